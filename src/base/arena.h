@@ -1,0 +1,25 @@
+/* Memory that is released all at once: one arena per request or job. A zeroed arena is empty.
+ * Running out is fatal, so check sizes that a client supplied first. One thread at a time. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/macros.h"
+
+struct arena {
+    struct arena_item *newest;
+};
+
+void *arena_new(struct arena *a, size_t size); /* Zeroed. */
+#define ARENA_NEW(a, type) ((type *)arena_new(a, sizeof(type)))
+#define ARENA_ARRAY(a, type, count) ((type *)arena_new(a, sizeof(type) * (size_t)(count)))
+
+char *arena_copy(struct arena *a, const void *bytes, size_t size); /* Adds a terminating NUL. */
+char *arena_text(struct arena *a, const char *text);               /* NULL stays NULL. */
+PRINTF_LIKE(2, 3) char *arena_printf(struct arena *a, const char *format, ...);
+
+void arena_release(struct arena *a); /* Leaves the arena empty and usable. */
+
+/* Zeroed heap memory for what outlives any arena; release it with free. */
+void *heap_new(size_t size);
+#define HEAP_NEW(type) ((type *)heap_new(sizeof(type)))

@@ -1,0 +1,53 @@
+/* The one error type. A fallible function returns false (or NULL) and fills its last argument.
+ * The text is for a person: it names the cause and, where there is one, the cure. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/macros.h"
+
+enum err_code {
+    ERR_NONE,
+    ERR_INVALID,
+    ERR_UNAUTHENTICATED,
+    ERR_DENIED,
+    ERR_CROSS_SITE,
+    ERR_NOT_FOUND,
+    ERR_METHOD,
+    ERR_TIMEOUT,
+    ERR_CONFLICT,
+    ERR_GONE,
+    ERR_TOO_LARGE,
+    ERR_MEDIA_TYPE,
+    ERR_RANGE,
+    ERR_EXPECTATION,
+    ERR_CHECKSUM,
+    ERR_THROTTLED,
+    ERR_HEAD_TOO_LARGE,
+    ERR_NOT_IMPLEMENTED,
+    ERR_HTTP_VERSION,
+    ERR_BUSY,
+    ERR_FULL,
+    ERR_IO,
+    ERR_CODE_COUNT,
+};
+
+struct err {
+    enum err_code code;
+    char text[400];
+};
+
+PRINTF_LIKE(3, 4) void err_set(struct err *e, enum err_code code, const char *format, ...);
+
+/* Appends the text of errno. A full disk becomes ERR_FULL, anything else ERR_IO. Keeps errno. */
+PRINTF_LIKE(2, 3) void err_set_errno(struct err *e, const char *format, ...);
+
+/* Macros, so that compilers and analysers see the `false`. */
+static inline bool err_false(void) {
+    return false;
+}
+#define fail(...) (err_set(__VA_ARGS__), err_false())
+#define fail_errno(...) (err_set_errno(__VA_ARGS__), err_false())
+
+/* For broken invariants and exhausted memory only; never for input. */
+PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);

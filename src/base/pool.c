@@ -1,0 +1,142 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+
+struct queue {
+    struct task *first;
+    struct task *last;
+};
+
+struct thread {
+    struct pool *pool;
+    pthread_t id;
+    void *state;
+};
+
+struct pool {
+    struct pool_config config;
+    uv_async_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
+    size_t unfinished;
+
+    pthread_mutex_t lock; /* guards the three below */
+    struct queue waiting;
+    struct queue finished;
+    bool closing;
+    pthread_cond_t changed;
+
+    struct thread threads[];
+};
+
+static void queue_append(struct queue *queue, struct queue more) {
+    if (queue->last) {
+        queue->last->next = more.first;
+    } else {
+        queue->first = more.first;
+    }
+    queue->last = more.last;
+}
+
+static struct queue queue_take(struct queue *queue, size_t most) {
+    struct queue taken = {queue->first, queue->first};
+    while (--most > 0 && taken.last->next) taken.last = taken.last->next;
+    queue->first = taken.last->next;
+    if (!queue->first) queue->last = NULL;
+    taken.last->next = NULL;
+    return taken;
+}
+
+static void *serve(void *argument) {
+    struct thread *thread = argument;
+    struct pool *pool = thread->pool;
+    const struct pool_config *config = &pool->config;
+
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        if (!pool->waiting.first) {
+            pthread_cond_wait(&pool->changed, &pool->lock);
+            continue;
+        }
+        struct queue taken = queue_take(&pool->waiting, config->run_batch ? config->batch_max : 1);
+        pthread_mutex_unlock(&pool->lock);
+
+        if (config->run_batch) {
+            config->run_batch(taken.first, thread->state);
+        } else {
+            taken.first->run(taken.first, thread->state);
+        }
+
+        pthread_mutex_lock(&pool->lock);
+        queue_append(&pool->finished, taken);
+        uv_async_send(&pool->finished_signal);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void on_finished(uv_async_t *signal) {
+    struct pool *pool = signal->data;
+    pthread_mutex_lock(&pool->lock);
+    struct task *next = pool->finished.first;
+    pool->finished = (struct queue){0};
+    pthread_mutex_unlock(&pool->lock);
+
+    while (next) {
+        struct task *task = next;
+        next = task->next;
+        if (--pool->unfinished == 0) uv_unref((uv_handle_t *)signal);
+        task->done(task);
+    }
+}
+
+struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config) {
+    struct pool *pool = heap_new(sizeof *pool + config->threads * sizeof pool->threads[0]);
+    pool->config = *config;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->changed, NULL);
+    if (uv_async_init(loop, &pool->finished_signal, on_finished) != 0) die("cannot wake the loop");
+    pool->finished_signal.data = pool;
+    uv_unref((uv_handle_t *)&pool->finished_signal);
+
+    for (size_t i = 0; i < config->threads; i++) {
+        struct thread *thread = &pool->threads[i];
+        thread->pool = pool;
+        thread->state = config->thread_states ? config->thread_states[i] : NULL;
+        if (pthread_create(&thread->id, NULL, serve, thread) != 0) die("cannot start a thread");
+        pthread_setname_np(thread->id, config->name);
+    }
+    return pool;
+}
+
+void pool_submit(struct pool *pool, struct task *task) {
+    if (pool->unfinished++ == 0) uv_ref((uv_handle_t *)&pool->finished_signal);
+    task->next = NULL;
+    pthread_mutex_lock(&pool->lock);
+    queue_append(&pool->waiting, (struct queue){task, task});
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_signal(&pool->changed);
+}
+
+size_t pool_unfinished(const struct pool *pool) {
+    return pool->unfinished;
+}
+
+static void on_closed(uv_handle_t *signal) {
+    struct pool *pool = signal->data;
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void pool_close(struct pool *pool) {
+    if (pool->unfinished > 0) die("the %s pool was closed with work left", pool->config.name);
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->changed);
+    for (size_t i = 0; i < pool->config.threads; i++) pthread_join(pool->threads[i].id, NULL);
+    uv_close((uv_handle_t *)&pool->finished_signal, on_closed);
+}

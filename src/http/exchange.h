@@ -1,0 +1,74 @@
+/* One request and its answer. The fields of the request never change, so between on_request and
+ * the answer the handler may read them, allocate from the arena, and call http_header and
+ * http_add_header from any one thread at a time: meanwhile the server touches neither the arena
+ * nor the answer's headers. Every other call is made on the loop, and runs no callback itself. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+
+#define HTTP_LENGTH_UNKNOWN (-1)
+
+struct http_field {
+    const char *name;
+    const char *value; /* without the space around it */
+};
+
+struct http_exchange {
+    struct arena arena;
+    struct err refusal; /* anything but ERR_NONE: answer with it; method and path may be "" */
+    const char *method;
+    const char *path;  /* as sent, not decoded; starts with a slash */
+    const char *query; /* as sent, without the question mark; "" if there is none */
+    const struct http_field *headers;
+    size_t header_count;
+    int64_t body_bytes; /* 0 without a body; HTTP_LENGTH_UNKNOWN if it is chunked */
+    const char *peer;   /* a numeric address without the port; "local" on the Unix socket */
+    bool is_local;
+
+    void *user;         /* the handler's */
+    int status;         /* for on_finish: as sent, so maybe 206 or 304 */
+    int64_t sent_bytes; /* for on_finish: of the body */
+};
+
+/* The first header of that name, in any case, or NULL. */
+const char *http_header(const struct http_exchange *x, const char *name);
+
+/* No byte of the body is read until http_read_body, which also sends "100 Continue" if the client
+ * waits for it. on_end comes even for an empty body. Answering stops both callbacks. */
+struct http_body_reader {
+    void (*on_data)(struct http_exchange *x, const char *bytes,
+                    size_t size); /* valid until return */
+    void (*on_end)(struct http_exchange *x);
+};
+void http_read_body(struct http_exchange *x, const struct http_body_reader *reader);
+
+/* Back-pressure. After a pause, also from inside on_data, no body callback runs until resume. */
+void http_pause_body(struct http_exchange *x);
+void http_resume_body(struct http_exchange *x);
+
+/* Copies both. A value with a control character is a bug, and fatal. The server itself adds Date,
+ * Connection, Content-Length, and for an entity ETag, Accept-Ranges and Content-Range. */
+void http_add_header(struct http_exchange *x, const char *name, const char *value);
+
+/* The answers; each leaves out the body for HEAD. `bytes` must live until on_finish. If part of the
+ * request's body is unread, the server drains it or lingers, so that the client sees no reset. */
+void http_answer(struct http_exchange *x, int status, const void *bytes, size_t size);
+
+/* A representation that If-None-Match, If-Range and Range apply to. */
+struct http_entity {
+    const char *etag; /* strong, without the quotes */
+    int64_t size;
+    const void *bytes; /* or NULL, to stream from fd as fast as the client reads */
+    int fd;            /* stays the handler's; open until on_finish */
+};
+
+/* Answers 200, 206 or 304. For a range that cannot be satisfied, it adds Content-Range and fails
+ * with ERR_RANGE, and the exchange is still unanswered. */
+MUST_USE bool http_answer_entity(struct http_exchange *x, const struct http_entity *entity,
+                                 struct err *e);
+
+const char *http_status_text(int status); /* "Not Found" */

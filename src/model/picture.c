@@ -1,0 +1,19 @@
+#include "model/picture.h"
+
+#include "base/macros.h"
+
+const char *const variant_names[VARIANT_COUNT] = {"s", "m", "l"};
+
+static uint32_t scale_side(uint64_t side, uint64_t target, uint64_t longest) {
+    uint64_t scaled = (side * target + longest / 2) / longest;
+    return (uint32_t)LARGER(scaled, 1);
+}
+
+struct dimensions variant_dimensions(enum variant variant, struct dimensions upright) {
+    static const uint32_t longest_sides[VARIANT_COUNT] = {150, 600, 1200};
+    uint32_t target = longest_sides[variant];
+    uint32_t longest = LARGER(upright.width, upright.height);
+    if (longest <= target) return upright;
+    return (struct dimensions){scale_side(upright.width, target, longest),
+                               scale_side(upright.height, target, longest)};
+}

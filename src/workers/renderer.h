@@ -1,0 +1,57 @@
+/* The server's side of sleetgarden-render: starts and restarts it, admits pictures by the memory
+ * that they need, keeps their deadlines and checks every answer. Every call is made on the loop,
+ * none blocks, and no callback runs from inside the call that caused it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <uv.h>
+
+#include "base/arena.h"
+#include "model/failure.h"
+#include "model/picture.h"
+#include "workers/health.h"
+
+/* Strings must outlive the renderer. */
+struct renderer_config {
+    const char *program;
+    bool allow_unconfined;
+    int64_t max_pixels;
+    int64_t max_side;
+    int64_t max_frames;
+    int64_t memory_bytes;             /* for all renders together */
+    int64_t timeout_ms;               /* for each, not counting its wait for memory */
+    void (*on_change)(void *context); /* after any change of renderer_health */
+    void *context;
+};
+
+/* A WebP file whose header and size were checked against the picture's dimensions. */
+struct thumbnail {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+struct render {
+    /* Set by the caller. */
+    int fd;              /* read-only; stays the caller's, and open until `done` */
+    struct arena *arena; /* receives the thumbnails */
+    void (*done)(struct render *);
+
+    /* Set before `done`. After a failure, only picture.content_type may be known. */
+    struct failure failure;
+    struct picture picture;
+    struct thumbnail thumbnails[VARIANT_COUNT];
+    int64_t cpu_us;
+};
+
+struct renderer;
+struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *config);
+const struct worker_health *renderer_health(const struct renderer *renderer);
+
+/* Any number may run at once. Unless the renderer is ready, it fails as FAILURE_NOT_THE_JOBS. */
+void renderer_render(struct renderer *renderer, struct render *render);
+void renderer_cancel(struct renderer *renderer,
+                     struct render *render); /* As FAILURE_NOT_THE_JOBS. */
+
+/* Cancels what runs. Once every `done` was called, it frees itself and leaves the loop. */
+void renderer_close(struct renderer *renderer);

@@ -1,0 +1,56 @@
+/* The server's side of sleetgarden-scan: starts it, restarts it with backoff when it dies or its
+ * engine will not load, hands it files and keeps their deadlines. Every call is made on the loop,
+ * none blocks, and no callback runs from inside the call that caused it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <uv.h>
+
+#include "base/pool.h"
+#include "model/failure.h"
+#include "workers/health.h"
+
+/* Strings and the pool must outlive the scanner. */
+struct scanner_config {
+    const char *program;
+    const char *const *signature_dirs; /* ends with NULL; a missing or empty folder is no fault */
+    bool require_official_signatures;  /* if so, and there are none, the scanner stays down */
+    bool allow_unconfined;
+    int64_t timeout_ms;      /* for each GiB, and at least that */
+    const char *scratch_dir; /* an existing folder, emptied here, for the scans' temp folders */
+    struct pool *disk;       /* makes and removes those */
+    void (*on_change)(void *context); /* after any change of scanner_health */
+    void *context;
+};
+
+struct scanner_health {
+    struct worker_health worker;
+    bool has_official_signatures;
+    char signatures[160]; /* what is loaded: "baseline 1 (2 signatures)", with the daily version */
+};
+
+struct scan {
+    /* Set by the caller. */
+    int fd; /* read-only; stays the caller's, and open until `done` */
+    int64_t size_bytes;
+    void (*done)(struct scan *);
+
+    /* Set before `done`. A file is clean only if there is no failure and it is not infected. */
+    struct failure failure;
+    bool infected;
+    char malware_name[128];
+    char signatures[160];
+    int64_t cpu_us;
+};
+
+struct scanner;
+struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config);
+const struct scanner_health *scanner_health(const struct scanner *scanner);
+
+/* Any number may run at once. Unless the scanner is ready, it fails as FAILURE_NOT_THE_JOBS. */
+void scanner_scan(struct scanner *scanner, struct scan *scan);
+void scanner_cancel(struct scanner *scanner, struct scan *scan); /* Ends as FAILURE_NOT_THE_JOBS. */
+
+/* Cancels what runs. Once every `done` was called, it frees itself and leaves the loop. */
+void scanner_close(struct scanner *scanner);

@@ -1,0 +1,62 @@
+# Tests, linters and the benchmark.
+
+NODE_TOOLS := tests/node_modules/.package-lock.json
+TOOL := tests/node_modules/.bin
+
+# tests/unit/FOLDER/test_NAME.c is a cmocka program on that folder of src/ and those below it.
+# Other C files beside it are its helpers.
+UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*/test_*.c))
+UNIT_FOLDERS_base := base
+UNIT_FOLDERS_model := model base
+UNIT_FOLDERS_http := http base
+UNIT_FOLDERS_sandbox := sandbox base
+UNIT_FOLDERS_store := store model base
+UNIT_FOLDERS_blob := blob model base
+UNIT_FOLDERS_workers := workers sandbox model base
+UNIT_FOLDERS_render := $(RENDER_FOLDERS)
+unit_helpers = $(filter-out $(wildcard tests/unit/$1/test_*),$(wildcard tests/unit/$1/*.c))
+
+$(filter $(BUILD)/unit/store/%,$(UNIT_TESTS)): $(BUILD)/embedded/server.o
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helpers,$$(*D))) \
+		$$(call archives,$$(UNIT_FOLDERS_$$(*D)))
+	@mkdir -p $(@D)
+	$(link) $(call libs,cmocka $(SERVER_PACKAGES) $(RENDER_PACKAGES)) $(LLHTTP_LIBS)
+
+# Programs that tests run in place of a worker, or around one, add themselves to TEST_PROGRAMS.
+include $(wildcard tests/programs/*.mk)
+
+.PHONY: test test-programs lint lint-all format bench
+test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)
+
+test:
+	@vendor/install.sh build test
+	@$(MAKE) test-programs $(NODE_TOOLS)
+	@$(MAKE) test-programs SANITIZE=1 BUILD=$(BUILD)/sanitize
+	@node tests/run.js $(BUILD) $(ONLY)
+
+C_FILES := $(shell find src tests -name node_modules -prune -o -name '*.[ch]' -print)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -DWITH_FAILPOINTS >$@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+lint:
+	@vendor/install.sh build lint
+	@$(MAKE) --keep-going lint-all
+
+lint-all: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) $(NODE_TOOLS) \
+		$(BROWSER_LIBRARIES)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@tests/lint/levels.sh
+	@$(TOOL)/biome ci --error-on-warnings
+	@$(TOOL)/tsc --checkJs --project web/tsconfig.json
+	@echo "lint: clang-tidy, clang-format, include levels, Biome and tsc found nothing"
+
+format: $(NODE_TOOLS)
+	clang-format -i $(C_FILES)
+	$(TOOL)/biome check --write
+
+bench: deps
+	@$(MAKE) all tests/bench/node_modules/.package-lock.json
+	@node tests/bench/bench.js $(BUILD) $(PHOTOS)
