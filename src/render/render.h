@@ -1,0 +1,46 @@
+/* Turns one original into its three thumbnails. The bytes are hostile, so render_picture belongs
+ * in a confined child that exits afterwards. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "model/failure.h"
+#include "model/picture.h"
+
+struct render_limits {
+    int64_t max_pixels;
+    int64_t max_side;
+    int64_t max_frames;
+    int64_t memory_bytes; /* the address space that the render may add to its process */
+};
+
+/* Any grant of at least this much is enough to read a header and name the real need. */
+#define RENDER_MEMORY_MIN_BYTES (16LL * 1024 * 1024)
+
+struct render_thumbnail {
+    uint8_t *bytes; /* a WebP file of exactly variant_dimensions(), with no metadata */
+    size_t size;
+};
+
+/* One of three outcomes:
+ *   failure.class is set      PERMANENT (unsupported_format, corrupt, truncated, too_large), or
+ *                             TRANSIENT (out_of_memory; payload_missing if the file won't read)
+ *   needs_bytes is not 0      the grant is too small; one of needs_bytes will do
+ *   neither                   the picture and all three thumbnails are there
+ * picture.content_type is set in each, if the bytes were recognised. */
+struct render_result {
+    struct failure failure;
+    int64_t needs_bytes;
+    struct picture picture;
+    struct render_thumbnail thumbnails[VARIANT_COUNT];
+};
+
+/* Call it once, before confinement and forks. It does what the codecs would do on first use. */
+void render_prepare(void);
+
+/* Reads `fd` by fstat and pread alone. Opens no file, starts no thread and prints nothing; its
+ * only other system calls are malloc's. Overwrites all of `result`. */
+void render_picture(int fd, const struct render_limits *limits, struct render_result *result);
+
+void render_result_release(struct render_result *result); /* Frees the thumbnails. */
