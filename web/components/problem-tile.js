@@ -1,0 +1,43 @@
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { Icon } from './icon.js';
+
+/** Room for a title, a name, a few lines and a row of buttons, on the narrowest phone too. */
+export const PROBLEM_SHAPE = { ratio: 1.7, minHeight: 196 };
+
+/**
+ * Stands in for a picture: what went wrong, and what can be done about it.
+ * @param {object} props
+ * @param {string} props.title
+ * @param {string} props.name
+ * @param {string} props.message
+ * @param {boolean} [props.isMalware]
+ * @param {string | null} [props.downloadUrl]
+ * @param {false | (() => unknown)} [props.onRetry]
+ * @param {false | (() => unknown)} [props.onDismiss]
+ */
+export function ProblemTile({ title, name, message, isMalware, downloadUrl, onRetry, onDismiss }) {
+  const { run, busy, error } = useAction();
+
+  /** @type {(label: string, action: false | undefined | (() => unknown)) => unknown} */
+  const button = (label, action) =>
+    action &&
+    html`<button type="button" class="button small" aria-disabled=${busy}
+      onClick=${() => run(action)}>${label}</button>`;
+
+  return html`
+    <div class=${isMalware ? 'problem malware' : 'problem'} role="group" aria-label=${name}>
+      <strong><${Icon} name=${isMalware ? 'shield' : 'warning'} />${title}</strong>
+      <bdi class="file-name" title=${name}>${name}</bdi>
+      <p aria-live="polite">${error || message}</p>
+      <div class="problem-actions">
+        ${button('Try again', onRetry)}
+        ${
+          downloadUrl &&
+          html`<a class="button small" href=${downloadUrl} download=${name}>Download</a>`
+        }
+        ${button('Dismiss', onDismiss)}
+      </div>
+    </div>
+  `;
+}

@@ -1,0 +1,31 @@
+// Dates and sizes as people read them.
+
+/**
+ * The date and time as written, without its offset. Such texts sort in time order.
+ * @param {string} time
+ */
+export const wallClock = (time) => time.slice(0, 'YYYY-MM-DDThh:mm:ss'.length);
+
+/**
+ * Reading and showing a wall clock as UTC keeps the browser's own zone out of it.
+ * @param {Intl.DateTimeFormatOptions} options
+ * @returns {(time: string) => string}
+ */
+function wallClockFormat(options) {
+  const format = new Intl.DateTimeFormat(undefined, { ...options, timeZone: 'UTC' });
+  return (time) => format.format(new Date(`${wallClock(time)}Z`));
+}
+
+export const formatMonth = wallClockFormat({ month: 'short', year: 'numeric' });
+export const formatTime = wallClockFormat({ dateStyle: 'long', timeStyle: 'short' });
+
+/**
+ * In binary units, as the server's settings are.
+ * @param {number} bytes
+ */
+export function formatSize(bytes) {
+  const units = ['bytes', 'KB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  const amount = (bytes / 1024 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 });
+  return `${amount} ${units[power]}`;
+}

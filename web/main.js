@@ -1,0 +1,11 @@
+import { App } from './components/app.js';
+import { html } from './lib/html.js';
+import { Session } from './state/session.js';
+import { render } from './vendor/preact.js';
+
+const session = new Session();
+session.load();
+render(
+  html`<${App} session=${session} />`,
+  /** @type {Element} */ (document.getElementById('app')),
+);
