@@ -1,0 +1,82 @@
+// Runs every suite against the release build and the sanitizer build, and adds up the results.
+// Usage: node tests/run.js BUILD [PART], where PART picks the test files whose path contains it.
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+
+const [release, part = ''] = process.argv.slice(2);
+const sanitize = path.join(release, 'sanitize');
+const FILE_TIMEOUT_MS = 8 * 60_000;
+
+function filesIn(folder, pattern) {
+  const names = fs.readdirSync(folder).filter((name) => pattern.test(name));
+  return names.map((name) => path.join(folder, name)).filter((file) => file.includes(part));
+}
+
+function unitRuns(build) {
+  return fs
+    .readdirSync('tests/unit')
+    .flatMap((folder) => filesIn(path.join('tests/unit', folder), /^test_.*\.c$/))
+    .map((file) => ({ file, build, command: [file.replace(/^tests/, build).slice(0, -2)] }));
+}
+
+function nodeRuns(folder, build) {
+  const node = [process.execPath, '--test-reporter=tap'];
+  return filesIn(folder, /\.test\.js$/).map((file) => ({ file, build, command: [...node, file] }));
+}
+
+/** Both cmocka and Node speak TAP. */
+function tally(output) {
+  const results = output.match(/^\s*(not )?ok \d+.*$/gm) ?? [];
+  const skipped = results.filter((line) => /# SKIP/i.test(line)).length;
+  const failed = results.filter((line) => /^\s*not ok/.test(line) && !/# SKIP/i.test(line)).length;
+  return { passed: results.length - skipped - failed, failed, skipped };
+}
+
+function describe({ passed, failed, skipped }) {
+  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
+}
+
+async function execute({ file, build, command }) {
+  const started = Date.now();
+  const child = spawn(command[0], command.slice(1), {
+    env: { ...process.env, TEST_BUILD: build, CMOCKA_MESSAGE_OUTPUT: 'TAP' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: FILE_TIMEOUT_MS,
+  });
+  const chunks = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (c) => chunks.push(c));
+  const status = await new Promise((resolve) => child.on('close', resolve).on('error', resolve));
+
+  const output = Buffer.concat(chunks).toString();
+  const counts = tally(output);
+  if (status !== 0 || counts.passed + counts.skipped === 0) counts.failed ||= 1;
+  if (counts.failed) console.log(output);
+  const seconds = ((Date.now() - started) / 1000).toFixed(1);
+  const flavour = build === sanitize ? 'sanitizers' : 'release';
+  console.log(
+    `${counts.failed ? 'FAIL' : 'ok  '} ${file} (${flavour}, ${seconds} s) ${describe(counts)}`,
+  );
+  return counts;
+}
+
+const runs = [
+  ...nodeRuns('tests/e2e', sanitize),
+  ...nodeRuns('tests/page', release),
+  ...nodeRuns('tests/e2e', release),
+  ...unitRuns(sanitize),
+  ...unitRuns(release),
+];
+const total = { passed: 0, failed: 0, skipped: 0 };
+
+async function work() {
+  while (runs.length > 0) {
+    const counts = await execute(runs.shift());
+    for (const key of Object.keys(total)) total[key] += counts[key];
+  }
+}
+
+await Promise.all(Array.from({ length: os.availableParallelism() + 1 }, work));
+console.log(describe(total));
+process.exitCode = total.failed > 0 || total.passed === 0 ? 1 : 0;
