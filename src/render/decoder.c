@@ -1,0 +1,69 @@
+#include "render/decoder.h"
+
+#include <inttypes.h>
+
+bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height) {
+    if (width == 0 || height == 0) return decoding_corrupt(d, "its width or height is 0");
+    d->size = (struct dimensions){width, height};
+
+    bool too_long = LARGER(width, height) > d->limits->max_side;
+    if (!too_long && decoding_pixels(d) <= (uint64_t)d->limits->max_pixels) return true;
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_TOO_LARGE,
+                "The picture is %" PRIu32 " x %" PRIu32 " pixels, and %s is %" PRId64 ".", width,
+                height, too_long ? "max_side" : "max_pixels",
+                too_long ? d->limits->max_side : d->limits->max_pixels);
+    return false;
+}
+
+bool decoding_check_frames(struct decoding *d, int64_t frames) {
+    if (frames <= d->limits->max_frames) return true;
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_TOO_LARGE,
+                "The animation has more frames than max_frames, which is %" PRId64 ".",
+                d->limits->max_frames);
+    return false;
+}
+
+uint64_t decoding_pixels(const struct decoding *d) {
+    return (uint64_t)d->size.width * d->size.height;
+}
+
+void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size) {
+    size_t count = (size_t)SMALLER(size, EXIF_MAX_BYTES);
+    const uint8_t *block = source_peek(&d->source, offset, count);
+    if (block) d->metadata = metadata_from_exif(block, count);
+}
+
+void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels) {
+    size_t row_bytes = (size_t)d->size.width * (d->raster.layout == LAYOUT_RGBA ? 4 : 3);
+    for (size_t y = 0; y < d->size.height; y++) canvas_add_pixels(canvas, pixels + y * row_bytes);
+}
+
+bool decoding_corrupt(struct decoding *d, const char *why) {
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_CORRUPT, "The picture is damaged: %s.", why);
+    return false;
+}
+
+bool decoding_truncated(struct decoding *d) {
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_TRUNCATED,
+                "The file ends after %" PRIu64 " bytes, before the picture does.", d->source.size);
+    return false;
+}
+
+bool decoding_unsupported(struct decoding *d, const char *what) {
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
+                "This is %s. Thumbnails are made from ordinary JPEG, PNG, WebP, GIF and BMP files.",
+                what);
+    return false;
+}
+
+bool decoding_too_large(struct decoding *d, const char *why) {
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_TOO_LARGE,
+                "The picture is past a limit that no setting raises: %s.", why);
+    return false;
+}
+
+bool decoding_out_of_memory(struct decoding *d) {
+    failure_set(d->failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY,
+                "Memory ran out while the thumbnails were being made.");
+    return false;
+}

@@ -1,0 +1,51 @@
+/* The interface between the pipeline and the files in formats/. A decoder first describes the
+ * picture, in little memory; only if the picture is admitted does it deliver rows. */
+#pragma once
+
+#include "render/canvas.h"
+#include "render/metadata.h"
+#include "render/render.h"
+#include "render/source.h"
+
+struct decoding {
+    /* Given. */
+    const struct render_limits *limits;
+    struct failure *failure;
+    struct source source;
+
+    /* Set by `describe`. */
+    struct dimensions size; /* as stored; through decoding_set_size */
+    struct metadata metadata;
+    struct raster raster;
+    uint64_t memory_bytes; /* the most that `decode` will allocate */
+
+    void *state; /* the decoder's own: state_bytes, zeroed at first */
+};
+
+/* A step that returns false has called one of the functions below, which set the failure. */
+struct decoder {
+    size_t state_bytes;
+    void (*prepare)(void); /* optional; see render_prepare */
+    bool (*describe)(struct decoding *);
+    bool (*decode)(struct decoding *, struct canvas *);
+    void (*release)(struct decoding *); /* optional; called whatever came of `describe` */
+};
+
+extern const struct decoder bmp_decoder, gif_decoder, jpeg_decoder, png_decoder, webp_decoder;
+
+/* These check the limits. Call them as soon as the numbers are known. */
+MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height);
+MUST_USE bool decoding_check_frames(struct decoding *d, int64_t frames);
+
+uint64_t decoding_pixels(const struct decoding *d);
+void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);
+
+/* For decoders that hold the whole picture, packed as d->raster says. */
+void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels);
+
+/* These return false. */
+bool decoding_corrupt(struct decoding *d, const char *why);
+bool decoding_truncated(struct decoding *d);
+bool decoding_unsupported(struct decoding *d, const char *what); /* "a 12-bit JPEG" */
+bool decoding_too_large(struct decoding *d, const char *why);
+bool decoding_out_of_memory(struct decoding *d);

@@ -1,0 +1,13 @@
+/* Images to WebP files. */
+#pragma once
+
+#include "render/image.h"
+#include "render/render.h"
+
+void encode_prepare(void);
+
+/* Fails only for lack of memory. The caller releases the thumbnail, even then. */
+MUST_USE bool encode_thumbnail(const struct image *image, struct render_thumbnail *thumbnail);
+void encode_release(struct render_thumbnail *thumbnail);
+
+uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha); /* The file included. */

@@ -1,0 +1,79 @@
+#include "render/file_type.h"
+
+#include <string.h>
+
+enum { HEAD_BYTES = 1024 };
+
+/* In a pattern, '?' stands for any byte. The first row that matches wins. */
+#define PATTERN(bytes) bytes, sizeof(bytes) - 1
+static const struct signature {
+    const char *pattern;
+    size_t size;
+    struct file_type type;
+} signatures[] = {
+    {PATTERN("\xff\xd8\xff"), {"image/jpeg", "a JPEG picture", &jpeg_decoder}},
+    {PATTERN("\x89PNG\r\n\x1a\n"), {"image/png", "a PNG picture", &png_decoder}},
+    {PATTERN("RIFF????WEBP"), {"image/webp", "a WebP picture", &webp_decoder}},
+    {PATTERN("GIF8?a"), {"image/gif", "a GIF picture", &gif_decoder}},
+    {PATTERN("BM?????????????\0\0\0"), {"image/bmp", "a BMP picture", &bmp_decoder}},
+
+    {PATTERN("????ftypavi"), {"image/avif", "an AVIF picture", NULL}},
+    {PATTERN("????ftyphe"), {"image/heic", "a HEIC picture", NULL}},
+    {PATTERN("????ftypm?f1"), {"image/heif", "a HEIF picture", NULL}},
+    {PATTERN("????ftypcrx "), {"image/x-canon-cr3", "a camera RAW file", NULL}},
+    {PATTERN("????ftypqt  "), {"video/quicktime", "a QuickTime video", NULL}},
+    {PATTERN("????ftypM4A "), {"audio/mp4", "a sound recording", NULL}},
+    {PATTERN("????ftyp"), {"video/mp4", "an MP4 video", NULL}},
+    {PATTERN("RIFF????AVI "), {"video/x-msvideo", "an AVI video", NULL}},
+    {PATTERN("\x1a\x45\xdf\xa3"), {"video/x-matroska", "a Matroska or WebM video", NULL}},
+    {PATTERN("II*\0"), {"image/tiff", "a TIFF picture or a camera RAW file", NULL}},
+    {PATTERN("MM\0*"), {"image/tiff", "a TIFF picture or a camera RAW file", NULL}},
+    {PATTERN("\xff\x0a"), {"image/jxl", "a JPEG XL picture", NULL}},
+    {PATTERN("\0\0\0\x0cJXL "), {"image/jxl", "a JPEG XL picture", NULL}},
+    {PATTERN("%PDF-"), {"application/pdf", "a PDF document", NULL}},
+    {PATTERN("PK\3\4"), {"application/zip", "a zip archive", NULL}},
+};
+
+static bool matches(const struct signature *signature, const char *head, size_t size) {
+    if (size < signature->size) return false;
+    for (size_t i = 0; i < signature->size; i++) {
+        if (signature->pattern[i] != '?' && signature->pattern[i] != head[i]) return false;
+    }
+    return true;
+}
+
+static bool is_text(const char *head, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)head[i];
+        if (byte < ' ' && (byte < '\t' || byte > '\r')) return false;
+    }
+    return size > 0;
+}
+
+static struct file_type type_of_text(const char *text) {
+    bool is_markup = text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '<'; /* after a byte order mark */
+    if (is_markup && (strcasestr(text, "<!doctype html") || strcasestr(text, "<html"))) {
+        return (struct file_type){"text/html", "an HTML page", NULL};
+    }
+    if (is_markup && strstr(text, "<svg")) {
+        return (struct file_type){"image/svg+xml", "an SVG drawing", NULL};
+    }
+    return (struct file_type){"text/plain", "a text file", NULL};
+}
+
+struct file_type file_type_of(struct source *source) {
+    char head[HEAD_BYTES + 1] = {0};
+    size_t size = source_copy(source, 0, head, HEAD_BYTES);
+    for (size_t i = 0; i < COUNT(signatures); i++) {
+        if (matches(&signatures[i], head, size)) return signatures[i].type;
+    }
+    if (is_text(head, size)) return type_of_text(head);
+    return (struct file_type){"", "not a known kind of picture", NULL};
+}
+
+void file_type_prepare_decoders(void) {
+    for (size_t i = 0; i < COUNT(signatures); i++) {
+        const struct decoder *decoder = signatures[i].type.decoder;
+        if (decoder && decoder->prepare) decoder->prepare();
+    }
+}

@@ -1,0 +1,13 @@
+/* Tells what a file is from its first bytes. Its name and its declared type play no part. */
+#pragma once
+
+#include "render/decoder.h"
+
+struct file_type {
+    const char *content_type;      /* empty if the bytes were not recognised */
+    const char *description;       /* completes "This is ..." */
+    const struct decoder *decoder; /* NULL if there is none */
+};
+
+struct file_type file_type_of(struct source *source);
+void file_type_prepare_decoders(void);

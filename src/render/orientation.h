@@ -1,0 +1,17 @@
+/* What must be done to a stored picture to show it upright: mirror first, then swap the axes. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "model/picture.h"
+
+struct orientation {
+    bool mirror_x;
+    bool mirror_y;
+    bool transpose;
+};
+
+#define UPRIGHT ((struct orientation){0})
+
+struct orientation orientation_from_exif(unsigned value); /* Upright unless it is 2 to 8. */
+struct dimensions orientation_apply(struct orientation orientation, struct dimensions stored);

@@ -1,0 +1,107 @@
+/* Recognise the file; let its decoder describe it; check the memory; decode it once, shrinking to
+ * the largest thumbnail on the way; then make each smaller thumbnail from the one before. */
+#include "render/render.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/text.h"
+#include "render/encode.h"
+#include "render/file_type.h"
+
+/* For the source's window, EXIF, the codecs' tables, the stack, and what malloc rounds up. */
+#define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
+
+void render_prepare(void) {
+    tzset(); /* timegm would read the time zone's file */
+    encode_prepare();
+    file_type_prepare_decoders();
+}
+
+/* Counts nothing as reused, so it holds however malloc arranges the heap. */
+static int64_t memory_needed(const struct decoding *d) {
+    struct dimensions largest = variant_dimensions(VARIANT_L, d->size);
+    uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, largest);
+    for (enum variant v = 0; v < VARIANT_COUNT; v++) {
+        struct dimensions size = variant_dimensions(v, d->size);
+        bytes += encode_memory_bytes(size, d->raster.layout == LAYOUT_RGBA);
+        if (v != VARIANT_L) bytes += (uint64_t)size.width * size.height * PLANES_MAX;
+    }
+    return (int64_t)(bytes + d->memory_bytes);
+}
+
+static bool decode_largest(const struct decoder *decoder, struct decoding *d, struct image *image) {
+    struct canvas *canvas =
+        canvas_open(&d->raster, variant_dimensions(VARIANT_L, d->size), d->metadata.orientation);
+    if (!canvas) return decoding_out_of_memory(d);
+    bool ok =
+        decoder->decode(d, canvas) && (canvas_finish(canvas, image) || decoding_out_of_memory(d));
+    canvas_close(canvas);
+    return ok;
+}
+
+static bool encode_all(struct image *image, struct render_result *result) {
+    for (int v = VARIANT_L; v >= VARIANT_S; v--) {
+        struct dimensions size = variant_dimensions((enum variant)v, result->picture.upright);
+        if (!image_resize(image, size) || !encode_thumbnail(image, &result->thumbnails[v])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void render_described(const struct decoder *decoder, struct decoding *d,
+                             struct render_result *result) {
+    int64_t needed = memory_needed(d);
+    if (needed > d->limits->memory_bytes) {
+        result->needs_bytes = needed;
+        return;
+    }
+
+    struct image image = {0};
+    if (decode_largest(decoder, d, &image)) {
+        result->picture.upright = orientation_apply(d->metadata.orientation, d->size);
+        result->picture.taken = d->metadata.taken;
+        if (!encode_all(&image, result)) decoding_out_of_memory(d);
+    }
+    image_release(&image);
+}
+
+static void render_with(const struct decoder *decoder, struct decoding *d,
+                        struct render_result *result) {
+    d->state = calloc(1, LARGER(decoder->state_bytes, 1));
+    if (!d->state) {
+        decoding_out_of_memory(d);
+        return;
+    }
+    if (decoder->describe(d)) render_described(decoder, d, result);
+    if (decoder->release) decoder->release(d);
+    free(d->state);
+}
+
+void render_picture(int fd, const struct render_limits *limits, struct render_result *result) {
+    *result = (struct render_result){0};
+    struct decoding d = {.limits = limits, .failure = &result->failure};
+    source_init(&d.source, fd);
+
+    struct file_type type = file_type_of(&d.source);
+    TEXT_COPY(result->picture.content_type, type.content_type);
+    if (type.decoder) {
+        render_with(type.decoder, &d, result);
+    } else {
+        decoding_unsupported(&d, type.description);
+    }
+
+    /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */
+    if (d.source.error) {
+        result->needs_bytes = 0;
+        failure_set(&result->failure, FAILURE_TRANSIENT, REASON_PAYLOAD_MISSING,
+                    "The original could not be read: %s.", strerror(d.source.error));
+    }
+    if (result->failure.class != FAILURE_NONE) render_result_release(result);
+}
+
+void render_result_release(struct render_result *result) {
+    for (size_t v = 0; v < VARIANT_COUNT; v++) encode_release(&result->thumbnails[v]);
+}

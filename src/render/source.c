@@ -1,0 +1,72 @@
+#include "render/source.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void source_init(struct source *s, int fd) {
+    struct stat status;
+    s->fd = fd;
+    s->error = fstat(fd, &status) == 0 ? 0 : errno;
+    s->size = s->error ? 0 : (uint64_t)status.st_size;
+    s->window_offset = 0;
+    s->window_size = 0;
+}
+
+static size_t bytes_at_hand(const struct source *s, uint64_t offset) {
+    uint64_t end = s->window_offset + s->window_size;
+    return offset >= s->window_offset && offset < end ? (size_t)(end - offset) : 0;
+}
+
+static void move_window(struct source *s, uint64_t offset) {
+    size_t wanted = offset < s->size ? (size_t)SMALLER(s->size - offset, sizeof s->window) : 0;
+    s->window_offset = offset;
+    s->window_size = 0;
+    while (s->window_size < wanted && !s->error) {
+        ssize_t got = pread(s->fd, s->window + s->window_size, wanted - s->window_size,
+                            (off_t)(offset + s->window_size));
+        if (got > 0) {
+            s->window_size += (size_t)got;
+        } else if (got == 0 || errno != EINTR) {
+            s->error = got == 0 ? EIO : errno;
+        }
+    }
+}
+
+const uint8_t *source_some(struct source *s, uint64_t offset, size_t *size) {
+    if (bytes_at_hand(s, offset) == 0) move_window(s, offset);
+    *size = bytes_at_hand(s, offset);
+    return s->window + (offset - s->window_offset);
+}
+
+const uint8_t *source_peek(struct source *s, uint64_t offset, size_t size) {
+    size_t needed = LARGER(size, 1);
+    if (bytes_at_hand(s, offset) < needed) move_window(s, offset);
+    return bytes_at_hand(s, offset) < size ? NULL : s->window + (offset - s->window_offset);
+}
+
+size_t source_copy(struct source *s, uint64_t offset, void *to, size_t size) {
+    size_t copied = 0;
+    while (copied < size) {
+        size_t count;
+        const uint8_t *bytes = source_some(s, offset + copied, &count);
+        if (count == 0) break;
+        count = SMALLER(count, size - copied);
+        memcpy((uint8_t *)to + copied, bytes, count);
+        copied += count;
+    }
+    return copied;
+}
+
+uint32_t little_endian(const uint8_t *bytes, size_t count) {
+    uint32_t value = 0;
+    while (count > 0) value = value << 8 | bytes[--count];
+    return value;
+}
+
+uint32_t big_endian(const uint8_t *bytes, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++) value = value << 8 | bytes[i];
+    return value;
+}
