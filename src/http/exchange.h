@@ -21,8 +21,8 @@ struct http_exchange {
     struct arena arena;
     struct err refusal; /* anything but ERR_NONE: answer with it; method and path may be "" */
     const char *method;
-    const char *path;  /* as sent, not decoded; starts with a slash */
-    const char *query; /* as sent, without the question mark; "" if there is none */
+    const char *path;  /* not decoded, and escaped where it was not ASCII; starts with a slash */
+    const char *query; /* likewise, without the question mark; "" if there is none */
     const struct http_field *headers;
     size_t header_count;
     int64_t body_bytes; /* 0 without a body; HTTP_LENGTH_UNKNOWN if it is chunked */

@@ -1,4 +1,5 @@
-/* A streaming reader of multipart/form-data, in constant memory. */
+/* A streaming reader of multipart/form-data, in constant memory. It takes up to 1,000 parts with
+ * 16 KiB of headers each, a boundary of 200 bytes, and 64 KiB of preamble and epilogue. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +10,7 @@
 /* Valid during on_part only. Text is as the client meant it, but not checked to be UTF-8. */
 struct multipart_part {
     const char *name;         /* "" if it has none */
-    const char *filename;     /* NULL unless the part is a file */
+    const char *filename;     /* NULL unless the part is a file; never "" */
     const char *content_type; /* or NULL */
 };
 

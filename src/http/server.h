@@ -24,7 +24,9 @@ struct http_handler {
     void (*on_request)(struct http_exchange *x, void *context);
 
     /* Before the answer: the client has gone, timed out or broken the body's framing. No body
-     * callback follows. The handler should stop soon and answer with `why`. At most once. */
+     * callback follows. The handler should stop soon and answer with `why`. At most once.
+     * What a client sent before it left is delivered first, so an unread or paused body puts this
+     * off. A client that has only stopped sending looks the same, and still gets the answer. */
     void (*on_abort)(struct http_exchange *x, const struct err *why);
 
     /* The answer was sent, or never can be. The exchange and its arena are freed on return. */
@@ -41,7 +43,7 @@ struct http_server *http_server_open(uv_loop_t *loop, const struct http_limits *
 MUST_USE bool http_server_listen(struct http_server *server, const char *host, int *port,
                                  struct err *e);
 
-/* Takes over a bound Unix socket. Its exchanges have is_local set. */
+/* Takes over a bound Unix socket. Its exchanges have is_local set, and never time out. */
 MUST_USE bool http_server_listen_local(struct http_server *server, int fd, struct err *e);
 
 /* Stops listening and drops idle connections. Open exchanges get grace_ms to finish and are then

@@ -1,0 +1,163 @@
+/* What the server, its connections and their exchanges know of each other. Private to http/.
+ *
+ * One rule keeps them simple: events and the handler's calls only record what has happened. Then
+ * connection_advance does all that has become possible, in a loop, and it alone calls the handler.
+ * So nothing recurses, and nothing is freed under a caller. */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "base/clock.h"
+#include "http/conditions.h"
+#include "http/head.h"
+#include "http/input.h"
+#include "http/listener.h"
+#include "http/server.h"
+
+#define READ_MAX_BYTES (256 * KIB)
+
+enum phase {
+    PHASE_IDLE,      /* between requests */
+    PHASE_HEAD,      /* part of a head has arrived */
+    PHASE_EXCHANGE,  /* from on_request to on_finish */
+    PHASE_LINGERING, /* the last answer is out, but the client may still be sending */
+    PHASE_OVER,
+    PHASE_COUNT,
+};
+
+enum server_state { SERVER_OPEN, SERVER_IN_GRACE, SERVER_PAST_GRACE };
+
+TAILQ_HEAD(connection_list, connection);
+
+struct http_server {
+    uv_loop_t *loop;
+    struct http_limits limits;
+    struct http_handler handler;
+    enum server_state state;
+    void (*on_closed)(void *);
+    size_t references; /* listeners and connections not yet freed, and one until it is closed */
+
+    struct listener *listeners;
+    struct connection_list in_phase[PHASE_COUNT]; /* whichever entered it first is first */
+    size_t tcp_count;
+    struct connection_list woken;
+    uv_idle_t waker;
+    uv_timer_t grace;
+
+    int64_t date_second;
+    struct time_text date;
+    char read_buffer[READ_MAX_BYTES];
+};
+
+/* How long the client may yet keep us waiting. It counts down only while the client does. */
+struct patience {
+    uv_timer_t timer;
+    int64_t left_ms;
+    int64_t received_bytes;  /* of the body, since it was last renewed */
+    int64_t delivered_bytes; /* of all answers, when it last ran out */
+    bool has_run_out;
+};
+
+/* What becomes of a connection after the answer. */
+enum sequel { SEQUEL_NEXT_REQUEST, SEQUEL_LINGER, SEQUEL_CLOSE };
+
+struct connection {
+    union {
+        uv_handle_t handle;
+        uv_stream_t stream;
+        uv_tcp_t tcp;
+        uv_pipe_t pipe;
+    } socket;
+    struct http_server *server;
+    struct peer peer;
+    struct patience patience;
+
+    enum phase phase;
+    uint64_t phase_since_ms;
+    TAILQ_ENTRY(connection) phase_link, woken_link;
+    bool is_woken;
+
+    struct input input;
+    int64_t unwanted_bytes; /* to drop before anything else is read */
+    struct head_scan scan;
+    struct exchange *exchange;
+    int64_t written_bytes;
+
+    bool is_reading;
+    bool has_input_ended;
+    bool is_dropped; /* the socket is closing or closed; an exchange may outlive it */
+    bool is_socket_closed;
+};
+
+/* A source sends an answer's body piece by piece, through answer_send. It is asked for more when
+ * the socket has taken the last piece. One that has to wait sets is_fetching meanwhile. */
+typedef void source_fn(struct exchange *ex);
+
+struct answer {
+    struct buffer fields; /* the handler's; other threads may be adding to them */
+    struct buffer head;
+    bool is_given;
+    enum sequel sequel;
+
+    source_fn *source; /* NULL once the last piece was handed to the socket */
+    bool is_fetching;
+    struct span memory;
+    struct file_source *file;
+
+    uv_write_t write;
+    bool is_writing;
+    bool is_head_sent;
+    size_t writing_body_bytes;
+};
+
+struct exchange {
+    struct http_exchange x;
+    struct connection *connection;
+    struct head_wishes wishes;
+    struct body body;
+    struct http_body_reader reader;
+    struct answer answer;
+
+    bool wants_body;
+    bool is_paused;
+    bool is_end_reported;
+    enum err_code aborted_with;
+};
+
+static inline struct exchange *exchange_of(struct http_exchange *x) {
+    return CONTAINER_OF(x, struct exchange, x);
+}
+
+/* server.c */
+void server_wake(struct connection *c); /* Has it advanced before the loop next sleeps. */
+void server_forget_wake(struct connection *c);
+void server_note_room(struct http_server *server);
+void server_release(struct http_server *server);
+
+/* connection.c */
+void connection_open(struct http_server *server, int fd, const struct peer *peer);
+void connection_advance(struct connection *c);
+void connection_drop(struct connection *c); /* Closes the socket at once. Runs no callback. */
+
+/* patience.c */
+void patience_renew(struct connection *c, int64_t ms);
+void patience_count_down(struct connection *c, bool is_waiting);
+void patience_note_received(struct connection *c, size_t size);
+bool patience_renew_if_delivering(struct connection *c);
+
+/* exchange.c. A step function does one thing and returns true, or finds nothing to do. */
+void exchange_start(struct connection *c, struct span head, const struct err *refusal);
+bool exchange_step(struct exchange *ex);
+bool exchange_is_receiving(const struct exchange *ex);
+bool exchange_is_over(const struct exchange *ex);
+void exchange_finish(struct exchange *ex);
+enum sequel exchange_abandon_body(struct exchange *ex);
+
+/* answer.c */
+void answer_start(struct exchange *ex, int status, int64_t size, source_fn *source);
+void answer_send(struct exchange *ex, struct span piece); /* The piece lives until it is written. */
+void answer_send_continue(struct exchange *ex);
+bool answer_step(struct exchange *ex);
+
+/* file_source.c */
+void answer_with_file(struct exchange *ex, int status, int fd, struct byte_range range);

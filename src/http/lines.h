@@ -1,0 +1,13 @@
+/* Our own check of the raw lines of a request. Some versions of llhttp let bare line ends and
+ * folded lines pass, and a proxy in front of us might read those differently. */
+#pragma once
+
+#include "base/err.h"
+
+struct lines {
+    char previous; /* zero at the start */
+    bool is_blank; /* the current line has nothing but its CRLF so far */
+};
+
+MUST_USE bool lines_check(struct lines *lines, char next, struct err *e);
+bool lines_ended_blank(const struct lines *lines); /* The last byte closed an empty line. */
