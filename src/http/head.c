@@ -104,6 +104,15 @@ static struct head split_head(struct arena *a, char *text) {
     return head;
 }
 
+static bool check_names(const struct head *head, struct err *e) {
+    for (size_t i = 0; i < head->field_count; i++) {
+        struct span name = span_of(head->fields[i].name);
+        if (name.size == 0 || span_token_size(name) != name.size)
+            return fail(e, ERR_INVALID, "A header is malformed. Write each as \"Name: value\".");
+    }
+    return true;
+}
+
 /* *found is NULL if the header is absent. */
 static bool find_single(const struct head *head, const char *name, struct http_field **found,
                         struct err *e) {
@@ -202,7 +211,8 @@ bool head_parse(struct span raw, struct http_exchange *x, struct body *body,
     x->method = head.method;
     x->headers = head.fields;
     x->header_count = head.field_count;
-    if (!read_target(&head, x, e) || !read_length(&head, &x->body_bytes, e) ||
+    if (!check_names(&head, e) || !read_target(&head, x, e) ||
+        !read_length(&head, &x->body_bytes, e) ||
         !read_expectation(&head, &wishes->expects_continue, e) || !satisfies_llhttp)
         return false;
 
