@@ -1,0 +1,68 @@
+/* sleetgarden-render: the fork server around render_picture. */
+#include <string.h>
+
+#include "render/render.h"
+#include "sandbox/fork_server.h"
+#include "sandbox/render_wire.h"
+
+_Static_assert(RENDER_THUMBNAIL_COUNT == VARIANT_COUNT, "an answer holds every variant");
+
+static bool prepare(char **arguments, struct preparation *preparation, struct err *e) {
+    (void)arguments, (void)preparation, (void)e;
+    render_prepare();
+    return true;
+}
+
+static struct render_limits limits_of(const void *request_bytes) {
+    struct render_request request;
+    memcpy(&request, request_bytes, sizeof request);
+    return (struct render_limits){.max_pixels = request.max_pixels,
+                                  .max_side = request.max_side,
+                                  .max_frames = request.max_frames,
+                                  .memory_bytes = request.memory_bytes};
+}
+
+static int64_t memory_bytes(const void *request) {
+    return limits_of(request).memory_bytes;
+}
+
+static void render(const struct work *work) {
+    struct render_limits limits = limits_of(work->request);
+    struct render_result result;
+    render_picture(work->input, &limits, &result);
+
+    struct render_answer answer = {
+        .failure_class = result.failure.class,
+        .reason = result.failure.reason,
+        .needs_bytes = result.needs_bytes,
+        .taken_wall_s = result.picture.taken.wall_s,
+        .taken_offset_minutes = result.picture.taken.offset_minutes,
+        .taken_known = result.picture.taken.known,
+        .taken_has_offset = result.picture.taken.has_offset,
+        .width = result.picture.upright.width,
+        .height = result.picture.upright.height,
+    };
+    TEXT_SET(answer.content_type, result.picture.content_type);
+    TEXT_SET(answer.detail, result.failure.detail);
+    bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0;
+    for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
+        answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
+    }
+
+    work_answer(work, &answer, sizeof answer);
+    for (int i = 0; i < VARIANT_COUNT; i++) {
+        work_answer(work, result.thumbnails[i].bytes, answer.thumbnail_bytes[i]);
+    }
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    static const struct worker_program program = {
+        .name = "render",
+        .purpose = "Sleetgarden's thumbnail maker: decodes each picture in a confined process.",
+        .prepare = prepare,
+        .memory_bytes = memory_bytes,
+        .work = render,
+    };
+    fork_server_main(&program, argv);
+}

@@ -1,0 +1,114 @@
+#include "sandbox/confine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define NICENESS 10
+#define CHILD_DESCRIPTORS_MAX 256
+#define FIRST_JOB_FD 3
+
+static void close_from(int first) {
+    if (close_range((unsigned)first, ~0U, 0) == 0) return;
+    struct rlimit open_files = {0};
+    getrlimit(RLIMIT_NOFILE, &open_files);
+    for (int fd = first; (rlim_t)fd < SMALLER(open_files.rlim_cur, 65536); fd++) close(fd);
+}
+
+/* Never raises a limit. */
+static bool limit(int resource, rlim_t most) {
+    struct rlimit now;
+    if (getrlimit(resource, &now) != 0) return false;
+    most = SMALLER(most, now.rlim_cur);
+    return setrlimit(resource, &(struct rlimit){most, most}) == 0;
+}
+
+bool confine_begin(struct confinement *c, struct err *e) {
+    close_from(WORKER_SOCKET_FD + 1);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    c->has_seccomp = filter_is_supported();
+    c->landlock_version = landlock_version();
+
+    /* A core handler behind a pipe ignores the limit, but not the flag. The flag also hides this
+     * process's memory from its siblings. */
+    return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && limit(RLIMIT_CORE, 0) &&
+            prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
+           fail_errno(e, "cannot drop privileges");
+}
+
+static bool measure_address_space(int64_t *bytes, struct err *e) {
+    int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return fail_errno(e, "cannot open /proc/self/statm");
+    char pages[32] = {0};
+    ssize_t size = read(fd, pages, sizeof pages - 1);
+    close(fd);
+    *bytes = strtoll(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
+    return size > 0 || fail(e, ERR_IO, "cannot read /proc/self/statm");
+}
+
+static void show_folder(struct landlock_view *view, const char *path) {
+    int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0) view->readable[view->readable_count++] = fd;
+}
+
+bool confine_parent(struct confinement *c, int scratch, struct err *e) {
+    unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
+    struct filter own_filter;
+    if (c->has_seccomp && !(filter_compile(&c->child_filter, grants, e) &&
+                            filter_compile(&own_filter, grants | FILTER_FORKING, e)))
+        return false;
+    if (!measure_address_space(&c->parent_bytes, e)) return false;
+
+    c->view = (struct landlock_view){.writable = scratch};
+    if (scratch >= 0) { /* iconv's character sets */
+        show_folder(&c->view, "/usr/lib");
+        show_folder(&c->view, "/usr/lib64");
+    }
+#ifdef WITH_SANITIZERS
+    show_folder(&c->view, "/proc");
+#endif
+    if (c->landlock_version > 0 && !landlock_enforce(c->landlock_version, &c->view))
+        return fail_errno(e, "cannot enforce the Landlock rules");
+    return !c->has_seccomp || filter_enforce(&own_filter) ||
+           fail_errno(e, "cannot enforce the seccomp filter");
+}
+
+/* Standard input and output are /dev/null. The server's log is not a child's to write. */
+static bool keep_only(struct job_fds *job) {
+    int first_spare = FIRST_JOB_FD + (int)job->count;
+    for (size_t i = 0; i < job->count; i++) {
+        job->fds[i] = fcntl(job->fds[i], F_DUPFD, first_spare);
+    }
+    for (size_t i = 0; i < job->count; i++) {
+        job->fds[i] = dup2(job->fds[i], FIRST_JOB_FD + (int)i);
+        if (job->fds[i] < 0) return false;
+    }
+    close_from(first_spare);
+#ifndef WITH_SANITIZERS
+    if (dup2(STDOUT_FILENO, STDERR_FILENO) < 0) return false;
+#endif
+    return true;
+}
+
+static bool limit_memory(const struct confinement *c, int64_t memory_bytes) {
+#ifdef WITH_SANITIZERS
+    (void)c, (void)memory_bytes; /* their shadow memory takes terabytes of address space */
+    return true;
+#else
+    return limit(RLIMIT_AS, (rlim_t)c->parent_bytes + (rlim_t)memory_bytes);
+#endif
+}
+
+/* no_new_privs and the limit on cores came with the fork. Landlock goes first, since its rules
+ * are made from descriptors of the parent. */
+bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes) {
+    c->view.writable = job->count > JOB_FD_FOLDER ? job->fds[JOB_FD_FOLDER] : -1;
+    return (c->view.writable < 0 || fchdir(c->view.writable) == 0) &&
+           (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &c->view)) &&
+           keep_only(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
+           limit_memory(c, memory_bytes) && (!c->has_seccomp || filter_enforce(&c->child_filter));
+}

@@ -1,0 +1,25 @@
+/* The seccomp allow-lists. A call that a list does not name kills the process with SIGSYS. */
+#pragma once
+
+#include <linux/filter.h>
+#include <stdbool.h>
+
+#include "base/err.h"
+
+/* What a filter allows beyond computing and using the descriptors that are already open. */
+enum filter_grant {
+    FILTER_FILES = 1,   /* files and folders by name, as far as Landlock lets it */
+    FILTER_FORKING = 2, /* the work of a fork server */
+};
+
+/* A filter is compiled once, in the parent, so that a child spends nothing on it. */
+struct filter {
+    unsigned short length;
+    struct sock_filter code[512];
+};
+
+bool filter_is_supported(void);
+MUST_USE bool filter_compile(struct filter *filter, unsigned grants, struct err *e);
+
+/* For good, and for all descendants. Needs no_new_privs. Sets errno on failure. */
+MUST_USE bool filter_enforce(struct filter *filter);

@@ -1,0 +1,20 @@
+/* Landlock: takes the file system away from this process and its descendants, but for a few
+ * folders. Newer kernels also take TCP, and signals to processes outside. Descriptors that are
+ * already open stay usable. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/macros.h"
+
+struct landlock_view {
+    int writable; /* a folder for plain files and folders, or -1 */
+    int readable[4];
+    size_t readable_count;
+};
+
+int landlock_version(void); /* The kernel's ABI; 0 without Landlock. */
+
+/* Needs no_new_privs. Sets errno on failure. */
+MUST_USE bool landlock_enforce(int version, const struct landlock_view *view);

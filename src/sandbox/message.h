@@ -1,0 +1,72 @@
+/* What the server and a worker's parent say to each other, over a SOCK_SEQPACKET socket.
+ *
+ *     parent                              server
+ *     READY, FAILED or CANNOT_CONFINE ->
+ *                                     <-  RUN, with the job's descriptors
+ *                                     <-  KILL, perhaps
+ *     ENDED or NOT_FORKED             ->
+ *                                     <-  PING, while jobs run
+ *     PONG                            ->
+ *
+ * A child never holds this socket. It writes its answer to a memory file that cannot grow, which
+ * the server reads once the child has ended. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Raise it with any change to a message, a request or an answer. */
+#define WORKER_PROTOCOL 1
+
+/* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket. */
+#define WORKER_OPTION_CONFINED "--confined"
+#define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
+#define WORKER_SOCKET_FD 3
+
+enum message_type {
+    MESSAGE_READY,          /* body: the program's greeting */
+    MESSAGE_FAILED,         /* body: the problem, as text */
+    MESSAGE_CANNOT_CONFINE, /* likewise */
+    MESSAGE_RUN,            /* body: the program's request */
+    MESSAGE_KILL,
+    MESSAGE_ENDED,
+    MESSAGE_NOT_FORKED, /* status: errno */
+    MESSAGE_PING,
+    MESSAGE_PONG,
+};
+
+struct message {
+    uint32_t protocol; /* set by message_send */
+    uint32_t type;
+    uint64_t job;
+    int64_t cpu_us;
+    int32_t status; /* as from wait */
+    uint16_t has_seccomp;
+    uint16_t has_landlock;
+    char body[304];
+};
+
+/* The descriptors of a job, in this order. Not every worker gets a folder. */
+enum { JOB_FD_INPUT, JOB_FD_ANSWER, JOB_FD_FOLDER, JOB_FD_COUNT };
+struct job_fds {
+    int fds[JOB_FD_COUNT];
+    size_t count;
+};
+void job_fds_close(struct job_fds *fds);
+
+/* Both block if the socket does, and set errno on failure: EPIPE once the peer is gone, EPROTO for
+ * a message of another shape. `fds` may be NULL; descriptors that arrive are then dropped. */
+bool message_send(int socket, struct message message, const struct job_fds *fds);
+bool message_receive(int socket, struct message *message, struct job_fds *fds);
+
+/* Whether a text field from a worker ends within its capacity and holds only printable ASCII. */
+bool message_text_is_sound(const char *field, size_t capacity);
+#define TEXT_IS_SOUND(array) message_text_is_sound(array, sizeof(array))
+
+/* Fills a field with as much of `text` as fits, with '?' for all that is not printable ASCII. */
+void message_text_set(char *field, size_t capacity, const char *text);
+#define TEXT_SET(array, text) message_text_set(array, sizeof(array), text)
+
+/* An empty memory file for an answer, which takes at most max_bytes; -1 with errno set. */
+int answer_file_open(size_t max_bytes);

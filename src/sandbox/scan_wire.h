@@ -1,0 +1,30 @@
+/* What sleetgarden-scan tells the server. Its arguments are
+ *
+ *     --any-signatures|--official-signatures SCRATCH_DIR [SIGNATURE_DIR...]
+ *
+ * A job is a file and an empty folder; there is no request. */
+#pragma once
+
+#include <stdint.h>
+
+#define SCAN_OPTION_ANY "--any-signatures"
+#define SCAN_OPTION_OFFICIAL "--official-signatures"
+
+struct scan_greeting {
+    uint32_t has_official_signatures;
+    char signatures[160];
+};
+
+enum scan_outcome {
+    SCAN_CLEAN = 1,   /* not 0, so that a blank answer passes nothing */
+    SCAN_INFECTED,    /* text: the malware's name */
+    SCAN_UNSCANNABLE, /* text: why */
+    SCAN_OUT_OF_MEMORY,
+    SCAN_FOLDER_FULL,
+    SCAN_FOLDER_UNUSABLE,
+};
+
+struct scan_answer {
+    uint32_t outcome;
+    char text[128];
+};

@@ -1,0 +1,163 @@
+#include "scan/engine.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+/* Raise it with any change to data/signatures: verdicts record it. */
+#define BASELINE_VERSION 1
+
+#define NESTING_MAX 17
+#define MEMBERS_MAX 10000
+
+/* libclamav names the file at fault only in its log. */
+static char complaint[200];
+
+static void on_message(enum cl_msg severity, const char *line, const char *text, void *context) {
+    (void)line, (void)context;
+    if (severity != CL_MSG_ERROR || (complaint[0] && !text_after(text, "Can't load"))) return;
+    snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
+static bool check(cl_error_t result, const char *step, struct err *e) {
+    bool ok = result == CL_SUCCESS ||
+              fail(e, ERR_IO, "%s: %s", step, complaint[0] ? complaint : cl_strerror(result));
+    complaint[0] = '\0';
+    return ok;
+}
+
+static bool configure(struct cl_engine *engine, const struct engine_config *config, struct err *e) {
+    const struct {
+        enum cl_engine_field field;
+        int64_t value;
+    } settings[] = {
+        /* An archive's member is cut at the file limit without a word. With that limit twice as
+         * high, the limit on the whole scan is passed first, and that one raises an alert. */
+        {CL_ENGINE_MAX_SCANSIZE, config->max_bytes},
+        {CL_ENGINE_MAX_FILESIZE, 2 * config->max_bytes},
+        {CL_ENGINE_MAX_RECURSION, NESTING_MAX},
+        {CL_ENGINE_MAX_FILES, MEMBERS_MAX},
+        {CL_ENGINE_MAX_SCANTIME, 0},  /* the server keeps the deadline */
+        {CL_ENGINE_DISABLE_CACHE, 1}, /* a hit would look like a scan that never ran */
+    };
+    cl_error_t result = cl_engine_set_str(engine, CL_ENGINE_TMPDIR, config->scratch_dir);
+    for (size_t i = 0; result == CL_SUCCESS && i < COUNT(settings); i++) {
+        result = cl_engine_set_num(engine, settings[i].field, settings[i].value);
+    }
+    return check(result, "cannot configure libclamav", e);
+}
+
+/* libclamav loads only from a path, and tells the format by its ending. */
+static bool load_embedded(struct cl_engine *engine, const struct embedded *file, const char *dir,
+                          unsigned *count, struct err *e) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", dir, strrchr(file->name, '/'));
+    FILE *copy = fopen(path, "we");
+    bool written = copy && fwrite(file->bytes, file->size, 1, copy) == 1;
+    written = copy && fclose(copy) == 0 && written;
+    bool ok = (written || fail_errno(e, "cannot write to the temp folder %s", dir)) &&
+              check(cl_load(path, engine, count, CL_DB_STDOPT), "cannot load the baseline", e);
+    unlink(path);
+    return ok;
+}
+
+static bool load_baseline(struct cl_engine *engine, const char *scratch_dir, unsigned *count,
+                          struct err *e) {
+    for (const struct embedded *file = embedded_files; file->name; file++) {
+        if (!load_embedded(engine, file, scratch_dir, count, e)) return false;
+    }
+    return *count > 0 || fail(e, ERR_INVALID, "this build holds no baseline signatures");
+}
+
+/* cl_load gives one error for a folder without signatures and for a file that won't open. */
+static bool load_folder(struct cl_engine *engine, const char *dir, unsigned *count, struct err *e) {
+    if (access(dir, R_OK | X_OK) != 0)
+        return errno == ENOENT || fail_errno(e, "cannot read %s, of signature_dirs", dir);
+
+    struct cl_stat listing = {0};
+    if (!check(cl_statinidir(dir, &listing), "cannot list a folder of signature_dirs", e))
+        return false;
+    bool is_empty = listing.entries == 0;
+    cl_statfree(&listing);
+    return is_empty || check(cl_load(dir, engine, count, CL_DB_STDOPT),
+                             "a signature file is broken; replace or remove it", e);
+}
+
+/* libclamav loads a .cvd or .cld only if it bears ClamAV's digital signature. */
+static bool has_official(char *const *dirs, const char *database) {
+    static const char *const endings[] = {"cvd", "cld"};
+    for (char *const *dir = dirs; *dir; dir++) {
+        for (size_t i = 0; i < COUNT(endings); i++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s/%s.%s", *dir, database, endings[i]);
+            if (access(path, F_OK) == 0) return true;
+        }
+    }
+    return false;
+}
+
+static void describe(const struct cl_engine *engine, unsigned baseline_count, unsigned count,
+                     struct scan_greeting *greeting) {
+    char more[48] = "";
+    if (greeting->has_official_signatures) {
+        snprintf(more, sizeof more, ", daily %lld",
+                 cl_engine_get_num(engine, CL_ENGINE_DB_VERSION, NULL));
+    } else if (count > baseline_count) {
+        TEXT_COPY(more, ", custom");
+    }
+    snprintf(greeting->signatures, sizeof greeting->signatures, "baseline %d%s (%u signatures)",
+             BASELINE_VERSION, more, count);
+}
+
+/* The baseline goes first, where no list of signatures to ignore can reach it. */
+static bool load_signatures(struct cl_engine *engine, const struct engine_config *config,
+                            struct scan_greeting *greeting, struct err *e) {
+    unsigned count = 0;
+    if (!load_baseline(engine, config->scratch_dir, &count, e)) return false;
+    unsigned baseline_count = count;
+    for (char *const *dir = config->signature_dirs; *dir; dir++) {
+        if (!load_folder(engine, *dir, &count, e)) return false;
+    }
+    describe(engine, baseline_count, count, greeting);
+    return true;
+}
+
+/* What libc and OpenSSL read on first use, which a child could not. */
+static void warm_up(void) {
+    unsigned char digest[SHA256_HASH_SIZE];
+    cl_hash_data("md5", "", 0, digest, NULL);
+    cl_hash_data("sha256", "", 0, digest, NULL);
+    tzset();
+}
+
+struct cl_engine *engine_load(const struct engine_config *config, struct scan_greeting *greeting,
+                              struct err *e) {
+    greeting->has_official_signatures = has_official(config->signature_dirs, "main") &&
+                                        has_official(config->signature_dirs, "daily");
+    if (config->require_official && !greeting->has_official_signatures) {
+        err_set(e, ERR_NOT_FOUND,
+                "require_official_signatures is set, but signature_dirs lacks ClamAV's main and "
+                "daily databases; `apt install clamav-freshclam` fetches them into "
+                "/var/lib/clamav, and scanning then starts by itself");
+        return NULL;
+    }
+
+    cl_set_clcb_msg(on_message);
+    if (!check(cl_init(CL_INIT_DEFAULT), "cannot start libclamav", e)) return NULL;
+    struct cl_engine *engine = cl_engine_new();
+    if (!engine) die("cannot allocate libclamav's engine");
+    warm_up();
+    if (configure(engine, config, e) && load_signatures(engine, config, greeting, e) &&
+        check(cl_engine_compile(engine), "cannot compile the signatures", e) &&
+        check(cl_engine_set_str(engine, CL_ENGINE_TMPDIR, "."), "cannot configure libclamav", e))
+        return engine;
+    cl_engine_free(engine);
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* Loads libclamav's engine: the baseline signatures, then the operator's. It reads the disk for
+ * as long as that takes, and lives until the process ends. */
+#pragma once
+
+#include <clamav.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/err.h"
+#include "sandbox/scan_wire.h"
+
+struct engine_config {
+    const char *scratch_dir;
+    char *const *signature_dirs; /* ends with NULL */
+    bool require_official;
+    int64_t max_bytes;
+};
+
+/* The engine unpacks into the working directory. NULL on failure. */
+struct cl_engine *engine_load(const struct engine_config *config, struct scan_greeting *greeting,
+                              struct err *e);

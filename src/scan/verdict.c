@@ -1,0 +1,187 @@
+#include "scan/verdict.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "sandbox/message.h"
+
+#define FOLDER_FULL_BELOW_BYTES MIB
+#define PADDING_BYTES 8
+
+/* What libclamav's callbacks told of one file. */
+struct evidence {
+    int fd;
+    int64_t size;
+    cl_error_t result;
+    bool was_covered; /* the last pass ran to its end and matched every byte */
+    unsigned layers_begun;
+    unsigned layers_ended;
+    bool was_ignored;
+    bool has_encrypted_member;
+    bool folder_was_full;
+    char malware[128];
+    char doubt[128];
+};
+
+/* Most unpackers take a failed write for the end of their input, so look while the files exist. */
+static void check_room(struct evidence *evidence) {
+    struct statfs disk;
+    int folder = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    if (fstatfs(folder, &disk) == 0) {
+        uint64_t free_bytes = disk.f_bavail * (uint64_t)disk.f_bsize;
+        evidence->folder_was_full |= disk.f_blocks > 0 && free_bytes < FOLDER_FULL_BELOW_BYTES;
+        evidence->folder_was_full |= disk.f_files > 0 && disk.f_ffree == 0;
+    }
+    close(folder);
+}
+
+static bool folder_is_usable(struct evidence *evidence) {
+    if (mkdir("trial", 0700) == 0) return rmdir("trial") == 0;
+    evidence->folder_was_full |= errno == ENOSPC || errno == EDQUOT;
+    return false;
+}
+
+static cl_error_t on_layer_begun(int fd, const char *type, void *context) {
+    (void)fd;
+    struct evidence *evidence = context;
+    if (evidence->layers_begun++ == 0) evidence->was_ignored = text_equal(type, "CL_TYPE_IGNORED");
+    check_room(evidence);
+    return CL_CLEAN;
+}
+
+static cl_error_t on_layer_ended(int fd, int result, const char *name, void *context) {
+    (void)fd, (void)result, (void)name;
+    struct evidence *evidence = context;
+    evidence->layers_ended++;
+    check_room(evidence);
+    return CL_CLEAN;
+}
+
+static cl_error_t on_member(const char *container, unsigned long packed_bytes, const char *name,
+                            unsigned long bytes, int is_encrypted, unsigned position,
+                            void *context) {
+    (void)container, (void)packed_bytes, (void)name, (void)bytes, (void)position;
+    struct evidence *evidence = context;
+    evidence->has_encrypted_member |= is_encrypted != 0;
+    return CL_CLEAN;
+}
+
+/* A heuristic is a limit, encryption or a guess. None is ground enough to delete a file. */
+static void on_alert(int fd, const char *name, void *context) {
+    (void)fd;
+    struct evidence *evidence = context;
+    char *note = text_after(name, "Heuristics.") ? evidence->doubt : evidence->malware;
+    if (note[0]) return;
+    message_text_set(note, sizeof evidence->malware, name);
+    if (text_ends_with(note, ".UNOFFICIAL")) *strrchr(note, '.') = '\0';
+}
+
+/* The file as if a few zero bytes stood before it. */
+static off_t read_padded(void *handle, void *bytes, size_t count, off_t offset) {
+    const struct evidence *evidence = handle;
+    if (offset >= PADDING_BYTES) return pread(evidence->fd, bytes, count, offset - PADDING_BYTES);
+    size_t zeros = SMALLER(count, (size_t)(PADDING_BYTES - offset));
+    memset(bytes, 0, zeros);
+    ssize_t size = pread(evidence->fd, (char *)bytes + zeros, count - zeros, 0);
+    return size < 0 ? size : size + (off_t)zeros;
+}
+
+/* Scans `map`, or without one the file itself. */
+static void run_pass(const struct cl_engine *engine, cl_fmap_t *map, struct evidence *evidence) {
+    struct cl_scan_options options = {
+        .general = CL_SCAN_GENERAL_HEURISTICS,
+        .parse = ~(uint32_t)CL_SCAN_PARSE_IMAGE_FUZZY_HASH, /* which would decode every picture */
+        .heuristic = CL_SCAN_HEURISTIC_EXCEEDS_MAX | CL_SCAN_HEURISTIC_ENCRYPTED_ARCHIVE |
+                     CL_SCAN_HEURISTIC_ENCRYPTED_DOC,
+    };
+    const char *name = NULL;
+    unsigned long blocks = 0;
+    evidence->layers_begun = evidence->layers_ended = 0;
+    evidence->result =
+        map ? cl_scanmap_callback(map, NULL, &name, &blocks, engine, &options, evidence)
+            : cl_scandesc_callback(evidence->fd, NULL, &name, &blocks, engine, &options, evidence);
+    if (evidence->result == CL_VIRUS && name) on_alert(-1, name, evidence);
+    evidence->was_covered = evidence->layers_begun > 0 && evidence->layers_ended > 0 &&
+                            !evidence->was_ignored &&
+                            (int64_t)blocks >= evidence->size / CL_COUNT_PRECISION;
+}
+
+/* libclamav skips a file of up to five bytes, and one that begins like MP3 and a few other types.
+ * Behind padding, the same bytes are neither. */
+static void gather(struct cl_engine *engine, struct evidence *evidence) {
+    cl_engine_set_clcb_pre_cache(engine, on_layer_begun);
+    cl_engine_set_clcb_post_scan(engine, on_layer_ended);
+    cl_engine_set_clcb_meta(engine, on_member);
+    cl_engine_set_clcb_virus_found(engine, on_alert);
+
+    run_pass(engine, NULL, evidence);
+    if (evidence->result != CL_CLEAN || evidence->was_covered) return;
+    size_t padded_size = (size_t)evidence->size + PADDING_BYTES;
+    cl_fmap_t *padded = cl_fmap_open_handle(evidence, 0, padded_size, read_padded, true);
+    if (!padded) return;
+    run_pass(engine, padded, evidence);
+    cl_fmap_close(padded);
+}
+
+/* libclamav raises no alert for an encrypted zip behind a picture, though it lists the members.
+ * One photo in some thousands holds what looks like such a member by chance, but only a real zip
+ * also has an end record. */
+static bool hides_encrypted_zip(const struct evidence *evidence) {
+    if (!evidence->has_encrypted_member) return false;
+    static char tail[22 + UINT16_MAX]; /* the record and its comment */
+    off_t start = LARGER(evidence->size - (off_t)sizeof tail, 0);
+    ssize_t size = pread(evidence->fd, tail, sizeof tail, start);
+    return size < 0 || memmem(tail, (size_t)size, "PK\5\6", 4);
+}
+
+PRINTF_LIKE(2, 3)
+static struct scan_answer answer(enum scan_outcome outcome, const char *format, ...) {
+    struct scan_answer result = {.outcome = outcome};
+    va_list args;
+    va_start(args, format);
+    vsnprintf(result.text, sizeof result.text, format, args);
+    va_end(args);
+    return result;
+}
+
+static struct scan_answer judge(struct evidence *evidence) {
+    if (evidence->malware[0]) return answer(SCAN_INFECTED, "%s", evidence->malware);
+
+    bool had_folder = folder_is_usable(evidence);
+    cl_error_t result = evidence->result;
+    if (evidence->folder_was_full) return (struct scan_answer){.outcome = SCAN_FOLDER_FULL};
+    if (!had_folder) return (struct scan_answer){.outcome = SCAN_FOLDER_UNUSABLE};
+    if (result == CL_EMEM) return (struct scan_answer){.outcome = SCAN_OUT_OF_MEMORY};
+
+    if (evidence->doubt[0])
+        return answer(SCAN_UNSCANNABLE, "libclamav reports %s", evidence->doubt);
+    if (result != CL_CLEAN) return answer(SCAN_UNSCANNABLE, "libclamav: %s", cl_strerror(result));
+    if (!evidence->was_covered) return answer(SCAN_UNSCANNABLE, "libclamav skipped part of it");
+    if (hides_encrypted_zip(evidence)) return answer(SCAN_UNSCANNABLE, "it holds an encrypted zip");
+    return (struct scan_answer){.outcome = SCAN_CLEAN};
+}
+
+struct scan_answer verdict_on(struct cl_engine *engine, int fd) {
+    struct stat file;
+    char first_byte;
+    if (fstat(fd, &file) != 0 || !S_ISREG(file.st_mode) || pread(fd, &first_byte, 1, 0) < 0)
+        return answer(SCAN_UNSCANNABLE, "it is not a file that can be read");
+
+    int64_t max_bytes = cl_engine_get_num(engine, CL_ENGINE_MAX_SCANSIZE, NULL);
+    if (file.st_size > max_bytes) {
+        return answer(SCAN_UNSCANNABLE, "it is larger than the %s that libclamav can scan",
+                      text_of_size(max_bytes).text);
+    }
+
+    struct evidence evidence = {.fd = fd, .size = file.st_size};
+    gather(engine, &evidence);
+    return judge(&evidence);
+}

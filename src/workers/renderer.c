@@ -1,0 +1,172 @@
+/* A render waits for its grant of memory, then runs in a child. A child that needs more says so
+ * after reading the header; the render then keeps its place in line, waits, and runs again. */
+#include "workers/renderer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "workers/render_check.h"
+#include "workers/supervisor.h"
+
+#define FIRST_GRANT_BYTES (64 * MIB)
+#define RUNS_MAX 3
+#define START_TIMEOUT_MS MINUTE_MS
+
+struct renderer {
+    struct renderer_config config;
+    struct worker_health health;
+    struct supervisor *supervisor;
+    int64_t granted_bytes;
+    TAILQ_HEAD(, job) jobs; /* oldest first */
+};
+
+struct job {
+    struct renderer *renderer;
+    struct render *render;
+    struct child child;
+    struct render_request request;
+    bool waiting;
+    int64_t granted_bytes;
+    int runs;
+    TAILQ_ENTRY(job) link;
+};
+
+static void run(struct job *job, int64_t grant_bytes) {
+    job->waiting = false;
+    job->runs++;
+    job->granted_bytes = grant_bytes;
+    job->renderer->granted_bytes += grant_bytes;
+    supervisor_run(job->renderer->supervisor, &job->child);
+}
+
+/* Strictly in order, so that a stream of small pictures cannot starve a large one. */
+static void admit(struct renderer *renderer) {
+    struct job *job;
+    TAILQ_FOREACH (job, &renderer->jobs, link) {
+        if (!job->waiting) continue;
+        int64_t free_bytes = renderer->config.memory_bytes - renderer->granted_bytes;
+        if (job->request.memory_bytes > free_bytes) return;
+        run(job, job->request.memory_bytes);
+    }
+}
+
+static void ask_for_more(struct job *job, int64_t needs_bytes) {
+    int64_t budget_bytes = job->renderer->config.memory_bytes;
+    if (needs_bytes > budget_bytes) {
+        failure_set(&job->render->failure, FAILURE_PERMANENT, REASON_TOO_LARGE,
+                    "the picture needs %s of memory, and render_memory is %s",
+                    text_of_size(needs_bytes).text, text_of_size(budget_bytes).text);
+    } else if (job->runs == RUNS_MAX) {
+        failure_set(&job->render->failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY,
+                    "the renderer kept asking for more memory");
+    } else {
+        job->request.memory_bytes = needs_bytes;
+        job->waiting = true;
+    }
+}
+
+static void take_answer(struct job *job) {
+    struct render *render = job->render;
+    struct render_report report;
+    struct err e;
+    if (!render_check(job->child.answer, job->child.answer_size, &job->request, &report, &e)) {
+        failure_set(&render->failure, FAILURE_TRANSIENT, REASON_WORKER_CRASHED,
+                    "the renderer gave an answer that makes no sense: %s", e.text);
+        return;
+    }
+    render->failure = report.failure;
+    render->picture = report.picture;
+    memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
+    if (report.needs_bytes > 0) ask_for_more(job, report.needs_bytes);
+}
+
+static void on_child_done(struct child *child) {
+    struct job *job = CONTAINER_OF(child, struct job, child);
+    struct renderer *renderer = job->renderer;
+    struct render *render = job->render;
+    renderer->granted_bytes -= job->granted_bytes;
+    render->cpu_us += child->cpu_us;
+    render->failure = child->failure;
+    if (render->failure.class == FAILURE_NONE) take_answer(job);
+
+    bool has_ended = !job->waiting;
+    if (has_ended) TAILQ_REMOVE(&renderer->jobs, job, link);
+    admit(renderer);
+    if (!has_ended) return;
+    free(job);
+    render->done(render);
+}
+
+void renderer_render(struct renderer *renderer, struct render *render) {
+    const struct renderer_config *config = &renderer->config;
+    *render = (struct render){.fd = render->fd, .arena = render->arena, .done = render->done};
+    struct job *job = HEAP_NEW(struct job);
+    job->renderer = renderer;
+    job->render = render;
+    job->waiting = true;
+    job->request = (struct render_request){
+        .max_pixels = config->max_pixels,
+        .max_side = config->max_side,
+        .max_frames = config->max_frames,
+        .memory_bytes = SMALLER(FIRST_GRANT_BYTES, config->memory_bytes),
+    };
+    job->child = (struct child){
+        .input = render->fd,
+        .folder = -1,
+        .request = &job->request,
+        .request_size = sizeof job->request,
+        .answer_max_bytes = RENDER_ANSWER_MAX_BYTES,
+        .timeout_ms = config->timeout_ms,
+        .arena = render->arena,
+        .done = on_child_done,
+    };
+    TAILQ_INSERT_TAIL(&renderer->jobs, job, link);
+    admit(renderer);
+}
+
+/* A cancelled run forks nothing, so it need not wait for memory. */
+static void cancel(struct job *job) {
+    supervisor_cancel(job->renderer->supervisor, &job->child);
+    if (job->waiting) run(job, 0);
+}
+
+void renderer_cancel(struct renderer *renderer, struct render *render) {
+    struct job *job;
+    TAILQ_FOREACH (job, &renderer->jobs, link) {
+        if (job->render == render) cancel(job);
+    }
+}
+
+static void on_change(void *context) {
+    struct renderer *renderer = context;
+    if (renderer->config.on_change) renderer->config.on_change(renderer->config.context);
+}
+
+struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *config) {
+    struct renderer *renderer = HEAP_NEW(struct renderer);
+    renderer->config = *config;
+    TAILQ_INIT(&renderer->jobs);
+    struct worker_config worker = {
+        .name = "renderer",
+        .program = config->program,
+        .allow_unconfined = config->allow_unconfined,
+        .start_timeout_ms = START_TIMEOUT_MS,
+        .health = &renderer->health,
+        .on_change = on_change,
+        .on_closed = free,
+        .context = renderer,
+    };
+    renderer->supervisor = supervisor_open(loop, &worker);
+    return renderer;
+}
+
+const struct worker_health *renderer_health(const struct renderer *renderer) {
+    return &renderer->health;
+}
+
+void renderer_close(struct renderer *renderer) {
+    struct job *job;
+    TAILQ_FOREACH (job, &renderer->jobs, link) cancel(job);
+    supervisor_close(renderer->supervisor);
+}

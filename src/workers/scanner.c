@@ -1,0 +1,285 @@
+/* At the start, the disk pool empties the scratch folder, and then the worker is started. For each
+ * scan, the pool makes a folder, a child scans, the pool removes the folder, and `done` is called.
+ */
+#include "workers/scanner.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "sandbox/scan_wire.h"
+#include "workers/scratch.h"
+#include "workers/supervisor.h"
+
+/* The official database takes tens of seconds to load, and minutes on a small board. */
+#define START_TIMEOUT_MS (15 * MINUTE_MS)
+
+struct scanner {
+    struct scanner_config config;
+    struct scanner_health health;
+    uv_loop_t *loop;
+    struct task emptying;
+    struct supervisor *supervisor; /* NULL until the scratch folder is empty, and once closed */
+    bool is_emptying;
+    bool closing;
+    uint64_t last_folder;
+    LIST_HEAD(, job) jobs;
+};
+
+struct job {
+    struct scanner *scanner;
+    struct scan *scan;
+    struct task task;
+    struct child child;
+    struct arena arena;
+    bool refused; /* cancelled, or begun while the scanner was not ready */
+    char folder_name[24];
+    int folder_error;
+    LIST_ENTRY(job) link;
+};
+
+static void free_if_closed(struct scanner *scanner) {
+    if (scanner->closing && !scanner->is_emptying && !scanner->supervisor &&
+        LIST_EMPTY(&scanner->jobs))
+        free(scanner);
+}
+
+static void make_folder(struct task *task, void *thread_state) {
+    (void)thread_state;
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    job->child.folder = scratch_make(job->scanner->config.scratch_dir, job->folder_name);
+    job->folder_error = errno;
+}
+
+static void remove_folder(struct task *task, void *thread_state) {
+    (void)thread_state;
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    if (job->child.folder < 0) return;
+    close(job->child.folder);
+    scratch_remove(job->scanner->config.scratch_dir, job->folder_name);
+}
+
+static void on_folder_removed(struct task *task) {
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    struct scanner *scanner = job->scanner;
+    struct scan *scan = job->scan;
+    if (job->refused) {
+        scan->infected = false;
+        failure_set(&scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                    "the scanner is not ready, or was told to stop");
+    }
+    job->scan = NULL;
+    scan->done(scan); /* may close the scanner, which this job still holds */
+    LIST_REMOVE(job, link);
+    arena_release(&job->arena);
+    free(job);
+    free_if_closed(scanner);
+}
+
+static void finish(struct job *job) {
+    job->task = (struct task){.run = remove_folder, .done = on_folder_removed};
+    pool_submit(job->scanner->config.disk, &job->task);
+}
+
+/* The worker's sandbox is tied to the scratch folder that it started with. A new start ties it to
+ * the one that is there now, or stays down and says what is wrong with it. */
+static void lose_folder(struct job *job) {
+    failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                "the scanner's temp folder is missing or cannot be written");
+    supervisor_restart(job->scanner->supervisor, "lost its temp folder, and is being restarted");
+}
+
+static void run_out_of_room(struct job *job) {
+    failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                "the disk that holds the scanner's temp folder is full");
+}
+
+static bool take_answer(struct job *job) {
+    struct scan *scan = job->scan;
+    struct scan_answer answer;
+    if (job->child.answer_size != sizeof answer) return false;
+    memcpy(&answer, job->child.answer, sizeof answer);
+    if (!TEXT_IS_SOUND(answer.text)) return false;
+
+    switch (answer.outcome) {
+    case SCAN_CLEAN:
+        return answer.text[0] == '\0';
+    case SCAN_INFECTED:
+        TEXT_COPY(scan->malware_name, answer.text);
+        scan->infected = answer.text[0] != '\0';
+        return scan->infected;
+    case SCAN_UNSCANNABLE:
+        failure_set(&scan->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE,
+                    "the file could not be scanned in full: %s", answer.text);
+        return true;
+    case SCAN_OUT_OF_MEMORY:
+        failure_set(&scan->failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY,
+                    "the scanner ran out of memory");
+        return true;
+    case SCAN_FOLDER_FULL:
+        run_out_of_room(job);
+        return true;
+    case SCAN_FOLDER_UNUSABLE:
+        lose_folder(job);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void on_child_done(struct child *child) {
+    struct job *job = CONTAINER_OF(child, struct job, child);
+    struct scan *scan = job->scan;
+    scan->failure = child->failure;
+    scan->cpu_us = child->cpu_us;
+    if (scan->failure.class == FAILURE_NONE && !take_answer(job)) {
+        failure_set(&scan->failure, FAILURE_TRANSIENT, REASON_WORKER_CRASHED,
+                    "the scanner gave an answer that makes no sense");
+    }
+    finish(job);
+}
+
+static void on_folder_made(struct task *task) {
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    if (job->refused) {
+        finish(job);
+    } else if (job->child.folder >= 0) {
+        TEXT_COPY(job->scan->signatures, job->scanner->health.signatures);
+        supervisor_run(job->scanner->supervisor, &job->child);
+    } else if (job->folder_error == ENOENT || job->folder_error == EACCES) {
+        lose_folder(job);
+        finish(job);
+    } else {
+        failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                    "cannot make a temp folder for the scan: %s", uv_strerror(-job->folder_error));
+        finish(job);
+    }
+}
+
+static int64_t timeout_for(const struct scanner *scanner, int64_t size_bytes) {
+    double gibibytes = LARGER((double)size_bytes / GIB, 1.0);
+    return (int64_t)((double)scanner->config.timeout_ms * gibibytes);
+}
+
+void scanner_scan(struct scanner *scanner, struct scan *scan) {
+    *scan = (struct scan){.fd = scan->fd, .size_bytes = scan->size_bytes, .done = scan->done};
+    struct job *job = HEAP_NEW(struct job);
+    job->scanner = scanner;
+    job->scan = scan;
+    job->child = (struct child){
+        .input = scan->fd,
+        .folder = -1,
+        .answer_max_bytes = sizeof(struct scan_answer),
+        .timeout_ms = timeout_for(scanner, scan->size_bytes),
+        .arena = &job->arena,
+        .done = on_child_done,
+    };
+    LIST_INSERT_HEAD(&scanner->jobs, job, link);
+
+    job->refused = scanner->closing || scanner->health.worker.state != WORKER_READY;
+    if (job->refused) {
+        finish(job);
+        return;
+    }
+    snprintf(job->folder_name, sizeof job->folder_name, "%" PRIu64, ++scanner->last_folder);
+    job->task = (struct task){.run = make_folder, .done = on_folder_made};
+    pool_submit(scanner->config.disk, &job->task);
+}
+
+static void cancel(struct job *job) {
+    if (job->refused) return;
+    job->refused = true;
+    supervisor_cancel(job->scanner->supervisor, &job->child);
+}
+
+void scanner_cancel(struct scanner *scanner, struct scan *scan) {
+    struct job *job;
+    LIST_FOREACH (job, &scanner->jobs, link) {
+        if (job->scan == scan) cancel(job);
+    }
+}
+
+static bool accept_greeting(void *context, const void *bytes) {
+    struct scanner *scanner = context;
+    struct scan_greeting greeting;
+    memcpy(&greeting, bytes, sizeof greeting);
+    if (!TEXT_IS_SOUND(greeting.signatures)) return false;
+    scanner->health.has_official_signatures = greeting.has_official_signatures;
+    TEXT_COPY(scanner->health.signatures, greeting.signatures);
+    return true;
+}
+
+static void on_change(void *context) {
+    struct scanner *scanner = context;
+    if (scanner->config.on_change) scanner->config.on_change(scanner->config.context);
+}
+
+static void on_supervisor_closed(void *context) {
+    struct scanner *scanner = context;
+    scanner->supervisor = NULL;
+    free_if_closed(scanner);
+}
+
+static const char **arguments_for(struct arena *arena, const struct scanner_config *config) {
+    size_t count = 0;
+    while (config->signature_dirs[count]) count++;
+    const char **arguments = ARENA_ARRAY(arena, const char *, 2 + count + 1);
+    arguments[0] = config->require_official_signatures ? SCAN_OPTION_OFFICIAL : SCAN_OPTION_ANY;
+    arguments[1] = config->scratch_dir;
+    memcpy(arguments + 2, config->signature_dirs, count * sizeof *arguments);
+    return arguments;
+}
+
+static void empty_scratch(struct task *task, void *thread_state) {
+    (void)thread_state;
+    scratch_empty(CONTAINER_OF(task, struct scanner, emptying)->config.scratch_dir);
+}
+
+static void on_scratch_emptied(struct task *task) {
+    struct scanner *scanner = CONTAINER_OF(task, struct scanner, emptying);
+    scanner->is_emptying = false;
+    if (scanner->closing) {
+        free_if_closed(scanner);
+        return;
+    }
+    struct arena arena = {0};
+    struct worker_config worker = {
+        .name = "scanner",
+        .program = scanner->config.program,
+        .arguments = arguments_for(&arena, &scanner->config),
+        .allow_unconfined = scanner->config.allow_unconfined,
+        .start_timeout_ms = START_TIMEOUT_MS,
+        .health = &scanner->health.worker,
+        .accept_greeting = accept_greeting,
+        .on_change = on_change,
+        .on_closed = on_supervisor_closed,
+        .context = scanner,
+    };
+    scanner->supervisor = supervisor_open(scanner->loop, &worker);
+    arena_release(&arena);
+}
+
+struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config) {
+    struct scanner *scanner = HEAP_NEW(struct scanner);
+    scanner->config = *config;
+    scanner->loop = loop;
+    scanner->is_emptying = true;
+    scanner->emptying = (struct task){.run = empty_scratch, .done = on_scratch_emptied};
+    pool_submit(config->disk, &scanner->emptying);
+    return scanner;
+}
+
+const struct scanner_health *scanner_health(const struct scanner *scanner) {
+    return &scanner->health;
+}
+
+void scanner_close(struct scanner *scanner) {
+    scanner->closing = true;
+    struct job *job;
+    LIST_FOREACH (job, &scanner->jobs, link) cancel(job);
+    if (scanner->supervisor) supervisor_close(scanner->supervisor);
+}
