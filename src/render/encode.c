@@ -4,10 +4,11 @@
 #include <string.h>
 #include <webp/encode.h>
 
-/* Method 2 skips libwebp's rate-distortion search, which takes over half of the default's time. */
-enum { QUALITY = 80, METHOD = 2 };
+/* Method 2 skips libwebp's rate-distortion search, which takes over half of the default's time.
+ * Full deblocking wins back a part of the quality, for neither time nor bytes. */
+enum { QUALITY = 80, METHOD = 2, DEBLOCKING = 100 };
 
-/* libwebp states no bounds. These are its measured peaks on noise, with half as much again. */
+/* libwebp states no bounds. These are its measured peaks on noise, and about half again. */
 enum { OPAQUE_BYTES_PER_PIXEL = 12, ALPHA_BYTES_PER_PIXEL = 64 };
 
 uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha) {
@@ -54,6 +55,7 @@ bool encode_thumbnail(const struct image *image, struct render_thumbnail *thumbn
         return false;
     }
     config.method = METHOD;
+    config.filter_strength = DEBLOCKING;
 
     WebPMemoryWriter file;
     WebPMemoryWriterInit(&file);
