@@ -40,7 +40,7 @@ struct render_result {
 void render_prepare(void);
 
 /* Reads `fd` by fstat and pread alone. Opens no file, starts no thread and prints nothing; its
- * only other system calls are malloc's. Overwrites all of `result`. */
+ * only other system calls are malloc's, and qsort's sysinfo. Overwrites all of `result`. */
 void render_picture(int fd, const struct render_limits *limits, struct render_result *result);
 
 void render_result_release(struct render_result *result); /* Frees the thumbnails. */
