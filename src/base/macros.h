@@ -9,6 +9,7 @@
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 
 #define MUST_USE __attribute__((warn_unused_result))
+#define UNUSED __attribute__((unused))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 #define KIB 1024LL

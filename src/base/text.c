@@ -36,6 +36,32 @@ int text_index(const char *text, const char *const *names, size_t count) {
     return -1;
 }
 
+char *text_trim(char *text) {
+    static const char space[] = " \t\r\n";
+    text += strspn(text, space);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(space, text[length - 1])) length--;
+    text[length] = '\0';
+    return text;
+}
+
+size_t text_distance(const char *a, const char *b) {
+    size_t row[65];
+    size_t a_length = strnlen(a, COUNT(row) - 1);
+    size_t b_length = strnlen(b, COUNT(row) - 1);
+    for (size_t j = 0; j < COUNT(row); j++) row[j] = j;
+    for (size_t i = 0; i < a_length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b_length; j++) {
+            size_t replaced = diagonal + (a[i] != b[j]);
+            size_t added_or_dropped = SMALLER(row[j], row[j + 1]) + 1;
+            diagonal = row[j + 1];
+            row[j + 1] = SMALLER(replaced, added_or_dropped);
+        }
+    }
+    return row[b_length];
+}
+
 bool text_to_count(const char *text, int64_t *count) {
     if (!text || !*text) return false;
     int64_t value = 0;

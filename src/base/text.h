@@ -19,6 +19,11 @@ void text_copy(char *to, size_t capacity, const char *from);
 /* The position of `text` among `names`, which may have NULL gaps, or -1. */
 int text_index(const char *text, const char *const *names, size_t count);
 
+char *text_trim(char *text); /* Cuts white space off both ends, in place. */
+
+/* The edits that turn one into the other, for "did you mean". Only 64 bytes of each count. */
+size_t text_distance(const char *a, const char *b);
+
 /* Accepts decimal digits alone: no sign, no space, no overflow. */
 MUST_USE bool text_to_count(const char *text, int64_t *count);
 

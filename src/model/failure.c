@@ -25,6 +25,12 @@ const char *const failure_class_names[FAILURE_CLASS_COUNT] = {
     [FAILURE_OPERATOR_REQUIRED] = "OPERATOR_REQUIRED",
 };
 
+const char *reason_runbook(enum reason reason) {
+    if (reason == REASON_PAYLOAD_MISSING) return "docs/runbooks.md#missing-payload";
+    if (reason == REASON_UNSCANNABLE) return "docs/runbooks.md#stuck-in-quarantine";
+    return "docs/runbooks.md#dead-letters";
+}
+
 const char *reason_advice(enum reason reason) {
     static const char *const advice[REASON_COUNT] = {
         [REASON_MALWARE] = "The virus scanner found malware in this file. Check the device that "

@@ -38,7 +38,8 @@ struct failure {
 extern const char *const reason_names[REASON_COUNT]; /* NULL for REASON_NONE */
 extern const char *const failure_class_names[FAILURE_CLASS_COUNT];
 
-const char *reason_advice(enum reason reason); /* What it means and what a person can do. */
+const char *reason_runbook(enum reason reason); /* The page of the manual for an operator. */
+const char *reason_advice(enum reason reason);  /* What it means and what a person can do. */
 
 __attribute__((format(printf, 4, 5))) void failure_set(struct failure *f, enum failure_class class,
                                                        enum reason reason, const char *format, ...);

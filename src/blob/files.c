@@ -1,0 +1,116 @@
+/* Whole files: reading, checking, promoting, writing and removing them. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/digest.h"
+#include "base/disk.h"
+#include "base/failpoint.h"
+#include "base/text.h"
+#include "blob/folder.h"
+
+#define READ_BYTES (128 * KIB)
+
+bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
+    *fd = -1;
+    /* Without O_NONBLOCK, a stray pipe of that name would hold the thread for ever. */
+    if (!SYS("blob.open", *fd = openat(blobs->fd, blob.key, O_RDONLY | O_NONBLOCK | O_CLOEXEC),
+             e)) {
+        return errno == ENOENT ? fail(e, ERR_NOT_FOUND, "the stored file is missing") : false;
+    }
+
+    struct stat info;
+    bool ok = (fstat(*fd, &info) == 0 || fail_errno(e, "blob.stat")) &&
+              ((S_ISREG(info.st_mode) && info.st_size == blob.size_bytes) ||
+               fail(e, ERR_NOT_FOUND, "the stored file has %lld bytes in place of %lld",
+                    (long long)info.st_size, (long long)blob.size_bytes));
+    if (ok) return true;
+    close(*fd);
+    *fd = -1;
+    return false;
+}
+
+static bool read_exactly(int fd, char *bytes, size_t size, struct err *e) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = 0;
+        if (!SYS("blob.read", count = read(fd, bytes + done, size - done), e)) return false;
+        if (count == 0) return fail(e, ERR_IO, "blob.read: the file has shrunk");
+        done += (size_t)count;
+    }
+    return true;
+}
+
+bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e) {
+    int fd = -1;
+    if (!blob_open(blobs, blob, &fd, e)) return false;
+    bool ok = read_exactly(fd, bytes, (size_t)blob.size_bytes, e);
+    close(fd);
+    return ok;
+}
+
+static bool hash_file(int fd, int64_t size_bytes, struct sha256 *hash, struct err *e) {
+    struct digest *digest = digest_open();
+    char *bytes = heap_new(READ_BYTES);
+    bool ok = true;
+    for (int64_t left = size_bytes; ok && left > 0; left -= READ_BYTES) {
+        size_t size = (size_t)SMALLER(left, READ_BYTES);
+        ok = read_exactly(fd, bytes, size, e);
+        digest_add(digest, bytes, size);
+    }
+    *hash = digest_result(digest);
+    free(bytes);
+    digest_close(digest);
+    return ok;
+}
+
+bool blob_verify(struct blobs *blobs, struct blob blob, bool *is_intact, struct err *e) {
+    *is_intact = false;
+    int fd = -1;
+    if (!blob_open(blobs, blob, &fd, e)) return e->code == ERR_NOT_FOUND;
+    struct sha256 hash;
+    bool ok = hash_file(fd, blob.size_bytes, &hash, e);
+    close(fd);
+    *is_intact = ok && text_equal(hash.hex, blob.sha256);
+    return ok;
+}
+
+/* A file that cannot be read is as good as damaged, and a good copy is at hand. */
+static bool is_stored(struct blobs *blobs, struct blob blob) {
+    bool is_intact = false;
+    struct err ignored;
+    return blob_verify(blobs, blob, &is_intact, &ignored) && is_intact;
+}
+
+bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, struct err *e) {
+    if (is_stored(blobs, (struct blob){key, upload.size_bytes, upload.sha256})) {
+        return folders_sync(blobs, key, e);
+    }
+    struct draft draft;
+    draft_begin(&draft, blobs, key);
+    bool ok = SYS("blob.link", linkat(blobs->fd, upload.key, blobs->fd, draft.name, 0), e) &&
+              draft_publish(&draft, e);
+    draft_close(&draft);
+    return ok;
+}
+
+bool blob_write(struct blobs *blobs, struct blob blob, const void *bytes, struct err *e) {
+    if (is_stored(blobs, blob)) return folders_sync(blobs, blob.key, e);
+
+    /* Accepted photos may use what min_free keeps from uploads, but not the database's reserve. */
+    struct disk_space space = disk_space_of(blobs->fd);
+    if (space.free_bytes - blob.size_bytes < space.reserve_bytes) {
+        return fail(e, ERR_FULL, "the disk is full");
+    }
+    struct draft draft;
+    draft_begin(&draft, blobs, blob.key);
+    bool ok = draft_create(&draft, e) && draft_write(&draft, bytes, (size_t)blob.size_bytes, e) &&
+              draft_publish(&draft, e);
+    draft_close(&draft);
+    return ok;
+}
+
+bool blob_remove(struct blobs *blobs, const char *key, struct err *e) {
+    return SYS("blob.unlink", unlinkat(blobs->fd, key, 0), e) || errno == ENOENT;
+}

@@ -1,0 +1,167 @@
+#include "blob/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/disk.h"
+#include "base/failpoint.h"
+#include "base/id.h"
+#include "base/text.h"
+
+static int make_folder(int parent_fd, const char *name) {
+    return mkdirat(parent_fd, name, 0700) == 0 || errno == EEXIST ? 0 : -1;
+}
+
+static int sync_folder(int parent_fd, const char *name) {
+    int fd = openat(parent_fd, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0) return -1;
+    int result = fsync(fd);
+    close(fd);
+    return result;
+}
+
+/* Calls `act` on "a" and on "a/b" for the key "a/b/c". */
+static int for_each_folder(struct blobs *blobs, const char *key, int (*act)(int, const char *)) {
+    char folder[KEY_CAPACITY];
+    for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
+        text_copy(folder, (size_t)(slash - key) + 1, key);
+        if (act(blobs->fd, folder) != 0) return -1;
+    }
+    return 0;
+}
+
+bool folders_make(struct blobs *blobs, const char *key, struct err *e) {
+    return SYS("blob.mkdir", for_each_folder(blobs, key, make_folder), e);
+}
+
+/* All of them, since whoever made a folder may not have got as far as syncing its parent. */
+bool folders_sync(struct blobs *blobs, const char *key, struct err *e) {
+    return SYS("blob.sync_dir", for_each_folder(blobs, key, sync_folder), e);
+}
+
+struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes, struct err *e) {
+    static const char *const areas[] = {"quarantine", "originals", "thumbs", "lost+found"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT(areas); i++) ok = make_folder(folder_fd, areas[i]) == 0;
+    if (!ok || fsync(folder_fd) != 0) {
+        err_set_errno(e, "cannot make the library's folders");
+        return NULL;
+    }
+
+    struct blobs *blobs = HEAP_NEW(struct blobs);
+    blobs->fd = folder_fd;
+    blobs->min_free_bytes = min_free_bytes;
+    pthread_mutex_init(&blobs->lock, NULL);
+    return blobs;
+}
+
+void blobs_close(struct blobs *blobs) {
+    pthread_mutex_destroy(&blobs->lock);
+    free(blobs);
+}
+
+int64_t blobs_free_bytes(struct blobs *blobs) {
+    return disk_space_of(blobs->fd).free_bytes;
+}
+
+/* Sets *held_bytes, which is part of the store's promises, to size_bytes if that fits. */
+static bool promise_room(struct blobs *blobs, int64_t *held_bytes, int64_t size_bytes,
+                         struct err *e) {
+    struct disk_space space = disk_space_of(blobs->fd);
+    int64_t floor_bytes = LARGER(blobs->min_free_bytes, space.reserve_bytes);
+
+    pthread_mutex_lock(&blobs->lock);
+    int64_t others_bytes = blobs->promised_bytes - (held_bytes ? *held_bytes : 0);
+    bool fits = size_bytes <= space.free_bytes - others_bytes - floor_bytes;
+    if (fits && held_bytes) {
+        *held_bytes = size_bytes;
+        blobs->promised_bytes = others_bytes + size_bytes;
+    }
+    pthread_mutex_unlock(&blobs->lock);
+
+    return fits || fail(e, ERR_FULL,
+                        "The server's disk is nearly full: %s is free, and %s must stay free "
+                        "(min_free). Delete photos for good, or ask an admin to make room.",
+                        text_of_size(LARGER(space.free_bytes - others_bytes, 0)).text,
+                        text_of_size(floor_bytes).text);
+}
+
+bool blobs_check_room(struct blobs *blobs, int64_t size_bytes, struct err *e) {
+    return promise_room(blobs, NULL, size_bytes, e);
+}
+
+bool draft_hold_room(struct draft *draft, int64_t size_bytes, struct err *e) {
+    return promise_room(draft->blobs, &draft->promised_bytes, size_bytes, e);
+}
+
+static void use_room(struct draft *draft, int64_t size_bytes) {
+    pthread_mutex_lock(&draft->blobs->lock);
+    int64_t used_bytes = SMALLER(size_bytes, draft->promised_bytes);
+    draft->promised_bytes -= used_bytes;
+    draft->blobs->promised_bytes -= used_bytes;
+    pthread_mutex_unlock(&draft->blobs->lock);
+}
+
+void draft_begin(struct draft *draft, struct blobs *blobs, const char *key) {
+    *draft = (struct draft){.blobs = blobs, .fd = -1};
+    struct arena arena = {0};
+    snprintf(draft->name, sizeof draft->name, "quarantine/%s" DRAFT_SUFFIX, id_new(&arena));
+    arena_release(&arena);
+    TEXT_COPY(draft->key, key);
+
+    pthread_mutex_lock(&blobs->lock);
+    LIST_INSERT_HEAD(&blobs->drafts, draft, link);
+    pthread_mutex_unlock(&blobs->lock);
+}
+
+bool draft_create(struct draft *draft, struct err *e) {
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    return SYS("blob.create", draft->fd = openat(draft->blobs->fd, draft->name, flags, 0600), e);
+}
+
+bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err *e) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = 0;
+        if (!SYS("blob.write", count = write(draft->fd, (const char *)bytes + done, size - done),
+                 e)) {
+            return false;
+        }
+        done += (size_t)count;
+    }
+    use_room(draft, (int64_t)size);
+    return true;
+}
+
+/* A failed sync is never tried again: the kernel may have dropped the pages. */
+bool draft_publish(struct draft *draft, struct err *e) {
+    struct blobs *blobs = draft->blobs;
+    return (draft->fd < 0 || SYS("blob.sync", fsync(draft->fd), e)) &&
+           folders_make(blobs, draft->key, e) &&
+           SYS("blob.rename", renameat(blobs->fd, draft->name, blobs->fd, draft->key), e) &&
+           folders_sync(blobs, draft->key, e);
+}
+
+void draft_close(struct draft *draft) {
+    if (draft->fd >= 0) close(draft->fd);
+    unlinkat(draft->blobs->fd, draft->name, 0);
+    use_room(draft, INT64_MAX);
+
+    pthread_mutex_lock(&draft->blobs->lock);
+    LIST_REMOVE(draft, link);
+    pthread_mutex_unlock(&draft->blobs->lock);
+}
+
+bool drafts_include(struct blobs *blobs, const char *name) {
+    struct draft *draft = NULL;
+    pthread_mutex_lock(&blobs->lock);
+    LIST_FOREACH (draft, &blobs->drafts, link) {
+        if (text_equal(draft->name, name) || text_equal(draft->key, name)) break;
+    }
+    pthread_mutex_unlock(&blobs->lock);
+    return draft != NULL;
+}

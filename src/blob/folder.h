@@ -1,0 +1,45 @@
+/* The blob store as a folder on a local disk. Private to blob/. */
+#pragma once
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "blob/blobs.h"
+
+#define KEY_CAPACITY 96
+#define DRAFT_SUFFIX ".part"
+
+/* A file that is being written under a name of its own, and then renamed to its key. Until it is
+ * closed, walks leave both names alone. */
+struct draft {
+    struct blobs *blobs;
+    char name[KEY_CAPACITY];
+    char key[KEY_CAPACITY];
+    int fd;
+    int64_t promised_bytes; /* of room, and not yet used; guarded by the store's lock */
+    LIST_ENTRY(draft) link;
+};
+
+struct blobs {
+    int fd;
+    int64_t min_free_bytes;
+    pthread_mutex_t lock;
+    LIST_HEAD(, draft) drafts;
+    int64_t promised_bytes;
+};
+
+void draft_begin(struct draft *draft, struct blobs *blobs, const char *key);
+MUST_USE bool draft_create(struct draft *draft, struct err *e);
+MUST_USE bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err *e);
+
+/* The order that makes a file durable: its bytes, its name, then the folders that hold the name. */
+MUST_USE bool draft_publish(struct draft *draft, struct err *e);
+void draft_close(struct draft *draft); /* Removes it unless it was published. */
+
+bool drafts_include(struct blobs *blobs, const char *name);
+
+/* Holds that much room for the draft, in place of what it held. */
+MUST_USE bool draft_hold_room(struct draft *draft, int64_t size_bytes, struct err *e);
+
+MUST_USE bool folders_make(struct blobs *blobs, const char *key, struct err *e);
+MUST_USE bool folders_sync(struct blobs *blobs, const char *key, struct err *e);

@@ -1,0 +1,101 @@
+/* Finding files by looking, and setting aside those that nobody knows. */
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/failpoint.h"
+#include "base/id.h"
+#include "base/text.h"
+#include "blob/folder.h"
+
+struct walk {
+    struct blobs *blobs;
+    blob_visitor *visit;
+    void *context;
+    struct arena arena;
+    struct pending {
+        const char *path;
+        struct pending *next;
+    } * folders;
+};
+
+static void add_folder(struct walk *walk, const char *path) {
+    struct pending *folder = ARENA_NEW(&walk->arena, struct pending);
+    *folder = (struct pending){arena_text(&walk->arena, path), walk->folders};
+    walk->folders = folder;
+}
+
+static bool is_draft_name(const char *key) {
+    const char *name = text_after(key, "quarantine/");
+    char id[37];
+    TEXT_COPY(id, name);
+    return name && id_is_valid(id) && text_equal(name + strlen(id), DRAFT_SUFFIX);
+}
+
+static bool is_folder(DIR *dir, const struct dirent *entry) {
+    struct stat info;
+    if (entry->d_type != DT_UNKNOWN) return entry->d_type == DT_DIR;
+    return fstatat(dirfd(dir), entry->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISDIR(info.st_mode);
+}
+
+static bool visit_file(struct walk *walk, const char *key, struct err *e) {
+    if (drafts_include(walk->blobs, key)) return true;
+    return is_draft_name(key) ? blob_remove(walk->blobs, key, e)
+                              : walk->visit(walk->context, key, e);
+}
+
+static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
+    int fd = -1;
+    if (!SYS("blob.list", fd = openat(walk->blobs->fd, path, O_DIRECTORY | O_CLOEXEC), e)) {
+        return errno == ENOENT;
+    }
+    DIR *dir = fdopendir(fd);
+    if (!dir) die("cannot allocate a folder's listing");
+
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(dir));) {
+        if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, "..")) continue;
+        char key[PATH_MAX];
+        snprintf(key, sizeof key, "%s/%s", path, entry->d_name);
+        if (is_folder(dir, entry)) {
+            add_folder(walk, key);
+        } else {
+            ok = visit_file(walk, key, e);
+        }
+    }
+    closedir(dir);
+    return ok;
+}
+
+bool blobs_walk(struct blobs *blobs, const char *prefix, blob_visitor *visit, void *context,
+                struct err *e) {
+    struct walk walk = {.blobs = blobs, .visit = visit, .context = context};
+    add_folder(&walk, prefix);
+    bool ok = true;
+    while (ok && walk.folders) {
+        const char *path = walk.folders->path;
+        walk.folders = walk.folders->next;
+        ok = walk_folder(&walk, path, e);
+    }
+    arena_release(&walk.arena);
+    return ok;
+}
+
+/* The new name is ID-AREA-NAME: the id keeps it from ever replacing an earlier find. */
+bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e) {
+    struct arena arena = {0};
+    const char *name = text_repair(&arena, strrchr(key, '/') + 1, 180);
+    const char *aside = arena_printf(&arena, "lost+found/%s-%.*s-%s", id_new(&arena),
+                                     (int)strcspn(key, "/"), key, name);
+    bool ok = folders_make(blobs, aside, e) &&
+              SYS("blob.set_aside", renameat(blobs->fd, key, blobs->fd, aside), e) &&
+              folders_sync(blobs, aside, e);
+    if (!ok && errno == ENOENT) e->code = ERR_NOT_FOUND;
+    arena_release(&arena);
+    return ok;
+}

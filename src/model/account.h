@@ -1,0 +1,44 @@
+/* Accounts, and what their credentials permit. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/err.h"
+
+#define NO_QUOTA (-1)
+
+struct user {
+    int64_t key; /* 0: nobody */
+    const char *id;
+    const char *name;
+    const char *password_hash; /* NULL: the account has tokens only */
+    bool is_admin;
+    bool is_disabled;
+    int64_t quota_bytes;
+    int64_t used_bytes;
+};
+
+enum scope { SCOPE_UPLOAD, SCOPE_READ, SCOPE_WRITE, SCOPE_METRICS, SCOPE_ADMIN, SCOPE_COUNT };
+extern const char *const scope_names[SCOPE_COUNT];
+
+enum permission {
+    MAY_UPLOAD = 1 << 0,
+    MAY_SEE_STATUS = 1 << 1,
+    MAY_READ = 1 << 2,
+    MAY_EDIT = 1 << 3,
+    MAY_SEE_METRICS = 1 << 4,
+    MAY_ADMINISTER = 1 << 5,
+    MAY_MANAGE_OWN_TOKENS = 1 << 6,
+    MAY_MANAGE_ALL_TOKENS = 1 << 7,
+};
+
+/* No token permits more than its account may do at this moment. */
+unsigned permissions_of_token(const struct user *user, enum scope scope);
+unsigned permissions_of_session(const struct user *user);
+unsigned permissions_of_command_line(void);
+
+bool scope_needs_admin(enum scope scope);
+
+MUST_USE bool username_check(const char *name, struct err *e);
+MUST_USE bool password_check(const char *password, struct err *e);

@@ -1,0 +1,15 @@
+#include "model/event.h"
+
+const char *const event_type_names[EVENT_TYPE_COUNT] = {
+    [EVENT_PHOTO_COMMITTED] = "PhotoCommitted",
+    [EVENT_PHOTO_SCANNED] = "PhotoScanned",
+    [EVENT_PHOTO_READY] = "PhotoReady",
+    [EVENT_PHOTO_REJECTED] = "PhotoRejected",
+    [EVENT_PHOTO_FAILED] = "PhotoFailed",
+    [EVENT_PHOTO_SUPERSEDED] = "PhotoSuperseded",
+    [EVENT_PHOTO_EXPIRED] = "PhotoExpired",
+    [EVENT_PHOTO_DELETED] = "PhotoDeleted",
+    [EVENT_DEAD_LETTER_ADDED] = "DeadLetterAdded",
+    [EVENT_SCAN_REQUESTED] = "ScanRequested",
+    [EVENT_RENDER_REQUESTED] = "RenderRequested",
+};

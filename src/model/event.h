@@ -1,0 +1,30 @@
+/* Events, and who causes them. */
+#pragma once
+
+enum event_type {
+    EVENT_NONE,
+    EVENT_PHOTO_COMMITTED,
+    EVENT_PHOTO_SCANNED,
+    EVENT_PHOTO_READY,
+    EVENT_PHOTO_REJECTED,
+    EVENT_PHOTO_FAILED,
+    EVENT_PHOTO_SUPERSEDED,
+    EVENT_PHOTO_EXPIRED,
+    EVENT_PHOTO_DELETED,
+    EVENT_DEAD_LETTER_ADDED,
+
+    /* Internal: no outside consumer gets these. */
+    EVENT_SCAN_REQUESTED,
+    EVENT_RENDER_REQUESTED,
+    EVENT_TYPE_COUNT,
+};
+extern const char *const event_type_names[EVENT_TYPE_COUNT]; /* NULL for EVENT_NONE */
+
+/* On whose behalf a change is made. It ends up in events, the history and the audit trail. */
+struct cause {
+    const char *actor_type; /* user, admin, worker or system */
+    const char *actor_id;
+    const char *actor_name;
+    const char *correlation_id;
+    const char *causation_id; /* the request or event that led here */
+};

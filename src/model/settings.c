@@ -1,0 +1,111 @@
+#include "model/settings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "model/setting_types.h"
+
+#define AT(field) offsetof(struct settings, field)
+
+/* clang-format off */
+const struct setting setting_table[] = {
+    {"data", &a_text, AT(data), "none",
+     "The data folder; `--data` sets it too. Without it, `$XDG_DATA_HOME/sleetgarden`."},
+    {"listen", &an_endpoint, AT(listen), "127.0.0.1:8420",
+     "Address and port. `0.0.0.0:8420` lets other devices in; port 0 takes a free one."},
+    {"public_url", &an_origin, AT(public_url), "none",
+     "The address that people use, for links. Without it, each request's own host."},
+    {"trusted_proxies", &some_networks, AT(trusted_proxies), "none",
+     "Addresses or networks whose `X-Forwarded-For`, `-Proto` and `-Host` count."},
+    {"max_connections", &a_count, AT(max_connections), "8192",
+     "Open connections; fewer if the limit on descriptors is low. Idle ones make room."},
+    {"client_timeout", &a_duration, AT(client_timeout_ms), "30s",
+     "For a request's headers, and for each 4 KiB of a body. Twice that between requests."},
+    {"max_post", &a_size, AT(max_post_bytes), "25M", "One file through `POST /photos`."},
+    {"max_upload", &a_size, AT(max_upload_bytes), "16G", "One file through any other door."},
+    {"min_free", &a_size_or_zero, AT(min_free_bytes), "512M",
+     "Uploads that would leave less free disk space get 507."},
+    {"max_pixels", &a_count, AT(max_pixels), "268435456", "Width times height of a picture."},
+    {"max_side", &a_count, AT(max_side), "65535", "Width or height of a picture."},
+    {"max_frames", &a_count, AT(max_frames), "5000", "Frames of an animation."},
+    {"workers", &a_count_or_auto, AT(workers), "auto",
+     "Scans at once, and renders at once. `auto` is the number of cores."},
+    {"render_memory", &a_size_or_auto, AT(render_memory_bytes), "auto",
+     "For all renders together. `auto` is half of what the scanner leaves of the machine or cgroup."},
+    {"render_timeout", &a_duration, AT(render_timeout_ms), "50s", "For one render."},
+    {"scan_timeout", &a_duration, AT(scan_timeout_ms), "5m",
+     "For each GiB of one scan, and at least that."},
+    {"signature_dirs", &some_folders, AT(signature_dirs), "/var/lib/clamav",
+     "Folders of ClamAV signatures. The built-in baseline always loads too."},
+    {"require_official_signatures", &a_switch, AT(require_official_signatures), "false",
+     "Photos wait in quarantine until ClamAV's official database is there."},
+    {"allow_unconfined", &a_switch, AT(allow_unconfined), "false",
+     "Start even where the workers cannot use seccomp."},
+    {"lease", &a_duration, AT(lease_ms), "60s",
+     "A job that is not renewed for this long is given to another attempt."},
+    {"retry_delays", &some_delays, AT(retry_delays), "30s,2m",
+     "Waits after a scan or render fails for a passing cause, each plus up to 20%."},
+    {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
+
+    {"upload_url_ttl", &a_duration, AT(upload_url_ttl_ms), "15m", NULL},
+    {"finalize_grace", &a_duration_or_zero, AT(finalize_grace_ms), "10m", NULL},
+    {"upload_expiry", &a_duration, AT(upload_expiry_ms), "24h", NULL},
+    {"reconcile_every", &a_duration, AT(reconcile_every_ms), "1m", NULL},
+    {"trash_retention", &a_duration_or_zero, AT(trash_retention_ms), "30d", NULL},
+    {"rate_limit", &a_count_or_zero, AT(rate_limit), "100", NULL},
+    {"rate_burst", &a_count, AT(rate_burst), "1000", NULL},
+    {"delivery_retry_delays", &some_delays, AT(delivery_retry_delays), "5s,15s,45s,2m,5m", NULL},
+    {"alert_url", &a_url, AT(alert_url), "none", NULL},
+    {"redis_url", &a_url, AT(redis_url), "none", NULL},
+    {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto", NULL},
+    {"cdn_url", &a_url, AT(cdn_url), "none", NULL},
+    {"cdn_secret", &a_text, AT(cdn_secret), "none", NULL},
+    {"backup_dir", &a_text, AT(backup_dir), "none", NULL},
+    {0},
+};
+/* clang-format on */
+
+_Static_assert(COUNT(setting_table) <= 64, "`given` has a bit for each row");
+
+static bool apply(struct settings *s, const struct setting *setting, const char *value) {
+    return setting->type->parse(&s->arena, value, (char *)s + setting->offset);
+}
+
+void settings_open(struct settings *s) {
+    *s = (struct settings){0};
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (!apply(s, setting, setting->fallback)) die("bad default for %s", setting->key);
+    }
+}
+
+void settings_close(struct settings *s) {
+    arena_release(&s->arena);
+}
+
+static const struct setting *nearest_setting(const char *key) {
+    const struct setting *nearest = setting_table;
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (text_distance(key, setting->key) < text_distance(key, nearest->key)) nearest = setting;
+    }
+    return nearest;
+}
+
+bool settings_set(struct settings *s, const char *key, const char *value, struct err *e) {
+    char *name = text_trim(text_repair(&s->arena, key, 60));
+    for (char *at = name; *at; at++) *at = (char)(*at == '-' ? '_' : tolower((unsigned char)*at));
+
+    const struct setting *setting = nearest_setting(name);
+    if (!text_equal(name, setting->key)) {
+        return fail(e, ERR_INVALID, "there is no setting \"%s\"; the nearest is \"%s\"", name,
+                    setting->key);
+    }
+    if (!apply(s, setting, text_trim(arena_text(&s->arena, value)))) {
+        /* A URL may hold a password. */
+        const char *shown = setting->type == &a_url ? "..." : text_repair(&s->arena, value, 80);
+        return fail(e, ERR_INVALID, "%s is \"%s\", but must be %s", setting->key, shown,
+                    setting->type->expected);
+    }
+    s->given |= 1ULL << (setting - setting_table);
+    return true;
+}

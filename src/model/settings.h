@@ -1,0 +1,91 @@
+/* The settings. One table feeds the config file, the environment, --set and the manual. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+#include "base/log.h"
+#include "model/address.h"
+#include "model/retry.h"
+
+#define SETTING_AUTO (-1) /* left to the machine; cmd/ resolves it before anything starts */
+#define SETTING_NEVER INT64_MAX
+#define SETTING_LIST_MAX 16
+
+struct networks {
+    size_t count;
+    struct network items[SETTING_LIST_MAX];
+};
+
+struct folders {
+    const char *paths[SETTING_LIST_MAX + 1]; /* ends with NULL */
+};
+
+/* Text that is not set is NULL. */
+struct settings {
+    struct arena arena;
+    const char *data;
+
+    struct endpoint listen;
+    const char *public_url; /* without a closing slash */
+    struct networks trusted_proxies;
+    int64_t max_connections;
+    int64_t client_timeout_ms;
+    int64_t rate_limit;
+    int64_t rate_burst;
+
+    int64_t max_post_bytes;
+    int64_t max_upload_bytes;
+    int64_t min_free_bytes;
+    int64_t max_pixels;
+    int64_t max_side;
+    int64_t max_frames;
+
+    int64_t workers;
+    int64_t render_memory_bytes;
+    int64_t render_timeout_ms;
+    int64_t scan_timeout_ms;
+    int64_t scanner_idle_ms;
+    struct folders signature_dirs;
+    bool require_official_signatures;
+    bool allow_unconfined;
+
+    int64_t lease_ms;
+    struct delays retry_delays;
+    struct delays delivery_retry_delays;
+    int64_t upload_url_ttl_ms;
+    int64_t finalize_grace_ms;
+    int64_t upload_expiry_ms;
+    int64_t reconcile_every_ms;
+    int64_t trash_retention_ms;
+
+    enum log_level log_level;
+    const char *alert_url;
+    const char *redis_url;
+    const char *cdn_url;
+    const char *cdn_secret;
+    const char *backup_dir;
+
+    uint64_t given; /* a bit for each row of the table that was set from outside */
+};
+
+struct setting {
+    const char *key;
+    const struct setting_type *type;
+    size_t offset;
+    const char *fallback;
+    const char *help; /* NULL: the key is reserved, and has no effect in this version */
+};
+extern const struct setting setting_table[]; /* Ends with a NULL key. */
+
+void settings_open(struct settings *s); /* The defaults. */
+void settings_close(struct settings *s);
+
+/* Case, and dashes for underscores, do not matter in the key. */
+MUST_USE bool settings_set(struct settings *s, const char *key, const char *value, struct err *e);
+
+/* Each names the place of its first fault: the file and line, or the variable. */
+MUST_USE bool settings_read_file(struct settings *s, const char *path, struct err *e);
+MUST_USE bool settings_read_environment(struct settings *s, char *const *variables, struct err *e);

@@ -1,0 +1,72 @@
+/* A photo is a row of versions, of which one is current. Each upload is a version. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "model/failure.h"
+#include "model/picture.h"
+#include "model/status.h"
+
+#define FILENAME_MAX_BYTES 1024
+#define TIME_UNKNOWN INT64_MIN
+
+struct photo {
+    int64_t key;
+    const char *id;
+    int64_t owner_key;
+    const char *owner_id;
+    int64_t current_number;
+    int64_t sort_ms;
+    int64_t deleted_ms; /* 0 unless it is in the trash */
+    int64_t created_ms;
+    int64_t updated_ms;
+};
+
+struct version {
+    struct photo photo;
+    int64_t key; /* 0 until it is stored */
+    const char *upload_id;
+    int64_t number;
+
+    enum status status;
+    enum reason reason;
+    const char *detail;       /* more about the reason, or NULL */
+    const char *duplicate_of; /* a photo's id, or NULL */
+
+    const char *door;
+    const char *filename;
+    int64_t file_time_ms; /* the file's own time as the client gave it, or TIME_UNKNOWN */
+    const char *correlation_id;
+    int64_t created_ms;
+
+    int64_t size_bytes;
+    const char *sha256;      /* by the server's own hash; NULL until all bytes are there */
+    const char *storage_key; /* where the bytes are; NULL once they are gone */
+    bool is_clean;           /* its latest scan passed it */
+
+    struct picture picture;
+    int64_t revision; /* of its thumbnails; 0 if it has none */
+};
+
+/* A photo as its owner sees it. */
+struct photo_view {
+    struct version current;
+    struct {
+        const char *upload_id; /* NULL if no newer version is on its way */
+        enum status status;
+        enum reason reason;
+    } pending;
+};
+
+struct rendition {
+    const char *storage_key;
+    const char *sha256;
+    int64_t size_bytes;
+};
+
+/* When it was taken, by the camera's wall clock; else the file's own time; else the upload's. */
+static inline int64_t version_sort_ms(const struct version *v) {
+    if (v->picture.taken.known) return v->picture.taken.wall_s * 1000;
+    return v->file_time_ms != TIME_UNKNOWN ? v->file_time_ms : v->photo.created_ms;
+}

@@ -1,0 +1,14 @@
+/* A row for each time that a job was started. */
+#pragma once
+
+#include "model/failure.h"
+#include "store/inbox.h"
+
+enum outcome { OUTCOME_SUCCEEDED, OUTCOME_FAILED, OUTCOME_INTERRUPTED, OUTCOME_SUPERSEDED };
+
+MUST_USE bool attempts_start(struct db *db, struct inbox_row *row,
+                             struct err *e); /* Sets its key. */
+
+/* Ends the row's attempt, and gives a line about it for the history. `failure` may be NULL. */
+MUST_USE bool attempts_end(struct db *db, const struct inbox_row *row, enum outcome outcome,
+                           const struct failure *failure, const char **summary, struct err *e);

@@ -1,0 +1,31 @@
+/* A database connection as a step sees it: inside a transaction, acting for one cause, with an
+ * arena that receives every result. The functions of store/ take one and block on the disk. */
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+#include "model/event.h"
+
+struct db;
+
+struct arena *db_arena(struct db *db);
+const struct cause *db_cause(struct db *db);
+
+/* For a step that serves several jobs in turn. Both must outlive the step. */
+void db_act_for(struct db *db, struct arena *arena, const struct cause *cause);
+
+/* Both stand still during a step. Deadlines use the steady clock; see store/steady.h. */
+int64_t db_now_ms(struct db *db);
+int64_t db_steady_ms(struct db *db);
+int64_t db_wall_of(struct db *db, int64_t steady_ms);
+
+/* One page of a list that is ordered by an integer key. */
+struct page {
+    int64_t cursor; /* in: the `next` of the page before, or 0 */
+    int64_t limit;
+    json_t *items; /* out, on success only: an array that the caller owns */
+    int64_t next;  /* out: 0 on the last page */
+};

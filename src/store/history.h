@@ -1,0 +1,8 @@
+/* The story of each version. It outlives events and jobs, and goes only with its photo. */
+#pragma once
+
+#include "store/db.h"
+
+/* `detail` may be NULL. The actor is the step's cause. */
+MUST_USE bool history_add(struct db *db, int64_t version_key, const char *what, const char *detail,
+                          struct err *e);

@@ -1,0 +1,127 @@
+#include "store/inbox.h"
+
+#include "store/query.h"
+
+#define SELECT_ROW \
+    "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
+    " iif(json_valid(payload), type, NULL), correlation_id, attempt_key, attempts, interruptions" \
+    " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
+#define IS_OPEN "state IN ('ready', 'delayed', 'running')"
+
+static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
+    *row = (struct inbox_row){0};
+    if (query_next(&q)) {
+        row->key = col_int(&q);
+        row->consumer = col_text(&q);
+        row->owner_key = col_int(&q);
+        row->version_key = col_int(&q);
+        row->event_id = col_text(&q);
+        row->event_type = COL_NAME(&q, event_type_names);
+        row->correlation_id = col_text(&q);
+        row->attempt_key = col_int(&q);
+        row->attempts = col_int(&q);
+        row->interruptions = col_int(&q);
+    }
+    return query_close(&q, e);
+}
+
+bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e) {
+    return read_row(QUERY(db, SELECT_ROW " WHERE i.key = ?", INT(key)), row, e);
+}
+
+bool inbox_find_ready(struct db *db, enum lane lane, int64_t last_owner_key, struct inbox_row *row,
+                      struct err *e) {
+    /* Owners after the last one, then all from the start; then the same for background work. */
+    row->key = 0;
+    for (int round = 0; round < 4 && !row->key; round++) {
+        struct query q =
+            QUERY(db,
+                  SELECT_ROW " WHERE state = 'ready' AND lane = ? AND is_background = ?"
+                             " AND i.owner_key > ? ORDER BY i.owner_key, i.key",
+                  TEXT(lane_names[lane]), INT(round / 2), INT(round % 2 ? -1 : last_owner_key));
+        if (!read_row(q, row, e)) return false;
+    }
+    return true;
+}
+
+bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {
+    return read_row(
+        QUERY(db, SELECT_ROW " WHERE state = 'running' AND due_steady <= ?", INT(steady_ms)), row,
+        e);
+}
+
+bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row, struct err *e) {
+    return read_row(QUERY(db, SELECT_ROW " WHERE i.version_key = ? AND " IS_OPEN " ORDER BY i.key",
+                          INT(version_key)),
+                    row, e);
+}
+
+bool inbox_find_dead(struct db *db, int64_t version_key, struct inbox_row *row, struct err *e) {
+    return read_row(
+        QUERY(db, SELECT_ROW " WHERE i.version_key = ? AND state = 'dead' ORDER BY i.key DESC",
+              INT(version_key)),
+        row, e);
+}
+
+bool inbox_save(struct db *db, const struct inbox_row *row, enum inbox_state state, int64_t for_ms,
+                struct err *e) {
+    static const char *const names[] = {"ready", "delayed", "running", "done", "dead"};
+    bool is_timed = state == INBOX_DELAYED || state == INBOX_RUNNING;
+    return RUN(db, e,
+               "UPDATE inbox SET opened_ms = iif(state = 'dead', ?, opened_ms), state = ?,"
+               " due_steady = ?, attempt_key = ?, attempts = ?, interruptions = ? WHERE key = ?",
+               NOW(db), TEXT(names[state]), INT_IF(is_timed, db_steady_ms(db) + for_ms),
+               INT_IF(state == INBOX_RUNNING, row->attempt_key), INT(row->attempts),
+               INT(row->interruptions), INT(row->key));
+}
+
+bool inbox_renew(struct db *db, const struct inbox_row *row, int64_t lease_ms, struct err *e) {
+    return RUN(db, e,
+               "UPDATE inbox SET due_steady = ?1 + ?2"
+               " WHERE key = ?3 AND attempt_key = ?4 AND due_steady > ?1",
+               STEADY(db), INT(lease_ms), INT(row->key), INT(row->attempt_key));
+}
+
+bool inbox_wake_due(struct db *db, struct err *e) {
+    return RUN(db, e,
+               "UPDATE inbox SET state = 'ready', due_steady = NULL"
+               " WHERE state = 'delayed' AND due_steady <= ?",
+               STEADY(db));
+}
+
+bool inbox_time_to_next(struct db *db, int64_t *wait_ms, struct err *e) {
+    return query_int(
+        QUERY(db,
+              "SELECT coalesce(max(min(due) - ?, 0), -1) FROM ("
+              " SELECT min(due_steady) due FROM inbox WHERE state = 'delayed' UNION ALL"
+              " SELECT min(due_steady) FROM inbox WHERE state = 'running')",
+              STEADY(db)),
+        wait_ms, e);
+}
+
+bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM versions v CROSS JOIN inbox ON version_key = v.key"
+                              " WHERE photo_key = ? AND " IS_OPEN,
+                              INT(photo_key)),
+                        has_work, e);
+}
+
+bool inbox_measure(struct db *db, enum lane lane, struct lane_depth *depth, struct err *e) {
+    /* One branch for each partial index. */
+    struct query q = QUERY(
+        db,
+        "SELECT sum(state = 'ready'), sum(state = 'delayed'), sum(state = 'running'), "
+        "min(opened_ms)"
+        " FROM (SELECT state, opened_ms FROM inbox WHERE state = 'ready' AND lane = ?1"
+        " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'delayed' AND lane = ?1"
+        " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'running' AND lane = ?1)",
+        TEXT(lane_names[lane]));
+    if (query_next(&q)) {
+        depth->ready = col_int(&q);
+        depth->delayed = col_int(&q);
+        depth->running = col_int(&q);
+        depth->oldest_ms = col_int(&q);
+    }
+    return query_close(&q, e);
+}

@@ -1,0 +1,66 @@
+/* The work queue. A row is one consumer's job on one event:
+ *
+ *     ready -> running -> done
+ *       ^         |-----> dead -> (reopened) ready
+ *       '- delayed <'
+ */
+#pragma once
+
+#include "model/lane.h"
+#include "store/db.h"
+
+struct inbox_row {
+    int64_t key; /* 0: there is none */
+    const char *consumer;
+    int64_t owner_key;
+    int64_t version_key; /* 0 if the job is about no version */
+    const char *event_id;
+    enum event_type event_type; /* EVENT_NONE if the event cannot be understood */
+    const char *correlation_id;
+    int64_t attempt_key; /* of the attempt that holds the lease, or 0 */
+    int64_t attempts;
+    int64_t interruptions;
+};
+
+enum inbox_state { INBOX_READY, INBOX_DELAYED, INBOX_RUNNING, INBOX_DONE, INBOX_DEAD };
+
+MUST_USE bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e);
+
+/* The lane's oldest ready job of the next owner after that one. Background work comes last. */
+MUST_USE bool inbox_find_ready(struct db *db, enum lane lane, int64_t last_owner_key,
+                               struct inbox_row *row, struct err *e);
+
+/* A running job whose lease ends at that time or before. */
+MUST_USE bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row,
+                                struct err *e);
+
+/* The version's oldest job that is ready, delayed or running; and its newest that is dead. */
+MUST_USE bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row,
+                              struct err *e);
+MUST_USE bool inbox_find_dead(struct db *db, int64_t version_key, struct inbox_row *row,
+                              struct err *e);
+
+/* Stores the row's counts with a new state, which for delayed and running lasts `for_ms`. */
+MUST_USE bool inbox_save(struct db *db, const struct inbox_row *row, enum inbox_state state,
+                         int64_t for_ms, struct err *e);
+
+/* Only a lease that this attempt still holds, and that has not lapsed. */
+MUST_USE bool inbox_renew(struct db *db, const struct inbox_row *row, int64_t lease_ms,
+                          struct err *e);
+
+/* Makes the delayed jobs that are due ready. */
+MUST_USE bool inbox_wake_due(struct db *db, struct err *e);
+
+/* How long until a delay or a lease ends; -1 if there is none. */
+MUST_USE bool inbox_time_to_next(struct db *db, int64_t *wait_ms, struct err *e);
+
+MUST_USE bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work,
+                                       struct err *e);
+
+struct lane_depth {
+    int64_t ready;
+    int64_t delayed;
+    int64_t running;
+    int64_t oldest_ms; /* when the oldest of them was queued; 0 if there is none */
+};
+MUST_USE bool inbox_measure(struct db *db, enum lane lane, struct lane_depth *depth, struct err *e);

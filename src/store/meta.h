@@ -1,0 +1,7 @@
+/* Single named values that belong to the whole library. */
+#pragma once
+
+#include "store/db.h"
+
+MUST_USE bool meta_get(struct db *db, const char *name, int64_t *value, struct err *e); /* Or 0. */
+MUST_USE bool meta_set(struct db *db, const char *name, int64_t value, struct err *e);

@@ -1,0 +1,10 @@
+/* Brings a database up to date with the numbered SQL files in data/migrations/. */
+#pragma once
+
+#include "store/db.h"
+
+/* Refuses, without writing, a database from a newer release, one whose migrations differ from
+ * ours, and one that is not ours at all. Each migration is one transaction. */
+MUST_USE bool migrate(struct db *db, struct err *e);
+
+MUST_USE bool migrations_describe(struct db *db, json_t **list, struct err *e);

@@ -1,0 +1,22 @@
+#include "store/outbox.h"
+
+#include <stdlib.h>
+
+#include "base/id.h"
+#include "store/query.h"
+
+bool outbox_append(struct db *db, enum event_type type, const struct version *subject,
+                   json_t *payload, struct err *e) {
+    const struct cause *cause = db_cause(db);
+    char *text = json_dumps(payload, JSON_COMPACT);
+    bool ok = RUN(db, e,
+                  "INSERT INTO outbox (event_id, type, owner_key, owner_id, version_key,"
+                  " correlation_id, causation_id, payload, occurred_ms)"
+                  " VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?)",
+                  TEXT(id_new(db_arena(db))), TEXT(event_type_names[type]),
+                  INT(subject->photo.owner_key), TEXT(subject->photo.owner_id), INT(subject->key),
+                  TEXT(cause->correlation_id), TEXT(cause->causation_id), TEXT(text), NOW(db));
+    free(text);
+    json_decref(payload);
+    return ok;
+}

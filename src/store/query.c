@@ -1,0 +1,126 @@
+#include "store/query.h"
+
+#include "base/text.h"
+#include "store/connection.h"
+
+static int prepare(struct db *db, const char *sql, sqlite3_stmt **statement) {
+    size_t slot = (uintptr_t)sql / 8 % STATEMENT_SLOTS;
+    for (size_t tried = 0; db->cache[slot].sql && db->cache[slot].sql != sql; tried++) {
+        if (tried == STATEMENT_SLOTS) die("the statement cache is full");
+        slot = (slot + 1) % STATEMENT_SLOTS;
+    }
+
+    int result = SQLITE_OK;
+    if (!db->cache[slot].statement) {
+        db->cache[slot].sql = sql;
+        result = sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT,
+                                    &db->cache[slot].statement, NULL);
+    }
+    *statement = db->cache[slot].statement;
+    return result;
+}
+
+struct query query_open(struct db *db, const char *sql, const struct arg *args, size_t slots) {
+    struct query q = {.db = db};
+    q.result = prepare(db, sql, &q.statement);
+    if (q.result != SQLITE_OK) return q;
+    if (sqlite3_stmt_busy(q.statement)) die("a query runs inside itself: %s", sql);
+    if (sqlite3_bind_parameter_count(q.statement) != (int)slots - 1) die("bad arguments: %s", sql);
+
+    for (int i = 1; q.result == SQLITE_OK && i < (int)slots; i++) {
+        q.result = args[i].is_number
+                       ? sqlite3_bind_int64(q.statement, i, args[i].number)
+                       : sqlite3_bind_text(q.statement, i, args[i].text, -1, SQLITE_STATIC);
+    }
+    return q;
+}
+
+bool query_next(struct query *q) {
+    if (q->result != SQLITE_OK && q->result != SQLITE_ROW) return false;
+    q->result = sqlite3_step(q->statement);
+    q->column = 0;
+    q->rows += q->result == SQLITE_ROW;
+    return q->result == SQLITE_ROW;
+}
+
+bool query_close(struct query *q, struct err *e) {
+    bool ok = q->result == SQLITE_OK || q->result == SQLITE_ROW || q->result == SQLITE_DONE ||
+              db_fail(q->db, e);
+    if (sqlite3_reset(q->statement) != SQLITE_OK && ok) return db_fail(q->db, e);
+    return ok;
+}
+
+bool query_close_one(struct query *q, const char *if_missing, struct err *e) {
+    return query_close(q, e) && (q->rows > 0 || fail(e, ERR_NOT_FOUND, "%s", if_missing));
+}
+
+bool col_is_null(struct query *q) {
+    return sqlite3_column_type(q->statement, q->column) == SQLITE_NULL;
+}
+
+int64_t col_int(struct query *q) {
+    return sqlite3_column_int64(q->statement, q->column++);
+}
+
+int64_t col_int_or(struct query *q, int64_t if_null) {
+    bool is_null = col_is_null(q);
+    int64_t value = col_int(q);
+    return is_null ? if_null : value;
+}
+
+static const char *col_borrowed_text(struct query *q) {
+    return (const char *)sqlite3_column_text(q->statement, q->column++);
+}
+
+char *col_text(struct query *q) {
+    return arena_text(q->db->arena, col_borrowed_text(q));
+}
+
+int col_name(struct query *q, const char *const *names, size_t count) {
+    int position = text_index(col_borrowed_text(q), names, count);
+    return LARGER(position, 0);
+}
+
+static json_t *col_json(struct query *q) {
+    const char *text = col_borrowed_text(q);
+    json_t *value = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+    return value ? value : json_null();
+}
+
+bool query_run(struct query q, struct err *e) {
+    while (query_next(&q)) continue;
+    return query_close(&q, e);
+}
+
+bool query_int(struct query q, int64_t *value, struct err *e) {
+    *value = query_next(&q) ? col_int(&q) : 0;
+    return query_close(&q, e);
+}
+
+bool query_exists(struct query q, bool *exists, struct err *e) {
+    *exists = query_next(&q);
+    return query_close(&q, e);
+}
+
+static bool keep_json_if(bool ok, json_t **value) {
+    if (ok) return true;
+    json_decref(*value);
+    *value = NULL;
+    return false;
+}
+
+bool query_json(struct query q, const char *if_missing, json_t **value, struct err *e) {
+    *value = query_next(&q) ? col_json(&q) : NULL;
+    return keep_json_if(query_close_one(&q, if_missing, e), value);
+}
+
+bool query_page(struct query q, struct page *page, struct err *e) {
+    page->items = json_array();
+    int64_t last_key = 0;
+    while (query_next(&q) && q.rows <= page->limit) {
+        last_key = col_int(&q);
+        json_array_append_new(page->items, col_json(&q));
+    }
+    page->next = q.rows > page->limit ? last_key : 0;
+    return keep_json_if(query_close(&q, e), &page->items);
+}

@@ -1,0 +1,8 @@
+/* From the outbox to the inbox. */
+#pragma once
+
+#include "store/db.h"
+
+/* Gives each consumer of each new event an inbox row, and stamps the events published. The writer
+ * calls it before every commit, so an event and its jobs are durable together. */
+MUST_USE bool relay_publish(struct db *db, struct err *e);

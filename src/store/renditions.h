@@ -1,0 +1,12 @@
+/* Thumbnails. Two versions of one owner with the same bytes share their files. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db.h"
+
+/* Records those of v->revision, and drops the version's others. */
+MUST_USE bool renditions_replace(struct db *db, const struct version *v,
+                                 const struct rendition renditions[VARIANT_COUNT], struct err *e);
+
+MUST_USE bool renditions_find(struct db *db, const struct version *v, enum variant variant,
+                              struct rendition *rendition, struct err *e);

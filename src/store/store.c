@@ -1,0 +1,154 @@
+#include "store/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "store/ballast.h"
+#include "store/connection.h"
+#include "store/migrate.h"
+#include "store/query.h"
+#include "store/steady.h"
+#include "store/writer.h"
+
+#define READERS 2
+#define BATCH_MAX 128
+#define FOLDER_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
+
+struct store {
+    struct writer writer;
+    struct pool *writing;
+    void *readers[READERS];
+    struct pool *reading;
+
+    int64_t commits_announced;
+    struct db_step nudge; /* an empty write, for the tidying that follows it */
+    bool is_nudging;
+};
+
+static void run_read(struct task *task, void *connection) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    struct db *db = connection;
+    pthread_rwlock_t *gate = &step->store->writer.read_gate;
+    struct err e;
+
+    pthread_rwlock_rdlock(gate);
+    if (RUN(db, &step->err, "BEGIN")) {
+        step_run(step, db);
+        if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
+    }
+    pthread_rwlock_unlock(gate);
+}
+
+static void on_read(struct task *task) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    step->done(step);
+}
+
+static void submit(struct store *store, struct pool *pool, struct db_step *step, struct task task) {
+    step->store = store;
+    step->err.code = ERR_NONE;
+    step->task = task;
+    pool_submit(pool, &step->task);
+}
+
+void store_read(struct store *store, struct db_step *step) {
+    submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+}
+
+static void on_written(struct task *task) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    struct store *store = step->store;
+    step->done(step);
+
+    if (store->commits_announced != store->writer.commits) {
+        store->commits_announced = store->writer.commits;
+        store->writer.hooks.on_commit(store->writer.hooks.context);
+    }
+    if (store->writer.is_untidy) store_tidy(store);
+}
+
+void store_write(struct store *store, struct db_step *step) {
+    submit(store, store->writing, step, (struct task){.done = on_written});
+}
+
+static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNUSED struct err *e) {
+    return true;
+}
+
+static void on_nudged(struct db_step *step) {
+    step->store->is_nudging = false;
+}
+
+void store_tidy(struct store *store) {
+    store->writer.is_untidy = true;
+    if (store->is_nudging) return;
+    store->is_nudging = true;
+    store->nudge = (struct db_step){.run = write_nothing, .done = on_nudged};
+    store_write(store, &store->nudge);
+}
+
+static bool open_connections(struct store *store, const char *path, struct arena *arena,
+                             struct err *e) {
+    struct db *writer = store->writer.db = db_open(path, true, e);
+    if (!writer) return false;
+    db_act_for(writer, arena, NULL);
+    db_read_clocks(writer);
+    if (!migrate(writer, e) || !steady_start(writer, e)) return false;
+
+    for (size_t i = 0; i < READERS; i++) {
+        struct db *reader = store->readers[i] = db_open(path, false, e);
+        if (!reader) return false;
+        reader->steady_lead_ms = writer->steady_lead_ms;
+    }
+    return true;
+}
+
+/* The writer goes last: the last connection to close checkpoints. */
+static void close_connections(struct store *store) {
+    for (size_t i = 0; i < READERS; i++) db_close(store->readers[i]);
+    db_close(store->writer.db);
+    free(store);
+}
+
+struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
+                         const struct store_hooks *hooks, struct err *e) {
+    if (strlen(folder) > FOLDER_MAX_BYTES) {
+        err_set(e, ERR_INVALID, "the data folder's path may have at most %d bytes",
+                FOLDER_MAX_BYTES);
+        return NULL;
+    }
+    ballast_tend(folder_fd, false);
+
+    struct store *store = HEAP_NEW(struct store);
+    struct arena arena = {0};
+    bool ok = open_connections(store, arena_printf(&arena, "%s/" STORE_FILE, folder), &arena, e);
+    arena_release(&arena);
+    if (!ok) {
+        close_connections(store);
+        return NULL;
+    }
+
+    store->writer.folder_fd = folder_fd;
+    store->writer.hooks = *hooks;
+    writer_start(&store->writer);
+    store->writing = pool_open(loop, &(struct pool_config){
+                                         .name = "writer",
+                                         .threads = 1,
+                                         .thread_states = (void *[]){&store->writer},
+                                         .run_batch = writer_run_batch,
+                                         .batch_max = BATCH_MAX,
+                                     });
+    store->reading = pool_open(loop, &(struct pool_config){
+                                         .name = "reader",
+                                         .threads = READERS,
+                                         .thread_states = store->readers,
+                                     });
+    return store;
+}
+
+void store_close(struct store *store) {
+    pool_close(store->reading);
+    pool_close(store->writing);
+    pthread_rwlock_destroy(&store->writer.read_gate);
+    close_connections(store);
+}

@@ -1,0 +1,44 @@
+/* The database: one writer thread that commits in batches, and a few readers. The caller must hold
+ * the data folder's lock. Every call is made on the loop; only open and close block. */
+#pragma once
+
+#include <uv.h>
+
+#include "base/pool.h"
+#include "store/db.h"
+
+#define STORE_FILE "sleetgarden.db"
+
+/* Embed it in the struct that it works on. A read sees one snapshot. A write runs in a savepoint
+ * that is undone if `run` fails; `done` comes after the commit, which can still fail it. */
+struct db_step {
+    bool (*run)(struct db_step *, struct db *, struct err *); /* on a thread of the store */
+    void (*done)(struct db_step *);                           /* on the loop */
+    struct arena *arena;
+    const struct cause *cause;
+    struct err err; /* for `done`: ERR_NONE if it worked */
+
+    struct task task;
+    struct store *store;
+};
+
+struct store_hooks {
+    /* On the writer, in a transaction of its own after a commit and before that commit's answers.
+     * It sees only what is durable, so it may unlink files. It sets *has_more to run again. */
+    bool (*tidy)(struct db *db, void *context, bool *has_more, struct err *e);
+
+    void (*on_commit)(void *context); /* on the loop, after commits that changed something */
+    void *context;
+};
+
+struct store;
+
+/* Creates and migrates the database in that folder. NULL on failure. */
+struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
+                         const struct store_hooks *hooks, struct err *e);
+
+void store_read(struct store *store, struct db_step *step);
+void store_write(struct store *store, struct db_step *step);
+void store_tidy(struct store *store); /* Runs the hook even if nothing else is written. */
+
+void store_close(struct store *store); /* Only once every step is done. */

@@ -1,0 +1,18 @@
+/* Accounts. Names are unique whatever their case. */
+#pragma once
+
+#include "model/account.h"
+#include "store/db.h"
+
+/* Fills in the key and the id. ERR_CONFLICT if the name is taken. */
+MUST_USE bool users_insert(struct db *db, struct user *user, struct err *e);
+MUST_USE bool users_save(struct db *db, const struct user *user, struct err *e);
+MUST_USE bool users_delete(struct db *db, const struct user *user,
+                           struct err *e); /* And all theirs. */
+
+MUST_USE bool users_find(struct db *db, int64_t key, struct user *user, struct err *e);
+MUST_USE bool users_find_named(struct db *db, const char *name, struct user *user, struct err *e);
+MUST_USE bool users_exist(struct db *db, bool *exist, struct err *e);
+
+MUST_USE bool users_describe(struct db *db, const struct user *user, json_t **json, struct err *e);
+MUST_USE bool users_list(struct db *db, struct page *page, struct err *e);

@@ -1,0 +1,47 @@
+#include "store/version_row.h"
+
+#include "base/text.h"
+
+static void col_photo(struct query *q, struct photo *photo) {
+    photo->key = col_int(q);
+    photo->id = col_text(q);
+    photo->owner_key = col_int(q);
+    photo->owner_id = col_text(q);
+    photo->current_number = col_int(q);
+    photo->sort_ms = col_int(q);
+    photo->deleted_ms = col_int(q);
+    photo->created_ms = col_int(q);
+    photo->updated_ms = col_int(q);
+}
+
+static void col_picture(struct query *q, struct picture *picture) {
+    TEXT_COPY(picture->content_type, col_text(q));
+    picture->upright.width = (uint32_t)col_int(q);
+    picture->upright.height = (uint32_t)col_int(q);
+    picture->taken.known = !col_is_null(q);
+    picture->taken.wall_s = col_int(q);
+    picture->taken.has_offset = !col_is_null(q);
+    picture->taken.offset_minutes = (int32_t)col_int(q);
+}
+
+void col_version(struct query *q, struct version *v) {
+    col_photo(q, &v->photo);
+    v->key = col_int(q);
+    v->upload_id = col_text(q);
+    v->number = col_int(q);
+    v->status = COL_NAME(q, status_names);
+    v->reason = COL_NAME(q, reason_names);
+    v->detail = col_text(q);
+    v->duplicate_of = col_text(q);
+    v->door = col_text(q);
+    v->filename = col_text(q);
+    v->file_time_ms = col_int_or(q, TIME_UNKNOWN);
+    v->correlation_id = col_text(q);
+    v->created_ms = col_int(q);
+    v->size_bytes = col_int(q);
+    v->sha256 = col_text(q);
+    v->storage_key = col_text(q);
+    v->is_clean = col_int(q);
+    col_picture(q, &v->picture);
+    v->revision = col_int(q);
+}

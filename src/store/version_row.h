@@ -1,0 +1,22 @@
+/* How a version is read, with its photo. Private to store/. */
+#pragma once
+
+#include "model/version.h"
+#include "store/query.h"
+
+/* For a query that joins `versions v` and `photos p`. */
+#define VERSION_COLUMNS \
+    "p.key, p.id, p.owner_key, (SELECT id FROM users WHERE key = p.owner_key), p.current_number," \
+    " p.sort_ms, p.deleted_ms, p.created_ms, p.updated_ms," \
+    " v.key, v.upload_id, v.number, v.status, v.reason, v.detail, v.duplicate_of," \
+    " v.door, v.filename, v.file_time_ms, v.correlation_id, v.created_ms," \
+    " v.size_bytes, v.sha256, v.storage_key," \
+    " (SELECT verdict = 'clean' FROM scans WHERE version_key = v.key ORDER BY key DESC)," \
+    " v.content_type, v.width, v.height, v.taken_wall_s, v.taken_offset_minutes, v.revision"
+
+#define SELECT_VERSION \
+    "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
+
+#define NO_SUCH_PHOTO "There is no photo with that id."
+
+void col_version(struct query *q, struct version *v);

@@ -1,0 +1,102 @@
+#include "store/versions.h"
+
+#include "store/version_row.h"
+
+static bool insert_photo(struct db *db, struct version *v, struct err *e) {
+    struct photo *photo = &v->photo;
+    photo->id = v->upload_id;
+    photo->current_number = 1;
+    photo->created_ms = photo->updated_ms = db_now_ms(db);
+    photo->sort_ms = version_sort_ms(v);
+    return query_int(QUERY(db,
+                           "INSERT INTO photos (id, owner_key, status, sort_ms, created_ms,"
+                           " updated_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?5) RETURNING key",
+                           TEXT(photo->id), INT(photo->owner_key), TEXT(status_names[v->status]),
+                           INT(photo->sort_ms), NOW(db)),
+                     &photo->key, e);
+}
+
+bool versions_insert(struct db *db, struct version *v, struct err *e) {
+    if (!v->photo.key && !insert_photo(db, v, e)) return false;
+    v->created_ms = db_now_ms(db);
+    struct query q = QUERY(
+        db,
+        "INSERT INTO versions (photo_key, number, created_ms, status_ms, upload_id, owner_key,"
+        " status, door, filename, file_time_ms, correlation_id, size_bytes, sha256, storage_key)"
+        " VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM versions WHERE photo_key = ?1),"
+        " ?2, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key, number",
+        INT(v->photo.key), NOW(db), TEXT(v->upload_id), INT(v->photo.owner_key),
+        TEXT(status_names[v->status]), TEXT(v->door), TEXT(v->filename),
+        INT_IF(v->file_time_ms != TIME_UNKNOWN, v->file_time_ms), TEXT(v->correlation_id),
+        INT(v->size_bytes), TEXT(v->sha256), TEXT(v->storage_key));
+    if (query_next(&q)) {
+        v->key = col_int(&q);
+        v->number = col_int(&q);
+    }
+    return query_close(&q, e);
+}
+
+static bool save_photo(struct db *db, struct version *v, struct err *e) {
+    struct photo *photo = &v->photo;
+    photo->updated_ms = db_now_ms(db);
+    if (v->number != photo->current_number) {
+        return RUN(db, e, "UPDATE photos SET updated_ms = ? WHERE key = ?", NOW(db),
+                   INT(photo->key));
+    }
+    photo->sort_ms = version_sort_ms(v);
+    return RUN(db, e,
+               "UPDATE photos SET current_number = ?, status = ?, sort_ms = ?, updated_ms = ?"
+               " WHERE key = ?",
+               INT(v->number), TEXT(status_names[v->status]), INT(photo->sort_ms), NOW(db),
+               INT(photo->key));
+}
+
+bool versions_save(struct db *db, struct version *v, enum status was, struct err *e) {
+    const struct picture *picture = &v->picture;
+    const struct taken_time *taken = &picture->taken;
+    bool is_saved = false;
+    return query_exists(
+               QUERY(db,
+                     "UPDATE versions SET status_ms = iif(status = ?1, status_ms, ?2), status = ?1,"
+                     " reason = ?, detail = ?, duplicate_of = ?, sha256 = ?, storage_key = ?,"
+                     " content_type = nullif(?, ''), width = nullif(?, 0), height = nullif(?, 0),"
+                     " taken_wall_s = ?, taken_offset_minutes = ?, revision = nullif(?, 0)"
+                     " WHERE key = ? AND status = ? RETURNING 1",
+                     TEXT(status_names[v->status]), NOW(db), TEXT(reason_names[v->reason]),
+                     TEXT(v->detail), TEXT(v->duplicate_of), TEXT(v->sha256), TEXT(v->storage_key),
+                     TEXT(picture->content_type), INT(picture->upright.width),
+                     INT(picture->upright.height), INT_IF(taken->known, taken->wall_s),
+                     INT_IF(taken->known && taken->has_offset, taken->offset_minutes),
+                     INT(v->revision), INT(v->key), TEXT(status_names[was])),
+               &is_saved, e) &&
+           (is_saved || fail(e, ERR_CONFLICT, "The photo is no longer %s.", status_names[was])) &&
+           save_photo(db, v, e);
+}
+
+bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e) {
+    struct query q = QUERY(db, SELECT_VERSION " WHERE v.key = ?", INT(key));
+    if (query_next(&q)) col_version(&q, v);
+    return query_close_one(&q, NO_SUCH_PHOTO, e);
+}
+
+bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,
+                        struct err *e) {
+    *twin = (struct version){0};
+    struct query q = QUERY(db,
+                           SELECT_VERSION
+                           " WHERE v.sha256 = ? AND v.owner_key = ? AND v.number = p.current_number"
+                           " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
+                           " ORDER BY p.deleted_ms NOT NULL, v.key",
+                           TEXT(v->sha256), INT(v->photo.owner_key));
+    if (query_next(&q)) col_version(&q, twin);
+    return query_close(&q, e);
+}
+
+bool versions_count_by_status(struct db *db, int64_t counts[STATUS_COUNT], struct err *e) {
+    struct query q = QUERY(db, "SELECT status, versions FROM status_counts");
+    while (query_next(&q)) {
+        enum status status = COL_NAME(&q, status_names);
+        counts[status] = col_int(&q);
+    }
+    return query_close(&q, e);
+}

@@ -1,0 +1,127 @@
+#include "store/writer.h"
+
+#include "base/failpoint.h"
+#include "base/log.h"
+#include "store/ballast.h"
+#include "store/connection.h"
+#include "store/query.h"
+#include "store/relay.h"
+#include "store/steady.h"
+
+/* In pages of 4 KiB. */
+#define CHECKPOINT_FRAMES 1000
+#define TRUNCATE_FRAMES 4000
+
+static struct db_step *step_of(struct task *task) {
+    return CONTAINER_OF(task, struct db_step, task);
+}
+
+bool step_run(struct db_step *step, struct db *db) {
+    db_act_for(db, step->arena, step->cause);
+    db_read_clocks(db);
+    bool ok = step->run(step, db, &step->err);
+    if (ok) step->err.code = ERR_NONE;
+    if (!ok && step->err.code == ERR_NONE) die("a step failed without an error");
+    return ok;
+}
+
+/* False if the whole transaction is lost, which a full disk can cause in any statement. */
+static bool run_in_savepoint(struct db *db, struct db_step *step, struct err *e) {
+    if (!RUN(db, e, "SAVEPOINT step")) return false;
+    bool ok = step_run(step, db);
+    if (sqlite3_get_autocommit(db->handle)) {
+        return ok ? fail(e, ERR_IO, "database: the transaction was lost")
+                  : fail(e, step->err.code, "%s", step->err.text);
+    }
+    return (ok || RUN(db, e, "ROLLBACK TO step")) && RUN(db, e, "RELEASE step");
+}
+
+/* One transaction and one sync for all. Returns whether it made any change durable. */
+static bool transact(struct writer *writer, struct task *first) {
+    struct db *db = writer->db;
+    int64_t changes_before = sqlite3_total_changes64(db->handle);
+    struct err e = {0};
+    bool ok = RUN(db, &e, "BEGIN IMMEDIATE");
+    for (struct task *task = first; ok && task; task = task->next) {
+        ok = run_in_savepoint(db, step_of(task), &e);
+    }
+
+    bool has_changes = sqlite3_total_changes64(db->handle) != changes_before;
+    ok = ok && (!has_changes || (relay_publish(db, &e) && SYS("db.commit", 0, &e))) &&
+         steady_save(db, has_changes, &e) && RUN(db, &e, "COMMIT");
+    if (ok) return has_changes;
+
+    db_roll_back(db);
+    LOG(LOG_ERROR, "a batch of writes failed", LOG_TEXT("error", e.text));
+    if (e.code == ERR_FULL) ballast_tend(writer->folder_fd, true);
+    for (struct task *task = first; task; task = task->next) step_of(task)->err = e;
+    return false;
+}
+
+struct tidying {
+    struct db_step step;
+    const struct store_hooks *hooks;
+    bool has_more;
+};
+
+static bool run_tidy_hook(struct db_step *step, struct db *db, struct err *e) {
+    struct tidying *tidying = CONTAINER_OF(step, struct tidying, step);
+    return tidying->hooks->tidy(db, tidying->hooks->context, &tidying->has_more, e);
+}
+
+static void tidy(struct writer *writer) {
+    struct arena arena = {0};
+    struct tidying tidying = {{.run = run_tidy_hook, .arena = &arena}, &writer->hooks, false};
+    bool has_changed = transact(writer, &tidying.step.task);
+    if (tidying.step.err.code != ERR_NONE) {
+        LOG(LOG_WARN, "tidying failed", LOG_TEXT("error", tidying.step.err.text));
+    } else if (has_changed && tidying.has_more) {
+        writer->is_untidy = true;
+    }
+    arena_release(&arena);
+}
+
+/* Readers that overlap keep the log from ever starting over, so past a size they are held. */
+static void checkpoint(struct writer *writer, bool is_short_of_room) {
+    bool must_truncate = writer->log_frames >= (is_short_of_room ? 1 : TRUNCATE_FRAMES);
+    if (!must_truncate && writer->log_frames < CHECKPOINT_FRAMES) return;
+
+    sqlite3 *handle = writer->db->handle;
+    int mode = must_truncate ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE;
+    if (must_truncate) pthread_rwlock_wrlock(&writer->read_gate);
+    int result = sqlite3_wal_checkpoint_v2(handle, NULL, mode, NULL, NULL);
+    if (must_truncate) pthread_rwlock_unlock(&writer->read_gate);
+
+    writer->log_frames = 0;
+    if (result != SQLITE_OK) {
+        LOG(LOG_WARN, "a checkpoint failed", LOG_TEXT("error", sqlite3_errstr(result)));
+    }
+}
+
+void writer_run_batch(struct task *first, void *context) {
+    struct writer *writer = context;
+    bool is_short_of_room = ballast_tend(writer->folder_fd, false);
+    bool has_changed = transact(writer, first);
+    if (has_changed) {
+        writer->commits++;
+        (void)FAULT("db.committed");
+    }
+    if (atomic_exchange(&writer->is_untidy, false) || has_changed) tidy(writer);
+    checkpoint(writer, is_short_of_room);
+}
+
+static int on_log_written(void *context, UNUSED sqlite3 *handle, UNUSED const char *name,
+                          int frames) {
+    struct writer *writer = context;
+    writer->log_frames = frames;
+    return SQLITE_OK;
+}
+
+void writer_start(struct writer *writer) {
+    pthread_rwlockattr_t writer_first;
+    pthread_rwlockattr_init(&writer_first);
+    pthread_rwlockattr_setkind_np(&writer_first, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    pthread_rwlock_init(&writer->read_gate, &writer_first);
+    pthread_rwlockattr_destroy(&writer_first);
+    sqlite3_wal_hook(writer->db->handle, on_log_written, writer); /* ends automatic checkpoints */
+}
