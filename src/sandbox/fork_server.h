@@ -35,7 +35,7 @@ struct worker_program {
     void (*work)(const struct work *work);
 };
 
-_Noreturn void fork_server_main(const struct worker_program *program, char **argv);
+_Noreturn void fork_server_main(const struct worker_program *worker, char **argv);
 
 /* For `prove`: runs a child just as for the server, with a request of zeros, and waits for it. */
 MUST_USE bool fork_server_try(const struct job_fds *fds, struct err *e);

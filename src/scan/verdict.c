@@ -25,27 +25,39 @@ struct evidence {
     unsigned layers_ended;
     bool was_ignored;
     bool has_encrypted_member;
-    bool folder_was_full;
     char malware[128];
     char doubt[128];
 };
 
-/* Most unpackers take a failed write for the end of their input, so look while the files exist. */
-static void check_room(struct evidence *evidence) {
+/* Not in the evidence, since libclamav gives its log no context. A process scans one file. */
+static bool folder_was_full;
+
+static void note_errno(void) {
+    folder_was_full |= errno == ENOSPC || errno == EDQUOT;
+}
+
+/* Some unpackers take a failed write for the end of their input, so look while the files exist. */
+static void check_room(void) {
     struct statfs disk;
     int folder = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return;
     if (fstatfs(folder, &disk) == 0) {
         uint64_t free_bytes = disk.f_bavail * (uint64_t)disk.f_bsize;
-        evidence->folder_was_full |= disk.f_blocks > 0 && free_bytes < FOLDER_FULL_BELOW_BYTES;
-        evidence->folder_was_full |= disk.f_files > 0 && disk.f_ffree == 0;
+        folder_was_full |= disk.f_blocks > 0 && free_bytes < FOLDER_FULL_BELOW_BYTES;
+        folder_was_full |= disk.f_files > 0 && disk.f_ffree == 0;
     }
     close(folder);
 }
 
-static bool folder_is_usable(struct evidence *evidence) {
+/* The others remove what they wrote and complain, perhaps only to the log. */
+static void on_complaint(enum cl_msg severity, const char *line, const char *text, void *context) {
+    (void)severity, (void)line, (void)text, (void)context;
+    note_errno();
+}
+
+static bool folder_is_usable(void) {
     if (mkdir("trial", 0700) == 0) return rmdir("trial") == 0;
-    evidence->folder_was_full |= errno == ENOSPC || errno == EDQUOT;
+    note_errno();
     return false;
 }
 
@@ -53,7 +65,7 @@ static cl_error_t on_layer_begun(int fd, const char *type, void *context) {
     (void)fd;
     struct evidence *evidence = context;
     if (evidence->layers_begun++ == 0) evidence->was_ignored = text_equal(type, "CL_TYPE_IGNORED");
-    check_room(evidence);
+    check_room();
     return CL_CLEAN;
 }
 
@@ -61,7 +73,7 @@ static cl_error_t on_layer_ended(int fd, int result, const char *name, void *con
     (void)fd, (void)result, (void)name;
     struct evidence *evidence = context;
     evidence->layers_ended++;
-    check_room(evidence);
+    check_room();
     return CL_CLEAN;
 }
 
@@ -117,6 +129,7 @@ static void run_pass(const struct cl_engine *engine, cl_fmap_t *map, struct evid
 /* libclamav skips a file of up to five bytes, and one that begins like MP3 and a few other types.
  * Behind padding, the same bytes are neither. */
 static void gather(struct cl_engine *engine, struct evidence *evidence) {
+    cl_set_clcb_msg(on_complaint);
     cl_engine_set_clcb_pre_cache(engine, on_layer_begun);
     cl_engine_set_clcb_post_scan(engine, on_layer_ended);
     cl_engine_set_clcb_meta(engine, on_member);
@@ -152,12 +165,12 @@ static struct scan_answer answer(enum scan_outcome outcome, const char *format, 
     return result;
 }
 
-static struct scan_answer judge(struct evidence *evidence) {
+static struct scan_answer judge(const struct evidence *evidence) {
     if (evidence->malware[0]) return answer(SCAN_INFECTED, "%s", evidence->malware);
 
-    bool had_folder = folder_is_usable(evidence);
+    bool had_folder = folder_is_usable();
     cl_error_t result = evidence->result;
-    if (evidence->folder_was_full) return (struct scan_answer){.outcome = SCAN_FOLDER_FULL};
+    if (folder_was_full) return (struct scan_answer){.outcome = SCAN_FOLDER_FULL};
     if (!had_folder) return (struct scan_answer){.outcome = SCAN_FOLDER_UNUSABLE};
     if (result == CL_EMEM) return (struct scan_answer){.outcome = SCAN_OUT_OF_MEMORY};
 

@@ -6,5 +6,5 @@
 
 #include "sandbox/scan_wire.h"
 
-/* The working directory must be the scan's temp folder. Sets the engine's callbacks. */
+/* Once in a process, whose working directory is the scan's temp folder. */
 struct scan_answer verdict_on(struct cl_engine *engine, int fd);
