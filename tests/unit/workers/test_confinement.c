@@ -1,0 +1,171 @@
+/* What code that has taken over a child can do, tried from inside each worker's confinement. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "verdicts.h"
+
+enum worker { SCANNER, RENDERER };
+
+static const struct worker_health *start_puppets(void) {
+#ifdef WITH_SANITIZERS
+    skip(); /* their filter is wider */
+#endif
+    rig_shell("echo secret >sleetgarden.db; chmod 600 sleetgarden.db");
+    rig.scanner_config.program = rig.renderer_config.program = rig_program("programs/puppet");
+    rig_open_scanner();
+    return rig_open_renderer();
+}
+
+/* "done", "refused" or "killed". */
+static const char *attempt(enum worker worker, const char *verb, const char *argument) {
+    const char *order = rig_text(arena_printf(&rig.arena, "%s %s", verb, argument));
+    const struct failure *failure =
+        worker == SCANNER ? &rig_scan(order)->failure : &rig_render(order)->failure;
+    if (text_ends_with(failure->detail, "done")) return "done";
+    if (text_ends_with(failure->detail, "refused")) return "refused";
+    assert_failure(failure, FAILURE_SECURITY_SUSPICIOUS, REASON_WORKER_CRASHED);
+    return "killed";
+}
+
+static void assert_data_untouched(void) {
+    rig_shell("test $(cat sleetgarden.db) = secret; test $(stat -c %%a sleetgarden.db) = 600;"
+              "test $(stat -c %%a .) = 700; test ! -e planted; test ! -e tmp/planted");
+}
+
+static void test_the_renderer_has_no_file_system(void **state) {
+    (void)state;
+    start_puppets();
+    const char *database = rig_path("sleetgarden.db");
+    assert_string_equal(attempt(RENDERER, "read", database), "refused");
+    assert_string_equal(attempt(RENDERER, "stat", database), "refused");
+    assert_string_equal(attempt(RENDERER, "truncate", database), "refused");
+    assert_string_equal(attempt(RENDERER, "list", rig.data), "refused");
+    assert_string_equal(attempt(RENDERER, "write", rig_path("planted")), "refused");
+    assert_string_equal(attempt(RENDERER, "chmod", database), "killed");
+    assert_string_equal(attempt(RENDERER, "unlink", database), "killed");
+    assert_data_untouched();
+}
+
+static void test_the_scanner_has_only_its_own_temp_folder(void **state) {
+    (void)state;
+    if (!start_puppets()->has_landlock) skip();
+    rig_shell("mkdir tmp/other; echo secret >tmp/other/member");
+    assert_string_equal(attempt(SCANNER, "write", "mine"), "done");
+
+    const char *files[] = {rig_path("sleetgarden.db"), "../../sleetgarden.db", "../other/member",
+                           "/proc/self/fd/3"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_string_equal(attempt(SCANNER, "read", files[i]), "refused");
+        assert_string_equal(attempt(SCANNER, "write", files[i]), "refused");
+        assert_string_equal(attempt(SCANNER, "unlink", files[i]), "refused");
+        assert_string_equal(attempt(SCANNER, "truncate", files[i]), "killed");
+        assert_string_equal(attempt(SCANNER, "chmod", files[i]), "done"); /* so it is told */
+    }
+    assert_string_equal(attempt(SCANNER, "chmod", rig.data), "done");
+    assert_string_equal(attempt(SCANNER, "list", rig.data), "refused");
+    assert_string_equal(attempt(SCANNER, "list", ".."), "refused");
+    assert_string_equal(attempt(SCANNER, "write", "../planted"), "refused");
+    assert_data_untouched();
+}
+
+static void test_neither_reaches_the_network_or_another_process(void **state) {
+    (void)state;
+    start_puppets();
+    const char *verbs[] = {"socket", "fork", "kill", "setown", "trace"};
+    for (enum worker worker = SCANNER; worker <= RENDERER; worker++) {
+        for (size_t i = 0; i < COUNT(verbs); i++) {
+            assert_string_equal(attempt(worker, verbs[i], ""), "killed");
+        }
+        assert_string_equal(attempt(worker, "exec", "/bin/true"), "killed");
+        assert_string_equal(attempt(worker, "tgkill", ""), "refused");
+    }
+    assert_int_equal(rig.changes, 2);
+}
+
+static void test_a_child_inherits_nothing_but_its_job(void **state) {
+    (void)state;
+    int stray = fcntl(STDERR_FILENO, F_DUPFD, 30);
+    start_puppets();
+    for (enum worker worker = SCANNER; worker <= RENDERER; worker++) {
+        assert_string_equal(attempt(worker, "environment", ""), "refused");
+        int last_own = worker == SCANNER ? 5 : 4;
+        for (int fd = last_own; fd <= stray; fd++) {
+            assert_string_equal(attempt(worker, "descriptor", arena_printf(&rig.arena, "%d", fd)),
+                                fd == last_own ? "done" : "refused");
+        }
+    }
+    close(stray);
+}
+
+static void test_a_render_gets_its_grant_and_no_more(void **state) {
+    (void)state;
+    start_puppets();
+    assert_string_equal(attempt(RENDERER, "allocate", "60000000"), "done");
+    assert_string_equal(attempt(RENDERER, "allocate", "70000000"), "refused");
+    assert_string_equal(attempt(RENDERER, "needs 200000000 allocate", "195000000"), "done");
+    assert_string_equal(attempt(RENDERER, "needs 200000000 allocate", "205000000"), "refused");
+}
+
+static void hide(const char *feature) {
+    write_samples();
+    rig.scanner_config.program = rig_without(feature, rig.scanner_config.program);
+    rig.renderer_config.program = rig_without(feature, rig.renderer_config.program);
+}
+
+static void assert_both_work(bool has_seccomp, bool lacks_landlock) {
+    const struct worker_health *healths[] = {&rig_open_scanner()->worker, rig_open_renderer()};
+    for (size_t i = 0; i < COUNT(healths); i++) {
+        assert_int_equal(healths[i]->state, WORKER_READY);
+        assert_int_equal(healths[i]->has_seccomp, has_seccomp);
+        assert_false(lacks_landlock && healths[i]->has_landlock);
+    }
+    assert_infected(rig_scan("eicar"), EICAR_NAME);
+    assert_failure(&rig_render("photo.jpg")->failure, FAILURE_NONE, REASON_NONE);
+}
+
+static void test_without_seccomp_neither_starts(void **state) {
+    (void)state;
+    hide("seccomp");
+    const struct worker_health *healths[] = {&rig_open_scanner()->worker, rig_open_renderer()};
+    for (size_t i = 0; i < COUNT(healths); i++) {
+        assert_int_equal(healths[i]->state, WORKER_CANNOT_CONFINE);
+        assert_contains(healths[i]->problem, "allow_unconfined");
+    }
+    assert_failure(&rig_scan("photo.jpg")->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+}
+
+static void test_without_seccomp_both_work_if_allowed(void **state) {
+    (void)state;
+    hide("seccomp");
+    rig.scanner_config.allow_unconfined = rig.renderer_config.allow_unconfined = true;
+    assert_both_work(false, false);
+}
+
+static void test_without_landlock_both_work_and_say_so(void **state) {
+    (void)state;
+    hide("landlock");
+    assert_both_work(true, true);
+}
+
+static void test_allow_unconfined_does_not_switch_confinement_off(void **state) {
+    (void)state;
+    rig.scanner_config.allow_unconfined = rig.renderer_config.allow_unconfined = true;
+    assert_true(start_puppets()->has_seccomp);
+    assert_string_equal(attempt(SCANNER, "socket", ""), "killed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_the_renderer_has_no_file_system),
+        RIG_TEST(test_the_scanner_has_only_its_own_temp_folder),
+        RIG_TEST(test_neither_reaches_the_network_or_another_process),
+        RIG_TEST(test_a_child_inherits_nothing_but_its_job),
+        RIG_TEST(test_a_render_gets_its_grant_and_no_more),
+        RIG_TEST(test_without_seccomp_neither_starts),
+        RIG_TEST(test_without_seccomp_both_work_if_allowed),
+        RIG_TEST(test_without_landlock_both_work_and_say_so),
+        RIG_TEST(test_allow_unconfined_does_not_switch_confinement_off),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

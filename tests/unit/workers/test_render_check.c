@@ -1,0 +1,164 @@
+/* A render's answer is refused if anything in it is not what an honest child would send. */
+#include <stdio.h>
+#include <string.h>
+
+#include "rig.h"
+
+#include "base/text.h"
+#include "workers/render_check.h"
+#include "workers/webp_check.h"
+
+static const struct render_request request = {
+    .max_pixels = 10000, .max_side = 120, .max_frames = 1, .memory_bytes = MIB};
+static const struct dimensions sample_size = {40, 30};
+
+static struct thumbnail read_webp(const char *name) {
+    uint8_t *bytes = arena_new(&rig.arena, 20000);
+    FILE *file = fopen(rig_path(name), "re");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, 20000, file);
+    fclose(file);
+    return (struct thumbnail){bytes, size};
+}
+
+static void write_webps(void) {
+    rig_shell(
+        "convert -size 40x30 gradient:red-none alpha.png; cwebp -quiet alpha.png -o alpha;"
+        "cwebp -quiet -noalpha alpha.png -o lossy; cwebp -quiet -lossless alpha.png -o exact");
+}
+
+/* Checks a copy of just that length, so that ASan sees any read past it. */
+static bool is_thumbnail(const uint8_t *bytes, size_t size, struct dimensions expected) {
+    struct err e;
+    uint8_t *copy = arena_new(&rig.arena, size);
+    memcpy(copy, bytes, size);
+    return webp_check(copy, size, expected, &e);
+}
+
+static void test_a_thumbnail_must_be_whole_and_of_the_right_size(void **state) {
+    (void)state;
+    write_webps();
+    const char *names[] = {"lossy", "alpha", "exact"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        struct thumbnail webp = read_webp(names[i]);
+        assert_true(is_thumbnail(webp.bytes, webp.size, sample_size));
+        assert_false(is_thumbnail(webp.bytes, webp.size, (struct dimensions){41, 30}));
+        assert_false(is_thumbnail(webp.bytes, webp.size, (struct dimensions){40, 29}));
+        assert_false(is_thumbnail(webp.bytes, webp.size + 2, sample_size));
+
+        uint8_t *cut = (uint8_t *)arena_copy(&rig.arena, webp.bytes, webp.size);
+        for (uint32_t size = 0; size < webp.size; size++) {
+            uint32_t riff_size = size - 8; /* the outer length agrees, the inner ones do not */
+            memcpy(cut + 4, &riff_size, sizeof riff_size);
+            assert_false(is_thumbnail(cut, size, sample_size));
+        }
+    }
+}
+
+static void test_a_thumbnail_holds_nothing_but_a_still_picture(void **state) {
+    (void)state;
+    write_webps();
+    rig_shell("echo private >note; for kind in exif xmp icc; do"
+              "  webpmux -set $kind note alpha -o $kind 2>/dev/null; done;"
+              "webpmux -frame lossy +9 -frame alpha +9 -o moving 2>/dev/null");
+    const char *names[] = {"exif", "xmp", "icc", "moving"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        struct thumbnail webp = read_webp(names[i]);
+        assert_false(is_thumbnail(webp.bytes, webp.size, sample_size));
+
+        uint8_t *disguised = (uint8_t *)arena_copy(&rig.arena, webp.bytes, webp.size);
+        disguised[20] = 0x10; /* the flags admit only to alpha */
+        assert_false(is_thumbnail(disguised, webp.size, sample_size));
+    }
+}
+
+static struct thumbnail sample;
+
+static struct render_answer honest_picture(void) {
+    uint32_t size = (uint32_t)sample.size;
+    return (struct render_answer){.width = 40,
+                                  .height = 30,
+                                  .taken_known = 1,
+                                  .taken_has_offset = 1,
+                                  .content_type = "image/png",
+                                  .thumbnail_bytes = {size, size, size}};
+}
+
+static struct render_answer honest_failure(void) {
+    return (struct render_answer){.failure_class = FAILURE_PERMANENT, .reason = REASON_CORRUPT};
+}
+
+static bool is_accepted(struct render_answer answer) {
+    size_t count = answer.thumbnail_bytes[0] ? VARIANT_COUNT : 0;
+    size_t size = sizeof answer + count * sample.size;
+    uint8_t *bytes = arena_new(&rig.arena, size);
+    memcpy(bytes, &answer, sizeof answer);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(bytes + sizeof answer + i * sample.size, sample.bytes, sample.size);
+    }
+    struct render_report report;
+    struct err e;
+    return render_check(bytes, size, &request, &report, &e);
+}
+
+#define ASSERT_REFUSED(honest, change) \
+    do { \
+        struct render_answer a = honest(); \
+        (void)(change); \
+        assert_false(is_accepted(a)); \
+    } while (0)
+
+static void test_every_field_of_a_picture_is_checked(void **state) {
+    (void)state;
+    write_webps();
+    sample = read_webp("lossy");
+    assert_true(is_accepted(honest_picture()));
+    ASSERT_REFUSED(honest_picture, a.width = 0);
+    ASSERT_REFUSED(honest_picture, a.height = 31);
+    ASSERT_REFUSED(honest_picture, (a.width = a.height = UINT32_MAX));
+    ASSERT_REFUSED(honest_picture, a.thumbnail_bytes[2] = UINT32_MAX);
+    ASSERT_REFUSED(honest_picture, (a.thumbnail_bytes[1] += 2, a.thumbnail_bytes[2] -= 2));
+    ASSERT_REFUSED(honest_picture, a.taken_known = 2);
+    ASSERT_REFUSED(honest_picture, a.taken_known = 0);
+    ASSERT_REFUSED(honest_picture, a.taken_wall_s = 253402300800);
+    ASSERT_REFUSED(honest_picture, a.taken_wall_s = INT64_MIN);
+    ASSERT_REFUSED(honest_picture, a.taken_offset_minutes = 24 * 60);
+    ASSERT_REFUSED(honest_picture, a.taken_offset_minutes = INT32_MIN);
+    ASSERT_REFUSED(honest_picture, a.needs_bytes = GIB);
+    ASSERT_REFUSED(honest_picture,
+                   (a.failure_class = FAILURE_PERMANENT, a.reason = REASON_CORRUPT));
+    const char *types[] = {"", "text/html", "image/svg+xml"};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.content_type, types[i]));
+    }
+}
+
+static void test_every_field_of_a_failure_is_checked(void **state) {
+    (void)state;
+    assert_true(is_accepted(honest_failure()));
+    ASSERT_REFUSED(honest_failure, a.failure_class = FAILURE_NONE);
+    ASSERT_REFUSED(honest_failure, a.failure_class = FAILURE_NOT_THE_JOBS);
+    ASSERT_REFUSED(honest_failure, a.failure_class = UINT32_MAX);
+    ASSERT_REFUSED(honest_failure, a.reason = REASON_MALWARE);
+    ASSERT_REFUSED(honest_failure, a.reason = REASON_COUNT);
+    ASSERT_REFUSED(honest_failure, TEXT_COPY(a.detail, "\x1b[2J"));
+    ASSERT_REFUSED(honest_failure, memset(a.detail, 'x', sizeof a.detail));
+    const char *types[] = {"image", "image/", "/png", "image/png; a=b", "image/png\r\nA: b",
+                           "a/b/c"};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        ASSERT_REFUSED(honest_failure, TEXT_COPY(a.content_type, types[i]));
+    }
+    assert_true(is_accepted((struct render_answer){.needs_bytes = MIB + 1}));
+    assert_false(is_accepted((struct render_answer){.needs_bytes = MIB}));
+    assert_false(is_accepted((struct render_answer){.needs_bytes = -1}));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_a_thumbnail_must_be_whole_and_of_the_right_size),
+        RIG_TEST(test_a_thumbnail_holds_nothing_but_a_still_picture),
+        RIG_TEST(test_every_field_of_a_picture_is_checked),
+        RIG_TEST(test_every_field_of_a_failure_is_checked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
