@@ -32,7 +32,7 @@ LINK_FLAGS := -pthread -pie -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDF
 include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
-SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto
+SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng libwebp libwebpdemux libexif libseccomp
 libs = $(shell pkg-config --libs $1) -lm

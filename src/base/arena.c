@@ -53,10 +53,14 @@ char *arena_printf(struct arena *a, const char *format, ...) {
     return text;
 }
 
-void arena_release(struct arena *a) {
-    while (a->newest) {
+void arena_rewind(struct arena *a, struct arena earlier) {
+    while (a->newest != earlier.newest) {
         struct arena_item *item = a->newest;
         a->newest = item->older;
         free(item);
     }
+}
+
+void arena_release(struct arena *a) {
+    arena_rewind(a, (struct arena){0});
 }

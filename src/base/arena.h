@@ -18,6 +18,8 @@ char *arena_copy(struct arena *a, const void *bytes, size_t size); /* Adds a ter
 char *arena_text(struct arena *a, const char *text);               /* NULL stays NULL. */
 PRINTF_LIKE(2, 3) char *arena_printf(struct arena *a, const char *format, ...);
 
+/* Releases what was allocated since `earlier` was copied from the arena. */
+void arena_rewind(struct arena *a, struct arena earlier);
 void arena_release(struct arena *a); /* Leaves the arena empty and usable. */
 
 /* Zeroed heap memory for what outlives any arena; release it with free. */

@@ -27,6 +27,7 @@ enum err_code {
     ERR_NOT_IMPLEMENTED,
     ERR_HTTP_VERSION,
     ERR_BUSY,
+    ERR_QUOTA,
     ERR_FULL,
     ERR_IO,
     ERR_CODE_COUNT,

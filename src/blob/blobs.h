@@ -27,16 +27,6 @@ char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum varia
                             int64_t revision);
 bool blob_is_in_quarantine(const char *key);
 
-/* What a file must be. */
-struct blob {
-    const char *key;
-    int64_t size_bytes;
-    const char *sha256;
-};
-static inline struct blob blob_of_version(const struct version *v) {
-    return (struct blob){v->storage_key, v->size_bytes, v->sha256};
-}
-
 /* Both fail with ERR_NOT_FOUND if the file is missing or has another size. */
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 MUST_USE bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e);

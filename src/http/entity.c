@@ -25,20 +25,24 @@ static void add_etag(struct http_exchange *x, const char *etag) {
     http_add_header(x, "ETag", arena_printf(&x->arena, "\"%s\"", etag));
 }
 
-bool http_answer_entity(struct http_exchange *x, const struct http_entity *entity, struct err *e) {
+bool http_check_range(struct http_exchange *x, const struct http_entity *entity, struct err *e) {
+    struct byte_range range;
+    enum range_kind kind = range_select(applicable_range(x, entity->etag), entity->size, &range);
+    if (kind != RANGE_UNSATISFIABLE || client_has_it(x, entity->etag)) return true;
+    http_add_header(x, "Content-Range", arena_printf(&x->arena, "bytes */%" PRId64, entity->size));
+    return fail(e, ERR_RANGE, "The range selects none of the %" PRId64 " bytes.", entity->size);
+}
+
+void http_answer_entity(struct http_exchange *x, const struct http_entity *entity) {
     if (client_has_it(x, entity->etag)) {
         add_etag(x, entity->etag);
         http_answer(x, 304, NULL, 0);
-        return true;
+        return;
     }
 
     struct byte_range range;
     enum range_kind kind = range_select(applicable_range(x, entity->etag), entity->size, &range);
-    if (kind == RANGE_UNSATISFIABLE) {
-        http_add_header(x, "Content-Range",
-                        arena_printf(&x->arena, "bytes */%" PRId64, entity->size));
-        return fail(e, ERR_RANGE, "The range selects none of the %" PRId64 " bytes.", entity->size);
-    }
+    if (kind == RANGE_UNSATISFIABLE) die("http: an entity was answered with an unchecked range");
 
     add_etag(x, entity->etag);
     http_add_header(x, "Accept-Ranges", "bytes");
@@ -52,5 +56,4 @@ bool http_answer_entity(struct http_exchange *x, const struct http_entity *entit
         http_answer(x, status, (const char *)entity->bytes + range.start, (size_t)range.size);
     else
         answer_with_file(exchange_of(x), status, entity->fd, range);
-    return true;
 }

@@ -66,9 +66,11 @@ struct http_entity {
     int fd;            /* stays the handler's; open until on_finish */
 };
 
-/* Answers 200, 206 or 304. For a range that cannot be satisfied, it adds Content-Range and fails
- * with ERR_RANGE, and the exchange is still unanswered. */
-MUST_USE bool http_answer_entity(struct http_exchange *x, const struct http_entity *entity,
-                                 struct err *e);
+/* For a range that cannot be satisfied, it adds Content-Range and fails with ERR_RANGE. */
+MUST_USE bool http_check_range(struct http_exchange *x, const struct http_entity *entity,
+                               struct err *e);
+
+/* Answers 200, 206 or 304, once the range is checked. */
+void http_answer_entity(struct http_exchange *x, const struct http_entity *entity);
 
 const char *http_status_text(int status); /* "Not Found" */

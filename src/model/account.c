@@ -31,10 +31,6 @@ unsigned permissions_of_command_line(void) {
     return AS_ADMIN;
 }
 
-bool scope_needs_admin(enum scope scope) {
-    return scope == SCOPE_METRICS || scope == SCOPE_ADMIN;
-}
-
 bool username_check(const char *name, struct err *e) {
     static const char allowed[] =
         "._-@0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";

@@ -38,7 +38,5 @@ unsigned permissions_of_token(const struct user *user, enum scope scope);
 unsigned permissions_of_session(const struct user *user);
 unsigned permissions_of_command_line(void);
 
-bool scope_needs_admin(enum scope scope);
-
 MUST_USE bool username_check(const char *name, struct err *e);
 MUST_USE bool password_check(const char *password, struct err *e);

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/text.h"
 #include "model/failure.h"
 #include "model/picture.h"
 #include "model/status.h"
@@ -59,11 +60,21 @@ struct photo_view {
     } pending;
 };
 
-struct rendition {
-    const char *storage_key;
-    const char *sha256;
+/* What a stored file must be. */
+struct blob {
+    const char *key;
     int64_t size_bytes;
+    const char *sha256;
 };
+
+static inline struct blob blob_of_version(const struct version *v) {
+    return (struct blob){v->storage_key, v->size_bytes, v->sha256};
+}
+
+/* Nothing reads a file, to decode it or to serve it, before the scanner has passed it. */
+static inline bool version_may_be_read(const struct version *v) {
+    return v->is_clean && v->status != STATUS_BLOCKED && text_after(v->storage_key, "originals/");
+}
 
 /* When it was taken, by the camera's wall clock; else the file's own time; else the upload's. */
 static inline int64_t version_sort_ms(const struct version *v) {

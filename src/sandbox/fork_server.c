@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/release.h"
 #include "base/text.h"
 #include "sandbox/confine.h"
 #include "sandbox/misbehave.h"
@@ -150,7 +151,7 @@ static _Noreturn void explain(const char *option) {
     bool wants_version = text_equal(option, "--version");
     bool was_asked = wants_version || text_equal(option, "--help");
     FILE *out = was_asked ? stdout : stderr;
-    fprintf(out, "sleetgarden-%s, worker protocol %d\n", program->name, WORKER_PROTOCOL);
+    fprintf(out, "sleetgarden-%s " SLEETGARDEN_VERSION "\n", program->name);
     if (!wants_version) {
         fprintf(out, "%s\nIt is not run by hand: `sleetgarden serve` starts it.\n",
                 program->purpose);

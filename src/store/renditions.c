@@ -3,19 +3,19 @@
 #include "store/query.h"
 
 static bool insert(struct db *db, const struct version *v, enum variant variant,
-                   const struct rendition *r, struct err *e) {
+                   const struct blob *r, struct err *e) {
     return RUN(db, e, "INSERT INTO renditions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-               INT(v->key), INT(v->revision), TEXT(variant_names[variant]), TEXT(r->storage_key),
+               INT(v->key), INT(v->revision), TEXT(variant_names[variant]), TEXT(r->key),
                TEXT(r->sha256), INT(r->size_bytes)) &&
            /* A newer encoder may have replaced the file with other bytes. */
            RUN(db, e,
                "UPDATE renditions SET sha256 = ?1, size_bytes = ?2"
                " WHERE storage_key = ?3 AND sha256 != ?1",
-               TEXT(r->sha256), INT(r->size_bytes), TEXT(r->storage_key));
+               TEXT(r->sha256), INT(r->size_bytes), TEXT(r->key));
 }
 
 bool renditions_replace(struct db *db, const struct version *v,
-                        const struct rendition renditions[VARIANT_COUNT], struct err *e) {
+                        const struct blob renditions[VARIANT_COUNT], struct err *e) {
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         if (!insert(db, v, variant, &renditions[variant], e)) return false;
     }
@@ -24,13 +24,13 @@ bool renditions_replace(struct db *db, const struct version *v,
 }
 
 bool renditions_find(struct db *db, const struct version *v, enum variant variant,
-                     struct rendition *rendition, struct err *e) {
+                     struct blob *rendition, struct err *e) {
     struct query q = QUERY(db,
                            "SELECT storage_key, sha256, size_bytes FROM renditions"
                            " WHERE version_key = ? AND revision = ? AND variant = ?",
                            INT(v->key), INT(v->revision), TEXT(variant_names[variant]));
     if (query_next(&q)) {
-        rendition->storage_key = col_text(&q);
+        rendition->key = col_text(&q);
         rendition->sha256 = col_text(&q);
         rendition->size_bytes = col_int(&q);
     }

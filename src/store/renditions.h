@@ -6,7 +6,7 @@
 
 /* Records those of v->revision, and drops the version's others. */
 MUST_USE bool renditions_replace(struct db *db, const struct version *v,
-                                 const struct rendition renditions[VARIANT_COUNT], struct err *e);
+                                 const struct blob renditions[VARIANT_COUNT], struct err *e);
 
 MUST_USE bool renditions_find(struct db *db, const struct version *v, enum variant variant,
-                              struct rendition *rendition, struct err *e);
+                              struct blob *rendition, struct err *e);

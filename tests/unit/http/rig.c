@@ -47,7 +47,9 @@ static void route(struct http_exchange *x) {
         buffer_release(&rig.body);
         http_read_body(x, &(struct http_body_reader){on_data, on_end_echo});
     } else if (text_equal(x->path, "/entity")) {
-        if (!http_answer_entity(x, &rig.entity, &e))
+        if (http_check_range(x, &rig.entity, &e))
+            http_answer_entity(x, &rig.entity);
+        else
             answer_text(x, e.code == ERR_RANGE ? 416 : 500, e.text);
     } else {
         answer_text(x, 200,

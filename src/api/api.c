@@ -1,0 +1,39 @@
+#include "api/api.h"
+
+#include <stdlib.h>
+
+#include "api/router.h"
+#include "base/id.h"
+
+#define LOGIN_BUCKETS 8192
+
+struct api *api_open(struct library *library) {
+    router_check_table();
+    struct api *api = HEAP_NEW(struct api);
+    api->library = library;
+    api->passwords =
+        pool_open(library->loop, &(struct pool_config){.name = "password", .threads = 1});
+    api->logins = limiter_open(LOGIN_BUCKETS);
+    api->setup_secret = secret_new(&api->arena, "");
+    return api;
+}
+
+void api_set_runner(struct api *api, const struct runner *runner) {
+    api->runner = runner;
+}
+
+const char *api_setup_secret(const struct api *api) {
+    return api->setup_secret;
+}
+
+void api_stop_waiting(struct api *api) {
+    api->is_stopping = true;
+    api_wake_waiters(api);
+}
+
+void api_close(struct api *api) {
+    pool_close(api->passwords);
+    limiter_close(api->logins);
+    arena_release(&api->arena);
+    free(api);
+}

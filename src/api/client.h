@@ -1,0 +1,12 @@
+/* Who is at the other end, and whether a browser was made to send this by another site. */
+#pragma once
+
+#include "api/request.h"
+
+/* Sets r->client. Forwarded headers count only from trusted proxies. */
+void client_identify(struct request *r);
+
+/* The client's X-Correlation-Id if it is well formed, else a new one. */
+const char *client_correlation_id(struct request *r);
+
+MUST_USE bool client_check_origin(struct request *r, struct err *e);

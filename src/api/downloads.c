@@ -1,0 +1,76 @@
+/* Originals and thumbnails. */
+#include "api/handlers.h"
+#include "api/params.h"
+#include "api/reply.h"
+#include "api/views.h"
+#include "http/fields.h"
+#include "store/photos.h"
+#include "store/renditions.h"
+
+/* Only a picture that the renderer has decoded, and of a kind that cannot hold a script. */
+static bool is_safe_to_show(const struct version *v) {
+    static const char *const types[] = {"image/jpeg", "image/png", "image/webp", "image/gif",
+                                        "image/bmp"};
+    return v->revision > 0 && text_index(v->picture.content_type, types, COUNT(types)) >= 0;
+}
+
+static bool explain_missing(const char *cure, struct err *e) {
+    if (e->code == ERR_NOT_FOUND)
+        err_set(e, ERR_NOT_FOUND, "The stored file is missing or damaged. %s", cure);
+    return false;
+}
+
+static bool reply_original(struct request *r, const struct version *v, struct err *e) {
+    if (!version_may_be_read(v)) {
+        return fail(e, ERR_NOT_FOUND,
+                    "This upload is %s. An original is served only after a clean scan.",
+                    status_names[v->status]);
+    }
+    struct http_entity entity = {.etag = v->sha256, .size = v->size_bytes};
+    bool saves = !is_safe_to_show(v);
+    if (!query_switch(r, "download", &saves, e)) return false;
+    if (!blob_open(r->library->blobs, blob_of_version(v), &entity.fd, e)) {
+        return explain_missing("Upload the same file again to repair it.", e);
+    }
+
+    bool shows = is_safe_to_show(v) && !saves;
+    reply_header(r, "Content-Disposition",
+                 http_disposition(r->arena, shows ? "inline" : "attachment", v->filename));
+    reply_header(r, "Content-Security-Policy",
+                 "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
+    reply_header(r, "Cache-Control", "private, no-cache");
+    return reply_entity(
+        r, is_safe_to_show(v) ? v->picture.content_type : "application/octet-stream", entity);
+}
+
+bool download_original(struct request *r, struct err *e) {
+    struct photo_view view;
+    return photos_find(r->db, r->params[0], r->caller.user.key, &view, e) &&
+           reply_original(r, &view.current, e);
+}
+
+bool download_thumbnail(struct request *r, struct err *e) {
+    static const char *const files[VARIANT_COUNT] = {"s.webp", "m.webp", "l.webp"};
+    int position = text_index(r->params[1], files, COUNT(files));
+    if (position < 0)
+        return fail(e, ERR_NOT_FOUND, "The thumbnails are s.webp, m.webp and l.webp.");
+    enum variant variant = (enum variant)position;
+
+    struct photo_view view;
+    const struct version *v = &view.current;
+    if (!photos_find(r->db, r->params[0], r->caller.user.key, &view, e)) return false;
+    if (!thumbnails_are_served(v)) {
+        return fail(e, ERR_NOT_FOUND, "This photo is %s, and has no thumbnails.",
+                    status_names[v->status]);
+    }
+    struct blob blob;
+    if (!renditions_find(r->db, v, variant, &blob, e)) return false;
+    void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
+    if (!blob_read(r->library->blobs, blob, bytes, e)) return explain_missing("", e);
+
+    bool is_current_url = text_equal(query_text(r, "v"), thumbnail_tag(r->arena, v, variant));
+    reply_header(r, "Cache-Control",
+                 is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache");
+    return reply_entity(r, "image/webp",
+                        (struct http_entity){blob.sha256, blob.size_bytes, bytes, -1});
+}

@@ -1,0 +1,100 @@
+#include "api/params.h"
+
+#include <string.h>
+
+#include "http/fields.h"
+#include "model/units.h"
+
+#define PAGE_DEFAULT 100
+
+const char *query_text(struct request *r, const char *name) {
+    const char *text = http_query_value(r->arena, r->http->query, name);
+    return text && *text ? text : NULL;
+}
+
+bool query_count(struct request *r, const char *name, int64_t *count, struct err *e) {
+    const char *text = query_text(r, name);
+    return !text || text_to_count(text, count) ||
+           fail(e, ERR_INVALID, "?%s= must be a whole number, 0 or more.", name);
+}
+
+bool query_switch(struct request *r, const char *name, bool *on, struct err *e) {
+    const char *text = query_text(r, name);
+    return !text || units_parse_switch(text, on) ||
+           fail(e, ERR_INVALID, "?%s= must be true or false.", name);
+}
+
+bool query_limit(struct request *r, int64_t *limit, struct err *e) {
+    *limit = PAGE_DEFAULT;
+    if (!query_count(r, "limit", limit, e) || *limit == 0) {
+        return fail(e, ERR_INVALID, "?limit= must be a number from 1 to %d.", PAGE_MAX);
+    }
+    *limit = SMALLER(*limit, PAGE_MAX);
+    return true;
+}
+
+bool query_paging(struct request *r, struct page *page, struct err *e) {
+    *page = (struct page){0};
+    return query_limit(r, &page->limit, e) &&
+           (query_count(r, "cursor", &page->cursor, e) ||
+            fail(e, ERR_INVALID, "?cursor= must be the `next` of an earlier answer."));
+}
+
+static json_t *field(struct request *r, const char *name) {
+    json_t *value = json_object_get(r->body, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+bool body_text(struct request *r, const char *name, const char **text, struct err *e) {
+    json_t *value = field(r, name);
+    if (json_is_string(value)) *text = json_string_value(value);
+    return !value || json_is_string(value) ||
+           fail(e, ERR_INVALID, "\"%s\" must be a string.", name);
+}
+
+bool body_needs_text(struct request *r, const char *name, const char **text, struct err *e) {
+    *text = "";
+    return body_text(r, name, text, e) &&
+           (**text || fail(e, ERR_INVALID, "The JSON body needs \"%s\".", name));
+}
+
+bool body_count(struct request *r, const char *name, int64_t *count, struct err *e) {
+    json_t *value = field(r, name);
+    if (!value) return true;
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+    if (number < 0 || number > 0x1p53 || number != (double)(int64_t)number) {
+        return fail(e, ERR_INVALID, "\"%s\" must be a whole number, 0 or more, without quotes.",
+                    name);
+    }
+    *count = (int64_t)number;
+    return true;
+}
+
+bool body_switch(struct request *r, const char *name, bool *on, struct err *e) {
+    json_t *value = field(r, name);
+    if (json_is_boolean(value)) *on = json_is_true(value);
+    return !value || json_is_boolean(value) ||
+           fail(e, ERR_INVALID, "\"%s\" must be true or false, without quotes.", name);
+}
+
+bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
+                struct err *e) {
+    if (!*text) return true;
+    if (strlen(*text) > max_bytes) {
+        return fail(e, ERR_INVALID, "The %s may have at most %zu bytes.", name, max_bytes);
+    }
+    *text = text_repair(r->arena, *text, SIZE_MAX);
+    return true;
+}
+
+bool choose(struct request *r, const char *name, const char *text, const char *const *names,
+            size_t count, int *position, struct err *e) {
+    const char *list = "";
+    for (size_t i = 0; i < count; i++) {
+        if (!names[i]) continue;
+        *position = (int)i;
+        if (text_equal_any_case(text, names[i])) return true;
+        list = arena_printf(r->arena, "%s%s%s", list, *list ? ", " : "", names[i]);
+    }
+    return fail(e, ERR_INVALID, "The %s must be one of: %s.", name, list);
+}

@@ -1,0 +1,105 @@
+#include "api/reply.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/problem.h"
+
+static const struct http_field default_headers[] = {
+    {"Cache-Control", "no-store"},
+    {"Content-Security-Policy",
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
+     "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+     "frame-ancestors 'none'"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Referrer-Policy", "same-origin"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+};
+
+bool reply_empty(struct request *r, int status) {
+    r->reply.status = status;
+    return true;
+}
+
+static bool reply_json(struct request *r, int status, json_t *json) {
+    if (!json) die("an answer for %s is not valid JSON", r->route->path);
+    r->reply.json = json;
+    reply_header(r, "Content-Type", "application/json");
+    return reply_empty(r, status);
+}
+
+bool reply_data(struct request *r, int status, json_t *data) {
+    return reply_json(r, status, json_pack("{so?}", "data", data));
+}
+
+bool reply_list(struct request *r, json_t *items, const char *next) {
+    return reply_json(r, 200, json_pack("{so ss?}", "data", items, "next", next));
+}
+
+bool reply_page(struct request *r, const struct page *page) {
+    const char *next = page->next ? arena_printf(r->arena, "%lld", (long long)page->next) : NULL;
+    return reply_list(r, page->items, next);
+}
+
+bool reply_entity(struct request *r, const char *content_type, struct http_entity entity) {
+    r->reply.entity = entity;
+    reply_header(r, "Content-Type", content_type);
+    return reply_empty(r, 200);
+}
+
+void reply_header(struct request *r, const char *name, const char *value) {
+    struct reply *reply = &r->reply;
+    if (reply->header_count == COUNT(reply->headers)) die("too many headers");
+    reply->headers[reply->header_count++] = (struct http_field){name, value};
+}
+
+void reply_release(struct reply *reply) {
+    json_decref(reply->json);
+    if (reply->entity.etag && !reply->entity.bytes) close(reply->entity.fd);
+    *reply = (struct reply){0};
+}
+
+static bool has_header(const struct reply *reply, const char *name) {
+    for (size_t i = 0; i < reply->header_count; i++) {
+        if (text_equal(reply->headers[i].name, name)) return true;
+    }
+    return false;
+}
+
+static void add_headers(struct request *r) {
+    for (size_t i = 0; i < r->reply.header_count; i++) {
+        http_add_header(r->http, r->reply.headers[i].name, r->reply.headers[i].value);
+    }
+    for (size_t i = 0; i < COUNT(default_headers); i++) {
+        const struct http_field *header = &default_headers[i];
+        if (!has_header(&r->reply, header->name))
+            http_add_header(r->http, header->name, header->value);
+    }
+    http_add_header(r->http, "X-Correlation-Id", r->cause.correlation_id);
+}
+
+static void send_json(struct request *r) {
+    char *json = r->reply.json ? json_dumps(r->reply.json, JSON_COMPACT) : NULL;
+    const char *body = json ? arena_printf(r->arena, "%s\n", json) : "";
+    free(json);
+    add_headers(r);
+    http_answer(r->http, r->reply.status, body, strlen(body));
+}
+
+void reply_send(struct request *r, const struct err *problem) {
+    struct err bad_range;
+    if (problem->code == ERR_NONE && r->reply.entity.etag) {
+        if (http_check_range(r->http, &r->reply.entity, &bad_range)) {
+            add_headers(r);
+            http_answer_entity(r->http, &r->reply.entity);
+            return;
+        }
+        problem = &bad_range;
+    }
+    if (problem->code != ERR_NONE) {
+        reply_release(&r->reply);
+        problem_note(r, problem);
+    }
+    send_json(r);
+}

@@ -1,0 +1,18 @@
+/* Answers. Steps only note them; they are sent once the request's commit has succeeded. The calls
+ * that note one return true, so that they can end a chain, and take over their JSON. */
+#pragma once
+
+#include "api/request.h"
+
+bool reply_empty(struct request *r, int status);
+bool reply_data(struct request *r, int status, json_t *data);
+bool reply_list(struct request *r, json_t *items, const char *next);
+bool reply_page(struct request *r, const struct page *page);
+bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
+
+/* Replaces the default of that name, if there is one. Both must live as long as the request. */
+void reply_header(struct request *r, const char *name, const char *value);
+
+/* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */
+void reply_send(struct request *r, const struct err *problem);
+void reply_release(struct reply *reply);

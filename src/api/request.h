@@ -1,0 +1,113 @@
+/* A request, as the steps of its route see it. A step parses, makes one call and replies; only the
+ * dispatcher changes threads. */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "api/api.h"
+#include "base/limiter.h"
+#include "model/account.h"
+
+struct request;
+typedef bool step_fn(struct request *, struct err *);
+
+/* Beside the permissions of model/account.h. */
+#define ANYONE (1U << 31)
+
+enum body { BODY_NONE, BODY_JSON, BODY_FILE };
+
+/* The steps run in this order. A route leaves out those it does not need, and a step that replies
+ * or fails is the last. */
+struct route {
+    const char *method;
+    const char *path; /* ":name" matches one segment, and a closing "*" all the rest */
+    unsigned access;  /* the permission that it takes, or ANYONE */
+
+    step_fn *begin; /* on the loop, before the caller is known; must not block */
+    step_fn *admit; /* on a reader, before any body is taken; BODY_FILE must make r->intake */
+    enum body body;
+    step_fn *read;  /* on a reader */
+    step_fn *work;  /* on a pool; may block */
+    step_fn *write; /* on the writer; rechecks what it relies on; never blocks on files */
+
+    bool hashes_passwords; /* `work` runs on the password pool */
+    bool is_quiet;         /* logged at debug level only */
+};
+extern const struct route routes[]; /* Ends with a NULL method. */
+
+struct api {
+    struct library *library;
+    const struct runner *runner;
+    struct pool *passwords;
+    struct limiter *logins;
+
+    struct arena arena;
+    const char *setup_secret;
+    atomic_bool is_set_up;
+
+    LIST_HEAD(, dispatch) waiters;
+    int64_t commits;
+    bool is_stopping;
+};
+
+enum credential { BY_NOTHING, BY_TOKEN, BY_SESSION, BY_SOCKET };
+
+struct caller {
+    enum credential credential;
+    struct user user; /* key 0 for the command line, and for strangers */
+    unsigned permissions;
+    const char *session_hash;
+};
+
+/* The other end, as far as trusted proxies tell. */
+struct client {
+    const char *address;
+    const char *host;
+    const char *base_url; /* for links */
+    bool is_secure;
+};
+
+struct reply {
+    int status; /* 0 until a step replies */
+    json_t *json;
+    struct http_entity entity; /* if it has an etag; the request closes its descriptor */
+    struct http_field headers[12];
+    size_t header_count;
+};
+
+struct request {
+    struct api *api;
+    struct library *library;
+    const struct settings *settings;
+    struct http_exchange *http;
+    struct arena *arena;
+
+    const struct route *route;
+    const char *params[2]; /* decoded, in the order of the path */
+    struct client client;
+    struct caller caller;
+    struct cause cause;
+
+    struct db *db; /* during admit, read and write */
+    json_t *body;  /* an object, for BODY_JSON */
+    struct intake *intake;
+    const struct health *health;
+    void *state; /* for the route's steps to share */
+
+    struct reply reply;
+    int64_t retry_after_ms; /* goes out with a problem */
+
+    /* A read step that finds nothing new sets is_waiting in place of a reply, if may_wait allows.
+     * It runs again after each commit, and a last time when wait_ms have passed; what it
+     * allocated in between is released. */
+    int64_t wait_ms;
+    bool may_wait;
+    bool is_waiting;
+};
+
+static inline struct request *request_of(const struct http_exchange *x) {
+    return x->user;
+}
+
+#define REQUEST_STATE(r, type) ((type *)((r)->state = ARENA_NEW((r)->arena, type)))

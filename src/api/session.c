@@ -1,0 +1,176 @@
+/* Signing in and out, and the link that creates the first account. */
+#include <ctype.h>
+#include <sodium.h>
+#include <string.h>
+
+#include "api/auth.h"
+#include "api/handlers.h"
+#include "api/params.h"
+#include "api/reply.h"
+#include "api/views.h"
+#include "app/accounts.h"
+#include "app/passwords.h"
+#include "base/clock.h"
+#include "base/id.h"
+#include "store/sessions.h"
+#include "store/users.h"
+
+#define SESSION_MS (30 * DAY_MS)
+#define SECOND_US 1000000LL
+
+/* Failed logins. The tightest limit is on one account from one address, so that a stranger's
+ * guesses do not lock the owner out. */
+enum { PER_PAIR, PER_ADDRESS, PER_ACCOUNT, THROTTLE_COUNT };
+static const struct allowance throttles[THROTTLE_COUNT] = {
+    [PER_PAIR] = {8, 60 * SECOND_US},
+    [PER_ADDRESS] = {30, 10 * SECOND_US},
+    [PER_ACCOUNT] = {60, 10 * SECOND_US},
+};
+
+struct login {
+    const char *password;
+    struct user user;
+    const char *buckets[THROTTLE_COUNT];
+};
+
+static bool reply_session(struct request *r, int status, struct err *e) {
+    const struct user *user = &r->caller.user;
+    bool has_accounts = false;
+    if (!users_exist(r->db, &has_accounts, e)) return false;
+    json_t *who = user->key ? json_pack("{ss ss sb}", "id", user->id, "username", user->name,
+                                        "admin", user->is_admin)
+                            : json_null();
+    return reply_data(r, status,
+                      json_pack("{so sb s{sI sI} so}", "user", who, "setupNeeded", !has_accounts,
+                                "limits", "maxPost", (json_int_t)r->settings->max_post_bytes,
+                                "maxUpload", (json_int_t)r->settings->max_upload_bytes, "warnings",
+                                warnings_json(r)));
+}
+
+static void set_cookie(struct request *r, const char *secret, int64_t lifetime_ms) {
+    reply_header(
+        r, "Set-Cookie",
+        arena_printf(r->arena, SESSION_COOKIE "=%s; Path=/; Max-Age=%lld; HttpOnly; SameSite=Lax%s",
+                     secret, (long long)lifetime_ms / 1000, r->client.is_secure ? "; Secure" : ""));
+}
+
+static bool end_own_session(struct request *r, struct err *e) {
+    return !r->caller.session_hash || sessions_delete(r->db, r->caller.session_hash, e);
+}
+
+static bool open_session(struct request *r, const struct user *user, int status, struct err *e) {
+    const char *secret = secret_new(r->arena, "");
+    const char *hash = secret_hash(r->arena, secret);
+    if (!end_own_session(r, e) || !sessions_insert(r->db, hash, user->key, SESSION_MS, e))
+        return false;
+    auth_adopt_session(r, user, hash);
+    set_cookie(r, secret, SESSION_MS);
+    return reply_session(r, status, e);
+}
+
+bool session_show(struct request *r, struct err *e) {
+    return reply_session(r, 200, e);
+}
+
+bool session_close(struct request *r, struct err *e) {
+    set_cookie(r, "", 0);
+    return end_own_session(r, e) && reply_empty(r, 204);
+}
+
+static void give_back_tries(struct request *r, const struct login *login, int count) {
+    for (int i = 0; i < count; i++)
+        limiter_give_back(r->api->logins, login->buckets[i], throttles[i]);
+}
+
+/* Taken before the password is checked, so that guesses in parallel count too. */
+static bool take_try(struct request *r, struct login *login, const char *username, struct err *e) {
+    char *account = arena_printf(r->arena, "@%.80s", username);
+    for (char *at = account; *at; at++) *at = (char)tolower((unsigned char)*at);
+    struct address_group address = address_group_of(r->client.address);
+    login->buckets[PER_ACCOUNT] = account;
+    login->buckets[PER_ADDRESS] = arena_text(r->arena, address.text);
+    login->buckets[PER_PAIR] = arena_printf(r->arena, "%s%s", address.text, account);
+
+    for (int i = 0; i < THROTTLE_COUNT; i++) {
+        r->retry_after_ms =
+            limiter_take(r->api->logins, login->buckets[i], throttles[i], clock_monotonic_ms());
+        if (r->retry_after_ms == 0) continue;
+        give_back_tries(r, login, i);
+        return fail(e, ERR_THROTTLED, "Too many failed sign-ins. Try again in %lld seconds.",
+                    (long long)(r->retry_after_ms + 999) / 1000);
+    }
+    return true;
+}
+
+/* Phone keyboards put a space after a word. */
+static bool read_credentials(struct request *r, const char **username, const char **password,
+                             struct err *e) {
+    if (!body_needs_text(r, "username", username, e)) return false;
+    *username = text_trim(arena_text(r->arena, *username));
+    return body_needs_text(r, "password", password, e);
+}
+
+bool login_find(struct request *r, struct err *e) {
+    struct login *login = REQUEST_STATE(r, struct login);
+    const char *username = NULL;
+    return read_credentials(r, &username, &login->password, e) && take_try(r, login, username, e) &&
+           (users_find_named(r->db, username, &login->user, e) || e->code == ERR_NOT_FOUND);
+}
+
+static bool refuse_login(struct err *e) {
+    return fail(e, ERR_UNAUTHENTICATED, "The username or the password is wrong.");
+}
+
+bool login_verify(struct request *r, struct err *e) {
+    struct login *login = r->state;
+    if (!password_matches(login->user.password_hash, login->password)) return refuse_login(e);
+    give_back_tries(r, login, THROTTLE_COUNT);
+    return true;
+}
+
+bool login_open(struct request *r, struct err *e) {
+    struct login *login = r->state;
+    struct user user;
+    if (!users_find(r->db, login->user.key, &user, e)) {
+        return e->code == ERR_NOT_FOUND ? refuse_login(e) : false;
+    }
+    if (!text_equal(user.password_hash, login->user.password_hash)) return refuse_login(e);
+    if (user.is_disabled)
+        return fail(e, ERR_UNAUTHENTICATED, "This account is disabled. Ask an admin.");
+    return open_session(r, &user, 200, e);
+}
+
+static bool check_setup_link(struct request *r, struct err *e) {
+    const char *given = "";
+    const char *secret = r->api->setup_secret;
+    bool has_accounts = false;
+    if (!body_text(r, "token", &given, e) || !users_exist(r->db, &has_accounts, e)) return false;
+    if (has_accounts) {
+        return fail(e, ERR_DENIED,
+                    "The first account exists already, so this link is used up. Sign in.");
+    }
+    return (!r->api->is_set_up && strlen(given) == strlen(secret) &&
+            sodium_memcmp(given, secret, strlen(secret)) == 0) ||
+           fail(e, ERR_DENIED,
+                "This link is wrong or old. Use the one that the server printed when it last "
+                "started.");
+}
+
+bool setup_check(struct request *r, struct err *e) {
+    struct login *login = REQUEST_STATE(r, struct login);
+    return check_setup_link(r, e) && read_credentials(r, &login->user.name, &login->password, e) &&
+           username_check(login->user.name, e) && password_check(login->password, e);
+}
+
+bool setup_hash(struct request *r, struct err *e) {
+    struct login *login = r->state;
+    return password_hash(r->arena, login->password, &login->user.password_hash, e);
+}
+
+bool setup_create(struct request *r, struct err *e) {
+    struct login *login = r->state;
+    login->user.is_admin = true;
+    r->cause.actor_name = "(set-up link)";
+    return check_setup_link(r, e) && account_add(r->db, &login->user, e) &&
+           open_session(r, &login->user, 201, e);
+}

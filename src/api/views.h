@@ -1,0 +1,15 @@
+/* The JSON that several resources share. The caller owns each result. */
+#pragma once
+
+#include "api/request.h"
+
+json_t *time_json(int64_t wall_ms); /* null for 0 */
+json_t *photo_json(struct arena *a, const struct photo_view *view);
+json_t *warnings_json(struct request *r); /* Needs r->health. */
+
+/* The `v` in a thumbnail's URL, which changes whenever its picture can. */
+const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant variant);
+bool thumbnails_are_served(const struct version *v);
+
+/* Replies with one of the caller's photos, as it now stands in r->db. */
+MUST_USE bool reply_photo(struct request *r, int status, const char *id, struct err *e);

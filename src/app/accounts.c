@@ -1,0 +1,64 @@
+#include "app/accounts.h"
+
+#include "base/id.h"
+#include "base/text.h"
+#include "store/audit.h"
+#include "store/sessions.h"
+#include "store/users.h"
+
+bool account_add(struct db *db, struct user *user, struct err *e) {
+    return username_check(user->name, e) && users_insert(db, user, e) &&
+           audit_add(db, "user.add", user->name, user->is_admin ? "as an admin" : NULL, e);
+}
+
+bool account_change(struct db *db, const struct user *before, const struct user *after,
+                    struct err *e) {
+    const char *name = after->name;
+    bool has_new_password =
+        after->password_hash && !text_equal(after->password_hash, before->password_hash);
+    struct size_text quota = text_of_size(after->quota_bytes);
+
+    return users_save(db, after, e) &&
+           (!(has_new_password || after->is_disabled) ||
+            sessions_delete_all_of(db, after->key, e)) &&
+           (!has_new_password || audit_add(db, "user.passwd", name, NULL, e)) &&
+           (after->is_admin == before->is_admin ||
+            audit_add(db, "user.admin", name, after->is_admin ? "granted" : "withdrawn", e)) &&
+           (after->is_disabled == before->is_disabled ||
+            audit_add(db, after->is_disabled ? "user.disable" : "user.enable", name, NULL, e)) &&
+           (after->quota_bytes == before->quota_bytes ||
+            audit_add(db, "user.quota", name, after->quota_bytes == NO_QUOTA ? "none" : quota.text,
+                      e));
+}
+
+bool account_remove(struct db *db, const struct user *user, bool with_photos, struct err *e) {
+    if (user->used_bytes > 0 && !with_photos) {
+        return fail(e, ERR_CONFLICT,
+                    "%s still has %s of photos. Disable the account to keep them, or remove it "
+                    "with --delete-photos (?deletePhotos=true) to delete them for good.",
+                    user->name, text_of_size(user->used_bytes).text);
+    }
+    const char *note = user->used_bytes > 0 ? "with their photos" : NULL;
+    return audit_add(db, "user.remove", user->name, note, e) && users_delete(db, user, e);
+}
+
+bool account_add_token(struct db *db, const struct user *user, struct token *token,
+                       const char **secret, struct err *e) {
+    const char *scope = scope_names[token->scope];
+    if (token->scope == SCOPE_ADMIN && !user->is_admin) {
+        return fail(e, ERR_DENIED, "Only an admin can have a token of scope admin, and %s is none.",
+                    user->name);
+    }
+    struct arena *arena = db_arena(db);
+    *secret = secret_new(arena, "sg_");
+    token->id = id_new(arena);
+    token->hash = secret_hash(arena, *secret);
+    token->user_key = user->key;
+    return tokens_insert(db, token, e) &&
+           audit_add(db, "token.create", token->id,
+                     arena_printf(arena, "scope %s, for %s", scope, user->name), e);
+}
+
+bool account_revoke_token(struct db *db, const char *id, int64_t user_key, struct err *e) {
+    return tokens_delete(db, id, user_key, e) && audit_add(db, "token.revoke", id, NULL, e);
+}

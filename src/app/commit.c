@@ -1,0 +1,91 @@
+#include "app/commit.h"
+
+#include "app/dead_letters.h"
+#include "app/queue.h"
+#include "app/transition.h"
+#include "app/trash.h"
+#include "base/text.h"
+#include "store/files.h"
+#include "store/history.h"
+#include "store/users.h"
+#include "store/versions.h"
+
+bool quota_check(struct db *db, int64_t owner_key, int64_t size_bytes, struct err *e) {
+    struct user owner;
+    if (!users_find(db, owner_key, &owner, e)) return false;
+    if (owner.quota_bytes == NO_QUOTA || size_bytes <= owner.quota_bytes - owner.used_bytes) {
+        return true;
+    }
+    return fail(e, ERR_QUOTA,
+                "This file would take you past your quota of %s, of which %s is used. Delete "
+                "photos for good, or ask an admin for more.",
+                text_of_size(owner.quota_bytes).text, text_of_size(owner.used_bytes).text);
+}
+
+/* A replacement is never a duplicate. */
+static bool find_twin(struct db *db, const struct version *upload, struct version *twin,
+                      struct err *e) {
+    *twin = (struct version){0};
+    return upload->number > 1 || versions_find_twin(db, upload, twin, e);
+}
+
+bool commit_read(struct db *db, struct commit *c, struct err *e) {
+    return find_twin(db, &c->upload, &c->twin, e);
+}
+
+bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
+    return !c->twin.key || blob_verify(blobs, blob_of_version(&c->twin), &c->is_twin_intact, e);
+}
+
+static bool accept(struct db *db, struct version *v, struct err *e) {
+    if (!v->key) {
+        const char *note =
+            arena_printf(db_arena(db), "%lld bytes through %s", (long long)v->size_bytes, v->door);
+        bool ok = quota_check(db, v->photo.owner_key, v->size_bytes, e) &&
+                  versions_insert(db, v, e) && history_add(db, v->key, "transferred", note, e);
+        if (!ok) return false;
+    }
+    return transition(db, v, MOVE_COMMIT, REASON_NONE, v->sha256, e) &&
+           queue_request(db, v, EVENT_SCAN_REQUESTED, e);
+}
+
+/* The twin takes over the new file and goes through the scan with it, like any upload. */
+static bool repair(struct db *db, struct version *twin, const char *storage_key, struct err *e) {
+    const char *note = "found when the same bytes were uploaded again";
+    if (!queue_withdraw(db, twin, e)) return false;
+    if (twin->status != STATUS_FAILED &&
+        !transition(db, twin, MOVE_FAIL, REASON_PAYLOAD_MISSING, note, e)) {
+        return false;
+    }
+    twin->storage_key = storage_key;
+    return history_add(db, twin->key, "repaired", "with the new upload's bytes", e) &&
+           version_retry(db, twin, e);
+}
+
+/* The check counts only if the twin's file has not moved since. */
+static bool needs_repair(const struct commit *c, const struct version *twin) {
+    return twin->key == c->twin.key && text_equal(twin->storage_key, c->twin.storage_key) &&
+           !c->is_twin_intact && twin->status != STATUS_BLOCKED;
+}
+
+static bool merge_into(struct db *db, struct commit *c, struct version *twin, struct err *e) {
+    struct version *upload = &c->upload;
+    c->was_restored = twin->photo.deleted_ms != 0;
+    c->was_repaired = needs_repair(c, twin);
+    if (c->was_restored && !trash_restore(db, twin, e)) return false;
+    if (c->was_repaired && !repair(db, twin, upload->storage_key, e)) return false;
+    if (twin->status == STATUS_FAILED && !version_retry(db, twin, e)) return false;
+
+    upload->duplicate_of = twin->photo.id;
+    return upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, twin->photo.id, e)
+                       : tombstones_insert(db, upload->storage_key, upload->sha256, e);
+}
+
+bool commit_write(struct db *db, struct commit *c, struct err *e) {
+    struct version twin;
+    if (!find_twin(db, &c->upload, &twin, e)) return false;
+    c->is_duplicate = twin.key != 0;
+    bool ok = c->is_duplicate ? merge_into(db, c, &twin, e) : accept(db, &c->upload, e);
+    c->photo_id = c->is_duplicate ? twin.photo.id : c->upload.photo.id;
+    return ok;
+}

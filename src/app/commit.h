@@ -1,0 +1,32 @@
+/* Where every door ends: bytes that are durable in quarantine become an accepted upload.
+ *
+ * It takes three steps, each on its own thread, because an owner who sends bytes that they have
+ * already may be sending the only good copy. */
+#pragma once
+
+#include "blob/blobs.h"
+#include "store/db.h"
+
+struct commit {
+    /* In: transferred, with its owner, hash and storage key. A door that took all the bytes in
+     * one request leaves the key 0, and no row is made for a duplicate. */
+    struct version upload;
+
+    /* Out. */
+    const char *photo_id; /* the photo that has these bytes now */
+    bool is_duplicate;
+    bool was_restored;
+    bool was_repaired;
+
+    struct version twin;
+    bool is_twin_intact;
+};
+
+MUST_USE bool commit_read(struct db *db, struct commit *c, struct err *e);
+MUST_USE bool commit_check(struct blobs *blobs, struct commit *c, struct err *e);
+
+/* Afterwards the database answers for the file: by a row, or by a tombstone. */
+MUST_USE bool commit_write(struct db *db, struct commit *c, struct err *e);
+
+/* ERR_FULL if that many more bytes would take the owner past their quota. */
+MUST_USE bool quota_check(struct db *db, int64_t owner_key, int64_t size_bytes, struct err *e);

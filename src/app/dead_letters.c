@@ -1,0 +1,83 @@
+#include "app/dead_letters.h"
+
+#include "app/queue.h"
+#include "app/transition.h"
+#include "base/id.h"
+#include "blob/blobs.h"
+#include "store/audit.h"
+#include "store/dead_letters.h"
+#include "store/history.h"
+#include "store/outbox.h"
+#include "store/versions.h"
+
+/* A ready photo whose new thumbnails could not be made keeps its old ones. */
+static bool fails_the_photo(const struct version *v, const struct failure *failure) {
+    if (v->status == STATUS_READY) return failure->reason == REASON_PAYLOAD_MISSING;
+    return status_allows(v->status, MOVE_FAIL);
+}
+
+static json_t *letter_payload(struct db *db, const char *id, const struct inbox_row *row,
+                              const struct failure *failure, const struct version *v) {
+    json_t *payload = event_payload(db, v, v->status);
+    json_object_update_new(payload,
+                           json_pack("{ss ss ss}", "deadLetterId", id, "consumer", row->consumer,
+                                     "failureClass", failure_class_names[failure->class]));
+    return payload;
+}
+
+bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
+                     struct err *e) {
+    const char *id = id_new(db_arena(db));
+    if (!inbox_save(db, row, INBOX_DEAD, 0, e) || !dead_letters_insert(db, id, row, failure, e)) {
+        return false;
+    }
+    if (!row->version_key) return true;
+
+    struct version v;
+    const char *note = arena_text(db_arena(db), failure->detail);
+    return versions_find(db, row->version_key, &v, e) &&
+           (!fails_the_photo(&v, failure) ||
+            transition(db, &v, MOVE_FAIL, failure->reason, note, e)) &&
+           history_add(db, v.key, "dead letter", id, e) &&
+           (failure->class != FAILURE_SECURITY_SUSPICIOUS ||
+            audit_add(db, "photo.suspicious", v.photo.id, note, e)) &&
+           outbox_append(db, EVENT_DEAD_LETTER_ADDED, &v, letter_payload(db, id, row, failure, &v),
+                         e);
+}
+
+static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {
+    row->attempts = 0;
+    row->interruptions = 0;
+    return inbox_save(db, row, INBOX_READY, 0, e) &&
+           dead_letters_close(db, row->key, "replayed", e);
+}
+
+bool version_retry(struct db *db, struct version *v, struct err *e) {
+    bool needs_scan = blob_is_in_quarantine(v->storage_key);
+    enum move move = needs_scan ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
+    enum event_type request = needs_scan ? EVENT_SCAN_REQUESTED : EVENT_RENDER_REQUESTED;
+
+    struct inbox_row row;
+    if (!transition(db, v, move, REASON_NONE, NULL, e) || !inbox_find_dead(db, v->key, &row, e)) {
+        return false;
+    }
+    if (row.key && row.event_type == request) return reopen(db, &row, e);
+    return queue_withdraw(db, v, e) && queue_request(db, v, request, e);
+}
+
+bool dead_letter_replay(struct db *db, const char *id, const char *reason, struct err *e) {
+    int64_t inbox_key = 0;
+    struct inbox_row row;
+    struct version v = {0};
+    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
+           (!row.version_key || versions_find(db, row.version_key, &v, e)) &&
+           (v.status == STATUS_FAILED ? version_retry(db, &v, e) : reopen(db, &row, e)) &&
+           audit_add(db, "dlq.replay", id, reason, e);
+}
+
+bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
+    int64_t inbox_key = 0;
+    return dead_letters_find_open(db, id, &inbox_key, e) &&
+           dead_letters_close(db, inbox_key, "discarded", e) &&
+           audit_add(db, "dlq.discard", id, reason, e);
+}

@@ -1,0 +1,83 @@
+#include "app/health.h"
+
+#include <unistd.h>
+
+#include "base/text.h"
+
+static bool has_database(const struct settings *settings, const char *name) {
+    struct arena arena = {0};
+    bool found = false;
+    for (const char *const *folder = settings->signature_dirs.paths; *folder && !found; folder++) {
+        found = access(arena_printf(&arena, "%s/%s.cvd", *folder, name), F_OK) == 0 ||
+                access(arena_printf(&arena, "%s/%s.cld", *folder, name), F_OK) == 0;
+    }
+    arena_release(&arena);
+    return found;
+}
+
+bool official_signatures_are_installed(const struct settings *settings) {
+    return has_database(settings, "main") && has_database(settings, "daily");
+}
+
+static void warn(struct warnings *w, const char *code, const char *message) {
+    w->items[w->count++] = (struct warning){.code = code, .message = message};
+}
+
+static void warn_of_stop(struct arena *a, struct warnings *w, const char *code, const char *what,
+                         const char *cause) {
+    w->items[w->count++] = (struct warning){
+        .code = code,
+        .message = text_repair(a, arena_printf(a, "%s, and photos wait: %s", what, cause), 600),
+        .stops_work = true,
+        .summary = arena_printf(a, "%s, and photos wait. `sleetgarden status` says why.", what),
+    };
+}
+
+static void warn_if_down(struct arena *a, struct warnings *w, const char *name,
+                         const struct worker_health *worker) {
+    if (worker->state == WORKER_READY) return;
+    warn_of_stop(a, w, arena_printf(a, "%s_down", name), arena_printf(a, "The %s is down", name),
+                 worker->state == WORKER_STARTING ? "it is starting." : worker->problem);
+}
+
+static void warn_of_confinement(struct warnings *w, const struct worker_health *worker) {
+    if (worker->state != WORKER_READY) return;
+    if (!worker->has_seccomp) {
+        warn(w, "unconfined",
+             "The workers are not confined: this system has no seccomp, and allow_unconfined is "
+             "on. A hostile file could take over the account that runs the server.");
+    } else if (!worker->has_landlock) {
+        warn(w, "less_confined",
+             "The scanner is less confined: this kernel has no Landlock, so a hostile file that "
+             "took it over could reach the data folder. Linux 5.13 and later have it.");
+    }
+}
+
+static bool lacks_official_signatures(const struct health *health,
+                                      const struct settings *settings) {
+    if (!health->has_runner) return !official_signatures_are_installed(settings);
+    return health->scanner.worker.state == WORKER_READY && !health->scanner.has_official_signatures;
+}
+
+struct warnings health_warnings(struct arena *a, const struct health *health,
+                                const struct settings *settings) {
+    struct warnings w = {0};
+    if (lacks_official_signatures(health, settings)) {
+        warn(&w, "baseline_signatures_only",
+             "Real malware will not be caught: ClamAV's official signatures are not installed, and "
+             "the built-in baseline knows only the EICAR test file. To get them, run `sudo apt "
+             "install clamav-freshclam`, let it download, and restart Sleetgarden.");
+    }
+    if (!health->has_runner) return w;
+
+    warn_if_down(a, &w, "scanner", &health->scanner.worker);
+    warn_if_down(a, &w, "renderer", &health->renderer);
+    warn_of_confinement(&w, &health->renderer);
+    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
+        const char *problem = health->lane_problems[lane];
+        if (!*problem) continue;
+        warn_of_stop(a, &w, "lane_stopped",
+                     arena_printf(a, "The %s lane has stopped", lane_names[lane]), problem);
+    }
+    return w;
+}

@@ -1,0 +1,33 @@
+/* What an admin should be told about the workers. */
+#pragma once
+
+#include "model/lane.h"
+#include "model/settings.h"
+#include "workers/scanner.h"
+
+/* A copy, made on the loop, that any thread may read. */
+struct health {
+    bool has_runner; /* false when a command has started the server for itself alone */
+    struct scanner_health scanner;
+    struct worker_health renderer;
+    char lane_problems[LANE_COUNT][200]; /* why a lane's breaker is open, or "" */
+};
+
+struct warning {
+    const char *code;
+    const char *message;
+    bool stops_work;
+    const char *summary; /* if it does: without the cause, which may name a path */
+};
+
+struct warnings {
+    size_t count;
+    struct warning items[5 + LANE_COUNT];
+};
+
+/* Without a runner, it looks into the signature folders. */
+struct warnings health_warnings(struct arena *a, const struct health *health,
+                                const struct settings *settings);
+
+/* By their names alone; only the scanner can tell whether they load. */
+bool official_signatures_are_installed(const struct settings *settings);

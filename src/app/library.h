@@ -1,0 +1,25 @@
+/* An open data folder: its database, its files, and the threads that may block on them. */
+#pragma once
+
+#include <uv.h>
+
+#include "blob/blobs.h"
+#include "model/settings.h"
+#include "store/store.h"
+
+struct library {
+    uv_loop_t *loop;
+    const struct settings *settings;
+    struct store *store;
+    struct blobs *blobs;
+    struct pool *disk;
+
+    /* Called on the loop after commits that changed something. */
+    void (*on_commit)(void *context);
+    void *context;
+};
+
+/* Fills in the store, the blobs and the pool; the caller sets the rest first, and holds the
+ * folder's lock. Both block. Close only when the loop has run dry, and then run it once more. */
+MUST_USE bool library_open(struct library *library, int folder_fd, struct err *e);
+void library_close(struct library *library);

@@ -1,0 +1,103 @@
+#include "app/queue.h"
+
+#include <sodium.h>
+
+#include "app/dead_letters.h"
+#include "app/transition.h"
+#include "base/clock.h"
+#include "store/dead_letters.h"
+#include "store/history.h"
+#include "store/outbox.h"
+
+bool queue_request(struct db *db, const struct version *v, enum event_type request, struct err *e) {
+    const char *purpose = request == EVENT_SCAN_REQUESTED ? "for the scan" : "for thumbnails";
+    return outbox_append(db, request, v, event_payload(db, v, v->status), e) &&
+           history_add(db, v->key, "queued", purpose, e);
+}
+
+bool queue_is_wanted(const struct inbox_row *row, const struct version *v) {
+    switch (row->event_type) {
+    case EVENT_SCAN_REQUESTED:
+        return v->status == STATUS_SCANNING;
+    case EVENT_RENDER_REQUESTED:
+        return v->status == STATUS_SCANNED || v->status == STATUS_READY;
+    default:
+        return false;
+    }
+}
+
+struct cause queue_cause(const struct inbox_row *row) {
+    return (struct cause){
+        .actor_type = "worker",
+        .actor_id = row->consumer,
+        .actor_name = row->consumer,
+        .correlation_id = row->correlation_id,
+        .causation_id = row->event_id,
+    };
+}
+
+bool queue_claim(struct db *db, struct inbox_row *row, int64_t lease_ms, struct err *e) {
+    row->attempts++;
+    return attempts_start(db, row, e) && inbox_save(db, row, INBOX_RUNNING, lease_ms, e);
+}
+
+static bool tell(struct db *db, const struct inbox_row *row, const char *what, const char *detail,
+                 struct err *e) {
+    return !row->version_key || history_add(db, row->version_key, what, detail, e);
+}
+
+static bool end_attempt(struct db *db, const struct inbox_row *row, enum outcome outcome,
+                        const struct failure *failure, struct err *e) {
+    const char *summary = NULL;
+    return attempts_end(db, row, outcome, failure, &summary, e) &&
+           tell(db, row, "attempt", summary, e);
+}
+
+bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome, struct err *e) {
+    return end_attempt(db, row, outcome, NULL, e) && inbox_save(db, row, INBOX_DONE, 0, e);
+}
+
+bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,
+                const struct delays *delays, struct err *e) {
+    if (!end_attempt(db, row, OUTCOME_FAILED, failure, e)) return false;
+    row->interruptions = 0;
+    int64_t delay_ms = retry_delay_ms(delays, failure->class, row->attempts, randombytes_random());
+    if (delay_ms == RETRY_NEVER) return dead_letter_add(db, row, failure, e);
+
+    struct time_text when = clock_rfc3339(db_now_ms(db) + delay_ms);
+    return inbox_save(db, row, INBOX_DELAYED, delay_ms, e) &&
+           tell(db, row, "queued", arena_printf(db_arena(db), "for a retry at %s", when.text), e);
+}
+
+bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *failure,
+                    int64_t wait_ms, struct err *e) {
+    row->attempts--;
+    return end_attempt(db, row, OUTCOME_INTERRUPTED, failure, e) &&
+           inbox_save(db, row, INBOX_DELAYED, wait_ms, e);
+}
+
+bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e) {
+    struct failure failure;
+    failure_set(&failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the server stopped");
+    row->attempts--;
+    if (!end_attempt(db, row, OUTCOME_INTERRUPTED, &failure, e)) return false;
+    if (++row->interruptions < INTERRUPTIONS_MAX) return inbox_save(db, row, INBOX_READY, 0, e);
+
+    failure_set(&failure, FAILURE_POISON, REASON_WORKER_CRASHED,
+                "the server stopped during this job %d times in a row", INTERRUPTIONS_MAX);
+    return dead_letter_add(db, row, &failure, e);
+}
+
+bool queue_withdraw(struct db *db, const struct version *v, struct err *e) {
+    for (;;) {
+        struct inbox_row row;
+        if (!inbox_find_open(db, v->key, &row, e)) return false;
+        if (!row.key && !inbox_find_dead(db, v->key, &row, e)) return false;
+        if (!row.key) return true;
+
+        bool ok = (!row.attempt_key || end_attempt(db, &row, OUTCOME_SUPERSEDED, NULL, e)) &&
+                  inbox_save(db, &row, INBOX_DONE, 0, e) &&
+                  dead_letters_close(db, row.key, "obsolete", e);
+        if (!ok) return false;
+    }
+}

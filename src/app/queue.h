@@ -1,0 +1,32 @@
+/* The rules of the queue: what each end of an attempt does to its job, and to the job's photo. */
+#pragma once
+
+#include "model/retry.h"
+#include "model/version.h"
+#include "store/attempts.h"
+
+/* Emits the request from which the relay makes a job. */
+MUST_USE bool queue_request(struct db *db, const struct version *v, enum event_type request,
+                            struct err *e);
+
+/* Whether the version still waits for what this job does. */
+bool queue_is_wanted(const struct inbox_row *row, const struct version *v);
+
+/* What to act for while working on the job. It points into the row. */
+struct cause queue_cause(const struct inbox_row *row);
+
+MUST_USE bool queue_claim(struct db *db, struct inbox_row *row, int64_t lease_ms, struct err *e);
+
+/* The ends of an attempt, for whoever holds its lease or has seen that lease lapse. */
+MUST_USE bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome,
+                             struct err *e);
+MUST_USE bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,
+                         const struct delays *delays, struct err *e);
+
+/* Neither is charged: the fault was not the job's, or the server stopped. */
+MUST_USE bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *failure,
+                             int64_t wait_ms, struct err *e);
+MUST_USE bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e);
+
+/* Ends every job of the version, and closes its dead letter; a running one loses its lease. */
+MUST_USE bool queue_withdraw(struct db *db, const struct version *v, struct err *e);

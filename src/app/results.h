@@ -1,0 +1,20 @@
+/* What the result of a scan or a render does to its version. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db.h"
+
+/* The bytes must be at `storage_key` already. */
+MUST_USE bool result_clean(struct db *db, struct version *v, const char *signatures,
+                           const char *storage_key, struct err *e);
+MUST_USE bool result_infected(struct db *db, struct version *v, const char *signatures,
+                              const char *malware_name, struct err *e);
+
+/* The thumbnails must be stored already. */
+MUST_USE bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
+                              int64_t revision, const struct blob renditions[VARIANT_COUNT],
+                              struct err *e);
+
+/* A render that fails may still have learnt what kind of file it is. */
+MUST_USE bool result_identified(struct db *db, struct version *v, const char *content_type,
+                                struct err *e);

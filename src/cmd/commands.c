@@ -1,0 +1,40 @@
+#include "cmd/commands.h"
+
+#define ANY SIZE_MAX
+
+/* clang-format off */
+const struct command commands[] = {
+    {"serve", "", 0, 0, serve_run,
+     "Run the appliance. With no account yet, print a link that creates the first admin.", true},
+    {"status", "", 0, 0, status_run, "Show the queues and the health of the workers.", false},
+    {"audit", "[--limit N]", 0, 0, audit_run, "Show who did what, newest first; 100 by default.", false},
+
+    {"user add", "NAME [--admin] [--password-stdin]", 1, 1, user_add_run,
+     "Create an account. On a terminal it asks for the password.", true},
+    {"user list", "", 0, 0, user_list_run, "List the accounts.", false},
+    {"user passwd", "NAME [--password-stdin]", 1, 1, user_passwd_run,
+     "Set a password, end the account's sessions, and lift login throttling.", false},
+    {"user admin", "NAME [on|off]", 1, 2, user_admin_run, "Make an account an admin, or a member again.", false},
+    {"user disable", "NAME", 1, 1, user_disable_run, "Lock an account out. Its photos stay.", false},
+    {"user enable", "NAME", 1, 1, user_enable_run, "Let a disabled account in again.", false},
+    {"user quota", "NAME SIZE|none", 2, 3, user_quota_run, "Limit the bytes of an account's originals.", false},
+    {"user remove", "NAME [--delete-photos]", 1, 1, user_remove_run,
+     "Remove an account. One that has photos needs --delete-photos.", false},
+
+    {"token create", "USER [--scope upload|read|write|metrics|admin] [--name N]", 1, 1, token_create_run,
+     "Print a new API token. The scope is write by default.", false},
+    {"token list", "[USER]", 0, 1, token_list_run, "List the tokens, without their secrets.", false},
+    {"token revoke", "ID", 1, 1, token_revoke_run, "End a token at once.", false},
+
+    {"dlq list", "[--class C]", 0, 0, dlq_list_run, "List the jobs that gave up.", false},
+    {"dlq show", "ID", 1, 1, dlq_show_run, "Show a dead letter with its whole event.", false},
+    {"dlq replay", "ID...|--all|--class C [--limit N] [--dry-run] [--reason R]", 0, ANY, dlq_replay_run,
+     "Run dead letters again, oldest first, with fresh attempts.", false},
+    {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
+     "Close dead letters. Their photos stay failed, and the originals are kept.", false},
+
+    {"migrate", "", 0, 0, migrate_run, "Bring the database up to date, and list its migrations.", false},
+    {"settings", "", 0, 0, settings_run, "List every setting with its default.", false},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,16 @@
+/* The commands, by the file that holds them. */
+#pragma once
+
+#include "cmd/cli.h"
+
+command_fn serve_run, status_run, audit_run, migrate_run, settings_run;
+
+/* user.c */
+command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;
+command_fn user_disable_run, user_enable_run, user_quota_run, user_remove_run;
+
+/* token.c */
+command_fn token_create_run, token_list_run, token_revoke_run;
+
+/* dlq.c */
+command_fn dlq_list_run, dlq_show_run, dlq_replay_run, dlq_discard_run;

@@ -1,0 +1,82 @@
+#include "cmd/config.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/health.h"
+#include "base/text.h"
+#include "cmd/machine.h"
+
+#define SYSTEM_CONFIG "/etc/sleetgarden/sleetgarden.conf"
+#define OFFICIAL_SIGNATURES_BYTES (1300 * MIB)
+#define LEAST_RENDER_BYTES (64 * MIB)
+#define WORKERS_MAX 256
+
+static bool apply_flags(struct cli *cli, struct err *e) {
+    for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
+        if (text_equal(flag->name, "--data")) {
+            if (!*flag->value) return fail_usage(cli, e, "--data needs a folder");
+            cli->settings.data = flag->value;
+        }
+        if (!text_equal(flag->name, "--set")) continue;
+        char *value = arena_text(&cli->arena, flag->value);
+        const char *key = strsep(&value, "=");
+        if (!value) return fail_usage(cli, e, "--set needs KEY=VALUE");
+        if (!settings_set(&cli->settings, key, value, e)) {
+            cli->exit_status = EXIT_USAGE;
+            return fail(e, ERR_INVALID, "--set: %s", e->text);
+        }
+    }
+    return true;
+}
+
+static const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    const struct passwd *account = home && *home ? NULL : getpwuid(getuid());
+    return account ? account->pw_dir : home;
+}
+
+static bool settle_data_folder(struct settings *s, struct err *e) {
+    const char *data_home = getenv("XDG_DATA_HOME");
+    if (!s->data && text_after(data_home, "/")) {
+        s->data = arena_printf(&s->arena, "%s/sleetgarden", data_home);
+    }
+    if (!s->data) s->data = "~/.local/share/sleetgarden";
+    if (text_after(s->data, "~/")) {
+        const char *home = home_folder();
+        if (!home) return fail(e, ERR_INVALID, "there is no home folder; give --data DIR");
+        s->data = arena_printf(&s->arena, "%s%s", home, s->data + 1);
+    }
+    if (s->data[0] != '/') {
+        char *here = getcwd(NULL, 0);
+        if (!here) return fail_errno(e, "cannot tell the current folder");
+        s->data = arena_printf(&s->arena, "%s/%s", here, s->data);
+        free(here);
+    }
+    return true;
+}
+
+static void settle_resources(struct settings *s) {
+    if (s->workers == SETTING_AUTO) s->workers = uv_available_parallelism();
+    s->workers = SMALLER(s->workers, WORKERS_MAX);
+    if (s->render_memory_bytes == SETTING_AUTO) {
+        int64_t scanner_bytes =
+            official_signatures_are_installed(s) ? OFFICIAL_SIGNATURES_BYTES : 0;
+        int64_t half_bytes = (machine_memory_bytes() - scanner_bytes) / 2;
+        s->render_memory_bytes = LARGER(half_bytes, LEAST_RENDER_BYTES);
+    }
+}
+
+bool config_load(struct cli *cli, struct err *e) {
+    struct settings *s = &cli->settings;
+    const char *file = cli_flag(cli, "--config");
+    if (!file && access(SYSTEM_CONFIG, F_OK) == 0) file = SYSTEM_CONFIG;
+    if ((file && !settings_read_file(s, file, e)) || !settings_read_environment(s, environ, e) ||
+        !apply_flags(cli, e) || !settle_data_folder(s, e)) {
+        return false;
+    }
+    settle_resources(s);
+    return true;
+}

@@ -1,0 +1,7 @@
+/* Where the settings come from. Later wins: default, file, environment, flag. */
+#pragma once
+
+#include "cmd/cli.h"
+
+/* Also settles the data folder's path, and every setting that is left to the machine. */
+MUST_USE bool config_load(struct cli *cli, struct err *e);

@@ -1,0 +1,30 @@
+/* The data folder from the outside: making it, its locks, and its socket. */
+#pragma once
+
+#include "base/err.h"
+
+struct data_folder {
+    int fd;
+    int lock_fd;
+    char socket_path[64]; /* through the descriptor, so that a long path works too */
+};
+
+/* Under root, the process becomes the folder's owner, so that it leaves no file of root's. */
+MUST_USE bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
+                               struct err *e);
+void data_folder_close(struct data_folder *folder); /* Gives up every lock. */
+
+enum folder_lock {
+    LOCK_WRITER, /* whoever has the database open: `serve`, or a command on its own */
+    LOCK_SERVE,  /* `serve`, from its first moment, so that a second one is refused at once */
+    LOCK_GUESTS, /* shared by commands that use another's server, which must outlast them */
+};
+enum lock_mode { LOCK_TRY, LOCK_WAIT, LOCK_SHARE, LOCK_RELEASE };
+
+bool data_folder_lock(struct data_folder *folder, enum folder_lock lock, enum lock_mode mode);
+
+/* For the holder of LOCK_WRITER. */
+MUST_USE bool data_folder_bind(struct data_folder *folder, int *socket_fd, struct err *e);
+void data_folder_unbind(struct data_folder *folder);
+
+bool data_folder_is_served(struct data_folder *folder); /* Someone listens on its socket. */

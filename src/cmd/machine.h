@@ -1,0 +1,14 @@
+/* What this machine offers. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+int64_t machine_memory_bytes(void); /* Or less, if a cgroup says so. */
+
+/* Raises the limit on open descriptors as far as is allowed and useful, and returns it. */
+int64_t machine_claim_descriptors(void);
+
+const char *machine_lan_address(struct arena *a); /* IPv4; NULL if it has none. */
+const char *machine_program_beside(struct arena *a, const char *name); /* Beside this executable. */

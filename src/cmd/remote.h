@@ -1,0 +1,23 @@
+/* The commands' way to the routes: HTTP over the data folder's socket. If no server listens there,
+ * the first call starts one on a thread of this process, without the port and the jobs. */
+#pragma once
+
+#include "cmd/cli.h"
+
+/* Takes over `body`, which may be NULL. *data is the answer's "data", or JSON's null; it lives
+ * until remote_close. A problem becomes the error. */
+MUST_USE bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body,
+                          json_t **data, struct err *e);
+
+/* Follows a list's pages, up to `most` items. */
+MUST_USE bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items,
+                          struct err *e);
+
+/* The prefix, and the percent-encoded text. */
+const char *remote_path(struct cli *cli, const char *prefix, const char *text);
+
+/* An argument as a JSON string, repaired if it is not UTF-8; null for NULL. */
+json_t *remote_text(struct cli *cli, const char *text);
+
+/* Stops a server of our own, and says so if work is left waiting for a real one. */
+void remote_close(struct cli *cli);

@@ -1,0 +1,214 @@
+/* `serve`: lock the folder, open the server and its port, sweep quarantine, start the workers and
+ * the runner, greet once the workers have reported, and stop on a signal. */
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/janitor.h"
+#include "base/id.h"
+#include "cmd/commands.h"
+#include "cmd/greeting.h"
+#include "cmd/machine.h"
+#include "cmd/server.h"
+#include "store/users.h"
+
+#define PATIENCE_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
+#define STOP_DEADLINE_S 9
+
+struct serving {
+    struct server server;
+    struct cli *cli;
+    struct services services;
+    int port;
+    struct err err; /* why it stopped by itself */
+
+    struct db_step sweep;
+    struct cause cause;
+    bool is_swept;
+    bool has_accounts;
+
+    uv_signal_t signals[2];
+    uv_timer_t patience;
+    bool has_greeted;
+    bool has_named_signatures;
+};
+
+static void greet_when_known(struct serving *s) {
+    if (!s->is_swept || s->server.is_stopping || s->has_named_signatures) return;
+    struct health health = {0};
+    runner_describe(s->server.runner, &health);
+    bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
+    bool is_waiting = uv_is_active((uv_handle_t *)&s->patience) &&
+                      (!is_scanner_known || health.renderer.state == WORKER_STARTING);
+    if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
+
+    if (s->has_greeted) {
+        greeting_print_health(&s->cli->settings, &health);
+    } else {
+        const char *secret = s->has_accounts ? NULL : api_setup_secret(s->server.api);
+        greeting_print(&s->cli->settings, s->port, secret, &health);
+    }
+    s->has_greeted = true;
+    s->has_named_signatures = is_scanner_known;
+}
+
+static void on_patience_over(uv_timer_t *timer) {
+    greet_when_known(CONTAINER_OF(timer, struct serving, patience));
+}
+
+static void on_worker_change(void *context) {
+    struct serving *s = context;
+    if (s->server.is_stopping) return;
+    const struct worker_health *workers[] = {&scanner_health(s->services.scanner)->worker,
+                                             renderer_health(s->services.renderer)};
+    for (size_t i = 0; i < COUNT(workers); i++) {
+        if (workers[i]->state != WORKER_CANNOT_CONFINE) continue;
+        err_set(&s->err, ERR_DENIED, "%s", workers[i]->problem);
+        server_stop(&s->server);
+        return;
+    }
+    runner_wake(s->server.runner);
+    greet_when_known(s);
+}
+
+static bool sweep(struct db_step *step, struct db *db, struct err *e) {
+    struct serving *s = CONTAINER_OF(step, struct serving, sweep);
+    return users_exist(db, &s->has_accounts, e) &&
+           janitor_sweep_quarantine(db, s->server.library.blobs, e);
+}
+
+static void on_swept(struct db_step *step) {
+    struct serving *s = CONTAINER_OF(step, struct serving, sweep);
+    if (step->err.code != ERR_NONE)
+        LOG(LOG_WARN, "the sweep failed", LOG_TEXT("error", step->err.text));
+    s->is_swept = true;
+    greet_when_known(s);
+}
+
+static void start_sweep(struct serving *s) {
+    const char *id = id_new(&s->cli->arena);
+    s->cause = (struct cause){"system", "sweep", "(sweep)", id, id};
+    s->sweep = (struct db_step){
+        .run = sweep, .done = on_swept, .arena = &s->cli->arena, .cause = &s->cause};
+    store_write(s->server.library.store, &s->sweep);
+}
+
+static bool start_jobs(struct serving *s, struct err *e) {
+    struct arena *arena = &s->cli->arena;
+    const struct settings *settings = &s->cli->settings;
+    const char *scratch = arena_printf(arena, "%s/scratch", settings->data);
+    if (mkdir(scratch, 0700) != 0 && errno != EEXIST)
+        return fail_errno(e, "cannot create %s", scratch);
+
+    struct scanner_config scanner = {
+        .program = machine_program_beside(arena, "sleetgarden-scan"),
+        .signature_dirs = settings->signature_dirs.paths,
+        .require_official_signatures = settings->require_official_signatures,
+        .allow_unconfined = settings->allow_unconfined,
+        .timeout_ms = settings->scan_timeout_ms,
+        .scratch_dir = scratch,
+        .disk = s->server.library.disk,
+        .on_change = on_worker_change,
+        .context = s,
+    };
+    struct renderer_config renderer = {
+        .program = machine_program_beside(arena, "sleetgarden-render"),
+        .allow_unconfined = settings->allow_unconfined,
+        .max_pixels = settings->max_pixels,
+        .max_side = settings->max_side,
+        .max_frames = settings->max_frames,
+        .memory_bytes = settings->render_memory_bytes,
+        .timeout_ms = settings->render_timeout_ms,
+        .on_change = on_worker_change,
+        .context = s,
+    };
+    s->services = (struct services){&s->server.library, scanner_open(&s->server.loop, &scanner),
+                                    renderer_open(&s->server.loop, &renderer)};
+    s->server.runner = runner_open(&s->services);
+    api_set_runner(s->server.api, s->server.runner);
+    return true;
+}
+
+static void on_jobs_ended(struct server *server) {
+    struct serving *s = CONTAINER_OF(server, struct serving, server);
+    scanner_close(s->services.scanner);
+    renderer_close(s->services.renderer);
+}
+
+/* A disk that hangs must not hold up the stop; leaving now is as safe as a crash. */
+static void on_stop_deadline(UNUSED int number) {
+    _exit(EXIT_DONE);
+}
+
+static void on_stop(struct server *server) {
+    struct serving *s = CONTAINER_OF(server, struct serving, server);
+    LOG(LOG_INFO, "stopping");
+    uv_close((uv_handle_t *)&s->patience, NULL);
+    for (size_t i = 0; i < COUNT(s->signals); i++) {
+        int number = s->signals[i].signum;
+        uv_close((uv_handle_t *)&s->signals[i], NULL);
+        signal(number, SIG_IGN);
+    }
+    signal(SIGALRM, on_stop_deadline);
+    alarm(STOP_DEADLINE_S);
+}
+
+static void on_signal(uv_signal_t *signal, UNUSED int number) {
+    server_stop(signal->data);
+}
+
+static void watch_for_stop(struct serving *s) {
+    static const int numbers[COUNT(s->signals)] = {SIGTERM, SIGINT};
+    for (size_t i = 0; i < COUNT(numbers); i++) {
+        uv_signal_init(&s->server.loop, &s->signals[i]);
+        s->signals[i].data = &s->server;
+        uv_signal_start(&s->signals[i], on_signal, numbers[i]);
+    }
+    uv_timer_init(&s->server.loop, &s->patience);
+    uv_timer_start(&s->patience, on_patience_over, PATIENCE_MS, 0);
+    s->server.on_stop = on_stop;
+    s->server.on_jobs_ended = on_jobs_ended;
+}
+
+static bool take_locks(struct data_folder *folder, const char *path, struct err *e) {
+    if (!data_folder_lock(folder, LOCK_SERVE, LOCK_TRY)) {
+        return fail(e, ERR_CONFLICT, "another server is already running on %s", path);
+    }
+    if (data_folder_lock(folder, LOCK_WRITER, LOCK_TRY)) return true;
+    fputs("sleetgarden: waiting for a command that is using the library\n", stderr);
+    return data_folder_lock(folder, LOCK_WRITER, LOCK_WAIT) ||
+           fail_errno(e, "cannot lock %s", path);
+}
+
+static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
+    const struct settings *settings = &cli->settings;
+    struct serving s = {.cli = cli, .port = settings->listen.port};
+    if (!server_open(&s.server, settings, folder, e)) return false;
+
+    watch_for_stop(&s);
+    if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
+        start_jobs(&s, &s.err)) {
+        start_sweep(&s);
+    } else {
+        server_stop(&s.server);
+    }
+    server_run(&s.server);
+    *e = s.err;
+    return s.err.code == ERR_NONE;
+}
+
+bool serve_run(struct cli *cli, struct err *e) {
+    static char output_buffer[BUFSIZ]; /* the greeting goes out in one piece */
+    setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
+    log_set_level(cli->settings.log_level);
+    mallopt(M_ARENA_MAX, 2); /* each thread would otherwise keep freed memory of its own */
+
+    struct data_folder folder;
+    bool ok = data_folder_open(&folder, cli->settings.data, true, e) &&
+              take_locks(&folder, cli->settings.data, e) && serve(cli, &folder, e);
+    data_folder_close(&folder);
+    return ok;
+}

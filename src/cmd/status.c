@@ -1,0 +1,64 @@
+/* `status`: the queues and the workers. */
+#include <stdio.h>
+
+#include "cmd/commands.h"
+#include "cmd/output.h"
+#include "cmd/remote.h"
+
+static void print_counts(const char *title, json_t *counts) {
+    const char *separator = "";
+    const char *name = NULL;
+    json_t *count = NULL;
+    printf("%-14s", title);
+    json_object_foreach (counts, name, count) {
+        if (json_integer_value(count) == 0) continue;
+        printf("%s%lld %s", separator, json_integer_value(count), name);
+        separator = ", ";
+    }
+    puts(*separator ? "" : "none");
+}
+
+static void print_worker(struct cli *cli, const char *title, json_t *worker) {
+    printf("%-14s%s", title, output_field(cli, worker, "state"));
+    if (json_is_true(json_object_get(worker, "seccomp"))) {
+        fputs(json_is_true(json_object_get(worker, "landlock"))
+                  ? ", confined by seccomp and Landlock"
+                  : ", confined by seccomp alone",
+              stdout);
+    }
+    putchar('\n');
+}
+
+static const char *server_state(json_t *status) {
+    if (!json_is_true(json_object_get(status, "serving"))) return "not running";
+    return json_is_true(json_object_get(status, "ready")) ? "running" : "running, but not ready";
+}
+
+bool status_run(struct cli *cli, struct err *e) {
+    static const struct column lane_columns[] = {
+        {"LANE", "name"},       {"WAITING", "waiting"}, {"DELAYED", "delayed"},
+        {"RUNNING", "running"}, {"OLDEST", "oldestAt"}, {0},
+    };
+    json_t *status = NULL;
+    if (!remote_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
+    if (output_as_json(cli, status)) return true;
+
+    json_t *scanner = json_object_get(status, "scanner");
+    json_t *disk = json_object_get(status, "disk");
+    printf("%-14s%s\n", "Server", server_state(status));
+    print_worker(cli, "Scanner", scanner);
+    printf("%-14s%s\n", "Signatures", output_field(cli, scanner, "signatures"));
+    print_worker(cli, "Renderer", json_object_get(status, "renderer"));
+    printf("%-14s%s free; uploads stop at %s\n", "Disk", output_field(cli, disk, "freeBytes"),
+           output_field(cli, disk, "minFreeBytes"));
+    print_counts("Photos", json_object_get(status, "photos"));
+    print_counts("Dead letters", json_object_get(status, "deadLetters"));
+    putchar('\n');
+    output_table(cli, json_object_get(status, "lanes"), lane_columns, "");
+
+    json_t *warnings = json_object_get(status, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        output_warning(output_field(cli, json_array_get(warnings, i), "message"));
+    }
+    return true;
+}

@@ -1,0 +1,172 @@
+/* claim (writer) -> start -> the consumer's own steps -> finish -> settle (writer) -> on_end */
+#include "jobs/job.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/queue.h"
+#include "base/clock.h"
+#include "base/failpoint.h"
+#include "store/files.h"
+#include "store/versions.h"
+
+const struct consumer *consumer_of_lane(enum lane lane) {
+    static const struct consumer *const consumers[LANE_COUNT] = {
+        [LANE_SCAN] = &scan_consumer,
+        [LANE_SCAN_LARGE] = &scan_consumer,
+        [LANE_RENDER] = &render_consumer,
+    };
+    return consumers[lane];
+}
+
+void job_free(struct job *job) {
+    if (job->fd >= 0) close(job->fd);
+    arena_release(&job->arena);
+    free(job);
+}
+
+static bool is_wanted(const struct job *job) {
+    return queue_is_wanted(&job->row, &job->version);
+}
+
+static bool load(struct db *db, struct job *job, struct err *e) {
+    job->cause = queue_cause(&job->row);
+    job->state = arena_new(&job->arena, job->consumer->state_size);
+    if (!queue_claim(db, &job->row, job->services->library->settings->lease_ms, e) ||
+        !versions_find(db, job->row.version_key, &job->version, e)) {
+        return false;
+    }
+    if (job->row.event_type == EVENT_NONE) {
+        failure_set(&job->failure, FAILURE_POISON, REASON_WORKER_CRASHED,
+                    "the job's event cannot be understood");
+    }
+    return !is_wanted(job) || !job->consumer->load || job->consumer->load(db, job, e);
+}
+
+bool job_claim(struct db *db, const struct services *services, enum lane lane,
+               int64_t last_owner_key, struct job **claimed, struct err *e) {
+    struct job *job = HEAP_NEW(struct job);
+    *job = (struct job){
+        .services = services, .consumer = consumer_of_lane(lane), .lane = lane, .fd = -1};
+
+    struct arena *arena = db_arena(db);
+    const struct cause *cause = db_cause(db);
+    db_act_for(db, &job->arena, &job->cause);
+    bool ok = inbox_find_ready(db, lane, last_owner_key, &job->row, e) &&
+              (!job->row.key || (load(db, job, e) && SYS("job.claim", 0, e)));
+    db_act_for(db, arena, cause);
+
+    *claimed = ok && job->row.key ? job : NULL;
+    if (!*claimed) job_free(job);
+    return ok;
+}
+
+void job_start(struct job *job) {
+    job->started_ms = clock_monotonic_ms();
+    if (job->failure.class == FAILURE_NONE && is_wanted(job)) {
+        job->consumer->start(job);
+    } else {
+        job_finish(job);
+    }
+}
+
+static void fail_by_error(struct job *job, const struct err *e) {
+    if (e->code == ERR_NOT_FOUND) {
+        failure_set(&job->failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING, "%s",
+                    e->text);
+    } else {
+        failure_set(&job->failure, e->code == ERR_FULL ? FAILURE_NOT_THE_JOBS : FAILURE_TRANSIENT,
+                    REASON_WORKER_CRASHED, "%s", e->text);
+    }
+}
+
+static void run_disk_work(struct task *task, UNUSED void *thread_state) {
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    struct err e;
+    if (!job->disk_work(job, &e)) fail_by_error(job, &e);
+}
+
+static void on_disk_work_done(struct task *task) {
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    if (job->is_cancelled && job->after_disk_work != job_finish) {
+        failure_set(&job->failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "cancelled");
+    }
+    if (job->failure.class == FAILURE_NONE) {
+        job->after_disk_work(job);
+    } else {
+        job_finish(job);
+    }
+}
+
+void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *)) {
+    job->disk_work = work;
+    job->after_disk_work = next;
+    job->task = (struct task){.run = run_disk_work, .done = on_disk_work_done};
+    pool_submit(job->services->library->disk, &job->task);
+}
+
+bool job_open_bytes(struct job *job, struct err *e) {
+    return blob_open(job->services->library->blobs, blob_of_version(&job->version), &job->fd, e);
+}
+
+static bool clear_away_written(struct db *db, const struct job *job, struct err *e) {
+    for (size_t i = 0; i < COUNT(job->written) && job->written[i]; i++) {
+        if (!tombstones_insert(db, job->written[i], job->version.sha256, e)) return false;
+    }
+    return true;
+}
+
+static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {
+    const struct consumer *consumer = job->consumer;
+    if (job->failure.class == FAILURE_NOT_THE_JOBS) {
+        return job->rest_ms ? queue_postpone(db, row, &job->failure, job->rest_ms, e)
+                            : queue_interrupt(db, row, e);
+    }
+    return (!consumer->record_failure || consumer->record_failure(db, job, e)) &&
+           queue_fail(db, row, &job->failure, &job->services->library->settings->retry_delays, e);
+}
+
+static bool settle(struct db_step *step, struct db *db, struct err *e) {
+    struct job *job = CONTAINER_OF(step, struct job, step);
+    struct inbox_row row;
+    if (!SYS("job.settle", 0, e) || !inbox_find(db, job->row.key, &row, e)) return false;
+    if (row.attempt_key != job->row.attempt_key) return clear_away_written(db, job, e);
+
+    bool was_wanted = is_wanted(job);
+    if (!versions_find(db, row.version_key, &job->version, e)) return false;
+    if (job->failure.class != FAILURE_POISON && !(was_wanted && is_wanted(job))) {
+        return clear_away_written(db, job, e) && queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
+    }
+    if (job->failure.class != FAILURE_NONE) {
+        return clear_away_written(db, job, e) && settle_failure(db, job, &row, e);
+    }
+    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) && job->consumer->record(db, job, e);
+}
+
+/* A step that fails may have changed job->version halfway, so each try starts from a copy. */
+static bool settle_a_copy(struct db_step *step, struct db *db, struct err *e) {
+    struct job *job = CONTAINER_OF(step, struct job, step);
+    struct version as_claimed = job->version;
+    bool ok = settle(step, db, e);
+    job->version = as_claimed;
+    return ok;
+}
+
+/* A result waits for room on the disk. After any other error it becomes a failure, so that one
+ * result that can never be written does not hold its slot for ever. */
+static void on_settled(struct db_step *step) {
+    struct job *job = CONTAINER_OF(step, struct job, step);
+    job->is_unrecorded = step->err.code != ERR_NONE;
+    if (job->is_unrecorded && step->err.code != ERR_FULL && job->failure.class == FAILURE_NONE) {
+        fail_by_error(job, &step->err);
+    }
+    job->on_end(job, job->context);
+}
+
+void job_finish(struct job *job) {
+    if (job->is_cancelled) job->rest_ms = 0;
+    job->is_unrecorded = false;
+    job->step = (struct db_step){
+        .run = settle_a_copy, .done = on_settled, .arena = &job->arena, .cause = &job->cause};
+    store_write(job->services->library->store, &job->step);
+}

@@ -1,0 +1,82 @@
+/* One attempt at an inbox row, and the consumers that make such attempts. */
+#pragma once
+
+#include "app/library.h"
+#include "store/inbox.h"
+#include "workers/renderer.h"
+#include "workers/scanner.h"
+
+struct services {
+    struct library *library;
+    struct scanner *scanner;
+    struct renderer *renderer;
+};
+
+struct job;
+typedef bool job_disk_fn(struct job *, struct err *);
+
+/* Consumers report and the runner decides: none knows about leases or retries. */
+struct consumer {
+    size_t state_size;
+    bool (*is_ready)(const struct services *);
+
+    /* In the transaction of the claim; may be NULL. It may set job->failure. */
+    bool (*load)(struct db *, struct job *, struct err *);
+
+    /* Launches work that is safe to repeat, and that ends in one job_finish. */
+    void (*start)(struct job *);
+
+    /* Ends that work early, if it is with a worker. */
+    void (*cancel)(struct job *);
+
+    /* In the transaction that ends the attempt, if it still holds the lease and job->version,
+     * read afresh, still waits for it. `record` follows success, and `record_failure`, which may
+     * be NULL, a failure. */
+    bool (*record)(struct db *, struct job *, struct err *);
+    bool (*record_failure)(struct db *, struct job *, struct err *);
+};
+extern const struct consumer scan_consumer, render_consumer;
+
+struct job {
+    const struct services *services;
+    const struct consumer *consumer;
+    struct arena arena;
+    struct inbox_row row;
+    struct version version;
+    void *state; /* the consumer's, zeroed */
+
+    struct failure failure;
+    int fd;                             /* the version's bytes, after job_open_bytes */
+    const char *written[VARIANT_COUNT]; /* keys to clear away unless the result is recorded */
+
+    /* The runner's. */
+    enum lane lane;
+    struct cause cause;
+    bool is_cancelled;
+    int64_t rest_ms; /* how long to wait if a failure is not the job's fault */
+    int64_t started_ms;
+    void (*on_end)(struct job *, void *context);
+    void *context;
+    struct job *next;
+
+    job_disk_fn *disk_work;
+    void (*after_disk_work)(struct job *);
+    struct task task;
+    struct db_step step;
+    bool is_unrecorded; /* its end could not be written; job_finish must be called again */
+};
+
+/* For consumers. Runs `work` on the disk pool and then `next`; a failure ends the job instead. */
+void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *));
+job_disk_fn job_open_bytes;
+
+/* Records job->failure, or success if there is none, and then calls on_end. */
+void job_finish(struct job *job);
+
+/* For the runner. Claims the lane's next job; *job is NULL if there is none. */
+MUST_USE bool job_claim(struct db *db, const struct services *services, enum lane lane,
+                        int64_t last_owner_key, struct job **job, struct err *e);
+void job_start(struct job *job);
+void job_free(struct job *job);
+
+const struct consumer *consumer_of_lane(enum lane lane);

@@ -1,0 +1,94 @@
+/* The render consumer: open the original, have it rendered, and store the three thumbnails. */
+#include "app/results.h"
+#include "base/digest.h"
+#include "base/failpoint.h"
+#include "jobs/job.h"
+
+struct rendering {
+    struct job *job;
+    int64_t revision;
+    struct render render;
+    bool is_with_renderer;
+    struct blob renditions[VARIANT_COUNT];
+};
+
+static bool is_ready(const struct services *services) {
+    return renderer_health(services->renderer)->state == WORKER_READY;
+}
+
+static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
+    struct rendering *rendering = job->state;
+    rendering->job = job;
+    rendering->revision = TRANSFORM_REVISION;
+    if (!version_may_be_read(&job->version)) {
+        failure_set(&job->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE,
+                    "no clean scan of this file is on record");
+    }
+    return true;
+}
+
+static bool store_thumbnails(struct job *job, struct err *e) {
+    struct rendering *rendering = job->state;
+    for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        const struct thumbnail *thumbnail = &rendering->render.thumbnails[variant];
+        struct sha256 hash = sha256_of(thumbnail->bytes, thumbnail->size);
+        struct blob *blob = &rendering->renditions[variant];
+        *blob = (struct blob){
+            .key = blob_key_of_thumbnail(&job->arena, &job->version, variant, rendering->revision),
+            .size_bytes = (int64_t)thumbnail->size,
+            .sha256 = arena_text(&job->arena, hash.hex),
+        };
+        job->written[variant] = blob->key;
+        if (!blob_write(job->services->library->blobs, *blob, thumbnail->bytes, e)) return false;
+    }
+    return SYS("render.stored", 0, e);
+}
+
+static void on_rendered(struct render *render) {
+    struct rendering *rendering = CONTAINER_OF(render, struct rendering, render);
+    struct job *job = rendering->job;
+    rendering->is_with_renderer = false;
+    job->failure = render->failure;
+    if (render->failure.class == FAILURE_NONE) {
+        job_on_disk(job, store_thumbnails, job_finish);
+    } else {
+        job_finish(job);
+    }
+}
+
+static void hand_over(struct job *job) {
+    struct rendering *rendering = job->state;
+    rendering->render = (struct render){.fd = job->fd, .arena = &job->arena, .done = on_rendered};
+    rendering->is_with_renderer = true;
+    renderer_render(job->services->renderer, &rendering->render);
+}
+
+static void start(struct job *job) {
+    job_on_disk(job, job_open_bytes, hand_over);
+}
+
+static void cancel(struct job *job) {
+    struct rendering *rendering = job->state;
+    if (rendering->is_with_renderer) renderer_cancel(job->services->renderer, &rendering->render);
+}
+
+static bool record(struct db *db, struct job *job, struct err *e) {
+    const struct rendering *rendering = job->state;
+    return result_rendered(db, &job->version, &rendering->render.picture, rendering->revision,
+                           rendering->renditions, e);
+}
+
+static bool record_failure(struct db *db, struct job *job, struct err *e) {
+    const struct rendering *rendering = job->state;
+    return result_identified(db, &job->version, rendering->render.picture.content_type, e);
+}
+
+const struct consumer render_consumer = {
+    .state_size = sizeof(struct rendering),
+    .is_ready = is_ready,
+    .load = load,
+    .start = start,
+    .cancel = cancel,
+    .record = record,
+    .record_failure = record_failure,
+};

@@ -1,0 +1,19 @@
+/* Works off the inbox. Commits and timers wake it; nothing polls. Every call is made on the loop.
+ */
+#pragma once
+
+#include "app/health.h"
+#include "jobs/job.h"
+
+struct runner;
+
+/* Jobs that the last server left running are run again at once. */
+struct runner *runner_open(const struct services *services);
+
+void runner_wake(struct runner *runner);
+void runner_describe(const struct runner *runner, struct health *health);
+
+/* Claims nothing more. Running jobs get grace_ms to finish and are then released, uncharged.
+ * After the last, it calls on_closed and frees itself. */
+void runner_close(struct runner *runner, int64_t grace_ms, void (*on_closed)(void *),
+                  void *context);
