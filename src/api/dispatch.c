@@ -1,13 +1,15 @@
 /* Takes each request through the steps of its route, each on its thread:
  *
- *     begin (loop) -> admit (reader) -> body -> read (reader) -> work (pool) -> write (writer)
+ *     begin (loop) -> admit (reader) -> turn -> body -> read (reader) -> work (pool) -> write
+ * (writer)
  *
- * Every phase ends in `advance`, on the loop. The caller is checked in each transaction, so a token
- * that is revoked in mid-upload commits nothing. */
-#include <stdlib.h>
+ * Every phase ends in dispatch_advance, on the loop. The caller is checked in each transaction, so
+ * a token that is revoked in mid-upload commits nothing. */
+#include "api/dispatch.h"
 
 #include "api/auth.h"
 #include "api/client.h"
+#include "api/idempotency.h"
 #include "api/intake.h"
 #include "api/json_body.h"
 #include "api/reply.h"
@@ -17,102 +19,46 @@
 
 #define PASSWORDS_QUEUED_MAX 16
 
-enum phase { PHASE_BEGIN, PHASE_ADMIT, PHASE_BODY, PHASE_READ, PHASE_WORK, PHASE_WRITE, PHASE_END };
-
-struct dispatch {
-    struct request request;
-    enum phase phase;
-    struct err err;
-    int64_t started_ms;
-    struct err abort; /* why the client has gone, if it has */
-
-    struct db_step step;
-    struct task task;
-    struct buffer json;
-
-    int64_t commits_seen;
-    struct arena arena_before_step;
-    uv_timer_t *wait_timer;
-    bool is_parked;
-    LIST_ENTRY(dispatch) link;
-};
-
-static void advance(struct dispatch *d);
-
 static struct dispatch *dispatch_of(struct request *r) {
     return CONTAINER_OF(r, struct dispatch, request);
 }
 
 static void end_phase(struct request *r, const struct err *e) {
     dispatch_of(r)->err = *e;
-    advance(dispatch_of(r));
+    dispatch_advance(dispatch_of(r));
+}
+
+static bool run_steps(struct request *r, enum phase phase, struct err *e) {
+    const struct route *route = r->route;
+    if (phase == PHASE_WRITE) return route->write(r, e) && idempotency_record(r, e);
+    if (phase == PHASE_READ) return r->is_repeat ? idempotency_replay(r, e) : route->read(r, e);
+    return idempotency_admit(r, e) && (!route->admit || route->admit(r, e));
 }
 
 static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
     struct request *r = &d->request;
-    step_fn *const steps[] = {[PHASE_ADMIT] = r->route->admit,
-                              [PHASE_READ] = r->route->read,
-                              [PHASE_WRITE] = r->route->write};
     r->db = db;
-    bool ok = auth_check(r, e) && (!steps[d->phase] || steps[d->phase](r, e));
+    bool ok = auth_check(r, e) && run_steps(r, d->phase, e);
     r->db = NULL;
     return ok;
 }
 
-static void wait_for_change(struct dispatch *d);
-
 static void on_db_step_done(struct db_step *step) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
     if (step->err.code == ERR_NONE && d->request.is_waiting) {
-        wait_for_change(d);
+        waiting_for_change(d);
     } else {
         end_phase(&d->request, &step->err);
     }
 }
 
-static void start_db_step(struct dispatch *d) {
+void dispatch_start_db_step(struct dispatch *d) {
     struct request *r = &d->request;
-    bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->started_ms + r->wait_ms;
-    r->may_wait = has_time && !r->api->is_stopping && d->abort.code == ERR_NONE;
-    r->is_waiting = false;
-    d->arena_before_step = *r->arena;
-    d->commits_seen = r->api->commits;
+    waiting_before_step(d);
     d->step = (struct db_step){
         .run = run_db_step, .done = on_db_step_done, .arena = r->arena, .cause = &r->cause};
     (d->phase == PHASE_WRITE ? store_write : store_read)(r->library->store, &d->step);
-}
-
-static void unpark(struct dispatch *d) {
-    if (!d->is_parked) return;
-    d->is_parked = false;
-    LIST_REMOVE(d, link);
-    uv_timer_stop(d->wait_timer);
-    start_db_step(d);
-}
-
-static void on_wait_over(uv_timer_t *timer) {
-    unpark(timer->data);
-}
-
-static void wait_for_change(struct dispatch *d) {
-    struct request *r = &d->request;
-    arena_rewind(r->arena, d->arena_before_step); /* the step will find it all again */
-    r->caller = (struct caller){0};
-    if (!d->wait_timer) {
-        d->wait_timer = HEAP_NEW(uv_timer_t);
-        uv_timer_init(r->library->loop, d->wait_timer);
-        d->wait_timer->data = d;
-    }
-    int64_t left_ms = d->started_ms + r->wait_ms - clock_monotonic_ms();
-    uv_timer_start(d->wait_timer, on_wait_over, (uint64_t)LARGER(left_ms, 1), 0);
-    d->is_parked = true;
-    LIST_INSERT_HEAD(&r->api->waiters, d, link);
-
-    /* Any of these may have happened while the step was reading. */
-    if (d->commits_seen != r->api->commits || r->api->is_stopping || d->abort.code != ERR_NONE) {
-        unpark(d);
-    }
 }
 
 static void run_work(struct task *task, UNUSED void *thread_state) {
@@ -121,7 +67,7 @@ static void run_work(struct task *task, UNUSED void *thread_state) {
 }
 
 static void on_work_done(struct task *task) {
-    advance(CONTAINER_OF(task, struct dispatch, task));
+    dispatch_advance(CONTAINER_OF(task, struct dispatch, task));
 }
 
 static bool start_work(struct dispatch *d, struct err *e) {
@@ -140,14 +86,14 @@ static void on_json_data(struct http_exchange *x, const char *bytes, size_t size
     if (json_body_check_size((int64_t)(d->json.size + size), &d->err)) {
         buffer_add(&d->json, bytes, size);
     } else {
-        advance(d);
+        dispatch_advance(d);
     }
 }
 
 static void on_json_end(struct http_exchange *x) {
     struct dispatch *d = dispatch_of(request_of(x));
     if (json_body_parse(&d->request, d->json.bytes, d->json.size, &d->err)) d->err.code = ERR_NONE;
-    advance(d);
+    dispatch_advance(d);
 }
 
 static bool start_body(struct dispatch *d, struct err *e) {
@@ -164,14 +110,18 @@ static bool start_body(struct dispatch *d, struct err *e) {
 }
 
 /* Nothing but `begin` runs before a reader has checked the caller. */
-static bool is_needed(const struct route *route, enum phase phase) {
+static bool is_needed(const struct request *r, enum phase phase) {
+    const struct route *route = r->route;
     switch (phase) {
     case PHASE_ADMIT:
-        return route->admit || route->body != BODY_NONE || !route->read;
+        return route->admit || route->creates || route->body != BODY_NONE || !route->read;
+    case PHASE_HOLD:
+    case PHASE_READMIT:
+        return r->turn.name;
     case PHASE_BODY:
         return route->body != BODY_NONE;
     case PHASE_READ:
-        return route->read;
+        return route->read || r->is_repeat;
     case PHASE_WORK:
         return route->work;
     case PHASE_WRITE:
@@ -185,29 +135,36 @@ static bool start_phase(struct dispatch *d, struct err *e) {
     if (d->phase == PHASE_END) die("%s has no step that replies", d->request.route->path);
     if (d->phase == PHASE_BODY) return start_body(d, e);
     if (d->phase == PHASE_WORK) return start_work(d, e);
-    start_db_step(d);
+    (d->phase == PHASE_HOLD ? waiting_for_turn : dispatch_start_db_step)(d);
     return true;
 }
 
-static void on_intake_closed(struct request *r, UNUSED const struct err *e) {
-    (void)FAULT("upload.reply");
-    reply_send(r, &dispatch_of(r)->err);
+static void answer(struct dispatch *d) {
+    waiting_release(d);
+    reply_send(&d->request, &d->err);
 }
 
-static void advance(struct dispatch *d) {
+static void on_intake_closed(struct request *r, UNUSED const struct err *e) {
+    struct dispatch *d = dispatch_of(r);
+    (void)FAULT("upload.reply");
+    if (d->err.code == ERR_NONE) d->err = r->intake->cut_off;
+    answer(d);
+}
+
+void dispatch_advance(struct dispatch *d) {
     struct request *r = &d->request;
     if (d->err.code == ERR_NONE && !r->reply.status) {
         do d->phase++;
-        while (!is_needed(r->route, d->phase));
+        while (!is_needed(r, d->phase));
         if (start_phase(d, &d->err)) return;
     }
 
     bool is_on_record = d->phase == PHASE_WRITE && d->err.code == ERR_NONE;
     d->phase = PHASE_END;
-    if (r->intake && r->intake->stage) {
+    if (r->intake && r->intake->request) {
         intake_close(r->intake, is_on_record, on_intake_closed);
     } else {
-        reply_send(r, &d->err);
+        answer(d);
     }
 }
 
@@ -230,25 +187,24 @@ static void on_request(struct http_exchange *x, void *context) {
         (!r->route->begin || r->route->begin(r, &d->err))) {
         d->err.code = ERR_NONE;
     }
-    advance(d);
+    dispatch_advance(d);
 }
 
 /* A request that has arrived whole is carried out, whether or not anyone reads the answer. */
-static void on_abort(struct http_exchange *x, const struct err *why) {
-    struct request *r = request_of(x);
-    struct dispatch *d = dispatch_of(r);
+void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_bytes) {
+    struct request *r = &d->request;
     d->abort = *why;
     if (d->phase != PHASE_BODY) {
-        unpark(d);
+        waiting_interrupt(d);
     } else if (r->intake) {
-        intake_abort(r->intake, why);
+        intake_abort(r->intake, why, may_keep_bytes);
     } else {
         end_phase(r, why);
     }
 }
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
+static void on_abort(struct http_exchange *x, const struct err *why) {
+    dispatch_abort(dispatch_of(request_of(x)), why, true);
 }
 
 /* The route's pattern stands for the path, which may hold a file's name or a secret. */
@@ -262,7 +218,6 @@ static void on_finish(struct http_exchange *x) {
         LOG_INT("ms", clock_monotonic_ms() - d->started_ms), LOG_TEXT("client", r->client.address),
         LOG_TEXT("userId", r->caller.user.id));
 
-    if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
     buffer_release(&d->json);
     json_decref(r->body);
     reply_release(&r->reply);
@@ -270,9 +225,4 @@ static void on_finish(struct http_exchange *x) {
 
 struct http_handler api_handler(struct api *api) {
     return (struct http_handler){on_request, on_abort, on_finish, api};
-}
-
-void api_wake_waiters(struct api *api) {
-    api->commits++;
-    while (!LIST_EMPTY(&api->waiters)) unpark(LIST_FIRST(&api->waiters));
 }

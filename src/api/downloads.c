@@ -6,12 +6,14 @@
 #include "http/fields.h"
 #include "store/photos.h"
 #include "store/renditions.h"
+#include "store/versions.h"
 
 /* Only a picture that the renderer has decoded, and of a kind that cannot hold a script. */
 static bool is_safe_to_show(const struct version *v) {
     static const char *const types[] = {"image/jpeg", "image/png", "image/webp", "image/gif",
                                         "image/bmp"};
-    return v->revision > 0 && text_index(v->picture.content_type, types, COUNT(types)) >= 0;
+    return v->picture.upright.width > 0 &&
+           text_index(v->picture.content_type, types, COUNT(types)) >= 0;
 }
 
 static bool explain_missing(const char *cure, struct err *e) {
@@ -21,6 +23,8 @@ static bool explain_missing(const char *cure, struct err *e) {
 }
 
 static bool reply_original(struct request *r, const struct version *v, struct err *e) {
+    if (v->reason == REASON_PAYLOAD_MISSING)
+        return fail(e, ERR_NOT_FOUND, "%s", reason_advice(v->reason));
     if (!version_may_be_read(v)) {
         return fail(e, ERR_NOT_FOUND,
                     "This upload is %s. An original is served only after a clean scan.",
@@ -45,8 +49,12 @@ static bool reply_original(struct request *r, const struct version *v, struct er
 
 bool download_original(struct request *r, struct err *e) {
     struct photo_view view;
-    return photos_find(r->db, r->params[0], r->caller.user.key, &view, e) &&
-           reply_original(r, &view.current, e);
+    struct version *v = &view.current;
+    int64_t number = -1;
+    return query_count(r, "version", &number, e) &&
+           photos_find(r->db, r->params[0], r->caller.user.key, &view, e) &&
+           (number < 0 || versions_find_numbered(r->db, v->photo.key, number, v, e)) &&
+           reply_original(r, v, e);
 }
 
 bool download_thumbnail(struct request *r, struct err *e) {
@@ -66,7 +74,8 @@ bool download_thumbnail(struct request *r, struct err *e) {
     struct blob blob;
     if (!renditions_find(r->db, v, variant, &blob, e)) return false;
     void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
-    if (!blob_read(r->library->blobs, blob, bytes, e)) return explain_missing("", e);
+    if (!blob_read(r->library->blobs, blob, bytes, e))
+        return explain_missing("The reconciler will rebuild it.", e);
 
     bool is_current_url = text_equal(query_text(r, "v"), thumbnail_tag(r->arena, v, variant));
     reply_header(r, "Cache-Control",

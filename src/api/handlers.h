@@ -17,6 +17,21 @@ step_fn setup_check, setup_hash, setup_create;
 /* uploads.c */
 step_fn upload_admit_post, upload_admit_put, upload_read, upload_check, upload_commit;
 
+/* reservations.c */
+step_fn reservation_parse, reservation_create, reservation_refresh, reservation_show;
+step_fn reservation_take_over, reservation_cancel, finalize_read, finalize_commit;
+step_fn signed_put_admit, signed_put_compare, signed_put_record, signal_receive;
+
+/* tus.c */
+step_fn tus_check_version, tus_describe, tus_admit_creation, tus_admit_part, tus_read, tus_check;
+step_fn tus_create, tus_append, tus_admit_question, tus_tell_offset, tus_terminate;
+
+/* history.c */
+step_fn version_list, story_for_owner, story_for_admin;
+
+/* care.c */
+step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
+
 /* photos.c */
 step_fn photo_list, photo_show, photo_retry, photo_delete, photo_restore;
 

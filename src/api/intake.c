@@ -2,17 +2,26 @@
  * `pump` takes every decision; each event updates the state and calls it. */
 #include "api/intake.h"
 
+#include "base/clock.h"
 #include "http/fields.h"
 
 #define CHUNK_BYTES (128 * KIB)
+#define STALL_MS SECOND_MS
 #define FORM_OVERHEAD_BYTES MIB /* boundaries, part headers and fields beside the file */
 
 static void pump(struct intake *in);
 static void on_data(struct http_exchange *x, const char *bytes, size_t size);
 static void on_end(struct http_exchange *x);
 
+struct intake_plan *intake_plan(struct request *r, const char *key, int64_t max_bytes) {
+    r->intake = ARENA_NEW(r->arena, struct intake);
+    r->intake->plan =
+        (struct intake_plan){.key = r->is_repeat ? NULL : key, .max_bytes = max_bytes};
+    return &r->intake->plan;
+}
+
 static bool is_multipart(const struct request *r) {
-    return r->intake->may_be_multipart &&
+    return r->intake->plan.may_be_multipart &&
            http_is_media_type(http_header(r->http, "Content-Type"), "multipart/form-data");
 }
 
@@ -20,20 +29,55 @@ int64_t intake_expected_bytes(const struct request *r) {
     return is_multipart(r) ? 0 : LARGER(r->http->body_bytes, 0);
 }
 
-static bool work(struct intake *in, struct err *e) {
+static bool open_file(struct intake *in, struct err *e) {
+    const struct intake_plan *plan = &in->plan;
     struct request *r = in->request;
+    if (plan->kept_bytes == 0) in->digest = digest_open(DIGEST_SHA256);
+    if (plan->checksum) in->checksum = digest_open(plan->checksum_kind);
+    if (!plan->key) return true;
+    in->stage = stage_open(r->library->blobs, plan->key, plan->kept_bytes,
+                           LARGER(r->http->body_bytes, 0), e);
+    return in->stage != NULL;
+}
+
+static bool write_chunk(struct intake *in, struct err *e) {
+    const struct buffer *chunk = &in->writing;
+    if (in->digest) digest_add(in->digest, chunk->bytes, chunk->size);
+    if (in->checksum) digest_add(in->checksum, chunk->bytes, chunk->size);
+    return !in->stage || stage_write(in->stage, chunk->bytes, chunk->size, e);
+}
+
+/* A file that came in parts is hashed from the disk, which also proves that they are all there. */
+static bool finish_file(struct intake *in, struct err *e) {
+    const struct intake_plan *plan = &in->plan;
+    if (in->checksum && !text_equal(digest_result(in->checksum).hex, plan->checksum)) {
+        return fail(e, ERR_CHUNK_CHECKSUM,
+                    "These bytes do not match their checksum. Send them again.");
+    }
+    if (in->stage && !stage_finish(in->stage, e)) return false;
+    if (in->digest) {
+        in->hash = digest_result(in->digest);
+        in->body_sha256 = in->hash.hex;
+    }
+
+    in->blob = (struct blob){plan->key, plan->kept_bytes + in->file_bytes, NULL};
+    if (plan->is_part && in->blob.size_bytes < plan->whole_bytes) return true;
+    in->blob.sha256 = in->hash.hex;
+    return in->digest || blob_hash(in->request->library->blobs, in->blob, &in->hash, e);
+}
+
+static bool work(struct intake *in, struct err *e) {
     switch (in->phase) {
     case INTAKE_OPENING:
-        in->stage = stage_open(r->library->blobs, in->key, LARGER(r->http->body_bytes, 0), e);
-        return in->stage != NULL;
+        return open_file(in, e);
     case INTAKE_STREAMING:
-        return stage_write(in->stage, in->writing.bytes, in->writing.size, e);
+        return write_chunk(in, e);
     case INTAKE_FINISHING:
-        return stage_write(in->stage, in->writing.bytes, in->writing.size, e) &&
-               stage_finish(in->stage, &in->blob, e);
+        return write_chunk(in, e) && finish_file(in, e);
     case INTAKE_CLOSING:
         if (in->stage) stage_close(in->stage, in->is_on_record);
-        return true;
+        digest_close(in->digest);
+        digest_close(in->checksum);
     }
     return true;
 }
@@ -79,6 +123,7 @@ static void pump(struct intake *in) {
 
     if (in->phase == INTAKE_OPENING && !has_failed) {
         in->phase = INTAKE_STREAMING;
+        in->heard_ms = clock_monotonic_ms();
         static const struct http_body_reader reader = {on_data, on_end};
         http_read_body(in->request->http, &reader);
         return;
@@ -88,11 +133,16 @@ static void pump(struct intake *in) {
     in->done(in->request, &in->err);
 }
 
+static bool refuse_size(const struct intake *in, struct err *e) {
+    *e = in->plan.too_large;
+    return false;
+}
+
 static bool take_file_bytes(void *context, const char *bytes, size_t size, struct err *e) {
     struct intake *in = context;
     if (in->multipart && !in->is_in_file_part) return true;
     in->file_bytes += (int64_t)size;
-    if (in->file_bytes > in->max_bytes) return fail(e, ERR_TOO_LARGE, "%s", in->too_large);
+    if (in->file_bytes > in->plan.max_bytes) return refuse_size(in, e);
     buffer_add(&in->filling, bytes, size);
     return true;
 }
@@ -111,8 +161,8 @@ static bool on_part(void *context, const struct multipart_part *part, struct err
 }
 
 static bool check_body_size(const struct intake *in, int64_t body_bytes, struct err *e) {
-    return body_bytes <= in->max_bytes + (in->multipart ? FORM_OVERHEAD_BYTES : 0) ||
-           fail(e, ERR_TOO_LARGE, "%s", in->too_large);
+    return body_bytes <= in->plan.max_bytes + (in->multipart ? FORM_OVERHEAD_BYTES : 0) ||
+           refuse_size(in, e);
 }
 
 static bool prepare(struct intake *in, struct err *e) {
@@ -143,6 +193,7 @@ void intake_start(struct request *r, void (*done)(struct request *, const struct
 
 static bool take(struct intake *in, const char *bytes, size_t size, struct err *e) {
     in->body_bytes += (int64_t)size;
+    in->heard_ms = clock_monotonic_ms();
     return check_body_size(in, in->body_bytes, e) &&
            (in->multipart ? multipart_feed(in->multipart, bytes, size, e)
                           : take_file_bytes(in, bytes, size, e));
@@ -162,7 +213,7 @@ static bool check_whole(struct intake *in, struct err *e) {
             e, ERR_INVALID,
             "The form has no file: no part has a filename. With curl, write -F file=@NAME.");
     }
-    return in->file_bytes > 0 || fail(e, ERR_INVALID, "The file is empty.");
+    return in->file_bytes > 0 || in->plan.is_part || fail(e, ERR_INVALID, "The file is empty.");
 }
 
 static void on_end(struct http_exchange *x) {
@@ -174,11 +225,18 @@ static void on_end(struct http_exchange *x) {
 }
 
 /* A client that has sent everything may have closed only its side, and still reads the answer. */
-void intake_abort(struct intake *in, const struct err *why) {
+void intake_abort(struct intake *in, const struct err *why, bool may_keep) {
     if (in->has_ended) return;
-    if (in->err.code == ERR_NONE) in->err = *why;
+    bool keeps = may_keep && in->plan.keeps_what_came && in->file_bytes > 0;
+    if (in->err.code == ERR_NONE) *(keeps ? &in->cut_off : &in->err) = *why;
+    if (in->phase == INTAKE_STREAMING) set_paused(in, true);
     in->has_ended = true;
     pump(in);
+}
+
+bool intake_is_flowing(const struct intake *in) {
+    return !in->has_ended && (in->phase == INTAKE_OPENING || in->is_paused ||
+                              clock_monotonic_ms() - in->heard_ms < STALL_MS);
 }
 
 void intake_close(struct intake *in, bool is_on_record,

@@ -13,6 +13,7 @@
 #include "base/id.h"
 #include "http/fields.h"
 #include "store/photos.h"
+#include "store/versions.h"
 
 #define WAIT_MAX_S 300
 #define ALL_STATUSES (STATUS_BIT(STATUS_COUNT) - 1)
@@ -107,6 +108,9 @@ bool photo_retry(struct request *r, struct err *e) {
     struct photo_view view;
     if (!find(r, &view, e)) return false;
     struct version *v = &view.current;
+    bool is_for_replacement = view.pending.upload_id && v->status != STATUS_FAILED;
+    if (is_for_replacement && !versions_find_upload(r->db, view.pending.upload_id, ANY_OWNER, v, e))
+        return false;
     if (v->status != STATUS_FAILED && v->status != STATUS_SCANNING && v->status != STATUS_SCANNED) {
         return fail(e, ERR_CONFLICT, "This photo is %s; only a failed one can be tried again.",
                     status_names[v->status]);

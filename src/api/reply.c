@@ -24,6 +24,7 @@ bool reply_empty(struct request *r, int status) {
 
 static bool reply_json(struct request *r, int status, json_t *json) {
     if (!json) die("an answer for %s is not valid JSON", r->route->path);
+    json_decref(r->reply.json);
     r->reply.json = json;
     reply_header(r, "Content-Type", "application/json");
     return reply_empty(r, status);
@@ -50,8 +51,15 @@ bool reply_entity(struct request *r, const char *content_type, struct http_entit
 
 void reply_header(struct request *r, const char *name, const char *value) {
     struct reply *reply = &r->reply;
-    if (reply->header_count == COUNT(reply->headers)) die("too many headers");
-    reply->headers[reply->header_count++] = (struct http_field){name, value};
+    size_t at = 0;
+    while (at < reply->header_count && !text_equal(reply->headers[at].name, name)) at++;
+    if (at == COUNT(reply->headers)) die("too many headers");
+    reply->headers[at] = (struct http_field){name, value};
+    reply->header_count = LARGER(reply->header_count, at + 1);
+}
+
+void reply_extend(struct request *r, json_t *fields) {
+    json_object_update_new(json_object_get(r->reply.json, "data"), fields);
 }
 
 void reply_release(struct reply *reply) {

@@ -10,7 +10,9 @@ bool reply_list(struct request *r, json_t *items, const char *next);
 bool reply_page(struct request *r, const struct page *page);
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
 
-/* Replaces the default of that name, if there is one. Both must live as long as the request. */
+void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
+
+/* Replaces any other of that name. Both must live as long as the request. */
 void reply_header(struct request *r, const char *name, const char *value);
 
 /* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */

@@ -8,6 +8,7 @@
 #include "api/api.h"
 #include "base/limiter.h"
 #include "model/account.h"
+#include "store/idempotency.h"
 
 struct request;
 typedef bool step_fn(struct request *, struct err *);
@@ -30,6 +31,9 @@ struct route {
     step_fn *read;  /* on a reader */
     step_fn *work;  /* on a pool; may block */
     step_fn *write; /* on the writer; rechecks what it relies on; never blocks on files */
+
+    bool creates;     /* it honours Idempotency-Key */
+    step_fn *refresh; /* on a reader: brings a kept answer up to date; may be NULL */
 
     bool hashes_passwords; /* `work` runs on the password pool */
     bool is_quiet;         /* logged at debug level only */
@@ -74,6 +78,13 @@ struct reply {
     struct http_entity entity; /* if it has an etag; the request closes its descriptor */
     struct http_field headers[12];
     size_t header_count;
+    const char *secret_field; /* of the data; it is not kept under an Idempotency-Key */
+};
+
+/* A name that an admit step needs to itself until the answer. Admit runs again once it has it. */
+struct turn {
+    const char *name;
+    enum manner manner;
 };
 
 struct request {
@@ -92,6 +103,9 @@ struct request {
     struct db *db; /* during admit, read and write */
     json_t *body;  /* an object, for BODY_JSON */
     struct intake *intake;
+    struct turn turn;
+    struct kept_answer kept;
+    bool is_repeat; /* of a request that has had its effect: admit should refuse nothing for room */
     const struct health *health;
     void *state; /* for the route's steps to share */
 

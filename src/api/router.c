@@ -35,12 +35,19 @@ static bool method_matches(const struct route *route, const char *method) {
            (text_equal(method, "HEAD") && text_equal(route->method, "GET"));
 }
 
+/* tus lets a client that cannot send PATCH or DELETE name them in a header. */
+static const char *method_of(const struct http_exchange *x) {
+    const char *meant =
+        text_after(x->path, "/tus") ? http_header(x, "X-HTTP-Method-Override") : NULL;
+    return meant && text_equal(x->method, "POST") ? meant : x->method;
+}
+
 bool router_find(struct request *r, struct err *e) {
     const char *allowed = "";
     for (const struct route *route = routes; route->method; route++) {
         struct span spans[COUNT(r->params)] = {0};
         if (!path_matches(route->path, r->http->path, spans)) continue;
-        if (!method_matches(route, r->http->method)) {
+        if (!method_matches(route, method_of(r->http))) {
             allowed = arena_printf(r->arena, "%s%s%s%s", allowed, *allowed ? ", " : "",
                                    route->method, text_equal(route->method, "GET") ? ", HEAD" : "");
             continue;

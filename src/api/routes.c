@@ -1,7 +1,11 @@
 #include "api/handlers.h"
 
 #define UPLOAD_STEPS \
-    .body = BODY_FILE, .read = upload_read, .work = upload_check, .write = upload_commit
+    .body = BODY_FILE, .read = upload_read, .work = upload_check, .write = upload_commit, \
+    .creates = true
+#define TUS_PART_STEPS \
+    .begin = tus_check_version, .body = BODY_FILE, .read = tus_read, .work = tus_check
+#define PASS_STEPS .read = care_read, .work = care_check, .write = care_write
 #define PASSWORD_STEPS(find, hash, store) \
     .body = BODY_JSON, .read = (find), .work = (hash), .write = (store), .hashes_passwords = true
 
@@ -28,16 +32,31 @@ const struct route routes[] = {
     {"POST",   "/photos/:id/restore",  MAY_EDIT,       .write = photo_restore},
     {"POST",   "/photos/:id/retry",    MAY_EDIT,       .write = photo_retry},
     {"GET",    "/photos/:id/original", MAY_READ,       .read = download_original},
+    {"GET",    "/photos/:id/versions", MAY_READ,       .read = version_list},
+    {"GET",    "/photos/:id/history",  MAY_READ,       .read = story_for_owner},
+
+    {"POST",   "/uploads",              MAY_UPLOAD,     .body = BODY_JSON, .read = reservation_parse, .write = reservation_create, .creates = true, .refresh = reservation_refresh},
+    {"GET",    "/uploads/:id",          MAY_SEE_STATUS, .read = reservation_show},
+    {"DELETE", "/uploads/:id",          MAY_UPLOAD,     .admit = reservation_take_over, .write = reservation_cancel},
+    {"PUT",    "/uploads/:id/bytes",    ANYONE,         .admit = signed_put_admit, .body = BODY_FILE, .read = signed_put_compare, .write = signed_put_record},
+    {"POST",   "/uploads/:id/finalize", MAY_UPLOAD,     .body = BODY_JSON, .read = finalize_read, .work = upload_check, .write = finalize_commit},
+
+    {"OPTIONS", "/tus",     ANYONE,     .begin = tus_describe},
+    {"OPTIONS", "/tus/:id", ANYONE,     .begin = tus_describe},
+    {"POST",    "/tus",     MAY_UPLOAD, TUS_PART_STEPS, .admit = tus_admit_creation, .write = tus_create, .creates = true},
+    {"PATCH",   "/tus/:id", MAY_UPLOAD, TUS_PART_STEPS, .admit = tus_admit_part, .write = tus_append},
+    {"HEAD",    "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = tus_admit_question, .read = tus_tell_offset},
+    {"DELETE",  "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = reservation_take_over, .write = tus_terminate},
 
     {"GET",    "/tokens",              MAY_MANAGE_OWN_TOKENS, .read = token_list},
-    {"POST",   "/tokens",              MAY_MANAGE_OWN_TOKENS, .body = BODY_JSON, .write = token_create},
+    {"POST",   "/tokens",              MAY_MANAGE_OWN_TOKENS, .body = BODY_JSON, .write = token_create, .creates = true},
     {"DELETE", "/tokens/:id",          MAY_MANAGE_OWN_TOKENS, .write = token_revoke},
     {"GET",    "/admin/tokens",        MAY_MANAGE_ALL_TOKENS, .read = token_list},
-    {"POST",   "/admin/tokens",        MAY_MANAGE_ALL_TOKENS, .body = BODY_JSON, .write = token_create},
+    {"POST",   "/admin/tokens",        MAY_MANAGE_ALL_TOKENS, .body = BODY_JSON, .write = token_create, .creates = true},
     {"DELETE", "/admin/tokens/:id",    MAY_MANAGE_ALL_TOKENS, .write = token_revoke},
 
     {"GET",    "/admin/users",         MAY_ADMINISTER, .read = user_list},
-    {"POST",   "/admin/users",         MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_create)},
+    {"POST",   "/admin/users",         MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_create), .creates = true},
     {"PATCH",  "/admin/users/:name",   MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_update)},
     {"DELETE", "/admin/users/:name",   MAY_ADMINISTER, .write = user_delete},
 
@@ -48,6 +67,12 @@ const struct route routes[] = {
     {"POST",   "/admin/dlq/replay",    MAY_ADMINISTER, .body = BODY_JSON, .write = dlq_replay},
     {"POST",   "/admin/dlq/discard",   MAY_ADMINISTER, .body = BODY_JSON, .write = dlq_discard},
     {"GET",    "/admin/dlq/:id",       MAY_ADMINISTER, .read = dlq_show},
+
+    {"GET",    "/admin/photos/:id/history", MAY_ADMINISTER, .read = story_for_admin},
+    {"POST",   "/admin/signals",       MAY_ADMINISTER, .body = BODY_JSON, .write = signal_receive, .creates = true},
+    {"POST",   "/admin/reconcile",     MAY_ADMINISTER, .begin = care_begin_reconcile, PASS_STEPS},
+    {"POST",   "/admin/fsck",          MAY_ADMINISTER, .begin = care_begin_fsck, PASS_STEPS},
+    {"POST",   "/admin/rerender",      MAY_ADMINISTER, .write = care_rerender, .creates = true},
     {0},
 };
 /* clang-format on */

@@ -45,6 +45,7 @@ bool token_create(struct request *r, struct err *e) {
         return false;
     }
     json_object_set_new(json, "token", json_string(secret));
+    r->reply.secret_field = "token";
     return reply_data(r, 201, json);
 }
 

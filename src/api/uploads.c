@@ -1,70 +1,49 @@
 /* The doors that take a whole file in one request. */
 #include "api/handlers.h"
 #include "api/intake.h"
+#include "api/new_upload.h"
 #include "api/params.h"
 #include "api/reply.h"
 #include "api/views.h"
 #include "app/commit.h"
-#include "base/id.h"
 
-#define FILE_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
-
-static bool name_upload(struct request *r, struct version *v, const char *filename, struct err *e) {
-    if (!filename || !*filename) return true;
-    v->filename = filename;
-    return clean_line(r, "file name", FILENAME_MAX_BYTES, &v->filename, e);
+static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
+    struct version *v = &REQUEST_STATE(r, struct commit)->upload;
+    *v = new_upload(r, door);
+    v->status = STATUS_TRANSFERRED;
+    return intake_plan(r, v->storage_key, max_bytes);
 }
 
-static bool admit(struct request *r, const char *door, const char *filename, struct intake intake,
-                  struct err *e) {
-    struct version *v = &REQUEST_STATE(r, struct commit)->upload;
-    *v = (struct version){
-        .photo = {.owner_key = r->caller.user.key, .owner_id = r->caller.user.id},
-        .upload_id = id_new(r->arena),
-        .status = STATUS_TRANSFERRED,
-        .door = door,
-        .filename = "upload",
-        .file_time_ms = TIME_UNKNOWN,
-        .correlation_id = r->cause.correlation_id,
-    };
-    r->intake = ARENA_NEW(r->arena, struct intake);
-    *r->intake = intake;
-    r->intake->key = blob_key_of_upload(r->arena, v->upload_id);
-
-    if (!query_count(r, "modifiedAt", &v->file_time_ms, e) || v->file_time_ms > FILE_TIME_MAX_MS) {
-        return fail(e, ERR_INVALID, "?modifiedAt= must be the file's time in Unix milliseconds.");
-    }
-    if (v->file_time_ms == 0) v->file_time_ms = TIME_UNKNOWN; /* what phones send for "unknown" */
+static bool admit(struct request *r, const char *filename, struct err *e) {
+    struct version *v = &((struct commit *)r->state)->upload;
     int64_t size_bytes = intake_expected_bytes(r);
-    return name_upload(r, v, filename, e) &&
-           (size_bytes > intake.max_bytes || quota_check(r->db, r->caller.user.key, size_bytes, e));
+    bool is_too_large = size_bytes > r->intake->plan.max_bytes; /* which is the better answer */
+    return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
+           (r->is_repeat || is_too_large || quota_check(r->db, r->caller.user.key, size_bytes, e));
 }
 
 bool upload_admit_post(struct request *r, struct err *e) {
-    struct intake intake = {.max_bytes = r->settings->max_post_bytes, .may_be_multipart = true};
-    intake.too_large = arena_printf(r->arena,
-                                    "The file is larger than the %s that POST /photos takes "
-                                    "(max_post). PUT /photos/upload/NAME takes up to %s.",
-                                    text_of_size(intake.max_bytes).text,
-                                    text_of_size(r->settings->max_upload_bytes).text);
-    return admit(r, "POST /photos", query_text(r, "filename"), intake, e);
+    struct intake_plan *plan = plan_upload(r, "POST /photos", r->settings->max_post_bytes);
+    plan->may_be_multipart = true;
+    err_set(&plan->too_large, ERR_TOO_LARGE,
+            "The file is larger than the %s that POST /photos takes (max_post). "
+            "PUT /photos/upload/NAME and /tus/ take up to %s.",
+            text_of_size(plan->max_bytes).text, text_of_size(r->settings->max_upload_bytes).text);
+    return admit(r, query_text(r, "filename"), e);
 }
 
 bool upload_admit_put(struct request *r, struct err *e) {
-    struct intake intake = {.max_bytes = r->settings->max_upload_bytes};
-    intake.too_large =
-        arena_printf(r->arena, "The file is larger than the limit of %s (max_upload).",
-                     text_of_size(intake.max_bytes).text);
-    return admit(r, "PUT /photos/upload", r->params[0], intake, e);
+    struct intake_plan *plan = plan_upload(r, "PUT /photos/upload", r->settings->max_upload_bytes);
+    refuse_past_max_upload(r, &plan->too_large);
+    return admit(r, r->params[0], e);
 }
 
 bool upload_read(struct request *r, struct err *e) {
     struct commit *commit = r->state;
-    const struct blob *blob = &r->intake->blob;
-    commit->upload.storage_key = blob->key;
-    commit->upload.size_bytes = blob->size_bytes;
-    commit->upload.sha256 = blob->sha256;
-    return name_upload(r, &commit->upload, r->intake->filename, e) && commit_read(r->db, commit, e);
+    struct version *v = &commit->upload;
+    v->size_bytes = v->received_bytes = r->intake->blob.size_bytes;
+    v->sha256 = r->intake->blob.sha256;
+    return take_filename(r, v, r->intake->filename, e) && commit_read(r->db, commit, e);
 }
 
 bool upload_check(struct request *r, struct err *e) {
@@ -73,13 +52,13 @@ bool upload_check(struct request *r, struct err *e) {
 
 bool upload_commit(struct request *r, struct err *e) {
     struct commit *commit = r->state;
-    if (!commit_write(r->db, commit, e) ||
-        !reply_photo(r, commit->is_duplicate ? 200 : 202, commit->photo_id, e)) {
-        return false;
-    }
-    json_object_update_new(json_object_get(r->reply.json, "data"),
-                           json_pack("{sb sb sb}", "duplicate", commit->is_duplicate, "restored",
-                                     commit->was_restored, "repaired", commit->was_repaired));
-    reply_header(r, "Location", arena_printf(r->arena, "/photos/%s", commit->photo_id));
+    if (!commit_write(r->db, commit, e)) return false;
+    const char *twin_id = commit->upload.duplicate_of;
+    const char *id = twin_id ? twin_id : commit->upload.photo.id;
+    if (!reply_photo(r, twin_id ? 200 : 202, id, e)) return false;
+
+    reply_extend(r, json_pack("{sb sb sb}", "duplicate", twin_id != NULL, "restored",
+                              commit->was_restored, "repaired", commit->was_repaired));
+    reply_header(r, "Location", arena_printf(r->arena, "/photos/%s", id));
     return true;
 }

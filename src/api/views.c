@@ -61,20 +61,14 @@ static json_t *side_json(uint32_t pixels) {
     return pixels ? json_integer(pixels) : json_null();
 }
 
-json_t *photo_json(struct arena *a, const struct photo_view *view) {
-    const struct version *v = &view->current;
-    const struct photo *photo = &v->photo;
-    const char *url = arena_printf(a, "/photos/%s", photo->id);
-    const char *taken = taken_text(a, &v->picture.taken);
-    struct time_text sorted = clock_rfc3339(photo->sort_ms);
+/* What a photo shows of its current version, and a version of itself. */
+static json_t *upload_json(struct arena *a, const struct version *v, const char *original_url) {
     /* clang-format off */
-    return json_pack("{ss ss ss? ss? sI so ss? ss sI ss? ss? so so ss? ss so so so ss ss? so}",
-        "id", photo->id,
+    return json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss?}",
         "status", status_names[v->status],
         "reason", reason_names[v->reason],
         "message", message_of(a, v->reason, v->detail),
         "version", (json_int_t)v->number,
-        "pending", pending_json(a, view),
         "duplicateOf", v->duplicate_of,
         "filename", v->filename,
         "size", (json_int_t)v->size_bytes,
@@ -82,15 +76,41 @@ json_t *photo_json(struct arena *a, const struct photo_view *view) {
         "contentType", *v->picture.content_type ? v->picture.content_type : NULL,
         "width", side_json(v->picture.upright.width),
         "height", side_json(v->picture.upright.height),
-        "takenAt", taken,
+        "takenAt", taken_text(a, &v->picture.taken),
+        "originalUrl", version_may_be_read(v) ? original_url : NULL);
+    /* clang-format on */
+}
+
+json_t *version_json(struct arena *a, const struct version *v) {
+    const char *url =
+        arena_printf(a, "/photos/%s/original?version=%lld", v->photo.id, (long long)v->number);
+    json_t *json =
+        json_pack("{ss sb so}", "uploadId", v->upload_id, "current",
+                  v->number == v->photo.current_number, "createdAt", time_json(v->created_ms));
+    json_object_update_new(json, upload_json(a, v, url));
+    return json;
+}
+
+json_t *photo_json(struct arena *a, const struct photo_view *view) {
+    const struct version *v = &view->current;
+    const struct photo *photo = &v->photo;
+    const char *url = arena_printf(a, "/photos/%s", photo->id);
+    const char *taken = taken_text(a, &v->picture.taken);
+    struct time_text sorted = clock_rfc3339(photo->sort_ms);
+
+    json_t *json = json_pack("{ss}", "id", photo->id);
+    json_object_update_new(json, upload_json(a, v, arena_printf(a, "%s/original", url)));
+    /* clang-format off */
+    json_object_update_new(json, json_pack("{so ss so so so ss so}",
+        "pending", pending_json(a, view),
         "sortAt", taken ? taken : sorted.text,
         "createdAt", time_json(photo->created_ms),
         "updatedAt", time_json(photo->updated_ms),
         "deletedAt", time_json(photo->deleted_ms),
         "statusUrl", url,
-        "originalUrl", version_may_be_read(v) ? arena_printf(a, "%s/original", url) : NULL,
-        "thumbs", thumbs_json(a, v));
+        "thumbs", thumbs_json(a, v)));
     /* clang-format on */
+    return json;
 }
 
 bool reply_photo(struct request *r, int status, const char *id, struct err *e) {

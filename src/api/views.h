@@ -5,6 +5,7 @@
 
 json_t *time_json(int64_t wall_ms); /* null for 0 */
 json_t *photo_json(struct arena *a, const struct photo_view *view);
+json_t *version_json(struct arena *a, const struct version *v);
 json_t *warnings_json(struct request *r); /* Needs r->health. */
 
 /* The `v` in a thumbnail's URL, which changes whenever its picture can. */

@@ -4,9 +4,8 @@
 #include "app/queue.h"
 #include "app/transition.h"
 #include "app/trash.h"
-#include "base/text.h"
-#include "store/files.h"
 #include "store/history.h"
+#include "store/tombstones.h"
 #include "store/users.h"
 #include "store/versions.h"
 
@@ -34,7 +33,10 @@ bool commit_read(struct db *db, struct commit *c, struct err *e) {
 }
 
 bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
-    return !c->twin.key || blob_verify(blobs, blob_of_version(&c->twin), &c->is_twin_intact, e);
+    if (c->twin.key)
+        c->is_twin_intact = blob_examine(blobs, blob_of_version(&c->twin), 0) == BLOB_INTACT;
+    if (c->rehashes) c->stored = blob_examine(blobs, blob_of_version(&c->upload), 0);
+    return c->stored != BLOB_UNREADABLE || fail(e, ERR_IO, "the uploaded file cannot be read");
 }
 
 static bool accept(struct db *db, struct version *v, struct err *e) {
@@ -45,8 +47,7 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
                   versions_insert(db, v, e) && history_add(db, v->key, "transferred", note, e);
         if (!ok) return false;
     }
-    return transition(db, v, MOVE_COMMIT, REASON_NONE, v->sha256, e) &&
-           queue_request(db, v, EVENT_SCAN_REQUESTED, e);
+    return transition(db, v, MOVE_COMMIT, REASON_NONE, v->sha256, e) && queue_resume(db, v, e);
 }
 
 /* The twin takes over the new file and goes through the scan with it, like any upload. */
@@ -81,11 +82,34 @@ static bool merge_into(struct db *db, struct commit *c, struct version *twin, st
                        : tombstones_insert(db, upload->storage_key, upload->sha256, e);
 }
 
+static const char *objection_to_bytes(struct db *db, const struct commit *c) {
+    const struct version *v = &c->upload;
+    if (c->stored != BLOB_INTACT) {
+        return arena_printf(db_arena(db), "the stored file is %s", blob_state_names[c->stored]);
+    }
+    const char *claims[] = {v->declared_sha256, c->claimed_sha256};
+    for (size_t i = 0; i < COUNT(claims); i++) {
+        if (claims[i] && !text_equal(claims[i], v->sha256)) {
+            return arena_printf(db_arena(db), "its SHA-256 is %s, not %s", v->sha256, claims[i]);
+        }
+    }
+    return NULL;
+}
+
 bool commit_write(struct db *db, struct commit *c, struct err *e) {
+    struct version *upload = &c->upload;
+    if (upload->key && !versions_find(db, upload->key, upload, e)) {
+        c->was_committed_before = true; /* and deleted since */
+        return e->code == ERR_NOT_FOUND;
+    }
+    c->was_committed_before = upload->status != STATUS_TRANSFERRED;
+    if (c->was_committed_before) return true;
+
+    const char *objection = objection_to_bytes(db, c);
+    if (objection)
+        return transition(db, upload, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, objection, e);
+
     struct version twin;
-    if (!find_twin(db, &c->upload, &twin, e)) return false;
-    c->is_duplicate = twin.key != 0;
-    bool ok = c->is_duplicate ? merge_into(db, c, &twin, e) : accept(db, &c->upload, e);
-    c->photo_id = c->is_duplicate ? twin.photo.id : c->upload.photo.id;
-    return ok;
+    return find_twin(db, upload, &twin, e) &&
+           (twin.key ? merge_into(db, c, &twin, e) : accept(db, upload, e));
 }

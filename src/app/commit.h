@@ -8,16 +8,18 @@
 #include "store/db.h"
 
 struct commit {
-    /* In: transferred, with its owner, hash and storage key. A door that took all the bytes in
-     * one request leaves the key 0, and no row is made for a duplicate. */
+    /* In: transferred, with its hash. A door that took all the bytes in one request leaves the key
+     * 0, and no row is made for a duplicate. Out: as it now stands, with `duplicate_of` if the
+     * owner had the bytes, or rejected if they are not the ones promised. */
     struct version upload;
+    bool rehashes;              /* in: the bytes came in an earlier request */
+    const char *claimed_sha256; /* in, or NULL */
 
-    /* Out. */
-    const char *photo_id; /* the photo that has these bytes now */
-    bool is_duplicate;
+    bool was_committed_before; /* out: someone else was quicker, and nothing was done */
     bool was_restored;
     bool was_repaired;
 
+    enum blob_state stored;
     struct version twin;
     bool is_twin_intact;
 };

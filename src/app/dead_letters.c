@@ -3,7 +3,6 @@
 #include "app/queue.h"
 #include "app/transition.h"
 #include "base/id.h"
-#include "blob/blobs.h"
 #include "store/audit.h"
 #include "store/dead_letters.h"
 #include "store/history.h"
@@ -11,7 +10,9 @@
 #include "store/versions.h"
 
 /* A ready photo whose new thumbnails could not be made keeps its old ones. */
-static bool fails_the_photo(const struct version *v, const struct failure *failure) {
+static bool fails_the_photo(const struct inbox_row *row, const struct version *v,
+                            const struct failure *failure) {
+    if (!queue_is_wanted(row, v)) return false;
     if (v->status == STATUS_READY) return failure->reason == REASON_PAYLOAD_MISSING;
     return status_allows(v->status, MOVE_FAIL);
 }
@@ -36,7 +37,7 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     struct version v;
     const char *note = arena_text(db_arena(db), failure->detail);
     return versions_find(db, row->version_key, &v, e) &&
-           (!fails_the_photo(&v, failure) ||
+           (!fails_the_photo(row, &v, failure) ||
             transition(db, &v, MOVE_FAIL, failure->reason, note, e)) &&
            history_add(db, v.key, "dead letter", id, e) &&
            (failure->class != FAILURE_SECURITY_SUSPICIOUS ||
@@ -53,16 +54,16 @@ static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {
 }
 
 bool version_retry(struct db *db, struct version *v, struct err *e) {
-    bool needs_scan = blob_is_in_quarantine(v->storage_key);
-    enum move move = needs_scan ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
-    enum event_type request = needs_scan ? EVENT_SCAN_REQUESTED : EVENT_RENDER_REQUESTED;
+    enum event_type request = queue_request_for(v);
+    enum move move = request == EVENT_SCAN_REQUESTED ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
+    if (v->reason == REASON_UNSUPPORTED_FORMAT) v->declared_type = NULL; /* take it as it is */
 
     struct inbox_row row;
     if (!transition(db, v, move, REASON_NONE, NULL, e) || !inbox_find_dead(db, v->key, &row, e)) {
         return false;
     }
     if (row.key && row.event_type == request) return reopen(db, &row, e);
-    return queue_withdraw(db, v, e) && queue_request(db, v, request, e);
+    return queue_withdraw(db, v, e) && queue_resume(db, v, e);
 }
 
 bool dead_letter_replay(struct db *db, const char *id, const char *reason, struct err *e) {

@@ -27,6 +27,7 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
     }
     library->disk =
         pool_open(library->loop, &(struct pool_config){.name = "disk", .threads = DISK_THREADS});
+    TAILQ_INIT(&library->holds);
     store_tidy(library->store); /* for what a crash left half done */
     return true;
 }

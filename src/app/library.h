@@ -3,6 +3,7 @@
 
 #include <uv.h>
 
+#include "app/holds.h"
 #include "blob/blobs.h"
 #include "model/settings.h"
 #include "store/store.h"
@@ -13,6 +14,7 @@ struct library {
     struct store *store;
     struct blobs *blobs;
     struct pool *disk;
+    struct holds holds;
 
     /* Called on the loop after commits that changed something. */
     void (*on_commit)(void *context);

@@ -5,21 +5,38 @@
 #include "app/dead_letters.h"
 #include "app/transition.h"
 #include "base/clock.h"
+#include "blob/blobs.h"
 #include "store/dead_letters.h"
 #include "store/history.h"
 #include "store/outbox.h"
+#include "store/relay.h"
 
-bool queue_request(struct db *db, const struct version *v, enum event_type request, struct err *e) {
+enum event_type queue_request_for(const struct version *v) {
+    return blob_is_in_quarantine(v->storage_key) ? EVENT_SCAN_REQUESTED : EVENT_RENDER_REQUESTED;
+}
+
+/* Relayed at once, so that the later steps of this batch see the job. */
+bool queue_resume(struct db *db, const struct version *v, struct err *e) {
+    enum event_type request = queue_request_for(v);
     const char *purpose = request == EVENT_SCAN_REQUESTED ? "for the scan" : "for thumbnails";
     return outbox_append(db, request, v, event_payload(db, v, v->status), e) &&
-           history_add(db, v->key, "queued", purpose, e);
+           relay_publish(db, e) && history_add(db, v->key, "queued", purpose, e);
+}
+
+bool queue_in_background(struct db *db, const struct version *v, struct err *e) {
+    json_t *payload = event_payload(db, v, v->status);
+    json_object_set_new(payload, "background", json_true());
+    return outbox_append(db, EVENT_RENDER_REQUESTED, v, payload, e) && relay_publish(db, e) &&
+           history_add(db, v->key, "queued", "for new thumbnails, at low priority", e);
 }
 
 bool queue_is_wanted(const struct inbox_row *row, const struct version *v) {
-    switch (row->event_type) {
-    case EVENT_SCAN_REQUESTED:
+    switch (text_index(row->consumer, consumer_names, CONSUMER_COUNT)) {
+    case CONSUMER_SIGNAL:
+        return status_is_open(v->status);
+    case CONSUMER_SCAN:
         return v->status == STATUS_SCANNING;
-    case EVENT_RENDER_REQUESTED:
+    case CONSUMER_RENDER:
         return v->status == STATUS_SCANNED || v->status == STATUS_READY;
     default:
         return false;

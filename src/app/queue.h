@@ -5,9 +5,12 @@
 #include "model/version.h"
 #include "store/attempts.h"
 
-/* Emits the request from which the relay makes a job. */
-MUST_USE bool queue_request(struct db *db, const struct version *v, enum event_type request,
-                            struct err *e);
+/* Asks for what the version needs next: the scan while it is in quarantine, else thumbnails. */
+MUST_USE bool queue_resume(struct db *db, const struct version *v, struct err *e);
+enum event_type queue_request_for(const struct version *v);
+
+/* Asks for new thumbnails, behind all other work. */
+MUST_USE bool queue_in_background(struct db *db, const struct version *v, struct err *e);
 
 /* Whether the version still waits for what this job does. */
 bool queue_is_wanted(const struct inbox_row *row, const struct version *v);

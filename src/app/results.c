@@ -1,6 +1,7 @@
 #include "app/results.h"
 
 #include "app/queue.h"
+#include "app/rerender.h"
 #include "app/transition.h"
 #include "base/text.h"
 #include "store/audit.h"
@@ -10,6 +11,26 @@
 #include "store/scans.h"
 #include "store/versions.h"
 
+/* Its original stays. A job that is running on it loses its lease, so its result never counts. */
+static bool supersede(struct db *db, struct version *v, struct err *e) {
+    const char *note =
+        arena_printf(db_arena(db), "by version %lld", (long long)v->photo.current_number);
+    v->revision = 0;
+    return queue_withdraw(db, v, e) && transition(db, v, MOVE_SUPERSEDE, REASON_NONE, note, e) &&
+           renditions_drop_obsolete(db, v, e);
+}
+
+/* One that is still to be scanned follows when it has passed. */
+static bool supersede_older(struct db *db, const struct version *current, struct err *e) {
+    struct version_list all;
+    if (current->number == 1) return true;
+    bool ok = versions_list_of_photo(db, current->photo.key, &all, e);
+    for (struct version *v = all.items; ok && v->number < current->number; v++) {
+        if (status_allows(v->status, MOVE_SUPERSEDE)) ok = supersede(db, v, e);
+    }
+    return ok;
+}
+
 bool result_clean(struct db *db, struct version *v, const char *signatures, const char *storage_key,
                   struct err *e) {
     const char *note = arena_printf(db_arena(db), "clean, by %s", signatures);
@@ -17,7 +38,7 @@ bool result_clean(struct db *db, struct version *v, const char *signatures, cons
     return scans_insert(db, v, NULL, signatures, e) &&
            files_add_original(db, v->sha256, v->size_bytes, e) &&
            transition(db, v, MOVE_PASS_SCAN, REASON_NONE, note, e) &&
-           queue_request(db, v, EVENT_RENDER_REQUESTED, e);
+           (v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e));
 }
 
 bool result_infected(struct db *db, struct version *v, const char *signatures,
@@ -29,18 +50,31 @@ bool result_infected(struct db *db, struct version *v, const char *signatures,
            audit_add(db, "photo.malware", v->photo.id, note, e);
 }
 
+static bool become_ready(struct db *db, struct version *v, const char *note, struct err *e) {
+    const char *type = v->picture.content_type;
+    if (v->declared_type && !text_equal(v->declared_type, type)) {
+        const char *remark =
+            arena_printf(db_arena(db), "declared as %s, but it is %s", v->declared_type, type);
+        if (!history_add(db, v->key, "type corrected", remark, e)) return false;
+    }
+    v->photo.current_number = v->number;
+    return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e);
+}
+
 bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
                      int64_t revision, const struct blob renditions[VARIANT_COUNT], struct err *e) {
     const char *note =
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
+    int64_t latest_revision = 0;
     v->picture = *picture;
     v->revision = revision;
-    if (!renditions_replace(db, v, renditions, e)) return false;
-    if (v->status == STATUS_READY) {
-        return versions_save(db, v, v->status, e) && history_add(db, v->key, "rerendered", note, e);
-    }
-    return transition(db, v, MOVE_RENDER, REASON_NONE, note, e);
+    return renditions_replace(db, v, renditions, e) &&
+           (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
+                                            history_add(db, v->key, "rerendered", note, e)
+                                      : become_ready(db, v, note, e)) &&
+           rerender_revision(db, &latest_revision, e) &&
+           (revision == latest_revision || queue_in_background(db, v, e));
 }
 
 bool result_identified(struct db *db, struct version *v, const char *content_type, struct err *e) {

@@ -6,14 +6,18 @@
 #include "base/err.h"
 #include "base/text.h"
 
+const char *const digest_names[DIGEST_KIND_COUNT] = {"sha256", "sha1", "md5"};
+
 struct digest {
     EVP_MD_CTX *context;
 };
 
-struct digest *digest_open(void) {
+struct digest *digest_open(enum digest_kind kind) {
+    static const EVP_MD *(*const methods[DIGEST_KIND_COUNT])(void) = {EVP_sha256, EVP_sha1,
+                                                                      EVP_md5};
     struct digest *digest = HEAP_NEW(struct digest);
     digest->context = EVP_MD_CTX_new();
-    if (!digest->context || !EVP_DigestInit_ex(digest->context, EVP_sha256(), NULL)) {
+    if (!digest->context || !EVP_DigestInit_ex(digest->context, methods[kind](), NULL)) {
         die("OpenSSL cannot start a digest");
     }
     return digest;
@@ -23,11 +27,11 @@ void digest_add(struct digest *digest, const void *bytes, size_t size) {
     if (!EVP_DigestUpdate(digest->context, bytes, size)) die("OpenSSL cannot add to a digest");
 }
 
-struct sha256 digest_result(struct digest *digest) {
+struct hash digest_result(struct digest *digest) {
     unsigned char bytes[EVP_MAX_MD_SIZE];
     unsigned size = 0;
     if (!EVP_DigestFinal_ex(digest->context, bytes, &size)) die("OpenSSL cannot end a digest");
-    struct sha256 result;
+    struct hash result;
     text_to_hex(result.hex, bytes, size);
     return result;
 }
@@ -37,10 +41,10 @@ void digest_close(struct digest *digest) {
     free(digest);
 }
 
-struct sha256 sha256_of(const void *bytes, size_t size) {
-    struct digest *digest = digest_open();
+struct hash sha256_of(const void *bytes, size_t size) {
+    struct digest *digest = digest_open(DIGEST_SHA256);
     digest_add(digest, bytes, size);
-    struct sha256 result = digest_result(digest);
+    struct hash result = digest_result(digest);
     digest_close(digest);
     return result;
 }

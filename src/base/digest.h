@@ -1,18 +1,22 @@
-/* SHA-256 of content, as lower-case hexadecimal. */
+/* Hashes of content, as lower-case hexadecimal. */
 #pragma once
 
 #include <stddef.h>
 
 #define SHA256_DIGITS 64
 
-struct sha256 {
+struct hash {
     char hex[SHA256_DIGITS + 1];
 };
 
-struct sha256 sha256_of(const void *bytes, size_t size);
+struct hash sha256_of(const void *bytes, size_t size);
+
+/* The weaker ones are for checksums that clients choose. */
+enum digest_kind { DIGEST_SHA256, DIGEST_SHA1, DIGEST_MD5, DIGEST_KIND_COUNT };
+extern const char *const digest_names[DIGEST_KIND_COUNT];
 
 struct digest;
-struct digest *digest_open(void);
+struct digest *digest_open(enum digest_kind kind);
 void digest_add(struct digest *digest, const void *bytes, size_t size);
-struct sha256 digest_result(struct digest *digest); /* Once. */
-void digest_close(struct digest *digest);           /* NULL is allowed. */
+struct hash digest_result(struct digest *digest); /* Once. */
+void digest_close(struct digest *digest);         /* NULL is allowed. */

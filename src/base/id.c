@@ -43,3 +43,8 @@ char *secret_hash(struct arena *a, const char *secret) {
     text_to_hex(hex, hash, sizeof hash);
     return hex;
 }
+
+bool secret_equal(const char *guess, const char *secret) {
+    return guess && secret && strlen(guess) == strlen(secret) &&
+           sodium_memcmp(guess, secret, strlen(secret)) == 0;
+}

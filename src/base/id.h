@@ -12,3 +12,6 @@ bool id_is_valid(const char *text);
 /* The prefix and 256 random bits. Such a secret needs no slow hash: store secret_hash of it. */
 char *secret_new(struct arena *a, const char *prefix);
 char *secret_hash(struct arena *a, const char *secret);
+
+/* Takes as long however much of a guess is right. NULL equals nothing. */
+bool secret_equal(const char *guess, const char *secret);

@@ -36,6 +36,13 @@ int text_index(const char *text, const char *const *names, size_t count) {
     return -1;
 }
 
+char *text_lower(char *text) {
+    for (char *at = text; *at; at++) {
+        if (*at >= 'A' && *at <= 'Z') *at = (char)(*at - 'A' + 'a');
+    }
+    return text;
+}
+
 char *text_trim(char *text) {
     static const char space[] = " \t\r\n";
     text += strspn(text, space);

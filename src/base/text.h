@@ -19,7 +19,8 @@ void text_copy(char *to, size_t capacity, const char *from);
 /* The position of `text` among `names`, which may have NULL gaps, or -1. */
 int text_index(const char *text, const char *const *names, size_t count);
 
-char *text_trim(char *text); /* Cuts white space off both ends, in place. */
+char *text_lower(char *text); /* ASCII, in place. */
+char *text_trim(char *text);  /* Cuts white space off both ends, in place. */
 
 /* The edits that turn one into the other, for "did you mean". Only 64 bytes of each count. */
 size_t text_distance(const char *a, const char *b);

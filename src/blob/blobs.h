@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/digest.h"
 #include "base/err.h"
 #include "model/version.h"
 
@@ -31,8 +32,19 @@ bool blob_is_in_quarantine(const char *key);
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 MUST_USE bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e);
 
-/* Reads all of it. A missing file is no error; it is not intact. */
-MUST_USE bool blob_verify(struct blobs *blobs, struct blob blob, bool *is_intact, struct err *e);
+/* In rising order of harm. */
+enum blob_state { BLOB_INTACT, BLOB_UNREADABLE, BLOB_DAMAGED, BLOB_MISSING, BLOB_STATE_COUNT };
+extern const char *const blob_state_names[BLOB_STATE_COUNT];
+
+/* Checks the size, and the hash too if the file was modified after that wall time: 0 always
+ * rehashes, and INT64_MAX never. */
+enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms);
+
+int64_t blob_size(struct blobs *blobs, const char *key); /* -1 if there is no such file. */
+
+/* Hashes a file of that key and size. blob_adopt also makes it durable: someone else wrote it. */
+MUST_USE bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e);
+MUST_USE bool blob_adopt(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e);
 
 /* Gives a scanned upload a second name, replacing a damaged file of that name. */
 MUST_USE bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, struct err *e);
@@ -44,26 +56,32 @@ MUST_USE bool blob_remove(struct blobs *blobs, const char *key,
                           struct err *e); /* If it is there. */
 MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e);
 
-/* Visits the key of everything but folders under a prefix such as "quarantine", leaving out files
- * that are being written, and removing the unfinished ones that a crash left behind. */
-typedef bool blob_visitor(void *context, const char *key, struct err *e);
-MUST_USE bool blobs_walk(struct blobs *blobs, const char *prefix, blob_visitor *visit,
-                         void *context, struct err *e);
+/* A shard is the originals and thumbnails whose names start with one byte of a hash. The rest is
+ * quarantine, and whatever lies beside the shards. */
+#define BLOB_SHARDS 256
+#define BLOB_SHARD_REST BLOB_SHARDS
+
+/* Visits the key of everything but folders, leaving out files that are being written. */
+typedef void blob_visitor(void *context, const char *key);
+MUST_USE bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *context,
+                         struct err *e);
+
+bool blob_is_draft(const char *key); /* A file that was never finished, so never acknowledged. */
 
 /* ERR_FULL unless that many more bytes fit, beside those promised to uploads in flight. */
 MUST_USE bool blobs_check_room(struct blobs *blobs, int64_t size_bytes, struct err *e);
 int64_t blobs_free_bytes(struct blobs *blobs);
 
-/* An upload on its way into quarantine, hashed as it goes. One thread at a time. */
+/* An upload on its way into quarantine. One thread at a time, and one stage to a key. */
 struct stage;
 
-/* `expected_bytes` is the room to hold for it, and may be 0. NULL on failure. */
-struct stage *stage_open(struct blobs *blobs, const char *key, int64_t expected_bytes,
-                         struct err *e);
+/* Continues the file after `kept_bytes`, or with 0 starts a new one. `expected_bytes` is the room
+ * to hold for what comes. NULL on failure; ERR_GONE if the kept bytes are not there. */
+struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
+                         int64_t expected_bytes, struct err *e);
 MUST_USE bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e);
+MUST_USE bool stage_finish(struct stage *stage,
+                           struct err *e); /* Makes it durable, under its key. */
 
-/* Makes the file durable under its key, and describes it; the text lives as long as the stage. */
-MUST_USE bool stage_finish(struct stage *stage, struct blob *blob, struct err *e);
-
-/* Removes the file, unless the database has taken it over. */
+/* Takes back what this stage wrote, unless the database has it on record. */
 void stage_close(struct stage *stage, bool is_on_record);

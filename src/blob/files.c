@@ -16,9 +16,12 @@
 bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
     *fd = -1;
     /* Without O_NONBLOCK, a stray pipe of that name would hold the thread for ever. */
-    if (!SYS("blob.open", *fd = openat(blobs->fd, blob.key, O_RDONLY | O_NONBLOCK | O_CLOEXEC),
+    if (!SYS("blob.open",
+             *fd = openat(blobs->fd, blob.key, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC),
              e)) {
-        return errno == ENOENT ? fail(e, ERR_NOT_FOUND, "the stored file is missing") : false;
+        return errno == ENOENT || errno == ELOOP
+                   ? fail(e, ERR_NOT_FOUND, "the stored file is missing")
+                   : false;
     }
 
     struct stat info;
@@ -50,8 +53,8 @@ bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e
     return ok;
 }
 
-static bool hash_file(int fd, int64_t size_bytes, struct sha256 *hash, struct err *e) {
-    struct digest *digest = digest_open();
+static bool hash_file(int fd, int64_t size_bytes, struct hash *hash, struct err *e) {
+    struct digest *digest = digest_open(DIGEST_SHA256);
     char *bytes = heap_new(READ_BYTES);
     bool ok = true;
     for (int64_t left = size_bytes; ok && left > 0; left -= READ_BYTES) {
@@ -65,22 +68,49 @@ static bool hash_file(int fd, int64_t size_bytes, struct sha256 *hash, struct er
     return ok;
 }
 
-bool blob_verify(struct blobs *blobs, struct blob blob, bool *is_intact, struct err *e) {
-    *is_intact = false;
+bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e) {
     int fd = -1;
-    if (!blob_open(blobs, blob, &fd, e)) return e->code == ERR_NOT_FOUND;
-    struct sha256 hash;
-    bool ok = hash_file(fd, blob.size_bytes, &hash, e);
+    if (!blob_open(blobs, blob, &fd, e)) return false;
+    bool ok = hash_file(fd, blob.size_bytes, hash, e);
     close(fd);
-    *is_intact = ok && text_equal(hash.hex, blob.sha256);
     return ok;
+}
+
+bool blob_adopt(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e) {
+    int fd = -1;
+    if (!blob_open(blobs, blob, &fd, e)) return false;
+    bool ok = SYS("blob.sync", fsync(fd), e);
+    close(fd);
+    return ok && folders_sync(blobs, blob.key, e) && blob_hash(blobs, blob, hash, e);
+}
+
+int64_t blob_size(struct blobs *blobs, const char *key) {
+    struct stat info;
+    return fstatat(blobs->fd, key, &info, AT_SYMLINK_NOFOLLOW) == 0 ? info.st_size : -1;
+}
+
+const char *const blob_state_names[BLOB_STATE_COUNT] = {"intact", "unreadable", "damaged",
+                                                        "missing"};
+
+enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms) {
+    struct stat info;
+    if (fstatat(blobs->fd, blob.key, &info, AT_SYMLINK_NOFOLLOW) != 0) {
+        return errno == ENOENT || errno == ENOTDIR ? BLOB_MISSING : BLOB_UNREADABLE;
+    }
+    if (!S_ISREG(info.st_mode) || info.st_size != blob.size_bytes) return BLOB_DAMAGED;
+    int64_t modified_ms = info.st_mtim.tv_sec * SECOND_MS + info.st_mtim.tv_nsec / 1000000;
+    if (trusted_until_ms > 0 && modified_ms <= trusted_until_ms) return BLOB_INTACT;
+
+    struct hash hash;
+    struct err e;
+    if (!blob_hash(blobs, blob, &hash, &e))
+        return e.code == ERR_NOT_FOUND ? BLOB_MISSING : BLOB_UNREADABLE;
+    return text_equal(hash.hex, blob.sha256) ? BLOB_INTACT : BLOB_DAMAGED;
 }
 
 /* A file that cannot be read is as good as damaged, and a good copy is at hand. */
 static bool is_stored(struct blobs *blobs, struct blob blob) {
-    bool is_intact = false;
-    struct err ignored;
-    return blob_verify(blobs, blob, &is_intact, &ignored) && is_intact;
+    return blob_examine(blobs, blob, 0) == BLOB_INTACT;
 }
 
 bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, struct err *e) {

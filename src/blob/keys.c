@@ -17,7 +17,7 @@ char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum varia
                             int64_t revision) {
     const char *source = arena_printf(a, "%s %s %s %lld", v->photo.owner_id, v->sha256,
                                       variant_names[variant], (long long)revision);
-    struct sha256 key = sha256_of(source, strlen(source));
+    struct hash key = sha256_of(source, strlen(source));
     return arena_printf(a, "thumbs/%.2s/%.2s/%s.webp", key.hex, key.hex + 2, key.hex);
 }
 

@@ -1,32 +1,56 @@
 /* An upload on its way into quarantine. */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/digest.h"
+#include "base/failpoint.h"
+#include "base/log.h"
 #include "blob/folder.h"
 
 #define WRITE_BACK_BYTES (8 * MIB)
 
 struct stage {
     struct draft draft;
-    struct digest *digest;
-    struct sha256 sha256;
-    int64_t expected_bytes;
+    int64_t kept_bytes; /* of earlier requests; with any, the file is continued in place */
+    int64_t expected_end;
     int64_t size_bytes;
     int64_t written_back_bytes;
 };
 
-struct stage *stage_open(struct blobs *blobs, const char *key, int64_t expected_bytes,
-                         struct err *e) {
+/* Bytes past those that were acknowledged may be torn, so they go. */
+static bool reopen(struct stage *stage, struct err *e) {
+    struct draft *draft = &stage->draft;
+    struct stat info = {0};
+    int flags = O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
+    if (!SYS("blob.reopen", draft->fd = openat(draft->blobs->fd, draft->key, flags), e) &&
+        errno != ENOENT) {
+        return false;
+    }
+    if (draft->fd >= 0 && fstat(draft->fd, &info) != 0) return fail_errno(e, "blob.stat");
+    if (info.st_size < stage->kept_bytes) {
+        return fail(e, ERR_GONE, "The bytes received so far are lost. Start the upload anew.");
+    }
+    return SYS("blob.truncate", ftruncate(draft->fd, stage->kept_bytes), e);
+}
+
+static void release(struct stage *stage) {
+    draft_close(&stage->draft);
+    free(stage);
+}
+
+struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
+                         int64_t expected_bytes, struct err *e) {
     struct stage *stage = HEAP_NEW(struct stage);
-    stage->digest = digest_open();
-    stage->expected_bytes = expected_bytes;
+    stage->kept_bytes = stage->size_bytes = stage->written_back_bytes = kept_bytes;
+    stage->expected_end = kept_bytes + expected_bytes;
     draft_begin(&stage->draft, blobs, key);
-    if (draft_hold_room(&stage->draft, expected_bytes, e) && draft_create(&stage->draft, e)) {
+    if (draft_hold_room(&stage->draft, expected_bytes, e) &&
+        (kept_bytes > 0 ? reopen(stage, e) : draft_create(&stage->draft, e))) {
         return stage;
     }
-    stage_close(stage, false);
+    release(stage);
     return NULL;
 }
 
@@ -40,24 +64,24 @@ static void start_write_back(struct stage *stage) {
 }
 
 bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e) {
-    bool is_expected = stage->size_bytes + (int64_t)size <= stage->expected_bytes;
+    bool is_expected = stage->size_bytes + (int64_t)size <= stage->expected_end;
     if (!is_expected && !draft_hold_room(&stage->draft, (int64_t)size, e)) return false;
     if (!draft_write(&stage->draft, bytes, size, e)) return false;
-    digest_add(stage->digest, bytes, size);
     stage->size_bytes += (int64_t)size;
     start_write_back(stage);
     return true;
 }
 
-bool stage_finish(struct stage *stage, struct blob *blob, struct err *e) {
-    stage->sha256 = digest_result(stage->digest);
-    *blob = (struct blob){stage->draft.key, stage->size_bytes, stage->sha256.hex};
-    return draft_publish(&stage->draft, e);
+bool stage_finish(struct stage *stage, struct err *e) {
+    return stage->kept_bytes > 0 ? SYS("blob.sync", fsync(stage->draft.fd), e)
+                                 : draft_publish(&stage->draft, e);
 }
 
 void stage_close(struct stage *stage, bool is_on_record) {
-    if (!is_on_record) unlinkat(stage->draft.blobs->fd, stage->draft.key, 0);
-    draft_close(&stage->draft);
-    digest_close(stage->digest);
-    free(stage);
+    const struct draft *draft = &stage->draft;
+    if (!is_on_record && stage->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
+    if (!is_on_record && stage->kept_bytes > 0 && ftruncate(draft->fd, stage->kept_bytes) != 0) {
+        LOG(LOG_WARN, "a refused chunk stays until the next", LOG_TEXT("key", draft->key));
+    }
+    release(stage);
 }

@@ -29,7 +29,7 @@ static void add_folder(struct walk *walk, const char *path) {
     walk->folders = folder;
 }
 
-static bool is_draft_name(const char *key) {
+bool blob_is_draft(const char *key) {
     const char *name = text_after(key, "quarantine/");
     char id[37];
     TEXT_COPY(id, name);
@@ -43,39 +43,39 @@ static bool is_folder(DIR *dir, const struct dirent *entry) {
            S_ISDIR(info.st_mode);
 }
 
-static bool visit_file(struct walk *walk, const char *key, struct err *e) {
-    if (drafts_include(walk->blobs, key)) return true;
-    return is_draft_name(key) ? blob_remove(walk->blobs, key, e)
-                              : walk->visit(walk->context, key, e);
+/* "originals/ab" and "thumbs/ab" */
+static bool is_shard(const char *path) {
+    return !blob_is_in_quarantine(path) && text_is_hex(strchr(path, '/') + 1, 2);
 }
 
 static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
     int fd = -1;
     if (!SYS("blob.list", fd = openat(walk->blobs->fd, path, O_DIRECTORY | O_CLOEXEC), e)) {
-        return errno == ENOENT;
+        return errno == ENOENT || errno == ENOTDIR;
     }
     DIR *dir = fdopendir(fd);
     if (!dir) die("cannot allocate a folder's listing");
 
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(dir));) {
+    for (const struct dirent *entry; (entry = readdir(dir));) {
         if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, "..")) continue;
         char key[PATH_MAX];
         snprintf(key, sizeof key, "%s/%s", path, entry->d_name);
-        if (is_folder(dir, entry)) {
+        if (!is_folder(dir, entry)) {
+            if (!drafts_include(walk->blobs, key)) walk->visit(walk->context, key);
+        } else if (!is_shard(key)) {
             add_folder(walk, key);
-        } else {
-            ok = visit_file(walk, key, e);
         }
     }
     closedir(dir);
-    return ok;
+    return true;
 }
 
-bool blobs_walk(struct blobs *blobs, const char *prefix, blob_visitor *visit, void *context,
-                struct err *e) {
+bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *context, struct err *e) {
     struct walk walk = {.blobs = blobs, .visit = visit, .context = context};
-    add_folder(&walk, prefix);
+    const char *suffix = shard == BLOB_SHARD_REST ? "" : arena_printf(&walk.arena, "/%02x", shard);
+    if (shard == BLOB_SHARD_REST) add_folder(&walk, "quarantine");
+    add_folder(&walk, arena_printf(&walk.arena, "originals%s", suffix));
+    add_folder(&walk, arena_printf(&walk.arena, "thumbs%s", suffix));
     bool ok = true;
     while (ok && walk.folders) {
         const char *path = walk.folders->path;
@@ -92,10 +92,10 @@ bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct er
     const char *name = text_repair(&arena, strrchr(key, '/') + 1, 180);
     const char *aside = arena_printf(&arena, "lost+found/%s-%.*s-%s", id_new(&arena),
                                      (int)strcspn(key, "/"), key, name);
-    bool ok = folders_make(blobs, aside, e) &&
-              SYS("blob.set_aside", renameat(blobs->fd, key, blobs->fd, aside), e) &&
-              folders_sync(blobs, aside, e);
-    if (!ok && errno == ENOENT) e->code = ERR_NOT_FOUND;
+    bool ok =
+        folders_make(blobs, aside, e) &&
+        (SYS("blob.set_aside", renameat(blobs->fd, key, blobs->fd, aside), e) || errno == ENOENT) &&
+        folders_sync(blobs, aside, e);
     arena_release(&arena);
     return ok;
 }

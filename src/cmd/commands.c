@@ -7,6 +7,7 @@ const struct command commands[] = {
     {"serve", "", 0, 0, serve_run,
      "Run the appliance. With no account yet, print a link that creates the first admin.", true},
     {"status", "", 0, 0, status_run, "Show the queues and the health of the workers.", false},
+    {"explain", "PHOTO_ID", 1, 1, explain_run, "Tell one photo's whole story, and who acts next.", false},
     {"audit", "[--limit N]", 0, 0, audit_run, "Show who did what, newest first; 100 by default.", false},
 
     {"user add", "NAME [--admin] [--password-stdin]", 1, 1, user_add_run,
@@ -33,6 +34,10 @@ const struct command commands[] = {
     {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
      "Close dead letters. Their photos stay failed, and the originals are kept.", false},
 
+    {"reconcile", "", 0, 0, reconcile_run, "Do now, for the whole library, what the reconciler does on its timer.", false},
+    {"rerender", "", 0, 0, rerender_run, "Make all thumbnails anew, in the background, under new URLs.", false},
+    {"fsck", "[--repair]", 0, 0, fsck_run,
+     "Rehash every file and check every record. --repair mends, and never deletes an original.", false},
     {"migrate", "", 0, 0, migrate_run, "Bring the database up to date, and list its migrations.", false},
     {"settings", "", 0, 0, settings_run, "List every setting with its default.", false},
     {0},

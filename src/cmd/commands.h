@@ -3,7 +3,11 @@
 
 #include "cmd/cli.h"
 
-command_fn serve_run, status_run, audit_run, migrate_run, settings_run;
+/* care.c */
+command_fn reconcile_run, fsck_run, rerender_run;
+
+/* A file each. */
+command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
 
 /* user.c */
 command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;

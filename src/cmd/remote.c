@@ -115,18 +115,27 @@ bool remote_call(struct cli *cli, const char *method, const char *path, json_t *
     return ok;
 }
 
+bool remote_step(struct cli *cli, const char *method, const char *path, const char **cursor,
+                 json_t **data, struct err *e) {
+    const char *url =
+        arena_printf(&cli->arena, "%s%ccursor=%s", path, strchr(path, '?') ? '&' : '?', *cursor);
+    json_t *answer = NULL;
+    if (!exchange(cli, method, url, NULL, &answer, e)) return false;
+    *data = json_object_get(answer, "data");
+    *cursor = json_string_value(json_object_get(answer, "next"));
+    return true;
+}
+
 bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items, struct err *e) {
     *items = NULL;
     for (const char *cursor = ""; cursor && most > 0; most -= PAGE_ITEMS) {
-        const char *page = arena_printf(&cli->arena, "%s%climit=%lld&cursor=%s", path,
-                                        strchr(path, '?') ? '&' : '?',
-                                        (long long)SMALLER(most, PAGE_ITEMS), cursor);
-        json_t *answer = NULL;
-        if (!exchange(cli, "GET", page, NULL, &answer, e)) return false;
-        json_t *more = json_object_get(answer, "data");
+        const char *page =
+            arena_printf(&cli->arena, "%s%climit=%lld", path, strchr(path, '?') ? '&' : '?',
+                         (long long)SMALLER(most, PAGE_ITEMS));
+        json_t *more = NULL;
+        if (!remote_step(cli, "GET", page, &cursor, &more, e)) return false;
         if (*items) json_array_extend(*items, more);
         if (!*items) *items = more;
-        cursor = json_string_value(json_object_get(answer, "next"));
     }
     return true;
 }

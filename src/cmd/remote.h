@@ -9,6 +9,10 @@
 MUST_USE bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body,
                           json_t **data, struct err *e);
 
+/* One page or pass. *cursor starts as "", and is NULL after the last. */
+MUST_USE bool remote_step(struct cli *cli, const char *method, const char *path,
+                          const char **cursor, json_t **data, struct err *e);
+
 /* Follows a list's pages, up to `most` items. */
 MUST_USE bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items,
                           struct err *e);

@@ -1,5 +1,5 @@
-/* `serve`: lock the folder, open the server and its port, sweep quarantine, start the workers and
- * the runner, greet once the workers have reported, and stop on a signal. */
+/* `serve`: lock the folder, open the server and its port, start the workers, the runner and the
+ * reconciler, greet once they have reported, and stop on a signal. */
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
@@ -7,12 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/janitor.h"
-#include "base/id.h"
 #include "cmd/commands.h"
 #include "cmd/greeting.h"
 #include "cmd/machine.h"
 #include "cmd/server.h"
+#include "jobs/reconciler.h"
 #include "store/users.h"
 
 #define PATIENCE_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
@@ -25,9 +24,10 @@ struct serving {
     int port;
     struct err err; /* why it stopped by itself */
 
-    struct db_step sweep;
-    struct cause cause;
-    bool is_swept;
+    struct reconciler *reconciler;
+    bool has_reconciled;
+    struct db_step census;
+    bool has_counted;
     bool has_accounts;
 
     uv_signal_t signals[2];
@@ -37,12 +37,13 @@ struct serving {
 };
 
 static void greet_when_known(struct serving *s) {
-    if (!s->is_swept || s->server.is_stopping || s->has_named_signatures) return;
+    if (!s->has_counted || s->server.is_stopping || s->has_named_signatures) return;
     struct health health = {0};
     runner_describe(s->server.runner, &health);
     bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
-    bool is_waiting = uv_is_active((uv_handle_t *)&s->patience) &&
-                      (!is_scanner_known || health.renderer.state == WORKER_STARTING);
+    bool is_waiting =
+        uv_is_active((uv_handle_t *)&s->patience) &&
+        (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
     if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
 
     if (s->has_greeted) {
@@ -74,26 +75,20 @@ static void on_worker_change(void *context) {
     greet_when_known(s);
 }
 
-static bool sweep(struct db_step *step, struct db *db, struct err *e) {
-    struct serving *s = CONTAINER_OF(step, struct serving, sweep);
-    return users_exist(db, &s->has_accounts, e) &&
-           janitor_sweep_quarantine(db, s->server.library.blobs, e);
-}
-
-static void on_swept(struct db_step *step) {
-    struct serving *s = CONTAINER_OF(step, struct serving, sweep);
-    if (step->err.code != ERR_NONE)
-        LOG(LOG_WARN, "the sweep failed", LOG_TEXT("error", step->err.text));
-    s->is_swept = true;
+static void on_reconciled(void *context) {
+    struct serving *s = context;
+    s->has_reconciled = true;
     greet_when_known(s);
 }
 
-static void start_sweep(struct serving *s) {
-    const char *id = id_new(&s->cli->arena);
-    s->cause = (struct cause){"system", "sweep", "(sweep)", id, id};
-    s->sweep = (struct db_step){
-        .run = sweep, .done = on_swept, .arena = &s->cli->arena, .cause = &s->cause};
-    store_write(s->server.library.store, &s->sweep);
+static bool count_accounts(struct db_step *step, struct db *db, struct err *e) {
+    return users_exist(db, &CONTAINER_OF(step, struct serving, census)->has_accounts, e);
+}
+
+static void on_counted(struct db_step *step) {
+    struct serving *s = CONTAINER_OF(step, struct serving, census);
+    s->has_counted = true;
+    greet_when_known(s);
 }
 
 static bool start_jobs(struct serving *s, struct err *e) {
@@ -129,6 +124,7 @@ static bool start_jobs(struct serving *s, struct err *e) {
                                     renderer_open(&s->server.loop, &renderer)};
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
+    s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
     return true;
 }
 
@@ -146,6 +142,7 @@ static void on_stop_deadline(UNUSED int number) {
 static void on_stop(struct server *server) {
     struct serving *s = CONTAINER_OF(server, struct serving, server);
     LOG(LOG_INFO, "stopping");
+    if (s->reconciler) reconciler_close(s->reconciler);
     uv_close((uv_handle_t *)&s->patience, NULL);
     for (size_t i = 0; i < COUNT(s->signals); i++) {
         int number = s->signals[i].signum;
@@ -191,7 +188,8 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     watch_for_stop(&s);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
-        start_sweep(&s);
+        s.census = (struct db_step){.run = count_accounts, .done = on_counted};
+        store_read(s.server.library.store, &s.census);
     } else {
         server_stop(&s.server);
     }

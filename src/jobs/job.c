@@ -7,11 +7,12 @@
 #include "app/queue.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
-#include "store/files.h"
+#include "store/tombstones.h"
 #include "store/versions.h"
 
 const struct consumer *consumer_of_lane(enum lane lane) {
     static const struct consumer *const consumers[LANE_COUNT] = {
+        [LANE_SIGNAL] = &signal_consumer,
         [LANE_SCAN] = &scan_consumer,
         [LANE_SCAN_LARGE] = &scan_consumer,
         [LANE_RENDER] = &render_consumer,
@@ -29,6 +30,14 @@ static bool is_wanted(const struct job *job) {
     return queue_is_wanted(&job->row, &job->version);
 }
 
+/* Whatever becomes of the attempt, a crash included, its files then have an owner. */
+static bool bury_outputs(struct db *db, const struct job *job, struct err *e) {
+    for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
+        if (!tombstones_insert(db, job->outputs[i], job->version.sha256, e)) return false;
+    }
+    return true;
+}
+
 static bool load(struct db *db, struct job *job, struct err *e) {
     job->cause = queue_cause(&job->row);
     job->state = arena_new(&job->arena, job->consumer->state_size);
@@ -40,7 +49,7 @@ static bool load(struct db *db, struct job *job, struct err *e) {
         failure_set(&job->failure, FAILURE_POISON, REASON_WORKER_CRASHED,
                     "the job's event cannot be understood");
     }
-    return !is_wanted(job) || !job->consumer->load || job->consumer->load(db, job, e);
+    return !is_wanted(job) || (job->consumer->load(db, job, e) && bury_outputs(db, job, e));
 }
 
 bool job_claim(struct db *db, const struct services *services, enum lane lane,
@@ -109,9 +118,9 @@ bool job_open_bytes(struct job *job, struct err *e) {
     return blob_open(job->services->library->blobs, blob_of_version(&job->version), &job->fd, e);
 }
 
-static bool clear_away_written(struct db *db, const struct job *job, struct err *e) {
-    for (size_t i = 0; i < COUNT(job->written) && job->written[i]; i++) {
-        if (!tombstones_insert(db, job->written[i], job->version.sha256, e)) return false;
+static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
+    for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
+        if (!tombstones_delete(db, job->outputs[i], false, e)) return false;
     }
     return true;
 }
@@ -130,17 +139,17 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
     struct job *job = CONTAINER_OF(step, struct job, step);
     struct inbox_row row;
     if (!SYS("job.settle", 0, e) || !inbox_find(db, job->row.key, &row, e)) return false;
-    if (row.attempt_key != job->row.attempt_key) return clear_away_written(db, job, e);
+    /* Without the lease there was no pin, so files may have come after their tombstones went. */
+    if (row.attempt_key != job->row.attempt_key) return bury_outputs(db, job, e);
 
     bool was_wanted = is_wanted(job);
     if (!versions_find(db, row.version_key, &job->version, e)) return false;
     if (job->failure.class != FAILURE_POISON && !(was_wanted && is_wanted(job))) {
-        return clear_away_written(db, job, e) && queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
+        return queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
     }
-    if (job->failure.class != FAILURE_NONE) {
-        return clear_away_written(db, job, e) && settle_failure(db, job, &row, e);
-    }
-    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) && job->consumer->record(db, job, e);
+    if (job->failure.class != FAILURE_NONE) return settle_failure(db, job, &row, e);
+    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) && keep_outputs(db, job, e) &&
+           job->consumer->record(db, job, e);
 }
 
 /* A step that fails may have changed job->version halfway, so each try starts from a copy. */

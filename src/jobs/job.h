@@ -18,15 +18,15 @@ typedef bool job_disk_fn(struct job *, struct err *);
 /* Consumers report and the runner decides: none knows about leases or retries. */
 struct consumer {
     size_t state_size;
-    bool (*is_ready)(const struct services *);
+    bool (*is_ready)(const struct services *); /* may be NULL */
 
-    /* In the transaction of the claim; may be NULL. It may set job->failure. */
+    /* In the transaction of the claim. It fills job->outputs, and may set job->failure. */
     bool (*load)(struct db *, struct job *, struct err *);
 
     /* Launches work that is safe to repeat, and that ends in one job_finish. */
     void (*start)(struct job *);
 
-    /* Ends that work early, if it is with a worker. */
+    /* Ends that work early, if it is with a worker. May be NULL. */
     void (*cancel)(struct job *);
 
     /* In the transaction that ends the attempt, if it still holds the lease and job->version,
@@ -34,8 +34,10 @@ struct consumer {
      * be NULL, a failure. */
     bool (*record)(struct db *, struct job *, struct err *);
     bool (*record_failure)(struct db *, struct job *, struct err *);
+
+    void (*release)(struct job *); /* on the loop, after a started job has ended; may be NULL */
 };
-extern const struct consumer scan_consumer, render_consumer;
+extern const struct consumer signal_consumer, scan_consumer, render_consumer;
 
 struct job {
     const struct services *services;
@@ -47,7 +49,7 @@ struct job {
 
     struct failure failure;
     int fd;                             /* the version's bytes, after job_open_bytes */
-    const char *written[VARIANT_COUNT]; /* keys to clear away unless the result is recorded */
+    const char *outputs[VARIANT_COUNT]; /* keys it may write; cleared away unless recorded */
 
     /* The runner's. */
     enum lane lane;

@@ -1,4 +1,5 @@
 /* The render consumer: open the original, have it rendered, and store the three thumbnails. */
+#include "app/rerender.h"
 #include "app/results.h"
 #include "base/digest.h"
 #include "base/failpoint.h"
@@ -16,10 +17,14 @@ static bool is_ready(const struct services *services) {
     return renderer_health(services->renderer)->state == WORKER_READY;
 }
 
-static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
+static bool load(struct db *db, struct job *job, struct err *e) {
     struct rendering *rendering = job->state;
     rendering->job = job;
-    rendering->revision = TRANSFORM_REVISION;
+    if (!rerender_revision(db, &rendering->revision, e)) return false;
+    for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        job->outputs[variant] =
+            blob_key_of_thumbnail(&job->arena, &job->version, variant, rendering->revision);
+    }
     if (!version_may_be_read(&job->version)) {
         failure_set(&job->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE,
                     "no clean scan of this file is on record");
@@ -27,18 +32,28 @@ static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
     return true;
 }
 
+/* Straight after its scan the original is known to be whole. Later, it must be the same bytes. */
+static bool open_original(struct job *job, struct err *e) {
+    bool is_fresh = job->row.attempt_number == 1 && job->version.revision == 0;
+    struct blobs *blobs = job->services->library->blobs;
+    if (!is_fresh && blob_examine(blobs, blob_of_version(&job->version), 0) == BLOB_DAMAGED) {
+        return fail(e, ERR_NOT_FOUND, "the stored file is damaged");
+    }
+    return job_open_bytes(job, e);
+}
+
 static bool store_thumbnails(struct job *job, struct err *e) {
     struct rendering *rendering = job->state;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         const struct thumbnail *thumbnail = &rendering->render.thumbnails[variant];
-        struct sha256 hash = sha256_of(thumbnail->bytes, thumbnail->size);
+        struct hash hash = sha256_of(thumbnail->bytes, thumbnail->size);
         struct blob *blob = &rendering->renditions[variant];
         *blob = (struct blob){
-            .key = blob_key_of_thumbnail(&job->arena, &job->version, variant, rendering->revision),
+            .key = job->outputs[variant],
             .size_bytes = (int64_t)thumbnail->size,
             .sha256 = arena_text(&job->arena, hash.hex),
         };
-        job->written[variant] = blob->key;
+
         if (!blob_write(job->services->library->blobs, *blob, thumbnail->bytes, e)) return false;
     }
     return SYS("render.stored", 0, e);
@@ -49,7 +64,14 @@ static void on_rendered(struct render *render) {
     struct job *job = rendering->job;
     rendering->is_with_renderer = false;
     job->failure = render->failure;
-    if (render->failure.class == FAILURE_NONE) {
+    const char *declared = job->version.declared_type;
+    if (job->failure.class == FAILURE_NONE &&
+        !type_allows(declared, render->picture.content_type)) {
+        failure_set(&job->failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
+                    "it was declared as %s, but is %s; trying again takes it as it is", declared,
+                    render->picture.content_type);
+    }
+    if (job->failure.class == FAILURE_NONE) {
         job_on_disk(job, store_thumbnails, job_finish);
     } else {
         job_finish(job);
@@ -64,7 +86,7 @@ static void hand_over(struct job *job) {
 }
 
 static void start(struct job *job) {
-    job_on_disk(job, job_open_bytes, hand_over);
+    job_on_disk(job, open_original, hand_over);
 }
 
 static void cancel(struct job *job) {

@@ -112,7 +112,7 @@ static void on_timer(uv_timer_t *timer) {
     for (struct job *job = runner->jobs; job; job = job->next) {
         if (cancels && !job->is_cancelled) {
             job->is_cancelled = true;
-            job->consumer->cancel(job);
+            if (job->consumer->cancel) job->consumer->cancel(job);
         }
         if (job->is_unrecorded) job_finish(job);
     }
@@ -175,6 +175,7 @@ static void on_job_end(struct job *job, void *context) {
     while (*link != job) link = &(*link)->next;
     *link = job->next;
     runner->job_count--;
+    if (job->consumer->release) job->consumer->release(job);
     job_free(job);
     runner_wake(runner);
 }
@@ -217,8 +218,9 @@ static void on_round_done(struct db_step *step) {
 
 static int64_t free_slots(const struct runner *runner, enum lane lane) {
     const struct lane_state *state = &runner->lanes[lane];
+    const struct consumer *consumer = consumer_of_lane(lane);
     bool is_open = !runner->on_closed && clock_monotonic_ms() >= state->rests_until_ms &&
-                   consumer_of_lane(lane)->is_ready(runner->services);
+                   (!consumer->is_ready || consumer->is_ready(runner->services));
     int64_t slots = lane == LANE_SCAN_LARGE ? 1 : runner->settings->workers;
     return is_open ? slots - state->running : 0;
 }

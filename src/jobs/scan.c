@@ -12,10 +12,14 @@ static bool is_ready(const struct services *services) {
     return scanner_health(services->scanner)->worker.state == WORKER_READY;
 }
 
+static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
+    job->outputs[0] = blob_key_of_original(&job->arena, job->version.sha256);
+    return true;
+}
+
 static bool promote(struct job *job, struct err *e) {
-    job->written[0] = blob_key_of_original(&job->arena, job->version.sha256);
     return blob_promote(job->services->library->blobs, blob_of_version(&job->version),
-                        job->written[0], e);
+                        job->outputs[0], e);
 }
 
 static void on_scanned(struct scan *scan) {
@@ -53,12 +57,13 @@ static bool record(struct db *db, struct job *job, struct err *e) {
     const struct scan *scan = &((struct scanning *)job->state)->scan;
     return scan->infected
                ? result_infected(db, &job->version, scan->signatures, scan->malware_name, e)
-               : result_clean(db, &job->version, scan->signatures, job->written[0], e);
+               : result_clean(db, &job->version, scan->signatures, job->outputs[0], e);
 }
 
 const struct consumer scan_consumer = {
     .state_size = sizeof(struct scanning),
     .is_ready = is_ready,
+    .load = load,
     .start = start,
     .cancel = cancel,
     .record = record,

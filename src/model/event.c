@@ -10,6 +10,7 @@ const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_PHOTO_EXPIRED] = "PhotoExpired",
     [EVENT_PHOTO_DELETED] = "PhotoDeleted",
     [EVENT_DEAD_LETTER_ADDED] = "DeadLetterAdded",
+    [EVENT_OBJECT_CREATED] = "ObjectCreated",
     [EVENT_SCAN_REQUESTED] = "ScanRequested",
     [EVENT_RENDER_REQUESTED] = "RenderRequested",
 };

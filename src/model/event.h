@@ -14,6 +14,7 @@ enum event_type {
     EVENT_DEAD_LETTER_ADDED,
 
     /* Internal: no outside consumer gets these. */
+    EVENT_OBJECT_CREATED,
     EVENT_SCAN_REQUESTED,
     EVENT_RENDER_REQUESTED,
     EVENT_TYPE_COUNT,

@@ -6,11 +6,11 @@
 
 #define LARGE_FILE_BYTES (64 * MIB)
 
-enum consumer_id { CONSUMER_SCAN, CONSUMER_RENDER, CONSUMER_COUNT };
+enum consumer_id { CONSUMER_SIGNAL, CONSUMER_SCAN, CONSUMER_RENDER, CONSUMER_COUNT };
 extern const char *const consumer_names[CONSUMER_COUNT];
 
 /* In the order in which the runner fills them. */
-enum lane { LANE_SCAN, LANE_SCAN_LARGE, LANE_RENDER, LANE_COUNT };
+enum lane { LANE_SIGNAL, LANE_SCAN, LANE_SCAN_LARGE, LANE_RENDER, LANE_COUNT };
 extern const char *const lane_names[LANE_COUNT];
 
 struct subscription {

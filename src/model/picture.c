@@ -1,5 +1,7 @@
 #include "model/picture.h"
 
+#include <string.h>
+
 #include "base/macros.h"
 
 const char *const variant_names[VARIANT_COUNT] = {"s", "m", "l"};
@@ -16,4 +18,8 @@ struct dimensions variant_dimensions(enum variant variant, struct dimensions upr
     if (longest <= target) return upright;
     return (struct dimensions){scale_side(upright.width, target, longest),
                                scale_side(upright.height, target, longest)};
+}
+
+bool type_allows(const char *declared, const char *found) {
+    return !declared || strncmp(declared, found, strcspn(found, "/") + 1) == 0;
 }

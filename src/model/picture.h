@@ -31,3 +31,7 @@ struct picture {
     struct dimensions upright;
     struct taken_time taken;
 };
+
+/* Clients guess a type from a name that may lie, so one picture type passes for another; but a
+ * picture does not pass for a video or a document. `declared` may be NULL. */
+bool type_allows(const char *declared, const char *found);

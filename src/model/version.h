@@ -11,6 +11,8 @@
 
 #define FILENAME_MAX_BYTES 1024
 #define TIME_UNKNOWN INT64_MIN
+#define ANY_OWNER (-1)
+#define DOOR_SIGNED_PUT "POST /uploads"
 
 struct photo {
     int64_t key;
@@ -40,6 +42,13 @@ struct version {
     int64_t file_time_ms; /* the file's own time as the client gave it, or TIME_UNKNOWN */
     const char *correlation_id;
     int64_t created_ms;
+
+    const char *declared_type; /* what the client promised; either may be NULL */
+    const char *declared_sha256;
+    const char *tus_metadata; /* as it was sent, or NULL */
+    bool commits_on_signal;
+    int64_t received_bytes;
+    int64_t active_steady_ms; /* when it was reserved, or bytes last came */
 
     int64_t size_bytes;
     const char *sha256;      /* by the server's own hash; NULL until all bytes are there */
@@ -73,7 +82,8 @@ static inline struct blob blob_of_version(const struct version *v) {
 
 /* Nothing reads a file, to decode it or to serve it, before the scanner has passed it. */
 static inline bool version_may_be_read(const struct version *v) {
-    return v->is_clean && v->status != STATUS_BLOCKED && text_after(v->storage_key, "originals/");
+    return v->is_clean && v->status != STATUS_BLOCKED && v->reason != REASON_PAYLOAD_MISSING &&
+           text_after(v->storage_key, "originals/");
 }
 
 /* When it was taken, by the camera's wall clock; else the file's own time; else the upload's. */
@@ -81,3 +91,9 @@ static inline int64_t version_sort_ms(const struct version *v) {
     if (v->picture.taken.known) return v->picture.taken.wall_s * 1000;
     return v->file_time_ms != TIME_UNKNOWN ? v->file_time_ms : v->photo.created_ms;
 }
+
+struct version_list {
+    size_t most;
+    struct version *items;
+    size_t count;
+};

@@ -20,6 +20,13 @@ void db_act_for(struct db *db, struct arena *arena, const struct cause *cause) {
     db->cause = cause;
 }
 
+void db_follow(struct db *db, const char *correlation_id) {
+    struct cause *cause = ARENA_NEW(db->arena, struct cause);
+    *cause = *db->cause;
+    cause->correlation_id = correlation_id;
+    db->cause = cause;
+}
+
 int64_t db_now_ms(struct db *db) {
     return db->now_ms;
 }

@@ -17,6 +17,9 @@ const struct cause *db_cause(struct db *db);
 /* For a step that serves several jobs in turn. Both must outlive the step. */
 void db_act_for(struct db *db, struct arena *arena, const struct cause *cause);
 
+/* Goes on as the same actor, under another correlation id. */
+void db_follow(struct db *db, const char *correlation_id);
+
 /* Both stand still during a step. Deadlines use the steady clock; see store/steady.h. */
 int64_t db_now_ms(struct db *db);
 int64_t db_steady_ms(struct db *db);

@@ -44,6 +44,16 @@ bool dead_letters_find_open(struct db *db, const char *id, int64_t *inbox_key, s
            (!closed_as || fail(e, ERR_CONFLICT, "Dead letter %s is closed: %s.", id, closed_as));
 }
 
+bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char **id,
+                                  struct err *e) {
+    struct query q = QUERY(db,
+                           "SELECT id FROM inbox i CROSS JOIN dead_letters d ON inbox_key = i.key"
+                           " WHERE version_key = ? AND +d.state = 'open'",
+                           INT(version_key));
+    *id = query_next(&q) ? col_text(&q) : NULL;
+    return query_close(&q, e);
+}
+
 bool dead_letters_describe(struct db *db, const char *id, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " LETTER_JSON " WHERE d.id = ?", TEXT(id)), NO_SUCH_LETTER,
                       json, e);

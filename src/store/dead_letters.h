@@ -15,6 +15,10 @@ MUST_USE bool dead_letters_close(struct db *db, int64_t inbox_key, const char *s
 MUST_USE bool dead_letters_find_open(struct db *db, const char *id, int64_t *inbox_key,
                                      struct err *e);
 
+/* The id of the version's open letter, or NULL. */
+MUST_USE bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char **id,
+                                           struct err *e);
+
 MUST_USE bool dead_letters_describe(struct db *db, const char *id, json_t **json, struct err *e);
 
 /* The open ones, oldest first; FAILURE_NONE stands for every class. */

@@ -1,5 +1,8 @@
 #include "store/files.h"
 
+#include <string.h>
+
+#include "base/text.h"
 #include "store/query.h"
 
 bool files_add_original(struct db *db, const char *sha256, int64_t size_bytes, struct err *e) {
@@ -20,29 +23,33 @@ bool files_is_referenced(struct db *db, const char *storage_key, bool *is_refere
         is_referenced, e);
 }
 
-bool tombstones_insert(struct db *db, const char *storage_key, const char *sha256, struct err *e) {
-    return RUN(db, e, "INSERT INTO tombstones (storage_key, sha256) VALUES (?, ?)",
-               TEXT(storage_key), TEXT(sha256));
-}
-
-/* Jobs write only outside quarantine, so a file inside it needs no pin. */
-bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
-                     struct err *e) {
-    struct query q = QUERY(db, "SELECT key, storage_key FROM tombstones t"
-                               " WHERE storage_key GLOB 'quarantine/*' OR NOT EXISTS ("
-                               "   SELECT 1 FROM versions v CROSS JOIN inbox ON version_key = v.key"
-                               "   WHERE v.sha256 = t.sha256 AND state = 'running')");
-    for (*count = 0; *count < most && query_next(&q); ++*count) {
-        list[*count].key = col_int(&q);
-        list[*count].storage_key = col_text(&q);
+static bool read_keys(struct query q, struct key_list *list, struct err *e) {
+    while (query_next(&q)) {
+        if (list->count == list->capacity) {
+            list->capacity = 2 * list->capacity + 64;
+            const char **keys = ARENA_ARRAY(db_arena(q.db), const char *, list->capacity);
+            if (list->count > 0) memcpy(keys, list->keys, list->count * sizeof *keys);
+            list->keys = keys;
+        }
+        list->keys[list->count++] = col_text(&q);
     }
     return query_close(&q, e);
 }
 
-bool tombstones_delete(struct db *db, const struct tombstone *tombstone, bool was_unlinked,
-                       struct err *e) {
-    return RUN(db, e, "DELETE FROM tombstones WHERE key = ?", INT(tombstone->key)) &&
-           (!was_unlinked ||
-            RUN(db, e, "DELETE FROM blobs WHERE sha256 = substr(?1, -64) AND ?1 GLOB 'originals/*'",
-                TEXT(tombstone->storage_key)));
+bool files_list_shard(struct db *db, int shard, struct key_list *list, struct err *e) {
+    char digits[3];
+    text_to_hex(digits, &(uint8_t){(uint8_t)shard}, 1);
+    return read_keys(QUERY(db,
+                           "SELECT storage_key FROM versions WHERE sha256 BETWEEN ?1 AND ?1 || 'g'"
+                           " AND storage_key GLOB 'originals/*' UNION ALL"
+                           " SELECT storage_key FROM renditions"
+                           " WHERE storage_key BETWEEN 'thumbs/' || ?1 AND 'thumbs/' || ?1 || '0'",
+                           TEXT(digits)),
+                     list, e);
+}
+
+bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e) {
+    return read_keys(
+        QUERY(db, "SELECT storage_key FROM versions WHERE storage_key GLOB 'quarantine/*'"), list,
+        e);
 }

@@ -1,4 +1,4 @@
-/* What the database knows of stored files: which are referred to, and which may go. */
+/* What the database knows of stored files: which are referred to. */
 #pragma once
 
 #include "store/db.h"
@@ -8,17 +8,11 @@ MUST_USE bool files_add_original(struct db *db, const char *sha256, int64_t size
 MUST_USE bool files_is_referenced(struct db *db, const char *storage_key, bool *is_referenced,
                                   struct err *e);
 
-/* A tombstone says that a file may have lost its last reference. `sha256` is of its original. */
-struct tombstone {
-    int64_t key;
-    const char *storage_key;
+/* Both add to the list, which starts zeroed. A shard is as in blob/blobs.h. */
+struct key_list {
+    const char **keys;
+    size_t count;
+    size_t capacity;
 };
-MUST_USE bool tombstones_insert(struct db *db, const char *storage_key, const char *sha256,
-                                struct err *e);
-
-/* Leaves out those that are pinned: a running job on the same bytes may be about to use the file.
- */
-MUST_USE bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
-                              struct err *e);
-MUST_USE bool tombstones_delete(struct db *db, const struct tombstone *tombstone, bool was_unlinked,
-                                struct err *e);
+MUST_USE bool files_list_shard(struct db *db, int shard, struct key_list *list, struct err *e);
+MUST_USE bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e);

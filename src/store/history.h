@@ -6,3 +6,6 @@
 /* `detail` may be NULL. The actor is the step's cause. */
 MUST_USE bool history_add(struct db *db, int64_t version_key, const char *what, const char *detail,
                           struct err *e);
+
+/* Of all the photo's versions, oldest first, as an array that the caller owns. */
+MUST_USE bool history_describe(struct db *db, int64_t photo_key, json_t **lines, struct err *e);

@@ -4,7 +4,8 @@
 
 #define SELECT_ROW \
     "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
-    " iif(json_valid(payload), type, NULL), correlation_id, attempt_key, attempts, interruptions" \
+    " iif(json_valid(payload), type, NULL), correlation_id, attempt_key, due_steady," \
+    " attempts, interruptions" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
 
@@ -19,6 +20,7 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
         row->event_type = COL_NAME(&q, event_type_names);
         row->correlation_id = col_text(&q);
         row->attempt_key = col_int(&q);
+        row->due_steady_ms = col_int(&q);
         row->attempts = col_int(&q);
         row->interruptions = col_int(&q);
     }

@@ -17,7 +17,9 @@ struct inbox_row {
     const char *event_id;
     enum event_type event_type; /* EVENT_NONE if the event cannot be understood */
     const char *correlation_id;
-    int64_t attempt_key; /* of the attempt that holds the lease, or 0 */
+    int64_t attempt_key;    /* of the attempt that holds the lease, or 0 */
+    int64_t attempt_number; /* of the attempt just started, counting those before any replay */
+    int64_t due_steady_ms;  /* the end of its delay or lease, or 0 */
     int64_t attempts;
     int64_t interruptions;
 };

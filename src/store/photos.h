@@ -4,8 +4,6 @@
 #include "model/version.h"
 #include "store/db.h"
 
-#define ANY_OWNER (-1)
-
 /* Another owner's photo fails in the same way as no photo. */
 MUST_USE bool photos_find(struct db *db, const char *id, int64_t owner_key, struct photo_view *view,
                           struct err *e);

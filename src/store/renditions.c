@@ -19,6 +19,17 @@ bool renditions_replace(struct db *db, const struct version *v,
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         if (!insert(db, v, variant, &renditions[variant], e)) return false;
     }
+    return renditions_drop_obsolete(db, v, e);
+}
+
+bool renditions_has_obsolete(struct db *db, const struct version *v, bool *has, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM renditions WHERE version_key = ? AND revision != ?",
+                              INT(v->key), INT(v->revision)),
+                        has, e);
+}
+
+bool renditions_drop_obsolete(struct db *db, const struct version *v, struct err *e) {
     return RUN(db, e, "DELETE FROM renditions WHERE version_key = ? AND revision != ?", INT(v->key),
                INT(v->revision));
 }

@@ -10,3 +10,8 @@ MUST_USE bool renditions_replace(struct db *db, const struct version *v,
 
 MUST_USE bool renditions_find(struct db *db, const struct version *v, enum variant variant,
                               struct blob *rendition, struct err *e);
+
+/* Those of any revision but v->revision. */
+MUST_USE bool renditions_has_obsolete(struct db *db, const struct version *v, bool *has,
+                                      struct err *e);
+MUST_USE bool renditions_drop_obsolete(struct db *db, const struct version *v, struct err *e);

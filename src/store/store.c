@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/failpoint.h"
 #include "store/ballast.h"
 #include "store/connection.h"
 #include "store/migrate.h"
@@ -32,7 +33,7 @@ static void run_read(struct task *task, void *connection) {
     struct err e;
 
     pthread_rwlock_rdlock(gate);
-    if (RUN(db, &step->err, "BEGIN")) {
+    if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
         step_run(step, db);
         if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
     }

@@ -38,6 +38,12 @@ void col_version(struct query *q, struct version *v) {
     v->file_time_ms = col_int_or(q, TIME_UNKNOWN);
     v->correlation_id = col_text(q);
     v->created_ms = col_int(q);
+    v->declared_type = col_text(q);
+    v->declared_sha256 = col_text(q);
+    v->tus_metadata = col_text(q);
+    v->commits_on_signal = col_int(q);
+    v->received_bytes = col_int(q);
+    v->active_steady_ms = col_int(q);
     v->size_bytes = col_int(q);
     v->sha256 = col_text(q);
     v->storage_key = col_text(q);

@@ -10,7 +10,8 @@
     " p.sort_ms, p.deleted_ms, p.created_ms, p.updated_ms," \
     " v.key, v.upload_id, v.number, v.status, v.reason, v.detail, v.duplicate_of," \
     " v.door, v.filename, v.file_time_ms, v.correlation_id, v.created_ms," \
-    " v.size_bytes, v.sha256, v.storage_key," \
+    " v.declared_type, v.declared_sha256, v.tus_metadata, v.commits_on_signal," \
+    " v.received_bytes, v.active_steady, v.size_bytes, v.sha256, v.storage_key," \
     " (SELECT verdict = 'clean' FROM scans WHERE version_key = v.key ORDER BY key DESC)," \
     " v.content_type, v.width, v.height, v.taken_wall_s, v.taken_offset_minutes, v.revision"
 

@@ -19,16 +19,21 @@ static bool insert_photo(struct db *db, struct version *v, struct err *e) {
 bool versions_insert(struct db *db, struct version *v, struct err *e) {
     if (!v->photo.key && !insert_photo(db, v, e)) return false;
     v->created_ms = db_now_ms(db);
+    v->active_steady_ms = db_steady_ms(db);
     struct query q = QUERY(
         db,
         "INSERT INTO versions (photo_key, number, created_ms, status_ms, upload_id, owner_key,"
-        " status, door, filename, file_time_ms, correlation_id, size_bytes, sha256, storage_key)"
+        " status, door, filename, file_time_ms, correlation_id, size_bytes, sha256, storage_key,"
+        " declared_type, declared_sha256, tus_metadata, commits_on_signal, received_bytes,"
+        " active_steady)"
         " VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM versions WHERE photo_key = ?1),"
-        " ?2, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key, number",
+        " ?2, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key, number",
         INT(v->photo.key), NOW(db), TEXT(v->upload_id), INT(v->photo.owner_key),
         TEXT(status_names[v->status]), TEXT(v->door), TEXT(v->filename),
         INT_IF(v->file_time_ms != TIME_UNKNOWN, v->file_time_ms), TEXT(v->correlation_id),
-        INT(v->size_bytes), TEXT(v->sha256), TEXT(v->storage_key));
+        INT(v->size_bytes), TEXT(v->sha256), TEXT(v->storage_key), TEXT(v->declared_type),
+        TEXT(v->declared_sha256), TEXT(v->tus_metadata), INT(v->commits_on_signal),
+        INT(v->received_bytes), STEADY(db));
     if (query_next(&q)) {
         v->key = col_int(&q);
         v->number = col_int(&q);
@@ -60,23 +65,86 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
                      "UPDATE versions SET status_ms = iif(status = ?1, status_ms, ?2), status = ?1,"
                      " reason = ?, detail = ?, duplicate_of = ?, sha256 = ?, storage_key = ?,"
                      " content_type = nullif(?, ''), width = nullif(?, 0), height = nullif(?, 0),"
-                     " taken_wall_s = ?, taken_offset_minutes = ?, revision = nullif(?, 0)"
+                     " taken_wall_s = ?, taken_offset_minutes = ?, revision = nullif(?, 0),"
+                     " declared_type = ?, received_bytes = ?, active_steady = ?"
                      " WHERE key = ? AND status = ? RETURNING 1",
                      TEXT(status_names[v->status]), NOW(db), TEXT(reason_names[v->reason]),
                      TEXT(v->detail), TEXT(v->duplicate_of), TEXT(v->sha256), TEXT(v->storage_key),
                      TEXT(picture->content_type), INT(picture->upright.width),
                      INT(picture->upright.height), INT_IF(taken->known, taken->wall_s),
                      INT_IF(taken->known && taken->has_offset, taken->offset_minutes),
-                     INT(v->revision), INT(v->key), TEXT(status_names[was])),
+                     INT(v->revision), TEXT(v->declared_type), INT(v->received_bytes),
+                     INT(v->active_steady_ms), INT(v->key), TEXT(status_names[was])),
                &is_saved, e) &&
            (is_saved || fail(e, ERR_CONFLICT, "The photo is no longer %s.", status_names[was])) &&
            save_photo(db, v, e);
 }
 
-bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e) {
-    struct query q = QUERY(db, SELECT_VERSION " WHERE v.key = ?", INT(key));
+static bool read_one(struct query q, const char *if_missing, struct version *v, struct err *e) {
     if (query_next(&q)) col_version(&q, v);
-    return query_close_one(&q, NO_SUCH_PHOTO, e);
+    return query_close_one(&q, if_missing, e);
+}
+
+bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e) {
+    return read_one(QUERY(db, SELECT_VERSION " WHERE v.key = ?", INT(key)), NO_SUCH_PHOTO, v, e);
+}
+
+bool versions_find_upload(struct db *db, const char *upload_id, int64_t owner_key,
+                          struct version *v, struct err *e) {
+    return read_one(QUERY(db, SELECT_VERSION " WHERE upload_id = ? AND ? IN (?, v.owner_key)",
+                          TEXT(upload_id), INT(owner_key), INT(ANY_OWNER)),
+                    "There is no upload with that id.", v, e);
+}
+
+bool versions_find_numbered(struct db *db, int64_t photo_key, int64_t number, struct version *v,
+                            struct err *e) {
+    return read_one(QUERY(db, SELECT_VERSION " WHERE photo_key = ? AND number = ?", INT(photo_key),
+                          INT(number)),
+                    "The photo has no version of that number.", v, e);
+}
+
+static bool read_list(struct query q, struct version_list *list, struct err *e) {
+    list->items = ARENA_ARRAY(db_arena(q.db), struct version, list->most);
+    for (list->count = 0; list->count < list->most && query_next(&q); list->count++) {
+        col_version(&q, &list->items[list->count]);
+    }
+    return query_close(&q, e);
+}
+
+bool versions_list_of_photo(struct db *db, int64_t photo_key, struct version_list *list,
+                            struct err *e) {
+    int64_t count = 0;
+    if (!query_int(QUERY(db, "SELECT count(*) FROM versions WHERE photo_key = ?", INT(photo_key)),
+                   &count, e)) {
+        return false;
+    }
+    list->most = (size_t)count;
+    return read_list(
+        QUERY(db, SELECT_VERSION " WHERE photo_key = ? ORDER BY number", INT(photo_key)), list, e);
+}
+
+bool versions_list_after(struct db *db, int64_t key, struct version_list *list, struct err *e) {
+    return read_list(QUERY(db, SELECT_VERSION " WHERE v.key > ? ORDER BY v.key", INT(key)), list,
+                     e);
+}
+
+/* Spelled as in the partial index, which SQLite would not otherwise see that it may use. */
+#define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"
+
+bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
+                        struct version_list *list, struct err *e) {
+    return read_list(
+        QUERY(db, SELECT_VERSION " WHERE " IS_UNFINISHED " AND v.status = ? AND active_steady <= ?",
+              TEXT(status_names[status]), INT(db_steady_ms(db) - idle_ms)),
+        list, e);
+}
+
+bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e) {
+    return read_list(QUERY(db, SELECT_VERSION
+                           " WHERE " IS_UNFINISHED " AND v.status IN ('scanning', 'scanned')"
+                           " AND NOT EXISTS (SELECT 1 FROM inbox WHERE version_key = v.key"
+                           "                 AND state IN ('ready', 'delayed', 'running'))"),
+                     list, e);
 }
 
 bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,

@@ -11,6 +11,23 @@ MUST_USE bool versions_insert(struct db *db, struct version *v, struct err *e);
 MUST_USE bool versions_save(struct db *db, struct version *v, enum status was, struct err *e);
 
 MUST_USE bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e);
+MUST_USE bool versions_find_upload(struct db *db, const char *upload_id, int64_t owner_key,
+                                   struct version *v, struct err *e);
+MUST_USE bool versions_find_numbered(struct db *db, int64_t photo_key, int64_t number,
+                                     struct version *v, struct err *e);
+
+/* All of them, oldest first. The other lists stop at list->most. */
+MUST_USE bool versions_list_of_photo(struct db *db, int64_t photo_key, struct version_list *list,
+                                     struct err *e);
+MUST_USE bool versions_list_after(struct db *db, int64_t key, struct version_list *list,
+                                  struct err *e);
+
+/* Open uploads of that status to which no bytes have come for that long. */
+MUST_USE bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
+                                 struct version_list *list, struct err *e);
+
+/* Those that wait for a scan or a render that is not in the queue. */
+MUST_USE bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e);
 
 /* The owner's committed, current, unrejected version with the same hash; twin->key may be 0. */
 MUST_USE bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,

@@ -41,7 +41,7 @@ static bool transact(struct writer *writer, struct task *first) {
     struct db *db = writer->db;
     int64_t changes_before = sqlite3_total_changes64(db->handle);
     struct err e = {0};
-    bool ok = RUN(db, &e, "BEGIN IMMEDIATE");
+    bool ok = SYS("db.begin", 0, &e) && RUN(db, &e, "BEGIN IMMEDIATE");
     for (struct task *task = first; ok && task; task = task->next) {
         ok = run_in_savepoint(db, step_of(task), &e);
     }
@@ -89,7 +89,8 @@ static void checkpoint(struct writer *writer, bool is_short_of_room) {
     sqlite3 *handle = writer->db->handle;
     int mode = must_truncate ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE;
     if (must_truncate) pthread_rwlock_wrlock(&writer->read_gate);
-    int result = sqlite3_wal_checkpoint_v2(handle, NULL, mode, NULL, NULL);
+    int result = FAULT("db.checkpoint") ? SQLITE_IOERR
+                                        : sqlite3_wal_checkpoint_v2(handle, NULL, mode, NULL, NULL);
     if (must_truncate) pthread_rwlock_unlock(&writer->read_gate);
 
     writer->log_frames = 0;

@@ -1,0 +1,86 @@
+#include "api/new_upload.h"
+
+#include <string.h>
+
+#include "api/params.h"
+#include "api/problem.h"
+#include "app/uploads.h"
+#include "store/versions.h"
+
+#define FILE_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
+#define TYPE_MAX_BYTES 100
+
+struct version new_upload(struct request *r, const char *door) {
+    return upload_new(r->arena, &r->caller.user, door, &r->cause);
+}
+
+bool take_filename(struct request *r, struct version *v, const char *text, struct err *e) {
+    if (!text || !*text) return true;
+    v->filename = text;
+    return clean_line(r, "file name", FILENAME_MAX_BYTES, &v->filename, e);
+}
+
+bool take_file_time(struct version *v, const char *text, struct err *e) {
+    if (!text || !*text) return true;
+    if (!text_to_count(text, &v->file_time_ms) || v->file_time_ms > FILE_TIME_MAX_MS) {
+        return fail(e, ERR_INVALID, "modifiedAt must be the file's time in Unix milliseconds.");
+    }
+    if (v->file_time_ms == 0) v->file_time_ms = TIME_UNKNOWN; /* what phones send for "unknown" */
+    return true;
+}
+
+bool take_declared_type(struct request *r, struct version *v, const char *text, struct err *e) {
+    if (!text || !*text) return true;
+    char *type = text_lower(text_trim(arena_copy(r->arena, text, strcspn(text, ";"))));
+    const char *slash = strchr(type, '/');
+    if (!slash || slash == type || !slash[1] || strlen(type) > TYPE_MAX_BYTES ||
+        type[strspn(type, "abcdefghijklmnopqrstuvwxyz0123456789/.+-_")]) {
+        return fail(e, ERR_INVALID, "\"contentType\" must be a media type, like image/jpeg.");
+    }
+    if (!text_equal(type, "application/octet-stream")) v->declared_type = type;
+    return true;
+}
+
+bool take_sha256(struct request *r, const char **sha256, const char *text, struct err *e) {
+    if (!text || !*text) return true;
+    *sha256 = text_lower(arena_text(r->arena, text));
+    return text_is_hex(*sha256, SHA256_DIGITS) ||
+           fail(e, ERR_INVALID, "sha256 must be %d hexadecimal digits.", SHA256_DIGITS);
+}
+
+void refuse_past_max_upload(const struct request *r, struct err *e) {
+    err_set(e, ERR_TOO_LARGE, "The file is larger than the limit of %s (max_upload).",
+            text_of_size(r->settings->max_upload_bytes).text);
+}
+
+bool check_reservation(struct request *r, struct version *v, const char *replaces, struct err *e) {
+    if (r->is_repeat) return true;
+    if (v->size_bytes > r->settings->max_upload_bytes) {
+        refuse_past_max_upload(r, e);
+        return false;
+    }
+    return upload_place(r->db, v, replaces, e) &&
+           blobs_check_room(r->library->blobs, v->size_bytes, e);
+}
+
+void follow_upload(struct request *r, const struct version *v) {
+    if (!http_header(r->http, "X-Correlation-Id")) r->cause.correlation_id = v->correlation_id;
+}
+
+bool find_upload(struct request *r, struct version *v, struct err *e) {
+    if (!versions_find_upload(r->db, r->params[0], r->caller.user.key, v, e)) return false;
+    follow_upload(r, v);
+    return true;
+}
+
+bool upload_has_lapsed(struct request *r, const struct version *v) {
+    return db_steady_ms(r->db) >= v->active_steady_ms + r->settings->upload_expiry_ms;
+}
+
+bool reply_checksum_mismatch(struct request *r, const struct version *v) {
+    struct err problem;
+    err_set(&problem, ERR_CHECKSUM, "The upload is rejected: %s. Upload the file again.",
+            v->detail);
+    problem_note(r, &problem);
+    return true;
+}

@@ -1,0 +1,83 @@
+/* One bounded pass over the library, for the reconciler and for fsck. Like a request it has three
+ * steps: read (a reader), check (the disk pool), and write (the writer), which acts on nothing
+ * that it has not seen to be still true. So a pass is safe to repeat, and beside any other work.
+ *
+ * upkeep.c moves on what is overdue; survey.c holds a slice of the rows against their files; and
+ * strays.c holds a slice of the files against their rows. */
+#pragma once
+
+#include "app/library.h"
+
+enum pass_kind {
+    PASS_ROUTINE, /* on the timer: originals by their size, thumbnails also if they were touched */
+    PASS_RECONCILE, /* asked for: thumbnails are rehashed */
+    PASS_FSCK,      /* everything is rehashed, the rows are checked, and nothing is changed */
+    PASS_REPAIR,    /* the same, but it mends */
+};
+
+/* Where the slices start. Zeroed, at the beginning. */
+struct pass_cursor {
+    int64_t version_key; /* PASS_END once all are seen */
+    int64_t shard;       /* PASS_END likewise */
+};
+#define PASS_END (-1)
+
+struct finding {
+    const char *kind;
+    const char *subject; /* a photo's id or a storage key */
+    bool is_mended;
+    const char *outcome; /* what was done about it, or what a person must do */
+    struct finding *next;
+};
+
+struct pass {
+    enum pass_kind kind;
+    struct library *library;
+    struct arena *arena;
+    const char **held; /* the uploads that requests are writing to */
+    struct pass_cursor cursor;
+
+    /* Out. */
+    struct pass_cursor next;
+    struct finding *findings; /* newest first */
+    bool has_more_due;        /* a bound was reached, so the next pass should not wait */
+    bool is_rerendering;
+    int64_t versions_seen;
+    int64_t files_seen;
+    int64_t rows_pruned;
+
+    struct upkeep *upkeep;
+    struct survey *survey;
+    struct strays *strays;
+    struct row_checks *row_checks;
+};
+
+/* On the loop. */
+struct pass *pass_new(struct library *library, struct arena *arena, enum pass_kind kind);
+
+MUST_USE bool pass_read(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool pass_check(struct pass *pass, struct err *e);
+MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
+
+/* The parts. */
+bool pass_may_mend(const struct pass *pass);
+bool pass_is_held(const struct pass *pass, const char *upload_id);
+bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,
+               const char *outcome); /* True, to end a chain. */
+
+MUST_USE bool upkeep_read(struct db *db, struct pass *pass, struct err *e);
+void upkeep_check(struct pass *pass);
+MUST_USE bool upkeep_write(struct db *db, struct pass *pass, struct err *e);
+
+MUST_USE bool survey_read(struct db *db, struct pass *pass, struct err *e);
+void survey_check(struct pass *pass);
+MUST_USE bool survey_write(struct db *db, struct pass *pass, struct err *e);
+
+MUST_USE bool strays_read(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool strays_check(struct pass *pass, struct err *e);
+MUST_USE bool strays_write(struct db *db, struct pass *pass, struct err *e);
+
+MUST_USE bool jobless_write(struct db *db, struct pass *pass, struct err *e);
+
+MUST_USE bool row_checks_read(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool row_checks_write(struct db *db, struct pass *pass, struct err *e);

@@ -1,0 +1,64 @@
+#include "app/story.h"
+
+#include "store/dead_letters.h"
+
+static struct next_move move_of_job(struct db *db, const struct inbox_row *job) {
+    struct arena *a = db_arena(db);
+    int64_t due_ms = job->due_steady_ms ? db_wall_of(db, job->due_steady_ms) : 0;
+    const char *actor = arena_printf(a, "%s job", job->consumer);
+    if (job->attempt_key) {
+        return (struct next_move){
+            actor,
+            arena_printf(a, "is on attempt %lld, whose lease ends", (long long)job->attempts),
+            due_ms};
+    }
+    return (struct next_move){actor, due_ms ? "tries again" : "starts when its lane has room",
+                              due_ms};
+}
+
+static bool move_of_failure(struct db *db, const struct version *v, struct next_move *next,
+                            struct err *e) {
+    const char *letter = NULL;
+    if (!dead_letters_find_of_version(db, v->key, &letter, e)) return false;
+    const char *replay =
+        letter ? arena_printf(db_arena(db), "`sleetgarden dlq replay %s`", letter) : NULL;
+    if (v->status != STATUS_FAILED) {
+        if (replay)
+            *next =
+                (struct next_move){"admin", arena_printf(db_arena(db), "may run %s", replay), 0};
+        return true;
+    }
+    const char *cure =
+        v->reason == REASON_PAYLOAD_MISSING ? "upload the same file again" : "try again";
+    *next =
+        (struct next_move){"owner",
+                           arena_printf(db_arena(db), "may %s%s%s", cure,
+                                        replay ? "; an admin may run " : "", replay ? replay : ""),
+                           0};
+    return true;
+}
+
+bool story_next_move(struct db *db, const struct settings *settings, const struct version *v,
+                     struct next_move *next, struct err *e) {
+    struct inbox_row job;
+    if (!inbox_find_open(db, v->key, &job, e)) return false;
+    int64_t active_ms = db_wall_of(db, v->active_steady_ms);
+    *next = (struct next_move){0};
+
+    if (job.key) {
+        *next = move_of_job(db, &job);
+    } else if (v->status == STATUS_UPLOADING) {
+        *next =
+            (struct next_move){"client", "sends the bytes, or the reconciler expires the upload",
+                               active_ms + settings->upload_expiry_ms};
+    } else if (v->status == STATUS_TRANSFERRED) {
+        *next = (struct next_move){"client", "finalizes, or the reconciler commits the upload",
+                                   active_ms + settings->finalize_grace_ms};
+    } else if (v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
+        *next =
+            (struct next_move){"reconciler", "queues the job that is missing, on its next pass", 0};
+    } else {
+        return move_of_failure(db, v, next, e);
+    }
+    return true;
+}

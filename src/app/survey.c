@@ -1,0 +1,176 @@
+/* The part of a pass that holds a slice of the versions against their files. */
+#include "app/dead_letters.h"
+#include "app/pass.h"
+#include "app/queue.h"
+#include "store/history.h"
+#include "store/renditions.h"
+#include "store/versions.h"
+
+#define VERSIONS_MAX 200
+#define HASHED_BYTES_MAX (512 * MIB)
+
+struct surveyed {
+    struct version version;
+    struct blob thumbnails[VARIANT_COUNT]; /* a NULL key: the row is missing */
+    bool has_obsolete_renditions;
+
+    enum blob_state original;
+    enum blob_state worst_thumbnail;
+};
+
+struct survey {
+    struct surveyed *items;
+    size_t count;
+};
+
+static bool rehashes_originals(const struct pass *pass) {
+    return pass->kind == PASS_FSCK || pass->kind == PASS_REPAIR;
+}
+
+static bool read_thumbnails(struct db *db, struct surveyed *s, struct err *e) {
+    for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        bool is_served = s->version.status == STATUS_READY;
+        if (is_served && !renditions_find(db, &s->version, variant, &s->thumbnails[variant], e) &&
+            e->code != ERR_NOT_FOUND) {
+            return false;
+        }
+    }
+    return renditions_has_obsolete(db, &s->version, &s->has_obsolete_renditions, e);
+}
+
+bool survey_read(struct db *db, struct pass *pass, struct err *e) {
+    struct survey *survey = pass->survey = ARENA_NEW(pass->arena, struct survey);
+    struct version_list list = {.most = VERSIONS_MAX};
+    if (pass->cursor.version_key != PASS_END &&
+        !versions_list_after(db, pass->cursor.version_key, &list, e)) {
+        return false;
+    }
+
+    survey->items = ARENA_ARRAY(pass->arena, struct surveyed, list.count);
+    for (int64_t bytes = 0; survey->count < list.count && bytes < HASHED_BYTES_MAX;) {
+        struct surveyed *s = &survey->items[survey->count];
+        s->version = list.items[survey->count++];
+        if (rehashes_originals(pass)) bytes += s->version.size_bytes;
+        if (!read_thumbnails(db, s, e)) return false;
+    }
+    bool is_last = survey->count == list.count && list.count < VERSIONS_MAX;
+    pass->next.version_key = is_last ? PASS_END : list.items[survey->count - 1].key;
+    pass->versions_seen = (int64_t)survey->count;
+    return true;
+}
+
+static enum blob_state examine_original(const struct pass *pass, const struct version *v) {
+    struct blobs *blobs = pass->library->blobs;
+    if (!v->storage_key) return BLOB_INTACT;
+    if (v->status == STATUS_UPLOADING) {
+        return blob_size(blobs, v->storage_key) >= v->received_bytes || v->received_bytes == 0
+                   ? BLOB_INTACT
+                   : BLOB_MISSING;
+    }
+    return blob_examine(blobs, blob_of_version(v), rehashes_originals(pass) ? 0 : INT64_MAX);
+}
+
+void survey_check(struct pass *pass) {
+    const struct survey *survey = pass->survey;
+    for (struct surveyed *s = survey->items; s < survey->items + survey->count; s++) {
+        s->original = examine_original(pass, &s->version);
+        int64_t trusted_until_ms = pass->kind == PASS_ROUTINE ? s->version.photo.updated_ms : 0;
+        for (size_t i = 0; s->version.status == STATUS_READY && i < VARIANT_COUNT; i++) {
+            enum blob_state state =
+                s->thumbnails[i].key
+                    ? blob_examine(pass->library->blobs, s->thumbnails[i], trusted_until_ms)
+                    : BLOB_MISSING;
+            s->worst_thumbnail = LARGER(s->worst_thumbnail, state);
+        }
+    }
+}
+
+/* It gets a job that is dead at once, so that it is listed and replayed like any other failure. */
+static bool mark_missing(struct db *db, struct version *v, enum blob_state state, struct err *e) {
+    struct failure failure;
+    failure_set(&failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING,
+                "the stored file is %s", blob_state_names[state]);
+    struct inbox_row row;
+    return queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
+           inbox_find_open(db, v->key, &row, e) && dead_letter_add(db, &row, &failure, e);
+}
+
+static bool mend_original(struct db *db, struct pass *pass, struct version *v,
+                          enum blob_state state, struct err *e) {
+    const char *kind = arena_printf(pass->arena, "original_%s", blob_state_names[state]);
+    if (state == BLOB_UNREADABLE) {
+        return pass_note(pass, kind, v->photo.id, false,
+                         "check the disk and the file's permissions");
+    }
+    if (v->status == STATUS_UPLOADING) {
+        v->received_bytes = 0;
+        return (!pass_may_mend(pass) || versions_save(db, v, v->status, e)) &&
+               pass_note(pass, "partial_upload_lost", v->photo.id, pass_may_mend(pass),
+                         "the client must send it from the start");
+    }
+
+    bool can_be_marked = v->status == STATUS_FAILED ? v->reason != REASON_PAYLOAD_MISSING
+                                                    : status_allows(v->status, MOVE_FAIL);
+    bool marks = can_be_marked && pass_may_mend(pass);
+    if (!marks && pass->kind == PASS_ROUTINE) return true; /* it was said before */
+    return (!marks || mark_missing(db, v, state, e)) &&
+           pass_note(pass, kind, v->photo.id, false,
+                     arena_printf(pass->arena, "%supload the same file again, or put %s back",
+                                  marks ? "marked payload_missing; " : "", v->storage_key));
+}
+
+static bool mend_thumbnails(struct db *db, struct pass *pass, struct version *v,
+                            enum blob_state state, struct err *e) {
+    const char *kind = arena_printf(pass->arena, "thumbnail_%s", blob_state_names[state]);
+    struct inbox_row open;
+    struct inbox_row dead;
+    if (!inbox_find_open(db, v->key, &open, e) || !inbox_find_dead(db, v->key, &dead, e))
+        return false;
+    if (open.key) return true;
+    if (dead.key) {
+        return pass->kind == PASS_ROUTINE ||
+               pass_note(pass, kind, v->photo.id, false, "its rebuild gave up; see `dlq list`");
+    }
+    if (!pass_may_mend(pass)) {
+        return pass_note(pass, kind, v->photo.id, false, "`fsck --repair` rebuilds it");
+    }
+    return history_add(db, v->key, "thumbnail lost", blob_state_names[state], e) &&
+           queue_resume(db, v, e) &&
+           pass_note(pass, kind, v->photo.id, true, "queued for a rebuild");
+}
+
+/* Whether the version is still as it was read, so that what was found of its files counts. */
+static bool is_unchanged(const struct version *was, const struct version *is) {
+    return was->status == is->status && text_equal(was->storage_key, is->storage_key) &&
+           was->revision == is->revision && was->received_bytes == is->received_bytes &&
+           was->photo.updated_ms == is->photo.updated_ms;
+}
+
+static bool mend(struct db *db, struct pass *pass, const struct surveyed *s, struct err *e) {
+    struct version v;
+    if (!versions_find(db, s->version.key, &v, e)) return e->code == ERR_NOT_FOUND;
+    if (!is_unchanged(&s->version, &v)) return true;
+    db_follow(db, v.correlation_id);
+
+    if (s->has_obsolete_renditions) {
+        if (pass_may_mend(pass) && !renditions_drop_obsolete(db, &v, e)) return false;
+        pass_note(pass, "renditions_obsolete", v.photo.id, pass_may_mend(pass),
+                  pass_may_mend(pass) ? "removed" : "`fsck --repair` removes them");
+    }
+    if (s->original != BLOB_INTACT) {
+        bool is_being_written = v.status == STATUS_UPLOADING && pass_is_held(pass, v.upload_id);
+        return is_being_written || mend_original(db, pass, &v, s->original, e);
+    }
+    return s->worst_thumbnail == BLOB_INTACT ||
+           mend_thumbnails(db, pass, &v, s->worst_thumbnail, e);
+}
+
+bool survey_write(struct db *db, struct pass *pass, struct err *e) {
+    const struct survey *survey = pass->survey;
+    for (const struct surveyed *s = survey->items; s < survey->items + survey->count; s++) {
+        bool is_sound = s->original == BLOB_INTACT && s->worst_thumbnail == BLOB_INTACT &&
+                        !s->has_obsolete_renditions;
+        if (!is_sound && !mend(db, pass, s, e)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,91 @@
+/* The part of a pass that moves on what is overdue. */
+#include "app/commit.h"
+#include "app/pass.h"
+#include "app/rerender.h"
+#include "app/transition.h"
+#include "store/prune.h"
+#include "store/versions.h"
+
+#define COMMITS_MAX 32
+#define COMMIT_BYTES_MAX (512 * MIB)
+#define EXPIRIES_MAX 200
+
+#define PRUNED_MAX 500
+
+struct upkeep {
+    struct commit commits[COMMITS_MAX];
+    struct err errors[COMMITS_MAX];
+    size_t count;
+};
+
+bool upkeep_read(struct db *db, struct pass *pass, struct err *e) {
+    struct upkeep *upkeep = pass->upkeep = ARENA_NEW(pass->arena, struct upkeep);
+    struct version_list overdue = {.most = COMMITS_MAX};
+
+    if (!versions_list_idle(db, STATUS_TRANSFERRED, pass->library->settings->finalize_grace_ms,
+                            &overdue, e)) {
+        return false;
+    }
+    for (int64_t bytes = 0; upkeep->count < overdue.count && bytes < COMMIT_BYTES_MAX;) {
+        struct commit *commit = &upkeep->commits[upkeep->count];
+        *commit = (struct commit){.upload = overdue.items[upkeep->count++], .rehashes = true};
+        bytes += commit->upload.size_bytes;
+        if (!commit_read(db, commit, e)) return false;
+    }
+    pass->has_more_due |= upkeep->count < overdue.count || overdue.count == COMMITS_MAX;
+    return true;
+}
+
+/* One upload that cannot be read must not keep the pass from all the rest. */
+void upkeep_check(struct pass *pass) {
+    struct upkeep *upkeep = pass->upkeep;
+    for (size_t i = 0; i < upkeep->count; i++) {
+        bool ok = commit_check(pass->library->blobs, &upkeep->commits[i], &upkeep->errors[i]);
+        if (ok) upkeep->errors[i].code = ERR_NONE;
+        if (!ok) pass->has_more_due = false;
+    }
+}
+
+static bool commit_overdue(struct db *db, struct pass *pass, struct err *e) {
+    struct upkeep *upkeep = pass->upkeep;
+    for (size_t i = 0; i < upkeep->count; i++) {
+        struct commit *commit = &upkeep->commits[i];
+        const char *id = commit->upload.photo.id;
+        if (upkeep->errors[i].code != ERR_NONE) {
+            pass_note(pass, "upload_unreadable", id, false, upkeep->errors[i].text);
+            continue;
+        }
+        db_follow(db, commit->upload.correlation_id);
+        if (!commit_write(db, commit, e)) return false;
+        if (commit->was_committed_before) continue;
+        pass_note(pass, "upload_not_finalized", id, true,
+                  arena_printf(pass->arena, "now %s", status_names[commit->upload.status]));
+    }
+    return true;
+}
+
+static bool expire_abandoned(struct db *db, struct pass *pass, struct err *e) {
+    struct version_list idle = {.most = EXPIRIES_MAX};
+    if (!versions_list_idle(db, STATUS_UPLOADING, pass->library->settings->upload_expiry_ms, &idle,
+                            e)) {
+        return false;
+    }
+    for (struct version *v = idle.items; v < idle.items + idle.count; v++) {
+        if (pass_is_held(pass, v->upload_id)) continue;
+        db_follow(db, v->correlation_id);
+        if (!transition(db, v, MOVE_EXPIRE, REASON_NONE, "no bytes came within upload_expiry", e)) {
+            return false;
+        }
+        pass_note(pass, "upload_abandoned", v->photo.id, true, "now expired");
+        pass->has_more_due |= idle.count == EXPIRIES_MAX;
+    }
+    return true;
+}
+
+bool upkeep_write(struct db *db, struct pass *pass, struct err *e) {
+    bool ok = commit_overdue(db, pass, e) && expire_abandoned(db, pass, e) &&
+              rerender_feed(db, &pass->is_rerendering, e) &&
+              prune(db, PRUNED_MAX, &pass->rows_pruned, e);
+    pass->has_more_due |= pass->rows_pruned >= PRUNED_MAX;
+    return ok;
+}

@@ -1,0 +1,54 @@
+#include "app/upload_links.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "base/id.h"
+#include "store/meta.h"
+#include "store/versions.h"
+
+#define KEY_NAME "upload_link_key"
+
+bool upload_links_prepare(struct db *db, struct err *e) {
+    return meta_set_text_once(db, KEY_NAME, secret_new(db_arena(db), ""), e);
+}
+
+static bool sign(struct db *db, const struct version *v, struct upload_link *link, struct err *e) {
+    const char *key = NULL;
+    if (!meta_get_text(db, KEY_NAME, &key, e)) return false;
+    const char *claim =
+        arena_printf(db_arena(db), "PUT %s %lld %lld %s", v->upload_id, (long long)v->size_bytes,
+                     (long long)link->expires_steady_ms, v->declared_type ? v->declared_type : "");
+    uint8_t mac[crypto_auth_hmacsha256_BYTES];
+    crypto_auth_hmacsha256_state state;
+    crypto_auth_hmacsha256_init(&state, (const uint8_t *)key, strlen(key));
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)claim, strlen(claim));
+    crypto_auth_hmacsha256_final(&state, mac);
+
+    char *hex = arena_new(db_arena(db), 2 * sizeof mac + 1);
+    text_to_hex(hex, mac, sizeof mac);
+    link->signature = hex;
+    return true;
+}
+
+bool upload_link_sign(struct db *db, const struct version *v, int64_t lifetime_ms,
+                      struct upload_link *link, struct err *e) {
+    link->expires_steady_ms = db_steady_ms(db) + lifetime_ms;
+    return sign(db, v, link, e);
+}
+
+bool upload_link_verify(struct db *db, const char *upload_id, struct upload_link link,
+                        struct version *v, struct err *e) {
+    struct upload_link genuine = {link.expires_steady_ms, NULL};
+    bool is_known =
+        versions_find_upload(db, upload_id, ANY_OWNER, v, e) && sign(db, v, &genuine, e);
+    if (!is_known && e->code != ERR_NOT_FOUND) return false;
+    if (!is_known || !secret_equal(link.signature, genuine.signature)) {
+        return fail(e, ERR_DENIED,
+                    "This upload URL is not valid. Use it exactly as it was issued.");
+    }
+    return link.expires_steady_ms > db_steady_ms(db) ||
+           fail(e, ERR_DENIED,
+                "This upload URL has expired. Repeat POST /uploads with the same Idempotency-Key "
+                "for a fresh one, or reserve anew.");
+}

@@ -1,0 +1,91 @@
+/* `reconcile` and `fsck`, which are loops over bounded passes; and `rerender`. */
+#include <stdio.h>
+
+#include "cmd/commands.h"
+#include "cmd/output.h"
+#include "cmd/progress.h"
+#include "cmd/remote.h"
+
+static json_int_t number_of(json_t *object, const char *name) {
+    return json_integer_value(json_object_get(object, name));
+}
+
+static bool count_versions(struct cli *cli, int64_t *total, struct err *e) {
+    json_t *status = NULL;
+    const char *name = NULL;
+    json_t *count = NULL;
+    if (!remote_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
+    json_object_foreach (json_object_get(status, "photos"), name, count)
+        *total += json_integer_value(count);
+    return true;
+}
+
+static void add_pass(json_t *summary, json_t *pass) {
+    static const char *const counts[] = {"versions", "files", "pruned"};
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        json_int_t sum = number_of(summary, counts[i]) + number_of(pass, counts[i]);
+        json_object_set_new(summary, counts[i], json_integer(sum));
+    }
+    json_array_extend(json_object_get(summary, "findings"), json_object_get(pass, "findings"));
+}
+
+static bool run_passes(struct cli *cli, const char *path, json_t *summary, struct err *e) {
+    int64_t total = 0;
+    bool ok = count_versions(cli, &total, e);
+    for (const char *cursor = ""; ok && cursor;) {
+        progress_show(cli->command->name, number_of(summary, "versions"), total);
+        json_t *pass = NULL;
+        ok = remote_step(cli, "POST", path, &cursor, &pass, e);
+        if (ok) add_pass(summary, pass);
+    }
+    progress_clear();
+    return ok;
+}
+
+/* Returns how many faults are left. */
+static size_t report(struct cli *cli, json_t *summary) {
+    static const struct column columns[] = {
+        {"FOUND", "kind"}, {"IN", "subject"}, {"MENDED", "mended"}, {"OUTCOME", "outcome"}, {0}};
+    json_t *findings = json_object_get(summary, "findings");
+    size_t found = json_array_size(findings);
+    size_t left = 0;
+    for (size_t i = 0; i < found; i++)
+        left += !json_is_true(json_object_get(json_array_get(findings, i), "mended"));
+    json_object_set_new(summary, "clean", json_boolean(found == 0));
+    if (output_as_json(cli, summary)) return left;
+
+    printf("Checked %lld versions and %lld files", number_of(summary, "versions"),
+           number_of(summary, "files"));
+    if (found == 0) puts(": all is in order.");
+    if (found > 0) printf(": %zu found, %zu mended.\n\n", found, found - left);
+    if (found > 0) output_table(cli, findings, columns, "");
+    return left;
+}
+
+static bool care(struct cli *cli, const char *path, bool faults_fail, struct err *e) {
+    json_t *summary = json_pack("{s[]}", "findings");
+    bool ok = run_passes(cli, path, summary, e);
+    if (ok && report(cli, summary) > 0 && faults_fail) cli->exit_status = EXIT_FAILED;
+    json_decref(summary);
+    return ok;
+}
+
+/* It has done its work even where it could only mark a loss; fsck is the one that judges. */
+bool reconcile_run(struct cli *cli, struct err *e) {
+    return care(cli, "/admin/reconcile", false, e);
+}
+
+bool fsck_run(struct cli *cli, struct err *e) {
+    return care(cli, cli_flag(cli, "--repair") ? "/admin/fsck?repair=true" : "/admin/fsck", true,
+                e);
+}
+
+bool rerender_run(struct cli *cli, struct err *e) {
+    json_t *started = NULL;
+    return remote_call(cli, "POST", "/admin/rerender", NULL, &started, e) &&
+           output_done(
+               cli, started,
+               "Transform revision %lld: the server renews the thumbnails of %lld photos in the "
+               "background, and serves the old ones until then.",
+               number_of(started, "revision"), number_of(started, "photos"));
+}

@@ -1,0 +1,7 @@
+/* A progress bar on standard error, if that is a terminal. */
+#pragma once
+
+#include <stdint.h>
+
+void progress_show(const char *label, int64_t done, int64_t total);
+void progress_clear(void);

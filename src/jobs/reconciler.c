@@ -1,0 +1,128 @@
+/* timer -> read (reader) -> check (disk) -> write (writer) -> timer */
+#include "jobs/reconciler.h"
+
+#include <stdlib.h>
+
+#include "app/pass.h"
+#include "base/id.h"
+
+#define CATCH_UP_MS 100
+#define RERENDER_FEED_MS (5 * SECOND_MS)
+
+struct reconciler {
+    struct library *library;
+    void (*on_pass)(void *);
+    void *context;
+    uv_timer_t timer;
+    bool is_closing;
+    struct pass_cursor cursor;
+
+    struct pass *pass; /* NULL between passes */
+    struct arena arena;
+    struct cause cause;
+    struct db_step step;
+    struct task task;
+};
+
+static void on_timer(uv_timer_t *timer);
+
+static void on_timer_closed(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+static void log_findings(const struct reconciler *r) {
+    for (const struct finding *f = r->pass->findings; f; f = f->next) {
+        /* A stray's name is anyone's text, so it is in the audit trail alone. */
+        LOG(f->is_mended ? LOG_INFO : LOG_WARN, "reconciled",
+            LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("kind", f->kind),
+            LOG_TEXT("photoId", id_is_valid(f->subject) ? f->subject : NULL),
+            LOG_TEXT("outcome", f->outcome));
+    }
+}
+
+static void end_pass(struct reconciler *r) {
+    const struct pass *pass = r->pass;
+    int64_t wait_ms = r->library->settings->reconcile_every_ms;
+    if (r->step.err.code != ERR_NONE) {
+        LOG(LOG_ERROR, "the reconciler's pass failed", LOG_TEXT("error", r->step.err.text));
+    } else if (!r->is_closing) {
+        log_findings(r);
+        r->cursor.version_key = LARGER(pass->next.version_key, 0);
+        r->cursor.shard = LARGER(pass->next.shard, 0);
+        if (pass->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);
+        if (pass->has_more_due) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
+    }
+    r->pass = NULL;
+    arena_release(&r->arena);
+
+    if (r->is_closing) {
+        uv_close((uv_handle_t *)&r->timer, on_timer_closed);
+        return;
+    }
+    uv_timer_start(&r->timer, on_timer, (uint64_t)wait_ms, 0);
+    r->on_pass(r->context);
+}
+
+static bool goes_on(struct reconciler *r) {
+    if (r->step.err.code == ERR_NONE && !r->is_closing) return true;
+    end_pass(r);
+    return false;
+}
+
+static bool run_write(struct db_step *step, struct db *db, struct err *e) {
+    return pass_write(db, CONTAINER_OF(step, struct reconciler, step)->pass, e);
+}
+
+static void on_written(struct db_step *step) {
+    end_pass(CONTAINER_OF(step, struct reconciler, step));
+}
+
+static void run_check(struct task *task, UNUSED void *thread_state) {
+    struct reconciler *r = CONTAINER_OF(task, struct reconciler, task);
+    if (pass_check(r->pass, &r->step.err)) r->step.err.code = ERR_NONE;
+}
+
+static void on_checked(struct task *task) {
+    struct reconciler *r = CONTAINER_OF(task, struct reconciler, task);
+    if (!goes_on(r)) return;
+    r->step.run = run_write;
+    r->step.done = on_written;
+    store_write(r->library->store, &r->step);
+}
+
+static bool run_read(struct db_step *step, struct db *db, struct err *e) {
+    return pass_read(db, CONTAINER_OF(step, struct reconciler, step)->pass, e);
+}
+
+static void on_read(struct db_step *step) {
+    struct reconciler *r = CONTAINER_OF(step, struct reconciler, step);
+    if (!goes_on(r)) return;
+    r->task = (struct task){.run = run_check, .done = on_checked};
+    pool_submit(r->library->disk, &r->task);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    struct reconciler *r = timer->data;
+    const char *id = id_new(&r->arena);
+    r->cause = (struct cause){"system", "reconciler", "(reconciler)", id, id};
+    r->pass = pass_new(r->library, &r->arena, PASS_ROUTINE);
+    r->pass->cursor = r->cursor;
+    r->step =
+        (struct db_step){.run = run_read, .done = on_read, .arena = &r->arena, .cause = &r->cause};
+    store_read(r->library->store, &r->step);
+}
+
+struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void *),
+                                   void *context) {
+    struct reconciler *r = HEAP_NEW(struct reconciler);
+    *r = (struct reconciler){.library = library, .on_pass = on_pass, .context = context};
+    uv_timer_init(library->loop, &r->timer);
+    r->timer.data = r;
+    uv_timer_start(&r->timer, on_timer, 0, 0);
+    return r;
+}
+
+void reconciler_close(struct reconciler *r) {
+    r->is_closing = true;
+    if (!r->pass) uv_close((uv_handle_t *)&r->timer, on_timer_closed);
+}

@@ -1,0 +1,12 @@
+/* Runs a routine pass (app/pass.h) at the start and then on a timer. On the loop only. */
+#pragma once
+
+#include "app/library.h"
+
+struct reconciler;
+
+/* `on_pass` is called after each pass, whether or not it worked. */
+struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void *), void *context);
+
+/* A pass that is under way ends after its current step. It then frees itself. */
+void reconciler_close(struct reconciler *reconciler);

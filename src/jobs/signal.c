@@ -1,0 +1,87 @@
+/* The consumer of ObjectCreated. A signal is evidence, never an order: what counts is the file.
+ *
+ * An upload that is transferred is committed, if it was reserved with "commit": "auto". One that
+ * still waits for its PUT may have had its file put in place by an outside agent, so that is looked
+ * for, and counts as the PUT if it has the reserved size. */
+#include "app/commit.h"
+#include "app/uploads.h"
+#include "jobs/job.h"
+
+struct signalled {
+    struct commit commit;
+    bool commits;
+
+    struct hold hold;
+    struct hash found; /* empty unless an agent's file is there */
+};
+
+static bool awaits_put(const struct version *v) {
+    return v->status == STATUS_UPLOADING && v->received_bytes == 0 &&
+           text_equal(v->door, DOOR_SIGNED_PUT);
+}
+
+static bool load(struct db *db, struct job *job, struct err *e) {
+    struct signalled *s = job->state;
+    s->commits = job->version.status == STATUS_TRANSFERRED && job->version.commits_on_signal;
+    s->commit = (struct commit){.upload = job->version, .rehashes = true};
+    return !s->commits || commit_read(db, &s->commit, e);
+}
+
+static bool check_upload(struct job *job, struct err *e) {
+    struct signalled *s = job->state;
+    return commit_check(job->services->library->blobs, &s->commit, e);
+}
+
+static bool look_for_file(struct job *job, struct err *e) {
+    struct signalled *s = job->state;
+    return blob_adopt(job->services->library->blobs, blob_of_version(&job->version), &s->found,
+                      e) ||
+           e->code == ERR_NOT_FOUND;
+}
+
+static bool on_wanted(UNUSED struct hold *hold, UNUSED enum manner manner) {
+    return true;
+}
+
+static void start(struct job *job) {
+    struct signalled *s = job->state;
+    const struct version *v = &job->version;
+    struct holds *holds = &job->services->library->holds;
+    s->hold = (struct hold){.name = v->upload_id, .on_wanted = on_wanted};
+
+    /* A PUT that is under way will send a signal of its own. */
+
+    if (awaits_put(v) && hold_take(holds, &s->hold, MANNER_POLITE) == HOLD_GRANTED) {
+        job_on_disk(job, look_for_file, job_finish);
+        return;
+    }
+    hold_release(holds, &s->hold);
+    if (s->commits) {
+        job_on_disk(job, check_upload, job_finish);
+    } else {
+        job_finish(job);
+    }
+}
+
+static bool record(struct db *db, struct job *job, struct err *e) {
+    struct signalled *s = job->state;
+    struct version *v = &job->version;
+    if (s->commits) return commit_write(db, &s->commit, e);
+    if (!*s->found.hex || !awaits_put(v)) return true;
+    return upload_record_bytes(db, v, (struct blob){v->storage_key, v->size_bytes, s->found.hex},
+                               e) &&
+           upload_signal(db, NULL, v->storage_key, e);
+}
+
+static void release(struct job *job) {
+    struct signalled *s = job->state;
+    hold_release(&job->services->library->holds, &s->hold);
+}
+
+const struct consumer signal_consumer = {
+    .state_size = sizeof(struct signalled),
+    .load = load,
+    .start = start,
+    .record = record,
+    .release = release,
+};

@@ -1,0 +1,92 @@
+#include "store/invariants.h"
+
+#include "store/connection.h"
+#include "store/query.h"
+
+#define DIFFERENCE(a, b) \
+    "SELECT * FROM (" a " EXCEPT " b ") UNION SELECT * FROM (" b " EXCEPT " a ")"
+#define TRUE_STATUS_COUNTS "SELECT status, count(*) FROM versions GROUP BY 1"
+#define TRUE_MONTH_COUNTS \
+    "SELECT owner_key, strftime('%Y-%m', sort_ms / 1000, 'unixepoch') AS month, status, count(*)" \
+    " FROM photos WHERE deleted_ms IS NULL GROUP BY 1, 2, 3"
+#define TRUE_USED_BYTES \
+    "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
+    " WHERE p.owner_key = users.key AND storage_key NOT NULL)"
+#define CURRENT_STATUS \
+    "(SELECT status FROM versions WHERE photo_key = photos.key AND number = current_number)"
+#define STORED_ORIGINALS \
+    "SELECT sha256, size_bytes FROM versions WHERE storage_key GLOB 'originals/*'"
+#define UNUSED_BLOBS \
+    "FROM blobs WHERE sha256 NOT IN (SELECT sha256 FROM (" STORED_ORIGINALS "))" \
+    " AND sha256 NOT IN (SELECT substr(storage_key, -64) FROM tombstones)"
+
+/* clang-format off */
+const struct invariant invariants[] = {
+    {"database_damaged",
+     "SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'",
+     NULL},
+    {"dangling_reference",
+     "SELECT \"table\" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check",
+     NULL},
+    {"photo_without_version",
+     "SELECT 'photo ' || id FROM photos WHERE " CURRENT_STATUS " IS NULL",
+     NULL},
+    {"photo_status_differs",
+     "SELECT 'photo ' || id FROM photos WHERE status != " CURRENT_STATUS,
+     "UPDATE photos SET status = " CURRENT_STATUS " WHERE status != " CURRENT_STATUS},
+    {"stale_version_is_live",
+     "SELECT 'upload ' || upload_id FROM versions v JOIN photos p ON p.key = photo_key"
+     " WHERE (v.status = 'ready' AND number != current_number)"
+     " OR (v.status = 'superseded' AND number >= current_number)",
+     NULL},
+    {"bytes_in_wrong_place",
+     "SELECT 'upload ' || upload_id FROM versions WHERE NOT coalesce(CASE"
+     " WHEN status IN ('rejected', 'expired', 'cancelled', 'duplicate') THEN storage_key IS NULL"
+     " WHEN status IN ('uploading', 'transferred', 'scanning') THEN storage_key GLOB 'quarantine/*'"
+     " WHEN status IN ('failed', 'superseded') AND storage_key GLOB 'quarantine/*' THEN true"
+     " ELSE storage_key = printf('originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)"
+     " END, false)",
+     NULL},
+    {"original_without_clean_scan",
+     "SELECT 'upload ' || upload_id FROM versions v WHERE storage_key GLOB 'originals/*'"
+     " AND NOT EXISTS (SELECT 1 FROM scans WHERE version_key = v.key AND verdict = 'clean')",
+     NULL},
+    {"original_not_listed",
+     "SELECT sha256 FROM (" STORED_ORIGINALS " EXCEPT SELECT * FROM blobs)",
+     "INSERT OR REPLACE INTO blobs " STORED_ORIGINALS},
+    {"listed_original_unused",
+     "SELECT sha256 " UNUSED_BLOBS,
+     "DELETE " UNUSED_BLOBS},
+    {"event_not_published",
+     "SELECT 'event ' || event_id FROM outbox WHERE published_ms IS NULL",
+     "UPDATE outbox SET published_ms = NULL WHERE published_ms IS NULL"}, /* wakes the relay */
+    {"dead_letter_for_live_job",
+     "SELECT 'dead letter ' || id FROM dead_letters d JOIN inbox i ON i.key = inbox_key"
+     " WHERE d.state = 'open' AND i.state != 'dead'",
+     "UPDATE dead_letters SET state = 'obsolete' WHERE state = 'open'"
+     " AND (SELECT state FROM inbox WHERE key = inbox_key) != 'dead'"},
+    {"status_count_differs",
+     "SELECT DISTINCT status FROM ("
+     DIFFERENCE(TRUE_STATUS_COUNTS, "SELECT * FROM status_counts WHERE versions != 0") ")",
+     "DELETE FROM status_counts; INSERT INTO status_counts " TRUE_STATUS_COUNTS},
+    {"month_count_differs",
+     "SELECT DISTINCT month FROM ("
+     DIFFERENCE(TRUE_MONTH_COUNTS, "SELECT * FROM month_counts WHERE photos != 0") ")",
+     "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
+    {"used_bytes_differ",
+     "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
+     "UPDATE users SET used_bytes = " TRUE_USED_BYTES},
+    {0},
+};
+/* clang-format on */
+
+bool invariant_check(struct db *db, const struct invariant *invariant, const char **breaches,
+                     size_t most, size_t *count, struct err *e) {
+    struct query q = query_open(db, invariant->breaches, NULL, 1);
+    for (*count = 0; *count < most && query_next(&q); ++*count) breaches[*count] = col_text(&q);
+    return query_close(&q, e);
+}
+
+bool invariant_repair(struct db *db, const struct invariant *invariant, struct err *e) {
+    return db_run_script(db, invariant->repair, e);
+}

@@ -1,0 +1,42 @@
+#include "store/tombstones.h"
+
+#include "store/query.h"
+
+bool tombstones_insert(struct db *db, const char *storage_key, const char *sha256, struct err *e) {
+    return RUN(db, e, "INSERT INTO tombstones (storage_key, sha256) VALUES (?, ?)",
+               TEXT(storage_key), TEXT(sha256));
+}
+
+bool tombstones_insert_stray(struct db *db, const char *storage_key, struct err *e) {
+    return RUN(db, e, "INSERT INTO tombstones (storage_key, is_stray) VALUES (?, true)",
+               TEXT(storage_key));
+}
+
+bool tombstones_has(struct db *db, const char *storage_key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM tombstones WHERE storage_key = ?", TEXT(storage_key)), has, e);
+}
+
+/* Jobs write only outside quarantine, so a file inside it needs no pin. */
+bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
+                     struct err *e) {
+    struct query q =
+        QUERY(db, "SELECT storage_key, is_stray FROM tombstones t"
+                  " WHERE storage_key GLOB 'quarantine/*' OR NOT EXISTS ("
+                  "   SELECT 1 FROM tombstones same CROSS JOIN versions v USING (sha256)"
+                  "   CROSS JOIN inbox INDEXED BY inbox_by_version ON version_key = v.key"
+                  "   WHERE same.storage_key = t.storage_key AND state = 'running')");
+    for (*count = 0; *count < most && query_next(&q); ++*count) {
+        list[*count].storage_key = col_text(&q);
+        list[*count].is_stray = col_int(&q);
+    }
+    return query_close(&q, e);
+}
+
+bool tombstones_delete(struct db *db, const char *storage_key, bool is_gone, struct err *e) {
+    return RUN(db, e, "DELETE FROM tombstones WHERE storage_key = ?", TEXT(storage_key)) &&
+           (!is_gone || RUN(db, e,
+                            "DELETE FROM blobs WHERE sha256 = substr(?1, -64) AND ?1 = printf("
+                            "'originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)",
+                            TEXT(storage_key)));
+}
