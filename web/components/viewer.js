@@ -63,6 +63,9 @@ function tieToTiles(swipe) {
 function addControls(swipe) {
   const controls = document.createElement('div');
   controls.className = 'viewer-controls pswp__hide-on-close';
+  // Moving on while PhotoSwipe is still opening would leave a slide hidden for good.
+  controls.inert = true;
+  swipe.on('openingAnimationEnd', () => controls.removeAttribute('inert'));
   swipe.on('firstUpdate', () => {
     swipe.element?.setAttribute('aria-label', 'Photo viewer');
     swipe.element?.setAttribute('aria-modal', 'true');

@@ -12,6 +12,7 @@
 
 const GAP = 4;
 const LABEL_HEIGHT = 40;
+const LEAST_HEIGHT = 90; // keeps a narrow tile wide enough for a finger
 const MOST_STRETCH = 2; // of the ideal height; past it a row is left short instead
 
 /** @param {number} width */
@@ -22,7 +23,7 @@ const fillingHeight = (row, width) =>
   (width - GAP * (row.length - 1)) / row.reduce((sum, shape) => sum + shape.ratio, 0);
 
 /** @param {Shape[]} row */
-const leastHeight = (row) => Math.max(...row.map((shape) => shape.minHeight ?? 0));
+const leastHeight = (row) => Math.max(...row.map((shape) => shape.minHeight ?? LEAST_HEIGHT));
 
 /**
  * Takes shapes into a row for as long as that brings its height nearer the ideal.
