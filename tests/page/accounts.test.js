@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { expect } from '../support/client.js';
+import { eicar, uniqueJpeg } from '../support/fixtures.js';
+import { PHONE, startServer, startSignedIn, Visit } from './browser.js';
+
+test('the first run leads from the printed link to a gallery', async (t) => {
+  const app = await startServer(t);
+  const visit = await Visit.open(t, app);
+  const { page } = visit;
+  const link = new URL(app.setupUrl);
+
+  await visit.goto();
+  await visit.sees('link that the server printed');
+  assert.equal(await page.evaluate(() => isSecureContext), false);
+  await visit.assertAccessible();
+
+  await visit.goto(link.pathname + link.hash);
+  await visit.button('Create account').waitFor();
+  await visit.assertAccessible();
+  await visit.submit('Create account', 'ann');
+  await visit.sees('No photos yet');
+  assert.equal(page.url(), `${visit.origin}/`);
+  await visit.assertAccessible();
+
+  const files = { 'heron.jpg': uniqueJpeg(), 'egret.jpg': uniqueJpeg(), 'eicar.com': eicar() };
+  await visit.drop(visit.save(files));
+  await visit.sees('2 added · 1 blocked');
+  await visit.sees('Upload blocked', visit.problem('eicar.com'));
+  await visit.thumbnail('heron.jpg');
+  await visit.assertAccessible();
+
+  await visit.button('Done').click();
+  await visit.thumbnail('egret.jpg');
+  await page.reload();
+  await visit.thumbnail('heron.jpg');
+  assert.equal(await visit.tiles.count(), 3);
+  await visit.assertAccessible();
+
+  const elsewhere = visit.requests.filter((it) => new URL(it.url()).origin !== visit.origin);
+  assert.deepEqual(elsewhere, []);
+});
+
+test('a wrong link makes no account, and a used one leads to the sign-in', async (t) => {
+  const app = await startServer(t);
+  const visit = await Visit.open(t, app, PHONE);
+  const { hash } = new URL(app.setupUrl);
+  visit.expectErrors(/status of 403/);
+
+  await visit.goto('/setup#wrong');
+  await visit.submit('Create account', 'ann');
+  assert.match(await visit.page.getByRole('alert').innerText(), /link/);
+  assert.equal(app.count('users'), 0);
+
+  await visit.goto(`/setup${hash}`);
+  await visit.submit('Create account', 'ann');
+  await visit.sees('No photos yet');
+
+  const latecomer = await Visit.open(t, app);
+  await latecomer.goto(`/setup${hash}`);
+  await latecomer.button('Sign in').waitFor();
+});
+
+test('signing out leaves nothing for the next person, and a wrong password says so', async (t) => {
+  const { app, visit, page } = await startSignedIn(t);
+  await app.addUser('bob', { password: true });
+  await visit.pick({ 'private.jpg': uniqueJpeg() });
+  await visit.thumbnail('private.jpg');
+
+  await page.getByLabel('Account').click();
+  await visit.assertAccessible();
+  await visit.button('Sign out').click();
+  visit.expectErrors(/status of 401/);
+  await visit.submit('Sign in', 'bob', 'not the password');
+  assert.match(await page.getByRole('alert').innerText(), /password/);
+  await visit.assertAccessible();
+
+  await visit.submit('Sign in', 'bob');
+  await visit.sees('No photos yet');
+});
+
+test('only admins are warned that real malware will not be caught', async (t) => {
+  const { app, visit, page } = await startSignedIn(t, { admin: true });
+  const { warnings } = expect(200, await (await app.signIn('ann')).get('/session'));
+  assert.ok(warnings.some(({ code }) => code === 'baseline_signatures_only'));
+  assert.deepEqual(
+    await page.getByRole('note').allTextContents(),
+    warnings.map(({ message }) => message.replaceAll('`', '')),
+  );
+
+  await app.addUser('bob', { password: true });
+  await visit.signIn('bob');
+  assert.equal(await page.getByRole('note').count(), 0);
+});
+
+test('a session or a list that cannot be loaded can be tried again', async (t) => {
+  const { visit, page } = await startSignedIn(t);
+  visit.expectErrors(/ERR_FAILED/);
+
+  for (const address of [/\/session$/, /\/photos\?/]) {
+    await visit.sees('No photos yet');
+    await page.route(address, (route) => route.abort());
+    await page.reload();
+    await visit.sees('could not be reached');
+    await visit.assertAccessible();
+    await page.unroute(address);
+    await visit.button('Try again').click();
+  }
+  await visit.sees('No photos yet');
+});

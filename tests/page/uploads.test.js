@@ -1,0 +1,212 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { Client, expect } from '../support/client.js';
+import { corpus, eicar, needsCorpus, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { until } from '../support/wait.js';
+import { PHONE, startSignedIn } from './browser.js';
+
+const MB = 1 << 20;
+const SERVER_AWAY = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE/;
+const SCANS_WAIT = { require_official_signatures: true };
+
+const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
+const uploadsOf = (visit) => visit.requests.filter((request) => request.method() === 'PUT');
+const pollsOf = (visit) =>
+  visit.requests.flatMap((it) => new URL(it.url()).searchParams.get('ids') ?? []);
+
+async function limitUploads({ devtools }, uploadThroughput) {
+  const conditions = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput };
+  await devtools.send('Network.enable');
+  await devtools.send('Network.emulateNetworkConditions', conditions);
+}
+
+function letScansRun(visit) {
+  visit.expectErrors(SERVER_AWAY);
+  visit.app.settings.require_official_signatures = false;
+  return visit.app.restart();
+}
+
+test('a tile shows a preview and progress, then scanning, then the thumbnail', async (t) => {
+  const { visit, page } = await startSignedIn(t, { settings: SCANS_WAIT });
+  await limitUploads(visit, MB / 8);
+  await visit.pick({ 'heron.jpg': paddedJpeg(4 * MB) });
+
+  await visit.picture(visit.tiles, /^blob:/);
+  await visit.sees(/Uploading [1-9]\d?%/);
+  assert.ok(await page.getByRole('progressbar').evaluate((bar) => bar.value > 0));
+  const place = await visit.tiles.boundingBox();
+
+  await limitUploads(visit, -1);
+  await visit.sees('Scanning');
+  await visit.assertAccessible();
+
+  await letScansRun(visit);
+  await visit.thumbnail('heron.jpg');
+  assert.deepEqual(await visit.tiles.boundingBox(), place);
+});
+
+test('one poll covers every unfinished tile, and stops when none is left', async (t) => {
+  const { visit, page } = await startSignedIn(t, {
+    settings: SCANS_WAIT,
+    prepare: (ann) => ann.upload(uniqueJpeg(), 'from-curl.jpg'),
+  });
+  await page.clock.install();
+  await visit.pick(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.jpg`, uniqueJpeg()])));
+  await until('a poll names all six', () => pollsOf(visit).at(-1)?.split(',').length === 6);
+
+  await letScansRun(visit);
+  await visit.sees('5 added');
+  await visit.thumbnail('from-curl.jpg');
+  const polls = pollsOf(visit).length;
+  await page.clock.runFor(60_000);
+  await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
+  assert.equal(pollsOf(visit).length, polls);
+  assert.ok(!visit.requests.some((request) => /\/photos\/[^/]+$/.test(request.url())));
+});
+
+test('malware is blocked, cannot be fetched or retried, and can be dismissed', async (t) => {
+  const { ann, visit } = await startSignedIn(t, { device: PHONE });
+  await visit.pick({ 'holiday.jpg': eicar() });
+  const tile = visit.problem('holiday.jpg');
+  await visit.sees('Upload blocked', tile);
+  assert.deepEqual(await tile.locator('a, button').allInnerTexts(), ['Dismiss']);
+
+  await visit.button('Dismiss').click();
+  await visit.sees('No photos yet');
+  assert.deepEqual(expect(200, await ann.get('/photos?status=rejected')), []);
+});
+
+test('a truncated picture gives its reason, its original, and another try', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const bytes = truncatedJpeg();
+  await visit.pick({ 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
+  await visit.sees('1 added · 1 failed');
+
+  const [photo] = expect(200, await ann.get('/photos?status=failed'));
+  const tile = visit.problem('half.jpg');
+  await visit.sees(photo.message, tile);
+  assert.ok(await tile.evaluate((card) => card.scrollHeight <= card.clientHeight), 'it all fits');
+  await visit.assertAccessible();
+  assert.deepEqual(await visit.download(tile.getByRole('link')), { name: 'half.jpg', bytes });
+
+  const answer = page.waitForResponse(/\/retry$/);
+  await visit.button('Try again').click();
+  assert.equal((await answer).status(), 202);
+  await visit.sees('Incomplete file', tile);
+});
+
+test('"Try again" brings the thumbnail once the cause is gone', async (t) => {
+  const { app, visit } = await startSignedIn(t, {
+    settings: { max_side: 100 },
+    prepare: (ann) => ann.add(uniqueJpeg(), 'wide.jpg'),
+  });
+  await visit.sees('Picture too large');
+  delete app.settings.max_side;
+  await app.restart();
+  await visit.button('Try again').click();
+  await visit.thumbnail('wide.jpg');
+});
+
+test('a file over the limit and a folder are named as such and never sent', async (t) => {
+  const settings = { max_post: '1M', max_upload: '1M' };
+  const { app, visit } = await startSignedIn(t, { settings });
+  const atLimit = paddedJpeg(MB).subarray(0, MB);
+  const files = visit.save({ 'big.jpg': paddedJpeg(2 * MB), 'fits.jpg': atLimit });
+  await visit.drop([...files, app.signatureDir]);
+
+  await visit.sees('2 MB, which is over the limit of 1 MB', visit.problem('big.jpg'));
+  await visit.sees('This is a folder', visit.problem('signatures'));
+  await visit.thumbnail('fits.jpg');
+  assert.equal(uploadsOf(visit).length, 1);
+  assert.equal(await visit.button('Try again').count(), 0);
+});
+
+test('an empty file and a full disk are explained in the server’s words', async (t) => {
+  const { app, ann, visit } = await startSignedIn(t);
+  visit.expectErrors(/status of (400|507)/);
+  await visit.pick({ 'empty.jpg': '' });
+  await visit.sees((await ann.upload('')).json.detail, visit.problem('empty.jpg'));
+
+  app.settings.min_free = '1000000G';
+  await app.restart();
+  await visit.pick({ 'heron.jpg': uniqueJpeg() });
+  await visit.sees(/disk/, visit.problem('heron.jpg'));
+  assert.equal(await visit.button('Try again').count(), 1);
+});
+
+test('a 413 in mid-upload reaches the page as an answer', async (t) => {
+  const { app, visit } = await startSignedIn(t);
+  await visit.sees('No photos yet');
+  Object.assign(app.settings, { max_post: '1M', max_upload: '1M' });
+  await app.restart();
+
+  visit.expectErrors(/status of 413/);
+  await visit.pick({ 'big.jpg': paddedJpeg(64 * MB) });
+  await visit.sees('File too large', visit.problem('big.jpg'));
+});
+
+test('a 401 in mid-upload reaches the page as an answer, and signs out', async (t) => {
+  const { app, visit, page } = await startSignedIn(t);
+  await visit.sees('No photos yet');
+  const [{ name, value }] = await page.context().cookies();
+  expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
+
+  visit.expectErrors(/status of 401/);
+  await visit.pick({ 'big.jpg': paddedJpeg(64 * MB) });
+  await visit.sees('Your session has ended');
+});
+
+test('a failed transfer can be tried again', async (t) => {
+  const { app, visit } = await startSignedIn(t);
+  await visit.sees('No photos yet');
+  await app.stop();
+  visit.expectErrors(SERVER_AWAY);
+  await visit.pick({ 'heron.jpg': uniqueJpeg() });
+  await visit.sees('could not be reached', visit.problem('heron.jpg'));
+
+  await app.start();
+  await visit.button('Try again').click();
+  await visit.thumbnail('heron.jpg');
+});
+
+test('a duplicate says so and makes no second tile', async (t) => {
+  const [old, fresh, trashed] = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
+  const { visit } = await startSignedIn(t, {
+    async prepare(ann) {
+      await ann.add(old, 'old.jpg');
+      expect(204, await ann.delete(`/photos/${(await ann.add(trashed, 'trashed.jpg')).id}`));
+    },
+  });
+  await visit.pick({ 'a.jpg': old, 'b.jpg': fresh, 'c.jpg': fresh, 'd.jpg': trashed });
+  await visit.sees('1 added · 2 already in your library · 1 restored from the trash');
+  await visit.sees('Already in your library', visit.tiles.filter({ has: visit.button('old.jpg') }));
+  assert.equal(await visit.tiles.count(), 3);
+
+  await visit.button('Done').click();
+  await visit.thumbnail('trashed.jpg');
+  assert.equal(await visit.tiles.count(), 3);
+});
+
+test('an undated picture sorts by its file’s own time', async (t) => {
+  const { visit, page } = await startSignedIn(t);
+  const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
+  fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
+  await visit.drop([file]);
+  await visit.button('Done').click();
+  await page.getByRole('heading', { name: 'May 2011' }).waitFor();
+});
+
+test('dropped camera photos become a gallery', needsCorpus, async (t) => {
+  const { visit } = await startSignedIn(t);
+  const folder = path.join(corpus, 'camera');
+  const names = fs.readdirSync(folder);
+  await visit.drop(names.map((name) => path.join(folder, name)));
+  await visit.sees(`${names.length} added`);
+  await visit.button('Done').click();
+  for (const name of names) {
+    await visit.button(name).scrollIntoViewIfNeeded();
+    await visit.thumbnail(name);
+  }
+});
