@@ -39,14 +39,16 @@ static bool run_in_savepoint(struct db *db, struct db_step *step, struct err *e)
 /* One transaction and one sync for all. Returns whether it made any change durable. */
 static bool transact(struct writer *writer, struct task *first) {
     struct db *db = writer->db;
-    int64_t changes_before = sqlite3_total_changes64(db->handle);
+    bool has_changes = false;
     struct err e = {0};
     bool ok = RUN(db, &e, "BEGIN IMMEDIATE");
     for (struct task *task = first; ok && task; task = task->next) {
+        int64_t changes_before = sqlite3_total_changes64(db->handle); /* counts undone ones too */
         ok = run_in_savepoint(db, step_of(task), &e);
+        has_changes |= step_of(task)->err.code == ERR_NONE &&
+                       sqlite3_total_changes64(db->handle) != changes_before;
     }
 
-    bool has_changes = sqlite3_total_changes64(db->handle) != changes_before;
     ok = ok && (!has_changes || (relay_publish(db, &e) && SYS("db.commit", 0, &e))) &&
          steady_save(db, has_changes, &e) && RUN(db, &e, "COMMIT");
     if (ok) return has_changes;

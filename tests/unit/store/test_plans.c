@@ -1,0 +1,143 @@
+/* No query that runs for each photo or request reads a whole table that grows. The steps call
+ * them, which leaves them in the connection's cache, where their plans are then examined. */
+#include <string.h>
+
+#include "rig.h"
+#include "store/attempts.h"
+#include "store/connection.h"
+#include "store/dead_letters.h"
+#include "store/files.h"
+#include "store/outbox.h"
+#include "store/photos.h"
+#include "store/renditions.h"
+#include "store/scans.h"
+#include "store/sessions.h"
+#include "store/tokens.h"
+#include "store/versions.h"
+
+static struct version upload;
+
+static bool accept_an_upload(struct db *db, struct err *e) {
+    struct version twin;
+    struct token token = {.hash = "none"};
+    int64_t user_key = 0;
+    return tokens_find(db, &token, e) && sessions_find(db, "none", &user_key, e) &&
+           add_owner(db, "ann", e) && add_upload(db, 1, &upload, e) &&
+           versions_find_twin(db, &upload, &twin, e) &&
+           outbox_append(db, EVENT_SCAN_REQUESTED, &upload, json_object(), e);
+}
+
+static bool run_its_job(struct db *db, struct err *e) {
+    struct inbox_row row;
+    struct inbox_row other;
+    struct lane_depth depth;
+    struct failure failure = {.class = FAILURE_PERMANENT};
+    const char *summary = NULL;
+    int64_t wait_ms = 0;
+    int64_t counts[FAILURE_CLASS_COUNT];
+    return inbox_wake_due(db, e) && inbox_find_lapsed(db, 0, &other, e) &&
+           inbox_find_ready(db, LANE_SCAN, 0, &row, e) && attempts_start(db, &row, e) &&
+           inbox_save(db, &row, INBOX_RUNNING, 1, e) && inbox_renew(db, &row, 1, e) &&
+           inbox_time_to_next(db, &wait_ms, e) && inbox_measure(db, LANE_SCAN, &depth, e) &&
+           inbox_find(db, row.key, &other, e) && inbox_find_open(db, upload.key, &other, e) &&
+           inbox_find_dead(db, upload.key, &other, e) &&
+           attempts_end(db, &row, OUTCOME_FAILED, &failure, &summary, e) &&
+           dead_letters_insert(db, "id", &row, &failure, e) && dead_letters_count(db, counts, e) &&
+           dead_letters_close(db, row.key, "replayed", e);
+}
+
+static bool record_results(struct db *db, struct err *e) {
+    const struct blob blob = {"key", 1, "hash"};
+    struct blob found;
+    return versions_find(db, upload.key, &upload, e) && scans_insert(db, &upload, NULL, "", e) &&
+           renditions_replace(db, &upload, (struct blob[]){blob, blob, blob}, e) &&
+           renditions_find(db, &upload, 0, &found, e) &&
+           versions_save(db, &upload, upload.status, e);
+}
+
+static bool browse(struct db *db, struct err *e) {
+    const struct photo_filter filters[] = {
+        {.statuses = 1, .limit = 1}, {.statuses = 3, .limit = 1}, {.ids = "[]", .limit = 1}};
+    struct photo_view view;
+    size_t count = 0;
+    bool has_work = false;
+    for (size_t i = 0; i < COUNT(filters); i++) {
+        if (!photos_list(db, &filters[i], &view, &count, e)) return false;
+    }
+    return photos_find(db, upload.photo.id, 1, &view, e) &&
+           inbox_has_work_for_photo(db, upload.photo.key, &has_work, e);
+}
+
+static bool delete_it(struct db *db, struct err *e) {
+    struct tombstone tombstone;
+    size_t count = 0;
+    bool is_referenced = false;
+    return photos_set_in_trash(db, &upload.photo, true, e) && photos_delete(db, &upload.photo, e) &&
+           tombstones_list(db, &tombstone, 1, &count, e) &&
+           files_is_referenced(db, tombstone.storage_key, &is_referenced, e) &&
+           tombstones_delete(db, &tombstone, true, e);
+}
+
+/* What may be read whole: work that is pending, and a request's own ids. */
+static bool is_bounded(const char *line, const char *sql) {
+    static const char *const small[] = {
+        "outbox_unpublished", "dead_letters_open", "inbox_delayed", "inbox_running",
+        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",
+    };
+    for (size_t i = 0; i < COUNT(small); i++) {
+        if (strstr(line, small[i])) return true;
+    }
+    if (strstr(line, "TEMP B-TREE")) {
+        return strstr(sql, "json_each") || strstr(sql, "v.sha256 = ?") ||
+               strstr(sql, "FROM dead_letters");
+    }
+    if (text_equal(line, "SCAN t")) return strstr(sql, "FROM tombstones t");
+    return !text_after(line, "SCAN") && !strstr(line, "AUTOMATIC");
+}
+
+static int statements_examined;
+static int unbounded_lines;
+
+static int examine_line(void *sql, UNUSED int count, char **columns, UNUSED char **names) {
+    if (is_bounded(columns[3], sql)) return 0;
+    print_error("%s\n    in %s\n", columns[3], (const char *)sql);
+    unbounded_lines++;
+    return 0;
+}
+
+static bool examine_plans(struct db *db, struct err *e) {
+    for (size_t i = 0; i < STATEMENT_SLOTS; i++) {
+        const char *sql = db->cache[i].sql;
+        if (!sql || strstr(sql, "schema") || text_after(sql, "PRAGMA")) continue;
+        char *explain = arena_printf(db_arena(db), "EXPLAIN QUERY PLAN %s", sql);
+        if (sqlite3_exec(db->handle, explain, examine_line, explain, NULL)) return db_fail(db, e);
+        statements_examined++;
+    }
+    return true;
+}
+
+static void test_hot_queries_use_indexes(UNUSED void **state) {
+    write_fn *steps[] = {accept_an_upload, run_its_job, record_results,
+                         browse,           delete_it,   examine_plans};
+    for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
+    assert_in_range(statements_examined, 40, STATEMENT_SLOTS);
+    assert_int_equal(unbounded_lines, 0);
+}
+
+/* Plans leave out what a deletion looks up in other tables. */
+static void test_every_foreign_key_has_an_index(UNUSED void **state) {
+    assert_int_equal(
+        rig_number("SELECT count(*) FROM sqlite_schema t, pragma_foreign_key_list(t.name) f"
+                   " WHERE NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) l,"
+                   "   pragma_index_info(l.name) c"
+                   "   WHERE NOT l.partial AND c.seqno = 0 AND c.name = f.\"from\")"),
+        0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_hot_queries_use_indexes),
+        RIG_TEST(test_every_foreign_key_has_an_index),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,116 @@
+/* Batches: what a failure takes with it, what is announced, and how large the log gets. */
+#include <stdatomic.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "rig.h"
+#include "store/connection.h"
+#include "store/query.h"
+
+static bool add_a_row(struct db *db, struct err *e) {
+    return RUN(db, e, "INSERT INTO tombstones (storage_key) VALUES ('row')");
+}
+
+static bool add_a_row_and_fail(struct db *db, struct err *e) {
+    return add_a_row(db, e) && fail(e, ERR_CONFLICT, "on second thoughts");
+}
+
+static bool roll_back_silently(struct db *db, struct err *e) {
+    return RUN(db, e, "ROLLBACK");
+}
+
+/* SQLite treats this limit as a full disk, and ends the transaction in the same way. */
+static bool fill_the_disk(struct db *db, struct err *e) {
+    struct err ignored;
+    bool ok = RUN(db, e, "PRAGMA max_page_count = 1") &&
+              RUN(db, e, "INSERT INTO blobs VALUES (hex(zeroblob(100000)), 1)");
+    return RUN(db, &ignored, "PRAGMA max_page_count = 1000000") && ok;
+}
+
+static bool spoil_the_commit(struct db *db, struct err *e) {
+    return db_run_script(
+        db, "PRAGMA defer_foreign_keys = ON; INSERT INTO sessions VALUES ('a', 999, 0, 0)", e);
+}
+
+static void test_a_failing_step_rolls_back_only_itself(UNUSED void **state) {
+    enum err_code codes[3];
+    rig_write_batch((write_fn *[]){add_a_row, add_a_row_and_fail, add_a_row}, 3, codes);
+    assert_memory_equal(codes, ((enum err_code[]){ERR_NONE, ERR_CONFLICT, ERR_NONE}), sizeof codes);
+    assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), 2);
+    assert_int_equal(rig.commits, 1);
+}
+
+/* Else a step that always fails would wake the runner, and so itself, without end. */
+static void test_changes_that_were_undone_are_not_announced(UNUSED void **state) {
+    enum err_code code = ERR_NONE;
+    rig_write_batch((write_fn *[]){add_a_row_and_fail}, 1, &code);
+    assert_int_equal(code, ERR_CONFLICT);
+    assert_int_equal(rig.commits, 0);
+}
+
+static void test_a_lost_transaction_fails_the_whole_batch(UNUSED void **state) {
+    const struct {
+        write_fn *step;
+        enum err_code code;
+    } losses[] = {
+        {roll_back_silently, ERR_IO}, {fill_the_disk, ERR_FULL}, {spoil_the_commit, ERR_IO}};
+    for (size_t i = 0; i < COUNT(losses); i++) {
+        enum err_code codes[3];
+        rig_write_batch((write_fn *[]){add_a_row, losses[i].step, add_a_row}, 3, codes);
+        for (size_t j = 0; j < COUNT(codes); j++) assert_int_equal(codes[j], losses[i].code);
+        assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), 0);
+    }
+    assert_int_equal(rig.commits, 0);
+    rig_write(add_a_row);
+    assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), 1);
+}
+
+static atomic_int writes_left;
+static int64_t largest_log_bytes;
+
+/* It keeps its snapshot until two more writes are done, unless the writer is waiting for it. */
+static bool read_slowly(UNUSED struct db_step *step, struct db *db, struct err *e) {
+    int until_left = LARGER(writes_left - 2, 0);
+    bool ok = RUN(db, e, "SELECT count(*) FROM users");
+    for (int ms = 0; ms < 200 && writes_left > until_left; ms++) usleep(1000);
+    return ok;
+}
+
+static void on_read(struct db_step *step) {
+    if (writes_left > 0) store_read(rig.store, step);
+}
+
+static bool write_half_a_megabyte(UNUSED struct db_step *step, struct db *db, struct err *e) {
+    return RUN(db, e, "REPLACE INTO meta VALUES ('filler', randomblob(512 * 1024))");
+}
+
+static void on_written(struct db_step *step) {
+    struct stat log = {0};
+    fstatat(rig.folder_fd, STORE_FILE "-wal", &log, 0);
+    largest_log_bytes = LARGER(largest_log_bytes, log.st_size);
+    if (step->err.code != ERR_NONE) largest_log_bytes = INT64_MAX;
+    if (--writes_left > 0) store_write(rig.store, step);
+}
+
+static void test_the_log_stays_bounded_under_overlapping_readers(UNUSED void **state) {
+    struct db_step reads[4];
+    struct db_step write = {.run = write_half_a_megabyte, .done = on_written};
+    writes_left = 120;
+    for (size_t i = 0; i < COUNT(reads); i++) {
+        reads[i] = (struct db_step){.run = read_slowly, .done = on_read};
+        store_read(rig.store, &reads[i]);
+    }
+    store_write(rig.store, &write);
+    uv_run(&rig.loop, UV_RUN_DEFAULT);
+    assert_in_range(largest_log_bytes, 8 * MIB, 18 * MIB);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_a_failing_step_rolls_back_only_itself),
+        RIG_TEST(test_changes_that_were_undone_are_not_announced),
+        RIG_TEST(test_a_lost_transaction_fails_the_whole_batch),
+        RIG_TEST(test_the_log_stays_bounded_under_overlapping_readers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
