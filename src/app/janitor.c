@@ -37,6 +37,7 @@ static bool set_aside_if_unknown(void *context, const char *key, struct err *e) 
     const struct sweep *sweep = context;
     bool is_known = false;
     return files_is_referenced(sweep->db, key, &is_known, e) &&
+           (is_known || tombstones_include(sweep->db, key, &is_known, e)) &&
            (is_known ||
             (blob_move_to_lost_and_found(sweep->blobs, key, e) &&
              audit_add(sweep->db, "file.set_aside", text_repair(db_arena(sweep->db), key, 300),

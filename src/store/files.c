@@ -25,6 +25,12 @@ bool tombstones_insert(struct db *db, const char *storage_key, const char *sha25
                TEXT(storage_key), TEXT(sha256));
 }
 
+bool tombstones_include(struct db *db, const char *storage_key, bool *is_included, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM tombstones WHERE storage_key = ?", TEXT(storage_key)), is_included,
+        e);
+}
+
 /* Jobs write only outside quarantine, so a file inside it needs no pin. */
 bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
                      struct err *e) {

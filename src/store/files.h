@@ -15,6 +15,8 @@ struct tombstone {
 };
 MUST_USE bool tombstones_insert(struct db *db, const char *storage_key, const char *sha256,
                                 struct err *e);
+MUST_USE bool tombstones_include(struct db *db, const char *storage_key, bool *is_included,
+                                 struct err *e);
 
 /* Leaves out those that are pinned: a running job on the same bytes may be about to use the file.
  */
