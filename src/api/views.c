@@ -34,7 +34,7 @@ const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant
 }
 
 bool thumbnails_are_served(const struct version *v) {
-    return v->revision > 0 && v->status != STATUS_BLOCKED;
+    return v->revision > 0 && v->status != STATUS_BLOCKED && !status_is_final(v->status);
 }
 
 static json_t *thumbs_json(struct arena *a, const struct version *v) {
