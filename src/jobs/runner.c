@@ -26,6 +26,7 @@ struct lane_state {
 struct round {
     struct db_step step;
     struct arena arena;
+    int64_t began_ms;
     int64_t slots[LANE_COUNT];
     int64_t last_owner_keys[LANE_COUNT];
     struct inbox_row *renewals;
@@ -139,8 +140,9 @@ static void plan_next_round(struct runner *runner, int64_t wait_ms) {
         wake_within(runner, LARGER(runner->cancels_at_ms - now_ms, REST_MIN_MS));
     }
     for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        int64_t rest_ms = runner->lanes[lane].rests_until_ms - now_ms;
-        if (rest_ms > 0) wake_within(runner, rest_ms);
+        /* A rest that ended during the round still kept its lane out of it. */
+        int64_t until_ms = runner->lanes[lane].rests_until_ms;
+        if (until_ms > runner->round.began_ms) wake_within(runner, until_ms - now_ms);
     }
 }
 
@@ -244,6 +246,7 @@ void runner_wake(struct runner *runner) {
     struct round *round = &runner->round;
     *round =
         (struct round){.step = {.run = run_round, .done = on_round_done, .arena = &round->arena}};
+    round->began_ms = clock_monotonic_ms();
     for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
         round->slots[lane] = free_slots(runner, lane);
         round->last_owner_keys[lane] = runner->lanes[lane].last_owner_key;
