@@ -36,9 +36,11 @@ bool endpoint_parse(const char *text, struct endpoint *endpoint) {
     endpoint->port = (int)port;
 
     size_t length = (size_t)(colon - text);
-    if (length >= 2 && text[0] == '[' && text[length - 1] == ']') {
+    if (length > 2 && text[0] == '[' && text[length - 1] == ']') {
         text++;
         length -= 2;
+    } else if (memchr(text, ':', length)) {
+        return false; /* the last group of an IPv6 address would pass for the port */
     }
     if (length >= sizeof endpoint->host) return false;
     text_copy(endpoint->host, length + 1, text);

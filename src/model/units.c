@@ -1,5 +1,6 @@
 #include "model/units.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,8 +28,9 @@ static bool parse(const char *text, const struct unit *units, size_t count, int6
     for (const struct unit *unit = units; unit < units + count; unit++) {
         if (!is_named(unit, rest) && !(number == 0 && !*rest)) continue;
         double value = number * (double)unit->factor;
-        if (value > 0x1p53) return false;
-        *result = (int64_t)value;
+        /* In "25.000" the point may be meant to mark thousands. */
+        if (value > 0x1p53 || (unit->factor == 1 && strchr(text, '.'))) return false;
+        *result = llround(value);
         return true;
     }
     return false;
