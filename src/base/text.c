@@ -134,10 +134,11 @@ struct size_text text_of_size(int64_t bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
     double value = (double)bytes;
     size_t unit = 0;
-    for (; value >= 1024 && unit + 1 < COUNT(units); unit++) value /= 1024;
+    for (; value >= 1023.95 && unit + 1 < COUNT(units); unit++) value /= 1024; /* no "1024.0" */
 
     struct size_text size;
     int decimals = value == (double)(int64_t)value ? 0 : 1;
-    snprintf(size.text, sizeof size.text, "%.*f %s", decimals, value, units[unit]);
+    snprintf(size.text, sizeof size.text, "%.*f %s", decimals, value,
+             bytes == 1 ? "byte" : units[unit]);
     return size;
 }

@@ -24,7 +24,7 @@ unsigned permissions_of_session(const struct user *user) {
 }
 
 unsigned permissions_of_token(const struct user *user, enum scope scope) {
-    return scope_permissions[scope] & (user->is_admin ? ~0U : ~(unsigned)MAY_ADMINISTER);
+    return scope_permissions[scope == SCOPE_ADMIN && !user->is_admin ? SCOPE_WRITE : scope];
 }
 
 unsigned permissions_of_command_line(void) {

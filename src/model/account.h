@@ -33,7 +33,7 @@ enum permission {
     MAY_MANAGE_ALL_TOKENS = 1 << 7,
 };
 
-/* No token permits more than its account may do at this moment. */
+/* Scope admin counts as write while its account is no admin. */
 unsigned permissions_of_token(const struct user *user, enum scope scope);
 unsigned permissions_of_session(const struct user *user);
 unsigned permissions_of_command_line(void);

@@ -1,0 +1,112 @@
+#include <pthread.h>
+
+#include "../http/testing.h"
+#include "base/pool.h"
+
+#define CHORES 200
+
+struct chore {
+    struct task task;
+    pthread_t ran_on;
+    void *thread_state;
+    size_t batch_size;
+    int finished_as; /* counts from 1 */
+};
+
+static uv_loop_t loop;
+static struct pool *pool;
+static struct chore chores[CHORES];
+static int finished;
+static pthread_t loop_thread;
+
+static struct chore *chore_of(struct task *task) {
+    return CONTAINER_OF(task, struct chore, task);
+}
+
+static void run(struct task *task, void *thread_state) {
+    chore_of(task)->ran_on = pthread_self();
+    chore_of(task)->thread_state = thread_state;
+}
+
+static void on_done(struct task *task) {
+    assert_true(pthread_equal(pthread_self(), loop_thread));
+    assert_false(pthread_equal(chore_of(task)->ran_on, loop_thread));
+    chore_of(task)->finished_as = ++finished;
+}
+
+/* That the loop ends at all shows that an idle pool does not hold it. */
+static void work_off(struct pool_config config, size_t count, struct task task) {
+    finished = 0;
+    loop_thread = pthread_self();
+    config.name = "test";
+    assert_int_equal(uv_loop_init(&loop), 0);
+    pool = pool_open(&loop, &config);
+    for (size_t i = 0; i < count; i++) {
+        chores[i] = (struct chore){.task = task};
+        pool_submit(pool, &chores[i].task);
+    }
+    assert_int_equal(pool_unfinished(pool), count);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    assert_int_equal(pool_unfinished(pool), 0);
+    pool_close(pool);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    assert_int_equal(uv_loop_close(&loop), 0);
+}
+
+static void test_one_thread_keeps_the_order(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 1}, CHORES, (struct task){run, on_done, NULL});
+    for (int i = 0; i < CHORES; i++) assert_int_equal(chores[i].finished_as, i + 1);
+}
+
+static pthread_barrier_t meeting;
+
+static void run_together(struct task *task, void *thread_state) {
+    pthread_barrier_wait(&meeting);
+    run(task, thread_state);
+}
+
+static void test_threads_run_at_once_each_with_its_state(UNUSED void **state) {
+    int states[2];
+    pthread_barrier_init(&meeting, NULL, 2);
+    work_off((struct pool_config){.threads = 2, .thread_states = (void *[]){states, states + 1}}, 2,
+             (struct task){run_together, on_done, NULL});
+    pthread_barrier_destroy(&meeting);
+    assert_true(chores[0].thread_state && chores[1].thread_state);
+    assert_ptr_not_equal(chores[0].thread_state, chores[1].thread_state);
+}
+
+static void run_batch(struct task *first, void *thread_state) {
+    size_t size = 0;
+    for (struct task *task = first; task; task = task->next) {
+        run(task, thread_state);
+        chore_of(task)->batch_size = ++size;
+    }
+}
+
+static void test_batches_are_bounded_and_in_order(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 1, .run_batch = run_batch, .batch_max = 7}, CHORES,
+             (struct task){.done = on_done});
+    for (int i = 0; i < CHORES; i++) {
+        assert_in_range(chores[i].batch_size, 1, 7);
+        assert_int_equal(chores[i].finished_as, i + 1);
+    }
+}
+
+static void on_done_submit_again(struct task *task) {
+    if (++finished < CHORES) pool_submit(pool, task);
+}
+
+static void test_a_task_can_be_submitted_again_when_done(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 3}, 1, (struct task){run, on_done_submit_again, NULL});
+    assert_int_equal(finished, CHORES);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_one_thread_keeps_the_order),
+        cmocka_unit_test(test_threads_run_at_once_each_with_its_state),
+        cmocka_unit_test(test_batches_are_bounded_and_in_order),
+        cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
