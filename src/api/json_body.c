@@ -4,10 +4,16 @@
 
 #include "http/fields.h"
 
+/* Parsed, a body can take eighty times its size, and is kept while a login waits its turn. */
+#define STRANGER_MAX_BYTES (8 * KIB)
+
+static bool check_size(int64_t size_bytes, int64_t max_bytes, struct err *e) {
+    return size_bytes <= max_bytes || fail(e, ERR_TOO_LARGE, "This JSON body may have at most %s.",
+                                           text_of_size(max_bytes).text);
+}
+
 bool json_body_check_size(int64_t size_bytes, struct err *e) {
-    return size_bytes <= JSON_BODY_MAX_BYTES ||
-           fail(e, ERR_TOO_LARGE, "A JSON body may have at most %s.",
-                text_of_size(JSON_BODY_MAX_BYTES).text);
+    return check_size(size_bytes, JSON_BODY_MAX_BYTES, e);
 }
 
 static const char *explain(const json_error_t *error) {
@@ -20,6 +26,10 @@ static const char *explain(const json_error_t *error) {
         return "more follows its end";
     case json_error_duplicate_key:
         return "a name appears twice";
+    case json_error_stack_overflow:
+        return "it is nested too deeply";
+    case json_error_numeric_overflow:
+        return "a number is too large";
     case json_error_null_character:
     case json_error_null_byte_in_key:
         return "it holds a NUL character";
@@ -34,6 +44,8 @@ bool json_body_parse(struct request *r, const char *bytes, size_t size, struct e
         r->body = json_object();
         return true;
     }
+    if (r->route->access == ANYONE && !check_size((int64_t)size, STRANGER_MAX_BYTES, e))
+        return false;
     /* A form on another site cannot send this type: a second guard behind the origin check. */
     if (r->caller.credential == BY_SESSION && r->route->access != ANYONE &&
         !http_is_media_type(http_header(r->http, "Content-Type"), "application/json")) {

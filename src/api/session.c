@@ -152,8 +152,7 @@ static bool check_setup_link(struct request *r, struct err *e) {
     return (!r->api->is_set_up && strlen(given) == strlen(secret) &&
             sodium_memcmp(given, secret, strlen(secret)) == 0) ||
            fail(e, ERR_DENIED,
-                "This link is wrong or old. Use the one that the server printed when it last "
-                "started.");
+                "This link is wrong or old. The server prints a new one each time it starts.");
 }
 
 bool setup_check(struct request *r, struct err *e) {

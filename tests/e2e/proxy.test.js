@@ -1,0 +1,152 @@
+// Behind a real nginx, set up as docs/security.md says, with TLS ending there.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import https from 'node:https';
+import net from 'node:net';
+import path from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { launch, PASSWORD, startAppliance } from '../support/appliance.js';
+import { Client, expect } from '../support/client.js';
+import { uniqueJpeg } from '../support/fixtures.js';
+import { until } from '../support/wait.js';
+
+const HOST = 'photos.test';
+const VISITOR = '127.0.0.9';
+const LOGIN = { username: 'ann', password: PASSWORD };
+
+async function freePort() {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+function nginxConfig(app, port) {
+  const [location] = fs.readFileSync('docs/security.md', 'utf8').match(/^location \/ \{.*?^\}/ms);
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+  return `daemon off; master_process off; pid nginx.pid; events {}
+    http {
+      access_log off; ${temporary.map((kind) => `${kind}_temp_path temp;`).join(' ')}
+      server {
+        listen 127.0.0.1:${port} ssl; ssl_certificate tls.pem; ssl_certificate_key tls.key;
+        ${location.replace('http://127.0.0.1:8420', app.url)}
+      }
+    }`;
+}
+
+async function startNginx(app) {
+  const folder = path.join(app.folder, 'nginx');
+  fs.mkdirSync(folder);
+  const key = '-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tls.key';
+  const request = `req -x509 ${key} -out tls.pem -subj /CN=${HOST}`;
+  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'pipe' });
+
+  const port = await freePort();
+  fs.writeFileSync(path.join(folder, 'nginx.conf'), nginxConfig(app, port));
+  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
+  const run = launch(['nginx', '-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env });
+  await until('nginx listens', () => {
+    assert.equal(run.status, undefined, run.stderr);
+    return fs.existsSync(path.join(folder, 'nginx.pid'));
+  });
+  return { run, port, ca: fs.readFileSync(path.join(folder, 'tls.pem')) };
+}
+
+/** Comes from an address of its own, which is not the proxy's. */
+class Visitor extends Client {
+  start(method, target, headers = {}) {
+    const { port, ca } = this.appliance;
+    return https.request({
+      ...{ host: '127.0.0.1', port, servername: HOST, ca, localAddress: VISITOR, agent: false },
+      method,
+      path: target,
+      headers: { host: `${HOST}:${port}`, ...this.headers, ...headers },
+    });
+  }
+}
+
+const isSecure = (answer) => /; Secure$/.test(answer.headers['set-cookie'][0]);
+
+describe('behind nginx', () => {
+  let app;
+  let nginx;
+  let visitor;
+
+  async function loggedAddress(answer) {
+    const id = answer.headers['x-correlation-id'];
+    const entry = await until('it is logged', () => app.log.find((e) => e.correlationId === id));
+    return entry.client;
+  }
+
+  before(async () => {
+    app = await startAppliance(null, { trusted_proxies: '127.0.0.1,10.0.0.0/8' });
+    await app.addUser('ann', { password: true });
+    nginx = await startNginx(app);
+    visitor = new Visitor(nginx);
+  });
+  after(async () => {
+    nginx?.run.child.kill();
+    await nginx?.run.ended;
+    await app.close();
+  });
+
+  test('the cookie is Secure, and a browser can upload and look', async () => {
+    const login = await visitor.post('/session', LOGIN);
+    assert.ok(isSecure(login));
+    const browser = new Visitor(nginx, {
+      cookie: login.headers['set-cookie'][0].split(';')[0],
+      origin: `https://${HOST}:${nginx.port}`,
+    });
+    const bytes = uniqueJpeg('x'.repeat(2 << 20));
+    const answer = await browser.upload(bytes);
+    const photo = await browser.settled(expect(202, answer).id);
+    assert.equal(answer.headers.location, `/photos/${photo.id}`);
+    expect(200, await browser.get(photo.thumbs.s));
+    assert.ok(bytes.equals((await browser.get(photo.originalUrl)).bytes));
+    expect(403, await browser.delete('/session', { origin: 'https://other.example' }));
+  });
+
+  test('a visitor cannot forge forwarded headers through the proxy', async () => {
+    const forged = { 'x-forwarded-for': '192.0.2.1, 10.0.0.1', 'x-forwarded-proto': 'http' };
+    const answer = await visitor.delete('/session', forged);
+    assert.ok(isSecure(answer));
+    assert.equal(await loggedAddress(answer), VISITOR);
+    const host = { origin: 'https://other.example', 'x-forwarded-host': 'other.example' };
+    expect(403, await visitor.delete('/session', host));
+  });
+
+  test('a chain of proxies is believed as far as it is trusted', async () => {
+    for (const [chain, client] of [
+      ['192.0.2.1, 192.0.2.2, 10.0.0.1', '192.0.2.2'],
+      [['192.0.2.1', '2001:db8::1'], '2001:db8::1'],
+      ['192.0.2.1, unknown', '127.0.0.1'],
+    ]) {
+      const answer = await app.stranger.get('/session', { 'x-forwarded-for': chain });
+      assert.equal(await loggedAddress(answer), client);
+    }
+  });
+
+  test('without trusted_proxies, forwarded headers count for nothing', async () => {
+    app.settings.trusted_proxies = 'none';
+    await app.restart();
+    const answer = await visitor.delete('/session');
+    assert.ok(!isSecure(answer));
+    assert.equal(await loggedAddress(answer), '127.0.0.1');
+    const host = { origin: 'https://other.example', 'x-forwarded-host': 'other.example' };
+    expect(403, await app.stranger.delete('/session', host));
+
+    const origin = `https://${HOST}:${nginx.port}`;
+    assert.ok(isSecure(await visitor.post('/session', LOGIN, { origin })));
+  });
+
+  test('public_url stands in for a proxy that passes nothing on', async () => {
+    app.settings.public_url = `https://${HOST}/`;
+    await app.restart();
+    assert.match(app.server.stdout, /From a phone: +https:\/\/photos.test\n/);
+    assert.ok(isSecure(await app.stranger.delete('/session')));
+    expect(204, await app.stranger.delete('/session', { origin: `https://${HOST}` }));
+  });
+});
