@@ -23,16 +23,21 @@ bool cli_limit(struct cli *cli, int64_t *limit, struct err *e) {
 static const char *after_flag(const char *usage, const char *name) {
     for (const char *at = usage; (at = strstr(at, name)); at++) {
         const char *after = at + strlen(name);
-        if (strchr(" ]|", *after)) return after;
+        if ((at == usage || strchr(" [|", at[-1])) && strchr(" ]|", *after)) return after;
     }
     return NULL;
 }
 
 /* A flag means the same in every command that has it, so any usage line can tell. */
-static bool takes_value(const char *name) {
+static const char *after_flag_anywhere(const char *name) {
     const char *after = after_flag(GLOBAL_FLAGS, name);
     for (const struct command *c = commands; c->name && !after; c++)
         after = after_flag(c->usage, name);
+    return after;
+}
+
+static bool takes_value(const char *name) {
+    const char *after = after_flag_anywhere(name);
     return after && after[0] == ' ' && !strchr("[-|", after[1]);
 }
 
@@ -41,7 +46,8 @@ static bool take_flag(struct cli *cli, char ***next, struct err *e) {
     const char *name = strsep(&value, "=");
     if (takes_value(name) && !value) {
         value = *++*next;
-        if (!value) return fail_usage(cli, e, "%s needs a value", name);
+        /* `--reason --dry-run` must not do the real thing. */
+        if (!value || text_after(value, "--")) return fail_usage(cli, e, "%s needs a value", name);
     }
     if (value && !takes_value(name))
         return fail_usage(cli, e, "%s is no flag that takes a value", name);
@@ -74,12 +80,13 @@ static bool find_command(struct cli *cli, struct err *e) {
     const struct command *nearest = commands;
     size_t least = SIZE_MAX;
     bool is_group = false;
-    for (const struct command *c = commands; c->name; c++) {
+    const struct command *c = commands;
+    do {
         size_t distance = text_distance(strchr(c->name, ' ') ? two : one, c->name);
         if (distance < least) nearest = c;
         least = SMALLER(least, distance);
         is_group |= text_after(c->name, two) && !cli->words[1];
-    }
+    } while ((++c)->name);
     if (least > 0 && is_group) {
         return cli_flag(cli, "--help") ||
                fail_usage(cli, e, "\"%s\" needs a second word; see `sleetgarden %s --help`", one,
@@ -97,12 +104,24 @@ static bool find_command(struct cli *cli, struct err *e) {
     return true;
 }
 
+/* Comes first, since the value of a misspelt flag would pass for the command. */
+static bool check_flags_exist(struct cli *cli, struct err *e) {
+    for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
+        if (after_flag_anywhere(flag->name)) continue;
+        return fail_usage(cli, e, "there is no flag %s; see `sleetgarden --help`", flag->name);
+    }
+    return true;
+}
+
 static bool check_usage(struct cli *cli, struct err *e) {
     const struct command *command = cli->command;
     for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
         if (!after_flag(GLOBAL_FLAGS, flag->name) && !after_flag(command->usage, flag->name)) {
             return fail_usage(cli, e, "%s has no flag %s", command->name, flag->name);
         }
+    }
+    for (const char **word = cli->words; *word; word++) {
+        if (!**word) return fail_usage(cli, e, "an argument is empty");
     }
     if (cli->word_count < command->least_words) return fail_usage(cli, e, "an argument is missing");
     return cli->word_count <= command->most_words ||
@@ -118,6 +137,7 @@ bool cli_parse(struct cli *cli, char **argv, struct err *e) {
     }
     if (cli_flag(cli, "--version")) return true;
     if (cli_flag(cli, "--help")) return cli->word_count == 0 || find_command(cli, e);
+    if (!check_flags_exist(cli, e)) return false;
     if (cli->word_count == 0) return fail_usage(cli, e, "name a command; see `sleetgarden --help`");
     return find_command(cli, e) && check_usage(cli, e);
 }

@@ -1,9 +1,11 @@
 #include "cmd/data_folder.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -16,6 +18,7 @@
 
 #define LOCK_FILE "sleetgarden.lock"
 #define SOCKET_FILE "sleetgarden.sock"
+#define PATH_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
 
 /* Each new folder's parent is synced: a power cut must not take the whole library's name. */
 static bool make_folders(const char *path, struct err *e) {
@@ -40,7 +43,11 @@ static bool become_owner(int fd, const char *path, struct err *e) {
     struct stat info;
     if (fstat(fd, &info) != 0) return fail_errno(e, "cannot look at %s", path);
     if (geteuid() != 0 || info.st_uid == 0) return true;
-    return (setgroups(0, NULL) == 0 && setgid(info.st_gid) == 0 && setuid(info.st_uid) == 0) ||
+
+    /* After a plain `chown ann`, the folder's group is still root's. */
+    const struct passwd *owner = info.st_gid == 0 ? getpwuid(info.st_uid) : NULL;
+    gid_t group = owner ? owner->pw_gid : info.st_gid;
+    return (setgroups(0, NULL) == 0 && setgid(group) == 0 && setuid(info.st_uid) == 0) ||
            fail_errno(e, "cannot become the owner of %s", path);
 }
 
@@ -49,6 +56,25 @@ static bool refuse_missing(const char *path, struct err *e) {
                 "there is no library in %s; name its folder with --data, or create one with "
                 "`sleetgarden serve` or `sleetgarden user add`",
                 path);
+}
+
+static bool is_empty(const char *path) {
+    DIR *folder = opendir(path);
+    int entries = 0;
+    while (folder && entries <= 2 && readdir(folder)) entries++;
+    if (folder) closedir(folder);
+    return entries <= 2; /* "." and ".." */
+}
+
+/* Taking over a folder such as /tmp would lock everyone else out of it. A fresh tmpfs has the same
+ * mode, but is empty. */
+static bool make_private(int fd, const char *path, struct err *e) {
+    struct stat info;
+    if (!is_empty(path) && fstat(fd, &info) == 0 && (info.st_mode & S_ISVTX)) {
+        return fail(e, ERR_CONFLICT, "%s is shared by all users; name a new folder inside it",
+                    path);
+    }
+    return fchmod(fd, 0700) == 0 || fail_errno(e, "cannot make %s private", path);
 }
 
 /* An empty database beside old originals would make strays of them all. */
@@ -62,13 +88,16 @@ static bool check_library(int fd, const char *path, bool may_create, struct err 
                     " back, or choose an empty folder",
                     path);
     }
-    if (!may_create) return refuse_missing(path, e);
-    return fchmod(fd, 0700) == 0 || fail_errno(e, "cannot make %s private", path);
+    return may_create ? make_private(fd, path, e) : refuse_missing(path, e);
 }
 
 bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
                       struct err *e) {
     *folder = (struct data_folder){.fd = -1, .lock_fd = -1};
+    if (strlen(path) > PATH_MAX_BYTES) {
+        return fail(e, ERR_INVALID, "the data folder's path may have at most %d bytes",
+                    PATH_MAX_BYTES);
+    }
     if (may_create && !make_folders(path, e)) return false;
     folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->fd < 0) {

@@ -7,12 +7,16 @@
 #include "base/text.h"
 #include "model/account.h"
 
+/* A NUL would cut the password short unseen, so it becomes a byte that is refused. */
 static const char *read_first_line(struct cli *cli) {
     char line[2048] = "";
-    if (!fgets(line, sizeof line, stdin)) return "";
+    size_t length = 0;
+    for (int c; length < sizeof line - 1 && (c = getchar()) != EOF && c != '\n';) {
+        line[length++] = (char)(c ? c : 0xff);
+    }
+    if (text_ends_with(line, "\r")) line[length - 1] = '\0';
     const char *after_mark = text_after(line, "\xef\xbb\xbf");
-    const char *text = after_mark ? after_mark : line;
-    return arena_copy(&cli->arena, text, strcspn(text, "\r\n"));
+    return arena_text(&cli->arena, after_mark ? after_mark : line);
 }
 
 bool password_input(struct cli *cli, const char **password, struct err *e) {

@@ -74,8 +74,9 @@ bool user_enable_run(struct cli *cli, struct err *e) {
 }
 
 bool user_quota_run(struct cli *cli, struct err *e) {
+    const char *unit = cli->words[2];
     const char *size =
-        arena_printf(&cli->arena, "%s%s", cli->words[1], cli->words[2] ? cli->words[2] : "");
+        unit ? arena_printf(&cli->arena, "%s %s", cli->words[1], unit) : cli->words[1];
     int64_t bytes = 0;
     if (text_equal_any_case(size, "none")) {
         return change(cli, json_pack("{sn}", "quotaBytes"), "has no quota", e);
