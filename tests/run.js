@@ -16,8 +16,9 @@ function filesIn(folder, pattern) {
 
 function unitRuns(build) {
   return fs
-    .readdirSync('tests/unit')
-    .flatMap((folder) => filesIn(path.join('tests/unit', folder), /^test_.*\.c$/))
+    .readdirSync('tests/unit', { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => filesIn(path.join('tests/unit', name), /^test_.*\.c$/))
     .map((file) => ({ file, build, command: [file.replace(/^tests/, build).slice(0, -2)] }));
 }
 

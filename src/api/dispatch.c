@@ -73,7 +73,9 @@ static void on_work_done(struct task *task) {
 static bool start_work(struct dispatch *d, struct err *e) {
     struct request *r = &d->request;
     struct pool *pool = r->route->hashes_passwords ? r->api->passwords : r->library->disk;
-    if (r->route->hashes_passwords && pool_unfinished(pool) >= PASSWORDS_QUEUED_MAX) {
+    bool is_capped =
+        r->route->hashes_passwords && r->route->access == ANYONE; /* admins get through */
+    if (is_capped && pool_unfinished(pool) >= PASSWORDS_QUEUED_MAX) {
         return fail(e, ERR_BUSY, "Too many passwords are being checked. Try again in a moment.");
     }
     d->task = (struct task){.run = run_work, .done = on_work_done};
@@ -83,7 +85,7 @@ static bool start_work(struct dispatch *d, struct err *e) {
 
 static void on_json_data(struct http_exchange *x, const char *bytes, size_t size) {
     struct dispatch *d = dispatch_of(request_of(x));
-    if (json_body_check_size((int64_t)(d->json.size + size), &d->err)) {
+    if (json_body_check_size(&d->request, (int64_t)(d->json.size + size), &d->err)) {
         buffer_add(&d->json, bytes, size);
     } else {
         dispatch_advance(d);
@@ -104,7 +106,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
         intake_start(r, end_phase);
         return true;
     }
-    if (!json_body_check_size(r->http->body_bytes, e)) return false;
+    if (!json_body_check_size(r, r->http->body_bytes, e)) return false;
     http_read_body(r->http, &json_reader);
     return true;
 }

@@ -7,13 +7,10 @@
 /* Parsed, a body can take eighty times its size, and is kept while a login waits its turn. */
 #define STRANGER_MAX_BYTES (8 * KIB)
 
-static bool check_size(int64_t size_bytes, int64_t max_bytes, struct err *e) {
+bool json_body_check_size(const struct request *r, int64_t size_bytes, struct err *e) {
+    int64_t max_bytes = r->route->access == ANYONE ? STRANGER_MAX_BYTES : JSON_BODY_MAX_BYTES;
     return size_bytes <= max_bytes || fail(e, ERR_TOO_LARGE, "This JSON body may have at most %s.",
                                            text_of_size(max_bytes).text);
-}
-
-bool json_body_check_size(int64_t size_bytes, struct err *e) {
-    return check_size(size_bytes, JSON_BODY_MAX_BYTES, e);
 }
 
 static const char *explain(const json_error_t *error) {
@@ -44,8 +41,7 @@ bool json_body_parse(struct request *r, const char *bytes, size_t size, struct e
         r->body = json_object();
         return true;
     }
-    if (r->route->access == ANYONE && !check_size((int64_t)size, STRANGER_MAX_BYTES, e))
-        return false;
+
     /* A form on another site cannot send this type: a second guard behind the origin check. */
     if (r->caller.credential == BY_SESSION && r->route->access != ANYONE &&
         !http_is_media_type(http_header(r->http, "Content-Type"), "application/json")) {

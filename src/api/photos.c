@@ -61,6 +61,9 @@ static bool parse_cursor(struct request *r, struct photo_filter *filter, struct 
 
 static bool parse_filter(struct request *r, struct photo_filter *filter, struct err *e) {
     int64_t limit = 0;
+    if (query_text(r, "q") || query_text(r, "album")) {
+        return fail(e, ERR_NOT_IMPLEMENTED, "This version has no search and no albums.");
+    }
     if (!query_limit(r, &limit, e)) return false;
     *filter = (struct photo_filter){
         .owner_key = r->caller.user.key, .after_sort_ms = INT64_MAX, .limit = (size_t)limit};

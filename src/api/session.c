@@ -1,7 +1,4 @@
 /* Signing in and out, and the link that creates the first account. */
-#include <ctype.h>
-#include <sodium.h>
-#include <string.h>
 
 #include "api/auth.h"
 #include "api/handlers.h"
@@ -84,8 +81,7 @@ static void give_back_tries(struct request *r, const struct login *login, int co
 
 /* Taken before the password is checked, so that guesses in parallel count too. */
 static bool take_try(struct request *r, struct login *login, const char *username, struct err *e) {
-    char *account = arena_printf(r->arena, "@%.80s", username);
-    for (char *at = account; *at; at++) *at = (char)tolower((unsigned char)*at);
+    char *account = text_lower(arena_printf(r->arena, "@%.80s", username));
     struct address_group address = address_group_of(r->client.address);
     login->buckets[PER_ACCOUNT] = account;
     login->buckets[PER_ADDRESS] = arena_text(r->arena, address.text);
@@ -142,15 +138,14 @@ bool login_open(struct request *r, struct err *e) {
 
 static bool check_setup_link(struct request *r, struct err *e) {
     const char *given = "";
-    const char *secret = r->api->setup_secret;
+
     bool has_accounts = false;
     if (!body_text(r, "token", &given, e) || !users_exist(r->db, &has_accounts, e)) return false;
     if (has_accounts) {
         return fail(e, ERR_DENIED,
                     "The first account exists already, so this link is used up. Sign in.");
     }
-    return (!r->api->is_set_up && strlen(given) == strlen(secret) &&
-            sodium_memcmp(given, secret, strlen(secret)) == 0) ||
+    return (!r->api->is_set_up && secret_equal(given, r->api->setup_secret)) ||
            fail(e, ERR_DENIED,
                 "This link is wrong or old. The server prints a new one each time it starts.");
 }

@@ -7,14 +7,15 @@
 #define TOMBSTONES_AT_ONCE 64
 
 static bool clear_tombstone(struct db *db, struct blobs *blobs, const struct tombstone *tombstone,
-                            struct err *e) {
+                            bool *has_more, struct err *e) {
     const char *key = tombstone->storage_key;
     bool is_referenced = false;
     if (!files_is_referenced(db, key, &is_referenced, e)) return false;
     if (!is_referenced &&
         !(tombstone->is_stray ? blob_move_to_lost_and_found : blob_remove)(blobs, key, e)) {
         LOG(LOG_WARN, "a file cannot be removed yet", LOG_TEXT("error", e->text));
-        return true;
+        *has_more = false; /* or it would spin */
+        return tombstones_postpone(db, key, e);
     }
     return tombstones_delete(db, key, !is_referenced, e);
 }
@@ -23,7 +24,7 @@ bool janitor_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more
     struct tombstone list[TOMBSTONES_AT_ONCE];
     size_t count = 0;
     bool ok = tombstones_list(db, list, COUNT(list), &count, e);
-    for (size_t i = 0; ok && i < count; i++) ok = clear_tombstone(db, blobs, &list[i], e);
     *has_more = count == COUNT(list);
+    for (size_t i = 0; ok && i < count; i++) ok = clear_tombstone(db, blobs, &list[i], has_more, e);
     return ok;
 }

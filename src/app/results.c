@@ -44,7 +44,8 @@ bool result_clean(struct db *db, struct version *v, const char *signatures, cons
 bool result_infected(struct db *db, struct version *v, const char *signatures,
                      const char *malware_name, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%s, by %s", malware_name, signatures);
-    return scans_insert(db, v, malware_name, signatures, e) &&
+    v->revision = 0; /* it has thumbnails if this scan was for a repair */
+    return scans_insert(db, v, malware_name, signatures, e) && renditions_drop_obsolete(db, v, e) &&
            history_add(db, v->key, "scanned", note, e) &&
            transition(db, v, MOVE_REJECT, REASON_MALWARE, malware_name, e) &&
            audit_add(db, "photo.malware", v->photo.id, note, e);

@@ -107,6 +107,7 @@ static void on_timer(uv_timer_t *timer) {
     r->cause = (struct cause){"system", "reconciler", "(reconciler)", id, id};
     r->pass = pass_new(r->library, &r->arena, PASS_ROUTINE);
     r->pass->cursor = r->cursor;
+    store_tidy(r->library->store); /* for files that would not go before */
     r->step =
         (struct db_step){.run = run_read, .done = on_read, .arena = &r->arena, .cause = &r->cause};
     store_read(r->library->store, &r->step);

@@ -31,8 +31,7 @@ static bool parse_url(struct arena *a, const char *text, void *field) {
 }
 
 static bool parse_origin(struct arena *a, const char *text, void *field) {
-    char *origin = arena_text(a, text);
-    for (char *at = origin; *at; at++) *at = (char)tolower((unsigned char)*at);
+    char *origin = text_lower(arena_text(a, text));
     if (text_ends_with(origin, "/")) origin[strlen(origin) - 1] = '\0';
 
     const char *host = text_after(origin, "https://");

@@ -1,7 +1,6 @@
 #include "store/store.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/failpoint.h"
 #include "store/ballast.h"
@@ -13,7 +12,6 @@
 
 #define READERS 2
 #define BATCH_MAX 128
-#define FOLDER_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
 
 struct store {
     struct writer writer;
@@ -113,11 +111,6 @@ static void close_connections(struct store *store) {
 
 struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
                          const struct store_hooks *hooks, struct err *e) {
-    if (strlen(folder) > FOLDER_MAX_BYTES) {
-        err_set(e, ERR_INVALID, "the data folder's path may have at most %d bytes",
-                FOLDER_MAX_BYTES);
-        return NULL;
-    }
     ballast_tend(folder_fd, false);
 
     struct store *store = HEAP_NEW(struct store);

@@ -25,7 +25,8 @@ bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t 
                   " WHERE storage_key GLOB 'quarantine/*' OR NOT EXISTS ("
                   "   SELECT 1 FROM tombstones same CROSS JOIN versions v USING (sha256)"
                   "   CROSS JOIN inbox INDEXED BY inbox_by_version ON version_key = v.key"
-                  "   WHERE same.storage_key = t.storage_key AND state = 'running')");
+                  "   WHERE same.storage_key = t.storage_key AND state = 'running')"
+                  " ORDER BY t.key");
     for (*count = 0; *count < most && query_next(&q); ++*count) {
         list[*count].storage_key = col_text(&q);
         list[*count].is_stray = col_int(&q);
@@ -39,4 +40,11 @@ bool tombstones_delete(struct db *db, const char *storage_key, bool is_gone, str
                             "DELETE FROM blobs WHERE sha256 = substr(?1, -64) AND ?1 = printf("
                             "'originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)",
                             TEXT(storage_key)));
+}
+
+bool tombstones_postpone(struct db *db, const char *storage_key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE tombstones SET key = (SELECT max(key) + 1 FROM tombstones)"
+               " WHERE key = (SELECT min(key) FROM tombstones WHERE storage_key = ?)",
+               TEXT(storage_key));
 }

@@ -24,3 +24,6 @@ MUST_USE bool tombstones_list(struct db *db, struct tombstone *list, size_t most
 /* All of that key: the file has gone, or has a reference. */
 MUST_USE bool tombstones_delete(struct db *db, const char *storage_key, bool is_gone,
                                 struct err *e);
+
+/* Puts them behind all others, so that a file that will not go holds up no other. */
+MUST_USE bool tombstones_postpone(struct db *db, const char *storage_key, struct err *e);

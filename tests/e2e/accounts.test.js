@@ -167,6 +167,7 @@ describe('with accounts', () => {
     await Promise.race(flood);
     expect(200, await annsToken.get('/photos'));
     order.push('photos');
+    await app.admin('user', 'enable', 'ann');
 
     const answers = await Promise.all(flood);
     assert.ok(order.indexOf('photos') < order.lastIndexOf(401), order.join());

@@ -1,6 +1,6 @@
 #include <sodium.h>
 
-#include "../http/testing.h"
+#include "../testing.h"
 #include "base/clock.h"
 #include "base/id.h"
 #include "base/text.h"

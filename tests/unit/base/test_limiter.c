@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "../http/testing.h"
+#include "../testing.h"
 #include "base/limiter.h"
 
 static const struct allowance three_then_one_a_second = {3, 1000000};

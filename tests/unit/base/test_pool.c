@@ -1,6 +1,6 @@
 #include <pthread.h>
 
-#include "../http/testing.h"
+#include "../testing.h"
 #include "base/pool.h"
 
 #define CHORES 200

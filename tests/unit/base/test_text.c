@@ -1,4 +1,4 @@
-#include "../http/testing.h"
+#include "../testing.h"
 #include "base/text.h"
 
 #define BAD "\uFFFD"

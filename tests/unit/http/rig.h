@@ -8,9 +8,9 @@
  */
 #pragma once
 
+#include "../testing.h"
 #include "base/buffer.h"
 #include "http/server.h"
-#include "testing.h"
 
 #define HOST "Host: test\r\n"
 #define GET(path) "GET " path " HTTP/1.1\r\n" HOST "\r\n"

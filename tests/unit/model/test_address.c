@@ -1,4 +1,4 @@
-#include "../http/testing.h"
+#include "../testing.h"
 #include "model/address.h"
 
 static void test_endpoints(UNUSED void **state) {

@@ -1,5 +1,5 @@
 /* The pure rules: moves between statuses, retries, thumbnail sizes, and accounts. */
-#include "../http/testing.h"
+#include "../testing.h"
 #include "model/account.h"
 #include "model/picture.h"
 #include "model/retry.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "../http/testing.h"
+#include "../testing.h"
 #include "base/text.h"
 #include "model/settings.h"
 

@@ -1,4 +1,4 @@
-#include "../http/testing.h"
+#include "../testing.h"
 #include "model/units.h"
 
 #define REFUSED (-1)

@@ -13,6 +13,7 @@
 #include "store/scans.h"
 #include "store/sessions.h"
 #include "store/tokens.h"
+#include "store/tombstones.h"
 #include "store/versions.h"
 
 static struct version upload;
@@ -75,7 +76,7 @@ static bool delete_it(struct db *db, struct err *e) {
     return photos_set_in_trash(db, &upload.photo, true, e) && photos_delete(db, &upload.photo, e) &&
            tombstones_list(db, &tombstone, 1, &count, e) &&
            files_is_referenced(db, tombstone.storage_key, &is_referenced, e) &&
-           tombstones_delete(db, &tombstone, true, e);
+           tombstones_delete(db, tombstone.storage_key, true, e);
 }
 
 /* What may be read whole: work that is pending, and a request's own ids. */
