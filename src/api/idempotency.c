@@ -110,7 +110,7 @@ bool idempotency_replay(struct request *r, struct err *e) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(answer, "headers"), name, value) {
-        reply_header(r, arena_text(r->arena, name), arena_text(r->arena, json_string_value(value)));
+        reply_header(r, name, json_string_value(value));
     }
     reply_header(r, "Idempotent-Replayed", "true");
     json_t *body = json_object_get(answer, "body");

@@ -54,7 +54,8 @@ void reply_header(struct request *r, const char *name, const char *value) {
     size_t at = 0;
     while (at < reply->header_count && !text_equal(reply->headers[at].name, name)) at++;
     if (at == COUNT(reply->headers)) die("too many headers");
-    reply->headers[at] = (struct http_field){name, value};
+    reply->headers[at] =
+        (struct http_field){arena_text(r->arena, name), arena_text(r->arena, value)};
     reply->header_count = LARGER(reply->header_count, at + 1);
 }
 

@@ -12,7 +12,7 @@ bool reply_entity(struct request *r, const char *content_type, struct http_entit
 
 void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
 
-/* Replaces any other of that name. Both must live as long as the request. */
+/* Replaces any other of that name. Both are copied. */
 void reply_header(struct request *r, const char *name, const char *value);
 
 /* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */

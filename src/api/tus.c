@@ -113,7 +113,7 @@ static bool find_live(struct request *r, struct version *v, struct err *e) {
 
 static bool reply_offset(struct request *r, int status, const struct version *v) {
     int64_t expires_ms = db_wall_of(r->db, v->active_steady_ms + r->settings->upload_expiry_ms);
-    reply_header(r, "Upload-Expires", arena_text(r->arena, clock_http_date(expires_ms).text));
+    reply_header(r, "Upload-Expires", clock_http_date(expires_ms).text);
     reply_number(r, "Upload-Offset", v->received_bytes);
     return reply_empty(r, status);
 }

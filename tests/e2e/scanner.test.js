@@ -120,7 +120,7 @@ describe('the scanner of an appliance of its own', { concurrency: true }, () => 
       return status.scanner.state === 'down' && status;
     });
     assert.match(warnings.find(({ code }) => code === 'scanner_down').message, cause);
-    assert.equal(lanes[0].waiting, 1);
+    assert.equal(lanes.find((lane) => lane.name === 'scan').waiting, 1);
     expectProblem(503, /scanner is down/, await app.stranger.get('/readyz'));
     expect(200, await app.stranger.get('/healthz'));
     await assertNotServed(ann, expect(200, await ann.get(photo.statusUrl)));

@@ -60,7 +60,7 @@ export class Appliance {
   /** Starts `serve`, on the same port as before. `wrapper` is a command to run it under. */
   async start({ env = {}, wrapper = [] } = {}) {
     const server = launch([...wrapper, ...this.command('serve')], {
-      env: { PATH: process.env.PATH, ...env },
+      env: { PATH: process.env.PATH, ASAN_OPTIONS: 'detect_stack_use_after_return=1', ...env },
     });
     this.server = server;
     this.pid = server.child.pid;
