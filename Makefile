@@ -32,7 +32,7 @@ LINK_FLAGS := -pthread -pie -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDF
 include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
-SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl
+SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng libwebp libexif libseccomp
 libs = $(shell pkg-config --libs $1) -lm
@@ -46,7 +46,7 @@ SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -Isrc $(C
 sources = $(wildcard src/$1/*.c src/$1/*/*.c)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 archives = $(patsubst %,$(BUILD)/lib/%.a,$1)
-SERVER_FOLDERS := cmd api jobs app workers blob store sandbox http model base
+SERVER_FOLDERS := cmd api jobs app workers publish blob store sandbox http model base
 SCAN_FOLDERS := scan sandbox model base
 RENDER_FOLDERS := render sandbox model base
 link = $(say) $(CC) $(CODE_FLAGS) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
@@ -79,7 +79,8 @@ $(BUILD)/web/%: web/%
 $(BUILD)/%.gz: $(BUILD)/%
 	@gzip -9nc $< >$@
 
-$(BUILD)/embedded/server.c: $(wildcard data/migrations/*) $(SERVED_FILES) $(SERVED_FILES:=.gz)
+$(BUILD)/embedded/server.c: $(wildcard data/migrations/* data/openapi.json) \
+		 $(SERVED_FILES) $(SERVED_FILES:=.gz)
 $(BUILD)/embedded/scan.c: $(wildcard data/signatures/*)
 $(BUILD)/embedded/%.c:
 	@mkdir -p $(@D)

@@ -12,6 +12,7 @@ UNIT_FOLDERS_http := http base
 UNIT_FOLDERS_sandbox := sandbox base
 UNIT_FOLDERS_store := store model base
 UNIT_FOLDERS_blob := blob model base
+UNIT_FOLDERS_publish := publish model base
 UNIT_FOLDERS_workers := workers sandbox model base
 UNIT_FOLDERS_render := $(RENDER_FOLDERS)
 unit_helpers = $(filter-out $(wildcard tests/unit/$1/test_*),$(wildcard tests/unit/$1/*.c))

@@ -27,6 +27,7 @@ struct scanner_config {
 struct scanner_health {
     struct worker_health worker;
     bool has_official_signatures;
+    int64_t signatures_built_ms; /* wall time of the newest loaded database; 0 if none has a date */
     char signatures[160]; /* what is loaded: "baseline 1 (2 signatures)", with the daily version */
 };
 
