@@ -5,6 +5,10 @@
  *
  * An action is kill, ENOSPC, EIO or hold. It fires once, on the first hit or on the one after @.
  * A hold stops its thread for as long as the file named by FAILPOINT_GATE exists.
+ *
+ * A running process is armed anew through the file named by FAILPOINT_ORDERS: the next hit takes
+ * the list from it, removes it, and counts from there. Each hit adds a line to the file named by
+ * FAILPOINT_JOURNAL, if that exists: the name, and then the action if it fires.
  */
 #pragma once
 

@@ -94,7 +94,7 @@ const char *const blob_state_names[BLOB_STATE_COUNT] = {"intact", "unreadable", 
 
 enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms) {
     struct stat info;
-    if (fstatat(blobs->fd, blob.key, &info, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (FAULT("blob.stat") || fstatat(blobs->fd, blob.key, &info, AT_SYMLINK_NOFOLLOW) != 0) {
         return errno == ENOENT || errno == ENOTDIR ? BLOB_MISSING : BLOB_UNREADABLE;
     }
     if (!S_ISREG(info.st_mode) || info.st_size != blob.size_bytes) return BLOB_DAMAGED;

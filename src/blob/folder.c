@@ -48,7 +48,7 @@ struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes, struct err *e) {
     static const char *const areas[] = {"quarantine", "originals", "thumbs", "lost+found"};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT(areas); i++) ok = make_folder(folder_fd, areas[i]) == 0;
-    if (!ok || fsync(folder_fd) != 0) {
+    if (!ok || FAULT("blob.layout") || fsync(folder_fd) != 0) {
         err_set_errno(e, "cannot make the library's folders");
         return NULL;
     }
@@ -148,7 +148,7 @@ bool draft_publish(struct draft *draft, struct err *e) {
 
 void draft_close(struct draft *draft) {
     if (draft->fd >= 0) close(draft->fd);
-    unlinkat(draft->blobs->fd, draft->name, 0);
+    if (!FAULT("blob.discard")) unlinkat(draft->blobs->fd, draft->name, 0);
     use_room(draft, INT64_MAX);
 
     pthread_mutex_lock(&draft->blobs->lock);

@@ -79,8 +79,9 @@ bool stage_finish(struct stage *stage, struct err *e) {
 
 void stage_close(struct stage *stage, bool is_on_record) {
     const struct draft *draft = &stage->draft;
-    if (!is_on_record && stage->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
-    if (!is_on_record && stage->kept_bytes > 0 && ftruncate(draft->fd, stage->kept_bytes) != 0) {
+    bool takes_back = !is_on_record && !FAULT("blob.take_back");
+    if (takes_back && stage->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
+    if (takes_back && stage->kept_bytes > 0 && ftruncate(draft->fd, stage->kept_bytes) != 0) {
         LOG(LOG_WARN, "a refused chunk stays until the next", LOG_TEXT("key", draft->key));
     }
     release(stage);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/failpoint.h"
 #include "base/macros.h"
 #include "base/text.h"
 
@@ -13,7 +14,7 @@
 #define AS_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 int scratch_make(const char *parent, const char *name) {
-    int above = open(parent, AS_FOLDER);
+    int above = FAULT("scratch.make") ? -1 : open(parent, AS_FOLDER);
     if (above < 0) return -1;
     int fd = mkdirat(above, name, 0700) == 0 ? openat(above, name, AS_FOLDER) : -1;
     int cause = errno;
