@@ -1,0 +1,35 @@
+/* Where an alert goes, as told by its URL, and what it looks like there. Pure functions. */
+#pragma once
+
+#include "publish/post.h"
+
+#define ALERT_RECIPIENTS_MAX 10
+
+enum alert_service { ALERT_PLAIN, ALERT_NTFY, ALERT_GOTIFY, ALERT_MAIL };
+
+struct alert_target {
+    enum alert_service service;
+    struct url url;
+    const char *address; /* what libcurl is given */
+    const char *token;   /* ntfy's or Gotify's, or NULL */
+    const char *topic;   /* ntfy's */
+
+    /* Mail. */
+    const char *from;
+    const char *to[ALERT_RECIPIENTS_MAX + 1]; /* ends with NULL */
+    bool requires_tls;
+};
+
+MUST_USE bool alert_parse_url(struct arena *a, const char *text, struct alert_target *target,
+                              struct err *e);
+bool alert_path_ends_in_token(const struct url *url);
+
+/* Valid UTF-8 of bounded size. Newlines in the text are the only control characters. */
+struct alert_words {
+    const char *title, *text;
+};
+struct alert_words alert_words_of(struct arena *a, const struct message *message);
+
+/* For any service but mail. */
+struct post alert_compose(struct arena *a, const struct alert_target *target,
+                          const struct message *message, int64_t now_ms);

@@ -1,0 +1,7 @@
+/* An alert as a mail: 7-bit text in short lines that end in CRLF, none starting with a dot. */
+#pragma once
+
+#include "publish/alert.h"
+
+char *letter_compose(struct arena *a, const struct alert_target *target,
+                     const struct message *message, int64_t now_ms);

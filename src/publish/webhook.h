@@ -1,0 +1,10 @@
+/* Standard Webhooks: https://www.standardwebhooks.com. Pure functions. */
+#pragma once
+
+#include "publish/post.h"
+
+MUST_USE bool webhook_parse_url(struct arena *a, const char *text, struct url *url, struct err *e);
+
+/* The signature covers `now_ms`, so each attempt needs its own. */
+MUST_USE bool webhook_compose(struct arena *a, const struct delivery *delivery, int64_t now_ms,
+                              struct post *post, struct err *e);
