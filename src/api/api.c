@@ -6,6 +6,7 @@
 #include "base/id.h"
 
 #define LOGIN_BUCKETS 8192
+#define REQUEST_BUCKETS 32768
 
 struct api *api_open(struct library *library) {
     router_check_table();
@@ -14,6 +15,7 @@ struct api *api_open(struct library *library) {
     api->passwords =
         pool_open(library->loop, &(struct pool_config){.name = "password", .threads = 1});
     api->logins = limiter_open(LOGIN_BUCKETS);
+    api->requests = limiter_open(REQUEST_BUCKETS);
     api->setup_secret = secret_new(&api->arena, "");
     return api;
 }
@@ -34,6 +36,7 @@ void api_stop_waiting(struct api *api) {
 void api_close(struct api *api) {
     pool_close(api->passwords);
     limiter_close(api->logins);
+    limiter_close(api->requests);
     arena_release(&api->arena);
     free(api);
 }

@@ -39,7 +39,8 @@ static bool try_token(struct request *r, const char *header, struct err *e) {
         return false;
     }
     if (user.key) {
-        become(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope), NULL});
+        become(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope),
+                                  token.hash});
     }
     return true;
 }

@@ -7,12 +7,14 @@
  * a token that is revoked in mid-upload commits nothing. */
 #include "api/dispatch.h"
 
+#include "api/admission.h"
 #include "api/auth.h"
 #include "api/client.h"
 #include "api/idempotency.h"
 #include "api/intake.h"
 #include "api/json_body.h"
 #include "api/reply.h"
+#include "api/report.h"
 #include "api/router.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
@@ -23,7 +25,7 @@ static struct dispatch *dispatch_of(struct request *r) {
     return CONTAINER_OF(r, struct dispatch, request);
 }
 
-static void end_phase(struct request *r, const struct err *e) {
+void request_resume(struct request *r, const struct err *e) {
     dispatch_of(r)->err = *e;
     dispatch_advance(dispatch_of(r));
 }
@@ -32,14 +34,18 @@ static bool run_steps(struct request *r, enum phase phase, struct err *e) {
     const struct route *route = r->route;
     if (phase == PHASE_WRITE) return route->write(r, e) && idempotency_record(r, e);
     if (phase == PHASE_READ) return r->is_repeat ? idempotency_replay(r, e) : route->read(r, e);
-    return idempotency_admit(r, e) && (!route->admit || route->admit(r, e));
+    return idempotency_admit(r, e) && (phase == PHASE_READMIT || admission_check_pause(r, e)) &&
+           (!route->admit || route->admit(r, e));
 }
 
 static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
     struct request *r = &d->request;
     r->db = db;
-    bool ok = auth_check(r, e) && run_steps(r, d->phase, e);
+    bool ok = auth_check(r, e);
+    if (!d->is_charged && !admission_check_rate(r, e)) ok = false; /* a refused caller counts too */
+    d->is_charged = true;
+    ok = ok && run_steps(r, d->phase, e);
     r->db = NULL;
     return ok;
 }
@@ -48,8 +54,10 @@ static void on_db_step_done(struct db_step *step) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
     if (step->err.code == ERR_NONE && d->request.is_waiting) {
         waiting_for_change(d);
+    } else if (d->is_streaming) {
+        streaming_after_step(d, &step->err);
     } else {
-        end_phase(&d->request, &step->err);
+        request_resume(&d->request, &step->err);
     }
 }
 
@@ -103,7 +111,9 @@ static bool start_body(struct dispatch *d, struct err *e) {
     struct request *r = &d->request;
     if (d->abort.code != ERR_NONE) return fail(e, d->abort.code, "%s", d->abort.text);
     if (r->route->body == BODY_FILE) {
-        intake_start(r, end_phase);
+        d->is_counted_in_flight = true;
+        r->api->uploads_in_flight++;
+        intake_start(r, request_resume);
         return true;
     }
     if (!json_body_check_size(r, r->http->body_bytes, e)) return false;
@@ -126,6 +136,8 @@ static bool is_needed(const struct request *r, enum phase phase) {
         return route->read || r->is_repeat;
     case PHASE_WORK:
         return route->work;
+    case PHASE_CALL:
+        return route->call;
     case PHASE_WRITE:
         return route->write;
     default:
@@ -137,13 +149,24 @@ static bool start_phase(struct dispatch *d, struct err *e) {
     if (d->phase == PHASE_END) die("%s has no step that replies", d->request.route->path);
     if (d->phase == PHASE_BODY) return start_body(d, e);
     if (d->phase == PHASE_WORK) return start_work(d, e);
+    if (d->phase == PHASE_CALL) {
+        d->request.route->call(&d->request);
+        return true;
+    }
     (d->phase == PHASE_HOLD ? waiting_for_turn : dispatch_start_db_step)(d);
     return true;
 }
 
 static void answer(struct dispatch *d) {
+    struct request *r = &d->request;
     waiting_release(d);
-    reply_send(&d->request, &d->err);
+    r->api->uploads_in_flight -= d->is_counted_in_flight;
+    if (d->err.code == ERR_NONE && r->reply.is_stream && streaming_admit(d, &d->err)) {
+        d->phase = PHASE_READ;
+        reply_open_stream(r, streaming_on_ready);
+    } else {
+        reply_send(r, &d->err);
+    }
 }
 
 static void on_intake_closed(struct request *r, UNUSED const struct err *e) {
@@ -182,7 +205,7 @@ static void on_request(struct http_exchange *x, void *context) {
     const char *correlation_id = client_correlation_id(r);
     r->cause = (struct cause){"user", "anonymous", "(anonymous)", correlation_id, correlation_id};
     client_identify(r);
-    d->started_ms = clock_monotonic_ms();
+    d->started_ms = d->waits_since_ms = clock_monotonic_ms();
 
     d->err = x->refusal;
     if (d->err.code == ERR_NONE && router_find(r, &d->err) &&
@@ -201,7 +224,7 @@ void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_byt
     } else if (r->intake) {
         intake_abort(r->intake, why, may_keep_bytes);
     } else {
-        end_phase(r, why);
+        request_resume(r, why);
     }
 }
 
@@ -209,17 +232,12 @@ static void on_abort(struct http_exchange *x, const struct err *why) {
     dispatch_abort(dispatch_of(request_of(x)), why, true);
 }
 
-/* The route's pattern stands for the path, which may hold a file's name or a secret. */
 static void on_finish(struct http_exchange *x) {
     struct request *r = request_of(x);
     struct dispatch *d = dispatch_of(r);
-    bool is_quiet = x->is_local || (r->route && r->route->is_quiet && x->status < 500);
-    LOG(is_quiet ? LOG_DEBUG : LOG_INFO, "request",
-        LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("method", x->method),
-        LOG_TEXT("route", r->route ? r->route->path : NULL), LOG_INT("status", x->status),
-        LOG_INT("ms", clock_monotonic_ms() - d->started_ms), LOG_TEXT("client", r->client.address),
-        LOG_TEXT("userId", r->caller.user.id));
-
+    report_request(r, clock_monotonic_ms() - d->started_ms);
+    waiting_release(d);
+    streaming_release(d);
     buffer_release(&d->json);
     json_decref(r->body);
     reply_release(&r->reply);

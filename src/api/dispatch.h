@@ -1,5 +1,6 @@
 /* A request's way through its route. Private to the dispatcher: dispatch.c takes it from phase to
- * phase, and waiting.c keeps it while it waits for a change or for its turn. */
+ * phase, waiting.c keeps it while it waits for a change or for its turn, and streaming.c
+ * while its answer goes on. */
 #pragma once
 
 #include "api/request.h"
@@ -13,6 +14,7 @@ enum phase {
     PHASE_BODY,
     PHASE_READ,
     PHASE_WORK,
+    PHASE_CALL,
     PHASE_WRITE,
     PHASE_END,
 };
@@ -29,11 +31,20 @@ struct dispatch {
     struct buffer json;
     struct hold hold;
 
+    bool is_charged;
+    bool is_counted_in_flight;
+
+    int64_t waits_since_ms;
     int64_t commits_seen;
     struct arena arena_before_step;
     uv_timer_t *wait_timer;
     bool is_parked;
     LIST_ENTRY(dispatch) link;
+
+    bool is_streaming;
+    bool is_piece_sent;
+    int64_t streams_for_key;
+    LIST_ENTRY(dispatch) stream_link;
 };
 
 void dispatch_advance(struct dispatch *d); /* The phase has ended, with d->err if it failed. */
@@ -41,7 +52,13 @@ void dispatch_start_db_step(struct dispatch *d);
 void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_bytes);
 
 void waiting_before_step(struct dispatch *d);
+void waiting_forget_step(struct dispatch *d); /* Releases what the step allocated. */
 void waiting_for_change(struct dispatch *d);
 void waiting_interrupt(struct dispatch *d); /* If it waits for a change, its step runs again now. */
 void waiting_for_turn(struct dispatch *d);
 void waiting_release(struct dispatch *d);
+
+MUST_USE bool streaming_admit(struct dispatch *d, struct err *e);
+void streaming_on_ready(struct http_exchange *x);
+void streaming_after_step(struct dispatch *d, const struct err *e);
+void streaming_release(struct dispatch *d);

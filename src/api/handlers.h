@@ -4,7 +4,7 @@
 #include "api/request.h"
 
 /* page.c */
-step_fn page_index, page_asset;
+step_fn page_index, page_asset, page_openapi;
 
 /* health.c. health_copy is a `begin` step that leaves a struct health in r->health. */
 step_fn health_alive, health_copy, health_ready, health_status;
@@ -49,3 +49,19 @@ step_fn dlq_list, dlq_show, dlq_replay, dlq_discard;
 
 /* admin.c */
 step_fn admin_audit, admin_migrations;
+
+/* events.c */
+step_fn event_list, notification_list, notification_mark_read;
+
+/* issues.c */
+step_fn issue_create, issue_list, issue_show, issue_update;
+
+/* receivers.c */
+step_fn webhook_list, webhook_create, webhook_delete, webhook_plan_trial, alert_plan_trial;
+void trial_send(struct request *r);
+
+/* flow.c */
+step_fn flow_pause, flow_resume, flow_begin_drain, flow_await_drain;
+
+/* metrics.c */
+step_fn metrics_scrape;

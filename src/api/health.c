@@ -2,9 +2,8 @@
 #include "api/handlers.h"
 #include "api/reply.h"
 #include "api/views.h"
+#include "app/overview.h"
 #include "base/release.h"
-#include "store/dead_letters.h"
-#include "store/versions.h"
 
 bool health_alive(struct request *r, UNUSED struct err *e) {
     return reply_data(r, 200, json_pack("{ss}", "status", "alive"));
@@ -26,6 +25,9 @@ static bool check_ready(struct request *r, struct err *e) {
         bool is_admin = r->caller.permissions & MAY_ADMINISTER;
         return fail(e, ERR_BUSY, "%s", is_admin ? w->message : w->summary);
     }
+    bool is_paused = false;
+    if (!pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
+    if (is_paused) return fail(e, ERR_PAUSED, "An admin has paused uploads.");
     return blobs_check_room(r->library->blobs, 1, e) ||
            fail(e, ERR_BUSY, "The disk is nearly full (min_free), so uploads are refused.");
 }
@@ -42,17 +44,29 @@ static json_t *counts_json(const char *const *names, const int64_t *counts, size
     return object;
 }
 
-static json_t *lanes_json(const struct lane_depth depths[LANE_COUNT]) {
+static json_t *lanes_json(const struct request *r, const struct overview *overview) {
     json_t *lanes = json_array();
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        const struct lane_depth *depth = &depths[lane];
-        json_array_append_new(lanes, json_pack("{ss sI sI sI so}", "name", lane_names[lane],
-                                               "waiting", (json_int_t)depth->ready, "delayed",
-                                               (json_int_t)depth->delayed, "running",
-                                               (json_int_t)depth->running, "oldestAt",
-                                               time_json(depth->oldest_ms)));
+    for (size_t i = 0; i < overview->lanes.count; i++) {
+        const struct listed_lane *lane = &overview->lanes.items[i];
+        const struct lane_depth *depth = &overview->depths[i];
+        bool is_unused = i == LANE_REDIS && !r->settings->redis_url && !depth->oldest_ms;
+        if (is_unused) continue;
+        json_array_append_new(
+            lanes,
+            json_pack("{ss sI sI sI so sb ss?}", "name", lane->name, "waiting",
+                      (json_int_t)depth->ready, "delayed", (json_int_t)depth->delayed, "running",
+                      (json_int_t)depth->running, "oldestAt", time_json(depth->oldest_ms), "paused",
+                      lane->is_paused, "problem", health_lane_problem(r->health, lane->name)));
     }
     return lanes;
+}
+
+static json_t *oldest_json(const struct oldest *oldest) {
+    json_t *times = json_pack("{so}", "deadLetter", time_json(oldest->dead_letter_ms));
+    for (enum status status = STATUS_UPLOADING; status <= STATUS_SCANNED; status++) {
+        json_object_set_new(times, status_names[status], time_json(oldest->in_status_ms[status]));
+    }
+    return times;
 }
 
 static json_t *worker_json(const struct health *health, const struct worker_health *worker) {
@@ -73,24 +87,20 @@ static json_t *scanner_json(const struct health *health) {
 }
 
 bool health_status(struct request *r, struct err *e) {
-    int64_t statuses[STATUS_COUNT] = {0};
-    int64_t letters[FAILURE_CLASS_COUNT] = {0};
-    struct lane_depth depths[LANE_COUNT] = {0};
-    bool ok = versions_count_by_status(r->db, statuses, e) && dead_letters_count(r->db, letters, e);
-    for (enum lane lane = 0; ok && lane < LANE_COUNT; lane++) {
-        ok = inbox_measure(r->db, lane, &depths[lane], e);
-    }
-    if (!ok) return false;
+    struct overview overview;
+    if (!overview_read(r->db, &overview, e)) return false;
 
     struct err why_not;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{ss sb sb so so so so so s{sI sI} so}",
+    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so s{sI sI} so}",
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
-        "photos", counts_json(status_names, statuses, STATUS_COUNT),
-        "lanes", lanes_json(depths),
-        "deadLetters", counts_json(failure_class_names, letters, FAILURE_CLASS_COUNT),
+        "uploadsPaused", overview.are_uploads_paused,
+        "photos", counts_json(status_names, overview.versions, STATUS_COUNT),
+        "oldestAt", oldest_json(&overview.oldest),
+        "lanes", lanes_json(r, &overview),
+        "deadLetters", counts_json(failure_class_names, overview.dead_letters, FAILURE_CLASS_COUNT),
         "scanner", scanner_json(r->health),
         "renderer", worker_json(r->health, &r->health->renderer),
         "disk", "freeBytes", (json_int_t)blobs_free_bytes(r->library->blobs),

@@ -53,13 +53,24 @@ void refuse_past_max_upload(const struct request *r, struct err *e) {
             text_of_size(r->settings->max_upload_bytes).text);
 }
 
+bool check_open_uploads(struct request *r, struct err *e) {
+    int64_t count = 0;
+    if (!versions_count_open(r->db, r->caller.user.key, &count, e)) return false;
+    if (count < r->settings->max_open_uploads) return true;
+    r->retry_after_ms = 10 * SECOND_MS;
+    return fail(e, ERR_TOO_MANY_UPLOADS,
+                "You have %lld unfinished uploads, which is the limit (max_open_uploads). "
+                "Finish or cancel some; idle ones expire by themselves.",
+                (long long)count);
+}
+
 bool check_reservation(struct request *r, struct version *v, const char *replaces, struct err *e) {
     if (r->is_repeat) return true;
     if (v->size_bytes > r->settings->max_upload_bytes) {
         refuse_past_max_upload(r, e);
         return false;
     }
-    return upload_place(r->db, v, replaces, e) &&
+    return check_open_uploads(r, e) && upload_place(r->db, v, replaces, e) &&
            blobs_check_room(r->library->blobs, v->size_bytes, e);
 }
 

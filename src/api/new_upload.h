@@ -20,6 +20,8 @@ void refuse_past_max_upload(const struct request *r, struct err *e);
 MUST_USE bool check_reservation(struct request *r, struct version *v, const char *replaces,
                                 struct err *e);
 
+MUST_USE bool check_open_uploads(struct request *r, struct err *e); /* Again, on the writer. */
+
 /* One of the caller's uploads, by the route's id. Unless the client gave a correlation id, the
  * request takes on the upload's. */
 MUST_USE bool find_upload(struct request *r, struct version *v, struct err *e);

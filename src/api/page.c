@@ -1,4 +1,4 @@
-/* The browser page, from inside the executable. */
+/* The browser page and the description of the API, from inside the executable. */
 #include "api/handlers.h"
 #include "api/reply.h"
 #include "base/embedded.h"
@@ -38,4 +38,12 @@ bool page_index(struct request *r, struct err *e) {
 
 bool page_asset(struct request *r, struct err *e) {
     return serve(r, r->params[0], e);
+}
+
+bool page_openapi(struct request *r, struct err *e) {
+    const struct embedded *file = embedded_find("data/openapi.json");
+    if (!file) return fail(e, ERR_NOT_FOUND, "This build has no description of its API.");
+    reply_header(r, "Cache-Control", "no-cache");
+    return reply_entity(r, "application/json",
+                        (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, -1});
 }

@@ -6,6 +6,7 @@
 #include "model/units.h"
 
 #define PAGE_DEFAULT 100
+#define WAIT_MAX_S 300
 
 const char *query_text(struct request *r, const char *name) {
     const char *text = http_query_value(r->arena, r->http->query, name);
@@ -30,6 +31,13 @@ bool query_limit(struct request *r, int64_t *limit, struct err *e) {
         return fail(e, ERR_INVALID, "?limit= must be a number from 1 to %d.", PAGE_MAX);
     }
     *limit = SMALLER(*limit, PAGE_MAX);
+    return true;
+}
+
+bool query_wait(struct request *r, struct err *e) {
+    int64_t wait_s = 0;
+    if (!query_count(r, "wait", &wait_s, e)) return false;
+    r->wait_ms = SMALLER(wait_s, WAIT_MAX_S) * SECOND_MS;
     return true;
 }
 
@@ -84,6 +92,24 @@ bool clean_line(struct request *r, const char *name, size_t max_bytes, const cha
         return fail(e, ERR_INVALID, "The %s may have at most %zu bytes.", name, max_bytes);
     }
     *text = text_repair(r->arena, *text, SIZE_MAX);
+    return true;
+}
+
+bool clean_lines(struct request *r, const char *name, size_t max_bytes, const char **text,
+                 struct err *e) {
+    const char *rest = *text;
+    if (!clean_line(r, name, max_bytes, text, e)) return false;
+    struct buffer clean = {0};
+    while (*rest) {
+        size_t length = strcspn(rest, "\t\r\n");
+        size_t breaks = strspn(rest + length, "\t\r\n");
+        buffer_add_text(&clean,
+                        text_repair(r->arena, arena_copy(r->arena, rest, length), SIZE_MAX));
+        buffer_add(&clean, rest + length, breaks);
+        rest += length + breaks;
+    }
+    *text = arena_copy(r->arena, clean.bytes, clean.size);
+    buffer_release(&clean);
     return true;
 }
 

@@ -10,6 +10,7 @@ const char *query_text(struct request *r, const char *name); /* NULL if absent o
 MUST_USE bool query_count(struct request *r, const char *name, int64_t *count, struct err *e);
 MUST_USE bool query_switch(struct request *r, const char *name, bool *on, struct err *e);
 MUST_USE bool query_limit(struct request *r, int64_t *limit, struct err *e); /* Always sets it. */
+MUST_USE bool query_wait(struct request *r, struct err *e); /* ?wait=, into r->wait_ms. */
 MUST_USE bool query_paging(struct request *r, struct page *page, struct err *e);
 
 /* A null counts as absent. Text lives as long as the request. */
@@ -22,6 +23,10 @@ MUST_USE bool body_switch(struct request *r, const char *name, bool *on, struct 
 /* One line of a person's own words, made safe to store and show. `text` may be NULL. */
 MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
+
+/* The same for several lines, whose line breaks and tabs are kept. */
+MUST_USE bool clean_lines(struct request *r, const char *name, size_t max_bytes, const char **text,
+                          struct err *e);
 
 /* The position of `text` among `names`, or an error that lists them. Case does not matter. */
 MUST_USE bool choose(struct request *r, const char *name, const char *text,

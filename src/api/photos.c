@@ -15,7 +15,6 @@
 #include "store/photos.h"
 #include "store/versions.h"
 
-#define WAIT_MAX_S 300
 #define ALL_STATUSES (STATUS_BIT(STATUS_COUNT) - 1)
 #define NEVER_A_PHOTO \
     (STATUS_BIT(STATUS_EXPIRED) | STATUS_BIT(STATUS_CANCELLED) | STATUS_BIT(STATUS_DUPLICATE))
@@ -96,9 +95,8 @@ static bool find(struct request *r, struct photo_view *view, struct err *e) {
 
 bool photo_show(struct request *r, struct err *e) {
     struct photo_view view;
-    int64_t wait_s = 0;
-    if (!query_count(r, "wait", &wait_s, e) || !find(r, &view, e)) return false;
-    r->wait_ms = SMALLER(wait_s, WAIT_MAX_S) * SECOND_MS;
+    if (!query_wait(r, e) || !find(r, &view, e)) return false;
+
     if (r->wait_ms > 0 && r->may_wait &&
         !inbox_has_work_for_photo(r->db, view.current.photo.key, &r->is_waiting, e)) {
         return false;

@@ -25,10 +25,13 @@ static const struct {
     [ERR_KEY_REUSED] = {422, "idempotency_key_reused"},
     [ERR_CHUNK_CHECKSUM] = {460, "checksum_mismatch"},
     [ERR_THROTTLED] = {429, "too_many_requests"},
+    [ERR_TOO_MANY_UPLOADS] = {429, "too_many_open_uploads"},
     [ERR_HEAD_TOO_LARGE] = {431, "headers_too_large"},
     [ERR_IO] = {500, "internal_error"},
     [ERR_NOT_IMPLEMENTED] = {501, "not_implemented"},
+    [ERR_RECEIVER] = {502, "not_delivered"},
     [ERR_BUSY] = {503, "unavailable"},
+    [ERR_PAUSED] = {503, "paused"},
     [ERR_HTTP_VERSION] = {505, "http_version_not_supported"},
     [ERR_QUOTA] = {507, "over_quota"},
     [ERR_FULL] = {507, "disk_full"},
@@ -48,7 +51,7 @@ static const char *detail_of(struct request *r, const struct err *problem) {
 
 void problem_note(struct request *r, const struct err *problem) {
     int status = problems[problem->code].status;
-    if (status >= 500) {
+    if (status >= 500 && problem->code != ERR_PAUSED) {
         LOG(status == 500 ? LOG_ERROR : LOG_WARN, "request failed",
             LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("error", problem->text));
     }

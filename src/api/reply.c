@@ -43,6 +43,17 @@ bool reply_page(struct request *r, const struct page *page) {
     return reply_list(r, page->items, next);
 }
 
+bool reply_text(struct request *r, const char *content_type, const char *text) {
+    r->reply.text = text;
+    reply_header(r, "Content-Type", content_type);
+    return reply_empty(r, 200);
+}
+
+bool reply_stream(struct request *r, const char *content_type) {
+    r->reply.is_stream = true;
+    return reply_text(r, content_type, NULL);
+}
+
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity) {
     r->reply.entity = entity;
     reply_header(r, "Content-Type", content_type);
@@ -90,7 +101,9 @@ static void add_headers(struct request *r) {
 
 static void send_json(struct request *r) {
     char *json = r->reply.json ? json_dumps(r->reply.json, JSON_COMPACT) : NULL;
-    const char *body = json ? arena_printf(r->arena, "%s\n", json) : "";
+    const char *body = json            ? arena_printf(r->arena, "%s\n", json)
+                       : r->reply.text ? r->reply.text
+                                       : "";
     free(json);
     add_headers(r);
     http_answer(r->http, r->reply.status, body, strlen(body));
@@ -111,4 +124,9 @@ void reply_send(struct request *r, const struct err *problem) {
         problem_note(r, problem);
     }
     send_json(r);
+}
+
+void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *)) {
+    add_headers(r);
+    http_answer_stream(r->http, r->reply.status, on_ready);
 }

@@ -8,6 +8,8 @@ bool reply_empty(struct request *r, int status);
 bool reply_data(struct request *r, int status, json_t *data);
 bool reply_list(struct request *r, json_t *items, const char *next);
 bool reply_page(struct request *r, const struct page *page);
+bool reply_text(struct request *r, const char *content_type, const char *text);
+bool reply_stream(struct request *r, const char *content_type);
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
 
 void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
@@ -17,4 +19,5 @@ void reply_header(struct request *r, const char *name, const char *value);
 
 /* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */
 void reply_send(struct request *r, const struct err *problem);
+void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *));
 void reply_release(struct reply *reply);

@@ -28,13 +28,16 @@ struct route {
     step_fn *begin; /* on the loop, before the caller is known; must not block */
     step_fn *admit; /* on a reader, before any body is taken; BODY_FILE must make r->intake */
     enum body body;
-    step_fn *read;  /* on a reader */
-    step_fn *work;  /* on a pool; may block */
+    step_fn *read;                  /* on a reader */
+    step_fn *work;                  /* on a pool; may block */
+    void (*call)(struct request *); /* on the loop; starts what ends in request_resume */
     step_fn *write; /* on the writer; rechecks what it relies on; never blocks on files */
 
     bool creates;     /* it honours Idempotency-Key */
     step_fn *refresh; /* on a reader: brings a kept answer up to date; may be NULL */
 
+    bool takes_uploads;    /* it is refused while uploads are paused */
+    bool is_free;          /* it does not count against the rate limit */
     bool hashes_passwords; /* `work` runs on the password pool */
     bool is_quiet;         /* logged at debug level only */
 };
@@ -45,12 +48,14 @@ struct api {
     const struct runner *runner;
     struct pool *passwords;
     struct limiter *logins;
+    struct limiter *requests;
+    int64_t uploads_in_flight;
 
     struct arena arena;
     const char *setup_secret;
     atomic_bool is_set_up;
 
-    LIST_HEAD(, dispatch) waiters;
+    LIST_HEAD(, dispatch) waiters, streams;
     int64_t commits;
     bool is_stopping;
 };
@@ -61,7 +66,7 @@ struct caller {
     enum credential credential;
     struct user user; /* key 0 for the command line, and for strangers */
     unsigned permissions;
-    const char *session_hash;
+    const char *secret_hash; /* of the token or the session */
 };
 
 /* The other end, as far as trusted proxies tell. */
@@ -75,6 +80,8 @@ struct client {
 struct reply {
     int status; /* 0 until a step replies */
     json_t *json;
+    const char *text; /* in place of JSON */
+    bool is_stream;   /* the read step runs again for each piece, and adds it to r->stream */
     struct http_entity entity; /* if it has an etag; the request closes its descriptor */
     struct http_field headers[12];
     size_t header_count;
@@ -110,6 +117,7 @@ struct request {
     void *state; /* for the route's steps to share */
 
     struct reply reply;
+    struct buffer stream;
     int64_t retry_after_ms; /* goes out with a problem */
 
     /* A read step that finds nothing new sets is_waiting in place of a reply, if may_wait allows.
@@ -123,5 +131,7 @@ struct request {
 static inline struct request *request_of(const struct http_exchange *x) {
     return x->user;
 }
+
+void request_resume(struct request *r, const struct err *e); /* Its code may be ERR_NONE. */
 
 #define REQUEST_STATE(r, type) ((type *)((r)->state = ARENA_NEW((r)->arena, type)))

@@ -78,7 +78,7 @@ bool reservation_parse(struct request *r, struct err *e) {
 
 bool reservation_create(struct request *r, struct err *e) {
     struct reservation *reservation = r->state;
-    return upload_links_prepare(r->db, e) &&
+    return check_open_uploads(r, e) && upload_links_prepare(r->db, e) &&
            upload_reserve(r->db, &reservation->upload, reservation->replaces, e) &&
            reply_reservation(r, &reservation->upload, e);
 }

@@ -2,22 +2,26 @@
 
 #define UPLOAD_STEPS \
     .body = BODY_FILE, .read = upload_read, .work = upload_check, .write = upload_commit, \
-    .creates = true
+    .creates = true, .takes_uploads = true
 #define TUS_PART_STEPS \
-    .begin = tus_check_version, .body = BODY_FILE, .read = tus_read, .work = tus_check
+    .begin = tus_check_version, .body = BODY_FILE, .read = tus_read, .work = tus_check, \
+    .takes_uploads = true
 #define PASS_STEPS .read = care_read, .work = care_check, .write = care_write
 #define PASSWORD_STEPS(find, hash, store) \
     .body = BODY_JSON, .read = (find), .work = (hash), .write = (store), .hashes_passwords = true
 
 /* clang-format off */
 const struct route routes[] = {
-    {"GET",    "/thumbs/:id/:file",    MAY_READ,       .read = download_thumbnail, .is_quiet = true},
+    {"GET",    "/thumbs/:id/:file",    MAY_READ,       .read = download_thumbnail, .is_quiet = true, .is_free = true},
 
     {"GET",    "/",                    ANYONE,         .begin = page_index, .is_quiet = true},
+    {"GET",    "/admin",               ANYONE,         .begin = page_index, .is_quiet = true},
     {"GET",    "/setup",               ANYONE,         .begin = page_index, .is_quiet = true},
     {"GET",    "/assets/*",            ANYONE,         .begin = page_asset, .is_quiet = true},
     {"GET",    "/healthz",             ANYONE,         .begin = health_alive, .is_quiet = true},
-    {"GET",    "/readyz",              ANYONE,         .begin = health_copy, .read = health_ready, .is_quiet = true},
+    {"GET",    "/readyz",              ANYONE,         .begin = health_copy, .read = health_ready, .is_quiet = true, .is_free = true},
+    {"GET",    "/metrics",             MAY_SEE_METRICS, .begin = health_copy, .read = metrics_scrape, .is_quiet = true},
+    {"GET",    "/openapi.json",        ANYONE,         .begin = page_openapi, .is_quiet = true},
 
     {"POST",   "/setup",               ANYONE,         .begin = health_copy, PASSWORD_STEPS(setup_check, setup_hash, setup_create)},
     {"POST",   "/session",             ANYONE,         .begin = health_copy, PASSWORD_STEPS(login_find, login_verify, login_open)},
@@ -35,10 +39,10 @@ const struct route routes[] = {
     {"GET",    "/photos/:id/versions", MAY_READ,       .read = version_list},
     {"GET",    "/photos/:id/history",  MAY_READ,       .read = story_for_owner},
 
-    {"POST",   "/uploads",              MAY_UPLOAD,     .body = BODY_JSON, .read = reservation_parse, .write = reservation_create, .creates = true, .refresh = reservation_refresh},
+    {"POST",   "/uploads",              MAY_UPLOAD,     .body = BODY_JSON, .read = reservation_parse, .write = reservation_create, .creates = true, .refresh = reservation_refresh, .takes_uploads = true},
     {"GET",    "/uploads/:id",          MAY_SEE_STATUS, .read = reservation_show},
     {"DELETE", "/uploads/:id",          MAY_UPLOAD,     .admit = reservation_take_over, .write = reservation_cancel},
-    {"PUT",    "/uploads/:id/bytes",    ANYONE,         .admit = signed_put_admit, .body = BODY_FILE, .read = signed_put_compare, .write = signed_put_record},
+    {"PUT",    "/uploads/:id/bytes",    ANYONE,         .admit = signed_put_admit, .body = BODY_FILE, .read = signed_put_compare, .write = signed_put_record, .takes_uploads = true},
     {"POST",   "/uploads/:id/finalize", MAY_UPLOAD,     .body = BODY_JSON, .read = finalize_read, .work = upload_check, .write = finalize_commit},
 
     {"OPTIONS", "/tus",     ANYONE,     .begin = tus_describe},
@@ -47,6 +51,14 @@ const struct route routes[] = {
     {"PATCH",   "/tus/:id", MAY_UPLOAD, TUS_PART_STEPS, .admit = tus_admit_part, .write = tus_append},
     {"HEAD",    "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = tus_admit_question, .read = tus_tell_offset},
     {"DELETE",  "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = reservation_take_over, .write = tus_terminate},
+
+    {"GET",    "/events",              MAY_READ,       .read = event_list},
+    {"GET",    "/notifications",       MAY_READ,       .read = notification_list},
+    {"POST",   "/notifications/read",  MAY_EDIT,       .body = BODY_JSON, .write = notification_mark_read},
+    {"GET",    "/issues",              MAY_READ,       .read = issue_list},
+    {"POST",   "/issues",              MAY_EDIT,       .body = BODY_JSON, .write = issue_create, .creates = true},
+    {"GET",    "/issues/:id",          MAY_READ,       .read = issue_show},
+    {"PATCH",  "/issues/:id",          MAY_EDIT,       .body = BODY_JSON, .write = issue_update},
 
     {"GET",    "/tokens",              MAY_MANAGE_OWN_TOKENS, .read = token_list},
     {"POST",   "/tokens",              MAY_MANAGE_OWN_TOKENS, .body = BODY_JSON, .write = token_create, .creates = true},
@@ -60,7 +72,7 @@ const struct route routes[] = {
     {"PATCH",  "/admin/users/:name",   MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_update)},
     {"DELETE", "/admin/users/:name",   MAY_ADMINISTER, .write = user_delete},
 
-    {"GET",    "/admin/status",        MAY_ADMINISTER, .begin = health_copy, .read = health_status},
+    {"GET",    "/admin/status",        MAY_ADMINISTER, .begin = health_copy, .read = health_status, .is_quiet = true},
     {"GET",    "/admin/audit",         MAY_ADMINISTER, .read = admin_audit},
     {"GET",    "/admin/migrations",    MAY_ADMINISTER, .read = admin_migrations},
     {"GET",    "/admin/dlq",           MAY_ADMINISTER, .read = dlq_list},
@@ -73,6 +85,15 @@ const struct route routes[] = {
     {"POST",   "/admin/reconcile",     MAY_ADMINISTER, .begin = care_begin_reconcile, PASS_STEPS},
     {"POST",   "/admin/fsck",          MAY_ADMINISTER, .begin = care_begin_fsck, PASS_STEPS},
     {"POST",   "/admin/rerender",      MAY_ADMINISTER, .write = care_rerender, .creates = true},
+
+    {"POST",   "/admin/pause",         MAY_ADMINISTER, .body = BODY_JSON, .write = flow_pause},
+    {"POST",   "/admin/resume",        MAY_ADMINISTER, .body = BODY_JSON, .write = flow_resume},
+    {"GET",    "/admin/drain",         MAY_ADMINISTER, .begin = flow_begin_drain, .read = flow_await_drain},
+    {"GET",    "/admin/webhooks",      MAY_ADMINISTER, .read = webhook_list},
+    {"POST",   "/admin/webhooks",      MAY_ADMINISTER, .body = BODY_JSON, .write = webhook_create, .creates = true},
+    {"DELETE", "/admin/webhooks/:id",  MAY_ADMINISTER, .write = webhook_delete},
+    {"POST",   "/admin/webhooks/:id/test", MAY_ADMINISTER, .read = webhook_plan_trial, .call = trial_send},
+    {"POST",   "/admin/alerts/test",   MAY_ADMINISTER, .read = alert_plan_trial, .call = trial_send},
     {0},
 };
 /* clang-format on */

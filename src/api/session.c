@@ -52,7 +52,7 @@ static void set_cookie(struct request *r, const char *secret, int64_t lifetime_m
 }
 
 static bool end_own_session(struct request *r, struct err *e) {
-    return !r->caller.session_hash || sessions_delete(r->db, r->caller.session_hash, e);
+    return r->caller.credential != BY_SESSION || sessions_delete(r->db, r->caller.secret_hash, e);
 }
 
 static bool open_session(struct request *r, const struct user *user, int status, struct err *e) {

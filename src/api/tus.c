@@ -160,7 +160,8 @@ bool tus_create(struct request *r, struct err *e) {
     struct part *part = r->state;
     struct version *v = &part->commit.upload;
     reply_header(r, "Location", arena_printf(r->arena, "/tus/%s", v->upload_id));
-    return upload_reserve(r->db, v, part->replaces, e) && record_part(r, 201, e);
+    return check_open_uploads(r, e) && upload_reserve(r->db, v, part->replaces, e) &&
+           record_part(r, 201, e);
 }
 
 bool tus_append(struct request *r, struct err *e) {

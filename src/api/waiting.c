@@ -7,7 +7,7 @@
 
 void waiting_before_step(struct dispatch *d) {
     struct request *r = &d->request;
-    bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->started_ms + r->wait_ms;
+    bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->waits_since_ms + r->wait_ms;
     r->may_wait = has_time && !r->api->is_stopping && d->abort.code == ERR_NONE;
     r->is_waiting = false;
     d->arena_before_step = *r->arena;
@@ -26,16 +26,20 @@ static void on_wait_over(uv_timer_t *timer) {
     waiting_interrupt(timer->data);
 }
 
+void waiting_forget_step(struct dispatch *d) {
+    arena_rewind(d->request.arena, d->arena_before_step);
+    d->request.caller = (struct caller){0};
+}
+
 void waiting_for_change(struct dispatch *d) {
     struct request *r = &d->request;
-    arena_rewind(r->arena, d->arena_before_step); /* the step will find it all again */
-    r->caller = (struct caller){0};
+    waiting_forget_step(d); /* it will find it all again */
     if (!d->wait_timer) {
         d->wait_timer = HEAP_NEW(uv_timer_t);
         uv_timer_init(r->library->loop, d->wait_timer);
         d->wait_timer->data = d;
     }
-    int64_t left_ms = d->started_ms + r->wait_ms - clock_monotonic_ms();
+    int64_t left_ms = d->waits_since_ms + r->wait_ms - clock_monotonic_ms();
     uv_timer_start(d->wait_timer, on_wait_over, (uint64_t)LARGER(left_ms, 1), 0);
     d->is_parked = true;
     LIST_INSERT_HEAD(&r->api->waiters, d, link);
@@ -90,4 +94,5 @@ static void free_handle(uv_handle_t *handle) {
 void waiting_release(struct dispatch *d) {
     hold_release(&d->request.library->holds, &d->hold);
     if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
+    d->wait_timer = NULL;
 }

@@ -5,6 +5,7 @@
 #include "app/transition.h"
 #include "app/trash.h"
 #include "store/history.h"
+#include "store/tallies.h"
 #include "store/tombstones.h"
 #include "store/users.h"
 #include "store/versions.h"
@@ -77,6 +78,7 @@ static bool merge_into(struct db *db, struct commit *c, struct version *twin, st
     if (c->was_repaired && !repair(db, twin, upload->storage_key, e)) return false;
     if (twin->status == STATUS_FAILED && !version_retry(db, twin, e)) return false;
 
+    if (!tally(db, "uploads_duplicate_total", "", e)) return false;
     upload->duplicate_of = twin->photo.id;
     return upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, twin->photo.id, e)
                        : tombstones_insert(db, upload->storage_key, upload->sha256, e);

@@ -7,6 +7,7 @@
 #include "store/dead_letters.h"
 #include "store/history.h"
 #include "store/outbox.h"
+#include "store/tallies.h"
 #include "store/versions.h"
 
 /* A ready photo whose new thumbnails could not be made keeps its old ones. */
@@ -17,24 +18,39 @@ static bool fails_the_photo(const struct inbox_row *row, const struct version *v
     return status_allows(v->status, MOVE_FAIL);
 }
 
-static json_t *letter_payload(struct db *db, const char *id, const struct inbox_row *row,
-                              const struct failure *failure, const struct version *v) {
-    json_t *payload = event_payload(db, v, v->status);
+/* `v` is zeroed for a job that is about no version. */
+static bool announce(struct db *db, const char *id, const struct inbox_row *row,
+                     const struct failure *failure, const struct version *v, struct err *e) {
+    if (row->event_type == EVENT_DEAD_LETTER_ADDED) return true; /* or they would never end */
+    const struct cause *cause = db_cause(db);
+    json_t *payload =
+        v->key ? event_payload(db, v, v->status)
+               : json_pack("{ss ss}", "actorType", cause->actor_type, "actorId", cause->actor_id);
     json_object_update_new(payload,
-                           json_pack("{ss ss ss}", "deadLetterId", id, "consumer", row->consumer,
-                                     "failureClass", failure_class_names[failure->class]));
-    return payload;
+                           json_pack("{ss ss ss ss}", "deadLetterId", id, "consumer", row->consumer,
+                                     "failureClass", failure_class_names[failure->class],
+                                     "failedEventId", row->event_id));
+    return outbox_append(db, EVENT_DEAD_LETTER_ADDED, v, payload, e);
+}
+
+static bool count_letter(struct db *db, const struct inbox_row *row, const struct failure *failure,
+                         struct err *e) {
+    const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"dead\"",
+                                      consumer_names[consumer_of(row->consumer)]);
+    return queue_count_failure(db, "events_dead_lettered_total", row, failure, e) &&
+           tally(db, "jobs_total", labels, e);
 }
 
 bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
                      struct err *e) {
     const char *id = id_new(db_arena(db));
-    if (!inbox_save(db, row, INBOX_DEAD, 0, e) || !dead_letters_insert(db, id, row, failure, e)) {
+    if (!inbox_save(db, row, INBOX_DEAD, 0, e) || !dead_letters_insert(db, id, row, failure, e) ||
+        !count_letter(db, row, failure, e)) {
         return false;
     }
-    if (!row->version_key) return true;
+    struct version v = {0};
+    if (!row->version_key) return announce(db, id, row, failure, &v, e);
 
-    struct version v;
     const char *note = arena_text(db_arena(db), failure->detail);
     return versions_find(db, row->version_key, &v, e) &&
            (!fails_the_photo(row, &v, failure) ||
@@ -42,8 +58,7 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
            history_add(db, v.key, "dead letter", id, e) &&
            (failure->class != FAILURE_SECURITY_SUSPICIOUS ||
             audit_add(db, "photo.suspicious", v.photo.id, note, e)) &&
-           outbox_append(db, EVENT_DEAD_LETTER_ADDED, &v, letter_payload(db, id, row, failure, &v),
-                         e);
+           announce(db, id, row, failure, &v, e);
 }
 
 static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {

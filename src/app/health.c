@@ -2,7 +2,10 @@
 
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+
+#define STALE_MS (7 * DAY_MS) /* when libclamav itself starts to warn */
 
 static bool has_database(const struct settings *settings, const char *name) {
     struct arena arena = {0};
@@ -59,6 +62,38 @@ static bool lacks_official_signatures(const struct health *health,
     return health->scanner.worker.state == WORKER_READY && !health->scanner.has_official_signatures;
 }
 
+const char *health_stale_signatures(struct arena *a, const struct health *health) {
+    int64_t built_ms = health->scanner.signatures_built_ms;
+    int64_t age_ms = clock_wall_ms() - built_ms;
+    if (health->scanner.worker.state != WORKER_READY || !built_ms || age_ms < STALE_MS) return NULL;
+    return arena_printf(
+        a,
+        "The virus signatures are %lld days old, so newer malware will not be caught. Check "
+        "that freshclam runs, and restart Sleetgarden to load what it has fetched.",
+        (long long)(age_ms / DAY_MS));
+}
+
+const char *health_lane_problem(const struct health *health, const char *lane) {
+    for (const struct lane_health *each = health->lanes; each < health->lanes + health->lane_count;
+         each++) {
+        if (text_equal(each->name, lane) && *each->problem) return each->problem;
+    }
+    return NULL;
+}
+
+/* A receiver that is down holds up no photo. */
+static void warn_of_lane(struct arena *a, struct warnings *w, const struct lane_health *lane) {
+    if (!*lane->problem) return;
+    if (consumer_is_outside(consumer_of(lane->name))) {
+        warn(w, "receiver_down",
+             arena_printf(a, "The receiver %s is down, and its events wait: %s", lane->name,
+                          lane->problem));
+    } else {
+        warn_of_stop(a, w, "lane_stopped", arena_printf(a, "The %s lane has stopped", lane->name),
+                     lane->problem);
+    }
+}
+
 struct warnings health_warnings(struct arena *a, const struct health *health,
                                 const struct settings *settings) {
     struct warnings w = {0};
@@ -73,11 +108,8 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
     warn_if_down(a, &w, "scanner", &health->scanner.worker);
     warn_if_down(a, &w, "renderer", &health->renderer);
     warn_of_confinement(&w, &health->renderer);
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        const char *problem = health->lane_problems[lane];
-        if (!*problem) continue;
-        warn_of_stop(a, &w, "lane_stopped",
-                     arena_printf(a, "The %s lane has stopped", lane_names[lane]), problem);
-    }
+    const char *staleness = health_stale_signatures(a, health);
+    if (staleness) warn(&w, "signatures_stale", staleness);
+    for (size_t i = 0; i < health->lane_count; i++) warn_of_lane(a, &w, &health->lanes[i]);
     return w;
 }

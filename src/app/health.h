@@ -10,7 +10,12 @@ struct health {
     bool has_runner; /* false when a command has started the server for itself alone */
     struct scanner_health scanner;
     struct worker_health renderer;
-    char lane_problems[LANE_COUNT][200]; /* why a lane's breaker is open, or "" */
+    struct lane_health {
+        char name[LANE_NAME_CAPACITY];
+        char problem[200]; /* why its breaker is open, or "" */
+        bool was_tried;    /* since the start */
+    } lanes[LANES_MAX];
+    size_t lane_count;
 };
 
 struct warning {
@@ -22,7 +27,7 @@ struct warning {
 
 struct warnings {
     size_t count;
-    struct warning items[5 + LANE_COUNT];
+    struct warning items[6 + LANES_MAX];
 };
 
 /* Without a runner, it looks into the signature folders. */
@@ -31,3 +36,7 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
 
 /* By their names alone; only the scanner can tell whether they load. */
 bool official_signatures_are_installed(const struct settings *settings);
+
+const char *health_lane_problem(const struct health *health, const char *lane); /* Or NULL. */
+const char *health_stale_signatures(struct arena *a,
+                                    const struct health *health); /* A complaint, or NULL. */

@@ -1,6 +1,7 @@
 #include "app/library.h"
 
 #include "app/janitor.h"
+#include "base/clock.h"
 
 #define DISK_THREADS 4
 
@@ -27,12 +28,17 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
     }
     library->disk =
         pool_open(library->loop, &(struct pool_config){.name = "disk", .threads = DISK_THREADS});
+    library->publisher = publisher_open(library->loop);
+    library->meter = meter_open();
+    library->reconciled_ms = clock_monotonic_ms();
     TAILQ_INIT(&library->holds);
     store_tidy(library->store); /* for what a crash left half done */
     return true;
 }
 
 void library_close(struct library *library) {
+    meter_close(library->meter);
+    publisher_close(library->publisher);
     pool_close(library->disk);
     store_close(library->store);
     blobs_close(library->blobs);

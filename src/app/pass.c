@@ -1,4 +1,5 @@
 #include "app/pass.h"
+#include "store/tallies.h"
 
 struct pass *pass_new(struct library *library, struct arena *arena, enum pass_kind kind) {
     struct pass *pass = ARENA_NEW(arena, struct pass);
@@ -48,8 +49,19 @@ bool pass_check(struct pass *pass, struct err *e) {
     return strays_check(pass, e);
 }
 
+static bool count_findings(struct db *db, const struct pass *pass, struct err *e) {
+    for (const struct finding *f = pass->findings; f && pass_may_mend(pass); f = f->next) {
+        if (!tally(db, "reconciler_mismatches_total",
+                   arena_printf(pass->arena, "kind=\"%s\"", f->kind), e))
+            return false;
+        if (text_equal(f->kind, "unknown_file") && !tally(db, "orphans_total", "", e)) return false;
+    }
+    return true;
+}
+
 bool pass_write(struct db *db, struct pass *pass, struct err *e) {
     return (!checks_rows(pass) || row_checks_write(db, pass, e)) && strays_write(db, pass, e) &&
            (!(checks_rows(pass) || does_upkeep(pass)) || jobless_write(db, pass, e)) &&
-           survey_write(db, pass, e) && (!does_upkeep(pass) || upkeep_write(db, pass, e));
+           survey_write(db, pass, e) && (!does_upkeep(pass) || upkeep_write(db, pass, e)) &&
+           count_findings(db, pass, e);
 }

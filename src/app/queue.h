@@ -1,7 +1,7 @@
 /* The rules of the queue: what each end of an attempt does to its job, and to the job's photo. */
 #pragma once
 
-#include "model/retry.h"
+#include "model/settings.h"
 #include "model/version.h"
 #include "store/attempts.h"
 
@@ -24,7 +24,7 @@ MUST_USE bool queue_claim(struct db *db, struct inbox_row *row, int64_t lease_ms
 MUST_USE bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome,
                              struct err *e);
 MUST_USE bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,
-                         const struct delays *delays, struct err *e);
+                         const struct settings *settings, struct err *e);
 
 /* Neither is charged: the fault was not the job's, or the server stopped. */
 MUST_USE bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *failure,
@@ -33,3 +33,6 @@ MUST_USE bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *
 
 /* Ends every job of the version, and closes its dead letter; a running one loses its lease. */
 MUST_USE bool queue_withdraw(struct db *db, const struct version *v, struct err *e);
+
+MUST_USE bool queue_count_failure(struct db *db, const char *metric, const struct inbox_row *row,
+                                  const struct failure *failure, struct err *e);

@@ -42,7 +42,8 @@ bool rerender_feed(struct db *db, bool *has_more, struct err *e) {
     if (!meta_get(db, NEXT_KEY, &next_key, e)) return false;
     *has_more = next_key != 0;
     if (!*has_more) return true;
-    if (!rerender_revision(db, &revision, e) || !inbox_measure(db, LANE_RENDER, &depth, e))
+    if (!rerender_revision(db, &revision, e) ||
+        !inbox_measure(db, lane_names[LANE_RENDER], &depth, e))
         return false;
     if (depth.ready >= QUEUED_MAX) return true;
 

@@ -1,5 +1,6 @@
 #include "app/transition.h"
 
+#include "base/id.h"
 #include "store/history.h"
 #include "store/outbox.h"
 #include "store/versions.h"
@@ -38,7 +39,8 @@ bool transition(struct db *db, struct version *v, enum move move, enum reason re
     if (reason != REASON_NONE)
         note = arena_printf(db_arena(db), "%s: %s", reason_names[reason], note);
 
+    if (rule->event != EVENT_NONE) v->last_event_id = id_new(db_arena(db));
     return versions_save(db, v, previous, e) && history_add(db, v->key, rule->story, note, e) &&
-           (rule->event == EVENT_NONE ||
-            outbox_append(db, rule->event, v, event_payload(db, v, previous), e));
+           (rule->event == EVENT_NONE || outbox_append_as(db, v->last_event_id, rule->event, v,
+                                                          event_payload(db, v, previous), e));
 }

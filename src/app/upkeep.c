@@ -3,6 +3,7 @@
 #include "app/pass.h"
 #include "app/rerender.h"
 #include "app/transition.h"
+#include "store/notifications.h"
 #include "store/prune.h"
 #include "store/versions.h"
 
@@ -85,7 +86,8 @@ static bool expire_abandoned(struct db *db, struct pass *pass, struct err *e) {
 bool upkeep_write(struct db *db, struct pass *pass, struct err *e) {
     bool ok = commit_overdue(db, pass, e) && expire_abandoned(db, pass, e) &&
               rerender_feed(db, &pass->is_rerendering, e) &&
-              prune(db, PRUNED_MAX, &pass->rows_pruned, e);
+              prune(db, PRUNED_MAX, &pass->rows_pruned, e) &&
+              notifications_prune(db, PRUNED_MAX, e);
     pass->has_more_due |= pass->rows_pruned >= PRUNED_MAX;
     return ok;
 }

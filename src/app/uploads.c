@@ -8,6 +8,7 @@
 #include "store/history.h"
 #include "store/outbox.h"
 #include "store/photos.h"
+#include "store/tallies.h"
 #include "store/versions.h"
 
 struct version upload_new(struct arena *a, const struct user *owner, const char *door,
@@ -95,7 +96,8 @@ bool upload_signal(struct db *db, const char *signal_id, const char *storage_key
                                         signal_id ? signal_id : "");
     bool is_repeat = false;
     return outbox_has(db, event_id, &is_repeat, e) &&
-           (is_repeat || (history_add(db, v.key, "signalled", signal_id, e) &&
-                          outbox_append_as(db, event_id, EVENT_OBJECT_CREATED, &v,
-                                           event_payload(db, &v, v.status), e)));
+           (is_repeat ? tally(db, "events_duplicate_total", "type=\"ObjectCreated\"", e)
+                      : (history_add(db, v.key, "signalled", signal_id, e) &&
+                         outbox_append_as(db, event_id, EVENT_OBJECT_CREATED, &v,
+                                          event_payload(db, &v, v.status), e)));
 }

@@ -34,6 +34,16 @@ const struct command commands[] = {
     {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
      "Close dead letters. Their photos stay failed, and the originals are kept.", false},
 
+    {"pause", "LANE|uploads [--reason R]", 1, 1, pause_run, "Refuse uploads, or park a lane's jobs, until `resume`.", false},
+    {"resume", "LANE|uploads|all [--reason R]", 1, 1, resume_run, "Undo a pause.", false},
+    {"drain", "[--reason R]", 0, 0, drain_run, "Pause uploads, and wait until all that can run has run.", false},
+
+    {"webhook add", "URL [--events A,B]", 1, 1, webhook_add_run, "Send events there from now on, and print the signing secret.", false},
+    {"webhook list", "", 0, 0, webhook_list_run, "List the webhooks.", false},
+    {"webhook test", "[ID]", 0, 1, webhook_test_run, "Send a signed test event now, and say how it went.", false},
+    {"webhook remove", "ID", 1, 1, webhook_remove_run, "Remove a webhook, with its undelivered events.", false},
+    {"alert test", "", 0, 0, alert_test_run, "Send a test to alert_url now, and say how it went.", false},
+
     {"reconcile", "", 0, 0, reconcile_run, "Do now, for the whole library, what the reconciler does on its timer.", false},
     {"rerender", "", 0, 0, rerender_run, "Make all thumbnails anew, in the background, under new URLs.", false},
     {"fsck", "[--repair]", 0, 0, fsck_run,

@@ -6,6 +6,12 @@
 /* care.c */
 command_fn reconcile_run, fsck_run, rerender_run;
 
+/* flow.c */
+command_fn pause_run, resume_run, drain_run;
+
+/* receivers.c */
+command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_run, alert_test_run;
+
 /* A file each. */
 command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
 

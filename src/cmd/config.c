@@ -8,6 +8,7 @@
 #include "app/health.h"
 #include "base/text.h"
 #include "cmd/machine.h"
+#include "publish/publisher.h"
 
 #define SYSTEM_CONFIG "/etc/sleetgarden/sleetgarden.conf"
 #define OFFICIAL_SIGNATURES_BYTES (1300 * MIB)
@@ -69,6 +70,11 @@ static void settle_resources(struct settings *s) {
     }
 }
 
+static bool check_url(const char *key, enum adapter adapter, const char *url, struct err *e) {
+    return !url || publisher_check_url(adapter, url, e) ||
+           fail(e, ERR_INVALID, "%s: %s", key, e->text);
+}
+
 bool config_load(struct cli *cli, struct err *e) {
     struct settings *s = &cli->settings;
     const char *file = cli_flag(cli, "--config");
@@ -78,5 +84,6 @@ bool config_load(struct cli *cli, struct err *e) {
         return false;
     }
     settle_resources(s);
-    return true;
+    return check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
+           check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);
 }

@@ -27,6 +27,10 @@ const char *output_field(struct cli *cli, json_t *object, const char *name) {
                                              : arena_printf(&cli->arena, "%lld", number);
     }
     const char *text = json_string_value(value);
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        text = arena_printf(&cli->arena, "%s%s%s", i ? text : "", i ? "," : "",
+                            json_string_value(json_array_get(value, i)));
+    }
     return text && *text ? text_repair(&cli->arena, text, SIZE_MAX) : "-";
 }
 

@@ -11,6 +11,7 @@
 #include "cmd/greeting.h"
 #include "cmd/machine.h"
 #include "cmd/server.h"
+#include "jobs/alerter.h"
 #include "jobs/reconciler.h"
 #include "store/users.h"
 
@@ -25,6 +26,7 @@ struct serving {
     struct err err; /* why it stopped by itself */
 
     struct reconciler *reconciler;
+    struct alerter *alerter;
     bool has_reconciled;
     struct db_step census;
     bool has_counted;
@@ -125,6 +127,7 @@ static bool start_jobs(struct serving *s, struct err *e) {
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
     s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
+    if (settings->alert_url) s->alerter = alerter_open(&s->server.library, s->server.runner);
     return true;
 }
 
@@ -143,6 +146,7 @@ static void on_stop(struct server *server) {
     struct serving *s = CONTAINER_OF(server, struct serving, server);
     LOG(LOG_INFO, "stopping");
     if (s->reconciler) reconciler_close(s->reconciler);
+    if (s->alerter) alerter_close(s->alerter);
     uv_close((uv_handle_t *)&s->patience, NULL);
     for (size_t i = 0; i < COUNT(s->signals); i++) {
         int number = s->signals[i].signum;

@@ -36,8 +36,13 @@ static const char *server_state(json_t *status) {
 
 bool status_run(struct cli *cli, struct err *e) {
     static const struct column lane_columns[] = {
-        {"LANE", "name"},       {"WAITING", "waiting"}, {"DELAYED", "delayed"},
-        {"RUNNING", "running"}, {"OLDEST", "oldestAt"}, {0},
+        {"LANE", "name"},
+        {"WAITING", "waiting"},
+        {"DELAYED", "delayed"},
+        {"RUNNING", "running"},
+        {"PAUSED", "paused"},
+        {"OLDEST", "oldestAt"},
+        {0},
     };
     json_t *status = NULL;
     if (!remote_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
@@ -46,6 +51,8 @@ bool status_run(struct cli *cli, struct err *e) {
     json_t *scanner = json_object_get(status, "scanner");
     json_t *disk = json_object_get(status, "disk");
     printf("%-14s%s\n", "Server", server_state(status));
+    if (json_is_true(json_object_get(status, "uploadsPaused")))
+        printf("%-14s%s\n", "Uploads", "paused");
     print_worker(cli, "Scanner", scanner);
     printf("%-14s%s\n", "Signatures", output_field(cli, scanner, "signatures"));
     print_worker(cli, "Renderer", json_object_get(status, "renderer"));

@@ -43,11 +43,12 @@ void answer_start(struct exchange *ex, int status, int64_t size, source_fn *sour
     buffer_printf(&answer->head, "HTTP/1.1 %d %s\r\nDate: %s\r\nConnection: %s\r\n", status,
                   http_status_text(status), current_date(ex->connection->server),
                   answer->sequel == SEQUEL_NEXT_REQUEST ? "keep-alive" : "close");
-    if (has_content) buffer_printf(&answer->head, "Content-Length: %" PRId64 "\r\n", size);
+    if (has_content && size != HTTP_LENGTH_UNKNOWN)
+        buffer_printf(&answer->head, "Content-Length: %" PRId64 "\r\n", size);
     buffer_add(&answer->head, answer->fields.bytes, answer->fields.size);
     buffer_add_text(&answer->head, "\r\n");
 
-    bool sends_body = has_content && size > 0 && !text_equal(ex->x.method, "HEAD");
+    bool sends_body = has_content && size != 0 && !text_equal(ex->x.method, "HEAD");
     answer->source = sends_body ? source : send_no_body;
     patience_renew(ex->connection, ex->connection->server->limits.progress_ms);
     server_wake(ex->connection);

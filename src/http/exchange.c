@@ -105,7 +105,8 @@ static bool check_worth_waiting(const struct exchange *ex, struct err *e) {
 }
 
 bool exchange_step(struct exchange *ex) {
-    if (ex->answer.is_given) return answer_step(ex);
+    bool awaits_stream = ex->answer.on_ready && ex->answer.is_fetching;
+    if (ex->answer.is_given && !awaits_stream) return answer_step(ex);
     if (ex->aborted_with) return false;
     if (exchange_is_receiving(ex) && step_body(ex)) return true;
 

@@ -58,6 +58,16 @@ void http_add_header(struct http_exchange *x, const char *name, const char *valu
  * request's body is unread, the server drains it or lingers, so that the client sees no reset. */
 void http_answer(struct http_exchange *x, int status, const void *bytes, size_t size);
 
+/* An answer of unknown length, which ends with its connection. on_ready comes whenever the client
+ * has taken all that was sent, and the handler then owes one send or end, now or later; until it
+ * pays, it may use the arena as before the answer, and on_abort may come. For HEAD, it never comes.
+ */
+void http_answer_stream(struct http_exchange *x, int status,
+                        void (*on_ready)(struct http_exchange *));
+void http_stream_send(struct http_exchange *x, const char *bytes,
+                      size_t size); /* Kept until on_ready. */
+void http_stream_end(struct http_exchange *x);
+
 /* A representation that If-None-Match, If-Range and Range apply to. */
 struct http_entity {
     const char *etag; /* strong, without the quotes */

@@ -103,6 +103,7 @@ struct answer {
     bool is_fetching;
     struct span memory;
     struct file_source *file;
+    void (*on_ready)(struct http_exchange *); /* a stream's */
 
     uv_write_t write;
     bool is_writing;

@@ -7,23 +7,27 @@
 #include "app/queue.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
+#include "store/tallies.h"
 #include "store/tombstones.h"
 #include "store/versions.h"
 
-const struct consumer *consumer_of_lane(enum lane lane) {
-    static const struct consumer *const consumers[LANE_COUNT] = {
-        [LANE_SIGNAL] = &signal_consumer,
-        [LANE_SCAN] = &scan_consumer,
-        [LANE_SCAN_LARGE] = &scan_consumer,
-        [LANE_RENDER] = &render_consumer,
+const struct consumer *consumer_of_lane(const char *lane) {
+    static const struct consumer *const consumers[CONSUMER_COUNT] = {
+        [CONSUMER_SIGNAL] = &signal_consumer, [CONSUMER_SCAN] = &scan_consumer,
+        [CONSUMER_RENDER] = &render_consumer, [CONSUMER_NOTIFICATIONS] = &notification_consumer,
+        [CONSUMER_REDIS] = &redis_consumer,   [CONSUMER_WEBHOOK] = &webhook_consumer,
     };
-    return consumers[lane];
+    return consumers[consumer_of(lane)];
 }
 
 void job_free(struct job *job) {
     if (job->fd >= 0) close(job->fd);
     arena_release(&job->arena);
     free(job);
+}
+
+static bool read_version(struct db *db, struct job *job, struct err *e) {
+    return !job->row.version_key || versions_find(db, job->row.version_key, &job->version, e);
 }
 
 static bool is_wanted(const struct job *job) {
@@ -42,21 +46,22 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     job->cause = queue_cause(&job->row);
     job->state = arena_new(&job->arena, job->consumer->state_size);
     if (!queue_claim(db, &job->row, job->services->library->settings->lease_ms, e) ||
-        !versions_find(db, job->row.version_key, &job->version, e)) {
+        !read_version(db, job, e)) {
         return false;
     }
     if (job->row.event_type == EVENT_NONE) {
         failure_set(&job->failure, FAILURE_POISON, REASON_WORKER_CRASHED,
                     "the job's event cannot be understood");
+        return true;
     }
     return !is_wanted(job) || (job->consumer->load(db, job, e) && bury_outputs(db, job, e));
 }
 
-bool job_claim(struct db *db, const struct services *services, enum lane lane,
+bool job_claim(struct db *db, const struct services *services, const char *lane,
                int64_t last_owner_key, struct job **claimed, struct err *e) {
     struct job *job = HEAP_NEW(struct job);
-    *job = (struct job){
-        .services = services, .consumer = consumer_of_lane(lane), .lane = lane, .fd = -1};
+    *job = (struct job){.services = services, .consumer = consumer_of_lane(lane), .fd = -1};
+    job->lane = arena_text(&job->arena, lane);
 
     struct arena *arena = db_arena(db);
     const struct cause *cause = db_cause(db);
@@ -127,12 +132,13 @@ static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
 
 static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {
     const struct consumer *consumer = job->consumer;
-    if (job->failure.class == FAILURE_NOT_THE_JOBS) {
-        return job->rest_ms ? queue_postpone(db, row, &job->failure, job->rest_ms, e)
-                            : queue_interrupt(db, row, e);
+    if (consumer->record_failure && !consumer->record_failure(db, job, e)) return false;
+    if (job->failure.class != FAILURE_NOT_THE_JOBS) {
+        return queue_fail(db, row, &job->failure, job->services->library->settings, e);
     }
-    return (!consumer->record_failure || consumer->record_failure(db, job, e)) &&
-           queue_fail(db, row, &job->failure, &job->services->library->settings->retry_delays, e);
+    return job->rest_ms
+               ? queue_postpone(db, row, &job->failure, job->keeps_its_place ? 0 : job->rest_ms, e)
+               : queue_interrupt(db, row, e);
 }
 
 static bool settle(struct db_step *step, struct db *db, struct err *e) {
@@ -140,16 +146,18 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
     struct inbox_row row;
     if (!SYS("job.settle", 0, e) || !inbox_find(db, job->row.key, &row, e)) return false;
     /* Without the lease there was no pin, so files may have come after their tombstones went. */
-    if (row.attempt_key != job->row.attempt_key) return bury_outputs(db, job, e);
+    if (row.attempt_key != job->row.attempt_key) {
+        return bury_outputs(db, job, e) && tally(db, "write_conflicts_total", "kind=\"lease\"", e);
+    }
 
     bool was_wanted = is_wanted(job);
-    if (!versions_find(db, row.version_key, &job->version, e)) return false;
+    if (!read_version(db, job, e)) return false;
     if (job->failure.class != FAILURE_POISON && !(was_wanted && is_wanted(job))) {
         return queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
     }
     if (job->failure.class != FAILURE_NONE) return settle_failure(db, job, &row, e);
     return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) && keep_outputs(db, job, e) &&
-           job->consumer->record(db, job, e);
+           (!job->consumer->record || job->consumer->record(db, job, e));
 }
 
 /* A step that fails may have changed job->version halfway, so each try starts from a copy. */

@@ -30,29 +30,32 @@ struct consumer {
     void (*cancel)(struct job *);
 
     /* In the transaction that ends the attempt, if it still holds the lease and job->version,
-     * read afresh, still waits for it. `record` follows success, and `record_failure`, which may
-     * be NULL, a failure. */
+     * read afresh, still waits for it. `record` follows success and `record_failure` a
+     * failure; either may be NULL. */
     bool (*record)(struct db *, struct job *, struct err *);
     bool (*record_failure)(struct db *, struct job *, struct err *);
 
     void (*release)(struct job *); /* on the loop, after a started job has ended; may be NULL */
 };
 extern const struct consumer signal_consumer, scan_consumer, render_consumer;
+extern const struct consumer notification_consumer, redis_consumer, webhook_consumer;
 
 struct job {
     const struct services *services;
     const struct consumer *consumer;
     struct arena arena;
     struct inbox_row row;
-    struct version version;
-    void *state; /* the consumer's, zeroed */
+    struct version version; /* zeroed for a job that only tells news */
+    void *state;            /* the consumer's, zeroed */
 
     struct failure failure;
-    int fd;                             /* the version's bytes, after job_open_bytes */
+    bool keeps_its_place; /* after a failure that is not its fault; else the others go first */
+    int64_t cpu_us;       /* its worker's */
+    int fd;               /* the version's bytes, after job_open_bytes */
     const char *outputs[VARIANT_COUNT]; /* keys it may write; cleared away unless recorded */
 
     /* The runner's. */
-    enum lane lane;
+    const char *lane;
     struct cause cause;
     bool is_cancelled;
     int64_t rest_ms; /* how long to wait if a failure is not the job's fault */
@@ -76,9 +79,9 @@ job_disk_fn job_open_bytes;
 void job_finish(struct job *job);
 
 /* For the runner. Claims the lane's next job; *job is NULL if there is none. */
-MUST_USE bool job_claim(struct db *db, const struct services *services, enum lane lane,
+MUST_USE bool job_claim(struct db *db, const struct services *services, const char *lane,
                         int64_t last_owner_key, struct job **job, struct err *e);
 void job_start(struct job *job);
 void job_free(struct job *job);
 
-const struct consumer *consumer_of_lane(enum lane lane);
+const struct consumer *consumer_of_lane(const char *lane);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/pass.h"
+#include "base/clock.h"
 #include "base/id.h"
 
 #define CATCH_UP_MS 100
@@ -47,6 +48,7 @@ static void end_pass(struct reconciler *r) {
         LOG(LOG_ERROR, "the reconciler's pass failed", LOG_TEXT("error", r->step.err.text));
     } else if (!r->is_closing) {
         log_findings(r);
+        r->library->reconciled_ms = clock_monotonic_ms();
         r->cursor.version_key = LARGER(pass->next.version_key, 0);
         r->cursor.shard = LARGER(pass->next.shard, 0);
         if (pass->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);

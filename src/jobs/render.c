@@ -64,6 +64,7 @@ static void on_rendered(struct render *render) {
     struct job *job = rendering->job;
     rendering->is_with_renderer = false;
     job->failure = render->failure;
+    job->cpu_us = render->cpu_us;
     const char *declared = job->version.declared_type;
     if (job->failure.class == FAILURE_NONE &&
         !type_allows(declared, render->picture.content_type)) {

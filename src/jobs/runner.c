@@ -1,21 +1,24 @@
-/* All the runner's writing is one step, the round: renew the leases of live jobs, take back lapsed
- * ones, wake delayed ones, and claim as many as there are free slots. At most one round is under
- * way; a wake-up during it asks for another. */
+/* The loop's side of the queue: slots, breakers and timers. At most one round (jobs/round.h) is
+ * under way; a wake-up during it asks for another. */
 #include "jobs/runner.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "app/queue.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "jobs/round.h"
 
 #define REST_MIN_MS 250
 #define REST_MAX_MS (30 * SECOND_MS)
 #define AFTER_ERROR_MS 500
 
 struct lane_state {
+    char name[LANE_NAME_CAPACITY];
     int64_t running;
-    int64_t last_owner_key; /* owners take turns */
+    int64_t last_owner_key;
+    bool was_tried;
 
     /* The breaker: after a failure that is no job's fault, the lane rests, longer each time. */
     int64_t rest_ms;
@@ -23,27 +26,16 @@ struct lane_state {
     struct failure problem;
 };
 
-struct round {
-    struct db_step step;
-    struct arena arena;
-    int64_t began_ms;
-    int64_t slots[LANE_COUNT];
-    int64_t last_owner_keys[LANE_COUNT];
-    struct inbox_row *renewals;
-    size_t renewal_count;
-
-    struct job *claimed;
-    int64_t wait_ms;
-};
-
 struct runner {
     const struct services *services;
     const struct settings *settings;
-    struct lane_state lanes[LANE_COUNT];
+    struct lane_state lanes[LANES_MAX];
+    size_t lane_count;
     struct job *jobs;
     size_t job_count;
 
     struct round round;
+    int64_t round_began_ms;
     bool has_recovered;
     bool is_in_round;
     bool wants_round;
@@ -55,50 +47,24 @@ struct runner {
     int64_t cancels_at_ms;
 };
 
-/* Before the first round no job is live, so every lease is a dead server's. */
-static bool take_back_leases(struct runner *runner, struct db *db, struct err *e) {
-    struct failure lapse;
-    failure_set(&lapse, FAILURE_TRANSIENT, REASON_TIMEOUT, "the lease was not renewed in time");
-    int64_t until_ms = runner->has_recovered ? db_steady_ms(db) : INT64_MAX;
-    struct inbox_row *row = ARENA_NEW(db_arena(db), struct inbox_row);
-    struct cause *cause = ARENA_NEW(db_arena(db), struct cause);
-    db_act_for(db, db_arena(db), cause);
-
-    while (inbox_find_lapsed(db, until_ms, row, e)) {
-        if (!row->key) return true;
-        *cause = queue_cause(row);
-        bool ok = runner->has_recovered
-                      ? queue_fail(db, row, &lapse, &runner->settings->retry_delays, e)
-                      : queue_interrupt(db, row, e);
-        if (!ok) break;
+/* NULL for the lane of a webhook that has been removed. */
+static struct lane_state *lane_named(struct runner *runner, const char *name) {
+    for (size_t i = 0; i < runner->lane_count; i++) {
+        if (text_equal(runner->lanes[i].name, name)) return &runner->lanes[i];
     }
-    return false;
+    return NULL;
 }
 
-static bool claim_jobs(struct runner *runner, struct db *db, struct err *e) {
-    struct round *round = &runner->round;
-    struct job **last = &round->claimed;
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        for (int64_t slots = round->slots[lane]; slots > 0; slots--) {
-            if (!job_claim(db, runner->services, lane, round->last_owner_keys[lane], last, e)) {
-                return false;
-            }
-            if (!*last) break;
-            round->last_owner_keys[lane] = (*last)->row.owner_key;
-            last = &(*last)->next;
-        }
+static void adopt_lanes(struct runner *runner, const struct lane_list *list) {
+    struct lane_state lanes[LANES_MAX] = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        const struct lane_state *known = lane_named(runner, list->items[i].name);
+        if (known) lanes[i] = *known;
+        TEXT_COPY(lanes[i].name, list->items[i].name);
+        runner->wants_round |= !known;
     }
-    return true;
-}
-
-static bool run_round(struct db_step *step, struct db *db, struct err *e) {
-    struct runner *runner = CONTAINER_OF(step, struct runner, round.step);
-    struct round *round = &runner->round;
-    for (size_t i = 0; i < round->renewal_count; i++) {
-        if (!inbox_renew(db, &round->renewals[i], runner->settings->lease_ms, e)) return false;
-    }
-    return take_back_leases(runner, db, e) && inbox_wake_due(db, e) && claim_jobs(runner, db, e) &&
-           inbox_time_to_next(db, &round->wait_ms, e);
+    memcpy(runner->lanes, lanes, sizeof lanes);
+    runner->lane_count = list->count;
 }
 
 static void on_timer_closed(uv_handle_t *timer) {
@@ -139,14 +105,14 @@ static void plan_next_round(struct runner *runner, int64_t wait_ms) {
     if (runner->cancels_at_ms > 0) {
         wake_within(runner, LARGER(runner->cancels_at_ms - now_ms, REST_MIN_MS));
     }
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (size_t lane = 0; lane < runner->lane_count; lane++) {
         /* A rest that ended during the round still kept its lane out of it. */
         int64_t until_ms = runner->lanes[lane].rests_until_ms;
-        if (until_ms > runner->round.began_ms) wake_within(runner, until_ms - now_ms);
+        if (until_ms > runner->round_began_ms) wake_within(runner, until_ms - now_ms);
     }
 }
 
-static void log_end(const struct job *job) {
+static void report_end(const struct job *job) {
     const struct failure *failure = &job->failure;
     bool has_failed = failure->class != FAILURE_NONE;
     LOG(has_failed ? LOG_WARN : LOG_INFO, has_failed ? "attempt failed" : "attempt ended",
@@ -156,6 +122,23 @@ static void log_end(const struct job *job) {
         LOG_INT("ms", clock_monotonic_ms() - job->started_ms),
         LOG_TEXT("failureClass", failure_class_names[failure->class]),
         LOG_TEXT("error", has_failed ? failure->detail : NULL));
+
+    char labels[40];
+    struct meter *meter = job->services->library->meter;
+    snprintf(labels, sizeof labels, "consumer=\"%s\"", consumer_names[consumer_of(job->lane)]);
+    meter_observe(meter, "processing_seconds", labels,
+                  (double)(clock_monotonic_ms() - job->started_ms) / SECOND_MS);
+    if (job->cpu_us > 0)
+        meter_add(meter, "worker_cpu_seconds_total", labels, (double)job->cpu_us / 1e6);
+}
+
+static void free_slot(struct lane_state *lane, const struct job *job) {
+    bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
+    lane->running--;
+    lane->was_tried = true;
+    lane->problem = job->failure;
+    lane->rest_ms = trips ? job->rest_ms : 0;
+    lane->rests_until_ms = trips ? clock_monotonic_ms() + job->rest_ms / 2 : 0;
 }
 
 static void on_job_end(struct job *job, void *context) {
@@ -164,14 +147,9 @@ static void on_job_end(struct job *job, void *context) {
         wake_within(runner, AFTER_ERROR_MS);
         return;
     }
-    log_end(job);
-
-    struct lane_state *lane = &runner->lanes[job->lane];
-    bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
-    lane->running--;
-    lane->problem = job->failure;
-    lane->rest_ms = trips ? job->rest_ms : 0;
-    lane->rests_until_ms = trips ? clock_monotonic_ms() + job->rest_ms / 2 : 0;
+    report_end(job);
+    struct lane_state *lane = lane_named(runner, job->lane);
+    if (lane) free_slot(lane, job);
 
     struct job **link = &runner->jobs;
     while (*link != job) link = &(*link)->next;
@@ -184,7 +162,7 @@ static void on_job_end(struct job *job, void *context) {
 
 /* A postponed job waits twice as long as its lane rests, so that the others go first. */
 static void start_job(struct runner *runner, struct job *job) {
-    struct lane_state *lane = &runner->lanes[job->lane];
+    struct lane_state *lane = lane_named(runner, job->lane);
     lane->running++;
     lane->last_owner_key = job->row.owner_key;
     job->rest_ms = SMALLER(LARGER(2 * lane->rest_ms, REST_MIN_MS), REST_MAX_MS);
@@ -200,6 +178,7 @@ static void on_round_done(struct db_step *step) {
     struct runner *runner = CONTAINER_OF(step, struct runner, round.step);
     struct round *round = &runner->round;
     bool ok = step->err.code == ERR_NONE;
+    if (ok) adopt_lanes(runner, &round->lanes);
     while (round->claimed) {
         struct job *job = round->claimed;
         round->claimed = job->next;
@@ -218,13 +197,14 @@ static void on_round_done(struct db_step *step) {
     if (runner->wants_round || (runner->on_closed && !runner->jobs)) runner_wake(runner);
 }
 
-static int64_t free_slots(const struct runner *runner, enum lane lane) {
-    const struct lane_state *state = &runner->lanes[lane];
-    const struct consumer *consumer = consumer_of_lane(lane);
-    bool is_open = !runner->on_closed && clock_monotonic_ms() >= state->rests_until_ms &&
+/* Outside lanes carry one event at a time, so that receivers get them in order. */
+static int64_t free_slots(const struct runner *runner, const struct lane_state *lane) {
+    const struct consumer *consumer = consumer_of_lane(lane->name);
+    bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->rests_until_ms &&
                    (!consumer->is_ready || consumer->is_ready(runner->services));
-    int64_t slots = lane == LANE_SCAN_LARGE ? 1 : runner->settings->workers;
-    return is_open ? slots - state->running : 0;
+    bool is_narrow = consumer_is_outside(consumer_of(lane->name)) ||
+                     text_equal(lane->name, lane_names[LANE_SCAN_LARGE]);
+    return is_open ? (is_narrow ? 1 : runner->settings->workers) - lane->running : 0;
 }
 
 static void list_renewals(struct runner *runner) {
@@ -246,12 +226,17 @@ void runner_wake(struct runner *runner) {
     }
 
     struct round *round = &runner->round;
-    *round =
-        (struct round){.step = {.run = run_round, .done = on_round_done, .arena = &round->arena}};
-    round->began_ms = clock_monotonic_ms();
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        round->slots[lane] = free_slots(runner, lane);
-        round->last_owner_keys[lane] = runner->lanes[lane].last_owner_key;
+    *round = (struct round){
+        .step = {.run = round_run, .done = on_round_done, .arena = &round->arena},
+        .services = runner->services,
+        .is_first = !runner->has_recovered,
+        .offer_count = runner->lane_count,
+    };
+    runner->round_began_ms = clock_monotonic_ms();
+    for (size_t i = 0; i < runner->lane_count; i++) {
+        const struct lane_state *lane = &runner->lanes[i];
+        round->offers[i] =
+            (struct offer){lane->name, free_slots(runner, lane), lane->last_owner_key};
     }
     if (clock_monotonic_ms() >= renews_at_ms(runner)) list_renewals(runner);
     runner->is_in_round = true;
@@ -264,6 +249,9 @@ struct runner *runner_open(const struct services *services) {
     runner->settings = services->library->settings;
     uv_timer_init(services->library->loop, &runner->timer);
     runner->timer.data = runner;
+    for (; runner->lane_count < LANE_COUNT; runner->lane_count++) {
+        TEXT_COPY(runner->lanes[runner->lane_count].name, lane_names[runner->lane_count]);
+    }
     runner_wake(runner);
     return runner;
 }
@@ -272,10 +260,17 @@ void runner_describe(const struct runner *runner, struct health *health) {
     health->has_runner = true;
     health->scanner = *scanner_health(runner->services->scanner);
     health->renderer = *renderer_health(runner->services->renderer);
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++) {
-        const struct lane_state *state = &runner->lanes[lane];
-        bool is_tripped = clock_monotonic_ms() < state->rests_until_ms + 2 * state->rest_ms;
-        TEXT_COPY(health->lane_problems[lane], is_tripped ? state->problem.detail : "");
+    health->lane_count = runner->lane_count;
+    for (size_t i = 0; i < runner->lane_count; i++) {
+        /* A receiver counts as down until it takes something; a lane inside, while it keeps
+         * failing. */
+        const struct lane_state *lane = &runner->lanes[i];
+        bool is_recent = clock_monotonic_ms() < lane->rests_until_ms + 2 * lane->rest_ms;
+        bool is_tripped =
+            lane->rest_ms > 0 && (is_recent || consumer_is_outside(consumer_of(lane->name)));
+        TEXT_COPY(health->lanes[i].name, lane->name);
+        TEXT_COPY(health->lanes[i].problem, is_tripped ? lane->problem.detail : "");
+        health->lanes[i].was_tried = lane->was_tried;
     }
 }
 

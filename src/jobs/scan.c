@@ -27,6 +27,7 @@ static void on_scanned(struct scan *scan) {
     struct job *job = scanning->job;
     scanning->is_with_scanner = false;
     job->failure = scan->failure;
+    job->cpu_us = scan->cpu_us;
     if (scan->failure.class == FAILURE_NONE && !scan->infected) {
         job_on_disk(job, promote, job_finish);
     } else {

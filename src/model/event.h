@@ -1,6 +1,8 @@
 /* Events, and who causes them. */
 #pragma once
 
+#include <stdbool.h>
+
 enum event_type {
     EVENT_NONE,
     EVENT_PHOTO_COMMITTED,
@@ -11,15 +13,22 @@ enum event_type {
     EVENT_PHOTO_SUPERSEDED,
     EVENT_PHOTO_EXPIRED,
     EVENT_PHOTO_DELETED,
+    EVENT_PHOTO_BLOCKED,
+    EVENT_ISSUE_CREATED,
     EVENT_DEAD_LETTER_ADDED,
 
     /* Internal: no outside consumer gets these. */
     EVENT_OBJECT_CREATED,
+    EVENT_FIRST_INTERNAL = EVENT_OBJECT_CREATED,
     EVENT_SCAN_REQUESTED,
     EVENT_RENDER_REQUESTED,
     EVENT_TYPE_COUNT,
 };
 extern const char *const event_type_names[EVENT_TYPE_COUNT]; /* NULL for EVENT_NONE */
+
+static inline bool event_is_public(enum event_type type) {
+    return type < EVENT_FIRST_INTERNAL;
+}
 
 /* On whose behalf a change is made. It ends up in events, the history and the audit trail. */
 struct cause {

@@ -26,9 +26,9 @@ const char *const failure_class_names[FAILURE_CLASS_COUNT] = {
 };
 
 const char *reason_runbook(enum reason reason) {
-    if (reason == REASON_PAYLOAD_MISSING) return "docs/runbooks.md#missing-payload";
-    if (reason == REASON_UNSCANNABLE) return "docs/runbooks.md#stuck-in-quarantine";
-    return "docs/runbooks.md#dead-letters";
+    if (reason == REASON_PAYLOAD_MISSING) return RUNBOOK("missing-payload");
+    if (reason == REASON_UNSCANNABLE) return RUNBOOK("stuck-in-quarantine");
+    return RUNBOOK("dead-letters");
 }
 
 const char *reason_advice(enum reason reason) {

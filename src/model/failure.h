@@ -2,6 +2,8 @@
  * runner does next. */
 #pragma once
 
+#define RUNBOOK(section) "docs/runbooks.md#" section
+
 enum reason {
     REASON_NONE,
     REASON_MALWARE,

@@ -38,6 +38,7 @@ struct settings {
 
     int64_t max_post_bytes;
     int64_t max_upload_bytes;
+    int64_t max_open_uploads;
     int64_t min_free_bytes;
     int64_t max_pixels;
     int64_t max_side;

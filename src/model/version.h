@@ -55,6 +55,8 @@ struct version {
     const char *storage_key; /* where the bytes are; NULL once they are gone */
     bool is_clean;           /* its latest scan passed it */
 
+    const char *last_event_id; /* if it has had one in this step; not stored */
+
     struct picture picture;
     int64_t revision; /* of its thumbnails; 0 if it has none */
 };

@@ -12,7 +12,7 @@
     " 'currentStatus', v.status, 'runbook', runbook)" \
     " FROM dead_letters d CROSS JOIN inbox i ON i.key = inbox_key" \
     " CROSS JOIN outbox o ON sequence = event_sequence" \
-    " LEFT JOIN versions v ON v.key = i.version_key LEFT JOIN photos p ON p.key = photo_key"
+    " LEFT JOIN versions v ON v.key = o.version_key LEFT JOIN photos p ON p.key = photo_key"
 
 bool dead_letters_insert(struct db *db, const char *id, const struct inbox_row *row,
                          const struct failure *failure, struct err *e) {
@@ -24,7 +24,10 @@ bool dead_letters_insert(struct db *db, const char *id, const struct inbox_row *
                " ?, 'open', ?, ?, ?, ?, ?)",
                INT(row->key), NOW(db), TEXT(id), TEXT(failure_class_names[failure->class]),
                TEXT(reason_names[failure->reason]), TEXT(failure->detail),
-               TEXT(reason_runbook(failure->reason)), INT(row->attempts));
+               TEXT(consumer_is_outside(consumer_of(row->consumer))
+                        ? RUNBOOK("receiver-down")
+                        : reason_runbook(failure->reason)),
+               INT(row->attempts));
 }
 
 bool dead_letters_close(struct db *db, int64_t inbox_key, const char *state, struct err *e) {

@@ -4,7 +4,8 @@
 
 #define SELECT_ROW \
     "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
-    " iif(json_valid(payload), type, NULL), correlation_id, attempt_key, due_steady," \
+    " iif(json_valid(payload), type, NULL), correlation_id, causation_id," \
+    " attempt_key, due_steady," \
     " attempts, interruptions" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
@@ -19,6 +20,7 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
         row->event_id = col_text(&q);
         row->event_type = COL_NAME(&q, event_type_names);
         row->correlation_id = col_text(&q);
+        row->causation_id = col_text(&q);
         row->attempt_key = col_int(&q);
         row->due_steady_ms = col_int(&q);
         row->attempts = col_int(&q);
@@ -31,8 +33,8 @@ bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e
     return read_row(QUERY(db, SELECT_ROW " WHERE i.key = ?", INT(key)), row, e);
 }
 
-bool inbox_find_ready(struct db *db, enum lane lane, int64_t last_owner_key, struct inbox_row *row,
-                      struct err *e) {
+bool inbox_find_ready(struct db *db, const char *lane, int64_t last_owner_key,
+                      struct inbox_row *row, struct err *e) {
     /* Owners after the last one, then all from the start; then the same for background work. */
     row->key = 0;
     for (int round = 0; round < 4 && !row->key; round++) {
@@ -40,7 +42,7 @@ bool inbox_find_ready(struct db *db, enum lane lane, int64_t last_owner_key, str
             QUERY(db,
                   SELECT_ROW " WHERE state = 'ready' AND lane = ? AND is_background = ?"
                              " AND i.owner_key > ? ORDER BY i.owner_key, i.key",
-                  TEXT(lane_names[lane]), INT(round / 2), INT(round % 2 ? -1 : last_owner_key));
+                  TEXT(lane), INT(round / 2), INT(round % 2 ? -1 : last_owner_key));
         if (!read_row(q, row, e)) return false;
     }
     return true;
@@ -109,7 +111,7 @@ bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work, 
                         has_work, e);
 }
 
-bool inbox_measure(struct db *db, enum lane lane, struct lane_depth *depth, struct err *e) {
+bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth, struct err *e) {
     /* One branch for each partial index. */
     struct query q = QUERY(
         db,
@@ -118,7 +120,7 @@ bool inbox_measure(struct db *db, enum lane lane, struct lane_depth *depth, stru
         " FROM (SELECT state, opened_ms FROM inbox WHERE state = 'ready' AND lane = ?1"
         " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'delayed' AND lane = ?1"
         " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'running' AND lane = ?1)",
-        TEXT(lane_names[lane]));
+        TEXT(lane));
     if (query_next(&q)) {
         depth->ready = col_int(&q);
         depth->delayed = col_int(&q);

@@ -17,9 +17,10 @@ struct inbox_row {
     const char *event_id;
     enum event_type event_type; /* EVENT_NONE if the event cannot be understood */
     const char *correlation_id;
-    int64_t attempt_key;    /* of the attempt that holds the lease, or 0 */
-    int64_t attempt_number; /* of the attempt just started, counting those before any replay */
-    int64_t due_steady_ms;  /* the end of its delay or lease, or 0 */
+    const char *causation_id; /* the event's own */
+    int64_t attempt_key;      /* of the attempt that holds the lease, or 0 */
+    int64_t attempt_number;   /* of the attempt just started, counting those before any replay */
+    int64_t due_steady_ms;    /* the end of its delay or lease, or 0 */
     int64_t attempts;
     int64_t interruptions;
 };
@@ -29,7 +30,7 @@ enum inbox_state { INBOX_READY, INBOX_DELAYED, INBOX_RUNNING, INBOX_DONE, INBOX_
 MUST_USE bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e);
 
 /* The lane's oldest ready job of the next owner after that one. Background work comes last. */
-MUST_USE bool inbox_find_ready(struct db *db, enum lane lane, int64_t last_owner_key,
+MUST_USE bool inbox_find_ready(struct db *db, const char *lane, int64_t last_owner_key,
                                struct inbox_row *row, struct err *e);
 
 /* A running job whose lease ends at that time or before. */
@@ -65,4 +66,5 @@ struct lane_depth {
     int64_t running;
     int64_t oldest_ms; /* when the oldest of them was queued; 0 if there is none */
 };
-MUST_USE bool inbox_measure(struct db *db, enum lane lane, struct lane_depth *depth, struct err *e);
+MUST_USE bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth,
+                            struct err *e);

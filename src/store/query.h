@@ -60,3 +60,6 @@ MUST_USE bool query_json(struct query q, const char *if_missing, json_t **value,
 MUST_USE bool query_page(struct query q, struct page *page, struct err *e);
 
 #define JSON_BOOL(condition) "json(iif(" condition ", 'true', 'false'))"
+
+/* Spelled as in the index outbox_by_owner. */
+#define EVENT_IS_PUBLIC "type NOT IN ('ObjectCreated', 'ScanRequested', 'RenderRequested')"

@@ -50,4 +50,5 @@ void col_version(struct query *q, struct version *v) {
     v->is_clean = col_int(q);
     col_picture(q, &v->picture);
     v->revision = col_int(q);
+    v->last_event_id = NULL;
 }

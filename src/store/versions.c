@@ -160,6 +160,14 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
     return query_close(&q, e);
 }
 
+bool versions_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT count(*) FROM versions INDEXED BY versions_open_by_owner"
+                           " WHERE owner_key = ? AND status IN ('uploading', 'transferred')",
+                           INT(owner_key)),
+                     count, e);
+}
+
 bool versions_count_by_status(struct db *db, int64_t counts[STATUS_COUNT], struct err *e) {
     struct query q = QUERY(db, "SELECT status, versions FROM status_counts");
     while (query_next(&q)) {

@@ -1,0 +1,9 @@
+/* Setting up webhooks. Each change is audited. */
+#pragma once
+
+#include "store/webhooks.h"
+
+/* Takes the URL and the events from `webhook`, and fills in the rest. It gets events from now on.
+ */
+MUST_USE bool webhook_add(struct db *db, struct webhook *webhook, struct err *e);
+MUST_USE bool webhook_remove(struct db *db, const char *id, struct err *e);

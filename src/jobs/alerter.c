@@ -1,0 +1,168 @@
+/* timer -> look (reader) -> decide -> send one alert -> save (writer) -> timer
+ *
+ * The states live in memory and are saved as well as can be, so that a full disk, which is worth an
+ * alert, cannot make it repeat itself. */
+#include "jobs/alerter.h"
+
+#include <stdlib.h>
+
+#include "app/troubles.h"
+#include "base/id.h"
+#include "store/alerts.h"
+
+#define LOOK_EVERY_MS (2 * SECOND_MS)
+#define STATES_MAX (2 * TROUBLES_MAX) /* with room for those of removed webhooks */
+
+struct alerter {
+    struct library *library;
+    const struct runner *runner; /* NULL once it is closing */
+    uv_timer_t timer;
+    bool is_busy;
+    bool is_sending;
+    size_t failures; /* in a row */
+
+    bool has_loaded;
+    struct alert_state states[STATES_MAX];
+    size_t state_count;
+
+    struct arena arena;
+    struct health health;
+    struct troubles troubles;
+    int64_t now_ms;
+    struct db_step step;
+
+    struct trouble trouble; /* the one being sent */
+    struct alert_state *state;
+    enum alert_action action;
+    struct delivery delivery;
+};
+
+static void on_timer(uv_timer_t *timer);
+
+static void on_timer_closed(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+static void rest(struct alerter *a, int64_t wait_ms) {
+    arena_release(&a->arena);
+    a->is_busy = false;
+    if (a->runner) uv_timer_start(&a->timer, on_timer, (uint64_t)wait_ms, 0);
+    if (!a->runner) uv_close((uv_handle_t *)&a->timer, on_timer_closed);
+}
+
+static int64_t usual_wait_ms(const struct alerter *a) {
+    return SMALLER(a->library->settings->reconcile_every_ms, LOOK_EVERY_MS);
+}
+
+static bool save(struct db_step *step, struct db *db, struct err *e) {
+    return alerts_save(db, CONTAINER_OF(step, struct alerter, step)->state, e);
+}
+
+static void on_saved(struct db_step *step) {
+    rest(CONTAINER_OF(step, struct alerter, step), 0);
+}
+
+static void on_sent(struct delivery *delivery) {
+    struct alerter *a = CONTAINER_OF(delivery, struct alerter, delivery);
+    bool ok = delivery->outcome == DELIVERY_ACCEPTED;
+    a->is_sending = false;
+    LOG(ok ? LOG_INFO : LOG_WARN, ok ? "alert sent" : "an alert could not be sent",
+        LOG_TEXT("alert", delivery->message.type), LOG_TEXT("error", ok ? NULL : delivery->detail));
+    meter_add(a->library->meter, "alerts_total", ok ? "outcome=\"sent\"" : "outcome=\"failed\"", 1);
+
+    if (!ok) {
+        const struct delays *delays = &a->library->settings->delivery_retry_delays;
+        int64_t delay_ms =
+            delays->count ? delays->ms[SMALLER(a->failures, delays->count - 1)] : MINUTE_MS;
+        a->failures++;
+        rest(a, LARGER(delay_ms, usual_wait_ms(a)));
+        return;
+    }
+    a->failures = 0;
+    alert_note_sent(a->state, &a->trouble.condition, a->action, a->now_ms);
+    a->step = (struct db_step){.run = save, .done = on_saved, .arena = &a->arena};
+    store_write(a->library->store, &a->step);
+}
+
+static void send_alert(struct alerter *a) {
+    bool is_over = a->action == ALERT_CLEAR;
+    const char *lead = is_over ? "All is well again: " : a->action == ALERT_REMIND ? "Still: " : "";
+    a->delivery = (struct delivery){
+        .adapter = ADAPTER_ALERT,
+        .url = a->library->settings->alert_url,
+        .message = {.id = id_new(&a->arena),
+                    .type = a->state->name,
+                    .title = arena_printf(&a->arena, "Sleetgarden: %s",
+                                          is_over ? a->trouble.relief : a->trouble.title),
+                    .body = arena_printf(&a->arena, "%s%s%s", lead,
+                                         is_over ? a->trouble.relief : a->trouble.text,
+                                         is_over ? "." : ""),
+                    .is_good_news = is_over},
+        .done = on_sent,
+    };
+    a->is_sending = true;
+    publisher_send(a->library->publisher, &a->delivery);
+}
+
+/* When there is no room, one that nothing is known about gives up its place. */
+static struct alert_state *state_of(struct alerter *a, const char *name) {
+    struct alert_state *unused = NULL;
+    for (struct alert_state *state = a->states; state < a->states + a->state_count; state++) {
+        if (text_equal(state->name, name)) return state;
+        if (!state->is_raised && !state->seen_since_ms) unused = state;
+    }
+    struct alert_state *state =
+        a->state_count < STATES_MAX || !unused ? &a->states[a->state_count++ % STATES_MAX] : unused;
+    a->state_count = SMALLER(a->state_count, STATES_MAX);
+    *state = (struct alert_state){0};
+    TEXT_COPY(state->name, name);
+    return state;
+}
+
+/* Every trouble is decided each time, so that each one's patience keeps running. */
+static void on_looked(struct db_step *step) {
+    struct alerter *a = CONTAINER_OF(step, struct alerter, step);
+    a->action = ALERT_NONE;
+    for (size_t i = 0; a->runner && step->err.code == ERR_NONE && i < a->troubles.count; i++) {
+        const struct trouble *trouble = &a->troubles.items[i];
+        struct alert_state *state = state_of(a, trouble->condition.name);
+        enum alert_action action = alert_decide(state, &trouble->condition, a->now_ms);
+        if (action == ALERT_NONE || a->action != ALERT_NONE) continue;
+        a->trouble = *trouble;
+        a->state = state;
+        a->action = action;
+    }
+    if (a->action != ALERT_NONE) send_alert(a);
+    if (a->action == ALERT_NONE) rest(a, usual_wait_ms(a));
+}
+
+static bool look(struct db_step *step, struct db *db, struct err *e) {
+    struct alerter *a = CONTAINER_OF(step, struct alerter, step);
+    a->now_ms = db_steady_ms(db);
+    a->has_loaded = a->has_loaded || alerts_load(db, a->states, TROUBLES_MAX, &a->state_count, e);
+    return a->has_loaded && troubles_find(db, a->library, &a->health, &a->troubles, e);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    struct alerter *a = timer->data;
+    a->is_busy = true;
+    runner_describe(a->runner, &a->health);
+    a->step = (struct db_step){.run = look, .done = on_looked, .arena = &a->arena};
+    store_read(a->library->store, &a->step);
+}
+
+struct alerter *alerter_open(struct library *library, const struct runner *runner) {
+    struct alerter *a = HEAP_NEW(struct alerter);
+    a->library = library;
+    a->runner = runner;
+    uv_timer_init(library->loop, &a->timer);
+    a->timer.data = a;
+    rest(a, usual_wait_ms(a));
+    return a;
+}
+
+void alerter_close(struct alerter *a) {
+    a->runner = NULL;
+    if (a->is_sending) publisher_cancel(a->library->publisher, &a->delivery);
+    if (!a->is_busy) rest(a, 0);
+}

@@ -1,0 +1,94 @@
+/* The consumers outside: each webhook, and the Redis stream. They differ only in their adapter. */
+#include <string.h>
+
+#include "app/flow.h"
+#include "jobs/job.h"
+#include "store/events.h"
+#include "store/webhooks.h"
+
+struct delivering {
+    struct job *job;
+    struct delivery delivery;
+    bool is_under_way;
+};
+
+static bool has_redis(const struct services *services) {
+    return services->library->settings->redis_url != NULL;
+}
+
+static bool load_message(struct db *db, struct job *job, enum adapter adapter, struct err *e) {
+    struct delivering *d = job->state;
+    d->job = job;
+    d->delivery.adapter = adapter;
+    d->delivery.message = (struct message){
+        .id = job->row.event_id,
+        .type = event_type_names[job->row.event_type],
+        .correlation_id = job->row.correlation_id,
+    };
+    return events_find_envelope(db, job->row.event_id, &d->delivery.message.body, e);
+}
+
+static bool load_for_redis(struct db *db, struct job *job, struct err *e) {
+    struct delivering *d = job->state;
+    d->delivery.url = job->services->library->settings->redis_url;
+    return load_message(db, job, ADAPTER_REDIS, e);
+}
+
+static bool load_for_webhook(struct db *db, struct job *job, struct err *e) {
+    struct delivering *d = job->state;
+    struct webhook webhook;
+    if (!webhooks_find(db, job->row.consumer + strlen(WEBHOOK_PREFIX), &webhook, e)) return false;
+    d->delivery.url = webhook.url;
+    d->delivery.secret = webhook.secret;
+    return load_message(db, job, ADAPTER_WEBHOOK, e);
+}
+
+/* Where the receiver is plainly down, the event keeps its place, so that order is kept. One that
+ * gets no answer steps back, in case it is this event that the receiver chokes on. */
+static void on_delivered(struct delivery *delivery) {
+    struct delivering *d = CONTAINER_OF(delivery, struct delivering, delivery);
+    struct job *job = d->job;
+    d->is_under_way = false;
+    job->keeps_its_place = delivery->outcome != DELIVERY_UNANSWERED;
+    if (delivery->outcome != DELIVERY_ACCEPTED) {
+        failure_set(&job->failure,
+                    delivery->outcome == DELIVERY_REFUSED ? FAILURE_TRANSIENT
+                                                          : FAILURE_NOT_THE_JOBS,
+                    REASON_NONE, "%s", delivery->detail);
+    }
+    job_finish(job);
+}
+
+static void start(struct job *job) {
+    struct delivering *d = job->state;
+    d->delivery.done = on_delivered;
+    d->is_under_way = true;
+    publisher_send(job->services->library->publisher, &d->delivery);
+}
+
+static void cancel(struct job *job) {
+    struct delivering *d = job->state;
+    if (d->is_under_way) publisher_cancel(job->services->library->publisher, &d->delivery);
+}
+
+static bool pause_if_gone(struct db *db, struct job *job, struct err *e) {
+    const struct delivering *d = job->state;
+    return d->delivery.outcome != DELIVERY_GONE ||
+           flow_set_paused(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
+}
+
+const struct consumer webhook_consumer = {
+    .state_size = sizeof(struct delivering),
+    .load = load_for_webhook,
+    .start = start,
+    .cancel = cancel,
+    .record_failure = pause_if_gone,
+};
+
+const struct consumer redis_consumer = {
+    .state_size = sizeof(struct delivering),
+    .is_ready = has_redis,
+    .load = load_for_redis,
+    .start = start,
+    .cancel = cancel,
+};

@@ -1,0 +1,57 @@
+#include "jobs/round.h"
+
+#include "app/queue.h"
+#include "store/relay.h"
+
+static bool take_back_leases(struct round *round, struct db *db, struct err *e) {
+    struct failure lapse;
+    failure_set(&lapse, FAILURE_TRANSIENT, REASON_TIMEOUT, "the lease was not renewed in time");
+    int64_t until_ms = round->is_first ? INT64_MAX : db_steady_ms(db);
+    struct inbox_row *row = ARENA_NEW(db_arena(db), struct inbox_row);
+    struct cause *cause = ARENA_NEW(db_arena(db), struct cause);
+    db_act_for(db, db_arena(db), cause);
+
+    while (inbox_find_lapsed(db, until_ms, row, e)) {
+        if (!row->key) return true;
+        *cause = queue_cause(row);
+        bool ok = round->is_first
+                      ? queue_interrupt(db, row, e)
+                      : queue_fail(db, row, &lapse, round->services->library->settings, e);
+        if (!ok) break;
+    }
+    return false;
+}
+
+/* A webhook may have been removed since the offer was made. */
+static bool may_run(const struct lane_list *lanes, const char *name) {
+    for (size_t i = 0; i < lanes->count; i++) {
+        if (text_equal(lanes->items[i].name, name)) return !lanes->items[i].is_paused;
+    }
+    return false;
+}
+
+static bool claim_jobs(struct round *round, struct db *db, struct err *e) {
+    struct job **last = &round->claimed;
+    for (struct offer *offer = round->offers; offer < round->offers + round->offer_count; offer++) {
+        for (; offer->slots > 0 && may_run(&round->lanes, offer->lane); offer->slots--) {
+            if (!job_claim(db, round->services, offer->lane, offer->last_owner_key, last, e))
+                return false;
+            if (!*last) break;
+            offer->last_owner_key = (*last)->row.owner_key;
+            last = &(*last)->next;
+        }
+    }
+    return true;
+}
+
+bool round_run(struct db_step *step, struct db *db, struct err *e) {
+    struct round *round = CONTAINER_OF(step, struct round, step);
+    const struct settings *settings = round->services->library->settings;
+    if (round->is_first && !relay_set_redis(db, settings->redis_url != NULL, e)) return false;
+    for (size_t i = 0; i < round->renewal_count; i++) {
+        if (!inbox_renew(db, &round->renewals[i], settings->lease_ms, e)) return false;
+    }
+    return take_back_leases(round, db, e) && inbox_wake_due(db, e) &&
+           lanes_list(db, &round->lanes, e) && claim_jobs(round, db, e) &&
+           inbox_time_to_next(db, &round->wait_ms, e);
+}
