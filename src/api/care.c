@@ -21,26 +21,25 @@ static bool parse_cursor(const char *text, struct pass_cursor *cursor, struct er
 
 bool care_begin_reconcile(struct request *r, UNUSED struct err *e) {
     r->state = pass_new(r->library, r->arena, PASS_RECONCILE);
+    store_tidy(r->library->store); /* for files that would not go before */
     return true;
 }
 
-bool care_begin_fsck(struct request *r, UNUSED struct err *e) {
-    r->state = pass_new(r->library, r->arena, PASS_FSCK);
+bool care_begin_fsck(struct request *r, struct err *e) {
+    bool repairs = false;
+    if (!query_switch(r, "repair", &repairs, e)) return false;
+    r->state = pass_new(r->library, r->arena, repairs ? PASS_REPAIR : PASS_FSCK);
     return true;
 }
 
 bool care_read(struct request *r, struct err *e) {
     struct pass *pass = r->state;
-    bool repairs = false;
-    if (!parse_cursor(query_text(r, "cursor"), &pass->cursor, e) ||
-        !query_switch(r, "repair", &repairs, e))
-        return false;
-    if (repairs && pass->kind == PASS_FSCK) pass->kind = PASS_REPAIR;
-    return pass_read(r->db, pass, e);
+    return parse_cursor(query_text(r, "cursor"), &pass->cursor, e) && pass_read(r->db, pass, e);
 }
 
-bool care_check(struct request *r, struct err *e) {
-    return pass_check(r->state, e);
+bool care_check(struct request *r, UNUSED struct err *e) {
+    pass_check(r->state);
+    return true;
 }
 
 bool care_write(struct request *r, struct err *e) {

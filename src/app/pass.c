@@ -42,10 +42,10 @@ bool pass_read(struct db *db, struct pass *pass, struct err *e) {
            strays_read(db, pass, e);
 }
 
-bool pass_check(struct pass *pass, struct err *e) {
+void pass_check(struct pass *pass) {
     if (does_upkeep(pass)) upkeep_check(pass);
     survey_check(pass);
-    return strays_check(pass, e);
+    strays_check(pass);
 }
 
 bool pass_write(struct db *db, struct pass *pass, struct err *e) {

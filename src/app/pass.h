@@ -56,7 +56,7 @@ struct pass {
 struct pass *pass_new(struct library *library, struct arena *arena, enum pass_kind kind);
 
 MUST_USE bool pass_read(struct db *db, struct pass *pass, struct err *e);
-MUST_USE bool pass_check(struct pass *pass, struct err *e);
+void pass_check(struct pass *pass); /* What cannot be read is a finding, and stops nothing else. */
 MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
 
 /* The parts. */
@@ -74,7 +74,7 @@ void survey_check(struct pass *pass);
 MUST_USE bool survey_write(struct db *db, struct pass *pass, struct err *e);
 
 MUST_USE bool strays_read(struct db *db, struct pass *pass, struct err *e);
-MUST_USE bool strays_check(struct pass *pass, struct err *e);
+void strays_check(struct pass *pass);
 MUST_USE bool strays_write(struct db *db, struct pass *pass, struct err *e);
 
 MUST_USE bool jobless_write(struct db *db, struct pass *pass, struct err *e);

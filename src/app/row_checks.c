@@ -33,7 +33,7 @@ bool row_checks_write(struct db *db, struct pass *pass, struct err *e) {
                        audit_add(db, "fsck.repair", invariant->name, NULL, e))) {
             return false;
         }
-        const char *cure = invariant->repair ? "`fsck --repair` mends it" : "restore a backup";
+        const char *cure = invariant->repair ? "`fsck --repair` mends it" : invariant->advice;
         for (size_t i = 0; i < check->count; i++) {
             pass_note(pass, invariant->name, check->breaches[i], mends, mends ? "corrected" : cure);
         }

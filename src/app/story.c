@@ -48,9 +48,11 @@ bool story_next_move(struct db *db, const struct settings *settings, const struc
     if (job.key) {
         *next = move_of_job(db, &job);
     } else if (v->status == STATUS_UPLOADING) {
-        *next =
-            (struct next_move){"client", "sends the bytes, or the reconciler expires the upload",
-                               active_ms + settings->upload_expiry_ms};
+        const char *action =
+            arena_printf(db_arena(db),
+                         "sends the %lld bytes still missing, or the reconciler expires the upload",
+                         (long long)(v->size_bytes - v->received_bytes));
+        *next = (struct next_move){"client", action, active_ms + settings->upload_expiry_ms};
     } else if (v->status == STATUS_TRANSFERRED) {
         *next = (struct next_move){"client", "finalizes, or the reconciler commits the upload",
                                    active_ms + settings->finalize_grace_ms};

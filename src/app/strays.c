@@ -16,6 +16,8 @@ struct strays {
     int64_t end_shard;
     const char *suspects[SUSPECTS_MAX];
     size_t suspect_count;
+    size_t excess_count; /* suspects that found no room */
+    struct err unlisted; /* about a folder that could not be walked */
 };
 
 static int compare_keys(const void *a, const void *b) {
@@ -36,6 +38,7 @@ bool strays_read(struct db *db, struct pass *pass, struct err *e) {
         if (!files_list_shard(db, (int)strays->end_shard++, &strays->known, e)) return false;
     }
     if (covers_the_rest(pass) && !files_list_quarantine(db, &strays->known, e)) return false;
+    if (!files_list_strays(db, &strays->known, e)) return false;
     if (strays->known.count > 0) {
         qsort(strays->known.keys, strays->known.count, sizeof(const char *), compare_keys);
     }
@@ -49,55 +52,73 @@ static void visit(void *context, const char *key) {
     strays->pass->files_seen++;
     bool is_known =
         known->count > 0 && bsearch(&key, known->keys, known->count, sizeof key, compare_keys);
-    if (!is_known && strays->suspect_count < SUSPECTS_MAX) {
+    if (is_known) return;
+    if (strays->suspect_count < SUSPECTS_MAX) {
         strays->suspects[strays->suspect_count++] = arena_text(strays->pass->arena, key);
+    } else {
+        strays->excess_count++;
     }
 }
 
-bool strays_check(struct pass *pass, struct err *e) {
+static void walk(struct strays *strays, int shard) {
+    struct err e;
+    if (!blobs_walk(strays->pass->library->blobs, shard, visit, strays, &e)) strays->unlisted = e;
+}
+
+void strays_check(struct pass *pass) {
     struct strays *strays = pass->strays;
-    struct blobs *blobs = pass->library->blobs;
-    bool ok = !covers_the_rest(pass) || blobs_walk(blobs, BLOB_SHARD_REST, visit, strays, e);
-    for (int64_t shard = pass->cursor.shard; ok && shard < strays->end_shard; shard++) {
-        ok = blobs_walk(blobs, (int)shard, visit, strays, e);
+    if (covers_the_rest(pass)) walk(strays, BLOB_SHARD_REST);
+    for (int64_t shard = pass->cursor.shard; shard < strays->end_shard; shard++) {
+        walk(strays, (int)shard);
     }
-    return ok;
 }
 
 /* A job announces its files with tombstones before it writes them, so those are no strays. */
-static bool judge(struct db *db, struct pass *pass, const char *key, bool *is_moved,
+static bool judge(struct db *db, struct pass *pass, const char *key, bool *is_found,
                   struct err *e) {
     bool is_referenced = false;
     bool is_buried = false;
+    bool is_late = false;
     if (!files_is_referenced(db, key, &is_referenced, e) ||
-        !tombstones_has(db, key, &is_buried, e)) {
+        !tombstones_has(db, key, &is_buried, e) || !tombstones_had(db, key, &is_late, e)) {
         return false;
     }
     if (is_referenced || is_buried || blob_size(pass->library->blobs, key) < 0) return true;
-    if (!pass_may_mend(pass)) {
-        return pass_note(pass, "unknown_file", key, false,
-                         "`fsck --repair` moves it to lost+found");
-    }
-    *is_moved = true;
+
+    bool mends = pass_may_mend(pass);
+    if (is_late) return !mends || tombstones_insert(db, key, NULL, e);
+    *is_found = true;
     if (blob_is_draft(key)) {
-        return tombstones_insert(db, key, NULL, e) &&
-               pass_note(pass, "unfinished_file", key, true, "removed");
+        return (!mends || tombstones_insert(db, key, NULL, e)) &&
+               pass_note(pass, "unfinished_file", key, mends,
+                         mends ? "removed" : "`fsck --repair` removes it");
     }
-    return tombstones_insert_stray(db, key, e) &&
-           audit_add(db, "file.set_aside", text_repair(pass->arena, key, 300),
-                     "no record knows this file; it goes to lost+found", e) &&
-           pass_note(pass, "unknown_file", key, true, "moved to lost+found");
+    return (!mends || (tombstones_insert_stray(db, key, e) &&
+                       audit_add(db, "file.set_aside", text_repair(pass->arena, key, 300),
+                                 "no record knows this file; it goes to lost+found", e))) &&
+           pass_note(pass, "unknown_file", key, mends,
+                     mends ? "moved to lost+found" : "`fsck --repair` moves it to lost+found");
 }
 
 bool strays_write(struct db *db, struct pass *pass, struct err *e) {
     const struct strays *strays = pass->strays;
-    bool has_moved_any = false;
+    bool has_found_any = false;
     for (size_t i = 0; i < strays->suspect_count; i++) {
-        if (!judge(db, pass, strays->suspects[i], &has_moved_any, e)) return false;
+        if (!judge(db, pass, strays->suspects[i], &has_found_any, e)) return false;
     }
-    if (has_moved_any && strays->suspect_count == SUSPECTS_MAX) {
-        pass->next.shard = pass->cursor.shard; /* there may be more in the same slice */
+    bool has_more = has_found_any && strays->excess_count > 0;
+    if (has_more && pass_may_mend(pass)) { /* the same slice again, which is then counted */
+        pass->next.shard = pass->cursor.shard;
+        pass->files_seen = 0;
         pass->has_more_due = true;
+        return true;
     }
-    return true;
+    if (has_more) {
+        pass_note(pass, "unknown_file",
+                  arena_printf(pass->arena, "and up to %zu more", strays->excess_count), false,
+                  "`fsck --repair` moves them to lost+found");
+    }
+    return strays->unlisted.code == ERR_NONE ||
+           pass_note(pass, "folder_unreadable", strays->unlisted.text, false,
+                     "check the disk and the folder's permissions");
 }

@@ -2,6 +2,7 @@
 #include "app/dead_letters.h"
 #include "app/pass.h"
 #include "app/queue.h"
+#include "store/dead_letters.h"
 #include "store/history.h"
 #include "store/renditions.h"
 #include "store/versions.h"
@@ -90,8 +91,14 @@ static bool mark_missing(struct db *db, struct version *v, enum blob_state state
     struct failure failure;
     failure_set(&failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING,
                 "the stored file is %s", blob_state_names[state]);
+    if (v->status == STATUS_FAILED) { /* for another reason, which a dead letter would leave */
+        v->reason = failure.reason;
+        v->detail = arena_text(db_arena(db), failure.detail);
+        if (!versions_save(db, v, v->status, e)) return false;
+    }
     struct inbox_row row;
-    return queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
+    return history_add(db, v->key, "original lost", failure.detail, e) &&
+           queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
            inbox_find_open(db, v->key, &row, e) && dead_letter_add(db, &row, &failure, e);
 }
 
@@ -104,7 +111,9 @@ static bool mend_original(struct db *db, struct pass *pass, struct version *v,
     }
     if (v->status == STATUS_UPLOADING) {
         v->received_bytes = 0;
-        return (!pass_may_mend(pass) || versions_save(db, v, v->status, e)) &&
+        return (!pass_may_mend(pass) ||
+                (versions_save(db, v, v->status, e) &&
+                 history_add(db, v->key, "bytes lost", "back to offset 0", e))) &&
                pass_note(pass, "partial_upload_lost", v->photo.id, pass_may_mend(pass),
                          "the client must send it from the start");
     }
@@ -112,7 +121,7 @@ static bool mend_original(struct db *db, struct pass *pass, struct version *v,
     bool can_be_marked = v->status == STATUS_FAILED ? v->reason != REASON_PAYLOAD_MISSING
                                                     : status_allows(v->status, MOVE_FAIL);
     bool marks = can_be_marked && pass_may_mend(pass);
-    if (!marks && pass->kind == PASS_ROUTINE) return true; /* it was said before */
+    if (!marks && pass->kind == PASS_ROUTINE) return true; /* or it would be logged for ever */
     return (!marks || mark_missing(db, v, state, e)) &&
            pass_note(pass, kind, v->photo.id, false,
                      arena_printf(pass->arena, "%supload the same file again, or put %s back",
@@ -124,18 +133,21 @@ static bool mend_thumbnails(struct db *db, struct pass *pass, struct version *v,
     const char *kind = arena_printf(pass->arena, "thumbnail_%s", blob_state_names[state]);
     struct inbox_row open;
     struct inbox_row dead;
-    if (!inbox_find_open(db, v->key, &open, e) || !inbox_find_dead(db, v->key, &dead, e))
+    const char *letter = NULL;
+    if (!inbox_find_open(db, v->key, &open, e) || !inbox_find_dead(db, v->key, &dead, e) ||
+        !dead_letters_find_of_version(db, v->key, &letter, e)) {
         return false;
-    if (open.key) return true;
-    if (dead.key) {
-        return pass->kind == PASS_ROUTINE ||
-               pass_note(pass, kind, v->photo.id, false, "its rebuild gave up; see `dlq list`");
+    }
+    if (open.key || (dead.key && pass->kind == PASS_ROUTINE)) return true;
+    if (letter) {
+        return pass_note(pass, kind, v->photo.id, false,
+                         arena_printf(pass->arena, "its render gave up; `dlq replay %s`", letter));
     }
     if (!pass_may_mend(pass)) {
         return pass_note(pass, kind, v->photo.id, false, "`fsck --repair` rebuilds it");
     }
     return history_add(db, v->key, "thumbnail lost", blob_state_names[state], e) &&
-           queue_resume(db, v, e) &&
+           queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
            pass_note(pass, kind, v->photo.id, true, "queued for a rebuild");
 }
 

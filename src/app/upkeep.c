@@ -9,18 +9,19 @@
 #define COMMITS_MAX 32
 #define COMMIT_BYTES_MAX (512 * MIB)
 #define EXPIRIES_MAX 200
-
 #define PRUNED_MAX 500
 
 struct upkeep {
     struct commit commits[COMMITS_MAX];
     struct err errors[COMMITS_MAX];
     size_t count;
+    int64_t read_steady_ms;
 };
 
 bool upkeep_read(struct db *db, struct pass *pass, struct err *e) {
     struct upkeep *upkeep = pass->upkeep = ARENA_NEW(pass->arena, struct upkeep);
     struct version_list overdue = {.most = COMMITS_MAX};
+    upkeep->read_steady_ms = db_steady_ms(db);
 
     if (!versions_list_idle(db, STATUS_TRANSFERRED, pass->library->settings->finalize_grace_ms,
                             &overdue, e)) {
@@ -64,12 +65,12 @@ static bool commit_overdue(struct db *db, struct pass *pass, struct err *e) {
     return true;
 }
 
+/* Overdue when the pass began, that is: it knows nothing of requests that came later. */
 static bool expire_abandoned(struct db *db, struct pass *pass, struct err *e) {
     struct version_list idle = {.most = EXPIRIES_MAX};
-    if (!versions_list_idle(db, STATUS_UPLOADING, pass->library->settings->upload_expiry_ms, &idle,
-                            e)) {
-        return false;
-    }
+    int64_t pass_age_ms = db_steady_ms(db) - pass->upkeep->read_steady_ms;
+    int64_t idle_ms = pass->library->settings->upload_expiry_ms + pass_age_ms;
+    if (!versions_list_idle(db, STATUS_UPLOADING, idle_ms, &idle, e)) return false;
     for (struct version *v = idle.items; v < idle.items + idle.count; v++) {
         if (pass_is_held(pass, v->upload_id)) continue;
         db_follow(db, v->correlation_id);

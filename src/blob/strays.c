@@ -12,6 +12,9 @@
 #include "base/text.h"
 #include "blob/folder.h"
 
+#define FOLDER_PATH_MAX 500 /* a deeper folder is visited as one file, so that paths stay usable \
+                             */
+
 struct walk {
     struct blobs *blobs;
     blob_visitor *visit;
@@ -49,9 +52,11 @@ static bool is_shard(const char *path) {
 }
 
 static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
+    /* A link in place of a shard could lead to anyone's files. */
+    int flags = O_DIRECTORY | O_CLOEXEC | (strchr(path, '/') ? O_NOFOLLOW : 0);
     int fd = -1;
-    if (!SYS("blob.list", fd = openat(walk->blobs->fd, path, O_DIRECTORY | O_CLOEXEC), e)) {
-        return errno == ENOENT || errno == ENOTDIR;
+    if (!SYS("blob.list", fd = openat(walk->blobs->fd, path, flags), e)) {
+        return errno == ENOENT || errno == ENOTDIR || fail_errno(e, "%s", path);
     }
     DIR *dir = fdopendir(fd);
     if (!dir) die("cannot allocate a folder's listing");
@@ -60,7 +65,7 @@ static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
         if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, "..")) continue;
         char key[PATH_MAX];
         snprintf(key, sizeof key, "%s/%s", path, entry->d_name);
-        if (!is_folder(dir, entry)) {
+        if (!is_folder(dir, entry) || strlen(key) > FOLDER_PATH_MAX) {
             if (!drafts_include(walk->blobs, key)) walk->visit(walk->context, key);
         } else if (!is_shard(key)) {
             add_folder(walk, key);
@@ -77,10 +82,13 @@ bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *conte
     add_folder(&walk, arena_printf(&walk.arena, "originals%s", suffix));
     add_folder(&walk, arena_printf(&walk.arena, "thumbs%s", suffix));
     bool ok = true;
-    while (ok && walk.folders) {
+    while (walk.folders) { /* one that cannot be listed hides no other */
         const char *path = walk.folders->path;
         walk.folders = walk.folders->next;
-        ok = walk_folder(&walk, path, e);
+        struct err failure;
+        if (walk_folder(&walk, path, &failure)) continue;
+        *e = failure;
+        ok = false;
     }
     arena_release(&walk.arena);
     return ok;

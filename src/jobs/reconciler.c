@@ -16,6 +16,7 @@ struct reconciler {
     uv_timer_t timer;
     bool is_closing;
     struct pass_cursor cursor;
+    bool has_gone_round; /* until then it hurries, or frequent restarts would hide the far end */
 
     struct pass *pass; /* NULL between passes */
     struct arena arena;
@@ -47,10 +48,11 @@ static void end_pass(struct reconciler *r) {
         LOG(LOG_ERROR, "the reconciler's pass failed", LOG_TEXT("error", r->step.err.text));
     } else if (!r->is_closing) {
         log_findings(r);
-        r->cursor.version_key = LARGER(pass->next.version_key, 0);
-        r->cursor.shard = LARGER(pass->next.shard, 0);
+        bool is_at_end = pass->next.version_key == PASS_END && pass->next.shard == PASS_END;
+        r->cursor = is_at_end ? (struct pass_cursor){0} : pass->next;
+        r->has_gone_round |= is_at_end;
         if (pass->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);
-        if (pass->has_more_due) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
+        if (pass->has_more_due || !r->has_gone_round) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
     }
     r->pass = NULL;
     arena_release(&r->arena);
@@ -78,8 +80,7 @@ static void on_written(struct db_step *step) {
 }
 
 static void run_check(struct task *task, UNUSED void *thread_state) {
-    struct reconciler *r = CONTAINER_OF(task, struct reconciler, task);
-    if (pass_check(r->pass, &r->step.err)) r->step.err.code = ERR_NONE;
+    pass_check(CONTAINER_OF(task, struct reconciler, task)->pass);
 }
 
 static void on_checked(struct task *task) {
@@ -125,5 +126,6 @@ struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void
 
 void reconciler_close(struct reconciler *r) {
     r->is_closing = true;
+    store_tidy(r->library->store); /* a last write, which records any jump of the wall clock */
     if (!r->pass) uv_close((uv_handle_t *)&r->timer, on_timer_closed);
 }

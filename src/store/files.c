@@ -53,3 +53,7 @@ bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e) 
         QUERY(db, "SELECT storage_key FROM versions WHERE storage_key GLOB 'quarantine/*'"), list,
         e);
 }
+
+bool files_list_strays(struct db *db, struct key_list *list, struct err *e) {
+    return read_keys(QUERY(db, "SELECT storage_key FROM tombstones t WHERE is_stray"), list, e);
+}

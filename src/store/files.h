@@ -8,7 +8,7 @@ MUST_USE bool files_add_original(struct db *db, const char *sha256, int64_t size
 MUST_USE bool files_is_referenced(struct db *db, const char *storage_key, bool *is_referenced,
                                   struct err *e);
 
-/* Both add to the list, which starts zeroed. A shard is as in blob/blobs.h. */
+/* These add to the list, which starts zeroed. A shard is as in blob/blobs.h. */
 struct key_list {
     const char **keys;
     size_t count;
@@ -16,3 +16,6 @@ struct key_list {
 };
 MUST_USE bool files_list_shard(struct db *db, int shard, struct key_list *list, struct err *e);
 MUST_USE bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e);
+
+/* The strays that are already on their way to lost+found. */
+MUST_USE bool files_list_strays(struct db *db, struct key_list *list, struct err *e);

@@ -19,26 +19,27 @@
 #define UNUSED_BLOBS \
     "FROM blobs WHERE sha256 NOT IN (SELECT sha256 FROM (" STORED_ORIGINALS "))" \
     " AND sha256 NOT IN (SELECT substr(storage_key, -64) FROM tombstones)"
+#define RESTORE "restore a backup"
 
 /* clang-format off */
 const struct invariant invariants[] = {
     {"database_damaged",
      "SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'",
-     NULL},
+     .advice = RESTORE},
     {"dangling_reference",
      "SELECT \"table\" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check",
-     NULL},
+     .advice = RESTORE},
     {"photo_without_version",
      "SELECT 'photo ' || id FROM photos WHERE " CURRENT_STATUS " IS NULL",
-     NULL},
+     .advice = RESTORE},
     {"photo_status_differs",
      "SELECT 'photo ' || id FROM photos WHERE status != " CURRENT_STATUS,
-     "UPDATE photos SET status = " CURRENT_STATUS " WHERE status != " CURRENT_STATUS},
+     .repair = "UPDATE photos SET status = " CURRENT_STATUS " WHERE status != " CURRENT_STATUS},
     {"stale_version_is_live",
      "SELECT 'upload ' || upload_id FROM versions v JOIN photos p ON p.key = photo_key"
      " WHERE (v.status = 'ready' AND number != current_number)"
      " OR (v.status = 'superseded' AND number >= current_number)",
-     NULL},
+     .advice = RESTORE},
     {"bytes_in_wrong_place",
      "SELECT 'upload ' || upload_id FROM versions WHERE NOT coalesce(CASE"
      " WHEN status IN ('rejected', 'expired', 'cancelled', 'duplicate') THEN storage_key IS NULL"
@@ -46,36 +47,39 @@ const struct invariant invariants[] = {
      " WHEN status IN ('failed', 'superseded') AND storage_key GLOB 'quarantine/*' THEN true"
      " ELSE storage_key = printf('originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)"
      " END, false)",
-     NULL},
+     .advice = RESTORE},
     {"original_without_clean_scan",
      "SELECT 'upload ' || upload_id FROM versions v WHERE storage_key GLOB 'originals/*'"
      " AND NOT EXISTS (SELECT 1 FROM scans WHERE version_key = v.key AND verdict = 'clean')",
-     NULL},
+     .advice = RESTORE},
     {"original_not_listed",
      "SELECT sha256 FROM (" STORED_ORIGINALS " EXCEPT SELECT * FROM blobs)",
-     "INSERT OR REPLACE INTO blobs " STORED_ORIGINALS},
+     .repair = "INSERT OR REPLACE INTO blobs " STORED_ORIGINALS},
     {"listed_original_unused",
      "SELECT sha256 " UNUSED_BLOBS,
-     "DELETE " UNUSED_BLOBS},
+     .repair = "DELETE " UNUSED_BLOBS},
     {"event_not_published",
      "SELECT 'event ' || event_id FROM outbox WHERE published_ms IS NULL",
-     "UPDATE outbox SET published_ms = NULL WHERE published_ms IS NULL"}, /* wakes the relay */
+     .repair = "UPDATE outbox SET published_ms = NULL WHERE published_ms IS NULL"}, /* wakes the relay */
     {"dead_letter_for_live_job",
      "SELECT 'dead letter ' || id FROM dead_letters d JOIN inbox i ON i.key = inbox_key"
      " WHERE d.state = 'open' AND i.state != 'dead'",
-     "UPDATE dead_letters SET state = 'obsolete' WHERE state = 'open'"
+     .repair = "UPDATE dead_letters SET state = 'obsolete' WHERE state = 'open'"
      " AND (SELECT state FROM inbox WHERE key = inbox_key) != 'dead'"},
     {"status_count_differs",
      "SELECT DISTINCT status FROM ("
      DIFFERENCE(TRUE_STATUS_COUNTS, "SELECT * FROM status_counts WHERE versions != 0") ")",
-     "DELETE FROM status_counts; INSERT INTO status_counts " TRUE_STATUS_COUNTS},
+     .repair = "DELETE FROM status_counts; INSERT INTO status_counts " TRUE_STATUS_COUNTS},
     {"month_count_differs",
      "SELECT DISTINCT month FROM ("
      DIFFERENCE(TRUE_MONTH_COUNTS, "SELECT * FROM month_counts WHERE photos != 0") ")",
-     "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
+     .repair = "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
-     "UPDATE users SET used_bytes = " TRUE_USED_BYTES},
+     .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},
+    {"file_not_removed",
+     "SELECT DISTINCT storage_key FROM tombstones WHERE failures > 1",
+     .advice = "check its folder's permissions, then run `reconcile`"},
     {0},
 };
 /* clang-format on */

@@ -7,6 +7,7 @@ struct invariant {
     const char *name;
     const char *breaches; /* SQL: a line of text for each */
     const char *repair;   /* SQL, or NULL if only a person can mend it */
+    const char *advice;   /* for that person */
 };
 extern const struct invariant invariants[]; /* Ends with a NULL name. */
 

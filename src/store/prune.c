@@ -27,6 +27,11 @@ bool prune(struct db *db, int64_t most, int64_t *removed, struct err *e) {
                             STEADY(db), INT(most)),
                       removed, e) &&
            count_rows(QUERY(db,
+                            "DELETE FROM empty_graves WHERE storage_key IN (SELECT storage_key"
+                            " FROM empty_graves WHERE expires_steady <= ? LIMIT ?) RETURNING 1",
+                            STEADY(db), INT(most)),
+                      removed, e) &&
+           count_rows(QUERY(db,
                             "DELETE FROM inbox WHERE event_sequence IN " OLD_EVENTS " RETURNING 1",
                             horizon, INT(most)),
                       removed, e) &&

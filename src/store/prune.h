@@ -5,5 +5,5 @@
 
 #define EVENT_RETENTION_MS (30 * DAY_MS)
 
-/* Removes up to `most` each of expired sessions, expired keys, old events and their jobs. */
+/* Removes up to `most` each of expired sessions, keys and graves, old events and their jobs. */
 MUST_USE bool prune(struct db *db, int64_t most, int64_t *removed, struct err *e);

@@ -1,8 +1,8 @@
 /* The library's steady clock, for every stored deadline. Private to store/.
  *
  * While a server runs, it follows the monotonic clock, so a jump of the wall clock expires nothing
- * early. Between runs it follows the wall clock, less the jumps seen so far, and never goes back.
- */
+ * early; so it does between runs, until the machine restarts. Over a reboot it follows the wall
+ * clock, less the jumps seen so far, and never goes back. */
 #pragma once
 
 #include "store/db.h"

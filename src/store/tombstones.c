@@ -17,6 +17,16 @@ bool tombstones_has(struct db *db, const char *storage_key, bool *has, struct er
         QUERY(db, "SELECT 1 FROM tombstones WHERE storage_key = ?", TEXT(storage_key)), has, e);
 }
 
+bool tombstones_remember(struct db *db, const char *storage_key, struct err *e) {
+    return RUN(db, e, "INSERT OR REPLACE INTO empty_graves VALUES (?, ?)", TEXT(storage_key),
+               INT(db_steady_ms(db) + DAY_MS));
+}
+
+bool tombstones_had(struct db *db, const char *storage_key, bool *had, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM empty_graves WHERE storage_key = ?", TEXT(storage_key)), had, e);
+}
+
 /* Jobs write only outside quarantine, so a file inside it needs no pin. */
 bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
                      struct err *e) {
@@ -44,7 +54,8 @@ bool tombstones_delete(struct db *db, const char *storage_key, bool is_gone, str
 
 bool tombstones_postpone(struct db *db, const char *storage_key, struct err *e) {
     return RUN(db, e,
-               "UPDATE tombstones SET key = (SELECT max(key) + 1 FROM tombstones)"
+               "UPDATE tombstones SET key = (SELECT max(key) + 1 FROM tombstones),"
+               " failures = failures + 1"
                " WHERE key = (SELECT min(key) FROM tombstones WHERE storage_key = ?)",
                TEXT(storage_key));
 }

@@ -5,7 +5,6 @@
 #include "store/db.h"
 
 struct tombstone {
-
     const char *storage_key;
     bool is_stray; /* nobody knows the file, so it is set aside and not unlinked */
 };
@@ -16,6 +15,11 @@ MUST_USE bool tombstones_insert(struct db *db, const char *storage_key, const ch
 MUST_USE bool tombstones_insert_stray(struct db *db, const char *storage_key, struct err *e);
 
 MUST_USE bool tombstones_has(struct db *db, const char *storage_key, bool *has, struct err *e);
+
+/* A tombstone that found no file is remembered for a day, since a job that has lost its lease, and
+ * so its pin, may yet write the file. */
+MUST_USE bool tombstones_remember(struct db *db, const char *storage_key, struct err *e);
+MUST_USE bool tombstones_had(struct db *db, const char *storage_key, bool *had, struct err *e);
 
 /* Leaves out those that are pinned. */
 MUST_USE bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
