@@ -80,16 +80,16 @@ test('signing out leaves nothing for the next person, and a wrong password says 
 });
 
 test('only admins are warned that real malware will not be caught', async (t) => {
-  const { app, visit, page } = await startSignedIn(t, { admin: true });
-  const { warnings } = expect(200, await (await app.signIn('ann')).get('/session'));
+  const { app, ann, visit, page } = await startSignedIn(t, { admin: true });
+  const { warnings } = expect(200, await (await app.signIn(ann.name)).get('/session'));
   assert.ok(warnings.some(({ code }) => code === 'baseline_signatures_only'));
   assert.deepEqual(
     await page.getByRole('note').allTextContents(),
     warnings.map(({ message }) => message.replaceAll('`', '')),
   );
 
-  await app.addUser('bob', { password: true });
-  await visit.signIn('bob');
+  await app.addUser('cyd', { password: true });
+  await visit.signIn('cyd');
   assert.equal(await page.getByRole('note').count(), 0);
 });
 

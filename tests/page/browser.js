@@ -1,9 +1,9 @@
 // Real Chromium on a plain-HTTP origin that is not localhost, as a phone on the LAN would see it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { after } from 'node:test';
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { PASSWORD, startAppliance } from '../support/appliance.js';
 import { until } from '../support/wait.js';
@@ -14,6 +14,8 @@ export const PHONE = {
   isMobile: true,
   hasTouch: true,
 };
+
+const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'));
 
 function findChromium() {
   const candidates = process.env.PATH.split(':').map((folder) => path.join(folder, 'chromium'));
@@ -33,38 +35,98 @@ const browser = await chromium.launch({
     '--disable-sync',
   ],
 });
-after(() => browser.close());
+let sharedApp;
+after(async () => {
+  await browser.close();
+  await (await sharedApp)?.close();
+});
 
-/** A running appliance whose tabs close before it stops, so that none sees it go. */
+// A new window costs more than most tests do, so a file's tests hand theirs on.
+const spareTabs = [];
+const visits = new Set();
+
+async function takeTab(options) {
+  const kind = JSON.stringify(options);
+  const index = spareTabs.findIndex((tab) => tab.kind === kind);
+  if (index >= 0) return spareTabs.splice(index, 1)[0];
+  const context = await browser.newContext({ locale: 'en-GB', ...options });
+  const page = await context.newPage();
+  return { kind, page, viewport: page.viewportSize() };
+}
+
+async function handOn(tab) {
+  const { page, viewport } = tab;
+  await page.removeAllListeners(undefined, { behavior: 'ignoreErrors' });
+  await page.goto('about:blank');
+  await page.unrouteAll();
+  await page.context().clearCookies();
+  await page.setViewportSize(viewport);
+  await page.emulateMedia({ colorScheme: 'light' });
+  spareTabs.push(tab);
+}
+
+/** Call it before starting anything: tabs then leave first, so that none sees a server go. */
+function leaveAfter(t) {
+  t.after(() => Promise.all([...visits].map((visit) => visit.leave())));
+}
+
+/** A running appliance of the test's own. */
 export function startServer(t, settings) {
-  t.after(() => Promise.all(browser.contexts().map((context) => context.close())));
+  leaveAfter(t);
   return startAppliance(t, settings);
+}
+
+/** The file's one appliance, for tests that need no more than an account of their own. */
+function shareServer(t) {
+  leaveAfter(t);
+  sharedApp ??= startAppliance(null);
+  return sharedApp;
 }
 
 /** One person's tab. Its test fails on any console error that it did not announce. */
 export class Visit {
+  #tab;
   #errors = [];
   #expectedErrors = [];
 
-  static async open(t, app, options = {}) {
-    const context = await browser.newContext({ locale: 'en-GB', ...options });
-    const visit = new Visit(app, await context.newPage());
-    visit.devtools = await context.newCDPSession(visit.page);
+  /** `server` is an appliance, or with `app` a proxy in front of it. */
+  static async open(t, server, { app = server, ...options } = {}) {
+    const visit = new Visit(app, server.port, await takeTab(options));
+    visit.devtools = await visit.page.context().newCDPSession(visit.page);
+    visits.add(visit);
     const isUnexpected = (text) => !visit.#expectedErrors.some((pattern) => pattern.test(text));
     t.after(() => assert.deepEqual(visit.#errors.filter(isUnexpected), []));
     return visit;
   }
 
-  constructor(app, page) {
+  constructor(app, port, tab) {
+    const { page } = tab;
+    this.#tab = tab;
     this.app = app;
     this.page = page;
-    this.origin = `http://photos.test:${app.port}`;
+    this.origin = `http://photos.test:${port}`;
     this.requests = [];
     page.on('request', (request) => this.requests.push(request));
     page.on('pageerror', (error) => this.#errors.push(error.stack));
     page.on('console', (line) => {
       if (line.type() === 'error') this.#errors.push(`${line.text()} at ${line.location().url}`);
     });
+  }
+
+  async leave() {
+    visits.delete(this);
+    await this.devtools.detach();
+    await (this.#tab ? handOn(this.#tab) : this.page.context().close());
+  }
+
+  /** A fake clock cannot be taken out again, so this tab is not handed on. */
+  installClock() {
+    this.#tab = null;
+    return this.page.clock.install();
+  }
+
+  requestsBy(method) {
+    return this.requests.filter((request) => request.method() === method);
   }
 
   /** Chromium logs every refusal and lost connection, even those that the page handles. */
@@ -117,10 +179,14 @@ export class Visit {
   }
 
   /** Chooses {name: bytes} through the Upload button. */
-  async pick(files) {
+  pick(files) {
+    return this.choose(this.save(files));
+  }
+
+  async choose(paths) {
     const chooser = this.page.waitForEvent('filechooser');
     await this.button('Upload').click();
-    await (await chooser).setFiles(this.save(files));
+    await (await chooser).setFiles(paths);
   }
 
   /** Drags paths in from outside the window, as a file manager does. */
@@ -162,24 +228,36 @@ export class Visit {
     return { name: download.suggestedFilename(), bytes: fs.readFileSync(await download.path()) };
   }
 
-  /** In both themes. */
+  /** Every rule in the light theme, and those on colour in the dark one too. */
   async assertAccessible() {
-    await this.page.evaluate(`if (!window.axe) { ${axe.source} }`);
-    for (const colorScheme of ['dark', 'light']) {
+    await this.page.evaluate(`if (!window.axe) { ${AXE_SOURCE} }`);
+    for (const [colorScheme, rules] of [
+      ['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }],
+      ['light', {}],
+    ]) {
       await this.page.emulateMedia({ colorScheme });
-      const { violations } = await this.page.evaluate(() => window.axe.run());
-      const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} ${html}`));
+      const found = await this.page.evaluate(async (options) => {
+        const { violations } = await window.axe.run({ ...options, resultTypes: ['violations'] });
+        return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id} ${html}`));
+      }, rules);
       assert.deepEqual(found, []);
     }
   }
 }
 
-/** A running appliance, an API client of `ann`, and her signed-in tab. `prepare` runs before it. */
-export async function startSignedIn(t, { settings, device, admin, prepare } = {}) {
-  const app = await startServer(t, settings);
-  const ann = await app.addUser('ann', { password: true, admin });
+let accounts = 0;
+
+/**
+ * A running appliance, an API client `ann` of a new account, and her signed-in tab.
+ * A test that gives `settings`, even none, has the appliance to itself, and may stop it.
+ * `prepare` runs before the tab opens. `through` starts a proxy for the tab, and gives it.
+ */
+export async function startSignedIn(t, { settings, device, admin, prepare, through } = {}) {
+  const app = await (settings ? startServer(t, settings) : shareServer(t));
+  const ann = await app.addUser(`ann${++accounts}`, { password: true, admin });
   await prepare?.(ann);
-  const visit = await Visit.open(t, app, device);
-  await visit.signIn('ann');
-  return { app, ann, visit, page: visit.page };
+  const proxy = await through?.(app);
+  const visit = await Visit.open(t, proxy ?? app, { app, ...device });
+  await visit.signIn(ann.name);
+  return { app, ann, proxy, visit, page: visit.page };
 }

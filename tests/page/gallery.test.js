@@ -63,7 +63,7 @@ test('the viewer works by keyboard, and gives the original', async (t) => {
 
 test('the time taken reads as the camera wrote it, in every time zone', async (t) => {
   const taken = '-DateTimeOriginal=2023:12:31 23:04:21';
-  const { app } = await startSignedIn(t, {
+  const { app, ann } = await startSignedIn(t, {
     async prepare(ann) {
       await ann.add(withTags(uniqueJpeg(), taken), 'no-zone.jpg');
       await ann.add(withTags(uniqueJpeg(), taken, '-OffsetTimeOriginal=-08:00'), 'zone.jpg');
@@ -71,7 +71,7 @@ test('the time taken reads as the camera wrote it, in every time zone', async (t
   });
   for (const timezoneId of ['Pacific/Kiritimati', 'Pacific/Pago_Pago']) {
     const visit = await Visit.open(t, app, { timezoneId, reducedMotion: 'reduce' });
-    await visit.signIn('ann');
+    await visit.signIn(ann.name);
     for (const name of ['no-zone.jpg', 'zone.jpg']) {
       const viewer = await visit.openViewer(name);
       assert.match(await viewer.locator('time').innerText(), /^31 December 2023\D+23:04$/);
@@ -136,13 +136,13 @@ test('tiles of any shape stay apart and inside the window, from a phone to 4K', 
 });
 
 test('a denser screen gets a larger thumbnail', async (t) => {
-  const { app, visit } = await startSignedIn(t, {
+  const { app, ann, visit } = await startSignedIn(t, {
     prepare: (ann) => ann.add(plainPng('2400x1200'), 'wide.png'),
   });
   await visit.thumbnail('wide.png', /\/m\.webp/);
 
   const phone = await Visit.open(t, app, PHONE);
-  await phone.signIn('ann');
+  await phone.signIn(ann.name);
   await phone.thumbnail('wide.png', /\/l\.webp/);
 });
 

@@ -72,10 +72,10 @@ async function tryToWrite({ origin, id }) {
 }
 
 test('a form or a fetch from another origin changes nothing', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t);
+  const { app, ann, visit, page } = await startSignedIn(t, { settings: {} });
   await page.context().clearCookies();
   await visit.goto();
-  await visit.submit('Sign in', 'ann'); // for a cookie with the server's own attributes
+  await visit.submit('Sign in', ann.name); // for a cookie with the server's own attributes
   await visit.sees('No photos yet');
   const photo = await ann.add(truncatedJpeg());
   const events = app.count('outbox');

@@ -12,7 +12,6 @@ const SERVER_AWAY = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE/;
 const SCANS_WAIT = { require_official_signatures: true };
 
 const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
-const uploadsOf = (visit) => visit.requests.filter((request) => request.method() === 'PUT');
 const pollsOf = (visit) =>
   visit.requests.flatMap((it) => new URL(it.url()).searchParams.get('ids') ?? []);
 
@@ -52,7 +51,7 @@ test('one poll covers every unfinished tile, and stops when none is left', async
     settings: SCANS_WAIT,
     prepare: (ann) => ann.upload(uniqueJpeg(), 'from-curl.jpg'),
   });
-  await page.clock.install();
+  await visit.installClock();
   await visit.pick(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.jpg`, uniqueJpeg()])));
   await until('a poll names all six', () => pollsOf(visit).at(-1)?.split(',').length === 6);
 
@@ -64,6 +63,10 @@ test('one poll covers every unfinished tile, and stops when none is left', async
   await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
   assert.equal(pollsOf(visit).length, polls);
   assert.ok(!visit.requests.some((request) => /\/photos\/[^/]+$/.test(request.url())));
+  assert.ok(
+    !visit.requests.some((request) => /\/tus/.test(request.url())),
+    'small files need no tus',
+  );
 });
 
 test('malware is blocked, cannot be fetched or retried, and can be dismissed', async (t) => {
@@ -95,6 +98,31 @@ test('a truncated picture gives its reason, its original, and another try', asyn
   await visit.button('Try again').click();
   assert.equal((await answer).status(), 202);
   await visit.sees('Incomplete file', tile);
+
+  await visit.button('Remove').click();
+  await tile.waitFor({ state: 'detached' });
+  assert.ok(expect(200, await ann.get(`/photos/${photo.id}`)).deletedAt, 'it is in the trash');
+});
+
+test('a photo whose original is missing shows which it is, and its bytes repair it', async (t) => {
+  const bytes = uniqueJpeg();
+  const { visit } = await startSignedIn(t, {
+    settings: {},
+    device: PHONE,
+    async prepare(ann) {
+      await ann.add(bytes, 'lost.jpg');
+      for (const file of ann.appliance.files('originals')) fs.rmSync(file);
+      await ann.appliance.admin('reconcile');
+    },
+  });
+  const tile = visit.problem('lost.jpg');
+  await visit.sees('Original missing', tile);
+  assert.ok(await tile.locator('img').evaluate((img) => img.decode().then(() => img.naturalWidth)));
+  assert.ok(await tile.evaluate((card) => card.scrollHeight <= card.clientHeight), 'it all fits');
+
+  await visit.pick({ 'found.jpg': bytes });
+  await visit.thumbnail('lost.jpg');
+  assert.equal(await visit.tiles.count(), 1);
 });
 
 test('"Try again" brings the thumbnail once the cause is gone', async (t) => {
@@ -119,12 +147,12 @@ test('a file over the limit and a folder are named as such and never sent', asyn
   await visit.sees('2 MB, which is over the limit of 1 MB', visit.problem('big.jpg'));
   await visit.sees('This is a folder', visit.problem('signatures'));
   await visit.thumbnail('fits.jpg');
-  assert.equal(uploadsOf(visit).length, 1);
+  assert.equal(visit.requestsBy('PUT').length, 1);
   assert.equal(await visit.button('Try again').count(), 0);
 });
 
 test('an empty file and a full disk are explained in the server’s words', async (t) => {
-  const { app, ann, visit } = await startSignedIn(t);
+  const { app, ann, visit } = await startSignedIn(t, { settings: {} });
   visit.expectErrors(/status of (400|507)/);
   await visit.pick({ 'empty.jpg': '' });
   await visit.sees((await ann.upload('')).json.detail, visit.problem('empty.jpg'));
@@ -137,14 +165,16 @@ test('an empty file and a full disk are explained in the server’s words', asyn
 });
 
 test('a 413 in mid-upload reaches the page as an answer', async (t) => {
-  const { app, visit } = await startSignedIn(t);
+  const { app, visit } = await startSignedIn(t, { settings: {} });
   await visit.sees('No photos yet');
   Object.assign(app.settings, { max_post: '1M', max_upload: '1M' });
   await app.restart();
 
   visit.expectErrors(/status of 413/);
-  await visit.pick({ 'big.jpg': paddedJpeg(64 * MB) });
-  await visit.sees('File too large', visit.problem('big.jpg'));
+  await visit.pick({ 'whole.jpg': paddedJpeg(7 * MB), 'chunked.jpg': paddedJpeg(9 * MB) });
+  await visit.sees('File too large', visit.problem('whole.jpg'));
+  await visit.sees('File too large', visit.problem('chunked.jpg'));
+  assert.equal(visit.requestsBy('PATCH').length, 0);
 });
 
 test('a 401 in mid-upload reaches the page as an answer, and signs out', async (t) => {
@@ -154,19 +184,17 @@ test('a 401 in mid-upload reaches the page as an answer, and signs out', async (
   expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
 
   visit.expectErrors(/status of 401/);
-  await visit.pick({ 'big.jpg': paddedJpeg(64 * MB) });
+  await visit.pick({ 'big.jpg': paddedJpeg(7 * MB) });
   await visit.sees('Your session has ended');
 });
 
 test('a failed transfer can be tried again', async (t) => {
-  const { app, visit } = await startSignedIn(t);
-  await visit.sees('No photos yet');
-  await app.stop();
-  visit.expectErrors(SERVER_AWAY);
+  const { visit, page } = await startSignedIn(t);
+  visit.expectErrors(/status of 500/);
+  await page.route(/\/photos\/upload\//, (route) => route.fulfill({ status: 500 }), { times: 1 });
   await visit.pick({ 'heron.jpg': uniqueJpeg() });
-  await visit.sees('could not be reached', visit.problem('heron.jpg'));
+  await visit.sees('unexpected answer (HTTP 500)', visit.problem('heron.jpg'));
 
-  await app.start();
   await visit.button('Try again').click();
   await visit.thumbnail('heron.jpg');
 });

@@ -1,11 +1,16 @@
 // Calls to the JSON API, and the one error type that they fail with.
 
 /** @import { Answer } from './types.js' */
+/** @typedef {{ status: number, text: string, header: (name: string) => string | null }} Reply */
 
 export const NO_ANSWER = 0;
 
 /** A refusal, or no answer at all. Its message is written for a person. */
 export class Problem extends Error {
+  /** It comes from the server itself, and not from a proxy in front of it. */
+  isOurs = false;
+  retryAfterMs = 0;
+
   /**
    * @param {number} status
    * @param {string} [detail] Absent when something other than the server answered, or nothing did.
@@ -32,21 +37,37 @@ function parseOrNull(text) {
   try {
     return JSON.parse(text);
   } catch {
-    return null; // a proxy's own error page
+    return null; // a proxy's own page
   }
 }
 
+/** @type {(reply: Reply) => Problem} */
+export function problemOf({ status, text, header }) {
+  if (status === 401) refusals.dispatchEvent(new Event('unauthorized'));
+  const isOurs = header('Content-Type') === 'application/problem+json';
+  const problem = new Problem(status, isOurs ? parseOrNull(text)?.detail : undefined);
+  problem.isOurs = isOurs;
+  problem.retryAfterMs = Number(header('Retry-After')) * 1000 || 0;
+  return problem;
+}
+
+/** @type {(request: XMLHttpRequest) => Reply} */
+export const replyTo = (request) => ({
+  status: request.status,
+  text: request.responseText,
+  header: (name) => request.getResponseHeader(name),
+});
+
 /**
  * Gives the body of a success, and throws a Problem for anything else.
- * @param {number} status
- * @param {string} text
+ * @param {Reply} reply
  * @returns {Answer<any>}
  */
-export function readAnswer(status, text) {
+export function readAnswer(reply) {
+  const { status, text } = reply;
   const body = status === 204 ? { data: null } : parseOrNull(text);
   if (status >= 200 && status < 300 && body) return body;
-  if (status === 401) refusals.dispatchEvent(new Event('unauthorized'));
-  throw new Problem(status, body?.detail);
+  throw problemOf(reply);
 }
 
 /**
@@ -59,8 +80,12 @@ export async function call(method, path, body) {
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),
   };
-  const { status, text } = await fetch(path, { method, ...json })
-    .then(async (response) => ({ status: response.status, text: await response.text() }))
-    .catch(() => ({ status: NO_ANSWER, text: '' }));
-  return readAnswer(status, text);
+  const reply = await fetch(path, { method, ...json })
+    .then(async (response) => ({
+      status: response.status,
+      text: await response.text(),
+      header: (/** @type {string} */ name) => response.headers.get(name),
+    }))
+    .catch(() => ({ status: NO_ANSWER, text: '', header: () => null }));
+  return readAnswer(reply);
 }

@@ -31,4 +31,7 @@ export const findPhotos = (ids) =>
 export const retryPhoto = (id) => call('POST', `/photos/${id}/retry`);
 
 /** @type {(id: string) => Promise<Answer<null>>} */
+export const trashPhoto = (id) => call('DELETE', `/photos/${id}`);
+
+/** @type {(id: string) => Promise<Answer<null>>} */
 export const purgePhoto = (id) => call('DELETE', `/photos/${id}?permanent=true`);

@@ -1,28 +1,152 @@
-// How a file's bytes reach the server. Nothing else in the page knows the protocol.
+// How a file's bytes reach the server: in one PUT if they fit one request, else through tus. What
+// may pass is waited out, for as long as the page is open; only a refusal ends a transfer.
 
-import { readAnswer } from './client.js';
+import { sendInChunks, sendWhole } from './attempts.js';
+import { Bookmark, readSample } from './bookmark.js';
+import { chunkSize, noteSuccess, shrinkBelow, stayBelow } from './chunk-size.js';
+import { NO_ANSWER, Problem } from './client.js';
 
 /** @import { Receipt } from './types.js' */
 
 /**
- * Resolves once the server has stored the file, and fails with a Problem otherwise.
- * @param {File} file
- * @param {{ onProgress: (fraction: number) => void, signal: AbortSignal }} options
- * @returns {Promise<Receipt>}
+ * @typedef {'connection' | 'server'} Delay What a transfer is waiting for.
+ *
+ * @typedef {object} Options
+ * @property {string} ownerId
+ * @property {(fraction: number) => void} onProgress Also means that a delay is over.
+ * @property {(delay: Delay) => void} onDelay
+ * @property {AbortSignal} signal
  */
-export async function transfer(file, { onProgress, signal }) {
-  const query = file.lastModified > 0 ? `?modifiedAt=${file.lastModified}` : '';
-  const request = new XMLHttpRequest(); // fetch reports no upload progress
-  const abort = () => request.abort();
 
-  signal.addEventListener('abort', abort);
-  await new Promise((resolve) => {
-    request.onloadend = resolve;
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.open('PUT', `/photos/upload/${encodeURIComponent(file.name)}${query}`);
-    request.send(file);
-  });
-  signal.removeEventListener('abort', abort);
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 10_000;
 
-  return readAnswer(request.status, request.responseText).data;
+// 409: the server is not done with the request that was cut off. 520 to 524 are Cloudflare's.
+const BUSY = new Set([409, 429, 503]);
+const CUT_OFF = new Set([NO_ANSWER, 408, 502, 504, 520, 521, 522, 523, 524]);
+const GONE = new Set([404, 410]);
+
+/** A plain-HTTP origin has no crypto.randomUUID. */
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+const isReachable = () =>
+  fetch('/healthz', { cache: 'no-store' }).then(
+    ({ status }) => !CUT_OFF.has(status),
+    () => false,
+  );
+
+export class Transfer {
+  #file;
+  #options;
+  #key = randomKey();
+  /** The size of the latest request's body. */
+  #requestBytes = 0;
+  /** These two start over with every chunk that arrives. */
+  #pauseMs = SHORTEST_PAUSE_MS;
+  #wasCutOff = false;
+
+  /**
+   * @param {File} file
+   * @param {Options} options
+   */
+  constructor(file, options) {
+    this.#file = file;
+    this.#options = options;
+  }
+
+  /**
+   * Resolves once the server has stored the file.
+   * @returns {Promise<Receipt>}
+   */
+  async run() {
+    const bookmark = await Bookmark.open(this.#file, this.#options.ownerId);
+    try {
+      for (;;) {
+        const receipt = await this.#attempt(bookmark).catch((why) => this.#recover(why, bookmark));
+        if (!receipt) continue;
+        this.#startAnew(bookmark);
+        // An upload that ended on an earlier visit may be in the trash; sending it restores it.
+        if (!receipt.deletedAt) return receipt;
+      }
+    } finally {
+      bookmark.close();
+    }
+  }
+
+  /** @param {Bookmark} bookmark */
+  async #attempt(bookmark) {
+    const { signal, onProgress } = this.#options;
+    signal.throwIfAborted();
+    this.#requestBytes = 0;
+    const send = bookmark.uploadId || this.#file.size > chunkSize() ? sendInChunks : sendWhole;
+    return send(this.#file, {
+      key: `${this.#key}-${send === sendWhole ? 'whole' : 'tus'}`,
+      bookmark,
+      signal,
+      onProgress,
+      onRequest: (bytes) => {
+        this.#requestBytes = bytes;
+      },
+      onChunk: () => {
+        this.#pauseMs = SHORTEST_PAUSE_MS;
+        this.#wasCutOff = false;
+        noteSuccess();
+      },
+    });
+  }
+
+  /** @param {Bookmark} bookmark */
+  #startAnew(bookmark) {
+    bookmark.clear();
+    this.#key = randomKey();
+  }
+
+  /**
+   * Returns when another attempt is worth making, and throws if none is.
+   * @param {unknown} problem
+   * @param {Bookmark} bookmark
+   */
+  async #recover(problem, bookmark) {
+    if (!(problem instanceof Problem) || this.#options.signal.aborted) throw problem;
+    const { status, isOurs, retryAfterMs } = problem;
+
+    if (status === 413 && !isOurs && stayBelow(this.#requestBytes)) return;
+    if (CUT_OFF.has(status)) return this.#reconnect();
+    if (GONE.has(status) && isOurs && bookmark.uploadId) this.#startAnew(bookmark);
+    else if (BUSY.has(status)) this.#options.onDelay('server');
+    else throw problem;
+    return this.#pause(retryAfterMs);
+  }
+
+  /**
+   * A proxy that drops what is too large or too slow looks like a lost connection, except that the
+   * server answers straight afterwards. Once may be chance; from the second time, the size is blamed.
+   */
+  async #reconnect() {
+    await readSample(this.#file); // a file that has gone away looks the same too
+    this.#options.onDelay('connection');
+    let isBack = await isReachable();
+    if (isBack && this.#requestBytes > 0) {
+      if (this.#wasCutOff && shrinkBelow(this.#requestBytes)) return;
+      this.#wasCutOff = true;
+    }
+    do {
+      await this.#pause();
+      isBack ||= await isReachable();
+    } while (!isBack);
+  }
+
+  /** Each is longer than the last. It ends early when the device finds a network. */
+  async #pause(atLeastMs = 0) {
+    const { signal } = this.#options;
+    const over = new AbortController();
+    await new Promise((resolve) => {
+      setTimeout(resolve, Math.max(this.#pauseMs, atLeastMs));
+      addEventListener('online', resolve, { signal: over.signal });
+      signal.addEventListener('abort', resolve, { signal: over.signal });
+    });
+    over.abort();
+    signal.throwIfAborted();
+    this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
+  }
 }

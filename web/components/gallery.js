@@ -19,11 +19,11 @@ import { Viewer } from './viewer.js';
 
 /**
  * A library and a queue that last as long as the component, so none of it outlives a sign-in.
- * @param {number} maxUpload
+ * @param {SessionData} data
  */
-function usePhotos(maxUpload) {
+function usePhotos({ user, limits }) {
   const [library] = useState(() => new Library());
-  const [queue] = useState(() => new UploadQueue(library, maxUpload));
+  const [queue] = useState(() => new UploadQueue(library, user?.id ?? '', limits.maxUpload));
   useChanges(library);
   useChanges(queue);
 
@@ -44,7 +44,7 @@ function usePhotos(maxUpload) {
 
 /** @param {{ session: Session, data: SessionData }} props */
 export function Gallery({ session, data }) {
-  const { library, queue } = usePhotos(data.limits.maxUpload);
+  const { library, queue } = usePhotos(data);
   const [viewedId, setViewedId] = useState('');
 
   // A photo has one tile. While it is among the arrivals, the timeline leaves it out.

@@ -12,11 +12,14 @@ export const PROBLEM_SHAPE = { ratio: 1.7, minHeight: 196 };
  * @param {string} props.name
  * @param {string} props.message
  * @param {boolean} [props.isMalware]
+ * @param {string} [props.thumbnailUrl] Shows which picture is meant, if it was ever rendered.
  * @param {string | null} [props.downloadUrl]
  * @param {false | (() => unknown)} [props.onRetry]
+ * @param {false | (() => unknown)} [props.onRemove]
  * @param {false | (() => unknown)} [props.onDismiss]
  */
-export function ProblemTile({ title, name, message, isMalware, downloadUrl, onRetry, onDismiss }) {
+export function ProblemTile({ title, name, message, isMalware, ...props }) {
+  const { thumbnailUrl, downloadUrl, onRetry, onRemove, onDismiss } = props;
   const { run, busy, error } = useAction();
 
   /** @type {(label: string, action: false | undefined | (() => unknown)) => unknown} */
@@ -27,6 +30,7 @@ export function ProblemTile({ title, name, message, isMalware, downloadUrl, onRe
 
   return html`
     <div class=${isMalware ? 'problem malware' : 'problem'} role="group" aria-label=${name}>
+      ${thumbnailUrl && html`<img src=${thumbnailUrl} alt="" />`}
       <strong><${Icon} name=${isMalware ? 'shield' : 'warning'} />${title}</strong>
       <bdi class="file-name" title=${name}>${name}</bdi>
       <p aria-live="polite">${error || message}</p>
@@ -36,6 +40,7 @@ export function ProblemTile({ title, name, message, isMalware, downloadUrl, onRe
           downloadUrl &&
           html`<a class="button small" href=${downloadUrl} download=${name}>Download</a>`
         }
+        ${button('Remove', onRemove)}
         ${button('Dismiss', onDismiss)}
       </div>
     </div>

@@ -27,7 +27,9 @@ export function TroubledPhoto({ photo, library }) {
   return html`
     <${ProblemTile} title=${title ?? 'Could not be processed'} name=${photo.filename}
       message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.originalUrl}
+      thumbnailUrl=${photo.thumbs?.s}
       onRetry=${status === 'failed' && (() => library.retry(id))}
+      onRemove=${status === 'failed' && (() => library.trash(id))}
       onDismiss=${status === 'rejected' && (() => library.purge(id))} />
   `;
 }

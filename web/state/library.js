@@ -1,5 +1,5 @@
 import { messageOf } from '../api/client.js';
-import { listPhotos, purgePhoto, retryPhoto } from '../api/photos.js';
+import { listPhotos, purgePhoto, retryPhoto, trashPhoto } from '../api/photos.js';
 import { wallClock } from '../lib/format.js';
 import { Observable } from './observable.js';
 
@@ -68,6 +68,12 @@ export class Library extends Observable {
   /** @param {string} id */
   async retry(id) {
     this.put((await retryPhoto(id)).data);
+  }
+
+  /** @param {string} id */
+  async trash(id) {
+    await trashPhoto(id);
+    this.forget(id);
   }
 
   /** @param {string} id */

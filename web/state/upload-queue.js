@@ -30,15 +30,18 @@ export class UploadQueue extends Observable {
   #closing = new AbortController();
   #sending = 0;
   #library;
+  #ownerId;
   #limit;
 
   /**
    * @param {Library} library Takes each photo once it is stored.
+   * @param {string} ownerId
    * @param {number} limit The most bytes that the server takes in one file.
    */
-  constructor(library, limit) {
+  constructor(library, ownerId, limit) {
     super();
     this.#library = library;
+    this.#ownerId = ownerId;
     this.#limit = limit;
   }
 
@@ -128,7 +131,7 @@ export class UploadQueue extends Observable {
   /** @param {Upload} upload */
   async #send(upload) {
     this.#sending += 1;
-    const photo = await upload.send(this.#closing.signal);
+    const photo = await upload.send(this.#ownerId, this.#closing.signal);
     this.#sending -= 1;
     if (photo) this.#library.put(photo);
     this.#advance();

@@ -1,8 +1,9 @@
 import { messageOf, Problem } from '../api/client.js';
-import { transfer } from '../api/transfer.js';
+import { Transfer } from '../api/transfer.js';
 import { formatSize } from '../lib/format.js';
 import { Observable } from './observable.js';
 
+/** @import { Delay } from '../api/transfer.js' */
 /** @typedef {{ title: string, message: string, retryable: boolean }} Failure */
 
 let lastKey = 0;
@@ -24,6 +25,8 @@ export class Upload extends Observable {
   stage = 'waiting';
   /** From 0 to 1. */
   progress = 0;
+  /** @type {Delay | null} What holds it up while it is being sent. */
+  delay = null;
   /** @type {Failure | null} */
   failure = null;
   photoId = '';
@@ -53,21 +56,30 @@ export class Upload extends Observable {
     this.stage = 'waiting';
     this.failure = null;
     this.progress = 0;
+    this.delay = null;
   }
 
   /**
    * Gives the stored photo, or null after a failure.
+   * @param {string} ownerId
    * @param {AbortSignal} signal
    */
-  async send(signal) {
+  async send(ownerId, signal) {
     /** @param {number} fraction */
     const onProgress = (fraction) => {
       this.progress = fraction;
+      this.delay = null;
       this.changed();
     };
+    /** @param {Delay} delay */
+    const onDelay = (delay) => {
+      this.delay = delay;
+      this.changed();
+    };
+    const transfer = new Transfer(this.file, { ownerId, onProgress, onDelay, signal });
     this.stage = 'sending';
     try {
-      const { duplicate, restored, ...photo } = await transfer(this.file, { onProgress, signal });
+      const { duplicate, restored, ...photo } = await transfer.run();
       if (duplicate) this.outcome = restored ? 'restored' : 'duplicate';
       this.photoId = photo.id;
       this.stage = 'stored';

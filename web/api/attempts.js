@@ -1,0 +1,108 @@
+// One try at sending a file, whole or in chunks. Each gives a receipt or fails with a Problem.
+
+import { chunkSize } from './chunk-size.js';
+import { call, NO_ANSWER, Problem, problemOf, readAnswer, replyTo } from './client.js';
+
+/** @import { DetailedError } from '../vendor/tus.js' */
+/** @import { Bookmark } from './bookmark.js' */
+/** @import { Receipt } from './types.js' */
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} key The Idempotency-Key, so that tries whose answers were lost make one thing.
+ * @property {Bookmark} bookmark
+ * @property {AbortSignal} signal
+ * @property {(bytes: number) => void} onRequest Told the size of each request's body.
+ * @property {(fraction: number) => void} onProgress
+ * @property {() => void} onChunk The server has taken one more.
+ */
+
+/** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
+export async function sendWhole(file, { key, signal, onRequest, onProgress }) {
+  const query = file.lastModified > 0 ? `?modifiedAt=${file.lastModified}` : '';
+  const request = new XMLHttpRequest(); // fetch reports no upload progress
+  const abort = () => request.abort();
+
+  onRequest(file.size);
+  signal.addEventListener('abort', abort);
+  await new Promise((resolve) => {
+    request.onloadend = resolve;
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.open('PUT', `/photos/upload/${encodeURIComponent(file.name)}${query}`);
+    request.setRequestHeader('Idempotency-Key', key);
+    request.send(file);
+  });
+  signal.removeEventListener('abort', abort);
+
+  return readAnswer(replyTo(request)).data;
+}
+
+let failedLoads = 0;
+
+/**
+ * A browser remembers that a module failed to load, so each new try needs a new address.
+ * @returns {Promise<typeof import('../vendor/tus.js')>}
+ */
+const loadTus = () =>
+  import(`../vendor/tus.js#${failedLoads}`).catch(() => {
+    failedLoads += 1;
+    throw new Problem(NO_ANSWER);
+  });
+
+/** @param {Error | DetailedError} error */
+function problemOfTus(error) {
+  const request = 'originalRequest' in error && error.originalRequest?.getUnderlyingObject();
+  return request ? problemOf(replyTo(request)) : error;
+}
+
+/** @type {(uploadId: string) => Promise<Receipt>} */
+async function fetchReceipt(uploadId) {
+  const { data } = await call('GET', `/uploads/${uploadId}`);
+  if (data.status !== 'duplicate') return data;
+  return { ...(await call('GET', `/photos/${data.duplicateOf}`)).data, duplicate: true };
+}
+
+/** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
+export async function sendInChunks(file, attempt) {
+  const { key, bookmark, signal, onRequest, onProgress, onChunk } = attempt;
+  const { Upload } = await loadTus();
+  signal.throwIfAborted();
+
+  // Given an endpoint too, the library would start anew after any failed HEAD, even a 502.
+  const target = bookmark.uploadId
+    ? { uploadUrl: `/tus/${bookmark.uploadId}` }
+    : { endpoint: new URL('/tus/', location.href).href };
+  const upload = new Upload(file, {
+    ...target,
+    metadata: {
+      filename: file.name,
+      ...(file.lastModified > 0 && { modifiedAt: String(file.lastModified) }),
+    },
+    chunkSize: chunkSize(),
+    retryDelays: null,
+    storeFingerprintForResuming: false,
+    onBeforeRequest(request) {
+      if (request.getMethod() === 'POST') request.setHeader('Idempotency-Key', key);
+      const left = file.size - Number(request.getHeader('Upload-Offset') ?? file.size);
+      onRequest(Math.min(left, upload.options.chunkSize ?? left));
+    },
+    onUploadUrlAvailable: () => bookmark.set(upload.url?.split('/').at(-1) ?? ''),
+    onProgress: (sent) => onProgress(sent / file.size),
+    onChunkComplete() {
+      onChunk();
+      upload.options.chunkSize = chunkSize();
+    },
+  });
+
+  let abort = () => {};
+  await new Promise((resolve, reject) => {
+    abort = () => upload.abort().then(() => reject(signal.reason));
+    signal.addEventListener('abort', abort);
+    upload.options.onSuccess = resolve;
+    upload.options.onError = (error) => reject(problemOfTus(error));
+    upload.start();
+  }).finally(() => signal.removeEventListener('abort', abort));
+
+  onRequest(0);
+  return fetchReceipt(bookmark.uploadId);
+}
