@@ -6,11 +6,13 @@
 #include "base/text.h"
 
 #define METADATA_MAX_BYTES 4096
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 /* With or without padding. NULL if it is not base64. */
 static char *decode(struct arena *a, const char *text, size_t *size) {
     size_t length = strlen(text);
     while (length > 0 && text[length - 1] == '=') length--;
+    if (strspn(text, BASE64_DIGITS) != length) return NULL; /* libsodium takes bytes above 127 */
     char *bytes = arena_new(a, length + 1);
     int result = sodium_base642bin((unsigned char *)bytes, length, text, length, NULL, size, NULL,
                                    sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
