@@ -91,13 +91,23 @@ static bool parse_metadata(struct request *r, struct part *part, struct err *e) 
            take_sha256(r, &v->declared_sha256, values[SHA256], e);
 }
 
+/* A chunked body of another type may yet turn out to be empty. */
+static bool plan_first_part(struct request *r, const struct version *v, struct err *e) {
+    if (!plan_part(r, v, e)) return false;
+    struct intake_plan *plan = &r->intake->plan;
+    if (!check_media_type(r, &plan->too_large)) plan->max_bytes = 0;
+    return true;
+}
+
 bool tus_admit_creation(struct request *r, struct err *e) {
     struct part *part = REQUEST_STATE(r, struct part);
     struct version *v = &part->commit.upload;
     *v = new_upload(r, "tus");
+    if (http_header(r->http, "Upload-Concat")) { /* each piece would become a photo */
+        return fail(e, ERR_INVALID, "There is no concatenation here. Send the file as one upload.");
+    }
     return header_count(r, "Upload-Length", &v->size_bytes, e) && parse_metadata(r, part, e) &&
-           (r->http->body_bytes <= 0 || check_media_type(r, e)) &&
-           check_reservation(r, v, part->replaces, e) && plan_part(r, v, e);
+           check_reservation(r, v, part->replaces, e) && plan_first_part(r, v, e);
 }
 
 static bool refuse_if_gone(const struct version *v, struct err *e) {
@@ -176,9 +186,16 @@ bool tus_admit_question(struct request *r, struct err *e) {
     return true;
 }
 
+/* Clients start over only when a HEAD fails; a refused PATCH they would try for ever. */
+static bool check_resumable(struct request *r, const struct version *v, struct err *e) {
+    return v->status != STATUS_UPLOADING || v->received_bytes == 0 ||
+           blob_size(r->library->blobs, v->storage_key) >= v->received_bytes ||
+           fail(e, ERR_GONE, "The bytes received so far are lost. Create a new upload.");
+}
+
 bool tus_tell_offset(struct request *r, struct err *e) {
     struct version v;
-    if (!find_live(r, &v, e)) return false;
+    if (!find_live(r, &v, e) || !check_resumable(r, &v, e)) return false;
     reply_number(r, "Upload-Length", v.size_bytes);
     if (v.tus_metadata) reply_header(r, "Upload-Metadata", v.tus_metadata);
     return reply_offset(r, 200, &v);
@@ -186,5 +203,5 @@ bool tus_tell_offset(struct request *r, struct err *e) {
 
 bool tus_terminate(struct request *r, struct err *e) {
     struct version v;
-    return find_live(r, &v, e) && upload_cancel(r->db, &v, e) && reply_empty(r, 204);
+    return find_live(r, &v, e) && upload_terminate(r->db, &v, e) && reply_empty(r, 204);
 }

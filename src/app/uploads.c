@@ -68,6 +68,12 @@ bool upload_cancel(struct db *db, struct version *v, struct err *e) {
     return transition(db, v, MOVE_CANCEL, REASON_NONE, NULL, e);
 }
 
+bool upload_terminate(struct db *db, struct version *v, struct err *e) {
+    if (status_is_open(v->status)) return upload_cancel(db, v, e);
+    v->active_steady_ms = 0;
+    return versions_save(db, v, v->status, e);
+}
+
 /* Leaves *objection NULL if the key names an upload that a signal can be about. */
 static bool find_subject(struct db *db, const char *storage_key, struct version *v,
                          const char **objection, struct err *e) {

@@ -19,6 +19,9 @@ MUST_USE bool upload_record_bytes(struct db *db, struct version *v, struct blob 
 
 MUST_USE bool upload_cancel(struct db *db, struct version *v, struct err *e); /* May be repeated. */
 
+/* Cancels it, or if it is too late for that, makes it count as past upload_expiry. */
+MUST_USE bool upload_terminate(struct db *db, struct version *v, struct err *e);
+
 /* Evidence that a file has appeared. Without an id of its own, it gets the upload's one stable id.
  * A repeat changes nothing; one that names no live upload is audited and queues nothing. */
 MUST_USE bool upload_signal(struct db *db, const char *signal_id, const char *storage_key,
