@@ -107,19 +107,28 @@ bool photo_show(struct request *r, struct err *e) {
 }
 
 /* A second click finds the photo on its way already, which is what it asked for. */
+static bool can_be_retried(enum status status) {
+    return status == STATUS_FAILED || status == STATUS_SCANNING || status == STATUS_SCANNED;
+}
+
+static bool retry_if_failed(struct db *db, const char *upload_id, struct err *e) {
+    struct version v;
+    return versions_find_upload(db, upload_id, ANY_OWNER, &v, e) &&
+           (v.status != STATUS_FAILED || version_retry(db, &v, e));
+}
+
 bool photo_retry(struct request *r, struct err *e) {
     struct photo_view view;
     if (!find(r, &view, e)) return false;
-    struct version *v = &view.current;
-    bool is_for_replacement = view.pending.upload_id && v->status != STATUS_FAILED;
-    if (is_for_replacement && !versions_find_upload(r->db, view.pending.upload_id, ANY_OWNER, v, e))
-        return false;
-    if (v->status != STATUS_FAILED && v->status != STATUS_SCANNING && v->status != STATUS_SCANNED) {
-        return fail(e, ERR_CONFLICT, "This photo is %s; only a failed one can be tried again.",
-                    status_names[v->status]);
+    const char *pending_id = view.pending.upload_id;
+    enum status latest = pending_id ? view.pending.status : view.current.status;
+    if (!can_be_retried(latest) && !can_be_retried(view.current.status)) {
+        return fail(e, ERR_CONFLICT, "This %s is %s; only a failed one can be tried again.",
+                    pending_id ? "photo's replacement" : "photo", status_names[latest]);
     }
-    return (v->status != STATUS_FAILED || version_retry(r->db, v, e)) &&
-           reply_photo(r, 202, v->photo.id, e);
+    return retry_if_failed(r->db, view.current.upload_id, e) &&
+           (!pending_id || retry_if_failed(r->db, pending_id, e)) &&
+           reply_photo(r, 202, r->params[0], e);
 }
 
 bool photo_delete(struct request *r, struct err *e) {
