@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startAppliance } from '../support/appliance.js';
 import { answerOf, Client, expect, expectProblem } from '../support/client.js';
+import { reserve, TUS } from '../support/doors.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
@@ -19,18 +20,26 @@ const ROUTES = [
   [`upload ${READERS}`, 'GET /photos/ID', 'GET /photos?ids=ID'],
   [READERS, 'GET /photos', 'GET /photos/ID/original', 'GET /thumbs/ID/s.webp'],
   [OWNERS, 'DELETE /photos/ID', 'POST /photos/ID/restore', 'POST /photos/ID/retry'],
+  [READERS, 'GET /photos/ID/versions', 'GET /photos/ID/history'],
+  [`upload ${READERS}`, 'GET /uploads/ID'],
+  [`upload ${OWNERS}`, 'POST /uploads', 'POST /uploads/ID/finalize', 'DELETE /uploads/ID'],
+  [`upload ${OWNERS}`, 'POST /tus/', 'HEAD /tus/ID', 'PATCH /tus/ID', 'DELETE /tus/ID'],
   ['session adminSession', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/ID'],
   ['adminSession', 'GET /admin/tokens', 'POST /admin/tokens', 'DELETE /admin/tokens/ID'],
   [ADMINS, 'GET /admin/users', 'POST /admin/users', 'PATCH /admin/users/ID'],
   [ADMINS, 'DELETE /admin/users/ID', 'GET /admin/status', 'GET /admin/audit'],
   [ADMINS, 'GET /admin/migrations', 'GET /admin/dlq', 'GET /admin/dlq/ID'],
   [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard'],
+  [ADMINS, 'GET /admin/photos/ID/history', 'POST /admin/signals', 'POST /admin/reconcile'],
+  [ADMINS, 'POST /admin/fsck', 'POST /admin/rerender'],
 ];
-const ROUTES_OF_A_PHOTO = ROUTES.flat().filter((route) => /(photos|thumbs)\/ID/.test(route));
+const ROUTES_OF_A_PHOTO = ROUTES.flat().filter((route) =>
+  / \/(photos|thumbs|uploads|tus)\/ID/.test(route),
+);
 
 function call(client, route, id = NO_PHOTO) {
   const [method, path] = route.replace('ID', id).split(' ');
-  return client.request(method, path);
+  return client.request(method, path, undefined, TUS);
 }
 
 describe('access', () => {
@@ -63,7 +72,7 @@ describe('access', () => {
         assert.equal((await call(app.stranger, route)).status, 401, route);
         for (const [name, client] of Object.entries(callers)) {
           const { status } = await call(client, route);
-          const expected = allowed.split(' ').includes(name) ? [200, 201, 400, 404] : [403];
+          const expected = allowed.split(' ').includes(name) ? [200, 201, 202, 400, 404] : [403];
           assert.ok(expected.includes(status), `${route} gave ${name} ${status}`);
         }
       }
@@ -83,12 +92,15 @@ describe('access', () => {
 
   test("another's photo is the same as none, for admins too", async () => {
     const bob = await app.addUser('bob');
-    const outline = ({ status, json }) => [status, json.code, json.detail];
+    const outline = ({ status, json }) => [status, json?.code, json?.detail];
+    const unfinished = await reserve(ann, uniqueJpeg());
     for (const client of [bob, callers.admin, callers.adminSession]) {
       for (const route of ROUTES_OF_A_PHOTO) {
-        const [theirs, none] = [await call(client, route, photo.id), await call(client, route)];
-        expect(404, theirs);
-        assert.deepEqual(outline(theirs), outline(none), route);
+        const none = await call(client, route);
+        expect(404, none);
+        for (const { id } of [photo, unfinished]) {
+          assert.deepEqual(outline(await call(client, route, id)), outline(none), route);
+        }
       }
       assert.deepEqual(expect(200, await client.get(`/photos?ids=${photo.id}`)), []);
       assert.deepEqual(expect(200, await client.get('/photos')), []);

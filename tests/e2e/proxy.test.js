@@ -7,8 +7,10 @@ import https from 'node:https';
 import net from 'node:net';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
+import { DefaultHttpStack } from 'tus-js-client';
 import { launch, PASSWORD, startAppliance } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
+import { expectStoredOnce, reserve, tusUpload } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
@@ -25,14 +27,17 @@ async function freePort() {
 }
 
 function nginxConfig(app, port) {
-  const [location] = fs.readFileSync('docs/security.md', 'utf8').match(/^location \/ \{.*?^\}/ms);
+  const [advised] = fs.readFileSync('docs/security.md', 'utf8').match(/^location \/ \{.*?^\}/ms);
+  const location = advised.replace('http://127.0.0.1:8420', app.url);
+  const strictLocation = `location /tus/ { proxy_pass ${app.url}; client_max_body_size 1m; }`;
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
   return `daemon off; master_process off; pid nginx.pid; events {}
     http {
       access_log off; ${temporary.map((kind) => `${kind}_temp_path temp;`).join(' ')}
       server {
         listen 127.0.0.1:${port} ssl; ssl_certificate tls.pem; ssl_certificate_key tls.key;
-        ${location.replace('http://127.0.0.1:8420', app.url)}
+        ${location}
+        ${strictLocation}
       }
     }`;
 }
@@ -74,6 +79,7 @@ describe('behind nginx', () => {
   let app;
   let nginx;
   let visitor;
+  let ann;
 
   async function loggedAddress(answer) {
     const id = answer.headers['x-correlation-id'];
@@ -83,7 +89,7 @@ describe('behind nginx', () => {
 
   before(async () => {
     app = await startAppliance(null, { trusted_proxies: '127.0.0.1,10.0.0.0/8' });
-    await app.addUser('ann', { password: true });
+    ann = await app.addUser('ann', { password: true });
     nginx = await startNginx(app);
     visitor = new Visitor(nginx);
   });
@@ -107,6 +113,27 @@ describe('behind nginx', () => {
     expect(200, await browser.get(photo.thumbs.s));
     assert.ok(bytes.equals((await browser.get(photo.originalUrl)).bytes));
     expect(403, await browser.delete('/session', { origin: 'https://other.example' }));
+  });
+
+  test('an upload URL leads back through the proxy', async () => {
+    const bytes = uniqueJpeg();
+    const upload = await reserve(new Visitor(nginx, ann.headers), bytes, { commit: 'auto' });
+    const { origin, pathname, search } = new URL(upload.uploadUrl);
+    assert.equal(origin, `https://${HOST}:${nginx.port}`);
+    expect(204, await visitor.request('PUT', pathname + search, bytes));
+    await expectStoredOnce(ann, upload.id, bytes);
+  });
+
+  test("tus gets past nginx's own defaults, which buffer and take 1 MB", async () => {
+    const bytes = uniqueJpeg('x'.repeat(3 << 20));
+    const options = {
+      endpoint: `https://127.0.0.1:${nginx.port}/tus/`,
+      httpStack: new DefaultHttpStack({ ca: nginx.ca, servername: HOST }),
+    };
+    const tooLarge = { ...options, chunkSize: (1 << 20) + 1 };
+    await assert.rejects(tusUpload(ann, bytes, tooLarge), /response code: 413|EPIPE|ECONNRESET/);
+    const id = await tusUpload(ann, bytes, { ...options, chunkSize: 1 << 20 });
+    await expectStoredOnce(ann, id, bytes);
   });
 
   test('a visitor cannot forge forwarded headers through the proxy', async () => {
@@ -148,5 +175,7 @@ describe('behind nginx', () => {
     assert.match(app.server.stdout, /From a phone: +https:\/\/photos.test\n/);
     assert.ok(isSecure(await app.stranger.delete('/session')));
     expect(204, await app.stranger.delete('/session', { origin: `https://${HOST}` }));
+    const { uploadUrl } = await reserve(ann, uniqueJpeg());
+    assert.ok(uploadUrl.startsWith(`https://${HOST}/uploads/`), uploadUrl);
   });
 });
