@@ -1,6 +1,7 @@
 # make         builds the three programs into build/
 # make run     installs what is missing, builds, and starts the appliance
 # make test    installs what is missing, builds, and runs every test
+# make chaos   the long crash test; KILLS= and SEED= steer it
 # make lint, make format, make bench, make deps, make clean
 
 .DEFAULT_GOAL := all
@@ -12,8 +13,9 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
-# SANITIZE=1 builds with ASan, UBSan and failpoints, for tests only. V=1 shows the commands.
-BUILD ?= build$(if $(SANITIZE),/sanitize)
+# For tests only, SANITIZE=1 builds with ASan, UBSan and failpoints, and FAULTS=1 with failpoints
+# alone. V=1 shows the commands.
+BUILD ?= build$(if $(SANITIZE),/sanitize,$(if $(FAULTS),/faults))
 say = $(if $(V),,@echo "  $@";)
 
 CFLAGS ?= -O2 -g
@@ -23,7 +25,8 @@ ifdef SANITIZE
 CODE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -DWITH_SANITIZERS -DWITH_FAILPOINTS $(HARDENING)
 else
-CODE_FLAGS := $(CFLAGS) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 $(HARDENING)
+CODE_FLAGS := $(CFLAGS) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 $(HARDENING) \
+	$(if $(FAULTS),-DWITH_FAILPOINTS)
 endif
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough $(if $(CI),-Werror)

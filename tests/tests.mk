@@ -25,7 +25,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 # Programs that tests run in place of a worker, or around one, add themselves to TEST_PROGRAMS.
 include $(wildcard tests/programs/*.mk)
 
-.PHONY: test test-programs lint lint-all format bench
+.PHONY: test test-programs chaos lint lint-all format bench
 test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)
 
 test:
@@ -33,6 +33,13 @@ test:
 	@$(MAKE) test-programs $(NODE_TOOLS)
 	@$(MAKE) test-programs SANITIZE=1 BUILD=$(BUILD)/sanitize
 	@node tests/run.js $(BUILD) $(ONLY)
+
+KILLS ?= 1000
+chaos:
+	@vendor/install.sh build test
+	@$(MAKE) all FAULTS=1 BUILD=$(BUILD)/faults
+	@TEST_BUILD=$(BUILD)/faults KILLS=$(KILLS) SEED=$(SEED) node tests/e2e/chaos.test.js
+	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/crash.test.js
 
 C_FILES := $(shell find src tests -name node_modules -prune -o -name '*.[ch]' -print)
 
