@@ -42,7 +42,7 @@ static bool read_place(struct arena *a, const struct url *url, struct redis_targ
     }
     const char *path = target->socket_path = url_decode(a, url->path);
     return (text_equal(url->scheme, "redis+unix") || text_equal(url->scheme, "unix")) &&
-           !url->host[0] && !url->user && !url->password && path && path[1] &&
+           !url->host[0] && path && path[1] &&
            strlen(path) < sizeof((struct sockaddr_un){0}).sun_path;
 }
 

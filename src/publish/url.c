@@ -44,7 +44,7 @@ static bool read_authority(struct arena *a, CURLU *parsed, struct url *url) {
     const char *port = part_of(a, parsed, CURLUPART_PORT);
     int64_t number = 0;
     if (port && (!text_to_count(port, &number) || number == 0)) return false;
-    if (!host) host = "";
+    if (!host) return false;
     url->port = (int)number;
     url->authority = port ? arena_printf(a, "%s:%s", host, port) : host;
     url->host = host[0] == '[' ? arena_copy(a, host + 1, strlen(host) - 2) : host;
@@ -65,14 +65,19 @@ static bool read_parts(struct arena *a, CURLU *parsed, struct url *url) {
 bool url_parse(struct arena *a, const char *text, struct url *url) {
     *url = (struct url){0};
     if (!text || strlen(text) > URL_MAX_BYTES || has_control(text, strlen(text))) return false;
-    if (!text_after(text + strcspn(text, ":"), "://")) return false;
+    const char *rest = text_after(text + strcspn(text, ":"), "://");
+    if (!rest) return false;
+
+    /* libcurl would take the start of the path for a missing host, so it is lent one. */
+    bool has_host = rest[0] != '/';
+    if (!has_host) text = arena_printf(a, "%.*slent%s", (int)(rest - text), text, rest);
 
     CURLU *parsed = curl_url();
     if (!parsed) die("cannot allocate a URL");
-    unsigned flags = CURLU_NON_SUPPORT_SCHEME | CURLU_NO_AUTHORITY;
-    bool ok =
-        curl_url_set(parsed, CURLUPART_URL, text, flags) == CURLUE_OK && read_parts(a, parsed, url);
+    bool ok = curl_url_set(parsed, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK &&
+              read_parts(a, parsed, url);
     curl_url_cleanup(parsed);
+    if (!has_host) url->host = url->authority = "";
     return ok;
 }
 
@@ -81,7 +86,8 @@ bool url_is_http(const struct url *url) {
 }
 
 bool url_is_loopback(const struct url *url) {
-    return text_equal_any_case(url->host, "localhost") || address_is_loopback(url->host);
+    return text_equal_any_case(url->host, "localhost") ||
+           (address_is_valid(url->host) && address_is_loopback(url->host));
 }
 
 bool url_read_query(struct arena *a, const struct url *url, const char *const *names, char **values,
