@@ -11,6 +11,7 @@
 #define SCAN_OPTION_OFFICIAL "--official-signatures"
 
 struct scan_greeting {
+    uint32_t signatures_built_s; /* Unix time of the newest database; 0 if none has a date */
     uint32_t has_official_signatures;
     char signatures[160];
 };

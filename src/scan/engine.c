@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -103,6 +104,23 @@ static bool has_official(char *const *dirs, const char *database) {
     return false;
 }
 
+/* The engine remembers the date of "daily" alone, so each container's own header is read. */
+static uint32_t newest_date_s(const char *dir) {
+    uint32_t newest_s = 0;
+    DIR *listing = opendir(dir);
+    if (!listing) return 0;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", dir, entry->d_name);
+        struct cl_cvd *header = fnmatch("*.c[vlu]d", entry->d_name, 0) ? NULL : cl_cvdhead(path);
+        if (!header) continue;
+        newest_s = LARGER(newest_s, header->stime);
+        cl_cvdfree(header);
+    }
+    closedir(listing);
+    return newest_s;
+}
+
 static void describe(const struct cl_engine *engine, unsigned baseline_count, unsigned count,
                      struct scan_greeting *greeting) {
     char more[48] = "";
@@ -124,6 +142,8 @@ static bool load_signatures(struct cl_engine *engine, const struct engine_config
     unsigned baseline_count = count;
     for (char *const *dir = config->signature_dirs; *dir; dir++) {
         if (!load_folder(engine, *dir, &count, e)) return false;
+        uint32_t built_s = newest_date_s(*dir);
+        greeting->signatures_built_s = LARGER(greeting->signatures_built_s, built_s);
     }
     describe(engine, baseline_count, count, greeting);
     return true;

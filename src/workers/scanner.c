@@ -209,6 +209,7 @@ static bool accept_greeting(void *context, const void *bytes) {
     memcpy(&greeting, bytes, sizeof greeting);
     if (!TEXT_IS_SOUND(greeting.signatures)) return false;
     scanner->health.has_official_signatures = greeting.has_official_signatures;
+    scanner->health.signatures_built_ms = greeting.signatures_built_s * SECOND_MS;
     TEXT_COPY(scanner->health.signatures, greeting.signatures);
     return true;
 }

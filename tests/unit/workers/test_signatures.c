@@ -18,6 +18,28 @@ static void test_missing_and_empty_folders_leave_the_baseline(void **state) {
     assert_true(health->worker.has_seccomp);
     assert_false(health->has_official_signatures);
     assert_string_equal(health->signatures, "baseline 1 (2 signatures)");
+    assert_int_equal(health->signatures_built_ms, 0);
+}
+
+/* A .cud is ClamAV's container without the digital signature. */
+static void write_dated_database(const char *name, int64_t built_s) {
+    rig_shell("n=%s; head='ClamAV-VDB:01 Jan 2020 00-00 +0000:1:1:1:X:X:test:%lld';"
+              "echo \"Test.$n:0:*:6e6f742d696e2d616e792d66696c65\" >$n.ndb;"
+              "{ echo \"$head\"; echo $n.ndb:$(wc -c <$n.ndb):$(sha256sum <$n.ndb | cut -c-64); }"
+              " >$n.info;"
+              "{ printf '%%-512s' \"$head\"; tar cz $n.info $n.ndb; } >signatures/$n.cud",
+              name, (long long)built_s);
+}
+
+static void test_the_newest_database_dates_the_signatures(void **state) {
+    (void)state;
+    write_dated_database("early", 1600000000);
+    write_dated_database("late", 1700000000);
+    write_dated_database("middle", 1650000000);
+    const struct scanner_health *health = rig_open_scanner();
+    assert_string_equal(health->signatures, "baseline 1, custom (5 signatures)");
+    assert_int_equal(health->signatures_built_ms, 1700000000 * SECOND_MS);
+    assert_false(health->has_official_signatures);
 }
 
 static void test_a_broken_file_keeps_the_scanner_down_until_it_is_gone(void **state) {
@@ -76,6 +98,7 @@ static void test_the_baseline_cannot_be_switched_off(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_missing_and_empty_folders_leave_the_baseline),
+        RIG_TEST(test_the_newest_database_dates_the_signatures),
         RIG_TEST(test_a_broken_file_keeps_the_scanner_down_until_it_is_gone),
         RIG_TEST(test_a_file_in_place_of_a_folder_is_named),
         RIG_TEST(test_required_signatures_are_awaited_and_a_forgery_does_not_count),
