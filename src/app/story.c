@@ -12,29 +12,27 @@ static struct next_move move_of_job(struct db *db, const struct inbox_row *job) 
             arena_printf(a, "is on attempt %lld, whose lease ends", (long long)job->attempts),
             due_ms};
     }
-    return (struct next_move){actor, due_ms ? "tries again" : "starts when its lane has room",
-                              due_ms};
+    const char *waiting = "starts when a worker is free; if none is, `sleetgarden status` says why";
+    return (struct next_move){actor, due_ms ? "tries again" : waiting, due_ms};
 }
 
 static bool move_of_failure(struct db *db, const struct version *v, struct next_move *next,
                             struct err *e) {
     const char *letter = NULL;
     if (!dead_letters_find_of_version(db, v->key, &letter, e)) return false;
+    struct arena *a = db_arena(db);
+    bool is_lost = v->reason == REASON_PAYLOAD_MISSING;
+    const char *first = is_lost ? arena_printf(a, "put %s back and ", v->storage_key) : "";
     const char *replay =
-        letter ? arena_printf(db_arena(db), "`sleetgarden dlq replay %s`", letter) : NULL;
-    if (v->status != STATUS_FAILED) {
-        if (replay)
-            *next =
-                (struct next_move){"admin", arena_printf(db_arena(db), "may run %s", replay), 0};
-        return true;
+        letter ? arena_printf(a, "may %srun `sleetgarden dlq replay %s`", first, letter) : NULL;
+
+    if (v->status == STATUS_FAILED) {
+        const char *cure = is_lost ? "may upload the same file again" : "may try again";
+        const char *cures = replay ? arena_printf(a, "%s; an admin %s", cure, replay) : cure;
+        *next = (struct next_move){"owner", cures, 0};
+    } else if (replay) {
+        *next = (struct next_move){"admin", replay, 0};
     }
-    const char *cure =
-        v->reason == REASON_PAYLOAD_MISSING ? "upload the same file again" : "try again";
-    *next =
-        (struct next_move){"owner",
-                           arena_printf(db_arena(db), "may %s%s%s", cure,
-                                        replay ? "; an admin may run " : "", replay ? replay : ""),
-                           0};
     return true;
 }
 
