@@ -21,14 +21,18 @@ static void on_commit(UNUSED void *context) {
     rig.commits++;
 }
 
+bool rig_open_store(void) {
+    struct store_hooks hooks = {.tidy = tidy_nothing, .on_commit = on_commit};
+    struct err e;
+    rig.store = store_open(&rig.loop, rig.folder, rig.folder_fd, &hooks, &e);
+    return rig.store;
+}
+
 int rig_setup(UNUSED void **state) {
     rig = (struct rig){.folder = "/tmp/sleetgarden-store-XXXXXX"};
     if (!mkdtemp(rig.folder) || uv_loop_init(&rig.loop) != 0) return -1;
     rig.folder_fd = open(rig.folder, O_DIRECTORY | O_CLOEXEC);
-    struct store_hooks hooks = {.tidy = tidy_nothing, .on_commit = on_commit};
-    struct err e;
-    rig.store = store_open(&rig.loop, rig.folder, rig.folder_fd, &hooks, &e);
-    return rig.store ? 0 : -1;
+    return rig_open_store() ? 0 : -1;
 }
 
 int rig_teardown(UNUSED void **state) {

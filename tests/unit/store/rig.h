@@ -28,6 +28,8 @@ int rig_setup(void **state);
 int rig_teardown(void **state);
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
 
+bool rig_open_store(void); /* Again, for a test that has closed it. */
+
 typedef bool write_fn(struct db *, struct err *);
 
 /* Runs up to eight steps as one batch, and gives the error code of each. */

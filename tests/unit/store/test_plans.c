@@ -7,8 +7,11 @@
 #include "store/connection.h"
 #include "store/dead_letters.h"
 #include "store/files.h"
+#include "store/history.h"
+#include "store/idempotency.h"
 #include "store/outbox.h"
 #include "store/photos.h"
+#include "store/prune.h"
 #include "store/renditions.h"
 #include "store/scans.h"
 #include "store/sessions.h"
@@ -69,6 +72,42 @@ static bool browse(struct db *db, struct err *e) {
            inbox_has_work_for_photo(db, upload.photo.key, &has_work, e);
 }
 
+static bool repeat_a_request(struct db *db, struct err *e) {
+    struct version v;
+    bool is_repeat = false;
+    struct kept_answer kept = {1, "name", "fingerprint", "{}"};
+    return idempotency_keep(db, &kept, 1, e) && idempotency_find(db, &kept, e) &&
+           versions_find_upload(db, upload.upload_id, 1, &v, e) &&
+           outbox_has(db, "id", &is_repeat, e);
+}
+
+static bool explain_it(struct db *db, struct err *e) {
+    struct version v;
+    struct version_list all;
+    const char *letter = NULL;
+    json_t *lines = NULL;
+    bool ok = versions_list_of_photo(db, upload.photo.key, &all, e) &&
+              versions_find_numbered(db, upload.photo.key, 1, &v, e) &&
+              dead_letters_find_of_version(db, upload.key, &letter, e) &&
+              history_describe(db, upload.photo.key, &lines, e);
+    json_decref(lines);
+    return ok;
+}
+
+static bool reconcile(struct db *db, struct err *e) {
+    struct version_list list = {.most = 1};
+    struct key_list keys = {0};
+    int64_t removed = 0;
+    bool has = false;
+    return versions_list_idle(db, STATUS_UPLOADING, 1, &list, e) &&
+           versions_list_jobless(db, &list, e) && versions_list_after(db, 0, &list, e) &&
+           renditions_has_obsolete(db, &upload, &has, e) && files_list_shard(db, 0, &keys, e) &&
+           files_list_quarantine(db, &keys, e) && files_list_strays(db, &keys, e) &&
+           tombstones_has(db, "key", &has, e) && tombstones_remember(db, "key", e) &&
+           tombstones_had(db, "key", &has, e) && tombstones_postpone(db, "key", e) &&
+           prune(db, 1, &removed, e);
+}
+
 static bool delete_it(struct db *db, struct err *e) {
     struct tombstone tombstone;
     size_t count = 0;
@@ -79,7 +118,7 @@ static bool delete_it(struct db *db, struct err *e) {
            tombstones_delete(db, tombstone.storage_key, true, e);
 }
 
-/* What may be read whole: work that is pending, and a request's own ids. */
+/* What may be read whole: work that is pending, a request's own ids, and one photo's story. */
 static bool is_bounded(const char *line, const char *sql) {
     static const char *const small[] = {
         "outbox_unpublished", "dead_letters_open", "inbox_delayed", "inbox_running",
@@ -90,7 +129,7 @@ static bool is_bounded(const char *line, const char *sql) {
     }
     if (strstr(line, "TEMP B-TREE")) {
         return strstr(sql, "json_each") || strstr(sql, "v.sha256 = ?") ||
-               strstr(sql, "FROM dead_letters");
+               strstr(sql, "FROM dead_letters") || strstr(sql, "photo_key = ? ORDER BY h.key");
     }
     if (text_equal(line, "SCAN t")) return strstr(sql, "FROM tombstones t");
     return !text_after(line, "SCAN") && !strstr(line, "AUTOMATIC");
@@ -118,10 +157,11 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job, record_results,
-                         browse,           delete_it,   examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job,      record_results,
+                         browse,           repeat_a_request, explain_it,
+                         reconcile,        delete_it,        examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
-    assert_in_range(statements_examined, 40, STATEMENT_SLOTS);
+    assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
 }
 
