@@ -17,8 +17,11 @@ export const PHONE = {
 
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'));
 
+/** The headless shell is the same engine without the window's own interface, at half the cost. */
 function findChromium() {
-  const candidates = process.env.PATH.split(':').map((folder) => path.join(folder, 'chromium'));
+  const candidates = ['chromium-headless-shell', 'chromium'].flatMap((name) =>
+    process.env.PATH.split(':').map((folder) => path.join(folder, name)),
+  );
   return candidates.find((file) => fs.existsSync(file)) ?? assert.fail('no chromium on PATH');
 }
 
