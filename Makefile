@@ -82,7 +82,7 @@ $(BUILD)/web/%: web/%
 $(BUILD)/%.gz: $(BUILD)/%
 	@gzip -9nc $< >$@
 
-$(BUILD)/embedded/server.c: $(wildcard data/migrations/* data/openapi.json) \
+$(BUILD)/embedded/server.c: $(wildcard data/migrations/*) data/openapi.json \
 		 $(SERVED_FILES) $(SERVED_FILES:=.gz)
 $(BUILD)/embedded/scan.c: $(wildcard data/signatures/*)
 $(BUILD)/embedded/%.c:

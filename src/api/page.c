@@ -42,7 +42,6 @@ bool page_asset(struct request *r, struct err *e) {
 
 bool page_openapi(struct request *r, struct err *e) {
     const struct embedded *file = embedded_find("data/openapi.json");
-    if (!file) return fail(e, ERR_NOT_FOUND, "This build has no description of its API.");
     reply_header(r, "Cache-Control", "no-cache");
     return reply_entity(r, "application/json",
                         (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, -1});
