@@ -40,7 +40,7 @@ bool page_asset(struct request *r, struct err *e) {
     return serve(r, r->params[0], e);
 }
 
-bool page_openapi(struct request *r, struct err *e) {
+bool page_openapi(struct request *r, UNUSED struct err *e) {
     const struct embedded *file = embedded_find("data/openapi.json");
     reply_header(r, "Cache-Control", "no-cache");
     return reply_entity(r, "application/json",
