@@ -7,6 +7,7 @@ import { PASSWORD, startAppliance } from '../support/appliance.js';
 import { answerOf, Client, expect, expectProblem } from '../support/client.js';
 import { reserve, TUS } from '../support/doors.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { findRoute, routeTable } from '../support/routes.js';
 import { until } from '../support/wait.js';
 
 const NO_PHOTO = '01900000-0000-7000-8000-000000000000';
@@ -32,7 +33,22 @@ const ROUTES = [
   [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard'],
   [ADMINS, 'GET /admin/photos/ID/history', 'POST /admin/signals', 'POST /admin/reconcile'],
   [ADMINS, 'POST /admin/fsck', 'POST /admin/rerender'],
+  [READERS, 'GET /events', 'GET /notifications', 'GET /issues', 'GET /issues/ID'],
+  [OWNERS, 'POST /notifications/read', 'POST /issues', 'PATCH /issues/ID'],
+  [`metrics ${ADMINS}`, 'GET /metrics'],
+  [ADMINS, 'POST /admin/pause', 'POST /admin/resume', 'GET /admin/drain'],
+  [ADMINS, 'GET /admin/webhooks', 'POST /admin/webhooks', 'DELETE /admin/webhooks/ID'],
+  [ADMINS, 'POST /admin/webhooks/ID/test', 'POST /admin/alerts/test'],
 ];
+/** The routes that take no credential, and what a stranger's bare request gets. */
+const OPEN_ROUTES = [
+  [200, 'GET /', 'GET /admin', 'GET /setup', 'GET /assets/main.js', 'GET /openapi.json'],
+  [200, 'GET /healthz', 'GET /readyz', 'GET /session'],
+  [204, 'DELETE /session', 'OPTIONS /tus/', 'OPTIONS /tus/ID'],
+  [400, 'POST /session'],
+  [403, 'POST /setup', 'PUT /uploads/ID/bytes'],
+];
+const LET_IN = [200, 201, 202, 204, 400, 404, 409];
 const ROUTES_OF_A_PHOTO = ROUTES.flat().filter((route) =>
   / \/(photos|thumbs|uploads|tus)\/ID/.test(route),
 );
@@ -66,13 +82,31 @@ describe('access', () => {
   });
   after(() => app.close());
 
+  test('these tables cover every route of the server', () => {
+    const covered = [...ROUTES, ...OPEN_ROUTES]
+      .flatMap(([, ...routes]) => routes)
+      .map((route) => findRoute(routeTable, ...route.split(' ')));
+    assert.deepEqual(
+      routeTable.filter((route) => !covered.includes(route)),
+      [],
+    );
+  });
+
+  test('an open route asks for no credential', async () => {
+    for (const [status, ...routes] of OPEN_ROUTES) {
+      for (const route of routes) {
+        assert.equal((await call(app.stranger, route)).status, status, route);
+      }
+    }
+  });
+
   test('each route lets in the callers that it should, and no others', async () => {
     for (const [allowed, ...routes] of ROUTES) {
       for (const route of routes) {
         assert.equal((await call(app.stranger, route)).status, 401, route);
         for (const [name, client] of Object.entries(callers)) {
           const { status } = await call(client, route);
-          const expected = allowed.split(' ').includes(name) ? [200, 201, 202, 400, 404] : [403];
+          const expected = allowed.split(' ').includes(name) ? LET_IN : [403];
           assert.ok(expected.includes(status), `${route} gave ${name} ${status}`);
         }
       }
