@@ -74,10 +74,11 @@ export function readAnswer(reply) {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {Record<string, string>} [headers] Sent with the body.
  */
-export async function call(method, path, body) {
+export async function call(method, path, body, headers) {
   const json = body && {
-    headers: { 'Content-Type': 'application/json' },
+    headers: { 'Content-Type': 'application/json', ...headers },
     body: JSON.stringify(body),
   };
   const reply = await fetch(path, { method, ...json })

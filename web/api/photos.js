@@ -5,7 +5,7 @@ import { call } from './client.js';
 /** @import { Answer, Photo, ReadyPhoto } from './types.js' */
 
 export const IDS_PER_REQUEST = 200;
-const SHOWN_STATUSES = 'scanning,scanned,ready,failed,rejected,blocked';
+const SHOWN_STATUSES = ['scanning', 'scanned', 'ready', 'failed', 'rejected', 'blocked'];
 
 /** @type {(photo: Photo) => photo is ReadyPhoto} */
 export const isReady = (photo) => photo.status === 'ready';
@@ -16,11 +16,14 @@ export const isUnfinished = (photo) => photo.status === 'scanning' || photo.stat
 /** @param {Photo} photo */
 export const isTroubled = (photo) => !isReady(photo) && !isUnfinished(photo);
 
+/** @param {Photo} photo */
+export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(photo.status);
+
 /** @type {(cursor: string | null) => Promise<Answer<Photo[]>>} */
 export const listPhotos = (cursor) =>
   call(
     'GET',
-    `/photos?status=${SHOWN_STATUSES}${cursor ? `&cursor=${encodeURIComponent(cursor)}` : ''}`,
+    `/photos?status=${SHOWN_STATUSES.join(',')}${cursor ? `&cursor=${encodeURIComponent(cursor)}` : ''}`,
   );
 
 /** @type {(ids: string[]) => Promise<Answer<Photo[]>>} */

@@ -43,3 +43,22 @@ export interface Answer<Data> {
   data: Data;
   next?: string | null;
 }
+
+export interface Notification {
+  id: string;
+  message: string;
+  photoId: string | null;
+  issueId: string | null;
+  read: boolean;
+  createdAt: string;
+}
+
+export interface Issue {
+  id: string;
+  title: string;
+  description: string;
+  status: 'open' | 'closed';
+  photoId: string | null;
+  reporter: string;
+  createdAt: string;
+}

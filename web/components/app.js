@@ -1,5 +1,6 @@
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { AdminDoor } from './admin-door.js';
 import { Entrance } from './entrance.js';
 import { FirstAccount } from './first-account.js';
 import { Gallery } from './gallery.js';
@@ -12,6 +13,9 @@ export function App({ session }) {
   useChanges(session);
   const { data, error } = session;
 
+  if (data?.user && location.pathname === '/admin') {
+    return html`<${AdminDoor} session=${session} />`;
+  }
   if (data?.user) return html`<${Gallery} session=${session} data=${data} />`;
   if (data?.setupNeeded) return html`<${FirstAccount} session=${session} />`;
   if (data) return html`<${SignIn} session=${session} />`;

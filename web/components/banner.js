@@ -2,7 +2,12 @@ import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 
 /** @param {{ text: string }} props The server puts commands between backticks. */
+export const Commands = ({ text }) =>
+  text.split('`').map((part, n) => (n % 2 ? html`<code>${part}</code>` : part));
+
+/** @param {{ text: string }} props */
 export function Banner({ text }) {
-  const parts = text.split('`').map((part, n) => (n % 2 ? html`<code>${part}</code>` : part));
-  return html`<p class="banner" role="note"><${Icon} name="warning" /><span>${parts}</span></p>`;
+  return html`
+    <p class="banner" role="note"><${Icon} name="warning" /><span><${Commands} text=${text} /></span></p>
+  `;
 }

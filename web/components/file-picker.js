@@ -14,7 +14,7 @@ export function FilePicker({ label, onFiles }) {
 
   return html`
     <button type="button" class="button primary" onClick=${() => input.current?.click()}>
-      <${Icon} name="upload" />${label}
+      <${Icon} name="upload" /><span>${label}</span>
     </button>
     <input type="file" multiple hidden ref=${input} onChange=${take} />
   `;

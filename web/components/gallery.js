@@ -1,6 +1,7 @@
 import { isReady } from '../api/photos.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Feed } from '../state/feed.js';
 import { follow } from '../state/follow.js';
 import { Library } from '../state/library.js';
 import { UploadQueue } from '../state/upload-queue.js';
@@ -9,6 +10,7 @@ import { Arrivals } from './arrivals.js';
 import { Banner } from './banner.js';
 import { DropZone } from './drop-zone.js';
 import { EmptyLibrary } from './empty-library.js';
+import { FilePicker } from './file-picker.js';
 import { NextPage } from './next-page.js';
 import { Timeline } from './timeline.js';
 import { TopBar } from './top-bar.js';
@@ -23,6 +25,7 @@ import { Viewer } from './viewer.js';
  */
 function usePhotos({ user, limits }) {
   const [library] = useState(() => new Library());
+  const [feed] = useState(() => new Feed());
   const [queue] = useState(() => new UploadQueue(library, user?.id ?? '', limits.maxUpload));
   useChanges(library);
   useChanges(queue);
@@ -30,7 +33,7 @@ function usePhotos({ user, limits }) {
   useEffect(() => {
     /** @param {Event} event */
     const confirmLeaving = (event) => queue.busy && event.preventDefault();
-    const stopFollowing = follow(library);
+    const stopFollowing = follow(library, feed);
     addEventListener('beforeunload', confirmLeaving);
     library.loadMore();
     return () => {
@@ -38,19 +41,21 @@ function usePhotos({ user, limits }) {
       stopFollowing();
       queue.close();
     };
-  }, [library, queue]);
-  return { library, queue };
+  }, [library, feed, queue]);
+  return { library, feed, queue };
 }
 
 /** @param {{ session: Session, data: SessionData }} props */
 export function Gallery({ session, data }) {
-  const { library, queue } = usePhotos(data);
+  const { library, feed, queue } = usePhotos(data);
   const [viewedId, setViewedId] = useState('');
 
   // A photo has one tile. While it is among the arrivals, the timeline leaves it out.
   const arrivals = queue.arrivals();
   const arrived = new Set(arrivals.flatMap(({ photo }) => photo ?? []));
-  const timeline = library.timeline().filter((photo) => !arrived.has(photo));
+  const timeline = library
+    .timeline()
+    .filter((photo) => !arrived.has(photo) && !queue.isSending(photo));
   const isEmpty = library.complete && arrivals.length + timeline.length === 0;
 
   /** @type {UploadQueue['add']} */
@@ -60,7 +65,9 @@ export function Gallery({ session, data }) {
   };
 
   return html`
-    <${TopBar} session=${session} onFiles=${add} />
+    <${TopBar} session=${session} feed=${feed}>
+      <${FilePicker} label="Upload" onFiles=${add} />
+    <//>
     <main class="gallery">
       ${data.warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
       <${Arrivals} arrivals=${arrivals} queue=${queue} library=${library} onOpen=${setViewedId} />

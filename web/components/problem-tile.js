@@ -17,9 +17,10 @@ export const PROBLEM_SHAPE = { ratio: 1.7, minHeight: 196 };
  * @param {false | (() => unknown)} [props.onRetry]
  * @param {false | (() => unknown)} [props.onRemove]
  * @param {false | (() => unknown)} [props.onDismiss]
+ * @param {false | (() => void)} [props.onReport]
  */
 export function ProblemTile({ title, name, message, isMalware, ...props }) {
-  const { thumbnailUrl, downloadUrl, onRetry, onRemove, onDismiss } = props;
+  const { thumbnailUrl, downloadUrl, onRetry, onRemove, onDismiss, onReport } = props;
   const { run, busy, error } = useAction();
 
   /** @type {(label: string, action: false | undefined | (() => unknown)) => unknown} */
@@ -42,6 +43,11 @@ export function ProblemTile({ title, name, message, isMalware, ...props }) {
         }
         ${button('Remove', onRemove)}
         ${button('Dismiss', onDismiss)}
+        ${
+          onReport &&
+          html`<button type="button" class="button small square" aria-label="Report this photo"
+            title="Report this photo" onClick=${onReport}><${Icon} name="flag" /></button>`
+        }
       </div>
     </div>
   `;

@@ -1,5 +1,7 @@
 import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
 import { ProblemTile } from './problem-tile.js';
+import { ReportDialog } from './report-dialog.js';
 
 /** @import { Photo } from '../api/types.js' */
 /** @import { Library } from '../state/library.js' */
@@ -22,6 +24,7 @@ const TITLES = {
  */
 export function TroubledPhoto({ photo, library }) {
   const { id, status, reason } = photo;
+  const [isReporting, setReporting] = useState(false);
   const title = status === 'blocked' ? 'Photo blocked' : TITLES[reason ?? ''];
 
   return html`
@@ -30,6 +33,8 @@ export function TroubledPhoto({ photo, library }) {
       thumbnailUrl=${photo.thumbs?.s}
       onRetry=${status === 'failed' && (() => library.retry(id))}
       onRemove=${status === 'failed' && (() => library.trash(id))}
-      onDismiss=${status === 'rejected' && (() => library.purge(id))} />
+      onDismiss=${status === 'rejected' && (() => library.purge(id))}
+      onReport=${status !== 'rejected' && (() => setReporting(true))} />
+    ${isReporting && html`<${ReportDialog} photo=${photo} onClose=${() => setReporting(false)} />`}
   `;
 }

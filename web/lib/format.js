@@ -29,3 +29,22 @@ export function formatSize(bytes) {
   const amount = (bytes / 1024 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 });
   return `${amount} ${units[power]}`;
 }
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+/**
+ * When something happened on the server, in the browser's zone.
+ * @param {string} time
+ */
+export const formatMoment = (time) => MOMENT.format(new Date(time));
+
+/**
+ * How long ago, in its largest unit.
+ * @param {string} time
+ */
+export function formatAge(time) {
+  const seconds = Math.max(Date.now() - Date.parse(time), 0) / 1000;
+  const units = Object.entries({ d: 86_400, h: 3600, min: 60 });
+  const [unit, size] = units.find(([, length]) => seconds >= length) ?? ['s', 1];
+  return `${Math.floor(seconds / size)} ${unit}`;
+}

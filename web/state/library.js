@@ -25,6 +25,8 @@ export class Library extends Observable {
   #cursor = null;
   /** @type {Photo | undefined} */
   #lastListed;
+  /** @type {Set<string>} A page that is on its way may still list these. */
+  #forgotten = new Set();
 
   /** Newest first, and only as far as pages are listed, so that it never has a gap. */
   timeline() {
@@ -37,12 +39,16 @@ export class Library extends Observable {
   async loadMore() {
     if (this.loading || this.complete) return;
     this.loading = true;
+    this.#forgotten.clear();
     this.error = '';
     this.changed();
     try {
       const { data, next } = await listPhotos(this.#cursor);
       // A photo that is known already is being followed, and may be ahead of this page.
-      for (const photo of data) if (!this.photos.has(photo.id)) this.photos.set(photo.id, photo);
+      for (const photo of data) {
+        if (this.photos.has(photo.id) || this.#forgotten.has(photo.id)) continue;
+        this.photos.set(photo.id, photo);
+      }
       this.#lastListed = data.at(-1) ?? this.#lastListed;
       this.#cursor = next ?? null;
       this.complete = !next;
@@ -62,6 +68,7 @@ export class Library extends Observable {
   /** @param {string} id */
   forget(id) {
     this.photos.delete(id);
+    this.#forgotten.add(id);
     this.changed();
   }
 

@@ -14,7 +14,7 @@ import { Upload } from './upload.js';
  * @typedef {'underWay' | 'blocked' | 'failed' | Upload['outcome']} Result
  */
 
-// Browsers open six connections to a host; the rest are left for thumbnails and the poll.
+// Browsers open six connections to a host; the rest are left for events and thumbnails.
 const AT_ONCE = 3;
 
 const FOLDER = {
@@ -28,7 +28,8 @@ export class UploadQueue extends Observable {
   /** @type {Upload[]} */
   #uploads = [];
   #closing = new AbortController();
-  #sending = 0;
+  /** @type {Set<Upload>} */
+  #sending = new Set();
   #library;
   #ownerId;
   #limit;
@@ -47,7 +48,7 @@ export class UploadQueue extends Observable {
 
   /** Leaving the page now would lose a file. */
   get busy() {
-    return this.#sending > 0;
+    return this.#sending.size > 0;
   }
 
   /**
@@ -101,6 +102,14 @@ export class UploadQueue extends Observable {
     return [...arrivals.values()];
   }
 
+  /**
+   * An event can bring a photo before its upload's answer does.
+   * @param {Photo} photo
+   */
+  isSending({ filename, size }) {
+    return [...this.#sending].some(({ file }) => file.size === size && file.name === filename);
+  }
+
   /** How many files have come to each result. */
   tally() {
     const tally = { underWay: 0, added: 0, duplicate: 0, restored: 0, blocked: 0, failed: 0 };
@@ -123,16 +132,16 @@ export class UploadQueue extends Observable {
 
   #advance() {
     for (const upload of this.#uploads) {
-      if (upload.stage === 'waiting' && this.#sending < AT_ONCE) this.#send(upload);
+      if (upload.stage === 'waiting' && this.#sending.size < AT_ONCE) this.#send(upload);
     }
     this.changed();
   }
 
   /** @param {Upload} upload */
   async #send(upload) {
-    this.#sending += 1;
+    this.#sending.add(upload);
     const photo = await upload.send(this.#ownerId, this.#closing.signal);
-    this.#sending -= 1;
+    this.#sending.delete(upload);
     if (photo) this.#library.put(photo);
     this.#advance();
   }

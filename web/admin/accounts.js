@@ -1,0 +1,95 @@
+import { call } from '../api/client.js';
+import { Field } from '../components/dialog.js';
+import { Rows, useListing } from '../components/rows.js';
+import { formatSize } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { Ask, Card, Check, tag } from './parts.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { Account } from './types.js' */
+
+const GB = 2 ** 30;
+const PASSWORD = {
+  name: 'password',
+  type: 'password',
+  autocomplete: 'new-password',
+  required: true,
+  minlength: 8,
+  hint: 'At least 8 characters',
+};
+
+/** @param {{ account: Account, onChange: (changed: Account) => void }} props */
+function AccountRow({ account, onChange }) {
+  const { username, admin, disabled, quotaBytes, usedBytes } = account;
+  const hasQuota = quotaBytes !== null;
+  const shownQuota = hasQuota ? String(Number((quotaBytes / GB).toPrecision(4))) : '';
+
+  /** @param {object} changes */
+  const change = async (changes) =>
+    onChange((await call('PATCH', `/admin/users/${encodeURIComponent(username)}`, changes)).data);
+
+  /** @param {Fields} fields */
+  function save({ quota, ...boxes }) {
+    const bytes = quota === '' ? null : Math.round(Number(quota) * GB);
+    return change({
+      admin: 'admin' in boxes,
+      disabled: 'disabled' in boxes,
+      quotaBytes: quota === shownQuota ? undefined : bytes, // what is shown is rounded
+    });
+  }
+
+  return html`
+    <li>
+      <div>
+        <strong>${username}${admin && tag('Admin', 'good')}${disabled && tag('Disabled', 'bad')}</strong>
+        <small>${formatSize(usedBytes)} ${hasQuota ? `of ${formatSize(quotaBytes)}` : 'used, no quota'}</small>
+        ${hasQuota && html`<progress aria-label="Quota used" max=${quotaBytes} value=${usedBytes} />`}
+      </div>
+      <div class="actions">
+        <${Ask} label="Edit" title="Edit ${username}" action="Save" onSubmit=${save}>
+          <${Field} label="Quota in GB" name="quota" type="number" min="0" max="1000000" step="any"
+            defaultValue=${shownQuota} hint="Leave it empty for no quota." />
+          <${Check} label="Admin" name="admin" defaultChecked=${admin} />
+          <${Check} label="Disabled: cannot sign in, keeps the photos" name="disabled"
+            defaultChecked=${disabled} />
+        <//>
+        <${Ask} label="Set password" title="Set a password for ${username}" onSubmit=${change}>
+          <p>This signs the account out everywhere.</p>
+          <${Field} label="New password" ...${PASSWORD} />
+        <//>
+      </div>
+    </li>
+  `;
+}
+
+export function Accounts() {
+  const listing = useListing('/admin/users?limit=100');
+
+  /** @param {Fields} fields */
+  async function add({ username, password, admin }) {
+    await call('POST', '/admin/users', {
+      username: username.trim(),
+      password,
+      admin: Boolean(admin),
+    });
+    await listing.reload();
+  }
+
+  /** @param {Account} account */
+  const draw = (account) => html`<${AccountRow} key=${account.id} account=${account}
+    onChange=${(/** @type {Account} */ changed) => listing.replace(account, changed)} />`;
+
+  const adding = html`
+    <${Ask} label="Add account" tone="primary" onSubmit=${add}>
+      <${Field} label="Username" name="username" required maxlength="64" autocapitalize="none"
+        hint="Letters, digits and . _ - @" />
+      <${Field} label="Password" ...${PASSWORD} />
+      <${Check} label="Admin" name="admin" />
+    <//>
+  `;
+  return html`
+    <${Card} title="Accounts" about="Each has a library of its own." actions=${adding}>
+      <${Rows} listing=${listing} draw=${draw} empty="There are no accounts." />
+    <//>
+  `;
+}

@@ -1,0 +1,59 @@
+import { Commands } from '../components/banner.js';
+import { Field, Form } from '../components/dialog.js';
+import { Failure, Loading } from '../components/rows.js';
+import { formatMoment } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { useAnswer } from './answer.js';
+import { Card, inWords, tag } from './parts.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { SectionProps, Story } from './types.js' */
+
+/** @param {{ id: string }} props */
+function PhotoStory({ id }) {
+  const { data, error } = useAnswer(`/admin/photos/${id}/history`);
+  if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
+  const { owner, status, deletedAt, history, versions } = /** @type {Story} */ (data);
+
+  const steps = history.map(
+    ({ at, version, what, detail, actor }) => html`
+      <li>
+        <strong>${inWords(what)}</strong>
+        ${detail && html`<p>${detail}</p>`}
+        <small>${formatMoment(at)} · ${actor}${versions.length > 1 && ` · version ${version}`}</small>
+      </li>`,
+  );
+  const moves = versions
+    .flatMap(({ next }) => next ?? [])
+    .map(
+      ({ actor, action, at }) => `Next: ${actor} ${action}${at ? ` (${formatMoment(at)})` : ''}.`,
+    );
+
+  return html`
+    <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}</h3>
+    <ol class="story">${steps}</ol>
+    ${moves.map((move) => html`<p class="note"><${Commands} text=${move} /></p>`)}
+  `;
+}
+
+/** @param {SectionProps} props */
+export function History({ subject }) {
+  const [searches, setSearches] = useState(0);
+
+  /** @param {Fields} fields */
+  function show({ id }) {
+    if (!/^[\w-]+$/.test(id.trim())) throw new Error('An id has only letters, digits and dashes.');
+    location.hash = `history/${id.trim()}`;
+    if (id.trim() === subject) setSearches(searches + 1);
+  }
+
+  return html`
+    <${Card} title="Photo history" about="What happened to a photo, and whose move it is.">
+      <${Form} action="Show history" onSubmit=${show}>
+        <${Field} key=${subject} label="Photo or upload id" name="id" required defaultValue=${subject} />
+      <//>
+      ${subject && html`<${PhotoStory} key="${subject} ${searches}" id=${subject} />`}
+    <//>
+  `;
+}

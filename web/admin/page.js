@@ -1,0 +1,75 @@
+import { Icon } from '../components/icon.js';
+import { Failure, Loading } from '../components/rows.js';
+import { TopBar } from '../components/top-bar.js';
+import { useChanges } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { Feed } from '../state/feed.js';
+import { useEffect, useLayoutEffect, useState } from '../vendor/hooks.js';
+import { Accounts } from './accounts.js';
+import { Audit } from './audit.js';
+import { DeadLetters } from './dead-letters.js';
+import { History } from './history.js';
+import { Issues } from './issues.js';
+import { tag, total } from './parts.js';
+import { Pipeline } from './pipeline.js';
+import { LiveStatus } from './status.js';
+import { Webhooks } from './webhooks.js';
+
+/** @import { Session } from '../state/session.js' */
+
+const SECTIONS = [
+  { name: 'pipeline', title: 'Pipeline', View: Pipeline },
+  { name: 'dead-letters', title: 'Dead letters', View: DeadLetters },
+  { name: 'history', title: 'History', View: History },
+  { name: 'issues', title: 'Issues', View: Issues },
+  { name: 'accounts', title: 'Accounts', View: Accounts },
+  { name: 'webhooks', title: 'Webhooks', View: Webhooks },
+  { name: 'audit', title: 'Audit trail', View: Audit },
+];
+
+/** The address ends in #SECTION or #SECTION/SUBJECT. A subject is safe to put in a path. */
+function usePlace() {
+  const [hash, setHash] = useState(location.hash);
+  useLayoutEffect(() => {
+    const onChange = () => setHash(location.hash);
+    addEventListener('hashchange', onChange);
+    return () => removeEventListener('hashchange', onChange);
+  }, []);
+  const [, name, subject = ''] = hash.match(/^#([a-z-]+)(?:\/([\w-]+))?$/) ?? [];
+  return { section: SECTIONS.find((it) => it.name === name) ?? SECTIONS[0], subject };
+}
+
+/** @param {{ session: Session }} props */
+export function AdminPage({ session }) {
+  const [feed] = useState(() => new Feed());
+  const [live] = useState(() => new LiveStatus());
+  const { section, subject } = usePlace();
+  useChanges(live);
+  useEffect(() => feed.start(), [feed]);
+  useEffect(() => live.start(), [live]);
+  const letters = total(live.data?.deadLetters ?? {});
+
+  const links = SECTIONS.map(
+    ({ name, title, View }) => html`
+      <a href="#${name}" aria-current=${name === section.name ? 'page' : null}>
+        ${title}${View === DeadLetters && letters > 0 && tag(letters.toLocaleString(), 'bad')}
+      </a>`,
+  );
+
+  return html`
+    <${TopBar} session=${session} feed=${feed}>
+      <a class="button primary" href="/"><${Icon} name="picture" /><span>Photos</span></a>
+    <//>
+    <div class="admin">
+      <nav aria-label="Administration">${links}</nav>
+      <main>
+        <${Failure} text=${live.error} />
+        ${
+          live.data
+            ? html`<${section.View} status=${live.data} subject=${subject} refresh=${() => live.refresh()} />`
+            : !live.error && html`<${Loading} />`
+        }
+      </main>
+    </div>
+  `;
+}

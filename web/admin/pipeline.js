@@ -1,0 +1,131 @@
+import { call } from '../api/client.js';
+import { Banner } from '../components/banner.js';
+import { Failure } from '../components/rows.js';
+import { formatAge, formatSize } from '../lib/format.js';
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { Card, inWords, tag, total } from './parts.js';
+
+/** @import { Lane, SectionProps, Status, Worker } from './types.js' */
+
+const STAGES = {
+  uploading: 'Uploading',
+  transferred: 'Received',
+  scanning: 'Scanning',
+  scanned: 'Rendering',
+  ready: 'Ready',
+};
+
+/** @type {Record<string, string>} */
+const LANE_WORK = {
+  signal: 'Files announced by storage',
+  scan: 'Virus scans',
+  'scan-large': 'Virus scans of large files',
+  render: 'Thumbnails',
+  notifications: 'Messages for the bell',
+  redis: 'Events for Redis',
+};
+
+/** @type {(label: string, value: number | string, note?: unknown) => unknown} */
+const figure = (label, value, note) => html`
+  <div class=${value ? '' : 'idle'}>
+    <dt>${label}</dt>
+    <dd>${value.toLocaleString()}</dd>
+    ${note && html`<dd class="figure-note">${note}</dd>`}
+  </div>
+`;
+
+/** @param {string | null} time */
+const oldest = (time) => time && `oldest ${formatAge(time)}`;
+
+/** @param {{ status: Status }} props */
+function Stages({ status: { photos, oldestAt, deadLetters } }) {
+  const stages = Object.entries(STAGES).map(([name, label]) =>
+    figure(label, photos[name], oldest(oldestAt[name])),
+  );
+  return html`
+    <dl class="stages">${stages}</dl>
+    <dl class="figures">
+      ${['failed', 'rejected', 'blocked'].map((name) => figure(inWords(name), photos[name]))}
+      ${figure('Dead letters', total(deadLetters), oldest(oldestAt.deadLetter))}
+    </dl>
+  `;
+}
+
+/** @type {(title: string, worker: Worker) => unknown} */
+function workerRow(title, { state, seccomp, landlock }) {
+  const walls = [seccomp && 'seccomp', landlock && 'Landlock'].filter(Boolean).join(' and ');
+  const tone = state === 'ready' ? 'good' : state === 'starting' ? 'warn' : 'bad';
+  const note = walls ? `Confined by ${walls}` : state === 'ready' && 'Not confined';
+  return html`<li><div><strong>${title}${tag(inWords(state), tone)}</strong><small>${note}</small></div></li>`;
+}
+
+/** @param {{ status: Status }} props */
+function Machine({ status: { scanner, renderer, disk, version } }) {
+  const { signatures, officialSignatures } = scanner;
+  const source = officialSignatures ? tag('Official', 'good') : tag('Not official', 'warn');
+  const isLow = disk.freeBytes <= disk.minFreeBytes;
+
+  return html`
+    <${Card} title="Workers and disk" about="Sleetgarden ${version}">
+      <ul class="rows paired">
+        ${workerRow('Scanner', scanner)}
+        ${workerRow('Renderer', renderer)}
+        <li><div>
+          <strong>Signatures${signatures && source}</strong>
+          <small>${signatures ?? 'None are loaded'}</small>
+        </div></li>
+        <li><div>
+          <strong>Disk${tag(`${formatSize(disk.freeBytes)} free`, isLow ? 'bad' : 'good')}</strong>
+          <small>Uploads stop below ${formatSize(disk.minFreeBytes)}</small>
+        </div></li>
+      </ul>
+    <//>
+  `;
+}
+
+/** @param {{ name: string, isPaused: boolean, refresh: () => Promise<void> }} props */
+function PauseButton({ name, isPaused, refresh }) {
+  const { run, busy, error } = useAction();
+  const verb = isPaused ? 'Resume' : 'Pause';
+  const toggle = () => call('POST', `/admin/${verb.toLowerCase()}`, { name }).then(refresh);
+
+  return html`
+    <button type="button" class="button small" aria-label="${verb} ${name}" aria-disabled=${busy}
+      onClick=${() => run(toggle)}>${name === 'uploads' ? `${verb} uploads` : verb}</button>
+    <${Failure} text=${error} />
+  `;
+}
+
+/** @param {SectionProps} props */
+export function Pipeline({ status, refresh }) {
+  const { warnings, uploadsPaused, ready } = status;
+  const state = ready ? 'Taking uploads and working on them.' : 'Not ready for work.';
+
+  /** @param {Lane} lane */
+  const laneRow = ({ name, waiting, delayed, running, oldestAt, paused, problem }) => html`
+    <li key=${name} class="lane">
+      <div>
+        <strong>${name}${paused && tag('Paused', 'warn')}${problem && tag('Held up', 'bad')}</strong>
+        <small>${problem ?? LANE_WORK[name] ?? 'Events for a webhook'}</small>
+      </div>
+      <dl class="figures">
+        ${figure('Waiting', waiting)}${figure('Running', running)}${figure('Retrying', delayed)}
+        ${oldestAt ? figure('Oldest', formatAge(oldestAt)) : figure('Oldest', '')}
+      </dl>
+      <${PauseButton} name=${name} isPaused=${paused} refresh=${refresh} />
+    </li>
+  `;
+
+  return html`
+    ${warnings.map(({ message }) => html`<${Banner} text=${message} />`)}
+    <${Card} title="Pipeline" about=${uploadsPaused ? 'Uploads are paused.' : state}
+      actions=${html`<${PauseButton} name="uploads" isPaused=${uploadsPaused} refresh=${refresh} />`}>
+      <${Stages} status=${status} />
+    <//>
+    <${Card} title="Lanes" about="A paused lane keeps its jobs, even across a restart.">
+      <ul class="rows">${status.lanes.map(laneRow)}</ul>
+    <//>
+    <${Machine} status=${status} />
+  `;
+}

@@ -1,0 +1,89 @@
+// What the routes under /admin send, as far as the page reads it.
+
+export interface Lane {
+  name: string;
+  waiting: number;
+  delayed: number;
+  running: number;
+  oldestAt: string | null;
+  paused: boolean;
+  problem: string | null;
+}
+
+export interface Worker {
+  state: 'starting' | 'ready' | 'down' | 'stopped';
+  seccomp?: boolean;
+  landlock?: boolean;
+  signatures?: string;
+  officialSignatures?: boolean;
+}
+
+export interface Status {
+  version: string;
+  ready: boolean;
+  uploadsPaused: boolean;
+  photos: Record<string, number>;
+  oldestAt: Record<string, string | null>;
+  lanes: Lane[];
+  deadLetters: Record<string, number>;
+  scanner: Worker;
+  renderer: Worker;
+  disk: { freeBytes: number; minFreeBytes: number };
+  warnings: { code: string; message: string }[];
+}
+
+/** What every section is given. */
+export interface SectionProps {
+  status: Status;
+  refresh: () => Promise<void>;
+  /** What follows the section's name in the address. */
+  subject: string;
+}
+
+export interface DeadLetter {
+  id: string;
+  consumer: string;
+  event: { eventType: string };
+  failureClass: string;
+  reason: string | null;
+  error: string;
+  attempts: number;
+  lastFailedAt: string;
+  photoId: string | null;
+  runbook: string;
+}
+
+export interface Story {
+  owner: string;
+  status: string;
+  deletedAt: string | null;
+  history: { at: string; version: number; what: string; detail: string | null; actor: string }[];
+  versions: {
+    version: number;
+    next: { actor: string; action: string; at: string | null } | null;
+  }[];
+}
+
+export interface Account {
+  id: string;
+  username: string;
+  admin: boolean;
+  disabled: boolean;
+  quotaBytes: number | null;
+  usedBytes: number;
+}
+
+export interface Webhook {
+  id: string;
+  url: string;
+  events: string[] | null;
+  lane: string;
+}
+
+export interface AuditEntry {
+  at: string;
+  actor: string;
+  action: string;
+  subject: string | null;
+  reason: string | null;
+}

@@ -1,0 +1,94 @@
+import { call } from '../api/client.js';
+import { Field } from '../components/dialog.js';
+import { Failure, Rows, useListing } from '../components/rows.js';
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { Ask, Card, tag } from './parts.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { Lane, SectionProps, Webhook } from './types.js' */
+
+/**
+ * A button that sends a test, and the place that says how it went.
+ * @param {string} path
+ */
+function useTrial(path) {
+  const { run, busy, error } = useAction();
+  const [wasTried, setTried] = useState(false);
+  const send = () => call('POST', path).then(() => setTried(true));
+  const note = busy ? 'Sending…' : wasTried && !error && 'The test was delivered.';
+
+  return {
+    button: html`<button type="button" class="button small" aria-disabled=${busy}
+      onClick=${() => run(send)}>Send a test</button>`,
+    outcome: html`<p class="note" role="status">${note}</p><${Failure} text=${error} />`,
+  };
+}
+
+/** @param {{ webhook: Webhook, lane?: Lane, onRemove: () => Promise<void> }} props */
+function WebhookRow({ webhook: { id, url, events }, lane, onRemove }) {
+  const { button, outcome } = useTrial(`/admin/webhooks/${id}/test`);
+  const backlog = lane ? lane.waiting + lane.delayed : 0;
+
+  return html`
+    <li>
+      <div>
+        <strong>${url}${lane?.paused && tag('Paused', 'warn')}${lane?.problem && tag('Down', 'bad')}</strong>
+        <small>${events?.join(', ') ?? 'All events'} · ${backlog.toLocaleString()} waiting</small>
+        ${outcome}
+      </div>
+      <div class="actions">
+        ${button}
+        <${Ask} label="Remove" title="Remove this webhook?" tone="danger" onSubmit=${onRemove}>
+          <p>No more events will be sent to ${url}, not even those that are waiting.</p>
+        <//>
+      </div>
+    </li>
+  `;
+}
+
+function Alerts() {
+  const { button, outcome } = useTrial('/admin/alerts/test');
+  return html`
+    <${Card} title="Alerts" actions=${button}
+      about="The server tells its alert_url of dead letters, outages and a low disk.">${outcome}<//>
+  `;
+}
+
+/** @param {SectionProps} props */
+export function Webhooks({ status }) {
+  const listing = useListing('/admin/webhooks?limit=100');
+  const [secret, setSecret] = useState('');
+
+  /** @param {Fields} fields */
+  async function add({ url, types }) {
+    const events = types.match(/[^\s,]+/g);
+    setSecret((await call('POST', '/admin/webhooks', { url, events })).data.secret);
+    await listing.reload();
+  }
+
+  /** @param {Webhook} webhook */
+  const draw = (webhook) => html`
+    <${WebhookRow} key=${webhook.id} webhook=${webhook}
+      lane=${status.lanes.find(({ name }) => name === webhook.lane)}
+      onRemove=${() => call('DELETE', `/admin/webhooks/${webhook.id}`).then(() => listing.reload())} />`;
+
+  const adding = html`
+    <${Ask} label="Add webhook" tone="primary" onSubmit=${add}>
+      <${Field} label="URL" name="url" type="url" required maxlength="2000" />
+      <${Field} label="Event types" name="types"
+        hint="Such as PhotoReady, PhotoFailed. Leave it empty for all." />
+    <//>
+  `;
+  const reveal = html`Copy the new webhook’s secret now; it is not shown again.
+    <code class="secret">${secret}</code>`;
+
+  return html`
+    <${Card} title="Webhooks" about="Signed events for other programs." actions=${adding}>
+      <p class="note" role="status">${secret ? reveal : null}</p>
+      <${Rows} listing=${listing} draw=${draw} empty="No webhooks." />
+    <//>
+    <${Alerts} />
+  `;
+}

@@ -1,0 +1,73 @@
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { useId, useLayoutEffect, useRef } from '../vendor/hooks.js';
+import { Icon } from './icon.js';
+import { Failure } from './rows.js';
+
+/** @typedef {Record<string, string>} Fields */
+
+/**
+ * Modal for as long as it is rendered.
+ * @param {{ title: string, onClose: () => void, children: unknown }} props
+ */
+export function Dialog({ title, onClose, children }) {
+  const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const dialog = /** @type {HTMLDialogElement} */ (ref.current);
+    dialog.showModal();
+    dialog.querySelector('input')?.focus();
+    return () => dialog.close(); // which gives the focus back
+  }, []);
+
+  return html`
+    <dialog class="dialog" ref=${ref} aria-labelledby=${titleId}
+      onClose=${() => ref.current && onClose()}>
+      <div class="head">
+        <h2 id=${titleId}>${title}</h2>
+        <button type="button" class="button small square" aria-label="Close" onClick=${onClose}>
+          <${Icon} name="close" />
+        </button>
+      </div>
+      ${children}
+    </dialog>
+  `;
+}
+
+/**
+ * @param {object} props
+ * @param {string} props.action The button's text.
+ * @param {(fields: Fields) => unknown} props.onSubmit What it throws is shown.
+ * @param {unknown} props.children
+ */
+export function Form({ action, onSubmit, children }) {
+  const { run, busy, error } = useAction();
+
+  /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
+  function submit(event) {
+    event.preventDefault();
+    const fields = /** @type {Fields} */ (Object.fromEntries(new FormData(event.currentTarget)));
+    run(() => onSubmit(fields));
+  }
+
+  return html`
+    <form class="form" method="post" onSubmit=${submit}>
+      ${children}
+      <${Failure} text=${error} />
+      <button type="submit" class="button primary" aria-disabled=${busy}>${action}</button>
+    </form>
+  `;
+}
+
+/** @param {{ label: string, hint?: string, tag?: string }} props The rest go to the control. */
+export function Field({ label, hint, tag = 'input', ...attributes }) {
+  const id = useId();
+  return html`
+    <div class="field">
+      <label for=${id}>${label}</label>
+      <${tag} id=${id} aria-describedby=${hint && `${id}-hint`} autocomplete="off" ...${attributes} />
+      ${hint && html`<small id="${id}-hint">${hint}</small>`}
+    </div>
+  `;
+}

@@ -1,0 +1,81 @@
+import { call } from '../api/client.js';
+import { Observable } from './observable.js';
+
+/**
+ * @typedef {object} Listener
+ * @property {(isResumed: boolean) => void} onOpen Unless resumed, what came before is not told.
+ * @property {(photoId: string) => void} onPhoto
+ */
+
+const SHORTEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 30_000;
+
+/**
+ * The server's events, on one connection. A hidden tab gives that up, since all tabs share the
+ * browser's six, and resumes where it left off.
+ */
+export class Feed extends Observable {
+  unread = 0;
+
+  /** @type {EventSource | undefined} */
+  #source;
+  /** @type {Listener | undefined} */
+  #listener;
+  #lastId = '';
+  #pauseMs = SHORTEST_PAUSE_MS;
+  #timer = 0;
+
+  /**
+   * @param {Listener} [listener]
+   * @returns {() => void} Stops it.
+   */
+  start(listener) {
+    const adjust = () => (document.hidden ? this.#close() : this.#open());
+    this.#listener = listener;
+    document.addEventListener('visibilitychange', adjust);
+    adjust();
+    return () => {
+      document.removeEventListener('visibilitychange', adjust);
+      this.#close();
+    };
+  }
+
+  #open() {
+    this.#close();
+    const source = new EventSource(`/events?after=${this.#lastId || 'latest'}&notifications=true`);
+    this.#source = source;
+    source.addEventListener('open', () => {
+      this.#pauseMs = SHORTEST_PAUSE_MS;
+      this.#listener?.onOpen(this.#lastId !== '');
+    });
+    source.addEventListener('message', (message) => {
+      const { photoId } = this.#read(message).payload;
+      if (photoId) this.#listener?.onPhoto(photoId);
+    });
+    source.addEventListener('notifications', (message) => {
+      this.unread = this.#read(message).unread;
+      this.changed();
+    });
+    source.addEventListener('error', () => {
+      if (source.readyState === EventSource.CLOSED) this.#openLater();
+    });
+  }
+
+  /** @param {MessageEvent<string>} message */
+  #read({ lastEventId, data }) {
+    this.#lastId = lastEventId || this.#lastId;
+    return JSON.parse(data);
+  }
+
+  /** EventSource mends a lost connection itself, but gives up on a refusal, and hides its status. */
+  #openLater() {
+    call('GET', '/notifications?limit=1').catch(() => {}); // a 401 here signs out
+    this.#timer = setTimeout(() => this.#open(), this.#pauseMs);
+    this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
+  }
+
+  #close() {
+    clearTimeout(this.#timer);
+    this.#source?.close();
+  }
+}
