@@ -16,6 +16,13 @@ static bool has_redis(const struct services *services) {
     return services->library->settings->redis_url != NULL;
 }
 
+/* That the server stopped while it waited for a receiver says nothing against the event. */
+static bool forgive_interruptions(struct db *db, struct job *job, struct err *e) {
+    if (job->row.interruptions == 0) return true;
+    job->row.interruptions = 0;
+    return inbox_save(db, &job->row, INBOX_RUNNING, job->services->library->settings->lease_ms, e);
+}
+
 static bool load_message(struct db *db, struct job *job, enum adapter adapter, struct err *e) {
     struct delivering *d = job->state;
     d->job = job;
@@ -25,7 +32,8 @@ static bool load_message(struct db *db, struct job *job, enum adapter adapter, s
         .type = event_type_names[job->row.event_type],
         .correlation_id = job->row.correlation_id,
     };
-    return events_find_envelope(db, job->row.event_id, &d->delivery.message.body, e);
+    return forgive_interruptions(db, job, e) &&
+           events_find_envelope(db, job->row.event_id, &d->delivery.message.body, e);
 }
 
 static bool load_for_redis(struct db *db, struct job *job, struct err *e) {
@@ -71,8 +79,17 @@ static void cancel(struct job *job) {
     if (d->is_under_way) publisher_cancel(job->services->library->publisher, &d->delivery);
 }
 
-static bool pause_if_gone(struct db *db, struct job *job, struct err *e) {
+/* A receiver that takes later events is alive, so its silence is a refusal of this one. */
+static bool blame_if_overtaken(struct db *db, struct job *job, struct err *e) {
+    bool was_overtaken = false;
+    if (!events_was_overtaken(db, &job->row, &was_overtaken, e)) return false;
+    if (was_overtaken) job->failure.class = FAILURE_TRANSIENT;
+    return true;
+}
+
+static bool weigh_failure(struct db *db, struct job *job, struct err *e) {
     const struct delivering *d = job->state;
+    if (d->delivery.outcome == DELIVERY_UNANSWERED) return blame_if_overtaken(db, job, e);
     return d->delivery.outcome != DELIVERY_GONE ||
            flow_set_paused(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
 }
@@ -82,7 +99,7 @@ const struct consumer webhook_consumer = {
     .load = load_for_webhook,
     .start = start,
     .cancel = cancel,
-    .record_failure = pause_if_gone,
+    .record_failure = weigh_failure,
 };
 
 const struct consumer redis_consumer = {

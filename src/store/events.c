@@ -42,3 +42,15 @@ bool events_list(struct db *db, int64_t owner_key, int64_t after, struct listed_
     }
     return query_close(&q, e);
 }
+
+bool events_was_overtaken(struct db *db, const struct inbox_row *row, bool *was_overtaken,
+                          struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM inbox later CROSS JOIN attempts ON inbox_key = later.key"
+              " WHERE later.key > ?1 AND consumer = ?2 AND owner_key = ?3 AND outcome = 'succeeded'"
+              " AND attempts.key > (SELECT coalesce(max(own.key), 0) FROM attempts own"
+              "                     WHERE own.inbox_key = ?1 AND own.outcome = 'failed')",
+              INT(row->key), TEXT(row->consumer), INT(row->owner_key)),
+        was_overtaken, e);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/db.h"
+#include "store/inbox.h"
 
 /* The JSON envelope, as text. */
 MUST_USE bool events_find_envelope(struct db *db, const char *event_id, const char **envelope,
@@ -20,3 +21,7 @@ struct listed_event {
 /* The owner's public events after that one, oldest first. */
 MUST_USE bool events_list(struct db *db, int64_t owner_key, int64_t after,
                           struct listed_event *list, size_t most, size_t *count, struct err *e);
+
+/* Has the row's consumer taken a later event of that owner since the row last spent an attempt? */
+MUST_USE bool events_was_overtaken(struct db *db, const struct inbox_row *row, bool *was_overtaken,
+                                   struct err *e);
