@@ -12,11 +12,10 @@
 
 #define URL_MAX_BYTES 2000
 
-/* A URL may hold a password or a token, so it is shown without them. */
 static json_t *webhook_json(struct request *r, const struct webhook *w) {
     return json_pack("{ss ss so ss so}", "id", w->id, "url",
-                     text_repair(r->arena, publisher_redact_url(r->arena, w->url), SIZE_MAX),
-                     "events", w->events ? json_loads(w->events, 0, NULL) : json_null(), "lane",
+                     text_repair(r->arena, webhook_shown_url(r->arena, w->url), SIZE_MAX), "events",
+                     w->events ? json_loads(w->events, 0, NULL) : json_null(), "lane",
                      arena_printf(r->arena, WEBHOOK_PREFIX "%s", w->id), "createdAt",
                      time_json(w->created_ms));
 }

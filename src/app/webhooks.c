@@ -1,8 +1,23 @@
 #include "app/webhooks.h"
 
+#include <string.h>
+
 #include "base/id.h"
 #include "publish/publisher.h"
 #include "store/audit.h"
+
+#define TOKEN_MIN_BYTES 16
+
+const char *webhook_shown_url(struct arena *a, const char *url) {
+    char *rest = publisher_redact_url(a, url);
+    const char *shown = strsep(&rest, "/");
+    for (int slashes = 1; rest; slashes++) {
+        const char *part = strsep(&rest, "/");
+        bool may_be_token = slashes > 2 && strlen(part) >= TOKEN_MIN_BYTES;
+        shown = arena_printf(a, "%s/%s", shown, may_be_token ? "***" : part);
+    }
+    return shown;
+}
 
 bool webhook_add(struct db *db, struct webhook *webhook, struct err *e) {
     struct arena *arena = db_arena(db);
@@ -16,11 +31,11 @@ bool webhook_add(struct db *db, struct webhook *webhook, struct err *e) {
     webhook->id = id_new(arena);
     webhook->secret = webhook_secret_new(arena);
     return webhooks_insert(db, webhook, e) &&
-           audit_add(db, "webhook.add", webhook->id, publisher_redact_url(arena, webhook->url), e);
+           audit_add(db, "webhook.add", webhook->id, webhook_shown_url(arena, webhook->url), e);
 }
 
 bool webhook_remove(struct db *db, const char *id, struct err *e) {
     struct webhook webhook;
     return webhooks_find(db, id, &webhook, e) && webhooks_delete(db, id, e) &&
-           audit_add(db, "webhook.remove", id, publisher_redact_url(db_arena(db), webhook.url), e);
+           audit_add(db, "webhook.remove", id, webhook_shown_url(db_arena(db), webhook.url), e);
 }
