@@ -104,16 +104,21 @@ static void send_alert(struct alerter *a) {
     publisher_send(a->library->publisher, &a->delivery);
 }
 
-/* When there is no room, one that nothing is known about gives up its place. */
+static bool is_listed(const struct troubles *troubles, const char *name) {
+    for (size_t i = 0; i < troubles->count; i++) {
+        if (text_equal(troubles->items[i].condition.name, name)) return true;
+    }
+    return false;
+}
+
+/* When there is no room, the newest that is no longer listed, a removed webhook's, gives way. */
 static struct alert_state *state_of(struct alerter *a, const char *name) {
-    struct alert_state *unused = NULL;
     for (struct alert_state *state = a->states; state < a->states + a->state_count; state++) {
         if (text_equal(state->name, name)) return state;
-        if (!state->is_raised && !state->seen_since_ms) unused = state;
     }
-    struct alert_state *state =
-        a->state_count < STATES_MAX || !unused ? &a->states[a->state_count++ % STATES_MAX] : unused;
-    a->state_count = SMALLER(a->state_count, STATES_MAX);
+    struct alert_state *state = &a->states[SMALLER(a->state_count, STATES_MAX - 1)];
+    while (a->state_count == STATES_MAX && is_listed(&a->troubles, state->name)) state--;
+    if (a->state_count < STATES_MAX) a->state_count++;
     *state = (struct alert_state){0};
     TEXT_COPY(state->name, name);
     return state;

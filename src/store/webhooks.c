@@ -40,5 +40,6 @@ bool webhooks_delete(struct db *db, const char *id, struct err *e) {
                "DELETE FROM inbox WHERE version_key IS NULL AND consumer = '" WEBHOOK_PREFIX
                "' || ?",
                TEXT(id)) &&
+           RUN(db, e, "DELETE FROM alerts WHERE name GLOB '*:" WEBHOOK_PREFIX "' || ?", TEXT(id)) &&
            RUN(db, e, "DELETE FROM pauses WHERE name = '" WEBHOOK_PREFIX "' || ?", TEXT(id));
 }
