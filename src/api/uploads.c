@@ -14,12 +14,26 @@ static struct intake_plan *plan_upload(struct request *r, const char *door, int6
     return intake_plan(r, v->storage_key, max_bytes);
 }
 
+/* A body that does not tell the file's size is stopped at the first byte past the quota. Other
+ * uploads may take the room meanwhile, so the commit checks again. */
+static bool limit_to_quota(struct request *r, struct err *e) {
+    const struct user *owner = &r->caller.user;
+    struct intake_plan *plan = &r->intake->plan;
+    if (!quota_check(r->db, owner->key, intake_expected_bytes(r), e)) return false;
+
+    struct err refusal;
+    if (!quota_check(r->db, owner->key, plan->max_bytes, &refusal) && refusal.code == ERR_QUOTA) {
+        plan->max_bytes = owner->quota_bytes - owner->used_bytes;
+        plan->too_large = refusal;
+    }
+    return true;
+}
+
 static bool admit(struct request *r, const char *filename, struct err *e) {
     struct version *v = &((struct commit *)r->state)->upload;
-    int64_t size_bytes = intake_expected_bytes(r);
-    bool is_too_large = size_bytes > r->intake->plan.max_bytes; /* which is the better answer */
+    bool is_too_large = intake_expected_bytes(r) > r->intake->plan.max_bytes; /* a better answer */
     return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
-           (r->is_repeat || is_too_large || quota_check(r->db, r->caller.user.key, size_bytes, e));
+           (r->is_repeat || is_too_large || limit_to_quota(r, e));
 }
 
 bool upload_admit_post(struct request *r, struct err *e) {
