@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import sharp from 'sharp';
 import { answerOf, expect } from '../support/client.js';
 import { corpus } from '../support/fixtures.js';
+import { reportFairness } from './fairness.js';
 import { familyCpuMs, residentMib } from './processes.js';
 
 const ROUNDS = 5;
@@ -116,7 +117,7 @@ console.log(
   `sharp ${sharp.versions.sharp} with libvips ${sharp.versions.vips}`,
 );
 
-const app = new Appliance();
+const app = new Appliance(null, { rate_limit: 0 });
 try {
   const members = [];
   for (let i = 0; i <= ROUNDS; i++) members.push(await app.addUser(`member${i}`));
@@ -129,6 +130,7 @@ try {
 
   await compareWithSharp(app, members, photos);
   await reportMemory(app, first);
+  await reportFairness(app);
 } finally {
   await app.close();
 }

@@ -1,0 +1,80 @@
+// No owner and no kind of work holds up another, and workers come and go with the work.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { isTestBuild, needsFailpoints, startWithMember } from '../support/appliance.js';
+import { expect } from '../support/client.js';
+import { times } from '../support/doors.js';
+import { uniqueJpeg } from '../support/fixtures.js';
+import { until } from '../support/wait.js';
+import { workersOf } from '../support/workers.js';
+
+const BACKLOG = isTestBuild ? 120 : 2000;
+const SENDERS = 20;
+
+const laneOf = async (app, name) =>
+  (await app.admin('status')).lanes.find((lane) => lane.name === name);
+
+test(`a photo overtakes another owner's ${BACKLOG}`, async (t) => {
+  const { app, ann } = await startWithMember(t, { workers: 1, rate_limit: 0, log_level: 'warn' });
+  const bob = await app.addUser('bob');
+  await app.admin('pause', 'scan');
+  await times(SENDERS, async () => {
+    for (let i = 0; i < BACKLOG / SENDERS; i++) expect(202, await ann.upload(uniqueJpeg()));
+  });
+  await app.admin('pause', 'render');
+  await app.admin('resume', 'scan');
+  await until(
+    'both lanes have a backlog',
+    () => app.count("versions WHERE status = 'scanned'") > 9,
+  );
+  await app.admin('resume', 'render');
+
+  const { id, status } = await bob.add(uniqueJpeg());
+  assert.equal(status, 'ready');
+  const own = (type) =>
+    `(SELECT sequence FROM outbox WHERE type = '${type}' AND payload ->> 'photoId' = '${id}')`;
+  const ahead = (queued, done) =>
+    app.count(`outbox WHERE type = '${done}' AND sequence > ${own(queued)}
+               AND sequence < ${own(done)}`);
+  // The job that was running, and one that may have been claimed in the same moment.
+  assert.ok(ahead('PhotoCommitted', 'PhotoScanned') <= 2);
+  assert.ok(ahead('PhotoScanned', 'PhotoReady') <= 2);
+  const readyBefore = app.count(
+    `outbox WHERE type = 'PhotoReady' AND sequence < ${own('PhotoReady')}`,
+  );
+  assert.ok(readyBefore < BACKLOG);
+});
+
+test('a large file waits in a lane of its own', async (t) => {
+  const { app, ann } = await startWithMember(t, { workers: 1 });
+  await app.admin('pause', 'scan-large');
+  expect(202, await ann.request('PUT', '/photos/upload/large', Buffer.alloc(65 * 2 ** 20)));
+  assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
+  assert.equal((await laneOf(app, 'scan-large')).waiting, 1);
+  await until('no worker is left', () => workersOf(app).length === 0);
+});
+
+test('workers grow to `workers`, and stuck renders delay no scan', needsFailpoints, async (t) => {
+  const { app, ann } = await startWithMember(t, { workers: 2 });
+  const send = async (trailer) => expect(202, await ann.upload(uniqueJpeg(trailer)));
+  const settle = (scanned, workers) =>
+    until(
+      `${scanned} are scanned and ${workers} workers are left`,
+      () =>
+        app.count("versions WHERE status = 'scanned'") === scanned &&
+        workersOf(app).length === workers,
+    );
+  await send('FAULT:render:hang');
+  await settle(1, 1);
+  await times(5, () => send('FAULT:render:hang'));
+  await settle(6, 2);
+  await send();
+  await settle(7, 2);
+  await times(4, () => send('FAULT:scan:hang'));
+  await settle(7, 4);
+
+  const [scan, render] = [await laneOf(app, 'scan'), await laneOf(app, 'render')];
+  assert.deepEqual([scan.running, scan.waiting, render.running, render.waiting], [2, 2, 2, 5]);
+  assert.equal(workersOf(app).length, 4);
+  await app.kill();
+});
