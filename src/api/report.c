@@ -15,7 +15,7 @@ static void count(struct request *r, int64_t took_ms) {
     meter_add(meter, "http_requests_total",
               arena_printf(r->arena, "%s,status=\"%d\"", labels, x->status), 1);
     meter_add(meter, "served_bytes_total", kind_of_bytes(r->route), (double)x->sent_bytes);
-    if (r->wait_ms == 0)
+    if (r->wait_ms == 0 && !r->reply.is_stream)
         meter_observe(meter, "http_request_duration_seconds", labels, (double)took_ms / SECOND_MS);
     if (x->status == 409) meter_add(meter, "write_conflicts_total", "kind=\"request\"", 1);
 }
