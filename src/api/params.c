@@ -85,20 +85,23 @@ bool body_switch(struct request *r, const char *name, bool *on, struct err *e) {
            fail(e, ERR_INVALID, "\"%s\" must be true or false, without quotes.", name);
 }
 
+/* After the repair, which can triple a text. */
+static bool check_length(const char *name, size_t max_bytes, const char *text, struct err *e) {
+    return strlen(text) <= max_bytes ||
+           fail(e, ERR_INVALID, "The %s may have at most %zu bytes.", name, max_bytes);
+}
+
 bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
                 struct err *e) {
     if (!*text) return true;
-    if (strlen(*text) > max_bytes) {
-        return fail(e, ERR_INVALID, "The %s may have at most %zu bytes.", name, max_bytes);
-    }
     *text = text_repair(r->arena, *text, SIZE_MAX);
-    return true;
+    return check_length(name, max_bytes, *text, e);
 }
 
 bool clean_lines(struct request *r, const char *name, size_t max_bytes, const char **text,
                  struct err *e) {
     const char *rest = *text;
-    if (!clean_line(r, name, max_bytes, text, e)) return false;
+    if (!check_length(name, max_bytes, rest, e)) return false;
     struct buffer clean = {0};
     while (*rest) {
         size_t length = strcspn(rest, "\t\r\n");
@@ -110,7 +113,7 @@ bool clean_lines(struct request *r, const char *name, size_t max_bytes, const ch
     }
     *text = arena_copy(r->arena, clean.bytes, clean.size);
     buffer_release(&clean);
-    return true;
+    return check_length(name, max_bytes, *text, e);
 }
 
 bool choose(struct request *r, const char *name, const char *text, const char *const *names,

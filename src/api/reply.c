@@ -1,7 +1,5 @@
 #include "api/reply.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "api/problem.h"
@@ -44,7 +42,7 @@ bool reply_page(struct request *r, const struct page *page) {
 }
 
 bool reply_text(struct request *r, const char *content_type, const char *text) {
-    r->reply.text = text;
+    if (text) buffer_add_text(&r->reply.body, text);
     reply_header(r, "Content-Type", content_type);
     return reply_empty(r, 200);
 }
@@ -75,6 +73,7 @@ void reply_extend(struct request *r, json_t *fields) {
 }
 
 void reply_release(struct reply *reply) {
+    buffer_release(&reply->body);
     json_decref(reply->json);
     if (reply->entity.etag && !reply->entity.bytes) close(reply->entity.fd);
     *reply = (struct reply){0};
@@ -99,14 +98,21 @@ static void add_headers(struct request *r) {
     http_add_header(r->http, "X-Correlation-Id", r->cause.correlation_id);
 }
 
-static void send_json(struct request *r) {
-    char *json = r->reply.json ? json_dumps(r->reply.json, JSON_COMPACT) : NULL;
-    const char *body = json            ? arena_printf(r->arena, "%s\n", json)
-                       : r->reply.text ? r->reply.text
-                                       : "";
-    free(json);
+static int add_to_body(const char *bytes, size_t size, void *body) {
+    buffer_add(body, bytes, size);
+    return 0;
+}
+
+static void send_text(struct request *r) {
+    struct reply *reply = &r->reply;
+    if (reply->json) {
+        json_dump_callback(reply->json, add_to_body, &reply->body, JSON_COMPACT);
+        buffer_add_text(&reply->body, "\n");
+        json_decref(reply->json); /* a slow reader should not keep both */
+        reply->json = NULL;
+    }
     add_headers(r);
-    http_answer(r->http, r->reply.status, body, strlen(body));
+    http_answer(r->http, reply->status, reply->body.bytes, reply->body.size);
 }
 
 void reply_send(struct request *r, const struct err *problem) {
@@ -123,7 +129,7 @@ void reply_send(struct request *r, const struct err *problem) {
         reply_release(&r->reply);
         problem_note(r, problem);
     }
-    send_json(r);
+    send_text(r);
 }
 
 void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *)) {

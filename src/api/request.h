@@ -80,8 +80,8 @@ struct client {
 struct reply {
     int status; /* 0 until a step replies */
     json_t *json;
-    const char *text; /* in place of JSON */
-    bool is_stream;   /* the read step runs again for each piece, and adds it to r->stream */
+    struct buffer body; /* text in place of JSON; and the JSON, once it is sent */
+    bool is_stream;     /* the read step runs again for each piece, and adds it to r->stream */
     struct http_entity entity; /* if it has an etag; the request closes its descriptor */
     struct http_field headers[12];
     size_t header_count;

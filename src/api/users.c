@@ -41,6 +41,13 @@ bool user_create(struct request *r, struct err *e) {
            reply_user(r, 201, &user, e);
 }
 
+/* So there is always an admin left who can undo it. */
+static bool check_not_oneself(const struct request *r, const struct user *user, struct err *e) {
+    return user->key != r->caller.user.key ||
+           fail(e, ERR_CONFLICT,
+                "You cannot lock yourself out. Ask another admin, or use the command line.");
+}
+
 bool user_update(struct request *r, struct err *e) {
     const struct new_password *password = r->state;
     struct user before;
@@ -55,13 +62,15 @@ bool user_update(struct request *r, struct err *e) {
     return body_switch(r, "admin", &user.is_admin, e) &&
            body_switch(r, "disabled", &user.is_disabled, e) &&
            body_count(r, "quotaBytes", &user.quota_bytes, e) &&
+           ((user.is_admin && !user.is_disabled) || check_not_oneself(r, &user, e)) &&
            account_change(r->db, &before, &user, e) && reply_user(r, 200, &user, e);
 }
 
 bool user_delete(struct request *r, struct err *e) {
     struct user user;
     bool with_photos = false;
-    if (!users_find_named(r->db, r->params[0], &user, e)) return false;
+    if (!users_find_named(r->db, r->params[0], &user, e) || !check_not_oneself(r, &user, e))
+        return false;
     r->api->is_set_up = true; /* removing the last account must not revive a printed link */
     return query_switch(r, "deletePhotos", &with_photos, e) &&
            account_remove(r->db, &user, with_photos, e) && reply_empty(r, 204);

@@ -48,7 +48,8 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
                   versions_insert(db, v, e) && history_add(db, v->key, "transferred", note, e);
         if (!ok) return false;
     }
-    return transition(db, v, MOVE_COMMIT, REASON_NONE, v->sha256, e) && queue_resume(db, v, e);
+    const char *hash = arena_printf(db_arena(db), "SHA-256 %s", v->sha256);
+    return transition(db, v, MOVE_COMMIT, REASON_NONE, hash, e) && queue_resume(db, v, e);
 }
 
 /* The twin takes over the new file and goes through the scan with it, like any upload. */
@@ -80,7 +81,8 @@ static bool merge_into(struct db *db, struct commit *c, struct version *twin, st
 
     if (!tally(db, "uploads_duplicate_total", "", e)) return false;
     upload->duplicate_of = twin->photo.id;
-    return upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, twin->photo.id, e)
+    const char *note = arena_printf(db_arena(db), "of photo %s", twin->photo.id);
+    return upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e)
                        : tombstones_insert(db, upload->storage_key, upload->sha256, e);
 }
 

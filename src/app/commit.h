@@ -30,5 +30,5 @@ MUST_USE bool commit_check(struct blobs *blobs, struct commit *c, struct err *e)
 /* Afterwards the database answers for the file: by a row, or by a tombstone. */
 MUST_USE bool commit_write(struct db *db, struct commit *c, struct err *e);
 
-/* ERR_FULL if that many more bytes would take the owner past their quota. */
+/* ERR_QUOTA if that many more bytes would take the owner past their quota. */
 MUST_USE bool quota_check(struct db *db, int64_t owner_key, int64_t size_bytes, struct err *e);

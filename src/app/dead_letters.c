@@ -87,13 +87,18 @@ bool dead_letter_replay(struct db *db, const char *id, const char *reason, struc
     struct version v = {0};
     return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
            (!row.version_key || versions_find(db, row.version_key, &v, e)) &&
-           (v.status == STATUS_FAILED ? version_retry(db, &v, e) : reopen(db, &row, e)) &&
+           (v.status == STATUS_FAILED && consumer_of(row.consumer) != CONSUMER_SIGNAL
+                ? version_retry(db, &v, e)
+                : reopen(db, &row, e)) &&
            audit_add(db, "dlq.replay", id, reason, e);
 }
 
+/* A photo's job stays dead, for "Try again". Any other is done, so that its event can be pruned. */
 bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
     int64_t inbox_key = 0;
-    return dead_letters_find_open(db, id, &inbox_key, e) &&
+    struct inbox_row row;
+    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
            dead_letters_close(db, inbox_key, "discarded", e) &&
+           (row.version_key || inbox_save(db, &row, INBOX_DONE, 0, e)) &&
            audit_add(db, "dlq.discard", id, reason, e);
 }

@@ -11,6 +11,8 @@
 #include "store/tallies.h"
 #include "store/versions.h"
 
+#define VERSIONS_MAX 1000
+
 struct version upload_new(struct arena *a, const struct user *owner, const char *door,
                           const struct cause *cause) {
     const char *id = id_new(a);
@@ -37,6 +39,13 @@ bool upload_place(struct db *db, struct version *v, const char *replaces, struct
         return fail(e, ERR_CONFLICT, "That photo is %s, so it has no original to replace.",
                     status_names[status]);
     }
+    struct version last;
+    if (versions_find_numbered(db, view.current.photo.key, VERSIONS_MAX, &last, e)) {
+        return fail(e, ERR_CONFLICT,
+                    "That photo has had %d versions, which is the limit. Upload a new photo.",
+                    VERSIONS_MAX);
+    }
+    if (e->code != ERR_NOT_FOUND) return false;
     v->photo = view.current.photo;
     v->number = v->photo.current_number + 1; /* at least; it is settled when `v` is stored */
     return !v->photo.deleted_ms ||

@@ -7,6 +7,7 @@
 #include "app/queue.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
+#include "store/files.h"
 #include "store/tallies.h"
 #include "store/tombstones.h"
 #include "store/versions.h"
@@ -119,13 +120,23 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
     pool_submit(job->services->library->disk, &job->task);
 }
 
+/* A scan vouches for one hash, so no worker is given other bytes. */
 bool job_open_bytes(struct job *job, struct err *e) {
-    return blob_open(job->services->library->blobs, blob_of_version(&job->version), &job->fd, e);
+    struct blobs *blobs = job->services->library->blobs;
+    struct blob blob = blob_of_version(&job->version);
+    struct hash hash;
+    return blob_hash(blobs, blob, &hash, e) &&
+           (text_equal(hash.hex, blob.sha256) ||
+            fail(e, ERR_NOT_FOUND, "the stored file is damaged")) &&
+           blob_open(blobs, blob, &job->fd, e);
 }
 
+/* It saves the janitor a commit. An output that the result did not take up is left to it. */
 static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
     for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
-        if (!tombstones_delete(db, job->outputs[i], false, e)) return false;
+        bool is_referenced = false;
+        if (!files_is_referenced(db, job->outputs[i], &is_referenced, e)) return false;
+        if (is_referenced && !tombstones_delete(db, job->outputs[i], false, e)) return false;
     }
     return true;
 }
@@ -156,8 +167,9 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
         return queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
     }
     if (job->failure.class != FAILURE_NONE) return settle_failure(db, job, &row, e);
-    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) && keep_outputs(db, job, e) &&
-           (!job->consumer->record || job->consumer->record(db, job, e));
+    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) &&
+           (!job->consumer->record || job->consumer->record(db, job, e)) &&
+           keep_outputs(db, job, e);
 }
 
 /* A step that fails may have changed job->version halfway, so each try starts from a copy. */

@@ -32,16 +32,6 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     return true;
 }
 
-/* Straight after its scan the original is known to be whole. Later, it must be the same bytes. */
-static bool open_original(struct job *job, struct err *e) {
-    bool is_fresh = job->row.attempt_number == 1 && job->version.revision == 0;
-    struct blobs *blobs = job->services->library->blobs;
-    if (!is_fresh && blob_examine(blobs, blob_of_version(&job->version), 0) == BLOB_DAMAGED) {
-        return fail(e, ERR_NOT_FOUND, "the stored file is damaged");
-    }
-    return job_open_bytes(job, e);
-}
-
 static bool store_thumbnails(struct job *job, struct err *e) {
     struct rendering *rendering = job->state;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
@@ -87,7 +77,7 @@ static void hand_over(struct job *job) {
 }
 
 static void start(struct job *job) {
-    job_on_disk(job, open_original, hand_over);
+    job_on_disk(job, job_open_bytes, hand_over);
 }
 
 static void cancel(struct job *job) {

@@ -5,17 +5,13 @@
 const char *const outcome_names[] = {"succeeded", "failed", "interrupted", "superseded"};
 
 bool attempts_start(struct db *db, struct inbox_row *row, struct err *e) {
-    struct query q =
+    return query_int(
         QUERY(db,
               "INSERT INTO attempts (inbox_key, number, started_ms) VALUES (?1,"
               " (SELECT coalesce(max(number), 0) + 1 FROM attempts WHERE inbox_key = ?1),"
-              " ?2) RETURNING key, number",
-              INT(row->key), NOW(db));
-    if (query_next(&q)) {
-        row->attempt_key = col_int(&q);
-        row->attempt_number = col_int(&q);
-    }
-    return query_close(&q, e);
+              " ?2) RETURNING key",
+              INT(row->key), NOW(db)),
+        &row->attempt_key, e);
 }
 
 bool attempts_end(struct db *db, const struct inbox_row *row, enum outcome outcome,

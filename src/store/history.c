@@ -13,15 +13,16 @@ bool history_add(struct db *db, int64_t version_key, const char *what, const cha
 }
 
 bool history_describe(struct db *db, int64_t photo_key, json_t **lines, struct err *e) {
-    struct page page = {.limit = INT64_MAX};
-    bool ok = query_page(QUERY(db,
-                               "SELECT h.key, json_object('at', rfc3339(at_ms), 'version', number,"
-                               " 'what', what, 'detail', h.detail, 'actor', actor,"
-                               " 'correlationId', h.correlation_id)"
-                               " FROM versions v CROSS JOIN history h ON version_key = v.key"
-                               " WHERE photo_key = ? ORDER BY h.key",
-                               INT(photo_key)),
-                         &page, e);
+    struct page page = {.limit = HISTORY_LINES_SHOWN};
+    bool ok =
+        query_page(QUERY(db,
+                         "SELECT * FROM (SELECT h.key, json_object('at', rfc3339(at_ms),"
+                         " 'version', number, 'what', what, 'detail', h.detail, 'actor', actor,"
+                         " 'correlationId', h.correlation_id)"
+                         " FROM versions v CROSS JOIN history h ON version_key = v.key"
+                         " WHERE photo_key = ? ORDER BY h.key DESC LIMIT ?) ORDER BY 1",
+                         INT(photo_key), INT(page.limit)),
+                   &page, e);
     *lines = page.items;
     return ok;
 }

@@ -19,7 +19,6 @@ struct inbox_row {
     const char *correlation_id;
     const char *causation_id; /* the event's own */
     int64_t attempt_key;      /* of the attempt that holds the lease, or 0 */
-    int64_t attempt_number;   /* of the attempt just started, counting those before any replay */
     int64_t due_steady_ms;    /* the end of its delay or lease, or 0 */
     int64_t attempts;
     int64_t interruptions;

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "store/connection.h"
 
+#define PAGE_MAX_BYTES (2 * MIB) /* a page of long texts ends early */
+
 static int prepare(struct db *db, const char *sql, sqlite3_stmt **statement) {
     size_t slot = (uintptr_t)sql / 8 % STATEMENT_SLOTS;
     for (size_t tried = 0; db->cache[slot].sql && db->cache[slot].sql != sql; tried++) {
@@ -116,11 +118,16 @@ bool query_json(struct query q, const char *if_missing, json_t **value, struct e
 
 bool query_page(struct query q, struct page *page, struct err *e) {
     page->items = json_array();
+    page->next = 0;
     int64_t last_key = 0;
-    while (query_next(&q) && q.rows <= page->limit) {
+    for (int64_t bytes = 0; query_next(&q);) {
+        if (q.rows > page->limit || bytes > PAGE_MAX_BYTES) {
+            page->next = last_key;
+            break;
+        }
         last_key = col_int(&q);
+        bytes += sqlite3_column_bytes(q.statement, q.column);
         json_array_append_new(page->items, col_json(&q));
     }
-    page->next = q.rows > page->limit ? last_key : 0;
     return keep_json_if(query_close(&q, e), &page->items);
 }

@@ -178,6 +178,15 @@ describe('access', () => {
     assert.deepEqual(await statuses('/photos'), [200, 401]);
   });
 
+  test('an admin cannot lock themselves out', async () => {
+    const boss = callers.admin;
+    for (const change of [{ admin: false }, { disabled: true }]) {
+      expectProblem(409, /yourself/, await boss.request('PATCH', '/admin/users/boss', change));
+    }
+    expectProblem(409, /yourself/, await boss.delete('/admin/users/boss'));
+    expect(200, await boss.request('PATCH', '/admin/users/boss', { quotaBytes: null }));
+  });
+
   test('a token that is revoked in mid-upload commits nothing', async () => {
     const { id, token } = await app.admin('token', 'create', 'ann');
     await until('quarantine is empty', () => app.files('quarantine').length === 0);
