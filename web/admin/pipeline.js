@@ -26,11 +26,11 @@ const LANE_WORK = {
   redis: 'Events for Redis',
 };
 
-/** @type {(label: string, value: number | string, note?: unknown) => unknown} */
+/** @type {(label: string, value: number | string | null, note?: unknown) => unknown} */
 const figure = (label, value, note) => html`
   <div class=${value ? '' : 'idle'}>
     <dt>${label}</dt>
-    <dd>${value.toLocaleString()}</dd>
+    <dd>${value?.toLocaleString() ?? '–'}</dd>
     ${note && html`<dd class="figure-note">${note}</dd>`}
   </div>
 `;
@@ -111,7 +111,7 @@ export function Pipeline({ status, refresh }) {
       </div>
       <dl class="figures">
         ${figure('Waiting', waiting)}${figure('Running', running)}${figure('Retrying', delayed)}
-        ${oldestAt ? figure('Oldest', formatAge(oldestAt)) : figure('Oldest', '')}
+        ${figure('Oldest', oldestAt && formatAge(oldestAt))}
       </dl>
       <${PauseButton} name=${name} isPaused=${paused} refresh=${refresh} />
     </li>

@@ -32,6 +32,9 @@ export const refusals = new EventTarget();
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** A plain-HTTP origin has no crypto.randomUUID. */
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 /** @param {string} text */
 function parseOrNull(text) {
   try {

@@ -4,7 +4,7 @@
 import { sendInChunks, sendWhole } from './attempts.js';
 import { Bookmark, readSample } from './bookmark.js';
 import { chunkSize, noteSuccess, shrinkBelow, stayBelow } from './chunk-size.js';
-import { NO_ANSWER, Problem } from './client.js';
+import { NO_ANSWER, Problem, randomKey } from './client.js';
 
 /** @import { Receipt } from './types.js' */
 
@@ -25,9 +25,6 @@ const LONGEST_PAUSE_MS = 10_000;
 const BUSY = new Set([409, 429, 503]);
 const CUT_OFF = new Set([NO_ANSWER, 408, 502, 504, 520, 521, 522, 523, 524]);
 const GONE = new Set([404, 410]);
-
-/** A plain-HTTP origin has no crypto.randomUUID. */
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 const isReachable = () =>
   fetch('/healthz', { cache: 'no-store' }).then(

@@ -1,4 +1,4 @@
-import { call } from '../api/client.js';
+import { call, randomKey } from '../api/client.js';
 import { html } from '../lib/html.js';
 import { useRef, useState } from '../vendor/hooks.js';
 import { Dialog, Field, Form } from './dialog.js';
@@ -10,9 +10,6 @@ import { Rows, useListing } from './rows.js';
 
 /** @param {HTMLElement | null} element */
 const focus = (element) => element?.focus();
-
-/** Not randomUUID, which a page on plain HTTP lacks. */
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 /** @param {{ revision: unknown }} props */
 function OwnIssues({ revision }) {
@@ -38,7 +35,7 @@ export function ReportDialog({ photo, isAdmin, onClose }) {
    */
   async function send(fields) {
     const text = JSON.stringify(fields);
-    if (text !== attempt.current.text) attempt.current = { text, key: newKey() };
+    if (text !== attempt.current.text) attempt.current = { text, key: randomKey() };
     const headers = { 'Idempotency-Key': attempt.current.key };
     await call('POST', '/issues', { ...fields, photoId: photo?.id }, headers);
     setSent(true);
