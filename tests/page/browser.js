@@ -15,6 +15,9 @@ export const PHONE = {
   hasTouch: true,
 };
 
+/** A server that restarts takes the event stream with it. */
+const STREAM_LOST = /net::ERR_.* at \S+\/events\?/;
+
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'));
 
 /** The headless shell is the same engine without the window's own interface, at half the cost. */
@@ -90,7 +93,7 @@ function shareServer(t) {
 export class Visit {
   #tab;
   #errors = [];
-  #expectedErrors = [];
+  #expectedErrors = [STREAM_LOST];
 
   /** `server` is an appliance, or with `app` a proxy in front of it. */
   static async open(t, server, { app = server, ...options } = {}) {
@@ -170,6 +173,21 @@ export class Visit {
     await this.page.context().addCookies([{ name, value, url: this.origin, sameSite: 'Lax' }]);
     await this.goto();
     await this.button('Upload').waitFor();
+  }
+
+  /** A headless tab is never hidden, so this tells the page what the browser would. */
+  setHidden(value) {
+    return this.page.evaluate((hidden) => {
+      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  }
+
+  /** Fills the open dialog's fields by {label: text}, and presses one of its buttons. */
+  async answer(action, fields = {}) {
+    const dialog = this.page.getByRole('dialog');
+    for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label).fill(text);
+    await dialog.getByRole('button', { name: action, exact: true }).click();
   }
 
   /** Writes {name: bytes} to disk and gives the paths. */

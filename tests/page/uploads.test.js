@@ -12,8 +12,6 @@ const SERVER_AWAY = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE/;
 const SCANS_WAIT = { require_official_signatures: true };
 
 const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
-const pollsOf = (visit) =>
-  visit.requests.flatMap((it) => new URL(it.url()).searchParams.get('ids') ?? []);
 
 async function limitUploads({ devtools }, uploadThroughput) {
   const conditions = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput };
@@ -46,22 +44,24 @@ test('a tile shows a preview and progress, then scanning, then the thumbnail', a
   assert.deepEqual(await visit.tiles.boundingBox(), place);
 });
 
-test('one poll covers every unfinished tile, and stops when none is left', async (t) => {
+test('nothing polls while tiles are unfinished, and events finish them', async (t) => {
   const { visit, page } = await startSignedIn(t, {
     settings: SCANS_WAIT,
     prepare: (ann) => ann.upload(uniqueJpeg(), 'from-curl.jpg'),
   });
   await visit.installClock();
   await visit.pick(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.jpg`, uniqueJpeg()])));
-  await until('a poll names all six', () => pollsOf(visit).at(-1)?.split(',').length === 6);
+  await until('six are scanning', async () => (await page.getByText('Scanning').count()) === 6);
+  await until('a minute passes without a request', async () => {
+    const before = visit.requests.length;
+    await page.clock.runFor(60_000);
+    await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
+    return visit.requests.length === before + 1;
+  });
 
   await letScansRun(visit);
   await visit.sees('5 added');
   await visit.thumbnail('from-curl.jpg');
-  const polls = pollsOf(visit).length;
-  await page.clock.runFor(60_000);
-  await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
-  assert.equal(pollsOf(visit).length, polls);
   assert.ok(!visit.requests.some((request) => /\/photos\/[^/]+$/.test(request.url())));
   assert.ok(
     !visit.requests.some((request) => /\/tus/.test(request.url())),
@@ -180,6 +180,7 @@ test('a 413 in mid-upload reaches the page as an answer', async (t) => {
 test('a 401 in mid-upload reaches the page as an answer, and signs out', async (t) => {
   const { app, visit, page } = await startSignedIn(t);
   await visit.sees('No photos yet');
+  await page.route(/\/events|\/photos\?/, () => {}); // or one of these might meet the 401 first
   const [{ name, value }] = await page.context().cookies();
   expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
 

@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { expect } from '../support/client.js';
+import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { Receiver } from '../support/receivers.js';
+import { PHONE, startSignedIn } from './browser.js';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+async function openAdmin(t, section, options) {
+  const started = await startSignedIn(t, { admin: true, device: PHONE, ...options });
+  const { visit, page } = started;
+  await visit.goto(`/admin#${section}`);
+  return {
+    ...started,
+    row: (hasText) => page.getByRole('listitem').filter({ hasText }),
+    follow: (name) => page.getByRole('link', { name }).first().click(),
+    async assertTidy() {
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      await visit.assertAccessible();
+    },
+  };
+}
+
+test('a member is turned away politely, and loads none of the admin page', async (t) => {
+  const { visit } = await startSignedIn(t, { device: PHONE });
+  await visit.goto('/admin');
+  await visit.sees('This page is for admins');
+  assert.ok(!visit.requests.some((request) => /\/admin[/.]/.test(request.url())));
+});
+
+test('the pipeline shows work piling up behind a paused lane, and draining', async (t) => {
+  const { ann, visit, page, assertTidy } = await openAdmin(t, 'pipeline', { settings: {} });
+  const stage = (hasText) => page.locator('.stages > div').filter({ hasText });
+  await visit.button('Pause render').press('Enter');
+  await visit.button('Resume render').waitFor();
+  expect(202, await ann.upload(uniqueJpeg()));
+  await visit.sees(/^oldest \d+ /, stage('Rendering'));
+  await assertTidy();
+  await visit.button('Resume render').click();
+  await visit.sees(/^1$/, stage('Ready'));
+
+  await visit.button('Pause uploads').click();
+  await visit.sees('Uploads are paused');
+  assert.equal((await ann.upload(uniqueJpeg())).status, 503);
+});
+
+test('dead letters are replayed and discarded with reasons that the audit trail keeps', async (t) => {
+  const { app, visit, page, row, follow, assertTidy } = await openAdmin(t, 'dead-letters', {
+    settings: {},
+    prepare: (ann) => Promise.all([1, 2].map(() => ann.add(truncatedJpeg()))),
+  });
+  await follow('Permanent 2');
+  await follow('Photo history');
+  await row('Accepted').waitFor();
+  await visit.sees('sleetgarden dlq replay');
+  await assertTidy();
+  await page.goBack();
+
+  await visit.button('Discard').first().click();
+  await visit.answer('Discard');
+  assert.equal(await page.locator('dialog input:invalid').count(), 1);
+  await visit.answer('Discard', { Reason: MARKUP });
+  await visit.sees('Discarded 1.');
+  assert.equal(app.count("dead_letters WHERE state = 'open'"), 1);
+  await assertTidy();
+  await visit.button('Replay all').click();
+  await visit.answer('Replay all', { Reason: 'one more try' });
+  await visit.sees('Replayed 1.');
+
+  await follow('Audit trail');
+  await visit.sees(MARKUP, row('dlq.discard'));
+  await visit.sees('one more try', row('dlq.replay'));
+});
+
+test('the audit trail comes a page at a time', async (t) => {
+  const { app, ann, visit, row, follow } = await openAdmin(t, 'issues');
+  const admin = await app.signIn(ann.name);
+  for (let n = 0; n < 26; n++) {
+    expect(200, await admin.post('/admin/resume', { name: 'all', reason: `step ${n}.` }));
+  }
+  await follow('Audit trail');
+  await row('step 25.').waitFor();
+  assert.equal(await row('step 0.').count(), 0);
+  await visit.button('Show more').click();
+  await visit.sees(ann.name, row('step 0.'));
+});
+
+test('the bell leads to an issue, and the issue to its photo’s history', async (t) => {
+  const { app, visit, page, row, follow } = await openAdmin(t, 'history');
+  visit.expectErrors(/status of 404/);
+  await page.getByLabel('Photo or upload id').fill('unknown');
+  await visit.button('Show history').click();
+  await visit.sees('no photo or upload with that id');
+
+  const bob = await app.addUser('bob');
+  const photoId = (await bob.add(uniqueJpeg())).id;
+  expect(201, await bob.post('/issues', { title: MARKUP, description: 'Too dark', photoId }));
+  await page.getByLabel('Notifications, 1 unread').click();
+  await follow(`bob reported a problem: ${MARKUP}`);
+  await visit.button('Close issue').click();
+  await visit.sees('Closed', row('Too dark'));
+  await follow('All issues');
+  await visit.sees('What people have reported');
+  await follow('Photo history');
+  await visit.sees('A photo of bob’s');
+});
+
+test('an account is added, given a password and a quota, promoted and disabled', async (t) => {
+  const { app, visit, page, row, assertTidy } = await openAdmin(t, 'accounts');
+  await visit.button('Add account').click();
+  await visit.answer('Add account', { Username: 'cat@home', Password: 'first password' });
+  const cat = row('cat@home');
+  await cat.getByRole('button', { name: 'Set password' }).click();
+  await visit.answer('Set password', { 'New password': 'second password' });
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await app.signIn('cat@home', 'second password');
+
+  await cat.getByRole('button', { name: 'Edit' }).click();
+  await cat.getByLabel('Admin').check();
+  await cat.getByLabel('Disabled').check();
+  await visit.answer('Save', { 'Quota in GB': '1.5' });
+  await visit.sees('of 1.5 GB', cat);
+  assert.deepEqual(await cat.locator('.tag').allInnerTexts(), ['Admin', 'Disabled']);
+  await assertTidy();
+});
+
+test('a webhook shows its secret once, and is tested and removed; an alert test says why it failed', async (t) => {
+  const receiver = await Receiver.open(t);
+  const { visit, page, row, assertTidy } = await openAdmin(t, 'webhooks');
+  await visit.button('Add webhook').click();
+  await visit.answer('Add webhook', { URL: receiver.url, 'Event types': 'PhotoReady' });
+  await visit.sees(/^whsec_/);
+  const webhook = row('PhotoReady');
+  await webhook.getByRole('button', { name: 'Send a test' }).click();
+  await visit.sees('The test was delivered', webhook);
+  assert.equal(receiver.requests[0].json.eventType, 'WebhookTest');
+
+  visit.expectErrors(/status of 409/);
+  await page.getByRole('region', { name: 'Alerts' }).getByRole('button').click();
+  await visit.sees('No alert_url is set');
+  await assertTidy();
+
+  await page.reload();
+  await webhook.getByRole('button', { name: 'Remove' }).click();
+  assert.equal(await page.getByText(/^whsec_/).count(), 0);
+  await visit.answer('Remove');
+  await visit.sees('No webhooks');
+});

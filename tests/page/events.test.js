@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Client, expect } from '../support/client.js';
+import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { until } from '../support/wait.js';
+import { PHONE, startSignedIn } from './browser.js';
+
+const STREAM = /\/events\?/;
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+test('photos come and go without a reload; a hidden tab lets go, then catches up', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t);
+  const first = await ann.add(uniqueJpeg(), 'first.jpg');
+  await visit.thumbnail('first.jpg');
+  await ann.add(eicar(), 'bad.jpg');
+  await page.getByLabel('Notifications, 1 unread').waitFor();
+
+  const closed = page.waitForEvent('requestfailed', (request) => STREAM.test(request.url()));
+  await visit.setHidden(true);
+  await closed;
+  await ann.add(uniqueJpeg(), 'second.jpg');
+  expect(204, await ann.delete(`/photos/${first.id}`));
+  assert.equal(await visit.button('second.jpg').count(), 0);
+
+  const resumed = page.waitForRequest(STREAM);
+  await visit.setHidden(false);
+  assert.match((await resumed).url(), /after=\d+&/);
+  await visit.thumbnail('second.jpg');
+  await visit.button('first.jpg').waitFor({ state: 'detached' });
+});
+
+test('an upload whose answer comes after its last event still finishes, on one tile', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t);
+  const bytes = uniqueJpeg();
+  const held = new Promise((resolve) => page.route(/\/photos\/upload\//, resolve));
+  await visit.pick({ 'heron.jpg': bytes });
+  const route = await held;
+  const photo = await ann.add(bytes, 'heron.jpg');
+  await ann.add(uniqueJpeg(), 'later.jpg');
+  await visit.thumbnail('later.jpg');
+  assert.equal(await visit.tiles.count(), 2);
+
+  const json = { data: { ...photo, status: 'scanning', thumbs: null } };
+  await route.fulfill({ status: 202, json });
+  await visit.sees('1 added');
+  assert.equal(await visit.tiles.count(), 2);
+});
+
+test('a refused stream is opened again and misses nothing, until the session ends', async (t) => {
+  const { app, ann, visit, page } = await startSignedIn(t);
+  visit.expectErrors(/status of (502|401)/);
+  await page.route(STREAM, (route) => route.fulfill({ status: 502 }));
+  await Promise.all([page.waitForResponse((it) => it.status() === 502), page.reload()]);
+  await visit.sees('No photos yet');
+  await ann.add(uniqueJpeg(), 'meanwhile.jpg');
+  await page.unroute(STREAM);
+  await visit.thumbnail('meanwhile.jpg');
+
+  const [{ name, value }] = await page.context().cookies();
+  expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
+  await visit.sees('Your session has ended');
+});
+
+test('the bell names the file, and is read by keyboard', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  await ann.add(eicar(), `${MARKUP}.jpg`);
+  const bell = page.locator('.bell');
+  await page.getByLabel('Notifications, 1 unread').press('Enter');
+  await visit.sees('found malware', bell);
+  await visit.sees('onerror=alert(1)', bell);
+  await visit.assertAccessible();
+
+  await visit.button('Mark all read').press('Enter');
+  await bell.getByText('New', { exact: true }).waitFor({ state: 'detached' });
+  await page.keyboard.press('Escape');
+  await visit.hasFocus(page.getByLabel('Notifications', { exact: true }));
+  assert.equal((await ann.get('/notifications')).json.unread, 0);
+});
+
+test('a report carries its photo, is filed once though sent twice, and can be closed', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const photo = await ann.add(truncatedJpeg(), 'half.jpg');
+  visit.expectErrors(/ERR_FAILED/);
+  const loseAnswer = async (route) => {
+    const request = route.request();
+    const headers = { 'idempotency-key': request.headers()['idempotency-key'] };
+    await ann.post('/issues', request.postDataJSON(), headers);
+    await route.abort();
+  };
+  await page.route(/\/issues$/, loseAnswer, { times: 1 });
+  await visit.button('Report this photo').click();
+  await visit.answer('Send report', { Title: MARKUP, 'What happened?': 'It opens elsewhere.' });
+  await visit.sees('could not be reached');
+  await visit.answer('Send report');
+  await visit.answer('Done');
+  await visit.hasFocus(visit.button('Report this photo'));
+  const issues = async () => expect(200, await ann.get('/issues'));
+  assert.deepEqual(
+    (await issues()).map((issue) => issue.photoId),
+    [photo.id],
+  );
+
+  await visit.button('Report a problem').click();
+  await visit.sees(MARKUP);
+  await visit.assertAccessible();
+  await visit.answer('Close issue');
+  await until('it is closed', async () => (await issues())[0].status === 'closed');
+});
