@@ -6,6 +6,7 @@
 #include "render/metadata.h"
 #include "render/render.h"
 #include "render/source.h"
+#include "render/colour.h"
 
 struct decoding {
     /* Given. */
@@ -17,6 +18,10 @@ struct decoding {
     struct dimensions size; /* as stored; through decoding_set_size */
     struct metadata metadata;
     struct raster raster;
+    struct colour_space colour;
+    int64_t frames;      /* above 1 for an animation only: not for pages, nor for stereo pairs */
+    int64_t duration_ms; /* of a video */
+    bool is_lossless;    /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
 
     void *state; /* the decoder's own: state_bytes, zeroed at first */

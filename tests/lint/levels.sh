@@ -9,7 +9,8 @@ BEGIN {
           "app=3 jobs=4 api=5 cmd=6", pairs, " ")
     for (i in pairs) { split(pairs[i], pair, "="); level[pair[1]] = pair[2] }
     split("sqlite3=store llhttp=http clamav=scan seccomp=sandbox jpeglib=render png=render " \
-          "webp=render stb=render libexif=render", pairs, " ")
+          "webp=render stb=render libexif=render libheif=render tiffio=render jxl=render " \
+          "lcms2=render", pairs, " ")
     for (i in pairs) { split(pairs[i], pair, "="); home[pair[1]] = pair[2] }
 }
 function complain(why) { print $0 ": " why; failed = 1 }
