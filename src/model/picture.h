@@ -26,6 +26,29 @@ struct taken_time {
     int64_t wall_s;         /* the date and time as written, counted as if they were UTC */
 };
 
+/* Each number is 0 if it is unknown. */
+struct exposure {
+    double seconds;
+    double f_number;
+    double iso;
+    double focal_length_mm;
+};
+
+/* In degrees north and east. Both are 0 if it is unknown, as receivers without a fix write it. */
+struct place {
+    double latitude;
+    double longitude;
+};
+
+/* What a file says about its making. Texts are valid UTF-8, and empty if they are unknown. */
+struct description {
+    struct exposure exposure;
+    struct place place;
+    char camera[128];
+    char lens[128];
+    char caption[2048];
+};
+
 struct picture {
     char content_type[48]; /* by content; empty if the bytes were not recognised */
     struct dimensions upright;

@@ -138,3 +138,9 @@ struct metadata metadata_from_exif(const uint8_t *block, size_t size) {
     exif_data_unref(exif);
     return metadata;
 }
+
+void metadata_read_exif(struct metadata *metadata, const uint8_t *block, size_t size) {
+    struct metadata read = metadata_from_exif(block, size);
+    metadata->orientation = read.orientation;
+    if (read.taken.known) metadata->taken = read.taken;
+}
