@@ -15,10 +15,9 @@ static const struct {
     enum channels channels;
     size_t planes_delivered;
 } layouts[] = {
-    [LAYOUT_GREY] = {CHANNELS_YUV, 1},
-    [LAYOUT_YCBCR] = {CHANNELS_YUV, 3},
-    [LAYOUT_RGB] = {CHANNELS_RGB, 3},
-    [LAYOUT_RGBA] = {CHANNELS_RGBA, 4},
+    [LAYOUT_GREY] = {CHANNELS_YUV, 1},  [LAYOUT_YCBCR] = {CHANNELS_YUV, 3},
+    [LAYOUT_RGB] = {CHANNELS_RGB, 3},   [LAYOUT_RGBA] = {CHANNELS_RGBA, 4},
+    [LAYOUT_CMYK] = {CHANNELS_CMYK, 4},
 };
 
 struct raster raster_of(enum layout layout, struct dimensions size) {
@@ -69,9 +68,7 @@ static void pick_channel(uint8_t *to, const uint8_t *from, size_t step, size_t w
 }
 
 static void premultiply_channel(uint8_t *to, const uint8_t *rgba, size_t channel, size_t width) {
-    for (size_t x = 0; x < width; x++, rgba += 4) {
-        to[x] = (uint8_t)((rgba[channel] * rgba[3] + 127U) / 255U);
-    }
+    for (size_t x = 0; x < width; x++, rgba += 4) to[x] = premultiply(rgba[channel], rgba[3]);
 }
 
 void canvas_add_pixels(struct canvas *c, const uint8_t *row) {

@@ -9,6 +9,7 @@ enum layout {
     LAYOUT_YCBCR, /* three planes, each on its own grid; BT.601 in full range, as in JPEG */
     LAYOUT_RGB,   /* packed, a byte a channel */
     LAYOUT_RGBA,  /* packed, not premultiplied */
+    LAYOUT_CMYK,  /* packed; 0 is no ink */
 };
 
 /* The rows that a decoder will deliver. They may be fewer and shorter than the picture's own. */

@@ -30,7 +30,13 @@ uint64_t decoding_pixels(const struct decoding *d) {
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size) {
     size_t count = (size_t)SMALLER(size, EXIF_MAX_BYTES);
     const uint8_t *block = source_peek(&d->source, offset, count);
-    if (block) d->metadata = metadata_from_exif(block, count);
+    if (block) metadata_read_exif(&d->metadata, block, count);
+}
+
+void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size) {
+    size_t count = (size_t)SMALLER(size, SOURCE_WINDOW_BYTES);
+    const uint8_t *block = source_peek(&d->source, offset, count);
+    if (block) metadata_read_xmp(&d->metadata, block, count);
 }
 
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels) {

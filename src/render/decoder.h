@@ -24,6 +24,9 @@ struct decoding {
     bool is_lossless;    /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
 
+    /* Set by the pipeline after `decode`: stored without loss, and mostly flat colour. */
+    bool is_graphic;
+
     void *state; /* the decoder's own: state_bytes, zeroed at first */
 };
 
@@ -37,6 +40,7 @@ struct decoder {
 };
 
 extern const struct decoder bmp_decoder, gif_decoder, jpeg_decoder, png_decoder, webp_decoder;
+extern const struct decoder video_decoder;
 
 /* These check the limits. Call them as soon as the numbers are known. */
 MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height);
@@ -44,6 +48,7 @@ MUST_USE bool decoding_check_frames(struct decoding *d, int64_t frames);
 
 uint64_t decoding_pixels(const struct decoding *d);
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);
+void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size);
 
 /* For decoders that hold the whole picture, packed as d->raster says. */
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels);

@@ -8,12 +8,22 @@
  * Full deblocking wins back a part of the quality, for neither time nor bytes. */
 enum { QUALITY = 80, METHOD = 2, DEBLOCKING = 100 };
 
-/* libwebp states no bounds. These are its measured peaks on noise, and about half again. */
-enum { OPAQUE_BYTES_PER_PIXEL = 12, ALPHA_BYTES_PER_PIXEL = 64 };
+/* Lossy WebP halves the resolution of colour, which smears coloured text. So a graphic is kept
+ * exactly, unless that takes more than these bits, as it does with photographs inside it. */
+enum {
+    EXACT_BITS_PER_PIXEL = 2,
+    EXACT_SPARE_BYTES = 8 * KIB,
+    EXACT_EFFORT = 1,
+    SHARP_QUALITY = 90
+};
 
-uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha) {
+/* libwebp states no bounds. These are its measured peaks on noise, and about half again. */
+enum { OPAQUE_BYTES_PER_PIXEL = 12, GRAPHIC_BYTES_PER_PIXEL = 40, ALPHA_BYTES_PER_PIXEL = 64 };
+
+uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha, bool may_be_graphic) {
     uint64_t pixels = (uint64_t)size.width * size.height;
-    return pixels * (has_alpha ? ALPHA_BYTES_PER_PIXEL : OPAQUE_BYTES_PER_PIXEL);
+    if (has_alpha) return pixels * ALPHA_BYTES_PER_PIXEL;
+    return pixels * (may_be_graphic ? GRAPHIC_BYTES_PER_PIXEL : OPAQUE_BYTES_PER_PIXEL);
 }
 
 static void lend_yuv(WebPPicture *picture, const struct image *image) {
@@ -22,12 +32,6 @@ static void lend_yuv(WebPPicture *picture, const struct image *image) {
     picture->v = image->planes[2].samples;
     picture->y_stride = (int)image->planes[0].grid.x.count;
     picture->uv_stride = (int)image->planes[1].grid.x.count;
-}
-
-/* The filter's ringing can leave a colour above its alpha. */
-static uint32_t unpremultiply(uint32_t colour, uint32_t alpha) {
-    if (alpha == 0 || alpha == 255) return colour;
-    return SMALLER((colour * 255 + alpha / 2) / alpha, 255);
 }
 
 static bool pack_argb(WebPPicture *picture, const struct image *image) {
@@ -40,22 +44,19 @@ static bool pack_argb(WebPPicture *picture, const struct image *image) {
         uint32_t *row = picture->argb + y * (size_t)picture->argb_stride;
         for (size_t x = 0; x < image->size.width; x++, at++) {
             uint32_t alpha = image->channels == CHANNELS_RGBA ? planes[3].samples[at] : 255;
-            row[x] = alpha << 24 | unpremultiply(planes[0].samples[at], alpha) << 16 |
-                     unpremultiply(planes[1].samples[at], alpha) << 8 |
-                     unpremultiply(planes[2].samples[at], alpha);
+            row[x] = alpha;
+            for (size_t c = 0; c < 3; c++) {
+                row[x] = row[x] << 8 | unpremultiply(planes[c].samples[at], alpha);
+            }
         }
     }
     return true;
 }
 
-bool encode_thumbnail(const struct image *image, struct render_thumbnail *thumbnail) {
-    WebPConfig config;
+static bool encode(const struct image *image, const WebPConfig *config,
+                   struct render_thumbnail *thumbnail) {
     WebPPicture picture;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, QUALITY) || !WebPPictureInit(&picture)) {
-        return false;
-    }
-    config.method = METHOD;
-    config.filter_strength = DEBLOCKING;
+    if (!WebPPictureInit(&picture)) return false;
 
     WebPMemoryWriter file;
     WebPMemoryWriterInit(&file);
@@ -70,10 +71,37 @@ bool encode_thumbnail(const struct image *image, struct render_thumbnail *thumbn
     } else {
         ok = pack_argb(&picture, image);
     }
-    ok = ok && WebPEncode(&config, &picture);
+    ok = ok && WebPEncode(config, &picture);
     WebPPictureFree(&picture);
     *thumbnail = (struct render_thumbnail){file.mem, file.size};
     return ok;
+}
+
+static bool configure_lossy(WebPConfig *config, float quality) {
+    if (!WebPConfigPreset(config, WEBP_PRESET_DEFAULT, quality)) return false;
+    config->method = METHOD;
+    config->filter_strength = DEBLOCKING;
+    return true;
+}
+
+bool encode_photo(const struct image *image, struct render_thumbnail *thumbnail) {
+    WebPConfig config;
+    return configure_lossy(&config, QUALITY) && encode(image, &config, thumbnail);
+}
+
+bool encode_graphic(const struct image *image, struct render_thumbnail *thumbnail) {
+    WebPConfig config;
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, EXACT_EFFORT) ||
+        !encode(image, &config, thumbnail)) {
+        return false;
+    }
+    size_t pixels = plane_bytes(&image->planes[0]);
+    if (thumbnail->size <= pixels * EXACT_BITS_PER_PIXEL / 8 + EXACT_SPARE_BYTES) return true;
+
+    encode_release(thumbnail);
+    if (!configure_lossy(&config, SHARP_QUALITY)) return false;
+    config.use_sharp_yuv = true;
+    return encode(image, &config, thumbnail);
 }
 
 void encode_release(struct render_thumbnail *thumbnail) {
@@ -86,7 +114,7 @@ void encode_release(struct render_thumbnail *thumbnail) {
 void encode_prepare(void) {
     struct image image = image_plan(CHANNELS_RGBA, (struct dimensions){16, 16}, UPRIGHT);
     struct render_thumbnail thumbnail = {0};
-    bool encoded = image_allocate(&image) && encode_thumbnail(&image, &thumbnail);
+    bool encoded = image_allocate(&image) && encode_photo(&image, &thumbnail);
     (void)encoded;
     encode_release(&thumbnail);
     image_release(&image);

@@ -6,8 +6,10 @@
 
 void encode_prepare(void);
 
-/* Fails only for lack of memory. The caller releases the thumbnail, even then. */
-MUST_USE bool encode_thumbnail(const struct image *image, struct render_thumbnail *thumbnail);
+/* These fail only for lack of memory. The caller releases the thumbnail, even then. */
+MUST_USE bool encode_photo(const struct image *image, struct render_thumbnail *thumbnail);
+MUST_USE bool encode_graphic(const struct image *image, struct render_thumbnail *thumbnail);
 void encode_release(struct render_thumbnail *thumbnail);
 
-uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha); /* The file included. */
+/* The file included. */
+uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha, bool may_be_graphic);

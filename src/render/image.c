@@ -13,8 +13,8 @@ static struct axis plan_axis(uint32_t pixels, uint32_t pixels_per_sample, bool m
 
 struct image image_plan(enum channels channels, struct dimensions size,
                         struct orientation pending) {
-    struct image image = {
-        .channels = channels, .size = size, .plane_count = channels == CHANNELS_RGBA ? 4 : 3};
+    bool has_fourth = channels == CHANNELS_RGBA || channels == CHANNELS_CMYK;
+    struct image image = {.channels = channels, .size = size, .plane_count = has_fourth ? 4 : 3};
     for (size_t i = 0; i < image.plane_count; i++) {
         uint32_t pixels_per_sample = channels == CHANNELS_YUV && i > 0 ? 2 : 1;
         image.planes[i].grid.x = plan_axis(size.width, pixels_per_sample, pending.mirror_x);
@@ -25,6 +25,25 @@ struct image image_plan(enum channels channels, struct dimensions size,
 
 size_t plane_bytes(const struct plane *plane) {
     return (size_t)plane->grid.x.count * plane->grid.y.count;
+}
+
+static bool pixels_match(const struct image *image, size_t a, size_t b) {
+    for (const struct plane *p = image->planes; p < image->planes + image->plane_count; p++) {
+        if (p->samples[a] != p->samples[b]) return false;
+    }
+    return true;
+}
+
+/* In a photograph, noise alone sets nearly every pixel apart from its neighbours. */
+bool image_is_flat(const struct image *image) {
+    if (image->channels == CHANNELS_YUV) return false;
+    size_t width = image->size.width;
+    size_t count = plane_bytes(&image->planes[0]);
+    size_t flat = 0;
+    for (size_t at = width; at < count; at++) {
+        flat += pixels_match(image, at, at - 1) && pixels_match(image, at, at - width);
+    }
+    return 2 * flat > count;
 }
 
 bool image_allocate(struct image *image) {

@@ -13,6 +13,7 @@ enum channels {
     CHANNELS_YUV, /* as WebP stores it: chroma halved both ways, in video range */
     CHANNELS_RGB,
     CHANNELS_RGBA, /* premultiplied, so that invisible colours don't bleed into visible ones */
+    CHANNELS_CMYK, /* only until colour_convert */
 };
 
 enum { PLANES_MAX = 4 };
@@ -33,3 +34,16 @@ MUST_USE bool image_orient(struct image *image, struct orientation orientation);
 MUST_USE bool image_resize(struct image *image, struct dimensions size);
 
 size_t plane_bytes(const struct plane *plane);
+
+/* Whether it is mostly areas of one flat colour, as screenshots, charts and drawings are. */
+bool image_is_flat(const struct image *image);
+
+static inline uint8_t premultiply(unsigned colour, unsigned alpha) {
+    return (uint8_t)((colour * alpha + 127) / 255);
+}
+
+/* The filter's ringing can leave a colour above its alpha. */
+static inline uint8_t unpremultiply(unsigned colour, unsigned alpha) {
+    if (alpha == 0 || alpha == 255) return (uint8_t)colour;
+    return (uint8_t)SMALLER((colour * 255 + alpha / 2) / alpha, 255);
+}

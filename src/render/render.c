@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "render/encode.h"
 #include "render/file_type.h"
+#include "render/kind.h"
+#include "render/thumbhash.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stack, and what malloc rounds up. */
 #define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
@@ -23,9 +25,10 @@ void render_prepare(void) {
 static int64_t memory_needed(const struct decoding *d) {
     struct dimensions largest = variant_dimensions(VARIANT_L, d->size);
     uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, largest);
+    bytes += colour_memory_bytes(&d->colour);
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct dimensions size = variant_dimensions(v, d->size);
-        bytes += encode_memory_bytes(size, d->raster.layout == LAYOUT_RGBA);
+        bytes += encode_memory_bytes(size, d->raster.layout == LAYOUT_RGBA, d->is_lossless);
         if (v != VARIANT_L) bytes += (uint64_t)size.width * size.height * PLANES_MAX;
     }
     return (int64_t)(bytes + d->memory_bytes);
@@ -38,17 +41,34 @@ static bool decode_largest(const struct decoder *decoder, struct decoding *d, st
     bool ok =
         decoder->decode(d, canvas) && (canvas_finish(canvas, image) || decoding_out_of_memory(d));
     canvas_close(canvas);
-    return ok;
+    if (!ok) return false;
+
+    if (!colour_convert(&d->colour, image)) return decoding_out_of_memory(d);
+    d->is_graphic = d->is_lossless && image_is_flat(image);
+    return true;
 }
 
-static bool encode_all(struct image *image, struct render_result *result) {
+static bool encode_all(struct image *image, bool is_graphic, struct render_result *result) {
     for (int v = VARIANT_L; v >= VARIANT_S; v--) {
         struct dimensions size = variant_dimensions((enum variant)v, result->picture.upright);
-        if (!image_resize(image, size) || !encode_thumbnail(image, &result->thumbnails[v])) {
-            return false;
-        }
+        struct render_thumbnail *thumbnail = &result->thumbnails[v];
+        if (!image_resize(image, size)) return false;
+        if (!(is_graphic ? encode_graphic : encode_photo)(image, thumbnail)) return false;
     }
+    result->picture.thumb_hash = thumb_hash_of(image);
     return true;
+}
+
+static void report_picture(const struct decoding *d, struct render_result *result) {
+    struct picture *picture = &result->picture;
+    picture->upright = orientation_apply(d->metadata.orientation, d->size);
+    picture->taken = d->metadata.taken;
+    picture->kind = kind_of(d, picture);
+    picture->frames = picture->kind == KIND_VIDEO ? 0 : LARGER(d->frames, 1);
+    if (picture->frames != 1 && d->duration_ms > 0 && d->duration_ms <= DURATION_MAX_MS) {
+        picture->duration_ms = d->duration_ms;
+    }
+    result->description = d->metadata.description;
 }
 
 static void render_described(const struct decoder *decoder, struct decoding *d,
@@ -61,9 +81,8 @@ static void render_described(const struct decoder *decoder, struct decoding *d,
 
     struct image image = {0};
     if (decode_largest(decoder, d, &image)) {
-        result->picture.upright = orientation_apply(d->metadata.orientation, d->size);
-        result->picture.taken = d->metadata.taken;
-        if (!encode_all(&image, result)) decoding_out_of_memory(d);
+        report_picture(d, result);
+        if (!encode_all(&image, d->is_graphic, result)) decoding_out_of_memory(d);
     }
     image_release(&image);
 }

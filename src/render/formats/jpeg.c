@@ -47,7 +47,7 @@ static struct grid component_grid(const struct jpeg_decompress_struct *info, int
 }
 
 static struct raster describe_raster(const struct jpeg_decompress_struct *info) {
-    struct raster raster = {.layout = LAYOUT_RGB};
+    struct raster raster = {.layout = info->out_color_space == JCS_CMYK ? LAYOUT_CMYK : LAYOUT_RGB};
     if (info->raw_data_out) {
         raster.layout = info->num_components == 1 ? LAYOUT_GREY : LAYOUT_YCBCR;
         for (int c = 0; c < info->num_components; c++) raster.grids[c] = component_grid(info, c);
@@ -90,7 +90,7 @@ static bool describe(struct decoding *d) {
     info->scale_denom = choose_divisor(d->size);
     jpeg_calc_output_dimensions(info);
     d->raster = describe_raster(info);
-    d->memory_bytes = memory_needed(info);
+    d->memory_bytes = memory_needed(info) + d->colour.profile_size;
     return true;
 }
 
@@ -121,24 +121,14 @@ static void read_planes(struct jpeg_decompress_struct *info, struct canvas *canv
     }
 }
 
-/* In place. Adobe's programs, and all that write their marker, store 255 for no ink. */
-static void cmyk_to_rgb(uint8_t *row, size_t width, bool inverted) {
-    unsigned flip = inverted ? 0 : 255;
-    for (size_t x = 0; x < width; x++) {
-        unsigned light = row[4 * x + 3] ^ flip;
-        for (size_t i = 0; i < 3; i++) {
-            row[3 * x + i] = (uint8_t)(((row[4 * x + i] ^ flip) * light + 127) / 255);
-        }
-    }
-}
-
+/* Adobe's programs, and all that write their marker, store 255 for no ink. */
 static void read_pixels(struct jpeg_decompress_struct *info, struct canvas *canvas) {
-    JSAMPARRAY row = allocate_rows(info, info->output_width * 4, 1);
+    JDIMENSION row_bytes = info->output_width * (JDIMENSION)info->output_components;
+    JSAMPARRAY row = allocate_rows(info, row_bytes, 1);
+    bool is_inverted = info->out_color_space == JCS_CMYK && info->saw_Adobe_marker;
     while (info->output_scanline < info->output_height) {
         jpeg_read_scanlines(info, row, 1);
-        if (info->out_color_space == JCS_CMYK) {
-            cmyk_to_rgb(row[0], info->output_width, info->saw_Adobe_marker);
-        }
+        for (size_t i = 0; is_inverted && i < row_bytes; i++) row[0][i] ^= 255;
         canvas_add_pixels(canvas, row[0]);
     }
 }
@@ -158,8 +148,7 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 }
 
 static void release(struct decoding *d) {
-    struct jpeg_reader *r = d->state;
-    jpeg_destroy_decompress(&r->info);
+    jpeg_reader_release(d->state);
 }
 
 const struct decoder jpeg_decoder = {.state_bytes = sizeof(struct jpeg_reader),

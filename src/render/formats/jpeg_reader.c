@@ -1,7 +1,6 @@
 #include "render/formats/jpeg_reader.h"
 
 #include <jerror.h>
-#include <string.h>
 
 #define QUOTED(text) #text
 #define NUMBER_TEXT(macro) QUOTED(macro)
@@ -90,16 +89,14 @@ static void on_start_or_end(j_decompress_ptr info) {
     (void)info;
 }
 
-/* jpeg_save_markers would keep every APP1 segment in memory, however many there are. */
-static boolean on_app1(j_decompress_ptr info) {
+/* jpeg_save_markers would keep every segment in memory, however many there are. */
+static boolean on_segment(j_decompress_ptr info) {
     struct jpeg_reader *r = reader_of(info);
+    struct source *source = &r->decoding->source;
     uint64_t offset = take_back_input(r);
-    const uint8_t *head = source_peek(&r->decoding->source, offset, 8);
-    uint32_t size = head ? LARGER(big_endian(head, 2), 2) : 8;
-    if (head && r->exif_size == 0 && memcmp(head + 2, "Exif", 5) == 0) {
-        r->exif_offset = offset + 2;
-        r->exif_size = size - 2;
-    }
+    const uint8_t *head = source_peek(source, offset, 2);
+    uint32_t size = head ? LARGER(big_endian(head, 2), 2) : 2;
+    jpeg_segments_note(&r->segments, source, (struct jpeg_span){offset + 2, size - 2});
     r->next_offset += size;
     return TRUE;
 }
@@ -119,11 +116,17 @@ void jpeg_reader_start(struct jpeg_reader *r, struct decoding *d) {
                                         .resync_to_restart = jpeg_resync_to_restart,
                                         .term_source = on_start_or_end};
     r->info.src = &r->input;
-    jpeg_set_marker_processor(&r->info, JPEG_APP0 + 1, on_app1);
+    jpeg_set_marker_processor(&r->info, JPEG_APP0 + 1, on_segment);
+    jpeg_set_marker_processor(&r->info, JPEG_APP0 + 2, on_segment);
     jpeg_read_header(&r->info, TRUE);
 
     take_back_input(r);
-    if (r->exif_size > 0) decoding_read_exif(d, r->exif_offset, r->exif_size);
+    if (!jpeg_segments_read(&r->segments, d)) longjmp(r->on_failure, 1);
+}
+
+void jpeg_reader_release(struct jpeg_reader *r) {
+    jpeg_destroy_decompress(&r->info);
+    jpeg_segments_release(&r->segments);
 }
 
 /* A cut inside a Huffman-coded scan has raised a warning by now. These cuts raise none. */

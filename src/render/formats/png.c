@@ -1,17 +1,15 @@
 /* PNG, by libpng, which does not know APNG and so reads its default image. */
 #include <png.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "render/decoder.h"
-
-enum { SIGNATURE_BYTES = 8, CHUNK_HEAD_BYTES = 8, CHUNK_CRC_BYTES = 4 };
+#include "render/formats/png_chunks.h"
 
 struct png_reader {
     png_structp png;
     png_infop info;
     uint64_t offset;
     bool out_of_memory;
+    uint8_t *profile;
     uint8_t *pixels; /* a row; or all of them, if the picture is interlaced */
 };
 
@@ -48,31 +46,6 @@ static void on_read(png_structp png, png_bytep to, size_t size) {
     r->offset += size;
 }
 
-/* EXIF may follow the pixels, where libpng would find it too late, and so do an animation's frames.
- * Damage is left for libpng to judge. */
-static bool survey_chunks(struct decoding *d) {
-    bool has_exif = false;
-    const uint8_t *head;
-    for (uint64_t at = SIGNATURE_BYTES; (head = source_peek(&d->source, at, CHUNK_HEAD_BYTES));) {
-        uint32_t size = big_endian(head, 4);
-        uint64_t data = at + CHUNK_HEAD_BYTES;
-        const uint8_t *name = head + 4;
-        if (name[0] < 'A' || memcmp(name, "IEND", 4) == 0) break;
-
-        if (memcmp(name, "acTL", 4) == 0) {
-            const uint8_t *frames = source_peek(&d->source, data, 4);
-            if (frames && !decoding_check_frames(d, big_endian(frames, 4))) return false;
-        } else if (memcmp(name, "fdAT", 4) == 0) {
-            if (data + size > d->source.size) return decoding_truncated(d);
-        } else if (memcmp(name, "eXIf", 4) == 0 && !has_exif) {
-            decoding_read_exif(d, data, size);
-            has_exif = true;
-        }
-        at = data + size + CHUNK_CRC_BYTES;
-    }
-    return true;
-}
-
 static bool is_interlaced(const struct png_reader *r) {
     return png_get_interlace_type(r->png, r->info) != PNG_INTERLACE_NONE;
 }
@@ -107,7 +80,8 @@ static bool describe(struct decoding *d) {
                      png_get_valid(r->png, r->info, PNG_INFO_tRNS);
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->memory_bytes = pixels_bytes(d) + 4 * row_bytes(d); /* libpng keeps two rows of 16 bits */
-    return survey_chunks(d);
+    d->is_lossless = true;
+    return png_chunks_survey(d, &r->profile);
 }
 
 static void read_rows(struct decoding *d, struct canvas *canvas, int passes) {
@@ -142,6 +116,7 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 static void release(struct decoding *d) {
     struct png_reader *r = d->state;
     png_destroy_read_struct(&r->png, &r->info, NULL);
+    free(r->profile);
     free(r->pixels);
 }
 

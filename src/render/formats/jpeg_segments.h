@@ -1,0 +1,25 @@
+/* The APP1 and APP2 segments of a JPEG: EXIF, XMP and the pieces of its ICC profile. Their places
+ * are noted as libjpeg passes them, and they are read once the header is through. */
+#pragma once
+
+#include "render/decoder.h"
+
+struct jpeg_span {
+    uint64_t offset;
+    size_t size;
+};
+
+/* Begins zeroed. */
+struct jpeg_segments {
+    struct jpeg_span exif;
+    struct jpeg_span xmp;
+    struct jpeg_span profile_pieces[UINT8_MAX + 1]; /* by their own numbers, which count from 1 */
+    size_t profile_piece_count;                     /* as the pieces state it */
+    uint8_t *profile;
+};
+
+void jpeg_segments_note(struct jpeg_segments *s, struct source *source, struct jpeg_span segment);
+
+/* Fills in the metadata and the colour space. Fails only for lack of memory. */
+MUST_USE bool jpeg_segments_read(struct jpeg_segments *s, struct decoding *d);
+void jpeg_segments_release(struct jpeg_segments *s);

@@ -1,0 +1,209 @@
+#include "render/formats/png_chunks.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#define PNG_TEXT_MAX_BYTES ((size_t)512 * KIB) /* of one text chunk, unpacked */
+
+enum { SIGNATURE_BYTES = 8, CHUNK_HEAD_BYTES = 8, CHUNK_CRC_BYTES = 4 };
+
+/* Offsets in the file. `end` is 0 for a chunk that is not there. */
+struct chunk {
+    char name[5];
+    uint64_t start;
+    uint64_t end;
+};
+
+/* The first chunk of each kind. */
+struct survey {
+    struct chunk animation, code_points, profile, srgb, gamut, gamma, exif, exif_text, xmp_text;
+};
+
+static bool is_named(struct chunk chunk, const char *name) {
+    return strcmp(chunk.name, name) == 0;
+}
+
+static const uint8_t *peek(struct source *s, struct chunk chunk, size_t size) {
+    return chunk.start + size <= chunk.end ? source_peek(s, chunk.start, size) : NULL;
+}
+
+static bool has_keyword(struct source *s, struct chunk chunk, const char *keyword) {
+    const uint8_t *text = peek(s, chunk, strlen(keyword) + 1);
+    return text && memcmp(text, keyword, strlen(keyword) + 1) == 0;
+}
+
+static struct chunk *place_for(struct survey *found, struct source *s, struct chunk chunk) {
+    if (is_named(chunk, "acTL")) return &found->animation;
+    if (is_named(chunk, "cICP")) return &found->code_points;
+    if (is_named(chunk, "iCCP")) return &found->profile;
+    if (is_named(chunk, "sRGB")) return &found->srgb;
+    if (is_named(chunk, "cHRM")) return &found->gamut;
+    if (is_named(chunk, "gAMA")) return &found->gamma;
+    if (is_named(chunk, "eXIf")) return &found->exif;
+
+    bool is_text = is_named(chunk, "tEXt") || is_named(chunk, "zTXt") || is_named(chunk, "iTXt");
+    if (!is_text) return NULL;
+    if (has_keyword(s, chunk, "XML:com.adobe.xmp")) return &found->xmp_text;
+    bool is_exif = has_keyword(s, chunk, "Raw profile type exif") ||
+                   has_keyword(s, chunk, "Raw profile type APP1");
+    return is_exif ? &found->exif_text : NULL;
+}
+
+static bool find_chunks(struct decoding *d, struct survey *found) {
+    const uint8_t *head;
+    for (uint64_t at = SIGNATURE_BYTES; (head = source_peek(&d->source, at, CHUNK_HEAD_BYTES));) {
+        struct chunk chunk = {.start = at + CHUNK_HEAD_BYTES};
+        chunk.end = chunk.start + big_endian(head, 4);
+        memcpy(chunk.name, head + 4, 4);
+        if (head[4] < 'A' || is_named(chunk, "IEND")) break;
+        if (is_named(chunk, "fdAT") && chunk.end > d->source.size) return decoding_truncated(d);
+
+        struct chunk *place = place_for(found, &d->source, chunk);
+        if (place && !place->end) *place = chunk;
+        at = chunk.end + CHUNK_CRC_BYTES;
+    }
+    return true;
+}
+
+/* 0 past the end. */
+static uint8_t take_byte(struct source *s, struct chunk *chunk) {
+    const uint8_t *byte = peek(s, *chunk, 1);
+    if (!byte) return 0;
+    chunk->start++;
+    return *byte;
+}
+
+static void skip_string(struct source *s, struct chunk *chunk) {
+    while (take_byte(s, chunk) != 0) continue;
+}
+
+/* As much as unpacks and fits. */
+static size_t unpack(struct source *s, struct chunk chunk, uint8_t *to, size_t room) {
+    z_stream stream = {.avail_out = (uInt)room};
+    stream.next_out = to;
+    if (inflateInit(&stream) != Z_OK) return 0;
+    for (int status = Z_OK; status == Z_OK && stream.avail_out > 0;) {
+        size_t size;
+        stream.next_in = source_some(s, chunk.start, &size);
+        stream.avail_in = (uInt)SMALLER(size, chunk.end - chunk.start);
+        chunk.start += stream.avail_in;
+        status = inflate(&stream, Z_NO_FLUSH);
+    }
+    inflateEnd(&stream);
+    return room - stream.avail_out;
+}
+
+/* What follows the keyword in iCCP, tEXt, zTXt or iTXt. */
+static size_t read_content(struct source *s, struct chunk chunk, uint8_t *to, size_t room) {
+    skip_string(s, &chunk);
+    bool is_international = is_named(chunk, "iTXt");
+    bool is_packed = is_international ? take_byte(s, &chunk) != 0 : !is_named(chunk, "tEXt");
+    if (is_packed || is_international) take_byte(s, &chunk); /* the method: there is but one */
+    if (is_international) {
+        skip_string(s, &chunk); /* the language */
+        skip_string(s, &chunk); /* the keyword in that language */
+    }
+    if (is_packed) return unpack(s, chunk, to, room);
+    return source_copy(s, chunk.start, to, (size_t)SMALLER(room, chunk.end - chunk.start));
+}
+
+/* In place. Before eXIf, EXIF was text: an empty line, a name, a size, then lines of hex. */
+static size_t decode_raw_profile(uint8_t *text, size_t size) {
+    size_t at = 0;
+    for (int lines = 0; at < size && lines < 3; at++) lines += text[at] == '\n';
+
+    size_t digits = 0;
+    for (; at < size; at++) {
+        if (!isxdigit(text[at])) continue;
+        int value = isdigit(text[at]) ? text[at] - '0' : tolower(text[at]) - 'a' + 10;
+        text[digits / 2] = (uint8_t)(digits % 2 ? text[digits / 2] | value : value << 4);
+        digits++;
+    }
+    return digits / 2;
+}
+
+static bool read_metadata(struct decoding *d, const struct survey *found) {
+    if (found->exif.end) {
+        decoding_read_exif(d, found->exif.start, found->exif.end - found->exif.start);
+    }
+    if (!found->exif_text.end && !found->xmp_text.end) return true;
+
+    uint8_t *text = malloc(PNG_TEXT_MAX_BYTES);
+    if (!text) return decoding_out_of_memory(d);
+    if (found->exif_text.end && !found->exif.end) {
+        size_t size = read_content(&d->source, found->exif_text, text, PNG_TEXT_MAX_BYTES);
+        size = decode_raw_profile(text, size);
+        metadata_read_exif(&d->metadata, text, SMALLER(size, EXIF_MAX_BYTES));
+    }
+    if (found->xmp_text.end) {
+        size_t size = read_content(&d->source, found->xmp_text, text, PNG_TEXT_MAX_BYTES);
+        metadata_read_xmp(&d->metadata, text, size);
+    }
+    free(text);
+    return true;
+}
+
+/* A profile begins with its own size. */
+static bool read_profile(struct decoding *d, struct chunk chunk, uint8_t **profile) {
+    uint8_t head[4];
+    if (read_content(&d->source, chunk, head, sizeof head) < sizeof head) return true;
+    size_t size = big_endian(head, sizeof head);
+    if (size == 0 || size > COLOUR_PROFILE_MAX_BYTES) return true;
+
+    *profile = malloc(size);
+    if (!*profile) return decoding_out_of_memory(d);
+    d->memory_bytes += size;
+    d->colour.profile = *profile;
+    d->colour.profile_size = read_content(&d->source, chunk, *profile, size);
+    return true;
+}
+
+static double fixed_point(const uint8_t *bytes) {
+    return big_endian(bytes, 4) / 100000.0;
+}
+
+/* Many programs write a gAMA that they do not mean, or cHRM and 2.2 when they mean sRGB. So the
+ * pair counts only when it is complete and says something else. */
+static void read_gamut_and_gamma(struct decoding *d, const struct survey *found) {
+    const uint8_t *bytes = peek(&d->source, found->gamma, 4);
+    double encoding = bytes ? fixed_point(bytes) : 0;
+    bytes = peek(&d->source, found->gamut, 32);
+    if (!bytes || encoding <= 0) return;
+
+    struct chromaticity points[4];
+    for (size_t i = 0; i < COUNT(points); i++) {
+        points[i] =
+            (struct chromaticity){fixed_point(bytes + 8 * i), fixed_point(bytes + 8 * i + 4)};
+    }
+    struct gamut gamut = {points[0], points[1], points[2], points[3]};
+    if (gamut_is_srgb(&gamut) && encoding > 0.44 && encoding < 0.47) return;
+    d->colour.gamut = gamut;
+    d->colour.gamma = 1 / encoding;
+}
+
+/* In the order of precedence that the standard gives. */
+static bool read_colour_space(struct decoding *d, const struct survey *found, uint8_t **profile) {
+    const uint8_t *code_points = peek(&d->source, found->code_points, 2);
+    if (code_points) {
+        d->colour.primaries = code_points[0];
+        d->colour.transfer = code_points[1];
+    } else if (found->profile.end) {
+        return read_profile(d, found->profile, profile);
+    } else if (!found->srgb.end) {
+        read_gamut_and_gamma(d, found);
+    }
+    return true;
+}
+
+bool png_chunks_survey(struct decoding *d, uint8_t **profile) {
+    struct survey found = {0};
+    if (!find_chunks(d, &found)) return false;
+
+    const uint8_t *frames = peek(&d->source, found.animation, 4);
+    if (frames) d->frames = big_endian(frames, 4);
+    return decoding_check_frames(d, d->frames) && read_metadata(d, &found) &&
+           read_colour_space(d, &found, profile);
+}
