@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/description_view.h"
 #include "api/reply.h"
 #include "base/clock.h"
 #include "store/photos.h"
@@ -64,7 +65,7 @@ static json_t *side_json(uint32_t pixels) {
 /* What a photo shows of its current version, and a version of itself. */
 static json_t *upload_json(struct arena *a, const struct version *v, const char *original_url) {
     /* clang-format off */
-    return json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss?}",
+    json_t *json = json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss?}",
         "status", status_names[v->status],
         "reason", reason_names[v->reason],
         "message", message_of(a, v->reason, v->detail),
@@ -79,6 +80,8 @@ static json_t *upload_json(struct arena *a, const struct version *v, const char 
         "takenAt", taken_text(a, &v->picture.taken),
         "originalUrl", version_may_be_read(v) ? original_url : NULL);
     /* clang-format on */
+    json_object_update_new(json, description_json(v));
+    return json;
 }
 
 json_t *version_json(struct arena *a, const struct version *v) {

@@ -63,14 +63,15 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
 }
 
 bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
-                     int64_t revision, const struct blob renditions[VARIANT_COUNT], struct err *e) {
+                     const struct description *description, int64_t revision,
+                     const struct blob renditions[VARIANT_COUNT], struct err *e) {
     const char *note =
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
     int64_t latest_revision = 0;
     v->picture = *picture;
     v->revision = revision;
-    return renditions_replace(db, v, renditions, e) &&
+    return renditions_replace(db, v, renditions, e) && versions_describe(db, v, description, e) &&
            (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
                                             history_add(db, v->key, "rerendered", note, e)
                                       : become_ready(db, v, note, e)) &&

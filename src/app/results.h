@@ -12,8 +12,8 @@ MUST_USE bool result_infected(struct db *db, struct version *v, const char *sign
 
 /* The thumbnails must be stored already. */
 MUST_USE bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
-                              int64_t revision, const struct blob renditions[VARIANT_COUNT],
-                              struct err *e);
+                              const struct description *description, int64_t revision,
+                              const struct blob renditions[VARIANT_COUNT], struct err *e);
 
 /* A render that fails may still have learnt what kind of file it is. */
 MUST_USE bool result_identified(struct db *db, struct version *v, const char *content_type,

@@ -87,7 +87,8 @@ static void cancel(struct job *job) {
 
 static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return result_rendered(db, &job->version, &rendering->render.picture, rendering->revision,
+    return result_rendered(db, &job->version, &rendering->render.picture,
+                           &rendering->render.description, rendering->revision,
                            rendering->renditions, e);
 }
 

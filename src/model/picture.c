@@ -1,10 +1,14 @@
 #include "model/picture.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "base/macros.h"
-
 const char *const variant_names[VARIANT_COUNT] = {"s", "m", "l"};
+
+const char *const kind_names[KIND_COUNT] = {
+    [KIND_PHOTO] = "photo", [KIND_GRAPHIC] = "graphic",   [KIND_ANIMATION] = "animation",
+    [KIND_VIDEO] = "video", [KIND_PANORAMA] = "panorama",
+};
 
 static uint32_t scale_side(uint64_t side, uint64_t target, uint64_t longest) {
     uint64_t scaled = (side * target + longest / 2) / longest;
@@ -18,6 +22,18 @@ struct dimensions variant_dimensions(enum variant variant, struct dimensions upr
     if (longest <= target) return upright;
     return (struct dimensions){scale_side(upright.width, target, longest),
                                scale_side(upright.height, target, longest)};
+}
+
+bool exposure_number_is_sound(double number) {
+    return number == 0 || (number >= 1e-7 && number <= 1e7);
+}
+
+bool place_is_sound(struct place place) {
+    return fabs(place.latitude) <= 90 && fabs(place.longitude) <= 180;
+}
+
+bool place_is_known(struct place place) {
+    return place.latitude != 0 || place.longitude != 0;
 }
 
 bool type_allows(const char *declared, const char *found) {

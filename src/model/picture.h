@@ -4,8 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/macros.h"
+
 /* Raise it whenever the same original would give different thumbnails: keys and URLs follow. */
-#define TRANSFORM_REVISION 1
+#define TRANSFORM_REVISION 2
 
 enum variant { VARIANT_S, VARIANT_M, VARIANT_L, VARIANT_COUNT };
 extern const char *const variant_names[VARIANT_COUNT];
@@ -40,19 +42,49 @@ struct place {
     double longitude;
 };
 
-/* What a file says about its making. Texts are valid UTF-8, and empty if they are unknown. */
+bool exposure_number_is_sound(double number); /* Unknown is sound, here and below. */
+bool place_is_sound(struct place place);
+bool place_is_known(struct place place);
+
+enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */
+
+/* What a file says about its making. Each text is a line of valid UTF-8, or empty. */
 struct description {
     struct exposure exposure;
     struct place place;
-    char camera[128];
-    char lens[128];
-    char caption[2048];
+    char camera[NAME_BYTES];
+    char lens[NAME_BYTES];
+    char caption[CAPTION_BYTES];
+};
+
+enum kind {
+    KIND_UNKNOWN,
+    KIND_PHOTO,
+    KIND_GRAPHIC,
+    KIND_ANIMATION,
+    KIND_VIDEO,
+    KIND_PANORAMA,
+    KIND_COUNT
+};
+extern const char *const kind_names[KIND_COUNT]; /* NULL for KIND_UNKNOWN */
+
+#define PLAYING_MAX_MS (365 * DAY_MS) /* a longer one counts as unknown */
+
+enum { THUMB_HASH_MIN_BYTES = 17, THUMB_HASH_MAX_BYTES = 25 };
+
+struct thumb_hash {
+    uint8_t size; /* 0 if there is none */
+    uint8_t bytes[THUMB_HASH_MAX_BYTES];
 };
 
 struct picture {
     char content_type[48]; /* by content; empty if the bytes were not recognised */
     struct dimensions upright;
     struct taken_time taken;
+    enum kind kind;
+    int64_t frames;      /* 1 for a still picture; 0 for a video */
+    int64_t duration_ms; /* 0 if it is unknown, or a still picture */
+    struct thumb_hash thumb_hash;
 };
 
 /* Clients guess a type from a name that may lie, so one picture type passes for another; but a

@@ -59,6 +59,13 @@ struct version {
 
     struct picture picture;
     int64_t revision; /* of its thumbnails; 0 if it has none */
+
+    /* From its struct description, which is too big for a list. Unknown texts are NULL. */
+    struct exposure exposure;
+    struct place place;
+    const char *camera;
+    const char *lens;
+    const char *file_caption;
 };
 
 /* A photo as its owner sees it. */

@@ -39,6 +39,12 @@ void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size) {
     if (block) metadata_read_xmp(&d->metadata, block, count);
 }
 
+void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size) {
+    if (size <= 4 || big_endian(item, 4) >= size - 4) return;
+    size_t start = 4 + (size_t)big_endian(item, 4);
+    metadata_read_exif(&d->metadata, item + start, SMALLER(size - start, EXIF_MAX_BYTES));
+}
+
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels) {
     size_t row_bytes = (size_t)d->size.width * (d->raster.layout == LAYOUT_RGBA ? 4 : 3);
     for (size_t y = 0; y < d->size.height; y++) canvas_add_pixels(canvas, pixels + y * row_bytes);
@@ -57,7 +63,7 @@ bool decoding_truncated(struct decoding *d) {
 
 bool decoding_unsupported(struct decoding *d, const char *what) {
     failure_set(d->failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
-                "This is %s. Thumbnails are made from ordinary JPEG, PNG, WebP, GIF and BMP files.",
+                "This is %s. It is kept, but no thumbnail can be made from it.",
                 what);
     return false;
 }

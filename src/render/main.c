@@ -1,6 +1,8 @@
 /* sleetgarden-render: the fork server around render_picture. */
 #include <string.h>
 
+#include "base/text.h"
+#include "render/ffmpeg.h"
 #include "render/render.h"
 #include "sandbox/fork_server.h"
 #include "sandbox/render_wire.h"
@@ -19,15 +21,37 @@ static struct render_limits limits_of(const void *request_bytes) {
     return (struct render_limits){.max_pixels = request.max_pixels,
                                   .max_side = request.max_side,
                                   .max_frames = request.max_frames,
-                                  .memory_bytes = request.memory_bytes};
+                                  .memory_bytes = request.memory_bytes,
+                                  .has_poster = request.step == RENDER_STEP_POSTER};
 }
 
 static int64_t memory_bytes(const void *request) {
     return limits_of(request).memory_bytes;
 }
 
+static void add_description(struct render_answer *answer, const struct render_result *result) {
+    const struct picture *picture = &result->picture;
+    answer->kind = picture->kind;
+    answer->frames = picture->frames;
+    answer->duration_ms = picture->duration_ms;
+    answer->thumb_hash_bytes = picture->thumb_hash.size;
+    memcpy(answer->thumb_hash, picture->thumb_hash.bytes, picture->thumb_hash.size);
+
+    const struct description *description = &result->description;
+    answer->exposure_seconds = description->exposure.seconds;
+    answer->f_number = description->exposure.f_number;
+    answer->iso = description->exposure.iso;
+    answer->focal_length_mm = description->exposure.focal_length_mm;
+    answer->latitude = description->place.latitude;
+    answer->longitude = description->place.longitude;
+    TEXT_COPY(answer->camera, description->camera);
+    TEXT_COPY(answer->lens, description->lens);
+    TEXT_COPY(answer->caption, description->caption);
+}
+
 static void render(const struct work *work) {
     struct render_limits limits = limits_of(work->request);
+    limits.poster_fd = work->extra;
     struct render_result result;
     render_picture(work->input, &limits, &result);
 
@@ -44,6 +68,7 @@ static void render(const struct work *work) {
     };
     TEXT_SET(answer.content_type, result.picture.content_type);
     TEXT_SET(answer.detail, result.failure.detail);
+    add_description(&answer, &result);
     bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0;
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
@@ -62,6 +87,7 @@ int main(int argc, char **argv) {
         .purpose = "Sleetgarden's thumbnail maker: decodes each picture in a confined process.",
         .prepare = prepare,
         .memory_bytes = memory_bytes,
+        .command = ffmpeg_command,
         .work = render,
     };
     fork_server_main(&program, argv);

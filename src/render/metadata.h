@@ -8,10 +8,11 @@
 #include "render/orientation.h"
 
 #define EXIF_MAX_BYTES ((size_t)65535)            /* libexif looks no further into a block */
-#define XMP_MAX_BYTES ((size_t)256 * 1024)        /* the rest of a longer packet is not read */
+#define XMP_MAX_BYTES ((size_t)128 * 1024)        /* the rest of a longer packet is not read */
 #define METADATA_MEMORY_BYTES (2LL * 1024 * 1024) /* the most that reading one block allocates */
 
-/* Starts zeroed. Blocks may be read in any order: where both speak, EXIF is believed over XMP. */
+/* Starts zeroed. Blocks may be read in any order: where both speak, EXIF is believed over XMP,
+ * except for the caption, which editors keep in XMP. */
 struct metadata {
     struct orientation orientation;
     struct taken_time taken;
@@ -23,14 +24,15 @@ struct metadata {
  * file: tags that lie beyond it are passed over. Only what the block says is overwritten. */
 void metadata_read_exif(struct metadata *metadata, const uint8_t *block, size_t size);
 
-/* `block` holds an XMP packet; a prefix, such as JPEG's, does no harm. Allocates nothing. */
+/* `block` holds an XMP packet; a prefix, such as JPEG's, does no harm. */
 void metadata_read_xmp(struct metadata *metadata, const uint8_t *block, size_t size);
 
-/* For containers with fields of their own. Texts may be in any encoding; "" is unknown. */
+/* These keep what makes sense, and else change nothing. Texts are UTF-8 or Windows-1252. */
 void metadata_set_camera(struct metadata *metadata, const char *make, const char *model);
+void metadata_set_lens(struct metadata *metadata, const char *lens);
+void metadata_set_caption(struct metadata *metadata, const char *caption); /* After the camera. */
+void metadata_set_exposure(struct metadata *metadata, struct exposure exposure);
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude);
-
-struct metadata metadata_from_exif(const uint8_t *block, size_t size);
 
 /* From texts such as "2023:12:30 23:04:21" and "+02:00", or "2023-12-30T23:04:21.5+0200" and "".
  * An offset that makes no sense is left out; a date that makes none, as when it is blank or

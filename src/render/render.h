@@ -13,6 +13,8 @@ struct render_limits {
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes; /* the address space that the render may add to its process */
+    bool has_poster;      /* of a video, from ffmpeg; see formats/video.c */
+    int poster_fd;
 };
 
 /* Any grant of at least this much is enough to read a header and name the real need. */
@@ -33,14 +35,15 @@ struct render_result {
     struct failure failure;
     int64_t needs_bytes;
     struct picture picture;
+    struct description description;
     struct render_thumbnail thumbnails[VARIANT_COUNT];
 };
 
 /* Call it once, before confinement and forks. It does what the codecs would do on first use. */
 void render_prepare(void);
 
-/* Reads `fd` by fstat and pread alone. Opens no file, starts no thread and prints nothing; its
- * only other system calls are malloc's, and qsort's sysinfo. Overwrites all of `result`. */
+/* Reads `fd` by fstat and pread alone. Opens no file and prints nothing; its only other system
+ * calls are malloc's, qsort's sysinfo, and for HEIF, those of threads. Overwrites all of `result`. */
 void render_picture(int fd, const struct render_limits *limits, struct render_result *result);
 
 void render_result_release(struct render_result *result); /* Frees the thumbnails. */

@@ -11,11 +11,24 @@
 /* 1200 x 1200 pixels with alpha are 5.5 MiB before compression. */
 #define RENDER_ANSWER_MAX_BYTES (8 * MIB)
 
+/* A poster is a PPM file in the job's extra descriptor. */
+#define RENDER_POSTER_MAX_SIDE 1200
+#define RENDER_POSTER_MAX_BYTES (5 * MIB)
+
+/* A picture takes only the first step. A video answers that one with a need for memory. */
+enum render_step {
+    RENDER_STEP_FILE,
+    RENDER_STEP_FFMPEG, /* the child becomes ffmpeg, and its answer is ffmpeg's log */
+    RENDER_STEP_POSTER, /* like the first, with the poster at hand */
+};
+
 struct render_request {
     int64_t max_pixels;
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes;
+    uint32_t step;
+    char ffmpeg[256]; /* its path */
 };
 
 /* The thumbnails follow it, smallest variant first. */
@@ -32,4 +45,19 @@ struct render_answer {
     uint32_t thumbnail_bytes[RENDER_THUMBNAIL_COUNT];
     char content_type[48];
     char detail[200];
+
+    uint32_t kind;
+    uint32_t thumb_hash_bytes;
+    uint8_t thumb_hash[32];
+    int64_t frames;
+    int64_t duration_ms;
+    double exposure_seconds;
+    double f_number;
+    double iso;
+    double focal_length_mm;
+    double latitude;
+    double longitude;
+    char camera[128]; /* these three are UTF-8 */
+    char lens[128];
+    char caption[2048];
 };

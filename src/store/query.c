@@ -1,5 +1,7 @@
 #include "store/query.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "store/connection.h"
 
@@ -22,6 +24,14 @@ static int prepare(struct db *db, const char *sql, sqlite3_stmt **statement) {
     return result;
 }
 
+static int bind_arg(sqlite3_stmt *statement, int slot, const struct arg *arg) {
+    if (arg->type == ARG_INT) return sqlite3_bind_int64(statement, slot, arg->number);
+    if (arg->type == ARG_REAL) return sqlite3_bind_double(statement, slot, arg->real);
+    if (arg->type == ARG_TEXT)
+        return sqlite3_bind_text(statement, slot, arg->bytes, -1, SQLITE_STATIC);
+    return sqlite3_bind_blob(statement, slot, arg->bytes, (int)arg->number, SQLITE_STATIC);
+}
+
 struct query query_open(struct db *db, const char *sql, const struct arg *args, size_t slots) {
     struct query q = {.db = db};
     q.result = prepare(db, sql, &q.statement);
@@ -30,9 +40,7 @@ struct query query_open(struct db *db, const char *sql, const struct arg *args, 
     if (sqlite3_bind_parameter_count(q.statement) != (int)slots - 1) die("bad arguments: %s", sql);
 
     for (int i = 1; q.result == SQLITE_OK && i < (int)slots; i++) {
-        q.result = args[i].is_number
-                       ? sqlite3_bind_int64(q.statement, i, args[i].number)
-                       : sqlite3_bind_text(q.statement, i, args[i].text, -1, SQLITE_STATIC);
+        q.result = bind_arg(q.statement, i, &args[i]);
     }
     return q;
 }
@@ -68,6 +76,18 @@ int64_t col_int_or(struct query *q, int64_t if_null) {
     bool is_null = col_is_null(q);
     int64_t value = col_int(q);
     return is_null ? if_null : value;
+}
+
+double col_real(struct query *q) {
+    return sqlite3_column_double(q->statement, q->column++);
+}
+
+size_t col_blob(struct query *q, void *to, size_t capacity) {
+    const void *bytes = sqlite3_column_blob(q->statement, q->column);
+    size_t size = (size_t)sqlite3_column_bytes(q->statement, q->column++);
+    size = bytes ? SMALLER(size, capacity) : 0;
+    if (size > 0) memcpy(to, bytes, size);
+    return size;
 }
 
 static const char *col_borrowed_text(struct query *q) {

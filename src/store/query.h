@@ -8,13 +8,17 @@
 #include "store/db.h"
 
 struct arg {
-    bool is_number;
-    int64_t number;
-    const char *text; /* must live until the close; NULL is SQL's NULL */
+    enum { ARG_TEXT, ARG_INT, ARG_REAL, ARG_BLOB } type;
+    int64_t number; /* or a blob's size */
+    double real;
+    const void *bytes; /* must live until the close; a text of NULL is SQL's NULL */
 };
-#define INT(value) ((struct arg){.is_number = true, .number = (value)})
-#define INT_IF(is_known, value) ((struct arg){.is_number = (is_known), .number = (value)})
-#define TEXT(value) ((struct arg){.text = (value)})
+#define INT(value) ((struct arg){.type = ARG_INT, .number = (value)})
+#define INT_IF(is_known, value) ((struct arg){(is_known) ? ARG_INT : ARG_TEXT, .number = (value)})
+#define REAL(value) ((struct arg){.type = ARG_REAL, .real = (value)})
+#define REAL_IF(is_known, value) ((struct arg){(is_known) ? ARG_REAL : ARG_TEXT, .real = (value)})
+#define TEXT(value) ((struct arg){.bytes = (const char *){(value)}})
+#define BLOB(start, size) ((struct arg){.type = ARG_BLOB, .number = (size), .bytes = (start)})
 #define NOW(db) INT(db_now_ms(db))
 #define STEADY(db) INT(db_steady_ms(db))
 
@@ -41,6 +45,8 @@ MUST_USE bool query_close_one(struct query *q, const char *if_missing, struct er
 bool col_is_null(struct query *q); /* Looks without moving on. */
 int64_t col_int(struct query *q);
 int64_t col_int_or(struct query *q, int64_t if_null);
+double col_real(struct query *q);
+size_t col_blob(struct query *q, void *to, size_t capacity); /* Copies what fits; its size. */
 char *col_text(struct query *q); /* In the step's arena; NULL for NULL. */
 int col_name(struct query *q, const char *const *names, size_t count); /* Its position, or 0. */
 #define COL_NAME(q, names) col_name(q, names, COUNT(names))

@@ -22,6 +22,23 @@ static void col_picture(struct query *q, struct picture *picture) {
     picture->taken.wall_s = col_int(q);
     picture->taken.has_offset = !col_is_null(q);
     picture->taken.offset_minutes = (int32_t)col_int(q);
+    picture->kind = COL_NAME(q, kind_names);
+    picture->frames = col_int(q);
+    picture->duration_ms = col_int(q);
+    struct thumb_hash *hash = &picture->thumb_hash;
+    hash->size = (uint8_t)col_blob(q, hash->bytes, sizeof hash->bytes);
+}
+
+static void col_description(struct query *q, struct version *v) {
+    v->exposure.seconds = col_real(q);
+    v->exposure.f_number = col_real(q);
+    v->exposure.iso = col_real(q);
+    v->exposure.focal_length_mm = col_real(q);
+    v->place.latitude = col_real(q);
+    v->place.longitude = col_real(q);
+    v->camera = col_text(q);
+    v->lens = col_text(q);
+    v->file_caption = col_text(q);
 }
 
 void col_version(struct query *q, struct version *v) {
@@ -50,5 +67,6 @@ void col_version(struct query *q, struct version *v) {
     v->is_clean = col_int(q);
     col_picture(q, &v->picture);
     v->revision = col_int(q);
+    col_description(q, v);
     v->last_event_id = NULL;
 }

@@ -13,7 +13,10 @@
     " v.declared_type, v.declared_sha256, v.tus_metadata, v.commits_on_signal," \
     " v.received_bytes, v.active_steady, v.size_bytes, v.sha256, v.storage_key," \
     " (SELECT verdict = 'clean' FROM scans WHERE version_key = v.key ORDER BY key DESC)," \
-    " v.content_type, v.width, v.height, v.taken_wall_s, v.taken_offset_minutes, v.revision"
+    " v.content_type, v.width, v.height, v.taken_wall_s, v.taken_offset_minutes," \
+    " v.kind, v.frames, v.duration_ms, v.thumb_hash, v.revision," \
+    " v.exposure_seconds, v.f_number, v.iso, v.focal_length_mm, v.latitude, v.longitude," \
+    " v.camera, v.lens, v.file_caption"
 
 #define SELECT_VERSION \
     "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"

@@ -80,6 +80,25 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
            save_photo(db, v, e);
 }
 
+bool versions_describe(struct db *db, const struct version *v,
+                       const struct description *description, struct err *e) {
+    const struct picture *picture = &v->picture;
+    const struct exposure *exposure = &description->exposure;
+    bool has_place = place_is_known(description->place);
+    return RUN(db, e,
+               "UPDATE versions SET kind = ?, frames = nullif(?, 0), duration_ms = nullif(?, 0),"
+               " thumb_hash = ?, exposure_seconds = nullif(?, 0), f_number = nullif(?, 0),"
+               " iso = nullif(?, 0), focal_length_mm = nullif(?, 0), latitude = ?, longitude = ?,"
+               " camera = nullif(?, ''), lens = nullif(?, ''), file_caption = nullif(?, '')"
+               " WHERE key = ?",
+               TEXT(kind_names[picture->kind]), INT(picture->frames), INT(picture->duration_ms),
+               BLOB(picture->thumb_hash.bytes, picture->thumb_hash.size), REAL(exposure->seconds),
+               REAL(exposure->f_number), INT((int64_t)exposure->iso),
+               REAL(exposure->focal_length_mm), REAL_IF(has_place, description->place.latitude),
+               REAL_IF(has_place, description->place.longitude), TEXT(description->camera),
+               TEXT(description->lens), TEXT(description->caption), INT(v->key));
+}
+
 static bool read_one(struct query q, const char *if_missing, struct version *v, struct err *e) {
     if (query_next(&q)) col_version(&q, v);
     return query_close_one(&q, if_missing, e);

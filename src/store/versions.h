@@ -10,6 +10,11 @@ MUST_USE bool versions_insert(struct db *db, struct version *v, struct err *e);
 /* Stores all that can change, here and in the photo; ERR_CONFLICT if the status is not `was`. */
 MUST_USE bool versions_save(struct db *db, struct version *v, enum status was, struct err *e);
 
+/* Stores the rest of what a render learned: `description`, and v->picture's kind, frames, duration
+ * and ThumbHash. Read the version again to see the description in it. */
+MUST_USE bool versions_describe(struct db *db, const struct version *v,
+                                const struct description *description, struct err *e);
+
 MUST_USE bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e);
 MUST_USE bool versions_find_upload(struct db *db, const char *upload_id, int64_t owner_key,
                                    struct version *v, struct err *e);

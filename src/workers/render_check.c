@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "sandbox/message.h"
+#include "workers/description_check.h"
 #include "workers/webp_check.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
@@ -43,16 +44,22 @@ static bool check_taken(const struct render_answer *answer, struct taken_time *t
            fail(e, ERR_INVALID, "a time out of range");
 }
 
+static bool may_have_thumbnails(const char *type, const struct render_request *request) {
+    if (request->step == RENDER_STEP_POSTER)
+        return text_equal(type, "video/mp4") || text_equal(type, "video/quicktime");
+    return text_after(type, "image/") && !strchr(type, '+');
+}
+
 static bool check_picture(const struct render_answer *answer, const struct render_request *request,
                           struct picture *picture, struct err *e) {
     uint64_t pixels = (uint64_t)answer->width * answer->height;
     if (pixels == 0 || pixels > (uint64_t)request->max_pixels ||
         LARGER(answer->width, answer->height) > request->max_side)
         return fail(e, ERR_INVALID, "dimensions out of range");
-    if (!text_after(picture->content_type, "image/") || strchr(picture->content_type, '+'))
+    if (!may_have_thumbnails(picture->content_type, request))
         return fail(e, ERR_INVALID, "a picture of a type that has no pixels");
     picture->upright = (struct dimensions){answer->width, answer->height};
-    return check_taken(answer, &picture->taken, e);
+    return check_taken(answer, &picture->taken, e) && kind_check(answer, request, picture, e);
 }
 
 static bool check_thumbnails(const struct render_answer *answer, const uint8_t *bytes,
@@ -95,5 +102,6 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
                fail(e, ERR_INVALID, "a need for memory that it had");
     }
     return check_picture(&answer, request, &report->picture, e) &&
+           description_check(&answer, &report->description, e) &&
            check_thumbnails(&answer, bytes + sizeof answer, report, e);
 }

@@ -13,6 +13,7 @@ struct render_report {
     struct failure failure;
     int64_t needs_bytes;
     struct picture picture;
+    struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */
 };
 

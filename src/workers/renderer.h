@@ -40,6 +40,7 @@ struct render {
     /* Set before `done`. After a failure, only picture.content_type may be known. */
     struct failure failure;
     struct picture picture;
+    struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT];
     int64_t cpu_us;
 };

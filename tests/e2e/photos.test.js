@@ -33,7 +33,8 @@ describe('photos', () => {
 
   test('a ready photo has every field', async () => {
     const bytes = uniqueJpeg();
-    const { id, createdAt, updatedAt, sortAt, thumbs, ...rest } = await ann.add(bytes, 'a.jpg');
+    const photo = await ann.add(bytes, 'a.jpg');
+    const { id, createdAt, updatedAt, sortAt, thumbs, thumbHash, ...rest } = photo;
     assert.deepEqual(rest, {
       status: 'ready',
       reason: null,
@@ -48,11 +49,20 @@ describe('photos', () => {
       width: 600,
       height: 400,
       takenAt: null,
+      kind: 'photo',
+      frames: 1,
+      durationMs: null,
+      camera: null,
+      lens: null,
+      exposure: null,
+      place: null,
+      caption: null,
       deletedAt: null,
       statusUrl: `/photos/${id}`,
       originalUrl: `/photos/${id}/original`,
     });
     for (const time of [createdAt, updatedAt, sortAt]) assert.equal(new Date(time).toJSON(), time);
+    assert.equal(Buffer.from(thumbHash, 'base64').toString('base64'), thumbHash);
     for (const size of 'sml') assert.ok(thumbs[size].startsWith(`/thumbs/${id}/${size}.webp?v=`));
   });
 

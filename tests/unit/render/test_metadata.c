@@ -8,6 +8,12 @@
 #define DATE "2023:12:30 23:04:21"
 #define DATE_S 1703977461
 
+static struct metadata metadata_from_exif(const uint8_t *block, size_t size) {
+    struct metadata metadata = {0};
+    metadata_read_exif(&metadata, block, size);
+    return metadata;
+}
+
 static struct metadata metadata_of(const struct sample_tag *tags, size_t count) {
     struct buffer block = sample_exif(tags, count);
     struct metadata metadata = metadata_from_exif((const uint8_t *)block.bytes, block.size);

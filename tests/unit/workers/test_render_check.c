@@ -1,4 +1,5 @@
 /* A render's answer is refused if anything in it is not what an honest child would send. */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -81,6 +82,10 @@ static struct render_answer honest_picture(void) {
                                   .taken_known = 1,
                                   .taken_has_offset = 1,
                                   .content_type = "image/png",
+                                  .kind = KIND_PHOTO,
+                                  .frames = 1,
+                                  .thumb_hash_bytes = THUMB_HASH_MIN_BYTES,
+                                  .caption = "Caf\xc3\xa9",
                                   .thumbnail_bytes = {size, size, size}};
 }
 
@@ -127,9 +132,43 @@ static void test_every_field_of_a_picture_is_checked(void **state) {
     ASSERT_REFUSED(honest_picture, a.needs_bytes = GIB);
     ASSERT_REFUSED(honest_picture,
                    (a.failure_class = FAILURE_PERMANENT, a.reason = REASON_CORRUPT));
-    const char *types[] = {"", "text/html", "image/svg+xml"};
+    const char *types[] = {"", "text/html", "image/svg+xml", "video/mp4"};
     for (size_t i = 0; i < COUNT(types); i++) {
         ASSERT_REFUSED(honest_picture, TEXT_COPY(a.content_type, types[i]));
+    }
+}
+
+static void test_every_field_of_a_description_is_checked(void **state) {
+    (void)state;
+    write_webps();
+    sample = read_webp("lossy");
+    assert_true(is_accepted(honest_picture()));
+    ASSERT_REFUSED(honest_picture, a.kind = KIND_UNKNOWN);
+    ASSERT_REFUSED(honest_picture, a.kind = KIND_COUNT);
+    ASSERT_REFUSED(honest_picture, (a.kind = KIND_VIDEO, a.frames = 0));
+    ASSERT_REFUSED(honest_picture, a.kind = KIND_ANIMATION);
+    ASSERT_REFUSED(honest_picture, (a.kind = KIND_ANIMATION, a.frames = INT64_MAX));
+    ASSERT_REFUSED(honest_picture, a.frames = 2);
+    ASSERT_REFUSED(honest_picture, a.duration_ms = 1);
+    ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = 0);
+    ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = THUMB_HASH_MAX_BYTES + 1);
+    ASSERT_REFUSED(honest_picture, a.iso = 0.5);
+    ASSERT_REFUSED(honest_picture, memset(a.caption, 'x', sizeof a.caption));
+
+    const double numbers[] = {NAN, INFINITY, -181, 1e300};
+    for (size_t i = 0; i < COUNT(numbers); i++) {
+        ASSERT_REFUSED(honest_picture, a.exposure_seconds = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.f_number = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.iso = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.focal_length_mm = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.latitude = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.longitude = numbers[i]);
+    }
+    const char *texts[] = {"Caf\xe9", "\xed\xa0\x80", "\x1b[2J", "a\nb"};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.camera, texts[i]));
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.lens, texts[i]));
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.caption, texts[i]));
     }
 }
 
@@ -158,6 +197,7 @@ int main(void) {
         RIG_TEST(test_a_thumbnail_must_be_whole_and_of_the_right_size),
         RIG_TEST(test_a_thumbnail_holds_nothing_but_a_still_picture),
         RIG_TEST(test_every_field_of_a_picture_is_checked),
+        RIG_TEST(test_every_field_of_a_description_is_checked),
         RIG_TEST(test_every_field_of_a_failure_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
