@@ -171,8 +171,9 @@ describe('pictures', () => {
       assert.deepEqual([photo.takenAt, photo.width], ['2023-12-30T23:04:21+02:00', 400]);
       for (const variant of ['s', 'm', 'l']) {
         const { bytes } = await thumbnail(photo, variant);
-        assert.equal(bytes.toString('latin1', 12, 16), 'VP8 ');
-        assert.equal(20 + bytes.readUInt32LE(16), bytes.length, 'the picture is the only chunk');
+        assert.match(bytes.toString('latin1', 12, 16), /VP8[ L]/);
+        const size = bytes.readUInt32LE(16);
+        assert.equal(20 + size + (size % 2), bytes.length, 'the picture is the only chunk');
       }
     });
   }
@@ -191,6 +192,33 @@ describe('pictures', () => {
       assertColour(at(0.5, 0.5), [0, 0, 0, 255]);
       assert.equal(at(0.5, 0.1)[3], 0, format);
     }
+  });
+
+  test('thin coloured lines stay exact in a graphic, and a photograph stays small', async () => {
+    const lines = ['-draw', 'line 0,50 99,50', '-draw', 'line 50,0 50,99'];
+    const chart = ['-size', '100x100', 'xc:blue', '+antialias', '-fill', 'red', ...lines];
+    for (const output of [['png:-'], ['-define', 'webp:lossless=true', 'webp:-']]) {
+      const { at } = await thumbnail(await addReady(pipe('convert', [...chart, ...output])));
+      assert.deepEqual([at(0.505, 0.1), at(0.515, 0.1)], [RED, BLUE]);
+    }
+    for (const frame of ['', '-extent 400x700 ']) {
+      const photo = await addReady(convert(`-seed 1 -size 400x300 plasma: ${frame}PNG24:-`));
+      assert.equal((await thumbnail(photo)).bytes.toString('latin1', 12, 16), 'VP8 ');
+    }
+  });
+
+  test('a wide-gamut picture is converted to sRGB', async () => {
+    const p3 = '-red-primary 0.68,0.32 -green-primary 0.265,0.69 -blue-primary 0.15,0.06';
+    const png = convert(
+      `-size 40x40 xc:rgb(200,80,60) ${p3} -define png:exclude-chunk=sRGB PNG24:-`,
+    );
+    assertColour((await thumbnail(await addReady(png))).at(0.5, 0.5), [217, 67, 46, 255]);
+  });
+
+  test('of two pictures in one JPEG, as in MPO and Ultra HDR, the first is shown', async () => {
+    const photo = await addReady(Buffer.concat([baseJpeg(), convert('-size 9x9 xc:gray jpg:-')]));
+    assert.equal(photo.width, 600);
+    assertColour((await thumbnail(photo)).at(0.05, 0.05), RED);
   });
 
   test('an animation gives its first frame', async () => {

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <libexif/exif-tag.h>
 #include <malloc.h>
+#include <png.h>
 #include <seccomp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "samples.h"
+#include "profiles.h"
 
 static void assert_too_large(const struct buffer *file, struct render_limits limits,
                              const char *cause) {
@@ -142,6 +143,53 @@ static void the_memory_asked_for_is_enough(void **state) {
     }
 }
 
+static void profiles_and_graphics_fit_in_the_memory_asked_for(void **state) {
+    (void)state;
+    assert_estimate_holds(sample_with_profile(PROFILE_DISPLAY_P3, "rose:", "jpg:-"), 0);
+    assert_estimate_holds(sample_with_profile(PROFILE_ROTATING_TABLE, "rose:", "png:-"), 0);
+    assert_estimate_holds(
+        sample_with_profile(PROFILE_ROTATING_PRESS, "rose: -colorspace CMYK", "jpg:-"), 0);
+    /* Just flat enough to be a graphic, and too noisy to stay lossless. */
+    assert_estimate_holds(
+        sample_convert(TILED("800x380") "-alpha off -extent 800x800 -quality 10 PNG24:-"), 0);
+}
+
+/* With tables made for mid grey, each block is two zero bits. So zeros make as much as is claimed.
+ */
+static void a_200_megapixel_jpeg_renders_in_150_mb(void **state) {
+    (void)state;
+    struct buffer file = sample_convert(
+        "-size 64x64 xc:gray(128) -type TrueColor -sampling-factor 2x2 -strip jpg:-");
+    uint8_t *frame = memmem(file.bytes, file.size, "\xff\xc0", 2);
+    const uint8_t sides[] = {12288 >> 8, 0, 16384 >> 8, 0};
+    memcpy(frame + 5, sides, sizeof sides);
+    file.size -= 2; /* the end marker */
+    assert_true(assert_estimate_holds(file, 2 * MIB) < 150000000);
+}
+
+static void a_png_of_more_than_150_mb_of_pixels_renders_in_less(void **state) {
+    (void)state;
+    enum { SIDE = 7200 };
+    static const png_byte row[SIDE / 8];
+    char *bytes;
+    size_t size;
+    FILE *stream = open_memstream(&bytes, &size);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, stream);
+    png_set_IHDR(png, info, SIDE, SIDE, 1, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, 0, 0);
+    png_write_info(png, info);
+    for (size_t y = 0; y < SIDE; y++) png_write_row(png, row);
+    png_write_end(png, info);
+    png_destroy_write_struct(&png, &info);
+    assert_int_equal(fclose(stream), 0);
+
+    struct buffer file = {0};
+    buffer_add(&file, bytes, size);
+    free(bytes);
+    assert_true(assert_estimate_holds(file, 0) < 150000000);
+}
+
 static void reading_a_date_opens_no_time_zone(void **state) {
     (void)state;
     struct sample_tag date = {EXIF_TAG_DATE_TIME_ORIGINAL, .text = "2023:12:30 23:04:21"};
@@ -179,6 +227,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
 #ifndef WITH_SANITIZERS
         cmocka_unit_test(the_memory_asked_for_is_enough),
+        cmocka_unit_test(profiles_and_graphics_fit_in_the_memory_asked_for),
+        cmocka_unit_test(a_200_megapixel_jpeg_renders_in_150_mb),
+        cmocka_unit_test(a_png_of_more_than_150_mb_of_pixels_renders_in_less),
         cmocka_unit_test(reading_a_date_opens_no_time_zone),
         cmocka_unit_test(gigabytes_after_a_picture_cost_no_memory),
         cmocka_unit_test(a_lack_of_memory_is_transient),
