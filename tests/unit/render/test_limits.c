@@ -21,17 +21,21 @@ static void assert_too_large(const struct buffer *file, struct render_limits lim
     assert_memory_equal(result.picture.content_type, "image/", 6);
 }
 
+static struct render_limits limited_to(int pixels, int side) {
+    return (struct render_limits){
+        .max_pixels = pixels, .max_side = side, .max_frames = 1, .memory_bytes = GIB};
+}
+
 static void sides_and_pixels_are_limited_exactly(void **state) {
     (void)state;
     struct buffer file;
     for (size_t kind = 0; sample_of_kind(kind, &file); kind++) {
-        struct render_result result =
-            sample_render(&file, (struct render_limits){45 * 31, 45, 1, GIB});
+        struct render_result result = sample_render(&file, limited_to(45 * 31, 45));
         assert_true(result.thumbnails[VARIANT_S].size > 0);
         render_result_release(&result);
 
-        assert_too_large(&file, (struct render_limits){45 * 31 - 1, 45, 1, 0}, "max_pixels");
-        assert_too_large(&file, (struct render_limits){45 * 31, 44, 1, 0}, "max_side");
+        assert_too_large(&file, limited_to(45 * 31 - 1, 45), "max_pixels");
+        assert_too_large(&file, limited_to(45 * 31, 44), "max_side");
         buffer_release(&file);
     }
 }
