@@ -53,7 +53,8 @@ void metadata_set_lens(struct metadata *metadata, const char *lens) {
 static bool is_boilerplate(const char *caption, const char *camera) {
     /* clang-format off */
     static const char *const patterns[] = {
-        "*DIGITAL CAMERA", "*Digital Camera", "Digital StillCamera", "Digital image", "* DSC",
+        "*DIGITAL CAMERA", "*Digital Camera", "*Digital Still*Camera", "Digital image", "* DSC",
+        "* Action Cam", "Lavc[0-9]*", "null", "(null)", "undefined",
         "SAMSUNG*", "<*>", "DCIM[/\\\\0-9]*", "Exif_JPEG*", "[Dd]efault", "[Uu]ntitled",
         "Screenshot", "User comments", "binary comment", "Created with GIMP", "CREATOR: gd-jpeg*",
         "LEAD Technologies*", "AppleMark", "Processed with VSCO*", "oplus_*", "filter*: *;*",

@@ -89,7 +89,7 @@ struct line line_from_utf16(const uint8_t *bytes, size_t size, bool is_big_endia
             code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
             at += 2;
         }
-        add_character(&draft, code);
+        add_character(&draft, (code & ~0x7ffU) == 0xd800 ? 0xfffd : code); /* half a pair */
     }
     return finish(&draft);
 }

@@ -17,7 +17,7 @@
 
 /* clang-format off */
 enum property {
-    TIME_ORIGINAL, TIME_CREATED, TIME_DIGITISED, TIME_FILE_CREATED, /* the best first */
+    TIME_ORIGINAL, TIME_CREATED, TIME_DIGITISED, /* best first; CreateDate is only the file's */
     MAKE, MODEL, LENS, OLDER_LENS, SECONDS, F_NUMBER, ISO, OLDER_ISO, FOCAL_LENGTH,
     LATITUDE, LONGITUDE, CAPTION, PROJECTION, PROPERTY_COUNT
 };
@@ -27,7 +27,6 @@ static const char *const property_names[PROPERTY_COUNT] = {
     [TIME_ORIGINAL] = (EXIF "DateTimeOriginal"),
     [TIME_CREATED] = "http://ns.adobe.com/photoshop/1.0/ DateCreated",
     [TIME_DIGITISED] = (EXIF "DateTimeDigitized"),
-    [TIME_FILE_CREATED] = "http://ns.adobe.com/xap/1.0/ CreateDate",
     [MAKE] = (TIFF "Make"),
     [MODEL] = (TIFF "Model"),
     [LENS] = (EXIF_EX "LensModel"),
@@ -132,7 +131,7 @@ static double parse_degrees(const struct line *line) {
 
 static void fill_gaps(struct metadata *metadata, const struct line *values) {
     const struct description *known = &metadata->description;
-    for (int i = TIME_ORIGINAL; i <= TIME_FILE_CREATED && !metadata->taken.known; i++) {
+    for (int i = TIME_ORIGINAL; i <= TIME_DIGITISED && !metadata->taken.known; i++) {
         metadata->taken = taken_time_parse(values[i].text, "");
     }
     if (!*known->camera) metadata_set_camera(metadata, values[MAKE].text, values[MODEL].text);

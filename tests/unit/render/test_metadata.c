@@ -23,14 +23,21 @@ static struct metadata metadata_of(const struct sample_tag *tags, size_t count) 
 
 static void dates_are_read_however_they_are_spelled(void **state) {
     (void)state;
-    const char *spellings[] = {DATE, "2023-12-30T23:04:21", "2023/12/30 23:04:21",
-                               "2023:12:30 23:04:21.68", "20231230230421"};
+    const char *spellings[] = {DATE,
+                               "2023-12-30T23:04:21",
+                               "2023/12/30 23:04:21",
+                               "2023:12:30 23:04:21.68",
+                               "20231230230421",
+                               " 2023.12.30 23.04.21 ",
+                               "2023-12-30_23-04-21",
+                               "2023/12/30 11:04:21 PM"};
     for (size_t i = 0; i < COUNT(spellings); i++) {
         struct taken_time taken = taken_time_parse(spellings[i], "");
         assert_true(taken.known && !taken.has_offset);
         assert_int_equal(taken.wall_s, DATE_S);
     }
     assert_int_equal(taken_time_parse("2023:12:30 23:04", "").wall_s, DATE_S - 21);
+    assert_int_equal(taken_time_parse("2024/1/5 9: 4:00", "").wall_s, 1704445440);
     assert_int_equal(taken_time_parse("1969:12:31 23:59:59", "").wall_s, -1);
     assert_true(taken_time_parse("2024:02:29 00:00:00", "").known);
 }
@@ -46,6 +53,10 @@ static void dates_that_make_no_sense_are_unknown(void **state) {
                            "2023:12:30 24:00:00",
                            "2023:12:30 23:60:00",
                            "2023:12:3",
+                           "2023:12:30   :  :  ",
+                           "30/12/2023 23:04:21",
+                           "1970:01:01 00:00:00",
+                           "1904:01:01 00:00:00",
                            "yesterday"};
     for (size_t i = 0; i < COUNT(dates); i++) {
         struct taken_time taken = taken_time_parse(dates[i], "+02:00");
@@ -64,6 +75,18 @@ static void only_a_sensible_offset_is_kept(void **state) {
     for (size_t i = 0; i < COUNT(offsets); i++) {
         struct taken_time taken = taken_time_parse(DATE, offsets[i]);
         assert_true(taken.known && !taken.has_offset);
+    }
+}
+
+static void a_zone_may_trail_the_date(void **state) {
+    (void)state;
+    const char *dates[] = {"2023:12:30 23:04:00-05:00", "2023-12-30T23:04-05:00",
+                           "2023-12-30T23:04:00.25-0500", "2023-12-30 23:04:00 -05",
+                           "2023-12-30 23:04:00 GMT-5"};
+    for (size_t i = 0; i < COUNT(dates); i++) {
+        struct taken_time taken = taken_time_parse(dates[i], "");
+        assert_int_equal(taken.wall_s, DATE_S - 21);
+        assert_int_equal(taken.offset_minutes, -300);
     }
 }
 
@@ -139,6 +162,7 @@ int main(void) {
         cmocka_unit_test(dates_are_read_however_they_are_spelled),
         cmocka_unit_test(dates_that_make_no_sense_are_unknown),
         cmocka_unit_test(only_a_sensible_offset_is_kept),
+        cmocka_unit_test(a_zone_may_trail_the_date),
         cmocka_unit_test(the_time_of_editing_is_never_the_time_taken),
         cmocka_unit_test(the_time_digitised_stands_in_for_a_zeroed_original),
         cmocka_unit_test(an_orientation_out_of_range_is_upright),
