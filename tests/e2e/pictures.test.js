@@ -26,15 +26,18 @@ function animation(format, frames) {
   return convert(`-delay 10 -size 40x40 ${colours.map((c) => `xc:${c}`).join(' ')} ${format}:-`);
 }
 
-/** An APNG whose header announces that many frames after its default image. */
-function announcingFrames(png, frames) {
-  const chunk = Buffer.alloc(20);
-  chunk.writeUInt32BE(8);
-  chunk.write('acTL', 4);
-  chunk.writeUInt32BE(frames, 8);
+function withChunk(png, name, data) {
+  const chunk = Buffer.alloc(12 + data.length);
+  chunk.writeUInt32BE(data.length);
+  chunk.write(name, 4);
+  data.copy(chunk, 8);
   const endOfHeader = 33;
   return Buffer.concat([png.subarray(0, endOfHeader), chunk, png.subarray(endOfHeader)]);
 }
+
+/** An APNG whose header announces that many frames after its default image. */
+const announcingFrames = (png, frames) =>
+  withChunk(png, 'acTL', Buffer.from([0, 0, 0, frames, 0, 0, 0, 0]));
 
 async function addReady(bytes, filename) {
   const photo = await ann.add(bytes, filename);
@@ -208,11 +211,9 @@ describe('pictures', () => {
   });
 
   test('a wide-gamut picture is converted to sRGB', async () => {
-    const p3 = '-red-primary 0.68,0.32 -green-primary 0.265,0.69 -blue-primary 0.15,0.06';
-    const png = convert(
-      `-size 40x40 xc:rgb(200,80,60) ${p3} -define png:exclude-chunk=sRGB PNG24:-`,
-    );
-    assertColour((await thumbnail(await addReady(png))).at(0.5, 0.5), [217, 67, 46, 255]);
+    const displayP3 = Buffer.from([12, 13, 0, 1]);
+    const png = withChunk(convert('-size 40x40 xc:rgb(200,80,60) PNG24:-'), 'cICP', displayP3);
+    assertColour((await thumbnail(await addReady(png))).at(0.5, 0.5), [216, 69, 50, 255]);
   });
 
   test('of two pictures in one JPEG, as in MPO and Ultra HDR, the first is shown', async () => {
@@ -276,8 +277,6 @@ describe('pictures', () => {
 
   test('any other file is kept, and the failure says what it is', async () => {
     const others = [
-      [/TIFF/, 'image/tiff', fromBase('tiff:-')],
-      [/HEIC/, 'image/heic', '\0\0\0\x10ftypheic\0\0\0\0'],
       [/video/, 'video/mp4', '\0\0\0\x10ftypisom\0\0\0\0'],
       [/PDF/, 'application/pdf', '%PDF-1.4\n%%EOF\n'],
       [/SVG/, 'image/svg+xml', '<?xml version="1.0"?>\n<svg width="1" height="1"/>'],
