@@ -165,11 +165,11 @@ static double fixed_point(const uint8_t *bytes) {
     return big_endian(bytes, 4) / 100000.0;
 }
 
-/* Many programs write a gAMA that they do not mean, or cHRM and 2.2 when they mean sRGB. So the
- * pair counts only when it is complete and says something else. */
+/* Many programs write a gAMA that they do not mean, or cHRM and 2.2 when they mean sRGB. So gAMA
+ * counts only beside cHRM, and only when they say something else. */
 static void read_gamut_and_gamma(struct decoding *d, const struct survey *found) {
     const uint8_t *bytes = peek(&d->source, found->gamma, 4);
-    double encoding = bytes ? fixed_point(bytes) : 0;
+    double encoding = bytes ? fixed_point(bytes) : 1 / 2.2;
     bytes = peek(&d->source, found->gamut, 32);
     if (!bytes || encoding <= 0) return;
 

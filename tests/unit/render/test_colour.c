@@ -170,6 +170,10 @@ static void png_gamma_counts_only_with_chromaticities(void **state) {
     struct buffer png = with_chunk(plain_png(GREY), "cHRM", points.bytes, points.size);
     assert_shows(with_chunk(png, "gAMA", linear, 4), 188, 188, 188, 255);
     buffer_release(&points);
+
+    const char *p3 = "-red-primary 0.68,0.32 -green-primary 0.265,0.69 -blue-primary 0.15,0.06";
+    png = sample_convert(BRICK " %s -define png:exclude-chunk=sRGB,gAMA PNG24:-", p3);
+    assert_shows(png, 217, 67, 46, 255);
 }
 
 static void a_camera_names_adobe_rgb_in_exif(void **state) {
