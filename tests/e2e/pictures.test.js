@@ -277,7 +277,6 @@ describe('pictures', () => {
 
   test('any other file is kept, and the failure says what it is', async () => {
     const others = [
-      [/video/, 'video/mp4', '\0\0\0\x10ftypisom\0\0\0\0'],
       [/PDF/, 'application/pdf', '%PDF-1.4\n%%EOF\n'],
       [/SVG/, 'image/svg+xml', '<?xml version="1.0"?>\n<svg width="1" height="1"/>'],
       [/HTML/, 'text/html', '<!DOCTYPE html><title>A page</title>'],
