@@ -41,6 +41,7 @@ struct decoder {
 
 extern const struct decoder bmp_decoder, gif_decoder, jpeg_decoder, png_decoder, webp_decoder;
 extern const struct decoder video_decoder;
+extern const struct decoder heif_decoder, jxl_decoder, tiff_decoder;
 
 /* These check the limits. Call them as soon as the numbers are known. */
 MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height);
@@ -49,6 +50,9 @@ MUST_USE bool decoding_check_frames(struct decoding *d, int64_t frames);
 uint64_t decoding_pixels(const struct decoding *d);
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);
 void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size);
+
+/* From EXIF as HEIF and JPEG XL store it: led by the distance to its TIFF header. */
+void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size);
 
 /* For decoders that hold the whole picture, packed as d->raster says. */
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "render/formats/tiff_tags.h"
+
 enum { HEAD_BYTES = 1024 };
 
 /* In a pattern, '?' stands for any byte. The first row that matches wins. */
@@ -17,22 +19,48 @@ static const struct signature {
     {PATTERN("GIF8?a"), {"image/gif", "a GIF picture", &gif_decoder}},
     {PATTERN("BM?????????????\0\0\0"), {"image/bmp", "a BMP picture", &bmp_decoder}},
 
-    {PATTERN("????ftypavi"), {"image/avif", "an AVIF picture", NULL}},
-    {PATTERN("????ftyphe"), {"image/heic", "a HEIC picture", NULL}},
-    {PATTERN("????ftypm?f1"), {"image/heif", "a HEIF picture", NULL}},
-    {PATTERN("????ftypcrx "), {"image/x-canon-cr3", "a camera RAW file", NULL}},
-    {PATTERN("????ftypqt  "), {"video/quicktime", "a QuickTime video", NULL}},
+    {PATTERN("????ftypavi"), {"image/avif", "an AVIF picture", &heif_decoder}},
+    {PATTERN("????ftyphe"), {"image/heic", "a HEIC picture", &heif_decoder}},
+    {PATTERN("????ftypm?f1"), {"image/heif", "a HEIF picture", &heif_decoder}},
+    {PATTERN("????ftypcrx "), {"image/x-canon-cr3", "a camera RAW file (CR3)", NULL}},
+    {PATTERN("????ftypqt  "), {"video/quicktime", "a QuickTime video", &video_decoder}},
+    {PATTERN("\0???moov"), {"video/quicktime", "a QuickTime video", &video_decoder}},
+    {PATTERN("\0\0\0\x08wide"), {"video/quicktime", "a QuickTime video", &video_decoder}},
     {PATTERN("????ftypM4A "), {"audio/mp4", "a sound recording", NULL}},
-    {PATTERN("????ftyp"), {"video/mp4", "an MP4 video", NULL}},
+    {PATTERN("????ftyp"), {"video/mp4", "an MP4 video", &video_decoder}},
     {PATTERN("RIFF????AVI "), {"video/x-msvideo", "an AVI video", NULL}},
     {PATTERN("\x1a\x45\xdf\xa3"), {"video/x-matroska", "a Matroska or WebM video", NULL}},
-    {PATTERN("II*\0"), {"image/tiff", "a TIFF picture or a camera RAW file", NULL}},
-    {PATTERN("MM\0*"), {"image/tiff", "a TIFF picture or a camera RAW file", NULL}},
-    {PATTERN("\xff\x0a"), {"image/jxl", "a JPEG XL picture", NULL}},
-    {PATTERN("\0\0\0\x0cJXL "), {"image/jxl", "a JPEG XL picture", NULL}},
+    {PATTERN("II*\0????CR\2"), {"image/x-canon-cr2", "a camera RAW file (CR2)", NULL}},
+    {PATTERN("II\x1a\0\0\0HEAPCCDR"), {"image/x-canon-crw", "a camera RAW file (CRW)", NULL}},
+    {PATTERN("IIRO"), {"image/x-olympus-orf", "a camera RAW file (ORF)", NULL}},
+    {PATTERN("IIRS"), {"image/x-olympus-orf", "a camera RAW file (ORF)", NULL}},
+    {PATTERN("MMOR"), {"image/x-olympus-orf", "a camera RAW file (ORF)", NULL}},
+    {PATTERN("IIU\0"), {"image/x-panasonic-rw2", "a camera RAW file (RW2)", NULL}},
+    {PATTERN("FUJIFILMCCD-RAW"), {"image/x-fuji-raf", "a camera RAW file (RAF)", NULL}},
+    {PATTERN("FOVb"), {"image/x-sigma-x3f", "a camera RAW file (X3F)", NULL}},
+    {PATTERN("II+\0"), {"image/tiff", "a TIFF picture", &tiff_decoder}},
+    {PATTERN("MM\0+"), {"image/tiff", "a TIFF picture", &tiff_decoder}},
+    {PATTERN("II*\0"), {"image/tiff", "a TIFF picture", &tiff_decoder}},
+    {PATTERN("MM\0*"), {"image/tiff", "a TIFF picture", &tiff_decoder}},
+    {PATTERN("\xff\x0a"), {"image/jxl", "a JPEG XL picture", &jxl_decoder}},
+    {PATTERN("\0\0\0\x0cJXL "), {"image/jxl", "a JPEG XL picture", &jxl_decoder}},
     {PATTERN("%PDF-"), {"application/pdf", "a PDF document", NULL}},
+    {PATTERN("8BPS"), {"image/vnd.adobe.photoshop", "a Photoshop document", NULL}},
     {PATTERN("PK\3\4"), {"application/zip", "a zip archive", NULL}},
 };
+
+static const struct file_type raw_types[] = {
+    [RAW_DNG] = {"image/x-adobe-dng", "a camera RAW file (DNG)", NULL},
+    [RAW_NIKON] = {"image/x-nikon-nef", "a camera RAW file (NEF)", NULL},
+    [RAW_SONY] = {"image/x-sony-arw", "a camera RAW file (ARW)", NULL},
+    [RAW_PENTAX] = {"image/x-pentax-pef", "a camera RAW file (PEF)", NULL},
+    [RAW_OTHER] = {"image/x-dcraw", "a camera RAW file", NULL},
+};
+
+static struct file_type unless_raw(struct file_type type, struct source *source) {
+    enum raw_kind kind = type.decoder == &tiff_decoder ? tiff_raw_kind(source) : RAW_NONE;
+    return kind == RAW_NONE ? type : raw_types[kind];
+}
 
 static bool matches(const struct signature *signature, const char *head, size_t size) {
     if (size < signature->size) return false;
@@ -65,7 +93,7 @@ struct file_type file_type_of(struct source *source) {
     char head[HEAD_BYTES + 1] = {0};
     size_t size = source_copy(source, 0, head, HEAD_BYTES);
     for (size_t i = 0; i < COUNT(signatures); i++) {
-        if (matches(&signatures[i], head, size)) return signatures[i].type;
+        if (matches(&signatures[i], head, size)) return unless_raw(signatures[i].type, source);
     }
     if (is_text(head, size)) return type_of_text(head);
     return (struct file_type){"", "not a known kind of picture", NULL};

@@ -3,19 +3,17 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { startWithMember } from '../support/appliance.js';
+import { isTestBuild, startWithMember } from '../support/appliance.js';
 import { corpus, needsCorpus, pipe } from '../support/fixtures.js';
 
-const SUPPORTED = ['JPEG', 'MPO', 'PNG', 'APNG', 'WEBP', 'GIF', 'BMP'];
+// Sanitizers are slow, and larger pictures take no other paths.
+const MAX_PIXELS = isTestBuild ? 3_000_000 : Number.POSITIVE_INFINITY;
 
 function readManifest() {
   const lines = fs.readFileSync(path.join(corpus, 'manifest.tsv'), 'utf8').split('\n');
   const [columns, ...rows] = lines.filter(Boolean).map((line) => line.split('\t'));
   return rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])));
 }
-
-const isSupported = (entry) => SUPPORTED.includes(entry.format) && !/RLE/.test(entry.exercises);
-const isSrgb = (entry) => /^(sRGB|$)/.test(entry.profile);
 
 /** The picture over mid grey, averaged down to 8 x 8. */
 function digest(format, bytes) {
@@ -43,23 +41,19 @@ describe('the corpus', () => {
   after(() => app?.close());
 
   for (const entry of readManifest()) {
+    const size = [Number(entry.upright_width), Number(entry.upright_height)];
+    if (size[0] * size[1] > MAX_PIXELS) continue;
+
     test(entry.path, async () => {
       const bytes = fs.readFileSync(path.join(corpus, entry.path));
       const photo = await ann.add(bytes, path.basename(entry.path));
-      if (!isSupported(entry) && photo.status !== 'ready') {
-        assert.deepEqual([photo.status, photo.reason], ['failed', 'unsupported_format']);
-        return;
-      }
-
       assert.equal(photo.status, 'ready', photo.message);
-      assert.deepEqual(
-        [photo.width, photo.height, photo.takenAt],
-        [Number(entry.upright_width), Number(entry.upright_height), entry.taken || null],
-      );
-      if (isSrgb(entry)) {
-        const distance = distanceFromReference(entry, (await ann.get(photo.thumbs.s)).bytes);
-        assert.ok(distance <= Number(entry.tolerance), `${distance} from the reference`);
-      }
+      assert.deepEqual([photo.width, photo.height], size);
+      if (entry.format === 'MOV') return; // the manifest has no time or reference for a video
+
+      assert.equal(photo.takenAt, entry.taken || null);
+      const distance = distanceFromReference(entry, (await ann.get(photo.thumbs.s)).bytes);
+      assert.ok(distance <= Number(entry.tolerance), `${distance} from the reference`);
     });
   }
 });

@@ -41,6 +41,7 @@ static bool survey_blocks(struct decoding *d, uint64_t at) {
         }
         if (!skip_pieces(&d->source, &at)) return decoding_truncated(d);
     }
+    d->frames = frames;
     if (frames > 0) return true;
     return block ? decoding_corrupt(d, "it holds no GIF frame") : decoding_truncated(d);
 }
@@ -52,6 +53,7 @@ static bool describe(struct decoding *d) {
         return false;
     }
     d->raster = raster_of(LAYOUT_RGBA, d->size);
+    d->is_lossless = true;
     d->memory_bytes = 9 * decoding_pixels(d); /* the frame, the one behind it, and a mask */
     return survey_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]));
 }

@@ -33,11 +33,7 @@ static bool record_failure(struct decoding *d) {
     const char *why = stbi_failure_reason();
     if (text_equal(why, "outofmem")) return decoding_out_of_memory(d);
     if (text_equal(why, "too large")) {
-        return decoding_too_large(d, "a GIF or BMP may unpack to 2 GiB");
-    }
-    /* Such files are valid, but stb_image wants the pixels right after the header that it knows. */
-    if (text_equal(why, "bad offset") || text_equal(why, "bad masks")) {
-        return decoding_unsupported(d, "a BMP with an unusual layout");
+        return decoding_too_large(d, "a GIF may unpack to 2 GiB");
     }
     return decoding_corrupt(d, why && *why ? why : "its pixels cannot be unpacked");
 }

@@ -1,0 +1,180 @@
+/* HEIC and AVIF: the primary image, by libheif, which also crops, turns and mirrors it. */
+#include <malloc.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "render/formats/alpha.h"
+#include "render/formats/heif_file.h"
+
+enum {
+    THREAD_STACK_BYTES = 2 * MIB,
+    CODEC_BYTES = 16 * MIB,     /* tables, and the stacks of the codec's threads */
+    LIBRARY_SIDE_MAX = 1 << 20, /* beyond ours, whose message names the setting */
+    BLOCKS_MAX = 16,
+    BLOCK_MAX_BYTES = MIB,
+};
+
+struct heif_state {
+    struct heif_file file;
+    struct heif_context *context;
+    struct heif_image_handle *handle;
+    struct heif_image *image;
+    uint8_t *profile;
+};
+
+/* The HEVC codec always starts a thread. Left alone, that takes 8 MiB of address space for its
+ * stack and 64 MiB for a heap of its own. Codecs may be plugins, which load from disk. */
+static void prepare(void) {
+    static bool is_prepared;
+    if (is_prepared) return;
+    is_prepared = true;
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+    mallopt(M_ARENA_MAX, 1);
+    heif_init(NULL);
+}
+
+static bool check(struct decoding *d, struct heif_error error) {
+    const struct heif_state *s = d->state;
+    if (error.code == heif_error_Ok) return true;
+    if (error.subcode == heif_suberror_Security_limit_exceeded ||
+        (error.code == heif_error_Memory_allocation_error &&
+         error.subcode == heif_suberror_Invalid_image_size)) {
+        return decoding_too_large(d, error.message);
+    }
+    if (error.code == heif_error_Memory_allocation_error) return decoding_out_of_memory(d);
+    if (error.subcode == heif_suberror_End_of_data &&
+        (s->file.data_bytes == 0 || s->file.end == d->source.size)) {
+        return decoding_truncated(d);
+    }
+    if (error.code == heif_error_Unsupported_feature ||
+        error.code == heif_error_Unsupported_filetype) {
+        return decoding_unsupported(d, "a HEIF picture with a codec or feature that libheif lacks");
+    }
+    return decoding_corrupt(d, error.message);
+}
+
+static void read_metadata(struct decoding *d, const struct heif_image_handle *handle) {
+    heif_item_id ids[BLOCKS_MAX];
+    int count = heif_image_handle_get_list_of_metadata_block_IDs(handle, NULL, ids, BLOCKS_MAX);
+    for (int i = 0; i < count; i++) {
+        size_t size = heif_image_handle_get_metadata_size(handle, ids[i]);
+        uint8_t *block = size > 0 && size <= BLOCK_MAX_BYTES ? malloc(size) : NULL;
+        if (block && heif_image_handle_get_metadata(handle, ids[i], block).code == heif_error_Ok) {
+            const char *type = heif_image_handle_get_metadata_type(handle, ids[i]);
+            if (text_equal(type, "Exif")) decoding_read_exif_item(d, block, size);
+            if (text_equal(type, "mime")) metadata_read_xmp(&d->metadata, block, size);
+        }
+        free(block);
+    }
+    d->metadata.orientation = UPRIGHT; /* phones repeat in EXIF the turn that libheif makes */
+}
+
+static void take_code_points(struct colour_space *colour, struct heif_color_profile_nclx *nclx) {
+    if (!nclx) return;
+    colour->primaries = (uint8_t)nclx->color_primaries;
+    colour->transfer = (uint8_t)nclx->transfer_characteristics;
+    heif_nclx_color_profile_free(nclx);
+}
+
+static void read_colour(struct decoding *d, struct heif_state *s) {
+    struct heif_color_profile_nclx *nclx = NULL;
+    heif_image_handle_get_nclx_color_profile(s->handle, &nclx);
+    take_code_points(&d->colour, nclx);
+
+    size_t size = heif_image_handle_get_raw_color_profile_size(s->handle);
+    s->profile = size > 0 && size <= COLOUR_PROFILE_MAX_BYTES ? malloc(size) : NULL;
+    if (s->profile &&
+        heif_image_handle_get_raw_color_profile(s->handle, s->profile).code == heif_error_Ok) {
+        d->colour.profile = s->profile;
+        d->colour.profile_size = size;
+    }
+}
+
+/* While a tile is decoded, the codec holds it twice, with its side data, and libheif once more.
+ * Each later step, such as turning or packing, copies the whole picture. */
+static uint64_t memory_needed(const struct decoding *d, const struct heif_state *s) {
+    uint64_t channels = d->raster.layout == LAYOUT_RGBA ? 4 : 3;
+    uint64_t sample_bytes = heif_image_handle_get_luma_bits_per_pixel(s->handle) == 8 ? 1 : 2;
+    uint64_t padded_pixels = (d->size.width + 64ULL) * (d->size.height + 64ULL);
+    uint64_t picture = padded_pixels * channels * sample_bytes;
+    uint64_t coded = SMALLER(s->file.data_bytes, 2 * picture);
+    uint64_t decoding = (4 * picture + 4 * coded) / s->file.tiles;
+    return CODEC_BYTES + decoding + (s->file.tiles > 1 ? 5 * picture / 2 : 0);
+}
+
+static bool describe(struct decoding *d) {
+    struct heif_state *s = d->state;
+    if (!heif_file_open(&s->file, d)) return false;
+    s->context = heif_context_alloc();
+    heif_context_set_max_decoding_threads(s->context, 0);
+    heif_context_set_maximum_image_size_limit(s->context, LIBRARY_SIDE_MAX);
+    if (!check(d, heif_context_read_from_reader(s->context, &heif_file_reader, &s->file, NULL)) ||
+        !check(d, heif_context_get_primary_image_handle(s->context, &s->handle)) ||
+        !decoding_set_size(d, (uint32_t)heif_image_handle_get_width(s->handle),
+                           (uint32_t)heif_image_handle_get_height(s->handle))) {
+        return false;
+    }
+    bool has_alpha = heif_image_handle_has_alpha_channel(s->handle);
+    d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
+    d->memory_bytes = memory_needed(d, s);
+    read_metadata(d, s->handle);
+    read_colour(d, s);
+    return true;
+}
+
+static bool deliver(struct decoding *d, struct heif_state *s, struct canvas *canvas) {
+    int stride;
+    uint8_t *row = heif_image_get_plane(s->image, heif_channel_interleaved, &stride);
+    if (!row || heif_image_get_width(s->image, heif_channel_interleaved) < (int)d->size.width ||
+        heif_image_get_height(s->image, heif_channel_interleaved) < (int)d->size.height) {
+        return decoding_corrupt(d, "it is smaller than its header says");
+    }
+    bool is_premultiplied =
+        d->raster.layout == LAYOUT_RGBA && heif_image_handle_is_premultiplied_alpha(s->handle);
+    for (uint32_t y = 0; y < d->size.height; y++, row += stride) {
+        if (is_premultiplied) alpha_unpremultiply(row, d->size.width);
+        canvas_add_pixels(canvas, row);
+    }
+    return true;
+}
+
+static bool decode(struct decoding *d, struct canvas *canvas) {
+    struct heif_state *s = d->state;
+    enum heif_chroma packing = d->raster.layout == LAYOUT_RGBA ? heif_chroma_interleaved_RGBA
+                                                               : heif_chroma_interleaved_RGB;
+    struct heif_decoding_options *options = heif_decoding_options_alloc();
+    options->convert_hdr_to_8bit = true;
+    bool ok =
+        check(d, heif_decode_image(s->handle, &s->image, heif_colorspace_RGB, packing, options));
+    heif_decoding_options_free(options);
+    if (!ok) return false;
+
+    if (!d->colour.transfer) { /* the code points may be in the bitstream alone */
+        struct heif_color_profile_nclx *nclx = NULL;
+        heif_image_get_nclx_color_profile(s->image, &nclx);
+        take_code_points(&d->colour, nclx);
+    }
+    ok = deliver(d, s, canvas);
+    heif_image_release(s->image);
+    return ok;
+}
+
+static void release(struct decoding *d) {
+    struct heif_state *s = d->state;
+    if (s->handle) heif_image_handle_release(s->handle);
+    if (s->context) heif_context_free(s->context);
+    heif_file_close(&s->file);
+    free(s->profile);
+}
+
+const struct decoder heif_decoder = {.state_bytes = sizeof(struct heif_state),
+                                     .prepare = prepare,
+                                     .describe = describe,
+                                     .decode = decode,
+                                     .release = release};

@@ -1,0 +1,181 @@
+#include "render/formats/heif_boxes.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "render/source.h"
+
+enum { HEAD_BYTES = 8, VERSION_BYTES = 4, COUNT_BYTES = 2 };
+
+/* A box that lies wholly in memory. */
+struct span {
+    struct heif_box box;
+    uint8_t *start;
+    uint8_t *contents;
+    uint8_t *end;
+};
+
+/* An entry of `iref` holds an item's id, a count, and the ids of that many targets. */
+struct references {
+    size_t id_bytes;
+    uint32_t primary;
+    uint32_t tiles;
+};
+
+bool heif_box_parse(const uint8_t *bytes, uint64_t room, struct heif_box *box) {
+    if (room < HEAD_BYTES) return false;
+    *box = (struct heif_box){.head_size = HEAD_BYTES, .size = big_endian(bytes, 4)};
+    memcpy(box->type, bytes + 4, 4);
+    if (box->size == 0) {
+        box->size = room;
+    } else if (box->size == 1) {
+        if (room < HEIF_BOX_HEAD_MAX_BYTES) return false;
+        box->head_size = HEIF_BOX_HEAD_MAX_BYTES;
+        box->size = (uint64_t)big_endian(bytes + 8, 4) << 32 | big_endian(bytes + 12, 4);
+    }
+    return box->size >= box->head_size;
+}
+
+static bool span_at(uint8_t *at, const uint8_t *end, struct span *span) {
+    size_t room = (size_t)(end - at);
+    if (!heif_box_parse(at, room, &span->box) || span->box.size > room) return false;
+    span->start = at;
+    span->contents = at + span->box.head_size;
+    span->end = at + span->box.size;
+    return true;
+}
+
+/* Finds a box that has room for a version, and whose size can be rewritten. */
+static bool find_box(uint8_t *start, const uint8_t *end, const char *type, struct span *child) {
+    for (uint8_t *at = start; span_at(at, end, child); at = child->end) {
+        if (text_equal(child->box.type, type)) {
+            return child->box.head_size == HEAD_BYTES &&
+                   child->end - child->contents >= VERSION_BYTES;
+        }
+    }
+    return false;
+}
+
+static bool find_child(uint8_t *meta, size_t size, const char *type, struct span *child) {
+    return size >= VERSION_BYTES && find_box(meta + VERSION_BYTES, meta + size, type, child);
+}
+
+static size_t id_bytes_in(const struct span *box) {
+    return box->contents[0] == 0 ? 2 : 4;
+}
+
+static void put_big_endian(uint8_t *to, size_t count, size_t value) {
+    for (; count > 0; value >>= 8) to[--count] = (uint8_t)value;
+}
+
+static size_t target_count(const struct references *r, const struct span *entry) {
+    size_t size = (size_t)(entry->end - entry->contents);
+    if (size < r->id_bytes + COUNT_BYTES) return 0;
+    size_t stated = big_endian(entry->contents + r->id_bytes, COUNT_BYTES);
+    return SMALLER(stated, (size - r->id_bytes - COUNT_BYTES) / r->id_bytes);
+}
+
+static bool targets_primary(const struct references *r, const struct span *entry) {
+    for (size_t i = 0; i < target_count(r, entry); i++) {
+        const uint8_t *target = entry->contents + COUNT_BYTES + (1 + i) * r->id_bytes;
+        if (big_endian(target, r->id_bytes) == r->primary) return true;
+    }
+    return false;
+}
+
+/* Writes what is kept of an entry to `to`, which is not past its start, and returns its size. */
+static size_t keep_entry(struct references *r, const struct span *entry, uint8_t *to) {
+    const char *type = entry->box.type;
+    if (text_equal(type, "dimg") && target_count(r, entry) > 0 &&
+        big_endian(entry->contents, r->id_bytes) == r->primary) {
+        r->tiles = (uint32_t)target_count(r, entry);
+    }
+    if (!text_equal(type, "auxl") && !text_equal(type, "cdsc") && !text_equal(type, "thmb")) {
+        memmove(to, entry->start, entry->box.size);
+        return entry->box.size;
+    }
+    if (!targets_primary(r, entry)) return 0;
+
+    uint32_t item = big_endian(entry->contents, r->id_bytes);
+    size_t size = HEAD_BYTES + COUNT_BYTES + 2 * r->id_bytes;
+    put_big_endian(to, 4, size);
+    memcpy(to + 4, type, 4);
+    put_big_endian(to + HEAD_BYTES, r->id_bytes, item);
+    put_big_endian(to + HEAD_BYTES + r->id_bytes, COUNT_BYTES, 1);
+    put_big_endian(to + size - r->id_bytes, r->id_bytes, r->primary);
+    return size;
+}
+
+/* `meta` must keep its size, since offsets in the file count past it. The bytes that `iref` gives
+ * up may be too few for a box of their own, so they become padding at the end of `pitm`. */
+static void move_slack(const struct span *iref, size_t slack, const struct span *pitm) {
+    uint8_t *kept_end = iref->end - slack;
+    put_big_endian(iref->start, 4, iref->box.size - slack);
+    put_big_endian(pitm->start, 4, pitm->box.size + slack);
+    if (pitm->start < iref->start) {
+        memmove(pitm->end + slack, pitm->end, (size_t)(kept_end - pitm->end));
+        memset(pitm->end, 0, slack);
+    } else {
+        memmove(kept_end, iref->end, (size_t)(pitm->end - iref->end));
+        memset(pitm->end - slack, 0, slack);
+    }
+}
+
+uint32_t heif_trim_references(uint8_t *meta, size_t size) {
+    struct span pitm;
+    struct span iref;
+    if (!find_child(meta, size, "pitm", &pitm) || !find_child(meta, size, "iref", &iref) ||
+        pitm.box.size < HEAD_BYTES + VERSION_BYTES + id_bytes_in(&pitm)) {
+        return 1;
+    }
+    struct references r = {
+        .id_bytes = id_bytes_in(&iref),
+        .primary = big_endian(pitm.contents + VERSION_BYTES, id_bytes_in(&pitm)),
+        .tiles = 1,
+    };
+
+    uint8_t *from = iref.contents + VERSION_BYTES;
+    uint8_t *to = from;
+    for (struct span entry; span_at(from, iref.end, &entry); from = entry.end) {
+        to += keep_entry(&r, &entry, to);
+    }
+    memmove(to, from, (size_t)(iref.end - from));
+    move_slack(&iref, (size_t)(from - to), &pitm);
+    return r.tiles;
+}
+
+/* `ipco` holds properties, numbered from 1. For each item, `ipma` holds its id, a count, and that
+ * many numbers, whose top bit is a flag. */
+void heif_put_sizes_first(uint8_t *meta, size_t size) {
+    enum { ITEM_COUNT_BYTES = 4, NUMBERS = 1 << 15 };
+    struct span iprp;
+    struct span ipco;
+    struct span ipma;
+    if (!find_child(meta, size, "iprp", &iprp) ||
+        !find_box(iprp.contents, iprp.end, "ipco", &ipco) ||
+        !find_box(iprp.contents, iprp.end, "ipma", &ipma)) {
+        return;
+    }
+    bool is_size[NUMBERS] = {0};
+    struct span property = {.end = ipco.contents};
+    for (size_t i = 1; i < NUMBERS && span_at(property.end, ipco.end, &property); i++) {
+        is_size[i] = text_equal(property.box.type, "ispe");
+    }
+
+    size_t number_bytes = ipma.contents[VERSION_BYTES - 1] & 1 ? 2 : 1;
+    uint32_t mask = (1U << (8 * number_bytes - 1)) - 1;
+    size_t end = (size_t)(ipma.end - ipma.contents);
+    size_t at = VERSION_BYTES + ITEM_COUNT_BYTES;
+    while ((at += id_bytes_in(&ipma) + 1) <= end) {
+        uint8_t *list = ipma.contents + at;
+        size_t list_bytes = list[-1] * number_bytes;
+        if (list_bytes > end - at) return;
+        for (size_t i = 0; i < list_bytes; i += number_bytes) {
+            uint32_t number = big_endian(list + i, number_bytes);
+            if (!is_size[number & mask]) continue;
+            memmove(list + number_bytes, list, i);
+            put_big_endian(list, number_bytes, number);
+        }
+        at += list_bytes;
+    }
+}

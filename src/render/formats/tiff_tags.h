@@ -1,0 +1,13 @@
+/* Two looks at a TIFF file's directories that libtiff does not offer. Both take any bytes, read a
+ * bounded number of entries, and find nothing in a BigTIFF. */
+#pragma once
+
+#include "render/metadata.h"
+#include "render/source.h"
+
+/* Most RAW formats are TIFF files whose first picture is a small preview. */
+enum raw_kind { RAW_NONE, RAW_DNG, RAW_NIKON, RAW_SONY, RAW_PENTAX, RAW_OTHER };
+enum raw_kind tiff_raw_kind(struct source *source);
+
+/* The directories may lie anywhere in the file, so they are first gathered into one EXIF block. */
+void tiff_read_exif(struct source *source, struct metadata *metadata);
