@@ -53,7 +53,7 @@ static bool read_time(ExifData *exif, ExifTag date, ExifTag offset, struct metad
 }
 
 /* NAN if it is not there. */
-static double read_degrees(ExifData *exif, ExifTag tag, ExifTag side_tag, char negative_side) {
+static double read_degrees(ExifData *exif, ExifTag tag, ExifTag side_tag, uint8_t negative_side) {
     const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_GPS], tag);
     const ExifEntry *side = exif_content_get_entry(exif->ifd[EXIF_IFD_GPS], side_tag);
     if (!entry) return NAN;
