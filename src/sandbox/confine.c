@@ -11,6 +11,7 @@
 #define NICENESS 10
 #define CHILD_DESCRIPTORS_MAX 256
 #define FIRST_JOB_FD 3
+#define COMMAND_CODE_BYTES GIB /* address space for a program and its libraries */
 
 static void close_from(int first) {
     if (close_range((unsigned)first, ~0U, 0) == 0) return;
@@ -55,11 +56,27 @@ static void show_folder(struct landlock_view *view, const char *path) {
     if (fd >= 0) view->readable[view->readable_count++] = fd;
 }
 
+static void let_run(struct landlock_view *view, const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) view->runnable[view->runnable_count++] = fd;
+}
+
+static void prepare_for_commands(struct confinement *c) {
+    static const char *const libraries[] = {"/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib",
+                                            "/lib64"};
+    c->command_view = c->view;
+    for (size_t i = 0; i < COUNT(libraries); i++) let_run(&c->command_view, libraries[i]);
+    let_run(&c->view, "/");
+}
+
 bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
+    unsigned commands = c->runs_commands ? FILTER_COMMAND : 0;
+    if (c->has_seccomp && commands && !filter_compile(&c->command_filter, commands, e))
+        return false;
     struct filter own_filter;
     if (c->has_seccomp && !(filter_compile(&c->child_filter, grants, e) &&
-                            filter_compile(&own_filter, grants | FILTER_FORKING, e)))
+                            filter_compile(&own_filter, grants | commands | FILTER_FORKING, e)))
         return false;
     if (!measure_address_space(&c->parent_bytes, e)) return false;
 
@@ -71,6 +88,7 @@ bool confine_parent(struct confinement *c, int scratch, struct err *e) {
 #ifdef WITH_SANITIZERS
     show_folder(&c->view, "/proc");
 #endif
+    if (c->runs_commands) prepare_for_commands(c);
     if (c->landlock_version > 0 && !landlock_enforce(c->landlock_version, &c->view))
         return fail_errno(e, "cannot enforce the Landlock rules");
     return !c->has_seccomp || filter_enforce(&own_filter) ||
@@ -94,21 +112,48 @@ static bool keep_only(struct job_fds *job) {
     return true;
 }
 
-static bool limit_memory(const struct confinement *c, int64_t memory_bytes) {
+static bool limit_memory(int resource, int64_t bytes) {
 #ifdef WITH_SANITIZERS
-    (void)c, (void)memory_bytes; /* their shadow memory takes terabytes of address space */
+    (void)resource, (void)bytes; /* their shadow memory takes terabytes of address space */
     return true;
 #else
-    return limit(RLIMIT_AS, (rlim_t)c->parent_bytes + (rlim_t)memory_bytes);
+    return limit(resource, (rlim_t)bytes);
 #endif
 }
 
 /* no_new_privs and the limit on cores came with the fork. Landlock goes first, since its rules
  * are made from descriptors of the parent. */
 bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes) {
-    c->view.writable = job->count > JOB_FD_FOLDER ? job->fds[JOB_FD_FOLDER] : -1;
+    bool has_folder = c->view.writable >= 0 && job->count > JOB_FD_EXTRA;
+    c->view.writable = has_folder ? job->fds[JOB_FD_EXTRA] : -1;
+    c->view.runnable_count = 0;
     return (c->view.writable < 0 || fchdir(c->view.writable) == 0) &&
            (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &c->view)) &&
            keep_only(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
-           limit_memory(c, memory_bytes) && (!c->has_seccomp || filter_enforce(&c->child_filter));
+           limit_memory(RLIMIT_AS, c->parent_bytes + memory_bytes) &&
+           (!c->has_seccomp || filter_enforce(&c->child_filter));
+}
+
+static bool make_standard(const struct job_fds *job) {
+    if (job->count != JOB_FD_COUNT || dup2(job->fds[JOB_FD_INPUT], STDIN_FILENO) < 0 ||
+        dup2(job->fds[JOB_FD_EXTRA], STDOUT_FILENO) < 0 ||
+        dup2(job->fds[JOB_FD_ANSWER], STDERR_FILENO) < 0)
+        return false;
+    close_from(STDERR_FILENO + 1);
+    return true;
+}
+
+/* The input has a rule of its own, so that it can be opened again as /proc/self/fd/0. */
+bool confine_command(struct confinement *c, struct job_fds *job, const char *program,
+                     int64_t memory_bytes) {
+    struct landlock_view view = c->command_view;
+    view.runnable[view.runnable_count++] = job->fds[JOB_FD_INPUT];
+    let_run(&view, program);
+    let_run(&view, "/etc/ld.so.cache"); /* each time, since installing a library replaces it */
+
+    return (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &view)) &&
+           make_standard(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
+           limit_memory(RLIMIT_AS, COMMAND_CODE_BYTES + memory_bytes) &&
+           limit_memory(RLIMIT_DATA, memory_bytes) &&
+           (!c->has_seccomp || filter_enforce(&c->command_filter));
 }

@@ -13,8 +13,11 @@
 struct confinement {
     bool has_seccomp;
     int landlock_version;
+    bool runs_commands; /* set before confine_parent */
     struct filter child_filter;
+    struct filter command_filter;
     struct landlock_view view;
+    struct landlock_view command_view;
     int64_t parent_bytes; /* of address space */
 };
 
@@ -23,10 +26,17 @@ struct confinement {
 MUST_USE bool confine_begin(struct confinement *c, struct err *e);
 
 /* With a scratch folder (else -1), the worker may use the files in it and read the system's
- * libraries. Without one it has no file system at all. */
+ * libraries. Without one it has no file system at all. A child can never have more than its
+ * parent, so a parent that runs commands keeps the right to read files, which its children lose. */
 MUST_USE bool confine_parent(struct confinement *c, int scratch, struct err *e);
 
 /* Closes all descriptors but the job's, which it may renumber. The job's folder becomes the
  * working directory, and all that is left of the scratch folder. The address space may grow by
  * memory_bytes. */
 MUST_USE bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes);
+
+/* Instead of confine_child, for a child that will execute `program`. It can read that file, the
+ * system's libraries and the input. The input, the extra descriptor and the answer become its
+ * standard input, output and error. It may write to memory_bytes of memory. */
+MUST_USE bool confine_command(struct confinement *c, struct job_fds *job, const char *program,
+                              int64_t memory_bytes);

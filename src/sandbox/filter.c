@@ -45,6 +45,17 @@ static const struct rule without_files[] = {
     ANSWER(newfstatat, EACCES),
 };
 
+#define CLONE_AS_PTHREAD (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | \
+    CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
+
+/* The HEVC codec cannot work without a thread. A thread shares its process's confinement. */
+static const struct rule threading[] = {
+    ALLOW_IF(clone, 0, CLONE_AS_PTHREAD), ALLOW(set_robust_list), ALLOW(rseq),
+    ANSWER(clone3, ENOSYS), /* its flags are out of a filter's sight; libc falls back on clone */
+    ANSWER(sched_getaffinity, ENOSYS), /* or the AV1 codec would take memory for every core */
+    {SCMP_SYS(prctl), SCMP_ACT_ERRNO(EPERM), 0, UINT32_MAX, PR_SET_NAME},
+};
+
 /* Landlock overlooks O_PATH, the access mode 3 and, before its third version, O_TRUNC on a file
  * that is not opened for writing. It never stops chmod. */
 static const struct rule with_files[] = {
@@ -62,6 +73,27 @@ static const struct rule with_files[] = {
     ANSWER(readlink, EACCES), ANSWER(readlinkat, EACCES),
     ANSWER(ioctl, ENOTTY),
 };
+
+/* What the dynamic loader, ffmpeg and its two hundred libraries ask for. Since version 6 it cannot
+ * do without threads. clone3 hides its flags from a filter; glibc falls back on clone. */
+static const struct rule commanding[] = {
+    ALLOW(execve), ALLOW(mmap), ALLOW(mprotect), ALLOW(arch_prctl), ALLOW(set_tid_address),
+    ALLOW(set_robust_list), ALLOW(rseq), ALLOW(newfstatat), ALLOW(getrusage), ALLOW(uname),
+    ALLOW(getuid), ALLOW(geteuid), ALLOW(getgid), ALLOW(getegid), ALLOW(sched_getaffinity),
+    ALLOW(sched_yield), ALLOW(clock_nanosleep), ALLOW(clock_getres),
+    ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH | O_TRUNC | O_CREAT, O_RDONLY),
+    ALLOW_BITS(clone, 0, CLONE_THREAD, CLONE_THREAD), ANSWER(clone3, ENOSYS),
+    ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_SETFD), ALLOW_IF(fcntl, 1, F_GETFL),
+    ALLOW_IF(prctl, 0, PR_CAPBSET_READ), ALLOW_IF(prctl, 0, PR_SET_NAME),
+    ALLOW_IF(prctl, 0, PR_GET_NAME),
+    ANSWER(access, ENOENT), ANSWER(faccessat, ENOENT), ANSWER(faccessat2, ENOENT),
+    ANSWER(statfs, EACCES), ANSWER(statx, ENOSYS), ANSWER(readlink, EACCES),
+    ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY), ANSWER(mlock, EPERM),
+    ANSWER(get_mempolicy, ENOSYS), ANSWER(set_mempolicy, ENOSYS),
+};
+
+/* Not for a parent, which sets the limits. */
+static const struct rule keeping_limits[] = {ANSWER(prlimit64, EPERM)};
 
 #define CLONE_BEYOND_FORK (~(uint32_t)(CSIGNAL | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID))
 
@@ -103,7 +135,12 @@ static int describe(scmp_filter_ctx context, unsigned grants) {
 #endif
     if (result == 0) result = ADD_RULES(context, computing);
     if (result == 0 && (grants & FILTER_FILES)) result = ADD_RULES(context, with_files);
-    if (result == 0 && !(grants & FILTER_FILES)) result = ADD_RULES(context, without_files);
+    if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, commanding);
+    if (result == 0 && grants == FILTER_COMMAND) result = ADD_RULES(context, keeping_limits);
+    if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))
+        result = ADD_RULES(context, without_files);
+    if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))
+        result = ADD_RULES(context, threading);
     if (result == 0 && (grants & FILTER_FORKING)) result = ADD_RULES(context, forking);
     return result;
 }

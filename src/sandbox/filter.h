@@ -10,6 +10,7 @@
 enum filter_grant {
     FILTER_FILES = 1,   /* files and folders by name, as far as Landlock lets it */
     FILTER_FORKING = 2, /* the work of a fork server */
+    FILTER_COMMAND = 4, /* becoming another program, and reading as far as Landlock lets it */
 };
 
 /* A filter is compiled once, in the parent, so that a child spends nothing on it. */

@@ -33,15 +33,27 @@ void work_answer(const struct work *work, const void *bytes, size_t size) {
     if (size > 0 && write(work->answer, bytes, size) != (ssize_t)size) _exit(EXIT_FAILURE);
 }
 
+static _Noreturn void become(const char *const *command, struct job_fds *fds,
+                             int64_t memory_bytes) {
+    char *no_environment[] = {NULL};
+    if (confine_command(&confinement, fds, command[0], memory_bytes))
+        execve(command[0], (char *const *)command, no_environment);
+    _exit(COMMAND_NOT_STARTED);
+}
+
 static pid_t fork_child(struct job_fds fds, const void *request) {
     pid_t parent = getpid();
     pid_t pid = fork();
     if (pid != 0) return pid;
 
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent ||
-        !confine_child(&confinement, &fds, program->memory_bytes(request)))
-        _exit(EXIT_FAILURE);
-    struct work work = {fds.fds[JOB_FD_INPUT], fds.fds[JOB_FD_ANSWER], request};
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
+    int64_t memory_bytes = program->memory_bytes(request);
+    const char *const *command = program->command ? program->command(request) : NULL;
+    if (command) become(command, &fds, memory_bytes);
+
+    if (!confine_child(&confinement, &fds, memory_bytes)) _exit(EXIT_FAILURE);
+    int extra = fds.count > JOB_FD_EXTRA ? fds.fds[JOB_FD_EXTRA] : -1;
+    struct work work = {fds.fds[JOB_FD_INPUT], fds.fds[JOB_FD_ANSWER], extra, request};
 #ifdef WITH_FAILPOINTS
     misbehave_if_asked(program->name, &work);
 #endif
@@ -161,6 +173,7 @@ static _Noreturn void explain(const char *option) {
 
 void fork_server_main(const struct worker_program *worker, char **argv) {
     program = worker;
+    confinement.runs_commands = worker->command != NULL;
     const char *option = argv[0] ? argv[1] : NULL;
     bool allow_unconfined = text_equal(option, WORKER_OPTION_ALLOW_UNCONFINED);
     if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED)) explain(option);

@@ -12,6 +12,7 @@
 struct work {
     int input;
     int answer;
+    int extra;           /* or -1 */
     const void *request; /* as long as a message's body; copy it out, it may not be aligned */
 };
 
@@ -31,6 +32,9 @@ struct worker_program {
     bool (*prove)(struct err *e);
     /* How much address space a child may add for this request. */
     int64_t (*memory_bytes)(const void *request);
+    /* Optional. The command line, ending with NULL, that the child for this request executes in
+     * place of `work`, or NULL. See confine_command. */
+    const char *const *(*command)(const void *request);
     /* In the confined child. */
     void (*work)(const struct work *work);
 };

@@ -21,6 +21,7 @@ struct ruleset {
 #define SCOPES_SOCKETS_AND_SIGNALS 3U
 
 #define READING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
+#define RUNNING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE)
 #define WRITING \
     (LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_DIR | \
      LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | FILES_REFER | \
@@ -55,6 +56,9 @@ bool landlock_enforce(int version, const struct landlock_view *view) {
         view->writable < 0 || allow(ruleset, view->writable, (READING | WRITING) & denied.files);
     for (size_t i = 0; ok && i < view->readable_count; i++) {
         ok = allow(ruleset, view->readable[i], READING);
+    }
+    for (size_t i = 0; ok && i < view->runnable_count; i++) {
+        ok = allow(ruleset, view->runnable[i], RUNNING);
     }
     ok = ok && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
 

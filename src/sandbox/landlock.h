@@ -12,6 +12,8 @@ struct landlock_view {
     int writable; /* a folder for plain files and folders, or -1 */
     int readable[4];
     size_t readable_count;
+    int runnable[8]; /* files, or folders of them, to read and execute but not to list */
+    size_t runnable_count;
 };
 
 int landlock_version(void); /* The kernel's ABI; 0 without Landlock. */

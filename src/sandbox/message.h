@@ -17,12 +17,15 @@
 #include <stdint.h>
 
 /* Raise it with any change to a message, a request or an answer. */
-#define WORKER_PROTOCOL 1
+#define WORKER_PROTOCOL 2
 
 /* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket. */
 #define WORKER_OPTION_CONFINED "--confined"
 #define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
 #define WORKER_SOCKET_FD 3
+
+/* The exit status of a child that could not become its command; the dynamic loader's too. */
+#define COMMAND_NOT_STARTED 127
 
 enum message_type {
     MESSAGE_READY,          /* body: the program's greeting */
@@ -47,8 +50,9 @@ struct message {
     char body[304];
 };
 
-/* The descriptors of a job, in this order. Not every worker gets a folder. */
-enum { JOB_FD_INPUT, JOB_FD_ANSWER, JOB_FD_FOLDER, JOB_FD_COUNT };
+/* The descriptors of a job, in this order. The extra one is a scan's temp folder, or the memory
+ * file for a video's poster; other jobs have none. */
+enum { JOB_FD_INPUT, JOB_FD_ANSWER, JOB_FD_EXTRA, JOB_FD_COUNT };
 struct job_fds {
     int fds[JOB_FD_COUNT];
     size_t count;

@@ -1,17 +1,25 @@
 /* A render waits for its grant of memory, then runs in a child. A child that needs more says so
- * after reading the header; the render then keeps its place in line, waits, and runs again. */
+ * after reading the header; the render then keeps its place in line, waits, and runs again.
+ * A video always needs more. With that grant it runs as ffmpeg, and then once more with the poster.
+ */
 #include "workers/renderer.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
+#include "workers/ffmpeg.h"
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
 #define FIRST_GRANT_BYTES (64 * MIB)
 #define RUNS_MAX 3
 #define START_TIMEOUT_MS MINUTE_MS
+
+_Static_assert(sizeof(struct render_request) <= sizeof((struct message *)0)->body,
+               "a request fits a message");
 
 struct renderer {
     struct renderer_config config;
@@ -34,7 +42,10 @@ struct job {
 
 static void run(struct job *job, int64_t grant_bytes) {
     job->waiting = false;
-    job->runs++;
+    job->child.is_command = job->request.step == RENDER_STEP_FFMPEG;
+    job->child.answer_max_bytes =
+        job->child.is_command ? FFMPEG_LOG_MAX_BYTES : RENDER_ANSWER_MAX_BYTES;
+    job->runs += !job->child.is_command;
     job->granted_bytes = grant_bytes;
     job->renderer->granted_bytes += grant_bytes;
     supervisor_run(job->renderer->supervisor, &job->child);
@@ -66,6 +77,24 @@ static void ask_for_more(struct job *job, int64_t needs_bytes) {
     }
 }
 
+static void ask_for_poster(struct job *job) {
+    struct failure *failure = &job->render->failure;
+    job->request.step = RENDER_STEP_FFMPEG;
+    job->waiting = false;
+    if (!ffmpeg_find(job->request.ffmpeg, sizeof job->request.ffmpeg, failure)) return;
+    job->child.extra = answer_file_open(RENDER_POSTER_MAX_BYTES);
+    job->waiting = job->child.extra >= 0;
+    if (!job->waiting) {
+        failure_set(failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                    "cannot make a file for the poster: %s", uv_strerror(-errno));
+    }
+}
+
+static void take_poster(struct job *job) {
+    job->request.step = RENDER_STEP_POSTER;
+    job->waiting = ffmpeg_succeeded(&job->child, &job->render->failure);
+}
+
 static void take_answer(struct job *job) {
     struct render *render = job->render;
     struct render_report report;
@@ -77,8 +106,12 @@ static void take_answer(struct job *job) {
     }
     render->failure = report.failure;
     render->picture = report.picture;
+    render->description = report.description;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
     if (report.needs_bytes > 0) ask_for_more(job, report.needs_bytes);
+    if (job->waiting && job->request.step == RENDER_STEP_FILE &&
+        text_after(report.picture.content_type, "video/"))
+        ask_for_poster(job);
 }
 
 static void on_child_done(struct child *child) {
@@ -88,12 +121,18 @@ static void on_child_done(struct child *child) {
     renderer->granted_bytes -= job->granted_bytes;
     render->cpu_us += child->cpu_us;
     render->failure = child->failure;
-    if (render->failure.class == FAILURE_NONE) take_answer(job);
+    if (render->failure.class == FAILURE_NONE) {
+        if (child->is_command)
+            take_poster(job);
+        else
+            take_answer(job);
+    }
 
     bool has_ended = !job->waiting;
     if (has_ended) TAILQ_REMOVE(&renderer->jobs, job, link);
     admit(renderer);
     if (!has_ended) return;
+    if (child->extra >= 0) close(child->extra);
     free(job);
     render->done(render);
 }
@@ -113,10 +152,9 @@ void renderer_render(struct renderer *renderer, struct render *render) {
     };
     job->child = (struct child){
         .input = render->fd,
-        .folder = -1,
+        .extra = -1,
         .request = &job->request,
         .request_size = sizeof job->request,
-        .answer_max_bytes = RENDER_ANSWER_MAX_BYTES,
         .timeout_ms = config->timeout_ms,
         .arena = render->arena,
         .done = on_child_done,

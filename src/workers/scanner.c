@@ -51,15 +51,15 @@ static void free_if_closed(struct scanner *scanner) {
 static void make_folder(struct task *task, void *thread_state) {
     (void)thread_state;
     struct job *job = CONTAINER_OF(task, struct job, task);
-    job->child.folder = scratch_make(job->scanner->config.scratch_dir, job->folder_name);
+    job->child.extra = scratch_make(job->scanner->config.scratch_dir, job->folder_name);
     job->folder_error = errno;
 }
 
 static void remove_folder(struct task *task, void *thread_state) {
     (void)thread_state;
     struct job *job = CONTAINER_OF(task, struct job, task);
-    if (job->child.folder < 0) return;
-    close(job->child.folder);
+    if (job->child.extra < 0) return;
+    close(job->child.extra);
     scratch_remove(job->scanner->config.scratch_dir, job->folder_name);
 }
 
@@ -104,6 +104,11 @@ static bool take_answer(struct job *job) {
     if (job->child.answer_size != sizeof answer) return false;
     memcpy(&answer, job->child.answer, sizeof answer);
     if (!TEXT_IS_SOUND(answer.text)) return false;
+    if (answer.was_in_windows) {
+        size_t length = strlen(scan->signatures);
+        text_copy(scan->signatures + length, sizeof scan->signatures - length,
+                  ", scanned in overlapping windows");
+    }
 
     switch (answer.outcome) {
     case SCAN_CLEAN:
@@ -147,7 +152,7 @@ static void on_folder_made(struct task *task) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     if (job->refused) {
         finish(job);
-    } else if (job->child.folder >= 0) {
+    } else if (job->child.extra >= 0) {
         TEXT_COPY(job->scan->signatures, job->scanner->health.signatures);
         supervisor_run(job->scanner->supervisor, &job->child);
     } else if (job->folder_error == ENOENT || job->folder_error == EACCES) {
@@ -172,7 +177,7 @@ void scanner_scan(struct scanner *scanner, struct scan *scan) {
     job->scan = scan;
     job->child = (struct child){
         .input = scan->fd,
-        .folder = -1,
+        .extra = -1,
         .answer_max_bytes = sizeof(struct scan_answer),
         .timeout_ms = timeout_for(scanner, scan->size_bytes),
         .arena = &job->arena,

@@ -60,13 +60,14 @@ static void judge_exit(const struct supervisor *s, struct child *child, int stat
     const char *name = s->config.name;
     struct failure *failure = &child->failure;
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    child->exit_status = WEXITSTATUS(status);
     if (signal == SIGSYS) {
         failure_set(failure, FAILURE_SECURITY_SUSPICIOUS, REASON_WORKER_CRASHED,
                     "the %s made a system call that its sandbox forbids", name);
     } else if (signal == SIGKILL && child->stage == CHILD_KILLED) {
         failure_set(failure, FAILURE_TRANSIENT, REASON_TIMEOUT, "the %s took more than %g s", name,
                     (double)child->timeout_ms / SECOND_MS);
-    } else if (status != 0) {
+    } else if (signal || (status != 0 && !child->is_command)) {
         failure_set(failure, FAILURE_TRANSIENT, REASON_WORKER_CRASHED, "the %s ended with %s %d",
                     name, signal ? "signal" : "status", signal ? signal : WEXITSTATUS(status));
     } else if (!read_answer(child)) {
@@ -106,8 +107,8 @@ static void send_run(struct supervisor *s, struct child *child) {
     struct message run = {.type = MESSAGE_RUN, .job = child->id};
     if (child->request) memcpy(run.body, child->request, child->request_size);
     if (child->answer_fd < 0) child->answer_fd = answer_file_open(child->answer_max_bytes);
-    struct job_fds fds = {{child->input, child->answer_fd, child->folder},
-                          child->folder < 0 ? JOB_FD_FOLDER : JOB_FD_COUNT};
+    struct job_fds fds = {{child->input, child->answer_fd, child->extra},
+                          child->extra < 0 ? JOB_FD_EXTRA : JOB_FD_COUNT};
 
     if (child->answer_fd >= 0 && parent_send(s->parent, run, &fds)) {
         child->stage = CHILD_RUNNING;

@@ -15,7 +15,8 @@
 struct child {
     /* Set by the caller. All stay the caller's, and valid until `done`. */
     int input;
-    int folder; /* or -1 */
+    int extra;       /* see JOB_FD_EXTRA; or -1 */
+    bool is_command; /* so that an exit status is no failure */
     const void *request;
     size_t request_size;
     size_t answer_max_bytes;
@@ -27,6 +28,7 @@ struct child {
     struct failure failure;
     const uint8_t *answer;
     size_t answer_size;
+    int exit_status;
     int64_t cpu_us;
 
     /* The supervisor's own; zero at first. */

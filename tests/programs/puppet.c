@@ -1,12 +1,14 @@
 /* A worker on the real fork server and the real confinement, whose child does what its file says:
  * a verb, and perhaps a space and an argument. It stands in for the scanner when it is given the
- * scanner's arguments, and else for the renderer.
+ * scanner's arguments, and else for the renderer. As the renderer it takes a file that begins with
+ * "video " for a video, and under the name ffmpeg it obeys the rest.
  *
  * An attempt on the sandbox answers with a failure whose text is "done" or "refused". */
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -138,6 +140,8 @@ static void obey(const struct work *work) {
     if (text_equal(order, "greedy")) more.needs_bytes = memory_bytes(work->request) + 1;
     if (text_after(order, "needs "))
         more.needs_bytes = strtoll(order + strlen("needs "), &rest, 10);
+    if (text_after(order, "video "))
+        more = (struct render_answer){.needs_bytes = 100 * MIB, .content_type = "video/mp4"};
     if (more.needs_bytes > memory_bytes(work->request)) {
         work_answer(work, &more, sizeof more);
         return;
@@ -145,6 +149,22 @@ static void obey(const struct work *work) {
     rest += strspn(rest, " ");
     const char *verb = strsep(&rest, " ");
     report(work, attempt(verb, rest ? rest : "") ? "done" : "refused");
+}
+
+static const char *const *command(const void *request_bytes) {
+    static struct render_request request;
+    static const char *const line[] = {request.ffmpeg, NULL};
+    memcpy(&request, request_bytes, sizeof request);
+    return request.step == RENDER_STEP_FFMPEG ? line : NULL;
+}
+
+static int obey_as_ffmpeg(void) {
+    static char order[4096];
+    if (pread(STDIN_FILENO, order, sizeof order - 1, (off_t)strlen("video ")) < 0) abort();
+    char *rest = order;
+    const char *verb = strsep(&rest, " ");
+    fputs(attempt(verb, rest ? rest : "") ? "done" : "refused", stderr);
+    return EXIT_FAILURE;
 }
 
 static bool prepare(char **arguments, struct preparation *preparation, struct err *e) {
@@ -156,13 +176,14 @@ static bool prepare(char **arguments, struct preparation *preparation, struct er
 }
 
 int main(int argc, char **argv) {
-    (void)argc;
-    static const struct worker_program program = {
+    if (text_ends_with(argv[0], "/ffmpeg")) return obey_as_ffmpeg();
+    static struct worker_program program = {
         .name = "puppet",
         .purpose = "A worker for tests, which does what each file tells it.",
         .prepare = prepare,
         .memory_bytes = memory_bytes,
         .work = obey,
     };
+    if (argc == 2) program.command = command; /* without the scanner's arguments */
     fork_server_main(&program, argv);
 }

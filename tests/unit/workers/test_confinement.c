@@ -1,11 +1,12 @@
 /* What code that has taken over a child can do, tried from inside each worker's confinement. */
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "verdicts.h"
 
-enum worker { SCANNER, RENDERER };
+enum worker { SCANNER, RENDERER, FFMPEG };
 
 static const struct worker_health *start_puppets(void) {
 #ifdef WITH_SANITIZERS
@@ -13,13 +14,18 @@ static const struct worker_health *start_puppets(void) {
 #endif
     rig_shell("echo secret >sleetgarden.db; chmod 600 sleetgarden.db");
     rig.scanner_config.program = rig.renderer_config.program = rig_program("programs/puppet");
+    char *puppet = realpath(rig.renderer_config.program, NULL);
+    rig_shell("mkdir bin; ln -s '%s' bin/ffmpeg", puppet);
+    free(puppet);
+    setenv("PATH", arena_printf(&rig.arena, "%s:%s", rig_path("bin"), getenv("PATH")), true);
     rig_open_scanner();
     return rig_open_renderer();
 }
 
 /* "done", "refused" or "killed". */
 static const char *attempt(enum worker worker, const char *verb, const char *argument) {
-    const char *order = rig_text(arena_printf(&rig.arena, "%s %s", verb, argument));
+    const char *prefix = worker == FFMPEG ? "video " : "";
+    const char *order = rig_text(arena_printf(&rig.arena, "%s%s %s", prefix, verb, argument));
     const struct failure *failure =
         worker == SCANNER ? &rig_scan(order)->failure : &rig_render(order)->failure;
     if (text_ends_with(failure->detail, "done")) return "done";
@@ -38,10 +44,11 @@ static void test_the_renderer_has_no_file_system(void **state) {
     start_puppets();
     const char *database = rig_path("sleetgarden.db");
     assert_string_equal(attempt(RENDERER, "read", database), "refused");
+    assert_string_equal(attempt(RENDERER, "read", "/etc/ld.so.cache"), "refused");
     assert_string_equal(attempt(RENDERER, "stat", database), "refused");
-    assert_string_equal(attempt(RENDERER, "truncate", database), "refused");
+    assert_string_equal(attempt(RENDERER, "truncate", database), "killed");
     assert_string_equal(attempt(RENDERER, "list", rig.data), "refused");
-    assert_string_equal(attempt(RENDERER, "write", rig_path("planted")), "refused");
+    assert_string_equal(attempt(RENDERER, "write", rig_path("planted")), "killed");
     assert_string_equal(attempt(RENDERER, "chmod", database), "killed");
     assert_string_equal(attempt(RENDERER, "unlink", database), "killed");
     assert_data_untouched();
@@ -81,6 +88,55 @@ static void test_neither_reaches_the_network_or_another_process(void **state) {
         assert_string_equal(attempt(worker, "tgkill", ""), "refused");
     }
     assert_int_equal(rig.changes, 2);
+}
+
+static void test_ffmpeg_reads_only_its_video_and_the_libraries(void **state) {
+    (void)state;
+    if (!start_puppets()->has_landlock) skip();
+    const char *database = rig_path("sleetgarden.db");
+    assert_string_equal(attempt(FFMPEG, "read", "/proc/self/fd/0"), "done");
+    assert_string_equal(attempt(FFMPEG, "read", database), "refused");
+    assert_string_equal(attempt(FFMPEG, "read", rig_path(rig_text("another video"))), "refused");
+    assert_string_equal(attempt(FFMPEG, "list", rig.data), "refused");
+    assert_string_equal(attempt(FFMPEG, "exec", "/bin/true"), "refused");
+}
+
+static void assert_ffmpeg_changes_and_reaches_nothing(void) {
+    const char *changes[] = {"write", "truncate", "chmod", "unlink"};
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        assert_string_equal(attempt(FFMPEG, changes[i], rig_path("sleetgarden.db")), "killed");
+    }
+    assert_string_equal(attempt(FFMPEG, "write", "/proc/self/fd/0"), "killed");
+    assert_string_equal(attempt(FFMPEG, "socket", ""), "killed");
+    assert_string_equal(attempt(FFMPEG, "fork", ""), "killed");
+    assert_string_equal(attempt(FFMPEG, "environment", ""), "refused");
+    assert_string_equal(attempt(FFMPEG, "descriptor", "3"), "refused");
+    assert_data_untouched();
+}
+
+static void test_ffmpeg_writes_no_file_and_opens_no_socket(void **state) {
+    (void)state;
+    start_puppets();
+    assert_ffmpeg_changes_and_reaches_nothing();
+}
+
+static void test_without_landlock_ffmpeg_still_only_reads(void **state) {
+    (void)state;
+    start_puppets();
+    renderer_close(rig.renderer);
+    rig.renderer_config.program = rig_without("landlock", rig.renderer_config.program);
+    assert_false(rig_open_renderer()->has_landlock);
+    assert_ffmpeg_changes_and_reaches_nothing();
+    assert_string_equal(attempt(RENDERER, "read", rig_path("sleetgarden.db")), "refused");
+}
+
+static void test_ffmpeg_gets_its_grant_and_its_deadline(void **state) {
+    (void)state;
+    rig.renderer_config.timeout_ms = 2 * SECOND_MS;
+    start_puppets();
+    assert_string_equal(attempt(FFMPEG, "allocate", "95000000"), "done");
+    assert_string_equal(attempt(FFMPEG, "allocate", "110000000"), "refused");
+    assert_failure(&rig_render(rig_text("video hang"))->failure, FAILURE_TRANSIENT, REASON_TIMEOUT);
 }
 
 static void test_a_child_inherits_nothing_but_its_job(void **state) {
@@ -160,6 +216,10 @@ int main(void) {
         RIG_TEST(test_the_renderer_has_no_file_system),
         RIG_TEST(test_the_scanner_has_only_its_own_temp_folder),
         RIG_TEST(test_neither_reaches_the_network_or_another_process),
+        RIG_TEST(test_ffmpeg_reads_only_its_video_and_the_libraries),
+        RIG_TEST(test_ffmpeg_writes_no_file_and_opens_no_socket),
+        RIG_TEST(test_without_landlock_ffmpeg_still_only_reads),
+        RIG_TEST(test_ffmpeg_gets_its_grant_and_its_deadline),
         RIG_TEST(test_a_child_inherits_nothing_but_its_job),
         RIG_TEST(test_a_render_gets_its_grant_and_no_more),
         RIG_TEST(test_without_seccomp_neither_starts),
