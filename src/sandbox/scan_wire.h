@@ -27,5 +27,6 @@ enum scan_outcome {
 
 struct scan_answer {
     uint32_t outcome;
+    uint32_t was_in_windows; /* the file was too large to be scanned in one piece */
     char text[128];
 };

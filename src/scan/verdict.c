@@ -15,15 +15,23 @@
 #define FOLDER_FULL_BELOW_BYTES MIB
 #define PADDING_BYTES 8
 
+/* A window takes a quarter of libclamav's limit, which leaves room for what is unpacked from it. */
+#define WINDOWS_PER_LIMIT 4
+#define OVERLAPS_PER_WINDOW 16
+#define ZIP_END_BYTES 22
+
 /* What libclamav's callbacks told of one file. */
 struct evidence {
     int fd;
     int64_t size;
+    int64_t window_start; /* the part that is being scanned; as a rule, all of it */
+    int64_t window_size;
+    size_t padding; /* zero bytes that libclamav sees before it */
     cl_error_t result;
     bool was_covered; /* the last pass ran to its end and matched every byte */
     unsigned layers_begun;
     unsigned layers_ended;
-    bool was_ignored;
+    char type[40]; /* what the last pass took it for */
     bool has_encrypted_member;
     char malware[128];
     char doubt[128];
@@ -64,7 +72,7 @@ static bool folder_is_usable(void) {
 static cl_error_t on_layer_begun(int fd, const char *type, void *context) {
     (void)fd;
     struct evidence *evidence = context;
-    if (evidence->layers_begun++ == 0) evidence->was_ignored = text_equal(type, "CL_TYPE_IGNORED");
+    if (evidence->layers_begun++ == 0) TEXT_COPY(evidence->type, type);
     check_room();
     return CL_CLEAN;
 }
@@ -96,13 +104,13 @@ static void on_alert(int fd, const char *name, void *context) {
     if (text_ends_with(note, ".UNOFFICIAL")) *strrchr(note, '.') = '\0';
 }
 
-/* The file as if a few zero bytes stood before it. */
-static off_t read_padded(void *handle, void *bytes, size_t count, off_t offset) {
+static off_t read_window(void *handle, void *bytes, size_t count, off_t offset) {
     const struct evidence *evidence = handle;
-    if (offset >= PADDING_BYTES) return pread(evidence->fd, bytes, count, offset - PADDING_BYTES);
-    size_t zeros = SMALLER(count, (size_t)(PADDING_BYTES - offset));
+    off_t inside = offset - (off_t)evidence->padding;
+    size_t zeros = inside < 0 ? SMALLER(count, (size_t)-inside) : 0;
     memset(bytes, 0, zeros);
-    ssize_t size = pread(evidence->fd, (char *)bytes + zeros, count - zeros, 0);
+    ssize_t size = pread(evidence->fd, (char *)bytes + zeros, count - zeros,
+                         evidence->window_start + LARGER(inside, 0));
     return size < 0 ? size : size + (off_t)zeros;
 }
 
@@ -122,26 +130,41 @@ static void run_pass(const struct cl_engine *engine, cl_fmap_t *map, struct evid
             : cl_scandesc_callback(evidence->fd, NULL, &name, &blocks, engine, &options, evidence);
     if (evidence->result == CL_VIRUS && name) on_alert(-1, name, evidence);
     evidence->was_covered = evidence->layers_begun > 0 && evidence->layers_ended > 0 &&
-                            !evidence->was_ignored &&
-                            (int64_t)blocks >= evidence->size / CL_COUNT_PRECISION;
+                            !text_equal(evidence->type, "CL_TYPE_IGNORED") &&
+                            (int64_t)blocks >= evidence->window_size / CL_COUNT_PRECISION;
 }
 
-/* libclamav skips a file of up to five bytes, and one that begins like MP3 and a few other types.
- * Behind padding, the same bytes are neither. */
-static void gather(struct cl_engine *engine, struct evidence *evidence) {
+static void run_window(const struct cl_engine *engine, size_t padding, struct evidence *evidence) {
+    evidence->padding = padding;
+    evidence->was_covered = false;
+    size_t size = (size_t)evidence->window_size + padding;
+    cl_fmap_t *map = cl_fmap_open_handle(evidence, 0, size, read_window, true);
+    if (!map) return;
+    run_pass(engine, map, evidence);
+    cl_fmap_close(map);
+}
+
+static void listen_to(struct cl_engine *engine) {
     cl_set_clcb_msg(on_complaint);
     cl_engine_set_clcb_pre_cache(engine, on_layer_begun);
     cl_engine_set_clcb_post_scan(engine, on_layer_ended);
     cl_engine_set_clcb_meta(engine, on_member);
     cl_engine_set_clcb_virus_found(engine, on_alert);
+}
 
-    run_pass(engine, NULL, evidence);
-    if (evidence->result != CL_CLEAN || evidence->was_covered) return;
-    size_t padded_size = (size_t)evidence->size + PADDING_BYTES;
-    cl_fmap_t *padded = cl_fmap_open_handle(evidence, 0, padded_size, read_padded, true);
-    if (!padded) return;
-    run_pass(engine, padded, evidence);
-    cl_fmap_close(padded);
+/* libclamav skips a file of up to five bytes, and one that begins like MP3 and a few other types.
+ * Behind padding, the same bytes are neither. */
+static void pad_if_skipped(const struct cl_engine *engine, struct evidence *evidence) {
+    if (evidence->result == CL_CLEAN && !evidence->was_covered)
+        run_window(engine, PADDING_BYTES, evidence);
+}
+
+/* The last `*size` bytes of the file, where a zip has its end record and comment; or NULL. */
+static const uint8_t *read_tail(const struct evidence *evidence, size_t *size) {
+    static uint8_t tail[ZIP_END_BYTES + UINT16_MAX];
+    *size = (size_t)SMALLER(evidence->size, (int64_t)sizeof tail);
+    ssize_t got = pread(evidence->fd, tail, *size, evidence->size - (off_t)*size);
+    return got == (ssize_t)*size ? tail : NULL;
 }
 
 /* libclamav raises no alert for an encrypted zip behind a picture, though it lists the members.
@@ -149,10 +172,31 @@ static void gather(struct cl_engine *engine, struct evidence *evidence) {
  * also has an end record. */
 static bool hides_encrypted_zip(const struct evidence *evidence) {
     if (!evidence->has_encrypted_member) return false;
-    static char tail[22 + UINT16_MAX]; /* the record and its comment */
-    off_t start = LARGER(evidence->size - (off_t)sizeof tail, 0);
-    ssize_t size = pread(evidence->fd, tail, sizeof tail, start);
-    return size < 0 || memmem(tail, (size_t)size, "PK\5\6", 4);
+    size_t size;
+    const uint8_t *tail = read_tail(evidence, &size);
+    return !tail || memmem(tail, size, "PK\5\6", 4);
+}
+
+/* The record ends with the length of its comment. */
+static bool ends_like_a_zip(const struct evidence *evidence) {
+    size_t size;
+    const uint8_t *tail = read_tail(evidence, &size);
+    for (size_t comment = 0; tail && comment + ZIP_END_BYTES <= size; comment++) {
+        const uint8_t *record = tail + size - comment - ZIP_END_BYTES;
+        if (memcmp(record, "PK\5\6", 4) == 0 && record[20] + record[21] * 256U == comment)
+            return true;
+    }
+    return !tail;
+}
+
+/* Only bytes that mean what they say can be scanned in pieces: no archive, document or program. */
+static bool is_flat(const char *type) {
+    static const char *const types[] = {
+        "CL_TYPE_BINARY_DATA", "CL_TYPE_IGNORED",   "CL_TYPE_RIFF", "CL_TYPE_GRAPHICS",
+        "CL_TYPE_GIF",         "CL_TYPE_JPEG",      "CL_TYPE_PNG",  "CL_TYPE_TIFF",
+        "CL_TYPE_TEXT_ASCII",  "CL_TYPE_TEXT_UTF8",
+    };
+    return text_index(type, types, COUNT(types)) >= 0;
 }
 
 PRINTF_LIKE(2, 3)
@@ -182,6 +226,41 @@ static struct scan_answer judge(const struct evidence *evidence) {
     return (struct scan_answer){.outcome = SCAN_CLEAN};
 }
 
+static struct scan_answer scan_whole(const struct cl_engine *engine, struct evidence *evidence) {
+    evidence->window_size = evidence->size;
+    run_pass(engine, NULL, evidence);
+    pad_if_skipped(engine, evidence);
+    return judge(evidence);
+}
+
+/* Every window must be clean by the same evidence as a whole file. The later ones are padded, so
+ * that none is taken for the start of a file by chance. */
+static struct scan_answer scan_windows(const struct cl_engine *engine, int64_t max_bytes,
+                                       struct evidence *evidence) {
+    int64_t window_bytes = max_bytes / WINDOWS_PER_LIMIT;
+    evidence->window_size = window_bytes;
+    run_window(engine, 0, evidence);
+    bool is_archive = !is_flat(evidence->type) || ends_like_a_zip(evidence);
+    pad_if_skipped(engine, evidence);
+    struct scan_answer result = judge(evidence);
+    if (is_archive && (result.outcome == SCAN_CLEAN || result.outcome == SCAN_UNSCANNABLE)) {
+        return answer(SCAN_UNSCANNABLE,
+                      "it is an archive, document or program larger than the %s that libclamav "
+                      "can unpack",
+                      text_of_size(max_bytes).text);
+    }
+
+    while (result.outcome == SCAN_CLEAN &&
+           evidence->window_start + evidence->window_size < evidence->size) {
+        evidence->window_start += window_bytes - window_bytes / OVERLAPS_PER_WINDOW;
+        evidence->window_size = SMALLER(window_bytes, evidence->size - evidence->window_start);
+        run_window(engine, PADDING_BYTES, evidence);
+        result = judge(evidence);
+    }
+    result.was_in_windows = true;
+    return result;
+}
+
 struct scan_answer verdict_on(struct cl_engine *engine, int fd) {
     struct stat file;
     char first_byte;
@@ -189,12 +268,8 @@ struct scan_answer verdict_on(struct cl_engine *engine, int fd) {
         return answer(SCAN_UNSCANNABLE, "it is not a file that can be read");
 
     int64_t max_bytes = cl_engine_get_num(engine, CL_ENGINE_MAX_SCANSIZE, NULL);
-    if (file.st_size > max_bytes) {
-        return answer(SCAN_UNSCANNABLE, "it is larger than the %s that libclamav can scan",
-                      text_of_size(max_bytes).text);
-    }
-
     struct evidence evidence = {.fd = fd, .size = file.st_size};
-    gather(engine, &evidence);
-    return judge(&evidence);
+    listen_to(engine);
+    return file.st_size > max_bytes ? scan_windows(engine, max_bytes, &evidence)
+                                    : scan_whole(engine, &evidence);
 }

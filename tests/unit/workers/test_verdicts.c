@@ -82,12 +82,49 @@ static void test_every_unpacker_works_in_the_sandbox(void **state) {
     globfree(&files);
 }
 
-static void test_a_file_past_the_limit_is_unscannable(void **state) {
+static void test_a_file_past_the_limit_is_scanned_in_windows_and_says_so(void **state) {
     (void)state;
-    start_real();
-    rig_shell("truncate -s 1001M large; truncate -s 5G huge");
-    assert_unscannable(rig_scan("large"), "1000 MiB");
-    assert_unscannable(rig_scan("huge"), "1000 MiB");
+    start_with_limit_of_4_mib();
+    const char *starts[] = {"\\0\\0\\0\\20ftypisom", "\\0\\0\\0\\20ftypqt  ", "OggS"};
+    for (size_t i = 0; i < COUNT(starts); i++) {
+        rig_shell("printf '%s' >large; truncate -s 4194305 large", starts[i]);
+        const struct scan *scan = rig_scan("large");
+        assert_clean(scan);
+        assert_contains(scan->signatures, "signatures), scanned in overlapping windows");
+        rig_shell("cat marker >>large");
+        assert_infected(rig_scan("large"), MARKER_NAME);
+    }
+}
+
+/* Here a window is 1 MiB, and the next begins 64 KiB before it ends. */
+static void test_a_marker_is_found_across_the_edges_of_windows(void **state) {
+    (void)state;
+    start_with_limit_of_4_mib();
+    const int edges_kib[] = {960, 1024, 1920, 1984, 4800, 4864};
+    for (size_t i = 0; i < COUNT(edges_kib); i++) {
+        rig_shell("rm -f large; truncate -s %d large; cat marker >>large; truncate -s 5M large",
+                  edges_kib[i] * 1024 - 5);
+        assert_infected(rig_scan("large"), MARKER_NAME);
+    }
+}
+
+static void test_one_doubtful_window_makes_the_file_unscannable(void **state) {
+    (void)state;
+    start_with_limit_of_4_mib();
+    rig_shell("truncate -s 5M zeros; zip -q bomb.zip zeros; truncate -s 2500K large;"
+              "cat bomb.zip >>large; truncate -s 5M large");
+    assert_unscannable(rig_scan("large"), "Limits.Exceeded");
+}
+
+static void test_an_archive_past_the_limit_is_unscannable(void **state) {
+    (void)state;
+    start_with_limit_of_4_mib();
+    rig_shell("head -c 4200K /dev/urandom >a; zip -q0 a.zip a; gzip -1k a; tar cf a.tar a;"
+              "cat photo.jpg a.zip >a.jpg");
+    const char *archives[] = {"a.zip", "a.gz", "a.tar", "a.jpg"};
+    for (size_t i = 0; i < COUNT(archives); i++) {
+        assert_unscannable(rig_scan(archives[i]), "archive, document or program larger than the 4");
+    }
 }
 
 static void test_a_file_just_within_the_limit_is_read_to_its_end(void **state) {
@@ -170,7 +207,10 @@ int main(void) {
         RIG_TEST(test_a_marker_is_found_behind_any_kind_of_file),
         RIG_TEST(test_the_smallest_files_are_really_scanned),
         RIG_TEST(test_every_unpacker_works_in_the_sandbox),
-        RIG_TEST(test_a_file_past_the_limit_is_unscannable),
+        RIG_TEST(test_a_file_past_the_limit_is_scanned_in_windows_and_says_so),
+        RIG_TEST(test_a_marker_is_found_across_the_edges_of_windows),
+        RIG_TEST(test_one_doubtful_window_makes_the_file_unscannable),
+        RIG_TEST(test_an_archive_past_the_limit_is_unscannable),
         RIG_TEST(test_a_file_just_within_the_limit_is_read_to_its_end),
         RIG_TEST(test_what_unpacks_past_the_limit_is_never_clean),
         RIG_TEST(test_too_deep_and_too_many_are_unscannable),
