@@ -103,3 +103,4 @@ END;
 
 CREATE INDEX versions_open_by_owner ON versions (owner_key) WHERE status IN ('uploading', 'transferred');
 CREATE INDEX versions_missing ON versions (key) WHERE reason = 'payload_missing';
+CREATE INDEX versions_by_size ON versions (owner_key, size_bytes);

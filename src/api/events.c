@@ -22,10 +22,14 @@ static struct reader reader_of(const struct request *r) {
     return (struct reader){r->caller.user.id, r->caller.permissions & MAY_ADMINISTER};
 }
 
-static bool find_start(struct request *r, int64_t *after, struct err *e) {
+static const char *named_start(struct request *r) {
     const char *place = http_header(r->http, "Last-Event-ID");
     if (!place || !*place) place = query_text(r, "cursor");
-    if (!place) place = query_text(r, "after");
+    return place ? place : query_text(r, "after");
+}
+
+static bool find_start(struct request *r, int64_t *after, struct err *e) {
+    const char *place = named_start(r);
     int64_t owner_key = r->caller.user.key;
     if (text_equal(place, "latest")) return events_last_sequence(r->db, owner_key, after, e);
     if (id_is_valid(place)) return events_find_sequence(r->db, owner_key, place, after, e);
@@ -44,8 +48,8 @@ static bool list_events(struct request *r, struct err *e) {
         return false;
 
     /* "latest" would move on with each try, so there is nothing to wait for. */
-    r->is_waiting = count == 0 && r->wait_ms > 0 && r->may_wait &&
-                    !text_equal(query_text(r, "after"), "latest");
+    r->is_waiting =
+        count == 0 && r->wait_ms > 0 && r->may_wait && !text_equal(named_start(r), "latest");
     if (r->is_waiting) return true;
 
     json_t *items = json_array();

@@ -36,16 +36,10 @@ static bool can_move(const struct request *r, const struct listed_lane *lane) {
            (consumer != CONSUMER_REDIS || r->settings->redis_url);
 }
 
-/* The count of uploads is taken before the snapshot: one that ends in between has its job in it. */
-bool flow_begin_drain(struct request *r, struct err *e) {
-    *REQUEST_STATE(r, int64_t) = r->api->uploads_in_flight;
-    return health_copy(r, e);
-}
-
 bool flow_await_drain(struct request *r, struct err *e) {
     struct overview overview;
     if (!query_wait(r, e) || !overview_read(r->db, &overview, e)) return false;
-    int64_t busy = *(int64_t *)r->state;
+    int64_t busy = r->uploads_in_flight;
     int64_t parked = 0;
     for (size_t i = 0; i < overview.lanes.count; i++) {
         const struct lane_depth *depth = &overview.depths[i];

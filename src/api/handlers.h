@@ -61,7 +61,7 @@ step_fn webhook_list, webhook_create, webhook_delete, webhook_plan_trial, alert_
 void trial_send(struct request *r);
 
 /* flow.c */
-step_fn flow_pause, flow_resume, flow_begin_drain, flow_await_drain;
+step_fn flow_pause, flow_resume, flow_await_drain;
 
 /* metrics.c */
 step_fn metrics_scrape;

@@ -114,7 +114,8 @@ struct request {
     struct kept_answer kept;
     bool is_repeat; /* of a request that has had its effect: admit should refuse nothing for room */
     const struct health *health;
-    void *state; /* for the route's steps to share */
+    int64_t uploads_in_flight; /* just before the step's snapshot, which so has every later job */
+    void *state;               /* for the route's steps to share */
 
     struct reply reply;
     struct buffer stream;

@@ -88,7 +88,7 @@ const struct route routes[] = {
 
     {"POST",   "/admin/pause",         MAY_ADMINISTER, .body = BODY_JSON, .write = flow_pause},
     {"POST",   "/admin/resume",        MAY_ADMINISTER, .body = BODY_JSON, .write = flow_resume},
-    {"GET",    "/admin/drain",         MAY_ADMINISTER, .begin = flow_begin_drain, .read = flow_await_drain},
+    {"GET",    "/admin/drain",         MAY_ADMINISTER, .begin = health_copy, .read = flow_await_drain},
     {"GET",    "/admin/webhooks",      MAY_ADMINISTER, .read = webhook_list},
     {"POST",   "/admin/webhooks",      MAY_ADMINISTER, .body = BODY_JSON, .write = webhook_create, .creates = true},
     {"DELETE", "/admin/webhooks/:id",  MAY_ADMINISTER, .write = webhook_delete},

@@ -14,18 +14,22 @@ static struct intake_plan *plan_upload(struct request *r, const char *door, int6
     return intake_plan(r, v->storage_key, max_bytes);
 }
 
-/* A body that does not tell the file's size is stopped at the first byte past the quota. Other
- * uploads may take the room meanwhile, so the commit checks again. */
+/* A body is stopped at the first byte past the quota, unless it may yet be a duplicate, which takes
+ * no room and may be a repair. The commit has the last word. */
 static bool limit_to_quota(struct request *r, struct err *e) {
     const struct user *owner = &r->caller.user;
     struct intake_plan *plan = &r->intake->plan;
-    if (!quota_check(r->db, owner->key, intake_expected_bytes(r), e)) return false;
+    int64_t told_bytes = intake_expected_bytes(r);
+    int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
+    if (quota_check(r->db, owner->key, most_bytes, e)) return true;
 
-    struct err refusal;
-    if (!quota_check(r->db, owner->key, plan->max_bytes, &refusal) && refusal.code == ERR_QUOTA) {
-        plan->max_bytes = owner->quota_bytes - owner->used_bytes;
-        plan->too_large = refusal;
-    }
+    int64_t twin_bytes = 0;
+    struct err refusal = *e;
+    if (refusal.code != ERR_QUOTA ||
+        !versions_largest_size(r->db, owner->key, most_bytes, &twin_bytes, e))
+        return false;
+    plan->max_bytes = LARGER(owner->quota_bytes - owner->used_bytes, twin_bytes);
+    plan->too_large = refusal;
     return true;
 }
 

@@ -64,7 +64,7 @@ static json_t *side_json(uint32_t pixels) {
 /* What a photo shows of its current version, and a version of itself. */
 static json_t *upload_json(struct arena *a, const struct version *v, const char *original_url) {
     /* clang-format off */
-    return json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss?}",
+    return json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss sb}",
         "status", status_names[v->status],
         "reason", reason_names[v->reason],
         "message", message_of(a, v->reason, v->detail),
@@ -77,7 +77,8 @@ static json_t *upload_json(struct arena *a, const struct version *v, const char 
         "width", side_json(v->picture.upright.width),
         "height", side_json(v->picture.upright.height),
         "takenAt", taken_text(a, &v->picture.taken),
-        "originalUrl", version_may_be_read(v) ? original_url : NULL);
+        "originalUrl", original_url,
+        "downloadable", version_may_be_read(v));
     /* clang-format on */
 }
 

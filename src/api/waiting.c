@@ -12,6 +12,7 @@ void waiting_before_step(struct dispatch *d) {
     r->is_waiting = false;
     d->arena_before_step = *r->arena;
     d->commits_seen = r->api->commits;
+    r->uploads_in_flight = r->api->uploads_in_flight;
 }
 
 void waiting_interrupt(struct dispatch *d) {

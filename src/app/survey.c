@@ -54,7 +54,7 @@ bool survey_read(struct db *db, struct pass *pass, struct err *e) {
         if (rehashes_originals(pass)) bytes += s->version.size_bytes;
         if (!read_thumbnails(db, s, e)) return false;
     }
-    bool is_last = survey->count == list.count && list.count < VERSIONS_MAX;
+    bool is_last = survey->count == 0 || (survey->count == list.count && list.count < VERSIONS_MAX);
     pass->next.version_key = is_last ? PASS_END : list.items[survey->count - 1].key;
     pass->versions_seen = (int64_t)survey->count;
     return true;

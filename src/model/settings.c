@@ -32,7 +32,7 @@ const struct setting setting_table[] = {
     {"max_side", &a_count, AT(max_side), "65535", "Width or height of a picture."},
     {"max_frames", &a_count, AT(max_frames), "5000", "Frames of an animation."},
     {"workers", &a_count_or_auto, AT(workers), "auto",
-     "Scans at once, and renders at once. `auto` is the number of cores."},
+     "Scans at once, and renders at once; one large file may be scanned besides. `auto` is the number of cores."},
     {"render_memory", &a_size_or_auto, AT(render_memory_bytes), "auto",
      "For all renders together. `auto` is half of what the scanner leaves of the machine or cgroup."},
     {"render_timeout", &a_duration, AT(render_timeout_ms), "50s", "For one render."},

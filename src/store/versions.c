@@ -160,6 +160,15 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
     return query_close(&q, e);
 }
 
+bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
+                           int64_t *size_bytes, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT size_bytes FROM versions WHERE owner_key = ? AND size_bytes <= ?"
+                           " AND sha256 NOT NULL AND storage_key NOT NULL ORDER BY size_bytes DESC",
+                           INT(owner_key), INT(most_bytes)),
+                     size_bytes, e);
+}
+
 bool versions_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
     return query_int(QUERY(db,
                            "SELECT count(*) FROM versions INDEXED BY versions_open_by_owner"

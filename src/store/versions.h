@@ -33,5 +33,9 @@ MUST_USE bool versions_list_jobless(struct db *db, struct version_list *list, st
 MUST_USE bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,
                                  struct err *e);
 
+/* Of the owner's stored files up to that size; 0 if there is none. */
+MUST_USE bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
+                                    int64_t *size_bytes, struct err *e);
+
 MUST_USE bool versions_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 MUST_USE bool versions_count_by_status(struct db *db, int64_t counts[STATUS_COUNT], struct err *e);

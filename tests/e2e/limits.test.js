@@ -121,6 +121,16 @@ describe('quotas and open uploads', () => {
     expect(202, await bob.upload(uniqueJpeg()));
   });
 
+  test('an owner at their quota can still send what they have, and so repair it', async () => {
+    const bytes = uniqueJpeg();
+    const eve = await memberWithQuota('eve', bytes.length);
+    const { id } = await eve.add(bytes);
+    const chunked = eve.start('PUT', '/photos/upload/a.jpg', { 'transfer-encoding': 'chunked' });
+    assert.equal(expect(200, await answerOf(chunked.end(bytes))).id, id);
+    assert.equal(expect(200, await eve.upload(bytes)).id, id);
+    expectProblem(507, /quota/, await eve.upload(uniqueJpeg()));
+  });
+
   test('uploads that race for the last room never pass the quota', async () => {
     const cat = await memberWithQuota('cat', 3 * KIB);
     const answers = await times(24, (i) => DOORS[i % DOORS.length](cat, KIB));

@@ -51,6 +51,7 @@ describe('photos', () => {
       deletedAt: null,
       statusUrl: `/photos/${id}`,
       originalUrl: `/photos/${id}/original`,
+      downloadable: true,
     });
     for (const time of [createdAt, updatedAt, sortAt]) assert.equal(new Date(time).toJSON(), time);
     for (const size of 'sml') assert.ok(thumbs[size].startsWith(`/thumbs/${id}/${size}.webp?v=`));

@@ -93,7 +93,7 @@ describe('failures', () => {
       test(`${worker}, ${fault}: ${failureClass} after ${attempts}`, needsFailpoints, async () => {
         const photo = await ann.add(uniqueJpeg(`FAULT:${worker}:${fault}`));
         assert.deepEqual([photo.status, photo.reason], ['failed', 'worker_crashed']);
-        assert.equal(photo.originalUrl !== null, worker === 'render');
+        assert.equal(photo.downloadable, worker === 'render');
         const letter = await letterOf(app, photo.id);
         assert.deepEqual(
           [letter.consumer, letter.failureClass, letter.attempts],

@@ -32,7 +32,7 @@ const untilReady = (app) =>
   until('the appliance is ready', async () => (await app.stranger.get('/readyz')).status === 200);
 
 async function assertNotServed(client, photo) {
-  assert.deepEqual([photo.originalUrl, photo.thumbs], [null, null]);
+  assert.deepEqual([photo.downloadable, photo.thumbs], [false, null]);
   expectProblem(404, /only after a clean scan/, await client.get(`/photos/${photo.id}/original`));
   expect(404, await client.get(`/thumbs/${photo.id}/s.webp`));
 }

@@ -14,7 +14,8 @@ export interface Photo {
   takenAt: string | null;
   sortAt: string;
   deletedAt: string | null;
-  originalUrl: string | null;
+  originalUrl: string;
+  downloadable: boolean;
   thumbs: Record<Variant, string> | null;
 }
 
@@ -22,7 +23,6 @@ export interface ReadyPhoto extends Photo {
   status: 'ready';
   width: number;
   height: number;
-  originalUrl: string;
   thumbs: Record<Variant, string>;
 }
 

@@ -29,7 +29,7 @@ export function TroubledPhoto({ photo, library }) {
 
   return html`
     <${ProblemTile} title=${title ?? 'Could not be processed'} name=${photo.filename}
-      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.originalUrl}
+      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s}
       onRetry=${status === 'failed' && (() => library.retry(id))}
       onRemove=${status === 'failed' && (() => library.trash(id))}
