@@ -24,7 +24,7 @@ const SECTIONS = [
   { name: 'issues', title: 'Issues', View: Issues },
   { name: 'accounts', title: 'Accounts', View: Accounts },
   { name: 'webhooks', title: 'Webhooks', View: Webhooks },
-  { name: 'audit', title: 'Audit trail', View: Audit },
+  { name: 'audit', title: 'Audit', View: Audit },
 ];
 
 /** The address ends in #SECTION or #SECTION/SUBJECT. A subject is safe to put in a path. */
