@@ -68,7 +68,7 @@ test('dead letters are replayed and discarded with reasons that the audit trail 
   await visit.answer('Replay all', { Reason: 'one more try' });
   await visit.sees('Replayed 1.');
 
-  await follow('Audit trail');
+  await follow('Audit');
   await visit.sees(MARKUP, row('dlq.discard'));
   await visit.sees('one more try', row('dlq.replay'));
 });
@@ -79,7 +79,7 @@ test('the audit trail comes a page at a time', async (t) => {
   for (let n = 0; n < 26; n++) {
     expect(200, await admin.post('/admin/resume', { name: 'all', reason: `step ${n}.` }));
   }
-  await follow('Audit trail');
+  await follow('Audit');
   await row('step 25.').waitFor();
   assert.equal(await row('step 0.').count(), 0);
   await visit.button('Show more').click();

@@ -15,8 +15,8 @@ export const PHONE = {
   hasTouch: true,
 };
 
-/** A server that restarts takes the event stream with it. */
-const STREAM_LOST = /net::ERR_.* at \S+\/events\?/;
+/** A server that restarts takes with it the event stream, and any catching up under way. */
+const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos)\?/;
 
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'));
 
