@@ -6,6 +6,7 @@
 #include "api/reply.h"
 #include "api/views.h"
 #include "app/commit.h"
+#include "store/versions.h"
 
 static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
     struct version *v = &REQUEST_STATE(r, struct commit)->upload;

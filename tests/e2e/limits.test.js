@@ -123,12 +123,12 @@ describe('quotas and open uploads', () => {
 
   test('an owner at their quota can still send what they have, and so repair it', async () => {
     const bytes = uniqueJpeg();
-    const eve = await memberWithQuota('eve', bytes.length);
-    const { id } = await eve.add(bytes);
-    const chunked = eve.start('PUT', '/photos/upload/a.jpg', { 'transfer-encoding': 'chunked' });
+    const gil = await memberWithQuota('gil', bytes.length);
+    const { id } = await gil.add(bytes);
+    const chunked = gil.start('PUT', '/photos/upload/a.jpg', { 'transfer-encoding': 'chunked' });
     assert.equal(expect(200, await answerOf(chunked.end(bytes))).id, id);
-    assert.equal(expect(200, await eve.upload(bytes)).id, id);
-    expectProblem(507, /quota/, await eve.upload(uniqueJpeg()));
+    assert.equal(expect(200, await gil.upload(bytes)).id, id);
+    expectProblem(507, /quota/, await gil.upload(uniqueJpeg()));
   });
 
   test('uploads that race for the last room never pass the quota', async () => {
