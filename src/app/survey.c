@@ -42,10 +42,9 @@ static bool read_thumbnails(struct db *db, struct surveyed *s, struct err *e) {
 bool survey_read(struct db *db, struct pass *pass, struct err *e) {
     struct survey *survey = pass->survey = ARENA_NEW(pass->arena, struct survey);
     struct version_list list = {.most = VERSIONS_MAX};
-    if (pass->cursor.version_key != PASS_END &&
-        !versions_list_after(db, pass->cursor.version_key, &list, e)) {
-        return false;
-    }
+    pass->next.version_key = PASS_END;
+    if (pass->cursor.version_key == PASS_END) return true;
+    if (!versions_list_after(db, pass->cursor.version_key, &list, e)) return false;
 
     survey->items = ARENA_ARRAY(pass->arena, struct surveyed, list.count);
     for (int64_t bytes = 0; survey->count < list.count && bytes < HASHED_BYTES_MAX;) {
@@ -55,7 +54,7 @@ bool survey_read(struct db *db, struct pass *pass, struct err *e) {
         if (!read_thumbnails(db, s, e)) return false;
     }
     bool is_last = survey->count == list.count && list.count < VERSIONS_MAX;
-    pass->next.version_key = is_last ? PASS_END : list.items[survey->count - 1].key;
+    if (!is_last) pass->next.version_key = list.items[survey->count - 1].key;
     pass->versions_seen = (int64_t)survey->count;
     return true;
 }
