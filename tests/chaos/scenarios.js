@@ -33,6 +33,8 @@ const replacement = {
 
 const duplicate = {
   name: 'a duplicate',
+  // An original that cannot be read is repaired with the new bytes, and so becomes ready again.
+  repairing: ['blob.stat', 'blob.open', 'blob.read'],
   prepare: addOne,
   async act({ ann }, photo) {
     assert.equal((await doors.post(ann, photo.bytes)).duplicateOf, photo.id);
@@ -42,6 +44,8 @@ const duplicate = {
 
 const deletion = {
   name: 'a deletion',
+  // The files go in a transaction of their own. If it fails, they wait for the reconciler.
+  clearing: ['db.begin', 'db.commit'],
   readied: 1,
   prepare: addOne,
   async act({ ann }, { id }) {

@@ -51,12 +51,14 @@ class Stage {
       await app.flush();
     });
     await app.flush();
-    if (action !== 'kill' && CLEARING.includes(name)) await app.care('reconcile');
-    await this.check(photos);
+    const clearing = [...CLEARING, ...(scenario.clearing ?? [])];
+    if (action !== 'kill' && clearing.includes(name)) await app.care('reconcile');
+    const isRepair = action !== 'kill' && scenario.repairing?.includes(name);
+    await this.check(photos, isRepair ? 1 : 0);
     return hits;
   }
 
-  async check(photos) {
+  async check(photos, repairs) {
     const { app, ann } = this;
     for (const { id, bytes } of photos) await expectWhole(ann, id, bytes);
     const idsOf = (list) => list.map(({ id }) => id).sort();
@@ -66,8 +68,9 @@ class Stage {
     const events = app.events(this.sequence);
     this.sequence = events.at(-1).sequence;
     const readied = events.filter(({ eventType }) => eventType === 'PhotoReady');
-    assert.equal(readied.length, this.scenario.readied ?? photos.length);
-    assert.equal(new Set(readied.map(({ payload }) => payload.uploadId)).size, readied.length);
+    const uploads = new Set(readied.map(({ payload }) => payload.uploadId));
+    assert.equal(uploads.size, this.scenario.readied ?? photos.length);
+    assert.ok(readied.length <= uploads.size + repairs, 'PhotoReady came twice');
 
     for (const { id } of photos) await purge(ann, id);
     await app.flush();
