@@ -40,9 +40,10 @@ static bool run_its_job(struct db *db, struct err *e) {
     int64_t wait_ms = 0;
     int64_t counts[FAILURE_CLASS_COUNT];
     return inbox_wake_due(db, e) && inbox_find_lapsed(db, 0, &other, e) &&
-           inbox_find_ready(db, LANE_SCAN, 0, &row, e) && attempts_start(db, &row, e) &&
+           inbox_find_ready(db, lane_names[LANE_SCAN], 0, &row, e) && attempts_start(db, &row, e) &&
            inbox_save(db, &row, INBOX_RUNNING, 1, e) && inbox_renew(db, &row, 1, e) &&
-           inbox_time_to_next(db, &wait_ms, e) && inbox_measure(db, LANE_SCAN, &depth, e) &&
+           inbox_time_to_next(db, &wait_ms, e) &&
+           inbox_measure(db, lane_names[LANE_SCAN], &depth, e) &&
            inbox_find(db, row.key, &other, e) && inbox_find_open(db, upload.key, &other, e) &&
            inbox_find_dead(db, upload.key, &other, e) &&
            attempts_end(db, &row, OUTCOME_FAILED, &failure, &summary, e) &&
