@@ -159,7 +159,7 @@ static const struct family {
     {"outbox_backlog", "gauge", "Deliveries that webhooks and the Redis stream have yet to take.", .single = outbox_backlog},
     {"outbox_oldest_age_seconds", "gauge", "The age of the oldest of those deliveries.", .single = outbox_age},
     {"reconciler_lag_seconds", "gauge", "The time since the reconciler last ended a pass.", .single = reconciler_lag},
-    {"reconciler_mismatches_total", "counter", .help = "What the reconciler and fsck --repair have found."},
+    {"reconciler_mismatches_total", "counter", .help = "What the reconciler and fsck --repair have acted on."},
     {"orphans_total", "counter", .help = "Unknown files that were moved to lost+found."},
     {"missing_payloads", "gauge", "Versions whose original is missing or damaged.", .single = missing_payloads},
     {"stored_bytes", "gauge", .help = "The size of the originals and of the thumbnails."},

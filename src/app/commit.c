@@ -33,9 +33,15 @@ bool commit_read(struct db *db, struct commit *c, struct err *e) {
     return find_twin(db, &c->upload, &c->twin, e);
 }
 
+/* A repair takes the twin through the pipeline again, so one failed read is not enough for it. */
+static bool is_intact(struct blobs *blobs, const struct version *twin) {
+    enum blob_state state = blob_examine(blobs, blob_of_version(twin), 0);
+    if (state == BLOB_UNREADABLE) state = blob_examine(blobs, blob_of_version(twin), 0);
+    return state == BLOB_INTACT;
+}
+
 bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
-    if (c->twin.key)
-        c->is_twin_intact = blob_examine(blobs, blob_of_version(&c->twin), 0) == BLOB_INTACT;
+    if (c->twin.key) c->is_twin_intact = is_intact(blobs, &c->twin);
     if (c->rehashes) c->stored = blob_examine(blobs, blob_of_version(&c->upload), 0);
     return c->stored != BLOB_UNREADABLE || fail(e, ERR_IO, "the uploaded file cannot be read");
 }

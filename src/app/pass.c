@@ -49,12 +49,15 @@ void pass_check(struct pass *pass) {
     strays_check(pass);
 }
 
+bool pass_count(struct db *db, const char *kind, struct err *e) {
+    return tally(db, "reconciler_mismatches_total", arena_printf(db_arena(db), "kind=\"%s\"", kind),
+                 e) &&
+           (!text_equal(kind, "unknown_file") || tally(db, "orphans_total", "", e));
+}
+
 static bool count_findings(struct db *db, const struct pass *pass, struct err *e) {
-    for (const struct finding *f = pass->findings; f && pass_may_mend(pass); f = f->next) {
-        if (!tally(db, "reconciler_mismatches_total",
-                   arena_printf(pass->arena, "kind=\"%s\"", f->kind), e))
-            return false;
-        if (text_equal(f->kind, "unknown_file") && !tally(db, "orphans_total", "", e)) return false;
+    for (const struct finding *f = pass->findings; f; f = f->next) {
+        if (f->is_mended && !pass_count(db, f->kind, e)) return false;
     }
     return true;
 }

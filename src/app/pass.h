@@ -65,6 +65,10 @@ bool pass_is_held(const struct pass *pass, const char *upload_id);
 bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,
                const char *outcome); /* True, to end a chain. */
 
+/* For the metrics, once for each fault that is acted on. Those that are mended count by themselves.
+ */
+MUST_USE bool pass_count(struct db *db, const char *kind, struct err *e);
+
 MUST_USE bool upkeep_read(struct db *db, struct pass *pass, struct err *e);
 void upkeep_check(struct pass *pass);
 MUST_USE bool upkeep_write(struct db *db, struct pass *pass, struct err *e);

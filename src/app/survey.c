@@ -121,7 +121,7 @@ static bool mend_original(struct db *db, struct pass *pass, struct version *v,
                                                     : status_allows(v->status, MOVE_FAIL);
     bool marks = can_be_marked && pass_may_mend(pass);
     if (!marks && pass->kind == PASS_ROUTINE) return true; /* or it would be logged for ever */
-    return (!marks || mark_missing(db, v, state, e)) &&
+    return (!marks || (mark_missing(db, v, state, e) && pass_count(db, kind, e))) &&
            pass_note(pass, kind, v->photo.id, false,
                      arena_printf(pass->arena, "%supload the same file again, or put %s back",
                                   marks ? "marked payload_missing; " : "", v->storage_key));

@@ -33,8 +33,6 @@ const replacement = {
 
 const duplicate = {
   name: 'a duplicate',
-  // An original that cannot be read is repaired with the new bytes, and so becomes ready again.
-  repairing: ['blob.stat', 'blob.open', 'blob.read'],
   prepare: addOne,
   async act({ ann }, photo) {
     assert.equal((await doors.post(ann, photo.bytes)).duplicateOf, photo.id);

@@ -53,12 +53,11 @@ class Stage {
     await app.flush();
     const clearing = [...CLEARING, ...(scenario.clearing ?? [])];
     if (action !== 'kill' && clearing.includes(name)) await app.care('reconcile');
-    const isRepair = action !== 'kill' && scenario.repairing?.includes(name);
-    await this.check(photos, isRepair ? 1 : 0);
+    await this.check(photos);
     return hits;
   }
 
-  async check(photos, repairs) {
+  async check(photos) {
     const { app, ann } = this;
     for (const { id, bytes } of photos) await expectWhole(ann, id, bytes);
     const idsOf = (list) => list.map(({ id }) => id).sort();
@@ -70,7 +69,7 @@ class Stage {
     const readied = events.filter(({ eventType }) => eventType === 'PhotoReady');
     const uploads = new Set(readied.map(({ payload }) => payload.uploadId));
     assert.equal(uploads.size, this.scenario.readied ?? photos.length);
-    assert.ok(readied.length <= uploads.size + repairs, 'PhotoReady came twice');
+    assert.equal(readied.length, uploads.size, 'PhotoReady came twice');
 
     for (const { id } of photos) await purge(ann, id);
     await app.flush();

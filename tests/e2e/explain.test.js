@@ -84,7 +84,7 @@ test('uploads that have ended say how', async () => {
   for (const { id } of [duplicate, mismatch]) await ann.post(`/uploads/${id}/finalize`, {});
   for (const [{ id }, line] of [
     [cancelled, /ann +cancelled/],
-    [duplicate, new RegExp(`duplicate +${twin.id}`)],
+    [duplicate, new RegExp(`duplicate +of photo ${twin.id}`)],
     [mismatch, /rejected +checksum_mismatch: its SHA-256 is/],
     [await ann.add(eicar()), /scanned +\S*eicar\S*, by .*signatures.*\n.*rejected +malware/i],
   ]) {

@@ -41,10 +41,10 @@ describe('failures', () => {
       events.map((e) => [e.eventType, e.payload.nextStatus, e.correlationId, e.causationId]),
       [
         ['PhotoCommitted', 'scanning', 'trip-42', 'trip-42'],
-        ['ScanRequested', 'scanning', 'trip-42', 'trip-42'],
-        ['PhotoScanned', 'scanned', 'trip-42', events[1].eventId],
-        ['RenderRequested', 'scanned', 'trip-42', events[1].eventId],
-        ['PhotoReady', 'ready', 'trip-42', events[3].eventId],
+        ['ScanRequested', 'scanning', 'trip-42', events[0].eventId],
+        ['PhotoScanned', 'scanned', 'trip-42', events[0].eventId],
+        ['RenderRequested', 'scanned', 'trip-42', events[2].eventId],
+        ['PhotoReady', 'ready', 'trip-42', events[2].eventId],
       ],
     );
     const isAttempt = (line) => line.correlationId === 'trip-42' && line.consumer;

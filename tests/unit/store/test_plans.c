@@ -119,11 +119,11 @@ static bool delete_it(struct db *db, struct err *e) {
            tombstones_delete(db, tombstone.storage_key, true, e);
 }
 
-/* What may be read whole: work that is pending, a request's own ids, and one photo's story. */
+/* What may be read whole: pending work, the few webhooks, a request's ids, one photo's story. */
 static bool is_bounded(const char *line, const char *sql) {
     static const char *const small[] = {
         "outbox_unpublished", "dead_letters_open", "inbox_delayed", "inbox_running",
-        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",
+        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",  "SCAN webhooks",
     };
     for (size_t i = 0; i < COUNT(small); i++) {
         if (strstr(line, small[i])) return true;

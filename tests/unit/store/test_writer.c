@@ -23,7 +23,7 @@ static bool roll_back_silently(struct db *db, struct err *e) {
 static bool fill_the_disk(struct db *db, struct err *e) {
     struct err ignored;
     bool ok = RUN(db, e, "PRAGMA max_page_count = 1") &&
-              RUN(db, e, "INSERT INTO blobs VALUES (hex(zeroblob(100000)), 1)");
+              RUN(db, e, "INSERT INTO meta VALUES (hex(zeroblob(100000)), 1)");
     return RUN(db, &ignored, "PRAGMA max_page_count = 1000000") && ok;
 }
 
