@@ -42,10 +42,9 @@ static bool read_thumbnails(struct db *db, struct surveyed *s, struct err *e) {
 bool survey_read(struct db *db, struct pass *pass, struct err *e) {
     struct survey *survey = pass->survey = ARENA_NEW(pass->arena, struct survey);
     struct version_list list = {.most = VERSIONS_MAX};
-    if (pass->cursor.version_key != PASS_END &&
-        !versions_list_after(db, pass->cursor.version_key, &list, e)) {
-        return false;
-    }
+    pass->next.version_key = PASS_END;
+    if (pass->cursor.version_key == PASS_END) return true;
+    if (!versions_list_after(db, pass->cursor.version_key, &list, e)) return false;
 
     survey->items = ARENA_ARRAY(pass->arena, struct surveyed, list.count);
     for (int64_t bytes = 0; survey->count < list.count && bytes < HASHED_BYTES_MAX;) {
@@ -55,7 +54,7 @@ bool survey_read(struct db *db, struct pass *pass, struct err *e) {
         if (!read_thumbnails(db, s, e)) return false;
     }
     bool is_last = survey->count == list.count && list.count < VERSIONS_MAX;
-    pass->next.version_key = is_last ? PASS_END : list.items[survey->count - 1].key;
+    if (!is_last) pass->next.version_key = list.items[survey->count - 1].key;
     pass->versions_seen = (int64_t)survey->count;
     return true;
 }
@@ -122,7 +121,7 @@ static bool mend_original(struct db *db, struct pass *pass, struct version *v,
                                                     : status_allows(v->status, MOVE_FAIL);
     bool marks = can_be_marked && pass_may_mend(pass);
     if (!marks && pass->kind == PASS_ROUTINE) return true; /* or it would be logged for ever */
-    return (!marks || mark_missing(db, v, state, e)) &&
+    return (!marks || (mark_missing(db, v, state, e) && pass_count(db, kind, e))) &&
            pass_note(pass, kind, v->photo.id, false,
                      arena_printf(pass->arena, "%supload the same file again, or put %s back",
                                   marks ? "marked payload_missing; " : "", v->storage_key));

@@ -42,6 +42,8 @@ const duplicate = {
 
 const deletion = {
   name: 'a deletion',
+  // The files go in a transaction of their own. If it fails, they wait for the reconciler.
+  clearing: ['db.begin', 'db.commit'],
   readied: 1,
   prepare: addOne,
   async act({ ann }, { id }) {

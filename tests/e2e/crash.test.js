@@ -51,7 +51,8 @@ class Stage {
       await app.flush();
     });
     await app.flush();
-    if (action !== 'kill' && CLEARING.includes(name)) await app.care('reconcile');
+    const clearing = [...CLEARING, ...(scenario.clearing ?? [])];
+    if (action !== 'kill' && clearing.includes(name)) await app.care('reconcile');
     await this.check(photos);
     return hits;
   }
@@ -66,8 +67,9 @@ class Stage {
     const events = app.events(this.sequence);
     this.sequence = events.at(-1).sequence;
     const readied = events.filter(({ eventType }) => eventType === 'PhotoReady');
-    assert.equal(readied.length, this.scenario.readied ?? photos.length);
-    assert.equal(new Set(readied.map(({ payload }) => payload.uploadId)).size, readied.length);
+    const uploads = new Set(readied.map(({ payload }) => payload.uploadId));
+    assert.equal(uploads.size, this.scenario.readied ?? photos.length);
+    assert.equal(readied.length, uploads.size, 'PhotoReady came twice');
 
     for (const { id } of photos) await purge(ann, id);
     await app.flush();

@@ -60,6 +60,7 @@ describe('photos', () => {
       deletedAt: null,
       statusUrl: `/photos/${id}`,
       originalUrl: `/photos/${id}/original`,
+      downloadable: true,
     });
     for (const time of [createdAt, updatedAt, sortAt]) assert.equal(new Date(time).toJSON(), time);
     assert.equal(Buffer.from(thumbHash, 'base64').toString('base64'), thumbHash);

@@ -41,10 +41,10 @@ describe('failures', () => {
       events.map((e) => [e.eventType, e.payload.nextStatus, e.correlationId, e.causationId]),
       [
         ['PhotoCommitted', 'scanning', 'trip-42', 'trip-42'],
-        ['ScanRequested', 'scanning', 'trip-42', 'trip-42'],
-        ['PhotoScanned', 'scanned', 'trip-42', events[1].eventId],
-        ['RenderRequested', 'scanned', 'trip-42', events[1].eventId],
-        ['PhotoReady', 'ready', 'trip-42', events[3].eventId],
+        ['ScanRequested', 'scanning', 'trip-42', events[0].eventId],
+        ['PhotoScanned', 'scanned', 'trip-42', events[0].eventId],
+        ['RenderRequested', 'scanned', 'trip-42', events[2].eventId],
+        ['PhotoReady', 'ready', 'trip-42', events[2].eventId],
       ],
     );
     const isAttempt = (line) => line.correlationId === 'trip-42' && line.consumer;
@@ -93,7 +93,7 @@ describe('failures', () => {
       test(`${worker}, ${fault}: ${failureClass} after ${attempts}`, needsFailpoints, async () => {
         const photo = await ann.add(uniqueJpeg(`FAULT:${worker}:${fault}`));
         assert.deepEqual([photo.status, photo.reason], ['failed', 'worker_crashed']);
-        assert.equal(photo.originalUrl !== null, worker === 'render');
+        assert.equal(photo.downloadable, worker === 'render');
         const letter = await letterOf(app, photo.id);
         assert.deepEqual(
           [letter.consumer, letter.failureClass, letter.attempts],

@@ -40,9 +40,10 @@ static bool run_its_job(struct db *db, struct err *e) {
     int64_t wait_ms = 0;
     int64_t counts[FAILURE_CLASS_COUNT];
     return inbox_wake_due(db, e) && inbox_find_lapsed(db, 0, &other, e) &&
-           inbox_find_ready(db, LANE_SCAN, 0, &row, e) && attempts_start(db, &row, e) &&
+           inbox_find_ready(db, lane_names[LANE_SCAN], 0, &row, e) && attempts_start(db, &row, e) &&
            inbox_save(db, &row, INBOX_RUNNING, 1, e) && inbox_renew(db, &row, 1, e) &&
-           inbox_time_to_next(db, &wait_ms, e) && inbox_measure(db, LANE_SCAN, &depth, e) &&
+           inbox_time_to_next(db, &wait_ms, e) &&
+           inbox_measure(db, lane_names[LANE_SCAN], &depth, e) &&
            inbox_find(db, row.key, &other, e) && inbox_find_open(db, upload.key, &other, e) &&
            inbox_find_dead(db, upload.key, &other, e) &&
            attempts_end(db, &row, OUTCOME_FAILED, &failure, &summary, e) &&
@@ -118,11 +119,11 @@ static bool delete_it(struct db *db, struct err *e) {
            tombstones_delete(db, tombstone.storage_key, true, e);
 }
 
-/* What may be read whole: work that is pending, a request's own ids, and one photo's story. */
+/* What may be read whole: pending work, the few webhooks, a request's ids, one photo's story. */
 static bool is_bounded(const char *line, const char *sql) {
     static const char *const small[] = {
         "outbox_unpublished", "dead_letters_open", "inbox_delayed", "inbox_running",
-        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",
+        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",  "SCAN webhooks",
     };
     for (size_t i = 0; i < COUNT(small); i++) {
         if (strstr(line, small[i])) return true;
