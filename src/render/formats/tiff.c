@@ -116,6 +116,10 @@ static bool measure_stored(struct decoding *d, struct tiff_state *s, TIFF *tiff)
     return true;
 }
 
+static size_t samples_in_block(const struct tiff_state *s) { /* for each pixel */
+    return s->planes > 1 ? 1 : s->samples;
+}
+
 static uint64_t block_bytes(const struct decoding *d, const struct tiff_state *s) {
     return (s->colours ? s->block_row_bytes : 4ULL * d->size.width) * s->block_size.height;
 }
@@ -137,7 +141,7 @@ static bool describe_blocks(struct decoding *d, struct tiff_state *s, TIFF *tiff
         s->block_row_bytes = TIFFScanlineSize64(tiff);
     }
     uint64_t pixels = (uint64_t)s->block_size.width * s->block_size.height;
-    uint64_t row_bits = (uint64_t)s->block_size.width * (s->samples / s->planes) * s->bits;
+    uint64_t row_bits = (uint64_t)s->block_size.width * samples_in_block(s) * s->bits;
     if (pixels == 0 || pixels > LARGER(4 * decoding_pixels(d), TILE_PIXELS_ALLOWED) ||
         (s->colours > 0 && s->block_row_bytes < (row_bits + 7) / 8)) {
         return decoding_corrupt(d, "its strips or tiles do not fit its size");
@@ -202,7 +206,7 @@ static bool read_block(struct tiff_state *s, uint32_t left, uint32_t top, uint16
 
 static void place_block(struct tiff_state *s, size_t width, size_t left, size_t plane) {
     size_t columns = SMALLER(s->block_size.width, width - left);
-    size_t step = s->planes > 1 ? 1 : s->samples;
+    size_t step = samples_in_block(s);
     for (size_t y = 0; y < s->block_size.height; y++) {
         const uint8_t *from = s->block + y * s->block_row_bytes;
         uint16_t *to = s->band + (y * width + left) * s->channels + plane;

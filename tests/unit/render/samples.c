@@ -122,6 +122,10 @@ bool sample_of_kind(size_t index, struct buffer *file) {
         "BMP3:-",
         "-alpha set bmp:-",
         "-colors 16 -compress None BMP3:-",
+        "-colors 99 -compress RLE BMP3:-",
+        "-colors 16 BMP2:-",
+        "-compress LZW tiff:-",
+        "-colors 16 -define tiff:tile-geometry=32x16 tiff:-",
     };
     if (index >= COUNT(endings)) return false;
     *file = sample_convert("-seed 1 -size 45x31 plasma: -depth 8 -strip %s", endings[index]);
