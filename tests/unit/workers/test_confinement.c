@@ -1,5 +1,6 @@
 /* What code that has taken over a child can do, tried from inside each worker's confinement. */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,7 +9,7 @@
 
 enum worker { SCANNER, RENDERER, FFMPEG };
 
-static const struct worker_health *start_puppets(void) {
+static void install_puppets(void) {
 #ifdef WITH_SANITIZERS
     skip(); /* their filter is wider */
 #endif
@@ -18,6 +19,10 @@ static const struct worker_health *start_puppets(void) {
     rig_shell("mkdir bin; ln -s '%s' bin/ffmpeg", puppet);
     free(puppet);
     setenv("PATH", arena_printf(&rig.arena, "%s:%s", rig_path("bin"), getenv("PATH")), true);
+}
+
+static const struct worker_health *start_puppets(void) {
+    install_puppets();
     rig_open_scanner();
     return rig_open_renderer();
 }
@@ -122,8 +127,7 @@ static void test_ffmpeg_writes_no_file_and_opens_no_socket(void **state) {
 
 static void test_without_landlock_ffmpeg_still_only_reads(void **state) {
     (void)state;
-    start_puppets();
-    renderer_close(rig.renderer);
+    install_puppets();
     rig.renderer_config.program = rig_without("landlock", rig.renderer_config.program);
     assert_false(rig_open_renderer()->has_landlock);
     assert_ffmpeg_changes_and_reaches_nothing();
@@ -137,6 +141,29 @@ static void test_ffmpeg_gets_its_grant_and_its_deadline(void **state) {
     assert_string_equal(attempt(FFMPEG, "allocate", "95000000"), "done");
     assert_string_equal(attempt(FFMPEG, "allocate", "110000000"), "refused");
     assert_failure(&rig_render(rig_text("video hang"))->failure, FAILURE_TRANSIENT, REASON_TIMEOUT);
+}
+
+static bool is_ffmpeg(pid_t pid) {
+    char name[16] = "";
+    int fd = open(arena_printf(&rig.arena, "/proc/%d/comm", pid), O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return false;
+    bool was_read = read(fd, name, sizeof name - 1) > 0;
+    close(fd);
+    return was_read && text_equal(name, "ffmpeg\n");
+}
+
+static void test_ffmpeg_dies_with_its_parent(void **state) {
+    (void)state;
+    install_puppets();
+    rig_open_renderer();
+    struct rig_render *begun = rig_begin_render(rig_text("video hang"));
+    AWAIT(is_ffmpeg(rig_child()));
+    pid_t ffmpeg = rig_child();
+    pid_t parent = rig_parent();
+    assert_true(parent > 0);
+    kill(parent, SIGKILL);
+    assert_failure(&rig_await_render(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    AWAIT(!rig_is_running(ffmpeg));
 }
 
 static void test_a_child_inherits_nothing_but_its_job(void **state) {
@@ -220,6 +247,7 @@ int main(void) {
         RIG_TEST(test_ffmpeg_writes_no_file_and_opens_no_socket),
         RIG_TEST(test_without_landlock_ffmpeg_still_only_reads),
         RIG_TEST(test_ffmpeg_gets_its_grant_and_its_deadline),
+        RIG_TEST(test_ffmpeg_dies_with_its_parent),
         RIG_TEST(test_a_child_inherits_nothing_but_its_job),
         RIG_TEST(test_a_render_gets_its_grant_and_no_more),
         RIG_TEST(test_without_seccomp_neither_starts),

@@ -97,13 +97,13 @@ static void test_no_garbage_passes_for_a_verdict(void **state) {
     assert_crashed(rig_scan(rig_text("flood")));
 
     struct scan_answer answers[] = {
-        {SCAN_INFECTED, ""},
-        {0, ""},
-        {99, ""},
-        {SCAN_CLEAN, "but"},
-        {SCAN_INFECTED, ""},
-        {SCAN_INFECTED, "a\nb"},
-        {SCAN_UNSCANNABLE, "\xff"},
+        {.outcome = SCAN_INFECTED, .text = ""},
+        {.outcome = 0, .text = ""},
+        {.outcome = 99, .text = ""},
+        {.outcome = SCAN_CLEAN, .text = "but"},
+        {.outcome = SCAN_INFECTED, .text = ""},
+        {.outcome = SCAN_INFECTED, .text = "a\nb"},
+        {.outcome = SCAN_UNSCANNABLE, .text = "\xff"},
     };
     memset(answers[0].text, 'x', sizeof answers[0].text);
     for (size_t i = 0; i < COUNT(answers); i++) {
