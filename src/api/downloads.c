@@ -11,8 +11,9 @@
 /* Only a picture or video that the renderer has decoded, and of a kind that cannot hold a script.
  */
 static bool is_safe_to_show(const struct version *v) {
-    static const char *const types[] = {"image/jpeg", "image/png", "image/webp",     "image/gif",
-                                        "image/bmp",  "video/mp4", "video/quicktime"};
+    static const char *const types[] = {"image/jpeg", "image/png",      "image/webp",
+                                        "image/gif",  "image/bmp",      "image/avif",
+                                        "video/mp4",  "video/quicktime"};
     return v->picture.upright.width > 0 &&
            text_index(v->picture.content_type, types, COUNT(types)) >= 0;
 }

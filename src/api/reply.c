@@ -106,7 +106,8 @@ static int add_to_body(const char *bytes, size_t size, void *body) {
 static void send_text(struct request *r) {
     struct reply *reply = &r->reply;
     if (reply->json) {
-        json_dump_callback(reply->json, add_to_body, &reply->body, JSON_COMPACT);
+        json_dump_callback(reply->json, add_to_body, &reply->body,
+                           JSON_COMPACT | JSON_REAL_PRECISION(15));
         buffer_add_text(&reply->body, "\n");
         json_decref(reply->json); /* a slow reader should not keep both */
         reply->json = NULL;

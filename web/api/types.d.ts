@@ -11,6 +11,9 @@ export interface Photo {
   size: number;
   width: number | null;
   height: number | null;
+  contentType: string | null;
+  kind: 'photo' | 'graphic' | 'animation' | 'video' | 'panorama' | null;
+  durationMs: number | null;
   takenAt: string | null;
   sortAt: string;
   deletedAt: string | null;

@@ -4,6 +4,7 @@ import { usePreview } from '../lib/preview.js';
 import { thumbnailFor } from '../lib/thumbnail.js';
 import { useState } from '../vendor/hooks.js';
 import { Icon } from './icon.js';
+import { MotionMark } from './motion-mark.js';
 import { Picture } from './picture.js';
 import { TileProgress } from './tile-progress.js';
 
@@ -39,6 +40,7 @@ export function PhotoTile({ photo, upload, outcome = 'added', box, onOpen }) {
               onClick=${() => onOpen(ready.id)} />`
           : html`<${TileProgress} name=${name} photo=${photo} upload=${upload} />`
       }
+      ${ready && html`<${MotionMark} photo=${ready} />`}
       ${
         ready &&
         BADGES[outcome] &&

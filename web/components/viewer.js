@@ -4,6 +4,7 @@ import PhotoSwipe from '../vendor/photoswipe.js';
 import { render } from '../vendor/preact.js';
 import { tileId } from './photo-tile.js';
 import { ViewerControls } from './viewer-controls.js';
+import { playVideos, sourceOf } from './viewer-motion.js';
 
 /** @import { ReadyPhoto } from '../api/types.js' */
 /** @import { PhotoSwipeOptions, SlideData } from '../vendor/photoswipe.js' */
@@ -33,7 +34,8 @@ const tileOf = (photo) => document.getElementById(tileId(photo.id));
 
 /** @type {(photo: ReadyPhoto) => SlideData} */
 const slideOf = (photo) => ({
-  src: photo.thumbs.l,
+  type: photo.kind === 'video' ? 'video' : 'image',
+  src: sourceOf(photo),
   width: photo.width,
   height: photo.height,
   alt: photo.filename,
@@ -104,6 +106,7 @@ export function Viewer({ photos, firstId, onNearEnd, onClose }) {
     const index = slides.findIndex(({ photo }) => photo.id === firstId);
     const swipe = new PhotoSwipe({ ...OPTIONS, dataSource: slides, index });
     tieToTiles(swipe);
+    playVideos(swipe);
     addControls(swipe);
     swipe.on('change', () => swipe.currIndex + SLIDES_AHEAD >= slides.length && onNearEnd());
     swipe.on('destroy', onClose);

@@ -48,3 +48,14 @@ export function formatAge(time) {
   const [unit, size] = units.find(([, length]) => seconds >= length) ?? ['s', 1];
   return `${Math.floor(seconds / size)} ${unit}`;
 }
+
+/**
+ * As on a player: 0:07, 12:34, 1:02:03.
+ * @param {number} milliseconds
+ */
+export function formatDuration(milliseconds) {
+  const seconds = Math.max(1, Math.round(milliseconds / 1000));
+  const hours = Math.floor(seconds / 3600);
+  const clock = new Date(seconds * 1000).toISOString().slice(14, 19);
+  return hours > 0 ? `${hours}:${clock}` : clock.replace(/^0/, '');
+}
