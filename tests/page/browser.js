@@ -30,6 +30,7 @@ function findChromium() {
 
 const browser = await chromium.launch({
   executablePath: findChromium(),
+  env: { ...process.env, LC_ALL: 'C.UTF-8' }, // or it cannot open a file with a non-ASCII name
   args: [
     '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND',
     '--no-proxy-server',
