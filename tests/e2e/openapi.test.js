@@ -190,7 +190,8 @@ describe('the description and a real server', () => {
     photo = await ann.add(withTags(uniqueJpeg(), '-DateTimeOriginal=2020:01:02 03:04:05'));
   });
   after(async () => {
-    receiver.close().closeAllConnections();
+    receiver.close();
+    receiver.closeAllConnections();
     await app.close();
   });
 
