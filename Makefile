@@ -2,6 +2,7 @@
 # make run     installs what is missing, builds, and starts the appliance
 # make test    installs what is missing, builds, and runs every test
 # make chaos   the long crash test; KILLS= and SEED= steer it
+# make fuzz    fuzzes the parsers; SECONDS= and ONLY= steer it
 # make lint, make format, make bench, make deps, make clean
 
 .DEFAULT_GOAL := all

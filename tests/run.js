@@ -19,6 +19,7 @@ function unitRuns(build) {
     .readdirSync('tests/unit', { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .flatMap(({ name }) => filesIn(path.join('tests/unit', name), /^test_.*\.c$/))
+    .concat(filesIn('tests/fuzz', /^fuzz_.*\.c$/))
     .map((file) => ({ file, build, command: [file.replace(/^tests/, build).slice(0, -2)] }));
 }
 

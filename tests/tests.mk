@@ -25,6 +25,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 
 # Programs that tests run in place of a worker, or around one, add themselves to TEST_PROGRAMS.
 include $(wildcard tests/programs/*.mk)
+include tests/fuzz/fuzz.mk
 
 .PHONY: test test-programs chaos lint lint-all format bench
 test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)

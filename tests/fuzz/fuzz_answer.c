@@ -1,0 +1,129 @@
+/* Whatever the server accepts from a render's child is in range, and is exactly one outcome. */
+#include <string.h>
+#include <webp/decode.h>
+
+#include "fuzz.h"
+#include "soundness.h"
+#include "workers/render_check.h"
+
+static void require_sound_picture(const struct picture *p, const struct render_request *request) {
+    REQUIRE(p->upright.width > 0 && p->upright.width <= request->max_side);
+    REQUIRE(p->upright.height > 0 && p->upright.height <= request->max_side);
+    REQUIRE((int64_t)p->upright.width * p->upright.height <= request->max_pixels);
+    REQUIRE(p->kind > KIND_UNKNOWN && p->kind < KIND_COUNT);
+    REQUIRE((p->kind == KIND_VIDEO) == (request->step == RENDER_STEP_POSTER));
+    REQUIRE(p->frames >= 0 && p->frames <= request->max_frames);
+    REQUIRE(p->duration_ms >= 0 && p->duration_ms <= PLAYING_MAX_MS);
+    REQUIRE(p->thumb_hash.size >= THUMB_HASH_MIN_BYTES &&
+            p->thumb_hash.size <= THUMB_HASH_MAX_BYTES);
+    require_sound_time(p->taken);
+}
+
+/* They fill the rest of the answer, and libwebp either refuses each or agrees on what it is. */
+static void require_sound_thumbnails(const struct render_report *report, const uint8_t *at,
+                                     const uint8_t *end) {
+    for (enum variant v = 0; v < VARIANT_COUNT; v++) {
+        struct thumbnail thumbnail = report->thumbnails[v];
+        REQUIRE(thumbnail.bytes == at && thumbnail.size <= (size_t)(end - at));
+        at += thumbnail.size;
+
+        WebPBitstreamFeatures seen;
+        if (WebPGetFeatures(thumbnail.bytes, thumbnail.size, &seen) != VP8_STATUS_OK) continue;
+        struct dimensions size = variant_dimensions(v, report->picture.upright);
+        REQUIRE(seen.width == (int)size.width && seen.height == (int)size.height);
+        REQUIRE(!seen.has_animation);
+    }
+    REQUIRE(at == end);
+}
+
+static bool check_step(const uint8_t *bytes, size_t size, enum render_step step) {
+    struct render_request request = {.max_pixels = 1000000,
+                                     .max_side = 2000,
+                                     .max_frames = 10,
+                                     .memory_bytes = MIB,
+                                     .step = step};
+    struct render_report report;
+    struct err e;
+    if (!render_check(bytes, size, &request, &report, &e)) return false;
+
+    require_sound_line(report.picture.content_type, sizeof report.picture.content_type);
+    REQUIRE(!strpbrk(report.picture.content_type, " ;,\""));
+    const struct failure *failure = &report.failure;
+    if (failure->class != FAILURE_NONE) {
+        REQUIRE(failure->class == FAILURE_TRANSIENT || failure->class == FAILURE_PERMANENT);
+        REQUIRE(failure->reason >= REASON_UNSUPPORTED_FORMAT && failure->reason < REASON_COUNT);
+        REQUIRE(report.needs_bytes == 0 && !report.thumbnails[0].bytes);
+        require_sound_line(failure->detail, sizeof failure->detail);
+    } else if (report.needs_bytes != 0) {
+        REQUIRE(report.needs_bytes > request.memory_bytes && !report.thumbnails[0].bytes);
+    } else {
+        require_sound_picture(&report.picture, &request);
+        require_sound_description(&report.description);
+        require_sound_thumbnails(&report, bytes + sizeof(struct render_answer), bytes + size);
+    }
+    return true;
+}
+
+static void check(const uint8_t *bytes, size_t size) {
+    check_step(bytes, size, RENDER_STEP_FILE);
+    check_step(bytes, size, RENDER_STEP_POSTER);
+}
+
+/* Each is 3 x 2 pixels, in another of WebP's forms. */
+static void add_thumbnails(struct buffer *b, struct render_answer *answer) {
+    for (enum variant v = 0; v < VARIANT_COUNT; v++) {
+        struct buffer form = {0};
+        ADD(&form, "WEBP");
+        if (v == VARIANT_L) {
+            add_riff_chunk(&form, "VP8X", "\x10\0\0\0\2\0\0\1\0\0", 10);
+            add_riff_chunk(&form, "ALPH", "\0", 1);
+        }
+        if (v == VARIANT_S)
+            add_riff_chunk(&form, "VP8L", "\x2f\2\x40\0\0", 5);
+        else
+            add_riff_chunk(&form, "VP8 ", "\x10\0\0\x9d\x01\x2a\3\0\2\0", 10);
+        add_riff_chunk(b, "RIFF", form.bytes, form.size);
+        answer->thumbnail_bytes[v] = 8 + (uint32_t)form.size;
+        buffer_release(&form);
+    }
+}
+
+static void sow_answer(struct render_answer answer, enum render_step step) {
+    struct buffer b = {0};
+    buffer_add(&b, &answer, sizeof answer);
+    if (answer.width > 0) add_thumbnails(&b, &answer);
+    memcpy(b.bytes, &answer, sizeof answer);
+    REQUIRE(check_step((uint8_t *)b.bytes, b.size, step));
+    seed_add_buffer(&b);
+}
+
+static void sow(void) {
+    static const struct render_answer failure = {
+        .failure_class = FAILURE_PERMANENT, .reason = REASON_CORRUPT, .detail = "It is damaged."};
+    static const struct render_answer need = {.needs_bytes = 2 * MIB, .content_type = "image/png"};
+    static const struct render_answer photo = {.content_type = "image/jpeg",
+                                               .width = 3,
+                                               .height = 2,
+                                               .kind = KIND_PHOTO,
+                                               .frames = 1,
+                                               .thumb_hash_bytes = 21,
+                                               .taken_known = 1,
+                                               .taken_has_offset = 1,
+                                               .taken_wall_s = 1700000000,
+                                               .iso = 100,
+                                               .f_number = 2.8,
+                                               .latitude = 52.5,
+                                               .caption = "H\xc3\xa9ron \xf0\x9f\x90\xa6"};
+    static const struct render_answer video = {.content_type = "video/mp4",
+                                               .width = 3,
+                                               .height = 2,
+                                               .kind = KIND_VIDEO,
+                                               .duration_ms = 1000,
+                                               .thumb_hash_bytes = 21};
+    sow_answer(failure, RENDER_STEP_FILE);
+    sow_answer(need, RENDER_STEP_FILE);
+    sow_answer(photo, RENDER_STEP_FILE);
+    sow_answer(video, RENDER_STEP_POSTER);
+}
+
+const struct target target = {sow, check, .rounds = 50000};

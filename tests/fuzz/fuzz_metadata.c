@@ -1,0 +1,81 @@
+/* Any bytes, read as EXIF, XMP, text or a date, give values that the server will accept: damaged
+ * metadata must never cost a picture its thumbnails. */
+#include <string.h>
+#include <time.h>
+
+#include "base/text.h"
+#include "blocks.h"
+#include "fuzz.h"
+#include "render/metadata.h"
+#include "render/metadata_text.h"
+#include "soundness.h"
+
+static void require_repaired(struct arena *a, const char *text, size_t capacity) {
+    require_sound_line(text, capacity);
+    REQUIRE(text_equal(text_repair(a, text, capacity - 1), text));
+}
+
+static void require_sound_metadata(struct arena *a, const struct metadata *metadata) {
+    require_sound_time(metadata->taken);
+    require_sound_description(&metadata->description);
+    require_repaired(a, metadata->description.camera, NAME_BYTES);
+    require_repaired(a, metadata->description.lens, NAME_BYTES);
+    require_repaired(a, metadata->description.caption, CAPTION_BYTES);
+}
+
+static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
+    struct metadata metadata = {0};
+    metadata_read_exif(&metadata, bytes, size);
+    require_sound_metadata(a, &metadata);
+
+    struct taken_time from_exif = metadata.taken;
+    metadata_read_xmp(&metadata, bytes, size);
+    require_sound_metadata(a, &metadata);
+    REQUIRE(!from_exif.known || metadata.taken.wall_s == from_exif.wall_s);
+}
+
+static void check_texts(struct arena *a, const uint8_t *bytes, size_t size) {
+    require_repaired(a, line_from_bytes(bytes, size).text, CAPTION_BYTES);
+    require_repaired(a, line_from_utf16(bytes, size, size % 2).text, CAPTION_BYTES);
+
+    struct metadata metadata = {0};
+    const char *text = arena_copy(a, bytes, size);
+    metadata_set_camera(&metadata, text, text + size / 2);
+    metadata_set_lens(&metadata, text);
+    metadata_set_caption(&metadata, text);
+    require_sound_metadata(a, &metadata);
+}
+
+/* A date that was understood is understood again in the standard spelling. */
+static void check_date(const char *text) {
+    require_sound_time(taken_time_parse("2023:12:30 23:04:21", text));
+    struct taken_time taken = taken_time_parse(text, "");
+    require_sound_time(taken);
+    if (!taken.known) return;
+
+    struct tm fields;
+    char standard[32];
+    REQUIRE(gmtime_r(&(time_t){taken.wall_s}, &fields));
+    REQUIRE(strftime(standard, sizeof standard, "%Y:%m:%d %H:%M:%S", &fields));
+    REQUIRE(taken_time_parse(standard, "").wall_s == taken.wall_s);
+}
+
+static void check(const uint8_t *bytes, size_t size) {
+    struct arena arena = {0};
+    check_blocks(&arena, bytes, size);
+    check_texts(&arena, bytes, size);
+    check_date(arena_copy(&arena, bytes, size));
+    arena_release(&arena);
+}
+
+static void sow(void) {
+    struct buffer exif = block_of_exif();
+    seed_add_buffer(&exif);
+    seed_add(block_of_xmp, strlen(block_of_xmp));
+    SEED("2024:02:29 23:04:21");
+    SEED("9999-12-31T23:59:59.5-1400");
+    SEED("1800/1/1 12.04 AM GMT+1");
+    SEED("\xef\xbb\xbf H\xc3\xa9ron\t\xe2\x80\xae\xe2\x80\xac\xf0\x9f\x90\xa6, Inc");
+}
+
+const struct target target = {sow, check, .rounds = 5000};

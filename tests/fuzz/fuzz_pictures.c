@@ -1,0 +1,121 @@
+/* Telling a file's type, and walking the chunks of BMP, GIF, JPEG, PNG, TIFF and WebP. Of the
+ * pixels only BMP's are decoded, since the others are left to libraries. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "blocks.h"
+#include "fuzz.h"
+#include "reading.h"
+#include "render/file_type.h"
+#include "render/formats/png_chunks.h"
+#include "render/formats/tiff_tags.h"
+
+static void check_pixels(struct decoding *d, const struct decoder *decoder) {
+    struct dimensions size = variant_dimensions(VARIANT_S, d->size);
+    struct canvas *canvas = canvas_open(&d->raster, size, UPRIGHT);
+    REQUIRE(canvas);
+    bool ok = decoder->decode(d, canvas);
+    require_sound_step(d, ok);
+    struct image image = {0};
+    REQUIRE(!ok || canvas_finish(canvas, &image));
+    image_release(&image);
+    canvas_close(canvas);
+}
+
+static void check_decoder(struct decoding *d, const struct decoder *decoder) {
+    d->state = calloc(1, LARGER(decoder->state_bytes, 1));
+    bool ok = decoder->describe(d);
+    require_sound_step(d, ok);
+    if (ok) {
+        require_size_within_limits(d);
+        REQUIRE(d->memory_bytes < 64 * MIB && d->colour.profile_size <= COLOUR_PROFILE_MAX_BYTES);
+        if (decoder == &bmp_decoder) check_pixels(d, decoder);
+    }
+    if (decoder->release) decoder->release(d);
+    free(d->state);
+}
+
+static void check(const uint8_t *bytes, size_t size) {
+    struct decoding *d = reading_start(bytes, size);
+    struct file_type type = file_type_of(&d->source);
+    REQUIRE(*type.description && (!type.decoder || strchr(type.content_type, '/')));
+
+    if (type.decoder == &png_decoder) { /* past libpng, whose checksums would stop most inputs */
+        uint8_t *profile = NULL;
+        require_sound_step(d, png_chunks_survey(d, &profile));
+        free(profile);
+    } else if (type.decoder == &tiff_decoder) {
+        tiff_read_exif(&d->source, &d->metadata);
+        require_sound_step(d, true);
+    } else if (type.decoder && type.decoder != &heif_decoder && type.decoder != &jxl_decoder) {
+        check_decoder(d, type.decoder);
+    }
+}
+
+/* 4 x 2 pixels. `extra` is the palette or the masks. */
+static void sow_bmp(uint32_t bits, uint32_t compression, const char extra[12], const char *pixels,
+                    size_t size) {
+    const uint32_t words[] = {0, 0, 66, 40, 4, 2, bits << 16 | 1, compression, 0, 0, 0, 0, 0};
+    struct buffer b = {0};
+    ADD(&b, "BM");
+    for (size_t i = 0; i < COUNT(words); i++) add_little_endian(&b, 4, words[i]);
+    buffer_add(&b, extra, 12);
+    buffer_add(&b, pixels, size);
+    seed_add_buffer(&b);
+}
+
+static void add_png_chunk(struct buffer *b, const char *name_and_content, size_t size) {
+    add_big_endian(b, 4, size - 4);
+    buffer_add(b, name_and_content, size);
+    add_big_endian(b, 4, 0);
+}
+#define ADD_CHUNK(b, literal) add_png_chunk(b, literal, sizeof(literal) - 1)
+
+static void sow_pngs(void) {
+    struct buffer b = {0};
+    ADD(&b, "\x89PNG\r\n\x1a\n");
+    ADD_CHUNK(&b, "acTL\0\0\0\2\0\0\0\0");
+    ADD_CHUNK(&b, "gAMA\0\0\xb1\x8f");
+    ADD_CHUNK(&b, "cHRM\0\0z&\0\0\x80\x84\0\0\xfa\0\0\0\x80\xe8\0\0u0\0\0\xea`\0\0:\x98\0\0\x17p");
+    ADD_CHUNK(&b, "tEXtRaw profile type exif\0\nexif\n8\n49492a00\n08000000");
+    ADD_CHUNK(&b, "iTXtXML:com.adobe.xmp\0\0\0en\0\0<a/>");
+    seed_add(b.bytes, b.size);
+    ADD_CHUNK(&b, "iCCPname\0\0\x78\1\1\6\0\xf9\xff\0\0\0\6ab");
+    ADD_CHUNK(&b, "eXIfMM\0*\0\0\0\x08\0\0");
+    ADD_CHUNK(&b, "fdAT\0\0\0\1");
+    seed_add_buffer(&b);
+}
+
+static void sow_webp(const struct buffer *exif) {
+    static const char frame[] = "\0\0\0\0\0\0\2\0\0\1\0\0\0\0\0\0VP8L\6\0\0\0\x2f\2\x40\0\0\0";
+    struct buffer form = {0};
+    ADD(&form, "WEBP");
+    add_riff_chunk(&form, "VP8X", "\x2e\0\0\0\2\0\0\1\0\0", 10);
+    add_riff_chunk(&form, "ICCP", "abc", 3);
+    add_riff_chunk(&form, "ANMF", frame, sizeof frame - 1);
+    add_riff_chunk(&form, "EXIF", exif->bytes, exif->size);
+    add_riff_chunk(&form, "XMP ", "<a/>", 4);
+    struct buffer b = {0};
+    add_riff_chunk(&b, "RIFF", form.bytes, form.size);
+    seed_add_buffer(&b);
+    buffer_release(&form);
+}
+
+static void sow(void) {
+    sow_bmp(1, 0, "red\0tan\0sky", "\xa0\0\0\0\x50\0\0\0", 8);
+    sow_bmp(4, 2, "red\0tan\0sky", "\2\x12\0\2\1\0\0\0\0\3\x12\x10\0\1", 14);
+    sow_bmp(8, 1, "red\0tan\0sky", "\4\1\0\0\0\3\0\1\2\0\0\1", 12);
+    sow_bmp(16, 3, "\0\xf8\0\0\xe0\7\0\0\x1f\0\0", "0123456789abcdef", 16);
+    sow_bmp(32, 0, "red\0tan\0sky", "0123456789abcdef0123456789abcdef", 32);
+    SEED("GIF89a\1\0\1\0\x80\0\0redtan!\xf9\4\1\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;");
+    SEED("\xff\xd8\xff\xe1\0\x12"
+         "Exif\0\0MM\0*\0\0\0\x08\0\0\xff\xe2\0\x12ICC_PROFILE\0\1\1ab"
+         "\xff\xc0\0\x0b\x08\0\2\0\3\1\1\x11\0\xff\xda\0\x08\1\1\0\0\x3f\0\0\xff\xd9");
+    SEED("\xef\xbb\xbf <?xml?><svg><html>");
+    sow_pngs();
+    struct buffer exif = block_of_exif();
+    sow_webp(&exif);
+    seed_add_buffer(&exif);
+}
+
+const struct target target = {sow, check, .rounds = 20000};

@@ -1,0 +1,49 @@
+#include "soundness.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "fuzz.h"
+
+static uint32_t take_character(const uint8_t **at) {
+    static const uint32_t lowest[] = {0, 0x80, 0x800, 0x10000};
+    uint32_t code = *(*at)++;
+    if (code < 0x80) return code;
+    REQUIRE(code >= 0xc0 && code < 0xf8);
+    int more = 1 + (code >= 0xe0) + (code >= 0xf0);
+    code &= 0x3fU >> more;
+    for (int i = 0; i < more; i++) {
+        REQUIRE((**at & 0xc0) == 0x80);
+        code = code << 6 | (*(*at)++ & 0x3f);
+    }
+    REQUIRE(code >= lowest[more] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff));
+    return code;
+}
+
+void require_sound_line(const char *text, size_t capacity) {
+    REQUIRE(memchr(text, '\0', capacity));
+    for (const uint8_t *at = (const uint8_t *)text; *at;) {
+        uint32_t code = take_character(&at);
+        REQUIRE(code >= ' ' && (code < 0x7f || code > 0x9f));
+    }
+}
+
+void require_sound_time(struct taken_time taken) {
+    const int64_t year_1_begins_s = -62135596800;
+    const int64_t year_9999_ends_s = 253402300799;
+    REQUIRE(taken.known || (taken.wall_s == 0 && !taken.has_offset));
+    REQUIRE(taken.has_offset || taken.offset_minutes == 0);
+    REQUIRE(taken.wall_s >= year_1_begins_s && taken.wall_s <= year_9999_ends_s);
+    REQUIRE(taken.offset_minutes > -24 * 60 && taken.offset_minutes < 24 * 60);
+}
+
+void require_sound_description(const struct description *description) {
+    struct exposure e = description->exposure;
+    const double numbers[] = {e.seconds, e.f_number, e.iso, e.focal_length_mm};
+    for (size_t i = 0; i < COUNT(numbers); i++) REQUIRE(numbers[i] >= 0 && numbers[i] <= 1e7);
+    REQUIRE(e.iso == floor(e.iso));
+    REQUIRE(fabs(description->place.latitude) <= 90 && fabs(description->place.longitude) <= 180);
+    require_sound_line(description->camera, sizeof description->camera);
+    require_sound_line(description->lens, sizeof description->lens);
+    require_sound_line(description->caption, sizeof description->caption);
+}

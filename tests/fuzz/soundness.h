@@ -1,0 +1,9 @@
+/* What must hold of anything said about a picture. It is written apart from the server's own
+ * checks, so that it can judge them too. */
+#pragma once
+
+#include "model/picture.h"
+
+void require_sound_line(const char *text, size_t capacity); /* UTF-8, with no control character. */
+void require_sound_time(struct taken_time taken);
+void require_sound_description(const struct description *description);
