@@ -12,8 +12,9 @@
 #include "base/text.h"
 #include "blob/folder.h"
 
-#define FOLDER_PATH_MAX 500 /* a deeper folder is visited as one file, so that paths stay usable \
-                             */
+#define FOLDER_PATH_MAX \
+    500 /* a deeper folder is visited as one file, so that paths stay usable \
+         */
 
 struct walk {
     struct blobs *blobs;

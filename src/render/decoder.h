@@ -3,10 +3,10 @@
 #pragma once
 
 #include "render/canvas.h"
+#include "render/colour.h"
 #include "render/metadata.h"
 #include "render/render.h"
 #include "render/source.h"
-#include "render/colour.h"
 
 struct decoding {
     /* Given. */
@@ -19,9 +19,9 @@ struct decoding {
     struct metadata metadata;
     struct raster raster;
     struct colour_space colour;
-    int64_t frames;      /* above 1 for an animation only: not for pages, nor for stereo pairs */
-    int64_t duration_ms; /* of a video */
-    bool is_lossless;    /* stored as screenshots and drawings are */
+    int64_t frames;        /* above 1 for an animation only: not for pages, nor for stereo pairs */
+    int64_t duration_ms;   /* of a video */
+    bool is_lossless;      /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
 
     /* Set by the pipeline after `decode`: stored without loss, and mostly flat colour. */
