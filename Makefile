@@ -36,7 +36,8 @@ LINK_FLAGS := -pthread -pie -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDF
 include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
-SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis
+SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis libutf8proc \
+	libqrencode libarchive
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat libseccomp
 libs = $(shell pkg-config --libs $1) -lm

@@ -1,0 +1,1 @@
+-- Edits, search, albums, links and guests.

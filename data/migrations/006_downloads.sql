@@ -1,0 +1,1 @@
+-- Zip downloads, and downloads without location data.

@@ -1,0 +1,1 @@
+-- Files that arrive under a path: by WebDAV, an import or a watched folder.
