@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/failpoint.h"
 #include "jobs/job.h"
+#include "store/veils.h"
 
 struct rendering {
     struct job *job;
@@ -87,7 +88,8 @@ static void cancel(struct job *job) {
 
 static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return result_rendered(db, &job->version, &rendering->render.picture,
+    return veils_replace(db, &job->version, rendering->render.veil, e) &&
+           result_rendered(db, &job->version, &rendering->render.picture,
                            &rendering->render.description, rendering->revision,
                            rendering->renditions, e);
 }

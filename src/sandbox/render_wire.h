@@ -31,7 +31,7 @@ struct render_request {
     char ffmpeg[256]; /* its path */
 };
 
-/* The thumbnails follow it, smallest variant first. */
+/* The thumbnails follow it, smallest variant first, and then the veil. */
 struct render_answer {
     uint32_t failure_class;
     uint32_t reason;
@@ -43,6 +43,7 @@ struct render_answer {
     uint32_t width;
     uint32_t height;
     uint32_t thumbnail_bytes[RENDER_THUMBNAIL_COUNT];
+    uint32_t veil_bytes;
     char content_type[48];
     char detail[200];
 

@@ -62,8 +62,8 @@ static bool check_picture(const struct render_answer *answer, const struct rende
     return check_taken(answer, &picture->taken, e) && kind_check(answer, request, picture, e);
 }
 
-static bool check_thumbnails(const struct render_answer *answer, const uint8_t *bytes,
-                             struct render_report *report, struct err *e) {
+static bool check_outputs(const struct render_answer *answer, const uint8_t *bytes,
+                          struct render_report *report, struct err *e) {
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         size_t size = answer->thumbnail_bytes[variant];
         if (!webp_check(bytes, size, variant_dimensions(variant, report->picture.upright), e))
@@ -71,7 +71,9 @@ static bool check_thumbnails(const struct render_answer *answer, const uint8_t *
         report->thumbnails[variant] = (struct thumbnail){bytes, size};
         bytes += size;
     }
-    return true;
+    report->veil = (struct veil){bytes, answer->veil_bytes};
+    return report->veil.size == 0 || veil_is_sound(report->veil, INT64_MAX) ||
+           fail(e, ERR_INVALID, "a misshapen veil");
 }
 
 bool render_check(const uint8_t *bytes, size_t size, const struct render_request *request,
@@ -81,9 +83,9 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (size < sizeof answer) return fail(e, ERR_INVALID, "too few bytes");
     memcpy(&answer, bytes, sizeof answer);
 
-    uint64_t thumbnail_bytes = 0;
-    for (int i = 0; i < VARIANT_COUNT; i++) thumbnail_bytes += answer.thumbnail_bytes[i];
-    if (size - sizeof answer != thumbnail_bytes) return fail(e, ERR_INVALID, "a wrong length");
+    uint64_t output_bytes = answer.veil_bytes;
+    for (int i = 0; i < VARIANT_COUNT; i++) output_bytes += answer.thumbnail_bytes[i];
+    if (size - sizeof answer != output_bytes) return fail(e, ERR_INVALID, "a wrong length");
     if (!TEXT_IS_SOUND(answer.detail) || !TEXT_IS_SOUND(answer.content_type))
         return fail(e, ERR_INVALID, "text that is not printable");
     if (answer.content_type[0] && !is_content_type(answer.content_type))
@@ -91,17 +93,17 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     TEXT_COPY(report->picture.content_type, answer.content_type);
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
-        if (!is_failure_of_a_render(answer.failure_class, answer.reason) || thumbnail_bytes > 0)
+        if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)
             return fail(e, ERR_INVALID, "a failure that no render has");
         failure_set(&report->failure, answer.failure_class, answer.reason, "%s", answer.detail);
         return true;
     }
     if (answer.needs_bytes != 0) {
         report->needs_bytes = answer.needs_bytes;
-        return (answer.needs_bytes > request->memory_bytes && thumbnail_bytes == 0) ||
+        return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }
     return check_picture(&answer, request, &report->picture, e) &&
            description_check(&answer, &report->description, e) &&
-           check_thumbnails(&answer, bytes + sizeof answer, report, e);
+           check_outputs(&answer, bytes + sizeof answer, report, e);
 }

@@ -108,6 +108,7 @@ static void take_answer(struct job *job) {
     render->picture = report.picture;
     render->description = report.description;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
+    render->veil = report.veil;
     if (report.needs_bytes > 0) ask_for_more(job, report.needs_bytes);
     if (job->waiting && job->request.step == RENDER_STEP_FILE &&
         text_after(report.picture.content_type, "video/"))

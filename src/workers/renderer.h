@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "model/failure.h"
 #include "model/picture.h"
+#include "model/veil.h"
 #include "workers/health.h"
 
 /* Strings must outlive the renderer. */
@@ -42,6 +43,7 @@ struct render {
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT];
+    struct veil veil;
     int64_t cpu_us;
 };
 

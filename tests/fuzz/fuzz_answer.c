@@ -19,7 +19,8 @@ static void require_sound_picture(const struct picture *p, const struct render_r
     require_sound_time(p->taken);
 }
 
-/* They fill the rest of the answer, and libwebp either refuses each or agrees on what it is. */
+/* With the veil they fill the rest of the answer, and libwebp either refuses each or agrees on what
+ * it is. */
 static void require_sound_thumbnails(const struct render_report *report, const uint8_t *at,
                                      const uint8_t *end) {
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
@@ -33,7 +34,8 @@ static void require_sound_thumbnails(const struct render_report *report, const u
         REQUIRE(seen.width == (int)size.width && seen.height == (int)size.height);
         REQUIRE(!seen.has_animation);
     }
-    REQUIRE(at == end);
+    REQUIRE(report->veil.bytes == at && report->veil.size == (size_t)(end - at));
+    REQUIRE(at == end || veil_is_sound(report->veil, INT64_MAX));
 }
 
 static bool check_step(const uint8_t *bytes, size_t size, enum render_step step) {
