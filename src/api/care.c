@@ -5,6 +5,7 @@
 #include "api/handlers.h"
 #include "api/params.h"
 #include "api/reply.h"
+#include "app/chores.h"
 #include "app/pass.h"
 #include "app/rerender.h"
 #include "store/versions.h"
@@ -70,4 +71,17 @@ bool care_rerender(struct request *r, struct err *e) {
            reply_data(r, 202,
                       json_pack("{sI sI}", "revision", (json_int_t)revision, "photos",
                                 (json_int_t)counts[STATUS_READY]));
+}
+
+bool care_record_chore(struct request *r, struct err *e) {
+    int chore = 0;
+    bool is_running = false;
+    const char *problem = NULL;
+    if (!choose(r, "The chore", r->params[0], chore_names, CHORE_COUNT, &chore, e) ||
+        !body_switch(r, "running", &is_running, e) || !body_text(r, "problem", &problem, e)) {
+        return false;
+    }
+    return (is_running ? chore_begin(r->db, (enum chore)chore, e)
+                       : chore_end(r->db, (enum chore)chore, problem, e)) &&
+           reply_empty(r, 204);
 }

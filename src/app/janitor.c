@@ -24,6 +24,9 @@ static bool clear_tombstone(struct db *db, struct blobs *blobs, const struct tom
 }
 
 bool janitor_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more, struct err *e) {
+    *has_more = false;
+    if (blobs_are_pinned(blobs)) return true;
+
     struct tombstone list[TOMBSTONES_AT_ONCE];
     size_t count = 0;
     bool ok = tombstones_list(db, list, COUNT(list), &count, e);

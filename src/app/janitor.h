@@ -5,7 +5,7 @@
 #include "blob/blobs.h"
 #include "store/db.h"
 
-/* Takes away what has a tombstone and no reference. The transaction must hold no other change: an
- * unlink cannot be rolled back. */
+/* Takes away what has a tombstone and no reference, unless a backup has pinned the files. The
+ * transaction must hold no other change: an unlink cannot be rolled back. */
 MUST_USE bool janitor_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more,
                                        struct err *e);

@@ -27,6 +27,7 @@ char *blob_key_of_original(struct arena *a, const char *sha256);
 char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum variant variant,
                             int64_t revision);
 bool blob_is_in_quarantine(const char *key);
+bool blob_holds_upload(const char *key); /* It is a well-formed key of either of the first two. */
 
 /* Both fail with ERR_NOT_FOUND if the file is missing or has another size. */
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
@@ -55,6 +56,11 @@ MUST_USE bool blob_write(struct blobs *blobs, struct blob blob, const void *byte
 MUST_USE bool blob_remove(struct blobs *blobs, const char *key,
                           struct err *e); /* If it is there. */
 MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e);
+
+/* While any process keeps such a descriptor open, no file should be removed. A pin is a lock, so it
+ * dies with its holder and outlasts a restart of the server. */
+MUST_USE bool blobs_pin(int folder_fd, int *pin_fd, struct err *e);
+bool blobs_are_pinned(struct blobs *blobs);
 
 /* A shard is the originals and thumbnails whose names start with one byte of a hash. The rest is
  * quarantine, and whatever lies beside the shards. */

@@ -65,6 +65,17 @@ void blobs_close(struct blobs *blobs) {
     free(blobs);
 }
 
+bool blobs_pin(int folder_fd, int *pin_fd, struct err *e) {
+    *pin_fd = openat(folder_fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return (*pin_fd >= 0 && fcntl(*pin_fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK}) == 0) ||
+           fail_errno(e, "cannot pin the library's files");
+}
+
+bool blobs_are_pinned(struct blobs *blobs) {
+    struct flock probe = {.l_type = F_WRLCK};
+    return fcntl(blobs->fd, F_OFD_GETLK, &probe) == 0 && probe.l_type != F_UNLCK;
+}
+
 int64_t blobs_free_bytes(struct blobs *blobs) {
     return disk_space_of(blobs->fd).free_bytes;
 }

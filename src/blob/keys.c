@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/digest.h"
+#include "base/id.h"
 #include "base/text.h"
 #include "blob/blobs.h"
 
@@ -23,4 +24,14 @@ char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum varia
 
 bool blob_is_in_quarantine(const char *key) {
     return text_after(key, "quarantine/");
+}
+
+bool blob_holds_upload(const char *key) {
+    if (blob_is_in_quarantine(key)) return id_is_valid(strchr(key, '/') + 1);
+    const char *slash = strrchr(key, '/');
+    if (!slash || !text_is_hex(slash + 1, SHA256_DIGITS)) return false;
+    struct arena arena = {0};
+    bool is_original = text_equal(key, blob_key_of_original(&arena, slash + 1));
+    arena_release(&arena);
+    return is_original;
 }

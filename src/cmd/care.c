@@ -1,4 +1,6 @@
 /* `reconcile` and `fsck`, which are loops over bounded passes; and `rerender`. */
+#include "cmd/care.h"
+
 #include <stdio.h>
 
 #include "cmd/commands.h"
@@ -29,7 +31,7 @@ static void add_pass(json_t *summary, json_t *pass) {
     json_array_extend(json_object_get(summary, "findings"), json_object_get(pass, "findings"));
 }
 
-static bool run_passes(struct cli *cli, const char *path, json_t *summary, struct err *e) {
+bool care_run_passes(struct cli *cli, const char *path, json_t *summary, struct err *e) {
     int64_t total = 0;
     bool ok = count_versions(cli, &total, e);
     for (const char *cursor = ""; ok && cursor;) {
@@ -62,22 +64,35 @@ static size_t report(struct cli *cli, json_t *summary) {
     return left;
 }
 
-static bool care(struct cli *cli, const char *path, bool faults_fail, struct err *e) {
+/* It has done its work even where it could only mark a loss; fsck is the one that judges. */
+bool reconcile_run(struct cli *cli, struct err *e) {
     json_t *summary = json_pack("{s[]}", "findings");
-    bool ok = run_passes(cli, path, summary, e);
-    if (ok && report(cli, summary) > 0 && faults_fail) cli->exit_status = EXIT_FAILED;
+    bool ok = care_run_passes(cli, "/admin/reconcile", summary, e);
+    if (ok) report(cli, summary);
     json_decref(summary);
     return ok;
 }
 
-/* It has done its work even where it could only mark a loss; fsck is the one that judges. */
-bool reconcile_run(struct cli *cli, struct err *e) {
-    return care(cli, "/admin/reconcile", false, e);
+void care_record(struct cli *cli, const char *chore, const char *problem) {
+    json_t *body = json_pack("{so}", "problem", remote_text(cli, problem));
+    json_t *answer = NULL;
+    struct err e;
+    bool ok = remote_call(cli, "PUT", remote_path(cli, "/admin/chores/", chore), body, &answer, &e);
+    if (!ok && !problem) fprintf(stderr, "The server could not note the outcome: %s\n", e.text);
 }
 
 bool fsck_run(struct cli *cli, struct err *e) {
-    return care(cli, cli_flag(cli, "--repair") ? "/admin/fsck?repair=true" : "/admin/fsck", true,
-                e);
+    const char *path = cli_flag(cli, "--repair") ? "/admin/fsck?repair=true" : "/admin/fsck";
+    json_t *summary = json_pack("{s[]}", "findings");
+    bool ok = care_run_passes(cli, path, summary, e);
+    size_t left = ok ? report(cli, summary) : 0;
+    json_decref(summary);
+
+    const char *faults =
+        arena_printf(&cli->arena, "it found %zu fault%s", left, left == 1 ? "" : "s");
+    care_record(cli, "fsck", !ok ? e->text : left > 0 ? faults : NULL);
+    if (left > 0) cli->exit_status = EXIT_FAILED;
+    return ok;
 }
 
 bool rerender_run(struct cli *cli, struct err *e) {

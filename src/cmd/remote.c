@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
@@ -11,6 +12,7 @@
 #include "http/fields.h"
 
 #define PAGE_ITEMS 1000
+#define RECEIVE_BYTES (256 * KIB)
 #define RETRY_US 20000
 
 struct remote {
@@ -48,66 +50,149 @@ static bool find_or_start_server(struct remote *remote, const struct settings *s
     return true;
 }
 
-static bool connect_once(struct cli *cli, struct err *e) {
-    if (cli->remote) return true;
-    struct remote *remote = cli->remote = ARENA_NEW(&cli->arena, struct remote);
+static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
+    struct remote *remote = cli->remote;
+    if (remote) return remote->curl || fail(e, ERR_IO, "the library could not be opened");
+    remote = cli->remote = ARENA_NEW(&cli->arena, struct remote);
     remote->answers = json_array();
     if (curl_global_init(CURL_GLOBAL_NOTHING) != CURLE_OK) die("cannot start libcurl");
-    if (!data_folder_open(&remote->folder, cli->settings.data, cli->command->creates_library, e) ||
-        !find_or_start_server(remote, &cli->settings, e)) {
-        return false;
-    }
+
+    const char *path = cli->settings.data;
+    bool is_open = keeps_caller
+                       ? data_folder_visit(&remote->folder, path, e)
+                       : data_folder_open(&remote->folder, path, cli->command->creates_library, e);
+    if (!is_open || !find_or_start_server(remote, &cli->settings, e)) return false;
     remote->curl = curl_easy_init();
     if (!remote->curl) die("cannot start libcurl");
     return true;
 }
 
-static size_t on_answer_bytes(char *bytes, size_t size, size_t count, void *answer) {
-    buffer_add(answer, bytes, size * count);
-    return size * count;
+/* File permissions go by an identity that each thread has for itself, so a server of our own stays
+ * the folder's owner. */
+bool remote_open(struct cli *cli, int *pin_fd, struct err *e) {
+    uid_t caller = geteuid();
+    gid_t group = getegid();
+    if (!connect_once(cli, true, e)) return false;
+    if (pin_fd && !blobs_pin(cli->remote->folder.fd, pin_fd, e)) return false;
+    setfsuid(caller);
+    setfsgid(group);
+    return true;
 }
 
-static CURLcode perform(struct remote *remote, const char *method, const char *url,
-                        const char *body, struct buffer *answer, long *status) {
-    CURL *curl = remote->curl;
+/* One request. The bytes of a successful answer go to the sink, if there is one. */
+struct exchange {
+    const char *method;
+    const char *path;
+    const char *json;
+    const struct source *source;
+    const struct sink *sink;
+
+    CURL *curl;
+    struct buffer answer;
+    struct err local; /* of the source or the sink */
+};
+
+static long status_of(CURL *curl) {
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
+static size_t on_answer_bytes(char *bytes, UNUSED size_t one, size_t size, void *exchange) {
+    struct exchange *x = exchange;
+    if (x->sink && status_of(x->curl) == 200) {
+        return x->sink->write(x->sink->context, bytes, size, &x->local) ? size : 0;
+    }
+    buffer_add(&x->answer, bytes, size);
+    return size;
+}
+
+static size_t on_room_for_bytes(char *bytes, UNUSED size_t one, size_t size, void *exchange) {
+    struct exchange *x = exchange;
+    return x->source->read(x->source->context, bytes, &size, &x->local) ? size
+                                                                        : CURL_READFUNC_ABORT;
+}
+
+static CURLcode perform(struct remote *remote, struct exchange *x) {
+    struct buffer url = {0};
+    buffer_printf(&url, "http://localhost%s", x->path);
+    CURL *curl = x->curl = remote->curl;
     curl_easy_reset(curl);
     curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, remote->folder.socket_path);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-    if (body) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body);
+    curl_easy_setopt(curl, CURLOPT_URL, url.bytes);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, x->method);
+    if (x->json) curl_easy_setopt(curl, CURLOPT_POSTFIELDS, x->json);
+    if (x->source) {
+        curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+        curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)x->source->size_bytes);
+        curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_room_for_bytes);
+        curl_easy_setopt(curl, CURLOPT_READDATA, x);
+    }
+    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BYTES);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_answer_bytes);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, answer);
-    CURLcode result = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);
-    return result;
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, x);
+    buffer_release(&url);
+    return curl_easy_perform(curl);
 }
 
-static bool exchange(struct cli *cli, const char *method, const char *path, const char *body,
-                     json_t **answer, struct err *e) {
-    if (!connect_once(cli, e)) return false;
-    struct buffer bytes = {0};
-    long status = 0;
-    const char *url = arena_printf(&cli->arena, "http://localhost%s", path);
-    CURLcode result = perform(cli->remote, method, url, body, &bytes, &status);
-    *answer = bytes.size > 0 ? json_loadb(bytes.bytes, bytes.size, 0, NULL) : NULL;
-    json_array_append_new(cli->remote->answers, *answer);
-    buffer_release(&bytes);
+/* Only as finely as commands tell problems apart. */
+static enum err_code code_of(long status) {
+    switch (status) {
+    case 404:
+        return ERR_NOT_FOUND;
+    case 413:
+        return ERR_TOO_LARGE;
+    case 503:
+        return ERR_BUSY;
+    case 507:
+        return ERR_FULL;
+    default:
+        return status < 500 ? ERR_INVALID : ERR_IO;
+    }
+}
 
+static bool exchange(struct cli *cli, struct exchange x, json_t **answer, struct err *e) {
+    if (!connect_once(cli, false, e)) return false;
+    CURLcode result = perform(cli->remote, &x);
+    *answer = x.answer.size > 0 ? json_loadb(x.answer.bytes, x.answer.size, 0, NULL) : NULL;
+    json_array_append_new(cli->remote->answers, *answer);
+    buffer_release(&x.answer);
+
+    long status = status_of(x.curl);
+    const char *detail = json_string_value(json_object_get(*answer, "detail"));
+    if (x.local.code != ERR_NONE) return fail(e, x.local.code, "%s", x.local.text);
+    if (status >= 300 && detail) return fail(e, code_of(status), "%s", detail);
     if (result != CURLE_OK) {
         return fail(e, ERR_IO, "the server went away: %s", curl_easy_strerror(result));
     }
-    const char *detail = json_string_value(json_object_get(*answer, "detail"));
-    return status < 300 || fail(e, ERR_IO, "%s", detail ? detail : "the server refused");
+    return status < 300 || fail(e, ERR_IO, "the server refused");
+}
+
+bool remote_download(struct cli *cli, const char *path, struct sink sink, struct err *e) {
+    json_t *answer = NULL;
+    return exchange(cli, (struct exchange){"GET", path, .sink = &sink}, &answer, e);
+}
+
+bool remote_upload(struct cli *cli, const char *path, struct source source, json_t **data,
+                   struct err *e) {
+    json_t *answer = NULL;
+    bool ok = exchange(cli, (struct exchange){"PUT", path, .source = &source}, &answer, e);
+    *data = json_object_get(answer, "data");
+    return ok;
+}
+
+void remote_forget(struct cli *cli) {
+    json_array_clear(cli->remote->answers);
 }
 
 bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body, json_t **data,
                  struct err *e) {
     char *text = body ? json_dumps(body, JSON_COMPACT) : NULL;
     json_t *answer = NULL;
-    bool ok = exchange(cli, method, path, text, &answer, e);
+    bool ok = exchange(cli, (struct exchange){method, path, .json = text}, &answer, e);
     free(text);
     json_decref(body);
     *data = json_object_get(answer, "data");
@@ -120,7 +205,7 @@ bool remote_step(struct cli *cli, const char *method, const char *path, const ch
     const char *url =
         arena_printf(&cli->arena, "%s%ccursor=%s", path, strchr(path, '?') ? '&' : '?', *cursor);
     json_t *answer = NULL;
-    if (!exchange(cli, method, url, NULL, &answer, e)) return false;
+    if (!exchange(cli, (struct exchange){method, .path = url}, &answer, e)) return false;
     *data = json_object_get(answer, "data");
     *cursor = json_string_value(json_object_get(answer, "next"));
     return true;

@@ -4,6 +4,11 @@
 
 #include "cmd/cli.h"
 
+/* For a command that goes on to open the caller's files, before any other call. Under root the
+ * library is opened as its owner, as always, but this thread stays root to the file system. Unless
+ * `pin_fd` is NULL, the library removes no file until that is closed. */
+MUST_USE bool remote_open(struct cli *cli, int *pin_fd, struct err *e);
+
 /* Takes over `body`, which may be NULL. *data is the answer's "data", or JSON's null; it lives
  * until remote_close. A problem becomes the error. */
 MUST_USE bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body,
@@ -16,6 +21,22 @@ MUST_USE bool remote_step(struct cli *cli, const char *method, const char *path,
 /* Follows a list's pages, up to `most` items. */
 MUST_USE bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items,
                           struct err *e);
+
+/* Files, in constant memory. A source's `read` lowers *size to what it has read. */
+struct sink {
+    bool (*write)(void *context, const void *bytes, size_t size, struct err *e);
+    void *context;
+};
+struct source {
+    bool (*read)(void *context, void *bytes, size_t *size, struct err *e);
+    void *context;
+    int64_t size_bytes;
+};
+MUST_USE bool remote_download(struct cli *cli, const char *path, struct sink sink, struct err *e);
+MUST_USE bool remote_upload(struct cli *cli, const char *path, struct source source, json_t **data,
+                            struct err *e);
+
+void remote_forget(struct cli *cli); /* Releases all answers so far; for long loops. */
 
 /* The prefix, and the percent-encoded text. */
 const char *remote_path(struct cli *cli, const char *prefix, const char *text);

@@ -1,0 +1,176 @@
+#include "cmd/vault.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/release.h"
+#include "blob/blobs.h"
+#include "store/store.h"
+
+#define FORMAT 1
+#define MANIFEST_FILE "manifest.json"
+#define NAME_PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z"
+
+char *vault_file(struct arena *a, const char *vault, const char *sha256) {
+    return arena_printf(a, "%s/files/%.2s/%s", vault, sha256, sha256);
+}
+
+char *snapshot_file(struct arena *a, const struct snapshot *s, const char *name) {
+    return arena_printf(a, "%s/%s", s->folder, name);
+}
+
+bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names, struct err *e) {
+    *names = (struct snapshot_names){0};
+    if (!local_list(arena_printf(a, "%s/snapshots", vault), a, &names->items, e)) {
+        return errno == ENOENT;
+    }
+    for (const char **name = names->items; *name; name++) {
+        if (fnmatch(NAME_PATTERN, *name, 0) == 0) names->items[names->count++] = *name;
+    }
+    return true;
+}
+
+static const char *text_in(struct arena *a, json_t *manifest, const char *name) {
+    return arena_text(a, json_string_value(json_object_get(manifest, name)));
+}
+
+bool snapshot_load(struct arena *a, const char *vault, const char *name, struct snapshot *s,
+                   struct err *e) {
+    s->folder = arena_printf(a, "%s/snapshots/%s", vault, name);
+    const char *path = snapshot_file(a, s, MANIFEST_FILE);
+    json_t *manifest = json_load_file(path, 0, NULL);
+    json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    json_t *missing = json_object_get(manifest, "missing");
+    s->library_id = text_in(a, manifest, "libraryId");
+    s->database_sha256 = text_in(a, manifest, "databaseSha256");
+    s->config_sha256 = text_in(a, manifest, "configSha256");
+    s->missing = ARENA_ARRAY(a, const char *, json_array_size(missing) + 1);
+    for (size_t i = 0; i < json_array_size(missing); i++) {
+        s->missing[i] = arena_text(a, json_string_value(json_array_get(missing, i)));
+    }
+    json_decref(manifest);
+
+    if (format > FORMAT) return fail(e, ERR_CONFLICT, "%s is from a newer release", path);
+    return (format == FORMAT && s->library_id && s->database_sha256) ||
+           fail(e, ERR_CHECKSUM, "%s is missing or damaged", path);
+}
+
+/* Keys and hashes become paths, and a backup may have been in other hands. */
+bool snapshot_read(struct arena *a, const struct snapshot *s, struct copy_contents *contents,
+                   struct err *e) {
+    const char *path = snapshot_file(a, s, STORE_FILE);
+    if (!local_check(path, s->database_sha256, e)) return false;
+    if (!copy_read(path, a, contents, e)) return fail(e, e->code, "%s: %s", path, e->text);
+    for (size_t i = 0; i < contents->count; i++) {
+        struct blob blob = contents->files[i].blob;
+        if (blob_holds_upload(blob.key) && text_is_hex(blob.sha256, SHA256_DIGITS)) continue;
+        return fail(e, ERR_CHECKSUM, "%s has a damaged record of photo %s", path,
+                    contents->files[i].photo_id);
+    }
+    return true;
+}
+
+bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e) {
+    *s = (struct snapshot){.folder = arena_printf(a, "%s/unfinished", vault)};
+    local_discard_tree(s->folder);
+    return local_make_parents(snapshot_file(a, s, ""), strlen(vault), e);
+}
+
+bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot *s,
+                      const char *name, struct err *e) {
+    json_t *missing = json_array();
+    for (const char **hash = s->missing; *hash; hash++) {
+        json_array_append_new(missing, json_string(*hash));
+    }
+    json_t *manifest =
+        json_pack("{si ss ss ss ss? so}", "format", FORMAT, "release", SLEETGARDEN_VERSION,
+                  "libraryId", s->library_id, "databaseSha256", s->database_sha256, "configSha256",
+                  s->config_sha256, "missing", missing);
+    const char *folder = arena_printf(a, "%s/snapshots/%s", vault, name);
+    bool ok = local_write_json(snapshot_file(a, s, MANIFEST_FILE), manifest, e) &&
+              local_make_parents(folder, strlen(vault), e) && local_sync(vault, e) &&
+              local_move(s->folder, folder, e) && local_sync(vault, e);
+    json_decref(manifest);
+    return ok;
+}
+
+/* The first eight bytes of a hash. Two that are alike would at worst keep a file too long. */
+static uint64_t prefix_of(const char *sha256) {
+    char digits[17];
+    TEXT_COPY(digits, sha256);
+    return strtoull(digits, NULL, 16);
+}
+
+static int compare_prefixes(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a;
+    uint64_t second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool add_needed(const char *vault, const char *name, struct buffer *needed, struct err *e) {
+    struct arena arena = {0};
+    struct snapshot s;
+    struct copy_contents contents = {0};
+    bool ok = snapshot_load(&arena, vault, name, &s, e) && snapshot_read(&arena, &s, &contents, e);
+    for (size_t i = 0; ok && i < contents.count; i++) {
+        uint64_t prefix = prefix_of(contents.files[i].blob.sha256);
+        buffer_add(needed, &prefix, sizeof prefix);
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+static bool is_needed(const struct buffer *needed, const char *name) {
+    if (!text_is_hex(name, SHA256_DIGITS)) return !text_equal(name, LOCAL_DRAFT_NAME);
+    uint64_t prefix = prefix_of(name);
+    return needed->size > 0 && bsearch(&prefix, needed->bytes, needed->size / sizeof prefix,
+                                       sizeof prefix, compare_prefixes);
+}
+
+static bool sweep_shard(const char *vault, int shard, const struct buffer *needed, struct err *e) {
+    struct arena arena = {0};
+    const char *folder = arena_printf(&arena, "%s/files/%02x", vault, shard);
+    const char **names = NULL;
+    bool ok = local_list(folder, &arena, &names, e) || errno == ENOENT;
+    for (; ok && names && *names; names++) {
+        const char *path = arena_printf(&arena, "%s/%s", folder, *names);
+        ok = is_needed(needed, *names) || unlink(path) == 0 ||
+             fail_errno(e, "cannot remove %s", path);
+    }
+    arena_release(&arena);
+    return ok;
+}
+
+/* It loses its name first, so that no snapshot is ever half there. */
+static bool remove_snapshot(struct arena *a, const char *vault, const char *name, struct err *e) {
+    const char *unfinished = arena_printf(a, "%s/unfinished", vault);
+    bool ok = local_move(arena_printf(a, "%s/snapshots/%s", vault, name), unfinished, e) &&
+              local_sync(vault, e);
+    if (ok) local_discard_tree(unfinished);
+    return ok;
+}
+
+bool vault_prune(const char *vault, struct err *e) {
+    struct arena arena = {0};
+    struct buffer needed = {0};
+    struct snapshot_names names;
+    bool ok = vault_list(&arena, vault, &names, e);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        ok = i + VAULT_SNAPSHOTS_KEPT < names.count
+                 ? remove_snapshot(&arena, vault, names.items[i], e)
+                 : add_needed(vault, names.items[i], &needed, e);
+    }
+    if (needed.size > 0) {
+        qsort(needed.bytes, needed.size / sizeof(uint64_t), sizeof(uint64_t), compare_prefixes);
+    }
+    for (int shard = 0; ok && shard < BLOB_SHARDS; shard++) {
+        ok = sweep_shard(vault, shard, &needed, e);
+    }
+    buffer_release(&needed);
+    arena_release(&arena);
+    return ok;
+}

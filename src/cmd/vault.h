@@ -1,0 +1,50 @@
+/* A backup folder:
+ *
+ *     files/ab/SHA256                 every upload that any snapshot needs, once
+ *     snapshots/000007-DATE/          sleetgarden.db, sleetgarden.conf and manifest.json
+ *     unfinished/                     a snapshot on its way in or out
+ *
+ * A snapshot's database is its list of files. It gets its name by one rename, after all that it
+ * needs is durable, and files go only after the last snapshot that needs them. */
+#pragma once
+
+#include "cmd/local.h"
+#include "store/copy.h"
+
+#define VAULT_SNAPSHOTS_KEPT 7
+#define VAULT_CONFIG_FILE "sleetgarden.conf"
+
+struct snapshot {
+    const char *folder;
+    const char *library_id;
+    const char *database_sha256;
+    const char *config_sha256; /* NULL if there was no config file */
+    const char **missing;      /* hashes of files that the library had lost; ends with NULL */
+};
+
+char *vault_file(struct arena *a, const char *vault, const char *sha256);
+char *snapshot_file(struct arena *a, const struct snapshot *s, const char *name);
+
+/* Oldest first. */
+struct snapshot_names {
+    const char **items;
+    size_t count;
+};
+MUST_USE bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names,
+                         struct err *e);
+
+/* Reads the manifest. */
+MUST_USE bool snapshot_load(struct arena *a, const char *vault, const char *name,
+                            struct snapshot *s, struct err *e);
+
+/* Checks the database against the manifest, and lists its files. */
+MUST_USE bool snapshot_read(struct arena *a, const struct snapshot *s,
+                            struct copy_contents *contents, struct err *e);
+
+/* The rest is for the holder of the folder's lock. */
+MUST_USE bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e);
+MUST_USE bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot *s,
+                               const char *name, struct err *e);
+
+/* Removes the oldest snapshots, and then the files that no other needs. */
+MUST_USE bool vault_prune(const char *vault, struct err *e);
