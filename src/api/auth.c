@@ -81,6 +81,8 @@ static const char *what_it_takes(unsigned permission) {
         return "a token of scope write";
     case MAY_SEE_METRICS:
         return "a token of scope metrics or admin";
+    case MAY_HANDLE_FILES:
+        return "the command line, on the server's own machine";
     case MAY_MANAGE_OWN_TOKENS:
         return "a signed-in browser; a token cannot manage tokens";
     case MAY_MANAGE_ALL_TOKENS:

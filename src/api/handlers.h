@@ -31,6 +31,10 @@ step_fn version_list, story_for_owner, story_for_admin;
 
 /* care.c */
 step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
+step_fn care_record_chore;
+
+/* backups.c */
+step_fn backup_send_database, backup_send_file;
 
 /* photos.c */
 step_fn photo_list, photo_show, photo_retry, photo_delete, photo_restore;

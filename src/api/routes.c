@@ -85,6 +85,9 @@ const struct route routes[] = {
     {"POST",   "/admin/reconcile",     MAY_ADMINISTER, .begin = care_begin_reconcile, PASS_STEPS},
     {"POST",   "/admin/fsck",          MAY_ADMINISTER, .begin = care_begin_fsck, PASS_STEPS},
     {"POST",   "/admin/rerender",      MAY_ADMINISTER, .write = care_rerender, .creates = true},
+    {"PUT",    "/admin/chores/:name",  MAY_HANDLE_FILES, .body = BODY_JSON, .write = care_record_chore},
+    {"GET",    "/admin/backup/database", MAY_HANDLE_FILES, .read = backup_send_database},
+    {"GET",    "/admin/backup/files/*",  MAY_HANDLE_FILES, .read = backup_send_file, .is_quiet = true},
 
     {"POST",   "/admin/pause",         MAY_ADMINISTER, .body = BODY_JSON, .write = flow_pause},
     {"POST",   "/admin/resume",        MAY_ADMINISTER, .body = BODY_JSON, .write = flow_resume},

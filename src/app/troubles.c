@@ -1,5 +1,6 @@
 #include "app/troubles.h"
 
+#include "app/chores.h"
 #include "store/dead_letters.h"
 #include "store/tallies.h"
 
@@ -79,6 +80,25 @@ static void add_disk(struct search *s, struct library *library) {
     t->relief = "the disk has room";
 }
 
+static bool add_chores(struct search *s, struct library *library, struct err *e) {
+    const char *backup = NULL;
+    const char *fsck = NULL;
+    if (!chore_complaint(s->db, library, CHORE_BACKUP, &backup, e) ||
+        !chore_complaint(s->db, library, CHORE_FSCK, &fsck, e)) {
+        return false;
+    }
+    struct trouble *t = add(s, "backup_failed", backup != NULL);
+    t->title = "the library is not backed up";
+    t->text = backup ? arena_printf(s->arena, "%s See %s.", backup, RUNBOOK("no-backup")) : NULL;
+    t->relief = "the library is backed up";
+
+    t = add(s, "fsck_failed", fsck != NULL);
+    t->title = "the library has faults";
+    t->text = fsck ? arena_printf(s->arena, "%s See %s.", fsck, RUNBOOK("faults-found")) : NULL;
+    t->relief = "fsck finds no fault";
+    return true;
+}
+
 /* Only a delivery can tell, so one that has not been tried since the start is left out. */
 static void add_receiver(struct search *s, const struct lane_health *lane) {
     if (!consumer_is_outside(consumer_of(lane->name)) || !lane->was_tried) return;
@@ -96,7 +116,7 @@ bool troubles_find(struct db *db, struct library *library, const struct health *
     int64_t pace_ms = SMALLER(library->settings->reconcile_every_ms, MINUTE_MS);
     struct search s = {db, db_arena(db), troubles, pace_ms / 6, 10 * pace_ms};
     troubles->count = 0;
-    if (!add_dead_letters(&s, e)) return false;
+    if (!add_dead_letters(&s, e) || !add_chores(&s, library, e)) return false;
     add_worker(&s, "scanner", &health->scanner.worker);
     add_worker(&s, "renderer", &health->renderer);
     add_signatures(&s, health);

@@ -44,6 +44,11 @@ const struct command commands[] = {
     {"webhook remove", "ID", 1, 1, webhook_remove_run, "Remove a webhook, with its undelivered events.", false},
     {"alert test", "", 0, 0, alert_test_run, "Send a test to alert_url now, and say how it went.", false},
 
+    {"backup", "[DIR] [--verify]", 0, 1, backup_run,
+     "Add a snapshot to DIR, or to backup_dir, and keep seven. --verify rereads every file there.", false},
+    {"restore", "DIR [--snapshot NAME] [--dry-run] [--skip-damaged]", 1, 1, restore_run,
+     "Check the newest snapshot in DIR, and make a library of it in an empty data folder.", true},
+
     {"reconcile", "", 0, 0, reconcile_run, "Do now, for the whole library, what the reconciler does on its timer.", false},
     {"rerender", "", 0, 0, rerender_run, "Make all thumbnails anew, in the background, under new URLs.", false},
     {"fsck", "[--repair]", 0, 0, fsck_run,

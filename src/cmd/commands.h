@@ -15,6 +15,9 @@ command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_r
 /* A file each. */
 command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
 
+/* backup.c, restore.c */
+command_fn backup_run, restore_run;
+
 /* user.c */
 command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;
 command_fn user_disable_run, user_enable_run, user_quota_run, user_remove_run;

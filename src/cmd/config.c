@@ -75,10 +75,14 @@ static bool check_url(const char *key, enum adapter adapter, const char *url, st
            fail(e, ERR_INVALID, "%s: %s", key, e->text);
 }
 
+const char *config_file(const struct cli *cli) {
+    const char *file = cli_flag(cli, "--config");
+    return !file && access(SYSTEM_CONFIG, F_OK) == 0 ? SYSTEM_CONFIG : file;
+}
+
 bool config_load(struct cli *cli, struct err *e) {
     struct settings *s = &cli->settings;
-    const char *file = cli_flag(cli, "--config");
-    if (!file && access(SYSTEM_CONFIG, F_OK) == 0) file = SYSTEM_CONFIG;
+    const char *file = config_file(cli);
     if ((file && !settings_read_file(s, file, e)) || !settings_read_environment(s, environ, e) ||
         !apply_flags(cli, e) || !settle_data_folder(s, e)) {
         return false;

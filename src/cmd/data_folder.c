@@ -39,7 +39,7 @@ static bool make_folders(const char *path, struct err *e) {
     return true;
 }
 
-static bool become_owner(int fd, const char *path, struct err *e) {
+bool data_folder_become_owner(int fd, const char *path, bool keeps_root, struct err *e) {
     struct stat info;
     if (fstat(fd, &info) != 0) return fail_errno(e, "cannot look at %s", path);
     if (geteuid() != 0 || info.st_uid == 0) return true;
@@ -47,7 +47,8 @@ static bool become_owner(int fd, const char *path, struct err *e) {
     /* After a plain `chown ann`, the folder's group is still root's. */
     const struct passwd *owner = info.st_gid == 0 ? getpwuid(info.st_uid) : NULL;
     gid_t group = owner ? owner->pw_gid : info.st_gid;
-    return (setgroups(0, NULL) == 0 && setgid(group) == 0 && setuid(info.st_uid) == 0) ||
+    return (setgroups(0, NULL) == 0 && setresgid(group, group, keeps_root ? 0 : group) == 0 &&
+            setresuid(info.st_uid, info.st_uid, keeps_root ? 0 : info.st_uid) == 0) ||
            fail_errno(e, "cannot become the owner of %s", path);
 }
 
@@ -91,8 +92,8 @@ static bool check_library(int fd, const char *path, bool may_create, struct err 
     return may_create ? make_private(fd, path, e) : refuse_missing(path, e);
 }
 
-bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
-                      struct err *e) {
+static bool open_folder(struct data_folder *folder, const char *path, bool may_create,
+                        bool keeps_root, struct err *e) {
     *folder = (struct data_folder){.fd = -1, .lock_fd = -1};
     if (strlen(path) > PATH_MAX_BYTES) {
         return fail(e, ERR_INVALID, "the data folder's path may have at most %d bytes",
@@ -105,7 +106,8 @@ bool data_folder_open(struct data_folder *folder, const char *path, bool may_cre
     }
     snprintf(folder->socket_path, sizeof folder->socket_path, "/proc/self/fd/%d/" SOCKET_FILE,
              folder->fd);
-    if (!become_owner(folder->fd, path, e) || !check_library(folder->fd, path, may_create, e)) {
+    if (!data_folder_become_owner(folder->fd, path, keeps_root, e) ||
+        !check_library(folder->fd, path, may_create, e)) {
         return false;
     }
 
@@ -114,6 +116,15 @@ bool data_folder_open(struct data_folder *folder, const char *path, bool may_cre
     folder->lock_fd = openat(folder->fd, LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     return (folder->lock_fd >= 0 && fcntl(folder->lock_fd, F_GETLK, &probe) == 0) ||
            fail_errno(e, "cannot lock %s", path);
+}
+
+bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
+                      struct err *e) {
+    return open_folder(folder, path, may_create, false, e);
+}
+
+bool data_folder_visit(struct data_folder *folder, const char *path, struct err *e) {
+    return open_folder(folder, path, false, true, e);
 }
 
 void data_folder_close(struct data_folder *folder) {

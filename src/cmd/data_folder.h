@@ -12,6 +12,12 @@ struct data_folder {
 /* Under root, the process becomes the folder's owner, so that it leaves no file of root's. */
 MUST_USE bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
                                struct err *e);
+
+/* With `keeps_root`, root stays the saved id, to which a thread may go back. */
+MUST_USE bool data_folder_become_owner(int fd, const char *path, bool keeps_root, struct err *e);
+
+/* Opens a library that exists, and keeps root. */
+MUST_USE bool data_folder_visit(struct data_folder *folder, const char *path, struct err *e);
 void data_folder_close(struct data_folder *folder); /* Gives up every lock. */
 
 enum folder_lock {

@@ -28,7 +28,7 @@ unsigned permissions_of_token(const struct user *user, enum scope scope) {
 }
 
 unsigned permissions_of_command_line(void) {
-    return AS_ADMIN;
+    return AS_ADMIN | MAY_HANDLE_FILES;
 }
 
 bool username_check(const char *name, struct err *e) {

@@ -31,6 +31,8 @@ enum permission {
     MAY_ADMINISTER = 1 << 5,
     MAY_MANAGE_OWN_TOKENS = 1 << 6,
     MAY_MANAGE_ALL_TOKENS = 1 << 7,
+    MAY_HANDLE_FILES =
+        1 << 15, /* anyone's, in bulk; for those who can read the data folder anyway */
 };
 
 /* Scope admin counts as write while its account is no admin. */

@@ -62,6 +62,8 @@ const struct setting setting_table[] = {
      "How many of those may come at once."},
     {"delivery_retry_delays", &some_delays, AT(delivery_retry_delays), "5s,15s,45s,2m,5m",
      "Waits after a live receiver refuses an event, each plus up to 20%."},
+    {"backup_dir", &a_text, AT(backup_dir), "none",
+     "Where `backup` writes. Once it is set, two days without a backup raise an alert."},
     {"alert_url", &a_url, AT(alert_url), "none",
      "Where the operator is paged: ntfy, Gotify, a plain webhook or mail."},
     {"redis_url", &a_url, AT(redis_url), "none",
@@ -72,7 +74,6 @@ const struct setting setting_table[] = {
     {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto", NULL},
     {"cdn_url", &a_url, AT(cdn_url), "none", NULL},
     {"cdn_secret", &a_text, AT(cdn_secret), "none", NULL},
-    {"backup_dir", &a_text, AT(backup_dir), "none", NULL},
     {0},
 };
 /* clang-format on */

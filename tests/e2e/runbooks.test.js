@@ -136,6 +136,28 @@ describe('the runbook', { concurrency: 3 }, () => {
     assert.match(await run('Check'), /^Server +running$/m);
   });
 
+  test('No backup', async (t) => {
+    const { app } = await startWithMember(t);
+    const disk = path.join(app.folder, 'disk');
+    app.settings.backup_dir = path.join(disk, 'backup');
+    assert.equal((await app.cli(['backup'])).status, 1);
+    const run = follow(app, 'no-backup', { BACKUP_DIR: app.settings.backup_dir });
+    assert.match(await run('Cause'), /mount its disk/);
+    fs.mkdirSync(disk);
+    await run('Cure');
+    assert.match(await run('Check'), /^Checked snapshot 000001/);
+  });
+
+  test('Faults found', async (t) => {
+    const { app } = await startWithMember(t);
+    await app.stop();
+    app.sql('UPDATE users SET used_bytes = 1;');
+    const run = follow(app, 'faults-found');
+    assert.match(await run('Cause', { failing: /^fsck/ }), /used_bytes_differ/);
+    await run('Cure');
+    assert.match(await run('Check'), /all is in order/);
+  });
+
   test('Receiver down', async (t) => {
     const { app, ann } = await startWithMember(t, { delivery_retry_delays: '10ms' });
     let answer = (response) => response.writeHead(400).end();
