@@ -1,11 +1,13 @@
 import { Commands } from '../components/banner.js';
 import { Field, Form } from '../components/dialog.js';
 import { Failure, Loading } from '../components/rows.js';
+import { Story as Steps } from '../components/story.js';
 import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
-import { useAnswer } from './answer.js';
-import { Card, inWords, tag } from './parts.js';
+import { useAnswer } from '../lib/answer.js';
+import { Card, tag } from '../components/parts.js';
+import { inWords } from '../lib/format.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { SectionProps, Story } from './types.js' */
@@ -16,14 +18,6 @@ function PhotoStory({ id }) {
   if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
   const { owner, status, deletedAt, history, versions } = /** @type {Story} */ (data);
 
-  const steps = history.map(
-    ({ at, version, what, detail, actor }) => html`
-      <li>
-        <strong>${inWords(what)}</strong>
-        ${detail && html`<p>${detail}</p>`}
-        <small>${formatMoment(at)} · ${actor}${versions.length > 1 && ` · version ${version}`}</small>
-      </li>`,
-  );
   const moves = versions
     .flatMap(({ next }) => next ?? [])
     .map(
@@ -32,7 +26,7 @@ function PhotoStory({ id }) {
 
   return html`
     <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}</h3>
-    <ol class="story">${steps}</ol>
+    <${Steps} steps=${history} hasVersions=${versions.length > 1} />
     ${moves.map((move) => html`<p class="note"><${Commands} text=${move} /></p>`)}
   `;
 }

@@ -10,7 +10,8 @@ import { Audit } from './audit.js';
 import { DeadLetters } from './dead-letters.js';
 import { History } from './history.js';
 import { Issues } from './issues.js';
-import { tag, total } from './parts.js';
+import { tag } from '../components/parts.js';
+import { total } from './parts.js';
 import { Pipeline } from './pipeline.js';
 import { LiveStatus } from './status.js';
 import { Webhooks } from './webhooks.js';
@@ -62,7 +63,8 @@ export function AdminPage({ session }) {
     <//>
     <div class="admin">
       <nav aria-label="Administration">${links}</nav>
-      <main>
+      <main tabindex="-1">
+        <h1 class="unseen">Administration</h1>
         <${Failure} text=${live.error} />
         ${
           live.data

@@ -1,73 +1,10 @@
-// What the sections of the admin page are built from.
+// What the sections of the admin page share.
 
-import { Dialog, Form } from '../components/dialog.js';
 import { html } from '../lib/html.js';
-import { useState } from '../vendor/hooks.js';
-
-/** @import { Fields } from '../components/dialog.js' */
-
-/**
- * "OPERATOR_REQUIRED" as "Operator required".
- * @param {string} name
- */
-export const inWords = (name) =>
-  name[0].toUpperCase() + name.slice(1).toLowerCase().replaceAll('_', ' ');
 
 /** @param {Record<string, number>} counts */
 export const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);
 
-/** @type {(text: string, tone?: 'good' | 'warn' | 'bad') => unknown} */
-export const tag = (text, tone) => html` <span class="tag ${tone ?? ''}">${text}</span>`;
-
 /** @param {string | null} photoId */
 export const historyLink = (photoId) =>
   photoId && html`<a class="button small" href="#history/${photoId}">Photo history</a>`;
-
-/** @param {{ title: string, about?: string, actions?: unknown, children: unknown }} props */
-export function Card({ title, about, actions, children }) {
-  return html`
-    <section class="card" aria-label=${title}>
-      <div class="head">
-        <div><h2>${title}</h2>${about && html`<small>${about}</small>`}</div>
-        ${actions && html`<div class="actions">${actions}</div>`}
-      </div>
-      ${children}
-    </section>
-  `;
-}
-
-/**
- * A button that asks before it acts.
- * @param {object} props
- * @param {string} props.label
- * @param {string} [props.title] The dialog's, if not the label.
- * @param {string} [props.action] The confirming button's text, if not the label.
- * @param {'primary' | 'danger'} [props.tone]
- * @param {(fields: Fields) => unknown} props.onSubmit
- * @param {unknown} props.children The form's contents.
- */
-export function Ask({ label, title = label, action = label, tone, onSubmit, children }) {
-  const [isAsking, setAsking] = useState(false);
-
-  /** @param {Fields} fields */
-  async function submit(fields) {
-    await onSubmit(fields);
-    setAsking(false);
-  }
-
-  return html`
-    <button type="button" class="button small ${tone ?? ''}" onClick=${() => setAsking(true)}>
-      ${label}
-    </button>
-    ${
-      isAsking &&
-      html`<${Dialog} title=${title} onClose=${() => setAsking(false)}>
-        <${Form} action=${action} onSubmit=${submit}>${children}<//>
-      <//>`
-    }
-  `;
-}
-
-/** @param {{ label: string }} props The rest go to the box. */
-export const Check = ({ label, ...attributes }) =>
-  html`<label class="check"><input type="checkbox" ...${attributes} />${label}</label>`;

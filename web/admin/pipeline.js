@@ -4,7 +4,9 @@ import { Failure } from '../components/rows.js';
 import { formatAge, formatSize } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { Card, inWords, tag, total } from './parts.js';
+import { Card, tag } from '../components/parts.js';
+import { inWords } from '../lib/format.js';
+import { total } from './parts.js';
 
 /** @import { Lane, SectionProps, Status, Worker } from './types.js' */
 

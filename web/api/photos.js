@@ -5,7 +5,8 @@ import { call } from './client.js';
 /** @import { Answer, Photo, ReadyPhoto } from './types.js' */
 
 export const IDS_PER_REQUEST = 200;
-const SHOWN_STATUSES = ['scanning', 'scanned', 'ready', 'failed', 'rejected', 'blocked'];
+export const IDS_PER_BATCH = 1000;
+export const SHOWN_STATUSES = ['scanning', 'scanned', 'ready', 'failed', 'rejected', 'blocked'];
 
 /** @type {(photo: Photo) => photo is ReadyPhoto} */
 export const isReady = (photo) => photo.status === 'ready';
@@ -19,12 +20,38 @@ export const isTroubled = (photo) => !isReady(photo) && !isUnfinished(photo);
 /** @param {Photo} photo */
 export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(photo.status);
 
-/** @type {(cursor: string | null) => Promise<Answer<Photo[]>>} */
-export const listPhotos = (cursor) =>
-  call(
-    'GET',
-    `/photos?status=${SHOWN_STATUSES.join(',')}${cursor ? `&cursor=${encodeURIComponent(cursor)}` : ''}`,
+/**
+ * Only a photo's owner is told whether it is a favourite.
+ * @param {Photo} photo
+ */
+export const isMine = (photo) => photo.favourite !== undefined;
+
+/** @param {Photo[]} photos */
+export const idsOf = (photos) => photos.map(({ id }) => id);
+
+/** @type {(ids: string[], size?: number) => string[][]} */
+export const inBatches = (ids, size = IDS_PER_BATCH) =>
+  Array.from({ length: Math.ceil(ids.length / size) }, (_, n) =>
+    ids.slice(n * size, (n + 1) * size),
   );
+
+/**
+ * @param {'trash' | 'restore' | 'purge' | 'favourite' | 'unfavourite'} action
+ * @param {string[]} ids Any number.
+ * @returns {Promise<{ count: number, held: number }>} `held` are under a legal hold, and stay.
+ */
+export async function changePhotos(action, ids) {
+  const outcome = { count: 0, held: 0 };
+  for (const photoIds of inBatches(ids)) {
+    const { data } = await call('POST', '/photos/batch', { action, photoIds });
+    outcome.count += data.count;
+    outcome.held += data.held.length;
+  }
+  return outcome;
+}
+
+/** @type {(id: string, edits: Partial<Photo>) => Promise<Answer<Photo>>} */
+export const editPhoto = (id, edits) => call('PATCH', `/photos/${id}`, edits);
 
 /** @type {(ids: string[]) => Promise<Answer<Photo[]>>} */
 export const findPhotos = (ids) =>
@@ -32,9 +59,6 @@ export const findPhotos = (ids) =>
 
 /** @type {(id: string) => Promise<Answer<Photo>>} */
 export const retryPhoto = (id) => call('POST', `/photos/${id}/retry`);
-
-/** @type {(id: string) => Promise<Answer<null>>} */
-export const trashPhoto = (id) => call('DELETE', `/photos/${id}`);
 
 /** @type {(id: string) => Promise<Answer<null>>} */
 export const purgePhoto = (id) => call('DELETE', `/photos/${id}?permanent=true`);

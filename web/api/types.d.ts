@@ -16,10 +16,51 @@ export interface Photo {
   durationMs: number | null;
   takenAt: string | null;
   sortAt: string;
-  deletedAt: string | null;
-  originalUrl: string;
+  createdAt: string;
+  thumbHash: string | null;
+  caption: string | null;
+  camera: string | null;
+  lens: string | null;
+  exposure: Record<'seconds' | 'fNumber' | 'iso' | 'focalLengthMm', number | null> | null;
+  place: { latitude: number; longitude: number } | null;
+  guest: string | null;
+  /** Null through a link that allows no downloads. */
+  originalUrl: string | null;
   downloadable: boolean;
   thumbs: Record<Variant, string> | null;
+  /** Members see this, and only the owner sees the rest. */
+  owner?: string;
+  deletedAt?: string | null;
+  purgeAt?: string | null;
+  favourite?: boolean;
+  hold?: boolean;
+  version?: number;
+  pending?: { status: string; message: string | null } | null;
+  companions?: { id: string; filename: string; size: number; originalUrl: string }[];
+}
+
+export interface Month {
+  month: string;
+  count: number;
+}
+
+export interface Version {
+  version: number;
+  current: boolean;
+  status: string;
+  filename: string;
+  size: number;
+  createdAt: string;
+  originalUrl: string;
+  downloadable: boolean;
+}
+
+export interface Step {
+  at: string;
+  version: number;
+  what: string;
+  detail: string | null;
+  actor: string;
 }
 
 export interface ReadyPhoto extends Photo {

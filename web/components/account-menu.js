@@ -5,8 +5,8 @@ import { Failure } from './rows.js';
 
 /** @import { Session } from '../state/session.js' */
 
-/** @param {{ session: Session }} props */
-export function AccountMenu({ session }) {
+/** @param {{ session: Session, onKeys?: () => void }} props */
+export function AccountMenu({ session, onKeys }) {
   const { run, error } = useAction();
   const { username = '', admin = false } = session.data?.user ?? {};
 
@@ -15,6 +15,7 @@ export function AccountMenu({ session }) {
       <p><small>Signed in as</small><strong>${username}</strong></p>
       <${Failure} text=${error} />
       ${admin && html`<a class="button" href="/admin">Administration</a>`}
+      ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${onKeys}>Keyboard shortcuts</button>`}
       <button type="button" class="button" onClick=${() => run(() => session.signOut())}>
         Sign out
       </button>

@@ -3,7 +3,7 @@ import { html } from '../lib/html.js';
 import { AdminDoor } from './admin-door.js';
 import { Entrance } from './entrance.js';
 import { FirstAccount } from './first-account.js';
-import { Gallery } from './gallery.js';
+import { Shell } from './shell.js';
 import { SignIn } from './sign-in.js';
 
 /** @import { Session } from '../state/session.js' */
@@ -16,7 +16,7 @@ export function App({ session }) {
   if (data?.user && location.pathname === '/admin') {
     return html`<${AdminDoor} session=${session} />`;
   }
-  if (data?.user) return html`<${Gallery} session=${session} data=${data} />`;
+  if (data?.user) return html`<${Shell} session=${session} data=${data} />`;
   if (data?.setupNeeded) return html`<${FirstAccount} session=${session} />`;
   if (data) return html`<${SignIn} session=${session} />`;
   if (!error) return null;

@@ -26,7 +26,7 @@ export function Dialog({ title, onClose, children }) {
       onClose=${() => ref.current && onClose()}>
       <div class="head">
         <h2 id=${titleId}>${title}</h2>
-        <button type="button" class="button small square" aria-label="Close" onClick=${onClose}>
+        <button type="button" class="button small square quiet" aria-label="Close" onClick=${onClose}>
           <${Icon} name="close" />
         </button>
       </div>
@@ -38,10 +38,11 @@ export function Dialog({ title, onClose, children }) {
 /**
  * @param {object} props
  * @param {string} props.action The button's text.
+ * @param {'primary' | 'grave'} [props.tone]
  * @param {(fields: Fields) => unknown} props.onSubmit What it throws is shown.
  * @param {unknown} props.children
  */
-export function Form({ action, onSubmit, children }) {
+export function Form({ action, tone = 'primary', onSubmit, children }) {
   const { run, busy, error } = useAction();
 
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
@@ -55,7 +56,7 @@ export function Form({ action, onSubmit, children }) {
     <form class="form" method="post" onSubmit=${submit}>
       ${children}
       <${Failure} text=${error} />
-      <button type="submit" class="button primary" aria-disabled=${busy}>${action}</button>
+      <button type="submit" class="button ${tone}" aria-disabled=${busy}>${action}</button>
     </form>
   `;
 }
@@ -69,5 +70,30 @@ export function Field({ label, hint, tag = 'input', ...attributes }) {
       <${tag} id=${id} aria-describedby=${hint && `${id}-hint`} autocomplete="off" ...${attributes} />
       ${hint && html`<small id="${id}-hint">${hint}</small>`}
     </div>
+  `;
+}
+
+/** @param {{ label: string }} props The rest go to the box. */
+export const Check = ({ label, ...attributes }) =>
+  html`<label class="check"><input type="checkbox" ...${attributes} />${label}</label>`;
+
+/**
+ * Asks before something that cannot be undone.
+ * @param {object} props
+ * @param {string} props.title
+ * @param {string} props.action
+ * @param {() => unknown} props.onConfirm
+ * @param {() => void} props.onClose
+ * @param {unknown} props.children
+ */
+export function Confirm({ title, action, onConfirm, onClose, children }) {
+  const submit = async () => {
+    await onConfirm();
+    onClose();
+  };
+  return html`
+    <${Dialog} title=${title} onClose=${onClose}>
+      <${Form} action=${action} tone="grave" onSubmit=${submit}><div>${children}</div><//>
+    <//>
   `;
 }

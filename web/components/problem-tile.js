@@ -2,9 +2,6 @@ import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 
-/** Room for a title, a name, a few lines and a row of buttons, on the narrowest phone too. */
-export const PROBLEM_SHAPE = { ratio: 1.7, minHeight: 196 };
-
 /**
  * Stands in for a picture: what went wrong, and what can be done about it.
  * @param {object} props

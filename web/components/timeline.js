@@ -1,48 +1,169 @@
-import { isReady, isTroubled } from '../api/photos.js';
-import { formatMonth } from '../lib/format.js';
+// Any list of photos, by day. Only what is near the window is in the document.
+
+import { isReady } from '../api/photos.js';
+import { useChanges, useWidth } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { Grid } from './grid.js';
-import { PhotoTile } from './photo-tile.js';
-import { PROBLEM_SHAPE } from './problem-tile.js';
-import { TroubledPhoto } from './troubled-photo.js';
+import { useShortcuts } from '../lib/keys.js';
+import { Layout } from '../lib/layout.js';
+import { Viewport } from '../lib/viewport.js';
+import { Collection } from '../state/collection.js';
+import { feedView } from '../state/preference.js';
+import { closePhoto, router } from '../state/router.js';
+import { Selection } from '../state/selection.js';
+import { attempt } from '../state/toasts.js';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from '../vendor/hooks.js';
+import { CellView } from './cell.js';
+import { lazy } from './lazy.js';
+import { Notice } from './notice.js';
+import { tileId } from './photo-tile.js';
+import { Loading } from './rows.js';
+import { Scrubber } from './scrubber.js';
+import { SelectionBar } from './selection-bar.js';
+import { handleTileKey } from './timeline-keys.js';
 
-/** @import { Photo } from '../api/types.js' */
-/** @import { Library } from '../state/library.js' */
-/** @import { Cell } from './grid.js' */
+/** @import { Anchor } from '../lib/viewport.js' */
+/** @import { Action } from './action-buttons.js' */
 
-// Past these a picture is cropped, or a panorama would flatten its row and a strip would vanish.
-const NARROWEST = 0.55;
-const WIDEST = 3;
+/**
+ * @typedef {object} Props
+ * @property {string} [prefix] Of every route: a link's "/s/TOKEN".
+ * @property {Record<string, string>} [filters] Those of `GET /photos`.
+ * @property {Action[]} [actions] Without any, nothing can be selected.
+ * @property {unknown} empty What to show if there are no photos.
+ * @property {(count: number) => void} [onCount]
+ */
 
-/** @param {Photo} photo */
-function shapeOf(photo) {
-  if (isTroubled(photo)) return PROBLEM_SHAPE;
-  if (!isReady(photo)) return { ratio: 1 };
-  return { ratio: Math.min(Math.max(photo.width / photo.height, NARROWEST), WIDEST) };
+const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['viewer']);
+
+const DRAWN_BEYOND = 0.75; // windows, above and below
+const LOADED_BEYOND = 50; // photos
+
+/** @type {Map<string, Anchor | null>} Where each list was left, for Back. */
+const places = new Map();
+
+/** @type {(prefix: string, filters: Record<string, string>, name: string) => [Collection, Selection, Viewport]} */
+function useList(prefix, filters, name) {
+  const [collection] = useState(() => new Collection(prefix, filters));
+  const [selection] = useState(() => new Selection(collection));
+  const [viewport] = useState(() => new Viewport());
+  useChanges(collection);
+  useChanges(selection);
+  useChanges(viewport);
+
+  useLayoutEffect(() => {
+    const place = router.isReturning && places.get(name);
+    if (place) viewport.jumpTo(place);
+    history.scrollRestoration = 'manual';
+    const stops = [collection.start(), viewport.start()];
+    return () => {
+      places.set(name, viewport.place);
+      for (const stop of stops) stop();
+    };
+  }, []);
+  return [collection, selection, viewport];
 }
 
-/** @param {Photo | undefined} photo */
-const monthOf = (photo) => photo?.sortAt.slice(0, 'YYYY-MM'.length);
+/** @param {Props & { name: string }} props */
+function List({ name, prefix = '', filters = {}, actions = [], empty, onCount }) {
+  const [collection, chosen, viewport] = useList(prefix, filters, name);
+  const selection = actions.length > 0 ? chosen : null;
+  const { months, total, pages, error } = collection;
+  const grid = useRef(/** @type {HTMLElement | null} */ (null));
+  const width = useWidth(grid);
+  const [focusedId, setFocusedId] = useState('');
+  const owedFocus = useRef('');
+  const isFeed = feedView.isOn;
+  useChanges(feedView);
+  useChanges(router);
+  viewport.element = grid.current;
 
-/** @param {{ photos: Photo[], library: Library, onOpen: (id: string) => void }} props */
-export function Timeline({ photos, library, onOpen }) {
-  if (photos.length === 0) return null;
+  const layout = useMemo(() => new Layout(collection, width, isFeed), [pages, width, isFeed]);
+  const top = viewport.topIn(layout);
+  const { height } = viewport;
+  const [from, to] = [top - height * DRAWN_BEYOND, top + height * (1 + DRAWN_BEYOND)];
+  const cells = layout.cellsBetween(from, to);
+  const inView = layout.cellsBetween(top, top + height).filter(({ photo }) => isReady(photo));
+  const tabStop = cells.find(({ photo }) => photo.id === focusedId) ?? inView[0];
 
-  /** @type {Cell[]} */
-  const cells = photos.map((photo, index) => ({
-    ...shapeOf(photo),
-    key: photo.id,
-    label: monthOf(photo) === monthOf(photos[index - 1]) ? '' : formatMonth(photo.sortAt),
-    draw: (box) =>
-      isTroubled(photo)
-        ? html`<${TroubledPhoto} photo=${photo} library=${library} />`
-        : html`<${PhotoTile} photo=${photo} box=${box} onOpen=${onOpen} />`,
-  }));
+  useLayoutEffect(() => {
+    if (layout.height > 0) viewport.adopt(layout, top);
+  }, [layout]);
+  useLayoutEffect(() => {
+    collection.want(layout.positionAt(from) - LOADED_BEYOND, layout.positionAt(to) + LOADED_BEYOND);
+    const owed = owedFocus.current && document.getElementById(tileId(owedFocus.current));
+    if (owed && !document.querySelector('dialog[open]')) {
+      owedFocus.current = '';
+      owed.focus();
+    }
+  });
+  useEffect(() => {
+    if (months) onCount?.(total);
+  }, [months]);
+  useShortcuts({ 'Ctrl+a': total > 0 && selection !== null && (() => attempt(() => chosen.addAll())) });
+
+  /** @param {number} position Brings that photo into the window, unless it is there. */
+  function reveal(position) {
+    const box = layout.cellOf(collection.at(position)?.id ?? '')?.box;
+    const isInView = box && box.top >= viewport.top && box.top + box.height <= viewport.top + height;
+    if (!isInView) viewport.jumpTo({ position, offset: Math.max((height - (box?.height ?? height / 2)) / 2, 0) });
+  }
+
+  /** @param {string} id */
+  function focus(id) {
+    owedFocus.current = id;
+    setFocusedId(id);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const next = handleTileKey(event, { layout, collection, selection });
+    if (!next) return;
+    if (!cells.includes(next)) reveal(next.position);
+    focus(next.photo.id);
+  }
+
+  const viewedId = router.query.get('photo');
+  const hasScrubber = months && months.length > 1 && layout.height > height * 1.5;
 
   return html`
-    <section aria-labelledby="timeline-title">
-      <h2 id="timeline-title" class="unseen">Library</h2>
-      <${Grid} cells=${cells} />
-    </section>
+    ${chosen.size > 0 && html`<${SelectionBar} selection=${chosen} actions=${actions} />`}
+    <div class="timeline ${chosen.size > 0 ? 'choosing' : ''}">
+      ${layout
+        .guessesBetween(from, to)
+        .map((it) => html`<div key=${it.start} class="unloaded" style=${{ top: it.top, height: it.height }} />`)}
+      <ul class="grid" ref=${grid} aria-label="Photos" style=${{ height: layout.height }}
+        onKeyDown=${onKeyDown} onPointerOver=${Viewer.preload} onFocusIn=${Viewer.preload}>
+        ${cells.map(
+          (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
+            selection=${selection} isTabStop=${cell === tabStop} hasCaption=${isFeed} />`,
+        )}
+      </ul>
+    </div>
+    ${
+      hasScrubber &&
+      html`<${Scrubber} months=${months} total=${total} position=${viewport.position}
+        onJump=${(/** @type {number} */ position) => viewport.jumpTo({ position, offset: 0 })} />`
+    }
+    ${!months && !error && html`<${Loading} />`}
+    ${months && total === 0 && empty}
+    ${
+      error &&
+      (months
+        ? html`<p class="form-error timeline-error" role="alert">${error}</p>`
+        : html`<${Notice} icon="warning" title="Photos could not be loaded" text=${error}>
+            <button type="button" class="button" onClick=${() => collection.retry()}>Try again</button>
+          <//>`)
+    }
+    ${
+      viewedId &&
+      html`<${Viewer} id=${viewedId} collection=${collection} actions=${actions} onClose=${closePhoto}
+        onReveal=${reveal} onShow=${focus} />`
+    }
   `;
+}
+
+/** @param {Props} props */
+export function Timeline(props) {
+  const name = JSON.stringify([props.prefix, props.filters]);
+  return html`<${List} key=${name} name=${name} ...${props} />`;
 }

@@ -2,24 +2,32 @@ import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 import { AccountMenu } from './account-menu.js';
 import { Bell } from './bell.js';
-import { Icon } from './icon.js';
+import { IconButton } from './icon-button.js';
 import { ReportDialog } from './report-dialog.js';
 
 /** @import { Feed } from '../state/feed.js' */
 /** @import { Session } from '../state/session.js' */
 
-/** @param {{ session: Session, feed: Feed, children: unknown }} props */
-export function TopBar({ session, feed, children }) {
+/**
+ * @param {object} props
+ * @param {Session} props.session
+ * @param {Feed} props.feed
+ * @param {() => void} [props.onKeys] Shows the keyboard's shortcuts.
+ * @param {unknown} props.children
+ */
+export function TopBar({ session, feed, onKeys, children }) {
   const [isReporting, setReporting] = useState(false);
 
   return html`
     <header class="top-bar">
-      <h1><img src="/assets/icon.svg" alt="" width="30" height="30" />Sleetgarden</h1>
+      <button type="button" class="button skip" onClick=${() => document.querySelector('main')?.focus()}>
+        Skip to the page
+      </button>
+      <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="30" height="30" /><span>Sleetgarden</span></a>
       ${children}
-      <button type="button" class="button square" aria-label="Report a problem"
-        title="Report a problem" onClick=${() => setReporting(true)}><${Icon} name="flag" /></button>
+      <${IconButton} icon="flag" label="Report a problem" onClick=${() => setReporting(true)} />
       <${Bell} feed=${feed} />
-      <${AccountMenu} session=${session} />
+      <${AccountMenu} session=${session} onKeys=${onKeys} />
     </header>
     ${
       isReporting &&

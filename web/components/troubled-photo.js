@@ -1,10 +1,12 @@
+import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
+import { photosChanged } from '../state/changes.js';
+import { moveToTrash } from './member-actions.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 import { ProblemTile } from './problem-tile.js';
 import { ReportDialog } from './report-dialog.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Library } from '../state/library.js' */
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -18,23 +20,27 @@ const TITLES = {
   payload_missing: 'Original missing',
 };
 
+/** @param {() => Promise<unknown>} request */
+const change = (request) => () => request().then(photosChanged);
+
 /**
  * A photo that is failed, rejected or blocked.
- * @param {{ photo: Photo, library: Library }} props
+ * @param {{ photo: Photo }} props
  */
-export function TroubledPhoto({ photo, library }) {
+export function TroubledPhoto({ photo }) {
   const { id, status, reason } = photo;
   const [isReporting, setReporting] = useState(false);
+  const isLive = isMine(photo) && !photo.deletedAt;
   const title = status === 'blocked' ? 'Photo blocked' : TITLES[reason ?? ''];
 
   return html`
     <${ProblemTile} title=${title ?? 'Could not be processed'} name=${photo.filename}
       message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s}
-      onRetry=${status === 'failed' && (() => library.retry(id))}
-      onRemove=${status === 'failed' && (() => library.trash(id))}
-      onDismiss=${status === 'rejected' && (() => library.purge(id))}
-      onReport=${status !== 'rejected' && (() => setReporting(true))} />
+      onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
+      onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}
+      onDismiss=${isLive && status === 'rejected' && change(() => purgePhoto(id))}
+      onReport=${isLive && status !== 'rejected' && (() => setReporting(true))} />
     ${isReporting && html`<${ReportDialog} photo=${photo} onClose=${() => setReporting(false)} />`}
   `;
 }

@@ -6,6 +6,9 @@
  */
 export const wallClock = (time) => time.slice(0, 'YYYY-MM-DDThh:mm:ss'.length);
 
+/** @param {string} time */
+export const dayOf = (time) => time.slice(0, 'YYYY-MM-DD'.length);
+
 /**
  * Reading and showing a wall clock as UTC keeps the browser's own zone out of it.
  * @param {Intl.DateTimeFormatOptions} options
@@ -17,6 +20,8 @@ function wallClockFormat(options) {
 }
 
 export const formatMonth = wallClockFormat({ month: 'short', year: 'numeric' });
+export const formatDay = wallClockFormat({ day: 'numeric', month: 'short', year: 'numeric' });
+export const formatWeekday = wallClockFormat({ weekday: 'long' });
 export const formatTime = wallClockFormat({ dateStyle: 'long', timeStyle: 'short' });
 
 /**
@@ -59,3 +64,16 @@ export function formatDuration(milliseconds) {
   const clock = new Date(seconds * 1000).toISOString().slice(14, 19);
   return hours > 0 ? `${hours}:${clock}` : clock.replace(/^0/, '');
 }
+
+/**
+ * "OPERATOR_REQUIRED" as "Operator required".
+ * @param {string} name
+ */
+export const inWords = (name) =>
+  name[0].toUpperCase() + name.slice(1).toLowerCase().replaceAll('_', ' ');
+
+/**
+ * "1 photo", "2,000 photos".
+ * @type {(count: number, noun: string) => string}
+ */
+export const countOf = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

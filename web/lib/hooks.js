@@ -1,5 +1,5 @@
 import { messageOf } from '../api/client.js';
-import { useLayoutEffect, useState } from '../vendor/hooks.js';
+import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Observable } from '../state/observable.js' */
 
@@ -46,4 +46,21 @@ export function useAction() {
     }
   }
   return { run, busy, error };
+}
+
+/**
+ * Listens to the window for as long as the component lasts, with the latest `handle`.
+ * @template {keyof WindowEventMap} Type
+ * @param {Type} type
+ * @param {(event: WindowEventMap[Type]) => void} handle
+ */
+export function useWindowEvent(type, handle) {
+  const latest = useRef(handle);
+  latest.current = handle;
+  useLayoutEffect(() => {
+    /** @param {WindowEventMap[Type]} event */
+    const listener = (event) => latest.current(event);
+    addEventListener(type, listener);
+    return () => removeEventListener(type, listener);
+  }, [type]);
 }

@@ -1,5 +1,6 @@
 import { call, messageOf, refusals } from '../api/client.js';
 import { Observable } from './observable.js';
+import { router } from './router.js';
 
 /** @import { SessionData } from '../api/types.js' */
 /** @typedef {{ username: string, password: string }} Credentials */
@@ -45,7 +46,7 @@ export class Session extends Observable {
   /** @param {SessionData} data */
   #take(data) {
     // A link that has served its purpose should not stay in the address bar.
-    if (!data.setupNeeded && location.pathname === '/setup') history.replaceState(null, '', '/');
+    if (!data.setupNeeded && location.pathname === '/setup') router.go('/', { replace: true });
     this.data = data;
     this.changed();
   }

@@ -8,7 +8,7 @@ const ANIMATED_IN_BROWSERS = ['image/gif', 'image/png', 'image/webp', 'image/avi
 /** @param {ReadyPhoto} photo */
 export function sourceOf({ kind, contentType, originalUrl, thumbs }) {
   const plays = kind === 'animation' && ANIMATED_IN_BROWSERS.includes(contentType ?? '');
-  return plays ? originalUrl : thumbs.l;
+  return (plays && originalUrl) || thumbs.l;
 }
 
 /** @param {ReadyPhoto} photo */
@@ -18,7 +18,7 @@ function playerOf({ originalUrl, thumbs, filename }) {
   player.className = 'viewer-video';
   Object.assign(video, { controls: true, playsInline: true, preload: 'none', poster: thumbs.l });
   video.setAttribute('aria-label', filename);
-  video.src = originalUrl;
+  video.src = originalUrl ?? '';
   // Or a drag along the time line would turn the slide.
   video.addEventListener('pointerdown', (event) => {
     if (video.clientHeight - event.offsetY < 64) event.stopPropagation();

@@ -1,0 +1,102 @@
+import { isTroubled } from '../api/photos.js';
+import { dayOf, formatDay, formatWeekday } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { shareDay } from '../lib/layout.js';
+import { openPhoto } from '../state/router.js';
+import { attempt } from '../state/toasts.js';
+import { Icon } from './icon.js';
+import { PhotoTile } from './photo-tile.js';
+import { TroubledPhoto } from './troubled-photo.js';
+
+/** @import { Cell } from '../lib/layout.js' */
+/** @import { Collection } from '../state/collection.js' */
+/** @import { Selection } from '../state/selection.js' */
+
+const ROOM_FOR_WEEKDAY = 210;
+
+/**
+ * Whether all of a photo's day is selected, as far as it is loaded.
+ * @type {(position: number, collection: Collection, selection: Selection) => boolean}
+ */
+export function isDayChosen(position, collection, selection) {
+  const photo = collection.at(position);
+  for (const step of [-1, 1]) {
+    for (let at = position, other = photo; other && shareDay(other, photo); ) {
+      if (!selection.has(other)) return false;
+      at += step;
+      other = collection.at(at);
+    }
+  }
+  return true;
+}
+
+/** @param {{ cell: Cell, collection: Collection, selection: Selection | null }} props */
+function DayLabel({ cell: { photo, position, box }, collection, selection }) {
+  const day = formatDay(photo.sortAt);
+  const isChosen = selection !== null && isDayChosen(position, collection, selection);
+  const hasRoom = box.width >= ROOM_FOR_WEEKDAY || shareDay(photo, collection.at(position + 1)) && box.width * 2 >= ROOM_FOR_WEEKDAY;
+  return html`
+    <div class="day">
+      <h2>${day}${hasRoom && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
+      ${
+        selection &&
+        html`<button type="button" class="tick" role="checkbox" aria-checked=${isChosen} tabindex="-1"
+          aria-label="Select ${day}" onClick=${() => attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen))}>
+          <${Icon} name="check" />
+        </button>`
+      }
+    </div>
+  `;
+}
+
+/**
+ * One photo's place in a timeline, with the label of its day if it is the first of that.
+ * @param {object} props
+ * @param {Cell} props.cell
+ * @param {Collection} props.collection
+ * @param {Selection | null} props.selection Null where nothing can be done with one.
+ * @param {boolean} props.isTabStop
+ * @param {boolean} props.hasCaption
+ */
+export function CellView({ cell, collection, selection, isTabStop, hasCaption }) {
+  const { photo, position, box } = cell;
+  const isChosen = selection?.size ? selection.has(photo) : undefined;
+
+  /** @param {MouseEvent} event */
+  const choose = ({ shiftKey }) =>
+    shiftKey ? attempt(() => selection?.extendTo(photo, position)) : selection?.toggle(photo, position);
+
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    const isChoosing = selection?.size || event.shiftKey || event.ctrlKey || event.metaKey;
+    if (selection && isChoosing) choose(event);
+    else openPhoto(photo.id);
+  }
+
+  /** @param {PointerEvent} event A finger that rests on a tile starts a selection. */
+  function onContextMenu(event) {
+    if (!selection || event.pointerType !== 'touch') return;
+    event.preventDefault();
+    selection.toggle(photo, position);
+  }
+
+  return html`
+    <li style=${box} class=${isChosen ? 'chosen' : null} onContextMenu=${onContextMenu}>
+      ${cell.startsDay && html`<${DayLabel} cell=${cell} collection=${collection} selection=${selection} />`}
+      ${
+        isTroubled(photo)
+          ? html`<${TroubledPhoto} photo=${photo} />`
+          : html`<${PhotoTile} photo=${photo} box=${box} isTabStop=${isTabStop} isChosen=${isChosen}
+              onClick=${onClick} />`
+      }
+      ${
+        selection &&
+        html`<button type="button" class="tick" role="checkbox" aria-checked=${Boolean(isChosen)}
+          aria-label="Select ${photo.filename}" tabindex=${isTroubled(photo) ? 0 : -1} onClick=${choose}>
+          <${Icon} name="check" />
+        </button>`
+      }
+      ${hasCaption && !isTroubled(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
+    </li>
+  `;
+}

@@ -1,0 +1,79 @@
+// The frame around a member's pages, and what lasts for as long as they are signed in.
+
+import { useChanges, useWindowEvent } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { useShortcuts } from '../lib/keys.js';
+import { photosChanged } from '../state/changes.js';
+import { Feed } from '../state/feed.js';
+import { followLink, router } from '../state/router.js';
+import { toasts } from '../state/toasts.js';
+import { UploadQueue } from '../state/upload-queue.js';
+import { useLayoutEffect, useState } from '../vendor/hooks.js';
+import { Banner } from './banner.js';
+import { FilePicker, FolderPicker } from './file-picker.js';
+import { lazy } from './lazy.js';
+import { QueueContext } from './queue-context.js';
+import { Navigation } from './navigation.js';
+import { pageAt } from './pages.js';
+import { SearchBox } from './search-box.js';
+import { Toasts } from './toasts.js';
+import { TopBar } from './top-bar.js';
+import { Uploads } from './uploads.js';
+
+/** @import { SessionData } from '../api/types.js' */
+/** @import { Session } from '../state/session.js' */
+
+const KeysDialog = lazy(() => import('./keys-dialog.js').then((it) => it.KeysDialog));
+
+/** @param {SessionData} data */
+function useLiveLibrary({ user, limits }) {
+  const [feed] = useState(() => new Feed());
+  const [queue] = useState(
+    () => new UploadQueue({ ownerId: user?.id ?? '', limit: limits.maxUpload }),
+  );
+
+  useLayoutEffect(() => {
+    /** @param {string} [photoId] */
+    const doubt = (photoId) => {
+      queue.doubt(photoId);
+      photosChanged();
+    };
+    const stopFeed = feed.start({ onOpen: () => doubt(), onPhoto: doubt });
+    return () => {
+      stopFeed();
+      queue.close();
+      toasts.show(null);
+    };
+  }, []);
+  return { feed, queue };
+}
+
+/** @param {{ session: Session, data: SessionData }} props */
+export function Shell({ session, data }) {
+  const { feed, queue } = useLiveLibrary(data);
+  const [showsKeys, setShowsKeys] = useState(false);
+  useChanges(router);
+  useWindowEvent('click', followLink);
+  useShortcuts({ '?': () => setShowsKeys(true) });
+
+  /** @param {File[]} files */
+  const add = (files) => queue.add(files);
+  /** @param {string} id */
+  const open = (id) => router.go(`/?photo=${id}`, { state: 'over the page' });
+
+  return html`
+    <${TopBar} session=${session} feed=${feed} onKeys=${() => setShowsKeys(true)}>
+      <${SearchBox} />
+      <${FilePicker} label="Upload" onFiles=${add} />
+      <${FolderPicker} onFiles=${add} />
+    <//>
+    <${Navigation} path=${router.path} />
+    <main class="page" tabindex="-1">
+      ${data.warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
+      <${QueueContext.Provider} value=${queue}>${pageAt(router.path, { session, queue })}<//>
+      <${Toasts} />
+    </main>
+    <${Uploads} queue=${queue} onOpen=${open} />
+    ${showsKeys && html`<${KeysDialog} onClose=${() => setShowsKeys(false)} />`}
+  `;
+}

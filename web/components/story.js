@@ -1,0 +1,20 @@
+import { formatMoment, inWords } from '../lib/format.js';
+import { html } from '../lib/html.js';
+
+/** @import { Step } from '../api/types.js' */
+
+/**
+ * What happened to a photo, oldest first.
+ * @param {{ steps: Step[], hasVersions: boolean }} props
+ */
+export function Story({ steps, hasVersions }) {
+  /** @param {Step} step */
+  const draw = ({ at, version, what, detail, actor }) => html`
+    <li>
+      <strong>${inWords(what)}</strong>
+      ${detail && html`<p>${detail}</p>`}
+      <small>${formatMoment(at)} · ${actor}${hasVersions && ` · version ${version}`}</small>
+    </li>
+  `;
+  return html`<ol class="story">${steps.map(draw)}</ol>`;
+}

@@ -1,0 +1,50 @@
+// The tiles are one tab stop, within which the arrow keys move.
+
+import { isReady } from '../api/photos.js';
+import { dayOf } from '../lib/format.js';
+import { attempt } from '../state/toasts.js';
+import { isDayChosen } from './cell.js';
+import { tileId } from './photo-tile.js';
+
+/** @import { Cell, Layout } from '../lib/layout.js' */
+/** @import { Collection } from '../state/collection.js' */
+/** @import { Selection } from '../state/selection.js' */
+/** @typedef {{ layout: Layout, collection: Collection, selection: Selection | null }} Context */
+
+/** @type {(cell: Cell, key: string, context: Context) => Cell | undefined} */
+function neighbourOf(cell, key, context) {
+  const { layout, collection } = context;
+  const direction = key === 'ArrowLeft' || key === 'ArrowUp' ? -1 : 1;
+  const next =
+    key === 'ArrowUp' || key === 'ArrowDown'
+      ? layout.cellAcross(cell, direction)
+      : layout.cellOf(collection.at(cell.position + direction)?.id ?? '');
+  return next && !isReady(next.photo) ? neighbourOf(next, key, context) : next;
+}
+
+/**
+ * Handles a key on a tile, and gives the cell that the focus should move to.
+ * @type {(event: KeyboardEvent, context: Context) => Cell | undefined}
+ */
+export function handleTileKey(event, context) {
+  const { layout, collection, selection } = context;
+  const { key, shiftKey, target } = event;
+  const cell = layout.cellOf(/** @type {Element} */ (target).id.slice(tileId('').length));
+  if (!cell || event.ctrlKey || event.metaKey || event.altKey) return;
+  const { photo, position } = cell;
+
+  if (key.startsWith('Arrow')) {
+    event.preventDefault();
+    const next = neighbourOf(cell, key, context);
+    if (next && shiftKey && selection) {
+      if (!selection.has(photo)) selection.toggle(photo, position);
+      attempt(() => selection.extendTo(next.photo, next.position));
+    }
+    return next;
+  }
+  if (key === 'x') selection?.toggle(photo, position);
+  if (key === 'd' && selection) {
+    const isChosen = isDayChosen(position, collection, selection);
+    attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen));
+  }
+}

@@ -1,0 +1,244 @@
+// A list of photos of any length, of which only the part in use is held.
+//
+// The counts of the months give every photo a position, and any page of positions is one request
+// away. After a change, the counts and the pages in use are fetched again and swapped in together.
+
+import { call, messageOf, Problem } from '../api/client.js';
+import { IDS_PER_BATCH, SHOWN_STATUSES } from '../api/photos.js';
+import { dayOf } from '../lib/format.js';
+import { changes } from './changes.js';
+import { Observable } from './observable.js';
+
+/** @import { Month, Photo } from '../api/types.js' */
+
+/**
+ * @typedef {Month & { start: number }} Span A month, and the position of its newest photo.
+ * @typedef {{ photos: Photo[], before?: Photo, after?: Photo }} Page With its two neighbours.
+ */
+
+export const PAGE_SIZE = 200;
+const PAGES_KEPT_AROUND = 4;
+const BETWEEN_REFRESHES_MS = 400;
+const AFTER_FAILURE_MS = 3000;
+
+/** @param {number} position */
+export const pageOf = (position) => Math.floor(position / PAGE_SIZE);
+
+/** @param {Span[]} spans */
+const totalOf = (spans) => spans.reduce((sum, { count }) => sum + count, 0);
+
+/** @type {(spans: Span[], position: number) => Span} */
+const spanAt = (spans, position) =>
+  spans.find(({ start, count }) => position < start + count) ?? spans[spans.length - 1];
+
+/**
+ * Asking again would get the same answer.
+ * @param {unknown} problem
+ */
+const isRefusal = (problem) =>
+  problem instanceof Problem && problem.isOurs && problem.status < 500 && problem.status !== 429;
+
+export class Collection extends Observable {
+  /** @type {Span[] | null} Null until they are known. */
+  months = null;
+  total = 0;
+  /** @type {Map<number, Page>} Replaced, never changed. */
+  pages = new Map();
+  /** Why the latest request failed. */
+  error = '';
+
+  #filters;
+  #wanted = [0];
+  #isStale = true;
+  #isBusy = false;
+  #isStopped = false;
+  #restTimer = 0;
+
+  /**
+   * @param {string} prefix Of every route: "" or a link's "/s/TOKEN".
+   * @param {Record<string, string>} filters
+   */
+  constructor(prefix, filters) {
+    super();
+    this.prefix = prefix;
+    this.#filters = prefix ? filters : { status: SHOWN_STATUSES.join(), ...filters };
+  }
+
+  /** @returns {() => void} Stops it. */
+  start() {
+    const unsubscribe = changes.subscribe(() => this.refresh());
+    this.#work();
+    return () => {
+      this.#isStopped = true;
+      unsubscribe();
+    };
+  }
+
+  refresh() {
+    this.#isStale = true;
+    this.#work();
+  }
+
+  /** At once, for a person who asks. */
+  retry() {
+    this.#restTimer = 0;
+    this.refresh();
+  }
+
+  /** @type {(first: number, last: number) => void} Keeps these positions loaded. */
+  want(first, last) {
+    const [from, to] = [pageOf(Math.max(first, 0)), pageOf(last)];
+    this.#wanted = Array.from({ length: to - from + 1 }, (_, n) => from + n);
+    this.#work();
+  }
+
+  /** @type {(position: number) => Photo | undefined} */
+  at(position) {
+    return this.pages.get(pageOf(position))?.photos[position % PAGE_SIZE];
+  }
+
+  /** @param {number} position */
+  monthAt(position) {
+    return spanAt(this.months ?? [], position);
+  }
+
+  /** @type {(id: string) => number} -1 unless it is loaded. */
+  positionOf(id) {
+    for (const [number, { photos }] of this.pages) {
+      const index = photos.findIndex((photo) => photo.id === id);
+      if (index >= 0) return number * PAGE_SIZE + index;
+    }
+    return -1;
+  }
+
+  /**
+   * Finds a photo that is not loaded, by halving its month. -1 if it is not in the list.
+   * @param {Photo} photo
+   */
+  async locate({ id, sortAt }) {
+    const spans = this.months ?? [];
+    const span = spans.find(({ month }) => sortAt.startsWith(month));
+    if (!span) return -1;
+    let low = span.start;
+    if (span.count > IDS_PER_BATCH) {
+      for (let high = low + span.count; high - low > PAGE_SIZE; ) {
+        const middle = (low + high) >> 1;
+        const [probe] = await this.#fetch(spans, middle, 1);
+        if (probe && dayOf(probe.sortAt) > dayOf(sortAt)) low = middle;
+        else high = middle;
+      }
+    }
+    for (const end = span.start + span.count; low < end; low += IDS_PER_BATCH) {
+      const photos = await this.#fetch(spans, low, Math.min(end - low, IDS_PER_BATCH));
+      const index = photos.findIndex((photo) => photo.id === id);
+      if (index >= 0) return low + index;
+    }
+    return -1;
+  }
+
+  /** @type {(first: number, last: number) => Promise<Photo[]>} Loaded or not. */
+  async between(first, last) {
+    const loaded = Array.from({ length: last - first + 1 }, (_, n) => this.at(first + n));
+    if (loaded.every((photo) => photo !== undefined)) return loaded;
+    const photos = [];
+    for (let from = first; from <= last; from += IDS_PER_BATCH) {
+      const count = Math.min(last + 1 - from, IDS_PER_BATCH);
+      photos.push(...(await this.#fetch(this.months ?? [], from, count)));
+    }
+    return photos;
+  }
+
+  /** @type {(day: string) => Promise<Photo[]>} */
+  async ofDay(day) {
+    const photos = [];
+    const query = { from: day, to: day, limit: IDS_PER_BATCH };
+    for (let cursor = ''; ; ) {
+      const { data, next } = await this.#get('photos', cursor ? { ...query, cursor } : query);
+      photos.push(...data);
+      if (!next) return photos;
+      cursor = next;
+    }
+  }
+
+  /** @type {(route: string, query?: object) => ReturnType<typeof call>} */
+  #get(route, query) {
+    return call('GET', `${this.prefix}/${route}?${new URLSearchParams({ ...this.#filters, ...query })}`);
+  }
+
+  /** @type {(spans: Span[], position: number, limit: number) => Promise<Photo[]>} */
+  async #fetch(spans, position, limit) {
+    const span = spanAt(spans, position);
+    // The newest month keeps the filter's own end, which may lie inside it.
+    const end = span.start > 0 && { to: span.month };
+    return (await this.#get('photos', { ...end, skip: position - span.start, limit })).data;
+  }
+
+  /** @type {(spans: Span[], number: number) => Promise<[number, Page]>} */
+  async #fetchPage(spans, number) {
+    const lead = Math.min(number, 1);
+    const photos = await this.#fetch(spans, number * PAGE_SIZE - lead, lead + PAGE_SIZE + 1);
+    const before = lead ? photos.shift() : undefined;
+    return [number, { before, photos: photos.slice(0, PAGE_SIZE), after: photos[PAGE_SIZE] }];
+  }
+
+  async #fetchMonths() {
+    let start = 0;
+    return /** @type {Month[]} */ ((await this.#get('months')).data).map((month) => {
+      start += month.count;
+      return { ...month, start: start - month.count };
+    });
+  }
+
+  async #reload() {
+    this.#isStale = false;
+    const spans = await this.#fetchMonths();
+    const total = totalOf(spans);
+    const numbers = new Set(this.#wanted.map((number) => Math.min(number, pageOf(total - 1))));
+    const pages = total > 0 ? [...numbers].map((number) => this.#fetchPage(spans, number)) : [];
+    this.pages = new Map(await Promise.all(pages));
+    this.months = spans;
+    this.total = total;
+    this.#rest(BETWEEN_REFRESHES_MS);
+  }
+
+  /** @param {number} number */
+  async #add(number) {
+    const page = await this.#fetchPage(this.months ?? [], number);
+    const isNear = (/** @type {number} */ other) =>
+      this.#wanted.some((wanted) => Math.abs(wanted - other) <= PAGES_KEPT_AROUND);
+    this.pages = new Map([...[...this.pages].filter(([other]) => isNear(other)), page]);
+  }
+
+  /** @param {number} milliseconds */
+  #rest(milliseconds) {
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => {
+      this.#restTimer = 0;
+      this.#work();
+    }, milliseconds);
+  }
+
+  #nextStep() {
+    if (this.#isStale && !this.#restTimer) return this.#reload();
+    const missing = this.#wanted.find((it) => it * PAGE_SIZE < this.total && !this.pages.has(it));
+    return missing === undefined || this.error ? null : this.#add(missing);
+  }
+
+  /** One step at a time, so that a drag across the years asks only for where it has got to. */
+  async #work() {
+    const step = !this.#isBusy && !this.#isStopped && this.#nextStep();
+    if (!step) return;
+    this.#isBusy = true;
+    try {
+      await step;
+      this.error = '';
+    } catch (problem) {
+      this.error = messageOf(problem);
+      this.#isStale ||= !isRefusal(problem);
+      this.#rest(AFTER_FAILURE_MS);
+    }
+    this.#isBusy = false;
+    this.changed();
+    this.#work();
+  }
+}

@@ -1,0 +1,88 @@
+import { isMine } from '../api/photos.js';
+import { Icon } from '../components/icon.js';
+import { IconButton } from '../components/icon-button.js';
+import { formatDuration, formatMoment, formatSize, formatTime, formatWeekday } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { CaptionEditor, DateDialog } from './edits.js';
+import { Albums, Companions, History, Versions } from './records.js';
+
+/** @import { Photo } from '../api/types.js' */
+/** @import { IconName } from '../components/icon.js' */
+
+/** @param {unknown[]} parts */
+const listed = (parts) => parts.filter(Boolean).join(' · ');
+
+/** @type {(value: number, digits?: number) => string} */
+const rounded = (value, digits = 1) =>
+  value.toLocaleString(undefined, { maximumFractionDigits: digits });
+
+/** @param {Photo} photo */
+function describeExposure({ exposure }) {
+  if (!exposure) return '';
+  const { seconds, fNumber, iso, focalLengthMm } = exposure;
+  return listed([
+    fNumber && `ƒ/${rounded(fNumber)}`,
+    seconds && (seconds < 0.3 ? `1/${Math.round(1 / seconds)} s` : `${rounded(seconds)} s`),
+    focalLengthMm && `${rounded(focalLengthMm)} mm`,
+    iso && `ISO ${iso}`,
+  ]);
+}
+
+/** @param {Photo} photo */
+const describeFile = ({ width, height, durationMs, size }) =>
+  listed([width && `${width} × ${height}`, durationMs && formatDuration(durationMs), formatSize(size)]);
+
+/** @type {(icon: IconName, title: unknown, notes?: unknown[], button?: unknown) => unknown} */
+const fact = (icon, title, notes = [], button = null) => html`
+  <div class="fact">
+    <${Icon} name=${icon} />
+    <p><bdi>${title}</bdi>${notes.map((note) => note && html`<small>${note}</small>`)}</p>
+    ${button}
+  </div>
+`;
+
+/** @param {NonNullable<Photo['place']>} place */
+function placeFact({ latitude, longitude }) {
+  const north = `${rounded(Math.abs(latitude), 4)}° ${latitude < 0 ? 'S' : 'N'}`;
+  const east = `${rounded(Math.abs(longitude), 4)}° ${longitude < 0 ? 'W' : 'E'}`;
+  const map = `https://www.openstreetmap.org/?mlat=${latitude}&mlon=${longitude}&zoom=15`;
+  const link = html`<a href=${map} target="_blank" rel="noreferrer">Show on OpenStreetMap</a>`;
+  return fact('place', `${north}, ${east}`, [link]);
+}
+
+/** @param {{ photo: Photo, isMember: boolean, onClose: () => void }} props */
+export function Details({ photo, isMember, onClose }) {
+  const [isDating, setDating] = useState(false);
+  const { id, camera, lens, guest, owner, sortAt, pending, purgeAt, hold } = photo;
+  const isEditable = isMine(photo) && !photo.deletedAt;
+  const exposure = describeExposure(photo);
+  const editDate = isEditable && html`<${IconButton} icon="edit" label="Edit date" onClick=${() => setDating(true)} />`;
+  const revision = `${id} ${photo.version} ${pending?.status}`;
+
+  return html`
+    <section class="details" aria-label="Details" tabindex="0">
+      <div class="head">
+        <h2>Details</h2>
+        <${IconButton} icon="close" label="Hide details" onClick=${onClose} />
+      </div>
+      ${
+        isEditable
+          ? html`<${CaptionEditor} photo=${photo} />`
+          : photo.caption && html`<p class="written" dir="auto">${photo.caption}</p>`
+      }
+      ${fact('calendar', formatTime(sortAt), [photo.takenAt ? formatWeekday(sortAt) : 'The file does not say when it was taken'], editDate)}
+      ${fact('picture', photo.filename, [describeFile(photo)])}
+      ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
+      ${photo.place && placeFact(photo.place)}
+      ${guest ? fact('user', guest, ['Sent this as a guest']) : owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
+      ${hold && fact('lock', 'Under a legal hold', ['It cannot be deleted for good until an admin lifts the hold.'])}
+      ${purgeAt && !hold && fact('trash', 'In the trash', [`Until ${formatMoment(purgeAt)}`])}
+      ${pending && fact('replace', pending.message ? 'The replacement failed' : 'A replacement is on its way', [pending.message])}
+      ${isMember && html`<${Albums} photo=${photo} />`}
+      <${Companions} photo=${photo} />
+      ${isMine(photo) && html`<${Versions} key=${revision} photo=${photo} /><${History} key="history ${revision}" photo=${photo} />`}
+      ${isDating && html`<${DateDialog} photo=${photo} onClose=${() => setDating(false)} />`}
+    </section>
+  `;
+}

@@ -1,0 +1,77 @@
+// The owner's edits. They are kept beside the file, which never changes.
+
+import { editPhoto } from '../api/photos.js';
+import { Dialog, Field, Form } from '../components/dialog.js';
+import { wallClock } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { photosChanged } from '../state/changes.js';
+import { attempt, toast } from '../state/toasts.js';
+import { useLayoutEffect, useRef } from '../vendor/hooks.js';
+
+/** @import { Photo } from '../api/types.js' */
+/** @import { Fields } from '../components/dialog.js' */
+
+/**
+ * Saves on Enter, and on leaving the field or the photo in any way.
+ * @param {{ photo: Photo }} props
+ */
+export function CaptionEditor({ photo }) {
+  const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const draft = useRef(/** @type {string | null} */ (null));
+
+  async function save() {
+    const caption = draft.current;
+    if (caption === null) return;
+    draft.current = null;
+    if (await attempt(() => editPhoto(photo.id, { caption }))) toast('Caption saved');
+    else draft.current ??= caption;
+    photosChanged();
+  }
+
+  useLayoutEffect(() => {
+    if (field.current && draft.current === null) field.current.value = photo.caption ?? '';
+  }, [photo.caption]);
+  useLayoutEffect(() => save, []);
+
+  function onInput() {
+    draft.current = field.current?.value.trim() ?? null;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const isDone = event.key === 'Escape' || (event.key === 'Enter' && !event.shiftKey);
+    if (!isDone || event.isComposing) return;
+    event.preventDefault();
+    field.current?.closest('section')?.focus();
+  }
+
+  return html`<textarea class="caption-field" ref=${field} rows="1" dir="auto" aria-label="Caption"
+    placeholder="Add a caption" onInput=${onInput} onKeyDown=${onKeyDown} onBlur=${save} />`;
+}
+
+/** @param {{ photo: Photo, onClose: () => void }} props */
+export function DateDialog({ photo, onClose }) {
+  const shown = wallClock(photo.sortAt);
+
+  /** @param {string | null} takenAt */
+  async function save(takenAt) {
+    await editPhoto(photo.id, { takenAt });
+    photosChanged();
+    onClose();
+  }
+
+  /** @param {Fields} fields The field leaves out seconds that are zero. The offset stays as it was. */
+  const submit = ({ time }) => save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
+
+  return html`
+    <${Dialog} title="Edit date" onClose=${onClose}>
+      <${Form} action="Save" onSubmit=${submit}>
+        <${Field} label="Date and time" name="time" type="datetime-local" step="1" required
+          max="9999-12-31T23:59:59" defaultValue=${shown} hint="As a clock showed it where the photo was taken." />
+      <//>
+      <button type="button" class="button quiet" onClick=${() => attempt(() => save(null))}>
+        Use the file’s own date
+      </button>
+    <//>
+  `;
+}

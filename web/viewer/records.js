@@ -1,0 +1,102 @@
+// What the library keeps about a photo, beyond the file itself.
+
+import { call } from '../api/client.js';
+import { Confirm } from '../components/dialog.js';
+import { Icon } from '../components/icon.js';
+import { IconButton } from '../components/icon-button.js';
+import { tag } from '../components/parts.js';
+import { Failure, Loading, useListing } from '../components/rows.js';
+import { Story } from '../components/story.js';
+import { useAnswer } from '../lib/answer.js';
+import { formatMoment, formatSize, inWords } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+
+/** @import { Photo, Version } from '../api/types.js' */
+
+/** @type {(href: string, filename: string, label: string) => unknown} */
+const downloadLink = (href, filename, label) => html`
+  <a class="icon-button" href=${href} download=${filename} aria-label=${label} title=${label}>
+    <${Icon} name="download" />
+  </a>
+`;
+
+/** @param {{ photo: Photo }} props */
+export function Albums({ photo }) {
+  const { items } = useListing(`/albums?photo=${photo.id}`);
+  if (!items?.length) return null;
+  return html`
+    <h3>Albums</h3>
+    <div class="actions">
+      ${items.map(({ id, title }) => html`<a class="chip" href="/app/albums/${id}"><bdi class="file-name">${title}</bdi></a>`)}
+    </div>
+  `;
+}
+
+/** @param {{ photo: Photo }} props */
+export function Companions({ photo: { companions } }) {
+  if (!companions?.length) return null;
+  return html`
+    <h3>Files that came with it</h3>
+    ${companions.map(
+      ({ filename, size, originalUrl }) => html`
+        <div class="fact">
+          <p><bdi>${filename}</bdi><small>${formatSize(size)}</small></p>
+          ${downloadLink(originalUrl, filename, `Download ${filename}`)}
+        </div>`,
+    )}
+  `;
+}
+
+/** @param {{ photo: Photo }} props */
+export function Versions({ photo }) {
+  const listing = useListing(`/photos/${photo.id}/versions`);
+  const [doomed, setDoomed] = useState(0);
+  if (!listing.items || listing.items.length < 2) return null;
+
+  async function remove() {
+    await call('DELETE', `/photos/${photo.id}/versions/${doomed}`);
+    await listing.reload();
+  }
+
+  /** @param {Version} version */
+  const draw = ({ version, current, status, filename, size, createdAt, ...file }) => html`
+    <div class="fact" key=${version}>
+      <p>
+        <span>Version ${version}${current ? tag('Current', 'good') : status !== 'superseded' && tag(inWords(status))}</span>
+        <small><bdi>${filename}</bdi> · ${formatSize(size)}</small>
+        <small>${formatMoment(createdAt)}</small>
+      </p>
+      ${!current && html`<${IconButton} icon="trash" label="Delete version ${version}" onClick=${() => setDoomed(version)} />`}
+      ${file.downloadable && downloadLink(file.originalUrl, filename, `Download version ${version}`)}
+    </div>
+  `;
+
+  return html`
+    <h3>Versions</h3>
+    ${listing.items.map(draw)}
+    ${
+      doomed > 0 &&
+      html`<${Confirm} title="Delete version ${doomed} for good?" action="Delete" onConfirm=${remove}
+        onClose=${() => setDoomed(0)}>The current version stays. This cannot be undone.<//>`
+    }
+  `;
+}
+
+/** @param {{ photo: Photo }} props */
+function Steps({ photo }) {
+  const { data, error } = useAnswer(`/photos/${photo.id}/history`);
+  if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
+  return html`<${Story} steps=${data.history} hasVersions=${data.versions.length > 1} />`;
+}
+
+/** @param {{ photo: Photo }} props */
+export function History({ photo }) {
+  const [isOpen, setOpen] = useState(false);
+  return html`
+    <button type="button" class="disclosure" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
+      History<${Icon} name="chevron" />
+    </button>
+    ${isOpen && html`<${Steps} photo=${photo} />`}
+  `;
+}

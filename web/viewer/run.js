@@ -1,0 +1,74 @@
+// The photo that the address names, and those before and after it.
+
+import { call, messageOf } from '../api/client.js';
+import { isReady } from '../api/photos.js';
+import { useEffect, useRef, useState } from '../vendor/hooks.js';
+
+/** @import { Photo, ReadyPhoto } from '../api/types.js' */
+/** @import { Collection } from '../state/collection.js' */
+
+/**
+ * The loaded pictures next to a position, nearest first.
+ * @type {(collection: Collection, position: number, step: number) => Generator<ReadyPhoto>}
+ */
+function* picturesFrom(collection, position, step) {
+  for (let at = position + step, photo = collection.at(at); photo; photo = collection.at(at)) {
+    if (isReady(photo)) yield photo;
+    at += step;
+  }
+}
+
+/**
+ * Keeps the slides for as long as they are right around this photo, so that uploads and edits
+ * elsewhere in the list disturb neither a zoom nor a video.
+ * @type {(run: ReadyPhoto[], photo: ReadyPhoto, collection: Collection) => ReadyPhoto[]}
+ */
+function runAround(run, photo, collection) {
+  const index = run.findIndex(({ id, thumbs }) => id === photo.id && thumbs.l === photo.thumbs.l);
+  const position = collection.positionOf(photo.id);
+  if (position < 0) return index < 0 ? [photo] : run;
+
+  const beside = (/** @type {number} */ step) => picturesFrom(collection, position, step);
+  const isRight = [-1, 1].every((step) => beside(step).next().value?.id === run[index + step]?.id);
+  return index >= 0 && isRight ? run : [...[...beside(-1)].reverse(), photo, ...beside(1)];
+}
+
+/**
+ * @param {string} id
+ * @param {Collection} collection
+ * @param {(position: number) => void} onFound Must bring about that the position is loaded.
+ */
+export function useRun(id, collection, onFound) {
+  const run = useRef(/** @type {ReadyPhoto[]} */ ([]));
+  const found = useRef(onFound);
+  const [fetched, setFetched] = useState(/** @type {Photo | null} */ (null));
+  const [failure, setFailure] = useState({ id: '', text: '' });
+  const position = collection.positionOf(id);
+  found.current = onFound;
+
+  useEffect(() => {
+    if (position >= 0) return onFound(position);
+    if (!collection.months) return;
+    let isWanted = true;
+    async function find() {
+      const { data } = await call('GET', `${collection.prefix}/photos/${encodeURIComponent(id)}`);
+      if (!isWanted) return;
+      setFetched(data);
+      const place = await collection.locate(data);
+      if (isWanted && place >= 0) found.current(place);
+    }
+    find().catch((problem) => isWanted && setFailure({ id, text: messageOf(problem) }));
+    return () => {
+      isWanted = false;
+    };
+  }, [id, position, position < 0 && collection.months]);
+
+  const photo = [collection.at(position), fetched, ...run.current].find((it) => it?.id === id);
+  if (photo && isReady(photo)) run.current = runAround(run.current, photo, collection);
+  return {
+    photo: photo ?? undefined,
+    run: run.current,
+    index: run.current.findIndex((it) => it.id === id),
+    error: failure.id === id ? failure.text : collection.error,
+  };
+}
