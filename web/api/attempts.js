@@ -5,10 +5,12 @@ import { call, NO_ANSWER, Problem, problemOf, readAnswer, replyTo } from './clie
 
 /** @import { DetailedError } from '../vendor/tus.js' */
 /** @import { Bookmark } from './bookmark.js' */
-/** @import { Receipt } from './types.js' */
+/** @import { Photo, Receipt } from './types.js' */
 
 /**
  * @typedef {object} Attempt
+ * @property {string} prefix Before every path: a guest's link, or nothing.
+ * @property {string} [replaces] The photo of which this is a new version. Only tus can say so.
  * @property {string} key The Idempotency-Key, so that tries whose answers were lost make one thing.
  * @property {Bookmark} bookmark
  * @property {AbortSignal} signal
@@ -18,7 +20,7 @@ import { call, NO_ANSWER, Problem, problemOf, readAnswer, replyTo } from './clie
  */
 
 /** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
-export async function sendWhole(file, { key, signal, onRequest, onProgress }) {
+export async function sendWhole(file, { prefix, key, signal, onRequest, onProgress }) {
   const query = file.lastModified > 0 ? `?modifiedAt=${file.lastModified}` : '';
   const request = new XMLHttpRequest(); // fetch reports no upload progress
   const abort = () => request.abort();
@@ -28,7 +30,7 @@ export async function sendWhole(file, { key, signal, onRequest, onProgress }) {
   await new Promise((resolve) => {
     request.onloadend = resolve;
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.open('PUT', `/photos/upload/${encodeURIComponent(file.name)}${query}`);
+    request.open('PUT', `${prefix}/photos/upload/${encodeURIComponent(file.name)}${query}`);
     request.setRequestHeader('Idempotency-Key', key);
     request.send(file);
   });
@@ -55,27 +57,47 @@ function problemOfTus(error) {
   return request ? problemOf(replyTo(request)) : error;
 }
 
-/** @type {(uploadId: string) => Promise<Receipt>} */
-async function fetchReceipt(uploadId) {
-  const { data } = await call('GET', `/uploads/${uploadId}`);
-  if (data.status !== 'duplicate') return data;
-  return { ...(await call('GET', `/photos/${data.duplicateOf}`)).data, duplicate: true };
+/** @type {(prefix: string, ids: string[]) => Promise<Photo[]>} */
+export async function findUploaded(prefix, ids) {
+  const list = prefix ? `${prefix}/uploads` : '/photos';
+  return (await call('GET', `${list}?ids=${ids.join(',')}&limit=${ids.length}`)).data;
 }
+
+/** @type {(prefix: string, uploadId: string) => Promise<Receipt>} */
+async function fetchReceipt(prefix, uploadId) {
+  const stored = prefix
+    ? (await findUploaded(prefix, [uploadId]))[0]
+    : (await call('GET', `/uploads/${uploadId}`)).data;
+  if (stored?.status !== 'duplicate') return stored;
+  const [same] = await findUploaded(prefix, [stored.duplicateOf]);
+  return same && { ...same, duplicate: true };
+}
+
+/**
+ * Frees what an unfinished upload holds of a quota. Failing that, it expires.
+ * @type {(prefix: string, uploadId: string) => Promise<unknown>}
+ */
+export const abandon = (prefix, uploadId) =>
+  fetch(`${prefix}/tus/${uploadId}`, {
+    method: 'DELETE',
+    headers: { 'Tus-Resumable': '1.0.0' },
+  }).catch(() => {});
 
 /** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
 export async function sendInChunks(file, attempt) {
-  const { key, bookmark, signal, onRequest, onProgress, onChunk } = attempt;
+  const { prefix, replaces, key, bookmark, signal, onRequest, onProgress, onChunk } = attempt;
   const { Upload } = await loadTus();
   signal.throwIfAborted();
 
   // Given an endpoint too, the library would start anew after any failed HEAD, even a 502.
   const target = bookmark.uploadId
-    ? { uploadUrl: `/tus/${bookmark.uploadId}` }
-    : { endpoint: new URL('/tus/', location.href).href };
+    ? { uploadUrl: `${prefix}/tus/${bookmark.uploadId}` }
+    : { endpoint: new URL(`${prefix}/tus/`, location.href).href };
   const upload = new Upload(file, {
     ...target,
     metadata: {
       filename: file.name,
+      ...(replaces && { replaces }),
       ...(file.lastModified > 0 && { modifiedAt: String(file.lastModified) }),
     },
     chunkSize: chunkSize(),
@@ -104,5 +126,8 @@ export async function sendInChunks(file, attempt) {
   }).finally(() => signal.removeEventListener('abort', abort));
 
   onRequest(0);
-  return fetchReceipt(bookmark.uploadId);
+  const receipt = await fetchReceipt(prefix, bookmark.uploadId);
+  if (receipt) return receipt;
+  bookmark.clear();
+  throw new Error('This file arrived, but has been deleted since.');
 }

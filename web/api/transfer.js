@@ -1,10 +1,10 @@
 // How a file's bytes reach the server: in one PUT if they fit one request, else through tus. What
 // may pass is waited out, for as long as the page is open; only a refusal ends a transfer.
 
-import { sendInChunks, sendWhole } from './attempts.js';
+import { abandon, sendInChunks, sendWhole } from './attempts.js';
 import { Bookmark, readSample } from './bookmark.js';
 import { chunkSize, noteSuccess, shrinkBelow, stayBelow } from './chunk-size.js';
-import { NO_ANSWER, Problem, randomKey } from './client.js';
+import { call, messageOf, NO_ANSWER, Problem, randomKey } from './client.js';
 
 /** @import { Receipt } from './types.js' */
 
@@ -13,10 +13,16 @@ import { NO_ANSWER, Problem, randomKey } from './client.js';
  *
  * @typedef {object} Options
  * @property {string} ownerId
+ * @property {string} [prefix] Before every path: a guest's link.
+ * @property {string} [replaces] The photo of which the file is a new version.
+ * @property {string} [albumId] The album that the photo joins.
  * @property {(fraction: number) => void} onProgress Also means that a delay is over.
  * @property {(delay: Delay) => void} onDelay
  * @property {AbortSignal} signal
  */
+
+/** Abort with this reason, and the bytes sent so far are not kept for resuming. */
+export const CANCELLED = new Error('The upload was cancelled.');
 
 const SHORTEST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
@@ -56,28 +62,55 @@ export class Transfer {
    * @returns {Promise<Receipt>}
    */
   async run() {
-    const bookmark = await Bookmark.open(this.#file, this.#options.ownerId);
+    const { ownerId, prefix = '', replaces = '', albumId, signal } = this.#options;
+    const bookmark = await Bookmark.open(this.#file, ownerId + replaces);
     try {
-      for (;;) {
-        const receipt = await this.#attempt(bookmark).catch((why) => this.#recover(why, bookmark));
-        if (!receipt) continue;
-        this.#startAnew(bookmark);
-        // An upload that ended on an earlier visit may be in the trash; sending it restores it.
-        if (!receipt.deletedAt) return receipt;
-      }
+      const receipt = await this.#store(bookmark);
+      if (albumId) await this.#joinAlbum(receipt.id, bookmark);
+      return receipt;
     } finally {
+      if (signal.reason === CANCELLED && bookmark.uploadId) {
+        abandon(prefix, bookmark.uploadId);
+        bookmark.clear();
+      }
       bookmark.close();
     }
   }
 
   /** @param {Bookmark} bookmark */
+  async #store(bookmark) {
+    for (;;) {
+      const receipt = await this.#attempt(bookmark).catch((why) => this.#recover(why, bookmark));
+      if (!receipt) continue;
+      this.#startAnew(bookmark);
+      // An upload that ended on an earlier visit may be in the trash; sending it restores it.
+      if (!receipt.deletedAt) return receipt;
+    }
+  }
+
+  /** @type {(photoId: string, bookmark: Bookmark) => Promise<void>} */
+  async #joinAlbum(photoId, bookmark) {
+    const join = () =>
+      call('POST', `/albums/${this.#options.albumId}/photos`, { photoIds: [photoId] });
+    this.#requestBytes = 0;
+    try {
+      while (!(await join().catch((why) => this.#recover(why, bookmark))));
+    } catch (problem) {
+      throw new Error(`It is in your library, but not in the album. ${messageOf(problem)}`);
+    }
+  }
+
+  /** @param {Bookmark} bookmark */
   async #attempt(bookmark) {
-    const { signal, onProgress } = this.#options;
+    const { prefix = '', replaces, signal, onProgress } = this.#options;
     signal.throwIfAborted();
     this.#requestBytes = 0;
-    const send = bookmark.uploadId || this.#file.size > chunkSize() ? sendInChunks : sendWhole;
+    const needsTus = replaces || bookmark.uploadId || this.#file.size > chunkSize();
+    const send = needsTus ? sendInChunks : sendWhole;
     return send(this.#file, {
-      key: `${this.#key}-${send === sendWhole ? 'whole' : 'tus'}`,
+      prefix,
+      replaces,
+      key: `${this.#key}-${needsTus ? 'tus' : 'whole'}`,
       bookmark,
       signal,
       onProgress,

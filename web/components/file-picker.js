@@ -1,10 +1,19 @@
+import { withoutLitter } from '../lib/folders.js';
 import { html } from '../lib/html.js';
 import { useRef } from '../vendor/hooks.js';
 import { Icon } from './icon.js';
 
-/** @param {{ label: string, onFiles: (files: File[]) => void }} props */
-export function FilePicker({ label, onFiles }) {
-  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+/** @typedef {(files: File[]) => void} OnFiles */
+
+const isPhone = () => matchMedia('(pointer: coarse)').matches;
+
+/**
+ * A hidden input, and the function that opens it.
+ * @param {object} attributes
+ * @param {OnFiles} onFiles
+ */
+function usePicker(attributes, onFiles) {
+  const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
 
   /** @param {{ currentTarget: HTMLInputElement }} event */
   function take({ currentTarget }) {
@@ -12,10 +21,40 @@ export function FilePicker({ label, onFiles }) {
     currentTarget.value = ''; // or picking the same file again would be no change
   }
 
+  const input = html`<input type="file" hidden ref=${ref} onChange=${take} ...${attributes} />`;
+  return { input, open: () => ref.current?.click() };
+}
+
+/**
+ * Asked for pictures, a phone opens its photo library. A computer would hide formats it doesn't know.
+ * @param {{ label: string, onFiles: OnFiles }} props
+ */
+export function FilePicker({ label, onFiles }) {
+  const accept = isPhone() ? 'image/*,video/*' : undefined;
+  const { input, open } = usePicker({ multiple: true, accept }, onFiles);
   return html`
-    <button type="button" class="button primary" onClick=${() => input.current?.click()}>
+    <button type="button" class="button primary" onClick=${open}>
       <${Icon} name="upload" /><span>${label}</span>
     </button>
-    <input type="file" multiple hidden ref=${input} onChange=${take} />
+    ${input}
+  `;
+}
+
+/**
+ * An icon, unless it has a label. Phones have no folders to pick.
+ * @param {{ label?: string, onFiles: OnFiles }} props
+ */
+export function FolderPicker({ label, onFiles }) {
+  const { input, open } = usePicker({ webkitdirectory: true }, (files) =>
+    onFiles(withoutLitter(files)),
+  );
+  const name = label ? undefined : 'Upload a folder';
+  if (isPhone()) return null;
+  return html`
+    <button type="button" class=${label ? 'button' : 'button square'} aria-label=${name}
+      title=${name} onClick=${open}>
+      <${Icon} name="folder" />${label}
+    </button>
+    ${input}
   `;
 }

@@ -1,6 +1,6 @@
 // Answers each file with a small square picture of it, or null if the browser cannot decode it.
 
-const SIDE = 400;
+const SIDE = 144;
 
 /** @param {File} file */
 async function shrink(file) {

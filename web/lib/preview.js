@@ -26,7 +26,7 @@ async function work() {
       if (orders.delete(order) && preview) order.deliver(preview);
     }
   } catch {
-    orders.clear(); // the worker did not load, so these tiles keep their icons
+    orders.clear(); // the worker did not load, so these rows keep their icons
   }
   worker.terminate();
   working = false;

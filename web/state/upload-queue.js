@@ -1,49 +1,54 @@
-import { isReady, isUnfinished } from '../api/photos.js';
 import { Observable } from './observable.js';
 import { Upload } from './upload.js';
+import { isUnderWay, UploadWatch } from './upload-watch.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Library } from './library.js' */
+/** @import { Door, Purpose } from './upload.js' */
 
 /**
- * @typedef {object} Arrival What one tile shows of the uploads.
- * @property {Upload} upload
- * @property {Photo} [photo] Once it is stored.
- * @property {Upload['outcome']} outcome Of the last upload of these bytes.
- *
- * @typedef {'underWay' | 'blocked' | 'failed' | Upload['outcome']} Result
+ * @typedef {'underWay' | 'blocked' | 'failed' | 'cancelled' | 'skipped' | Upload['outcome']} Result
+ * @typedef {{ upload: Upload, photo?: Photo, result: Result }} Arrival
  */
 
 // Browsers open six connections to a host; the rest are left for events and thumbnails.
 const AT_ONCE = 3;
+const REDRAW_MS = 100;
 
-const FOLDER = {
-  title: 'This is a folder',
-  message: 'Open it, select the files inside, and drop those.',
+const UNREADABLE = {
+  title: 'Could not be read',
+  message: 'Check that you may open it and that its disk is connected, then add it again.',
   retryable: false,
 };
 
+/** @type {(photo: Photo) => Result | null} Null for a photo that is ready. */
+export function setbackOf(photo) {
+  if (photo.status === 'ready') return null;
+  if (isUnderWay(photo)) return 'underWay';
+  return photo.reason === 'malware' ? 'blocked' : 'failed';
+}
+
 /** The files added on this visit, sent a few at a time and in order. */
 export class UploadQueue extends Observable {
+  /** @type {Purpose['album']} Files that are added while this is set go into it. */
+  album;
+  /** The last thing added was a folder with nothing to send. */
+  foundNothing = false;
+
   /** @type {Upload[]} */
   #uploads = [];
-  #closing = new AbortController();
+  /** @type {Set<Upload>} */
+  #waiting = new Set();
   /** @type {Set<Upload>} */
   #sending = new Set();
-  #library;
-  #ownerId;
-  #limit;
+  #redrawTimer = 0;
+  #door;
+  #watch;
 
-  /**
-   * @param {Library} library Takes each photo once it is stored.
-   * @param {string} ownerId
-   * @param {number} limit The most bytes that the server takes in one file.
-   */
-  constructor(library, ownerId, limit) {
+  /** @param {Door} door */
+  constructor(door) {
     super();
-    this.#library = library;
-    this.#ownerId = ownerId;
-    this.#limit = limit;
+    this.#door = door;
+    this.#watch = new UploadWatch(door.prefix ?? '', () => this.#changedSoon());
   }
 
   /** Leaving the page now would lose a file. */
@@ -51,98 +56,102 @@ export class UploadQueue extends Observable {
     return this.#sending.size > 0;
   }
 
+  get isGuest() {
+    return Boolean(this.#door.prefix);
+  }
+
   /**
    * @param {File[]} files
-   * @param {Set<File>} [folders] Those of them that only look like files.
+   * @param {{ replaces?: string, unreadable?: string[] }} [options]
    */
-  add(files, folders) {
-    for (const file of files) {
-      const upload = new Upload(file, this.#limit);
-      if (folders?.has(file)) upload.fail(FOLDER);
-      this.#uploads.push(upload);
+  add(files, { replaces, unreadable = [] } = {}) {
+    const purpose = replaces ? { replaces } : { album: this.album };
+    for (const name of unreadable) this.#append(new File([], name), purpose).fail(UNREADABLE);
+    for (const file of files) this.#waiting.add(this.#append(file, purpose));
+    this.foundNothing = files.length + unreadable.length === 0;
+    this.#advance();
+    this.changed();
+  }
+
+  /** @param {Upload[]} [uploads] All, unless given. */
+  retry(uploads = this.#uploads) {
+    for (const upload of uploads.filter(({ isRetryable }) => isRetryable)) {
+      upload.reset();
+      this.#waiting.add(upload);
     }
     this.#advance();
-  }
-
-  /** @param {Upload} upload */
-  retry(upload) {
-    upload.reset();
-    this.#advance();
-  }
-
-  /** @param {Upload} upload */
-  dismiss(upload) {
-    this.#uploads = this.#uploads.filter((other) => other !== upload);
     this.changed();
   }
 
-  /** Lets go of what has come to an end; its photos then show in the timeline. */
-  clearFinished() {
-    this.#uploads = this.#uploads.filter((upload) => this.#resultOf(upload) === 'underWay');
+  /** @param {Upload[]} [uploads] All, unless given. */
+  cancel(uploads = this.#uploads) {
+    for (const upload of uploads) if (upload.isUnsent) upload.cancel();
     this.changed();
   }
 
+  /** @param {string} [photoId] It has changed; without one, any photo may have. */
+  doubt(photoId) {
+    this.#watch.doubt(photoId);
+  }
+
+  /** Stops sending, and forgets every file. What is stored goes its way without the page. */
   close() {
+    for (const upload of this.#sending) upload.stop();
     this.#uploads = [];
-    this.#closing.abort();
+    this.#waiting.clear();
+    this.#watch.clear();
+    this.foundNothing = false;
+    this.changed();
   }
 
-  /** One for each photo, however often its bytes were added, and one for each file not stored. */
+  /** @returns {Arrival[]} Each file, but for those whose photos have been deleted since. */
   arrivals() {
-    /** @type {Map<string, Arrival>} */
-    const arrivals = new Map();
-    for (const upload of this.#uploads) {
-      const photo = this.#library.photos.get(upload.photoId);
-      const same = arrivals.get(upload.photoId);
-      if (same) same.outcome = upload.outcome;
-      else if (photo || upload.stage !== 'stored') {
-        arrivals.set(upload.photoId || upload.key, { upload, photo, outcome: upload.outcome });
-      }
+    return this.#uploads.flatMap((upload) => this.#arrivalOf(upload) ?? []);
+  }
+
+  /** @type {(upload: Upload) => Arrival | null} */
+  #arrivalOf(upload) {
+    const { stage } = upload;
+    if (stage === 'waiting' || stage === 'sending') return { upload, result: 'underWay' };
+    if (stage !== 'stored') return { upload, result: stage };
+    let photo = this.#watch.photos.get(upload.photoId);
+    if (!photo) return null;
+    if (upload.purpose.replaces && photo.pending) {
+      photo = { ...photo, thumbs: null, message: 'The photo stays as it was.', ...photo.pending };
     }
-    return [...arrivals.values()];
+    return { upload, photo, result: setbackOf(photo) ?? upload.outcome };
   }
 
-  /**
-   * An event can bring a photo before its upload's answer does.
-   * @param {Photo} photo
-   */
-  isSending({ filename, size }) {
-    return [...this.#sending].some(({ file }) => file.size === size && file.name === filename);
-  }
-
-  /** How many files have come to each result. */
-  tally() {
-    const tally = { underWay: 0, added: 0, duplicate: 0, restored: 0, blocked: 0, failed: 0 };
-    for (const upload of this.#uploads) {
-      const result = this.#resultOf(upload);
-      if (result) tally[result] += 1;
-    }
-    return tally;
-  }
-
-  /** @type {(upload: Upload) => Result | null} */
-  #resultOf(upload) {
-    if (upload.stage !== 'stored') return upload.failure ? 'failed' : 'underWay';
-    const photo = this.#library.photos.get(upload.photoId);
-    if (!photo) return null; // dismissed, or deleted elsewhere
-    if (isUnfinished(photo)) return 'underWay';
-    if (isReady(photo)) return upload.outcome;
-    return photo.reason === 'malware' ? 'blocked' : 'failed';
+  /** @type {(file: File, purpose: Purpose) => Upload} */
+  #append(file, purpose) {
+    const upload = new Upload(file, this.#door, purpose);
+    this.#uploads.push(upload);
+    return upload;
   }
 
   #advance() {
-    for (const upload of this.#uploads) {
-      if (upload.stage === 'waiting' && this.#sending.size < AT_ONCE) this.#send(upload);
+    for (const upload of this.#waiting) {
+      if (this.#sending.size >= AT_ONCE) return;
+      this.#waiting.delete(upload);
+      if (upload.stage === 'waiting') this.#send(upload);
     }
-    this.changed();
   }
 
   /** @param {Upload} upload */
   async #send(upload) {
     this.#sending.add(upload);
-    const photo = await upload.send(this.#ownerId, this.#closing.signal);
+    const photo = await upload.send(() => this.#changedSoon());
     this.#sending.delete(upload);
-    if (photo) this.#library.put(photo);
+    if (photo) this.#watch.add(photo);
     this.#advance();
+    this.#changedSoon();
+  }
+
+  /** Thousands of small files change more often than anyone can read. */
+  #changedSoon() {
+    this.#redrawTimer ||= setTimeout(() => {
+      this.#redrawTimer = 0;
+      this.changed();
+    }, REDRAW_MS);
   }
 }

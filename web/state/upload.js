@@ -1,10 +1,21 @@
 import { messageOf, Problem } from '../api/client.js';
-import { Transfer } from '../api/transfer.js';
+import { CANCELLED, Transfer } from '../api/transfer.js';
 import { formatSize } from '../lib/format.js';
-import { Observable } from './observable.js';
 
 /** @import { Delay } from '../api/transfer.js' */
-/** @typedef {{ title: string, message: string, retryable: boolean }} Failure */
+
+/**
+ * @typedef {object} Door Where files go in.
+ * @property {string} ownerId Keeps one person's unfinished uploads from another's.
+ * @property {number} limit The most bytes that the server takes in one file.
+ * @property {string} [prefix] A guest's link.
+ *
+ * @typedef {{ album?: { id: string, title: string }, replaces?: string }} Purpose
+ * @typedef {{ title: string, message: string, retryable: boolean }} Failure
+ */
+
+/** Editors and cameras keep notes on a picture in these. Each would end as a failed photo. */
+const SIDECAR = /\.(aae|json|thm|xmp)$/i;
 
 let lastKey = 0;
 
@@ -18,10 +29,10 @@ function tooLarge(file, limit) {
   return { title: 'File too large', message, retryable: file.size <= limit };
 }
 
-/** One file, from being chosen until the server has stored it. Its changes are its progress. */
-export class Upload extends Observable {
-  key = `upload-${++lastKey}`;
-  /** @type {'waiting' | 'sending' | 'stored' | 'failed'} */
+/** One file, from being chosen until the server has stored it. */
+export class Upload {
+  key = ++lastKey;
+  /** @type {'waiting' | 'sending' | 'stored' | 'failed' | 'cancelled' | 'skipped'} */
   stage = 'waiting';
   /** From 0 to 1. */
   progress = 0;
@@ -33,17 +44,29 @@ export class Upload extends Observable {
   /** @type {'added' | 'duplicate' | 'restored'} */
   outcome = 'added';
 
-  #limit;
+  #door;
+  #stopping = new AbortController();
+  #isCancelled = false;
 
   /**
    * @param {File} file
-   * @param {number} limit The most bytes that the server takes.
+   * @param {Door} door
+   * @param {Purpose} purpose
    */
-  constructor(file, limit) {
-    super();
+  constructor(file, door, purpose) {
     this.file = file;
-    this.#limit = limit;
-    if (file.size > limit) this.fail(tooLarge(file, limit));
+    this.purpose = purpose;
+    this.#door = door;
+    if (SIDECAR.test(file.name)) this.stage = 'skipped';
+    else if (file.size > door.limit) this.fail(tooLarge(file, door.limit));
+  }
+
+  get isUnsent() {
+    return this.stage === 'waiting' || this.stage === 'sending';
+  }
+
+  get isRetryable() {
+    return this.stage === 'cancelled' || Boolean(this.failure?.retryable);
   }
 
   /** @param {Failure} failure */
@@ -57,26 +80,44 @@ export class Upload extends Observable {
     this.failure = null;
     this.progress = 0;
     this.delay = null;
+    this.#stopping = new AbortController();
+    this.#isCancelled = false;
+  }
+
+  /** A file whose last byte has left may be stored already, so its answer is awaited. */
+  cancel() {
+    this.#isCancelled = true;
+    if (this.stage === 'waiting') this.stage = 'cancelled';
+    else if (this.progress < 1 || this.delay) this.#stopping.abort(CANCELLED);
+  }
+
+  /** Unlike after `cancel`, adding the file again resumes it. */
+  stop() {
+    this.#stopping.abort();
   }
 
   /**
-   * Gives the stored photo, or null after a failure.
-   * @param {string} ownerId
-   * @param {AbortSignal} signal
+   * Gives the stored photo, or null if it was not stored.
+   * @param {() => void} onChange
    */
-  async send(ownerId, signal) {
-    /** @param {number} fraction */
-    const onProgress = (fraction) => {
-      this.progress = fraction;
-      this.delay = null;
-      this.changed();
-    };
-    /** @param {Delay} delay */
-    const onDelay = (delay) => {
-      this.delay = delay;
-      this.changed();
-    };
-    const transfer = new Transfer(this.file, { ownerId, onProgress, onDelay, signal });
+  async send(onChange) {
+    const { signal } = this.#stopping;
+    const transfer = new Transfer(this.file, {
+      ...this.#door,
+      albumId: this.purpose.album?.id,
+      replaces: this.purpose.replaces,
+      signal,
+      onProgress: (fraction) => {
+        this.progress = fraction;
+        this.delay = null;
+        onChange();
+      },
+      onDelay: (delay) => {
+        this.delay = delay;
+        if (this.#isCancelled) this.cancel();
+        onChange();
+      },
+    });
     this.stage = 'sending';
     try {
       const { duplicate, restored, ...photo } = await transfer.run();
@@ -85,7 +126,8 @@ export class Upload extends Observable {
       this.stage = 'stored';
       return photo;
     } catch (problem) {
-      this.fail(this.#explain(problem));
+      if (signal.aborted) this.stage = 'cancelled';
+      else this.fail(this.#explain(problem));
       return null;
     }
   }
@@ -93,7 +135,8 @@ export class Upload extends Observable {
   /** @type {(problem: unknown) => Failure} */
   #explain(problem) {
     const status = problem instanceof Problem ? problem.status : undefined;
-    if (status === 413) return tooLarge(this.file, this.#limit);
-    return { title: 'Upload failed', message: messageOf(problem), retryable: status !== 400 };
+    if (status === 413) return tooLarge(this.file, this.#door.limit);
+    const title = status === 507 ? 'No room left' : 'Upload failed';
+    return { title, message: messageOf(problem), retryable: status !== 400 };
   }
 }

@@ -1,0 +1,60 @@
+// The files of a folder, without what operating systems and file servers leave in it.
+
+const LITTER =
+  /^(\..*|(eh)?thumbs\.db|desktop\.ini|icon\r|__macosx|@eadir|[$#]recycle(\.bin)?|system volume information|lost\+found)$/i;
+
+/** @typedef {{ files: File[], unreadable: string[] }} Contents */
+
+/**
+ * A picker gives every file below the folder. The folder's own name was chosen, so it may be any.
+ * @param {File[]} files
+ */
+export const withoutLitter = (files) =>
+  files.filter(({ webkitRelativePath }) => {
+    const [, ...names] = webkitRelativePath.split('/');
+    return !names.some((name) => LITTER.test(name));
+  });
+
+/** @param {FileSystemDirectoryEntry} folder */
+async function entriesOf(folder) {
+  const reader = folder.createReader();
+  /** @type {FileSystemEntry[]} */
+  const entries = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} At most a hundred come at a time. */
+    const more = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (more.length === 0) return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    entries.push(...more.filter(({ name }) => !LITTER.test(name)));
+  }
+}
+
+/** @type {(entry: FileSystemFileEntry) => Promise<File>} */
+const fileOf = (entry) => new Promise((resolve, reject) => entry.file(resolve, reject));
+
+/** @type {(entry: FileSystemEntry) => Promise<(File | string)[]>} A name is what cannot be read. */
+async function gather(entry) {
+  try {
+    if (entry.isFile) return [await fileOf(/** @type {FileSystemFileEntry} */ (entry))];
+    const entries = await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry));
+    return (await Promise.all(entries.map(gather))).flat();
+  } catch {
+    return [entry.name];
+  }
+}
+
+/**
+ * Call it while the event is being handled: a browser withdraws the items afterwards.
+ * @param {DataTransfer} transfer What was dropped or pasted.
+ * @returns {Promise<Contents>}
+ */
+export async function contentsOf(transfer) {
+  const gathering = [...transfer.items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? gather(entry) : (item.getAsFile() ?? []);
+  });
+  const found = (await Promise.all(gathering)).flat();
+  return {
+    files: found.filter((it) => it instanceof File),
+    unreadable: found.filter((it) => typeof it === 'string'),
+  };
+}
