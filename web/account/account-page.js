@@ -1,0 +1,23 @@
+import { PageHead } from '../components/page-head.js';
+import { html } from '../lib/html.js';
+import { useAnswer } from '../lib/answer.js';
+import { useState } from '../vendor/hooks.js';
+import { Password } from './password.js';
+import { Sessions } from './sessions.js';
+import { Storage } from './storage.js';
+import { Tokens } from './tokens.js';
+
+export function AccountPage() {
+  const { data: account, error } = useAnswer('/account');
+  const [passwordChanges, setPasswordChanges] = useState(0);
+
+  return html`
+    <div class="narrow account-page">
+      <${PageHead} title="Account" about=${account ? `Signed in as ${account.name}` : '\u00a0'} />
+      <${Storage} account=${account} error=${error} />
+      <${Password} username=${account?.name} onChange=${() => setPasswordChanges(passwordChanges + 1)} />
+      <${Sessions} revision=${passwordChanges} />
+      <${Tokens} isAdmin=${account?.isAdmin} />
+    </div>
+  `;
+}

@@ -1,0 +1,33 @@
+import { Ask, Card } from '../admin/parts.js';
+import { call } from '../api/client.js';
+import { Field } from '../components/dialog.js';
+import { html } from '../lib/html.js';
+import { toast } from '../state/toasts.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+
+/** @param {{ username?: string, onChange: () => void }} props */
+export function Password({ username, onChange }) {
+  /** @param {Fields} fields */
+  async function change({ currentPassword, newPassword, repeated }) {
+    if (newPassword !== repeated) throw new Error('The new passwords differ. Type them again.');
+    await call('POST', '/account/password', { currentPassword, newPassword });
+    toast('Password changed');
+    onChange();
+  }
+
+  // The hidden field tells a password manager whose password this is.
+  const changing = html`
+    <${Ask} label="Change password" onSubmit=${change}>
+      <${Field} label="Current password" name="currentPassword" type="password" required
+        autocomplete="current-password" />
+      <${Field} label="New password" name="newPassword" type="password" required minlength="8"
+        autocomplete="new-password" hint="At least 8 characters" />
+      <${Field} label="Repeat it" name="repeated" type="password" required
+        autocomplete="new-password" />
+      <input hidden readonly autocomplete="username" value=${username} />
+    <//>
+  `;
+  return html`<${Card} title="Password" about="Changing it signs out your other devices."
+    actions=${changing} />`;
+}

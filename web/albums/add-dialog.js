@@ -1,0 +1,82 @@
+import { call } from '../api/client.js';
+import { inBatches } from '../api/photos.js';
+import { Dialog, Field } from '../components/dialog.js';
+import { Icon } from '../components/icon.js';
+import { Failure, Loading, useListing } from '../components/rows.js';
+import { countOf } from '../lib/format.js';
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { photosChanged } from '../state/changes.js';
+import { router } from '../state/router.js';
+import { toast } from '../state/toasts.js';
+import { useState } from '../vendor/hooks.js';
+import { Cover, describe } from './parts.js';
+
+/** @import { Album } from './types.js' */
+
+/** @param {string} text */
+const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+
+/**
+ * One field both finds an album and names a new one.
+ * @param {{ photoIds: string[], onClose: () => void }} props
+ */
+export function AddToAlbumDialog({ photoIds, onClose }) {
+  const listing = useListing('/albums?limit=1000');
+  const [typed, setTyped] = useState('');
+  const { run, busy, error } = useAction();
+  const title = typed.trim();
+
+  /** @type {Album[]} */
+  const open = listing.items?.filter(({ role }) => role !== 'view') ?? [];
+  const found = open.filter((album) => fold(album.title).includes(fold(title)));
+  const named = found.find((album) => album.title === title);
+
+  /** @param {Album} album */
+  async function addTo(album) {
+    for (const batch of inBatches(photoIds, 1000)) {
+      await call('POST', `/albums/${album.id}/photos`, { photoIds: batch });
+    }
+    photosChanged();
+    toast(`${countOf(photoIds.length, 'photo')} added to ${album.title}`, {
+      label: 'View',
+      run: () => router.go(`/app/albums/${album.id}`),
+    });
+    onClose();
+  }
+
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    run(async () => addTo(named ?? (await call('POST', '/albums', { title })).data));
+  }
+
+  return html`
+    <${Dialog} title="Add to an album" onClose=${onClose}>
+      <form class="form" onSubmit=${submit}>
+        <${Field} label="Find an album, or name a new one" required maxlength="200" dir="auto"
+          onInput=${(/** @type {{ target: HTMLInputElement }} */ { target }) => setTyped(target.value)} />
+        <div class="album-choices" aria-busy=${busy}>
+          ${
+            !named &&
+            html`<button type="submit">
+              <span class="album-cover new"><${Icon} name="plus" /></span>
+              <span><strong>New album</strong> ${title && html`<small><bdi>${title}</bdi></small>`}</span>
+            </button>`
+          }
+          ${found.map(
+            (album) => html`
+              <button type=${album === named ? 'submit' : 'button'} key=${album.id}
+                onClick=${album === named ? undefined : () => run(() => addTo(album))}>
+                <${Cover} album=${album} side=${48} />
+                <span><strong><bdi>${album.title}</bdi></strong> <small>${describe(album)}</small></span>
+              </button>
+            `,
+          )}
+          ${!listing.items && !listing.error && html`<${Loading} />`}
+        </div>
+      </form>
+      <${Failure} text=${error || listing.error} />
+    <//>
+  `;
+}

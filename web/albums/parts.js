@@ -1,0 +1,56 @@
+// What the album screens have in common.
+
+import { Dialog, Field, Form } from '../components/dialog.js';
+import { Icon } from '../components/icon.js';
+import { Thumbnail } from '../components/thumbnail.js';
+import { countOf } from '../lib/format.js';
+import { html } from '../lib/html.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { Album } from './types.js' */
+
+/** @param {{ album: Album, side: number }} props The side is in CSS pixels, at most. */
+export function Cover({ album: { cover }, side }) {
+  return html`
+    <span class="album-cover">
+      ${
+        cover?.thumbs
+          ? html`<${Thumbnail} photo=${cover} box=${{ width: side, height: side }} />`
+          : html`<${Icon} name="album" />`
+      }
+    </span>
+  `;
+}
+
+/**
+ * How much is in it, and who else sees it.
+ * @param {Album} album
+ */
+export function describe({ photoCount, role, owner, members, hasLink }) {
+  const count = countOf(photoCount, 'photo');
+  if (role !== 'owner') return `${count} · Shared by ${owner}`;
+  const people = members.length > 2 ? `${members.length} people` : members.map((it) => it.name).join(' and ');
+  const ways = [people && `with ${people}`, hasLink && 'by link'].filter(Boolean);
+  return ways.length > 0 ? `${count} · Shared ${ways.join(', ')}` : count;
+}
+
+/**
+ * Asks for an album's title, and closes once `onSubmit` has taken it.
+ * @param {object} props
+ * @param {string} props.heading
+ * @param {string} props.action
+ * @param {string} [props.title] What it is so far.
+ * @param {(title: string) => Promise<unknown>} props.onSubmit
+ * @param {() => void} props.onClose
+ */
+export function TitleDialog({ heading, action, title, onSubmit, onClose }) {
+  /** @param {Fields} fields */
+  const submit = (fields) => onSubmit(fields.title.trim()).then(onClose);
+  return html`
+    <${Dialog} title=${heading} onClose=${onClose}>
+      <${Form} action=${action} onSubmit=${submit}>
+        <${Field} label="Title" name="title" required maxlength="200" dir="auto" defaultValue=${title} />
+      <//>
+    <//>
+  `;
+}

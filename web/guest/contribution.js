@@ -1,0 +1,101 @@
+import { Field, Form } from '../components/dialog.js';
+import { FilePicker, FolderPicker } from '../components/file-picker.js';
+import { Uploads } from '../components/uploads.js';
+import { countOf, formatSize } from '../lib/format.js';
+import { useChanges } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { UploadQueue } from '../state/upload-queue.js';
+import { useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
+import { OwnUploads } from './own-uploads.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { Info, Visit } from './visit.js' */
+/** @typedef {{ visit: Visit, info: Info }} Props */
+
+const FEW_FILES = 50;
+const FEW_BYTES = 500 << 20;
+
+/** @param {Info} info */
+const audienceOf = ({ kind, allowView, owner }) =>
+  kind === 'album' && allowView
+    ? 'Everyone with this link will see them.'
+    : `They go to ${owner}. Other guests will not see them.`;
+
+/**
+ * The budget is nothing to a guest until it runs low.
+ * @param {Info} info
+ */
+function roomOf({ filesLeft, bytesLeft }) {
+  if (filesLeft <= FEW_FILES) return `There is room for ${countOf(filesLeft, 'more file')}.`;
+  return bytesLeft <= FEW_BYTES ? `There is room for ${formatSize(bytesLeft)} more.` : '';
+}
+
+/**
+ * A queue that lasts as long as the link is open. After each batch the budget is read anew.
+ * @param {Props} props
+ */
+function useQueue({ visit, info }) {
+  const [queue] = useState(
+    () => new UploadQueue({ prefix: visit.prefix, ownerId: 'guest', limit: info.maxFileBytes }),
+  );
+  const { busy } = queue;
+  useChanges(queue);
+  useEffect(() => () => queue.close(), [queue]);
+  useEffect(() => (busy ? () => visit.load() : undefined), [busy, visit]);
+  return queue;
+}
+
+/**
+ * Asks a guest's name, then takes their photos.
+ * @param {Props} props
+ */
+export function Contribution({ visit, info }) {
+  const queue = useQueue({ visit, info });
+  const [isRenaming, setRenaming] = useState(false);
+  const card = useRef(/** @type {Element | null} */ (null));
+  const isAsking = !info.guest || isRenaming;
+  const isFull = info.filesLeft <= 0 || info.bytesLeft <= 0;
+
+  // The control that had the focus goes with the step. The first step leaves the keyboard shut.
+  const wasAsking = useRef(isAsking);
+  useLayoutEffect(() => {
+    const first = card.current?.querySelector(isAsking ? 'input' : 'button');
+    if (wasAsking.current !== isAsking && first instanceof HTMLElement) first.focus();
+    wasAsking.current = isAsking;
+  }, [isAsking]);
+
+  /** @param {Fields} fields */
+  const introduce = ({ name }) => visit.introduce(name.trim()).then(() => setRenaming(false));
+  /** @param {File[]} files */
+  const add = (files) => queue.add(files);
+
+  const asking = html`
+    <${Form} action="Continue" onSubmit=${introduce}>
+      <${Field} label="Your name" name="name" required maxlength="80" dir="auto" autocomplete="name"
+        enterkeyhint="go" defaultValue=${info.guest ?? ''} />
+    <//>
+  `;
+  const taking = html`
+    <div class="guest-pickers">
+      <${FilePicker} label="Choose photos" onFiles=${add} />
+      <${FolderPicker} label="Choose a folder" onFiles=${add} />
+    </div>
+    <small>
+      ${queue.busy ? 'Keep this page open until they are sent.' : roomOf(info)}${' '}
+      Adding as <bdi>${info.guest}</bdi>.${' '}
+      <button type="button" class="guest-link" onClick=${() => setRenaming(true)}>Change name</button>
+    </small>
+  `;
+
+  return html`
+    <div class="guest-column">
+      <section class="guest-card" ref=${card} aria-labelledby="contribution-title">
+        <h2 id="contribution-title">${isFull ? 'This link is full' : 'Add your photos'}</h2>
+        <p>${isFull ? `It takes no more files. ${info.owner} can make a new one.` : audienceOf(info)}</p>
+        ${!isFull && (isAsking ? asking : taking)}
+      </section>
+      ${info.guest && html`<${Uploads} queue=${queue} />`}
+      ${info.guest && queue.isEmpty && html`<${OwnUploads} prefix=${visit.prefix} />`}
+    </div>
+  `;
+}

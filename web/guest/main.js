@@ -1,0 +1,11 @@
+import { html } from '../lib/html.js';
+import { render } from '../vendor/preact.js';
+import { LinkPage } from './link-page.js';
+import { Visit } from './visit.js';
+
+const visit = new Visit(location.pathname.split('/', 3).join('/'));
+visit.load();
+render(
+  html`<${LinkPage} visit=${visit} />`,
+  /** @type {Element} */ (document.getElementById('app')),
+);

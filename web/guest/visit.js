@@ -1,0 +1,79 @@
+import { call, messageOf, Problem, refusals } from '../api/client.js';
+import { Observable } from '../state/observable.js';
+
+/**
+ * @typedef {object} Info What a link opens, and what it allows.
+ * @property {string} title
+ * @property {'photo' | 'album' | 'dropbox'} kind
+ * @property {string} owner
+ * @property {boolean} allowView
+ * @property {boolean} allowDownload
+ * @property {boolean} allowUpload
+ * @property {string | null} expiresAt
+ * @property {string | null} guest The name that this browser has given.
+ * @property {number} filesLeft
+ * @property {number} bytesLeft
+ * @property {number} maxFileBytes
+ */
+
+/** @type {Record<number, 'dead' | 'expired'>} */
+const ENDS = { 404: 'dead', 410: 'expired' };
+
+/** One browser's standing with a link. */
+export class Visit extends Observable {
+  /** @type {'loading' | 'unreachable' | 'dead' | 'expired' | 'locked' | 'open'} */
+  state = 'loading';
+  /** @type {Info | null} While it is open. */
+  info = null;
+  /** Why it is unreachable. */
+  error = '';
+
+  #lastRequest = 0;
+
+  /** @param {string} prefix The link's path. */
+  constructor(prefix) {
+    super();
+    this.prefix = prefix;
+    refusals.addEventListener('unauthorized', () => this.state === 'open' && this.load());
+    document.addEventListener('visibilitychange', () => document.hidden || this.load());
+  }
+
+  /** A page that is open outlasts a bad connection, but not the link's end. */
+  async load() {
+    const request = ++this.#lastRequest;
+    const outcome = await call('GET', `${this.prefix}/info`).then(
+      ({ data }) => (data.locked ? { state: 'locked', info: null } : { state: 'open', info: data }),
+      (problem) => {
+        const end = problem instanceof Problem && problem.isOurs && ENDS[problem.status];
+        if (end) return { state: end, info: null };
+        return this.info ? {} : { state: 'unreachable', error: messageOf(problem) };
+      },
+    );
+    if (request !== this.#lastRequest) return;
+    Object.assign(this, outcome);
+    this.changed();
+  }
+
+  /** @param {string} password */
+  async unlock(password) {
+    await this.#post('unlock', { password });
+    if (this.state === 'locked') throw new Error('Allow cookies for this site, then try again.');
+  }
+
+  /** @param {string} name */
+  async introduce(name) {
+    await this.#post('guest', { name });
+    if (this.info && !this.info.guest) throw new Error('Allow cookies for this site, then try again.');
+  }
+
+  /** @type {(path: string, body: object) => Promise<void>} */
+  #post(path, body) {
+    return call('POST', `${this.prefix}/${path}`, body).then(
+      () => this.load(),
+      (problem) => {
+        if (problem.status in ENDS) this.load();
+        throw problem;
+      },
+    );
+  }
+}

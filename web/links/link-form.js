@@ -1,0 +1,128 @@
+import { call } from '../api/client.js';
+import { Check, Field, Form } from '../components/dialog.js';
+import { useListing } from '../components/rows.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+
+/** @import { Fields } from '../components/dialog.js' */
+/** @import { Link, Target } from './types.js' */
+
+const GB = 2 ** 30;
+const DAY_MS = 86_400_000;
+const LIFETIMES = [
+  ['', 'Never'],
+  ['1', 'In a day'],
+  ['7', 'In a week'],
+  ['30', 'In 30 days'],
+  ['date', 'After a date…'],
+];
+
+/** @param {Fields} fields */
+function expiryOf({ lifetime, lastDay }) {
+  if (!lifetime) return undefined;
+  const end = lastDay ? new Date(`${lastDay}T23:59:59`) : new Date(Date.now() + Number(lifetime) * DAY_MS);
+  return end.toISOString();
+}
+
+/** @type {(fields: Fields, target: Target) => object} */
+function requestOf(fields, { photoId, albumId = fields.albumId || undefined }) {
+  const allowUpload = 'maxFiles' in fields;
+  const allowView = !allowUpload || 'allowView' in fields;
+  return {
+    photoId,
+    albumId,
+    title: fields.title?.trim() || undefined,
+    expiresAt: expiryOf(fields),
+    password: fields.password || undefined,
+    allowView,
+    allowDownload: allowView && 'allowDownload' in fields,
+    allowLocation: allowView && 'allowLocation' in fields,
+    allowUpload,
+    ...(allowUpload && {
+      maxFiles: Number(fields.maxFiles),
+      maxBytes: Math.round(Number(fields.maxGb) * GB),
+    }),
+  };
+}
+
+function Destination() {
+  const albums = useListing('/albums?limit=1000').items?.filter(({ role }) => role === 'owner');
+  return html`
+    <${Field} label="Photos go into" name="albumId" tag="select">
+      <option value="">Your library</option>
+      ${albums?.map(({ id, title }) => html`<option value=${id}>${title}</option>`)}
+    <//>
+  `;
+}
+
+const Budget = () => html`
+  <div class="link-pair">
+    <${Field} label="Most files" name="maxFiles" type="number" required min="1" defaultValue="1000" />
+    <${Field} label="Most GB" name="maxGb" type="number" required min="0.001" step="any" defaultValue="10" />
+  </div>
+`;
+
+/**
+ * The terms of a new link. A choice shows only while it has a meaning.
+ * @param {{ target: Target, onMade: (link: Link) => void }} props
+ */
+export function LinkForm({ target, onMade }) {
+  const isDropBox = !target.photoId && !target.albumId;
+  const [chosen, setChosen] = useState({
+    lifetime: '',
+    albumId: target.albumId ?? '',
+    allowUpload: isDropBox,
+    allowView: !isDropBox,
+  });
+  const isViewed = !chosen.allowUpload || (chosen.albumId && chosen.allowView);
+  const today = new Date().toLocaleDateString('sv'); // 2024-07-01
+
+  /** @param {{ target: HTMLInputElement }} event */
+  const note = ({ target: { name, type, checked, value } }) =>
+    name in chosen && setChosen({ ...chosen, [name]: type === 'checkbox' ? checked : value });
+
+  /** @param {Fields} fields */
+  const create = async (fields) =>
+    onMade((await call('POST', '/shares', requestOf(fields, target))).data);
+
+  return html`
+    <div class="link-form" onChange=${note}>
+      <${Form} action="Create link" onSubmit=${create}>
+        ${
+          !target.albumId &&
+          html`<${Field} label="Title" name="title" maxlength="200" dir="auto" required=${isDropBox}
+            placeholder=${isDropBox ? 'What your guests see first' : 'Optional'} />`
+        }
+        ${isDropBox && html`<${Destination} />`}
+        <div class="link-pair">
+          <${Field} label="Expires" name="lifetime" tag="select">
+            ${LIFETIMES.map(([value, when]) => html`<option value=${value}>${when}</option>`)}
+          <//>
+          <${Field} label="Password" name="password" placeholder="None" autocapitalize="none"
+            spellcheck=${false} />
+        </div>
+        ${
+          chosen.lifetime === 'date' &&
+          html`<${Field} label="Last day" name="lastDay" type="date" required min=${today} max="9999-01-01" />`
+        }
+        ${
+          target.albumId &&
+          html`<${Check} label="Let guests add photos" name="allowUpload" />`
+        }
+        ${chosen.allowUpload && html`<${Budget} />`}
+        ${
+          chosen.allowUpload &&
+          chosen.albumId &&
+          html`<${Check} label="Guests see the whole album, not just their own" name="allowView"
+            checked=${chosen.allowView} />`
+        }
+        ${isViewed && html`<${Check} label="Allow downloads" name="allowDownload" defaultChecked />`}
+        ${isViewed && html`<${Check} label="Show where photos were taken" name="allowLocation" />`}
+        ${
+          chosen.allowUpload &&
+          html`<small>Guests need no account. Their files are scanned, and count towards your storage.</small>`
+        }
+      <//>
+    </div>
+  `;
+}

@@ -1,0 +1,42 @@
+import { Icon } from '../components/icon.js';
+import { Notice } from '../components/notice.js';
+import { PageHead } from '../components/page-head.js';
+import { Rows, useListing } from '../components/rows.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { LinkRow } from './link-row.js';
+import { LinkDialog, NewLinkDialog } from './share-dialog.js';
+
+/** @import { Link } from './types.js' */
+
+export function LinksPage() {
+  const listing = useListing('/shares?limit=100');
+  const [shown, setShown] = useState(/** @type {Link | 'new' | null} */ (null));
+
+  function close() {
+    if (shown === 'new') listing.reload();
+    setShown(null);
+  }
+
+  /** @param {Link} link */
+  const draw = (link) => html`<${LinkRow} key=${link.id} link=${link} onShow=${() => setShown(link)}
+    onRevoked=${() => listing.reload()} />`;
+
+  return html`
+    <div class="narrow">
+      <${PageHead} title="Links" about="What people without an account can reach.">
+        <button type="button" class="button" onClick=${() => setShown('new')}>
+          <${Icon} name="plus" />New drop box
+        </button>
+      <//>
+      ${
+        listing.items?.length === 0
+          ? html`<${Notice} icon="link" title="No links yet"
+              text="Share a photo or an album, and its link shows here. Or make a drop box, where guests leave their photos for you." />`
+          : html`<div class="card link-list"><${Rows} listing=${listing} draw=${draw} empty="" /></div>`
+      }
+    </div>
+    ${shown === 'new' && html`<${NewLinkDialog} heading="New drop box" target=${{}} onClose=${close} />`}
+    ${shown && shown !== 'new' && html`<${LinkDialog} link=${shown} onClose=${close} />`}
+  `;
+}

@@ -1,0 +1,56 @@
+import { Dialog } from '../components/dialog.js';
+import { Icon } from '../components/icon.js';
+import { Rows, useListing } from '../components/rows.js';
+import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { LinkCard, titleOf } from './link-card.js';
+import { LinkForm } from './link-form.js';
+import { LinkRow } from './link-row.js';
+
+/** @import { Link, Target } from './types.js' */
+
+/** @param {{ link: Link, onClose: () => void }} props */
+export const LinkDialog = ({ link, onClose }) =>
+  html`<${Dialog} title=${titleOf(link)} onClose=${onClose}><${LinkCard} link=${link} /><//>`;
+
+/**
+ * Asks for a link's terms, and then shows it.
+ * @param {{ heading: string, target: Target, onClose: () => void }} props
+ */
+export function NewLinkDialog({ heading, target, onClose }) {
+  const [link, setLink] = useState(/** @type {Link | null} */ (null));
+  if (link) return html`<${LinkDialog} link=${link} onClose=${onClose} />`;
+  return html`
+    <${Dialog} title=${heading} onClose=${onClose}>
+      <${LinkForm} target=${target} onMade=${setLink} />
+    <//>
+  `;
+}
+
+/**
+ * The links to a photo or an album, or straight away a new one if it has none.
+ * @param {Target & { onClose: () => void }} props
+ */
+export function ShareDialog({ photoId, albumId, onClose }) {
+  const listing = useListing(`/shares?${photoId ? `photoId=${photoId}` : `albumId=${albumId}`}`);
+  const [shown, setShown] = useState(/** @type {Link | 'new' | null} */ (null));
+  const heading = `Share this ${photoId ? 'photo' : 'album'} by link`;
+
+  if (!listing.items && !listing.error) return null;
+  if (shown === 'new' || listing.items?.length === 0) {
+    return html`<${NewLinkDialog} heading=${heading} target=${{ photoId, albumId }} onClose=${onClose} />`;
+  }
+  if (shown) return html`<${LinkDialog} link=${shown} onClose=${onClose} />`;
+
+  /** @param {Link} link */
+  const draw = (link) => html`<${LinkRow} key=${link.id} link=${link} onShow=${() => setShown(link)}
+    onRevoked=${() => (listing.items?.length === 1 ? onClose() : listing.reload())} />`;
+  return html`
+    <${Dialog} title=${heading} onClose=${onClose}>
+      <${Rows} listing=${listing} draw=${draw} empty="" />
+      <button type="button" class="button" onClick=${() => setShown('new')}>
+        <${Icon} name="plus" />New link
+      </button>
+    <//>
+  `;
+}

@@ -1,0 +1,26 @@
+export interface Link {
+  id: string;
+  url: string;
+  qrUrl: string;
+  title: string;
+  albumId: string | null;
+  photoId: string | null;
+  expiresAt: string | null;
+  expired: boolean;
+  hasPassword: boolean;
+  allowView: boolean;
+  allowDownload: boolean;
+  allowLocation: boolean;
+  allowUpload: boolean;
+  maxFiles: number;
+  maxBytes: number;
+  usedFiles: number;
+  usedBytes: number;
+  createdAt: string;
+}
+
+/** What a link opens. With neither, it is a drop box. */
+export interface Target {
+  photoId?: string;
+  albumId?: string;
+}
