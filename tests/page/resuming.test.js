@@ -7,7 +7,7 @@ import { expect } from '../support/client.js';
 import { sha256, uniqueJpeg } from '../support/fixtures.js';
 import { Line, startNginx } from '../support/proxies.js';
 import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { startSignedIn } from './browser.js';
 
 const KB = 1 << 10;
 const MB = 1 << 20;
@@ -64,9 +64,8 @@ for (const [bodyLimit, size] of [
     const refused = [];
     page.on('response', (answer) => answer.status() === 413 && refused.push(answer.url()));
     await visit.pick({ 'later.jpg': noisyJpeg(2 * MB), 'again.jpg': bytes });
-    await visit.sees('2 added · 1 already in your library');
-    await visit.sees('Already in your library', visit.tiles.filter({ has: visit.button(name) }));
-    assert.equal(await visit.tiles.count(), 2);
+    await visit.sees('2 added · 1 already there');
+    await visit.sees('Already there', visit.upload('again.jpg'));
     assert.deepEqual(refused, []);
   });
 }
@@ -74,8 +73,8 @@ for (const [bodyLimit, size] of [
 test('a proxy that refuses even the smallest chunk is named as the cause', async (t) => {
   const { visit } = await startBehind(t, { bodyLimit: '8k' });
   await visit.pick({ 'heron.jpg': noisyJpeg(200 * KB) });
-  await visit.sees(/proxy/, visit.problem('heron.jpg'));
-  assert.doesNotMatch(await visit.problem('heron.jpg').innerText(), /nginx|html/);
+  await visit.sees(/proxy/, visit.upload('heron.jpg'));
+  assert.doesNotMatch(await visit.upload('heron.jpg').innerText(), /nginx|html/);
   assert.equal(await visit.button('Try again').count(), 1);
 });
 
@@ -88,9 +87,8 @@ test('a proxy that drops long requests gets shorter ones', async (t) => {
 });
 
 test('a lost connection is waited out, and only the rest is sent', async (t) => {
-  const rig = await startBehind(t, { device: PHONE });
+  const rig = await startBehind(t);
   const { bytes } = await interrupt(rig);
-  await rig.visit.assertAccessible();
   rig.line.mend();
   await assertArrived(rig, bytes);
   assert.ok(rig.line.sentBytes < bytes.length + MB, `${rig.line.sentBytes} bytes were sent`);

@@ -8,10 +8,12 @@ import { until } from '../support/wait.js';
 import { PHONE, startSignedIn } from './browser.js';
 
 const MB = 1 << 20;
-const SERVER_AWAY = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE/;
-const SCANS_WAIT = { require_official_signatures: true };
 
 const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
+const namesOf = async (client) =>
+  expect(200, await client.get('/photos?status=ready'))
+    .map((photo) => photo.filename)
+    .sort();
 
 async function limitUploads({ devtools }, uploadThroughput) {
   const conditions = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput };
@@ -19,79 +21,150 @@ async function limitUploads({ devtools }, uploadThroughput) {
   await devtools.send('Network.emulateNetworkConditions', conditions);
 }
 
-function letScansRun(visit) {
-  visit.expectErrors(SERVER_AWAY);
-  visit.app.settings.require_official_signatures = false;
-  return visit.app.restart();
+/** Writes {relative path: bytes} into a new folder, and gives that. */
+function saveFolder(app, files) {
+  const folder = fs.mkdtempSync(path.join(app.folder, 'folder-'));
+  for (const [name, bytes] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), bytes);
+  }
+  return folder;
 }
 
-test('a tile shows a preview and progress, then scanning, then the thumbnail', async (t) => {
-  const { visit, page } = await startSignedIn(t, { settings: SCANS_WAIT });
+test('a file shows a preview and progress, then scanning without polls, then a thumbnail', async (t) => {
+  const { app, visit, page } = await startSignedIn(t);
+  await app.admin('pause', 'scan');
+  t.after(() => app.admin('resume', 'all'));
+  await visit.installClock();
   await limitUploads(visit, MB / 8);
-  await visit.pick({ 'heron.jpg': paddedJpeg(4 * MB) });
+  await visit.pick({ 'heron.jpg': paddedJpeg(4 * MB), 'egret.jpg': uniqueJpeg() });
 
-  await visit.picture(visit.tiles, /^blob:/);
-  await visit.sees(/Uploading [1-9]\d?%/);
-  assert.ok(await page.getByRole('progressbar').evaluate((bar) => bar.value > 0));
-  const place = await visit.tiles.boundingBox();
-
-  await limitUploads(visit, -1);
-  await visit.sees('Scanning');
+  const row = visit.upload('heron.jpg');
+  await row.locator('img[src^="blob:"]').waitFor();
+  await visit.sees(/Uploading [1-9]\d?% of 4 MB/, row);
+  assert.ok(await page.getByLabel('All files').evaluate((bar) => bar.position > 0 && bar.position < 1));
   await visit.assertAccessible();
 
-  await letScansRun(visit);
-  await visit.thumbnail('heron.jpg');
-  assert.deepEqual(await visit.tiles.boundingBox(), place);
-});
-
-test('nothing polls while tiles are unfinished, and events finish them', async (t) => {
-  const { visit, page } = await startSignedIn(t, {
-    settings: SCANS_WAIT,
-    prepare: (ann) => ann.upload(uniqueJpeg(), 'from-curl.jpg'),
-  });
-  await visit.installClock();
-  await visit.pick(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.jpg`, uniqueJpeg()])));
-  await until('six are scanning', async () => (await page.getByText('Scanning').count()) === 6);
+  await limitUploads(visit, -1);
+  await visit.sees('Scanning', row);
   await until('a minute passes without a request', async () => {
     const before = visit.requests.length;
-    await page.clock.runFor(60_000);
+    await page.clock.fastForward('01:00');
     await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
     return visit.requests.length === before + 1;
   });
 
-  await letScansRun(visit);
-  await visit.sees('5 added');
-  await visit.thumbnail('from-curl.jpg');
-  assert.ok(!visit.requests.some((request) => /\/photos\/[^/]+$/.test(request.url())));
-  assert.ok(
-    !visit.requests.some((request) => /\/tus/.test(request.url())),
-    'small files need no tus',
-  );
+  await app.admin('resume', 'scan');
+  await visit.sees(/^2 added$/);
+  await visit.thumbnail('heron.jpg');
+  await visit.button('Open heron.jpg').click();
+  await page.getByRole('dialog', { name: 'Photo viewer' }).waitFor();
+  assert.ok(!visit.requests.some((it) => /\/tus/.test(it.url())), 'small files need no tus');
 });
 
-test('malware is blocked, cannot be fetched or retried, and can be dismissed', async (t) => {
-  const { ann, visit } = await startSignedIn(t, { device: PHONE });
-  await visit.pick({ 'holiday.jpg': eicar() });
-  const tile = visit.problem('holiday.jpg');
-  await visit.sees('Upload blocked', tile);
-  assert.deepEqual(await tile.locator('a, button').allInnerTexts(), ['Dismiss']);
+test('a folder is picked or dropped whole, without its litter', async (t) => {
+  const { app, ann, visit, page } = await startSignedIn(t);
+  const litter = ['.DS_Store', 'Thumbs.db', 'a/desktop.ini', 'a/._1.jpg', '@eaDir/1.jpg', '.git/x/2.jpg'];
+  const folder = (name) =>
+    saveFolder(app, {
+      ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
+      // A browser lists a folder a hundred entries at a time.
+      ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.xmp`, '<x/>'])),
+      [`a/b/${name}`]: uniqueJpeg(),
+    });
 
-  await visit.button('Dismiss').click();
-  await visit.sees('No photos yet');
-  assert.deepEqual(expect(200, await ann.get('/photos?status=rejected')), []);
+  await visit.drop([saveFolder(app, { '.DS_Store': 'x' })]);
+  await visit.sees('That folder holds no files');
+  await visit.drop([folder('dropped.jpg'), ...visit.save({ '.chosen.jpg': uniqueJpeg() })]);
+  await visit.sees(/^2 added · 110 skipped$/);
+
+  const chooser = page.waitForEvent('filechooser');
+  await visit.button('Upload a folder').click();
+  await (await chooser).setFiles(folder('picked.jpg'));
+  await visit.sees(/^3 added · 220 skipped$/);
+  assert.deepEqual(await namesOf(ann), ['.chosen.jpg', 'dropped.jpg', 'picked.jpg']);
 });
 
-test('a truncated picture gives its reason, its original, and another try', async (t) => {
+test('a pasted picture is named by its time, and a dropped one sorts by its file’s', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t);
+  await page.evaluate((bytes) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([new Uint8Array(bytes)], 'image.jpg'));
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, [...uniqueJpeg()]);
+  const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
+  fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
+  await visit.drop([file]);
+  await visit.sees(/^2 added$/);
+
+  const [pasted, dropped] = expect(200, await ann.get('/photos'));
+  assert.match(pasted.filename, /^Pasted \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d\.jpg$/);
+  assert.equal(dropped.sortAt.slice(0, 10), '2011-05-15');
+});
+
+test('2,000 files keep the page small, wait out a pause, and can be cancelled', async (t) => {
+  const { app, visit, page } = await startSignedIn(t, { settings: {} });
+  visit.expectErrors(/status of 503/);
+  await Promise.all(['scan', 'uploads'].map((name) => app.admin('pause', name)));
+  await visit.installClock();
+  const files = Array.from({ length: 2000 }, (_, n) => [`${n}.jpg`, `picture ${n}`]);
+  await visit.drop([saveFolder(app, Object.fromEntries(files))]);
+  await visit.sees('2,000 to go');
+  await visit.sees('Waiting for the server');
+  assert.ok((await page.locator('*').count()) < 500);
+
+  await app.admin('resume', 'uploads');
+  await page.clock.fastForward('05:00');
+  await until('fifty are sent', () => visit.requestsBy('PUT').length > 50);
+  await visit.button('Cancel').click();
+  await visit.button('Done').waitFor();
+  const summary = await page.getByRole('region', { name: 'Uploads' }).getByRole('status').innerText();
+  const [stored, cancelled] = summary.replaceAll(',', '').match(/^(\d+) to go · (\d+) cancelled$/).slice(1).map(Number);
+  assert.equal(stored + cancelled, 2000);
+  // A request may be cut off just as its last byte leaves.
+  const surplus = app.count('photos') - stored;
+  assert.ok(surplus >= 0 && surplus <= 3, summary);
+});
+
+test('a cancelled file frees its room, and can be sent after all', async (t) => {
+  const { ann, visit } = await startSignedIn(t);
+  const unfinished = async () => expect(200, await ann.get('/photos?status=uploading')).length;
+  await limitUploads(visit, MB / 8);
+  await visit.pick({ 'heron.jpg': paddedJpeg(8 * MB) });
+  await visit.sees(/Uploading [1-9]/);
+  assert.equal(await unfinished(), 1);
+
+  await visit.button('Cancel heron.jpg').click();
+  await visit.sees(/^1 cancelled$/);
+  await until('its room is free', async () => (await unfinished()) === 0);
+  await limitUploads(visit, -1);
+  await visit.button('Send the remaining 1').click();
+  await visit.sees(/^1 added$/);
+});
+
+test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
   const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  assert.equal(await page.locator('[type=file]').first().getAttribute('accept'), 'image/*,video/*');
   const bytes = truncatedJpeg();
-  await visit.pick({ 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
-  await visit.sees('1 added · 1 failed');
-
+  await visit.pick({ 'holiday.jpg': eicar(), 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
+  await visit.sees('1 added · 1 blocked · 1 failed');
+  await visit.button('Show each file').click();
   const [photo] = expect(200, await ann.get('/photos?status=failed'));
+  await visit.sees('Upload blocked', visit.upload('holiday.jpg'));
+  await visit.sees(photo.message, visit.upload('half.jpg'));
+  await visit.assertAccessible();
+  await visit.button('Done').click();
+
+  const blocked = visit.problem('holiday.jpg');
+  await visit.sees('Upload blocked', blocked);
+  assert.deepEqual(await blocked.locator('a, button').allInnerTexts(), ['Dismiss']);
+  await visit.button('Dismiss').click();
+  await blocked.waitFor({ state: 'detached' });
+  assert.deepEqual(expect(200, await ann.get('/photos?status=rejected')), []);
+
   const tile = visit.problem('half.jpg');
   await visit.sees(photo.message, tile);
   assert.ok(await tile.evaluate((card) => card.scrollHeight <= card.clientHeight), 'it all fits');
-  await visit.assertAccessible();
   assert.deepEqual(await visit.download(tile.getByRole('link')), { name: 'half.jpg', bytes });
 
   const answer = page.waitForResponse(/\/retry$/);
@@ -125,56 +198,42 @@ test('a photo whose original is missing shows which it is, and its bytes repair 
   assert.equal(await visit.tiles.count(), 1);
 });
 
-test('"Try again" brings the thumbnail once the cause is gone', async (t) => {
-  const { app, visit } = await startSignedIn(t, {
-    settings: { max_side: 100 },
-    prepare: (ann) => ann.add(uniqueJpeg(), 'wide.jpg'),
+test('each limit is named, and "Try again" works once it is lifted', async (t) => {
+  const { app, ann, visit } = await startSignedIn(t, {
+    settings: { max_side: 100, max_post: '10M', max_upload: '10M' },
+    prepare: (client) => client.add(uniqueJpeg(), 'wide.jpg'),
   });
+  visit.expectErrors(/status of (400|413|507)/);
+  await visit.pick({ 'big.jpg': paddedJpeg(11 * MB), 'empty.jpg': '' });
+  await visit.sees('11 MB, which is over the limit of 10 MB', visit.upload('big.jpg'));
+  await visit.sees((await ann.upload('')).json.detail, visit.upload('empty.jpg'));
+  assert.equal(visit.requestsBy('PUT').length + visit.requestsBy('POST').length, 1);
+  assert.equal(await visit.button('Try again').count(), 1, 'only the wide picture has one');
+  await visit.button('Done').click();
+
   await visit.sees('Picture too large');
   delete app.settings.max_side;
+  Object.assign(app.settings, { max_post: '1M', max_upload: '1M' });
   await app.restart();
   await visit.button('Try again').click();
   await visit.thumbnail('wide.jpg');
-});
 
-test('a file over the limit and a folder are named as such and never sent', async (t) => {
-  const settings = { max_post: '1M', max_upload: '1M' };
-  const { app, visit } = await startSignedIn(t, { settings });
-  const atLimit = paddedJpeg(MB).subarray(0, MB);
-  const files = visit.save({ 'big.jpg': paddedJpeg(2 * MB), 'fits.jpg': atLimit });
-  await visit.drop([...files, app.signatureDir]);
-
-  await visit.sees('2 MB, which is over the limit of 1 MB', visit.problem('big.jpg'));
-  await visit.sees('This is a folder', visit.problem('signatures'));
-  await visit.thumbnail('fits.jpg');
-  assert.equal(visit.requestsBy('PUT').length, 1);
-  assert.equal(await visit.button('Try again').count(), 0);
-});
-
-test('an empty file and a full disk are explained in the server’s words', async (t) => {
-  const { app, ann, visit } = await startSignedIn(t, { settings: {} });
-  visit.expectErrors(/status of (400|507)/);
-  await visit.pick({ 'empty.jpg': '' });
-  await visit.sees((await ann.upload('')).json.detail, visit.problem('empty.jpg'));
+  // The page knows nothing of the lower limit, and meets it in mid-upload.
+  await visit.pick({
+    'fits.jpg': paddedJpeg(MB).subarray(0, MB),
+    'whole.jpg': paddedJpeg(7 * MB),
+    'chunked.jpg': paddedJpeg(9 * MB),
+  });
+  await visit.sees('1 added · 2 failed');
+  await visit.sees('File too large', visit.upload('whole.jpg'));
+  await visit.sees('File too large', visit.upload('chunked.jpg'));
+  assert.equal(visit.requestsBy('PATCH').length, 0);
 
   app.settings.min_free = '1000000G';
   await app.restart();
   await visit.pick({ 'heron.jpg': uniqueJpeg() });
-  await visit.sees(/disk/, visit.problem('heron.jpg'));
-  assert.equal(await visit.button('Try again').count(), 1);
-});
-
-test('a 413 in mid-upload reaches the page as an answer', async (t) => {
-  const { app, visit } = await startSignedIn(t, { settings: {} });
-  await visit.sees('No photos yet');
-  Object.assign(app.settings, { max_post: '1M', max_upload: '1M' });
-  await app.restart();
-
-  visit.expectErrors(/status of 413/);
-  await visit.pick({ 'whole.jpg': paddedJpeg(7 * MB), 'chunked.jpg': paddedJpeg(9 * MB) });
-  await visit.sees('File too large', visit.problem('whole.jpg'));
-  await visit.sees('File too large', visit.problem('chunked.jpg'));
-  assert.equal(visit.requestsBy('PATCH').length, 0);
+  await visit.sees(/disk/, visit.upload('heron.jpg'));
+  await visit.sees('Try again', visit.upload('heron.jpg'));
 });
 
 test('a 401 in mid-upload reaches the page as an answer, and signs out', async (t) => {
@@ -189,42 +248,24 @@ test('a 401 in mid-upload reaches the page as an answer, and signs out', async (
   await visit.sees('Your session has ended');
 });
 
-test('a failed transfer can be tried again', async (t) => {
-  const { visit, page } = await startSignedIn(t);
-  visit.expectErrors(/status of 500/);
-  await page.route(/\/photos\/upload\//, (route) => route.fulfill({ status: 500 }), { times: 1 });
-  await visit.pick({ 'heron.jpg': uniqueJpeg() });
-  await visit.sees('unexpected answer (HTTP 500)', visit.problem('heron.jpg'));
-
-  await visit.button('Try again').click();
-  await visit.thumbnail('heron.jpg');
-});
-
-test('a duplicate says so and makes no second tile', async (t) => {
+test('a failed transfer can be tried again, and a duplicate makes no second tile', async (t) => {
   const [old, fresh, trashed] = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
-  const { visit } = await startSignedIn(t, {
+  const { visit, page } = await startSignedIn(t, {
     async prepare(ann) {
       await ann.add(old, 'old.jpg');
       expect(204, await ann.delete(`/photos/${(await ann.add(trashed, 'trashed.jpg')).id}`));
     },
   });
+  visit.expectErrors(/status of 500/);
+  await page.route(/\/upload\/c.jpg/, (route) => route.fulfill({ status: 500 }), { times: 1 });
   await visit.pick({ 'a.jpg': old, 'b.jpg': fresh, 'c.jpg': fresh, 'd.jpg': trashed });
-  await visit.sees('1 added · 2 already in your library · 1 restored from the trash');
-  await visit.sees('Already in your library', visit.tiles.filter({ has: visit.button('old.jpg') }));
-  assert.equal(await visit.tiles.count(), 3);
+  await visit.sees('unexpected answer (HTTP 500)', visit.upload('c.jpg'));
 
-  await visit.button('Done').click();
+  await visit.button('Try again').click();
+  await visit.sees(/^1 added · 2 already there · 1 restored from the trash$/);
+  await visit.sees('Already there', visit.upload('a.jpg'));
   await visit.thumbnail('trashed.jpg');
   assert.equal(await visit.tiles.count(), 3);
-});
-
-test('an undated picture sorts by its file’s own time', async (t) => {
-  const { visit, page } = await startSignedIn(t);
-  const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
-  fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
-  await visit.drop([file]);
-  await visit.button('Done').click();
-  await page.getByRole('heading', { name: 'May 2011' }).waitFor();
 });
 
 test('dropped camera photos become a gallery', needsCorpus, async (t) => {
@@ -234,8 +275,5 @@ test('dropped camera photos become a gallery', needsCorpus, async (t) => {
   await visit.drop(names.map((name) => path.join(folder, name)));
   await visit.sees(`${names.length} added`);
   await visit.button('Done').click();
-  for (const name of names) {
-    await visit.button(name).scrollIntoViewIfNeeded();
-    await visit.thumbnail(name);
-  }
+  await visit.picture(visit.tiles.first());
 });

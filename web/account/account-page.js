@@ -13,7 +13,7 @@ export function AccountPage() {
 
   return html`
     <div class="narrow account-page">
-      <${PageHead} title="Account" about=${account ? `Signed in as ${account.name}` : '\u00a0'} />
+      <${PageHead} title="Account" about=${account ? `Signed in as ${account.name}` : ''} />
       <${Storage} account=${account} error=${error} />
       <${Password} username=${account?.name} onChange=${() => setPasswordChanges(passwordChanges + 1)} />
       <${Sessions} revision=${passwordChanges} />

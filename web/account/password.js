@@ -1,4 +1,4 @@
-import { Ask, Card } from '../admin/parts.js';
+import { Ask, Card } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { Field } from '../components/dialog.js';
 import { html } from '../lib/html.js';

@@ -1,4 +1,4 @@
-import { Ask, Card, tag } from '../admin/parts.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { Failure, Rows, useListing } from '../components/rows.js';
 import { formatDateTime } from '../lib/dates.js';

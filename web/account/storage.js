@@ -1,4 +1,4 @@
-import { Card } from '../admin/parts.js';
+import { Card } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
 import { countOf, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';

@@ -1,4 +1,4 @@
-import { Ask, Card, tag } from '../admin/parts.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { CopyField } from '../components/copy-field.js';
 import { Dialog, Field, Form } from '../components/dialog.js';

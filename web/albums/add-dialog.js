@@ -19,9 +19,9 @@ const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase(
 
 /**
  * One field both finds an album and names a new one.
- * @param {{ photoIds: string[], onClose: () => void }} props
+ * @param {{ photoIds: string[], onClose: () => void, onDone?: () => void }} props
  */
-export function AddToAlbumDialog({ photoIds, onClose }) {
+export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
   const listing = useListing('/albums?limit=1000');
   const [typed, setTyped] = useState('');
   const { run, busy, error } = useAction();
@@ -34,7 +34,7 @@ export function AddToAlbumDialog({ photoIds, onClose }) {
 
   /** @param {Album} album */
   async function addTo(album) {
-    for (const batch of inBatches(photoIds, 1000)) {
+    for (const batch of inBatches(photoIds)) {
       await call('POST', `/albums/${album.id}/photos`, { photoIds: batch });
     }
     photosChanged();
@@ -43,6 +43,7 @@ export function AddToAlbumDialog({ photoIds, onClose }) {
       run: () => router.go(`/app/albums/${album.id}`),
     });
     onClose();
+    onDone?.();
   }
 
   /** @param {Event} event */

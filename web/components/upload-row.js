@@ -3,6 +3,7 @@ import { html } from '../lib/html.js';
 import { usePreview } from '../lib/preview.js';
 import { troubleTitle } from '../lib/trouble.js';
 import { Icon } from './icon.js';
+import { IconButton } from './icon-button.js';
 import { workOn } from './tile-progress.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -70,7 +71,7 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
         <p>${stateOf(result, photo, upload)}</p>
         ${
           upload?.stage === 'sending' &&
-          html`<progress class="upload-bar" value=${upload.progress} aria-label=${name} />`
+          html`<progress class="bar" value=${upload.progress} aria-label=${name} />`
         }
         ${
           upload?.failure?.retryable &&
@@ -81,8 +82,7 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
       </div>
       ${
         upload?.isUnsent &&
-        html`<button type="button" class="upload-icon-button" aria-label="Cancel ${name}"
-          onClick=${() => queue?.cancel([upload])}><${Icon} name="close" /></button>`
+        html`<${IconButton} icon="close" label="Cancel ${name}" onClick=${() => queue?.cancel([upload])} />`
       }
       ${photo && result === 'underWay' && html`<span class="upload-mark"><span class="spinner" /></span>`}
       ${isReady && html`<span class="upload-mark"><${Icon} name="check" /></span>`}

@@ -3,7 +3,7 @@ import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 import { DropZone } from './drop-zone.js';
-import { Icon } from './icon.js';
+import { IconButton } from './icon-button.js';
 import { isTrouble, UploadRow } from './upload-row.js';
 
 /** @import { Arrival, Result, UploadQueue } from '../state/upload-queue.js' */
@@ -24,8 +24,8 @@ const RESULT_WORDS = [
   ['skipped', 'skipped'],
 ];
 
-/** @param {Arrival[]} arrivals */
-function summaryOf(arrivals) {
+/** @param {{ result: Result }[]} arrivals */
+export function summaryOf(arrivals) {
   return RESULT_WORDS.flatMap(([wanted, words]) => {
     const count = arrivals.filter(({ result }) => result === wanted).length;
     return count > 0 ? `${count.toLocaleString()} ${words}` : [];
@@ -104,7 +104,7 @@ function Panel({ queue, arrivals, onOpen }) {
         <div>
           <h2>${headlineOf(arrivals)}</h2>
           <p role="status" aria-busy=${queue.busy}>
-            ${summaryOf(arrivals) || 'That folder holds no files.'}
+            ${summaryOf(arrivals) || (queue.foundNothing && 'That folder holds no files.')}
           </p>
         </div>
         <button type="button" class="button small"
@@ -113,14 +113,14 @@ function Panel({ queue, arrivals, onOpen }) {
         </button>
         ${
           arrivals.length > 0 &&
-          html`<button type="button" class="upload-icon-button" aria-label="Show each file"
-            aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}><${Icon} name="next" /></button>`
+          html`<${IconButton} icon="chevron" label="Show each file" aria-expanded=${isOpen}
+            onClick=${() => setOpen(!isOpen)} />`
         }
       </div>
       ${
         queue.busy &&
         html`<div class="uploads-total">
-          <progress class="upload-bar" max=${total || 1} value=${sent} aria-label="All files" />
+          <progress class="bar" max=${total || 1} value=${sent} aria-label="All files" />
           <small>${formatSize(Math.floor(sent))} of ${formatSize(total)}</small>
         </div>`
       }

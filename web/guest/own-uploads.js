@@ -1,4 +1,4 @@
-import { Icon } from '../components/icon.js';
+import { IconButton } from '../components/icon-button.js';
 import { Failure, useListing } from '../components/rows.js';
 import { UploadRow } from '../components/upload-row.js';
 import { summaryOf } from '../components/uploads.js';
@@ -49,8 +49,8 @@ export function OwnUploads({ prefix }) {
     <section class="uploads" aria-label="Your uploads">
       <div class="uploads-head">
         <div><h2>Your uploads</h2><p role="status">${summaryOf(rows)}</p></div>
-        <button type="button" class="upload-icon-button" aria-label="Show each file"
-          aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}><${Icon} name="next" /></button>
+        <${IconButton} icon="chevron" label="Show each file" aria-expanded=${isOpen}
+          onClick=${() => setOpen(!isOpen)} />
       </div>
       ${
         isOpen &&

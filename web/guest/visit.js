@@ -1,4 +1,5 @@
 import { call, messageOf, Problem, refusals } from '../api/client.js';
+import { photosChanged } from '../state/changes.js';
 import { Observable } from '../state/observable.js';
 
 /**
@@ -15,6 +16,8 @@ import { Observable } from '../state/observable.js';
  * @property {number} bytesLeft
  * @property {number} maxFileBytes
  */
+
+const CATCH_UP_MS = 30_000;
 
 /** @type {Record<number, 'dead' | 'expired'>} */
 const ENDS = { 404: 'dead', 410: 'expired' };
@@ -35,7 +38,15 @@ export class Visit extends Observable {
     super();
     this.prefix = prefix;
     refusals.addEventListener('unauthorized', () => this.state === 'open' && this.load());
-    document.addEventListener('visibilitychange', () => document.hidden || this.load());
+    document.addEventListener('visibilitychange', () => this.#catchUp());
+    setInterval(() => this.info?.allowUpload && this.#catchUp(), CATCH_UP_MS);
+  }
+
+  /** No event tells of what other guests have added. */
+  async #catchUp() {
+    if (document.hidden) return;
+    await this.load();
+    if (this.info) photosChanged();
   }
 
   /** A page that is open outlasts a bad connection, but not the link's end. */

@@ -1,4 +1,4 @@
-import { tag } from '../admin/parts.js';
+import { tag } from '../components/parts.js';
 import { CopyField } from '../components/copy-field.js';
 import { Icon } from '../components/icon.js';
 import { formatDateTime } from '../lib/dates.js';

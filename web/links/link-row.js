@@ -1,4 +1,4 @@
-import { Ask } from '../admin/parts.js';
+import { Ask } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { Icon } from '../components/icon.js';
 import { formatDate } from '../lib/dates.js';

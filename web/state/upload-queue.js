@@ -1,3 +1,4 @@
+import { photosChanged } from './changes.js';
 import { Observable } from './observable.js';
 import { Upload } from './upload.js';
 import { isUnderWay, UploadWatch } from './upload-watch.js';
@@ -48,12 +49,18 @@ export class UploadQueue extends Observable {
   constructor(door) {
     super();
     this.#door = door;
-    this.#watch = new UploadWatch(door.prefix ?? '', () => this.#changedSoon());
+    this.#watch = new UploadWatch(door.prefix ?? '', () => {
+ if (this.isGuest) photosChanged();
+ this.#changedSoon(); });
   }
 
   /** Leaving the page now would lose a file. */
   get busy() {
     return this.#sending.size > 0;
+  }
+
+  get isEmpty() {
+    return this.#uploads.length === 0 && !this.foundNothing;
   }
 
   get isGuest() {
@@ -142,7 +149,10 @@ export class UploadQueue extends Observable {
     this.#sending.add(upload);
     const photo = await upload.send(() => this.#changedSoon());
     this.#sending.delete(upload);
-    if (photo) this.#watch.add(photo);
+    if (photo) {
+ this.#watch.add(photo);
+ photosChanged(); // no event tells of a restored photo, or of one that joins an album
+}
     this.#advance();
     this.#changedSoon();
   }

@@ -19,14 +19,14 @@ const SIDECAR = /\.(aae|json|thm|xmp)$/i;
 
 let lastKey = 0;
 
-/** @type {(file: File, limit: number) => Failure} */
-function tooLarge(file, limit) {
-  const cause =
-    file.size > limit
-      ? `over the limit of ${formatSize(limit)}. An admin can raise max_upload.`
-      : `over the limit of the server or of a proxy in front of it. An admin can raise that limit.`;
-  const message = `This file is ${formatSize(file.size)}, which is ${cause}`;
-  return { title: 'File too large', message, retryable: file.size <= limit };
+/** @type {(file: File, door: Door) => Failure} */
+function tooLarge({ size }, { limit, prefix }) {
+  const isOver = size > limit;
+  const which = isOver ? formatSize(limit) : 'the server or of a proxy in front of it';
+  const raising = `An admin can raise ${isOver ? 'max_upload' : 'that limit'}.`;
+  const cure = prefix ? 'Send a smaller copy, or tell whoever gave you the link.' : raising;
+  const message = `This file is ${formatSize(size)}, which is over the limit of ${which}. ${cure}`;
+  return { title: 'File too large', message, retryable: !isOver };
 }
 
 /** One file, from being chosen until the server has stored it. */
@@ -58,7 +58,7 @@ export class Upload {
     this.purpose = purpose;
     this.#door = door;
     if (SIDECAR.test(file.name)) this.stage = 'skipped';
-    else if (file.size > door.limit) this.fail(tooLarge(file, door.limit));
+    else if (file.size > door.limit) this.fail(tooLarge(file, door));
   }
 
   get isUnsent() {
@@ -135,7 +135,7 @@ export class Upload {
   /** @type {(problem: unknown) => Failure} */
   #explain(problem) {
     const status = problem instanceof Problem ? problem.status : undefined;
-    if (status === 413) return tooLarge(this.file, this.#door.limit);
+    if (status === 413) return tooLarge(this.file, this.#door);
     const title = status === 507 ? 'No room left' : 'Upload failed';
     return { title, message: messageOf(problem), retryable: status !== 400 };
   }
