@@ -1,6 +1,6 @@
-import { Ask, Card } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { Field } from '../components/dialog.js';
+import { Ask, Card } from '../components/parts.js';
 import { html } from '../lib/html.js';
 import { toast } from '../state/toasts.js';
 

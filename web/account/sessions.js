@@ -1,5 +1,5 @@
-import { Ask, Card, tag } from '../components/parts.js';
 import { call } from '../api/client.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Failure, Rows, useListing } from '../components/rows.js';
 import { formatDateTime } from '../lib/dates.js';
 import { useAction } from '../lib/hooks.js';

@@ -1,7 +1,7 @@
-import { Ask, Card, tag } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { CopyField } from '../components/copy-field.js';
 import { Dialog, Field, Form } from '../components/dialog.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
 import { formatDate } from '../lib/dates.js';
 import { html } from '../lib/html.js';
@@ -10,7 +10,11 @@ import { useState } from '../vendor/hooks.js';
 /** @import { Fields } from '../components/dialog.js' */
 /** @typedef {{ id: string, name: string, scope: string, createdAt: string }} Token */
 
-const UPLOADING = { trying: 'Upload a photo with it', path: '/photos/upload/', flag: '-T photo.jpg ' };
+const UPLOADING = {
+  trying: 'Upload a photo with it',
+  path: '/photos/upload/',
+  flag: '-T photo.jpg ',
+};
 
 /** @type {Record<string, { may: string, forAdmins?: true, trying: string, path: string, flag?: string }>} */
 const SCOPES = {

@@ -1,10 +1,9 @@
 import { call } from '../api/client.js';
-import { Field } from '../components/dialog.js';
+import { Check, Field } from '../components/dialog.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Check } from '../components/dialog.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { Account } from './types.js' */

@@ -1,12 +1,11 @@
 import { call } from '../api/client.js';
 import { Field } from '../components/dialog.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
-import { formatMoment } from '../lib/format.js';
+import { formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
-import { Ask, Card, tag } from '../components/parts.js';
 import { historyLink, total } from './parts.js';
-import { inWords } from '../lib/format.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { DeadLetter, SectionProps } from './types.js' */

@@ -1,13 +1,12 @@
 import { Commands } from '../components/banner.js';
 import { Field, Form } from '../components/dialog.js';
+import { Card, tag } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
 import { Story as Steps } from '../components/story.js';
-import { formatMoment } from '../lib/format.js';
+import { useAnswer } from '../lib/answer.js';
+import { formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
-import { useAnswer } from '../lib/answer.js';
-import { Card, tag } from '../components/parts.js';
-import { inWords } from '../lib/format.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { SectionProps, Story } from './types.js' */

@@ -1,4 +1,5 @@
 import { Icon } from '../components/icon.js';
+import { tag } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
 import { TopBar } from '../components/top-bar.js';
 import { useChanges } from '../lib/hooks.js';
@@ -10,7 +11,6 @@ import { Audit } from './audit.js';
 import { DeadLetters } from './dead-letters.js';
 import { History } from './history.js';
 import { Issues } from './issues.js';
-import { tag } from '../components/parts.js';
 import { total } from './parts.js';
 import { Pipeline } from './pipeline.js';
 import { LiveStatus } from './status.js';

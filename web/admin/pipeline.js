@@ -1,11 +1,10 @@
 import { call } from '../api/client.js';
 import { Banner } from '../components/banner.js';
+import { Card, tag } from '../components/parts.js';
 import { Failure } from '../components/rows.js';
-import { formatAge, formatSize } from '../lib/format.js';
+import { formatAge, formatSize, inWords } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { Card, tag } from '../components/parts.js';
-import { inWords } from '../lib/format.js';
 import { total } from './parts.js';
 
 /** @import { Lane, SectionProps, Status, Worker } from './types.js' */

@@ -1,10 +1,10 @@
 import { call } from '../api/client.js';
 import { Field } from '../components/dialog.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Failure, Rows, useListing } from '../components/rows.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
-import { Ask, Card, tag } from '../components/parts.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { Lane, SectionProps, Webhook } from './types.js' */

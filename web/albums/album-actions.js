@@ -27,7 +27,10 @@ export function actionsIn(album) {
     const undo = { label: 'Undo', run: () => send('/photos', photos).finally(photosChanged) };
     const isUndoable = role !== 'view' && photos.every(isMine);
     await send('/photos/remove', photos);
-    toast(`${countOf(photos.length, 'photo')} removed from the album`, isUndoable ? undo : undefined);
+    toast(
+      `${countOf(photos.length, 'photo')} removed from the album`,
+      isUndoable ? undo : undefined,
+    );
   }
 
   return [
@@ -37,7 +40,8 @@ export function actionsIn(album) {
       icon: 'album',
       inMenu: true,
       applies: ([photo, another]) => role === 'owner' && !another && isReady(photo),
-      run: ([{ id }]) => album.change('PATCH', '', { coverPhotoId: id }).then(() => toast('Cover changed')),
+      run: ([{ id }]) =>
+        album.change('PATCH', '', { coverPhotoId: id }).then(() => toast('Cover changed')),
     },
     {
       label: 'Remove from album',

@@ -29,7 +29,8 @@ export function Cover({ album: { cover }, side }) {
 export function describe({ photoCount, role, owner, members, hasLink }) {
   const count = countOf(photoCount, 'photo');
   if (role !== 'owner') return `${count} · Shared by ${owner}`;
-  const people = members.length > 2 ? `${members.length} people` : members.map((it) => it.name).join(' and ');
+  const people =
+    members.length > 2 ? `${members.length} people` : members.map((it) => it.name).join(' and ');
   const ways = [people && `with ${people}`, hasLink && 'by link'].filter(Boolean);
   return ways.length > 0 ? `${count} · Shared ${ways.join(', ')}` : count;
 }

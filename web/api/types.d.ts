@@ -35,7 +35,7 @@ export interface Photo {
   favourite?: boolean;
   hold?: boolean;
   version?: number;
-  pending?: { status: string; message: string | null } | null;
+  pending?: Pick<Photo, 'status' | 'reason' | 'message'> | null;
   companions?: { id: string; filename: string; size: number; originalUrl: string }[];
 }
 

@@ -41,7 +41,13 @@ export function ActionButtons({ actions, photos, onDone, more = [] }) {
   /** @param {Action} action */
   async function start(action) {
     if (action.dialog) {
-      return setDialog(action.dialog(photos, () => setDialog(null), () => onDone(action, photos)));
+      return setDialog(
+        action.dialog(
+          photos,
+          () => setDialog(null),
+          () => onDone(action, photos),
+        ),
+      );
     }
     if (isBusy.current) return;
     isBusy.current = true;

@@ -34,7 +34,9 @@ export function isDayChosen(position, collection, selection) {
 function DayLabel({ cell: { photo, position, box }, collection, selection }) {
   const day = formatDay(photo.sortAt);
   const isChosen = selection !== null && isDayChosen(position, collection, selection);
-  const hasRoom = box.width >= ROOM_FOR_WEEKDAY || shareDay(photo, collection.at(position + 1)) && box.width * 2 >= ROOM_FOR_WEEKDAY;
+  const hasRoom =
+    box.width >= ROOM_FOR_WEEKDAY ||
+    (shareDay(photo, collection.at(position + 1)) && box.width * 2 >= ROOM_FOR_WEEKDAY);
   return html`
     <div class="day">
       <h2>${day}${hasRoom && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
@@ -64,7 +66,9 @@ export function CellView({ cell, collection, selection, isTabStop, hasCaption })
 
   /** @param {MouseEvent} event */
   const choose = ({ shiftKey }) =>
-    shiftKey ? attempt(() => selection?.extendTo(photo, position)) : selection?.toggle(photo, position);
+    shiftKey
+      ? attempt(() => selection?.extendTo(photo, position))
+      : selection?.toggle(photo, position);
 
   /** @param {MouseEvent} event */
   function onClick(event) {

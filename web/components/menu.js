@@ -31,7 +31,7 @@ export function Menu({ label, items }) {
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     const choices = buttons().slice(1);
-    const now = choices.findIndex((choice) => choice === event.target);
+    const now = choices.findIndex((choice) => choice.matches(':focus'));
     const next = { ArrowDown: now + 1, ArrowUp: now - 1, Home: 0, End: -1 }[event.key];
     if (next !== undefined) choices.at(next % choices.length)?.focus();
     else if (event.key === 'Escape') close();

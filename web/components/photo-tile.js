@@ -18,7 +18,8 @@ export const tileId = (photoId) => `tile-${photoId}`;
 
 /** @param {Photo} photo */
 function fateInTrash({ hold, purgeAt, deletedAt }) {
-  if (hold && deletedAt) return html`<span class="tile-badge"><${Icon} name="lock" />On hold</span>`;
+  if (hold && deletedAt)
+    return html`<span class="tile-badge"><${Icon} name="lock" />On hold</span>`;
   if (!purgeAt) return null;
   const days = Math.ceil((Date.parse(purgeAt) - Date.now()) / DAY_MS);
   return html`<span class="tile-badge">${days > 1 ? `${days} days` : 'Last day'}</span>`;

@@ -13,7 +13,11 @@ import { IconButton } from './icon-button.js';
  */
 export function SelectionBar({ selection, actions }) {
   const clear = () => selection.clear();
-  const all = { label: 'Select all', icon: 'check', onClick: () => attempt(() => selection.addAll()) };
+  const all = {
+    label: 'Select all',
+    icon: 'check',
+    onClick: () => attempt(() => selection.addAll()),
+  };
   useShortcuts({ Escape: clear });
 
   return html`

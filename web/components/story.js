@@ -10,7 +10,7 @@ import { html } from '../lib/html.js';
 export function Story({ steps, hasVersions }) {
   /** @param {Step} step */
   const draw = ({ at, version, what, detail, actor }) => html`
-    <li>
+    <li class="story-step">
       <strong>${inWords(what)}</strong>
       ${detail && html`<p>${detail}</p>`}
       <small>${formatMoment(at)} · ${actor}${hasVersions && ` · version ${version}`}</small>

@@ -23,7 +23,8 @@ export const blurOf = (hash) =>
  */
 function sourcesFor({ thumbs, width, height }, box) {
   const longest = Math.max(width, height);
-  const shown = (longest * Math.max(box.width / width, box.height / height)) / UNNOTICED_ENLARGEMENT;
+  const shown =
+    (longest * Math.max(box.width / width, box.height / height)) / UNNOTICED_ENLARGEMENT;
   return LONGEST_SIDES.filter((_, n) => n === 0 || LONGEST_SIDES[n - 1][1] < longest)
     .map(([variant, side]) => `${thumbs[variant]} ${(side / shown).toFixed(4)}x`)
     .join(', ');

@@ -33,7 +33,7 @@ import { handleTileKey } from './timeline-keys.js';
  * @property {(count: number) => void} [onCount]
  */
 
-const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['viewer']);
+export const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['viewer']);
 
 const DRAWN_BEYOND = 0.75; // windows, above and below
 const LOADED_BEYOND = 50; // photos
@@ -99,13 +99,20 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
   useEffect(() => {
     if (months) onCount?.(total);
   }, [months]);
-  useShortcuts({ 'Ctrl+a': total > 0 && selection !== null && (() => attempt(() => chosen.addAll())) });
+  useShortcuts({
+    'Ctrl+a': total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),
+  });
 
   /** @param {number} position Brings that photo into the window, unless it is there. */
   function reveal(position) {
     const box = layout.cellOf(collection.at(position)?.id ?? '')?.box;
-    const isInView = box && box.top >= viewport.top && box.top + box.height <= viewport.top + height;
-    if (!isInView) viewport.jumpTo({ position, offset: Math.max((height - (box?.height ?? height / 2)) / 2, 0) });
+    const isInView =
+      box && box.top >= viewport.top && box.top + box.height <= viewport.top + height;
+    if (!isInView)
+      viewport.jumpTo({
+        position,
+        offset: Math.max((height - (box?.height ?? height / 2)) / 2, 0),
+      });
   }
 
   /** @param {string} id */
@@ -130,7 +137,10 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
     <div class="timeline ${chosen.size > 0 ? 'choosing' : ''}">
       ${layout
         .guessesBetween(from, to)
-        .map((it) => html`<div key=${it.start} class="unloaded" style=${{ top: it.top, height: it.height }} />`)}
+        .map(
+          (it) =>
+            html`<div key=${it.start} class="unloaded" style=${{ top: it.top, height: it.height }} />`,
+        )}
       <ul class="grid" ref=${grid} aria-label="Photos" style=${{ height: layout.height }}
         onKeyDown=${onKeyDown} onPointerOver=${Viewer.preload} onFocusIn=${Viewer.preload}>
         ${cells.map(

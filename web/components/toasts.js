@@ -19,7 +19,8 @@ export function Toasts() {
   useEffect(() => {
     if (!toast) return;
     const timer = setInterval(
-      () => toasts.current === toast && !host.current?.matches(':hover, :focus-within') && dismiss(),
+      () =>
+        toasts.current === toast && !host.current?.matches(':hover, :focus-within') && dismiss(),
       action ? SHOWN_WITH_ACTION_MS : SHOWN_MS,
     );
     return () => clearInterval(timer);

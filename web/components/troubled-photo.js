@@ -1,24 +1,13 @@
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
-import { photosChanged } from '../state/changes.js';
-import { moveToTrash } from './member-actions.js';
 import { html } from '../lib/html.js';
+import { troubleTitle } from '../lib/trouble.js';
+import { photosChanged } from '../state/changes.js';
 import { useState } from '../vendor/hooks.js';
+import { moveToTrash } from './member-actions.js';
 import { ProblemTile } from './problem-tile.js';
 import { ReportDialog } from './report-dialog.js';
 
 /** @import { Photo } from '../api/types.js' */
-
-/** @type {Record<string, string>} */
-const TITLES = {
-  malware: 'Upload blocked',
-  unscannable: 'Could not be scanned',
-  checksum_mismatch: 'Damaged on the way',
-  unsupported_format: 'Unsupported format',
-  corrupt: 'Damaged picture',
-  truncated: 'Incomplete file',
-  too_large: 'Picture too large',
-  payload_missing: 'Original missing',
-};
 
 /** @param {() => Promise<unknown>} request */
 const change = (request) => () => request().then(photosChanged);
@@ -31,10 +20,9 @@ export function TroubledPhoto({ photo }) {
   const { id, status, reason } = photo;
   const [isReporting, setReporting] = useState(false);
   const isLive = isMine(photo) && !photo.deletedAt;
-  const title = status === 'blocked' ? 'Photo blocked' : TITLES[reason ?? ''];
 
   return html`
-    <${ProblemTile} title=${title ?? 'Could not be processed'} name=${photo.filename}
+    <${ProblemTile} title=${troubleTitle(photo)} name=${photo.filename}
       message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s}
       onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}

@@ -1,12 +1,12 @@
 import { Icon } from '../components/icon.js';
 import { LayoutSwitch } from '../components/layout-switch.js';
+import { Failure } from '../components/rows.js';
 import { Timeline } from '../components/timeline.js';
 import { downloadZip, zipAction } from '../components/zip-action.js';
 import { formatDate } from '../lib/dates.js';
 import { countOf } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { Failure } from '../components/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { Contribution } from './contribution.js';
 import { SinglePhoto } from './single-photo.js';

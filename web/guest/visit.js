@@ -74,7 +74,8 @@ export class Visit extends Observable {
   /** @param {string} name */
   async introduce(name) {
     await this.#post('guest', { name });
-    if (this.info && !this.info.guest) throw new Error('Allow cookies for this site, then try again.');
+    if (this.info && !this.info.guest)
+      throw new Error('Allow cookies for this site, then try again.');
   }
 
   /** @type {(path: string, body: object) => Promise<void>} */

@@ -76,4 +76,5 @@ export const inWords = (name) =>
  * "1 photo", "2,000 photos".
  * @type {(count: number, noun: string) => string}
  */
-export const countOf = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+export const countOf = (count, noun) =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

@@ -20,7 +20,12 @@ export function useShortcuts(shortcuts, owner) {
   useWindowEvent('keydown', (event) => {
     const run = shortcuts[nameOf(event)];
     const front = [...document.querySelectorAll('dialog[open]')].at(-1);
-    if (!run || event.defaultPrevented || front !== (owner?.current?.closest('dialog') ?? undefined)) return;
+    if (
+      !run ||
+      event.defaultPrevented ||
+      front !== (owner?.current?.closest('dialog') ?? undefined)
+    )
+      return;
     if (event.target instanceof Element && event.target.closest(TAKES_KEYS)) return;
     event.preventDefault();
     run(event);

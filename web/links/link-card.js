@@ -1,6 +1,6 @@
-import { tag } from '../components/parts.js';
 import { CopyField } from '../components/copy-field.js';
 import { Icon } from '../components/icon.js';
+import { tag } from '../components/parts.js';
 import { formatDateTime } from '../lib/dates.js';
 import { html } from '../lib/html.js';
 import { render } from '../vendor/preact.js';

@@ -20,7 +20,9 @@ const LIFETIMES = [
 /** @param {Fields} fields */
 function expiryOf({ lifetime, lastDay }) {
   if (!lifetime) return undefined;
-  const end = lastDay ? new Date(`${lastDay}T23:59:59`) : new Date(Date.now() + Number(lifetime) * DAY_MS);
+  const end = lastDay
+    ? new Date(`${lastDay}T23:59:59`)
+    : new Date(Date.now() + Number(lifetime) * DAY_MS);
   return end.toISOString();
 }
 
@@ -105,10 +107,7 @@ export function LinkForm({ target, onMade }) {
           chosen.lifetime === 'date' &&
           html`<${Field} label="Last day" name="lastDay" type="date" required min=${today} max="9999-01-01" />`
         }
-        ${
-          target.albumId &&
-          html`<${Check} label="Let guests add photos" name="allowUpload" />`
-        }
+        ${target.albumId && html`<${Check} label="Let guests add photos" name="allowUpload" />`}
         ${chosen.allowUpload && html`<${Budget} />`}
         ${
           chosen.allowUpload &&

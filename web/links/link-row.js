@@ -1,6 +1,6 @@
-import { Ask } from '../components/parts.js';
 import { call } from '../api/client.js';
 import { Icon } from '../components/icon.js';
+import { Ask } from '../components/parts.js';
 import { formatDate } from '../lib/dates.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';

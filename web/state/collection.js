@@ -162,7 +162,10 @@ export class Collection extends Observable {
 
   /** @type {(route: string, query?: object) => ReturnType<typeof call>} */
   #get(route, query) {
-    return call('GET', `${this.prefix}/${route}?${new URLSearchParams({ ...this.#filters, ...query })}`);
+    return call(
+      'GET',
+      `${this.prefix}/${route}?${new URLSearchParams({ ...this.#filters, ...query })}`,
+    );
   }
 
   /** @type {(spans: Span[], position: number, limit: number) => Promise<Photo[]>} */

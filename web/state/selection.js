@@ -68,7 +68,10 @@ export class Selection extends Observable {
     const photos = await coming;
     if (round !== this.#round) return;
     if (this.size === 0 && photos[0]) {
-      this.#start = { id: photos[0].id, position: Math.max(this.#collection.positionOf(photos[0].id), 0) };
+      this.#start = {
+        id: photos[0].id,
+        position: Math.max(this.#collection.positionOf(photos[0].id), 0),
+      };
     }
     this.#set(photos, isChosen);
   }

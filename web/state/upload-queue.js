@@ -50,8 +50,9 @@ export class UploadQueue extends Observable {
     super();
     this.#door = door;
     this.#watch = new UploadWatch(door.prefix ?? '', () => {
- if (this.isGuest) photosChanged();
- this.#changedSoon(); });
+      if (this.isGuest) photosChanged();
+      this.#changedSoon();
+    });
   }
 
   /** Leaving the page now would lose a file. */
@@ -150,9 +151,9 @@ export class UploadQueue extends Observable {
     const photo = await upload.send(() => this.#changedSoon());
     this.#sending.delete(upload);
     if (photo) {
- this.#watch.add(photo);
- photosChanged(); // no event tells of a restored photo, or of one that joins an album
-}
+      this.#watch.add(photo);
+      photosChanged(); // no event tells of a restored photo, or of one that joins an album
+    }
     this.#advance();
     this.#changedSoon();
   }

@@ -1,7 +1,13 @@
 import { isMine } from '../api/photos.js';
 import { Icon } from '../components/icon.js';
 import { IconButton } from '../components/icon-button.js';
-import { formatDuration, formatMoment, formatSize, formatTime, formatWeekday } from '../lib/format.js';
+import {
+  formatDuration,
+  formatMoment,
+  formatSize,
+  formatTime,
+  formatWeekday,
+} from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 import { CaptionEditor, DateDialog } from './edits.js';
@@ -31,7 +37,11 @@ function describeExposure({ exposure }) {
 
 /** @param {Photo} photo */
 const describeFile = ({ width, height, durationMs, size }) =>
-  listed([width && `${width} × ${height}`, durationMs && formatDuration(durationMs), formatSize(size)]);
+  listed([
+    width && `${width} × ${height}`,
+    durationMs && formatDuration(durationMs),
+    formatSize(size),
+  ]);
 
 /** @type {(icon: IconName, title: unknown, notes?: unknown[], button?: unknown) => unknown} */
 const fact = (icon, title, notes = [], button = null) => html`
@@ -57,7 +67,9 @@ export function Details({ photo, isMember, onClose }) {
   const { id, camera, lens, guest, owner, sortAt, pending, purgeAt, hold } = photo;
   const isEditable = isMine(photo) && !photo.deletedAt;
   const exposure = describeExposure(photo);
-  const editDate = isEditable && html`<${IconButton} icon="edit" label="Edit date" onClick=${() => setDating(true)} />`;
+  const editDate =
+    isEditable &&
+    html`<${IconButton} icon="edit" label="Edit date" onClick=${() => setDating(true)} />`;
   const revision = `${id} ${photo.version} ${pending?.status}`;
 
   return html`

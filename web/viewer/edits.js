@@ -61,7 +61,8 @@ export function DateDialog({ photo, onClose }) {
   }
 
   /** @param {Fields} fields The field leaves out seconds that are zero. The offset stays as it was. */
-  const submit = ({ time }) => save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
+  const submit = ({ time }) =>
+    save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
 
   return html`
     <${Dialog} title="Edit date" onClose=${onClose}>

@@ -45,6 +45,7 @@ export function sharpenSlides(swipe) {
     }
   }
 
-  for (const event of /** @type {const} */ (['change', 'zoomPanUpdate', 'resize'])) swipe.on(event, review);
+  for (const event of /** @type {const} */ (['change', 'zoomPanUpdate', 'resize']))
+    swipe.on(event, review);
   swipe.on('destroy', () => clearTimeout(timer));
 }

@@ -54,7 +54,10 @@ const slideOf = (photo) => ({
  * @param {PhotoSwipe} swipe
  */
 function tieToTiles(swipe) {
-  swipe.addFilter('thumbEl', (none, { photo }) => /** @type {HTMLElement} */ (tileOf(photo) ?? none));
+  swipe.addFilter(
+    'thumbEl',
+    (none, { photo }) => /** @type {HTMLElement} */ (tileOf(photo) ?? none),
+  );
   swipe.addFilter('placeholderSrc', (_, { data: { photo } }) => {
     const shown = tileOf(photo)?.parentElement?.querySelector('img');
     return shown?.currentSrc || blurOf(photo.thumbHash) || false;

@@ -68,7 +68,11 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
     const element = /** @type {HTMLDialogElement} */ (dialog.current);
     element.showModal();
     element.focus();
-    const listener = { onMove: openPhoto, onTap: () => setBare((last) => !last), onClosed: onClose };
+    const listener = {
+      onMove: openPhoto,
+      onTap: () => setBare((last) => !last),
+      onClosed: onClose,
+    };
     stage.current = new Stage(/** @type {HTMLElement} */ (slides.current), listener);
     return () => {
       stage.current?.close();
@@ -97,7 +101,14 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
   const [back, forward] = [previous, next].map((it) => () => it && openPhoto(it.id));
   const hasDetails = photo && detailsView.isOn && !isPlaying;
   useShortcuts(
-    { ArrowLeft: back, ArrowRight: forward, Escape: isPlaying ? togglePlaying : leave, z: zoom, s: togglePlaying, i: toggleDetails },
+    {
+      ArrowLeft: back,
+      ArrowRight: forward,
+      Escape: isPlaying ? togglePlaying : leave,
+      z: zoom,
+      s: togglePlaying,
+      i: toggleDetails,
+    },
     dialog,
   );
 
@@ -111,9 +122,14 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
 
   const more = [
     run.length > 1 && { label: 'Slideshow', icon: 'play', onClick: togglePlaying },
-    photo && queue && isMine(photo) && !photo.deletedAt && {
-      label: 'Replace with another file', icon: 'replace', onClick: () => chooseReplacement(photo, queue),
-    },
+    photo &&
+      queue &&
+      isMine(photo) &&
+      !photo.deletedAt && {
+        label: 'Replace with another file',
+        icon: 'replace',
+        onClick: () => chooseReplacement(photo, queue),
+      },
   ];
   const tools =
     photo &&
@@ -125,7 +141,8 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
       ${isPlaying && html`<${IconButton} icon="pause" label="Stop the slideshow" onClick=${togglePlaying} />`}
       <${IconButton} icon="zoom" label="Zoom" kind="viewer-zoom" onClick=${zoom} />
       ${
-        photo.originalUrl && photo.downloadable &&
+        photo.originalUrl &&
+        photo.downloadable &&
         html`<a class="icon-button" href=${photo.originalUrl} download=${photo.filename}
           aria-label="Download" title="Download"><${Icon} name="download" /></a>`
       }
