@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { expect } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
-import { namesInZip, PHONE, startSignedIn } from './browser.js';
+import { PHONE, startSignedIn } from './browser.js';
 
 const TITLE = '<b>Été</b> 2024';
 
@@ -62,8 +62,8 @@ test('an album is made, filled, given a cover, downloaded, renamed and deleted',
   await visit.thumbnail('new.jpg');
 
   await visit.button('Album options').click();
-  const zip = await visit.download(page.getByRole('menuitem', { name: 'Download all' }));
-  assert.deepEqual(namesInZip(visit, zip), ['new.jpg', 'old.jpg']);
+  const zipped = await visit.downloadNames(page.getByRole('menuitem', { name: 'Download all' }));
+  assert.deepEqual(zipped, ['new.jpg', 'old.jpg']);
 
   await chooseFrom(visit, 'Album options', 'Rename');
   await visit.answer('Rename', { Title: `${TITLE}!` });

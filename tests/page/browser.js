@@ -1,5 +1,6 @@
 // Real Chromium on a plain-HTTP origin that is not localhost, as a phone on the LAN would see it.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -154,6 +155,22 @@ export class Visit {
     return this.page.getByRole('group', { name, exact: true });
   }
 
+  /** A file's row in the panel of uploads. */
+  upload(name) {
+    return this.page.locator('.upload-row', { has: this.page.getByTitle(name, { exact: true }) });
+  }
+
+  /** What a paste would give. */
+  async clipboard() {
+    await this.page.evaluate(() => {
+      const read = (event) =>
+        Object.assign(window, { pasted: event.clipboardData.getData('text') });
+      addEventListener('paste', read, { once: true });
+    });
+    await this.page.keyboard.press('Control+V');
+    return this.page.evaluate(() => window.pasted);
+  }
+
   get tiles() {
     return this.page.getByRole('listitem');
   }
@@ -201,13 +218,13 @@ export class Visit {
   }
 
   /** Chooses {name: bytes} through the Upload button. */
-  pick(files) {
-    return this.choose(this.save(files));
+  pick(files, button) {
+    return this.choose(this.save(files), button);
   }
 
-  async choose(paths) {
+  async choose(paths, button = 'Upload') {
     const chooser = this.page.waitForEvent('filechooser');
-    await this.button('Upload').click();
+    await this.button(button).click();
     await (await chooser).setFiles(paths);
   }
 
@@ -248,6 +265,12 @@ export class Visit {
   async download(link) {
     const [download] = await Promise.all([this.page.waitForEvent('download'), link.click()]);
     return { name: download.suggestedFilename(), bytes: fs.readFileSync(await download.path()) };
+  }
+
+  /** Follows a link to a zip, and gives the sorted names of its files. */
+  async downloadNames(link) {
+    const [file] = this.save({ 'saved.zip': (await this.download(link)).bytes });
+    return execFileSync('unzip', ['-Z1', file]).toString().trim().split('\n').sort();
   }
 
   /** Every rule in the light theme, and those on colour in the dark one too. */

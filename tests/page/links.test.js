@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { expect } from '../support/client.js';
 import { eicar, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
-import { namesInZip, PHONE, startSignedIn, Visit } from './browser.js';
+import { PHONE, startSignedIn, Visit } from './browser.js';
 
 const TITLE = '</title><b>Our</b> wedding';
 const FIRST_VIEW_BYTES = 150_000;
@@ -46,7 +46,11 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
 
   const guest = await handOver(t, visit);
   guest.expectErrors(/status of 40[14]/);
-  const unlock = (password) => guest.page.getByLabel('Password').fill(password).then(() => guest.button('Open').click());
+  const unlock = (password) =>
+    guest.page
+      .getByLabel('Password')
+      .fill(password)
+      .then(() => guest.button('Open').click());
   await unlock('open barley');
   await guest.sees(/password/, guest.page.getByRole('alert'));
   assert.doesNotMatch(await guest.page.content(), /wedding/);
@@ -54,7 +58,7 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
   await unlock('open sesame');
   await guest.page.getByRole('heading', { name: TITLE }).waitFor();
   await guest.thumbnail('a.jpg');
-  assert.deepEqual(namesInZip(guest, await guest.download(guest.button('Download all'))), ['a.jpg', 'b.jpg']);
+  assert.deepEqual(await guest.downloadNames(guest.button('Download all')), ['a.jpg', 'b.jpg']);
   const viewer = await guest.openViewer('a.jpg');
   await guest.page.goBack();
   await viewer.waitFor({ state: 'detached' });
@@ -63,7 +67,10 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
   await visit.sees('Shared by link');
   await visit.button('Share link').click();
   await visit.button('Revoke').click();
-  await page.getByRole('dialog', { name: 'Revoke this link?' }).getByRole('button', { name: 'Revoke' }).click();
+  await page
+    .getByRole('dialog', { name: 'Revoke this link?' })
+    .getByRole('button', { name: 'Revoke' })
+    .click();
   await page.getByText('Shared by link').waitFor({ state: 'detached' });
   await guest.setHidden(false);
   await guest.sees('This link does not work');
@@ -112,7 +119,10 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await visit.button('New drop box').click();
   await visit.answer('Create link', { Title: TITLE, 'Most files': '4' });
   const printed = page.evaluate(
-    () => new Promise((resolve) => { window.print = () => resolve(document.querySelector('.link-sign').textContent); }),
+    () =>
+      new Promise((resolve) => {
+        window.print = () => resolve(document.querySelector('.link-sign').textContent);
+      }),
   );
   await visit.button('Print a sign').click();
   assert.ok((await printed).startsWith(`${TITLE}Scan to add your photos`));
@@ -127,7 +137,9 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await guest.sees('room for 1 more file');
   await guest.assertAccessible();
   assert.doesNotMatch(await guest.page.content(), /secret/);
-  const sent = expect(200, await ann.get('/photos?status=ready')).find((it) => it.filename === 'large.jpg');
+  const sent = expect(200, await ann.get('/photos?status=ready')).find(
+    (it) => it.filename === 'large.jpg',
+  );
   assert.equal(sent.guest, '<i>Zoë</i>');
 
   await guest.page.reload();
@@ -151,7 +163,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
 });
 
 test('a guest adds to a shared album, and sees the photos of others come', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await startSignedIn(t);
   const album = await addAlbum(ann, ['hers.jpg']);
   await visit.goto(`/app/albums/${album.id}`);
   await visit.button('Share link').click();

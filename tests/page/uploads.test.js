@@ -42,7 +42,9 @@ test('a file shows a preview and progress, then scanning without polls, then a t
   const row = visit.upload('heron.jpg');
   await row.locator('img[src^="blob:"]').waitFor();
   await visit.sees(/Uploading [1-9]\d?% of 4 MB/, row);
-  assert.ok(await page.getByLabel('All files').evaluate((bar) => bar.position > 0 && bar.position < 1));
+  assert.ok(
+    await page.getByLabel('All files').evaluate((bar) => bar.position > 0 && bar.position < 1),
+  );
   await visit.assertAccessible();
 
   await limitUploads(visit, -1);
@@ -64,7 +66,14 @@ test('a file shows a preview and progress, then scanning without polls, then a t
 
 test('a folder is picked or dropped whole, without its litter', async (t) => {
   const { app, ann, visit, page } = await startSignedIn(t);
-  const litter = ['.DS_Store', 'Thumbs.db', 'a/desktop.ini', 'a/._1.jpg', '@eaDir/1.jpg', '.git/x/2.jpg'];
+  const litter = [
+    '.DS_Store',
+    'Thumbs.db',
+    'a/desktop.ini',
+    'a/._1.jpg',
+    '@eaDir/1.jpg',
+    '.git/x/2.jpg',
+  ];
   const folder = (name) =>
     saveFolder(app, {
       ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
@@ -87,11 +96,14 @@ test('a folder is picked or dropped whole, without its litter', async (t) => {
 
 test('a pasted picture is named by its time, and a dropped one sorts by its file’s', async (t) => {
   const { ann, visit, page } = await startSignedIn(t);
-  await page.evaluate((bytes) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([new Uint8Array(bytes)], 'image.jpg'));
-    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-  }, [...uniqueJpeg()]);
+  await page.evaluate(
+    (bytes) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([new Uint8Array(bytes)], 'image.jpg'));
+      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+    },
+    [...uniqueJpeg()],
+  );
   const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
   fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
   await visit.drop([file]);
@@ -118,8 +130,15 @@ test('2,000 files keep the page small, wait out a pause, and can be cancelled', 
   await until('fifty are sent', () => visit.requestsBy('PUT').length > 50);
   await visit.button('Cancel').click();
   await visit.button('Done').waitFor();
-  const summary = await page.getByRole('region', { name: 'Uploads' }).getByRole('status').innerText();
-  const [stored, cancelled] = summary.replaceAll(',', '').match(/^(\d+) to go · (\d+) cancelled$/).slice(1).map(Number);
+  const summary = await page
+    .getByRole('region', { name: 'Uploads' })
+    .getByRole('status')
+    .innerText();
+  const [stored, cancelled] = summary
+    .replaceAll(',', '')
+    .match(/^(\d+) to go · (\d+) cancelled$/)
+    .slice(1)
+    .map(Number);
   assert.equal(stored + cancelled, 2000);
   // A request may be cut off just as its last byte leaves.
   const surplus = app.count('photos') - stored;

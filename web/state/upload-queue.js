@@ -125,7 +125,7 @@ export class UploadQueue extends Observable {
     let photo = this.#watch.photos.get(upload.photoId);
     if (!photo) return null;
     if (upload.purpose.replaces && photo.pending) {
-      photo = { ...photo, thumbs: null, message: 'The photo stays as it was.', ...photo.pending };
+      photo = /** @type {Photo} */ ({ ...photo, thumbs: null, ...photo.pending });
     }
     return { upload, photo, result: setbackOf(photo) ?? upload.outcome };
   }
