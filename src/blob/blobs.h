@@ -33,6 +33,9 @@ bool blob_holds_upload(const char *key); /* It is a well-formed key of either of
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 MUST_USE bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e);
 
+/* Also hashes the very file that it has opened; ERR_NOT_FOUND if that holds other bytes. */
+MUST_USE bool blob_open_verified(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
+
 /* In rising order of harm. */
 enum blob_state { BLOB_INTACT, BLOB_UNREADABLE, BLOB_DAMAGED, BLOB_MISSING, BLOB_STATE_COUNT };
 extern const char *const blob_state_names[BLOB_STATE_COUNT];

@@ -76,6 +76,19 @@ bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct 
     return ok;
 }
 
+bool blob_open_verified(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
+    struct hash hash;
+    if (!blob_open(blobs, blob, fd, e)) return false;
+    if (hash_file(*fd, blob.size_bytes, &hash, e) &&
+        (text_equal(hash.hex, blob.sha256) ||
+         fail(e, ERR_NOT_FOUND, "the stored file is damaged")) &&
+        (lseek(*fd, 0, SEEK_SET) == 0 || fail_errno(e, "blob.seek")))
+        return true;
+    close(*fd);
+    *fd = -1;
+    return false;
+}
+
 bool blob_adopt(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e) {
     int fd = -1;
     if (!blob_open(blobs, blob, &fd, e)) return false;
