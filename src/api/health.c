@@ -1,6 +1,7 @@
 /* Whether the appliance is alive, whether it can work, and how its work stands. */
 #include "api/handlers.h"
 #include "api/reply.h"
+#include "api/rescans.h"
 #include "api/views.h"
 #include "app/overview.h"
 #include "base/release.h"
@@ -79,7 +80,10 @@ static json_t *worker_json(const struct health *health, const struct worker_heal
 static json_t *scanner_json(const struct health *health) {
     json_t *scanner = worker_json(health, &health->scanner.worker);
     if (health->has_runner && health->scanner.worker.state == WORKER_READY) {
-        json_object_update_new(scanner, json_pack("{ss sb}", "signatures",
+        static const char *const states[] = {
+            [SCANNER_LOADING] = "loading", [SCANNER_LOADED] = "ready", [SCANNER_IDLE] = "idle"};
+        json_object_update_new(scanner, json_pack("{ss ss sb}", "state",
+                                                  states[health->scanner.activity], "signatures",
                                                   health->scanner.signatures, "officialSignatures",
                                                   health->scanner.has_official_signatures));
     }
@@ -88,11 +92,12 @@ static json_t *scanner_json(const struct health *health) {
 
 bool health_status(struct request *r, struct err *e) {
     struct overview overview;
-    if (!overview_read(r->db, &overview, e)) return false;
+    json_t *rescan = NULL;
+    if (!overview_read(r->db, &overview, e) || !rescan_describe(r, &rescan, e)) return false;
 
     struct err why_not;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so s{sI sI} so}",
+    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so so s{sI sI} so}",
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
@@ -102,6 +107,7 @@ bool health_status(struct request *r, struct err *e) {
         "lanes", lanes_json(r, &overview),
         "deadLetters", counts_json(failure_class_names, overview.dead_letters, FAILURE_CLASS_COUNT),
         "scanner", scanner_json(r->health),
+        "rescan", rescan,
         "renderer", worker_json(r->health, &r->health->renderer),
         "disk", "freeBytes", (json_int_t)blobs_free_bytes(r->library->blobs),
                 "minFreeBytes", (json_int_t)r->settings->min_free_bytes,

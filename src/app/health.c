@@ -1,25 +1,13 @@
 #include "app/health.h"
 
-#include <unistd.h>
-
 #include "base/clock.h"
 #include "base/text.h"
+#include "workers/signature_files.h"
 
 #define STALE_MS (7 * DAY_MS) /* when libclamav itself starts to warn */
 
-static bool has_database(const struct settings *settings, const char *name) {
-    struct arena arena = {0};
-    bool found = false;
-    for (const char *const *folder = settings->signature_dirs.paths; *folder && !found; folder++) {
-        found = access(arena_printf(&arena, "%s/%s.cvd", *folder, name), F_OK) == 0 ||
-                access(arena_printf(&arena, "%s/%s.cld", *folder, name), F_OK) == 0;
-    }
-    arena_release(&arena);
-    return found;
-}
-
 bool official_signatures_are_installed(const struct settings *settings) {
-    return has_database(settings, "main") && has_database(settings, "daily");
+    return signature_files_in(settings->signature_dirs.paths).has_official;
 }
 
 static void warn(struct warnings *w, const char *code, const char *message) {
@@ -70,8 +58,16 @@ const char *health_stale_signatures(struct arena *a, const struct health *health
     return arena_printf(
         a,
         "The virus signatures are %lld days old, so newer malware will not be caught. Check "
-        "that freshclam runs, and restart Sleetgarden to load what it has fetched.",
+        "that freshclam runs; what it fetches is loaded by itself.",
         (long long)(age_ms / DAY_MS));
+}
+
+const char *health_refused_update(struct arena *a, const struct health *health) {
+    const struct scanner_health *scanner = &health->scanner;
+    if (scanner->worker.state != WORKER_READY || !*scanner->update_problem) return NULL;
+    return arena_printf(
+        a, "The new virus signatures cannot be loaded, so photos are scanned with the old ones: %s",
+        scanner->update_problem);
 }
 
 const char *health_lane_problem(const struct health *health, const char *lane) {
@@ -102,7 +98,7 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
         warn(&w, "baseline_signatures_only",
              "Real malware will not be caught: ClamAV's official signatures are not installed, and "
              "the built-in baseline knows only the EICAR test file. To get them, run `sudo apt "
-             "install clamav-freshclam`, let it download, and restart Sleetgarden.");
+             "install clamav-freshclam`; they are loaded as soon as it has downloaded them.");
     }
     if (!health->has_runner) return w;
 
@@ -111,6 +107,8 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
     warn_of_confinement(&w, &health->renderer);
     const char *staleness = health_stale_signatures(a, health);
     if (staleness) warn(&w, "signatures_stale", staleness);
+    const char *refusal = health_refused_update(a, health);
+    if (refusal) warn(&w, "signatures_broken", refusal);
     for (size_t i = 0; i < health->lane_count; i++) warn_of_lane(a, &w, &health->lanes[i]);
     return w;
 }

@@ -27,7 +27,7 @@ struct warning {
 
 struct warnings {
     size_t count;
-    struct warning items[6 + LANES_MAX];
+    struct warning items[7 + LANES_MAX];
 };
 
 /* Without a runner, it looks into the signature folders. */
@@ -38,5 +38,7 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
 bool official_signatures_are_installed(const struct settings *settings);
 
 const char *health_lane_problem(const struct health *health, const char *lane); /* Or NULL. */
-const char *health_stale_signatures(struct arena *a,
-                                    const struct health *health); /* A complaint, or NULL. */
+
+/* Each gives a complaint, or NULL. */
+const char *health_stale_signatures(struct arena *a, const struct health *health);
+const char *health_refused_update(struct arena *a, const struct health *health);

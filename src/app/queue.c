@@ -47,7 +47,9 @@ bool queue_is_wanted(const struct inbox_row *row, const struct version *v) {
     case CONSUMER_SIGNAL:
         return status_is_open(v->status);
     case CONSUMER_SCAN:
-        return v->status == STATUS_SCANNING;
+        /* One that was blocked in quarantine has a scan only if it has been released. */
+        return v->status == STATUS_SCANNING ||
+               (v->status == STATUS_BLOCKED && blob_is_in_quarantine(v->storage_key));
     case CONSUMER_RENDER:
         return v->status == STATUS_SCANNED || v->status == STATUS_READY;
     default:
@@ -138,7 +140,11 @@ bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e) {
     failure_set(&failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the server stopped");
     row->attempts--;
     if (!end_attempt(db, row, OUTCOME_INTERRUPTED, &failure, e)) return false;
-    if (++row->interruptions < INTERRUPTIONS_MAX) return inbox_save(db, row, INBOX_READY, 0, e);
+
+    /* That the server stopped while it waited for a receiver says nothing against the event. */
+    bool is_suspect = !consumer_is_outside(consumer_of(row->consumer));
+    row->interruptions = is_suspect ? row->interruptions + 1 : 0;
+    if (row->interruptions < INTERRUPTIONS_MAX) return inbox_save(db, row, INBOX_READY, 0, e);
 
     failure_set(&failure, FAILURE_POISON, REASON_WORKER_CRASHED,
                 "the server stopped during this job %d times in a row", INTERRUPTIONS_MAX);

@@ -1,5 +1,6 @@
 #include "app/results.h"
 
+#include "app/blocks.h"
 #include "app/queue.h"
 #include "app/rerender.h"
 #include "app/transition.h"
@@ -41,14 +42,23 @@ bool result_clean(struct db *db, struct version *v, const char *signatures, cons
            (v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e));
 }
 
+/* What was blocked stays so, since its bytes are to be kept. */
+static bool refuse(struct db *db, struct version *v, const char *malware_name, struct err *e) {
+    if (v->status != STATUS_BLOCKED)
+        return transition(db, v, MOVE_REJECT, REASON_MALWARE, malware_name, e);
+    v->detail = malware_name;
+    return versions_save(db, v, v->status, e);
+}
+
 bool result_infected(struct db *db, struct version *v, const char *signatures,
                      const char *malware_name, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%s, by %s", malware_name, signatures);
+    int64_t blocked = 0;
     v->revision = 0; /* it has thumbnails if this scan was for a repair */
     return scans_insert(db, v, malware_name, signatures, e) && renditions_drop_obsolete(db, v, e) &&
-           history_add(db, v->key, "scanned", note, e) &&
-           transition(db, v, MOVE_REJECT, REASON_MALWARE, malware_name, e) &&
-           audit_add(db, "photo.malware", v->photo.id, note, e);
+           history_add(db, v->key, "scanned", note, e) && refuse(db, v, malware_name, e) &&
+           audit_add(db, "photo.malware", v->photo.id, note, e) &&
+           block_copies(db, v->sha256, signatures, malware_name, &blocked, e);
 }
 
 static bool become_ready(struct db *db, struct version *v, const char *note, struct err *e) {

@@ -7,6 +7,8 @@
 /* The bytes must be at `storage_key` already. */
 MUST_USE bool result_clean(struct db *db, struct version *v, const char *signatures,
                            const char *storage_key, struct err *e);
+
+/* It also blocks what is stored with the same bytes. */
 MUST_USE bool result_infected(struct db *db, struct version *v, const char *signatures,
                               const char *malware_name, struct err *e);
 

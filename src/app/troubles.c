@@ -3,6 +3,7 @@
 #include "app/chores.h"
 #include "store/dead_letters.h"
 #include "store/tallies.h"
+#include "store/versions.h"
 
 struct search {
     struct db *db;
@@ -63,6 +64,27 @@ static void add_signatures(struct search *s, const struct health *health) {
     t->title = "the virus signatures are stale";
     t->text = complaint;
     t->relief = "the virus signatures are fresh";
+
+    complaint = health_refused_update(s->arena, health);
+    t = add(s, "signatures_broken", complaint != NULL);
+    t->title = "an update of the virus signatures is broken";
+    t->text =
+        complaint ? arena_printf(s->arena, "%s See %s.", complaint, RUNBOOK("scanner-down")) : NULL;
+    t->relief = "the virus signatures on disk are loaded";
+}
+
+static bool add_blocked(struct search *s, struct err *e) {
+    int64_t counts[STATUS_COUNT] = {0};
+    if (!versions_count_by_status(s->db, counts, e)) return false;
+    long long blocked = counts[STATUS_BLOCKED];
+    struct trouble *t = add(s, "photos_blocked", blocked > 0);
+    t->condition = (struct condition){t->condition.name, blocked > 0, 0, HOUR_MS, blocked};
+    t->title = "malware was found in the library";
+    t->text = arena_printf(
+        s->arena, "%lld stored %s blocked as malware. `sleetgarden audit` names them; see %s.",
+        blocked, blocked == 1 ? "file is" : "files are", RUNBOOK("blocked-photo"));
+    t->relief = "no photo is blocked";
+    return true;
 }
 
 static void add_disk(struct search *s, struct library *library) {
@@ -116,7 +138,8 @@ bool troubles_find(struct db *db, struct library *library, const struct health *
     int64_t pace_ms = SMALLER(library->settings->reconcile_every_ms, MINUTE_MS);
     struct search s = {db, db_arena(db), troubles, pace_ms / 6, 10 * pace_ms};
     troubles->count = 0;
-    if (!add_dead_letters(&s, e) || !add_chores(&s, library, e)) return false;
+    if (!add_dead_letters(&s, e) || !add_blocked(&s, e) || !add_chores(&s, library, e))
+        return false;
     add_worker(&s, "scanner", &health->scanner.worker);
     add_worker(&s, "renderer", &health->renderer);
     add_signatures(&s, health);

@@ -5,7 +5,7 @@
 #include "app/library.h"
 #include "model/alert.h"
 
-#define TROUBLES_MAX (7 + LANES_MAX)
+#define TROUBLES_MAX (9 + LANES_MAX)
 
 struct trouble {
     struct condition condition;

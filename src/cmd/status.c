@@ -29,6 +29,16 @@ static void print_worker(struct cli *cli, const char *title, json_t *worker) {
     putchar('\n');
 }
 
+static void print_rescan(struct cli *cli, json_t *rescan) {
+    if (!json_is_object(rescan)) return;
+    printf("%-14s%s", "Rescan", output_field(cli, rescan, "state"));
+    if (json_is_string(json_object_get(rescan, "problem")))
+        printf(", since %s", output_field(cli, rescan, "problem"));
+    printf(": %s%%, %s files, %s infected, %s not scanned\n", output_field(cli, rescan, "percent"),
+           output_field(cli, rescan, "files"), output_field(cli, rescan, "infected"),
+           output_field(cli, rescan, "failed"));
+}
+
 static const char *server_state(json_t *status) {
     if (!json_is_true(json_object_get(status, "serving"))) return "not running";
     return json_is_true(json_object_get(status, "ready")) ? "running" : "running, but not ready";
@@ -55,6 +65,7 @@ bool status_run(struct cli *cli, struct err *e) {
         printf("%-14s%s\n", "Uploads", "paused");
     print_worker(cli, "Scanner", scanner);
     printf("%-14s%s\n", "Signatures", output_field(cli, scanner, "signatures"));
+    print_rescan(cli, json_object_get(status, "rescan"));
     print_worker(cli, "Renderer", json_object_get(status, "renderer"));
     printf("%-14s%s free; uploads stop at %s\n", "Disk", output_field(cli, disk, "freeBytes"),
            output_field(cli, disk, "minFreeBytes"));

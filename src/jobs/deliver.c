@@ -16,13 +16,6 @@ static bool has_redis(const struct services *services) {
     return services->library->settings->redis_url != NULL;
 }
 
-/* That the server stopped while it waited for a receiver says nothing against the event. */
-static bool forgive_interruptions(struct db *db, struct job *job, struct err *e) {
-    if (job->row.interruptions == 0) return true;
-    job->row.interruptions = 0;
-    return inbox_save(db, &job->row, INBOX_RUNNING, job->services->library->settings->lease_ms, e);
-}
-
 static bool load_message(struct db *db, struct job *job, enum adapter adapter, struct err *e) {
     struct delivering *d = job->state;
     d->job = job;
@@ -32,8 +25,7 @@ static bool load_message(struct db *db, struct job *job, enum adapter adapter, s
         .type = event_type_names[job->row.event_type],
         .correlation_id = job->row.correlation_id,
     };
-    return forgive_interruptions(db, job, e) &&
-           events_find_envelope(db, job->row.event_id, &d->delivery.message.body, e);
+    return events_find_envelope(db, job->row.event_id, &d->delivery.message.body, e);
 }
 
 static bool load_for_redis(struct db *db, struct job *job, struct err *e) {

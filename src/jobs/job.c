@@ -122,13 +122,8 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
 
 /* A scan vouches for one hash, so no worker is given other bytes. */
 bool job_open_bytes(struct job *job, struct err *e) {
-    struct blobs *blobs = job->services->library->blobs;
-    struct blob blob = blob_of_version(&job->version);
-    struct hash hash;
-    return blob_hash(blobs, blob, &hash, e) &&
-           (text_equal(hash.hex, blob.sha256) ||
-            fail(e, ERR_NOT_FOUND, "the stored file is damaged")) &&
-           blob_open(blobs, blob, &job->fd, e);
+    return blob_open_verified(job->services->library->blobs, blob_of_version(&job->version),
+                              &job->fd, e);
 }
 
 /* It saves the janitor a commit. An output that the result did not take up is left to it. */

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "jobs/rescanner.h"
 #include "jobs/round.h"
 
 #define REST_MIN_MS 250
@@ -33,6 +34,7 @@ struct runner {
     size_t lane_count;
     struct job *jobs;
     size_t job_count;
+    struct rescanner *rescanner; /* NULL once it is closing */
 
     struct round round;
     int64_t round_began_ms;
@@ -218,6 +220,7 @@ static void list_renewals(struct runner *runner) {
 }
 
 void runner_wake(struct runner *runner) {
+    if (runner->rescanner) rescanner_wake(runner->rescanner);
     runner->wants_round = runner->is_in_round;
     if (runner->is_in_round || uv_is_closing((uv_handle_t *)&runner->timer)) return;
     if (runner->on_closed && !runner->jobs) {
@@ -247,6 +250,7 @@ struct runner *runner_open(const struct services *services) {
     struct runner *runner = HEAP_NEW(struct runner);
     runner->services = services;
     runner->settings = services->library->settings;
+    runner->rescanner = rescanner_open(services);
     uv_timer_init(services->library->loop, &runner->timer);
     runner->timer.data = runner;
     for (; runner->lane_count < LANE_COUNT; runner->lane_count++) {
@@ -254,6 +258,10 @@ struct runner *runner_open(const struct services *services) {
     }
     runner_wake(runner);
     return runner;
+}
+
+void runner_expect_upload(const struct runner *runner) {
+    scanner_wake(runner->services->scanner);
 }
 
 void runner_describe(const struct runner *runner, struct health *health) {
@@ -276,6 +284,8 @@ void runner_describe(const struct runner *runner, struct health *health) {
 
 void runner_close(struct runner *runner, int64_t grace_ms, void (*on_closed)(void *),
                   void *context) {
+    rescanner_close(runner->rescanner);
+    runner->rescanner = NULL;
     runner->on_closed = on_closed;
     runner->context = context;
     runner->cancels_at_ms = clock_monotonic_ms() + grace_ms;

@@ -1,10 +1,13 @@
 /* The scan consumer: open the upload, have it scanned, and promote it if it is clean. */
 #include "app/results.h"
 #include "jobs/job.h"
+#include "store/scans.h"
 
 struct scanning {
     struct job *job;
+    struct waivers waivers;
     struct scan scan;
+    const char *signatures; /* for the record */
     bool is_with_scanner;
 };
 
@@ -12,9 +15,11 @@ static bool is_ready(const struct services *services) {
     return scanner_health(services->scanner)->worker.state == WORKER_READY;
 }
 
-static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
+static bool load(struct db *db, struct job *job, struct err *e) {
+    struct scanning *scanning = job->state;
+    scanning->job = job;
     job->outputs[0] = blob_key_of_original(&job->arena, job->version.sha256);
-    return true;
+    return scans_find_waivers(db, &job->version, &scanning->waivers, e);
 }
 
 static bool promote(struct job *job, struct err *e) {
@@ -22,10 +27,23 @@ static bool promote(struct job *job, struct err *e) {
                         job->outputs[0], e);
 }
 
+/* A finding that an admin has released is none. */
+static void apply_waivers(struct scanning *scanning) {
+    struct scan *scan = &scanning->scan;
+    const char *finding = scan->infected ? scan->malware_name : reason_names[scan->failure.reason];
+    scanning->signatures = scan->signatures;
+    if (!waivers_cover(&scanning->waivers, finding)) return;
+    scanning->signatures = arena_printf(&scanning->job->arena, "%s and an admin's release of %s",
+                                        scan->signatures, finding);
+    scan->infected = false;
+    scan->failure = (struct failure){0};
+}
+
 static void on_scanned(struct scan *scan) {
     struct scanning *scanning = CONTAINER_OF(scan, struct scanning, scan);
     struct job *job = scanning->job;
     scanning->is_with_scanner = false;
+    apply_waivers(scanning);
     job->failure = scan->failure;
     job->cpu_us = scan->cpu_us;
     if (scan->failure.class == FAILURE_NONE && !scan->infected) {
@@ -37,11 +55,9 @@ static void on_scanned(struct scan *scan) {
 
 static void hand_over(struct job *job) {
     struct scanning *scanning = job->state;
-    *scanning = (struct scanning){
-        .job = job,
-        .scan = {.fd = job->fd, .size_bytes = job->version.size_bytes, .done = on_scanned},
-        .is_with_scanner = true,
-    };
+    scanning->scan =
+        (struct scan){.fd = job->fd, .size_bytes = job->version.size_bytes, .done = on_scanned};
+    scanning->is_with_scanner = true;
     scanner_scan(job->services->scanner, &scanning->scan);
 }
 
@@ -55,10 +71,11 @@ static void cancel(struct job *job) {
 }
 
 static bool record(struct db *db, struct job *job, struct err *e) {
-    const struct scan *scan = &((struct scanning *)job->state)->scan;
+    const struct scanning *scanning = job->state;
+    const struct scan *scan = &scanning->scan;
     return scan->infected
                ? result_infected(db, &job->version, scan->signatures, scan->malware_name, e)
-               : result_clean(db, &job->version, scan->signatures, job->outputs[0], e);
+               : result_clean(db, &job->version, scanning->signatures, job->outputs[0], e);
 }
 
 const struct consumer scan_consumer = {

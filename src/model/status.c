@@ -7,6 +7,7 @@ const char *const status_names[STATUS_COUNT] = {
 
 #define IN(name) STATUS_BIT(STATUS_##name)
 #define OPEN (IN(UPLOADING) | IN(TRANSFERRED))
+#define KEPT (IN(SCANNED) | IN(READY) | IN(FAILED) | IN(SUPERSEDED))
 #define FINAL (IN(REJECTED) | IN(EXPIRED) | IN(CANCELLED) | IN(DUPLICATE))
 
 /* clang-format off */
@@ -17,12 +18,13 @@ const struct move_rule move_rules[MOVE_COUNT] = {
     [MOVE_COMMIT]       = {IN(TRANSFERRED),                        STATUS_SCANNING,    EVENT_PHOTO_COMMITTED,  "accepted"},
     [MOVE_DUPLICATE]    = {IN(TRANSFERRED),                        STATUS_DUPLICATE,   EVENT_NONE,             "duplicate"},
     [MOVE_REJECT]       = {IN(TRANSFERRED) | IN(SCANNING),         STATUS_REJECTED,    EVENT_PHOTO_REJECTED,   "rejected"},
-    [MOVE_PASS_SCAN]    = {IN(SCANNING),                           STATUS_SCANNED,     EVENT_PHOTO_SCANNED,    "scanned"},
+    [MOVE_PASS_SCAN]    = {IN(SCANNING) | IN(BLOCKED),             STATUS_SCANNED,     EVENT_PHOTO_SCANNED,    "scanned"},
     [MOVE_RENDER]       = {IN(SCANNED),                            STATUS_READY,       EVENT_PHOTO_READY,      "rendered"},
     [MOVE_FAIL]         = {IN(SCANNING) | IN(SCANNED) | IN(READY), STATUS_FAILED,      EVENT_PHOTO_FAILED,     "failed"},
     [MOVE_RETRY_SCAN]   = {IN(FAILED),                             STATUS_SCANNING,    EVENT_NONE,             "retried"},
     [MOVE_RETRY_RENDER] = {IN(FAILED),                             STATUS_SCANNED,     EVENT_NONE,             "retried"},
     [MOVE_SUPERSEDE]    = {IN(SCANNED) | IN(READY) | IN(FAILED),   STATUS_SUPERSEDED,  EVENT_PHOTO_SUPERSEDED, "superseded"},
+    [MOVE_BLOCK]        = {KEPT,                                   STATUS_BLOCKED,     EVENT_PHOTO_BLOCKED,    "blocked"},
 };
 /* clang-format on */
 

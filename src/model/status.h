@@ -37,6 +37,7 @@ enum move {
     MOVE_RETRY_SCAN,
     MOVE_RETRY_RENDER,
     MOVE_SUPERSEDE,
+    MOVE_BLOCK,
     MOVE_COUNT,
 };
 

@@ -20,14 +20,22 @@
 
 /* libclamav names the file at fault only in its log. */
 static char complaint[200];
+static bool lacked_memory; /* which it reports as a malformed file */
 
 static void on_message(enum cl_msg severity, const char *line, const char *text, void *context) {
     (void)line, (void)context;
+    lacked_memory |= errno == ENOMEM;
     if (severity != CL_MSG_ERROR || (complaint[0] && !text_after(text, "Can't load"))) return;
     snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(text, "\n"), text);
 }
 
 static bool check(cl_error_t result, const char *step, struct err *e) {
+    if (result == CL_EMEM || (result != CL_SUCCESS && lacked_memory)) {
+        return fail(
+            e, ERR_IO,
+            "the signatures do not fit in its memory. Add memory or swap, or "
+            "set signature_dirs=none to go on with the baseline, which catches no real malware.");
+    }
     bool ok = result == CL_SUCCESS ||
               fail(e, ERR_IO, "%s: %s", step, complaint[0] ? complaint : cl_strerror(result));
     complaint[0] = '\0';
@@ -163,9 +171,9 @@ struct cl_engine *engine_load(const struct engine_config *config, struct scan_gr
                                         has_official(config->signature_dirs, "daily");
     if (config->require_official && !greeting->has_official_signatures) {
         err_set(e, ERR_NOT_FOUND,
-                "require_official_signatures is set, but signature_dirs lacks ClamAV's main and "
-                "daily databases; `apt install clamav-freshclam` fetches them into "
-                "/var/lib/clamav, and scanning then starts by itself");
+                "signature_dirs lacks ClamAV's main and daily databases, which were there before "
+                "or which require_official_signatures demands; `apt install clamav-freshclam` "
+                "fetches them into /var/lib/clamav, and scanning then starts by itself");
         return NULL;
     }
 

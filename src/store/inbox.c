@@ -111,6 +111,16 @@ bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work, 
                         has_work, e);
 }
 
+bool inbox_is_busy(struct db *db, const char *lane, bool *is_busy, struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM inbox WHERE state = 'ready' AND lane = ?1 AND is_background = 0"
+              " UNION ALL"
+              " SELECT 1 FROM inbox WHERE state = 'running' AND lane = ?1 AND is_background = 0",
+              TEXT(lane)),
+        is_busy, e);
+}
+
 bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth, struct err *e) {
     /* One branch for each partial index. */
     struct query q = QUERY(

@@ -59,6 +59,9 @@ MUST_USE bool inbox_time_to_next(struct db *db, int64_t *wait_ms, struct err *e)
 MUST_USE bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work,
                                        struct err *e);
 
+/* Whether a job that is not background work is ready or running there. */
+MUST_USE bool inbox_is_busy(struct db *db, const char *lane, bool *is_busy, struct err *e);
+
 struct lane_depth {
     int64_t ready;
     int64_t delayed;

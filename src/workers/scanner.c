@@ -1,6 +1,5 @@
-/* At the start, the disk pool empties the scratch folder, and then the worker is started. For each
- * scan, the pool makes a folder, a child scans, the pool removes the folder, and `done` is called.
- */
+/* For each scan, the disk pool makes a folder and looks at the signature files; the scan waits for
+ * the engine that holds those; a child scans; the pool removes the folder; and `done` is called. */
 #include "workers/scanner.h"
 
 #include <errno.h>
@@ -11,20 +10,13 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "sandbox/scan_wire.h"
+#include "workers/engines.h"
 #include "workers/scratch.h"
-#include "workers/supervisor.h"
-
-/* The official database takes tens of seconds to load, and minutes on a small board. */
-#define START_TIMEOUT_MS (15 * MINUTE_MS)
 
 struct scanner {
     struct scanner_config config;
     struct scanner_health health;
-    uv_loop_t *loop;
-    struct task emptying;
-    struct supervisor *supervisor; /* NULL until the scratch folder is empty, and once closed */
-    bool is_emptying;
+    struct engines *engines; /* NULL once closed */
     bool closing;
     uint64_t last_folder;
     LIST_HEAD(, job) jobs;
@@ -36,16 +28,17 @@ struct job {
     struct task task;
     struct child child;
     struct arena arena;
-    bool refused; /* cancelled, or begun while the scanner was not ready */
+    struct signature_files files;
+    bool awaits_engine;
+    struct engine *engine; /* while a child scans */
+    bool refused;          /* cancelled, or begun while the scanner was not ready */
     char folder_name[24];
     int folder_error;
     LIST_ENTRY(job) link;
 };
 
 static void free_if_closed(struct scanner *scanner) {
-    if (scanner->closing && !scanner->is_emptying && !scanner->supervisor &&
-        LIST_EMPTY(&scanner->jobs))
-        free(scanner);
+    if (!scanner->engines && LIST_EMPTY(&scanner->jobs)) free(scanner);
 }
 
 static void make_folder(struct task *task, void *thread_state) {
@@ -53,6 +46,7 @@ static void make_folder(struct task *task, void *thread_state) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     job->child.extra = scratch_make(job->scanner->config.scratch_dir, job->folder_name);
     job->folder_error = errno;
+    job->files = signature_files_in(job->scanner->config.signature_dirs);
 }
 
 static void remove_folder(struct task *task, void *thread_state) {
@@ -81,6 +75,8 @@ static void on_folder_removed(struct task *task) {
 }
 
 static void finish(struct job *job) {
+    if (job->engine) engine_release(job->engine);
+    job->engine = NULL;
     job->task = (struct task){.run = remove_folder, .done = on_folder_removed};
     pool_submit(job->scanner->config.disk, &job->task);
 }
@@ -90,7 +86,7 @@ static void finish(struct job *job) {
 static void lose_folder(struct job *job) {
     failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
                 "the scanner's temp folder is missing or cannot be written");
-    supervisor_restart(job->scanner->supervisor, "lost its temp folder, and is being restarted");
+    supervisor_restart(job->engine->supervisor, "lost its temp folder, and is being restarted");
 }
 
 static void run_out_of_room(struct job *job) {
@@ -148,13 +144,10 @@ static void on_child_done(struct child *child) {
     finish(job);
 }
 
-static void on_folder_made(struct task *task) {
-    struct job *job = CONTAINER_OF(task, struct job, task);
-    if (job->refused) {
-        finish(job);
-    } else if (job->child.extra >= 0) {
-        TEXT_COPY(job->scan->signatures, job->scanner->health.signatures);
-        supervisor_run(job->scanner->supervisor, &job->child);
+static void run(struct job *job) {
+    if (job->child.extra >= 0) {
+        TEXT_COPY(job->scan->signatures, job->engine->greeting.signatures);
+        supervisor_run(job->engine->supervisor, &job->child);
     } else if (job->folder_error == ENOENT || job->folder_error == EACCES) {
         lose_folder(job);
         finish(job);
@@ -165,13 +158,32 @@ static void on_folder_made(struct task *task) {
     }
 }
 
+static void ask_for_engine(struct job *job) {
+    enum engine_answer answer =
+        job->refused ? ENGINE_REFUSED
+                     : engines_take(job->scanner->engines, job->scan->needs_newest, &job->engine);
+    job->awaits_engine = answer == ENGINE_AWAITED;
+    job->refused = answer == ENGINE_REFUSED;
+    if (answer == ENGINE_GRANTED) run(job);
+    if (answer == ENGINE_REFUSED) finish(job);
+}
+
+static void on_folder_made(struct task *task) {
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    if (!job->refused) engines_note(job->scanner->engines, &job->files);
+    ask_for_engine(job);
+}
+
 static int64_t timeout_for(const struct scanner *scanner, int64_t size_bytes) {
     double gibibytes = LARGER((double)size_bytes / GIB, 1.0);
     return (int64_t)((double)scanner->config.timeout_ms * gibibytes);
 }
 
 void scanner_scan(struct scanner *scanner, struct scan *scan) {
-    *scan = (struct scan){.fd = scan->fd, .size_bytes = scan->size_bytes, .done = scan->done};
+    *scan = (struct scan){.fd = scan->fd,
+                          .size_bytes = scan->size_bytes,
+                          .needs_newest = scan->needs_newest,
+                          .done = scan->done};
     struct job *job = HEAP_NEW(struct job);
     job->scanner = scanner;
     job->scan = scan;
@@ -198,7 +210,8 @@ void scanner_scan(struct scanner *scanner, struct scan *scan) {
 static void cancel(struct job *job) {
     if (job->refused) return;
     job->refused = true;
-    supervisor_cancel(job->scanner->supervisor, &job->child);
+    if (job->engine) supervisor_cancel(job->engine->supervisor, &job->child);
+    if (job->awaits_engine) ask_for_engine(job);
 }
 
 void scanner_cancel(struct scanner *scanner, struct scan *scan) {
@@ -208,75 +221,30 @@ void scanner_cancel(struct scanner *scanner, struct scan *scan) {
     }
 }
 
-static bool accept_greeting(void *context, const void *bytes) {
+static void on_review(void *context) {
     struct scanner *scanner = context;
-    struct scan_greeting greeting;
-    memcpy(&greeting, bytes, sizeof greeting);
-    if (!TEXT_IS_SOUND(greeting.signatures)) return false;
-    scanner->health.has_official_signatures = greeting.has_official_signatures;
-    scanner->health.signatures_built_ms = greeting.signatures_built_s * SECOND_MS;
-    TEXT_COPY(scanner->health.signatures, greeting.signatures);
-    return true;
-}
-
-static void on_change(void *context) {
-    struct scanner *scanner = context;
-    if (scanner->config.on_change) scanner->config.on_change(scanner->config.context);
-}
-
-static void on_supervisor_closed(void *context) {
-    struct scanner *scanner = context;
-    scanner->supervisor = NULL;
-    free_if_closed(scanner);
-}
-
-static const char **arguments_for(struct arena *arena, const struct scanner_config *config) {
-    size_t count = 0;
-    while (config->signature_dirs[count]) count++;
-    const char **arguments = ARENA_ARRAY(arena, const char *, 2 + count + 1);
-    arguments[0] = config->require_official_signatures ? SCAN_OPTION_OFFICIAL : SCAN_OPTION_ANY;
-    arguments[1] = config->scratch_dir;
-    memcpy(arguments + 2, config->signature_dirs, count * sizeof *arguments);
-    return arguments;
-}
-
-static void empty_scratch(struct task *task, void *thread_state) {
-    (void)thread_state;
-    scratch_empty(CONTAINER_OF(task, struct scanner, emptying)->config.scratch_dir);
-}
-
-static void on_scratch_emptied(struct task *task) {
-    struct scanner *scanner = CONTAINER_OF(task, struct scanner, emptying);
-    scanner->is_emptying = false;
-    if (scanner->closing) {
-        free_if_closed(scanner);
-        return;
+    struct job *job;
+    LIST_FOREACH (job, &scanner->jobs, link) {
+        if (job->awaits_engine) ask_for_engine(job);
     }
-    struct arena arena = {0};
-    struct worker_config worker = {
-        .name = "scanner",
-        .program = scanner->config.program,
-        .arguments = arguments_for(&arena, &scanner->config),
-        .allow_unconfined = scanner->config.allow_unconfined,
-        .start_timeout_ms = START_TIMEOUT_MS,
-        .health = &scanner->health.worker,
-        .accept_greeting = accept_greeting,
-        .on_change = on_change,
-        .on_closed = on_supervisor_closed,
-        .context = scanner,
-    };
-    scanner->supervisor = supervisor_open(scanner->loop, &worker);
-    arena_release(&arena);
+}
+
+static void on_engines_closed(void *context) {
+    struct scanner *scanner = context;
+    scanner->engines = NULL;
+    free_if_closed(scanner);
 }
 
 struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config) {
     struct scanner *scanner = HEAP_NEW(struct scanner);
     scanner->config = *config;
-    scanner->loop = loop;
-    scanner->is_emptying = true;
-    scanner->emptying = (struct task){.run = empty_scratch, .done = on_scratch_emptied};
-    pool_submit(config->disk, &scanner->emptying);
+    struct engine_events events = {on_review, on_engines_closed, scanner};
+    scanner->engines = engines_open(loop, &scanner->config, &scanner->health, &events);
     return scanner;
+}
+
+void scanner_wake(struct scanner *scanner) {
+    if (!scanner->closing) engines_wake(scanner->engines);
 }
 
 const struct scanner_health *scanner_health(const struct scanner *scanner) {
@@ -287,5 +255,5 @@ void scanner_close(struct scanner *scanner) {
     scanner->closing = true;
     struct job *job;
     LIST_FOREACH (job, &scanner->jobs, link) cancel(job);
-    if (scanner->supervisor) supervisor_close(scanner->supervisor);
+    engines_close(scanner->engines);
 }

@@ -1,6 +1,7 @@
 /* The server's side of sleetgarden-scan: starts it, restarts it with backoff when it dies or its
- * engine will not load, hands it files and keeps their deadlines. Every call is made on the loop,
- * none blocks, and no callback runs from inside the call that caused it. */
+ * engine will not load, replaces it when the signatures change, ends it when it is idle, hands it
+ * files and keeps their deadlines. Every call is made on the loop, none blocks, and no callback
+ * runs from inside the call that caused it. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,7 +18,10 @@ struct scanner_config {
     const char *const *signature_dirs; /* ends with NULL; a missing or empty folder is no fault */
     bool require_official_signatures;  /* if so, and there are none, the scanner stays down */
     bool allow_unconfined;
-    int64_t timeout_ms;      /* for each GiB, and at least that */
+    int64_t timeout_ms;   /* for each GiB, and at least that */
+    int64_t idle_ms;      /* it exits after this long without work; 0 for never */
+    int64_t memory_bytes; /* all that the machine has; 0 if that is not known */
+    int64_t swap_bytes;
     const char *scratch_dir; /* an existing folder, emptied here, for the scans' temp folders */
     struct pool *disk;       /* makes and removes those */
     void (*on_change)(void *context); /* after any change of scanner_health */
@@ -25,7 +29,9 @@ struct scanner_config {
 };
 
 struct scanner_health {
-    struct worker_health worker;
+    struct worker_health worker; /* WORKER_READY: it takes files, whatever its activity */
+    enum scanner_activity { SCANNER_LOADING, SCANNER_LOADED, SCANNER_IDLE } activity;
+    char update_problem[300]; /* why older signatures than those on disk are in use, or "" */
     bool has_official_signatures;
     int64_t signatures_built_ms; /* wall time of the newest loaded database; 0 if none has a date */
     char signatures[160]; /* what is loaded: "baseline 1 (2 signatures)", with the daily version */
@@ -35,6 +41,7 @@ struct scan {
     /* Set by the caller. */
     int fd; /* read-only; stays the caller's, and open until `done` */
     int64_t size_bytes;
+    bool needs_newest; /* the engine from before a broken update will not do */
     void (*done)(struct scan *);
 
     /* Set before `done`. A file is clean only if there is no failure and it is not infected. */
@@ -49,7 +56,11 @@ struct scanner;
 struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config);
 const struct scanner_health *scanner_health(const struct scanner *scanner);
 
-/* Any number may run at once. Unless the scanner is ready, it fails as FAILURE_NOT_THE_JOBS. */
+/* A file is on its way, so an idle scanner starts to load. */
+void scanner_wake(struct scanner *scanner);
+
+/* Any number may run at once. It waits while the signatures that are now on disk are loaded. Unless
+ * the scanner is ready, it fails as FAILURE_NOT_THE_JOBS. */
 void scanner_scan(struct scanner *scanner, struct scan *scan);
 void scanner_cancel(struct scanner *scanner, struct scan *scan); /* Ends as FAILURE_NOT_THE_JOBS. */
 

@@ -1,0 +1,50 @@
+/* Decides which sleetgarden-scan processes there are: one that holds the signatures now on disk;
+ * none while it is idle; and two during a reload, if memory allows. Private to the scanner. Every
+ * call is made on the loop, none blocks, and no callback runs from inside a call. */
+#pragma once
+
+#include "sandbox/scan_wire.h"
+#include "workers/scanner.h"
+#include "workers/signature_files.h"
+#include "workers/supervisor.h"
+
+/* One process and the signatures that it was started for. */
+struct engine {
+    struct supervisor *supervisor;
+    struct scan_greeting greeting;
+
+    /* Private. */
+    struct engines *engines;
+    struct worker_health health;
+    uint64_t stamp;
+    size_t users;
+    bool is_retired;
+    bool is_closing;
+    LIST_ENTRY(engine) link;
+};
+
+struct engine_events {
+    void (*on_review)(void *context); /* those who were told to wait should ask again */
+    void (*on_closed)(void *context);
+    void *context;
+};
+
+/* It empties the scratch folder first. `config` and `health` must outlive it. */
+struct engines *engines_open(uv_loop_t *loop, const struct scanner_config *config,
+                             struct scanner_health *health, const struct engine_events *events);
+
+/* Puts off the idle exit, or starts an engine after it. */
+void engines_wake(struct engines *engines);
+
+/* Tells it what a scan has just found in the signature folders. */
+void engines_note(struct engines *engines, const struct signature_files *files);
+
+enum engine_answer { ENGINE_GRANTED, ENGINE_AWAITED, ENGINE_REFUSED };
+
+/* The engine for the files on disk; or, if those are broken and `needs_newest` allows, the one from
+ * before. It stays until engine_release. */
+enum engine_answer engines_take(struct engines *engines, bool needs_newest, struct engine **engine);
+void engine_release(struct engine *engine);
+
+/* Each engine ends with its last release. Then it calls on_closed and frees itself. */
+void engines_close(struct engines *engines);

@@ -1,0 +1,17 @@
+/* What lies in the signature folders, as far as names, sizes and times tell. It blocks on disk. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/macros.h"
+
+#define OFFICIAL_SIGNATURES_BYTES (1300 * MIB) /* in memory; ClamAV's manual says 1.2 GiB */
+
+struct signature_files {
+    uint64_t stamp;       /* changes when a file is added, written, replaced or deleted */
+    bool has_official;    /* "main" and "daily"; only a load can tell whether they are genuine */
+    int64_t memory_bytes; /* about what they take once they are loaded */
+};
+
+struct signature_files signature_files_in(const char *const *dirs); /* `dirs` ends with NULL. */
