@@ -110,6 +110,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
     static const struct http_body_reader json_reader = {on_json_data, on_json_end};
     struct request *r = &d->request;
     if (d->abort.code != ERR_NONE) return fail(e, d->abort.code, "%s", d->abort.text);
+    if (r->route->takes_uploads && r->api->runner) runner_expect_upload(r->api->runner);
     if (r->route->body == BODY_FILE) {
         d->is_counted_in_flight = true;
         r->api->uploads_in_flight++;

@@ -42,6 +42,9 @@ step_fn photo_list, photo_show, photo_retry, photo_delete, photo_restore;
 /* downloads.c */
 step_fn download_original, download_thumbnail;
 
+/* rescans.c */
+step_fn rescan_begin, rescan_show, photo_release;
+
 /* users.c */
 step_fn user_list, user_parse, user_hash, user_create, user_update, user_delete;
 

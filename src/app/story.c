@@ -57,6 +57,9 @@ bool story_next_move(struct db *db, const struct settings *settings, const struc
     } else if (v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
         *next =
             (struct next_move){"reconciler", "queues the job that is missing, on its next pass", 0};
+    } else if (v->status == STATUS_BLOCKED) {
+        *next =
+            (struct next_move){"admin", "may `sleetgarden release` it, if it is a false alarm", 0};
     } else {
         return move_of_failure(db, v, next, e);
     }

@@ -51,6 +51,9 @@ const struct command commands[] = {
 
     {"reconcile", "", 0, 0, reconcile_run, "Do now, for the whole library, what the reconciler does on its timer.", false},
     {"rerender", "", 0, 0, rerender_run, "Make all thumbnails anew, in the background, under new URLs.", false},
+    {"rescan", "[--wait]", 0, 0, rescan_run,
+     "Scan every stored file with today's signatures, in the background, and block what is infected.", false},
+    {"release", "PHOTO_ID --reason R", 1, 1, release_run, "Overrule the scanner on a file that is blocked or unscannable.", false},
     {"fsck", "[--repair]", 0, 0, fsck_run,
      "Rehash every file and check every record. --repair mends, and never deletes an original.", false},
     {"migrate", "", 0, 0, migrate_run, "Bring the database up to date, and list its migrations.", false},

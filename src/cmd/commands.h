@@ -6,6 +6,9 @@
 /* care.c */
 command_fn reconcile_run, fsck_run, rerender_run;
 
+/* rescan.c */
+command_fn rescan_run, release_run;
+
 /* flow.c */
 command_fn pause_run, resume_run, drain_run;
 

@@ -5,13 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/health.h"
 #include "base/text.h"
 #include "cmd/machine.h"
 #include "publish/publisher.h"
+#include "workers/signature_files.h"
 
 #define SYSTEM_CONFIG "/etc/sleetgarden/sleetgarden.conf"
-#define OFFICIAL_SIGNATURES_BYTES (1300 * MIB)
+#define SMALL_MACHINE_BYTES (4 * GIB)
 #define LEAST_RENDER_BYTES (64 * MIB)
 #define WORKERS_MAX 256
 
@@ -62,9 +62,11 @@ static bool settle_data_folder(struct settings *s, struct err *e) {
 static void settle_resources(struct settings *s) {
     if (s->workers == SETTING_AUTO) s->workers = uv_available_parallelism();
     s->workers = SMALLER(s->workers, WORKERS_MAX);
+    if (s->scanner_idle_ms == SETTING_AUTO)
+        s->scanner_idle_ms =
+            machine_memory_bytes() < SMALL_MACHINE_BYTES ? 15 * MINUTE_MS : SETTING_NEVER;
     if (s->render_memory_bytes == SETTING_AUTO) {
-        int64_t scanner_bytes =
-            official_signatures_are_installed(s) ? OFFICIAL_SIGNATURES_BYTES : 0;
+        int64_t scanner_bytes = signature_files_in(s->signature_dirs.paths).memory_bytes;
         int64_t half_bytes = (machine_memory_bytes() - scanner_bytes) / 2;
         s->render_memory_bytes = LARGER(half_bytes, LEAST_RENDER_BYTES);
     }

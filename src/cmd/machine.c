@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 #include <uv.h>
 
 #include "base/text.h"
@@ -42,6 +43,12 @@ int64_t machine_memory_bytes(void) {
     int64_t cgroup2_bytes = cgroup2_limit_bytes();
     if (cgroup1_bytes > 0) bytes = SMALLER(bytes, cgroup1_bytes);
     return SMALLER((int64_t)bytes, cgroup2_bytes);
+}
+
+int64_t machine_swap_bytes(void) {
+    struct sysinfo info;
+    if (machine_memory_bytes() < (int64_t)uv_get_total_memory() || sysinfo(&info) != 0) return 0;
+    return (int64_t)info.totalswap * info.mem_unit;
 }
 
 int64_t machine_claim_descriptors(void) {

@@ -6,6 +6,7 @@
 #include "base/arena.h"
 
 int64_t machine_memory_bytes(void); /* Or less, if a cgroup says so. */
+int64_t machine_swap_bytes(void);   /* None under a cgroup's limit, which may forbid it. */
 
 /* Raises the limit on open descriptors as far as is allowed and useful, and returns it. */
 int64_t machine_claim_descriptors(void);

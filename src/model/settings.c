@@ -38,6 +38,8 @@ const struct setting setting_table[] = {
     {"render_timeout", &a_duration, AT(render_timeout_ms), "50s", "For one render."},
     {"scan_timeout", &a_duration, AT(scan_timeout_ms), "5m",
      "For each GiB of one scan, and at least that."},
+    {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto",
+     "The scanner frees its memory after this long without work. `auto` is `15m` under 4 GiB of memory, else `never`."},
     {"signature_dirs", &some_folders, AT(signature_dirs), "/var/lib/clamav",
      "Folders of ClamAV signatures. The built-in baseline always loads too."},
     {"require_official_signatures", &a_switch, AT(require_official_signatures), "false",
@@ -71,7 +73,6 @@ const struct setting setting_table[] = {
     {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
 
     {"trash_retention", &a_duration_or_zero, AT(trash_retention_ms), "30d", NULL},
-    {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto", NULL},
     {"cdn_url", &a_url, AT(cdn_url), "none", NULL},
     {"cdn_secret", &a_text, AT(cdn_secret), "none", NULL},
     {0},

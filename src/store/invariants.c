@@ -44,7 +44,7 @@ const struct invariant invariants[] = {
      "SELECT 'upload ' || upload_id FROM versions WHERE NOT coalesce(CASE"
      " WHEN status IN ('rejected', 'expired', 'cancelled', 'duplicate') THEN storage_key IS NULL"
      " WHEN status IN ('uploading', 'transferred', 'scanning') THEN storage_key GLOB 'quarantine/*'"
-     " WHEN status IN ('failed', 'superseded') AND storage_key GLOB 'quarantine/*' THEN true"
+     " WHEN status IN ('failed', 'superseded', 'blocked') AND storage_key GLOB 'quarantine/*' THEN true"
      " ELSE storage_key = printf('originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)"
      " END, false)",
      .advice = RESTORE},

@@ -7,7 +7,6 @@
 
 #define TO(name) STATUS_BIT(STATUS_##name)
 
-/* No move leads to `blocked` or away from it in this version. */
 static const struct {
     const char *name;
     unsigned next;
@@ -16,11 +15,11 @@ static const struct {
     [STATUS_TRANSFERRED] = {"transferred", TO(SCANNING) | TO(DUPLICATE) | TO(REJECTED) |
                                                TO(EXPIRED) | TO(CANCELLED)},
     [STATUS_SCANNING] = {"scanning", TO(SCANNED) | TO(REJECTED) | TO(FAILED)},
-    [STATUS_SCANNED] = {"scanned", TO(READY) | TO(FAILED) | TO(SUPERSEDED)},
-    [STATUS_READY] = {"ready", TO(SUPERSEDED) | TO(FAILED)},
-    [STATUS_FAILED] = {"failed", TO(SCANNING) | TO(SCANNED) | TO(SUPERSEDED)},
-    [STATUS_BLOCKED] = {"blocked", 0},
-    [STATUS_SUPERSEDED] = {"superseded", 0},
+    [STATUS_SCANNED] = {"scanned", TO(READY) | TO(FAILED) | TO(SUPERSEDED) | TO(BLOCKED)},
+    [STATUS_READY] = {"ready", TO(SUPERSEDED) | TO(FAILED) | TO(BLOCKED)},
+    [STATUS_FAILED] = {"failed", TO(SCANNING) | TO(SCANNED) | TO(SUPERSEDED) | TO(BLOCKED)},
+    [STATUS_BLOCKED] = {"blocked", TO(SCANNED)},
+    [STATUS_SUPERSEDED] = {"superseded", TO(BLOCKED)},
     [STATUS_REJECTED] = {"rejected", 0},
     [STATUS_EXPIRED] = {"expired", 0},
     [STATUS_CANCELLED] = {"cancelled", 0},

@@ -13,6 +13,7 @@
 #include "store/photos.h"
 #include "store/prune.h"
 #include "store/renditions.h"
+#include "store/rescans.h"
 #include "store/scans.h"
 #include "store/sessions.h"
 #include "store/tokens.h"
@@ -109,6 +110,17 @@ static bool reconcile(struct db *db, struct err *e) {
            prune(db, 1, &removed, e);
 }
 
+static bool rescan(struct db *db, struct err *e) {
+    struct rescan pass;
+    struct version v;
+    struct waivers waivers;
+    bool is_busy = false;
+    return rescans_find(db, &pass, e) && rescans_save(db, &pass, e) &&
+           inbox_is_busy(db, lane_names[LANE_SCAN], &is_busy, e) &&
+           rescans_find_next_file(db, "", &v, e) && rescans_find_next_copy(db, "", 0, &v, e) &&
+           scans_find_waivers(db, &upload, &waivers, e);
+}
+
 static bool delete_it(struct db *db, struct err *e) {
     struct tombstone tombstone;
     size_t count = 0;
@@ -158,9 +170,8 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job,      record_results,
-                         browse,           repeat_a_request, explain_it,
-                         reconcile,        delete_it,        examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,    repeat_a_request,
+                         explain_it,       reconcile,   rescan,         delete_it, examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
