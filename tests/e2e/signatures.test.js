@@ -18,9 +18,14 @@ const remove = (app, name) => fs.rmSync(path.join(app.signatureDir, name));
 
 /** Writes NAME.hdb, which finds NAME in each of the files. */
 const condemn = (app, name, ...files) =>
-  write(app, `${name}.hdb`, files.map((bytes) => `${md5(bytes)}:${bytes.length}:${name}\n`).join(''));
+  write(
+    app,
+    `${name}.hdb`,
+    files.map((bytes) => `${md5(bytes)}:${bytes.length}:${name}\n`).join(''),
+  );
 
-const markerRule = (name) => `Test.${name}:0:*:${Buffer.from(`marker of ${name}`).toString('hex')}\n`;
+const markerRule = (name) =>
+  `Test.${name}:0:*:${Buffer.from(`marker of ${name}`).toString('hex')}\n`;
 
 const show = async (client, id) => expect(200, await client.get(`/photos/${id}`));
 
@@ -146,7 +151,12 @@ describe('signatures', { concurrency: true }, () => {
     assert.deepEqual(await rescan(app), { files: 6, infected: 4, failed: 0 });
 
     await t.test('nothing of them is served, and their bytes are kept', async () => {
-      for (const [client, photo] of [[ann, hers], [bob, his], [ann, failed], [ann, sealed]]) {
+      for (const [client, photo] of [
+        [ann, hers],
+        [bob, his],
+        [ann, failed],
+        [ann, sealed],
+      ]) {
         const now = await show(client, photo.id);
         assert.deepEqual([now.status, now.reason, now.thumbs], ['blocked', 'malware', null]);
         assert.equal(await original(client, photo), 404);
@@ -197,7 +207,7 @@ describe('signatures', { concurrency: true }, () => {
       assert.deepEqual(await rescan(app), { files: 6, infected: 0, failed: 0 });
       remove(app, 'Test.Later.hdb');
       condemn(app, 'Test.Other', bad);
-      assert.equal((await bob.add(bad)).status, 'blocked');
+      assert.equal(expect(200, await bob.upload(bad)).status, 'blocked');
       assert.equal((await (await app.addUser('cy')).add(bad)).status, 'rejected');
       assert.match((await show(ann, hers.id)).message, /Test\.Other/);
       assert.ok((await app.admin('fsck')).clean);
@@ -221,17 +231,21 @@ describe('signatures', { concurrency: true }, () => {
     fs.writeFileSync(stored, Buffer.alloc(bytes.length));
     assert.deepEqual(await rescan(app), { files: 2, infected: 0, failed: 1 });
     assert.equal((await show(ann, photo.id)).status, 'ready');
-    assert.equal(app.count(`audit WHERE action LIKE '%rescan_failed' AND subject = '${photo.id}'`), 1);
+    assert.equal(
+      app.count(`audit WHERE action LIKE '%rescan_failed' AND subject = '${photo.id}'`),
+      1,
+    );
   });
 
   test('a rescan waits for uploads, and goes on after a kill', needsFailpoints, async (t) => {
-    const { app, ann } = await startWithMember(t);
+    const { app, ann } = await startWithMember(t, { workers: 2 });
     const files = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
     for (const bytes of files) await ann.add(bytes);
     const hanging = expect(202, await ann.upload(uniqueJpeg('FAULT:scan:hang')));
     await app.admin('rescan');
     await ann.add(truncatedJpeg());
-    assert.equal((await app.admin('status')).rescan.files, 0);
+    const admin = await app.addUser('root', { admin: true });
+    assert.equal(expect(200, await admin.get('/admin/rescan?wait=1')).files, 0);
 
     expect(204, await ann.request('DELETE', `${hanging.statusUrl}?permanent=true`));
     await app.kill();
