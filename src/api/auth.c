@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "api/client.h"
+#include "api/link_auth.h"
 #include "base/id.h"
 #include "http/fields.h"
 #include "store/sessions.h"
@@ -12,6 +13,8 @@
 
 static void become(struct request *r, struct caller caller) {
     r->caller = caller;
+    r->caller.viewer =
+        (struct viewer){caller.user.key, .sees_albums = caller.permissions & MAY_READ};
     bool is_socket = caller.credential == BY_SOCKET;
     bool acts_as_admin = is_socket || text_after(r->route->path, "/admin/");
     r->cause.actor_type = acts_as_admin ? "admin" : "user";
@@ -20,7 +23,8 @@ static void become(struct request *r, struct caller caller) {
 }
 
 void auth_adopt_session(struct request *r, const struct user *user, const char *session_hash) {
-    become(r, (struct caller){BY_SESSION, *user, permissions_of_session(user), session_hash});
+    become(r, (struct caller){BY_SESSION, *user, permissions_of_session(user),
+                              .secret_hash = session_hash});
 }
 
 /* Leaves the key 0 if there is no such account, or it is disabled. */
@@ -40,7 +44,7 @@ static bool try_token(struct request *r, const char *header, struct err *e) {
     }
     if (user.key) {
         become(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope),
-                                  token.hash});
+                                  .secret_hash = token.hash});
     }
     return true;
 }
@@ -61,6 +65,7 @@ static bool identify(struct request *r, struct err *e) {
     const char *header = http_header(r->http, "Authorization");
     const char *cookie = http_cookie(r->arena, http_header(r->http, "Cookie"), SESSION_COOKIE);
     r->caller = (struct caller){0};
+    if (r->link_token) return link_identify(r, e);
     if (header && strncasecmp(header, "Bearer", 6) == 0) return try_token(r, header, e);
     if (cookie) return try_session(r, cookie, e);
     if (r->http->is_local) {
@@ -84,7 +89,7 @@ static const char *what_it_takes(unsigned permission) {
     case MAY_HANDLE_FILES:
         return "the command line, on the server's own machine";
     case MAY_MANAGE_OWN_TOKENS:
-        return "a signed-in browser; a token cannot manage tokens";
+        return "a signed-in browser; a token cannot manage tokens, sessions or passwords";
     case MAY_MANAGE_ALL_TOKENS:
         return "a signed-in admin or the command line; a token cannot manage tokens";
     default:
@@ -94,6 +99,7 @@ static const char *what_it_takes(unsigned permission) {
 
 bool auth_require(const struct request *r, unsigned permission, struct err *e) {
     if (r->caller.permissions & permission) return true;
+    if (r->link_token) return link_refuse(r, permission, e);
     if (r->caller.credential != BY_NOTHING) {
         return fail(e, ERR_DENIED, "This takes %s.", what_it_takes(permission));
     }

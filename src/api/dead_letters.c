@@ -6,7 +6,6 @@
 #include "api/reply.h"
 #include "store/dead_letters.h"
 
-#define REASON_MAX_BYTES 500
 #define BATCH_MAX 100 /* so that one request does not hold up the writer */
 
 static bool parse_class(struct request *r, const char *name, enum failure_class *class,

@@ -3,6 +3,7 @@
 #include "api/params.h"
 #include "api/reply.h"
 #include "api/views.h"
+#include "app/access.h"
 #include "http/fields.h"
 #include "store/photos.h"
 #include "store/renditions.h"
@@ -53,9 +54,16 @@ bool download_original(struct request *r, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
     int64_t number = -1;
-    return query_count(r, "version", &number, e) &&
-           photos_find(r->db, r->params[0], r->caller.user.key, &view, e) &&
-           (number < 0 || versions_find_numbered(r->db, v->photo.key, number, v, e)) &&
+    const struct viewer *viewer = &r->caller.viewer;
+    if (!query_count(r, "version", &number, e) ||
+        !access_find(r->db, viewer, r->params[0], &view, e))
+        return false;
+    if (!access_may_download(viewer, v))
+        return fail(e, ERR_DENIED, "This link allows no downloads.");
+    if (!access_may_locate(viewer, v))
+        return fail(e, ERR_DENIED, "This file may tell where it was taken.");
+    return (number < 0 || ((access_is_owner(viewer, v) || photos_fail_missing(e)) &&
+                           versions_find_numbered(r->db, v->photo.key, number, v, e))) &&
            reply_original(r, v, e);
 }
 
@@ -68,7 +76,7 @@ bool download_thumbnail(struct request *r, struct err *e) {
 
     struct photo_view view;
     const struct version *v = &view.current;
-    if (!photos_find(r->db, r->params[0], r->caller.user.key, &view, e)) return false;
+    if (!access_find(r->db, &r->caller.viewer, r->params[0], &view, e)) return false;
     if (!thumbnails_are_served(v)) {
         return fail(e, ERR_NOT_FOUND, "This photo is %s, and has no thumbnails.",
                     status_names[v->status]);

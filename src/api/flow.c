@@ -6,8 +6,6 @@
 #include "api/reply.h"
 #include "app/overview.h"
 
-#define REASON_MAX_BYTES 500
-
 static bool set_paused(struct request *r, bool is_paused, struct err *e) {
     const char *name = NULL;
     const char *reason = NULL;

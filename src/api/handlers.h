@@ -37,7 +37,30 @@ step_fn care_record_chore;
 step_fn backup_send_database, backup_send_file;
 
 /* photos.c */
-step_fn photo_list, photo_show, photo_retry, photo_delete, photo_restore;
+step_fn photo_show, photo_update, photo_retry, photo_hold, photo_unhold;
+
+/* timeline.c */
+step_fn photo_list, month_list, guest_upload_list;
+
+/* trash.c */
+step_fn photo_delete, photo_restore, photo_batch, version_delete, trash_delete;
+
+/* albums.c */
+step_fn album_list, album_show, album_post, album_update, album_delete;
+step_fn album_add_photos, album_remove_photos, album_set_member, album_remove_member;
+
+/* shares.c */
+step_fn share_parse, share_hash, share_create, share_list, share_show, share_draw, share_revoke;
+
+/* visitors.c */
+step_fn visit_describe, unlock_parse, unlock_verify, guest_introduce;
+
+/* link_page.c */
+step_fn link_page;
+
+/* account.c */
+step_fn account_show, member_list, session_list, session_end, session_end_others;
+step_fn password_change_parse, password_change_hash, password_change_store;
 
 /* downloads.c */
 step_fn download_original, download_thumbnail;

@@ -12,7 +12,7 @@
 bool version_list(struct request *r, struct err *e) {
     struct photo_view view;
     struct version_list all;
-    if (!photos_find(r->db, r->params[0], r->caller.user.key, &view, e) ||
+    if (!find_own_photo(r, &view, e) ||
         !versions_list_of_photo(r->db, view.current.photo.key, &all, e)) {
         return false;
     }
@@ -50,19 +50,18 @@ static bool reply_story(struct request *r, const struct version *current, struct
         return false;
     }
     json_t *versions = json_array();
-    return reply_data(r, 200,
-                      json_pack("{ss ss ss sI so so so}", "photoId", photo->id, "owner", owner.name,
-                                "status", status_names[current->status], "version",
-                                (json_int_t)current->number, "deletedAt",
-                                time_json(photo->deleted_ms), "history", lines, "versions",
-                                versions)) &&
+    return reply_data(
+               r, 200,
+               json_pack("{ss sb ss ss sI so so so}", "photoId", photo->id, "hold", photo->is_held,
+                         "owner", owner.name, "status", status_names[current->status], "version",
+                         (json_int_t)current->number, "deletedAt", time_json(photo->deleted_ms),
+                         "history", lines, "versions", versions)) &&
            describe_versions(r, photo, versions, e);
 }
 
 bool story_for_owner(struct request *r, struct err *e) {
     struct photo_view view;
-    return photos_find(r->db, r->params[0], r->caller.user.key, &view, e) &&
-           reply_story(r, &view.current, e);
+    return find_own_photo(r, &view, e) && reply_story(r, &view.current, e);
 }
 
 /* A photo's id is its first upload's, so any upload's id will do. */

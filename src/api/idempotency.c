@@ -36,6 +36,10 @@ bool idempotency_admit(struct request *r, struct err *e) {
         return fail(e, ERR_INVALID, "An Idempotency-Key is 1 to %d printable ASCII characters.",
                     KEY_MAX_BYTES);
     }
+    if (r->caller.viewer.guest.key) { /* no key has a tab, so the owner's cannot collide */
+        r->kept.name =
+            arena_printf(r->arena, "%lld\t%s", (long long)r->caller.viewer.guest.key, r->kept.name);
+    }
     if (!idempotency_find(r->db, &r->kept, e)) return false;
 
     r->is_repeat = r->kept.fingerprint != NULL;

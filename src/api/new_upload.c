@@ -4,6 +4,7 @@
 
 #include "api/params.h"
 #include "api/problem.h"
+#include "app/access.h"
 #include "app/uploads.h"
 #include "store/versions.h"
 
@@ -11,7 +12,9 @@
 #define TYPE_MAX_BYTES 100
 
 struct version new_upload(struct request *r, const char *door) {
-    return upload_new(r->arena, &r->caller.user, door, &r->cause);
+    struct version v = upload_new(r->arena, &r->caller.user, door, &r->cause);
+    v.photo.guest = r->caller.viewer.guest;
+    return v;
 }
 
 bool take_filename(struct request *r, struct version *v, const char *text, struct err *e) {
@@ -55,7 +58,8 @@ void refuse_past_max_upload(const struct request *r, struct err *e) {
 
 bool check_open_uploads(struct request *r, struct err *e) {
     int64_t count = 0;
-    if (!versions_count_open(r->db, r->caller.user.key, &count, e)) return false;
+    if (!versions_count_open(r->db, r->caller.user.key, r->caller.viewer.guest.key, &count, e))
+        return false;
     if (count < r->settings->max_open_uploads) return true;
     r->retry_after_ms = 10 * SECOND_MS;
     return fail(e, ERR_TOO_MANY_UPLOADS,
@@ -80,6 +84,8 @@ void follow_upload(struct request *r, const struct version *v) {
 
 bool find_upload(struct request *r, struct version *v, struct err *e) {
     if (!versions_find_upload(r->db, r->params[0], r->caller.user.key, v, e)) return false;
+    if (r->link_token && !access_is_sender(&r->caller.viewer, v))
+        return fail(e, ERR_NOT_FOUND, NO_SUCH_UPLOAD);
     follow_upload(r, v);
     return true;
 }

@@ -48,6 +48,14 @@ bool query_paging(struct request *r, struct page *page, struct err *e) {
             fail(e, ERR_INVALID, "?cursor= must be the `next` of an earlier answer."));
 }
 
+static const char *list_names(struct request *r, const char *const *names, size_t count) {
+    const char *list = "";
+    for (size_t i = 0; i < count; i++) {
+        if (names[i]) list = arena_printf(r->arena, "%s%s%s", list, *list ? ", " : "", names[i]);
+    }
+    return list;
+}
+
 static json_t *field(struct request *r, const char *name) {
     json_t *value = json_object_get(r->body, name);
     return json_is_null(value) ? NULL : value;
@@ -85,6 +93,25 @@ bool body_switch(struct request *r, const char *name, bool *on, struct err *e) {
            fail(e, ERR_INVALID, "\"%s\" must be true or false, without quotes.", name);
 }
 
+bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct err *e) {
+    *ids = field(r, name);
+    size_t count = 0;
+    while (json_is_string(json_array_get(*ids, count))) count++;
+    return (json_is_array(*ids) && count == json_array_size(*ids) && count <= PAGE_MAX) ||
+           fail(e, ERR_INVALID, "\"%s\" must be an array of up to %d ids.", name, PAGE_MAX);
+}
+
+bool body_has_only(struct request *r, const char *const *names, size_t count, struct err *e) {
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (r->body, name, value) {
+        if (text_index(name, names, count) >= 0) continue;
+        return fail(e, ERR_INVALID, "There is no field \"%s\" here, only %s.",
+                    text_repair(r->arena, name, 60), list_names(r, names, count));
+    }
+    return true;
+}
+
 /* After the repair, which can triple a text. */
 static bool check_length(const char *name, size_t max_bytes, const char *text, struct err *e) {
     return strlen(text) <= max_bytes ||
@@ -118,12 +145,18 @@ bool clean_lines(struct request *r, const char *name, size_t max_bytes, const ch
 
 bool choose(struct request *r, const char *name, const char *text, const char *const *names,
             size_t count, int *position, struct err *e) {
-    const char *list = "";
-    for (size_t i = 0; i < count; i++) {
-        if (!names[i]) continue;
-        *position = (int)i;
-        if (text_equal_any_case(text, names[i])) return true;
-        list = arena_printf(r->arena, "%s%s%s", list, *list ? ", " : "", names[i]);
+    for (*position = 0; *position < (int)count; ++*position) {
+        if (text_equal_any_case(text, names[*position])) return true;
     }
-    return fail(e, ERR_INVALID, "The %s must be one of: %s.", name, list);
+    *position = 0;
+    return fail(e, ERR_INVALID, "The %s must be one of: %s.", name, list_names(r, names, count));
+}
+
+bool body_title(struct request *r, const char *name, size_t max_bytes, const char **text,
+                struct err *e) {
+    const char *given = NULL;
+    if (!body_text(r, name, &given, e)) return false;
+    if (!given) return true;
+    *text = text_trim(arena_text(r->arena, given));
+    return clean_line(r, name, max_bytes, text, e);
 }

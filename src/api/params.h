@@ -5,6 +5,7 @@
 #include "api/request.h"
 
 #define PAGE_MAX 1000
+#define REASON_MAX_BYTES 500 /* of what an admin gives for the audit trail */
 
 const char *query_text(struct request *r, const char *name); /* NULL if absent or empty. */
 MUST_USE bool query_count(struct request *r, const char *name, int64_t *count, struct err *e);
@@ -20,6 +21,15 @@ MUST_USE bool body_needs_text(struct request *r, const char *name, const char **
 MUST_USE bool body_count(struct request *r, const char *name, int64_t *count, struct err *e);
 MUST_USE bool body_switch(struct request *r, const char *name, bool *on, struct err *e);
 
+/* An array of up to PAGE_MAX texts. Read it with json_array_get. */
+MUST_USE bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct err *e);
+
+/* Fails for a field that is not among `names`, since a misspelled one would do nothing silently. */
+MUST_USE bool body_has_only(struct request *r, const char *const *names, size_t count,
+                            struct err *e);
+#define BODY_HAS_ONLY(r, e, ...) \
+    body_has_only(r, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})), e)
+
 /* One line of a person's own words, made safe to store and show. `text` may be NULL. */
 MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
@@ -27,6 +37,10 @@ MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, 
 /* The same for several lines, whose line breaks and tabs are kept. */
 MUST_USE bool clean_lines(struct request *r, const char *name, size_t max_bytes, const char **text,
                           struct err *e);
+
+/* A field that is such a line, without the space around it. */
+MUST_USE bool body_title(struct request *r, const char *name, size_t max_bytes, const char **text,
+                         struct err *e);
 
 /* The position of `text` among `names`, or an error that lists them. Case does not matter. */
 MUST_USE bool choose(struct request *r, const char *name, const char *text,

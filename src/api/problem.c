@@ -15,6 +15,7 @@ static const struct {
     [ERR_TIMEOUT] = {408, "timeout"},
     [ERR_CONFLICT] = {409, "conflict"},
     [ERR_KEY_IN_USE] = {409, "idempotency_key_in_use"},
+    [ERR_HELD] = {409, "legal_hold"},
     [ERR_GONE] = {410, "gone"},
     [ERR_PRECONDITION] = {412, "precondition_failed"},
     [ERR_TOO_LARGE] = {413, "too_large"},

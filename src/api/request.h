@@ -60,13 +60,14 @@ struct api {
     bool is_stopping;
 };
 
-enum credential { BY_NOTHING, BY_TOKEN, BY_SESSION, BY_SOCKET };
+enum credential { BY_NOTHING, BY_TOKEN, BY_SESSION, BY_SOCKET, BY_LINK };
 
 struct caller {
     enum credential credential;
-    struct user user; /* key 0 for the command line, and for strangers */
+    struct user user; /* key 0 for the command line, and for strangers; by a link, its owner */
     unsigned permissions;
-    const char *secret_hash; /* of the token or the session */
+    const char *secret_hash; /* of the token, the session or the guest */
+    struct viewer viewer;
 };
 
 /* The other end, as far as trusted proxies tell. */
@@ -102,7 +103,8 @@ struct request {
     struct arena *arena;
 
     const struct route *route;
-    const char *params[2]; /* decoded, in the order of the path */
+    const char *link_token; /* of a path under /s/, else NULL */
+    const char *params[2];  /* the others, decoded, in the order of the path */
     struct client client;
     struct caller caller;
     struct cause cause;

@@ -36,26 +36,40 @@ static bool method_matches(const struct route *route, const char *method) {
 }
 
 /* tus lets a client that cannot send PATCH or DELETE name them in a header. */
-static const char *method_of(const struct http_exchange *x) {
+static const char *method_for(const struct route *route, const struct http_exchange *x) {
     const char *meant =
-        text_after(x->path, "/tus") ? http_header(x, "X-HTTP-Method-Override") : NULL;
+        strstr(route->path, "/tus") ? http_header(x, "X-HTTP-Method-Override") : NULL;
     return meant && text_equal(x->method, "POST") ? meant : x->method;
+}
+
+/* A link's token is kept aside, so that one step serves a path with the link and without. */
+static void take_params(struct request *r, const struct span *span) {
+    if (text_after(r->route->path, "/s/")) {
+        r->link_token = http_decode(r->arena, span->start, span->length, false);
+        span++;
+    }
+    for (size_t i = 0; i < COUNT(r->params) && span[i].start; i++) {
+        r->params[i] = http_decode(r->arena, span[i].start, span[i].length, false);
+    }
+}
+
+const char *router_prefix(const struct request *r) {
+    return r->link_token ? arena_printf(r->arena, "/s/%s", http_encode(r->arena, r->link_token))
+                         : "";
 }
 
 bool router_find(struct request *r, struct err *e) {
     const char *allowed = "";
     for (const struct route *route = routes; route->method; route++) {
-        struct span spans[COUNT(r->params)] = {0};
+        struct span spans[1 + COUNT(r->params)] = {0};
         if (!path_matches(route->path, r->http->path, spans)) continue;
-        if (!method_matches(route, method_of(r->http))) {
+        if (!method_matches(route, method_for(route, r->http))) {
             allowed = arena_printf(r->arena, "%s%s%s%s", allowed, *allowed ? ", " : "",
                                    route->method, text_equal(route->method, "GET") ? ", HEAD" : "");
             continue;
         }
         r->route = route;
-        for (size_t i = 0; i < COUNT(spans) && spans[i].start; i++) {
-            r->params[i] = http_decode(r->arena, spans[i].start, spans[i].length, false);
-        }
+        take_params(r, spans);
         return true;
     }
 

@@ -1,33 +1,25 @@
 /* Signing in and out, and the link that creates the first account. */
 
 #include "api/auth.h"
+#include "api/cookie.h"
 #include "api/handlers.h"
 #include "api/params.h"
 #include "api/reply.h"
+#include "api/throttle.h"
 #include "api/views.h"
 #include "app/accounts.h"
 #include "app/passwords.h"
-#include "base/clock.h"
 #include "base/id.h"
 #include "store/sessions.h"
 #include "store/users.h"
 
 #define SESSION_MS (30 * DAY_MS)
-#define SECOND_US 1000000LL
-
-/* Failed logins. The tightest limit is on one account from one address, so that a stranger's
- * guesses do not lock the owner out. */
-enum { PER_PAIR, PER_ADDRESS, PER_ACCOUNT, THROTTLE_COUNT };
-static const struct allowance throttles[THROTTLE_COUNT] = {
-    [PER_PAIR] = {8, 60 * SECOND_US},
-    [PER_ADDRESS] = {30, 10 * SECOND_US},
-    [PER_ACCOUNT] = {60, 10 * SECOND_US},
-};
+#define USER_AGENT_MAX_BYTES 300
 
 struct login {
     const char *password;
     struct user user;
-    const char *buckets[THROTTLE_COUNT];
+    struct try try;
 };
 
 static bool reply_session(struct request *r, int status, struct err *e) {
@@ -44,24 +36,18 @@ static bool reply_session(struct request *r, int status, struct err *e) {
                                 warnings_json(r)));
 }
 
-static void set_cookie(struct request *r, const char *secret, int64_t lifetime_ms) {
-    reply_header(
-        r, "Set-Cookie",
-        arena_printf(r->arena, SESSION_COOKIE "=%s; Path=/; Max-Age=%lld; HttpOnly; SameSite=Lax%s",
-                     secret, (long long)lifetime_ms / 1000, r->client.is_secure ? "; Secure" : ""));
-}
-
 static bool end_own_session(struct request *r, struct err *e) {
     return r->caller.credential != BY_SESSION || sessions_delete(r->db, r->caller.secret_hash, e);
 }
 
 static bool open_session(struct request *r, const struct user *user, int status, struct err *e) {
     const char *secret = secret_new(r->arena, "");
-    const char *hash = secret_hash(r->arena, secret);
-    if (!end_own_session(r, e) || !sessions_insert(r->db, hash, user->key, SESSION_MS, e))
-        return false;
-    auth_adopt_session(r, user, hash);
-    set_cookie(r, secret, SESSION_MS);
+    const char *agent = http_header(r->http, "User-Agent");
+    struct session session = {secret_hash(r->arena, secret), user->key, r->client.address,
+                              agent ? text_repair(r->arena, agent, USER_AGENT_MAX_BYTES) : NULL};
+    if (!end_own_session(r, e) || !sessions_insert(r->db, &session, SESSION_MS, e)) return false;
+    auth_adopt_session(r, user, session.hash);
+    cookie_set(r, SESSION_COOKIE, secret, SESSION_MS);
     return reply_session(r, status, e);
 }
 
@@ -70,32 +56,8 @@ bool session_show(struct request *r, struct err *e) {
 }
 
 bool session_close(struct request *r, struct err *e) {
-    set_cookie(r, "", 0);
+    cookie_set(r, SESSION_COOKIE, "", 0);
     return end_own_session(r, e) && reply_empty(r, 204);
-}
-
-static void give_back_tries(struct request *r, const struct login *login, int count) {
-    for (int i = 0; i < count; i++)
-        limiter_give_back(r->api->logins, login->buckets[i], throttles[i]);
-}
-
-/* Taken before the password is checked, so that guesses in parallel count too. */
-static bool take_try(struct request *r, struct login *login, const char *username, struct err *e) {
-    char *account = text_lower(arena_printf(r->arena, "@%.80s", username));
-    struct address_group address = address_group_of(r->client.address);
-    login->buckets[PER_ACCOUNT] = account;
-    login->buckets[PER_ADDRESS] = arena_text(r->arena, address.text);
-    login->buckets[PER_PAIR] = arena_printf(r->arena, "%s%s", address.text, account);
-
-    for (int i = 0; i < THROTTLE_COUNT; i++) {
-        r->retry_after_ms =
-            limiter_take(r->api->logins, login->buckets[i], throttles[i], clock_monotonic_ms());
-        if (r->retry_after_ms == 0) continue;
-        give_back_tries(r, login, i);
-        return fail(e, ERR_THROTTLED, "Too many failed sign-ins. Try again in %lld seconds.",
-                    (long long)(r->retry_after_ms + 999) / 1000);
-    }
-    return true;
 }
 
 /* Phone keyboards put a space after a word. */
@@ -109,7 +71,8 @@ static bool read_credentials(struct request *r, const char **username, const cha
 bool login_find(struct request *r, struct err *e) {
     struct login *login = REQUEST_STATE(r, struct login);
     const char *username = NULL;
-    return read_credentials(r, &username, &login->password, e) && take_try(r, login, username, e) &&
+    return read_credentials(r, &username, &login->password, e) &&
+           throttle_account(r, username, &login->try, e) &&
            (users_find_named(r->db, username, &login->user, e) || e->code == ERR_NOT_FOUND);
 }
 
@@ -120,7 +83,7 @@ static bool refuse_login(struct err *e) {
 bool login_verify(struct request *r, struct err *e) {
     struct login *login = r->state;
     if (!password_matches(login->user.password_hash, login->password)) return refuse_login(e);
-    give_back_tries(r, login, THROTTLE_COUNT);
+    throttle_give_back(r, &login->try);
     return true;
 }
 

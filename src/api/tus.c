@@ -5,6 +5,7 @@
 #include "api/new_upload.h"
 #include "api/params.h"
 #include "api/reply.h"
+#include "api/router.h"
 #include "app/commit.h"
 #include "app/uploads.h"
 #include "base/clock.h"
@@ -169,7 +170,8 @@ static bool record_part(struct request *r, int status, struct err *e) {
 bool tus_create(struct request *r, struct err *e) {
     struct part *part = r->state;
     struct version *v = &part->commit.upload;
-    reply_header(r, "Location", arena_printf(r->arena, "/tus/%s", v->upload_id));
+    reply_header(r, "Location",
+                 arena_printf(r->arena, "%s/tus/%s", router_prefix(r), v->upload_id));
     return check_open_uploads(r, e) && upload_reserve(r->db, v, part->replaces, e) &&
            record_part(r, 201, e);
 }

@@ -4,8 +4,10 @@
 #include "api/new_upload.h"
 #include "api/params.h"
 #include "api/reply.h"
+#include "api/router.h"
 #include "api/views.h"
 #include "app/commit.h"
+#include "app/room.h"
 #include "store/versions.h"
 
 static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
@@ -16,21 +18,22 @@ static struct intake_plan *plan_upload(struct request *r, const char *door, int6
 }
 
 /* A body is stopped at the first byte past the quota, unless it may yet be a duplicate, which takes
- * no room and may be a repair. The commit has the last word. */
-static bool limit_to_quota(struct request *r, struct err *e) {
-    const struct user *owner = &r->caller.user;
+ * no room and may be a repair. A guest must not learn that. The commit has the last word. */
+static bool limit_to_room(struct request *r, const struct version *v, struct err *e) {
     struct intake_plan *plan = &r->intake->plan;
     int64_t told_bytes = intake_expected_bytes(r);
     int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
-    if (quota_check(r->db, owner->key, most_bytes, e)) return true;
+    struct room room;
+    if (!room_measure(r->db, v, &room, e)) return false;
+    if (most_bytes <= room.bytes) return true;
 
     int64_t twin_bytes = 0;
-    struct err refusal = *e;
-    if (refusal.code != ERR_QUOTA ||
-        !versions_largest_size(r->db, owner->key, most_bytes, &twin_bytes, e))
+    if (!version_is_guests(v) &&
+        !versions_largest_size(r->db, v->photo.owner_key, most_bytes, &twin_bytes, e)) {
         return false;
-    plan->max_bytes = LARGER(owner->quota_bytes - owner->used_bytes, twin_bytes);
-    plan->too_large = refusal;
+    }
+    plan->max_bytes = LARGER(room.bytes, twin_bytes);
+    plan->too_large = room.refusal;
     return true;
 }
 
@@ -38,7 +41,7 @@ static bool admit(struct request *r, const char *filename, struct err *e) {
     struct version *v = &((struct commit *)r->state)->upload;
     bool is_too_large = intake_expected_bytes(r) > r->intake->plan.max_bytes; /* a better answer */
     return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
-           (r->is_repeat || is_too_large || limit_to_quota(r, e));
+           (r->is_repeat || is_too_large || limit_to_room(r, v, e));
 }
 
 bool upload_admit_post(struct request *r, struct err *e) {
@@ -78,6 +81,6 @@ bool upload_commit(struct request *r, struct err *e) {
 
     reply_extend(r, json_pack("{sb sb sb}", "duplicate", twin_id != NULL, "restored",
                               commit->was_restored, "repaired", commit->was_repaired));
-    reply_header(r, "Location", arena_printf(r->arena, "/photos/%s", id));
+    reply_header(r, "Location", arena_printf(r->arena, "%s/photos/%s", router_prefix(r), id));
     return true;
 }

@@ -63,7 +63,7 @@ bool user_update(struct request *r, struct err *e) {
            body_switch(r, "disabled", &user.is_disabled, e) &&
            body_count(r, "quotaBytes", &user.quota_bytes, e) &&
            ((user.is_admin && !user.is_disabled) || check_not_oneself(r, &user, e)) &&
-           account_change(r->db, &before, &user, e) && reply_user(r, 200, &user, e);
+           account_change(r->db, &before, &user, NULL, e) && reply_user(r, 200, &user, e);
 }
 
 bool user_delete(struct request *r, struct err *e) {

@@ -5,6 +5,8 @@
 
 #include "api/description_view.h"
 #include "api/reply.h"
+#include "api/router.h"
+#include "app/access.h"
 #include "base/clock.h"
 #include "store/photos.h"
 
@@ -38,14 +40,15 @@ bool thumbnails_are_served(const struct version *v) {
     return v->revision > 0 && v->status != STATUS_BLOCKED && !status_is_final(v->status);
 }
 
-static json_t *thumbs_json(struct arena *a, const struct version *v) {
+json_t *thumbs_json(struct request *r, const struct version *v) {
     if (!thumbnails_are_served(v)) return json_null();
+    const char *prefix = router_prefix(r);
     json_t *thumbs = json_object();
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         const char *name = variant_names[variant];
         json_object_set_new(thumbs, name,
-                            json_sprintf("/thumbs/%s/%s.webp?v=%s", v->photo.id, name,
-                                         thumbnail_tag(a, v, variant)));
+                            json_sprintf("%s/thumbs/%s/%s.webp?v=%s", prefix, v->photo.id, name,
+                                         thumbnail_tag(r->arena, v, variant)));
     }
     return thumbs;
 }
@@ -62,27 +65,34 @@ static json_t *side_json(uint32_t pixels) {
     return pixels ? json_integer(pixels) : json_null();
 }
 
-/* What a photo shows of its current version, and a version of itself. */
-static json_t *upload_json(struct arena *a, const struct version *v, const char *original_url) {
+/* What anyone who may see an upload is told of it. */
+static json_t *file_json(struct arena *a, const struct version *v, const char *original_url) {
     /* clang-format off */
-    json_t *json = json_pack("{ss ss? ss? sI ss? ss sI ss? ss? so so ss? ss sb}",
+    json_t *json = json_pack("{ss ss sI ss? so so ss? ss? sb}",
         "status", status_names[v->status],
-        "reason", reason_names[v->reason],
-        "message", message_of(a, v->reason, v->detail),
-        "version", (json_int_t)v->number,
-        "duplicateOf", v->duplicate_of,
         "filename", v->filename,
         "size", (json_int_t)v->size_bytes,
-        "sha256", v->sha256,
         "contentType", *v->picture.content_type ? v->picture.content_type : NULL,
         "width", side_json(v->picture.upright.width),
         "height", side_json(v->picture.upright.height),
         "takenAt", taken_text(a, &v->picture.taken),
         "originalUrl", original_url,
-        "downloadable", version_may_be_read(v));
+        "downloadable", original_url && version_may_be_read(v));
     /* clang-format on */
     json_object_update_new(json, description_json(v));
     return json;
+}
+
+/* What only its sender is told. */
+static json_t *outcome_json(struct arena *a, const struct version *v, const char *detail) {
+    /* clang-format off */
+    return json_pack("{ss? ss? sI ss? ss?}",
+        "reason", reason_names[v->reason],
+        "message", message_of(a, v->reason, detail),
+        "version", (json_int_t)v->number,
+        "duplicateOf", v->duplicate_of,
+        "sha256", v->sha256);
+    /* clang-format on */
 }
 
 json_t *version_json(struct arena *a, const struct version *v) {
@@ -91,36 +101,79 @@ json_t *version_json(struct arena *a, const struct version *v) {
     json_t *json =
         json_pack("{ss sb so}", "uploadId", v->upload_id, "current",
                   v->number == v->photo.current_number, "createdAt", time_json(v->created_ms));
-    json_object_update_new(json, upload_json(a, v, url));
+    json_object_update_new(json, file_json(a, v, url));
+    json_object_update_new(json, outcome_json(a, v, v->detail));
     return json;
 }
 
-json_t *photo_json(struct arena *a, const struct photo_view *view) {
+static json_t *owners_json(struct request *r, const struct photo_view *view) {
+    const struct photo *photo = &view->current.photo;
+    int64_t retention_ms = r->settings->trash_retention_ms;
+    bool is_purged = photo->deleted_ms && retention_ms && !photo->is_held;
+    /* clang-format off */
+    return json_pack("{so so so so sb sb ss?}",
+        "pending", pending_json(r->arena, view),
+        "updatedAt", time_json(photo->updated_ms),
+        "deletedAt", time_json(photo->deleted_ms),
+        "purgeAt", time_json(is_purged ? photo->deleted_ms + retention_ms : 0),
+        "favourite", photo->is_favourite,
+        "hold", photo->is_held,
+        "partOf", photo->parent_id);
+    /* clang-format on */
+}
+
+/* A guest who sees only their own uploads is not told what the owner has written on them. */
+static void show_edits(struct request *r, const struct version *v, json_t *json) {
+    const struct share *link = r->caller.viewer.link;
+    if (link && !link->allows_view) return;
+    const char *caption = v->photo.caption;
+    if (caption)
+        json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
+    if (v->photo.edited_time.known) {
+        json_object_set_new(json, "takenAt", json_string(taken_text(r->arena, version_taken(v))));
+    }
+}
+
+json_t *photo_json(struct request *r, const struct photo_view *view) {
+    struct arena *a = r->arena;
+    const struct viewer *viewer = &r->caller.viewer;
     const struct version *v = &view->current;
     const struct photo *photo = &v->photo;
-    const char *url = arena_printf(a, "/photos/%s", photo->id);
-    const char *taken = taken_text(a, &v->picture.taken);
+    const char *url = arena_printf(a, "%s/photos/%s", router_prefix(r), photo->id);
+    const char *original_url =
+        access_may_download(viewer, v) ? arena_printf(a, "%s/original", url) : NULL;
+    const char *taken = taken_text(a, version_taken(v));
     struct time_text sorted = clock_rfc3339(photo->sort_ms);
 
     json_t *json = json_pack("{ss}", "id", photo->id);
-    json_object_update_new(json, upload_json(a, v, arena_printf(a, "%s/original", url)));
+    json_object_update_new(json, file_json(a, v, original_url));
     /* clang-format off */
-    json_object_update_new(json, json_pack("{so ss so so so ss so}",
-        "pending", pending_json(a, view),
+    json_object_update_new(json, json_pack("{ss so ss so ss? ss*}",
         "sortAt", taken ? taken : sorted.text,
         "createdAt", time_json(photo->created_ms),
-        "updatedAt", time_json(photo->updated_ms),
-        "deletedAt", time_json(photo->deleted_ms),
         "statusUrl", url,
-        "thumbs", thumbs_json(a, v)));
+        "thumbs", thumbs_json(r, v),
+        "guest", photo->guest.name,
+        "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
+    show_edits(r, v, json);
+    if (!access_may_locate(viewer, v)) json_object_set_new(json, "place", json_null());
+    if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
+    if (access_is_owner(viewer, v)) {
+        json_object_update_new(json, outcome_json(a, v, v->detail));
+        json_object_update_new(json, owners_json(r, view));
+    }
     return json;
 }
 
 bool reply_photo(struct request *r, int status, const char *id, struct err *e) {
     struct photo_view view;
-    return photos_find(r->db, id, r->caller.user.key, &view, e) &&
-           reply_data(r, status, photo_json(r->arena, &view));
+    return access_find(r->db, &r->caller.viewer, id, &view, e) &&
+           reply_data(r, status, photo_json(r, &view));
+}
+
+bool find_own_photo(struct request *r, struct photo_view *view, struct err *e) {
+    return photos_find(r->db, r->params[0], r->caller.viewer.user_key, view, e);
 }
 
 json_t *warnings_json(struct request *r) {

@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "store/audit.h"
+#include "store/photos.h"
 #include "store/sessions.h"
 #include "store/users.h"
 
@@ -12,7 +13,7 @@ bool account_add(struct db *db, struct user *user, struct err *e) {
 }
 
 bool account_change(struct db *db, const struct user *before, const struct user *after,
-                    struct err *e) {
+                    const char *kept_session_hash, struct err *e) {
     const char *name = after->name;
     bool has_new_password =
         after->password_hash && !text_equal(after->password_hash, before->password_hash);
@@ -20,7 +21,7 @@ bool account_change(struct db *db, const struct user *before, const struct user 
 
     return users_save(db, after, e) &&
            (!(has_new_password || after->is_disabled) ||
-            sessions_delete_all_of(db, after->key, e)) &&
+            sessions_delete_all_of(db, after->key, kept_session_hash, e)) &&
            (!has_new_password || audit_add(db, "user.passwd", name, NULL, e)) &&
            (after->is_admin == before->is_admin ||
             audit_add(db, "user.admin", name, after->is_admin ? "granted" : "withdrawn", e)) &&
@@ -37,6 +38,13 @@ bool account_remove(struct db *db, const struct user *user, bool with_photos, st
                     "%s still has %s of photos. Disable the account to keep them, or remove it "
                     "with --delete-photos (?deletePhotos=true) to delete them for good.",
                     user->name, text_of_size(user->used_bytes).text);
+    }
+    int64_t held = 0;
+    if (!photos_count_held(db, user->key, &held, e)) return false;
+    if (held > 0) {
+        return fail(e, ERR_HELD,
+                    "%s has photos under a legal hold (%lld). Clear it, or disable the account.",
+                    user->name, (long long)held);
     }
     const char *note = user->used_bytes > 0 ? "with their photos" : NULL;
     return audit_add(db, "user.remove", user->name, note, e) && users_delete(db, user, e);

@@ -5,9 +5,10 @@
 
 MUST_USE bool account_add(struct db *db, struct user *user, struct err *e);
 
-/* Stores `after`. A new password, or being disabled, ends the account's sessions. */
+/* Stores `after`. A new password, or being disabled, ends the account's sessions, but for the one
+ * with `kept_session_hash`, which may be NULL. */
 MUST_USE bool account_change(struct db *db, const struct user *before, const struct user *after,
-                             struct err *e);
+                             const char *kept_session_hash, struct err *e);
 
 /* ERR_CONFLICT if the account has stored photos, unless those are to go too. */
 MUST_USE bool account_remove(struct db *db, const struct user *user, bool with_photos,

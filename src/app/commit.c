@@ -1,26 +1,16 @@
 #include "app/commit.h"
 
 #include "app/dead_letters.h"
+#include "app/guests.h"
 #include "app/queue.h"
+#include "app/room.h"
 #include "app/transition.h"
 #include "app/trash.h"
 #include "store/history.h"
+#include "store/photos.h"
 #include "store/tallies.h"
 #include "store/tombstones.h"
-#include "store/users.h"
 #include "store/versions.h"
-
-bool quota_check(struct db *db, int64_t owner_key, int64_t size_bytes, struct err *e) {
-    struct user owner;
-    if (!users_find(db, owner_key, &owner, e)) return false;
-    if (owner.quota_bytes == NO_QUOTA || size_bytes <= owner.quota_bytes - owner.used_bytes) {
-        return true;
-    }
-    return fail(e, ERR_QUOTA,
-                "This file would take you past your quota of %s, of which %s is used. Delete "
-                "photos for good, or ask an admin for more.",
-                text_of_size(owner.quota_bytes).text, text_of_size(owner.used_bytes).text);
-}
 
 /* A replacement is never a duplicate. */
 static bool find_twin(struct db *db, const struct version *upload, struct version *twin,
@@ -29,8 +19,17 @@ static bool find_twin(struct db *db, const struct version *upload, struct versio
     return upload->number > 1 || versions_find_twin(db, upload, twin, e);
 }
 
+/* A guest's upload merges only with one of their own that they can still see. */
+static bool may_merge(const struct version *upload, const struct version *twin) {
+    return twin->key &&
+           (!version_is_guests(upload) || (version_is_guests(twin) && !twin->photo.deleted_ms &&
+                                           twin->photo.guest.key == upload->photo.guest.key));
+}
+
 bool commit_read(struct db *db, struct commit *c, struct err *e) {
-    return find_twin(db, &c->upload, &c->twin, e);
+    if (!find_twin(db, &c->upload, &c->twin, e)) return false;
+    if (!may_merge(&c->upload, &c->twin)) c->twin = (struct version){0};
+    return true;
 }
 
 /* A repair takes the twin through the pipeline again, so one failed read is not enough for it. */
@@ -50,8 +49,8 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
     if (!v->key) {
         const char *note =
             arena_printf(db_arena(db), "%lld bytes through %s", (long long)v->size_bytes, v->door);
-        bool ok = quota_check(db, v->photo.owner_key, v->size_bytes, e) &&
-                  versions_insert(db, v, e) && history_add(db, v->key, "transferred", note, e);
+        bool ok = room_check(db, v, e) && versions_insert(db, v, e) &&
+                  history_add(db, v->key, "transferred", note, e);
         if (!ok) return false;
     }
     const char *hash = arena_printf(db_arena(db), "SHA-256 %s", v->sha256);
@@ -77,19 +76,25 @@ static bool needs_repair(const struct commit *c, const struct version *twin) {
            !c->is_twin_intact && twin->status != STATUS_BLOCKED;
 }
 
-static bool merge_into(struct db *db, struct commit *c, struct version *twin, struct err *e) {
-    struct version *upload = &c->upload;
+static bool revive(struct db *db, struct commit *c, struct version *twin, struct err *e) {
     c->was_restored = twin->photo.deleted_ms != 0;
     c->was_repaired = needs_repair(c, twin);
-    if (c->was_restored && !trash_restore(db, twin, e)) return false;
-    if (c->was_repaired && !repair(db, twin, upload->storage_key, e)) return false;
-    if (twin->status == STATUS_FAILED && !version_retry(db, twin, e)) return false;
+    return (!c->was_restored || trash_restore(db, twin, e)) &&
+           (!c->was_repaired || repair(db, twin, c->upload.storage_key, e)) &&
+           (twin->status != STATUS_FAILED || version_retry(db, twin, e));
+}
 
-    if (!tally(db, "uploads_duplicate_total", "", e)) return false;
-    upload->duplicate_of = twin->photo.id;
-    const char *note = arena_printf(db_arena(db), "of photo %s", twin->photo.id);
-    return upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e)
-                       : tombstones_insert(db, upload->storage_key, upload->sha256, e);
+static bool drop(struct db *db, struct version *upload, const char *note, struct err *e) {
+    return tally(db, "uploads_duplicate_total", "", e) &&
+           (upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e)
+                        : tombstones_insert(db, upload->storage_key, upload->sha256, e));
+}
+
+static bool merge_into(struct db *db, struct commit *c, struct version *twin, struct err *e) {
+    c->was_deleted = c->is_unattended && twin->photo.deleted_ms;
+    c->upload.duplicate_of = twin->photo.id;
+    return (c->was_deleted || revive(db, c, twin, e)) &&
+           drop(db, &c->upload, arena_printf(db_arena(db), "of photo %s", twin->photo.id), e);
 }
 
 static const char *objection_to_bytes(struct db *db, const struct commit *c) {
@@ -120,6 +125,13 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
         return transition(db, upload, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, objection, e);
 
     struct version twin;
-    return find_twin(db, upload, &twin, e) &&
-           (twin.key ? merge_into(db, c, &twin, e) : accept(db, upload, e));
+    if (!find_twin(db, upload, &twin, e)) return false;
+    if (may_merge(upload, &twin)) return merge_into(db, c, &twin, e);
+    if (c->is_unattended &&
+        !photos_was_deleted(db, upload->photo.owner_key, upload->sha256, &c->was_deleted, e)) {
+        return false;
+    }
+    if (c->was_deleted) return drop(db, upload, "of a photo that was deleted", e);
+    return accept(db, upload, e) &&
+           (!version_is_guests(upload) || guest_upload_accepted(db, upload, &twin, e));
 }

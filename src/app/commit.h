@@ -14,8 +14,10 @@ struct commit {
     struct version upload;
     bool rehashes;              /* in: the bytes came in an earlier request */
     const char *claimed_sha256; /* in, or NULL */
+    bool is_unattended;         /* in: a sync or an import, which brings back nothing deleted */
 
     bool was_committed_before; /* out: someone else was quicker, and nothing was done */
+    bool was_deleted; /* and so dropped; with `duplicate_of` if that photo is still in the trash */
     bool was_restored;
     bool was_repaired;
 
@@ -29,6 +31,3 @@ MUST_USE bool commit_check(struct blobs *blobs, struct commit *c, struct err *e)
 
 /* Afterwards the database answers for the file: by a row, or by a tombstone. */
 MUST_USE bool commit_write(struct db *db, struct commit *c, struct err *e);
-
-/* ERR_QUOTA if that many more bytes would take the owner past their quota. */
-MUST_USE bool quota_check(struct db *db, int64_t owner_key, int64_t size_bytes, struct err *e);

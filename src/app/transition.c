@@ -8,7 +8,7 @@
 json_t *event_payload(struct db *db, const struct version *v, enum status previous) {
     const struct cause *cause = db_cause(db);
     /* clang-format off */
-    return json_pack("{ss ss sI ss? sI ss? ss ss ss ss ss?}",
+    return json_pack("{ss ss sI ss? sI ss? ss ss ss ss ss? ss*}",
                      "photoId", v->photo.id,
                      "uploadId", v->upload_id,
                      "version", (json_int_t)v->number,
@@ -19,7 +19,8 @@ json_t *event_payload(struct db *db, const struct version *v, enum status previo
                      "nextStatus", status_names[v->status],
                      "actorType", cause->actor_type,
                      "actorId", cause->actor_id,
-                     "reason", reason_names[v->reason]);
+                     "reason", reason_names[v->reason],
+                     "guest", v->number == 1 ? v->photo.guest.name : NULL);
     /* clang-format on */
 }
 

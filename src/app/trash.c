@@ -5,6 +5,7 @@
 #include "store/history.h"
 #include "store/outbox.h"
 #include "store/photos.h"
+#include "store/versions.h"
 
 static bool announce_deletion(struct db *db, const struct version *current, bool is_permanent,
                               struct err *e) {
@@ -24,8 +25,64 @@ bool trash_restore(struct db *db, struct version *current, struct err *e) {
                                           history_add(db, current->key, "restored", NULL, e));
 }
 
-bool trash_purge(struct db *db, struct version *current, struct err *e) {
+static bool check_not_held(struct db *db, const struct photo *photo, struct err *e) {
+    bool is_held = false;
+    return photos_is_held(db, photo, &is_held, e) &&
+           (!is_held || fail(e, ERR_HELD,
+                             "This photo is under a legal hold, so nothing of it can be deleted "
+                             "for good until an admin clears the hold."));
+}
+
+static bool purge(struct db *db, struct version *current, struct err *e) {
     return announce_deletion(db, current, true, e) &&
            audit_add(db, "photo.purge", current->photo.id, NULL, e) &&
            photos_delete(db, &current->photo, e);
+}
+
+bool trash_purge(struct db *db, struct version *current, struct err *e) {
+    if (!check_not_held(db, &current->photo, e)) return false;
+    for (int64_t key = 0; photos_next_tucked(db, current->photo.key, key, &key, e);) {
+        struct photo_view tucked;
+        if (!key) return purge(db, current, e);
+        if (!photos_find_key(db, key, &tucked, e) || !purge(db, &tucked.current, e)) break;
+    }
+    return false;
+}
+
+bool trash_purge_version(struct db *db, const struct version *current, const struct version *v,
+                         struct err *e) {
+    if (v->key == current->key) {
+        return fail(e, ERR_CONFLICT, "That is the current version. Delete the photo instead.");
+    }
+    if (status_is_open(v->status) || v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
+        return fail(e, ERR_CONFLICT, "That version is still %s. Wait for it, or cancel its upload.",
+                    status_names[v->status]);
+    }
+    const char *note = arena_printf(db_arena(db), "version %lld", (long long)v->number);
+    return check_not_held(db, &v->photo, e) && versions_delete(db, v, e) &&
+           history_add(db, current->key, "version removed", note, e) &&
+           audit_add(db, "version.purge", v->photo.id, note, e);
+}
+
+typedef bool next_fn(struct db *, int64_t argument, int64_t *key, struct err *);
+
+static bool purge_each(struct db *db, next_fn *next, int64_t argument, int64_t most, int64_t *count,
+                       struct err *e) {
+    for (*count = 0; *count < most; ++*count) {
+        int64_t key = 0;
+        struct photo_view view;
+        if (!next(db, argument, &key, e)) return false;
+        if (!key) break;
+        if (!photos_find_key(db, key, &view, e) || !trash_purge(db, &view.current, e)) return false;
+    }
+    return true;
+}
+
+bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_t *count, struct err *e) {
+    return purge_each(db, photos_next_in_trash, owner_key, most, count, e);
+}
+
+bool trash_expire(struct db *db, int64_t retention_ms, int64_t most, int64_t *count,
+                  struct err *e) {
+    return purge_each(db, photos_next_overdue, retention_ms, retention_ms ? most : 0, count, e);
 }

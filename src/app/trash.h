@@ -1,11 +1,21 @@
-/* Deleting photos. Each call takes the photo's current version, and may be repeated. */
+/* Deleting photos: to the trash and back, or for good. */
 #pragma once
 
 #include "model/version.h"
 #include "store/db.h"
 
+/* Both may be repeated. */
 MUST_USE bool trash_put(struct db *db, struct version *current, struct err *e);
 MUST_USE bool trash_restore(struct db *db, struct version *current, struct err *e);
 
-/* For good, with all its versions. Files go once nothing else refers to them. */
+/* Under a legal hold, both fail with ERR_HELD and change nothing. The files go once nothing else
+ * refers to them. */
 MUST_USE bool trash_purge(struct db *db, struct version *current, struct err *e);
+MUST_USE bool trash_purge_version(struct db *db, const struct version *current,
+                                  const struct version *v, struct err *e);
+
+/* Each purges up to `most`, and passes over those under a hold. A retention of 0 keeps all. */
+MUST_USE bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_t *count,
+                          struct err *e);
+MUST_USE bool trash_expire(struct db *db, int64_t retention_ms, int64_t most, int64_t *count,
+                           struct err *e);

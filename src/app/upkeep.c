@@ -3,6 +3,7 @@
 #include "app/pass.h"
 #include "app/rerender.h"
 #include "app/transition.h"
+#include "app/trash.h"
 #include "store/notifications.h"
 #include "store/prune.h"
 #include "store/versions.h"
@@ -10,6 +11,7 @@
 #define COMMITS_MAX 32
 #define COMMIT_BYTES_MAX (512 * MIB)
 #define EXPIRIES_MAX 200
+#define PURGES_MAX 200
 #define PRUNED_MAX 500
 
 struct upkeep {
@@ -84,9 +86,16 @@ static bool expire_abandoned(struct db *db, struct pass *pass, struct err *e) {
     return true;
 }
 
+static bool purge_overdue(struct db *db, struct pass *pass, struct err *e) {
+    int64_t count = 0;
+    bool ok = trash_expire(db, pass->library->settings->trash_retention_ms, PURGES_MAX, &count, e);
+    pass->has_more_due |= count == PURGES_MAX;
+    return ok;
+}
+
 bool upkeep_write(struct db *db, struct pass *pass, struct err *e) {
-    bool ok = commit_overdue(db, pass, e) && expire_abandoned(db, pass, e) &&
-              rerender_feed(db, &pass->is_rerendering, e) &&
+    bool ok = purge_overdue(db, pass, e) && commit_overdue(db, pass, e) &&
+              expire_abandoned(db, pass, e) && rerender_feed(db, &pass->is_rerendering, e) &&
               prune(db, PRUNED_MAX, &pass->rows_pruned, e) &&
               notifications_prune(db, PRUNED_MAX, e);
     pass->has_more_due |= pass->rows_pruned >= PRUNED_MAX;

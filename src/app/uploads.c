@@ -1,6 +1,6 @@
 #include "app/uploads.h"
 
-#include "app/commit.h"
+#include "app/room.h"
 #include "app/transition.h"
 #include "base/id.h"
 #include "blob/blobs.h"
@@ -29,8 +29,9 @@ struct version upload_new(struct arena *a, const struct user *owner, const char 
 }
 
 bool upload_place(struct db *db, struct version *v, const char *replaces, struct err *e) {
-    if (!quota_check(db, v->photo.owner_key, v->size_bytes, e)) return false;
+    if (!room_check(db, v, e)) return false;
     if (!replaces) return true;
+    if (version_is_guests(v)) return fail(e, ERR_DENIED, "A guest cannot replace a photo.");
 
     struct photo_view view;
     if (!photos_find(db, replaces, v->photo.owner_key, &view, e)) return false;

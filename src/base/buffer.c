@@ -44,3 +44,12 @@ void buffer_release(struct buffer *b) {
     free(b->bytes);
     *b = (struct buffer){0};
 }
+
+void buffer_add_markup(struct buffer *b, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "&<>\"'");
+        buffer_add(b, text, length);
+        text += length;
+        if (*text) buffer_printf(b, "&#%d;", *text++);
+    }
+}

@@ -14,5 +14,6 @@ struct buffer {
 
 void buffer_add(struct buffer *b, const void *bytes, size_t size);
 void buffer_add_text(struct buffer *b, const char *text);
+void buffer_add_markup(struct buffer *b, const char *text); /* Escaped for HTML and XML. */
 PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *b, const char *format, ...);
 void buffer_release(struct buffer *b); /* Leaves the buffer empty and usable. */

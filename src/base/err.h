@@ -17,6 +17,7 @@ enum err_code {
     ERR_TIMEOUT,
     ERR_CONFLICT,
     ERR_KEY_IN_USE,
+    ERR_HELD,
     ERR_GONE,
     ERR_PRECONDITION,
     ERR_TOO_LARGE,

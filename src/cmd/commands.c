@@ -34,6 +34,9 @@ const struct command commands[] = {
     {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
      "Close dead letters. Their photos stay failed, and the originals are kept.", false},
 
+    {"hold set", "PHOTO_ID [--reason R]", 1, 1, hold_set_run, "Put a photo under a legal hold, so that nothing of it can be purged.", false},
+    {"hold clear", "PHOTO_ID [--reason R]", 1, 1, hold_clear_run, "End a legal hold.", false},
+
     {"pause", "LANE|uploads [--reason R]", 1, 1, pause_run, "Refuse uploads, or park a lane's jobs, until `resume`.", false},
     {"resume", "LANE|uploads|all [--reason R]", 1, 1, resume_run, "Undo a pause.", false},
     {"drain", "[--reason R]", 0, 0, drain_run, "Pause uploads, and wait until all that can run has run.", false},

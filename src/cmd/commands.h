@@ -12,6 +12,9 @@ command_fn rescan_run, release_run;
 /* flow.c */
 command_fn pause_run, resume_run, drain_run;
 
+/* hold.c */
+command_fn hold_set_run, hold_clear_run;
+
 /* receivers.c */
 command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_run, alert_test_run;
 

@@ -29,6 +29,36 @@ static bool describe_upload(struct job *job, json_t *payload, struct notificatio
     return true;
 }
 
+/* The totals come with each event, so the newest says it all. */
+static bool describe_guests(struct job *job, json_t *payload, struct notification *n) {
+    struct arena *a = &job->arena;
+    const char *guest = field(job, payload, "guest");
+    const char *title = field(job, payload, "title");
+    long long files = json_integer_value(json_object_get(payload, "totalFiles"));
+    long long others = json_integer_value(json_object_get(payload, "totalGuests")) - 1;
+    n->topic = field(job, payload, "shareId");
+    if (!guest || !n->topic || !n->audience) return false;
+
+    if (others > 0)
+        guest = arena_printf(a, "%s and %lld other%s", guest, others, others > 1 ? "s" : "");
+    n->kind = "guest_uploads";
+    n->photo_id = NULL;
+    n->message =
+        arena_printf(a, "%s sent %lld file%s through %s.", guest, files, files > 1 ? "s" : "",
+                     title ? arena_printf(a, "\u201c%s\u201d", title) : "your link");
+    return true;
+}
+
+static bool describe(struct job *job, json_t *payload, struct notification *n) {
+    enum event_type type = job->row.event_type;
+    if (type == EVENT_ISSUE_CREATED) return describe_issue(job, payload, n);
+    if (type == EVENT_GUEST_UPLOADED) return describe_guests(job, payload, n);
+
+    /* The link's digest stands for each upload of a guest, however it ends. */
+    bool is_in_digest = type != EVENT_PHOTO_BLOCKED && json_object_get(payload, "guest");
+    return is_in_digest || describe_upload(job, payload, n);
+}
+
 static bool load(struct db *db, struct job *job, struct err *e) {
     struct notification *n = job->state;
     const char *text = NULL;
@@ -41,8 +71,7 @@ static bool load(struct db *db, struct job *job, struct err *e) {
         .audience = field(job, envelope, "ownerId"),
         .photo_id = field(job, payload, "photoId"),
     };
-    bool is_issue = job->row.event_type == EVENT_ISSUE_CREATED;
-    if (!(is_issue ? describe_issue : describe_upload)(job, payload, n)) {
+    if (!describe(job, payload, n)) {
         failure_set(&job->failure, FAILURE_POISON, REASON_NONE,
                     "the event lacks what a notification needs");
     }
@@ -51,10 +80,12 @@ static bool load(struct db *db, struct job *job, struct err *e) {
 }
 
 static bool record(struct db *db, struct job *job, struct err *e) {
+    const struct notification *n = job->state;
     bool is_new = false;
+    if (!n->kind) return true;
     const char *labels =
         arena_printf(&job->arena, "type=\"%s\"", event_type_names[job->row.event_type]);
-    return notifications_insert(db, job->state, &is_new, e) &&
+    return notifications_insert(db, n, &is_new, e) &&
            (is_new || tally(db, "events_duplicate_total", labels, e));
 }
 

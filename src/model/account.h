@@ -31,8 +31,12 @@ enum permission {
     MAY_ADMINISTER = 1 << 5,
     MAY_MANAGE_OWN_TOKENS = 1 << 6,
     MAY_MANAGE_ALL_TOKENS = 1 << 7,
-    MAY_HANDLE_FILES =
-        1 << 15, /* anyone's, in bulk; for those who can read the data folder anyway */
+    MAY_HANDLE_FILES = 1 << 8, /* anyone's; for those who can read the data folder anyway */
+
+    /* Under /s/, where only the link counts. */
+    MAY_OPEN_LINK = 1 << 9,   /* it is live */
+    MAY_VISIT_LINK = 1 << 10, /* and no password is owed */
+    MAY_BE_GUEST = 1 << 11,   /* and it takes uploads, and the visitor has given a name */
 };
 
 /* Scope admin counts as write while its account is no admin. */

@@ -12,6 +12,7 @@ const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_PHOTO_BLOCKED] = "PhotoBlocked",
     [EVENT_ISSUE_CREATED] = "IssueCreated",
     [EVENT_DEAD_LETTER_ADDED] = "DeadLetterAdded",
+    [EVENT_GUEST_UPLOADED] = "GuestUploaded",
     [EVENT_OBJECT_CREATED] = "ObjectCreated",
     [EVENT_SCAN_REQUESTED] = "ScanRequested",
     [EVENT_RENDER_REQUESTED] = "RenderRequested",

@@ -16,6 +16,7 @@ enum event_type {
     EVENT_PHOTO_BLOCKED,
     EVENT_ISSUE_CREATED,
     EVENT_DEAD_LETTER_ADDED,
+    EVENT_GUEST_UPLOADED,
 
     /* Internal: no outside consumer gets these. */
     EVENT_OBJECT_CREATED,

@@ -56,6 +56,8 @@ const struct setting setting_table[] = {
      "After this, the reconciler commits a transferred upload that nobody finalized."},
     {"upload_expiry", &a_duration, AT(upload_expiry_ms), "24h",
      "An unfinished upload expires once no bytes have come for this long."},
+    {"trash_retention", &a_duration_or_zero, AT(trash_retention_ms), "30d",
+     "Photos are purged after this long in the trash. With 0, only by hand."},
     {"reconcile_every", &a_duration, AT(reconcile_every_ms), "1m",
      "The time between the reconciler's passes."},
     {"rate_limit", &a_count_or_zero, AT(rate_limit), "100",
@@ -72,7 +74,6 @@ const struct setting setting_table[] = {
      "A Redis server whose stream gets every event."},
     {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
 
-    {"trash_retention", &a_duration_or_zero, AT(trash_retention_ms), "30d", NULL},
     {"cdn_url", &a_url, AT(cdn_url), "none", NULL},
     {"cdn_secret", &a_text, AT(cdn_secret), "none", NULL},
     {0},

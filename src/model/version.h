@@ -7,12 +7,16 @@
 #include "base/text.h"
 #include "model/failure.h"
 #include "model/picture.h"
+#include "model/share.h"
 #include "model/status.h"
 
 #define FILENAME_MAX_BYTES 1024
 #define TIME_UNKNOWN INT64_MIN
 #define ANY_OWNER (-1)
 #define DOOR_SIGNED_PUT "POST /uploads"
+
+/* Why a photo is tucked under another. A copy is a guest's upload of bytes that the owner has. */
+enum photo_role { ROLE_NONE, ROLE_COPY, ROLE_COMPANION };
 
 struct photo {
     int64_t key;
@@ -24,6 +28,18 @@ struct photo {
     int64_t deleted_ms; /* 0 unless it is in the trash */
     int64_t created_ms;
     int64_t updated_ms;
+
+    const char *owner_name;
+    struct guest guest; /* who sent it; the name outlives the link, and the key does not */
+    bool is_held;
+    int64_t parent_key; /* 0 unless it is tucked under another */
+    const char *parent_id;
+    enum photo_role role;
+
+    /* The owner's edits, which no render and no replacement touches. */
+    const char *caption; /* NULL: the file's */
+    struct taken_time edited_time;
+    bool is_favourite;
 };
 
 struct version {
@@ -95,9 +111,18 @@ static inline bool version_may_be_read(const struct version *v) {
            text_after(v->storage_key, "originals/");
 }
 
+/* Sent through a link that still exists. A replacement of such a photo is its owner's. */
+static inline bool version_is_guests(const struct version *v) {
+    return v->photo.guest.key && v->number <= 1;
+}
+
+static inline const struct taken_time *version_taken(const struct version *v) {
+    return v->photo.edited_time.known ? &v->photo.edited_time : &v->picture.taken;
+}
+
 /* When it was taken, by the camera's wall clock; else the file's own time; else the upload's. */
 static inline int64_t version_sort_ms(const struct version *v) {
-    if (v->picture.taken.known) return v->picture.taken.wall_s * 1000;
+    if (version_taken(v)->known) return version_taken(v)->wall_s * 1000;
     return v->file_time_ms != TIME_UNKNOWN ? v->file_time_ms : v->photo.created_ms;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "store/search.h"
 
 #define BUSY_WAIT_MS 2000 /* only an outside tool, such as the sqlite3 shell, can be in the way */
 
@@ -74,7 +75,8 @@ struct db *db_open(const char *path, bool writes, struct err *e) {
     bool ok = (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
                sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS) == SQLITE_OK &&
                sqlite3_create_function(db->handle, "rfc3339", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                       NULL, sql_rfc3339, NULL, NULL) == SQLITE_OK) ||
+                                       NULL, sql_rfc3339, NULL, NULL) == SQLITE_OK &&
+               search_add_functions(db)) ||
               db_fail(db, e);
 
     /* The kernel already caches the file, so small caches cost little speed. */

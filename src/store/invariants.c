@@ -8,7 +8,7 @@
 #define TRUE_STATUS_COUNTS "SELECT status, count(*) FROM versions GROUP BY 1"
 #define TRUE_MONTH_COUNTS \
     "SELECT owner_key, strftime('%Y-%m', sort_ms / 1000, 'unixepoch') AS month, status, count(*)" \
-    " FROM photos WHERE deleted_ms IS NULL GROUP BY 1, 2, 3"
+    " FROM photos WHERE shelf = 0 GROUP BY 1, 2, 3"
 #define TRUE_USED_BYTES \
     "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
     " WHERE p.owner_key = users.key AND storage_key NOT NULL)"
@@ -74,6 +74,12 @@ const struct invariant invariants[] = {
      "SELECT DISTINCT month FROM ("
      DIFFERENCE(TRUE_MONTH_COUNTS, "SELECT * FROM month_counts WHERE photos != 0") ")",
      .repair = "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
+    {"search_index_differs",
+     "SELECT 'the search index' WHERE EXISTS (SELECT 1 FROM photos WHERE role IS NOT 'companion'"
+     " AND NOT EXISTS (SELECT 1 FROM photo_search WHERE rowid = search_rowid(sort_ms, key))"
+     " AND key NOT IN (SELECT photo_key FROM search_stale))",
+     .repair = "DELETE FROM photo_search;"
+     " INSERT OR IGNORE INTO search_stale SELECT key, sort_ms FROM photos"},
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
      .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},

@@ -9,14 +9,17 @@
 
 bool notifications_insert(struct db *db, const struct notification *n, bool *is_new,
                           struct err *e) {
-    return query_exists(
-        QUERY(db,
-              "INSERT INTO notifications (event_id, audience, kind, message, photo_id,"
-              " issue_id, created_ms, created_steady) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-              " ON CONFLICT (event_id) DO NOTHING RETURNING 1",
-              TEXT(n->event_id), TEXT(n->audience), TEXT(n->kind), TEXT(n->message),
-              TEXT(n->photo_id), TEXT(n->issue_id), NOW(db), STEADY(db)),
-        is_new, e);
+    return RUN(db, e, "DELETE FROM notifications WHERE topic = ? AND event_id != ?", TEXT(n->topic),
+               TEXT(n->event_id)) &&
+           query_exists(
+               QUERY(db,
+                     "INSERT INTO notifications (event_id, audience, kind, message, photo_id,"
+                     " issue_id, topic, created_ms, created_steady) VALUES (?, ?, ?, ?, ?, ?, ?, "
+                     "?, ?)"
+                     " ON CONFLICT (event_id) DO NOTHING RETURNING 1",
+                     TEXT(n->event_id), TEXT(n->audience), TEXT(n->kind), TEXT(n->message),
+                     TEXT(n->photo_id), TEXT(n->issue_id), TEXT(n->topic), NOW(db), STEADY(db)),
+               is_new, e);
 }
 
 bool notifications_list(struct db *db, struct reader reader, struct page *page, struct err *e) {

@@ -12,6 +12,7 @@ struct notification {
     const char *message;
     const char *photo_id; /* either may be NULL */
     const char *issue_id;
+    const char *topic; /* if not NULL, it replaces the earlier notification on that topic */
 };
 
 /* An event that has been seen before adds nothing. */

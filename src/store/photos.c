@@ -2,89 +2,139 @@
 
 #include "store/version_row.h"
 
-#define SELECT_VIEW(photos) \
-    "SELECT " VERSION_COLUMNS ", n.upload_id, n.status, n.reason FROM " photos \
+#define SELECT_VIEW \
+    "SELECT " VERSION_COLUMNS ", n.upload_id, n.status, n.reason FROM photos p" \
     " CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number" \
     " LEFT JOIN versions n ON n.key = (" \
     "   SELECT key FROM versions WHERE photo_key = p.key AND number > p.current_number" \
     "   AND status NOT IN ('cancelled', 'expired') ORDER BY number DESC)"
 
-#define AFTER_CURSOR \
-    " AND p.owner_key = ?1 AND (p.sort_ms, p.key) < (?2, ?3) ORDER BY p.sort_ms DESC, p.key DESC"
+#define IS_HELD \
+    "(p.is_held OR EXISTS (SELECT 1 FROM photos WHERE parent_key = p.key AND is_held)" \
+    " OR EXISTS (SELECT 1 FROM photos WHERE key = p.parent_key AND is_held))"
 
-static void col_view(struct query *q, struct photo_view *view) {
-    col_version(q, &view->current);
-    view->pending.upload_id = col_text(q);
-    view->pending.status = COL_NAME(q, status_names);
-    view->pending.reason = COL_NAME(q, reason_names);
+static bool read_view(struct query q, struct photo_view *view, struct err *e) {
+    if (query_next(&q)) {
+        col_version(&q, &view->current);
+        view->pending.upload_id = col_text(&q);
+        view->pending.status = COL_NAME(&q, status_names);
+        view->pending.reason = COL_NAME(&q, reason_names);
+    }
+    return query_close_one(&q, NO_SUCH_PHOTO, e);
 }
 
 bool photos_find(struct db *db, const char *id, int64_t owner_key, struct photo_view *view,
                  struct err *e) {
-    struct query q = QUERY(db, SELECT_VIEW("photos p") " WHERE p.id = ? AND ? IN (?, p.owner_key)",
-                           TEXT(id), INT(owner_key), INT(ANY_OWNER));
-    if (query_next(&q)) col_view(&q, view);
-    return query_close_one(&q, NO_SUCH_PHOTO, e);
+    return read_view(QUERY(db, SELECT_VIEW " WHERE p.id = ? AND ? IN (?, p.owner_key)", TEXT(id),
+                           INT(owner_key), INT(ANY_OWNER)),
+                     view, e);
 }
 
-/* No status name is part of another, so instr can search such a list. */
-static const char *list_statuses(struct arena *arena, unsigned statuses) {
-    const char *list = "";
-    for (enum status status = 0; status < STATUS_COUNT; status++) {
-        if (!(statuses & STATUS_BIT(status))) continue;
-        list = arena_printf(arena, "%s%s%s", list, *list ? "," : "", status_names[status]);
-    }
-    return list;
+bool photos_find_key(struct db *db, int64_t key, struct photo_view *view, struct err *e) {
+    return read_view(QUERY(db, SELECT_VIEW " WHERE p.key = ?", INT(key)), view, e);
 }
 
-static struct query open_list(struct db *db, const struct photo_filter *f) {
-    struct arg owner = INT(f->owner_key);
-    struct arg sort = INT(f->after_sort_ms);
-    struct arg key = INT(f->after_key);
-    struct arg statuses = TEXT(list_statuses(db_arena(db), f->statuses));
-    if (f->ids) {
-        return QUERY(db,
-                     SELECT_VIEW("photos p") " WHERE p.key IN ("
-                                             "   SELECT photos.key FROM json_each(?5) j CROSS JOIN "
-                                             "photos ON photos.id = j.value)"
-                                             " AND instr(?4, p.status) AND +p.owner_key = ?1"
-                                             " AND (p.sort_ms, p.key) < (?2, ?3) ORDER BY "
-                                             "p.sort_ms DESC, p.key DESC",
-                     owner, sort, key, statuses, TEXT(f->ids));
-    }
-    if (__builtin_popcount(f->statuses) == 1) {
-        return QUERY(
-            db,
-            SELECT_VIEW(
-                "photos p INDEXED BY photos_by_status") " WHERE p.status = ?4 AND (p.deleted_ms IS "
-                                                        "NULL) = ?5" AFTER_CURSOR,
-            owner, sort, key, statuses, INT(!f->in_trash));
-    }
-    return QUERY(
-        db,
-        SELECT_VIEW(
-            "photos p INDEXED BY photos_by_time") " WHERE instr(?4, p.status) AND (p.deleted_ms IS "
-                                                  "NULL) = ?5" AFTER_CURSOR,
-        owner, sort, key, statuses, INT(!f->in_trash));
+bool photos_fail_missing(struct err *e) {
+    return fail(e, ERR_NOT_FOUND, NO_SUCH_PHOTO);
 }
 
-bool photos_list(struct db *db, const struct photo_filter *filter, struct photo_view *views,
-                 size_t *count, struct err *e) {
-    struct query q = open_list(db, filter);
-    for (*count = 0; *count < filter->limit && query_next(&q); ++*count)
-        col_view(&q, &views[*count]);
-    return query_close(&q, e);
+bool photos_save_edits(struct db *db, struct version *current, struct err *e) {
+    struct photo *photo = &current->photo;
+    const struct taken_time *time = &photo->edited_time;
+    photo->sort_ms = version_sort_ms(current);
+    photo->updated_ms = db_now_ms(db);
+    return RUN(db, e,
+               "UPDATE photos SET caption = ?, edited_wall_s = ?, edited_offset_minutes = ?,"
+               " is_favourite = ?, is_held = ?, sort_ms = ?, updated_ms = ? WHERE key = ?",
+               TEXT(photo->caption), INT_IF(time->known, time->wall_s),
+               INT_IF(time->known && time->has_offset, time->offset_minutes),
+               INT(photo->is_favourite), INT(photo->is_held), INT(photo->sort_ms), NOW(db),
+               INT(photo->key));
+}
+
+bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key, enum photo_role role,
+                 struct err *e) {
+    photo->parent_key = parent_key;
+    photo->role = role;
+    return RUN(db, e,
+               "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ? WHERE key = "
+               "?",
+               INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key)) &&
+           (!parent_key || RUN(db, e, "UPDATE photos SET parent_key = ? WHERE parent_key = ?",
+                               INT(parent_key), INT(photo->key)));
+}
+
+bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
+                        struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT key FROM photos WHERE parent_key = ? AND key > ? ORDER BY key",
+                           INT(parent_key), INT(after_key)),
+                     key, e);
 }
 
 bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e) {
     photo->deleted_ms = in_trash ? db_now_ms(db) : 0;
     photo->updated_ms = db_now_ms(db);
     return RUN(db, e,
-               "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ? WHERE key = ?",
+               "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ?"
+               " WHERE key = ?4 OR parent_key = ?4",
                INT_IF(in_trash, db_now_ms(db)), INT_IF(in_trash, db_steady_ms(db)), NOW(db),
                INT(photo->key));
 }
 
+bool photos_is_held(struct db *db, const struct photo *photo, bool *is_held, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM photos p WHERE key = ? AND " IS_HELD, INT(photo->key)), is_held,
+        e);
+}
+
+bool photos_count_held(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+    return query_int(
+        QUERY(db,
+              "SELECT count(*) FROM photos INDEXED BY photos_held WHERE owner_key = ? AND is_held",
+              INT(owner_key)),
+        count, e);
+}
+
+bool photos_next_overdue(struct db *db, int64_t age_ms, int64_t *key, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT key FROM photos p WHERE deleted_steady <= ? AND NOT " IS_HELD,
+                           INT(db_steady_ms(db) - age_ms)),
+                     key, e);
+}
+
+bool photos_next_in_trash(struct db *db, int64_t owner_key, int64_t *key, struct err *e) {
+    return query_int(
+        QUERY(db, "SELECT key FROM photos p WHERE owner_key = ? AND shelf = 1 AND NOT " IS_HELD,
+              INT(owner_key)),
+        key, e);
+}
+
+bool photos_count_trash(struct db *db, int64_t owner_key, int64_t *purgeable, int64_t *held,
+                        struct err *e) {
+    struct query q = QUERY(
+        db, "SELECT count(*), sum(" IS_HELD ") FROM photos p WHERE owner_key = ? AND shelf = 1",
+        INT(owner_key));
+    if (query_next(&q)) {
+        int64_t all = col_int(&q);
+        *held = col_int(&q);
+        *purgeable = all - *held;
+    }
+    return query_close(&q, e);
+}
+
 bool photos_delete(struct db *db, const struct photo *photo, struct err *e) {
-    return RUN(db, e, "DELETE FROM photos WHERE key = ?", INT(photo->key));
+    return RUN(db, e,
+               "INSERT INTO purged_hashes SELECT owner_key, sha256 FROM versions"
+               " WHERE photo_key = ? AND sha256 NOT NULL AND storage_key NOT NULL"
+               " ON CONFLICT DO NOTHING",
+               INT(photo->key)) &&
+           RUN(db, e, "DELETE FROM photos WHERE key = ?", INT(photo->key));
+}
+
+bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256, bool *was_deleted,
+                        struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM purged_hashes WHERE owner_key = ? AND sha256 = ?",
+                              INT(owner_key), TEXT(sha256)),
+                        was_deleted, e);
 }

@@ -7,23 +7,34 @@
 /* Another owner's photo fails in the same way as no photo. */
 MUST_USE bool photos_find(struct db *db, const char *id, int64_t owner_key, struct photo_view *view,
                           struct err *e);
+MUST_USE bool photos_find_key(struct db *db, int64_t key, struct photo_view *view, struct err *e);
+bool photos_fail_missing(struct err *e); /* As they do; false. */
 
-/* Newest first, starting after the photo that had (after_sort_ms, after_key). */
-struct photo_filter {
-    int64_t owner_key;
-    unsigned statuses; /* STATUS_BITs */
-    bool in_trash;
-    const char *ids; /* a JSON array, or NULL; with it, the trash makes no difference */
-    int64_t after_sort_ms;
-    int64_t after_key;
-    size_t limit;
-};
+/* Stores the caption, the date, the favourite and the hold. `current` gives the other dates. */
+MUST_USE bool photos_save_edits(struct db *db, struct version *current, struct err *e);
 
-/* `views` has room for the limit. */
-MUST_USE bool photos_list(struct db *db, const struct photo_filter *filter,
-                          struct photo_view *views, size_t *count, struct err *e);
+/* What was tucked under the photo moves to the parent too. A parent_key of 0 brings it back out. */
+MUST_USE bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key,
+                          enum photo_role role, struct err *e);
 
+/* The first one under that parent whose key is above `after_key`; *key is 0 if there is none. */
+MUST_USE bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
+                                 struct err *e);
+
+/* These count what is tucked under the photo as part of it. */
 MUST_USE bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e);
+MUST_USE bool photos_is_held(struct db *db, const struct photo *photo, bool *is_held,
+                             struct err *e);
+
+MUST_USE bool photos_count_held(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
+
+/* Photos in the trash that no hold keeps there. Each sets *key to 0 if there is none. */
+MUST_USE bool photos_next_overdue(struct db *db, int64_t age_ms, int64_t *key, struct err *e);
+MUST_USE bool photos_next_in_trash(struct db *db, int64_t owner_key, int64_t *key, struct err *e);
+MUST_USE bool photos_count_trash(struct db *db, int64_t owner_key, int64_t *purgeable,
+                                 int64_t *held, struct err *e);
 
 /* With its versions, their jobs and their history. The files follow after the commit. */
 MUST_USE bool photos_delete(struct db *db, const struct photo *photo, struct err *e);
+MUST_USE bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256,
+                                 bool *was_deleted, struct err *e);

@@ -2,12 +2,16 @@
 
 #include "store/query.h"
 
-bool sessions_insert(struct db *db, const char *hash, int64_t user_key, int64_t lifetime_ms,
+#define ID "substr(hash, 1, 16)"
+
+bool sessions_insert(struct db *db, const struct session *session, int64_t lifetime_ms,
                      struct err *e) {
-    return RUN(db, e,
-               "INSERT INTO sessions (hash, user_key, created_ms, expires_steady)"
-               " VALUES (?, ?, ?, ?)",
-               TEXT(hash), INT(user_key), NOW(db), INT(db_steady_ms(db) + lifetime_ms));
+    return RUN(
+        db, e,
+        "INSERT INTO sessions (hash, user_key, address, user_agent, created_ms, expires_steady)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        TEXT(session->hash), INT(session->user_key), TEXT(session->address),
+        TEXT(session->user_agent), NOW(db), INT(db_steady_ms(db) + lifetime_ms));
 }
 
 bool sessions_find(struct db *db, const char *hash, int64_t *user_key, struct err *e) {
@@ -21,6 +25,26 @@ bool sessions_delete(struct db *db, const char *hash, struct err *e) {
     return RUN(db, e, "DELETE FROM sessions WHERE hash = ?", TEXT(hash));
 }
 
-bool sessions_delete_all_of(struct db *db, int64_t user_key, struct err *e) {
-    return RUN(db, e, "DELETE FROM sessions WHERE user_key = ?", INT(user_key));
+bool sessions_delete_all_of(struct db *db, int64_t user_key, const char *kept_hash, struct err *e) {
+    return RUN(db, e, "DELETE FROM sessions WHERE user_key = ? AND hash IS NOT ?", INT(user_key),
+               TEXT(kept_hash));
+}
+
+bool sessions_delete_by_id(struct db *db, int64_t user_key, const char *id, struct err *e) {
+    struct query q = QUERY(db, "DELETE FROM sessions WHERE user_key = ? AND " ID " = ? RETURNING 1",
+                           INT(user_key), TEXT(id));
+    while (query_next(&q)) continue;
+    return query_close_one(&q, "You have no session with that id.", e);
+}
+
+bool sessions_describe(struct db *db, int64_t user_key, const char *current_hash, json_t **list,
+                       struct err *e) {
+    /* clang-format off */
+    return query_json(QUERY(db,
+        "SELECT json_group_array(json_object('id', " ID ", 'current', " JSON_BOOL("hash = ?") ","
+        " 'createdAt', rfc3339(created_ms), 'address', address, 'userAgent', user_agent)) FROM ("
+        "   SELECT * FROM sessions WHERE user_key = ? AND expires_steady > ?"
+        "   ORDER BY created_ms DESC LIMIT 1000)",
+        TEXT(current_hash), INT(user_key), STEADY(db)), "", list, e);
+    /* clang-format on */
 }

@@ -7,17 +7,13 @@
 #define SELECT_USER \
     "SELECT key, id, name, password_hash, is_admin, is_disabled, quota_bytes, used_bytes" \
     " FROM users"
+
+/* clang-format off */
 #define USER_JSON \
-    "json_object('id', id, 'username', name, 'admin', " JSON_BOOL( \
-        "is_admin") "," \
-                    " 'disabled', " JSON_BOOL( \
-                        "is_disabled") "," \
-                                       " 'hasPassword', " JSON_BOOL( \
-                                           "password_hash NOT NULL") "," \
-                                                                     " 'quotaBytes', " \
-                                                                     "quota_bytes, 'usedBytes', " \
-                                                                     "used_bytes, 'createdAt', " \
-                                                                     "rfc3339(created_ms))"
+    "json_object('id', id, 'username', name, 'admin', " JSON_BOOL("is_admin") "," \
+    " 'disabled', " JSON_BOOL("is_disabled") ", 'hasPassword', " JSON_BOOL("password_hash NOT NULL") "," \
+    " 'quotaBytes', quota_bytes, 'usedBytes', used_bytes, 'createdAt', rfc3339(created_ms))"
+/* clang-format on */
 
 bool users_insert(struct db *db, struct user *user, struct err *e) {
     user->id = id_new(db_arena(db));
@@ -77,5 +73,13 @@ bool users_describe(struct db *db, const struct user *user, json_t **json, struc
 bool users_list(struct db *db, struct page *page, struct err *e) {
     return query_page(QUERY(db, "SELECT key, " USER_JSON " FROM users WHERE key > ? ORDER BY key",
                             INT(page->cursor)),
+                      page, e);
+}
+
+bool users_list_others(struct db *db, int64_t key, struct page *page, struct err *e) {
+    return query_page(QUERY(db,
+                            "SELECT key, json_object('name', name) FROM users"
+                            " WHERE key > ? AND key != ? AND NOT is_disabled ORDER BY key",
+                            INT(page->cursor), INT(key)),
                       page, e);
 }

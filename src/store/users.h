@@ -16,3 +16,6 @@ MUST_USE bool users_exist(struct db *db, bool *exist, struct err *e);
 
 MUST_USE bool users_describe(struct db *db, const struct user *user, json_t **json, struct err *e);
 MUST_USE bool users_list(struct db *db, struct page *page, struct err *e);
+
+/* Only the names, of the accounts that one can share with. */
+MUST_USE bool users_list_others(struct db *db, int64_t key, struct page *page, struct err *e);

@@ -2,6 +2,15 @@
 
 #include "base/text.h"
 
+const char *const photo_role_names[3] = {[ROLE_COPY] = "copy", [ROLE_COMPANION] = "companion"};
+
+static void col_time(struct query *q, struct taken_time *time) {
+    time->known = !col_is_null(q);
+    time->wall_s = col_int(q);
+    time->has_offset = !col_is_null(q);
+    time->offset_minutes = (int32_t)col_int(q);
+}
+
 static void col_photo(struct query *q, struct photo *photo) {
     photo->key = col_int(q);
     photo->id = col_text(q);
@@ -12,16 +21,23 @@ static void col_photo(struct query *q, struct photo *photo) {
     photo->deleted_ms = col_int(q);
     photo->created_ms = col_int(q);
     photo->updated_ms = col_int(q);
+    photo->owner_name = col_text(q);
+    photo->guest.key = col_int(q);
+    photo->guest.name = col_text(q);
+    photo->is_held = col_int(q);
+    photo->parent_key = col_int(q);
+    photo->parent_id = col_text(q);
+    photo->role = COL_NAME(q, photo_role_names);
+    photo->caption = col_text(q);
+    col_time(q, &photo->edited_time);
+    photo->is_favourite = col_int(q);
 }
 
 static void col_picture(struct query *q, struct picture *picture) {
     TEXT_COPY(picture->content_type, col_text(q));
     picture->upright.width = (uint32_t)col_int(q);
     picture->upright.height = (uint32_t)col_int(q);
-    picture->taken.known = !col_is_null(q);
-    picture->taken.wall_s = col_int(q);
-    picture->taken.has_offset = !col_is_null(q);
-    picture->taken.offset_minutes = (int32_t)col_int(q);
+    col_time(q, &picture->taken);
     picture->kind = COL_NAME(q, kind_names);
     picture->frames = col_int(q);
     picture->duration_ms = col_int(q);

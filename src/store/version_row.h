@@ -8,6 +8,9 @@
 #define VERSION_COLUMNS \
     "p.key, p.id, p.owner_key, (SELECT id FROM users WHERE key = p.owner_key), p.current_number," \
     " p.sort_ms, p.deleted_ms, p.created_ms, p.updated_ms," \
+    " (SELECT name FROM users WHERE key = p.owner_key), p.guest_key, p.guest_name, p.is_held," \
+    " p.parent_key, iif(p.parent_key, (SELECT id FROM photos WHERE key = p.parent_key), NULL)," \
+    " p.role, p.caption, p.edited_wall_s, p.edited_offset_minutes, p.is_favourite," \
     " v.key, v.upload_id, v.number, v.status, v.reason, v.detail, v.duplicate_of," \
     " v.door, v.filename, v.file_time_ms, v.correlation_id, v.created_ms," \
     " v.declared_type, v.declared_sha256, v.tus_metadata, v.commits_on_signal," \
@@ -22,5 +25,7 @@
     "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
 
 #define NO_SUCH_PHOTO "There is no photo with that id."
+
+extern const char *const photo_role_names[3];
 
 void col_version(struct query *q, struct version *v);

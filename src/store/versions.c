@@ -10,9 +10,11 @@ static bool insert_photo(struct db *db, struct version *v, struct err *e) {
     photo->sort_ms = version_sort_ms(v);
     return query_int(QUERY(db,
                            "INSERT INTO photos (id, owner_key, status, sort_ms, created_ms,"
-                           " updated_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?5) RETURNING key",
+                           " updated_ms, guest_key, guest_name)"
+                           " VALUES (?1, ?2, ?3, ?4, ?5, ?5, nullif(?6, 0), ?7) RETURNING key",
                            TEXT(photo->id), INT(photo->owner_key), TEXT(status_names[v->status]),
-                           INT(photo->sort_ms), NOW(db)),
+                           INT(photo->sort_ms), NOW(db), INT(photo->guest.key),
+                           TEXT(photo->guest.name)),
                      &photo->key, e);
 }
 
@@ -112,7 +114,7 @@ bool versions_find_upload(struct db *db, const char *upload_id, int64_t owner_ke
                           struct version *v, struct err *e) {
     return read_one(QUERY(db, SELECT_VERSION " WHERE upload_id = ? AND ? IN (?, v.owner_key)",
                           TEXT(upload_id), INT(owner_key), INT(ANY_OWNER)),
-                    "There is no upload with that id.", v, e);
+                    NO_SUCH_UPLOAD, v, e);
 }
 
 bool versions_find_numbered(struct db *db, int64_t photo_key, int64_t number, struct version *v,
@@ -173,10 +175,16 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
                            SELECT_VERSION
                            " WHERE v.sha256 = ? AND v.owner_key = ? AND v.number = p.current_number"
                            " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
-                           " ORDER BY p.deleted_ms NOT NULL, v.key",
-                           TEXT(v->sha256), INT(v->photo.owner_key));
+                           " AND (p.role IS NOT 'copy' OR p.guest_key = ?3)"
+                           " ORDER BY p.guest_key IS ?3 AND p.deleted_ms IS NULL DESC,"
+                           " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
+                           TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
     if (query_next(&q)) col_version(&q, twin);
     return query_close(&q, e);
+}
+
+bool versions_delete(struct db *db, const struct version *v, struct err *e) {
+    return RUN(db, e, "DELETE FROM versions WHERE key = ?", INT(v->key));
 }
 
 bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
@@ -188,11 +196,14 @@ bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
                      size_bytes, e);
 }
 
-bool versions_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+bool versions_count_open(struct db *db, int64_t owner_key, int64_t guest_key, int64_t *count,
+                         struct err *e) {
     return query_int(QUERY(db,
-                           "SELECT count(*) FROM versions INDEXED BY versions_open_by_owner"
-                           " WHERE owner_key = ? AND status IN ('uploading', 'transferred')",
-                           INT(owner_key)),
+                           "SELECT count(*) FROM versions v INDEXED BY versions_open_by_owner"
+                           " CROSS JOIN photos p ON p.key = photo_key"
+                           " WHERE v.owner_key = ? AND v.status IN ('uploading', 'transferred')"
+                           " AND iif(number = 1 AND guest_name NOT NULL, guest_key, 0) = ?",
+                           INT(owner_key), INT(guest_key)),
                      count, e);
 }
 

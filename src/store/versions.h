@@ -4,6 +4,8 @@
 #include "model/version.h"
 #include "store/db.h"
 
+#define NO_SUCH_UPLOAD "There is no upload with that id."
+
 /* Fills in the key and the number. Unless photo.key is set, it makes the photo too. */
 MUST_USE bool versions_insert(struct db *db, struct version *v, struct err *e);
 
@@ -34,7 +36,8 @@ MUST_USE bool versions_list_idle(struct db *db, enum status status, int64_t idle
 /* Those that wait for a scan or a render that is not in the queue. */
 MUST_USE bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e);
 
-/* The owner's committed, current, unrejected version with the same hash; twin->key may be 0. */
+/* The owner's committed, current, unrejected version with the same hash; twin->key may be 0.
+ * For a guest's upload, one of their own comes first. */
 MUST_USE bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,
                                  struct err *e);
 
@@ -42,5 +45,10 @@ MUST_USE bool versions_find_twin(struct db *db, const struct version *v, struct 
 MUST_USE bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
                                     int64_t *size_bytes, struct err *e);
 
-MUST_USE bool versions_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
+/* One guest's, or with a guest_key of 0 the owner's own. */
+MUST_USE bool versions_count_open(struct db *db, int64_t owner_key, int64_t guest_key,
+                                  int64_t *count, struct err *e);
+
+MUST_USE bool versions_delete(struct db *db, const struct version *v, struct err *e);
+
 MUST_USE bool versions_count_by_status(struct db *db, int64_t counts[STATUS_COUNT], struct err *e);

@@ -6,6 +6,7 @@
 #include "store/connection.h"
 #include "store/query.h"
 #include "store/relay.h"
+#include "store/search.h"
 #include "store/steady.h"
 
 /* In pages of 4 KiB. */
@@ -49,7 +50,9 @@ static bool transact(struct writer *writer, struct task *first) {
                        sqlite3_total_changes64(db->handle) != changes_before;
     }
 
-    ok = ok && (!has_changes || (relay_publish(db, &e) && SYS("db.commit", 0, &e))) &&
+    ok = ok &&
+         (!has_changes ||
+          (relay_publish(db, &e) && search_refresh(db, &e) && SYS("db.commit", 0, &e))) &&
          steady_save(db, has_changes, &e) && RUN(db, &e, "COMMIT");
     if (ok) return has_changes;
 

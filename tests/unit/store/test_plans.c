@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "rig.h"
+#include "store/albums.h"
 #include "store/attempts.h"
 #include "store/connection.h"
 #include "store/dead_letters.h"
 #include "store/files.h"
+#include "store/guests.h"
 #include "store/history.h"
 #include "store/idempotency.h"
 #include "store/outbox.h"
@@ -16,6 +18,8 @@
 #include "store/rescans.h"
 #include "store/scans.h"
 #include "store/sessions.h"
+#include "store/shares.h"
+#include "store/timeline.h"
 #include "store/tokens.h"
 #include "store/tombstones.h"
 #include "store/versions.h"
@@ -63,15 +67,36 @@ static bool record_results(struct db *db, struct err *e) {
 
 static bool browse(struct db *db, struct err *e) {
     const struct photo_filter filters[] = {
-        {.statuses = 1, .limit = 1}, {.statuses = 3, .limit = 1}, {.ids = "[]", .limit = 1}};
+        {.statuses = 1}, {.statuses = 3}, {.ids = "[]"}, {.statuses = 3, .search = "heron"}};
     struct photo_view view;
+    int64_t key = 0;
     size_t count = 0;
     bool has_work = false;
     for (size_t i = 0; i < COUNT(filters); i++) {
-        if (!photos_list(db, &filters[i], &view, &count, e)) return false;
+        if (!timeline_list(db, &filters[i], 0, &key, 1, &count, e)) return false;
     }
     return photos_find(db, upload.photo.id, 1, &view, e) &&
+           photos_find_key(db, upload.photo.key, &view, e) &&
            inbox_has_work_for_photo(db, upload.photo.key, &has_work, e);
+}
+
+static bool share_it(struct db *db, struct err *e) {
+    struct album album = {.owner_key = 1, .title = "Herons"};
+    struct share link = {.owner_key = 1};
+    struct guest guest = {.name = "guest"};
+    int64_t count = 0;
+    bool shows = false;
+    return albums_insert(db, &album, e) && albums_add_photo(db, album.key, upload.photo.key, e) &&
+           albums_find(db, album.id, 1, &album, e) && albums_find_cover(db, album.key, &count, e) &&
+           albums_shows(db, album.key, upload.photo.key, &shows, e) &&
+           albums_show_to(db, 1, upload.photo.key, &shows, e) && shares_insert(db, &link, e) &&
+           shares_find_by_token(db, link.token, &link, e) &&
+           guests_save(db, link.key, "hash", &guest, e) &&
+           guests_find(db, link.key, "hash", &guest, e) &&
+           shares_find_of_guest(db, guest.key, &link, e) &&
+           guests_count_file(db, link.key, guest.key, &count, &count, e) &&
+           versions_count_open(db, 1, guest.key, &count, e) &&
+           photos_next_overdue(db, 1, &count, e) && photos_next_in_trash(db, 1, &count, e);
 }
 
 static bool repeat_a_request(struct db *db, struct err *e) {
@@ -134,16 +159,19 @@ static bool delete_it(struct db *db, struct err *e) {
 /* What may be read whole: pending work, the few webhooks, a request's ids, one photo's story. */
 static bool is_bounded(const char *line, const char *sql) {
     static const char *const small[] = {
-        "outbox_unpublished", "dead_letters_open", "inbox_delayed", "inbox_running",
-        "VIRTUAL TABLE",      "(subquery",         "CONSTANT ROW",  "SCAN webhooks",
+        "outbox_unpublished", "dead_letters_open", "inbox_delayed",
+        "inbox_running",      "VIRTUAL TABLE",     "(subquery",
+        "CONSTANT ROW",       "SCAN webhooks",     "SCAN search_stale",
     };
     for (size_t i = 0; i < COUNT(small); i++) {
         if (strstr(line, small[i])) return true;
     }
     if (strstr(line, "TEMP B-TREE")) {
         return strstr(sql, "json_each") || strstr(sql, "v.sha256 = ?") ||
-               strstr(sql, "FROM dead_letters") || strstr(sql, "photo_key = ? ORDER BY h.key");
+               strstr(sql, "FROM dead_letters") || strstr(sql, "FROM search_stale") ||
+               strstr(sql, "photo_key = ? ORDER BY h.key");
     }
+    if (text_equal(line, "SCAN s")) return strstr(sql, "FROM search_stale");
     if (text_equal(line, "SCAN t")) return strstr(sql, "FROM tombstones t");
     return !text_after(line, "SCAN") && !strstr(line, "AUTOMATIC");
 }
@@ -170,8 +198,9 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,    repeat_a_request,
-                         explain_it,       reconcile,   rescan,         delete_it, examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,
+                         repeat_a_request, explain_it,  share_it,       reconcile,
+                         rescan,           delete_it,   examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
@@ -180,10 +209,12 @@ static void test_hot_queries_use_indexes(UNUSED void **state) {
 /* Plans leave out what a deletion looks up in other tables. */
 static void test_every_foreign_key_has_an_index(UNUSED void **state) {
     assert_int_equal(
-        rig_number("SELECT count(*) FROM sqlite_schema t, pragma_foreign_key_list(t.name) f"
-                   " WHERE NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) l,"
-                   "   pragma_index_info(l.name) c"
-                   "   WHERE NOT l.partial AND c.seqno = 0 AND c.name = f.\"from\")"),
+        rig_number(
+            "SELECT count(*) FROM sqlite_schema t, pragma_foreign_key_list(t.name) f"
+            " WHERE NOT EXISTS (SELECT 1 FROM pragma_index_list(t.name) l,"
+            "   pragma_index_info(l.name) c"
+            "   WHERE NOT l.partial AND c.seqno = 0 AND c.name = f.\"from\")"
+            " AND f.\"from\" NOT IN (SELECT name FROM pragma_table_info(t.name) WHERE pk = 1)"),
         0);
 }
 

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "api/request.h"
+
+/* Out of scripts' reach; through a link, for that link alone. A lifetime of 0 removes it. */
+void cookie_set(struct request *r, const char *name, const char *value, int64_t lifetime_ms);

@@ -1,0 +1,30 @@
+#include "app/guests.h"
+
+#include "app/transition.h"
+#include "store/albums.h"
+#include "store/guests.h"
+#include "store/outbox.h"
+#include "store/photos.h"
+#include "store/shares.h"
+
+static bool announce(struct db *db, const struct share *link, const struct version *v,
+                     struct err *e) {
+    int64_t files = 0;
+    int64_t senders = 0;
+    if (!guests_count_file(db, link->key, v->photo.guest.key, &files, &senders, e)) return false;
+    json_t *payload = event_payload(db, v, v->status);
+    json_object_update_new(payload, json_pack("{ss ss? sI sI}", "shareId", link->id, "title",
+                                              link->title, "totalFiles", (json_int_t)files,
+                                              "totalGuests", (json_int_t)senders));
+    return outbox_append(db, EVENT_GUEST_UPLOADED, v, payload, e);
+}
+
+bool guest_upload_accepted(struct db *db, struct version *v, const struct version *twin,
+                           struct err *e) {
+    struct share link;
+    int64_t parent_key = twin->photo.parent_key ? twin->photo.parent_key : twin->photo.key;
+    return shares_find_of_guest(db, v->photo.guest.key, &link, e) &&
+           (!parent_key || photos_tuck(db, &v->photo, parent_key, ROLE_COPY, e)) &&
+           (!link.album_key || albums_add_photo(db, link.album_key, v->photo.key, e)) &&
+           announce(db, &link, v, e);
+}

@@ -1,0 +1,16 @@
+/* How much more an upload's sender may store: the owner's quota, and for a guest the budget of
+ * their link as well. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db.h"
+
+struct room {
+    int64_t bytes;
+    struct err refusal; /* ERR_QUOTA, for a file that is larger; it tells a guest no figure of the
+                           owner's */
+};
+
+MUST_USE bool room_measure(struct db *db, const struct version *v, struct room *room,
+                           struct err *e);
+MUST_USE bool room_check(struct db *db, const struct version *v, struct err *e); /* For its size. */

@@ -1,0 +1,64 @@
+#include "model/words.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "base/macros.h"
+
+#define FOLDING \
+    (UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | \
+     UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK)
+
+enum sort { GAP, LETTER, DIGIT, SINGLE };
+
+static bool is_written_without_spaces(int32_t c) {
+    return (c >= 0xe00 && c <= 0x109f) ||  /* Thai, Lao, Tibetan, Burmese */
+           (c >= 0x1780 && c <= 0x17ff) || /* Khmer */
+           (c >= 0x2e80 && c <= 0xfaff) || /* Chinese, Japanese, Korean */
+           (c >= 0x20000 && c <= 0x3ffff); /* rarer ideographs */
+}
+
+static enum sort sort_of(int32_t c) {
+    utf8proc_category_t category = utf8proc_category(c);
+    if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) return DIGIT;
+    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) {
+        return is_written_without_spaces(c) ? SINGLE : LETTER;
+    }
+    return category == UTF8PROC_CATEGORY_SO ? SINGLE : GAP; /* emoji can be searched for */
+}
+
+/* Letters whose accent Unicode does not take apart. */
+static const char *plain_spelling(int32_t c) {
+    static const struct {
+        int32_t letter;
+        const char *plain;
+    } spellings[] = {{0xe6, "ae"}, {0xf0, "d"},  {0xf8, "o"},  {0xfe, "th"}, {0x111, "d"},
+                     {0x127, "h"}, {0x131, "i"}, {0x142, "l"}, {0x153, "oe"}};
+    for (size_t i = 0; i < COUNT(spellings); i++) {
+        if (spellings[i].letter == c) return spellings[i].plain;
+    }
+    return NULL;
+}
+
+void words_add(struct buffer *words, const char *text) {
+    uint8_t *folded = NULL;
+    if (utf8proc_map((const uint8_t *)text, 0, &folded, FOLDING) < 0) return;
+
+    enum sort previous = GAP;
+    for (const uint8_t *at = folded; *at;) {
+        int32_t c = 0;
+        size_t size = (size_t)utf8proc_iterate(at, -1, &c);
+        enum sort sort = sort_of(c);
+        const char *plain = plain_spelling(c);
+        if (sort == GAP) {
+            if (previous != GAP) buffer_add_text(words, ",");
+        } else {
+            if (sort != previous || sort == SINGLE) buffer_add_text(words, " ");
+            plain ? buffer_add_text(words, plain) : buffer_add(words, at, size);
+        }
+        previous = sort;
+        at += size;
+    }
+    if (previous != GAP) buffer_add_text(words, ",");
+    free(folded);
+}

@@ -1,0 +1,9 @@
+/* Text as search sees it: without case, accents or punctuation. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Appends the words of `text`. Each token has a space before it, and a comma ends a word.
+ * A word has several tokens where letters meet digits, and in scripts that are written without
+ * spaces, where each character is one: so any part of a Chinese name can be found as a phrase. */
+void words_add(struct buffer *words, const char *text);
