@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#define GLOBAL_FLAGS "[--data DIR] [--config FILE] [--set KEY=VALUE] [--json] [--help] [--version]"
-
 const char *cli_flag(const struct cli *cli, const char *name) {
     for (size_t i = cli->flag_count; i-- > 0;) {
         if (text_equal(cli->flags[i].name, name)) return cli->flags[i].value;

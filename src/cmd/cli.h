@@ -5,6 +5,8 @@
 
 #include "model/settings.h"
 
+#define GLOBAL_FLAGS "[--data DIR] [--config FILE] [--set KEY=VALUE] [--json] [--help] [--version]"
+
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 struct flag {

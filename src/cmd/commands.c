@@ -60,7 +60,12 @@ const struct command commands[] = {
     {"fsck", "[--repair]", 0, 0, fsck_run,
      "Rehash every file and check every record. --repair mends, and never deletes an original.", false},
     {"migrate", "", 0, 0, migrate_run, "Bring the database up to date, and list its migrations.", false},
-    {"settings", "", 0, 0, settings_run, "List every setting with its default.", false},
+    {"doctor", "", 0, 0, doctor_run, "Check the installation, and give the cure for each finding.", false},
+    {"settings", "[--is-set KEY]", 0, 0, settings_run,
+     "List every setting with its default, or tell by the exit status whether one is set.", false},
+    {"generate", "man|config", 1, 1, generate_run, "Print the man page, or a commented config file.", false},
+    {"complete", "[--partial TEXT] [WORD...]", 0, ANY, complete_run,
+     "Print what may follow those words. The shells' completions call it.", false},
     {0},
 };
 /* clang-format on */

@@ -12,6 +12,8 @@
 const struct setting setting_table[] = {
     {"data", &a_text, AT(data), "none",
      "The data folder; `--data` sets it too. Without it, `$XDG_DATA_HOME/sleetgarden`."},
+    {"marker_dir", &a_text, AT(marker_dir), "/var/lib/sleetgarden-markers",
+     "If this folder exists, its owner's libraries are noted there, and one that vanishes is not started anew."},
     {"listen", &an_endpoint, AT(listen), "127.0.0.1:8420",
      "Address and port. `0.0.0.0:8420` lets other devices in; port 0 takes a free one."},
     {"public_url", &an_origin, AT(public_url), "none",

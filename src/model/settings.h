@@ -27,6 +27,7 @@ struct folders {
 struct settings {
     struct arena arena;
     const char *data;
+    const char *marker_dir;
 
     struct endpoint listen;
     const char *public_url; /* without a closing slash */
