@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "store/connection.h"
 #include "store/query.h"
+#include "store/snapshot.h"
 
 #define FOLDER "data/migrations/"
 
@@ -18,6 +19,12 @@ static const struct embedded *migration(int64_t version) {
         if (name && strtoll(name, NULL, 10) == version) return file;
     }
     return NULL;
+}
+
+static int64_t first_unknown_version(void) {
+    int64_t version = 1;
+    while (migration(version)) version++;
+    return version;
 }
 
 static bool check_applied(struct db *db, int64_t *applied, struct err *e) {
@@ -30,8 +37,9 @@ static bool check_applied(struct db *db, int64_t *applied, struct err *e) {
         if (!file) {
             ok = fail(e, ERR_CONFLICT,
                       "the database is from a newer release (it has migration %lld) and was left "
-                      "untouched; run that release or a later one",
-                      (long long)version);
+                      "untouched; run that release or a later one, or go back to the "
+                      "snapshot " SNAPSHOT_FILE " as docs/install.md describes",
+                      (long long)version, (long long)first_unknown_version());
         } else if (!text_equal(col_text(&q), file->sha256)) {
             ok = fail(e, ERR_CONFLICT,
                       "the checksum of migration %lld differs from the one that made this "
@@ -89,6 +97,7 @@ bool migrate(struct db *db, struct err *e) {
         return false;
     }
     if (!use_write_ahead_log(db, e)) return false;
+    if (version > 0 && migration(version + 1) && !snapshot_take(db, version + 1, e)) return false;
     for (const struct embedded *file; (file = migration(++version));) {
         if (!apply(db, version, file, e)) return false;
     }
