@@ -10,7 +10,6 @@
 #include "publish/publisher.h"
 #include "workers/signature_files.h"
 
-#define SYSTEM_CONFIG "/etc/sleetgarden/sleetgarden.conf"
 #define SMALL_MACHINE_BYTES (4 * GIB)
 #define LEAST_RENDER_BYTES (64 * MIB)
 #define WORKERS_MAX 256
@@ -79,14 +78,25 @@ static bool check_url(const char *key, enum adapter adapter, const char *url, st
 
 const char *config_file(const struct cli *cli) {
     const char *file = cli_flag(cli, "--config");
-    return !file && access(SYSTEM_CONFIG, F_OK) == 0 ? SYSTEM_CONFIG : file;
+    return file || access(SYSTEM_CONFIG, R_OK) != 0 ? file : SYSTEM_CONFIG;
+}
+
+/* The service's file may hold secrets. Whoever cannot read it has no use for it with a library of
+ * their own, but a forgotten `sudo` must not quietly start a second one in their home. */
+static bool read_file(struct cli *cli, struct err *e) {
+    const char *file = config_file(cli);
+    if (file) return settings_read_file(&cli->settings, file, e);
+    return access(SYSTEM_CONFIG, F_OK) != 0 || cli_flag(cli, "--data") ||
+           getenv("SLEETGARDEN_DATA") ||
+           fail(e, ERR_DENIED,
+                "you may not read " SYSTEM_CONFIG "; use sudo for the service's library, or name "
+                "one of your own with --data");
 }
 
 bool config_load(struct cli *cli, struct err *e) {
     struct settings *s = &cli->settings;
-    const char *file = config_file(cli);
-    if ((file && !settings_read_file(s, file, e)) || !settings_read_environment(s, environ, e) ||
-        !apply_flags(cli, e) || !settle_data_folder(s, e)) {
+    if (!read_file(cli, e) || !settings_read_environment(s, environ, e) || !apply_flags(cli, e) ||
+        !settle_data_folder(s, e)) {
         return false;
     }
     settle_resources(s);

@@ -3,6 +3,8 @@
 
 #include "cmd/cli.h"
 
+#define SYSTEM_CONFIG "/etc/sleetgarden/sleetgarden.conf"
+
 /* Also settles the data folder's path, and every setting that is left to the machine. */
 MUST_USE bool config_load(struct cli *cli, struct err *e);
 

@@ -9,8 +9,9 @@
 
 #include "cmd/commands.h"
 #include "cmd/greeting.h"
-#include "cmd/machine.h"
 #include "cmd/server.h"
+#include "cmd/systemd.h"
+#include "cmd/worker_configs.h"
 #include "jobs/alerter.h"
 #include "jobs/reconciler.h"
 #include "store/users.h"
@@ -33,6 +34,7 @@ struct serving {
     bool has_accounts;
 
     uv_signal_t signals[2];
+    struct watchdog watchdog;
     uv_timer_t patience;
     bool has_greeted;
     bool has_named_signatures;
@@ -53,6 +55,7 @@ static void greet_when_known(struct serving *s) {
     } else {
         const char *secret = s->has_accounts ? NULL : api_setup_secret(s->server.api);
         greeting_print(&s->cli->settings, s->port, secret, &health);
+        systemd_notify("READY=1");
     }
     s->has_greeted = true;
     s->has_named_signatures = is_scanner_known;
@@ -100,31 +103,12 @@ static bool start_jobs(struct serving *s, struct err *e) {
     if (mkdir(scratch, 0700) != 0 && errno != EEXIST)
         return fail_errno(e, "cannot create %s", scratch);
 
-    struct scanner_config scanner = {
-        .program = machine_program_beside(arena, "sleetgarden-scan"),
-        .signature_dirs = settings->signature_dirs.paths,
-        .require_official_signatures = settings->require_official_signatures,
-        .allow_unconfined = settings->allow_unconfined,
-        .timeout_ms = settings->scan_timeout_ms,
-        .idle_ms = settings->scanner_idle_ms == SETTING_NEVER ? 0 : settings->scanner_idle_ms,
-        .memory_bytes = machine_memory_bytes(),
-        .swap_bytes = machine_swap_bytes(),
-        .scratch_dir = scratch,
-        .disk = s->server.library.disk,
-        .on_change = on_worker_change,
-        .context = s,
-    };
-    struct renderer_config renderer = {
-        .program = machine_program_beside(arena, "sleetgarden-render"),
-        .allow_unconfined = settings->allow_unconfined,
-        .max_pixels = settings->max_pixels,
-        .max_side = settings->max_side,
-        .max_frames = settings->max_frames,
-        .memory_bytes = settings->render_memory_bytes,
-        .timeout_ms = settings->render_timeout_ms,
-        .on_change = on_worker_change,
-        .context = s,
-    };
+    struct scanner_config scanner = scanner_config_of(arena, settings);
+    struct renderer_config renderer = renderer_config_of(arena, settings);
+    scanner.scratch_dir = scratch;
+    scanner.disk = s->server.library.disk;
+    scanner.on_change = renderer.on_change = on_worker_change;
+    scanner.context = renderer.context = s;
     s->services = (struct services){&s->server.library, scanner_open(&s->server.loop, &scanner),
                                     renderer_open(&s->server.loop, &renderer)};
     s->server.runner = runner_open(&s->services);
@@ -148,6 +132,8 @@ static void on_stop_deadline(UNUSED int number) {
 static void on_stop(struct server *server) {
     struct serving *s = CONTAINER_OF(server, struct serving, server);
     LOG(LOG_INFO, "stopping");
+    systemd_notify("STOPPING=1");
+    watchdog_close(&s->watchdog);
     if (s->reconciler) reconciler_close(s->reconciler);
     if (s->alerter) alerter_close(s->alerter);
     uv_close((uv_handle_t *)&s->patience, NULL);
@@ -193,6 +179,7 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     if (!server_open(&s.server, settings, folder, e)) return false;
 
     watch_for_stop(&s);
+    watchdog_open(&s.watchdog, &s.server.library);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
         s.census = (struct db_step){.run = count_accounts, .done = on_counted};

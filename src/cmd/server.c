@@ -1,6 +1,7 @@
 #include "cmd/server.h"
 
 #include "cmd/machine.h"
+#include "cmd/marker.h"
 
 #define GRACE_MS (5 * SECOND_MS)
 #define SPARE_DESCRIPTORS 64 /* for the database, the workers and their jobs */
@@ -59,6 +60,7 @@ bool server_open(struct server *server, const struct settings *settings, struct 
         uv_loop_close(&server->loop);
         return fail(e, e->code, "%s: %s", settings->data, e->text);
     }
+    marker_leave(settings);
 
     server->api = api_open(&server->library);
     struct http_limits limits = limits_of(settings);
