@@ -3,6 +3,7 @@
 # make test    installs what is missing, builds, and runs every test
 # make chaos   the long crash test; KILLS= and SEED= steer it
 # make fuzz    fuzzes the parsers; SECONDS= and ONLY= steer it
+# make install, make uninstall, make deb, make tarball, make dist: see docs/install.md
 # make lint, make format, make bench, make deps, make clean
 
 .DEFAULT_GOAL := all
@@ -84,7 +85,7 @@ $(BUILD)/web/%: web/%
 $(BUILD)/%.gz: $(BUILD)/%
 	@gzip -9nc $< >$@
 
-$(BUILD)/embedded/server.c: $(wildcard data/migrations/*) data/openapi.json \
+$(BUILD)/embedded/server.c: $(wildcard data/migrations/* data/samples/*) data/openapi.json \
 		 $(SERVED_FILES) $(SERVED_FILES:=.gz)
 $(BUILD)/embedded/scan.c: $(wildcard data/signatures/*)
 $(BUILD)/embedded/%.c:
@@ -107,5 +108,6 @@ run: deps
 clean:
 	rm -rf build
 
+include contrib/packaging.mk
 include tests/tests.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
