@@ -60,7 +60,7 @@ test('completion follows the usage lines', async (t) => {
 const SHELLS = {
   bash: `. ${COMPLETIONS}.bash; COMP_LINE=$LINE; COMP_POINT=\${#LINE}; _sleetgarden; echo "\${COMPREPLY[@]}"`,
   fish: `source ${COMPLETIONS}.fish; complete --do-complete $LINE`,
-  zsh: `compadd() { print -l $offers }; _files() { }; words=("\${(@s: :)LINE}")
+  zsh: `compadd() { print -l -- $offers }; _files() { }; words=("\${(@s: :)LINE}")
     CURRENT=$#words PREFIX=$words[-1]; . ${COMPLETIONS}.zsh`,
 };
 for (const [shell, script] of Object.entries(SHELLS)) {
