@@ -101,7 +101,6 @@ static void parse(struct packet *packet, const char *xml, size_t size) {
     allowance_renew();
     XML_Parser parser = packet->parser = XML_ParserCreate_MM(NULL, &allocator, " ");
     if (!parser) return;
-    XML_SetHashSalt(parser, (uintptr_t)packet); /* or it would ask the kernel for one */
     XML_SetUserData(parser, packet);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
