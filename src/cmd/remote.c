@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "cmd/marker.h"
 #include "cmd/server.h"
 #include "http/fields.h"
 
@@ -53,6 +54,7 @@ static bool find_or_start_server(struct remote *remote, const struct settings *s
 static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
     struct remote *remote = cli->remote;
     if (remote) return remote->curl || fail(e, ERR_IO, "the library could not be opened");
+    if (!marker_check(&cli->settings, e)) return false;
     remote = cli->remote = ARENA_NEW(&cli->arena, struct remote);
     remote->answers = json_array();
     if (curl_global_init(CURL_GLOBAL_NOTHING) != CURLE_OK) die("cannot start libcurl");

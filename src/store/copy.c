@@ -29,7 +29,7 @@ static bool check_room(struct db *db, int fd, struct err *e) {
                  text_of_size(pages * page_bytes).text));
 }
 
-static bool copy_pages(struct db *db, struct db *copy, struct err *e) {
+bool copy_pages(struct db *db, struct db *copy, struct err *e) {
     if (!db_run_script(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", e))
         return false;
     sqlite3_backup *backup = sqlite3_backup_init(copy->handle, "main", db->handle, "main");

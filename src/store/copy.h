@@ -9,6 +9,8 @@
 MUST_USE bool copy_make(struct db *db, const char *path, int *fd, int64_t *size_bytes,
                         struct err *e);
 
+MUST_USE bool copy_pages(struct db *db, struct db *copy, struct err *e); /* It does not sync. */
+
 struct copy_file {
     struct blob blob;
     const char *photo_id;

@@ -17,7 +17,6 @@
 #define START_TIMEOUT_MS (15 * MINUTE_MS)
 #define SETTLE_MS SECOND_MS
 #define LOOK_EVERY_MS (5 * SECOND_MS)
-#define OTHERS_BYTES (256 * MIB) /* for the system, the server and a small render */
 
 struct engines {
     const struct scanner_config *config;

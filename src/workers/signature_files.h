@@ -7,6 +7,7 @@
 #include "base/macros.h"
 
 #define OFFICIAL_SIGNATURES_BYTES (1300 * MIB) /* in memory; ClamAV's manual says 1.2 GiB */
+#define OTHERS_BYTES (256 * MIB)               /* for the system, the server and a small render */
 
 struct signature_files {
     uint64_t stamp;       /* changes when a file is added, written, replaced or deleted */
