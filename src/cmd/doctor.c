@@ -54,7 +54,7 @@ static void check_library(struct doctor *d) {
     struct data_folder folder;
     struct err e;
     if (!marker_check(d->settings, &e)) {
-        doctor_fault(d, "The library is gone.", SAY(d, "As `serve` would say, %s", e.text));
+        doctor_fault(d, "The library is gone.", SAY(d, "As `serve` says: %s", e.text));
         return;
     }
     bool is_open = data_folder_open(&folder, data, false, &e);

@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "cmd/config.h"
 #include "cmd/doctor.h"
-#include "store/snapshot.h"
+#include "store/upgrade_snapshot.h"
 
 #define FEW_INODES 10000
 
@@ -40,7 +40,7 @@ static struct entries look_inside(struct doctor *d) {
         if (S_ISDIR(info.st_mode) && info.st_dev != top.st_dev) {
             found.elsewhere = arena_text(d->arena, name);
         }
-        if (fnmatch(SNAPSHOT_PATTERN, name, 0) == 0) found.snapshot_bytes += info.st_size;
+        if (fnmatch(UPGRADE_SNAPSHOT_PATTERN, name, 0) == 0) found.snapshot_bytes += info.st_size;
     }
     if (folder) closedir(folder);
     return found;
@@ -92,7 +92,7 @@ void check_disk(struct doctor *d) {
     const char *room = SAY(d, "%s is free, and uploads stop at %s (min_free).",
                            text_of_size(free_bytes).text, text_of_size(floor_bytes).text);
     if (snapshot_bytes > 0) {
-        room = SAY(d, "%s Snapshots from upgrades (" SNAPSHOT_PATTERN ") take %s.", room,
+        room = SAY(d, "%s Snapshots from upgrades (" UPGRADE_SNAPSHOT_PATTERN ") take %s.", room,
                    text_of_size(snapshot_bytes).text);
     }
     const char *cure = "Empty the trash, free other space, or move the library to a larger disk.";

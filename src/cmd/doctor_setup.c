@@ -15,7 +15,6 @@
 
 #define DATABASE_HEADER_BYTES 512
 #define STALE_DAYS 7
-#define OTHER_NEEDS_BYTES (400 * MIB) /* the system, the server and one render */
 #define MAPPED_IPV4_BITS 96
 
 /* The header is one line of fields, and the last is when it was built. 0 if there is none. */
@@ -71,14 +70,14 @@ void check_memory(struct doctor *d) {
     int64_t bytes = machine_memory_bytes();
     const char *sizes = SAY(d, "There is %s, and the official signatures take about %s",
                             text_of_size(bytes).text, text_of_size(OFFICIAL_SIGNATURES_BYTES).text);
-    if (bytes < OFFICIAL_SIGNATURES_BYTES + OTHER_NEEDS_BYTES) {
+    if (bytes + machine_swap_bytes() < OFFICIAL_SIGNATURES_BYTES + OTHERS_BYTES) {
         (official_signatures_are_installed(d->settings) ? doctor_fault : doctor_warn)(
             d, SAY(d, "%s: they do not fit beside the rest.", sizes),
-            "Give the machine 2 GiB or more, or set signature_dirs to a folder with a smaller set, "
-            "which catches less.");
-    } else if (bytes < 2 * OFFICIAL_SIGNATURES_BYTES + OTHER_NEEDS_BYTES) {
+            "Add memory or swap, to 2 GiB or more. Or set signature_dirs = none, and real malware "
+            "is not caught.");
+    } else if (bytes < 2 * OFFICIAL_SIGNATURES_BYTES + OTHERS_BYTES) {
         doctor_warn(d, SAY(d, "%s: freshclam's trial of an update may not fit beside them.", sizes),
-                    "Put `TestDatabases no` in /etc/clamav/freshclam.conf, or add swap.");
+                    "Put `TestDatabases no` in /etc/clamav/freshclam.conf.");
     } else {
         doctor_pass(d, SAY(d, "%s.", sizes));
     }

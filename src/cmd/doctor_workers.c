@@ -9,6 +9,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "cmd/doctor.h"
+#include "cmd/output.h"
 #include "cmd/worker_configs.h"
 
 #define REINSTALL "Mend what that names, or install Sleetgarden again."
@@ -101,21 +102,27 @@ static void try_scanner(struct doctor *d) {
     rmdir(scratch);
 }
 
-static void ask_about_scanner(struct doctor *d) {
+static const char *server_warning(struct doctor *d, const char *code) {
     json_t *warnings = json_object_get(d->status, "warnings");
-    const char *state =
-        json_string_value(json_object_get(json_object_get(d->status, "scanner"), "state"));
-    const char *complaint = NULL;
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         json_t *warning = json_array_get(warnings, i);
-        if (!text_equal(json_string_value(json_object_get(warning, "code")), "scanner_down"))
-            continue;
-        complaint = json_string_value(json_object_get(warning, "message"));
+        if (text_equal(output_field(d->cli, warning, "code"), code)) {
+            return output_field(d->cli, warning, "message");
+        }
     }
-    if (complaint && text_equal(state, "down")) {
-        doctor_fault(d, complaint, "Mend what that names; the server keeps trying by itself.");
+    return NULL;
+}
+
+static void ask_about_scanner(struct doctor *d) {
+    const char *state = output_field(d->cli, json_object_get(d->status, "scanner"), "state");
+    const char *refusal = server_warning(d, "signatures_broken");
+    const char *cure = "Mend what that names; the server tries again by itself.";
+    if (text_equal(state, "down")) {
+        doctor_fault(d, server_warning(d, "scanner_down"), cure);
+    } else if (refusal) {
+        doctor_warn(d, refusal, cure);
     } else {
-        doctor_pass(d, SAY(d, "The server's is %s.", state));
+        doctor_pass(d, SAY(d, "The running server's scanner is %s.", state));
     }
 }
 

@@ -6,7 +6,6 @@
 #include "base/release.h"
 #include "base/text.h"
 #include "cmd/config.h"
-#include "cmd/marker.h"
 #include "cmd/remote.h"
 
 static bool run(struct cli *cli, char **argv, struct err *e) {
@@ -19,9 +18,7 @@ static bool run(struct cli *cli, char **argv, struct err *e) {
         help_print(cli);
         return true;
     }
-    return config_load(cli, e) &&
-           (!cli->command->creates_library || marker_check(&cli->settings, e)) &&
-           cli->command->run(cli, e);
+    return config_load(cli, e) && cli->command->run(cli, e);
 }
 
 static void report(struct cli *cli, const struct err *e) {

@@ -29,7 +29,7 @@ static struct path path_of(const struct settings *settings) {
     return path;
 }
 
-bool marker_exists(const struct settings *settings) {
+static bool marker_exists(const struct settings *settings) {
     return settings->marker_dir && access(path_of(settings).text, F_OK) == 0;
 }
 
@@ -58,7 +58,7 @@ bool marker_check(const struct settings *settings, struct err *e) {
     bool is_gone = access(database.text, F_OK) != 0 && errno == ENOENT;
     return !is_gone || !marker_exists(settings) ||
            fail(e, ERR_NOT_FOUND,
-                "the library in %s has vanished; mount its disk. To start a new one there, or to "
-                "restore a backup, first remove %s",
+                "the library in %s has vanished; mount its disk, or restore a backup. To start a "
+                "new one there, first remove %s",
                 settings->data, path_of(settings).text);
 }

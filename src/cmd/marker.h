@@ -7,7 +7,5 @@
 /* Only where marker_dir exists and belongs to this account: the service's, not everyone's. */
 void marker_leave(const struct settings *settings);
 
-bool marker_exists(const struct settings *settings);
-
 /* Fails if the library has vanished. */
 MUST_USE bool marker_check(const struct settings *settings, struct err *e);

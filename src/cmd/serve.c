@@ -9,6 +9,7 @@
 
 #include "cmd/commands.h"
 #include "cmd/greeting.h"
+#include "cmd/marker.h"
 #include "cmd/server.h"
 #include "cmd/systemd.h"
 #include "cmd/worker_configs.h"
@@ -198,6 +199,7 @@ bool serve_run(struct cli *cli, struct err *e) {
     log_set_level(cli->settings.log_level);
     mallopt(M_ARENA_MAX, 2); /* each thread would otherwise keep freed memory of its own */
 
+    if (!marker_check(&cli->settings, e)) return false;
     struct data_folder folder;
     bool ok = data_folder_open(&folder, cli->settings.data, true, e) &&
               take_locks(&folder, cli->settings.data, e) && serve(cli, &folder, e);

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "store/connection.h"
 #include "store/query.h"
-#include "store/snapshot.h"
+#include "store/upgrade_snapshot.h"
 
 #define FOLDER "data/migrations/"
 
@@ -38,7 +38,7 @@ static bool check_applied(struct db *db, int64_t *applied, struct err *e) {
             ok = fail(e, ERR_CONFLICT,
                       "the database is from a newer release (it has migration %lld) and was left "
                       "untouched; run that release or a later one, or go back to the "
-                      "snapshot " SNAPSHOT_FILE " as docs/install.md describes",
+                      "snapshot " UPGRADE_SNAPSHOT_FILE " as docs/install.md describes",
                       (long long)version, (long long)first_unknown_version());
         } else if (!text_equal(col_text(&q), file->sha256)) {
             ok = fail(e, ERR_CONFLICT,
@@ -97,7 +97,8 @@ bool migrate(struct db *db, struct err *e) {
         return false;
     }
     if (!use_write_ahead_log(db, e)) return false;
-    if (version > 0 && migration(version + 1) && !snapshot_take(db, version + 1, e)) return false;
+    if (version > 0 && migration(version + 1) && !upgrade_snapshot_take(db, version + 1, e))
+        return false;
     for (const struct embedded *file; (file = migration(++version));) {
         if (!apply(db, version, file, e)) return false;
     }

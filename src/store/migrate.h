@@ -5,7 +5,7 @@
 
 /* Refuses, without writing, a database from a newer release, one whose migrations differ from
  * ours, and one that is not ours at all. Each migration is one transaction, and an older
- * database is copied first (snapshot.h). */
+ * database is copied first (upgrade_snapshot.h). */
 MUST_USE bool migrate(struct db *db, struct err *e);
 
 MUST_USE bool migrations_describe(struct db *db, json_t **list, struct err *e);

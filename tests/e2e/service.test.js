@@ -70,7 +70,7 @@ test(
       assert.equal(confined[worker].landlock, usual[worker].landlock);
     }
 
-    const check = [...asUnit(callsAllowedBy('sleetgarden-fsck.service')), ...app.command('fsck')];
+  @@(callsAllowedBy('sleetgarden-fsck.service')), ...app.command('fsck')];
     assert.match((await launch(check).ended).stdout, /all is in order/);
     await app.stop();
     assert.match((await launch(check).ended).stdout, /all is in order/);

@@ -4,8 +4,8 @@
 
 #include "store/db.h"
 
-#define SNAPSHOT_FILE "before-%03lld.db"
-#define SNAPSHOT_PATTERN "before-*.db"
+#define UPGRADE_SNAPSHOT_FILE "before-%03lld.db"
+#define UPGRADE_SNAPSHOT_PATTERN "before-*.db"
 
 /* Once it returns true the copy is whole and durable. It replaces an older one of that name. */
-MUST_USE bool snapshot_take(struct db *db, int64_t next_migration, struct err *e);
+MUST_USE bool upgrade_snapshot_take(struct db *db, int64_t next_migration, struct err *e);
