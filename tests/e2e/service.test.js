@@ -70,10 +70,18 @@ test(
       assert.equal(confined[worker].landlock, usual[worker].landlock);
     }
 
-  @@(callsAllowedBy('sleetgarden-fsck.service')), ...app.command('fsck')];
-    assert.match((await launch(check).ended).stdout, /all is in order/);
+    app.settings.backup_dir = path.join(app.folder, 'backups');
+    const runTimers = async () => {
+      for (const unit of ['sleetgarden-backup.service', 'sleetgarden-fsck.service']) {
+        const words = valuesOf(unit, 'ExecStart')[0].split(' ').slice(3);
+        const run = await launch([...asUnit(callsAllowedBy(unit)), ...app.command(...words)]).ended;
+        assert.equal(run.status, 0, run.stderr);
+      }
+    };
+    await runTimers();
     await app.stop();
-    assert.match((await launch(check).ended).stdout, /all is in order/);
+    await runTimers();
+    assert.equal(fs.readdirSync(`${app.settings.backup_dir}/snapshots`).length, 2);
   },
 );
 
@@ -150,6 +158,7 @@ test('no library is started where one has vanished, until its marker is removed'
   app.settings.marker_dir = path.join(app.folder, 'markers');
   fs.mkdirSync(app.settings.marker_dir);
   await app.addUser('ann');
+  await app.admin('backup', `${app.folder}/backups`);
   const disk = path.join(app.folder, 'unmounted');
   const refusal = async (...args) => {
     const run = await app.cli(args, { timeout: 30_000 });
@@ -168,7 +177,11 @@ test('no library is started where one has vanished, until its marker is removed'
   fs.renameSync(disk, app.dataDir);
   assert.equal((await app.start()).setupUrl, undefined);
   await app.stop();
-  fs.renameSync(app.dataDir, disk);
+  fs.rmSync(app.dataDir, { recursive: true });
+  await app.admin('restore', `${app.folder}/backups`);
+  assert.equal((await app.admin('user', 'list')).length, 1);
+
+  fs.rmSync(app.dataDir, { recursive: true });
   fs.rmSync(marker);
   assert.ok((await app.start()).setupUrl);
   assert.equal(fs.readFileSync(marker, 'utf8'), `${app.dataDir}\n`);
