@@ -17,7 +17,7 @@ const AddToAlbumDialog = lazy(
 );
 const ShareDialog = lazy(
   () => import('../links/share-dialog.js').then((it) => it.ShareDialog),
-  ['links'],
+  ['links', 'copy-field'],
 );
 
 /** @param {Photo[]} photos */

@@ -34,15 +34,24 @@ const PAGES = [
   ],
   [
     /^\/app\/albums\/(?<id>[\w-]+)$/,
-    lazy(() => import('../albums/album-page.js').then((it) => it.AlbumPage), ['albums']),
+    lazy(
+      () => import('../albums/album-page.js').then((it) => it.AlbumPage),
+      ['albums', 'links', 'copy-field'],
+    ),
   ],
   [
     /^\/app\/links$/,
-    lazy(() => import('../links/links-page.js').then((it) => it.LinksPage), ['links']),
+    lazy(
+      () => import('../links/links-page.js').then((it) => it.LinksPage),
+      ['links', 'copy-field'],
+    ),
   ],
   [
     /^\/app\/account$/,
-    lazy(() => import('../account/account-page.js').then((it) => it.AccountPage), ['account']),
+    lazy(
+      () => import('../account/account-page.js').then((it) => it.AccountPage),
+      ['account', 'copy-field'],
+    ),
   ],
 ];
 
