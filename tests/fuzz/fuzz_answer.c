@@ -1,8 +1,12 @@
-/* Whatever the server accepts from a render's child is in range, and is exactly one outcome. */
+/* Whatever the server accepts from a render's child is in range, and is exactly one outcome.
+ * The scanner's answers and the parents' messages are fixed structs: only their texts are parsed.
+ */
+#include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
 
 #include "fuzz.h"
+#include "sandbox/message.h"
 #include "soundness.h"
 #include "workers/render_check.h"
 
@@ -66,7 +70,21 @@ static bool check_step(const uint8_t *bytes, size_t size, enum render_step step)
     return true;
 }
 
+static void check_text_field(const uint8_t *bytes, size_t size) {
+    if (message_text_is_sound((const char *)bytes, size))
+        require_sound_line((const char *)bytes, size);
+    if (size == 0) return;
+
+    char *text = exact_copy(bytes, size);
+    text[size - 1] = '\0';
+    char field[32];
+    TEXT_SET(field, text);
+    REQUIRE(TEXT_IS_SOUND(field));
+    free(text);
+}
+
 static void check(const uint8_t *bytes, size_t size) {
+    check_text_field(bytes, size);
     check_step(bytes, size, RENDER_STEP_FILE);
     check_step(bytes, size, RENDER_STEP_POSTER);
 }
@@ -122,6 +140,7 @@ static void sow(void) {
                                                .kind = KIND_VIDEO,
                                                .duration_ms = 1000,
                                                .thumb_hash_bytes = 21};
+    SEED("Eicar-Test-Signature, with H\xc3\xa9ron\x1b[0m\0");
     sow_answer(failure, RENDER_STEP_FILE);
     sow_answer(need, RENDER_STEP_FILE);
     sow_answer(photo, RENDER_STEP_FILE);
