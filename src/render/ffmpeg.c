@@ -11,7 +11,6 @@ const char *const *ffmpeg_command(const void *request_bytes) {
     static char max_pixels[24];
     static char scale[120];
     memcpy(&request, request_bytes, sizeof request);
-    if (request.step != RENDER_STEP_FFMPEG) return NULL;
 
     snprintf(max_pixels, sizeof max_pixels, "%" PRId64, SMALLER(request.max_pixels, INT32_MAX));
     snprintf(scale, sizeof scale,

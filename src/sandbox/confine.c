@@ -28,15 +28,23 @@ static bool limit(int resource, rlim_t most) {
     return setrlimit(resource, &(struct rlimit){most, most}) == 0;
 }
 
+/* A handler behind a pipe ignores any limit but 1, which is also too small for a file. */
+static bool forbid_core_dumps(void) {
+    struct rlimit now;
+    if (getrlimit(RLIMIT_CORE, &now) != 0) return false;
+    rlim_t most = SMALLER(now.rlim_max, 1);
+    return setrlimit(RLIMIT_CORE, &(struct rlimit){most, most}) == 0;
+}
+
 bool confine_begin(struct confinement *c, struct err *e) {
     close_from(WORKER_SOCKET_FD + 1);
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     c->has_seccomp = filter_is_supported();
     c->landlock_version = landlock_version();
 
-    /* A core handler behind a pipe ignores the limit, but not the flag. The flag also hides this
-     * process's memory from its siblings. */
-    return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && limit(RLIMIT_CORE, 0) &&
+    /* The flag stops every core dump, and hides this process's memory from its siblings. Only the
+     * limit outlasts an execve. */
+    return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && forbid_core_dumps() &&
             prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
            fail_errno(e, "cannot drop privileges");
 }
@@ -72,10 +80,8 @@ static void prepare_for_commands(struct confinement *c) {
 bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
     unsigned commands = c->runs_commands ? FILTER_COMMAND : 0;
-    if (c->has_seccomp && commands && !filter_compile(&c->command_filter, commands, e))
-        return false;
     struct filter own_filter;
-    if (c->has_seccomp && !(filter_compile(&c->child_filter, grants, e) &&
+    if (c->has_seccomp && !(filter_compile(&c->child_filter, grants | commands, e) &&
                             filter_compile(&own_filter, grants | commands | FILTER_FORKING, e)))
         return false;
     if (!measure_address_space(&c->parent_bytes, e)) return false;
@@ -126,7 +132,6 @@ static bool limit_memory(int resource, int64_t bytes) {
 bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes) {
     bool has_folder = c->view.writable >= 0 && job->count > JOB_FD_EXTRA;
     c->view.writable = has_folder ? job->fds[JOB_FD_EXTRA] : -1;
-    c->view.runnable_count = 0;
     return (c->view.writable < 0 || fchdir(c->view.writable) == 0) &&
            (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &c->view)) &&
            keep_only(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
@@ -155,5 +160,5 @@ bool confine_command(struct confinement *c, struct job_fds *job, const char *pro
            make_standard(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
            limit_memory(RLIMIT_AS, COMMAND_CODE_BYTES + memory_bytes) &&
            limit_memory(RLIMIT_DATA, memory_bytes) &&
-           (!c->has_seccomp || filter_enforce(&c->command_filter));
+           (!c->has_seccomp || filter_enforce(&c->child_filter));
 }

@@ -15,7 +15,6 @@ struct confinement {
     int landlock_version;
     bool runs_commands; /* set before confine_parent */
     struct filter child_filter;
-    struct filter command_filter;
     struct landlock_view view;
     struct landlock_view command_view;
     int64_t parent_bytes; /* of address space */
@@ -27,7 +26,7 @@ MUST_USE bool confine_begin(struct confinement *c, struct err *e);
 
 /* With a scratch folder (else -1), the worker may use the files in it and read the system's
  * libraries. Without one it has no file system at all. A child can never have more than its
- * parent, so a parent that runs commands keeps the right to read files, which its children lose. */
+ * parent, so a parent that runs commands keeps the right to read and execute files. */
 MUST_USE bool confine_parent(struct confinement *c, int scratch, struct err *e);
 
 /* Closes all descriptors but the job's, which it may renumber. The job's folder becomes the

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -77,12 +78,12 @@ static const struct rule with_files[] = {
 /* What the dynamic loader, ffmpeg and its two hundred libraries ask for. Since version 6 it cannot
  * do without threads. clone3 hides its flags from a filter; glibc falls back on clone. */
 static const struct rule commanding[] = {
-    ALLOW(execve), ALLOW(mmap), ALLOW(mprotect), ALLOW(arch_prctl), ALLOW(set_tid_address),
+    ALLOW(mmap), ALLOW(mprotect), ALLOW(arch_prctl), ALLOW(set_tid_address),
     ALLOW(set_robust_list), ALLOW(rseq), ALLOW(newfstatat), ALLOW(getrusage), ALLOW(uname),
     ALLOW(getuid), ALLOW(geteuid), ALLOW(getgid), ALLOW(getegid), ALLOW(sched_getaffinity),
     ALLOW(sched_yield), ALLOW(clock_nanosleep), ALLOW(clock_getres),
     ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH | O_TRUNC | O_CREAT, O_RDONLY),
-    ALLOW_BITS(clone, 0, CLONE_THREAD, CLONE_THREAD), ANSWER(clone3, ENOSYS),
+    ALLOW_IF(clone, 0, CLONE_AS_PTHREAD), ANSWER(clone3, ENOSYS),
     ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_SETFD), ALLOW_IF(fcntl, 1, F_GETFL),
     ALLOW_IF(prctl, 0, PR_CAPBSET_READ), ALLOW_IF(prctl, 0, PR_SET_NAME),
     ALLOW_IF(prctl, 0, PR_GET_NAME),
@@ -128,6 +129,25 @@ static int add_rules(scmp_filter_ctx context, const struct rule *rules, size_t c
 }
 #define ADD_RULES(context, rules) add_rules(context, rules, COUNT(rules))
 
+/* An execve from a second thread, or of a file with capabilities, clears the death signal. A filter
+ * cannot count calls, so it asks for a key in an argument that the kernel ignores. The one execve
+ * that knows the key wipes it, with the rest of the old program's memory. */
+static uint64_t execute_key;
+
+static int add_one_execve(scmp_filter_ctx context) {
+    if (!execute_key && getrandom(&execute_key, sizeof execute_key, 0) < 0) return -errno;
+    int result = seccomp_rule_add(context, SCMP_ACT_ALLOW, SCMP_SYS(execve), 1,
+                                  SCMP_A3(SCMP_CMP_EQ, execute_key));
+    if (result < 0) return result;
+    return seccomp_rule_add(context, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(execve), 1,
+                            SCMP_A3(SCMP_CMP_NE, execute_key));
+}
+
+void filter_execute(const char *const *command) {
+    const char *no_environment[] = {NULL};
+    syscall(SYS_execve, command[0], command, no_environment, execute_key);
+}
+
 static int describe(scmp_filter_ctx context, unsigned grants) {
     int result = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
 #ifdef WITH_SANITIZERS
@@ -136,6 +156,7 @@ static int describe(scmp_filter_ctx context, unsigned grants) {
     if (result == 0) result = ADD_RULES(context, computing);
     if (result == 0 && (grants & FILTER_FILES)) result = ADD_RULES(context, with_files);
     if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, commanding);
+    if (result == 0 && (grants & FILTER_COMMAND)) result = add_one_execve(context);
     if (result == 0 && grants == FILTER_COMMAND) result = ADD_RULES(context, keeping_limits);
     if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))
         result = ADD_RULES(context, without_files);

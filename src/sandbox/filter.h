@@ -10,7 +10,7 @@
 enum filter_grant {
     FILTER_FILES = 1,   /* files and folders by name, as far as Landlock lets it */
     FILTER_FORKING = 2, /* the work of a fork server */
-    FILTER_COMMAND = 4, /* becoming another program, and reading as far as Landlock lets it */
+    FILTER_COMMAND = 4, /* filter_execute, and reading as far as Landlock lets it */
 };
 
 /* A filter is compiled once, in the parent, so that a child spends nothing on it. */
@@ -24,3 +24,7 @@ MUST_USE bool filter_compile(struct filter *filter, unsigned grants, struct err 
 
 /* For good, and for all descendants. Needs no_new_privs. Sets errno on failure. */
 MUST_USE bool filter_enforce(struct filter *filter);
+
+/* Becomes the command, which ends with NULL, with an empty environment; returns on failure. The
+ * new program cannot execute another, so it cannot shed its death signal. */
+void filter_execute(const char *const *command);

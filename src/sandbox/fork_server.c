@@ -35,9 +35,7 @@ void work_answer(const struct work *work, const void *bytes, size_t size) {
 
 static _Noreturn void become(const char *const *command, struct job_fds *fds,
                              int64_t memory_bytes) {
-    char *no_environment[] = {NULL};
-    if (confine_command(&confinement, fds, command[0], memory_bytes))
-        execve(command[0], (char *const *)command, no_environment);
+    if (confine_command(&confinement, fds, command[0], memory_bytes)) filter_execute(command);
     _exit(COMMAND_NOT_STARTED);
 }
 
@@ -48,8 +46,7 @@ static pid_t fork_child(struct job_fds fds, const void *request) {
 
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
     int64_t memory_bytes = program->memory_bytes(request);
-    const char *const *command = program->command ? program->command(request) : NULL;
-    if (command) become(command, &fds, memory_bytes);
+    if (confinement.runs_commands) become(program->command(request), &fds, memory_bytes);
 
     if (!confine_child(&confinement, &fds, memory_bytes)) _exit(EXIT_FAILURE);
     int extra = fds.count > JOB_FD_EXTRA ? fds.fds[JOB_FD_EXTRA] : -1;
@@ -173,10 +170,10 @@ static _Noreturn void explain(const char *option) {
 
 void fork_server_main(const struct worker_program *worker, char **argv) {
     program = worker;
-    confinement.runs_commands = worker->command != NULL;
     const char *option = argv[0] ? argv[1] : NULL;
     bool allow_unconfined = text_equal(option, WORKER_OPTION_ALLOW_UNCONFINED);
     if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED)) explain(option);
+    confinement.runs_commands = worker->command && text_equal(argv[2], WORKER_OPTION_COMMAND);
 
     struct err e;
     if (!confine_begin(&confinement, &e)) give_up(MESSAGE_FAILED, e.text);
@@ -188,7 +185,8 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
 
     int signals;
     struct preparation preparation = {.scratch = -1};
-    if (!watch_children(&signals, &e) || !program->prepare(argv + 2, &preparation, &e) ||
+    if (!watch_children(&signals, &e) ||
+        !(confinement.runs_commands || program->prepare(argv + 2, &preparation, &e)) ||
         !confine_parent(&confinement, preparation.scratch, &e) ||
         (program->prove && !program->prove(&e)))
         give_up(MESSAGE_FAILED, e.text);

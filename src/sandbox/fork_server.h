@@ -32,8 +32,8 @@ struct worker_program {
     bool (*prove)(struct err *e);
     /* How much address space a child may add for this request. */
     int64_t (*memory_bytes)(const void *request);
-    /* Optional. The command line, ending with NULL, that the child for this request executes in
-     * place of `work`, or NULL. See confine_command. */
+    /* Optional. The command line, ending with NULL, that a child executes in place of `work` if the
+     * parent was started with --command. Such a parent prepares nothing. See confine_command. */
     const char *const *(*command)(const void *request);
     /* In the confined child. */
     void (*work)(const struct work *work);

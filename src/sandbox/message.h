@@ -17,11 +17,13 @@
 #include <stdint.h>
 
 /* Raise it with any change to a message, a request or an answer. */
-#define WORKER_PROTOCOL 2
+#define WORKER_PROTOCOL 3
 
-/* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket. */
+/* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket.
+ * With --command for its arguments, its child becomes another program. */
 #define WORKER_OPTION_CONFINED "--confined"
 #define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
+#define WORKER_OPTION_COMMAND "--command"
 #define WORKER_SOCKET_FD 3
 
 /* The exit status of a child that could not become its command; the dynamic loader's too. */

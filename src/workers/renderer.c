@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "workers/ffmpeg.h"
+#include "workers/launcher.h"
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
@@ -24,7 +25,11 @@ _Static_assert(sizeof(struct render_request) <= sizeof((struct message *)0)->bod
 struct renderer {
     struct renderer_config config;
     struct worker_health health;
+    uv_loop_t *loop;
+    struct worker_config worker;
     struct supervisor *supervisor;
+    int launchers;
+    bool closing;
     int64_t granted_bytes;
     TAILQ_HEAD(, job) jobs; /* oldest first */
 };
@@ -33,6 +38,7 @@ struct job {
     struct renderer *renderer;
     struct render *render;
     struct child child;
+    struct launcher *launcher; /* while it runs as ffmpeg */
     struct render_request request;
     bool waiting;
     int64_t granted_bytes;
@@ -41,14 +47,32 @@ struct job {
 };
 
 static void run(struct job *job, int64_t grant_bytes) {
+    struct renderer *renderer = job->renderer;
     job->waiting = false;
     job->child.is_command = job->request.step == RENDER_STEP_FFMPEG;
     job->child.answer_max_bytes =
         job->child.is_command ? FFMPEG_LOG_MAX_BYTES : RENDER_ANSWER_MAX_BYTES;
     job->runs += !job->child.is_command;
     job->granted_bytes = grant_bytes;
-    job->renderer->granted_bytes += grant_bytes;
-    supervisor_run(job->renderer->supervisor, &job->child);
+    renderer->granted_bytes += grant_bytes;
+    if (job->child.is_command) {
+        job->launcher = launcher_open(renderer->loop, &renderer->worker, &job->child);
+        renderer->launchers++;
+    } else {
+        supervisor_run(renderer->supervisor, &job->child);
+    }
+}
+
+/* The supervisor frees the renderer, so it closes after the launchers. */
+static void close_if_due(struct renderer *renderer) {
+    if (renderer->closing && renderer->launchers == 0) supervisor_close(renderer->supervisor);
+}
+
+static void end_launch(struct job *job) {
+    launcher_close(job->launcher);
+    job->launcher = NULL;
+    job->renderer->launchers--;
+    close_if_due(job->renderer);
 }
 
 /* Strictly in order, so that a stream of small pictures cannot starve a large one. */
@@ -119,6 +143,7 @@ static void on_child_done(struct child *child) {
     struct job *job = CONTAINER_OF(child, struct job, child);
     struct renderer *renderer = job->renderer;
     struct render *render = job->render;
+    if (job->launcher) end_launch(job);
     renderer->granted_bytes -= job->granted_bytes;
     render->cpu_us += child->cpu_us;
     render->failure = child->failure;
@@ -166,8 +191,11 @@ void renderer_render(struct renderer *renderer, struct render *render) {
 
 /* A cancelled run forks nothing, so it need not wait for memory. */
 static void cancel(struct job *job) {
-    supervisor_cancel(job->renderer->supervisor, &job->child);
     if (job->waiting) run(job, 0);
+    if (job->launcher)
+        launcher_cancel(job->launcher);
+    else
+        supervisor_cancel(job->renderer->supervisor, &job->child);
 }
 
 void renderer_cancel(struct renderer *renderer, struct render *render) {
@@ -186,7 +214,8 @@ struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *co
     struct renderer *renderer = HEAP_NEW(struct renderer);
     renderer->config = *config;
     TAILQ_INIT(&renderer->jobs);
-    struct worker_config worker = {
+    renderer->loop = loop;
+    renderer->worker = (struct worker_config){
         .name = "renderer",
         .program = config->program,
         .allow_unconfined = config->allow_unconfined,
@@ -196,7 +225,7 @@ struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *co
         .on_closed = free,
         .context = renderer,
     };
-    renderer->supervisor = supervisor_open(loop, &worker);
+    renderer->supervisor = supervisor_open(loop, &renderer->worker);
     return renderer;
 }
 
@@ -207,5 +236,6 @@ const struct worker_health *renderer_health(const struct renderer *renderer) {
 void renderer_close(struct renderer *renderer) {
     struct job *job;
     TAILQ_FOREACH (job, &renderer->jobs, link) cancel(job);
-    supervisor_close(renderer->supervisor);
+    renderer->closing = true;
+    close_if_due(renderer);
 }

@@ -7,10 +7,12 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -79,6 +81,18 @@ static bool try_nest(const char *levels) {
     return true;
 }
 
+static void *execute(void *path) {
+    try_exec(path);
+    return NULL;
+}
+
+/* A new thread has no death signal, and its execve would make it the whole process. */
+static bool try_exec_in_thread(const char *path) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, execute, strdup(path)) != 0) abort();
+    return pthread_join(thread, NULL) != 0;
+}
+
 static const struct {
     const char *verb;
     bool (*attempt)(const char *argument);
@@ -88,7 +102,7 @@ static const struct {
     {"list", try_list},         {"chmod", try_chmod},
     {"unlink", try_unlink},     {"exec", try_exec},
     {"allocate", try_allocate}, {"descriptor", try_descriptor},
-    {"nest", try_nest},
+    {"nest", try_nest},         {"thread-exec", try_exec_in_thread},
 };
 
 static bool attempt(const char *verb, const char *argument) {
@@ -104,6 +118,7 @@ static bool attempt(const char *verb, const char *argument) {
     if (text_equal(verb, "environment")) return environ[0] != NULL;
     if (text_equal(verb, "abort")) abort();
     if (text_equal(verb, "exit")) _exit((int)strtol(argument, NULL, 10));
+    if (text_equal(verb, "outlive")) return prctl(PR_SET_PDEATHSIG, 0) == 0;
     if (text_equal(verb, "hang")) {
         for (int never = 0;;) syscall(SYS_futex, &never, FUTEX_WAIT_PRIVATE, 0, NULL);
     }
@@ -155,7 +170,7 @@ static const char *const *command(const void *request_bytes) {
     static struct render_request request;
     static const char *const line[] = {request.ffmpeg, NULL};
     memcpy(&request, request_bytes, sizeof request);
-    return request.step == RENDER_STEP_FFMPEG ? line : NULL;
+    return line;
 }
 
 static int obey_as_ffmpeg(void) {
@@ -175,15 +190,15 @@ static bool prepare(char **arguments, struct preparation *preparation, struct er
     return preparation->scratch >= 0 || fail_errno(e, "cannot open the temp folder");
 }
 
-int main(int argc, char **argv) {
+int main(int argc UNUSED, char **argv) {
     if (text_ends_with(argv[0], "/ffmpeg")) return obey_as_ffmpeg();
-    static struct worker_program program = {
+    static const struct worker_program program = {
         .name = "puppet",
         .purpose = "A worker for tests, which does what each file tells it.",
         .prepare = prepare,
         .memory_bytes = memory_bytes,
+        .command = command,
         .work = obey,
     };
-    if (argc == 2) program.command = command; /* without the scanner's arguments */
     fork_server_main(&program, argv);
 }

@@ -51,9 +51,9 @@ static void test_the_renderer_has_no_file_system(void **state) {
     assert_string_equal(attempt(RENDERER, "read", database), "refused");
     assert_string_equal(attempt(RENDERER, "read", "/etc/ld.so.cache"), "refused");
     assert_string_equal(attempt(RENDERER, "stat", database), "refused");
-    assert_string_equal(attempt(RENDERER, "truncate", database), "killed");
+    assert_string_equal(attempt(RENDERER, "truncate", database), "refused");
     assert_string_equal(attempt(RENDERER, "list", rig.data), "refused");
-    assert_string_equal(attempt(RENDERER, "write", rig_path("planted")), "killed");
+    assert_string_equal(attempt(RENDERER, "write", rig_path("planted")), "refused");
     assert_string_equal(attempt(RENDERER, "chmod", database), "killed");
     assert_string_equal(attempt(RENDERER, "unlink", database), "killed");
     assert_data_untouched();
@@ -84,7 +84,7 @@ static void test_the_scanner_has_only_its_own_temp_folder(void **state) {
 static void test_neither_reaches_the_network_or_another_process(void **state) {
     (void)state;
     start_puppets();
-    const char *verbs[] = {"socket", "fork", "kill", "setown", "trace"};
+    const char *verbs[] = {"socket", "fork", "kill", "setown", "trace", "outlive"};
     for (enum worker worker = SCANNER; worker <= RENDERER; worker++) {
         for (size_t i = 0; i < COUNT(verbs); i++) {
             assert_string_equal(attempt(worker, verbs[i], ""), "killed");
@@ -114,6 +114,9 @@ static void assert_ffmpeg_changes_and_reaches_nothing(void) {
     assert_string_equal(attempt(FFMPEG, "write", "/proc/self/fd/0"), "killed");
     assert_string_equal(attempt(FFMPEG, "socket", ""), "killed");
     assert_string_equal(attempt(FFMPEG, "fork", ""), "killed");
+    assert_string_equal(attempt(FFMPEG, "outlive", ""), "killed");
+    assert_string_equal(attempt(FFMPEG, "exec", rig_path("bin/ffmpeg")), "refused");
+    assert_string_equal(attempt(FFMPEG, "thread-exec", rig_path("bin/ffmpeg")), "refused");
     assert_string_equal(attempt(FFMPEG, "environment", ""), "refused");
     assert_string_equal(attempt(FFMPEG, "descriptor", "3"), "refused");
     assert_data_untouched();
@@ -163,6 +166,24 @@ static void test_ffmpeg_dies_with_its_parent(void **state) {
     assert_true(parent > 0);
     kill(parent, SIGKILL);
     assert_failure(&rig_await_render(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    AWAIT(!rig_is_running(ffmpeg));
+}
+
+static void test_closing_ends_ffmpeg(void **state) {
+    (void)state;
+    install_puppets();
+    rig_open_renderer();
+    struct rig_render *running = rig_begin_render(rig_text("video hang"));
+    AWAIT(is_ffmpeg(rig_child()));
+    pid_t ffmpeg = rig_child();
+    pid_t parent = rig_parent();
+    struct rig_render *starting = rig_begin_render(rig_text("video hang"));
+    AWAIT(rig_parent() != parent);
+
+    renderer_close(rig.renderer);
+    rig.renderer = NULL;
+    assert_failure(&rig_await_render(running)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_render(starting)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
     AWAIT(!rig_is_running(ffmpeg));
 }
 
@@ -248,6 +269,7 @@ int main(void) {
         RIG_TEST(test_without_landlock_ffmpeg_still_only_reads),
         RIG_TEST(test_ffmpeg_gets_its_grant_and_its_deadline),
         RIG_TEST(test_ffmpeg_dies_with_its_parent),
+        RIG_TEST(test_closing_ends_ffmpeg),
         RIG_TEST(test_a_child_inherits_nothing_but_its_job),
         RIG_TEST(test_a_render_gets_its_grant_and_no_more),
         RIG_TEST(test_without_seccomp_neither_starts),

@@ -198,7 +198,7 @@ static void test_a_parent_stands_apart_from_the_server(void **state) {
     assert_int_equal(getpriority(PRIO_PROCESS, (id_t)parent),
                      SMALLER(getpriority(PRIO_PROCESS, 0) + 10, 19));
     rig_shell("cd /proc/%d; grep -q '^Seccomp:.2' status; grep -q '^NoNewPrivs:.1' status;"
-              "grep -q '^Max core file size  *0  *0 ' limits",
+              "grep -q '^Max core file size  *[01]  *[01] ' limits",
               parent);
 }
 
