@@ -62,8 +62,7 @@ bool decoding_truncated(struct decoding *d) {
 }
 
 bool decoding_unsupported(struct decoding *d, const char *what) {
-    failure_set(d->failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
-                "This is %s. It is kept, but no thumbnail can be made from it.", what);
+    failure_set(d->failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT, "This is %s.", what);
     return false;
 }
 

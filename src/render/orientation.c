@@ -15,6 +15,14 @@ struct orientation orientation_from_exif(unsigned value) {
     return value < COUNT(orientations) ? orientations[value] : UPRIGHT;
 }
 
+struct orientation orientation_then(struct orientation first, struct orientation second) {
+    return (struct orientation){
+        .mirror_x = first.mirror_x != (first.transpose ? second.mirror_y : second.mirror_x),
+        .mirror_y = first.mirror_y != (first.transpose ? second.mirror_x : second.mirror_y),
+        .transpose = first.transpose != second.transpose,
+    };
+}
+
 struct dimensions orientation_apply(struct orientation orientation, struct dimensions stored) {
     return orientation.transpose ? (struct dimensions){stored.height, stored.width} : stored;
 }

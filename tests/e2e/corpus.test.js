@@ -8,6 +8,7 @@ import { corpus, needsCorpus, pipe } from '../support/fixtures.js';
 
 // Sanitizers are slow, and larger pictures take no other paths.
 const MAX_PIXELS = isTestBuild ? 3_000_000 : Number.POSITIVE_INFINITY;
+const POSTER_TOLERANCE = 2.5; // as for a photo
 
 function readManifest() {
   const lines = fs.readFileSync(path.join(corpus, 'manifest.tsv'), 'utf8').split('\n');
@@ -21,9 +22,17 @@ function digest(format, bytes) {
   return pipe('convert', [`${format}:-`, ...args.split(' ')], bytes);
 }
 
+/** The corpus has none for a video, so that is the first frame as ffmpeg alone turns it. */
+function referenceOf(entry) {
+  if (entry.format !== 'MOV') {
+    return fs.readFileSync(path.join(corpus, 'reference', `${path.parse(entry.path).name}.png`));
+  }
+  const output = '-v error -frames:v 1 -vf scale=150:150 -c:v png -f image2pipe -'.split(' ');
+  return pipe('ffmpeg', ['-i', path.join(corpus, entry.path), ...output]);
+}
+
 function distanceFromReference(entry, webp) {
-  const file = path.join(corpus, 'reference', `${path.parse(entry.path).name}.png`);
-  const [ours, theirs] = [digest('webp', webp), digest('png', fs.readFileSync(file))];
+  const [ours, theirs] = [digest('webp', webp), digest('png', referenceOf(entry))];
   return ours.reduce((sum, value, i) => sum + Math.abs(value - theirs[i]), 0) / ours.length;
 }
 
@@ -49,11 +58,9 @@ describe('the corpus', () => {
       const photo = await ann.add(bytes, path.basename(entry.path));
       assert.equal(photo.status, 'ready', photo.message);
       assert.deepEqual([photo.width, photo.height], size);
-      if (entry.format === 'MOV') return; // the manifest has no time or reference for a video
-
-      assert.equal(photo.takenAt, entry.taken || null);
+      if (entry.format !== 'MOV') assert.equal(photo.takenAt, entry.taken || null);
       const distance = distanceFromReference(entry, (await ann.get(photo.thumbs.s)).bytes);
-      assert.ok(distance <= Number(entry.tolerance), `${distance} from the reference`);
+      assert.ok(distance <= Number(entry.tolerance || POSTER_TOLERANCE), `${distance} from the reference`);
     });
   }
 });

@@ -97,15 +97,16 @@ function withSecondTargets(file) {
   return withEdited(file, 'iref', (iref) => mapChildren(iref, widen));
 }
 
-/** Turns a file's only image clockwise, by a property listed before or after the others. */
-function withTurn(file, isListedFirst) {
+/** Gives a file's only image more properties, listed before or after the others. */
+function withProperties(file, added, isListedFirst) {
   return withEdited(file, 'iprp', ({ contents }) => {
     const [ipco, ipma] = boxesIn(contents);
     const [head, others] = [ipma.contents.subarray(0, 10), ipma.contents.subarray(11)];
-    const turn = Buffer.of(0x80 + [...boxesIn(ipco.contents)].length + 1);
-    const list = isListedFirst ? [turn, others] : [others, turn];
-    const properties = box('ipco', ipco.contents, box('irot', Buffer.of(3)));
-    return box('iprp', properties, box('ipma', head, Buffer.of(others.length + 1), ...list));
+    const first = 0x80 + [...boxesIn(ipco.contents)].length + 1;
+    const numbers = Buffer.from(added.map((_, i) => first + i));
+    const list = isListedFirst ? [numbers, others] : [others, numbers];
+    const count = Buffer.of(others.length + added.length);
+    return box('iprp', box('ipco', ipco.contents, ...added), box('ipma', head, count, ...list));
   });
 }
 
@@ -217,12 +218,23 @@ describe('formats', () => {
     }
   });
 
-  test('a HEIF is turned wherever it lists the turn', async () => {
-    const file = avif(card('PNG24:-'));
-    for (const isListedFirst of [true, false]) {
-      const photo = await addReady(withTurn(file, isListedFirst));
-      assert.deepEqual([photo.width, photo.height], [64, 96]);
-      await assertQuarters(photo, [BLUE, RED, BLUE, BLUE]);
+  test('a 10-bit HEIF is turned, mirrored and cropped in the order that it lists', async () => {
+    const file = heic(card('PNG48:-'), '-b 10 ');
+    const turn = (quartersAnticlockwise) => box('irot', Buffer.of(quartersAnticlockwise));
+    const [flip, flop] = [0, 1].map((axis) => box('imir', Buffer.of(axis)));
+    const crop = box('clap', Buffer.from([32, 1, 48, 1, 0, 1, 0, 1].flatMap((n) => [0, 0, 0, n])));
+    const cases = [
+      [[turn(3)], true, [64, 96], [BLUE, RED, BLUE, BLUE]],
+      [[turn(1), flop], false, [64, 96], [BLUE, BLUE, BLUE, RED]],
+      [[flop, turn(1)], false, [64, 96], [RED, BLUE, BLUE, BLUE]],
+      [[turn(2), flip], false, [96, 64], [BLUE, RED, BLUE, BLUE]],
+      [[crop, turn(1)], false, [48, 32], [BLUE, BLUE, RED, BLUE]],
+      [[turn(1), crop], true, [32, 48], [BLUE, BLUE, RED, BLUE]],
+    ];
+    for (const [properties, isListedFirst, size, quarters] of cases) {
+      const photo = await addReady(withProperties(file, properties, isListedFirst));
+      assert.deepEqual([photo.width, photo.height], size);
+      await assertQuarters(photo, quarters);
     }
   });
 

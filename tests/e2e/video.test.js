@@ -102,6 +102,14 @@ describe('videos', () => {
     assert.deepEqual(tagged.place, { latitude: 52.5, longitude: -0.75 });
   });
 
+  test('an old QuickTime film need not begin by naming its type', async () => {
+    const mov = film(app, 'old.mov');
+    for (const type of ['skip', 'pnot']) {
+      mov.write(type, 4);
+      assert.equal((await addReady(mov)).contentType, 'video/quicktime');
+    }
+  });
+
   test('a fragmented film in 10-bit HEVC, wider than any thumbnail, gets a poster', async () => {
     const codec = '-c:v libx265 -preset ultrafast -x265-params log-level=none -pix_fmt yuv420p10';
     const options = `${codec} -frames:v 2 -s 1600x960 -movflags frag_keyframe+empty_moov`;

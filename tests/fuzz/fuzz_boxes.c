@@ -38,11 +38,14 @@ static size_t count_children(const uint8_t *meta, size_t size) {
 static void check_mending(const uint8_t *meta, size_t size) {
     uint8_t *once = exact_copy(meta, size);
     heif_put_sizes_first(once, size);
+    heif_take_turns(once, size);
     uint32_t tiles = heif_trim_references(once, size);
     REQUIRE(tiles >= 1 && tiles <= UINT16_MAX);
     REQUIRE(count_children(once, size) == count_children(meta, size));
 
     uint8_t *twice = exact_copy(once, size);
+    struct orientation left = heif_take_turns(twice, size);
+    REQUIRE(!left.mirror_x && !left.mirror_y && !left.transpose);
     REQUIRE(heif_trim_references(twice, size) == tiles && memcmp(once, twice, size) == 0);
     free(twice);
     free(once);
@@ -100,7 +103,7 @@ static void sow_outline(const char *outline, size_t size) {
 
 static void sow(void) {
     OUTLINE("[ftypheic~1][meta~1[pitm~1\0\1]"
-            "[iprp[ipco[irot\1][ispe~1#\3#\2]][ipma~1#\1\0\1\2\x81\2]]"
+            "[iprp[ipco[irot\1][ispe~1#\3#\2][imir\1][clap~8]][ipma~1#\1\0\1\4\4\x81\2\3]]"
             "[iref~1[dimg\0\1\0\2\0\2\0\3][cdsc\0\4\0\2\0\5\0\1][auxl\0\6\0\1\0\5]]][mdat~1]");
     OUTLINE("[ftypavis~1][meta~1[iref\1#[thmb#\2\0\2#\3#\1]][pitm\1##\1]]"
             "[moov[trak[mdia[minf[stbl[stsz~2#\3]]]]]]#\1mdat~1#\x14~1");

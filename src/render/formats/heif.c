@@ -1,4 +1,4 @@
-/* HEIC and AVIF: the primary image, by libheif, which also crops, turns and mirrors it. */
+/* HEIC and AVIF: the primary image, by libheif, which also crops it. */
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -72,7 +72,6 @@ static void read_metadata(struct decoding *d, const struct heif_image_handle *ha
         }
         free(block);
     }
-    d->metadata.orientation = UPRIGHT; /* phones repeat in EXIF the turn that libheif makes */
 }
 
 static void take_code_points(struct colour_space *colour, struct heif_color_profile_nclx *nclx) {
@@ -124,6 +123,7 @@ static bool describe(struct decoding *d) {
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->memory_bytes = memory_needed(d, s);
     read_metadata(d, s->handle);
+    d->metadata.orientation = s->file.orientation; /* phones repeat the turn in EXIF */
     read_colour(d, s);
     return true;
 }

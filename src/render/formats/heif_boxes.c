@@ -64,6 +64,15 @@ static size_t id_bytes_in(const struct span *box) {
     return box->contents[0] == 0 ? 2 : 4;
 }
 
+static bool find_primary(uint8_t *meta, size_t size, struct span *pitm) {
+    return find_child(meta, size, "pitm", pitm) &&
+           pitm->box.size >= HEAD_BYTES + VERSION_BYTES + id_bytes_in(pitm);
+}
+
+static uint32_t primary_in(const struct span *pitm) {
+    return big_endian(pitm->contents + VERSION_BYTES, id_bytes_in(pitm));
+}
+
 static void put_big_endian(uint8_t *to, size_t count, size_t value) {
     for (; count > 0; value >>= 8) to[--count] = (uint8_t)value;
 }
@@ -124,13 +133,10 @@ static void move_slack(const struct span *iref, size_t slack, const struct span 
 uint32_t heif_trim_references(uint8_t *meta, size_t size) {
     struct span pitm;
     struct span iref;
-    if (!find_child(meta, size, "pitm", &pitm) || !find_child(meta, size, "iref", &iref) ||
-        pitm.box.size < HEAD_BYTES + VERSION_BYTES + id_bytes_in(&pitm)) {
-        return 1;
-    }
+    if (!find_primary(meta, size, &pitm) || !find_child(meta, size, "iref", &iref)) return 1;
     struct references r = {
         .id_bytes = id_bytes_in(&iref),
-        .primary = big_endian(pitm.contents + VERSION_BYTES, id_bytes_in(&pitm)),
+        .primary = primary_in(&pitm),
         .tiles = 1,
     };
 
@@ -144,38 +150,117 @@ uint32_t heif_trim_references(uint8_t *meta, size_t size) {
     return r.tiles;
 }
 
-/* `ipco` holds properties, numbered from 1. For each item, `ipma` holds its id, a count, and that
- * many numbers, whose top bit is a flag. */
-void heif_put_sizes_first(uint8_t *meta, size_t size) {
-    enum { ITEM_COUNT_BYTES = 4, NUMBERS = 1 << 15 };
+/* `ipco` holds properties, numbered from 1. For each item, `ipma` holds its id, a count, and a list
+ * of that many numbers, whose top bit is a flag. */
+enum property { OTHER, SIZE, CROP, MIRROR_Y, MIRROR_X, TURN_0, TURN_90, TURN_180, TURN_270 };
+struct properties {
+    struct span ipma;
+    size_t number_bytes;
+    uint8_t kinds[1 << 15]; /* by number */
+};
+struct list {
+    uint32_t item;
+    uint8_t *start;
+    uint8_t *end;
+};
+
+static enum property property_in(const struct span *span) {
+    if (span->contents == span->end) return OTHER;
+    if (text_equal(span->box.type, "ispe")) return SIZE;
+    if (text_equal(span->box.type, "clap")) return CROP;
+    if (text_equal(span->box.type, "imir")) return MIRROR_Y + (span->contents[0] & 1);
+    if (text_equal(span->box.type, "irot")) return TURN_0 + (span->contents[0] & 3);
+    return OTHER;
+}
+
+static bool find_properties(uint8_t *meta, size_t size, struct properties *p) {
     struct span iprp;
     struct span ipco;
-    struct span ipma;
     if (!find_child(meta, size, "iprp", &iprp) ||
         !find_box(iprp.contents, iprp.end, "ipco", &ipco) ||
-        !find_box(iprp.contents, iprp.end, "ipma", &ipma)) {
-        return;
+        !find_box(iprp.contents, iprp.end, "ipma", &p->ipma)) {
+        return false;
     }
-    bool is_size[NUMBERS] = {0};
+    p->number_bytes = p->ipma.contents[VERSION_BYTES - 1] & 1 ? 2 : 1;
+    memset(p->kinds, OTHER, sizeof p->kinds);
     struct span property = {.end = ipco.contents};
-    for (size_t i = 1; i < NUMBERS && span_at(property.end, ipco.end, &property); i++) {
-        is_size[i] = text_equal(property.box.type, "ispe");
+    for (size_t i = 1; i < COUNT(p->kinds) && span_at(property.end, ipco.end, &property); i++) {
+        p->kinds[i] = (uint8_t)property_in(&property);
     }
+    return true;
+}
 
-    size_t number_bytes = ipma.contents[VERSION_BYTES - 1] & 1 ? 2 : 1;
-    uint32_t mask = (1U << (8 * number_bytes - 1)) - 1;
-    size_t end = (size_t)(ipma.end - ipma.contents);
-    size_t at = VERSION_BYTES + ITEM_COUNT_BYTES;
-    while ((at += id_bytes_in(&ipma) + 1) <= end) {
-        uint8_t *list = ipma.contents + at;
-        size_t list_bytes = list[-1] * number_bytes;
-        if (list_bytes > end - at) return;
-        for (size_t i = 0; i < list_bytes; i += number_bytes) {
-            uint32_t number = big_endian(list + i, number_bytes);
-            if (!is_size[number & mask]) continue;
-            memmove(list + number_bytes, list, i);
-            put_big_endian(list, number_bytes, number);
+static enum property property_at(const struct properties *p, const uint8_t *number) {
+    uint32_t mask = p->number_bytes == 2 ? 0x7fff : 0x7f;
+    return p->kinds[big_endian(number, p->number_bytes) & mask];
+}
+
+/* Start with a list of zeros. */
+static bool next_list(const struct properties *p, struct list *list) {
+    enum { ITEM_COUNT_BYTES = 4 };
+    uint8_t *lists = p->ipma.contents;
+    size_t size = (size_t)(p->ipma.end - lists);
+    size_t id_bytes = id_bytes_in(&p->ipma);
+    size_t id_at = list->end ? (size_t)(list->end - lists) : VERSION_BYTES + ITEM_COUNT_BYTES;
+    size_t start = id_at + id_bytes + 1;
+    if (start > size) return false;
+    size_t end = start + lists[start - 1] * p->number_bytes;
+    if (end > size) return false;
+    *list = (struct list){big_endian(lists + id_at, id_bytes), lists + start, lists + end};
+    return true;
+}
+
+void heif_put_sizes_first(uint8_t *meta, size_t size) {
+    struct properties p;
+    if (!find_properties(meta, size, &p)) return;
+    for (struct list list = {0}; next_list(&p, &list);) {
+        for (uint8_t *at = list.start; at < list.end; at += p.number_bytes) {
+            if (property_at(&p, at) != SIZE) continue;
+            uint32_t number = big_endian(at, p.number_bytes);
+            memmove(list.start + p.number_bytes, list.start, (size_t)(at - list.start));
+            put_big_endian(list.start, p.number_bytes, number);
         }
-        at += list_bytes;
     }
+}
+
+/* False unless it has turns or mirrors, and they come after any crop. */
+static bool add_up_turns(const struct properties *p, struct list list, struct orientation *sum) {
+    /* As EXIF numbers them. HEIF's angles are anticlockwise. */
+    static const unsigned steps[] = {[MIRROR_Y] = 4, [MIRROR_X] = 2, [TURN_0] = 1,
+                                     [TURN_90] = 8,  [TURN_180] = 3, [TURN_270] = 6};
+    bool has_any = false;
+    for (const uint8_t *at = list.start; at < list.end; at += p->number_bytes) {
+        enum property property = property_at(p, at);
+        if (property == CROP && has_any) return false;
+        if (!steps[property]) continue;
+        *sum = orientation_then(*sum, orientation_from_exif(steps[property]));
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* The number 0 is no property. libheif reads no further than that, so the zeros go last. */
+static void drop_turns(const struct properties *p, struct list list) {
+    uint8_t *to = list.start;
+    for (const uint8_t *from = list.start; from < list.end; from += p->number_bytes) {
+        if (property_at(p, from) >= MIRROR_Y) continue;
+        memmove(to, from, p->number_bytes);
+        to += p->number_bytes;
+    }
+    memset(to, 0, (size_t)(list.end - to));
+}
+
+struct orientation heif_take_turns(uint8_t *meta, size_t size) {
+    struct properties p;
+    struct span pitm;
+    if (!find_primary(meta, size, &pitm) || !find_properties(meta, size, &p)) return UPRIGHT;
+    struct list primary = {0};
+    do {
+        if (!next_list(&p, &primary)) return UPRIGHT;
+    } while (primary.item != primary_in(&pitm));
+    struct orientation sum = UPRIGHT;
+    if (!add_up_turns(&p, primary, &sum)) return UPRIGHT;
+
+    for (struct list list = {0}; next_list(&p, &list);) drop_turns(&p, list); /* alpha's too */
+    return sum;
 }

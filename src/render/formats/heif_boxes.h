@@ -6,13 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "render/orientation.h"
+
 #define HEIF_BOX_HEAD_MAX_BYTES 16
 
 struct heif_box {
     char type[5];
     size_t head_size;
-    uint64_t
-        size; /* with the head; at least head_size, but it may be more than there is room for */
+    uint64_t size; /* with the head; it may be more than there is room for */
 };
 
 /* Reads the head of the box that starts `room` bytes before the end of what holds it. `bytes` has
@@ -29,3 +30,8 @@ uint32_t heif_trim_references(uint8_t *meta, size_t size);
 /* libheif 1.15 reports an image's size without any turn that its properties list before the size.
  * This moves each size to the front of its list, in the contents of a `meta` box. */
 void heif_put_sizes_first(uint8_t *meta, size_t size);
+
+/* libheif 1.15 cannot mirror more than 8 bits a sample. This takes the turns and mirrors out of the
+ * contents of a `meta` box, and returns the primary image's for the canvas to make. Those that come
+ * before a crop stay. */
+struct orientation heif_take_turns(uint8_t *meta, size_t size);

@@ -29,6 +29,7 @@ static bool copy_meta(struct heif_file *f, struct decoding *d, uint64_t offset, 
     f->meta_offset = offset;
     f->meta_size = source_copy(f->source, offset, f->meta, size);
     heif_put_sizes_first(f->meta, f->meta_size);
+    f->orientation = heif_take_turns(f->meta, f->meta_size);
     f->tiles = heif_trim_references(f->meta, f->meta_size);
     return true;
 }

@@ -14,7 +14,8 @@ struct heif_file {
     uint64_t meta_offset;
     size_t meta_size;
     uint8_t *meta;
-    uint32_t tiles; /* of the primary image */
+    uint32_t tiles;                 /* of the primary image */
+    struct orientation orientation; /* what libheif leaves undone */
 };
 
 extern const struct heif_reader heif_file_reader; /* Its user data is a struct heif_file. */
