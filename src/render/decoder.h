@@ -23,6 +23,7 @@ struct decoding {
     int64_t duration_ms;   /* of a video */
     bool is_lossless;      /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
+    uint64_t unlikely_bytes; /* the part of that which most such pictures do without */
 
     /* Set by the pipeline after `decode`: stored without loss, and mostly flat colour. */
     bool is_graphic;

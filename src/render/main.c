@@ -60,6 +60,7 @@ static void render(const struct work *work) {
         .failure_class = result.failure.class,
         .reason = result.failure.reason,
         .needs_bytes = result.needs_bytes,
+        .needs_at_worst_bytes = result.needs_at_worst_bytes,
         .taken_wall_s = result.picture.taken.wall_s,
         .taken_offset_minutes = result.picture.taken.offset_minutes,
         .taken_known = result.picture.taken.known,

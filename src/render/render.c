@@ -11,6 +11,7 @@
 #include "render/file_type.h"
 #include "render/kind.h"
 #include "render/thumbhash.h"
+#include "sandbox/render_wire.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stack, and what malloc rounds up. */
 #define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
@@ -73,9 +74,13 @@ static void report_picture(const struct decoding *d, struct render_result *resul
 
 static void render_described(const struct decoder *decoder, struct decoding *d,
                              struct render_result *result) {
-    int64_t needed = memory_needed(d);
+    /* A guess must exceed the first grant, or the server would never hear of the worst. */
+    int64_t worst = memory_needed(d);
+    int64_t guess = LARGER(worst - (int64_t)d->unlikely_bytes, RENDER_FIRST_GRANT_BYTES + 1);
+    int64_t needed = SMALLER(guess, worst);
     if (needed > d->limits->memory_bytes) {
         result->needs_bytes = needed;
+        result->needs_at_worst_bytes = worst > needed ? worst : 0;
         return;
     }
 

@@ -28,12 +28,14 @@ struct render_thumbnail {
 /* One of three outcomes:
  *   failure.class is set      PERMANENT (unsupported_format, corrupt, truncated, too_large), or
  *                             TRANSIENT (out_of_memory; payload_missing if the file won't read)
- *   needs_bytes is not 0      the grant is too small; one of needs_bytes will do
+ *   needs_bytes is not 0      the grant is too small; one of needs_bytes will do,
+ *                             unless needs_at_worst_bytes is set: then only that is sure to
  *   neither                   the picture and all three thumbnails are there
  * picture.content_type is set in each, if the bytes were recognised. */
 struct render_result {
     struct failure failure;
     int64_t needs_bytes;
+    int64_t needs_at_worst_bytes;
     struct picture picture;
     struct description description;
     struct render_thumbnail thumbnails[VARIANT_COUNT];

@@ -8,6 +8,8 @@
 
 #define RENDER_THUMBNAIL_COUNT 3
 
+#define RENDER_FIRST_GRANT_BYTES (64 * MIB)
+
 /* 1200 x 1200 pixels with alpha are 5.5 MiB before compression. */
 #define RENDER_ANSWER_MAX_BYTES (8 * MIB)
 
@@ -36,6 +38,7 @@ struct render_answer {
     uint32_t failure_class;
     uint32_t reason;
     int64_t needs_bytes;
+    int64_t needs_at_worst_bytes;
     int64_t taken_wall_s;
     int32_t taken_offset_minutes;
     uint32_t taken_known;

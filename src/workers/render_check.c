@@ -100,6 +100,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     }
     if (answer.needs_bytes != 0) {
         report->needs_bytes = answer.needs_bytes;
+        report->needs_at_worst_bytes = answer.needs_at_worst_bytes;
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }

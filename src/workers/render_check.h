@@ -12,6 +12,7 @@
 struct render_report {
     struct failure failure;
     int64_t needs_bytes;
+    int64_t needs_at_worst_bytes; /* it counts only if it is more */
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */

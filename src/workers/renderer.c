@@ -1,5 +1,6 @@
 /* A render waits for its grant of memory, then runs in a child. A child that needs more says so
  * after reading the header; the render then keeps its place in line, waits, and runs again.
+ * If that was only its guess, and proves too little, it runs again with what it needs at worst.
  * A video always needs more. With that grant it runs as ffmpeg, and then once more with the poster.
  */
 #include "workers/renderer.h"
@@ -15,7 +16,6 @@
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
-#define FIRST_GRANT_BYTES (64 * MIB)
 #define RUNS_MAX 3
 #define START_TIMEOUT_MS MINUTE_MS
 
@@ -42,6 +42,7 @@ struct job {
     struct render_request request;
     bool waiting;
     int64_t granted_bytes;
+    int64_t needs_at_worst_bytes;
     int runs;
     TAILQ_ENTRY(job) link;
 };
@@ -133,10 +134,22 @@ static void take_answer(struct job *job) {
     render->description = report.description;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
     render->veil = report.veil;
+    if (report.needs_bytes > 0) job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     if (report.needs_bytes > 0) ask_for_more(job, report.needs_bytes);
     if (job->waiting && job->request.step == RENDER_STEP_FILE &&
         text_after(report.picture.content_type, "video/"))
         ask_for_poster(job);
+}
+
+/* A codec that finds no memory may abort, which looks like any other crash. */
+static void retry_if_guess_failed(struct job *job) {
+    struct failure *failure = &job->render->failure;
+    bool may_lack_memory =
+        failure->class == FAILURE_TRANSIENT &&
+        (failure->reason == REASON_OUT_OF_MEMORY || failure->reason == REASON_WORKER_CRASHED);
+    if (!may_lack_memory || job->needs_at_worst_bytes <= job->granted_bytes) return;
+    *failure = (struct failure){0};
+    ask_for_more(job, job->needs_at_worst_bytes);
 }
 
 static void on_child_done(struct child *child) {
@@ -153,6 +166,7 @@ static void on_child_done(struct child *child) {
         else
             take_answer(job);
     }
+    retry_if_guess_failed(job);
 
     bool has_ended = !job->waiting;
     if (has_ended) TAILQ_REMOVE(&renderer->jobs, job, link);
@@ -174,7 +188,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .max_pixels = config->max_pixels,
         .max_side = config->max_side,
         .max_frames = config->max_frames,
-        .memory_bytes = SMALLER(FIRST_GRANT_BYTES, config->memory_bytes),
+        .memory_bytes = SMALLER(RENDER_FIRST_GRANT_BYTES, config->memory_bytes),
     };
     job->child = (struct child){
         .input = render->fd,

@@ -311,12 +311,18 @@ describe('formats', () => {
   });
 
   test('pictures that are held whole wait their turn', needsRelease, async (t) => {
-    const small = await startWithMember(t, { render_memory: '192M' });
-    const png = convert('-size 2000x1000 gradient:red-blue -quality 10 PNG24:-');
-    const files = [heic(png, '-p preset=ultrafast '), jxl(png)];
+    const small = await startWithMember(t, { render_memory: '128M' });
+    const ppm = convert('-size 2400x1600 xc:red -depth 8 ppm:-');
+    const lossyJxl = (modular) => run(`cjxl -e 1 -d 1 -m ${modular} in.ppm out.jxl`, ppm);
+    const png = convert('-size 1600x800 xc:red -quality 10 PNG24:-');
+    const files = [heic(png, '-p preset=ultrafast '), lossyJxl(0)];
     const photos = await Promise.all(
       [...files, ...files].map((file, i) => small.ann.add(Buffer.concat([file, Buffer.alloc(i)]))),
     );
     for (const photo of photos) assert.equal(photo.status, 'ready', photo.message);
+
+    // Both headers say the same. Only the mode that outgrows its guess asks for the worst.
+    const { message } = await small.ann.add(lossyJxl(1));
+    assert.match(message, /needs .* of memory, and render_memory/);
   });
 });

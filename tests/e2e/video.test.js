@@ -103,7 +103,7 @@ describe('videos', () => {
   });
 
   test('an old QuickTime film need not begin by naming its type', async () => {
-    const mov = film(app, 'old.mov');
+    const mov = Buffer.from(mp4);
     for (const type of ['skip', 'pnot']) {
       mov.write(type, 4);
       assert.equal((await addReady(mov)).contentType, 'video/quicktime');

@@ -1,5 +1,6 @@
 /* JPEG XL, by libjxl, in three passes: the header; the frames and boxes, without their pixels; the
  * first frame. Even passing over a frame takes memory by its size, so that waits for admission. */
+#include <errno.h>
 #include <jxl/decode.h>
 #include <jxl/encode.h>
 #include <jxl/version.h>
@@ -27,12 +28,15 @@ struct jxl_state {
     uint8_t box[BOX_MAX_BYTES];
 };
 
+/* libjxl has one status for every error. */
 static bool invalid(struct decoding *d) {
+    if (errno == ENOMEM) return decoding_out_of_memory(d);
     return decoding_corrupt(d, "its JPEG XL data is not valid");
 }
 
 static bool start_pass(struct decoding *d, struct jxl_state *s, int events) {
     JxlDecoderReset(s->jxl);
+    errno = 0;
     s->given_end = 0;
     JxlDecoderSetKeepOrientation(s->jxl, JXL_TRUE); /* the canvas turns it, once it is small */
     JxlDecoderSetUnpremultiplyAlpha(s->jxl, JXL_TRUE);
@@ -106,6 +110,13 @@ static uint64_t memory_needed(const struct decoding *d, const JxlBasicInfo *info
     return CODEC_BYTES + (4 * copies + 1) * samples + 2 * coded + 2 * KIB * d->size.width;
 }
 
+/* A plain still frame is never held whole in the usual lossy mode, and only once in the other.
+ * Nothing that libjxl tells of a file beforehand shows its mode, or whether it has layers. */
+static uint64_t memory_unlikely(const struct decoding *d, const JxlBasicInfo *info) {
+    if (info->have_animation || info->num_extra_channels > 0) return 0;
+    return 21 * decoding_pixels(d);
+}
+
 static bool describe(struct decoding *d) {
     struct jxl_state *s = d->state;
     s->jxl = JxlDecoderCreate(NULL);
@@ -125,6 +136,7 @@ static bool describe(struct decoding *d) {
     d->raster = raster_of(s->info.alpha_bits ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->is_lossless = s->info.uses_original_profile;
     d->memory_bytes = memory_needed(d, &s->info);
+    d->unlikely_bytes = memory_unlikely(d, &s->info);
     return true;
 }
 
