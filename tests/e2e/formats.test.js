@@ -282,7 +282,9 @@ describe('formats', () => {
     // A height of 30 bits, a square shape, and defaults for the rest.
     const codestream = Buffer.from('ff0afeffff7f13', 'hex');
     const padded = Buffer.concat([codestream, Buffer.alloc(99)]);
-    for (const file of [heif, tiffWith({ 256: 60000, 257: 60000 }), padded]) {
+    const tiles = tiffWith({ 256: 2 ** 31 - 1, 257: 2 ** 31 - 1, 322: 16, 323: 16 });
+    const canvas = Buffer.from('RIFF\x16\0\0\0WEBPVP8X\n\0\0\0\0\0\0\0~~~~~~', 'latin1');
+    for (const file of [heif, tiffWith({ 256: 60000, 257: 60000 }), tiles, canvas, padded]) {
       await assertFails(file, 'too_large', /pixels, and max_/);
     }
   });

@@ -45,6 +45,7 @@ static void check(const uint8_t *bytes, size_t size) {
         require_sound_step(d, png_chunks_survey(d, &profile));
         free(profile);
     } else if (type.decoder == &tiff_decoder) {
+        tiff_first_size(&d->source);
         tiff_read_exif(&d->source, &d->metadata);
         require_sound_step(d, true);
     } else if (type.decoder && type.decoder != &heif_decoder && type.decoder != &jxl_decoder) {

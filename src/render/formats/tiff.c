@@ -168,6 +168,10 @@ static void read_metadata(struct decoding *d, TIFF *tiff) {
 
 static bool describe(struct decoding *d) {
     struct tiff_state *s = d->state;
+    /* libtiff will not open a file whose tiles are too many to count. */
+    struct dimensions claim = tiff_first_size(&d->source);
+    if (claim.width && claim.height && !decoding_set_size(d, claim.width, claim.height))
+        return false;
     if (!tiff_reader_open(&s->reader, d)) return false;
     TIFF *tiff = s->reader.tiff;
     if (!decoding_set_size(d, long_field(tiff, TIFFTAG_IMAGEWIDTH),

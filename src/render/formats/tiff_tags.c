@@ -113,6 +113,14 @@ enum raw_kind tiff_raw_kind(struct source *source) {
     return strcasestr(make, "pentax") || strcasestr(make, "ricoh") ? RAW_PENTAX : RAW_OTHER;
 }
 
+struct dimensions tiff_first_size(struct source *source) {
+    struct tags t;
+    if (!tags_open(&t, source)) return (struct dimensions){0};
+    uint32_t width = value_of(&t, find(&t, t.first_directory, TIFFTAG_IMAGEWIDTH), 0);
+    uint32_t height = value_of(&t, find(&t, t.first_directory, TIFFTAG_IMAGELENGTH), 0);
+    return (struct dimensions){width, height};
+}
+
 /* The directories have fixed places at the start, and their longer values follow. */
 enum { DIRECTORY_BYTES = 2 + ENTRIES_MAX * ENTRY_BYTES + 4 };
 enum directory { MAIN, EXIF, GPS, DIRECTORY_COUNT };

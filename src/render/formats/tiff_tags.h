@@ -11,3 +11,6 @@ enum raw_kind tiff_raw_kind(struct source *source);
 
 /* The directories may lie anywhere in the file, so they are first gathered into one EXIF block. */
 void tiff_read_exif(struct source *source, struct metadata *metadata);
+
+/* As the first directory claims it; 0 where it does not, and for a BigTIFF. */
+struct dimensions tiff_first_size(struct source *source);

@@ -99,11 +99,20 @@ static uint64_t memory_needed(const struct decoding *d, bool may_be_lossless) {
     return bytes + 6 * pixels + SMALLER(pixels / REGION_PIXELS + 1, TABLE_SETS) * TABLE_SET_BYTES;
 }
 
+/* libwebp calls a canvas of 2^32 pixels or more invalid. */
+static bool check_canvas(struct decoding *d, const uint8_t *head) {
+    enum { SIDES_AT = RIFF_HEAD_BYTES + CHUNK_HEAD_BYTES + 4 };
+    return memcmp(head + RIFF_HEAD_BYTES, "VP8X", 4) != 0 ||
+           decoding_set_size(d, 1 + little_endian(head + SIDES_AT, 3),
+                             1 + little_endian(head + SIDES_AT + 3, 3));
+}
+
 static bool describe(struct decoding *d) {
     uint8_t head[FEATURES_BYTES] = {0};
     size_t size = source_copy(&d->source, 0, head, sizeof head);
     uint64_t riff_end = CHUNK_HEAD_BYTES + (uint64_t)little_endian(head + 4, 4);
     bool is_cut = riff_end > d->source.size;
+    if (!check_canvas(d, head)) return false;
 
     WebPBitstreamFeatures features;
     VP8StatusCode status = WebPGetFeatures(head, size, &features);
