@@ -89,8 +89,9 @@ static const struct rule commanding[] = {
     ALLOW_IF(prctl, 0, PR_GET_NAME),
     ANSWER(access, ENOENT), ANSWER(faccessat, ENOENT), ANSWER(faccessat2, ENOENT),
     ANSWER(statfs, EACCES), ANSWER(statx, ENOSYS), ANSWER(readlink, EACCES),
-    ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY), ANSWER(mlock, EPERM),
+    ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY),
     ANSWER(get_mempolicy, ENOSYS), ANSWER(set_mempolicy, ENOSYS),
+    ANSWER(mlock, 0), /* or libgcrypt's warning would lead the log, in place of the cause */
 };
 
 /* Not for a parent, which sets the limits. */

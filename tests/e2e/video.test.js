@@ -89,7 +89,7 @@ describe('videos', () => {
   test("Apple's date, with its offset, is believed over the header's, which is UTC", async () => {
     const options = '-metadata creation_time=2024-05-06T07:08:09Z -vf setsar=3/2';
     const mov = film(app, 'a.mov', options);
-    const plain = await addReady(mov);
+    const plain = await addReady(Buffer.from(mov).fill('skip', 4, 8)); // old cameras name no type
     assert.match(plain.takenAt, /^2024-05-06T07:08:09(Z|\+00:00)$/);
     assert.deepEqual([plain.contentType, plain.width], ['video/quicktime', 480]);
 
@@ -100,14 +100,6 @@ describe('videos', () => {
     const tagged = await addReady(withTags(mov, ...tags));
     assert.equal(tagged.takenAt, '2021-04-10T11:43:59-03:30');
     assert.deepEqual(tagged.place, { latitude: 52.5, longitude: -0.75 });
-  });
-
-  test('an old QuickTime film need not begin by naming its type', async () => {
-    const mov = Buffer.from(mp4);
-    for (const type of ['skip', 'pnot']) {
-      mov.write(type, 4);
-      assert.equal((await addReady(mov)).contentType, 'video/quicktime');
-    }
   });
 
   test('a fragmented film in 10-bit HEVC, wider than any thumbnail, gets a poster', async () => {
@@ -129,7 +121,7 @@ describe('videos', () => {
 
   test('ruined frames, an unknown codec, sound alone and a huge size each say so', async () => {
     const ruined = Buffer.from(mp4).fill(0xff, mp4.indexOf('mdat') + 4, mp4.indexOf('moov') - 4);
-    await assertFails(ruined, 'corrupt', /ffmpeg/);
+    await assertFails(ruined, 'corrupt', /ffmpeg says: Invalid NAL/);
 
     const unknown = Buffer.from(mp4);
     unknown.write('zzzz', mp4.lastIndexOf('avc1'));

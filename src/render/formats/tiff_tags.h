@@ -1,5 +1,5 @@
-/* Two looks at a TIFF file's directories that libtiff does not offer. Both take any bytes, read a
- * bounded number of entries, and find nothing in a BigTIFF. */
+/* Looks at a TIFF file's directories that libtiff does not offer. Each takes any bytes, reads a
+ * bounded number of entries, and finds nothing in a BigTIFF. */
 #pragma once
 
 #include "render/metadata.h"
