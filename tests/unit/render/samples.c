@@ -128,7 +128,12 @@ bool sample_of_kind(size_t index, struct buffer *file) {
         "-colors 16 -define tiff:tile-geometry=32x16 tiff:-",
     };
     if (index >= COUNT(endings)) return false;
-    *file = sample_convert("-seed 1 -size 45x31 plasma: -depth 8 -strip %s", endings[index]);
+    static struct buffer made[COUNT(endings)];
+    if (made[index].size == 0)
+        made[index] =
+            sample_convert("-seed 1 -size 45x31 plasma: -depth 8 -strip %s", endings[index]);
+    *file = (struct buffer){0};
+    buffer_add(file, made[index].bytes, made[index].size);
     return true;
 }
 
