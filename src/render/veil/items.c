@@ -10,6 +10,7 @@ enum { IN_FILE, IN_IDAT };
 struct items {
     struct plan *plan;
     struct movie_box idat;
+    bool is_hevc; /* then a JPEG is only a preview, which may have EXIF of its own */
     size_t count;
     struct item {
         uint32_t id;
@@ -38,7 +39,7 @@ static bool read_types(struct items *items, struct movie_box iinf) {
         if (!plan_step(p) || version < 2 || infe.end - infe.start < 4) return false;
 
         bool is_exif = PLAN_SAYS(p, infe.start, "Exif");
-        if (plan_says_one_of(p, infe.start, TEXT_TYPES))
+        if (plan_says_one_of(p, infe.start, items->is_hevc ? TEXT_TYPES ",jpeg" : TEXT_TYPES))
             plan_mend(p, infe.start, "veil", 4);
         else if (items->count < ITEMS_MAX &&
                  (is_exif || plan_says_one_of(p, infe.start, PICTURE_TYPES)))
@@ -85,6 +86,7 @@ static bool plan_item(struct items *items, struct movie_box *iloc) {
 
 bool plan_items(struct plan *p, struct movie_box meta) {
     struct items items = {.plan = p, .idat = movie_box_find(meta, "idat")};
+    items.is_hevc = movie_box_find(meta, "iprp/ipco/hvcC").type[0];
     struct movie_box iloc = movie_box_find(meta, "iloc");
     uint64_t version = take(&iloc, 4) >> 24;
     uint64_t sizes = take(&iloc, 2);
