@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
+#include "outline.h"
 #include "reading.h"
 #include "render/formats/heif_boxes.h"
 #include "render/formats/heif_file.h"
@@ -71,29 +72,9 @@ static void check(const uint8_t *bytes, size_t size) {
     if (ok) require_size_within_limits(d);
 }
 
-/* In an outline, "[" starts a box and "]" ends it; "~" and a digit stand for that many words of
- * zeros, and "#" for three zeros, which make a word of the byte that follows. */
 static void sow_outline(const char *outline, size_t size) {
     struct buffer b = {0};
-    size_t starts[8] = {0};
-    size_t depth = 0;
-    for (const char *c = outline; c < outline + size; c++) {
-        if (*c == '[') {
-            starts[depth++] = b.size;
-            add_big_endian(&b, 4, 0);
-        } else if (*c == ']') {
-            REQUIRE(depth > 0);
-            size_t start = starts[--depth];
-            b.bytes[start + 2] = (char)((b.size - start) >> 8);
-            b.bytes[start + 3] = (char)(b.size - start);
-        } else if (*c == '~') {
-            add_little_endian(&b, 4 * (size_t)(*++c - '0'), 0);
-        } else if (*c == '#') {
-            add_big_endian(&b, 3, 0);
-        } else {
-            buffer_add(&b, c, 1);
-        }
-    }
+    add_boxes(&b, outline, size);
     seed_add_buffer(&b);
 }
 #define OUTLINE(literal) sow_outline(literal, sizeof(literal) - 1)
