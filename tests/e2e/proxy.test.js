@@ -1,77 +1,17 @@
-// Behind a real nginx, set up as docs/security.md says, with TLS ending there.
+// Behind a real nginx, set up by the example in contrib/, with TLS ending there.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import fs from 'node:fs';
-import https from 'node:https';
-import net from 'node:net';
-import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { DefaultHttpStack } from 'tus-js-client';
-import { launch, PASSWORD, startAppliance } from '../support/appliance.js';
-import { Client, expect } from '../support/client.js';
+import { PASSWORD, startAppliance } from '../support/appliance.js';
+import { expect } from '../support/client.js';
 import { expectStoredOnce, reserve, tusUpload } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
+import { freePort, startNginxExample, Visitor } from '../support/proxies.js';
 import { until } from '../support/wait.js';
 
-const HOST = 'photos.test';
-const VISITOR = '127.0.0.9';
+const HOST = 'photos.example.org';
 const LOGIN = { username: 'ann', password: PASSWORD };
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
-function nginxConfig(app, port) {
-  const [advised] = fs.readFileSync('docs/security.md', 'utf8').match(/^location \/ \{.*?^\}/ms);
-  const location = advised.replace('http://127.0.0.1:8420', app.url);
-  const strictLocation = `location /tus/ { proxy_pass ${app.url}; client_max_body_size 1m; }`;
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
-  return `daemon off; master_process off; pid nginx.pid; events {}
-    http {
-      access_log off; ${temporary.map((kind) => `${kind}_temp_path temp;`).join(' ')}
-      server {
-        listen 127.0.0.1:${port} ssl; ssl_certificate tls.pem; ssl_certificate_key tls.key;
-        ${location}
-        ${strictLocation}
-      }
-    }`;
-}
-
-async function startNginx(app) {
-  const folder = path.join(app.folder, 'nginx');
-  fs.mkdirSync(folder);
-  const key = '-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout tls.key';
-  const request = `req -x509 ${key} -out tls.pem -subj /CN=${HOST}`;
-  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'pipe' });
-
-  const port = await freePort();
-  fs.writeFileSync(path.join(folder, 'nginx.conf'), nginxConfig(app, port));
-  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const run = launch(['nginx', '-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env });
-  await until('nginx listens', () => {
-    assert.equal(run.status, undefined, run.stderr);
-    return fs.existsSync(path.join(folder, 'nginx.pid'));
-  });
-  return { run, port, ca: fs.readFileSync(path.join(folder, 'tls.pem')) };
-}
-
-/** Comes from an address of its own, which is not the proxy's. */
-class Visitor extends Client {
-  start(method, target, headers = {}) {
-    const { port, ca } = this.appliance;
-    return https.request({
-      ...{ host: '127.0.0.1', port, servername: HOST, ca, localAddress: VISITOR, agent: false },
-      method,
-      path: target,
-      headers: { host: `${HOST}:${port}`, ...this.headers, ...headers },
-    });
-  }
-}
+const STRICT_TUS = 'location /tus/ { proxy_pass http://127.0.0.1:8420; client_max_body_size 1m; }';
 
 const isSecure = (answer) => /; Secure$/.test(answer.headers['set-cookie'][0]);
 
@@ -90,12 +30,14 @@ describe('behind nginx', () => {
   before(async () => {
     app = await startAppliance(null, { trusted_proxies: '127.0.0.1,10.0.0.0/8' });
     ann = await app.addUser('ann', { password: true });
-    nginx = await startNginx(app);
+    nginx = await startNginxExample('sleetgarden.conf', app, {
+      port: await freePort(),
+      edit: (text) => text.replace('location / {', `${STRICT_TUS} $&`),
+    });
     visitor = new Visitor(nginx);
   });
   after(async () => {
-    nginx?.run.child.kill();
-    await nginx?.run.ended;
+    await nginx?.stop();
     await app.close();
   });
 
@@ -140,7 +82,7 @@ describe('behind nginx', () => {
     const forged = { 'x-forwarded-for': '192.0.2.1, 10.0.0.1', 'x-forwarded-proto': 'http' };
     const answer = await visitor.delete('/session', forged);
     assert.ok(isSecure(answer));
-    assert.equal(await loggedAddress(answer), VISITOR);
+    assert.equal(await loggedAddress(answer), Visitor.ADDRESS);
     const host = { origin: 'https://other.example', 'x-forwarded-host': 'other.example' };
     expect(403, await visitor.delete('/session', host));
   });
@@ -172,7 +114,7 @@ describe('behind nginx', () => {
   test('public_url stands in for a proxy that passes nothing on', async () => {
     app.settings.public_url = `https://${HOST}/`;
     await app.restart();
-    assert.match(app.server.stdout, /From a phone: +https:\/\/photos.test\n/);
+    assert.match(app.server.stdout, /From a phone: +https:\/\/photos.example.org\n/);
     assert.ok(isSecure(await app.stranger.delete('/session')));
     expect(204, await app.stranger.delete('/session', { origin: `https://${HOST}` }));
     const { uploadUrl } = await reserve(ann, uniqueJpeg());
