@@ -113,7 +113,7 @@ void answer_send_continue(struct exchange *ex) {
 }
 
 /* With a reset, or the kernel would go on holding all that the client does not read. */
-static void give_up(struct connection *c) {
+void answer_give_up(struct connection *c) {
     uv_os_fd_t fd;
     struct linger reset = {.l_onoff = 1, .l_linger = 0};
     if (uv_fileno(&c->socket.handle, &fd) == 0)
@@ -129,7 +129,7 @@ bool answer_step(struct exchange *ex) {
 
     bool is_too_late = c->server->state == SERVER_PAST_GRACE && answer->is_head_sent;
     if (is_too_late || (c->patience.has_run_out && !patience_renew_if_delivering(c))) {
-        give_up(c);
+        answer_give_up(c);
         return true;
     }
     if (answer->is_writing) return false;

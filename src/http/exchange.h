@@ -68,6 +68,12 @@ void http_stream_send(struct http_exchange *x, const char *bytes,
                       size_t size); /* Kept until on_ready. */
 void http_stream_end(struct http_exchange *x);
 
+/* A stream that the client must not take for whole unless it was ended: it is sent in chunks, and
+ * in place of a send or an end the handler may break it off, which resets the connection. */
+void http_answer_download(struct http_exchange *x, int status,
+                          void (*on_ready)(struct http_exchange *));
+void http_stream_break(struct http_exchange *x);
+
 /* A representation that If-None-Match, If-Range and Range apply to. */
 struct http_entity {
     const char *etag; /* strong, without the quotes */
@@ -75,6 +81,11 @@ struct http_entity {
     const void *bytes; /* or NULL, to stream from fd as fast as the client reads */
     int fd;            /* stays the handler's; open until on_finish */
 };
+
+/* Has `filter` change each block that is read from an entity's fd, on the loop, before it is sent.
+ * Like http_add_header, it may be called from any one thread. */
+typedef void http_filter(const void *context, int64_t offset, void *block, size_t size);
+void http_filter_file(struct http_exchange *x, http_filter *filter, const void *context);
 
 /* For a range that cannot be satisfied, it adds Content-Range and fails with ERR_RANGE. */
 MUST_USE bool http_check_range(struct http_exchange *x, const struct http_entity *entity,

@@ -19,6 +19,9 @@ static void on_block(uv_fs_t *read) {
     ex->answer.is_fetching = false;
 
     if (size > 0) {
+        if (ex->answer.filter)
+            ex->answer.filter(ex->answer.filter_context, file->unread.start, file->block,
+                              (size_t)size);
         file->unread.start += size;
         file->unread.size -= size;
         if (file->unread.size == 0) ex->answer.source = NULL;
@@ -39,6 +42,11 @@ static void fetch_block(struct exchange *ex) {
     ex->answer.is_fetching = uv_fs_read(ex->connection->server->loop, &file->read, file->fd, &room,
                                         1, file->unread.start, on_block) == 0;
     if (!ex->answer.is_fetching) connection_drop(ex->connection);
+}
+
+void http_filter_file(struct http_exchange *x, http_filter *filter, const void *context) {
+    exchange_of(x)->answer.filter = filter;
+    exchange_of(x)->answer.filter_context = context;
 }
 
 void answer_with_file(struct exchange *ex, int status, int fd, struct byte_range range) {

@@ -217,6 +217,7 @@ bool head_parse(struct span raw, struct http_exchange *x, struct body *body,
         return false;
 
     body->left_bytes = x->body_bytes;
+    wishes->takes_chunks = body->parser.http_minor > 0;
     wishes->keep_alive = llhttp_should_keep_alive(&body->parser);
     return true;
 }

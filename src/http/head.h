@@ -19,6 +19,7 @@ enum head_state head_scan(struct head_scan *scan, struct span input, size_t max_
 struct head_wishes {
     bool keep_alive;
     bool expects_continue;
+    bool takes_chunks;
 };
 
 /* Fills in the request of `x` from a complete head, as far as it gets, and opens the body. */

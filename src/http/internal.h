@@ -95,7 +95,7 @@ typedef void source_fn(struct exchange *ex);
 
 struct answer {
     struct buffer fields; /* the handler's; other threads may be adding to them */
-    struct buffer head;
+    struct buffer head;   /* and after it, what leads each chunk */
     bool is_given;
     enum sequel sequel;
 
@@ -103,7 +103,11 @@ struct answer {
     bool is_fetching;
     struct span memory;
     struct file_source *file;
+    http_filter *filter;
+    const void *filter_context;
     void (*on_ready)(struct http_exchange *); /* a stream's */
+    bool is_chunked;
+    bool is_chunk_open;
 
     uv_write_t write;
     bool is_writing;
@@ -158,6 +162,7 @@ enum sequel exchange_abandon_body(struct exchange *ex);
 void answer_start(struct exchange *ex, int status, int64_t size, source_fn *source);
 void answer_send(struct exchange *ex, struct span piece); /* The piece lives until it is written. */
 void answer_send_continue(struct exchange *ex);
+void answer_give_up(struct connection *c);
 bool answer_step(struct exchange *ex);
 
 /* file_source.c */
