@@ -1,9 +1,11 @@
 /* Originals and thumbnails. */
+#include "api/downloads.h"
+
 #include "api/handlers.h"
 #include "api/params.h"
 #include "api/reply.h"
 #include "api/views.h"
-#include "app/access.h"
+#include "app/offer.h"
 #include "http/fields.h"
 #include "store/photos.h"
 #include "store/renditions.h"
@@ -25,29 +27,30 @@ static bool explain_missing(const char *cure, struct err *e) {
     return false;
 }
 
+static void apply_veil(const void *veil, int64_t offset, void *block, size_t size) {
+    veil_apply(*(const struct veil *)veil, offset, block, size);
+}
+
 static bool reply_original(struct request *r, const struct version *v, struct err *e) {
-    if (v->reason == REASON_PAYLOAD_MISSING)
-        return fail(e, ERR_NOT_FOUND, "%s", reason_advice(v->reason));
-    if (!version_may_be_read(v)) {
-        return fail(e, ERR_NOT_FOUND,
-                    "This upload is %s. An original is served only after a clean scan.",
-                    status_names[v->status]);
-    }
-    struct http_entity entity = {.etag = v->sha256, .size = v->size_bytes};
-    bool saves = !is_safe_to_show(v);
-    if (!query_switch(r, "download", &saves, e)) return false;
-    if (!blob_open(r->library->blobs, blob_of_version(v), &entity.fd, e)) {
+    struct offer *offer = ARENA_NEW(r->arena, struct offer);
+    bool saves = false;
+    if (!offer_make(r->db, &r->caller.viewer, v, offer, e) ||
+        !query_switch(r, "download", &saves, e))
+        return false;
+    struct http_entity entity = {.etag = offer_etag(r->arena, v, offer), .size = offer->size_bytes};
+    if (!blob_open(r->library->blobs, offer->blob, &entity.fd, e)) {
         return explain_missing("Upload the same file again to repair it.", e);
     }
+    if (offer->kind == OFFER_VEILED) http_filter_file(r->http, apply_veil, &offer->veil);
 
-    bool shows = is_safe_to_show(v) && !saves;
-    reply_header(r, "Content-Disposition",
-                 http_disposition(r->arena, shows ? "inline" : "attachment", v->filename));
+    bool is_safe = offer->kind == OFFER_THUMBNAIL || is_safe_to_show(v);
+    reply_header(
+        r, "Content-Disposition",
+        http_disposition(r->arena, is_safe && !saves ? "inline" : "attachment", offer->filename));
     reply_header(r, "Content-Security-Policy",
                  "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
     reply_header(r, "Cache-Control", "private, no-cache");
-    return reply_entity(
-        r, is_safe_to_show(v) ? v->picture.content_type : "application/octet-stream", entity);
+    return reply_entity(r, is_safe ? offer->content_type : "application/octet-stream", entity);
 }
 
 bool download_original(struct request *r, struct err *e) {
@@ -55,16 +58,23 @@ bool download_original(struct request *r, struct err *e) {
     struct version *v = &view.current;
     int64_t number = -1;
     const struct viewer *viewer = &r->caller.viewer;
-    if (!query_count(r, "version", &number, e) ||
-        !access_find(r->db, viewer, r->params[0], &view, e))
-        return false;
-    if (!access_may_download(viewer, v))
-        return fail(e, ERR_DENIED, "This link allows no downloads.");
-    if (!access_may_locate(viewer, v))
-        return fail(e, ERR_DENIED, "This file may tell where it was taken.");
-    return (number < 0 || ((access_is_owner(viewer, v) || photos_fail_missing(e)) &&
+    return query_count(r, "version", &number, e) &&
+           access_find(r->db, viewer, r->params[0], &view, e) &&
+           (number < 0 || ((access_is_owner(viewer, v) || photos_fail_missing(e)) &&
                            versions_find_numbered(r->db, v->photo.key, number, v, e))) &&
            reply_original(r, v, e);
+}
+
+bool reply_thumbnail(struct request *r, const struct version *v, enum variant variant,
+                     const char *cache_control, struct err *e) {
+    struct blob blob;
+    if (!renditions_find(r->db, v, variant, &blob, e)) return false;
+    void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
+    if (!blob_read(r->library->blobs, blob, bytes, e))
+        return explain_missing("The reconciler will rebuild it.", e);
+    reply_header(r, "Cache-Control", cache_control);
+    return reply_entity(r, "image/webp",
+                        (struct http_entity){blob.sha256, blob.size_bytes, bytes, -1});
 }
 
 bool download_thumbnail(struct request *r, struct err *e) {
@@ -81,15 +91,8 @@ bool download_thumbnail(struct request *r, struct err *e) {
         return fail(e, ERR_NOT_FOUND, "This photo is %s, and has no thumbnails.",
                     status_names[v->status]);
     }
-    struct blob blob;
-    if (!renditions_find(r->db, v, variant, &blob, e)) return false;
-    void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
-    if (!blob_read(r->library->blobs, blob, bytes, e))
-        return explain_missing("The reconciler will rebuild it.", e);
-
     bool is_current_url = text_equal(query_text(r, "v"), thumbnail_tag(r->arena, v, variant));
-    reply_header(r, "Cache-Control",
-                 is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache");
-    return reply_entity(r, "image/webp",
-                        (struct http_entity){blob.sha256, blob.size_bytes, bytes, -1});
+    return reply_thumbnail(
+        r, v, variant,
+        is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache", e);
 }
