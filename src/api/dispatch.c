@@ -50,10 +50,31 @@ static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     return ok;
 }
 
+static void run_work(struct task *task, UNUSED void *thread_state) {
+    struct dispatch *d = CONTAINER_OF(task, struct dispatch, task);
+    if (d->request.route->work(&d->request, &d->err)) d->err.code = ERR_NONE;
+}
+
+static void on_work_done(struct task *task) {
+    struct dispatch *d = CONTAINER_OF(task, struct dispatch, task);
+    if (d->is_streaming) {
+        streaming_after_step(d, &d->err);
+    } else {
+        dispatch_advance(d);
+    }
+}
+
+static void submit_work(struct dispatch *d, struct pool *pool) {
+    d->task = (struct task){.run = run_work, .done = on_work_done};
+    pool_submit(pool, &d->task);
+}
+
 static void on_db_step_done(struct db_step *step) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
     if (step->err.code == ERR_NONE && d->request.is_waiting) {
         waiting_for_change(d);
+    } else if (d->is_streaming && step->err.code == ERR_NONE && d->request.route->work) {
+        submit_work(d, d->request.library->disk);
     } else if (d->is_streaming) {
         streaming_after_step(d, &step->err);
     } else {
@@ -69,15 +90,6 @@ void dispatch_start_db_step(struct dispatch *d) {
     (d->phase == PHASE_WRITE ? store_write : store_read)(r->library->store, &d->step);
 }
 
-static void run_work(struct task *task, UNUSED void *thread_state) {
-    struct dispatch *d = CONTAINER_OF(task, struct dispatch, task);
-    if (d->request.route->work(&d->request, &d->err)) d->err.code = ERR_NONE;
-}
-
-static void on_work_done(struct task *task) {
-    dispatch_advance(CONTAINER_OF(task, struct dispatch, task));
-}
-
 static bool start_work(struct dispatch *d, struct err *e) {
     struct request *r = &d->request;
     struct pool *pool = r->route->hashes_passwords ? r->api->passwords : r->library->disk;
@@ -86,8 +98,7 @@ static bool start_work(struct dispatch *d, struct err *e) {
     if (is_capped && pool_unfinished(pool) >= PASSWORDS_QUEUED_MAX) {
         return fail(e, ERR_BUSY, "Too many passwords are being checked. Try again in a moment.");
     }
-    d->task = (struct task){.run = run_work, .done = on_work_done};
-    pool_submit(pool, &d->task);
+    submit_work(d, pool);
     return true;
 }
 

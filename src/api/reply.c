@@ -6,10 +6,6 @@
 
 static const struct http_field default_headers[] = {
     {"Cache-Control", "no-store"},
-    {"Content-Security-Policy",
-     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
-     "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-     "frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
     {"Cross-Origin-Resource-Policy", "same-origin"},
@@ -52,6 +48,11 @@ bool reply_stream(struct request *r, const char *content_type) {
     return reply_text(r, content_type, NULL);
 }
 
+bool reply_download(struct request *r, const char *content_type, struct download *download) {
+    r->reply.download = download;
+    return reply_stream(r, content_type);
+}
+
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity) {
     r->reply.entity = entity;
     reply_header(r, "Content-Type", content_type);
@@ -73,6 +74,7 @@ void reply_extend(struct request *r, json_t *fields) {
 }
 
 void reply_release(struct reply *reply) {
+    if (reply->download) reply->download->release(reply->download);
     buffer_release(&reply->body);
     json_decref(reply->json);
     if (reply->entity.etag && !reply->entity.bytes) close(reply->entity.fd);
@@ -86,6 +88,16 @@ static bool has_header(const struct reply *reply, const char *name) {
     return false;
 }
 
+static const char *content_policy(struct request *r) {
+    const char *cdn_url = r->settings->cdn_url;
+    return arena_printf(
+        r->arena,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:%s%s; "
+        "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'",
+        cdn_url ? " " : "", cdn_url ? cdn_url : "");
+}
+
 static void add_headers(struct request *r) {
     for (size_t i = 0; i < r->reply.header_count; i++) {
         http_add_header(r->http, r->reply.headers[i].name, r->reply.headers[i].value);
@@ -95,6 +107,8 @@ static void add_headers(struct request *r) {
         if (!has_header(&r->reply, header->name))
             http_add_header(r->http, header->name, header->value);
     }
+    if (!has_header(&r->reply, "Content-Security-Policy"))
+        http_add_header(r->http, "Content-Security-Policy", content_policy(r));
     http_add_header(r->http, "X-Correlation-Id", r->cause.correlation_id);
 }
 
@@ -135,5 +149,6 @@ void reply_send(struct request *r, const struct err *problem) {
 
 void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *)) {
     add_headers(r);
-    http_answer_stream(r->http, r->reply.status, on_ready);
+    (r->reply.download ? http_answer_download : http_answer_stream)(r->http, r->reply.status,
+                                                                    on_ready);
 }

@@ -12,6 +12,14 @@ bool reply_text(struct request *r, const char *content_type, const char *text);
 bool reply_stream(struct request *r, const char *content_type);
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
 
+/* A stream with an end. For each piece the route's read step runs, and then its work step, until
+ * one of them sets is_complete. If either fails, the client is cut off. */
+struct download {
+    void (*release)(struct download *); /* on the loop, however the request ends */
+    bool is_complete;
+};
+bool reply_download(struct request *r, const char *content_type, struct download *download);
+
 void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
 
 /* Replaces any other of that name. Both are copied. */

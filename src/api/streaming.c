@@ -1,22 +1,31 @@
-/* An answer with no end. Whenever the client has taken the last piece, the route's read step runs
- * again, and waits for a change until it has more. The caller is checked anew each time. */
+/* An answer in pieces: events, which have no end, or a download. Whenever the client has taken the
+ * last piece, the route's read step runs again, and waits for a change until it has more. The
+ * caller is checked anew each time. */
 #include "api/dispatch.h"
+#include "api/reply.h"
 #include "base/clock.h"
 
-#define STREAMS_PER_ACCOUNT 64 /* each one is a read after every commit */
+#define STREAMS_PER_CALLER 64 /* one of events is a read after every commit */
 
+static bool is_alike(const struct dispatch *a, const struct dispatch *b) {
+    return a->streams_for_key == b->streams_for_key && a->request.route == b->request.route;
+}
+
+/* The route tells whether the key is an account's or a link's. */
 bool streaming_admit(struct dispatch *d, struct err *e) {
-    struct api *api = d->request.api;
-    d->streams_for_key = d->request.caller.user.key;
+    struct request *r = &d->request;
+    const struct share *link = r->caller.viewer.link;
+    d->streams_for_key = link ? link->key : r->caller.user.key;
     size_t count = 0;
     const struct dispatch *other = NULL;
-    LIST_FOREACH (other, &api->streams, stream_link)
-        count += other->streams_for_key == d->streams_for_key;
-    if (count >= STREAMS_PER_ACCOUNT) {
-        return fail(e, ERR_THROTTLED, "This account has %d event streams open. Close some.",
-                    STREAMS_PER_ACCOUNT);
+    LIST_FOREACH (other, &r->api->streams, stream_link) count += is_alike(other, d);
+    if (count >= STREAMS_PER_CALLER) {
+        return fail(e, ERR_THROTTLED, "This %s has %d %s.", link ? "link" : "account",
+                    STREAMS_PER_CALLER,
+                    r->reply.download ? "zips under way. Wait for one to end"
+                                      : "event streams open. Close some");
     }
-    LIST_INSERT_HEAD(&api->streams, d, stream_link);
+    LIST_INSERT_HEAD(&r->api->streams, d, stream_link);
     d->is_streaming = true;
     return true;
 }
@@ -32,17 +41,31 @@ void streaming_on_ready(struct http_exchange *x) {
     struct request *r = &d->request;
     if (!d->is_piece_sent) {
         send_piece(d); /* the one that opened the stream */
-        return;
+    } else if (r->reply.download && r->reply.download->is_complete) {
+        http_stream_end(x);
+    } else {
+        r->stream.size = 0;
+        d->waits_since_ms = clock_monotonic_ms();
+        dispatch_start_db_step(d);
     }
-    r->stream.size = 0;
-    d->waits_since_ms = clock_monotonic_ms();
-    dispatch_start_db_step(d);
 }
 
+static void break_off(struct request *r, const struct err *e) {
+    if (e->code != ERR_NONE) {
+        LOG(e->code == ERR_IO ? LOG_ERROR : LOG_INFO, "download broken off",
+            LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("error", e->text));
+    }
+    http_stream_break(r->http);
+}
+
+/* When the server stops, a download has the same grace as any other answer. */
 void streaming_after_step(struct dispatch *d, const struct err *e) {
     struct request *r = &d->request;
+    bool has_failed = e->code != ERR_NONE || d->abort.code != ERR_NONE;
     waiting_forget_step(d);
-    if (e->code != ERR_NONE || d->abort.code != ERR_NONE || r->api->is_stopping) {
+    if (r->reply.download && has_failed) {
+        break_off(r, e);
+    } else if (!r->reply.download && (has_failed || r->api->is_stopping)) {
         http_stream_end(r->http);
     } else {
         send_piece(d);
