@@ -17,6 +17,12 @@ step_fn setup_check, setup_hash, setup_create;
 /* uploads.c */
 step_fn upload_admit_post, upload_admit_put, upload_read, upload_check, upload_commit;
 
+/* cdn.c */
+step_fn cdn_check_secret, cdn_thumbnail;
+
+/* zips.c and zip_download.c */
+step_fn zip_choose, zip_create, zip_extend, zip_find_file, zip_add_piece;
+
 /* reservations.c */
 step_fn reservation_parse, reservation_create, reservation_refresh, reservation_show;
 step_fn reservation_take_over, reservation_cancel, finalize_read, finalize_commit;

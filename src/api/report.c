@@ -1,7 +1,7 @@
 #include "api/report.h"
 
 static const char *kind_of_bytes(const struct route *route) {
-    if (route && text_ends_with(route->path, "/thumbs/:id/:file")) return "kind=\"thumbnails\"";
+    if (route && text_ends_with(route->path, "/:id/:file")) return "kind=\"thumbnails\"";
     return route && text_ends_with(route->path, "/original") ? "kind=\"originals\""
                                                              : "kind=\"other\"";
 }

@@ -83,6 +83,7 @@ struct reply {
     json_t *json;
     struct buffer body; /* text in place of JSON; and the JSON, once it is sent */
     bool is_stream;     /* the read step runs again for each piece, and adds it to r->stream */
+    struct download *download; /* if the stream is one */
     struct http_entity entity; /* if it has an etag; the request closes its descriptor */
     struct http_field headers[12];
     size_t header_count;

@@ -14,6 +14,7 @@
 const struct route routes[] = {
     {"GET",    "/thumbs/:id/:file",    MAY_READ,       .read = download_thumbnail, .is_quiet = true, .is_free = true},
     {"GET",    "/s/:token/thumbs/:id/:file", MAY_VISIT_LINK, .read = download_thumbnail, .is_quiet = true, .is_free = true},
+    {"GET",    "/cdn/:id/:file",       ANYONE,         .begin = cdn_check_secret, .read = cdn_thumbnail, .is_quiet = true, .is_free = true},
 
     {"GET",    "/",                    ANYONE,         .begin = page_index, .is_quiet = true},
     {"GET",    "/admin",               ANYONE,         .begin = page_index, .is_quiet = true},
@@ -98,6 +99,13 @@ const struct route routes[] = {
     {"PATCH",   "/tus/:id", MAY_UPLOAD, TUS_PART_STEPS, .admit = tus_admit_part, .write = tus_append},
     {"HEAD",    "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = tus_admit_question, .read = tus_tell_offset},
     {"DELETE",  "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = reservation_take_over, .write = tus_terminate},
+
+    {"POST",   "/zips",                     MAY_READ,       .body = BODY_JSON, .read = zip_choose, .write = zip_create, .creates = true},
+    {"POST",   "/zips/:id/photos",          MAY_READ,       .body = BODY_JSON, .read = zip_choose, .write = zip_extend},
+    {"GET",    "/zips/:id",                 MAY_READ,       .read = zip_find_file, .work = zip_add_piece},
+    {"POST",   "/s/:token/zips",            MAY_VISIT_LINK, .body = BODY_JSON, .read = zip_choose, .write = zip_create},
+    {"POST",   "/s/:token/zips/:id/photos", MAY_VISIT_LINK, .body = BODY_JSON, .read = zip_choose, .write = zip_extend},
+    {"GET",    "/s/:token/zips/:id",        MAY_VISIT_LINK, .read = zip_find_file, .work = zip_add_piece},
 
     {"GET",    "/events",              MAY_READ,       .read = event_list},
     {"GET",    "/notifications",       MAY_READ,       .read = notification_list},

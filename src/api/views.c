@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/cdn.h"
 #include "api/description_view.h"
 #include "api/reply.h"
 #include "api/router.h"
@@ -46,9 +47,11 @@ json_t *thumbs_json(struct request *r, const struct version *v) {
     json_t *thumbs = json_object();
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         const char *name = variant_names[variant];
+        const char *cached = cdn_thumbnail_url(r, v, variant);
         json_object_set_new(thumbs, name,
-                            json_sprintf("%s/thumbs/%s/%s.webp?v=%s", prefix, v->photo.id, name,
-                                         thumbnail_tag(r->arena, v, variant)));
+                            cached ? json_string(cached)
+                                   : json_sprintf("%s/thumbs/%s/%s.webp?v=%s", prefix, v->photo.id,
+                                                  name, thumbnail_tag(r->arena, v, variant)));
     }
     return thumbs;
 }

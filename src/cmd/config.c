@@ -99,6 +99,8 @@ bool config_load(struct cli *cli, struct err *e) {
         !settle_data_folder(s, e)) {
         return false;
     }
+    if (s->cdn_url && !s->cdn_secret)
+        return fail(e, ERR_INVALID, "cdn_url needs cdn_secret; `openssl rand -hex 32` makes one");
     settle_resources(s);
     return check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
            check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);

@@ -74,10 +74,12 @@ const struct setting setting_table[] = {
      "Where the operator is paged: ntfy, Gotify, a plain webhook or mail."},
     {"redis_url", &a_url, AT(redis_url), "none",
      "A Redis server whose stream gets every event."},
+    {"cdn_url", &an_origin, AT(cdn_url), "none",
+     "A CDN that caches thumbnails for a year, deleted ones too. It needs `cdn_secret`."},
+    {"cdn_secret", &a_text, AT(cdn_secret), "none",
+     "What the CDN sends in `X-CDN-Secret`. It also signs the URLs, so make it long and random."},
     {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
 
-    {"cdn_url", &a_url, AT(cdn_url), "none", NULL},
-    {"cdn_secret", &a_text, AT(cdn_secret), "none", NULL},
     {0},
 };
 /* clang-format on */
