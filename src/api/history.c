@@ -64,13 +64,13 @@ bool story_for_owner(struct request *r, struct err *e) {
     return find_own_photo(r, &view, e) && reply_story(r, &view.current, e);
 }
 
-/* A photo's id is its first upload's, so any upload's id will do. */
+/* A photo's id is its first upload's, which may have been removed; any other upload's will do. */
 bool story_for_admin(struct request *r, struct err *e) {
-    struct version v;
+    struct version v = {.photo.id = r->params[0]};
     struct photo_view view;
-    if (!versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e)) {
-        return e->code == ERR_NOT_FOUND &&
-               fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");
+    if ((versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e) || e->code == ERR_NOT_FOUND) &&
+        photos_find(r->db, v.photo.id, ANY_OWNER, &view, e)) {
+        return reply_story(r, &view.current, e);
     }
-    return photos_find(r->db, v.photo.id, ANY_OWNER, &view, e) && reply_story(r, &view.current, e);
+    return e->code == ERR_NOT_FOUND && fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");
 }
