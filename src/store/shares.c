@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "store/query.h"
 
+#define TOKEN_DIGITS 32 /* 128 bits, which keep the QR code easy to scan */
 #define NO_SUCH_LINK "There is no such link. Its owner may have revoked it."
 #define SELECT_SHARE \
     "SELECT s.key, s.id, token, s.owner_key, album_key, a.id, photo_key, p.id," \
@@ -15,7 +16,7 @@ bool shares_insert(struct db *db, struct share *share, struct err *e) {
     struct arena *arena = db_arena(db);
     int64_t lifetime_ms = share->expires_ms - db_now_ms(db);
     share->id = id_new(arena);
-    share->token = secret_new(arena, "");
+    share->token = arena_copy(arena, secret_new(arena, ""), TOKEN_DIGITS);
     return query_int(
         QUERY(db,
               "INSERT INTO shares (id, token, token_hash, owner_key, album_key, photo_key, title,"
