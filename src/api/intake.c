@@ -213,7 +213,8 @@ static bool check_whole(struct intake *in, struct err *e) {
             e, ERR_INVALID,
             "The form has no file: no part has a filename. With curl, write -F file=@NAME.");
     }
-    return in->file_bytes > 0 || in->plan.is_part || fail(e, ERR_INVALID, "The file is empty.");
+    return in->file_bytes > 0 || in->plan.is_part || in->plan.may_be_empty ||
+           fail(e, ERR_INVALID, "The file is empty.");
 }
 
 static void on_end(struct http_exchange *x) {

@@ -12,6 +12,7 @@ struct intake_plan {
     int64_t max_bytes;    /* of this request */
     struct err too_large; /* for a client that sends more */
     bool may_be_multipart;
+    bool may_be_empty;
 
     /* For a part of a file: what is there already, and the size of the whole. */
     bool is_part;

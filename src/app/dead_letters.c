@@ -1,5 +1,6 @@
 #include "app/dead_letters.h"
 
+#include "app/companions.h"
 #include "app/queue.h"
 #include "app/transition.h"
 #include "base/id.h"
@@ -43,17 +44,23 @@ static bool count_letter(struct db *db, const struct inbox_row *row, const struc
 
 bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
                      struct err *e) {
+    struct version v = {0};
+    if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
+    const char *note = arena_text(db_arena(db), failure->detail);
+    enum lack lack = companions_weigh(db_arena(db), &v, failure->reason);
+    if (lack != LACK_MATTERS) {
+        enum move move = lack == LACK_IS_NOTHING ? MOVE_KEEP : MOVE_FAIL;
+        return inbox_save(db, row, INBOX_DONE, 0, e) &&
+               transition(db, &v, move, failure->reason, note, e);
+    }
+
     const char *id = id_new(db_arena(db));
     if (!inbox_save(db, row, INBOX_DEAD, 0, e) || !dead_letters_insert(db, id, row, failure, e) ||
         !count_letter(db, row, failure, e)) {
         return false;
     }
-    struct version v = {0};
     if (!row->version_key) return announce(db, id, row, failure, &v, e);
-
-    const char *note = arena_text(db_arena(db), failure->detail);
-    return versions_find(db, row->version_key, &v, e) &&
-           (!fails_the_photo(row, &v, failure) ||
+    return (!fails_the_photo(row, &v, failure) ||
             transition(db, &v, MOVE_FAIL, failure->reason, note, e)) &&
            history_add(db, v.key, "dead letter", id, e) &&
            (failure->class != FAILURE_SECURITY_SUSPICIOUS ||

@@ -4,7 +4,8 @@
 #include "model/version.h"
 #include "store/inbox.h"
 
-/* Also makes the photo `failed`, if it was waiting for this job. The original stays. */
+/* Also makes the photo `failed`, if it was waiting for this job. The original stays.
+ * That a companion has no thumbnails is nothing for an operator, and makes no letter. */
 MUST_USE bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
                               struct err *e);
 

@@ -1,0 +1,18 @@
+/* A Live Photo's video, a RAW or a sidecar that shares a picture's folder and stem is tucked under
+ * that picture. It is a photo like any other, scanned and kept, but has no tile of its own. */
+#pragma once
+
+#include "model/path.h"
+#include "model/version.h"
+#include "store/db.h"
+
+/* Brings together the family of a file that has just come to that path. */
+MUST_USE bool companions_gather(struct db *db, const struct path *path, struct err *e);
+
+/* How much it matters that a file has no thumbnails. */
+enum lack {
+    LACK_MATTERS,
+    LACK_IS_EXPECTED, /* a RAW or a sidecar whose picture may yet come: only its owner is told */
+    LACK_IS_NOTHING,  /* a companion */
+};
+enum lack companions_weigh(struct arena *a, const struct version *v, enum reason reason);

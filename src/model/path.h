@@ -1,0 +1,64 @@
+/* A file's place at its sender, and what its name says about it. Pure rules. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+
+#define PATH_MAX_BYTES 4096
+#define PATH_MAX_DEPTH 64
+#define PATH_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
+
+/* The doors through which nobody watches a file go in. Each has its own tree of paths. */
+enum way { WAY_DAV, WAY_IMPORT, WAY_WATCH, WAY_COUNT };
+extern const char *const way_names[WAY_COUNT];
+
+/* The texts are the sender's own bytes, which need not be UTF-8. The root has neither. */
+struct path {
+    int64_t owner_key;
+    enum way way;
+    const char *folder; /* "" or ending in a slash */
+    const char *name;
+};
+
+/* What is remembered under a path. */
+struct path_entry {
+    int64_t key; /* 0: nothing is */
+    struct path path;
+    bool is_folder;
+    int64_t size_bytes;
+    int64_t modified_ms;
+    const char *sha256; /* these three may be NULL */
+    const char *sha1;
+    const char *stamp;
+
+    const char *left_out; /* why the bytes were not taken, or NULL */
+    const char *photo_id; /* NULL if they were left out, or the photo is deleted for good */
+    bool is_origin;       /* the photo was made from this file */
+};
+
+/* Fills in the folder and the name. Spare slashes are dropped; "." and ".." are refused. */
+MUST_USE bool path_parse(struct arena *a, const char *text, struct path *path, struct err *e);
+char *path_text(struct arena *a, const struct path *path);
+char *path_as_folder(struct arena *a, const struct path *path); /* The `folder` of its children. */
+
+/* Whether any part of it is what systems leave behind, like .DS_Store, Thumbs.db or @eaDir. */
+bool path_is_litter(const char *text);
+
+/* Whether the name is one that programs give to a file while they write it. */
+bool name_is_temporary(const char *name);
+
+/* What a file is called in the library: valid text, without FolderSync's temporary ending. */
+char *name_for_photo(struct arena *a, const char *name);
+
+/* Files of one folder and stem are a family. The kin that comes first here leads it. */
+enum kin { KIN_PICTURE, KIN_RAW, KIN_VIDEO, KIN_SIDECAR, KIN_NONE };
+enum kin name_kin(struct arena *a, const char *name);
+
+/* Folded in case and form: "img" for IMG.JPG and for img.jpg.xmp. NULL for KIN_NONE. */
+char *name_stem(struct arena *a, const char *name);
+
+/* Whether the sidecar spells out the other's whole name, as IMG.jpg.xmp does. */
+bool name_is_sidecar_of(struct arena *a, const char *sidecar, const char *other);

@@ -1,0 +1,47 @@
+#include "store/companions.h"
+
+#include "store/version_row.h"
+
+#define COMPANIONS_MAX 32
+#define OF_PICTURE \
+    " FROM photos p CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number" \
+    " WHERE p.parent_key = ?1 AND p.role = 'companion' AND v.status != 'rejected'"
+
+static bool has_name(const struct version *items, size_t count, const char *filename) {
+    while (count > 0 && !text_equal(items[count - 1].filename, filename)) count--;
+    return count > 0;
+}
+
+bool companions_list(struct db *db, int64_t picture_key, struct version_list *list, struct err *e) {
+    int64_t count = 0;
+    if (!query_int(QUERY(db, "SELECT count(*) FROM photos WHERE parent_key = ?", INT(picture_key)),
+                   &count, e))
+        return false;
+    *list = (struct version_list){.most = (size_t)SMALLER(count, COMPANIONS_MAX)};
+    if (count == 0) return true;
+
+    list->items = ARENA_ARRAY(db_arena(db), struct version, list->most);
+    struct query q = QUERY(db,
+                           "SELECT " VERSION_COLUMNS OF_PICTURE " AND (p.deleted_ms IS NULL OR"
+                           " (SELECT deleted_ms FROM photos WHERE key = ?1) NOT NULL)"
+                           " ORDER BY p.key DESC",
+                           INT(picture_key));
+    while (list->count < list->most && query_next(&q)) {
+        struct version *v = &list->items[list->count];
+        col_version(&q, v);
+        list->count += !has_name(list->items, list->count, v->filename);
+    }
+    return query_close(&q, e);
+}
+
+bool companions_has_name(struct db *db, int64_t picture_key, const char *filename, bool *has,
+                         struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1" OF_PICTURE " AND v.filename = ?2", INT(picture_key), TEXT(filename)),
+        has, e);
+}
+
+bool companions_forget_failure(struct db *db, const char *photo_id, struct err *e) {
+    return RUN(db, e, "DELETE FROM notifications WHERE photo_id = ? AND kind = 'upload_failed'",
+               TEXT(photo_id));
+}

@@ -1,0 +1,16 @@
+/* The photos that are tucked under a picture as its companions. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db.h"
+
+/* The current version of each, newest first. Of a sidecar that was sent again with changes, only
+ * the latest; the others stay until the picture is purged. */
+MUST_USE bool companions_list(struct db *db, int64_t picture_key, struct version_list *list,
+                              struct err *e);
+
+MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
+                                  bool *has, struct err *e);
+
+/* Takes back the notice that the photo has failed. */
+MUST_USE bool companions_forget_failure(struct db *db, const char *photo_id, struct err *e);

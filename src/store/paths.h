@@ -1,0 +1,35 @@
+/* What is remembered under the paths of WebDAV, imports and watched folders. */
+#pragma once
+
+#include "model/path.h"
+#include "store/db.h"
+
+struct path_list {
+    size_t most;
+    struct path_entry *items;
+    size_t count;
+};
+
+/* entry->key is 0 if nothing is there. */
+MUST_USE bool paths_find(struct db *db, const struct path *path, struct path_entry *entry,
+                         struct err *e);
+
+/* What follows that path in its folder, in the order of the names' bytes. "" is before them all. */
+MUST_USE bool paths_list_after(struct db *db, const struct path *path, struct path_list *list,
+                               struct err *e);
+
+/* The files of that folder and stem whose bytes were taken. */
+MUST_USE bool paths_list_family(struct db *db, const struct path *path, struct path_list *list,
+                                struct err *e);
+
+/* Whether the owner has, or once had under a path, these bytes under a name like this. */
+MUST_USE bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256,
+                                 bool *has, struct err *e);
+
+/* Replaces what was under its path, and fills in the key. */
+MUST_USE bool paths_save(struct db *db, struct path_entry *entry, struct err *e);
+
+/* Both take along all that is below the path. Nothing may be at `to`. No photo changes. */
+MUST_USE bool paths_move(struct db *db, const struct path *from, const struct path *to,
+                         struct err *e);
+MUST_USE bool paths_delete(struct db *db, const struct path *path, struct err *e);
