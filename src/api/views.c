@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/companions_view.h"
 #include "api/description_view.h"
 #include "api/reply.h"
 #include "api/router.h"
@@ -162,6 +163,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));
         json_object_update_new(json, owners_json(r, view));
+        json_object_set_new(json, "companions", companions_json(r, photo));
     }
     return json;
 }

@@ -124,6 +124,8 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
     if (objection)
         return transition(db, upload, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, objection, e);
 
+    if (c->is_distinct) return accept(db, upload, e);
+
     struct version twin;
     if (!find_twin(db, upload, &twin, e)) return false;
     if (may_merge(upload, &twin)) return merge_into(db, c, &twin, e);

@@ -15,6 +15,7 @@ struct commit {
     bool rehashes;              /* in: the bytes came in an earlier request */
     const char *claimed_sha256; /* in, or NULL */
     bool is_unattended;         /* in: a sync or an import, which brings back nothing deleted */
+    bool is_distinct;           /* in: a new photo, even if the owner has or had these bytes */
 
     bool was_committed_before; /* out: someone else was quicker, and nothing was done */
     bool was_deleted; /* and so dropped; with `duplicate_of` if that photo is still in the trash */

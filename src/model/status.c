@@ -21,6 +21,7 @@ const struct move_rule move_rules[MOVE_COUNT] = {
     [MOVE_PASS_SCAN]    = {IN(SCANNING) | IN(BLOCKED),             STATUS_SCANNED,     EVENT_PHOTO_SCANNED,    "scanned"},
     [MOVE_RENDER]       = {IN(SCANNED),                            STATUS_READY,       EVENT_PHOTO_READY,      "rendered"},
     [MOVE_FAIL]         = {IN(SCANNING) | IN(SCANNED) | IN(READY), STATUS_FAILED,      EVENT_PHOTO_FAILED,     "failed"},
+    [MOVE_KEEP]         = {IN(SCANNED),                            STATUS_FAILED,      EVENT_NONE,             "kept"},
     [MOVE_RETRY_SCAN]   = {IN(FAILED),                             STATUS_SCANNING,    EVENT_NONE,             "retried"},
     [MOVE_RETRY_RENDER] = {IN(FAILED),                             STATUS_SCANNED,     EVENT_NONE,             "retried"},
     [MOVE_SUPERSEDE]    = {IN(SCANNED) | IN(READY) | IN(FAILED),   STATUS_SUPERSEDED,  EVENT_PHOTO_SUPERSEDED, "superseded"},

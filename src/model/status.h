@@ -34,6 +34,7 @@ enum move {
     MOVE_PASS_SCAN,
     MOVE_RENDER,
     MOVE_FAIL,
+    MOVE_KEEP, /* a companion that has no thumbnails, which is no news */
     MOVE_RETRY_SCAN,
     MOVE_RETRY_RENDER,
     MOVE_SUPERSEDE,

@@ -101,6 +101,13 @@ bool versions_describe(struct db *db, const struct version *v,
                TEXT(description->lens), TEXT(description->caption), INT(v->key));
 }
 
+bool versions_rename(struct db *db, struct version *v, const char *filename, struct err *e) {
+    v->filename = filename;
+    return RUN(db, e, "UPDATE versions SET filename = ? WHERE key = ?", TEXT(filename),
+               INT(v->key)) &&
+           save_photo(db, v, e);
+}
+
 static bool read_one(struct query q, const char *if_missing, struct version *v, struct err *e) {
     if (query_next(&q)) col_version(&q, v);
     return query_close_one(&q, if_missing, e);

@@ -17,6 +17,9 @@ MUST_USE bool versions_save(struct db *db, struct version *v, enum status was, s
 MUST_USE bool versions_describe(struct db *db, const struct version *v,
                                 const struct description *description, struct err *e);
 
+MUST_USE bool versions_rename(struct db *db, struct version *v, const char *filename,
+                              struct err *e);
+
 MUST_USE bool versions_find(struct db *db, int64_t key, struct version *v, struct err *e);
 MUST_USE bool versions_find_upload(struct db *db, const char *upload_id, int64_t owner_key,
                                    struct version *v, struct err *e);
