@@ -1,0 +1,26 @@
+/* The XML of WebDAV (RFC 4918): which properties a request names, and text for an answer. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/err.h"
+
+#define DAV_PROPERTIES_MAX 64
+
+struct dav_property {
+    const char *space; /* "DAV:"; "" for none */
+    const char *name;
+    const char *value; /* its text */
+};
+
+struct dav_properties {
+    struct dav_property items[DAV_PROPERTIES_MAX];
+    size_t count;
+};
+
+/* The children of every <prop> in a PROPFIND or a PROPPATCH. An empty body names none. */
+MUST_USE bool dav_xml_parse(struct arena *a, const char *body, size_t size,
+                            struct dav_properties *properties, struct err *e);
+
+/* Adds any bytes as text that is fit for an element or a quoted attribute. */
+void dav_xml_add_text(struct buffer *xml, struct arena *a, const char *text);
