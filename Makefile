@@ -38,7 +38,7 @@ include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
 SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis libutf8proc \
-	libqrencode libarchive
+	libqrencode libarchive expat
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat libseccomp
 libs = $(shell pkg-config --libs $1) -lm

@@ -35,9 +35,12 @@ static bool find_active_user(struct db *db, int64_t key, struct user *user, stru
     return true;
 }
 
-static bool try_token(struct request *r, const char *header, struct err *e) {
-    if (strncasecmp(header, "Bearer ", 7) != 0) return true;
-    struct token token = {.hash = secret_hash(r->arena, header + 7 + strspn(header + 7, " "))};
+bool auth_takes_basic(const struct request *r) {
+    return r->route && text_after(r->route->path, "/dav");
+}
+
+static bool try_token(struct request *r, const char *secret, struct err *e) {
+    struct token token = {.hash = secret_hash(r->arena, secret + strspn(secret, " "))};
     struct user user;
     if (!tokens_find(r->db, &token, e) || !find_active_user(r->db, token.user_key, &user, e)) {
         return false;
@@ -66,7 +69,10 @@ static bool identify(struct request *r, struct err *e) {
     const char *cookie = http_cookie(r->arena, http_header(r->http, "Cookie"), SESSION_COOKIE);
     r->caller = (struct caller){0};
     if (r->link_token) return link_identify(r, e);
-    if (header && strncasecmp(header, "Bearer", 6) == 0) return try_token(r, header, e);
+    if (header && strncasecmp(header, "Bearer", 6) == 0)
+        return header[6] != ' ' || try_token(r, header + 7, e);
+    const char *password = auth_takes_basic(r) ? http_basic_password(r->arena, header) : NULL;
+    if (password) return try_token(r, password, e);
     if (cookie) return try_session(r, cookie, e);
     if (r->http->is_local) {
         become(r, (struct caller){BY_SOCKET, .permissions = permissions_of_command_line()});
@@ -102,6 +108,10 @@ bool auth_require(const struct request *r, unsigned permission, struct err *e) {
     if (r->link_token) return link_refuse(r, permission, e);
     if (r->caller.credential != BY_NOTHING) {
         return fail(e, ERR_DENIED, "This takes %s.", what_it_takes(permission));
+    }
+    if (auth_takes_basic(r)) {
+        return fail(e, ERR_UNAUTHENTICATED,
+                    "Give a valid API token as the password, not the account's own password.");
     }
     if (http_header(r->http, "Authorization")) {
         return fail(e, ERR_UNAUTHENTICATED,

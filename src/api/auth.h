@@ -13,3 +13,5 @@ void auth_adopt_session(struct request *r, const struct user *user, const char *
 
 /* For a permission that only some uses of a route take. */
 MUST_USE bool auth_require(const struct request *r, unsigned permission, struct err *e);
+
+bool auth_takes_basic(const struct request *r); /* WebDAV does, with a token as the password. */

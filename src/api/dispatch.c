@@ -93,8 +93,8 @@ static bool start_work(struct dispatch *d, struct err *e) {
 
 static void on_json_data(struct http_exchange *x, const char *bytes, size_t size) {
     struct dispatch *d = dispatch_of(request_of(x));
-    if (json_body_check_size(&d->request, (int64_t)(d->json.size + size), &d->err)) {
-        buffer_add(&d->json, bytes, size);
+    if (json_body_check_size(&d->request, (int64_t)(d->request.text.size + size), &d->err)) {
+        buffer_add(&d->request.text, bytes, size);
     } else {
         dispatch_advance(d);
     }
@@ -102,7 +102,9 @@ static void on_json_data(struct http_exchange *x, const char *bytes, size_t size
 
 static void on_json_end(struct http_exchange *x) {
     struct dispatch *d = dispatch_of(request_of(x));
-    if (json_body_parse(&d->request, d->json.bytes, d->json.size, &d->err)) d->err.code = ERR_NONE;
+    struct request *r = &d->request;
+    if (r->route->body == BODY_TEXT || json_body_parse(r, r->text.bytes, r->text.size, &d->err))
+        d->err.code = ERR_NONE;
     dispatch_advance(d);
 }
 
@@ -239,7 +241,7 @@ static void on_finish(struct http_exchange *x) {
     report_request(r, clock_monotonic_ms() - d->started_ms);
     waiting_release(d);
     streaming_release(d);
-    buffer_release(&d->json);
+    buffer_release(&d->request.text);
     json_decref(r->body);
     reply_release(&r->reply);
 }

@@ -28,7 +28,6 @@ struct dispatch {
 
     struct db_step step;
     struct task task;
-    struct buffer json;
     struct hold hold;
 
     bool is_charged;

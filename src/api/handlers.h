@@ -80,6 +80,9 @@ step_fn dlq_list, dlq_show, dlq_replay, dlq_discard;
 /* admin.c */
 step_fn admin_audit, admin_migrations;
 
+/* watched.c */
+step_fn watched_show;
+
 /* events.c */
 step_fn event_list, notification_list, notification_mark_read;
 

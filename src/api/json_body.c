@@ -9,8 +9,8 @@
 
 bool json_body_check_size(const struct request *r, int64_t size_bytes, struct err *e) {
     int64_t max_bytes = r->route->access == ANYONE ? STRANGER_MAX_BYTES : JSON_BODY_MAX_BYTES;
-    return size_bytes <= max_bytes || fail(e, ERR_TOO_LARGE, "This JSON body may have at most %s.",
-                                           text_of_size(max_bytes).text);
+    return size_bytes <= max_bytes ||
+           fail(e, ERR_TOO_LARGE, "This body may have at most %s.", text_of_size(max_bytes).text);
 }
 
 static const char *explain(const json_error_t *error) {

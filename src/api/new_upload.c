@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "api/intake.h"
 #include "api/params.h"
 #include "api/problem.h"
 #include "app/access.h"
+#include "app/room.h"
 #include "app/uploads.h"
 #include "store/versions.h"
 
@@ -99,5 +101,23 @@ bool reply_checksum_mismatch(struct request *r, const struct version *v) {
     err_set(&problem, ERR_CHECKSUM, "The upload is rejected: %s. Upload the file again.",
             v->detail);
     problem_note(r, &problem);
+    return true;
+}
+
+bool limit_to_room(struct request *r, const struct version *v, struct err *e) {
+    struct intake_plan *plan = &r->intake->plan;
+    int64_t told_bytes = intake_expected_bytes(r);
+    int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
+    struct room room;
+    if (!room_measure(r->db, v, &room, e)) return false;
+    if (most_bytes <= room.bytes) return true;
+
+    int64_t twin_bytes = 0;
+    if (!version_is_guests(v) &&
+        !versions_largest_size(r->db, v->photo.owner_key, most_bytes, &twin_bytes, e)) {
+        return false;
+    }
+    plan->max_bytes = LARGER(room.bytes, twin_bytes);
+    plan->too_large = room.refusal;
     return true;
 }

@@ -31,3 +31,7 @@ bool upload_has_lapsed(struct request *r, const struct version *v); /* Idle past
 
 /* After a commit that rejected the bytes: notes the 422, but lets the rejection be committed. */
 bool reply_checksum_mismatch(struct request *r, const struct version *v);
+
+/* A body is stopped at the first byte past the quota, unless it may yet be a duplicate, which takes
+ * no room and may be a repair. A guest must not learn that. The commit has the last word. */
+MUST_USE bool limit_to_room(struct request *r, const struct version *v, struct err *e);

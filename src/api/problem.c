@@ -1,5 +1,6 @@
 #include "api/problem.h"
 
+#include "api/auth.h"
 #include "api/reply.h"
 
 static const struct {
@@ -63,7 +64,11 @@ void problem_note(struct request *r, const struct err *problem) {
                   "status", status, "code", problems[problem->code].code, "detail",
                   detail_of(r, problem), "correlationId", r->cause.correlation_id);
     reply_header(r, "Content-Type", "application/problem+json");
-    if (status == 401) reply_header(r, "WWW-Authenticate", "Bearer realm=\"Sleetgarden\"");
+    if (status == 401) {
+        reply_header(r, "WWW-Authenticate",
+                     auth_takes_basic(r) ? "Basic realm=\"Sleetgarden\""
+                                         : "Bearer realm=\"Sleetgarden\"");
+    }
     if (status == 429 || status == 503) {
         long long seconds = (LARGER(r->retry_after_ms, 1) + 999) / 1000;
         reply_header(r, "Retry-After", arena_printf(r->arena, "%lld", seconds));

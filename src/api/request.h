@@ -16,7 +16,7 @@ typedef bool step_fn(struct request *, struct err *);
 /* Beside the permissions of model/account.h. */
 #define ANYONE (1U << 31)
 
-enum body { BODY_NONE, BODY_JSON, BODY_FILE };
+enum body { BODY_NONE, BODY_JSON, BODY_TEXT, BODY_FILE };
 
 /* The steps run in this order. A route leaves out those it does not need, and a step that replies
  * or fails is the last. */
@@ -109,8 +109,9 @@ struct request {
     struct caller caller;
     struct cause cause;
 
-    struct db *db; /* during admit, read and write */
-    json_t *body;  /* an object, for BODY_JSON */
+    struct db *db;      /* during admit, read and write */
+    json_t *body;       /* an object, for BODY_JSON */
+    struct buffer text; /* the body as it came, for BODY_JSON and BODY_TEXT */
     struct intake *intake;
     struct turn turn;
     struct kept_answer kept;

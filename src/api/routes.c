@@ -1,3 +1,4 @@
+#include "api/dav.h"
 #include "api/handlers.h"
 
 #define UPLOAD_STEPS \
@@ -99,6 +100,20 @@ const struct route routes[] = {
     {"HEAD",    "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = tus_admit_question, .read = tus_tell_offset},
     {"DELETE",  "/tus/:id", MAY_UPLOAD, .begin = tus_check_version, .admit = reservation_take_over, .write = tus_terminate},
 
+    {"OPTIONS",   "/dav",   ANYONE,         .begin = dav_describe},
+    {"OPTIONS",   "/dav/*", ANYONE,         .begin = dav_describe},
+    {"PROPFIND",  "/dav",   MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true},
+    {"PROPFIND",  "/dav/*", MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true},
+    {"GET",       "/dav",   MAY_SEE_STATUS, .read = dav_get},
+    {"GET",       "/dav/*", MAY_SEE_STATUS, .read = dav_get},
+    {"PUT",       "/dav/*", MAY_UPLOAD,     .admit = dav_admit_put, .body = BODY_FILE, .read = dav_read_put, .work = dav_check_put, .write = dav_commit_put, .takes_uploads = true},
+    {"PROPPATCH", "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_patch},
+    {"MKCOL",     "/dav/*", MAY_UPLOAD,     .write = dav_make_folder},
+    {"MOVE",      "/dav/*", MAY_UPLOAD,     .write = dav_move},
+    {"DELETE",    "/dav/*", MAY_UPLOAD,     .write = dav_delete},
+    {"LOCK",      "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_lock},
+    {"UNLOCK",    "/dav/*", MAY_UPLOAD,     .read = dav_unlock},
+
     {"GET",    "/events",              MAY_READ,       .read = event_list},
     {"GET",    "/notifications",       MAY_READ,       .read = notification_list},
     {"POST",   "/notifications/read",  MAY_EDIT,       .body = BODY_JSON, .write = notification_mark_read},
@@ -121,6 +136,7 @@ const struct route routes[] = {
 
     {"GET",    "/admin/status",        MAY_ADMINISTER, .begin = health_copy, .read = health_status, .is_quiet = true},
     {"GET",    "/admin/audit",         MAY_ADMINISTER, .read = admin_audit},
+    {"GET",    "/admin/watched",       MAY_ADMINISTER, .read = watched_show},
     {"GET",    "/admin/migrations",    MAY_ADMINISTER, .read = admin_migrations},
     {"GET",    "/admin/dlq",           MAY_ADMINISTER, .read = dlq_list},
     {"POST",   "/admin/dlq/replay",    MAY_ADMINISTER, .body = BODY_JSON, .write = dlq_replay},

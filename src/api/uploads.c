@@ -7,34 +7,12 @@
 #include "api/router.h"
 #include "api/views.h"
 #include "app/commit.h"
-#include "app/room.h"
-#include "store/versions.h"
 
 static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
     struct version *v = &REQUEST_STATE(r, struct commit)->upload;
     *v = new_upload(r, door);
     v->status = STATUS_TRANSFERRED;
     return intake_plan(r, v->storage_key, max_bytes);
-}
-
-/* A body is stopped at the first byte past the quota, unless it may yet be a duplicate, which takes
- * no room and may be a repair. A guest must not learn that. The commit has the last word. */
-static bool limit_to_room(struct request *r, const struct version *v, struct err *e) {
-    struct intake_plan *plan = &r->intake->plan;
-    int64_t told_bytes = intake_expected_bytes(r);
-    int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
-    struct room room;
-    if (!room_measure(r->db, v, &room, e)) return false;
-    if (most_bytes <= room.bytes) return true;
-
-    int64_t twin_bytes = 0;
-    if (!version_is_guests(v) &&
-        !versions_largest_size(r->db, v->photo.owner_key, most_bytes, &twin_bytes, e)) {
-        return false;
-    }
-    plan->max_bytes = LARGER(room.bytes, twin_bytes);
-    plan->too_large = room.refusal;
-    return true;
 }
 
 static bool admit(struct request *r, const char *filename, struct err *e) {

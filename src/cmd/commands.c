@@ -8,6 +8,7 @@ const struct command commands[] = {
      "Run the appliance. With no account yet, print a link that creates the first admin.", true},
     {"status", "", 0, 0, status_run, "Show the queues and the health of the workers.", false},
     {"explain", "PHOTO_ID", 1, 1, explain_run, "Tell one photo's whole story, and who acts next.", false},
+    {"watched", "", 0, 0, watched_run, "List the files in watch_dir that are left out, and why.", false},
     {"audit", "[--limit N]", 0, 0, audit_run, "Show who did what, newest first; 100 by default.", false},
 
     {"user add", "NAME [--admin] [--password-stdin]", 1, 1, user_add_run,

@@ -25,6 +25,9 @@ command_fn doctor_run, generate_run, complete_run;
 /* backup.c, restore.c */
 command_fn backup_run, restore_run;
 
+/* watched.c */
+command_fn watched_run;
+
 /* user.c */
 command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;
 command_fn user_disable_run, user_enable_run, user_quota_run, user_remove_run;

@@ -15,6 +15,7 @@
 #include "cmd/worker_configs.h"
 #include "jobs/alerter.h"
 #include "jobs/reconciler.h"
+#include "jobs/watcher.h"
 #include "store/users.h"
 
 #define PATIENCE_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
@@ -29,6 +30,7 @@ struct serving {
 
     struct reconciler *reconciler;
     struct alerter *alerter;
+    struct watcher *watcher;
     bool has_reconciled;
     struct db_step census;
     bool has_counted;
@@ -115,6 +117,7 @@ static bool start_jobs(struct serving *s, struct err *e) {
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
     s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
+    if (settings->watch_dir) s->watcher = watcher_open(&s->server.library);
     if (settings->alert_url) s->alerter = alerter_open(&s->server.library, s->server.runner);
     return true;
 }
@@ -136,6 +139,7 @@ static void on_stop(struct server *server) {
     systemd_notify("STOPPING=1");
     watchdog_close(&s->watchdog);
     if (s->reconciler) reconciler_close(s->reconciler);
+    if (s->watcher) watcher_close(s->watcher);
     if (s->alerter) alerter_close(s->alerter);
     uv_close((uv_handle_t *)&s->patience, NULL);
     for (size_t i = 0; i < COUNT(s->signals); i++) {

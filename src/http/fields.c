@@ -1,6 +1,9 @@
 #include "http/fields.h"
 
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 #include <ctype.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,4 +115,22 @@ static char *ascii_fallback(struct arena *a, const char *filename) {
 char *http_disposition(struct arena *a, const char *kind, const char *filename) {
     return arena_printf(a, "%s; filename=\"%s\"; filename*=UTF-8''%s", kind,
                         ascii_fallback(a, filename), http_encode(a, filename));
+}
+
+char *http_decode_base64(struct arena *a, const char *text, size_t *size) {
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == '=') length--;
+    if (strspn(text, BASE64_DIGITS) != length) return NULL; /* libsodium takes bytes above 127 */
+    char *bytes = arena_new(a, length + 1);
+    int result = sodium_base642bin((unsigned char *)bytes, length, text, length, NULL, size, NULL,
+                                   sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+    return result == 0 ? bytes : NULL;
+}
+
+char *http_basic_password(struct arena *a, const char *header) {
+    size_t size = 0;
+    if (!header || strncasecmp(header, "Basic ", 6) != 0) return NULL;
+    char *pair = http_decode_base64(a, header + 6 + strspn(header + 6, " "), &size);
+    char *colon = pair && strlen(pair) == size ? strrchr(pair, ':') : NULL;
+    return colon ? colon + 1 : NULL;
 }

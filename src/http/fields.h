@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "base/arena.h"
 
@@ -25,3 +26,9 @@ bool http_accepts_coding(const char *header, const char *coding);
 
 /* A Content-Disposition value that carries any UTF-8 name, with a plain ASCII fallback. */
 char *http_disposition(struct arena *a, const char *kind, const char *filename);
+
+/* With or without padding. NULL if it is not base64. */
+char *http_decode_base64(struct arena *a, const char *text, size_t *size);
+
+/* What follows the last colon of Basic credentials; NULL for any other Authorization, or none. */
+char *http_basic_password(struct arena *a, const char *header);

@@ -1,23 +1,11 @@
 #include "http/tus_fields.h"
 
-#include <sodium.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "http/fields.h"
 
 #define METADATA_MAX_BYTES 4096
-#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
-/* With or without padding. NULL if it is not base64. */
-static char *decode(struct arena *a, const char *text, size_t *size) {
-    size_t length = strlen(text);
-    while (length > 0 && text[length - 1] == '=') length--;
-    if (strspn(text, BASE64_DIGITS) != length) return NULL; /* libsodium takes bytes above 127 */
-    char *bytes = arena_new(a, length + 1);
-    int result = sodium_base642bin((unsigned char *)bytes, length, text, length, NULL, size, NULL,
-                                   sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
-    return result == 0 ? bytes : NULL;
-}
 
 bool tus_metadata_value(struct arena *a, const char *header, const char *key, const char **value,
                         struct err *e) {
@@ -31,7 +19,7 @@ bool tus_metadata_value(struct arena *a, const char *header, const char *key, co
         pair = text_trim(pair);
         const char *name = strsep(&pair, " ");
         size_t size = 0;
-        const char *decoded = decode(a, pair ? text_trim(pair) : "", &size);
+        const char *decoded = http_decode_base64(a, pair ? text_trim(pair) : "", &size);
         if (!decoded)
             return fail(e, ERR_INVALID, "In Upload-Metadata, \"%.40s\" is not followed by base64.",
                         name);
@@ -49,7 +37,7 @@ bool tus_checksum_parse(struct arena *a, const char *header, const char **algori
     char *rest = arena_text(a, header);
     *algorithm = strsep(&rest, " ");
     size_t size = 0;
-    const char *bytes = rest ? decode(a, text_trim(rest), &size) : NULL;
+    const char *bytes = rest ? http_decode_base64(a, text_trim(rest), &size) : NULL;
     if (!bytes || size == 0)
         return fail(e, ERR_INVALID, "Upload-Checksum must be an algorithm, a space, and base64.");
     char *digits = arena_new(a, 2 * size + 1);

@@ -54,6 +54,10 @@ struct settings {
     bool require_official_signatures;
     bool allow_unconfined;
 
+    const char *watch_dir;
+    int64_t watch_settle_ms;
+    int64_t watch_every_ms;
+
     int64_t lease_ms;
     struct delays retry_delays;
     struct delays delivery_retry_delays;
