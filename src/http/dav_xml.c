@@ -79,14 +79,9 @@ bool dav_xml_parse(struct arena *a, const char *body, size_t size,
 }
 
 void dav_xml_add_text(struct buffer *xml, struct arena *a, const char *text) {
-    for (const char *at = text_repair(a, text, SIZE_MAX); *at; at++) {
-        if (text_after(at, "\xef\xbf\xbe") || text_after(at, "\xef\xbf\xbf")) {
-            buffer_add_text(xml, "\xef\xbf\xbd"); /* XML has no U+FFFE or U+FFFF */
-            at += 2;
-        } else if (strchr("<>&\"", *at)) {
-            buffer_printf(xml, "&#%d;", *at);
-        } else {
-            buffer_add(xml, at, 1);
-        }
+    char *valid = text_repair(a, text, SIZE_MAX);
+    for (char *at = valid; (at = strstr(at, "\xef\xbf")); at += 3) {
+        if (at[2] == '\xbe' || at[2] == '\xbf') at[2] = '\xbd'; /* XML has no U+FFFE or U+FFFF */
     }
+    buffer_add_markup(xml, valid);
 }
