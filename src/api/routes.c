@@ -1,3 +1,4 @@
+#include "api/dav.h"
 #include "api/handlers.h"
 
 #define UPLOAD_STEPS \
@@ -107,6 +108,20 @@ const struct route routes[] = {
     {"POST",   "/s/:token/zips/:id/photos", MAY_VISIT_LINK, .body = BODY_JSON, .read = zip_choose, .write = zip_extend},
     {"GET",    "/s/:token/zips/:id",        MAY_VISIT_LINK, .read = zip_find_file, .work = zip_add_piece},
 
+    {"OPTIONS",   "/dav",   ANYONE,         .begin = dav_describe},
+    {"OPTIONS",   "/dav/*", ANYONE,         .begin = dav_describe},
+    {"PROPFIND",  "/dav",   MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true},
+    {"PROPFIND",  "/dav/*", MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true},
+    {"GET",       "/dav",   MAY_SEE_STATUS, .read = dav_get},
+    {"GET",       "/dav/*", MAY_SEE_STATUS, .read = dav_get},
+    {"PUT",       "/dav/*", MAY_UPLOAD,     .admit = dav_admit_put, .body = BODY_FILE, .read = dav_read_put, .work = dav_check_put, .write = dav_commit_put, .takes_uploads = true},
+    {"PROPPATCH", "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_patch},
+    {"MKCOL",     "/dav/*", MAY_UPLOAD,     .write = dav_make_folder},
+    {"MOVE",      "/dav/*", MAY_UPLOAD,     .write = dav_move},
+    {"DELETE",    "/dav/*", MAY_UPLOAD,     .write = dav_delete},
+    {"LOCK",      "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_lock},
+    {"UNLOCK",    "/dav/*", MAY_UPLOAD,     .read = dav_unlock},
+
     {"GET",    "/events",              MAY_READ,       .read = event_list},
     {"GET",    "/notifications",       MAY_READ,       .read = notification_list},
     {"POST",   "/notifications/read",  MAY_EDIT,       .body = BODY_JSON, .write = notification_mark_read},
@@ -129,6 +144,7 @@ const struct route routes[] = {
 
     {"GET",    "/admin/status",        MAY_ADMINISTER, .begin = health_copy, .read = health_status, .is_quiet = true},
     {"GET",    "/admin/audit",         MAY_ADMINISTER, .read = admin_audit},
+    {"GET",    "/admin/watched",       MAY_ADMINISTER, .read = watched_show},
     {"GET",    "/admin/migrations",    MAY_ADMINISTER, .read = admin_migrations},
     {"GET",    "/admin/dlq",           MAY_ADMINISTER, .read = dlq_list},
     {"POST",   "/admin/dlq/replay",    MAY_ADMINISTER, .body = BODY_JSON, .write = dlq_replay},
