@@ -7,49 +7,45 @@ RELEASE := sleetgarden-$(VERSION)
 PROGRAMS := sleetgarden sleetgarden-scan sleetgarden-render
 UNITS := $(notdir $(wildcard contrib/systemd/*))
 STRIP ?= strip
-
-GENERATED := $(addprefix $(BUILD)/share/,sleetgarden.1 sleetgarden.conf third-party-licences)
-BROWSER_SOURCES = $(sort $(foreach library,$(BROWSER_LIBRARIES), \
-	vendor/node_modules/$(LIBRARY_SOURCE_$(notdir $(library)))))
-BROWSER_LICENCES = $(sort $(foreach source,$(BROWSER_SOURCES), \
-	$(wildcard vendor/node_modules/$(word 3,$(subst /, ,$(source)))/LICEN[CS]E*)))
-
-generate = mkdir -p $(@D) && $< --config /dev/null generate $1 >$@
-$(BUILD)/share/sleetgarden.1: $(BUILD)/sleetgarden
-	@$(call generate,man)
-$(BUILD)/share/sleetgarden.conf: $(BUILD)/sleetgarden
-	@$(call generate,config)
-$(BUILD)/share/third-party-licences: $(BROWSER_LIBRARIES) $(BUILD)/sleetgarden
-	@mkdir -p $(@D)
-	@tail -vn+1 $(BROWSER_LICENCES) $(if $(LLHTTP_OBJECTS),$(LLHTTP_LICENCE)) >$@
-
-.PHONY: install uninstall deb tarball dist
-
-# $(call lay_out,FOLDER,PREFIX) installs into the folder what will run from the prefix.
-define lay_out
-install -D -m 755 -t "$1/libexec/sleetgarden" $(addprefix $(BUILD)/,$(PROGRAMS))
-umask 022 && mkdir -p "$1/bin" "$1/lib/systemd/system"
-ln -sf ../libexec/sleetgarden/sleetgarden "$1/bin/sleetgarden"
-install -D -m 644 -t "$1/share/man/man1" $(BUILD)/share/sleetgarden.1
-install -D -m 644 -t "$1/share/sleetgarden" $(BUILD)/share/sleetgarden.conf
-install -D -m 644 -t "$1/share/doc/sleetgarden" README.md LICENSE $(BUILD)/share/third-party-licences
-install -D -m 644 -t "$1/share/doc/sleetgarden/docs" $(wildcard docs/*.*)
-for folder in $(notdir $(EXAMPLES)); do \
-	install -D -m 644 -t "$1/share/doc/sleetgarden/contrib/$$folder" contrib/$$folder/* || exit; done
-install -D -m 644 contrib/completions/sleetgarden.bash "$1/$(BASH_COMPLETION)"
-install -D -m 644 contrib/completions/sleetgarden.fish "$1/$(FISH_COMPLETION)"
-install -D -m 644 contrib/completions/sleetgarden.zsh "$1/$(call zsh_completion,$2)"
-umask 022 && for unit in $(UNITS); do \
-	sed 's|/usr/bin/sleetgarden|$2/bin/sleetgarden|' contrib/systemd/$$unit \
-		>"$1/lib/systemd/system/$$unit" || exit; done
-endef
-EXAMPLES := $(filter-out $(addprefix contrib/,completions debian systemd), \
-	$(patsubst %/,%,$(filter %/,$(wildcard contrib/*/))))
+EXAMPLES := $(filter-out completions debian systemd, \
+	$(notdir $(patsubst %/,%,$(filter %/,$(wildcard contrib/*/)))))
 BASH_COMPLETION := share/bash-completion/completions/sleetgarden
 FISH_COMPLETION := share/fish/vendor_completions.d/sleetgarden.fish
 zsh_completion = share/zsh/$(if $(filter /usr,$1),vendor-completions,site-functions)/_sleetgarden
+GENERATE := $(BUILD)/sleetgarden --config /dev/null generate
 
-install: all $(GENERATED)
+# A package with no licence file names its licence in package.json.
+BROWSER_SOURCES := $(foreach library,$(notdir $(BROWSER_LIBRARIES)),$(LIBRARY_SOURCE_$(library)))
+BROWSER_PACKAGES := $(sort $(foreach source,$(BROWSER_SOURCES),$(firstword $(subst /, ,$(source)))))
+BROWSER_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_PACKAGES)), \
+	$(or $(wildcard $(package)/LICEN[CS]E*),$(package)/package.json))
+
+.PHONY: install uninstall deb tarball dist
+
+# $(call lay_out,FOLDER,PREFIX) installs into the folder what will run from the prefix. It writes
+# nothing else, so `sudo make install` leaves no file of root's in a finished build.
+define lay_out
+install -D -m 755 -t "$1/libexec/sleetgarden" $(addprefix $(BUILD)/,$(PROGRAMS))
+install -D -m 644 -t "$1/share/doc/sleetgarden" README.md LICENSE
+install -D -m 644 -t "$1/share/doc/sleetgarden/docs" $(wildcard docs/*.*)
+install -D -m 644 contrib/completions/sleetgarden.bash "$1/$(BASH_COMPLETION)"
+install -D -m 644 contrib/completions/sleetgarden.fish "$1/$(FISH_COMPLETION)"
+install -D -m 644 contrib/completions/sleetgarden.zsh "$1/$(call zsh_completion,$2)"
+set -e; for folder in $(EXAMPLES); do \
+	install -D -m 644 -t "$1/share/doc/sleetgarden/contrib/$$folder" contrib/$$folder/*; done
+set -e; umask 022; \
+mkdir -p "$1/bin" "$1/lib/systemd/system" "$1/share/man/man1" "$1/share/sleetgarden"; \
+ln -sf ../libexec/sleetgarden/sleetgarden "$1/bin/sleetgarden"; \
+$(GENERATE) man >"$1/share/man/man1/sleetgarden.1"; \
+$(GENERATE) config >"$1/share/sleetgarden/sleetgarden.conf"; \
+tail -vn+1 $(BROWSER_LICENCES) $(if $(LLHTTP_OBJECTS),$(LLHTTP_LICENCE)) \
+	>"$1/share/doc/sleetgarden/third-party-licences"; \
+for unit in $(UNITS); do \
+	sed 's|/usr/bin/sleetgarden|$2/bin/sleetgarden|' contrib/systemd/$$unit \
+		>"$1/lib/systemd/system/$$unit"; done
+endef
+
+install: all
 	@$(call lay_out,$(DESTDIR)$(PREFIX),$(PREFIX))
 	@echo "Installed $(DESTDIR)$(PREFIX)/bin/sleetgarden. To run it as a service, see docs/install.md."
 
@@ -67,13 +63,13 @@ endef
 pack = tar --create --gzip --sort=name --owner=0 --group=0 --mode=go=u-w --directory=$(BUILD)/stage/$@ \
 	--file=$(BUILD)/$1.tar.gz $1 && echo "  $(BUILD)/$1.tar.gz"
 
-deb: all $(GENERATED)
+deb: all
 	@vendor/install.sh --check deb
 	@$(call stage,usr,/usr)
 	@contrib/debian/build.sh $(VERSION) $(BUILD)/stage/$@ $(BUILD)
 
 BINARY_RELEASE := $(RELEASE)-linux-$(shell uname -m)
-tarball: all $(GENERATED)
+tarball: all
 	@$(call stage,$(BINARY_RELEASE),/usr/local)
 	@$(call pack,$(BINARY_RELEASE))
 
@@ -83,7 +79,8 @@ DIST := $(BUILD)/stage/dist/$(RELEASE)
 dist: vendor/node_modules/.package-lock.json
 	@git ls-files --error-unmatch Makefile >/dev/null
 	@rm -rf $(DIST) && mkdir -p $(DIST)/vendor/bundle
-	@git ls-files -z | xargs -0 cp --parents -t $(DIST) $(BROWSER_SOURCES) $(BROWSER_LICENCES)
+	@git ls-files -z | xargs -0 cp --parents -t $(DIST) $(BROWSER_LICENCES) \
+		$(addprefix vendor/node_modules/,$(BROWSER_SOURCES))
 ifdef LLHTTP_OBJECTS
 	@install -D -m 644 -t $(DIST)/vendor/bundle/llhttp $(LLHTTP_SOURCES)/*.c \
 		$(LLHTTP_HEADERS)/llhttp.h $(LLHTTP_LICENCE)

@@ -1,6 +1,6 @@
 # The program knows its own commands, flags and settings. Where it offers nothing, bash offers files.
 _sleetgarden() {
-    local words partial line=${COMP_LINE:0:COMP_POINT}
+    local words partial='' line=${COMP_LINE:0:COMP_POINT}
     read -ra words <<<"$line" # COMP_WORDS would be cut at each = and :
     if [[ $line != *[[:space:]] ]]; then
         partial=${words[-1]}

@@ -2,6 +2,7 @@
  * creates nor migrates a library, so it can be run before the first start or an upgrade. */
 #include "cmd/doctor.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -59,7 +60,8 @@ static void check_library(struct doctor *d) {
     }
     bool is_open = data_folder_open(&folder, data, false, &e);
     bool is_served = is_open && data_folder_is_served(&folder);
-    if (folder.fd >= 0 && (is_open || e.code != ERR_NOT_FOUND)) d->folder_fd = dup(folder.fd);
+    if (folder.fd >= 0) d->folder_fd = fcntl(folder.fd, F_DUPFD_CLOEXEC, 0);
+    d->has_library = is_open || e.code != ERR_NOT_FOUND;
     data_folder_close(&folder);
 
     json_t *status = NULL;

@@ -10,8 +10,9 @@ struct doctor {
     json_t *findings;
     const char *check; /* the one that is running */
 
-    int folder_fd;  /* the data folder, or -1 */
-    json_t *status; /* the running server's, or NULL */
+    int folder_fd;    /* the data folder, or -1 */
+    bool has_library; /* in it */
+    json_t *status;   /* the running server's, or NULL */
 };
 
 /* A warning is a risk; a fault stops work, or can lose or expose photos. Both need a cure. */

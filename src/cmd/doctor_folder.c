@@ -63,7 +63,8 @@ void check_permissions(struct doctor *d) {
     const struct passwd *account = getpwuid(info.st_uid);
     const char *owner = account ? SAY(d, "%s", account->pw_name) : SAY(d, "%u", info.st_uid);
     const char *foreign = look_inside(d).foreign;
-    bool is_open = info.st_mode & (S_IRWXG | S_IRWXO);
+    /* A new library makes its folder private. */
+    bool is_open = d->has_library && (info.st_mode & (S_IRWXG | S_IRWXO));
 
     if (is_open) {
         doctor_fault(d,
@@ -80,7 +81,8 @@ void check_permissions(struct doctor *d) {
         doctor_warn(d, "The library is root's, so only a server that runs as root can open it.",
                     SAY(d, "Give it to the server's account: `chown -R sleetgarden: '%s'`.", data));
     } else if (!is_open && !foreign) {
-        doctor_pass(d, SAY(d, "The data folder is private to %s.", owner));
+        doctor_pass(d, SAY(d, "The data folder %s %s.",
+                           d->has_library ? "is private to" : "belongs to", owner));
     }
     check_secrets(d);
 }

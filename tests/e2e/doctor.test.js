@@ -66,6 +66,11 @@ test('it creates no library, and tells a vanished one from none', async (t) => {
   const app = new Appliance(t);
   assert.match(await examine(app), /^warning library: There is no library/m);
   assert.ok(!fs.existsSync(app.dataDir));
+  fs.mkdirSync(app.dataDir, { mode: 0o755 });
+  const empty = await examine(app);
+  assert.match(empty, /^ok disk/m);
+  assert.doesNotMatch(empty, /^fault/m);
+  assert.deepEqual(fs.readdirSync(app.dataDir), []);
 
   app.settings.marker_dir = app.folder;
   await app.admin('user', 'add', 'ann');
