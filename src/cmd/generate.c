@@ -100,8 +100,8 @@ static void add_comment(struct buffer *file, const char *text) {
 
 static void write_config(struct buffer *file) {
     buffer_add_text(
-        file, "# Sleetgarden's settings, each with its default. To change one, take away its\n"
-              "# #, and then run: sudo systemctl restart sleetgarden\n"
+        file, "# Sleetgarden's settings, each with its default. To change one, uncomment it,\n"
+              "# and then run: sudo systemctl restart sleetgarden\n"
               "# Sizes are written 25M or 16G, and durations 30s, 2m, 24h or 30d.\n");
     for (const struct setting *s = setting_table; s->key; s++) {
         add_comment(file, help_of_setting(s));
