@@ -42,7 +42,7 @@ bool block_copies(struct db *db, const char *sha256, const char *signatures,
     return ok;
 }
 
-/* A file in quarantine leaves it only by a scan, which may still find something else. */
+/* A file in quarantine leaves it only by a scan, which may still find other malware. */
 static bool release(struct db *db, struct version *v, const char *reason, struct err *e) {
     const char *finding =
         v->status == STATUS_BLOCKED ? v->detail : reason_names[REASON_UNSCANNABLE];
@@ -51,10 +51,11 @@ static bool release(struct db *db, struct version *v, const char *reason, struct
     if (!scans_waive(db, v, finding, e) || !history_add(db, v->key, "released", finding, e) ||
         !audit_add(db, "photo.release", v->photo.id, note, e))
         return false;
+    if (!blob_is_in_quarantine(v->storage_key))
+        return result_clean(db, v, "an admin's release", v->storage_key, e);
     if (v->status == STATUS_FAILED) return version_retry(db, v, e);
-    if (blob_is_in_quarantine(v->storage_key))
-        return queue_withdraw(db, v, e) && queue_resume(db, v, e);
-    return result_clean(db, v, "an admin's release", v->storage_key, e);
+    return scans_waive(db, v, reason_names[REASON_UNSCANNABLE], e) && queue_withdraw(db, v, e) &&
+           queue_resume(db, v, e);
 }
 
 bool release_photo(struct db *db, const struct version *current, const char *reason,

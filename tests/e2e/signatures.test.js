@@ -198,6 +198,7 @@ describe('signatures', { concurrency: true }, () => {
       assert.equal((await show(bob, his.id)).status, 'blocked');
       assert.equal(app.count("audit WHERE reason LIKE '%Test.Later: a false alarm'"), 3);
 
+      condemn(app, 'Test.Later', bad, old, cut);
       await release(app, sealed.id);
       await ann.settled(sealed.id);
       assert.equal(await original(ann, sealed), 200);

@@ -96,6 +96,18 @@ static void test_an_update_that_cannot_fit_leaves_the_old_engine(UNUSED void **s
     assert_int_equal(rig_parent(), old);
 }
 
+static void test_a_load_that_runs_out_of_memory_says_so(UNUSED void **state) {
+#ifdef WITH_SANITIZERS
+    skip(); /* they cannot start under such a limit */
+#endif
+    const char *script = rig_text(arena_printf(
+        &rig.arena, "#!/bin/sh\nulimit -d 16000; exec '%s' \"$@\"\n", rig.scanner_config.program));
+    rig_shell("chmod +x %s; seq 500000 | awk '{printf \"%%032d:%%d:Test.%%d\\n\", $1, $1, $1}'"
+              " >signatures/many.hdb", script);
+    rig.scanner_config.program = rig_path(script);
+    assert_contains(rig_open_scanner()->worker.problem, "do not fit in its memory");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_the_old_engine_stays_until_the_new_one_is_proven),
@@ -106,6 +118,7 @@ int main(void) {
         RIG_TEST(test_an_engine_whose_files_changed_under_it_never_serves),
         RIG_TEST(test_official_signatures_that_cannot_fit_are_not_tried),
         RIG_TEST(test_an_update_that_cannot_fit_leaves_the_old_engine),
+        RIG_TEST(test_a_load_that_runs_out_of_memory_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
