@@ -147,6 +147,11 @@ describe('signatures', { concurrency: true }, () => {
     const original = async (client, { id }, query = '') =>
       (await client.get(`/photos/${id}/original${query}`)).status;
 
+    const link = expect(201, await bob.post('/shares', { photoId: his.id }));
+    const [shared] = expect(200, await app.stranger.get(`${new URL(link.url).pathname}/photos`));
+    const sharedUrls = [shared.thumbs.s, shared.originalUrl];
+    for (const url of sharedUrls) expect(200, await app.stranger.get(url));
+
     condemn(app, 'Test.Later', bad, old, cut, zip);
     assert.deepEqual(await rescan(app), { files: 6, infected: 4, failed: 0 });
 
@@ -163,6 +168,7 @@ describe('signatures', { concurrency: true }, () => {
         expectProblem(409, /blocked/, await client.post(`${photo.statusUrl}/retry`));
       }
       expect(404, await ann.get(hers.thumbs.s));
+      for (const url of sharedUrls) expect(404, await app.stranger.get(url));
       assert.deepEqual(await statusesOf(edited), ['blocked', 'ready']);
       assert.equal(await original(ann, edited, '?version=1'), 404);
       assert.deepEqual([await original(ann, edited), await original(ann, good)], [200, 200]);

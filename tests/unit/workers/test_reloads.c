@@ -65,11 +65,11 @@ static void test_a_scan_that_waits_for_a_reload_can_be_cancelled(UNUSED void **s
 
 /* The stand-in changes the files once, after the server has decided to load them. */
 static void test_an_engine_whose_files_changed_under_it_never_serves(UNUSED void **state) {
-    const char *script = rig_text(arena_printf(
-        &rig.arena,
-        "#!/bin/sh\nd='%s'\nif test -f $d/once; then exec '%s' \"$@\"; fi\n"
-        ": >$d/once; " WRITE_RULE "$d/signatures/new.ndb; exec '%s' $1 $2 $3\n",
-        rig.data, rig.scanner_config.program, rig.scanner_config.program));
+    const char *script = rig_text(
+        arena_printf(&rig.arena,
+                     "#!/bin/sh\nd='%s'\nif test -f $d/once; then exec '%s' \"$@\"; fi\n"
+                     ": >$d/once; " WRITE_RULE "$d/signatures/new.ndb; exec '%s' $1 $2 $3\n",
+                     rig.data, rig.scanner_config.program, rig.scanner_config.program));
     rig_shell("chmod +x %s", script);
     rig.scanner_config.program = rig_path(script);
     assert_string_equal(rig_open_scanner()->signatures, "baseline 1, custom (3 signatures)");
@@ -103,7 +103,8 @@ static void test_a_load_that_runs_out_of_memory_says_so(UNUSED void **state) {
     const char *script = rig_text(arena_printf(
         &rig.arena, "#!/bin/sh\nulimit -d 16000; exec '%s' \"$@\"\n", rig.scanner_config.program));
     rig_shell("chmod +x %s; seq 500000 | awk '{printf \"%%032d:%%d:Test.%%d\\n\", $1, $1, $1}'"
-              " >signatures/many.hdb", script);
+              " >signatures/many.hdb",
+              script);
     rig.scanner_config.program = rig_path(script);
     assert_contains(rig_open_scanner()->worker.problem, "do not fit in its memory");
 }
