@@ -56,8 +56,9 @@ function Stages({ status: { photos, oldestAt, deadLetters } }) {
 /** @type {(title: string, worker: Worker) => unknown} */
 function workerRow(title, { state, seccomp, landlock }) {
   const walls = [seccomp && 'seccomp', landlock && 'Landlock'].filter(Boolean).join(' and ');
-  const tone = state === 'ready' ? 'good' : state === 'starting' ? 'warn' : 'bad';
-  const note = walls ? `Confined by ${walls}` : state === 'ready' && 'Not confined';
+  const isUp = ['ready', 'idle', 'loading'].includes(state);
+  const tone = isUp ? 'good' : state === 'starting' ? 'warn' : 'bad';
+  const note = walls ? `Confined by ${walls}` : isUp && 'Not confined';
   return html`<li><div><strong>${title}${tag(inWords(state), tone)}</strong><small>${note}</small></div></li>`;
 }
 
