@@ -28,6 +28,12 @@ function nodeRuns(folder, build) {
   return filesIn(folder, /\.test\.js$/).map((file) => ({ file, build, command: [...node, file] }));
 }
 
+/** The builds differ in the sandbox, which decoders and the scanner meet, and where a test says so. */
+function tellsBuildsApart(file) {
+  const feedsWorkers = /\/(corpus|formats|pictures|video|scanner|startup)\./.test(file);
+  return feedsWorkers || /needsRelease|isTestBuild/.test(fs.readFileSync(file, 'utf8'));
+}
+
 /** Both cmocka and Node speak TAP. */
 function tally(output) {
   const results = output.match(/^\s*(not )?ok \d+.*$/gm) ?? [];
@@ -66,7 +72,7 @@ async function execute({ file, build, command }) {
 const runs = [
   ...nodeRuns('tests/e2e', sanitize),
   ...nodeRuns('tests/page', release),
-  ...nodeRuns('tests/e2e', release),
+  ...nodeRuns('tests/e2e', release).filter(({ file }) => part || tellsBuildsApart(file)),
   ...unitRuns(sanitize),
   ...unitRuns(release),
 ];
