@@ -4,16 +4,42 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { after, before, describe, test } from 'node:test';
-import { launch, needsRelease, startWithMember } from '../support/appliance.js';
+import { needsRelease, startWithMember } from '../support/appliance.js';
 import { expect, expectProblem } from '../support/client.js';
 import { uniqueJpeg, withTags } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
 const MIB = 2 ** 20;
 const idsOf = (photos) => ({ photoIds: photos.map((photo) => photo.id) });
+
+/** Leaves holes in place of zeros. HTTP/1.0 has no chunks to undo, and one buffer does for all. */
+async function saveSparsely(client, target, file) {
+  const [block, zeros] = [Buffer.alloc(MIB), Buffer.alloc(MIB)];
+  const fd = fs.openSync(file, 'w');
+  let position;
+  const callback = (size) => {
+    const start = position === undefined ? block.indexOf('\r\n\r\n') + 4 : 0;
+    position ??= 0;
+    if (block.compare(zeros, 0, size, 0, size))
+      fs.writeSync(fd, block, start, size - start, position);
+    position += size - start;
+  };
+  const socket = net.connect({
+    host: '127.0.0.1',
+    port: client.appliance.port,
+    onread: { buffer: block, callback },
+  });
+  socket.write(
+    `GET ${target} HTTP/1.0\r\nHost: x\r\nAuthorization: ${client.headers.authorization}\r\n\r\n`,
+  );
+  await once(socket, 'end');
+  fs.ftruncateSync(fd, position);
+  fs.closeSync(fd);
+}
 
 describe('zips', () => {
   let app;
@@ -271,9 +297,7 @@ describe('zips', () => {
     const peakBefore = peakKib();
 
     const file = path.join(app.folder, 'huge.zip');
-    const save = 'curl -sfH "$1" "$2" | dd of="$3" bs=64K iflag=fullblock conv=sparse status=none';
-    const auth = `Authorization: ${ann.headers.authorization}`;
-    await launch(['sh', '-c', save, 'sh', auth, app.url + zip.url, file]).ended;
+    await saveSparsely(ann, zip.url, file);
     assert.ok(peakKib() - peakBefore < 16 * 1024);
     assert.match(execFileSync('unzip', ['-l', file]).toString(), new RegExp(`${size} .* huge.jpg`));
     assert.ok(last.equals(execFileSync('unzip', ['-p', file, 'last.jpg'])));

@@ -5,7 +5,6 @@
 
 #define KEPT_MAX ((size_t)2 * 1024 * 1024) /* the chunks of some ten hours of video */
 #define STEPS_MAX (32LL * 1024 * 1024)
-#define STEPS_PER_JUMP 256 /* what it costs to move the source's window */
 
 struct plan *plan_open(int fd) {
     struct plan *p = calloc(1, sizeof *p);

@@ -5,6 +5,8 @@
 #include "model/veil.h"
 #include "render/source.h"
 
+#define STEPS_PER_JUMP 256LL /* what it costs to move a source's window */
+
 struct stretch {
     uint64_t start;
     uint64_t end;

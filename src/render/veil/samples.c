@@ -93,6 +93,7 @@ static bool keep_chunks(struct plan *p, const struct track *t) {
 
 bool plan_samples(struct plan *p, struct movie_box stbl, bool is_sound) {
     struct track *t = malloc(sizeof *t);
+    p->steps_left -= 3 * STEPS_PER_JUMP;
     bool ok = t && read_tables(t, stbl, is_sound) && keep_chunks(p, t);
     free(t);
     return ok;

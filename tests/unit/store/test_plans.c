@@ -22,7 +22,9 @@
 #include "store/timeline.h"
 #include "store/tokens.h"
 #include "store/tombstones.h"
+#include "store/veils.h"
 #include "store/versions.h"
+#include "store/zips.h"
 
 static struct version upload;
 
@@ -121,6 +123,14 @@ static bool explain_it(struct db *db, struct err *e) {
     return ok;
 }
 
+static bool download_it(struct db *db, struct err *e) {
+    struct zip zip = {.id = "id", .holder = "ann", .title = "Photos"};
+    struct veil veil;
+    return veils_find(db, &upload, &veil, e) && veils_replace(db, &upload, veil, e) &&
+           zips_measure_photo(db, upload.photo.key, 1, &zip.size_bytes, e) &&
+           zips_save(db, &zip, e) && zips_find(db, &zip, e);
+}
+
 static bool reconcile(struct db *db, struct err *e) {
     struct version_list list = {.most = 1};
     struct key_list keys = {0};
@@ -199,8 +209,8 @@ static bool examine_plans(struct db *db, struct err *e) {
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
     write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,
-                         repeat_a_request, explain_it,  share_it,       reconcile,
-                         rescan,           delete_it,   examine_plans};
+                         repeat_a_request, explain_it,  share_it,       download_it,
+                         reconcile,        rescan,      delete_it,      examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
