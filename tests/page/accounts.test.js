@@ -97,7 +97,7 @@ test('a session or a list that cannot be loaded can be tried again', async (t) =
   const { visit, page } = await startSignedIn(t);
   visit.expectErrors(/ERR_FAILED/);
 
-  for (const address of [/\/session$/, /\/photos\?/]) {
+  for (const address of [/\/session$/, /\/months\?/]) {
     await visit.sees('No photos yet');
     await page.route(address, (route) => route.abort());
     await page.reload();

@@ -17,7 +17,7 @@ export const PHONE = {
 };
 
 /** A server that restarts takes with it the event stream, and any catching up under way. */
-const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos)\?/;
+const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos|months)\?/;
 
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'));
 

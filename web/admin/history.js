@@ -1,6 +1,7 @@
+import { call } from '../api/client.js';
 import { Commands } from '../components/banner.js';
 import { Field, Form } from '../components/dialog.js';
-import { Card, tag } from '../components/parts.js';
+import { Ask, Card, tag } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
 import { Story as Steps } from '../components/story.js';
 import { useAnswer } from '../lib/answer.js';
@@ -11,11 +12,39 @@ import { useState } from '../vendor/hooks.js';
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { SectionProps, Story } from './types.js' */
 
-/** @param {{ id: string }} props */
-function PhotoStory({ id }) {
+/** @param {{ story: Story, onChange: () => void }} props */
+function Measures({ story: { photoId, hold, versions }, onChange }) {
+  const isHeldBack = versions.some((it) => it.status === 'blocked' || it.reason === 'unscannable');
+
+  /** @type {(method: string, measure: string) => (fields: Fields) => Promise<void>} */
+  const send = (method, measure) => (fields) =>
+    call(method, `/admin/photos/${photoId}/${measure}`, fields).then(onChange);
+  const reason = html`<${Field} label="Reason" name="reason" required maxlength="160"
+    hint="It is kept in the audit trail." />`;
+
+  return html`
+    <div class="actions">
+      <${Ask} label=${hold ? 'Lift the legal hold' : 'Set a legal hold'}
+        onSubmit=${send(hold ? 'DELETE' : 'PUT', 'hold')}>
+        <p>Under a hold, neither the photo nor any of its versions can be deleted for good.</p>
+        ${reason}
+      <//>
+      ${
+        isHeldBack &&
+        html`<${Ask} label="Release" title="Release this file?" tone="danger" onSubmit=${send('POST', 'release')}>
+          <p>The scanner holds it back. Release it only if you are sure that it is harmless.</p>
+          ${reason}
+        <//>`
+      }
+    </div>
+  `;
+}
+
+/** @param {{ id: string, onChange: () => void }} props */
+function PhotoStory({ id, onChange }) {
   const { data, error } = useAnswer(`/admin/photos/${id}/history`);
   if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
-  const { owner, status, deletedAt, history, versions } = /** @type {Story} */ (data);
+  const { owner, status, deletedAt, hold, history, versions } = /** @type {Story} */ (data);
 
   const moves = versions
     .flatMap(({ next }) => next ?? [])
@@ -24,7 +53,8 @@ function PhotoStory({ id }) {
     );
 
   return html`
-    <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}</h3>
+    <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}${hold && tag('Legal hold', 'warn')}</h3>
+    <${Measures} story=${data} onChange=${onChange} />
     <${Steps} steps=${history} hasVersions=${versions.length > 1} />
     ${moves.map((move) => html`<p class="note"><${Commands} text=${move} /></p>`)}
   `;
@@ -42,11 +72,15 @@ export function History({ subject }) {
   }
 
   return html`
-    <${Card} title="Photo history" about="What happened to a photo, and whose move it is.">
+    <${Card} title="Photo history" about="What happened to a photo, and whose move it is. Legal holds are set here.">
       <${Form} action="Show history" onSubmit=${show}>
         <${Field} key=${subject} label="Photo or upload id" name="id" required defaultValue=${subject} />
       <//>
-      ${subject && html`<${PhotoStory} key="${subject} ${searches}" id=${subject} />`}
+      ${
+        subject &&
+        html`<${PhotoStory} key="${subject} ${searches}" id=${subject}
+        onChange=${() => setSearches(searches + 1)} />`
+      }
     <//>
   `;
 }

@@ -11,7 +11,7 @@ export interface Lane {
 }
 
 export interface Worker {
-  state: 'starting' | 'ready' | 'down' | 'stopped';
+  state: 'starting' | 'ready' | 'idle' | 'loading' | 'down' | 'stopped';
   seccomp?: boolean;
   landlock?: boolean;
   signatures?: string;
@@ -54,12 +54,16 @@ export interface DeadLetter {
 }
 
 export interface Story {
+  photoId: string;
+  hold: boolean;
   owner: string;
   status: string;
   deletedAt: string | null;
-  history: { at: string; version: number; what: string; detail: string | null; actor: string }[];
+  history: import('../api/types.js').Step[];
   versions: {
     version: number;
+    status: string;
+    reason: string | null;
     next: { actor: string; action: string; at: string | null } | null;
   }[];
 }

@@ -1,6 +1,6 @@
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
-import { photosChanged } from '../state/changes.js';
+import { photosEdited } from '../state/changes.js';
 import { attempt } from '../state/toasts.js';
 import { useRef, useState } from '../vendor/hooks.js';
 import { IconButton } from './icon-button.js';
@@ -53,7 +53,7 @@ export function ActionButtons({ actions, photos, onDone, more = [] }) {
     isBusy.current = true;
     if (await attempt(() => action.run?.(photos))) onDone(action, photos);
     isBusy.current = false;
-    photosChanged(); // after a failure too, since a part may have been done
+    photosEdited(); // after a failure too, since a part may have been done
   }
 
   useShortcuts(Object.fromEntries(offered.map((it) => [it.key, () => start(it)])), bar);

@@ -58,9 +58,9 @@ function DayLabel({ cell: { photo, position, box }, collection, selection }) {
  * @param {Collection} props.collection
  * @param {Selection | null} props.selection Null where nothing can be done with one.
  * @param {boolean} props.isTabStop
- * @param {boolean} props.hasCaption
+ * @param {boolean} props.isFeed
  */
-export function CellView({ cell, collection, selection, isTabStop, hasCaption }) {
+export function CellView({ cell, collection, selection, isTabStop, isFeed }) {
   const { photo, position, box } = cell;
   const isChosen = selection?.size ? selection.has(photo) : undefined;
 
@@ -90,7 +90,7 @@ export function CellView({ cell, collection, selection, isTabStop, hasCaption })
       ${
         isTroubled(photo)
           ? html`<${TroubledPhoto} photo=${photo} />`
-          : html`<${PhotoTile} photo=${photo} box=${box} isTabStop=${isTabStop} isChosen=${isChosen}
+          : html`<${PhotoTile} photo=${photo} box=${box} isWhole=${isFeed} isTabStop=${isTabStop} isChosen=${isChosen}
               onClick=${onClick} />`
       }
       ${
@@ -100,7 +100,7 @@ export function CellView({ cell, collection, selection, isTabStop, hasCaption })
           <${Icon} name="check" />
         </button>`
       }
-      ${hasCaption && !isTroubled(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
+      ${isFeed && !isTroubled(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
     </li>
   `;
 }

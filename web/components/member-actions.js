@@ -3,7 +3,7 @@
 import { changePhotos, idsOf, isMine, isReady } from '../api/photos.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { photosChanged } from '../state/changes.js';
+import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
 import { lazy } from './lazy.js';
 import { zipAction } from './zip-action.js';
@@ -24,7 +24,7 @@ const ShareDialog = lazy(
 export async function moveToTrash(photos) {
   const ids = idsOf(photos);
   const { count } = await changePhotos('trash', ids);
-  const undo = () => changePhotos('restore', ids).finally(photosChanged);
+  const undo = () => changePhotos('restore', ids).finally(photosEdited);
   toast(`${countOf(count, 'photo')} moved to the trash`, { label: 'Undo', run: undo });
 }
 

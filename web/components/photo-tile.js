@@ -5,7 +5,7 @@ import { MotionMark } from './motion-mark.js';
 import { Thumbnail } from './thumbnail.js';
 import { TileProgress } from './tile-progress.js';
 
-/** @import { Photo } from '../api/types.js' */
+/** @import { Photo, ReadyPhoto } from '../api/types.js' */
 /** @import { Box } from '../lib/justify.js' */
 
 const DAY_MS = 86_400_000;
@@ -25,20 +25,27 @@ function fateInTrash({ hold, purgeAt, deletedAt }) {
   return html`<span class="tile-badge">${days > 1 ? `${days} days` : 'Last day'}</span>`;
 }
 
+/** @param {{ photo: ReadyPhoto, box: Box }} props */
+function WholePicture({ photo, box: { width: room, height } }) {
+  const box = { width: Math.min(room, Math.ceil((height * photo.width) / photo.height)), height };
+  return html`<div class="whole" style=${box}><${Thumbnail} photo=${photo} box=${box} /></div>`;
+}
+
 /**
  * @param {object} props
  * @param {Photo} props.photo
  * @param {Box} props.box
+ * @param {boolean} props.isWhole A tall picture is not cropped to the box.
  * @param {boolean} props.isTabStop
  * @param {boolean} [props.isChosen] Absent while nothing is selected.
  * @param {(event: MouseEvent) => void} props.onClick
  */
-export function PhotoTile({ photo, box, isTabStop, isChosen, onClick }) {
+export function PhotoTile({ photo, box, isWhole, isTabStop, isChosen, onClick }) {
   return html`
     <div class="tile">
       ${
         isReady(photo)
-          ? html`<${Thumbnail} photo=${photo} box=${box} /><${MotionMark} photo=${photo} />`
+          ? html`<${isWhole ? WholePicture : Thumbnail} photo=${photo} box=${box} /><${MotionMark} photo=${photo} />`
           : html`<${Icon} name="picture" /><${TileProgress} name=${photo.filename} photo=${photo} />`
       }
       ${photo.favourite && !photo.deletedAt && html`<span class="tile-favourite" role="img" aria-label="Favourite"><${Icon} name="heart" /></span>`}

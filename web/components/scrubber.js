@@ -1,11 +1,13 @@
 import { formatMonth } from '../lib/format.js';
+import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useState } from '../vendor/hooks.js';
+import { useEffect, useState } from '../vendor/hooks.js';
 
 /** @import { Span } from '../state/collection.js' */
 
 /** Of the rail's length, between two labels. */
 const LEAST_SPACING = 0.035;
+const LINGER_MS = 2000;
 
 /** @param {Span} span */
 const nameOf = ({ month }) => formatMonth(`${month}-01T00:00:00`);
@@ -31,6 +33,17 @@ function yearLabels(months, stops) {
   });
 }
 
+/** On a phone the rail lies over the photos, so it shows only while they move. */
+function useScrolling() {
+  const [scrolls, setScrolls] = useState(0);
+  useWindowEvent('scroll', () => setScrolls(scrolls + 1));
+  useEffect(() => {
+    const timer = setTimeout(() => setScrolls(0), LINGER_MS);
+    return () => clearTimeout(timer);
+  }, [scrolls]);
+  return scrolls > 0;
+}
+
 /**
  * A rail of all the months, to click, drag or step along.
  * @param {object} props
@@ -41,6 +54,7 @@ function yearLabels(months, stops) {
  */
 export function Scrubber({ months, total, position, onJump }) {
   const [pointed, setPointed] = useState(/** @type {number | null} */ (null));
+  const isScrolling = useScrolling();
   const stops = stopsOf(months, total);
   const last = months.length - 1;
   const now = Math.max(months.filter(({ start }) => start <= position).length - 1, 0);
@@ -51,17 +65,17 @@ export function Scrubber({ months, total, position, onJump }) {
   const monthAt = (fraction) => Math.min(stops.filter((stop) => stop <= fraction).length - 1, last);
 
   /** @param {PointerEvent & { currentTarget: HTMLElement }} event */
-  function point({ currentTarget: rail, clientY, type, pointerId }) {
+  function point({ currentTarget: rail, clientY, type, pointerId, pointerType, target }) {
     const { top, height } = rail.getBoundingClientRect();
     const fraction = Math.min(Math.max((clientY - top) / height, 0), 1);
     const index = monthAt(fraction);
     const { start, count } = months[index];
     const share = (fraction - stops[index]) / (stops[index + 1] - stops[index]);
     setPointed(fraction);
-    // A click goes to the start of a month, and a drag through it.
+    // A click goes to the start of a month, and a drag through it. A finger may just take hold.
     if (type === 'pointerdown') {
       rail.setPointerCapture(pointerId);
-      onJump(start);
+      if (pointerType !== 'touch' || target === rail) onJump(start);
     } else if (rail.hasPointerCapture(pointerId)) {
       onJump(start + Math.min(Math.floor(share * count), count - 1));
     }
@@ -77,7 +91,7 @@ export function Scrubber({ months, total, position, onJump }) {
   }
 
   return html`
-    <div class=${pointed === null ? 'scrubber' : 'scrubber pointed'} role="slider" tabindex="0"
+    <div class="scrubber ${pointed === null ? '' : 'pointed'} ${isScrolling ? 'moving' : ''}" role="slider" tabindex="0"
       aria-label="Month" aria-orientation="vertical" aria-valuemin="0" aria-valuemax=${last}
       aria-valuenow=${last - now} aria-valuetext=${nameOf(months[now])} onKeyDown=${step}
       onPointerDown=${point} onPointerMove=${point} onPointerLeave=${() => setPointed(null)}>

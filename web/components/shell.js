@@ -56,6 +56,8 @@ export function Shell({ session, data }) {
   useWindowEvent('click', followLink);
   useShortcuts({ '?': () => setShowsKeys(true) });
 
+  const warnings = router.path === '/' ? data.warnings : [];
+
   /** @param {File[]} files */
   const add = (files) => queue.add(files);
   /** @param {string} id */
@@ -69,7 +71,7 @@ export function Shell({ session, data }) {
     <//>
     <${Navigation} path=${router.path} />
     <main class="page" tabindex="-1">
-      ${data.warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
+      ${warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
       <${QueueContext.Provider} value=${queue}>${pageAt(router.path, { session, queue })}<//>
       <${Toasts} />
     </main>

@@ -145,7 +145,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
         onKeyDown=${onKeyDown} onPointerOver=${Viewer.preload} onFocusIn=${Viewer.preload}>
         ${cells.map(
           (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
-            selection=${selection} isTabStop=${cell === tabStop} hasCaption=${isFeed} />`,
+            selection=${selection} isTabStop=${cell === tabStop} isFeed=${isFeed} />`,
         )}
       </ul>
     </div>
@@ -161,7 +161,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
       (months
         ? html`<p class="form-error timeline-error" role="alert">${error}</p>`
         : html`<${Notice} icon="warning" title="Photos could not be loaded" text=${error}>
-            <button type="button" class="button" onClick=${() => collection.retry()}>Try again</button>
+            <button type="button" class="button" onClick=${() => collection.refreshNow()}>Try again</button>
           <//>`)
     }
     ${

@@ -3,7 +3,7 @@ import { changePhotos, idsOf } from '../api/photos.js';
 import { useAnswer } from '../lib/answer.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { photosChanged } from '../state/changes.js';
+import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
 import { useState } from '../vendor/hooks.js';
 import { Confirm } from './dialog.js';
@@ -24,7 +24,7 @@ function tellPurged({ count, held }) {
 
 async function emptyTrash() {
   for (let count = 0; ; ) {
-    const { data } = await call('DELETE', '/trash').finally(photosChanged);
+    const { data } = await call('DELETE', '/trash').finally(photosEdited);
     count += data.count;
     if (data.remaining === 0 || data.count === 0) return tellPurged({ count, held: data.held });
   }
@@ -49,7 +49,7 @@ const ACTIONS = [
     removes: true,
     dialog(photos, onClose, onDone) {
       async function purge() {
-        const outcome = await changePhotos('purge', idsOf(photos)).finally(photosChanged);
+        const outcome = await changePhotos('purge', idsOf(photos)).finally(photosEdited);
         tellPurged(outcome);
         if (outcome.count > 0) onDone();
       }

@@ -1,7 +1,7 @@
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
 import { html } from '../lib/html.js';
 import { troubleTitle } from '../lib/trouble.js';
-import { photosChanged } from '../state/changes.js';
+import { photosEdited } from '../state/changes.js';
 import { useState } from '../vendor/hooks.js';
 import { moveToTrash } from './member-actions.js';
 import { ProblemTile } from './problem-tile.js';
@@ -10,7 +10,7 @@ import { ReportDialog } from './report-dialog.js';
 /** @import { Photo } from '../api/types.js' */
 
 /** @param {() => Promise<unknown>} request */
-const change = (request) => () => request().then(photosChanged);
+const change = (request) => () => request().then(photosEdited);
 
 /**
  * A photo that is failed, rejected or blocked.

@@ -22,10 +22,10 @@ const GAP_BETWEEN_DAYS = 16;
 const LEAST_LABEL_WIDTH = 116;
 const LEAST_HEIGHT = 90; // keeps a narrow tile wide enough for a finger
 const MOST_STRETCH = 2; // of the ideal height; past it a row is left short instead
-const MOST_STRETCH_AT_END = 1.3;
+const MOST_STRETCH_AT_END = 1.4;
+const SHORT_ROW_MISFIT = Math.log(MOST_STRETCH_AT_END) ** 2;
 
-const FEED_WIDTH = 600; // the medium thumbnail's
-const FEED_TALLEST = 750;
+const FEED_SIDE = 600; // the medium thumbnail's
 const FEED_CAPTION_HEIGHT = 48;
 
 /** @param {number} width */
@@ -58,39 +58,59 @@ function splitIntoDays(shapes) {
 }
 
 /**
- * A row takes more for as long as that brings its height nearer the ideal.
- * @type {(row: Shape[], more: Shape[], width: number) => boolean}
+ * How far from the ideal a row is when it fills the width. One photo is always allowed.
+ * @type {(row: Shape[], width: number) => number}
  */
-function takes(row, more, width) {
-  /** @param {Shape[]} shapes */
-  const misfit = (shapes) => Math.abs(Math.log(fillingHeight(shapes, width) / idealHeight(width)));
-  const longer = [...row, ...more];
-  return fillingHeight(longer, width) >= leastHeight(longer) && misfit(longer) < misfit(row);
+function misfit(row, width) {
+  const height = fillingHeight(row, width);
+  if (row.length > 1 && height < leastHeight(row)) return Infinity;
+  return Math.log(height / idealHeight(width)) ** 2;
 }
 
 /** @type {(row: Shape[], day: Shape[], width: number) => boolean} */
 function takesDay(row, day, width) {
-  if (!row[0].startsDay || !takes(row, day, width)) return false;
   const longer = [...row, ...day];
+  if (!row[0].startsDay || misfit(longer, width) >= misfit(row, width)) return false;
   const height = Math.min(fillingHeight(longer, width), idealHeight(width));
   return splitIntoDays(longer).every((it) => ratioOf(it) * height >= LEAST_LABEL_WIDTH);
 }
 
-/** @type {(shapes: Shape[], width: number) => Shape[][]} */
-function breakIntoRows(shapes, width) {
+/**
+ * The rows with the least misfit in all, found as a paragraph's best line breaks are.
+ * @type {(day: Shape[], width: number, mayEndShort: boolean) => Shape[][]}
+ */
+function breakDay(day, width, mayEndShort) {
+  /** For the first N shapes: their least misfit, and where their last row starts. */
+  const best = [{ cost: 0, start: 0 }];
+  for (let end = 1; end <= day.length; end++) {
+    best[end] = { cost: Infinity, start: end - 1 };
+    for (let start = end - 1; start >= 0; start--) {
+      const row = day.slice(start, end);
+      const height = fillingHeight(row, width);
+      const isShort = mayEndShort && end === day.length && height > idealHeight(width);
+      const cost =
+        best[start].cost + Math.min(misfit(row, width), isShort ? SHORT_ROW_MISFIT : Infinity);
+      if (cost < best[end].cost) best[end] = { cost, start };
+      if (height < idealHeight(width) / MOST_STRETCH) break;
+    }
+  }
+  const rows = [];
+  for (let end = day.length; end > 0; end = best[end].start) {
+    rows.unshift(day.slice(best[end].start, end));
+  }
+  return rows;
+}
+
+/** @type {(shapes: Shape[], width: number, goesOn: boolean) => Shape[][]} */
+function breakIntoRows(shapes, width, goesOn) {
+  const days = splitIntoDays(shapes);
   /** @type {Shape[][]} */
   const rows = [];
-  for (const day of splitIntoDays(shapes)) {
+  for (const day of days) {
     const last = rows.at(-1);
-    if (last && takesDay(last, day, width)) {
-      last.push(...day);
-      continue;
-    }
-    for (const [index, shape] of day.entries()) {
-      const row = rows[rows.length - 1];
-      if (index > 0 && takes(row, [shape], width)) row.push(shape);
-      else rows.push([shape]);
-    }
+    const isWhole = !goesOn || day !== days.at(-1);
+    if (last && isWhole && takesDay(last, day, width)) last.push(...day);
+    else rows.push(...breakDay(day, width, isWhole));
   }
   return rows;
 }
@@ -102,7 +122,7 @@ function breakIntoRows(shapes, width) {
  * @returns {Arrangement}
  */
 export function justify(shapes, width, goesOn) {
-  const rows = breakIntoRows(shapes, width);
+  const rows = breakIntoRows(shapes, width, goesOn);
   const ideal = idealHeight(width);
   /** @type {Box[]} */
   const boxes = [];
@@ -133,12 +153,12 @@ export function justify(shapes, width, goesOn) {
  * @type {(shapes: Shape[], room: number) => Arrangement}
  */
 export function stack(shapes, room) {
-  const width = Math.min(room, FEED_WIDTH);
+  const width = Math.min(room, FEED_SIDE);
   const left = Math.round((room - width) / 2);
   let bottom = 0;
   const boxes = shapes.map(({ ratio, minHeight, startsDay }) => {
     const top = bottom + (startsDay ? LABEL_HEIGHT : 0);
-    const height = minHeight ?? Math.round(Math.min(width / ratio, FEED_TALLEST));
+    const height = minHeight ?? Math.round(Math.min(width / ratio, FEED_SIDE));
     bottom = top + height + FEED_CAPTION_HEIGHT;
     return { left, top, width, height };
   });
@@ -150,6 +170,6 @@ export function stack(shapes, room) {
  * @type {(width: number, isFeed: boolean) => number}
  */
 export function heightPerPhoto(width, isFeed) {
-  if (isFeed) return Math.min(width, FEED_WIDTH) + FEED_CAPTION_HEIGHT;
+  if (isFeed) return Math.min(width, FEED_SIDE) + FEED_CAPTION_HEIGHT;
   return (idealHeight(width) ** 2 * 1.5) / width;
 }

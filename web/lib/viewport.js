@@ -52,7 +52,7 @@ export class Viewport extends Observable {
 
   /** @returns {Anchor | null} */
   #anchor() {
-    if (Math.abs(scrollY - this.#pinnedScrollY) > 1) this.#pinned = null;
+    if (this.#layout && Math.abs(scrollY - this.#pinnedScrollY) > 1) this.#pinned = null;
     if (this.#pinned) return this.#pinned;
     const { top } = this;
     if (!this.#layout || top <= 0) return null; // at the top, what is new should come into view

@@ -1,13 +1,18 @@
+// Word that photos have changed, for whatever lists them.
+
 import { Observable } from './observable.js';
 
-class Changes extends Observable {
-  announce() {
+class Signal extends Observable {
+  send() {
     this.changed();
   }
 }
 
-/** Whatever lists photos follows this. */
-export const changes = new Changes();
+export const changes = new Signal();
+export const edits = new Signal();
 
-/** Says that any list of photos may be out of date. It is cheap to call often. */
-export const photosChanged = () => changes.announce();
+/** Any list may be out of date, and catches up at its own pace. It is cheap to call often. */
+export const photosChanged = () => changes.send();
+
+/** The same for what the person has just done, and is waiting to see. */
+export const photosEdited = () => edits.send();

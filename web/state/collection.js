@@ -6,7 +6,7 @@
 import { call, messageOf, Problem } from '../api/client.js';
 import { IDS_PER_BATCH, SHOWN_STATUSES } from '../api/photos.js';
 import { dayOf } from '../lib/format.js';
-import { changes } from './changes.js';
+import { changes, edits } from './changes.js';
 import { Observable } from './observable.js';
 
 /** @import { Month, Photo } from '../api/types.js' */
@@ -48,7 +48,7 @@ export class Collection extends Observable {
   error = '';
 
   #filters;
-  #wanted = [0];
+  #wanted = { first: 0, last: 0 };
   #isStale = true;
   #isBusy = false;
   #isStopped = false;
@@ -66,11 +66,14 @@ export class Collection extends Observable {
 
   /** @returns {() => void} Stops it. */
   start() {
-    const unsubscribe = changes.subscribe(() => this.refresh());
+    const subscriptions = [
+      changes.subscribe(() => this.refresh()),
+      edits.subscribe(() => this.refreshNow()),
+    ];
     this.#work();
     return () => {
       this.#isStopped = true;
-      unsubscribe();
+      for (const end of subscriptions) end();
     };
   }
 
@@ -79,16 +82,14 @@ export class Collection extends Observable {
     this.#work();
   }
 
-  /** At once, for a person who asks. */
-  retry() {
+  refreshNow() {
     this.#restTimer = 0;
     this.refresh();
   }
 
   /** @type {(first: number, last: number) => void} Keeps these positions loaded. */
   want(first, last) {
-    const [from, to] = [pageOf(Math.max(first, 0)), pageOf(last)];
-    this.#wanted = Array.from({ length: to - from + 1 }, (_, n) => from + n);
+    this.#wanted = { first: Math.max(first, 0), last };
     this.#work();
   }
 
@@ -192,12 +193,27 @@ export class Collection extends Observable {
     });
   }
 
+  /** @type {(total: number, shift?: number) => number[]} */
+  #wantedPages(total, shift = 0) {
+    const [from, to] = [this.#wanted.first, this.#wanted.last].map((position) =>
+      pageOf(Math.max(Math.min(position + shift, total - 1), 0)),
+    );
+    return total > 0 ? Array.from({ length: to - from + 1 }, (_, n) => from + n) : [];
+  }
+
+  /** @type {(spans: Span[]) => number} How far newer months have pushed the part in use. */
+  #shiftIn(spans) {
+    if (this.#wanted.first === 0 || this.total === 0) return 0;
+    const { month, start } = this.monthAt((this.#wanted.first + this.#wanted.last) / 2);
+    return (spans.find((span) => span.month <= month)?.start ?? start) - start;
+  }
+
   async #reload() {
     this.#isStale = false;
     const spans = await this.#fetchMonths();
     const total = totalOf(spans);
-    const numbers = new Set(this.#wanted.map((number) => Math.min(number, pageOf(total - 1))));
-    const pages = total > 0 ? [...numbers].map((number) => this.#fetchPage(spans, number)) : [];
+    const numbers = this.#wantedPages(total, this.#shiftIn(spans));
+    const pages = numbers.map((number) => this.#fetchPage(spans, number));
     this.pages = new Map(await Promise.all(pages));
     this.months = spans;
     this.total = total;
@@ -208,7 +224,7 @@ export class Collection extends Observable {
   async #add(number) {
     const page = await this.#fetchPage(this.months ?? [], number);
     const isNear = (/** @type {number} */ other) =>
-      this.#wanted.some((wanted) => Math.abs(wanted - other) <= PAGES_KEPT_AROUND);
+      this.#wantedPages(this.total).some((wanted) => Math.abs(wanted - other) <= PAGES_KEPT_AROUND);
     this.pages = new Map([...[...this.pages].filter(([other]) => isNear(other)), page]);
   }
 
@@ -223,7 +239,7 @@ export class Collection extends Observable {
 
   #nextStep() {
     if (this.#isStale && !this.#restTimer) return this.#reload();
-    const missing = this.#wanted.find((it) => it * PAGE_SIZE < this.total && !this.pages.has(it));
+    const missing = this.#wantedPages(this.total).find((number) => !this.pages.has(number));
     return missing === undefined || this.error ? null : this.#add(missing);
   }
 

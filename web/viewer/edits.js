@@ -4,7 +4,7 @@ import { editPhoto } from '../api/photos.js';
 import { Dialog, Field, Form } from '../components/dialog.js';
 import { wallClock } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { photosChanged } from '../state/changes.js';
+import { photosEdited } from '../state/changes.js';
 import { attempt, toast } from '../state/toasts.js';
 import { useLayoutEffect, useRef } from '../vendor/hooks.js';
 
@@ -25,7 +25,7 @@ export function CaptionEditor({ photo }) {
     draft.current = null;
     if (await attempt(() => editPhoto(photo.id, { caption }))) toast('Caption saved');
     else draft.current ??= caption;
-    photosChanged();
+    photosEdited();
   }
 
   useLayoutEffect(() => {
@@ -56,7 +56,7 @@ export function DateDialog({ photo, onClose }) {
   /** @param {string | null} takenAt */
   async function save(takenAt) {
     await editPhoto(photo.id, { takenAt });
-    photosChanged();
+    photosEdited();
     onClose();
   }
 
