@@ -67,7 +67,7 @@ test('signing out leaves nothing for the next person, and a wrong password says 
   await visit.pick({ 'private.jpg': uniqueJpeg() });
   await visit.thumbnail('private.jpg');
 
-  await page.getByLabel('Account').click();
+  await page.getByLabel('Account', { exact: true }).click();
   await visit.assertAccessible();
   await visit.button('Sign out').click();
   visit.expectErrors(/status of 401/);

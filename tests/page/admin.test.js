@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../support/client.js';
-import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { pipe, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { Receiver } from '../support/receivers.js';
 import { PHONE, startSignedIn } from './browser.js';
 
@@ -104,6 +104,19 @@ test('the bell leads to an issue, and the issue to its photo’s history', async
   await visit.sees('What people have reported');
   await follow('Photo history');
   await visit.sees('A photo of bob’s');
+});
+
+test('a file that the scanner holds back is released, with a reason', async (t) => {
+  const { ann, visit, page } = await openAdmin(t, 'history');
+  const [plain] = visit.save({ 'plain.jpg': uniqueJpeg() });
+  const photo = await ann.add(pipe('zip', ['-qj', '-P', 'secret', '-', plain]));
+  assert.equal(photo.downloadable, false);
+  await page.getByLabel('Photo or upload id').fill(photo.id);
+  await visit.button('Show history').click();
+  await visit.button('Release').click();
+  await visit.answer('Release', { Reason: 'I made it' });
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  assert.equal((await ann.settled(photo.id)).downloadable, true);
 });
 
 test('an account is added, given a password and a quota, promoted and disabled', async (t) => {

@@ -34,7 +34,9 @@ export function multiply(app, { count, newest, stepMs }) {
         kind, thumb_hash, revision, 0, 0
       FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
     INSERT INTO renditions SELECT p.key, revision, variant, storage_key, sha256, size_bytes
-      FROM photos p CROSS JOIN renditions WHERE p.key > 1 AND version_key = 1 AND variant != 's';
+      FROM photos p CROSS JOIN renditions WHERE p.key > 1 AND version_key = 1;
+    INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
+      SELECT key, 'clean', 'test', 0 FROM versions WHERE key > 1;
     DELETE FROM search_stale WHERE photo_key > 1; -- indexing them would only take time
     COMMIT;`);
 }

@@ -17,7 +17,7 @@ const NAMES = [
 
 test('names stay text in tiles, in the viewer and in the API', async (t) => {
   const { ann, visit, page } = await startSignedIn(t, {
-    device: { ...PHONE, reducedMotion: 'reduce' },
+    device: { ...PHONE, viewport: { width: 360, height: 1400 }, deviceScaleFactor: 1, reducedMotion: 'reduce' },
   });
   const files = NAMES.flatMap((name) => [
     [name, uniqueJpeg()],
@@ -25,6 +25,7 @@ test('names stay text in tiles, in the viewer and in the API', async (t) => {
   ]);
   await visit.pick(Object.fromEntries(files));
   await visit.sees(`${NAMES.length} added · ${NAMES.length} failed`);
+  await visit.button('Done').click();
 
   for (const name of NAMES) {
     assert.equal(await visit.problem(`!${name}`).locator('.file-name').innerText(), `!${name}`);

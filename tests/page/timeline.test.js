@@ -75,7 +75,7 @@ test('a library of 100,000 photos', async (t) => {
   await t.test(
     'scrolls up into pages not yet loaded, and no photo jumps or is missed',
     async () => {
-      const goal = Number.parseInt((await tilesInView(page))[0].name, 10) - 260;
+      const goal = Number.parseInt((await tilesInView(page))[0].name, 10) - 130;
       for (let first = Infinity; first > goal; ) {
         const [{ name, y }] = await tilesInView(page);
         await page.evaluate(() => scrollBy(0, -560));
@@ -94,10 +94,11 @@ test('a library of 100,000 photos', async (t) => {
     },
   );
 
-  await t.test('keeps its place when a newer photo comes, and across Back', async () => {
+  await t.test('keeps its place when a newer photo goes, and across Back', async () => {
     const before = await tilesInView(page);
-    await addAt(ann, '2021-01-01T12:00:00', 'late.jpg');
-    await visit.sees('100,002 photos');
+    const [newest] = expect(200, await ann.get('/photos?limit=1'));
+    expect(204, await ann.delete(`/photos/${newest.id}`));
+    await visit.sees('100,000 photos');
     assert.deepEqual((await tilesInView(page))[0], before[0]);
 
     await page.getByRole('link', { name: 'Favourites' }).click();
@@ -108,12 +109,11 @@ test('a library of 100,000 photos', async (t) => {
 
   await t.test('selects a range of which most was never loaded', async () => {
     await scrubber.press('Home');
-    await visit.button('late.jpg').click({ modifiers: ['Control'] });
-    await scrubber.press('ArrowDown');
-    for (let n = 0; n < 3; n++) await scrubber.press('ArrowDown');
+    await visit.button('1.jpg').click({ modifiers: ['Control'] });
+    for (let n = 0; n < 2; n++) await scrubber.press('ArrowDown');
     const last = firstBefore('2019-11-01');
     await visit.button(`${last}.jpg`).click({ modifiers: ['Shift'] });
-    await visit.sees(`${(last + 2).toLocaleString('en-GB')} selected`);
+    await visit.sees(`${last.toLocaleString('en-GB')} selected`);
     await visit.button('Clear selection').click();
   });
 

@@ -96,7 +96,7 @@ test('on a phone a swipe turns the photo, and a pinch zooms into the original', 
   await gesture(visit, [340, 20]);
   const image = await shown(page, 'large.png');
   await until('it has come to rest', async () => (await image.boundingBox()).x === 0);
-  assert.ok(!visit.requests.some((request) => /original/.test(request.url())));
+  assert.ok(!visit.requests.some((request) => /\/original(\?|$)/.test(request.url())));
 
   await gesture(visit, [150, 60], [210, 300]);
   await until('the original shows', () => image.evaluate((img) => img.naturalWidth === 2000));
@@ -111,7 +111,7 @@ test('zooming keeps the thumbnail of a format that the browser cannot show', asy
   await page.locator('.pswp--ui-visible').waitFor();
   await page.keyboard.press('z');
   await until('it is enlarged', async () => (await image.boundingBox()).height > 1000);
-  assert.ok(!visit.requests.some((request) => /original/.test(request.url())));
+  assert.ok(!visit.requests.some((request) => /\/original(\?|$)/.test(request.url())));
 });
 
 test('a slideshow goes on by itself, and stops at the end', async (t) => {

@@ -2,7 +2,7 @@
 
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
-import { useLayoutEffect } from '../vendor/hooks.js';
+import { useEffect } from '../vendor/hooks.js';
 import { lazy } from './lazy.js';
 import { Notice } from './notice.js';
 import { PageHead } from './page-head.js';
@@ -10,7 +10,7 @@ import { FavouritesPage, PhotosPage } from './photos-page.js';
 
 /** @param {{ id: string }} props */
 function PhotoAddress({ id }) {
-  useLayoutEffect(() => router.go(`/?photo=${id}`, { replace: true }), [id]);
+  useEffect(() => router.go(`/?photo=${id}`, { replace: true }), [id]);
   return null;
 }
 

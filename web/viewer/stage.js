@@ -68,6 +68,20 @@ function tieToTiles(swipe) {
   });
 }
 
+/**
+ * PhotoSwipe would take keys from anywhere in the document. It keeps only those that pan a zoomed photo.
+ * @param {PhotoSwipe} swipe
+ */
+function leaveKeysAlone(swipe) {
+  swipe.on('keydown', (event) => {
+    const { key, target } = event.originalEvent;
+    const slide = swipe.currSlide;
+    const isZoomed = slide && slide.currZoomLevel > slide.zoomLevels.fit;
+    const isElsewhere = target instanceof Element && target.closest('.details, .dialog, .menu');
+    if (!isZoomed || isElsewhere || !key.startsWith('Arrow')) event.preventDefault();
+  });
+}
+
 /** PhotoSwipe's slides cannot change under it, so other slides take another PhotoSwipe. */
 export class Stage {
   /** @type {PhotoSwipe | null} */
@@ -146,6 +160,7 @@ export class Stage {
     tieToTiles(swipe);
     playVideos(swipe);
     sharpenSlides(swipe);
+    leaveKeysAlone(swipe);
     swipe.on('firstUpdate', () => swipe.element?.removeAttribute('role'));
     swipe.on('openingAnimationEnd', () => queueMicrotask(() => isCurrent() && this.#waiting?.()));
     swipe.on('change', () => {
