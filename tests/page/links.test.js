@@ -133,6 +133,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   const large = uniqueJpeg(Buffer.alloc(8 << 20));
   await guest.pick({ 'same.jpg': known, 'large.jpg': large, 'bad.jpg': eicar() }, 'Choose photos');
   await guest.sees(/^2 added · 1 blocked$/);
+  await guest.button('Done').click();
   await guest.thumbnail('same.jpg');
   await guest.sees('room for 1 more file');
   await guest.assertAccessible();

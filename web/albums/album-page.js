@@ -78,7 +78,7 @@ function Head(props) {
   ];
 
   return html`
-    <${PageHead} title=${data.title} about=${describe(data)} back=${BACK}>
+    <div class="album-head ${data.role}"><${PageHead} title=${data.title} about=${describe(data)} back=${BACK}>
       ${
         isOwner &&
         html`
@@ -91,7 +91,7 @@ function Head(props) {
       }
       <${LayoutSwitch} />
       <${Menu} label="Album options" items=${items} />
-    <//>
+    <//></div>
     ${Asked && html`<${Asked} ...${props} onClose=${close} />`}
   `;
 }

@@ -42,13 +42,11 @@ export function CopyField({ label, text }) {
   return html`
     <div class="copy-field" role="group" aria-labelledby=${id}>
       <span id=${id}>${label}</span>
-      <div>
-        <code ref=${code}>${text}</code>
-        <button type="button" class="button small" aria-live="polite" onClick=${copy}>
-          <${Icon} name=${outcome === 'copied' ? 'check' : 'copy'} />
-          ${outcome === 'copied' ? 'Copied' : 'Copy'}
-        </button>
-      </div>
+      <button type="button" class="button small" aria-live="polite" onClick=${copy}>
+        <${Icon} name=${outcome === 'copied' ? 'check' : 'copy'} />
+        ${outcome === 'copied' ? 'Copied' : 'Copy'}
+      </button>
+      <code ref=${code}>${text}</code>
       ${
         outcome === 'refused' &&
         html`<small role="alert">This browser lets no page copy. The text is selected for you.</small>`

@@ -50,8 +50,8 @@ function headlineOf(arrivals) {
   if (unsent?.delay) return 'Waiting to go on';
   if (unsent) return album ? html`Uploading to <bdi>${album.title}</bdi>` : 'Uploading';
   if (arrivals.length === 0) return 'Nothing to upload';
-  if (arrivals.some(({ result }) => result === 'underWay')) return 'Uploaded, now being checked';
-  if (arrivals.some(({ result }) => isTrouble(result))) return 'Finished, with problems';
+  if (arrivals.some(({ result }) => result === 'underWay')) return 'Checking';
+  if (arrivals.some(({ result }) => isTrouble(result))) return 'Upload finished';
   if (arrivals.some(({ result }) => result === 'cancelled')) return 'Upload stopped';
   return 'Upload complete';
 }
@@ -98,6 +98,11 @@ function Panel({ queue, arrivals, onOpen }) {
   const retryable = arrivals.filter(({ upload }) => upload.isRetryable);
   const isResumable = retryable.some(({ result }) => result === 'cancelled');
 
+  function finish() {
+    document.querySelector('main')?.focus({ preventScroll: true }); // the panel takes its own along
+    queue.close();
+  }
+
   return html`
     <section class="uploads" aria-label="Uploads">
       <div class="uploads-head">
@@ -108,7 +113,7 @@ function Panel({ queue, arrivals, onOpen }) {
           </p>
         </div>
         <button type="button" class="button small"
-          onClick=${() => (queue.busy ? queue.cancel() : queue.close())}>
+          onClick=${() => (queue.busy ? queue.cancel() : finish())}>
           ${queue.busy ? 'Cancel' : 'Done'}
         </button>
         ${

@@ -30,7 +30,7 @@ function Screen({ visit }) {
     case 'locked':
       return html`
         <${Gate} icon="lock" title="This link has a password"
-          text="Whoever sent you the link can tell you it.">
+          text="If you don’t have it, ask whoever sent the link.">
           <${Form} action="Open" onSubmit=${(/** @type {Fields} */ it) => visit.unlock(it.password)}>
             <${Field} label="Password" name="password" type="password" required
               autocomplete="current-password" />

@@ -60,7 +60,7 @@ export function OpenLink({ visit, info }) {
       <h1 dir="auto">${title || (isPhoto ? 'A photo' : 'Share your photos')}</h1>
       ${expiresAt && html`<p>Open until ${formatDate(expiresAt)}</p>`}
     </header>
-    <main class="page guest-page">
+    <main class="page guest-page" tabindex="-1">
       ${allowUpload && html`<${Contribution} visit=${visit} info=${info} />`}
       ${isPhoto && html`<${SinglePhoto} prefix=${visit.prefix} />`}
       ${hasPhotos && html`<${Photos} visit=${visit} info=${info} />`}

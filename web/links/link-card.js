@@ -70,7 +70,7 @@ export function LinkCard({ link }) {
         html`<button type="button" class="button small" onClick=${send}><${Icon} name="share" />Send</button>`
       }
       <a class="button small" href=${url} target="_blank" rel="noreferrer">Open</a>
-      <a class="button small" href=${qrUrl} download="qr-code.svg">Save QR code</a>
+      <a class="button small" href=${qrUrl} download="qr-code.svg">Save QR</a>
       <button type="button" class="button small" onClick=${() => printSign(link)}>Print a sign</button>
     </div>
   `;

@@ -29,6 +29,13 @@ export function LinkRow({ link, onShow, onRevoked }) {
   return html`
     <li class="link-row">
       <div>
+        <span class="link-emblem">
+          ${
+            link.photoId
+              ? html`<img src="/thumbs/${link.photoId}/s.webp" alt="" loading="lazy" />`
+              : html`<${Icon} name=${link.albumId ? 'album' : 'upload'} />`
+          }
+        </span>
         <strong><bdi>${titleOf(link)}</bdi></strong>
         <small>${sourceOf(link)} · Created ${formatDate(link.createdAt)}</small>
         <${Terms} link=${link} />
