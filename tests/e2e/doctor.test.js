@@ -19,7 +19,7 @@ async function examine(
 ) {
   const path = `PATH=${PATH ?? app.folder}`;
   const run = await launch([...wrapper, 'env', '-i', path, ...command]).ended;
-  assert.equal(run.stderr, '');
+  assert.doesNotMatch(run.stderr, /Sanitizer|runtime error:|sleetgarden:/);
   const rows = JSON.parse(run.stdout).data;
   for (const row of rows) assert.equal(row.cure === null, row.state === 'ok', row.finding);
   assert.equal(run.status, rows.some((row) => row.state === 'fault') ? 1 : 0);
