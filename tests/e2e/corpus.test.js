@@ -60,7 +60,10 @@ describe('the corpus', () => {
       assert.deepEqual([photo.width, photo.height], size);
       if (entry.format !== 'MOV') assert.equal(photo.takenAt, entry.taken || null);
       const distance = distanceFromReference(entry, (await ann.get(photo.thumbs.s)).bytes);
-      assert.ok(distance <= Number(entry.tolerance || POSTER_TOLERANCE), `${distance} from the reference`);
+      assert.ok(
+        distance <= Number(entry.tolerance || POSTER_TOLERANCE),
+        `${distance} from the reference`,
+      );
     });
   }
 });
