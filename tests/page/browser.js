@@ -160,6 +160,11 @@ export class Visit {
     return this.page.locator('.upload-row', { has: this.page.getByTitle(name, { exact: true }) });
   }
 
+  /** A subtest that uploads. Loading the page is most of a test's cost, so these share one. */
+  batch(t, name, run, options = {}) {
+    return t.test(name, options, () => run().finally(() => this.button('Done').click()));
+  }
+
   /** What a paste would give. */
   async clipboard() {
     await this.page.evaluate(() => {

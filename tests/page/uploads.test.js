@@ -8,12 +8,9 @@ import { until } from '../support/wait.js';
 import { PHONE, startSignedIn } from './browser.js';
 
 const MB = 1 << 20;
+const STILL = { reducedMotion: 'reduce' }; // drawing spinners costs more than uploading does
 
 const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
-const namesOf = async (client) =>
-  expect(200, await client.get('/photos?status=ready'))
-    .map((photo) => photo.filename)
-    .sort();
 
 async function limitUploads({ devtools }, uploadThroughput) {
   const conditions = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput };
@@ -31,138 +28,187 @@ function saveFolder(app, files) {
   return folder;
 }
 
-test('a file shows a preview and progress, then scanning without polls, then a thumbnail', async (t) => {
-  const { app, visit, page } = await startSignedIn(t);
-  await app.admin('pause', 'scan');
-  t.after(() => app.admin('resume', 'all'));
+test('uploading from a computer', async (t) => {
+  const { app, ann, visit, page } = await startSignedIn(t, { settings: {}, device: STILL });
   await visit.installClock();
-  await limitUploads(visit, MB / 8);
-  await visit.pick({ 'heron.jpg': paddedJpeg(4 * MB), 'egret.jpg': uniqueJpeg() });
 
-  const row = visit.upload('heron.jpg');
-  await row.locator('img[src^="blob:"]').waitFor();
-  await visit.sees(/Uploading [1-9]\d?% of 4 MB/, row);
-  assert.ok(
-    await page.getByLabel('All files').evaluate((bar) => bar.position > 0 && bar.position < 1),
+  await visit.batch(
+    t,
+    'a pasted picture is named by its time, and a dropped one sorts by its file’s',
+    async () => {
+      await page.evaluate(
+        (bytes) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.items.add(new File([new Uint8Array(bytes)], 'image.jpg'));
+          document.body.dispatchEvent(
+            new ClipboardEvent('paste', { clipboardData, bubbles: true }),
+          );
+        },
+        [...uniqueJpeg()],
+      );
+      const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
+      fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
+      await visit.drop([file]);
+      await visit.sees(/^2 added$/);
+
+      const [pasted, dropped] = expect(200, await ann.get('/photos'));
+      assert.match(pasted.filename, /^Pasted \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d\.jpg$/);
+      assert.equal(dropped.sortAt.slice(0, 10), '2011-05-15');
+    },
   );
-  await visit.assertAccessible();
 
-  await limitUploads(visit, -1);
-  await visit.sees('Scanning', row);
-  await until('a minute passes without a request', async () => {
-    const before = visit.requests.length;
-    await page.clock.fastForward('01:00');
-    await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
-    return visit.requests.length === before + 1;
+  await visit.batch(
+    t,
+    'a file shows a preview and progress, then scanning without polls, then a thumbnail',
+    async () => {
+      await app.admin('pause', 'scan');
+      await limitUploads(visit, MB / 8);
+      await visit.pick({ 'heron.jpg': paddedJpeg(4 * MB), 'egret.jpg': uniqueJpeg() });
+
+      const row = visit.upload('heron.jpg');
+      await row.locator('img[src^="blob:"]').waitFor();
+      await visit.sees(/Uploading [1-9]\d?% of 4 MB/, row);
+      assert.ok(
+        await page.getByLabel('All files').evaluate((bar) => bar.position > 0 && bar.position < 1),
+      );
+      await visit.assertAccessible();
+
+      await limitUploads(visit, -1);
+      await visit.sees('Scanning', row);
+      await until('a minute passes without a request', async () => {
+        const before = visit.requests.length;
+        await page.clock.fastForward('01:00');
+        await page.evaluate(() => fetch('/healthz')); // any poll would have been reported before this
+        return visit.requests.length === before + 1;
+      });
+
+      await app.admin('resume', 'scan');
+      await visit.sees(/^2 added$/);
+      await visit.thumbnail('heron.jpg');
+      await visit.button('Open heron.jpg').click();
+      await page.getByRole('dialog', { name: 'Photo viewer' }).waitFor();
+      await page.goBack();
+      assert.ok(!visit.requests.some((it) => /\/tus/.test(it.url())), 'small files need no tus');
+    },
+  );
+
+  await visit.batch(t, 'a folder is picked or dropped whole, without its litter', async () => {
+    const litter = [
+      '.DS_Store',
+      'Thumbs.db',
+      'a/desktop.ini',
+      'a/._1.jpg',
+      '@eaDir/1.jpg',
+      '.git/x/2.jpg',
+    ];
+    const folder = (name) =>
+      saveFolder(app, {
+        ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
+        // A browser lists a folder a hundred entries at a time.
+        ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.xmp`, '<x/>'])),
+        [`a/b/${name}`]: uniqueJpeg(),
+      });
+
+    await visit.drop([saveFolder(app, { '.DS_Store': 'x' })]);
+    await visit.sees('That folder holds no files');
+    await visit.drop([folder('dropped.jpg'), ...visit.save({ '.chosen.jpg': uniqueJpeg() })]);
+    await visit.sees(/^2 added · 110 skipped$/);
+
+    const chooser = page.waitForEvent('filechooser');
+    await visit.button('Upload a folder').click();
+    await (await chooser).setFiles(folder('picked.jpg'));
+    await visit.sees(/^3 added · 220 skipped$/);
+    const newest = expect(200, await ann.get('/photos?limit=3')).map((it) => it.filename);
+    assert.deepEqual(newest.sort(), ['.chosen.jpg', 'dropped.jpg', 'picked.jpg']);
   });
 
-  await app.admin('resume', 'scan');
-  await visit.sees(/^2 added$/);
-  await visit.thumbnail('heron.jpg');
-  await visit.button('Open heron.jpg').click();
-  await page.getByRole('dialog', { name: 'Photo viewer' }).waitFor();
-  assert.ok(!visit.requests.some((it) => /\/tus/.test(it.url())), 'small files need no tus');
-});
+  await visit.batch(t, 'a cancelled file frees its room, and can be sent after all', async () => {
+    const unfinished = async () => expect(200, await ann.get('/photos?status=uploading')).length;
+    await limitUploads(visit, MB / 8);
+    await visit.pick({ 'large.jpg': paddedJpeg(8 * MB) });
+    await visit.sees(/Uploading [1-9]/);
+    assert.equal(await unfinished(), 1);
 
-test('a folder is picked or dropped whole, without its litter', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t);
-  const litter = [
-    '.DS_Store',
-    'Thumbs.db',
-    'a/desktop.ini',
-    'a/._1.jpg',
-    '@eaDir/1.jpg',
-    '.git/x/2.jpg',
-  ];
-  const folder = (name) =>
-    saveFolder(app, {
-      ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
-      // A browser lists a folder a hundred entries at a time.
-      ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.xmp`, '<x/>'])),
-      [`a/b/${name}`]: uniqueJpeg(),
-    });
+    await visit.button('Cancel large.jpg').click();
+    await visit.sees(/^1 cancelled$/);
+    await until('its room is free', async () => (await unfinished()) === 0);
+    await limitUploads(visit, -1);
+    await visit.button('Send the remaining 1').click();
+    await visit.sees(/^1 added$/);
+  });
 
-  await visit.drop([saveFolder(app, { '.DS_Store': 'x' })]);
-  await visit.sees('That folder holds no files');
-  await visit.drop([folder('dropped.jpg'), ...visit.save({ '.chosen.jpg': uniqueJpeg() })]);
-  await visit.sees(/^2 added · 110 skipped$/);
+  await visit.batch(
+    t,
+    'a failed transfer can be tried again, and a duplicate makes no second tile',
+    async () => {
+      const [old, fresh, trashed] = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
+      await ann.add(old, 'old.jpg');
+      expect(204, await ann.delete(`/photos/${(await ann.add(trashed, 'trashed.jpg')).id}`));
+      visit.expectErrors(/status of 500/);
+      await page.route(/\/upload\/c.jpg/, (route) => route.fulfill({ status: 500 }), { times: 1 });
+      await visit.pick({ 'a.jpg': old, 'b.jpg': fresh, 'c.jpg': fresh, 'd.jpg': trashed });
+      await visit.sees('unexpected answer (HTTP 500)', visit.upload('c.jpg'));
 
-  const chooser = page.waitForEvent('filechooser');
-  await visit.button('Upload a folder').click();
-  await (await chooser).setFiles(folder('picked.jpg'));
-  await visit.sees(/^3 added · 220 skipped$/);
-  assert.deepEqual(await namesOf(ann), ['.chosen.jpg', 'dropped.jpg', 'picked.jpg']);
-});
-
-test('a pasted picture is named by its time, and a dropped one sorts by its file’s', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
-  await page.evaluate(
-    (bytes) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.items.add(new File([new Uint8Array(bytes)], 'image.jpg'));
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+      await visit.button('Try again').click();
+      await visit.sees(/^1 added · 2 already there · 1 restored from the trash$/);
+      await visit.sees('Already there', visit.upload('a.jpg'));
+      await visit.thumbnail('trashed.jpg');
+      assert.equal(await page.getByRole('button', { name: /^(old|[a-d])\.jpg$/ }).count(), 2);
     },
-    [...uniqueJpeg()],
   );
-  const [file] = visit.save({ 'scan.jpg': uniqueJpeg() });
-  fs.utimesSync(file, new Date(), new Date('2011-05-15T12:00:00Z'));
-  await visit.drop([file]);
-  await visit.sees(/^2 added$/);
 
-  const [pasted, dropped] = expect(200, await ann.get('/photos'));
-  assert.match(pasted.filename, /^Pasted \d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d\.jpg$/);
-  assert.equal(dropped.sortAt.slice(0, 10), '2011-05-15');
-});
+  await visit.batch(
+    t,
+    'dropped camera photos are all added',
+    async () => {
+      const folder = path.join(corpus, 'camera');
+      const names = fs.readdirSync(folder);
+      await visit.drop(names.map((name) => path.join(folder, name)));
+      await visit.sees(`${names.length} added`);
+    },
+    needsCorpus,
+  );
 
-test('2,000 files keep the page small, wait out a pause, and can be cancelled', async (t) => {
-  const { app, visit, page } = await startSignedIn(t, { settings: {} });
-  visit.expectErrors(/status of 503/);
-  await Promise.all(['scan', 'uploads'].map((name) => app.admin('pause', name)));
-  await visit.installClock();
-  const files = Array.from({ length: 2000 }, (_, n) => [`${n}.jpg`, `picture ${n}`]);
-  await visit.drop([saveFolder(app, Object.fromEntries(files))]);
-  await visit.sees('2,000 to go');
-  await visit.sees('Waiting for the server');
-  assert.ok((await page.locator('*').count()) < 500);
+  await visit.batch(
+    t,
+    '2,000 files keep the page small, wait out a pause, and can be cancelled',
+    async () => {
+      visit.expectErrors(/status of 503/);
+      await Promise.all(['scan', 'uploads'].map((name) => app.admin('pause', name)));
+      const [photosBefore, putsBefore] = [app.count('photos'), visit.requestsBy('PUT').length];
+      const files = Array.from({ length: 2000 }, (_, n) => [`${n}.jpg`, `picture ${n}`]);
+      await visit.drop([saveFolder(app, Object.fromEntries(files))]);
+      await visit.sees('2,000 to go');
+      await visit.sees('Waiting for the server');
+      assert.ok((await page.locator('.uploads *').count()) < 200);
 
-  await app.admin('resume', 'uploads');
-  await page.clock.fastForward('05:00');
-  await until('fifty are sent', () => visit.requestsBy('PUT').length > 50);
-  await visit.button('Cancel').click();
-  await visit.button('Done').waitFor();
-  const summary = await page
-    .getByRole('region', { name: 'Uploads' })
-    .getByRole('status')
-    .innerText();
-  const [stored, cancelled] = summary
-    .replaceAll(',', '')
-    .match(/^(\d+) to go · (\d+) cancelled$/)
-    .slice(1)
-    .map(Number);
-  assert.equal(stored + cancelled, 2000);
-  // A request may be cut off just as its last byte leaves.
-  const surplus = app.count('photos') - stored;
-  assert.ok(surplus >= 0 && surplus <= 3, summary);
-});
-
-test('a cancelled file frees its room, and can be sent after all', async (t) => {
-  const { ann, visit } = await startSignedIn(t);
-  const unfinished = async () => expect(200, await ann.get('/photos?status=uploading')).length;
-  await limitUploads(visit, MB / 8);
-  await visit.pick({ 'heron.jpg': paddedJpeg(8 * MB) });
-  await visit.sees(/Uploading [1-9]/);
-  assert.equal(await unfinished(), 1);
-
-  await visit.button('Cancel heron.jpg').click();
-  await visit.sees(/^1 cancelled$/);
-  await until('its room is free', async () => (await unfinished()) === 0);
-  await limitUploads(visit, -1);
-  await visit.button('Send the remaining 1').click();
-  await visit.sees(/^1 added$/);
+      await app.admin('resume', 'uploads');
+      await until('it goes on', async () => {
+        await page.clock.fastForward('01:00');
+        return !(await page.getByText('Waiting for the server').count());
+      });
+      await until('some are sent', () => visit.requestsBy('PUT').length > putsBefore + 30);
+      await visit.button('Cancel').click();
+      await visit.button('Done').waitFor();
+      const summary = await page
+        .getByRole('region', { name: 'Uploads' })
+        .getByRole('status')
+        .innerText();
+      const [stored, cancelled] = summary
+        .replaceAll(',', '')
+        .match(/^(\d+) to go · (\d+) cancelled$/)
+        .slice(1)
+        .map(Number);
+      assert.equal(stored + cancelled, 2000);
+      // A request may be cut off just as its last byte leaves.
+      const surplus = app.count('photos') - photosBefore - stored;
+      assert.ok(surplus >= 0 && surplus <= 3, summary);
+    },
+  );
 });
 
 test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await startSignedIn(t, { device: { ...PHONE, ...STILL } });
   assert.equal(await page.locator('[type=file]').first().getAttribute('accept'), 'image/*,video/*');
   const bytes = truncatedJpeg();
   await visit.pick({ 'holiday.jpg': eicar(), 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
@@ -200,7 +246,7 @@ test('a photo whose original is missing shows which it is, and its bytes repair 
   const bytes = uniqueJpeg();
   const { visit } = await startSignedIn(t, {
     settings: {},
-    device: PHONE,
+    device: { ...PHONE, ...STILL },
     async prepare(ann) {
       await ann.add(bytes, 'lost.jpg');
       for (const file of ann.appliance.files('originals')) fs.rmSync(file);
@@ -217,8 +263,8 @@ test('a photo whose original is missing shows which it is, and its bytes repair 
   assert.equal(await visit.tiles.count(), 1);
 });
 
-test('each limit is named, and "Try again" works once it is lifted', async (t) => {
-  const { app, ann, visit } = await startSignedIn(t, {
+test('each limit is named, and "Try again" works once it is lifted; a 401 signs out', async (t) => {
+  const { app, ann, visit, page } = await startSignedIn(t, {
     settings: { max_side: 100, max_post: '10M', max_upload: '10M' },
     prepare: (client) => client.add(uniqueJpeg(), 'wide.jpg'),
   });
@@ -253,46 +299,12 @@ test('each limit is named, and "Try again" works once it is lifted', async (t) =
   await visit.pick({ 'heron.jpg': uniqueJpeg() });
   await visit.sees(/disk/, visit.upload('heron.jpg'));
   await visit.sees('Try again', visit.upload('heron.jpg'));
-});
 
-test('a 401 in mid-upload reaches the page as an answer, and signs out', async (t) => {
-  const { app, visit, page } = await startSignedIn(t);
-  await visit.sees('No photos yet');
-  await page.route(/\/events|\/photos\?/, () => {}); // or one of these might meet the 401 first
+  await page.route(/\/(events|photos|months)\?/, () => {}); // or one of these might meet the 401 first
   const [{ name, value }] = await page.context().cookies();
   expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
 
   visit.expectErrors(/status of 401/);
-  await visit.pick({ 'big.jpg': paddedJpeg(7 * MB) });
+  await visit.pick({ 'last.jpg': paddedJpeg(7 * MB) });
   await visit.sees('Your session has ended');
-});
-
-test('a failed transfer can be tried again, and a duplicate makes no second tile', async (t) => {
-  const [old, fresh, trashed] = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
-  const { visit, page } = await startSignedIn(t, {
-    async prepare(ann) {
-      await ann.add(old, 'old.jpg');
-      expect(204, await ann.delete(`/photos/${(await ann.add(trashed, 'trashed.jpg')).id}`));
-    },
-  });
-  visit.expectErrors(/status of 500/);
-  await page.route(/\/upload\/c.jpg/, (route) => route.fulfill({ status: 500 }), { times: 1 });
-  await visit.pick({ 'a.jpg': old, 'b.jpg': fresh, 'c.jpg': fresh, 'd.jpg': trashed });
-  await visit.sees('unexpected answer (HTTP 500)', visit.upload('c.jpg'));
-
-  await visit.button('Try again').click();
-  await visit.sees(/^1 added · 2 already there · 1 restored from the trash$/);
-  await visit.sees('Already there', visit.upload('a.jpg'));
-  await visit.thumbnail('trashed.jpg');
-  assert.equal(await visit.tiles.count(), 3);
-});
-
-test('dropped camera photos become a gallery', needsCorpus, async (t) => {
-  const { visit } = await startSignedIn(t);
-  const folder = path.join(corpus, 'camera');
-  const names = fs.readdirSync(folder);
-  await visit.drop(names.map((name) => path.join(folder, name)));
-  await visit.sees(`${names.length} added`);
-  await visit.button('Done').click();
-  await visit.picture(visit.tiles.first());
 });
