@@ -39,14 +39,20 @@ static const char *reason_to_leave_out(struct db *db, const struct path_entry *e
     return entry->size_bytes == 0 ? "The file is empty." : NULL;
 }
 
-/* Many pictures have sidecars of the very same bytes, and each must keep its own. */
+/* Many pictures have sidecars of the very same bytes, and each must keep its own. Bytes that the
+ * owner has deleted come in again only for a picture that is there to take them. */
 static bool tell_sidecars_apart(struct db *db, struct arrival *arrival, struct err *e) {
-    const struct path_entry *entry = &arrival->entry;
+    const struct path *path = &arrival->entry.path;
+    struct commit *c = &arrival->commit;
     bool is_known = false;
-    if (name_kin(db_arena(db), entry->path.name) != KIN_SIDECAR) return true;
-    if (!paths_has_namesake(db, &entry->path, entry->sha256, &is_known, e)) return false;
-    arrival->commit.is_distinct = !is_known;
-    return true;
+    bool is_deleted = c->twin.photo.deleted_ms != 0;
+    if (name_kin(db_arena(db), path->name) != KIN_SIDECAR) return true;
+    if (!paths_has_namesake(db, path, c->upload.sha256, &is_known, e)) return false;
+    if (is_known) return true;
+    if (!c->twin.key && !photos_was_deleted(db, path->owner_key, c->upload.sha256, &is_deleted, e))
+        return false;
+    c->is_distinct = !is_deleted;
+    return !is_deleted || companions_has_picture(db, path, &c->is_distinct, e);
 }
 
 static bool take(struct db *db, struct arrival *arrival, struct err *e) {

@@ -55,6 +55,15 @@ static bool is_deleted(const struct member *m) {
     return !m->version.key || m->version.photo.deleted_ms;
 }
 
+bool companions_has_picture(struct db *db, const struct path *path, bool *has, struct err *e) {
+    struct family family;
+    if (!read_family(db, path, &family, e)) return false;
+    *has = false;
+    for (const struct member *m = family.members; m < family.members + family.count; m++)
+        *has |= m->kin == KIN_PICTURE && !is_deleted(m);
+    return true;
+}
+
 /* The higher, the better; 0 if it cannot lead `m`. Only a sidecar follows a RAW or a video. */
 static int fitness_to_lead(struct arena *a, const struct member *leader, const struct member *m) {
     if (leader->kin >= m->kin || leader->version.key == m->version.key) return 0;

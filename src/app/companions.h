@@ -9,6 +9,10 @@
 /* Brings together the family of a file that has just come to that path. */
 MUST_USE bool companions_gather(struct db *db, const struct path *path, struct err *e);
 
+/* Whether a picture that is not deleted shares that path's folder and stem. */
+MUST_USE bool companions_has_picture(struct db *db, const struct path *path, bool *has,
+                                     struct err *e);
+
 /* How much it matters that a file has no thumbnails. */
 enum lack {
     LACK_MATTERS,

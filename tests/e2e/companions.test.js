@@ -158,12 +158,17 @@ describe('companions', () => {
     expect(204, await api.delete(`/photos/${id}?permanent=true`));
     await send('');
     await send('purged/');
+    await send('renamed ');
     for (const { originalUrl } of companions) expect(404, await api.get(originalUrl));
     assert.deepEqual([await families(api), await families(api, '&trash=true')], [{}, {}]);
 
     await dav.put('a.aae', uniqueXmp());
     assert.deepEqual(await families(api), {});
     assert.deepEqual(await families(api, '&trash=true'), { 'a.aae': [] });
+
+    await dav.put('b.jpg', uniqueJpeg());
+    await dav.put('b.xmp', files['a.xmp']);
+    assert.deepEqual(await families(api), { 'b.jpg': ['b.xmp'] });
   });
 
   test('a video that the owner had before does not follow a deleted picture', async () => {
