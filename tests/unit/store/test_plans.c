@@ -5,6 +5,7 @@
 #include "rig.h"
 #include "store/albums.h"
 #include "store/attempts.h"
+#include "store/companions.h"
 #include "store/connection.h"
 #include "store/dead_letters.h"
 #include "store/files.h"
@@ -12,6 +13,7 @@
 #include "store/history.h"
 #include "store/idempotency.h"
 #include "store/outbox.h"
+#include "store/paths.h"
 #include "store/photos.h"
 #include "store/prune.h"
 #include "store/renditions.h"
@@ -156,6 +158,23 @@ static bool rescan(struct db *db, struct err *e) {
            scans_find_waivers(db, &upload, &waivers, e);
 }
 
+static bool sync_it(struct db *db, struct err *e) {
+    struct path_entry entry = {.path = {1, WAY_DAV, "", "a.jpg"}, .photo_id = upload.photo.id};
+    const struct path *path = &entry.path;
+    struct path_list list = {.most = 1};
+    struct version companion;
+    struct version_list companions;
+    bool has = false;
+    return paths_save(db, &entry, e) && paths_find(db, path, &entry, e) &&
+           paths_list_after(db, path, &list, e) && paths_list_family(db, path, &list, e) &&
+           paths_has_namesake(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
+           paths_delete(db, path, e) && add_upload(db, 1, &companion, e) &&
+           photos_tuck(db, &companion.photo, upload.photo.key, ROLE_COMPANION, e) &&
+           companions_list(db, upload.photo.key, &companions, e) &&
+           companions_has_name(db, upload.photo.key, "a.mov", &has, e) &&
+           companions_forget_failure(db, "id", e);
+}
+
 static bool delete_it(struct db *db, struct err *e) {
     struct tombstone tombstone;
     size_t count = 0;
@@ -208,9 +227,9 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,
-                         repeat_a_request, explain_it,  share_it,       download_it,
-                         reconcile,        rescan,      delete_it,      examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,    repeat_a_request,
+                         explain_it,       share_it,    download_it,    reconcile, rescan,
+                         sync_it,          delete_it,   examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
