@@ -132,6 +132,7 @@ static void visit_file(struct folder *f, const struct path_entry *known, const s
          file.known.left_out ? file.known.left_out : "Its owner has deleted the photo.");
 }
 
+/* NOLINTBEGIN(misc-no-recursion): PATH_MAX_DEPTH bounds it. */
 static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
                  int depth, struct err *e);
 
@@ -211,6 +212,7 @@ static bool walk(struct sweep *s, int parent_fd, const char *name, const struct 
     folder_close(&f);
     return ok;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static bool find_owner(struct db *db, void *context, struct err *e) {
     struct user *owner = context;
