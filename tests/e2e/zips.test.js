@@ -14,6 +14,11 @@ import { uniqueJpeg, withTags } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
 const MIB = 2 ** 20;
+
+// There, reading the holes of a sparse file fills no page cache.
+const shm = fs.existsSync('/dev/shm') && fs.statfsSync('/dev/shm');
+if (shm && shm.bavail * shm.bsize > 1024 * MIB) process.env.TMPDIR = '/dev/shm';
+
 const idsOf = (photos) => ({ photoIds: photos.map((photo) => photo.id) });
 
 /** Leaves holes in place of zeros. HTTP/1.0 has no chunks to undo, and one buffer does for all. */
