@@ -2,7 +2,7 @@
 #include "render/veil/formats.h"
 
 #define PICTURE_TYPES "hvc1,lhv1,av01,avc1,grid,iden,iovl,tmap"
-#define TEXT_TYPES "mime,uri " /* XMP, and makers' own */
+#define TEXT_TYPES "mime,uri ,veil" /* XMP, makers' own, and what was blanked before */
 
 enum { ITEMS_MAX = 8192 };
 enum { IN_FILE, IN_IDAT };
