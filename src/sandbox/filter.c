@@ -81,7 +81,7 @@ static const struct rule commanding[] = {
     ALLOW(mmap), ALLOW(mprotect), ALLOW(arch_prctl), ALLOW(set_tid_address),
     ALLOW(set_robust_list), ALLOW(rseq), ALLOW(newfstatat), ALLOW(getrusage), ALLOW(uname),
     ALLOW(getuid), ALLOW(geteuid), ALLOW(getgid), ALLOW(getegid), ALLOW(sched_getaffinity),
-    ALLOW(sched_yield), ALLOW(clock_nanosleep), ALLOW(clock_getres),
+    ALLOW(sched_yield), ALLOW(clock_nanosleep), ALLOW(clock_getres), ALLOW(dup),
     ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH | O_TRUNC | O_CREAT, O_RDONLY),
     ALLOW_IF(clone, 0, CLONE_AS_PTHREAD), ANSWER(clone3, ENOSYS),
     ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_SETFD), ALLOW_IF(fcntl, 1, F_GETFL),
