@@ -158,6 +158,17 @@ static bool take_snapshot(struct backup *b, struct err *e) {
     return false;
 }
 
+/* Files go only after a new snapshot, so without this no deleting of old ones would make room. */
+static bool take_snapshot_or_make_room(struct backup *b, struct err *e) {
+    if (take_snapshot(b, e)) return true;
+    struct err ignored;
+    if (e->code != ERR_FULL || b->earlier.count == 0 || !vault_prune(b->vault, &ignored))
+        return false;
+    json_array_clear(b->missing);
+    *b = (struct backup){b->cli, b->arena, b->vault, .missing = b->missing};
+    return take_snapshot(b, e);
+}
+
 static void report(struct backup *b) {
     static const struct column columns[] = {
         {"NOT SAVED", "photoId"}, {"FILE", "storageKey"}, {"WHY", "problem"}, {0}};
@@ -202,8 +213,8 @@ bool backup_run(struct cli *cli, struct err *e) {
     int lock_fd = -1;
     if (!remote_open(cli, &pin_fd, e)) return false;
     b.missing = json_array();
-    bool ok =
-        local_claim_folder(cli, b.vault, &lock_fd, e) && take_snapshot(&b, e) && finish(&b, e);
+    bool ok = local_claim_folder(cli, b.vault, &lock_fd, e) && take_snapshot_or_make_room(&b, e) &&
+              finish(&b, e);
     json_decref(b.missing);
 
     close(pin_fd); /* first, so that the commit below is followed by what the pin held up */

@@ -13,7 +13,6 @@
 #include "base/text.h"
 
 #define READ_BYTES (256 * KIB)
-#define LOCK_NAME ".sleetgarden-lock"
 
 struct draft {
     const char *path;
@@ -159,10 +158,8 @@ bool local_is_in_library(const struct cli *cli, const char *path) {
 }
 
 bool local_lock_folder(const char *path, int *lock_fd, struct err *e) {
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s/" LOCK_NAME, path);
-    *lock_fd = open(name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    if (*lock_fd < 0) return fail_errno(e, "cannot write in %s", path);
+    *lock_fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock_fd < 0) return fail_errno(e, "cannot open %s", path);
     if (flock(*lock_fd, LOCK_EX | LOCK_NB) == 0) return true;
     if (errno == EWOULDBLOCK) fputs("Waiting for another command that uses the folder.\n", stderr);
     return flock(*lock_fd, LOCK_EX) == 0 || fail_errno(e, "cannot lock %s", path);

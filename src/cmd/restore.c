@@ -1,10 +1,8 @@
 /* `restore`: check all of a snapshot, build the library in a folder of its own inside the data
  * folder, and only then move it into place. */
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -119,9 +117,7 @@ static void check_files(struct restore *r) {
 
 /* Makes the data folder if need be, and keeps it from a second restore. */
 static bool claim_data_folder(struct restore *r, int *fd, struct err *e) {
-    if (!local_make_parents(r->staging, 0, e)) return false;
-    *fd = open(r->data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (*fd < 0 || flock(*fd, LOCK_EX) != 0) return fail_errno(e, "cannot open %s", r->data);
+    if (!local_make_parents(r->staging, 0, e) || !local_lock_folder(r->data, fd, e)) return false;
     if (!data_folder_become_owner(*fd, r->data, true, e) || !check_empty(r, e)) return false;
     if (fchmod(*fd, 0700) != 0) return fail_errno(e, "cannot make %s private", r->data);
 
@@ -193,6 +189,7 @@ static bool build_library(struct restore *r, struct err *e) {
 
 /* The reconciler queues the thumbnails, which no backup holds, and marks what was left out. */
 static bool queue_thumbnails(struct restore *r, struct err *e) {
+    r->cli->settings.trash_retention_ms = 0; /* what is in the trash may be what is wanted */
     json_t *summary = json_object();
     bool ok = care_run_passes(r->cli, "/admin/reconcile", summary, e);
     json_decref(summary);

@@ -169,6 +169,30 @@ describe('backups of one library', () => {
     await alertIs('backup_failed', 'resolved');
   });
 
+  test('on a full disk fail, and fit again once an old snapshot is deleted', async (t) => {
+    const small = new Appliance(t);
+    await small.admin('user', 'add', 'ann');
+    const script = `mount -t tmpfs -o size=11m none "$DISK" && cd "$DISK" || exit
+      add() { head -c 6M /dev/urandom >"$IN/$1.mp4" && "\${SG[@]}" import "$IN/$1.mp4" --user ann; }
+      SG=("$@")
+      add first && "$@" backup . && sqlite3 "$DB" 'PRAGMA foreign_keys = ON; DELETE FROM photos' &&
+        "$@" backup . && add second && ! "$@" backup . && rm -r snapshots/000001-* &&
+        "$@" backup . && "$@" restore . --dry-run`;
+    const env = {
+      PATH: process.env.PATH,
+      IN: small.folder,
+      DISK: small.signatureDir,
+      DB: path.join(small.dataDir, 'sleetgarden.db'),
+    };
+    const run = await launch(['unshare', '-rm', 'bash', '-c', script, '-', ...small.command()], {
+      env,
+    }).ended;
+    if (/^(unshare|mount):/.test(run.stderr)) return t.skip('no tmpfs can be mounted here');
+    assert.equal(run.status, 0, run.stderr);
+    assert.match(run.stderr, /No space left on device/);
+    assert.match(run.stdout, /Checked snapshot 000003.*: 1 sound files/);
+  });
+
   test('refuse a folder of another library’s, one in this, and one with no disk', async (t) => {
     const vault = newVault();
     await app.admin('backup', vault);

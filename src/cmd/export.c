@@ -1,0 +1,193 @@
+/* `export`: one account's originals as plain files. It overwrites nothing that it has not written
+ * itself, and removes nothing. */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cmd/commands.h"
+#include "cmd/export_tree.h"
+#include "cmd/local.h"
+#include "cmd/output.h"
+#include "cmd/progress.h"
+#include "model/date.h"
+
+#define FORMAT 1
+
+struct export {
+    struct cli *cli;
+    const char *routes; /* the start of their paths */
+    struct export_tree tree;
+    int64_t total_bytes;
+    int64_t done_bytes;
+
+    json_int_t written;
+    json_int_t known;
+    json_int_t updated; /* sidecars of files that were there */
+    json_t *left_out;
+};
+
+static const char *text_in(json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+static int64_t size_of(json_t *file) {
+    return json_integer_value(json_object_get(file, "size"));
+}
+
+static void leave_out(struct export *x, json_t *file, const char *why) {
+    json_array_append_new(x->left_out,
+                          json_pack("{ss ss so}", "photoId", text_in(file, "id"), "filename",
+                                    text_in(file, "filename"), "why", remote_text(x->cli, why)));
+}
+
+/* So that a file manager sorts by the time taken. */
+static void date_file(const char *path, json_t *photo) {
+    struct taken_time time;
+    if (!date_parse(text_in(photo, "sortAt"), &time)) return;
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {date_instant_ms(&time) / SECOND_MS, 0}};
+    utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
+}
+
+/* *is_there tells whether the path now holds the file. `earlier` is the hash of what an earlier run
+ * put there, or NULL: only that may be replaced. */
+static bool put_file(struct export *x, json_t *file, const char *path, const char *earlier,
+                     bool *is_there, struct err *e) {
+    const char *sha256 = text_in(file, "sha256");
+    int64_t found_bytes = local_size(path);
+    x->done_bytes += size_of(file);
+    *is_there = found_bytes == size_of(file) &&
+                (text_equal(earlier, sha256) || local_check(path, sha256, e));
+    x->known += *is_there;
+    if (*is_there) return true;
+
+    if (text_in(file, "why")) {
+        leave_out(x, file, text_in(file, "why"));
+    } else if (found_bytes >= 0 && !(earlier && local_check(path, earlier, e))) {
+        leave_out(x, file, arena_printf(&x->cli->arena, "%s has other bytes, and was kept", path));
+    } else {
+        const char *route =
+            arena_printf(&x->cli->arena, "%s/photos/%s/original", x->routes, text_in(file, "id"));
+        *is_there = local_download(x->cli, route, path, sha256, NULL, e);
+        if (!*is_there && e->code != ERR_NOT_FOUND && e->code != ERR_CHECKSUM) return false;
+        if (!*is_there) leave_out(x, file, e->text);
+        x->written += *is_there;
+    }
+    return true;
+}
+
+/* `listed` maps each companion's name in the folder to its hash. */
+static bool put_companions(struct export *x, json_t *companions, const char *picture,
+                           json_t *listed, struct err *e) {
+    const char **names = ARENA_ARRAY(&x->cli->arena, const char *, json_array_size(companions));
+    for (size_t i = 0; i < json_array_size(companions); i++) {
+        json_t *file = json_array_get(companions, i);
+        const char *path =
+            export_tree_place_beside(&x->cli->arena, picture, text_in(file, "filename"));
+        const char *name = names[i] = strrchr(path, '/') + 1;
+        const char *earlier = text_index(name, names, i) < 0 ? text_in(listed, name) : NULL;
+        bool is_there = false;
+        if (!put_file(x, file, path, earlier, &is_there, e)) return false;
+        if (is_there) json_object_set(listed, name, json_object_get(file, "sha256"));
+    }
+    return true;
+}
+
+/* A new sidecar comes first, and so claims the name for a run that follows a killed one. */
+static bool put_photo(struct export *x, json_t *photo, const char *path, json_t *earlier,
+                      json_t *sidecar, struct err *e) {
+    const char *sidecar_path = arena_printf(&x->cli->arena, "%s.json", path);
+    json_t *listed = json_object_get(sidecar, "companions");
+    int64_t written_before = x->written;
+    bool is_there = false;
+    if (!local_make_parents(path, strlen(x->tree.root), e) ||
+        (!earlier && !local_write_json(sidecar_path, sidecar, e)) ||
+        !put_file(x, photo, path, text_in(photo, "sha256"), &is_there, e)) {
+        return false;
+    }
+    if (x->written > written_before) date_file(path, photo);
+    if (!put_companions(x, json_object_get(photo, "companions"), path, listed, e)) return false;
+
+    bool has_changed = earlier ? !json_equal(earlier, sidecar) : json_object_size(listed) > 0;
+    x->updated += earlier && has_changed;
+    if (!is_there && !earlier && !has_changed) unlink(sidecar_path);
+    return !has_changed || local_write_json(sidecar_path, sidecar, e);
+}
+
+static bool export_photo(struct export *x, json_t *photo, struct err *e) {
+    struct arena *a = &x->cli->arena;
+    const char *path = export_tree_place(&x->tree, a, photo);
+    json_t *earlier = json_load_file(arena_printf(a, "%s.json", path), 0, NULL);
+    json_t *listed = json_object_get(earlier, "companions");
+    json_t *sidecar = json_pack("{si}", "sleetgarden", FORMAT);
+    json_object_update(sidecar, photo);
+    json_object_del(sidecar, "why");
+    json_object_set_new(sidecar, "companions",
+                        json_is_object(listed) ? json_copy(listed) : json_object());
+    bool ok = put_photo(x, photo, path, earlier, sidecar, e);
+    json_decref(earlier);
+    json_decref(sidecar);
+    return ok;
+}
+
+static bool export_pages(struct export *x, struct err *e) {
+    struct cli *cli = x->cli;
+    const char *route = arena_printf(&cli->arena, "%s/photos", x->routes);
+    char kept_cursor[32] = "";
+    bool ok = true;
+    for (const char *cursor = kept_cursor; ok && cursor;) {
+        struct arena before = cli->arena;
+        json_t *photos = NULL;
+        ok = remote_step(cli, "GET", route, &cursor, &photos, e);
+        for (size_t i = 0; ok && i < json_array_size(photos); i++) {
+            progress_show("export", x->done_bytes, x->total_bytes);
+            ok = export_photo(x, json_array_get(photos, i), e);
+        }
+        if (ok && cursor) {
+            TEXT_COPY(kept_cursor, cursor);
+            cursor = kept_cursor;
+        }
+        arena_rewind(&cli->arena, before);
+        remote_forget(cli);
+    }
+    progress_clear();
+    return ok;
+}
+
+static void report(struct export *x) {
+    static const struct column columns[] = {
+        {"LEFT OUT", "photoId"}, {"NAME", "filename"}, {"WHY", "why"}, {0}};
+    size_t faults = json_array_size(x->left_out);
+    json_t *summary = json_pack("{sI sI sI sO}", "exported", x->written, "alreadyThere", x->known,
+                                "sidecarsUpdated", x->updated, "leftOut", x->left_out);
+    if (!output_as_json(x->cli, summary)) {
+        if (faults > 0) output_table(x->cli, x->left_out, columns, "");
+        printf("Exported: %lld. Already there: %lld. Sidecars updated: %lld. Left out: %zu.\n",
+               x->written, x->known, x->updated, faults);
+    }
+    if (faults > 0) x->cli->exit_status = EXIT_FAILED;
+    json_decref(summary);
+}
+
+bool export_run(struct cli *cli, struct err *e) {
+    const char *user = cli_flag(cli, "--user");
+    if (!user || !*user) return fail_usage(cli, e, "say whose photos to export with --user NAME");
+    struct export x = {cli, .routes = remote_path(cli, "/admin/exports/", user)};
+    json_t *account = NULL;
+    if (!remote_open(cli, NULL, e) || !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
+        return false;
+    }
+    x.total_bytes = json_integer_value(json_object_get(account, "usedBytes"));
+    x.left_out = json_array();
+
+    int lock_fd = -1;
+    const char *root = cli->words[0];
+    bool ok = local_claim_folder(cli, root, &lock_fd, e) && export_tree_open(&x.tree, root, e) &&
+              export_pages(&x, e) && local_sync(root, e);
+    if (ok) report(&x);
+    if (lock_fd >= 0) close(lock_fd);
+    export_tree_close(&x.tree);
+    json_decref(x.left_out);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* The folder that `export` fills: YEAR/MONTH/NAME, with NAME.json beside it. The sidecars are its
+ * only record, so the folder may be moved, copied or thinned out between runs. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/arena.h"
+#include "base/err.h"
+
+struct export_tree {
+    const char *root;
+    json_t *places;   /* by a photo's id and hash */
+    json_t *families; /* each folder and stem that is taken */
+};
+
+/* Reads what earlier runs have left. */
+MUST_USE bool export_tree_open(struct export_tree *tree, const char *root, struct err *e);
+void export_tree_close(struct export_tree *tree);
+
+/* The path that the photo has, or a new one. No two photos get one stem in a folder, or an import
+ * would take one for the other's companion. */
+const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo);
+
+/* Beside that picture, and under its stem. */
+const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename);

@@ -1,0 +1,189 @@
+#include "cmd/import/inventory.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "cmd/import/reader.h"
+#include "cmd/import/sidecar.h"
+#include "cmd/local.h"
+#include "cmd/progress.h"
+#include "model/path.h"
+
+/* Photos hardly shrink in an archive, so one that unpacks to more than this is a bomb. */
+#define UNPACKED_MAX_BYTES(packed_bytes) (64 * MIB + 100 * (packed_bytes))
+#define MEMBERS_MAX 1000000
+
+struct search {
+    struct inventory *inventory;
+    struct arena *arena;
+    const struct cli *cli;
+    size_t root_length; /* of the folder that was named, with its slash */
+    struct reader reader;
+};
+
+/* What follows the top folder of a Takeout's part, as the various unpackers name that; or NULL. */
+static const char *below_takeout(const char *path) {
+    static const char *const tops[] = {"Takeout", "Takeout[ _-][0-9]*", "Takeout ([0-9]*)",
+                                       "takeout*.zip", "takeout*.tgz"};
+    const char *below = NULL;
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+        for (size_t i = 0; i < COUNT(tops); i++) {
+            int flags = FNM_PATHNAME | FNM_LEADING_DIR | FNM_CASEFOLD;
+            if (fnmatch(tops[i], path, flags) == 0) below = slash + 1;
+        }
+    }
+    return below;
+}
+
+static struct item *add_item(struct search *s, const char *place, const struct stat *info) {
+    struct item *item = ARENA_NEW(s->arena, struct item);
+    const char *below = below_takeout(place);
+    item->place = place;
+    item->is_takeout = below != NULL;
+    item->path = below ? arena_printf(s->arena, "Takeout/%s", below) : place;
+    item->name = strrchr(item->path, '/') + 1;
+    item->relative = below ? item->path + strlen("Takeout/") : place + s->root_length;
+    item->size_bytes = info->st_size;
+    bool is_dated = !below && info->st_mtime > 0 && info->st_mtime <= PATH_TIME_MAX_MS / SECOND_MS;
+    if (is_dated) item->modified_ms = info->st_mtime * SECOND_MS + info->st_mtim.tv_nsec / 1000000;
+
+    struct inventory *inventory = s->inventory;
+    *(inventory->last ? &inventory->last->next : &inventory->first) = item;
+    inventory->last = item;
+    progress_count("looking", ++inventory->count);
+    return item;
+}
+
+static void add_left_out(struct search *s, const char *place, enum fate fate, const char *why) {
+    item_leave_out(s->inventory, add_item(s, place, &(struct stat){0}), fate, why);
+}
+
+static const char *stamp_of(struct search *s, const struct stat *info) {
+    return arena_printf(s->arena, "%llx-%llx.%lx-%llx.%lx", (long long)info->st_size,
+                        (long long)info->st_mtime, info->st_mtim.tv_nsec, (long long)info->st_ctime,
+                        info->st_ctim.tv_nsec);
+}
+
+static bool collect(void *buffer, const void *bytes, size_t size, UNUSED struct err *e) {
+    buffer_add(buffer, bytes, size);
+    return true;
+}
+
+static void read_json(struct search *s, struct item *item) {
+    struct buffer bytes = {0};
+    struct source source;
+    struct err e;
+    bool ok = (item->size_bytes <= SIDECAR_MAX_BYTES ||
+               fail(&e, ERR_INVALID, "it is larger than the 1 MiB that a sidecar may have")) &&
+              reader_take(&s->reader, item, &source, &e) &&
+              source_pour(source, (struct sink){collect, &bytes}, &e);
+    if (ok) {
+        item->content = sidecar_parse(s->arena, bytes.bytes ? bytes.bytes : "", bytes.size);
+    } else {
+        item->content = ARENA_NEW(s->arena, struct sidecar);
+        item->content->problem = arena_text(s->arena, e.text);
+    }
+    buffer_release(&bytes);
+}
+
+/* Leaves out what needs no second look. */
+static void judge(struct search *s, struct item *item, mode_t mode) {
+    const char *why = NULL;
+    if (path_is_litter(item->place + s->root_length)) {
+        why = "system litter";
+    } else if (S_ISLNK(mode)) {
+        why = "a link, which is not followed";
+    } else if (!S_ISREG(mode)) {
+        why = "not a regular file";
+    } else if (fnmatch("*.json", item->name, FNM_CASEFOLD) == 0) {
+        read_json(s, item);
+    } else if (item->size_bytes == 0) {
+        why = "it is empty";
+    }
+    if (why) item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
+}
+
+static bool add_members(struct search *s, const char *path, const struct stat *info,
+                        struct err *e) {
+    const char *stamp = stamp_of(s, info);
+    int64_t room_bytes = UNPACKED_MAX_BYTES(info->st_size);
+    for (int64_t position = 0; position < MEMBERS_MAX; position++) {
+        struct member member;
+        if (!reader_reach(&s->reader, path, position, &member, e)) return false;
+        if (!member.path) return true;
+        if (S_ISDIR(member.info.st_mode)) continue;
+
+        const char *name = member.path + strspn(member.path, "/");
+        if (text_after(name, "./")) name += 2;
+        struct item *item = add_item(
+            s, arena_printf(s->arena, "%s/%.*s", path, PATH_MAX_BYTES, name), &member.info);
+        item->archive = path;
+        item->position = position;
+        item->stamp = arena_printf(s->arena, "%s-%lld", stamp, (long long)position);
+        if (member.is_encrypted) {
+            item_leave_out(s->inventory, item, FATE_FAULT, "it is encrypted; unpack it first");
+        } else if (item->size_bytes < 0 || item->size_bytes > room_bytes) {
+            item_leave_out(s->inventory, item, FATE_FAULT,
+                           "the archive unpacks to over 100 times its size; unpack it yourself");
+        } else {
+            room_bytes -= item->size_bytes;
+            judge(s, item, member.info.st_mode);
+        }
+    }
+    return fail(e, ERR_INVALID, "only its first million members were read");
+}
+
+/* An archive with a sidecar is someone's upload, which `export` has written. */
+static bool is_to_be_unpacked(struct search *s, const char *path, const struct stat *info) {
+    return S_ISREG(info->st_mode) && name_is_archive(path) &&
+           local_size(arena_printf(s->arena, "%s.json", path)) < 0;
+}
+
+/* No link is followed, so only mounts can make a loop, and the depth ends that. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void add_path(struct search *s, const char *path, int depth) {
+    struct stat info;
+    struct err e;
+    const char **names = NULL;
+    if (depth > 0 && path_is_litter(strrchr(path, '/') + 1)) {
+        add_left_out(s, path, FATE_LEFT_OUT, "system litter");
+    } else if (lstat(path, &info) != 0) {
+        add_left_out(s, path, FATE_FAULT,
+                     arena_printf(s->arena, "it cannot be read: %s", strerror(errno)));
+    } else if (is_to_be_unpacked(s, path, &info)) {
+        if (!add_members(s, path, &info, &e)) add_left_out(s, path, FATE_FAULT, e.text);
+    } else if (!S_ISDIR(info.st_mode)) {
+        struct item *item = add_item(s, path, &info);
+        item->stamp = stamp_of(s, &info);
+        judge(s, item, info.st_mode);
+    } else if (local_is_in_library(s->cli, path)) {
+        add_left_out(s, path, FATE_LEFT_OUT, "the library's own data folder");
+    } else if (depth >= PATH_MAX_DEPTH) {
+        add_left_out(s, path, FATE_FAULT, "it is more than 64 folders deep");
+    } else if (!local_list(path, s->arena, &names, &e)) {
+        add_left_out(s, path, FATE_FAULT,
+                     arena_printf(s->arena, "it cannot be listed: %s", strerror(errno)));
+    }
+    for (; names && *names; names++) {
+        const char *folder = text_equal(path, "/") ? "" : path;
+        add_path(s, arena_printf(s->arena, "%s/%s", folder, *names), depth + 1);
+    }
+}
+
+bool inventory_add(struct inventory *inventory, const struct cli *cli, const char *path,
+                   struct err *e) {
+    char whole[PATH_MAX];
+    if (!realpath(path, whole)) return fail_errno(e, "cannot find %s", path);
+    bool is_file = local_size(whole) >= 0 || text_equal(whole, "/");
+    size_t length = is_file ? (size_t)(strrchr(whole, '/') - whole) : strlen(whole);
+    struct search s = {inventory, &inventory->arena, cli, .root_length = length + 1};
+    add_path(&s, arena_text(s.arena, whole), 0);
+    reader_close(&s.reader);
+    progress_clear();
+    return true;
+}

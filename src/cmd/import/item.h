@@ -1,0 +1,55 @@
+/* A file that an import has found, on a disk or in an archive, and what became of it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+enum fate {
+    FATE_OPEN, /* not yet sent, or not yet checked */
+    FATE_NEW,
+    FATE_KNOWN,    /* the library has it */
+    FATE_USED,     /* a sidecar, whose words went to a photo or an album */
+    FATE_LEFT_OUT, /* as it should be */
+    FATE_FAULT,    /* left out, though it should be in */
+    FATE_COUNT,
+};
+
+struct item {
+    const char *place;   /* its path; for a member, the archive's path and then its own */
+    const char *archive; /* NULL for a file on a disk; all members share the one pointer */
+    int64_t position;    /* among the members */
+    int64_t size_bytes;
+    int64_t modified_ms;
+    const char *stamp; /* changes when the file does */
+
+    /* Its place as the library remembers it. All parts of a Takeout make one tree. */
+    const char *path;
+    const char *name;     /* the end of `path` */
+    const char *relative; /* the end of `path` too: what is below the folder that was named */
+    bool is_takeout;
+
+    struct sidecar *content;       /* of a JSON file */
+    const struct sidecar *details; /* that are about this file */
+    const char *filename;          /* its true name, if that is not `name` */
+    const char *album;             /* by its folder */
+
+    enum fate fate;
+    const char *why; /* it was left out */
+    const char *photo_id;
+    struct item *next;
+};
+
+struct inventory {
+    struct arena arena;
+    struct item *first;
+    struct item *last;
+    int64_t count;
+};
+
+static inline void item_leave_out(struct inventory *inventory, struct item *item, enum fate fate,
+                                  const char *why) {
+    item->fate = fate;
+    item->why = arena_text(&inventory->arena, why);
+}

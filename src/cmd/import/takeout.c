@@ -1,0 +1,102 @@
+#include "cmd/import/takeout.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "base/text.h"
+
+#define NAMESAKES_MAX 20
+
+/* clang-format off */
+static const char *const edited[] = {
+    "edited", "effects", "smile", "mix", "bearbeitet", "modifié", "modificato", "editado", "editada",
+    "ha editado", "editat", "bewerkt", "edytowane", "redigeret", "redigert", "redigerad", "muokattu",
+    "upraveno", "upravené", "szerkesztve", "düzenlendi", "измененный", "змінено", "編集済み",
+    "已修改", "已編輯", "수정됨"};
+/* clang-format on */
+
+struct takeout_name takeout_split(struct arena *a, const char *name) {
+    const char *dot = strrchr(name, '.');
+    if (!dot || dot == name) dot = name + strlen(name);
+    char *stem = arena_copy(a, name, (size_t)(dot - name));
+    char *bracket = strrchr(stem, '(');
+    size_t digits = bracket ? strspn(bracket + 1, "0123456789") : 0;
+    if (digits == 0 || !text_equal(bracket + 1 + digits, ")")) {
+        return (struct takeout_name){stem, "", dot};
+    }
+    const char *counter = arena_text(a, bracket);
+    *bracket = '\0';
+    return (struct takeout_name){stem, counter, dot};
+}
+
+static bool says_edited(const char *word, bool may_be_cut) {
+    char *composed = (char *)utf8proc_NFC((const utf8proc_uint8_t *)word);
+    bool does = false;
+    for (size_t i = 0; composed && !does && i < COUNT(edited); i++) {
+        does = text_equal_any_case(composed, edited[i]) ||
+               (may_be_cut && text_after(edited[i], composed));
+    }
+    free(composed);
+    return does;
+}
+
+const char *takeout_unedited(struct arena *a, const char *name) {
+    struct takeout_name parts = takeout_split(a, name);
+    const char *dash = strrchr(parts.stem, '-');
+    if (!dash || !says_edited(dash + 1, strlen(parts.stem) >= TAKEOUT_CUT)) return NULL;
+    return arena_printf(a, "%.*s%s%s", (int)(dash - parts.stem), parts.stem, parts.counter,
+                        parts.ending);
+}
+
+struct seeker {
+    takeout_offer *offer;
+    void *context;
+};
+
+static bool try_name(struct seeker s, const char *start, size_t length, const char *counter,
+                     bool is_vague) {
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s%s.json", (int)length, start, counter);
+    return s.offer(s.context, name, is_vague);
+}
+
+static bool try_whole(struct arena *a, struct seeker s, const char *name, const char *counter) {
+    const char *longest = arena_printf(a, "%s.supplemental-metadata", name);
+    for (size_t length = strlen(longest); length >= strlen(name); length--) {
+        if (try_name(s, longest, length, counter, false)) return true;
+    }
+    return false;
+}
+
+/* A character has a byte or more, so any length from the cut on may be the one. Files whose names
+ * differ only behind the cut have sidecars that differ only by a counter. */
+static bool try_cut(struct seeker s, const char *name, const char *counter) {
+    for (size_t length = SMALLER(strlen(name), NAME_MAX); length-- > TAKEOUT_CUT;) {
+        if (try_name(s, name, length, counter, true)) return true;
+        for (int number = 1; !*counter && number < NAMESAKES_MAX; number++) {
+            char other[16];
+            snprintf(other, sizeof other, "(%d)", number);
+            if (try_name(s, name, length, other, true)) return true;
+        }
+    }
+    return false;
+}
+
+bool takeout_find_sidecar(struct arena *a, const char *name, takeout_offer *offer, void *context) {
+    struct seeker s = {offer, context};
+    struct takeout_name parts = takeout_split(a, name);
+    const char *plain = arena_printf(a, "%s%s", parts.stem, parts.ending);
+    if (!*name) return false;
+    return try_whole(a, s, name, "") ||
+           (*parts.counter && *plain &&
+            (try_whole(a, s, plain, parts.counter) || try_cut(s, plain, parts.counter))) ||
+           try_cut(s, name, "") || try_name(s, parts.stem, strlen(parts.stem), parts.counter, true);
+}
+
+bool takeout_is_year_folder(const char *name) {
+    return fnmatch("Photos from [12][0-9][0-9][0-9]", name, 0) == 0;
+}

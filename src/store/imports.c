@@ -1,0 +1,73 @@
+#include "store/imports.h"
+
+#include "store/version_row.h"
+
+bool imports_mark(struct db *db, int64_t photo_key, const char *fact, bool *is_new, struct err *e) {
+    return query_exists(QUERY(db,
+                              "INSERT INTO import_marks VALUES (?, ?) ON CONFLICT DO NOTHING"
+                              " RETURNING 1",
+                              INT(photo_key), TEXT(fact)),
+                        is_new, e);
+}
+
+bool imports_has_mark(struct db *db, int64_t photo_key, const char *fact, bool *has,
+                      struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM import_marks WHERE photo_key = ? AND fact = ?",
+                              INT(photo_key), TEXT(fact)),
+                        has, e);
+}
+
+bool imports_find_album(struct db *db, int64_t owner_key, const char *title, int64_t *key,
+                        struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT key FROM import_albums i CROSS JOIN albums ON key = album_key"
+                           " WHERE owner_key = ?1 AND i.title = ?2 UNION ALL"
+                           " SELECT key FROM albums WHERE owner_key = ?1 AND title = ?2",
+                           INT(owner_key), TEXT(title)),
+                     key, e);
+}
+
+bool imports_keep_album(struct db *db, int64_t key, const char *title, struct err *e) {
+    return RUN(db, e, "INSERT INTO import_albums VALUES (?, ?) ON CONFLICT DO NOTHING", INT(key),
+               TEXT(title));
+}
+
+bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256, struct version *v,
+                        struct err *e) {
+    *v = (struct version){0};
+    struct query q = QUERY(
+        db,
+        SELECT_VERSION " WHERE v.sha256 = ? AND v.owner_key = ?"
+                       " AND v.status NOT IN ('transferred', 'expired', 'cancelled', 'duplicate')"
+                       " ORDER BY v.storage_key IS NULL, p.deleted_ms NOT NULL,"
+                       " v.storage_key GLOB 'quarantine/*'",
+        TEXT(sha256), INT(owner_key));
+    if (query_next(&q)) col_version(&q, v);
+    return query_close(&q, e);
+}
+
+bool exports_list_after(struct db *db, int64_t owner_key, int64_t photo_key,
+                        struct version_list *list, struct err *e) {
+    struct query q = QUERY(db,
+                           "SELECT " VERSION_COLUMNS " FROM photos p CROSS JOIN versions v"
+                           " ON v.photo_key = p.key AND v.number = p.current_number"
+                           " WHERE p.key > ? AND +p.owner_key = ? AND p.shelf = 0"
+                           " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
+                           " ORDER BY p.key",
+                           INT(photo_key), INT(owner_key));
+    list->items = ARENA_ARRAY(db_arena(db), struct version, list->most);
+    for (list->count = 0; list->count < list->most && query_next(&q); list->count++) {
+        col_version(&q, &list->items[list->count]);
+    }
+    return query_close(&q, e);
+}
+
+bool exports_albums_of(struct db *db, int64_t photo_key, json_t **titles, struct err *e) {
+    return query_json(QUERY(db,
+                            "SELECT json_group_array(title) FROM albums WHERE key IN ("
+                            " SELECT album_key FROM album_photos WHERE photo_key IN (SELECT ?1"
+                            " UNION ALL SELECT key FROM photos WHERE parent_key = ?1"
+                            " AND role = 'copy'))",
+                            INT(photo_key)),
+                      "", titles, e);
+}

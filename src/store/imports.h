@@ -1,0 +1,26 @@
+/* What imports remember, and the look-ups of imports and exports. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db.h"
+
+MUST_USE bool imports_mark(struct db *db, int64_t photo_key, const char *fact, bool *is_new,
+                           struct err *e);
+MUST_USE bool imports_has_mark(struct db *db, int64_t photo_key, const char *fact, bool *has,
+                               struct err *e);
+
+/* *key is 0 if there is none. */
+MUST_USE bool imports_find_album(struct db *db, int64_t owner_key, const char *title, int64_t *key,
+                                 struct err *e);
+MUST_USE bool imports_keep_album(struct db *db, int64_t key, const char *title, struct err *e);
+
+/* The owner's version that holds those bytes most safely, or once held them; v->key may be 0. */
+MUST_USE bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256,
+                                 struct version *v, struct err *e);
+
+/* The current version of each photo in the owner's timeline, in the order of the photos' keys. */
+MUST_USE bool exports_list_after(struct db *db, int64_t owner_key, int64_t photo_key,
+                                 struct version_list *list, struct err *e);
+
+/* The titles of the albums that hold the photo or a guest's copy of it. The caller owns them. */
+MUST_USE bool exports_albums_of(struct db *db, int64_t photo_key, json_t **titles, struct err *e);
