@@ -39,6 +39,13 @@ step_fn version_list, story_for_owner, story_for_admin;
 step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
 step_fn care_record_chore;
 
+/* imports.c */
+step_fn import_greet, import_look_up, import_admit, import_read, import_check, import_commit;
+step_fn import_begin_wait, import_show, import_describe, import_find_hash, import_rehash;
+
+/* exports.c */
+step_fn export_count, export_list, export_send;
+
 /* backups.c */
 step_fn backup_send_database, backup_send_file;
 

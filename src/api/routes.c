@@ -165,6 +165,16 @@ const struct route routes[] = {
     {"GET",    "/admin/backup/database", MAY_HANDLE_FILES, .read = backup_send_database},
     {"GET",    "/admin/backup/files/*",  MAY_HANDLE_FILES, .read = backup_send_file, .is_quiet = true},
 
+    {"GET",    "/admin/imports/:name",                MAY_HANDLE_FILES, .read = import_greet},
+    {"GET",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .read = import_look_up, .is_quiet = true},
+    {"PUT",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .admit = import_admit, .body = BODY_FILE, .read = import_read, .work = import_check, .write = import_commit, .takes_uploads = true},
+    {"GET",    "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .begin = import_begin_wait, .read = import_show, .is_quiet = true},
+    {"PATCH",  "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .body = BODY_JSON, .write = import_describe, .is_quiet = true},
+    {"GET",    "/admin/imports/:name/hashes/:sha256", MAY_HANDLE_FILES, .read = import_find_hash, .work = import_rehash, .is_quiet = true},
+    {"GET",    "/admin/exports/:name",                MAY_HANDLE_FILES, .read = export_count},
+    {"GET",    "/admin/exports/:name/photos",         MAY_HANDLE_FILES, .read = export_list, .is_quiet = true},
+    {"GET",    "/admin/exports/:name/photos/:id/original", MAY_HANDLE_FILES, .read = export_send, .is_quiet = true},
+
     {"POST",   "/admin/pause",         MAY_ADMINISTER, .body = BODY_JSON, .write = flow_pause},
     {"POST",   "/admin/resume",        MAY_ADMINISTER, .body = BODY_JSON, .write = flow_resume},
     {"GET",    "/admin/drain",         MAY_ADMINISTER, .begin = health_copy, .read = flow_await_drain},

@@ -18,7 +18,7 @@ json_t *time_json(int64_t wall_ms) {
     return wall_ms ? json_string(clock_rfc3339(wall_ms).text) : json_null();
 }
 
-static const char *taken_text(struct arena *a, const struct taken_time *taken) {
+const char *taken_text(struct arena *a, const struct taken_time *taken) {
     if (!taken->known) return NULL;
     struct time_text time = clock_rfc3339(taken->wall_s * 1000);
     if (!taken->has_offset) return arena_printf(a, "%.19s", time.text);

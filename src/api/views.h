@@ -3,7 +3,8 @@
 
 #include "api/request.h"
 
-json_t *time_json(int64_t wall_ms); /* null for 0 */
+json_t *time_json(int64_t wall_ms);                                      /* null for 0 */
+const char *taken_text(struct arena *a, const struct taken_time *taken); /* NULL if unknown. */
 json_t *photo_json(struct request *r,
                    const struct photo_view *view); /* As the caller may see it. */
 json_t *thumbs_json(struct request *r, const struct version *v);

@@ -1,6 +1,7 @@
 #include "app/results.h"
 
 #include "app/blocks.h"
+#include "app/imports.h"
 #include "app/queue.h"
 #include "app/rerender.h"
 #include "app/transition.h"
@@ -85,7 +86,7 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
            (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
                                             history_add(db, v->key, "rerendered", note, e)
                                       : become_ready(db, v, note, e)) &&
-           rerender_revision(db, &latest_revision, e) &&
+           import_settle_date(db, v, e) && rerender_revision(db, &latest_revision, e) &&
            (revision == latest_revision || queue_in_background(db, v, e));
 }
 

@@ -22,8 +22,8 @@ command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_r
 command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
 command_fn doctor_run, generate_run, complete_run;
 
-/* backup.c, restore.c */
-command_fn backup_run, restore_run;
+/* import.c, export.c, backup.c, restore.c */
+command_fn import_run, export_run, backup_run, restore_run;
 
 /* watched.c */
 command_fn watched_run;

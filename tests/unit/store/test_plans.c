@@ -11,6 +11,7 @@
 #include "store/guests.h"
 #include "store/history.h"
 #include "store/idempotency.h"
+#include "store/imports.h"
 #include "store/outbox.h"
 #include "store/photos.h"
 #include "store/prune.h"
@@ -156,6 +157,21 @@ static bool rescan(struct db *db, struct err *e) {
            scans_find_waivers(db, &upload, &waivers, e);
 }
 
+static bool import_and_export(struct db *db, struct err *e) {
+    struct version v;
+    struct version_list list = {.most = 1};
+    json_t *titles = NULL;
+    int64_t key = 0;
+    bool has = false;
+    bool ok = imports_mark(db, upload.photo.key, "date", &has, e) &&
+              imports_has_mark(db, upload.photo.key, "date", &has, e) &&
+              imports_find_album(db, 1, "Rome", &key, e) &&
+              imports_find_bytes(db, 1, "hash", &v, e) && exports_list_after(db, 1, 0, &list, e) &&
+              exports_albums_of(db, upload.photo.key, &titles, e);
+    json_decref(titles);
+    return ok;
+}
+
 static bool delete_it(struct db *db, struct err *e) {
     struct tombstone tombstone;
     size_t count = 0;
@@ -208,9 +224,10 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job, record_results, browse,
-                         repeat_a_request, explain_it,  share_it,       download_it,
-                         reconcile,        rescan,      delete_it,      examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job, record_results,    browse,
+                         repeat_a_request, explain_it,  share_it,          download_it,
+                         reconcile,        rescan,      import_and_export, delete_it,
+                         examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
