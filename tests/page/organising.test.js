@@ -69,6 +69,7 @@ test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
   await press('Delete');
   await visit.sees('6 photos moved to the trash');
   await lists(page, numbered(7));
+  await visit.hasFocus(visit.button('7.jpg'));
   await press('Control+z');
   await lists(page, numbered(1, 2, 3, 4, 5, 6, 7));
 
@@ -79,6 +80,17 @@ test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await press('/');
   await visit.hasFocus(page.getByRole('searchbox'));
+});
+
+test('a finger selects by resting on a photo, and then by tapping', async (t) => {
+  const { visit, page } = await startSignedIn(t, { device: PHONE, prepare: (ann) => addDays(ann, 3) });
+  const { x, y } = await visit.button('1.jpg').boundingBox();
+  const touch = (type, touchPoints) => visit.devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  await touch('touchStart', [{ x: x + 80, y: y + 60 }]);
+  await visit.sees('1 selected');
+  await touch('touchEnd', []);
+  await visit.button('3.jpg').tap();
+  await hasSelected(page, numbered(1, 3));
 });
 
 test('search finds by words, narrows by filters, and is one step for Back', async (t) => {

@@ -2,6 +2,7 @@ import { isTroubled } from '../api/photos.js';
 import { dayOf, formatDay, formatWeekday } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { shareDay } from '../lib/layout.js';
+import { longPress } from '../lib/long-press.js';
 import { openPhoto } from '../state/router.js';
 import { attempt } from '../state/toasts.js';
 import { Icon } from './icon.js';
@@ -34,9 +35,8 @@ export function isDayChosen(position, collection, selection) {
 function DayLabel({ cell: { photo, position, box }, collection, selection }) {
   const day = formatDay(photo.sortAt);
   const isChosen = selection !== null && isDayChosen(position, collection, selection);
-  const hasRoom =
-    box.width >= ROOM_FOR_WEEKDAY ||
-    (shareDay(photo, collection.at(position + 1)) && box.width * 2 >= ROOM_FOR_WEEKDAY);
+  const tiles = shareDay(photo, collection.at(position + 1)) ? 2 : 1;
+  const hasRoom = box.width * tiles >= ROOM_FOR_WEEKDAY;
   return html`
     <div class="day">
       <h2>${day}${hasRoom && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
@@ -77,15 +77,9 @@ export function CellView({ cell, collection, selection, isTabStop, isFeed }) {
     else openPhoto(photo.id);
   }
 
-  /** @param {PointerEvent} event A finger that rests on a tile starts a selection. */
-  function onContextMenu(event) {
-    if (!selection || event.pointerType !== 'touch') return;
-    event.preventDefault();
-    selection.toggle(photo, position);
-  }
-
   return html`
-    <li style=${box} class=${isChosen ? 'chosen' : null} onContextMenu=${onContextMenu}>
+    <li style=${box} class=${isChosen ? 'chosen' : null} 
+      ...${selection && longPress(() => selection.toggle(photo, position))}>
       ${cell.startsDay && html`<${DayLabel} cell=${cell} collection=${collection} selection=${selection} />`}
       ${
         isTroubled(photo)

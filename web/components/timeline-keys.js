@@ -3,6 +3,7 @@
 import { isReady } from '../api/photos.js';
 import { dayOf } from '../lib/format.js';
 import { attempt } from '../state/toasts.js';
+import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { isDayChosen } from './cell.js';
 import { tileId } from './photo-tile.js';
 
@@ -47,4 +48,32 @@ export function handleTileKey(event, context) {
     const isChosen = isDayChosen(position, collection, selection);
     attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen));
   }
+}
+
+/**
+ * Which tile the Tab key stops at. It takes the focus when what had it leaves the document.
+ * @param {Cell[]} cells Those that are rendered.
+ * @param {Cell | undefined} firstInView
+ */
+export function useTileFocus(cells, firstInView) {
+  const [{ id }, setWish] = useState({ id: '' });
+  const isOwed = useRef(false);
+  const wished = cells.find(({ photo }) => photo.id === id);
+  const tabStop = wished ?? firstInView;
+  const holder = document.activeElement?.closest('.grid, .selection-bar') && document.activeElement;
+
+  useLayoutEffect(() => {
+    const tile = tabStop && document.getElementById(tileId(tabStop.photo.id));
+    if (!tile || document.querySelector('dialog[open]')) return;
+    if (isOwed.current && wished) tile.focus();
+    else if (holder && !holder.isConnected) tile.focus({ preventScroll: true });
+    isOwed.current &&= !wished;
+  });
+
+  /** @param {string} photoId It takes the focus once it is rendered and no dialog is open. */
+  function focus(photoId) {
+    isOwed.current = true;
+    setWish({ id: photoId });
+  }
+  return { tabStop, focus };
 }

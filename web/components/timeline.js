@@ -15,11 +15,10 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from '../vendor
 import { CellView } from './cell.js';
 import { lazy } from './lazy.js';
 import { Notice } from './notice.js';
-import { tileId } from './photo-tile.js';
 import { Loading } from './rows.js';
 import { Scrubber } from './scrubber.js';
 import { SelectionBar } from './selection-bar.js';
-import { handleTileKey } from './timeline-keys.js';
+import { handleTileKey, useTileFocus } from './timeline-keys.js';
 
 /** @import { Anchor } from '../lib/viewport.js' */
 /** @import { Action } from './action-buttons.js' */
@@ -33,7 +32,7 @@ import { handleTileKey } from './timeline-keys.js';
  * @property {(count: number) => void} [onCount]
  */
 
-export const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['viewer']);
+export const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['../vendor/photoswipe', 'viewer']);
 
 const DRAWN_BEYOND = 0.75; // windows, above and below
 const LOADED_BEYOND = 50; // photos
@@ -47,7 +46,6 @@ function useList(prefix, filters, name) {
   const [selection] = useState(() => new Selection(collection));
   const [viewport] = useState(() => new Viewport());
   useChanges(collection);
-  useChanges(selection);
   useChanges(viewport);
 
   useLayoutEffect(() => {
@@ -70,9 +68,8 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
   const { months, total, pages, error } = collection;
   const grid = useRef(/** @type {HTMLElement | null} */ (null));
   const width = useWidth(grid);
-  const [focusedId, setFocusedId] = useState('');
-  const owedFocus = useRef('');
   const isFeed = feedView.isOn;
+  const choices = useChanges(chosen);
   useChanges(feedView);
   useChanges(router);
   viewport.element = grid.current;
@@ -83,18 +80,13 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
   const [from, to] = [top - height * DRAWN_BEYOND, top + height * (1 + DRAWN_BEYOND)];
   const cells = layout.cellsBetween(from, to);
   const inView = layout.cellsBetween(top, top + height).filter(({ photo }) => isReady(photo));
-  const tabStop = cells.find(({ photo }) => photo.id === focusedId) ?? inView[0];
+  const { tabStop, focus } = useTileFocus(cells, inView[0]);
 
   useLayoutEffect(() => {
     if (layout.height > 0) viewport.adopt(layout, top);
   }, [layout]);
   useLayoutEffect(() => {
     collection.want(layout.positionAt(from) - LOADED_BEYOND, layout.positionAt(to) + LOADED_BEYOND);
-    const owed = owedFocus.current && document.getElementById(tileId(owedFocus.current));
-    if (owed && !document.querySelector('dialog[open]')) {
-      owedFocus.current = '';
-      owed.focus();
-    }
   });
   useEffect(() => {
     if (months) onCount?.(total);
@@ -115,12 +107,6 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
       });
   }
 
-  /** @param {string} id */
-  function focus(id) {
-    owedFocus.current = id;
-    setFocusedId(id);
-  }
-
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     const next = handleTileKey(event, { layout, collection, selection });
@@ -129,6 +115,15 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
     focus(next.photo.id);
   }
 
+  // Most steps of a scroll bring no new row, and then no tile is rendered again.
+  const tiles = useMemo(
+    () =>
+      cells.map(
+        (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
+          selection=${selection} isTabStop=${cell === tabStop} isFeed=${isFeed} />`,
+      ),
+    [cells[0], cells.length, tabStop, choices],
+  );
   const viewedId = router.query.get('photo');
   const hasScrubber = months && months.length > 1 && layout.height > height * 1.5;
 
@@ -143,10 +138,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
         )}
       <ul class="grid" ref=${grid} aria-label="Photos" style=${{ height: layout.height }}
         onKeyDown=${onKeyDown} onPointerOver=${Viewer.preload} onFocusIn=${Viewer.preload}>
-        ${cells.map(
-          (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
-            selection=${selection} isTabStop=${cell === tabStop} isFeed=${isFeed} />`,
-        )}
+        ${tiles}
       </ul>
     </div>
     ${

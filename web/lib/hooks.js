@@ -4,12 +4,13 @@ import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 /** @import { Observable } from '../state/observable.js' */
 
 /**
- * Renders the component again whenever `source` changes.
+ * Renders the component again whenever `source` changes, and gives how often it has.
  * @param {Observable} [source]
  */
 export function useChanges(source) {
-  const [, setRevision] = useState(0);
+  const [revision, setRevision] = useState(0);
   useLayoutEffect(() => source?.subscribe(() => setRevision((last) => last + 1)), [source]);
+  return revision;
 }
 
 /**
