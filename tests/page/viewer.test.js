@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../support/client.js';
 import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
+import { DavClient, uniqueXmp } from '../support/dav.js';
 import { until } from '../support/wait.js';
 import { PHONE, startSignedIn } from './browser.js';
 import { addAt, addDays, plainPng } from './library.js';
@@ -192,6 +193,27 @@ test('a photo is replaced, and its old version can be saved and deleted', async 
   await visit.button('Delete version 1').click();
   await visit.button('Delete').click();
   await link.waitFor({ state: 'detached' });
+  await visit.button('Hide details').click();
+});
+
+test('a file that came with a photo is listed in its details', async (t) => {
+  const bytes = Buffer.from(uniqueXmp());
+  const { visit, page } = await startSignedIn(t, {
+    async prepare(ann) {
+      const dav = new DavClient(ann);
+      await dav.put('heron.jpg', uniqueJpeg());
+      await dav.put('heron.xmp', bytes);
+      const [{ id }] = await until('they are joined', async () => {
+        const photos = expect(200, await ann.get('/photos'));
+        return photos[0].companions.length === 1 && photos;
+      });
+      await ann.settled(id);
+    },
+  });
+  await visit.openViewer('heron.jpg');
+  await visit.button('Details').click();
+  const link = page.getByRole('link', { name: 'Download heron.xmp' });
+  assert.deepEqual(await visit.download(link), { name: 'heron.xmp', bytes });
   await visit.button('Hide details').click();
 });
 

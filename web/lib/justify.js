@@ -132,7 +132,8 @@ export function justify(shapes, width, goesOn) {
     const filling = fillingHeight(row, width);
     const endsDay = rows[number + 1]?.[0].startsDay ?? !goesOn;
     const tallest = ideal * (endsDay ? MOST_STRETCH_AT_END : MOST_STRETCH);
-    const exact = Math.max(filling <= tallest ? filling : ideal, leastHeight(row));
+    const usual = row[0].startsDay ? ideal : Math.min(boxes.at(-1)?.height ?? ideal, tallest);
+    const exact = Math.max(filling <= tallest ? filling : usual, leastHeight(row));
     const height = Math.round(exact);
     if (row[0].startsDay) top += LABEL_HEIGHT;
 

@@ -83,7 +83,7 @@ export function Details({ photo, isMember, onClose }) {
           ? html`<${CaptionEditor} photo=${photo} />`
           : photo.caption && html`<p class="written" dir="auto">${photo.caption}</p>`
       }
-      ${fact('calendar', formatTime(sortAt), [photo.takenAt ? formatWeekday(sortAt) : 'The file does not say when it was taken'], editDate)}
+      ${fact('calendar', formatTime(sortAt), [photo.takenAt ? formatWeekday(sortAt) : 'The file has no date taken'], editDate)}
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
       ${photo.place && placeFact(photo.place)}
