@@ -83,9 +83,13 @@ test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
 });
 
 test('a finger selects by resting on a photo, and then by tapping', async (t) => {
-  const { visit, page } = await startSignedIn(t, { device: PHONE, prepare: (ann) => addDays(ann, 3) });
+  const { visit, page } = await startSignedIn(t, {
+    device: PHONE,
+    prepare: (ann) => addDays(ann, 3),
+  });
   const { x, y } = await visit.button('1.jpg').boundingBox();
-  const touch = (type, touchPoints) => visit.devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const touch = (type, touchPoints) =>
+    visit.devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
   await touch('touchStart', [{ x: x + 80, y: y + 60 }]);
   await visit.sees('1 selected');
   await touch('touchEnd', []);

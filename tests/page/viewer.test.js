@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../support/client.js';
-import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { DavClient, uniqueXmp } from '../support/dav.js';
+import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 import { PHONE, startSignedIn } from './browser.js';
 import { addAt, addDays, plainPng } from './library.js';

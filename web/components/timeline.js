@@ -32,7 +32,10 @@ import { handleTileKey, useTileFocus } from './timeline-keys.js';
  * @property {(count: number) => void} [onCount]
  */
 
-export const Viewer = lazy(() => import('../viewer/viewer.js').then((it) => it.Viewer), ['../vendor/photoswipe', 'viewer']);
+export const Viewer = lazy(
+  () => import('../viewer/viewer.js').then((it) => it.Viewer),
+  ['../vendor/photoswipe', 'viewer'],
+);
 
 const DRAWN_BEYOND = 0.75; // windows, above and below
 const LOADED_BEYOND = 50; // photos
