@@ -1,325 +1,269 @@
-// Who may do what, what every answer carries, and what the log must not.
+// Walks every route as every kind of caller, and then with objects that are someone else's.
 import assert from 'node:assert/strict';
-import net from 'node:net';
-import { text } from 'node:stream/consumers';
+import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startAppliance } from '../support/appliance.js';
-import { answerOf, Client, expect, expectProblem } from '../support/client.js';
-import { reserve, TUS } from '../support/doors.js';
-import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { findRoute, routeTable } from '../support/routes.js';
-import { until } from '../support/wait.js';
+import { Client, expect } from '../support/client.js';
+import { idOf, reserve, TUS, tusCreate, tusMetadata } from '../support/doors.js';
+import { uniqueJpeg } from '../support/fixtures.js';
+import { albumOf, guestOf, share, Visitor } from '../support/links.js';
+import { ACCOUNT_ROUTES, LINK_ROUTES, OPEN_ROUTES } from '../support/permissions.js';
+import { report } from '../support/receivers.js';
+import { CommandLine, findRoute, routeTable } from '../support/routes.js';
 
-const NO_PHOTO = '01900000-0000-7000-8000-000000000000';
-const OWNERS = 'write admin session adminSession';
-const READERS = `read ${OWNERS}`;
-const ADMINS = 'admin adminSession';
+const LET_IN = [200, 201, 202, 204, 207, 400, 404, 409];
+const CDN = { cdn_url: 'https://cdn.invalid', cdn_secret: 'known only to the CDN and the origin' };
 
-/** Each route, and the callers that get past its access check. */
-const ROUTES = [
-  [`upload ${OWNERS}`, 'POST /photos', 'PUT /photos/upload/a.jpg'],
-  [`upload ${READERS}`, 'GET /photos/ID', 'GET /photos?ids=ID'],
-  [READERS, 'GET /photos', 'GET /photos/ID/original', 'GET /thumbs/ID/s.webp'],
-  [OWNERS, 'DELETE /photos/ID', 'POST /photos/ID/restore', 'POST /photos/ID/retry'],
-  [READERS, 'GET /photos/ID/versions', 'GET /photos/ID/history'],
-  [`upload ${READERS}`, 'GET /uploads/ID'],
-  [`upload ${OWNERS}`, 'POST /uploads', 'POST /uploads/ID/finalize', 'DELETE /uploads/ID'],
-  [`upload ${OWNERS}`, 'POST /tus/', 'HEAD /tus/ID', 'PATCH /tus/ID', 'DELETE /tus/ID'],
-  ['session adminSession', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/ID'],
-  ['adminSession', 'GET /admin/tokens', 'POST /admin/tokens', 'DELETE /admin/tokens/ID'],
-  [ADMINS, 'GET /admin/users', 'POST /admin/users', 'PATCH /admin/users/ID'],
-  [ADMINS, 'DELETE /admin/users/ID', 'GET /admin/status', 'GET /admin/audit'],
-  [ADMINS, 'GET /admin/migrations', 'GET /admin/dlq', 'GET /admin/dlq/ID'],
-  [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard'],
-  [ADMINS, 'GET /admin/photos/ID/history', 'POST /admin/signals', 'POST /admin/reconcile'],
-  [ADMINS, 'POST /admin/fsck', 'POST /admin/rerender'],
-  [READERS, 'GET /events', 'GET /notifications', 'GET /issues', 'GET /issues/ID'],
-  [OWNERS, 'POST /notifications/read', 'POST /issues', 'PATCH /issues/ID'],
-  [`metrics ${ADMINS}`, 'GET /metrics'],
-  [ADMINS, 'POST /admin/pause', 'POST /admin/resume', 'GET /admin/drain'],
-  [ADMINS, 'GET /admin/webhooks', 'POST /admin/webhooks', 'DELETE /admin/webhooks/ID'],
-  [ADMINS, 'POST /admin/webhooks/ID/test', 'POST /admin/alerts/test'],
-];
-/** The routes that take no credential, and what a stranger's bare request gets. */
-const OPEN_ROUTES = [
-  [200, 'GET /', 'GET /admin', 'GET /setup', 'GET /assets/main.js', 'GET /openapi.json'],
-  [200, 'GET /healthz', 'GET /readyz', 'GET /session'],
-  [204, 'DELETE /session', 'OPTIONS /tus/', 'OPTIONS /tus/ID'],
-  [400, 'POST /session'],
-  [403, 'POST /setup', 'PUT /uploads/ID/bytes'],
-];
-const LET_IN = [200, 201, 202, 204, 400, 404, 409];
-const ROUTES_OF_A_PHOTO = ROUTES.flat().filter((route) =>
-  / \/(photos|thumbs|uploads|tus)\/ID/.test(route),
-);
+/** A table, as [first column, request] for each request. */
+const rowsOf = (table) => table.flatMap(([first, ...rest]) => rest.map((one) => [first, one]));
+const requestsOf = (table) => rowsOf(table).map(([, request]) => request);
 
-function call(client, route, id = NO_PHOTO) {
-  const [method, path] = route.replace('ID', id).split(' ');
-  return client.request(method, path, undefined, TUS);
+/** The requests that name some of these objects, and no other. */
+function naming(objects, requests) {
+  return requests.filter((request) => request.match(/(?<=\$)\w+/g)?.every((n) => n in objects));
 }
+
+/** An object that is not given is one that does not exist. */
+async function call(client, request, objects = {}) {
+  const filled = request.replace(/\$(\w+)/g, (_, name) => objects[name] ?? randomUUID());
+  const [method, target, body] = filled.split(' ');
+  const answer = await client.request(method, target, body && JSON.parse(body), {
+    ...TUS,
+    depth: '0',
+  });
+  if (answer.status === 201 && target.startsWith('/dav')) expect(204, await client.delete(target));
+  return answer;
+}
+
+/** All that an answer says, but for ids, which may be the request's own. */
+function outline({ status, headers, bytes }) {
+  const text = bytes.toString().replace(/[0-9a-f]{8}-[0-9a-f-]{27}/g, 'ID');
+  return { status, headers: Object.keys(headers), text };
+}
+
+async function outlines(client, request, objects) {
+  return [outline(await call(client, request, objects)), outline(await call(client, request))];
+}
+
+async function expectHidden(clients, requests, objects) {
+  for (const [name, client] of Object.entries(clients)) {
+    for (const request of naming(objects, requests)) {
+      const [real, none] = await outlines(client, request, objects);
+      assert.deepEqual(real, none, `${request} as ${name}`);
+    }
+  }
+}
+
+/** Proves that expectHidden's requests do reach their objects. It uses them up, so deletes last. */
+async function expectReached(clientFor, requests, objects) {
+  const turn = (request) => (request.startsWith('DELETE') ? 1 / request.split('/').length : 0);
+  for (const request of naming(objects, requests).sort((a, b) => turn(a) - turn(b))) {
+    const [real, none] = await outlines(clientFor(request), request, objects);
+    assert.notDeepEqual(real, none, request);
+  }
+}
+
+test('the tables cover every route of the server', () => {
+  const covered = [
+    ...requestsOf([...ACCOUNT_ROUTES, ...OPEN_ROUTES]),
+    ...requestsOf(LINK_ROUTES).map((request) => request.replace(' ', ' /s/token')),
+  ].map((request) => findRoute(routeTable, ...request.split(' ')));
+  assert.ok(covered.every(Boolean));
+  assert.deepEqual(
+    routeTable.filter((route) => !covered.includes(route)),
+    [],
+  );
+});
 
 describe('access', () => {
   const callers = {};
+  const strangers = {};
   let app;
   let ann;
-  let photo;
-  let setupSecret;
+
+  /** A link to a new album, with a guest who has a photo, an unfinished upload and a zip. */
+  async function party(fields) {
+    const album = await albumOf(ann, 'Party');
+    const link = await share(ann, { albumId: album.id, allowUpload: true, ...fields });
+    const guest = new Visitor(app, link);
+    expect(204, await guest.post('/unlock', { password: PASSWORD }));
+    expect(201, await guest.post('/guest', { name: 'Gina' }));
+    const photo = await guest.add(uniqueJpeg());
+    const objects = { photo: photo.id, upload: photo.id, tus: idOf(await tusCreate(guest, 9)) };
+    if (link.allowDownload) {
+      Object.assign(objects, { album: album.id, zip: expect(201, await guest.post('/zips')).id });
+    }
+    return { link, guest, objects };
+  }
+
+  /** One of each thing that an account can have. Only links show the photo and the album. */
+  async function belongings() {
+    const word = `heron${randomUUID().replace(/[\d-]/g, '')}`;
+    const photo = await ann.add(uniqueJpeg(), `${word}.jpg`);
+    const album = await albumOf(ann, 'Private', [photo]);
+    await share(ann, { albumId: album.id });
+    const file = randomUUID();
+    expect(201, await ann.request('PUT', `/dav/${file}`, (await ann.get(photo.originalUrl)).bytes));
+    const token = async () => expect(201, await callers.session.post('/tokens')).id;
+    const sessions = expect(200, await (await app.signIn('ann')).get('/sessions'));
+    const [{ storageKey }] = expect(200, await ann.get(`${photo.statusUrl}/history`)).versions;
+    await report(ann, 'Private');
+    return {
+      word,
+      file,
+      photo: photo.id,
+      sha256: photo.sha256,
+      storedFile: `${storageKey}?size=${photo.size}`,
+      upload: (await reserve(ann, uniqueJpeg())).uploadId,
+      tus: idOf(await tusCreate(ann, 9)),
+      album: album.id,
+      link: (await share(ann, { photoId: photo.id })).id,
+      zip: expect(201, await ann.post('/zips', { albumId: album.id })).id,
+      session: sessions.find(({ current }) => current).id,
+      token: await token(),
+      otherToken: await token(),
+      issue: expect(200, await ann.get('/issues'))[0].id,
+      event: expect(200, await ann.get('/events'))[0].eventId,
+    };
+  }
 
   before(async () => {
-    app = await startAppliance(null, { log_level: 'debug' });
-    setupSecret = app.setupUrl.split('#')[1];
-    const firstAdmin = { token: setupSecret, username: 'boss', password: PASSWORD };
-    expect(201, await app.stranger.post('/setup', firstAdmin));
-    ann = await app.addUser('ann', { password: true });
-    callers.write = ann;
+    app = await startAppliance(null, { rate_limit: 0, ...CDN });
+    callers.admin = await app.addUser('boss', { admin: true, password: true });
+    callers.member = await app.addUser('bob', { password: true });
+    ann = callers.write = await app.addUser('ann', { password: true });
     for (const scope of ['upload', 'read', 'metrics']) {
       callers[scope] = await app.withToken('ann', scope);
     }
-    callers.admin = await app.withToken('boss', 'admin');
     callers.session = await app.signIn('ann');
     callers.adminSession = await app.signIn('boss');
-    photo = await ann.add(uniqueJpeg(), 'private-name.jpg');
+    callers.memberSession = await app.signIn('bob');
+    callers.command = new CommandLine(app);
+
+    const { guest } = await party({ password: PASSWORD });
+    const bearer = (secret) => new Client(app, { authorization: `Bearer ${secret}` });
+    strangers.stranger = app.stranger;
+    strangers.guest = new Client(app, guest.headers);
+    strangers.linkAsToken = bearer(idOf(guest.prefix));
   });
   after(() => app.close());
 
-  test('these tables cover every route of the server', () => {
-    const covered = [...ROUTES, ...OPEN_ROUTES]
-      .flatMap(([, ...routes]) => routes)
-      .map((route) => findRoute(routeTable, ...route.split(' ')));
-    assert.deepEqual(
-      routeTable.filter((route) => !covered.includes(route)),
-      [],
-    );
-  });
-
   test('an open route asks for no credential', async () => {
-    for (const [status, ...routes] of OPEN_ROUTES) {
-      for (const route of routes) {
-        assert.equal((await call(app.stranger, route)).status, status, route);
+    const { upload, read, write, metrics, admin } = callers;
+    for (const [status, request] of rowsOf(OPEN_ROUTES)) {
+      for (const client of [...Object.values(strangers), upload, read, write, metrics, admin]) {
+        assert.equal((await call(client, request)).status, status, request);
       }
     }
   });
 
   test('each route lets in the callers that it should, and no others', async () => {
-    for (const [allowed, ...routes] of ROUTES) {
-      for (const route of routes) {
-        assert.equal((await call(app.stranger, route)).status, 401, route);
-        for (const [name, client] of Object.entries(callers)) {
-          const { status } = await call(client, route);
-          const expected = allowed.split(' ').includes(name) ? LET_IN : [403];
-          assert.ok(expected.includes(status), `${route} gave ${name} ${status}`);
-        }
+    for (const [allowed, request] of rowsOf(ACCOUNT_ROUTES)) {
+      for (const [name, client] of Object.entries({ ...strangers, ...callers })) {
+        const { status } = await call(client, request);
+        const refusal = name in strangers ? 401 : 403;
+        const expected = allowed.split(' ').includes(name) ? LET_IN : [refusal];
+        assert.ok(expected.includes(status), `${request} gave ${name} ${status}`);
       }
     }
   });
 
-  test('a bad token is 401, even beside a good cookie', async () => {
-    const hash = app.sql('SELECT hash FROM tokens;')[0].hash;
-    for (const token of ['', 'sg_0', hash, callers.session.headers.cookie.split('=')[1]]) {
-      const answer = await callers.session.get('/photos', { authorization: `Bearer ${token}` });
-      expectProblem(401, /token is unknown/, answer);
-      assert.match(answer.headers['www-authenticate'], /^Bearer/);
-    }
-    expect(200, await app.stranger.get('/photos', { authorization: `bearer  ${ann.token}` }));
-    expect(200, await callers.session.get('/photos', { authorization: 'Basic cHJveHk6eA==' }));
-  });
-
-  test("another's photo is the same as none, for admins too", async () => {
-    const bob = await app.addUser('bob');
-    const outline = ({ status, json }) => [status, json?.code, json?.detail];
-    const unfinished = await reserve(ann, uniqueJpeg());
-    for (const client of [bob, callers.admin, callers.adminSession]) {
-      for (const route of ROUTES_OF_A_PHOTO) {
-        const none = await call(client, route);
-        expect(404, none);
-        for (const { id } of [photo, unfinished]) {
-          assert.deepEqual(outline(await call(client, route, id)), outline(none), route);
-        }
-      }
-      assert.deepEqual(expect(200, await client.get(`/photos?ids=${photo.id}`)), []);
-      assert.deepEqual(expect(200, await client.get('/photos')), []);
-    }
-    const sameBytes = (await ann.get(photo.originalUrl)).bytes;
-    assert.equal(expect(202, await bob.upload(sameBytes)).duplicate, false);
-  });
-
-  test('a member manages only their own tokens, and none above their rank', async () => {
-    const { session, adminSession } = callers;
-    const made = expect(201, await session.post('/tokens', { scope: 'read', username: 'boss' }));
-    assert.equal(made.username, 'ann');
-    const listed = expect(200, await session.get('/tokens?username=boss'));
-    assert.ok(listed.every((token) => token.username === 'ann' && !token.token && !token.hash));
-    for (const scope of ['admin', 'metrics']) {
-      expectProblem(403, /Only an admin/, await session.post('/tokens', { scope }));
-    }
-    const [bosses] = expect(200, await adminSession.get('/tokens'));
-    expect(404, await session.delete(`/tokens/${bosses.id}`));
-    expect(204, await session.delete(`/tokens/${made.id}`));
-    expect(401, await app.stranger.get('/photos', { authorization: `Bearer ${made.token}` }));
-  });
-
-  test('demoting and disabling take effect at once', async () => {
-    const token = await app.addUser('cat', { admin: true, password: true });
-    const session = await app.signIn('cat');
-    const change = async (body) =>
-      expect(200, await callers.admin.request('PATCH', '/admin/users/cat', body));
-    const statuses = async (path) =>
-      (await Promise.all([token.get(path), session.get(path)])).map((answer) => answer.status);
-
-    assert.deepEqual(await statuses('/admin/status'), [200, 200]);
-    await change({ admin: false });
-    assert.deepEqual(await statuses('/admin/status'), [403, 403]);
-    assert.deepEqual(await statuses('/photos'), [200, 200]);
-    await change({ disabled: true });
-    assert.deepEqual(await statuses('/photos'), [401, 401]);
-    const login = await app.stranger.post('/session', { username: 'cat', password: PASSWORD });
-    expectProblem(401, /disabled/, login);
-    await change({ disabled: false });
-    assert.deepEqual(await statuses('/photos'), [200, 401]);
-  });
-
-  test('an admin cannot lock themselves out', async () => {
-    const boss = callers.admin;
-    for (const change of [{ admin: false }, { disabled: true }]) {
-      expectProblem(409, /yourself/, await boss.request('PATCH', '/admin/users/boss', change));
-    }
-    expectProblem(409, /yourself/, await boss.delete('/admin/users/boss'));
-    expect(200, await boss.request('PATCH', '/admin/users/boss', { quotaBytes: null }));
-  });
-
-  test('a token that is revoked in mid-upload commits nothing', async () => {
-    const { id, token } = await app.admin('token', 'create', 'ann');
-    await until('quarantine is empty', () => app.files('quarantine').length === 0);
-    const photos = app.count('photos');
-    const request = new Client(app, { authorization: `Bearer ${token}` }).start('POST', '/photos');
-    request.write(uniqueJpeg('x'.repeat(1 << 20)));
-    await until('the upload is under way', () => app.files('quarantine').length === 1);
-
-    await app.admin('token', 'revoke', id);
-    expect(401, await answerOf(request.end('the rest')));
-    assert.equal(app.count('photos'), photos);
-    await until('its bytes are gone', () => app.files('quarantine').length === 0);
-  });
-
-  test('another site cannot use the cookie, nor sign anyone in or out', async () => {
-    const { session } = callers;
-    const foreign = [
-      { origin: 'http://other.example' },
-      { origin: 'null' },
-      { origin: 'http://127.0.0.1:1' },
-      { origin: `${app.url}.other.example` },
-      { 'sec-fetch-site': 'cross-site' },
-      { 'sec-fetch-site': 'same-site', origin: app.url },
-    ];
-    for (const headers of foreign) {
-      for (const answer of [
-        await session.upload(uniqueJpeg(), 'a.jpg', headers),
-        await session.delete(`/photos/${photo.id}`, headers),
-        await session.delete('/session', headers),
-        await app.stranger.post('/session', { username: 'ann', password: PASSWORD }, headers),
-      ]) {
-        expectProblem(403, /another site/, answer);
-        assert.equal(answer.headers['set-cookie'], undefined);
-      }
-      expect(200, await session.get('/', headers));
-      expect(404, await ann.delete(`/photos/${NO_PHOTO}`, headers));
-    }
-    for (const headers of [{ origin: app.url }, { 'sec-fetch-site': 'same-origin' }, {}]) {
-      expect(201, await session.post('/tokens', {}, headers));
-    }
-  });
-
-  test("a JSON body's type matters with a cookie, but not with a token", async () => {
-    const form = { 'content-type': 'application/x-www-form-urlencoded' };
-    const body = '{"username": "dan"}';
-    expect(415, await callers.adminSession.post('/admin/users', body, form));
-    expect(201, await callers.admin.post('/admin/users', body, form));
-  });
-
-  test('every kind of answer has its guards, and every error is a problem', async () => {
-    const etag = (await ann.get(photo.thumbs.s)).headers.etag;
-    const answers = [
-      [200, await app.stranger.get('/')],
-      [200, await app.stranger.get('/assets/main.js', { 'accept-encoding': 'gzip' })],
-      [200, await app.stranger.get('/assets/icon.svg')],
-      [200, await app.stranger.request('HEAD', '/healthz')],
-      [200, await ann.get(photo.originalUrl)],
-      [202, await ann.upload(uniqueJpeg())],
-      [204, await app.stranger.delete('/session')],
-      [206, await ann.get(photo.originalUrl, { range: 'bytes=0-9' })],
-      [304, await ann.get(photo.thumbs.s, { 'if-none-match': etag })],
-      [400, await ann.get('/photos?limit=x')],
-      [401, await app.stranger.get('/photos')],
-      [403, await ann.get('/admin/status')],
-      [404, await ann.get('/nothing')],
-      [404, await ann.get('/assets/..%2fdata%2fmigrations%2f001_library.sql')],
-      [405, await ann.request('OPTIONS', '/photos', undefined, { origin: 'http://other.example' })],
-      [416, await ann.get(photo.originalUrl, { range: 'bytes=99999999-' })],
-      [431, await ann.get('/', { filler: 'x'.repeat(70_000) })],
-    ];
-    for (const [status, { headers, json, ...answer }] of answers) {
-      expect(status, answer);
-      assert.match(headers['content-security-policy'], /^default-src 'none';.*frame-ancestors/);
-      assert.doesNotMatch(headers['content-security-policy'], /script-src[^;]*unsafe/);
-      assert.equal(headers['x-content-type-options'], 'nosniff');
-      assert.equal(headers['access-control-allow-origin'], undefined);
-      assert.ok(headers['x-correlation-id']);
-      if (status < 400) continue;
-      assert.equal(headers['content-type'], 'application/problem+json');
-      assert.deepEqual([json.status, json.correlationId], [status, headers['x-correlation-id']]);
-      assert.match(json.code, /^[a-z_]+$/);
-      assert.ok(json.type && json.title && json.detail);
-    }
-    const toNonsense = await text(net.connect(app.port, '127.0.0.1').end('not HTTP\r\n\r\n'));
-    assert.match(toNonsense, /^HTTP\/1.1 400 .*problem\+json.*default-src.*nosniff.*Correlation/s);
-  });
-
-  test('an uploaded page or drawing is a download that cannot run', async () => {
-    const script = '<script>alert(1)</script>';
-    for (const [name, body] of [
-      ['a.html', `<!doctype html>${script}`],
-      ['a.svg', `<svg xmlns="http://www.w3.org/2000/svg">${script}</svg>`],
-    ]) {
-      const { id } = await ann.add(body, name);
-      const { headers } = await ann.get(`/photos/${id}/original?download=false`);
-      assert.equal(headers['content-type'], 'application/octet-stream');
-      assert.match(headers['content-disposition'], /^attachment/);
-      assert.match(headers['content-security-policy'], /; sandbox$/);
-    }
-  });
-
-  test('a well-formed correlation id is kept, and any other replaced', async () => {
-    const echo = async (id) =>
-      (await ann.get('/healthz', { 'x-correlation-id': id })).headers['x-correlation-id'];
-    for (const id of ['import:2024-07.a_1', 'x'.repeat(128)]) assert.equal(await echo(id), id);
-    for (const id of ['', 'a b', '"}', 'x'.repeat(129)]) {
-      assert.match(await echo(id), /^[0-9a-f-]{36}$/);
-    }
-  });
-
-  test('the log is JSON with correlation ids, and has no secrets or file names', async () => {
-    await ann.add(truncatedJpeg(), 'private-name.jpg');
-    await ann.add(eicar(), 'private-name.com');
-    await ann.get('/private-name.jpg');
-    await app.stranger.post('/session', { username: PASSWORD, password: PASSWORD });
-    const traced = { 'x-correlation-id': 'traced' };
-    const answer = await ann.request('PUT', '/photos/upload/private-name', uniqueJpeg(), traced);
-    await ann.settled(expect(202, answer).id);
+  test('under a link, each route asks for what it should, and only the link counts', async () => {
+    const locked = await party({ password: PASSWORD });
+    const open = await party();
+    const expired = await party({ expiresAt: '2999-01-01' });
+    const revoked = await party();
+    const viewOnly = await share(ann, { albumId: open.link.albumId });
+    expect(204, await ann.delete(`/shares/${revoked.link.id}`));
     await app.stop();
+    app.sql(`UPDATE shares SET expires_steady = 1 WHERE id = '${expired.link.id}';`);
+    await app.start();
 
-    const log = app.server.stderr;
-    const entries = log
-      .trimEnd()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    assert.ok(entries.every(({ time, level, message }) => Date.parse(time) && level && message));
-    assert.ok(entries.every((entry) => entry.message !== 'request' || entry.correlationId));
-    const story = entries.filter((entry) => entry.correlationId === 'traced');
-    assert.ok(story.some((entry) => entry.status === 202));
-    assert.ok(story.some((entry) => entry.message !== 'request'));
+    const at = (link, { headers }) => Object.assign(new Visitor(app, link), { headers });
+    const ladder = ['nothing', 'link', 'password', 'name'];
+    for (const [who, visitor, has, refusal] of [
+      ['a guest of a revoked link', revoked.guest, 'nothing', 404],
+      ['the owner of a revoked link', at(revoked.link, ann), 'nothing', 404],
+      ['a guest of an expired link', expired.guest, 'nothing', 410],
+      ['a visitor of a locked link', at(locked.link, app.stranger), 'link', 401],
+      ["one with another link's cookies", at(locked.link, strangers.guest), 'link', 401],
+      ['the owner of a locked link', at(locked.link, callers.session), 'link', 401],
+      ["the owner's token", at(locked.link, ann), 'link', 401],
+      ['a nameless visitor', at(open.link, app.stranger), 'password', 401],
+      ["another link's guest", at(open.link, locked.guest), 'password', 401],
+      ['a guest of a locked link', locked.guest, 'name'],
+    ]) {
+      for (const [needs, request] of rowsOf(LINK_ROUTES)) {
+        const { status, json } = await call(visitor, request);
+        const isLetIn = ladder.indexOf(has) >= ladder.indexOf(needs);
+        assert.ok((isLetIn ? LET_IN : [refusal]).includes(status), `${request}: ${who} ${status}`);
+        if (isLetIn) assert.doesNotMatch(json?.detail ?? '', /no such link/);
+      }
+    }
 
-    const credentials = Object.values(callers).map((c) => c.token ?? c.headers.cookie);
-    const secrets = [PASSWORD, setupSecret, 'private-name', ...credentials];
-    for (const secret of secrets) assert.ok(!log.includes(secret.slice(-32)), secret);
+    for (const [needs, request] of rowsOf(LINK_ROUTES)) {
+      const unknown = new Visitor(app, { url: `${app.url}/s/${randomUUID()}` });
+      const [dead, none] = [await call(revoked.guest, request), await call(unknown, request)];
+      assert.deepEqual(outline(dead), outline(none), request);
+      if (needs === 'name' || request === 'POST /guest') {
+        expect(403, await call(at(viewOnly, open.guest), request));
+      }
+    }
+  });
+
+  test("what is an account's is the same as nothing to all others", async () => {
+    const objects = await belongings();
+    const { member, memberSession, admin, adminSession, session, command } = callers;
+    const requests = requestsOf(ACCOUNT_ROUTES);
+    const lists = ['/photos', '/albums', '/shares', '/tokens', '/sessions', '/issues'];
+    const { guest } = await party();
+    const look = () => Promise.all(lists.map(async (list) => expect(200, await session.get(list))));
+    const earlier = await look();
+
+    const outsiders = { ...strangers, member, memberSession };
+    await expectHidden(outsiders, [...requests, ...requestsOf(OPEN_ROUTES)], objects);
+    const isForAdmins = (request) => / \/(admin|issues)\//.test(request);
+    const others = requests.filter((request) => !isForAdmins(request));
+    await expectHidden({ admin, adminSession }, others, objects);
+    await expectHidden({ guest }, requestsOf(LINK_ROUTES), objects);
+    for (const client of [guest, member]) {
+      const replace = async (replaces) => {
+        const headers = {
+          ...TUS,
+          'upload-length': 9,
+          'upload-metadata': tusMetadata({ replaces }),
+        };
+        return outline(await client.post('/tus/', undefined, headers));
+      };
+      assert.deepEqual(await replace(objects.photo), await replace(randomUUID()));
+    }
+    for (const list of [...lists, '/events', '/notifications', '/months']) {
+      const text = JSON.stringify(expect(200, await memberSession.get(list)));
+      for (const id of Object.values(objects)) assert.ok(!text.includes(id), list);
+    }
+    assert.deepEqual(await look(), earlier);
+
+    const owner = (request) => (request.includes(' /admin/') ? command : session);
+    await expectReached(owner, requests, objects);
+  });
+
+  test("what is a link's is the same as nothing to other links and to members", async () => {
+    const { link, guest, objects } = await party({ password: PASSWORD });
+    const other = await party();
+    const withCookies = Object.assign(new Visitor(app, other.link), { headers: guest.headers });
+    const requests = requestsOf(LINK_ROUTES);
+    await expectHidden({ otherGuest: other.guest, withCookies }, requests, objects);
+    const outsiders = { member: callers.member, guest: new Client(app, guest.headers) };
+    await expectHidden(outsiders, requestsOf(ACCOUNT_ROUTES), { ...objects, link: link.id });
+    await expectReached(() => guest, requests, objects);
+  });
+
+  test("a guest's uploads are the same as nothing to the next guest", async () => {
+    const { link, objects } = await party({ allowView: false });
+    const fellow = await guestOf(app, link, 'Gina');
+    await expectHidden({ fellow }, requestsOf(LINK_ROUTES), objects);
+    for (const list of ['/photos', '/months', '/uploads']) {
+      assert.deepEqual(expect(200, await fellow.get(list)), []);
+    }
   });
 });

@@ -1,0 +1,98 @@
+// Who may use each route. A request is "METHOD TARGET", perhaps with a JSON body after it; $name
+// stands for an object. The tables are written out, not read from the server's, so as to check it.
+
+const OWNERS = 'write admin session adminSession member memberSession';
+const READERS = `read ${OWNERS}`;
+const UPLOADERS = `upload ${OWNERS}`;
+const BROWSERS = 'session adminSession memberSession';
+const ADMINS = 'admin adminSession command';
+
+/** The callers that get past the access check, and the requests. */
+export const ACCOUNT_ROUTES = [
+  [UPLOADERS, 'POST /photos', 'PUT /photos/upload/a.jpg'],
+  [`upload ${READERS}`, 'GET /photos/$photo', 'GET /photos?ids=$photo', 'GET /uploads/$upload'],
+  [READERS, 'GET /photos', 'GET /photos?album=$album', 'GET /photos?q=$word'],
+  [READERS, 'GET /months?album=$album', 'GET /months?q=$word'],
+  [READERS, 'GET /photos/$photo/original', 'GET /photos/$photo/original?version=1'],
+  [READERS, 'GET /thumbs/$photo/s.webp', 'GET /photos/$photo/versions'],
+  [READERS, 'GET /photos/$photo/history'],
+  [OWNERS, 'PATCH /photos/$photo {"caption":"Mine"}', 'POST /photos/$photo/retry'],
+  [OWNERS, 'POST /photos/batch {"action":"favourite","photoIds":["$photo"]}'],
+  [OWNERS, 'POST /photos/$photo/restore', 'DELETE /photos/$photo/versions/1'],
+  [OWNERS, 'DELETE /photos/$photo', 'DELETE /trash'],
+
+  [UPLOADERS, 'POST /uploads {"filename":"a.jpg","size":9,"replaces":"$photo"}'],
+  [UPLOADERS, 'POST /uploads/$upload/finalize', 'DELETE /uploads/$upload'],
+  [UPLOADERS, 'POST /tus/', 'HEAD /tus/$tus', 'PATCH /tus/$tus', 'DELETE /tus/$tus'],
+
+  [READERS, 'GET /albums?photo=$photo', 'GET /albums/$album', 'GET /members'],
+  [OWNERS, 'POST /albums {"title":"Mine","photoIds":["$photo"]}'],
+  [OWNERS, 'PATCH /albums/$album {"title":"Mine"}', 'DELETE /albums/$album'],
+  [OWNERS, 'POST /albums/$album/photos {"photoIds":["$photo"]}'],
+  [OWNERS, 'POST /albums/$album/photos/remove {"photoIds":["$photo"]}'],
+  [OWNERS, 'PUT /albums/$album/members/bob', 'DELETE /albums/$album/members/bob'],
+
+  [OWNERS, 'GET /shares?albumId=$album', 'GET /shares?photoId=$photo'],
+  [OWNERS, 'POST /shares {"photoId":"$photo"}', 'POST /shares {"albumId":"$album"}'],
+  [OWNERS, 'GET /shares/$link', 'GET /shares/$link/qr.svg', 'DELETE /shares/$link'],
+
+  [READERS, 'POST /zips {"photoIds":["$photo"]}', 'POST /zips {"albumId":"$album"}'],
+  [READERS, 'POST /zips/$zip/photos {"photoIds":[]}', 'GET /zips/$zip'],
+
+  [`upload ${READERS}`, 'PROPFIND /dav', 'GET /dav', 'PROPFIND /dav/$file', 'GET /dav/$file'],
+  [UPLOADERS, 'PROPPATCH /dav/$file', 'MOVE /dav/$file', 'MKCOL /dav/$file', 'LOCK /dav/$file'],
+  [UPLOADERS, 'UNLOCK /dav/a.jpg', 'PUT /dav/$file', 'DELETE /dav/$file'],
+
+  [READERS, 'GET /events?after=$event', 'GET /notifications', 'GET /issues', 'GET /issues/$issue'],
+  [OWNERS, 'POST /notifications/read', 'PATCH /issues/$issue {"status":"closed"}'],
+  [OWNERS, 'POST /issues {"title":"Blurred","description":"Very.","photoId":"$photo"}'],
+
+  [READERS, 'GET /account'],
+  [BROWSERS, 'POST /account/password', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/$token'],
+  [BROWSERS, 'GET /sessions', 'DELETE /sessions/$session', 'DELETE /sessions'],
+  ['adminSession command', 'GET /admin/tokens', 'POST /admin/tokens'],
+  ['adminSession command', 'DELETE /admin/tokens/$otherToken'],
+
+  [`metrics ${ADMINS}`, 'GET /metrics'],
+  [ADMINS, 'GET /admin/users', 'POST /admin/users', 'PATCH /admin/users/nobody'],
+  [ADMINS, 'DELETE /admin/users/nobody', 'GET /admin/status', 'GET /admin/audit'],
+  [ADMINS, 'GET /admin/migrations', 'GET /admin/watched', 'GET /admin/dlq', 'GET /admin/dlq/none'],
+  [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard', 'POST /admin/signals'],
+  [ADMINS, 'GET /admin/photos/$photo/history', 'POST /admin/photos/$photo/release {"reason":"x"}'],
+  [ADMINS, 'PUT /admin/photos/$photo/hold', 'DELETE /admin/photos/$photo/hold'],
+  [ADMINS, 'POST /admin/reconcile', 'POST /admin/fsck', 'POST /admin/rerender'],
+  [ADMINS, 'POST /admin/rescan', 'GET /admin/rescan'],
+  [ADMINS, 'POST /admin/pause', 'POST /admin/resume', 'GET /admin/drain'],
+  [ADMINS, 'GET /admin/webhooks', 'POST /admin/webhooks', 'DELETE /admin/webhooks/none'],
+  [ADMINS, 'POST /admin/webhooks/none/test', 'POST /admin/alerts/test'],
+
+  ['command', 'PUT /admin/chores/none', 'GET /admin/backup/database'],
+  ['command', 'GET /admin/backup/files/$storedFile'],
+  ['command', 'GET /admin/imports/ann', 'GET /admin/imports/ann/hashes/$sha256'],
+  ['command', 'GET /admin/imports/ann/files', 'PUT /admin/imports/ann/files'],
+  ['command', 'GET /admin/imports/ann/photos/$photo', 'PATCH /admin/imports/ann/photos/none'],
+  ['command', 'GET /admin/exports/ann', 'GET /admin/exports/ann/photos'],
+  ['command', 'GET /admin/exports/ann/photos/$photo/original'],
+];
+
+/** What a request gets that brings no credential for it. */
+export const OPEN_ROUTES = [
+  [200, 'GET /', 'GET /admin', 'GET /setup', 'GET /app/photos/$photo', 'GET /assets/main.js'],
+  [200, 'GET /openapi.json', 'GET /healthz', 'GET /readyz', 'GET /session'],
+  [200, 'OPTIONS /dav', 'OPTIONS /dav/$file'],
+  [204, 'DELETE /session', 'OPTIONS /tus/', 'OPTIONS /tus/$tus'],
+  [400, 'POST /session'],
+  [403, 'POST /setup', 'PUT /uploads/$upload/bytes', 'GET /cdn/$photo/s.webp'],
+];
+
+/** Under /s/TOKEN: what a visitor must have come to, and the requests. */
+export const LINK_ROUTES = [
+  ['nothing', 'OPTIONS /tus/'],
+  ['link', 'GET /', 'GET /info', 'POST /unlock'],
+  ['password', 'GET /months', 'GET /photos', 'GET /photos/$photo', 'GET /photos/$photo/original'],
+  ['password', 'GET /thumbs/$photo/s.webp', 'POST /guest'],
+  ['password', 'POST /zips {"photoIds":["$photo"]}', 'POST /zips {"albumId":"$album"}'],
+  ['password', 'POST /zips/$zip/photos {"photoIds":[]}', 'GET /zips/$zip'],
+  ['name', 'GET /uploads?ids=$upload', 'POST /photos', 'PUT /photos/upload/a.jpg'],
+  ['name', 'POST /tus/', 'HEAD /tus/$tus', 'PATCH /tus/$tus', 'DELETE /tus/$tus'],
+];
