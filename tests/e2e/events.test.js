@@ -6,6 +6,7 @@ import { isTestBuild, needsRelease, startWithMember } from '../support/appliance
 import { Client, expect, expectProblem } from '../support/client.js';
 import { finish, reserve, times, transfer } from '../support/doors.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { guestOf, share } from '../support/links.js';
 import { startNginx } from '../support/proxies.js';
 import { checkEvent, report } from '../support/receivers.js';
 import { until } from '../support/wait.js';
@@ -55,6 +56,8 @@ test('events', async (t) => {
     await ann.add(truncatedJpeg());
     expect(204, await ann.delete(`/photos/${photo.id}`));
     await report(ann, 'A title');
+    const guest = await guestOf(app, await share(ann, { allowUpload: true }), 'Gina');
+    await guest.add(uniqueJpeg());
     await reserve(ann, uniqueJpeg());
     await app.stop();
     app.sql(`UPDATE versions SET active_steady = 1 WHERE status = 'uploading';`);
@@ -73,6 +76,12 @@ test('events', async (t) => {
     assert.deepEqual(
       new Set([...events.map(({ eventType }) => eventType), ...unseen]),
       new Set(fs.readdirSync('data/schemas').map((name) => name.replace('.json', ''))),
+    );
+
+    const isGuests = ({ payload }) => payload.guest === 'Gina';
+    assert.deepEqual(
+      events.filter(isGuests).map(({ eventType }) => eventType),
+      ['PhotoCommitted', 'GuestUploaded', 'PhotoScanned', 'PhotoReady'],
     );
 
     const ready = events.find(({ eventType }) => eventType === 'PhotoReady');

@@ -4,117 +4,28 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import { after, before, describe, test } from 'node:test';
-import Ajv from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
-import { PASSWORD, startAppliance } from '../support/appliance.js';
+import { Appliance, PASSWORD } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
+import { uniqueXmp } from '../support/dav.js';
 import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../support/doors.js';
-import { eicar, sha256, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
-import { findRoute, routeTable } from '../support/routes.js';
+import { eicar, pipe, sha256, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
+import { albumOf, share, Visitor } from '../support/links.js';
+import { checkAnswer, checked, document, operations, seen } from '../support/openapi.js';
+import { CommandLine, findRoute, routeTable } from '../support/routes.js';
 import { until } from '../support/wait.js';
 
 const NOTHING = '01900000-0000-7000-8000-000000000000';
-const SHARED_PROBLEMS = [400, 401, 403, 408, 413, 415, 429];
+const CDN_SECRET = 'a secret that only the CDN and the origin know';
 
 const read = (file) => fs.readFileSync(file, 'utf8');
-const document = JSON.parse(read('data/openapi.json'));
-
-/** Puts in place what each $ref names. */
-function resolved(node) {
-  if (Array.isArray(node)) return node.map(resolved);
-  if (node === null || typeof node !== 'object') return node;
-  const { $ref, ...rest } = node;
-  const [, , kind, name] = $ref?.split('/') ?? [];
-  const target = $ref ? document.components[kind][name] : {};
-  assert.ok(target, `${$ref} names nothing`);
-  const fields = Object.entries(rest).map(([key, value]) => [key, resolved(value)]);
-  return { ...($ref && resolved(target)), ...Object.fromEntries(fields) };
-}
-
-/** The document lets objects gain fields; here one that it does not name is an error. */
-function closed(schema, isPart = false) {
-  const copy = { ...schema, ...(!isPart && { unevaluatedProperties: false }) };
-  if (schema.items) copy.items = closed(schema.items);
-  if (schema.properties) {
-    const fields = Object.entries(schema.properties);
-    copy.properties = Object.fromEntries(fields.map(([name, field]) => [name, closed(field)]));
-  }
-  for (const key of ['allOf', 'anyOf']) {
-    if (schema[key]) copy[key] = schema[key].map((part) => closed(part, true));
-  }
-  return copy;
-}
-
-const ajv = addFormats(new Ajv({ strictTypes: false, code: { optimize: false } }));
-const validators = new Map();
-
-function validate(what, schema, value) {
-  const key = JSON.stringify(schema);
-  if (!validators.has(key)) validators.set(key, ajv.compile(closed(schema)));
-  const check = validators.get(key);
-  if (!check(value)) assert.fail(`${what}: ${JSON.stringify([check.errors, value])}`);
-}
-
-const operations = Object.entries(resolved(document.paths)).flatMap(
-  ([path, { parameters: shared = [], ...methods }]) =>
-    Object.entries(methods).map(([method, operation]) => ({
-      ...operation,
-      method: method.toUpperCase(),
-      path,
-      parameters: [...shared, ...(operation.parameters ?? [])],
-    })),
-);
-
-function checkRequest({ operationId, parameters, requestBody }, target, body, headers) {
-  const query = new URL(target, 'http://localhost').searchParams;
-  for (const name of query.keys()) {
-    const isKnown = parameters.some((p) => p.in === 'query' && p.name === name);
-    assert.ok(isKnown, `${operationId}: undocumented ?${name}=`);
-  }
-  for (const { name } of parameters.filter((p) => p.required && p.in !== 'path')) {
-    assert.ok(query.has(name) || name.toLowerCase() in headers, `${operationId} needs no ${name}`);
-  }
-  if (body === undefined) return assert.ok(!requestBody?.required, `${operationId} needs no body`);
-  const { content } = requestBody;
-  if (Buffer.isBuffer(body)) return assert.ok(content[headers['content-type']] ?? content['*/*']);
-  validate(`request of ${operationId}`, content['application/json'].schema, body);
-}
-
-function checkAnswer({ operationId, responses }, { status, headers, bytes, json }) {
-  const what = `${status} of ${operationId}`;
-  const response = responses[status] ?? (SHARED_PROBLEMS.includes(status) && responses.default);
-  assert.ok(response, `${what}: undocumented status`);
-  for (const [name, { required, schema }] of Object.entries(response.headers ?? {})) {
-    const value = headers[name.toLowerCase()]?.toString();
-    if (value === undefined) assert.ok(!required, `${what}: no ${name}`);
-    else validate(`${name} in ${what}`, schema, schema.type === 'integer' ? Number(value) : value);
-  }
-  if (!response.content) return assert.equal(bytes.length, 0, `${what}: undocumented body`);
-  const media = response.content[headers['content-type']?.split(';')[0]];
-  assert.ok(media, `${what}: undocumented type ${headers['content-type']}`);
-  if (json !== undefined && media.schema) validate(what, media.schema, json);
-}
-
-const seen = new Set();
-
-/** Holds each answer against the document, and each request that succeeds. */
-class CheckedClient extends Client {
-  async request(method, target, body, headers = {}) {
-    const operation = findRoute(operations, method, target);
-    assert.ok(operation, `${method} ${target} is undocumented`);
-    const answer = await super.request(method, target, body, headers);
-    checkAnswer(operation, answer);
-    if (answer.status < 400) checkRequest(operation, target, body, headers);
-    seen.add(`${operation.operationId} ${answer.status}`);
-    return answer;
-  }
-}
 
 describe('the description and the source', () => {
   const shapeOf = ({ method, path }) => `${method} ${path.replace(/:\w+|\{\w+\}|\*/g, '{}')}`;
+  // OpenAPI has no way to name WebDAV's methods, so all of /dav is left to dav.test.js.
+  const routes = routeTable.filter(({ path }) => !path.startsWith('/dav'));
 
   test('they have the same routes', () => {
-    assert.deepEqual(operations.map(shapeOf).sort(), routeTable.map(shapeOf).sort());
+    assert.deepEqual(operations.map(shapeOf).sort(), routes.map(shapeOf).sort());
     assert.equal(new Set(operations.map((o) => o.operationId)).size, operations.length);
   });
 
@@ -129,12 +40,19 @@ describe('the description and the source', () => {
       MAY_ADMINISTER: 'token:admin session:admin',
       MAY_MANAGE_OWN_TOKENS: 'session:',
       MAY_MANAGE_ALL_TOKENS: 'session:admin',
+      MAY_OPEN_LINK: '',
+      MAY_VISIT_LINK: 'linkPassword:',
+      MAY_BE_GUEST: 'guest:',
+      MAY_HANDLE_FILES: '',
     };
-    for (const route of routeTable) {
+    for (const route of routes) {
       const shape = shapeOf(route);
-      const { security, requestBody, parameters } = operations.find((o) => shapeOf(o) === shape);
+      const { security, tags, requestBody, parameters } = operations.find(
+        (o) => shapeOf(o) === shape,
+      );
       const ways = security.flatMap(Object.entries).map((way) => way.join(':'));
       assert.equal(ways.join(' '), credentials[route.access], shape);
+      assert.equal(tags.includes('commands'), route.access === 'MAY_HANDLE_FILES', shape);
       const takesJson = requestBody?.content['application/json'] !== undefined;
       assert.equal(takesJson, /BODY_JSON|PASSWORD_STEPS/.test(route.steps), shape);
       const takesKey = parameters.some(({ name }) => name === 'Idempotency-Key');
@@ -177,16 +95,24 @@ describe('the description and a real server', () => {
   before(async () => {
     await once(receiver.listen(0, '127.0.0.1'), 'listening');
     receiverUrl = `http://127.0.0.1:${receiver.address().port}/`;
-    app = await startAppliance(null, { alert_url: receiverUrl, max_post: '1M' });
-    stranger = new CheckedClient(app);
+    app = new Appliance(null, { alert_url: receiverUrl, max_post: '1M' });
+    const watched = `${app.folder}/watched`;
+    fs.mkdirSync(`${watched}/nobody`, { recursive: true });
+    Object.assign(app.settings, {
+      watch_dir: watched,
+      cdn_url: receiverUrl,
+      cdn_secret: CDN_SECRET,
+    });
+    await app.start();
+    stranger = checked(new Client(app));
     expect(200, await stranger.get('/session'));
     const first = { token: app.setupUrl.split('#')[1], username: 'boss', password: PASSWORD };
     const { headers } = await stranger.post('/setup', first);
     expect(403, await stranger.post('/setup', first));
-    boss = new CheckedClient(app, { cookie: headers['set-cookie'][0].split(';')[0] });
+    boss = checked(new Client(app, { cookie: headers['set-cookie'][0].split(';')[0] }));
     expect(201, await boss.post('/admin/users', { username: 'ann', admin: false }));
     const { token } = expect(201, await boss.post('/admin/tokens', { username: 'ann' }));
-    ann = new CheckedClient(app, { authorization: `Bearer ${token}` });
+    ann = checked(new Client(app, { authorization: `Bearer ${token}` }));
     photo = await ann.add(withTags(uniqueJpeg(), '-DateTimeOriginal=2020:01:02 03:04:05'));
   });
   after(async () => {
@@ -199,13 +125,30 @@ describe('the description and a real server', () => {
     for (const target of targets) expect(200, await client.get(target));
   }
 
+  async function revalidate(client, target, headers) {
+    const { etag } = (await client.get(target, headers)).headers;
+    expect(304, await client.get(target, { ...headers, 'if-none-match': etag }));
+  }
+
+  async function zip(client, first, more) {
+    const { url } = expect(201, await client.post('/zips', first));
+    expect(200, await client.post(`${url}/photos`, more));
+    await getAll(client, url);
+  }
+
   test('the page, the downloads and the service', async () => {
     assert.deepEqual((await stranger.get('/openapi.json')).json, document);
-    const files = ['/', '/admin', '/setup', '/assets/main.js', '/openapi.json'];
-    for (const target of [...files, photo.thumbs.s, `${photo.originalUrl}?download=true`]) {
-      const { etag } = (await ann.get(target)).headers;
-      expect(304, await ann.get(target, { 'if-none-match': etag }));
+    const files = ['/', '/admin', '/setup', '/app/albums', '/assets/main.js', '/openapi.json'];
+    for (const target of [
+      ...files,
+      `/thumbs/${photo.id}/s.webp`,
+      `${photo.originalUrl}?download=true`,
+    ]) {
+      await revalidate(ann, target);
     }
+    const { pathname } = new URL(photo.thumbs.s);
+    expect(403, await stranger.get(pathname));
+    await revalidate(stranger, pathname, { 'x-cdn-secret': CDN_SECRET });
     expect(206, await ann.get(`${photo.originalUrl}?version=1`, { range: 'bytes=0-9' }));
     expect(416, await ann.get(photo.originalUrl, { range: 'bytes=99999999-' }));
     await getAll(boss, '/healthz', '/readyz', '/metrics', '/admin/migrations');
@@ -246,18 +189,95 @@ describe('the description and a real server', () => {
     expect(204, await ann.delete(`/uploads/${unwanted.uploadId}`));
   });
 
-  test('tus', async () => {
+  async function useTus(client) {
     const bytes = uniqueJpeg();
-    const path = await tusCreate(ann, bytes.length, { filename: 'a.jpg' });
-    for (const target of ['/tus/', path]) expect(204, await stranger.request('OPTIONS', target));
-    expect(412, await ann.post('/tus/'));
-    expect(409, await tusPatch(ann, path, 1, bytes));
+    const path = await tusCreate(client, bytes.length, { filename: 'a.jpg' });
+    expect(204, await client.request('OPTIONS', '/tus/'));
+    expect(412, await client.post('/tus/'));
+    expect(409, await tusPatch(client, path, 1, bytes));
     const wrongSum = { 'upload-checksum': `md5 ${Buffer.alloc(16).toString('base64')}` };
-    expect(460, await tusPatch(ann, path, 0, bytes, wrongSum));
-    expect(204, await tusPatch(ann, path, 0, bytes.subarray(0, 10)));
-    expect(200, await tusHead(ann, path));
-    expect(204, await ann.delete(path, TUS));
-    expect(410, await tusHead(ann, path));
+    expect(460, await tusPatch(client, path, 0, bytes, wrongSum));
+    expect(204, await tusPatch(client, path, 0, bytes.subarray(0, 10)));
+    expect(200, await tusHead(client, path));
+    expect(204, await client.delete(path, TUS));
+    expect(410, await tusHead(client, path));
+    return path;
+  }
+
+  test('tus', async () => {
+    expect(204, await stranger.request('OPTIONS', await useTus(ann)));
+  });
+
+  test('edits, search, holds and the trash', async () => {
+    const { id, statusUrl } = await ann.settled(photo.id);
+    const edit = { caption: 'A heron', takenAt: '2024-07-01T10:15:00+02:00', favourite: true };
+    expect(200, await ann.request('PATCH', statusUrl, edit));
+    const filters = 'q=heron&kind=photo,graphic&status=ready&favourite=true&from=2024&to=2024-07';
+    for (const target of [`/photos?${filters}&skip=0`, `/months?${filters}&trash=false`]) {
+      assert.equal(expect(200, await ann.get(target)).length, 1);
+    }
+    expect(200, await boss.request('PUT', `/admin/photos/${id}/hold`, { reason: 'case 7' }));
+    expect(409, await ann.delete(`${statusUrl}?permanent=true`));
+    expect(409, await ann.delete(`${statusUrl}/versions/1`));
+    expect(200, await ann.post('/photos/batch', { action: 'purge', photoIds: [id] }));
+    expect(200, await ann.delete('/trash'));
+    expect(200, await boss.delete(`/admin/photos/${id}/hold`));
+    expect(204, await ann.delete(`${statusUrl}/versions/1`));
+  });
+
+  test('albums and zips', async () => {
+    const album = await albumOf(ann, 'Birds');
+    const url = `/albums/${album.id}`;
+    const chosen = { photoIds: [photo.id] };
+    expect(409, await ann.request('PATCH', url, { coverPhotoId: photo.id }));
+    expect(200, await ann.post(`${url}/photos`, chosen));
+    expect(200, await ann.request('PATCH', url, { title: 'Herons', coverPhotoId: photo.id }));
+    expect(200, await ann.request('PUT', `${url}/members/boss`, { role: 'view' }));
+    await getAll(boss, '/members', url, `/albums?photo=${photo.id}`);
+    await getAll(boss, `/photos?album=${album.id}`, photo.statusUrl);
+    await zip(boss, { albumId: album.id }, chosen);
+    expect(403, await boss.delete(url));
+    expect(204, await boss.delete(`${url}/members/boss`));
+    expect(200, await ann.post(`${url}/photos/remove`, chosen));
+    expect(204, await ann.delete(url));
+  });
+
+  test('links and guests', async () => {
+    const { id: albumId } = await albumOf(ann, 'Party', [photo]);
+    const link = await share(ann, {
+      albumId,
+      title: 'Our party',
+      password: PASSWORD,
+      expiresAt: '2999-01-01',
+      allowUpload: true,
+      maxFiles: 3,
+    });
+    await getAll(ann, `/shares?albumId=${albumId}`, `/shares/${link.id}`, link.qrUrl);
+    const guest = checked(new Visitor(app, link));
+    await getAll(guest, guest.prefix, '/info');
+    expect(401, await guest.post('/unlock', { password: 'wrong' }));
+    expect(204, await guest.post('/unlock', { password: PASSWORD }));
+    expect(201, await guest.post('/guest', { name: 'Gina' }));
+    await useTus(guest);
+
+    const bytes = uniqueJpeg();
+    for (const status of [202, 200]) {
+      expect(status, await guest.request('PUT', '/photos/upload/a.jpg', bytes));
+    }
+    expect(200, await guest.upload(bytes));
+    const { id } = await guest.add(uniqueJpeg());
+    await getAll(guest, '/info', '/months?from=2000', '/photos?skip=0', `/uploads?ids=${id}`);
+    const { thumbs, originalUrl } = await guest.settled(photo.id);
+    for (const target of [thumbs.s, originalUrl]) await revalidate(guest, target);
+    expect(206, await guest.get(originalUrl, { range: 'bytes=0-9' }));
+    await zip(guest, {}, { photoIds: [id] });
+    expect(204, await ann.delete(`/shares/${link.id}`));
+    for (const target of [guest.prefix, '/info']) expect(404, await guest.get(target));
+
+    const viewOnly = await share(ann, { photoId: photo.id, allowDownload: false });
+    const viewer = checked(new Visitor(app, viewOnly));
+    await getAll(viewer, '/info', '/photos');
+    expect(403, await viewer.post('/zips'));
   });
 
   test('issues, notifications and events', async () => {
@@ -286,7 +306,14 @@ describe('the description and a real server', () => {
     expect(401, await stranger.post('/session', bob));
     expect(201, await boss.post('/admin/users', bob));
     expect(409, await boss.post('/admin/users', { username: 'bob' }));
-    expect(200, await stranger.post('/session', bob));
+    const { headers } = await stranger.post('/session', bob);
+    const own = checked(new Client(app, { cookie: headers['set-cookie'][0].split(';')[0] }));
+    const change = { currentPassword: PASSWORD, newPassword: 'another password' };
+    expect(204, await own.post('/account/password', change));
+    expect(204, await own.delete('/sessions'));
+    await getAll(own, '/account');
+    const [session] = expect(200, await own.get('/sessions'));
+    expect(204, await own.delete(`/sessions/${session.id}`));
     expect(204, await stranger.delete('/session'));
     for (const quotaBytes of [1, null]) {
       expect(200, await boss.request('PATCH', '/admin/users/ann', { quotaBytes, disabled: false }));
@@ -317,6 +344,48 @@ describe('the description and a real server', () => {
     expect(204, await boss.delete(`/admin/webhooks/${id}`));
   });
 
+  test('rescans, releases and the watched folder', async () => {
+    const plain = `${app.folder}/plain`;
+    fs.writeFileSync(plain, uniqueJpeg());
+    const { id } = await ann.add(pipe('zip', ['-qj', '-P', 'secret', '-', plain]));
+    const why = { reason: 'It is mine.' };
+    expect(409, await boss.post(`/admin/photos/${photo.id}/release`, why));
+    expect(202, await boss.post(`/admin/photos/${id}/release`, why));
+    await getAll(boss, '/admin/rescan');
+    expect(202, await boss.post('/admin/rescan'));
+    await getAll(boss, '/admin/rescan?wait=60');
+    await until('a sweep has ended', async () => (await boss.get('/admin/watched')).data);
+  });
+
+  test('what the commands call', async () => {
+    const command = checked(new CommandLine(app));
+    const [{ key, size }] = app.sql(`SELECT storage_key AS key, size_bytes AS size FROM versions
+      WHERE status = 'ready' LIMIT 1;`);
+    await getAll(command, '/admin/backup/database', `/admin/backup/files/${key}?size=${size}`);
+    for (const body of [{ running: true }, { problem: null }]) {
+      expect(204, await command.request('PUT', '/admin/chores/backup', body));
+    }
+
+    const imports = '/admin/imports/ann';
+    const send = async (name, bytes) => {
+      const target = `${imports}/files?path=${name}&stamp=1`;
+      await getAll(command, target);
+      return expect(200, await command.request('PUT', `${target}&modifiedAt=1000`, bytes));
+    };
+    const bytes = uniqueJpeg();
+    expect(204, await command.get(imports));
+    const { photoId } = await send('card/a.jpg', bytes);
+    await send('card/a.xmp', uniqueXmp());
+    const sidecar = { caption: 'A crane', takenAt: '2024-07-01T10:15:00Z', albums: ['Cranes'] };
+    expect(204, await command.request('PATCH', `${imports}/photos/${photoId}`, sidecar));
+    await getAll(command, `${imports}/photos/${photoId}?wait=60`);
+    await getAll(command, `${imports}/hashes/${sha256(bytes)}`);
+    assert.equal((await ann.settled(photoId)).companions.length, 1);
+
+    const exports = '/admin/exports/ann';
+    await getAll(command, exports, `${exports}/photos`, `${exports}/photos/${photoId}/original`);
+  });
+
   test('dead letters, pauses and care', async () => {
     await ann.add(truncatedJpeg());
     const [{ id }] = expect(200, await boss.get('/admin/dlq?class=PERMANENT'));
@@ -336,10 +405,13 @@ describe('the description and a real server', () => {
   });
 
   test('every operation for a stranger, and for an id or a body that is wrong', async () => {
-    for (const { method, path, security, requestBody } of operations) {
-      const target = path.replace('{file}', 's.webp').replace(/\{\w+\}/, NOTHING);
-      if (security.length === 0) continue;
-      expect(401, await stranger.request(method, target, undefined, TUS));
+    for (const { method, path, tags, security, requestBody } of operations) {
+      const target = path.replace('{file}', 's.webp').replace(/\{\w+\}/g, NOTHING);
+      const isOpen = security.length === 0 && !tags.includes('commands');
+      if (isOpen) continue;
+      const answer = await stranger.request(method, target, undefined, TUS);
+      expect(tags.includes('links') ? 404 : 401, answer);
+      if (tags.includes('links') || tags.includes('commands')) continue;
       if (path.includes('{id}') && !requestBody?.required) {
         expect(404, await boss.request(method, target, undefined, TUS));
       } else if (requestBody?.content['application/json']) {
