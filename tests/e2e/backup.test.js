@@ -173,11 +173,11 @@ describe('backups of one library', () => {
     const small = new Appliance(t);
     await small.admin('user', 'add', 'ann');
     const script = `mount -t tmpfs -o size=11m none "$DISK" && cd "$DISK" || exit
-      add() { head -c 6M /dev/urandom >"$IN/$1.mp4" && "\${SG[@]}" import "$IN/$1.mp4" --user ann; }
-      SG=("$@")
-      add first && "$@" backup . && sqlite3 "$DB" 'PRAGMA foreign_keys = ON; DELETE FROM photos' &&
-        "$@" backup . && add second && ! "$@" backup . && rm -r snapshots/000001-* &&
-        "$@" backup . && "$@" restore . --dry-run`;
+      head -c 6M /dev/urandom >"$IN/1.mp4" && head -c 6M /dev/urandom >"$IN/2.mp4" &&
+        "$@" import "$IN/1.mp4" --user ann && "$@" backup . &&
+        sqlite3 "$DB" 'PRAGMA foreign_keys = ON; DELETE FROM photos' && "$@" backup . &&
+        "$@" import "$IN/2.mp4" --user ann && ! "$@" backup . &&
+        rm -r snapshots/000001-* && "$@" backup . && "$@" restore . --dry-run`;
     const env = {
       PATH: process.env.PATH,
       IN: small.folder,
