@@ -252,7 +252,19 @@ static void tell_of_waiting_work(struct cli *cli) {
             jobs == 1 ? "job is" : "jobs are");
 }
 
+/* Once the caller's files are done with. */
+static void give_up_kept_root(void) {
+    uid_t real = 0;
+    uid_t owner = 0;
+    uid_t saved = 0;
+    if (getresuid(&real, &owner, &saved) != 0 || saved == owner) return;
+    if (setresgid(getegid(), getegid(), getegid()) != 0 || setresuid(owner, owner, owner) != 0) {
+        die("cannot give up root");
+    }
+}
+
 void remote_close(struct cli *cli) {
+    give_up_kept_root();
     struct remote *remote = cli->remote;
     if (!remote) return;
     if (remote->has_own_server) tell_of_waiting_work(cli);
