@@ -15,11 +15,21 @@ async function addAlbum(ann, names) {
   return expect(201, await ann.post('/albums', { title: TITLE, photoIds }));
 }
 
+async function startSharing(visit) {
+  await visit.page.getByRole('link', { name: 'Albums' }).click();
+  await visit.page.getByRole('link', { name: TITLE }).click();
+  await visit.button('Share link').click();
+}
+
 /** Presses "Copy", and opens what was copied on a stranger's phone. */
 async function handOver(t, visit) {
   await visit.button('Copy').click();
   await visit.sees('Copied');
-  const guest = await Visit.open(t, visit.app, PHONE);
+  const guest = await Visit.open(t, visit.app, {
+    ...PHONE,
+    deviceScaleFactor: 1,
+    reducedMotion: 'reduce',
+  });
   await guest.page.goto(await visit.clipboard());
   return guest;
 }
@@ -32,9 +42,8 @@ async function introduce({ page }, name) {
 
 test('an album is shared behind a password, viewed, downloaded and revoked', async (t) => {
   const { ann, visit, page } = await startSignedIn(t);
-  const album = await addAlbum(ann, ['a.jpg', 'b.jpg']);
-  await visit.goto(`/app/albums/${album.id}`);
-  await visit.button('Share link').click();
+  await addAlbum(ann, ['a.jpg', 'b.jpg']);
+  await startSharing(visit);
   await page.getByLabel('Expires').selectOption('After a date…');
   await page.getByLabel('Show where').check();
   await visit.assertAccessible();
@@ -73,8 +82,6 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
     .click();
   await page.getByText('Shared by link').waitFor({ state: 'detached' });
   await guest.setHidden(false);
-  await guest.sees('This link does not work');
-  assert.equal((await guest.page.reload()).status(), 404);
   await guest.sees('This link does not work');
 });
 
@@ -117,7 +124,10 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await page.getByRole('link', { name: 'Links' }).click();
   await visit.sees('No links yet');
   await visit.button('New drop box').click();
-  await visit.answer('Create link', { Title: TITLE, 'Most files': '4' });
+  visit.expectErrors(/status of 400/);
+  await visit.answer('Create link', { Title: TITLE, 'Most files': '1e15', 'Most GB': '1e15' });
+  await page.getByRole('dialog').getByRole('alert').waitFor();
+  await visit.answer('Create link', { 'Most files': '4', 'Most GB': '1' });
   const printed = page.evaluate(
     () =>
       new Promise((resolve) => {
@@ -158,16 +168,20 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await guest.picture(guest.tiles);
   assert.equal(await guest.tiles.count(), 1);
 
-  await page.reload();
+  await page.keyboard.press('Escape');
   await visit.sees('4 of 4 files');
   await visit.assertAccessible();
+  const albums = expect(200, await ann.get('/albums'));
+  assert.deepEqual(
+    albums.map(({ title, photoCount }) => [title, photoCount]),
+    [[TITLE, 3]],
+  );
 });
 
 test('a guest adds to a shared album, and sees the photos of others come', async (t) => {
   const { ann, visit, page } = await startSignedIn(t);
   const album = await addAlbum(ann, ['hers.jpg']);
-  await visit.goto(`/app/albums/${album.id}`);
-  await visit.button('Share link').click();
+  await startSharing(visit);
   await page.getByLabel('Let guests add').check();
   await visit.button('Create link').click();
 

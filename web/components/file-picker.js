@@ -2,6 +2,7 @@ import { withoutLitter } from '../lib/folders.js';
 import { html } from '../lib/html.js';
 import { useRef } from '../vendor/hooks.js';
 import { Icon } from './icon.js';
+import { IconButton } from './icon-button.js';
 
 /** @typedef {(files: File[]) => void} OnFiles */
 
@@ -48,13 +49,9 @@ export function FolderPicker({ label, onFiles }) {
   const { input, open } = usePicker({ webkitdirectory: true }, (files) =>
     onFiles(withoutLitter(files)),
   );
-  const name = label ? undefined : 'Upload a folder';
   if (isPhone()) return null;
-  return html`
-    <button type="button" class=${label ? 'button' : 'button square'} aria-label=${name}
-      title=${name} onClick=${open}>
-      <${Icon} name="folder" />${label}
-    </button>
-    ${input}
-  `;
+  const button = label
+    ? html`<button type="button" class="button" onClick=${open}><${Icon} name="folder" />${label}</button>`
+    : html`<${IconButton} icon="folder" label="Upload a folder" onClick=${open} />`;
+  return html`${button}${input}`;
 }

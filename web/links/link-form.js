@@ -9,6 +9,7 @@ import { useState } from '../vendor/hooks.js';
 
 const GB = 2 ** 30;
 const DAY_MS = 86_400_000;
+const NEW_ALBUM = 'new';
 const LIFETIMES = [
   ['', 'Never'],
   ['1', 'In a day'],
@@ -47,11 +48,25 @@ function requestOf(fields, { photoId, albumId = fields.albumId || undefined }) {
   };
 }
 
+/** @type {(fields: Fields, target: Target) => Promise<Link>} */
+async function createLink(fields, target) {
+  if (fields.albumId !== NEW_ALBUM) {
+    return (await call('POST', '/shares', requestOf(fields, target))).data;
+  }
+  const album = (await call('POST', '/albums', { title: fields.title.trim() })).data;
+  return createLink({ ...fields, albumId: album.id }, target).catch(async (problem) => {
+    await call('DELETE', `/albums/${album.id}`); // or each try would leave one behind
+    throw problem;
+  });
+}
+
+/** An album comes first: in the library alone, guests' photos scatter to their dates. */
 function Destination() {
   const albums = useListing('/albums?limit=1000').items?.filter(({ role }) => role === 'owner');
   return html`
     <${Field} label="Photos go into" name="albumId" tag="select">
-      <option value="">Your library</option>
+      <option value=${NEW_ALBUM}>A new album</option>
+      <option value="">Your library only</option>
       ${albums?.map(({ id, title }) => html`<option value=${id}>${title}</option>`)}
     <//>
   `;
@@ -72,7 +87,7 @@ export function LinkForm({ target, onMade }) {
   const isDropBox = !target.photoId && !target.albumId;
   const [chosen, setChosen] = useState({
     lifetime: '',
-    albumId: target.albumId ?? '',
+    albumId: target.albumId ?? NEW_ALBUM,
     allowUpload: isDropBox,
     allowView: !isDropBox,
   });
@@ -84,8 +99,7 @@ export function LinkForm({ target, onMade }) {
     name in chosen && setChosen({ ...chosen, [name]: type === 'checkbox' ? checked : value });
 
   /** @param {Fields} fields */
-  const create = async (fields) =>
-    onMade((await call('POST', '/shares', requestOf(fields, target))).data);
+  const create = (fields) => createLink(fields, target).then(onMade);
 
   return html`
     <div class="link-form" onChange=${note}>
