@@ -95,12 +95,12 @@ test('a photo is shared without downloads, on a light page, until it expires', a
 
   const guest = await handOver(t, visit);
   await guest.picture(guest.page.getByRole('figure'));
-  const bytes = await guest.page.evaluate(() =>
-    performance
-      .getEntriesByType('resource')
-      .filter(({ name }) => /\.(js|css)$/.test(name))
-      .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0),
-  );
+  // Fetched anew, since the tab may have them in its cache.
+  const paths = guest.requests.map((request) => new URL(request.url()).pathname);
+  let bytes = 0;
+  for (const asset of paths.filter((it) => /\.(js|css)$/.test(it))) {
+    bytes += (await ann.get(asset, { 'accept-encoding': 'gzip' })).bytes.length;
+  }
   t.diagnostic(`${bytes} bytes of script and style`);
   assert.ok(bytes > 10_000 && bytes < FIRST_VIEW_BYTES, `${bytes} bytes`);
   await guest.assertAccessible();
