@@ -107,8 +107,10 @@ test('a photo is shared without downloads, on a light page, until it expires', a
   await guest.openViewer('heron.jpg');
   assert.equal(await guest.page.getByRole('link', { name: 'Download' }).count(), 0);
 
-  const expiresAt = new Date(Date.now() + 2000).toISOString();
-  const brief = expect(201, await ann.post('/shares', { photoId: id, expiresAt }));
+  const brief = await until('a link is made before it would expire', async () => {
+    const expiresAt = new Date(Date.now() + 1500).toISOString();
+    return (await ann.post('/shares', { photoId: id, expiresAt })).data;
+  });
   const { pathname } = new URL(brief.url);
   await until('it expires', async () => (await ann.get(`${pathname}/info`)).status === 410);
   guest.expectErrors(/status of (404|410)/);

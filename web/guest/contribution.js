@@ -19,7 +19,7 @@ const FEW_BYTES = 500 << 20;
 const audienceOf = ({ kind, allowView, owner }) =>
   kind === 'album' && allowView
     ? 'Everyone with this link will see them.'
-    : `They go to ${owner}. Other guests will not see them.`;
+    : `They go to ${owner}. This link shows them only to you.`;
 
 /**
  * The budget is nothing to a guest until it runs low.

@@ -4,7 +4,7 @@ import { Observable } from '../state/observable.js';
 
 /**
  * @typedef {object} Info What a link opens, and what it allows.
- * @property {string} title
+ * @property {string | null} title
  * @property {'photo' | 'album' | 'dropbox'} kind
  * @property {string} owner
  * @property {boolean} allowView

@@ -2,7 +2,7 @@ export interface Link {
   id: string;
   url: string;
   qrUrl: string;
-  title: string;
+  title: string | null;
   albumId: string | null;
   photoId: string | null;
   expiresAt: string | null;
