@@ -247,6 +247,28 @@ describe('access', () => {
     await expectReached(owner, requests, objects);
   });
 
+  test("an album's member reaches its photo by the routes that show it, and by no other", async () => {
+    const photo = await ann.add(uniqueJpeg());
+    const album = await albumOf(ann, 'Shared', [photo]);
+    const { member } = callers;
+    const objects = { photo: photo.id, upload: photo.id, tus: photo.id };
+    const requests = requestsOf(ACCOUNT_ROUTES);
+    const showing = [
+      'GET /photos/$photo',
+      'GET /photos/$photo/original',
+      'GET /thumbs/$photo/s.webp',
+      'GET /albums?photo=$photo',
+      'POST /zips {"photoIds":["$photo"]}',
+    ];
+    expect(200, await ann.request('PUT', `/albums/${album.id}/members/bob`, { role: 'add' }));
+    await expectReached(() => member, showing, objects);
+    const others = requests.filter((request) => !showing.includes(request));
+    await expectHidden({ member }, others, objects);
+    await expectHidden({ phone: await app.withToken('bob', 'upload') }, showing, objects);
+    expect(204, await ann.delete(photo.statusUrl));
+    await expectHidden({ member }, showing, objects);
+  });
+
   test("what is a link's is the same as nothing to other links and to members", async () => {
     const { link, guest, objects } = await party({ password: PASSWORD });
     const other = await party();
