@@ -73,15 +73,25 @@ bool care_rerender(struct request *r, struct err *e) {
                                 (json_int_t)counts[STATUS_READY]));
 }
 
-bool care_record_chore(struct request *r, struct err *e) {
+struct chore_news {
+    bool is_running;
+    const char *problem;
+};
+
+bool care_note_chore(struct request *r, struct err *e) {
+    struct chore_news *news = REQUEST_STATE(r, struct chore_news);
     int chore = 0;
-    bool is_running = false;
-    const char *problem = NULL;
-    if (!choose(r, "The chore", r->params[0], chore_names, CHORE_COUNT, &chore, e) ||
-        !body_switch(r, "running", &is_running, e) || !body_text(r, "problem", &problem, e)) {
-        return false;
-    }
-    return (is_running ? chore_begin(r->db, (enum chore)chore, e)
-                       : chore_end(r->db, (enum chore)chore, problem, e)) &&
+    return choose(r, "chore", r->params[0], chore_names, CHORE_COUNT, &chore, e) &&
+           body_switch(r, "running", &news->is_running, e) &&
+           body_text(r, "problem", &news->problem, e) &&
+           (news->is_running ||
+            chore_keep_problem(r->library, (enum chore)chore, news->problem, e)) &&
+           (chore == CHORE_BACKUP || reply_empty(r, 204));
+}
+
+bool care_record_backup(struct request *r, struct err *e) {
+    const struct chore_news *news = r->state;
+    return (news->is_running ? chore_begin_backup(r->db, e)
+                             : chore_end_backup(r->db, news->problem, e)) &&
            reply_empty(r, 204);
 }

@@ -1,5 +1,10 @@
 #include "app/chores.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "store/audit.h"
 #include "store/meta.h"
@@ -9,21 +14,43 @@
 
 const char *const chore_names[CHORE_COUNT] = {"backup", "fsck"};
 
-static const char *name_of(struct db *db, enum chore chore, const char *fact) {
-    return arena_printf(db_arena(db), "%s_%s", chore_names[chore], fact);
+static const char *problem_path(char path[PATH_MAX], const struct library *library,
+                                enum chore chore) {
+    snprintf(path, PATH_MAX, "%s/%s.failed", library->settings->data, chore_names[chore]);
+    return path;
 }
 
-bool chore_begin(struct db *db, enum chore chore, struct err *e) {
-    return meta_set(db, name_of(db, chore, "is_running"), true, e);
+bool chore_keep_problem(struct library *library, enum chore chore, const char *problem,
+                        struct err *e) {
+    char path[PATH_MAX];
+    problem_path(path, library, chore);
+    if (!problem) return unlink(path) == 0 || errno == ENOENT || fail_errno(e, "chore.clear");
+    FILE *file = fopen(path, "we");
+    if (!file) return fail_errno(e, "chore.note");
+    fputs(problem, file);
+    fclose(file); /* on a full disk it stays empty, which still raises the alert */
+    return true;
 }
 
-bool chore_end(struct db *db, enum chore chore, const char *problem, struct err *e) {
+static const char *read_problem(struct arena *a, const struct library *library, enum chore chore) {
+    char path[PATH_MAX];
+    char text[PROBLEM_MAX_BYTES + 1];
+    FILE *file = fopen(problem_path(path, library, chore), "re");
+    if (!file) return NULL;
+    bool has_text = fgets(text, sizeof text, file) != NULL;
+    fclose(file);
+    return has_text ? text_repair(a, text, PROBLEM_MAX_BYTES) : "run it again to see why";
+}
+
+bool chore_begin_backup(struct db *db, struct err *e) {
+    return meta_set(db, "backup_is_running", true, e);
+}
+
+bool chore_end_backup(struct db *db, const char *problem, struct err *e) {
     if (problem) problem = text_repair(db_arena(db), problem, PROBLEM_MAX_BYTES);
-    return meta_set(db, name_of(db, chore, "is_running"), false, e) &&
-           meta_set_text(db, name_of(db, chore, "problem"), problem ? problem : "", e) &&
-           (problem || meta_set(db, name_of(db, chore, "succeeded_ms"), db_now_ms(db), e)) &&
-           (chore != CHORE_BACKUP ||
-            audit_add(db, "library.backup", problem ? "failed" : "done", problem, e));
+    return meta_set(db, "backup_is_running", false, e) &&
+           (problem || meta_set(db, "backup_succeeded_ms", db_now_ms(db), e)) &&
+           audit_add(db, "library.backup", problem ? "failed" : "done", problem, e);
 }
 
 static bool complain_if_overdue(struct db *db, const char **complaint, struct err *e) {
@@ -45,15 +72,11 @@ static bool complain_if_overdue(struct db *db, const char **complaint, struct er
 bool chore_complaint(struct db *db, struct library *library, enum chore chore,
                      const char **complaint, struct err *e) {
     int64_t is_running = 0;
-    const char *problem = "";
+    const char *problem = read_problem(db_arena(db), library, chore);
     *complaint = NULL;
-    if (!meta_get(db, name_of(db, chore, "is_running"), &is_running, e) ||
-        (!meta_get_text(db, name_of(db, chore, "problem"), &problem, e) &&
-         e->code != ERR_NOT_FOUND)) {
-        return false;
-    }
+    if (chore == CHORE_BACKUP && !meta_get(db, "backup_is_running", &is_running, e)) return false;
     if (is_running && !blobs_are_pinned(library->blobs)) problem = "it was cut off";
-    if (*problem) {
+    if (problem) {
         *complaint = arena_printf(db_arena(db), "The last %s failed: %s%s", chore_names[chore],
                                   problem, text_ends_with(problem, ".") ? "" : ".");
         return true;

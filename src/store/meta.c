@@ -19,13 +19,6 @@ bool meta_get_text(struct db *db, const char *name, const char **value, struct e
     return query_close_one(&q, "the library has no such value", e);
 }
 
-bool meta_set_text(struct db *db, const char *name, const char *value, struct err *e) {
-    return RUN(db, e,
-               "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2"
-               " WHERE value != ?2",
-               TEXT(name), TEXT(value));
-}
-
 bool meta_set_text_once(struct db *db, const char *name, const char *value, struct err *e) {
     return RUN(db, e, "INSERT INTO meta VALUES (?, ?) ON CONFLICT DO NOTHING", TEXT(name),
                TEXT(value));
