@@ -37,7 +37,7 @@ step_fn version_list, story_for_owner, story_for_admin;
 
 /* care.c */
 step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
-step_fn care_record_chore;
+step_fn care_note_chore, care_record_backup;
 
 /* imports.c */
 step_fn import_greet, import_look_up, import_admit, import_read, import_check, import_commit;

@@ -161,7 +161,7 @@ const struct route routes[] = {
     {"GET",    "/admin/rescan",        MAY_ADMINISTER, .begin = health_copy, .read = rescan_show},
     {"POST",   "/admin/photos/:id/release", MAY_ADMINISTER, .body = BODY_JSON, .write = photo_release},
     {"POST",   "/admin/rerender",      MAY_ADMINISTER, .write = care_rerender, .creates = true},
-    {"PUT",    "/admin/chores/:name",  MAY_HANDLE_FILES, .body = BODY_JSON, .write = care_record_chore},
+    {"PUT",    "/admin/chores/:name",  MAY_HANDLE_FILES, .body = BODY_JSON, .work = care_note_chore, .write = care_record_backup},
     {"GET",    "/admin/backup/database", MAY_HANDLE_FILES, .read = backup_send_database},
     {"GET",    "/admin/backup/files/*",  MAY_HANDLE_FILES, .read = backup_send_file, .is_quiet = true},
 
