@@ -52,6 +52,7 @@ test('an uploaded HTML or SVG file is saved, and never runs', async (t) => {
   const { visit, page } = await startSignedIn(t);
   await visit.pick(files);
   await visit.sees('3 failed');
+  await visit.button('Done').click(); // the panel would cover a link
 
   for (const [name, text] of Object.entries(files)) {
     const link = visit.problem(name).getByRole('link');

@@ -83,6 +83,7 @@ export class Collection extends Observable {
   }
 
   refreshNow() {
+    clearTimeout(this.#restTimer);
     this.#restTimer = 0;
     this.refresh();
   }
