@@ -97,6 +97,29 @@ test('a finger selects by resting on a photo, and then by tapping', async (t) =>
   await hasSelected(page, numbered(1, 3));
 });
 
+test('a dialog looks the same from the selection’s bar and from the viewer’s', async (t) => {
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  await addDays(ann, 1);
+  expect(201, await ann.post('/albums', { title: 'Coast' }));
+  async function looks() {
+    await visit.button('Add to album').click();
+    const dialog = page.locator('.dialog');
+    await visit.sees('Coast', dialog);
+    const styles = await dialog
+      .locator('*')
+      .evaluateAll((all) =>
+        all.map((it) => getComputedStyle(it)).map(({ color, fontSize }) => `${color} ${fontSize}`),
+      );
+    await dialog.getByRole('button', { name: 'Close' }).tap();
+    return styles;
+  }
+  await tick(page, '20 May 2020').click();
+  const fromSelection = await looks();
+  await visit.button('Clear selection').click();
+  await visit.openViewer('1.jpg');
+  assert.deepEqual(await looks(), fromSelection);
+});
+
 test('search finds by words, narrows by filters, and is one step for Back', async (t) => {
   const [lake, broken, wide] = ['Génie lake 微信图片.jpg', 'lake (broken).jpg', 'lake-wide.png'];
   const { visit, page } = await startSignedIn(t, {

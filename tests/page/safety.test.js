@@ -17,7 +17,12 @@ const NAMES = [
 
 test('names stay text in tiles, in the viewer and in the API', async (t) => {
   const { ann, visit, page } = await startSignedIn(t, {
-    device: { ...PHONE, viewport: { width: 360, height: 1400 }, deviceScaleFactor: 1, reducedMotion: 'reduce' },
+    device: {
+      ...PHONE,
+      viewport: { width: 360, height: 1400 },
+      deviceScaleFactor: 1,
+      reducedMotion: 'reduce',
+    },
   });
   const files = NAMES.flatMap((name) => [
     [name, uniqueJpeg()],

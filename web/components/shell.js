@@ -23,7 +23,7 @@ import { Uploads } from './uploads.js';
 /** @import { SessionData } from '../api/types.js' */
 /** @import { Session } from '../state/session.js' */
 
-const KeysDialog = lazy(() => import('./keys-dialog.js').then((it) => it.KeysDialog));
+const KeysDialog = lazy(() => import('./keys-dialog.js').then((it) => it.KeysDialog), ['keys']);
 
 /** @param {SessionData} data */
 function useLiveLibrary({ user, limits }) {
