@@ -138,11 +138,25 @@ static bool refuse_size(const struct intake *in, struct err *e) {
     return false;
 }
 
+/* A link is charged for a file once it is whole, so its budget must bound those on their way too.
+ */
+static bool fits_its_link(const struct intake *in) {
+    int64_t bytes = 0;
+    const struct intake *other = NULL;
+    LIST_FOREACH (other, &in->request->api->guest_intakes, among_guests) {
+        if (other->link->key == in->link->key && other->err.code == ERR_NONE)
+            bytes += other->file_bytes;
+    }
+    return bytes <= in->link->max_bytes;
+}
+
 static bool take_file_bytes(void *context, const char *bytes, size_t size, struct err *e) {
     struct intake *in = context;
     if (in->multipart && !in->is_in_file_part) return true;
     in->file_bytes += (int64_t)size;
     if (in->file_bytes > in->plan.max_bytes) return refuse_size(in, e);
+    if (in->link && !fits_its_link(in))
+        return fail(e, ERR_QUOTA, "This link has no room for all the files that are being sent.");
     buffer_add(&in->filling, bytes, size);
     return true;
 }
@@ -184,6 +198,8 @@ void intake_start(struct request *r, void (*done)(struct request *, const struct
     struct intake *in = r->intake;
     in->request = r;
     in->done = done;
+    in->link = in->plan.key ? r->caller.viewer.link : NULL;
+    if (in->link) LIST_INSERT_HEAD(&r->api->guest_intakes, in, among_guests);
     if (prepare(in, &in->err)) {
         go_to_disk(in);
     } else {
@@ -242,6 +258,7 @@ bool intake_is_flowing(const struct intake *in) {
 
 void intake_close(struct intake *in, bool is_on_record,
                   void (*done)(struct request *, const struct err *)) {
+    if (in->link) LIST_REMOVE(in, among_guests);
     in->phase = INTAKE_CLOSING;
     in->is_on_record = is_on_record;
     in->done = done;

@@ -36,6 +36,8 @@ struct intake {
     /* Private. */
     struct request *request; /* NULL until it is started */
     void (*done)(struct request *, const struct err *);
+    const struct share *link; /* if a guest's bytes are being stored */
+    LIST_ENTRY(intake) among_guests;
     struct multipart *multipart;
     bool is_in_file_part;
     int64_t body_bytes;

@@ -50,6 +50,7 @@ struct api {
     struct limiter *logins;
     struct limiter *requests;
     int64_t uploads_in_flight;
+    LIST_HEAD(, intake) guest_intakes;
 
     struct arena arena;
     const char *setup_secret;
