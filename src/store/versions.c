@@ -183,7 +183,7 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
                            " WHERE v.sha256 = ? AND v.owner_key = ? AND v.number = p.current_number"
                            " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
                            " AND (p.role IS NOT 'copy' OR p.guest_key = ?3)"
-                           " ORDER BY p.guest_key IS ?3 AND p.deleted_ms IS NULL DESC,"
+                           " ORDER BY p.guest_key IS ?3 AND number = 1 AND deleted_ms IS NULL DESC,"
                            " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
                            TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
     if (query_next(&q)) col_version(&q, twin);
