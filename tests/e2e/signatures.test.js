@@ -187,7 +187,9 @@ describe('signatures', { concurrency: true }, () => {
       for (const id of [event.correlationId, event.causationId])
         assert.ok(!JSON.stringify(others).includes(id));
       await until('he has a notification', async () =>
-        expect(200, await bob.get('/notifications')).some(({ photoId }) => photoId === his.id),
+        expect(200, await bob.get('/notifications')).some(
+          ({ photoId, message }) => photoId === his.id && /had passed the scan/.test(message),
+        ),
       );
     });
 
