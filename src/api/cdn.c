@@ -37,10 +37,11 @@ static bool is_published(const struct version *v) {
     return thumbnails_are_served(v) && !v->photo.deleted_ms;
 }
 
+/* The URL is the thumbnail itself, which a token that only uploads may not see. */
 const char *cdn_thumbnail_url(struct request *r, const struct version *v, enum variant variant) {
     const struct settings *settings = r->settings;
-    if (!settings->cdn_url || !is_published(v) || !access_is_owner(&r->caller.viewer, v))
-        return NULL;
+    bool may_have = access_is_owner(&r->caller.viewer, v) && (r->caller.permissions & MAY_READ);
+    if (!settings->cdn_url || !is_published(v) || !may_have) return NULL;
     return arena_printf(r->arena, "%s/cdn/%s/%s", settings->cdn_url, v->photo.id,
                         file_name(r->arena, settings->cdn_secret, v, variant));
 }

@@ -57,6 +57,14 @@ describe('with a CDN', () => {
     assert.equal(answer.headers['cross-origin-resource-policy'], 'cross-origin');
   });
 
+  test('a token that only uploads is given no URL that shows a picture', async () => {
+    const { id } = await ann.add(uniqueJpeg());
+    const uploader = await app.withToken('ann', 'upload');
+    const { thumbs } = await uploader.settled(id);
+    assert.match(thumbs.l, /^\/thumbs\//);
+    expect(403, await uploader.get(thumbs.l));
+  });
+
   test('one URL does not lead to another', async () => {
     const [first, second] = [await ann.add(uniqueJpeg()), await ann.add(uniqueJpeg())];
     for (const guess of [
