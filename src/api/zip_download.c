@@ -34,6 +34,7 @@ struct sending {
     /* While a photo's companions follow it. */
     int64_t parent_key;
     int64_t parent_number; /* in its name */
+    bool is_parent_in_trash;
     int64_t last_tucked_key;
 
     struct entry entry;
@@ -116,6 +117,7 @@ static bool open_next_photo(struct request *r, struct err *e) {
 
     s->parent_key = photo->owner_key == r->caller.viewer.user_key ? photo->key : 0;
     s->parent_number = 1;
+    s->is_parent_in_trash = photo->deleted_ms != 0;
     s->last_tucked_key = 0;
     return open_entry(r, &view.current, &s->parent_number, e);
 }
@@ -131,8 +133,10 @@ static bool open_next_companion(struct request *r, struct err *e) {
         s->parent_key = 0;
         return true;
     }
-    return photos_find_key(r->db, s->last_tucked_key, &view, e) &&
-           (view.current.photo.role != ROLE_COMPANION || open_entry(r, &view.current, &number, e));
+    if (!photos_find_key(r->db, s->last_tucked_key, &view, e)) return false;
+    const struct photo *tucked = &view.current.photo;
+    bool belongs = tucked->role == ROLE_COMPANION && (!tucked->deleted_ms || s->is_parent_in_trash);
+    return !belongs || open_entry(r, &view.current, &number, e);
 }
 
 static bool has_more(const struct sending *s) {

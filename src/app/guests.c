@@ -19,10 +19,17 @@ static bool announce(struct db *db, const struct share *link, const struct versi
     return outbox_append(db, EVENT_GUEST_UPLOADED, v, payload, e);
 }
 
+/* A copy goes when its parent does, so it is never put under one that is on its way out. */
+static int64_t parent_for_copy(const struct version *twin) {
+    if (twin->photo.deleted_ms || twin->status == STATUS_FAILED || twin->status == STATUS_BLOCKED)
+        return 0;
+    return twin->photo.parent_key ? twin->photo.parent_key : twin->photo.key;
+}
+
 bool guest_upload_accepted(struct db *db, struct version *v, const struct version *twin,
                            struct err *e) {
     struct share link;
-    int64_t parent_key = twin->photo.parent_key ? twin->photo.parent_key : twin->photo.key;
+    int64_t parent_key = parent_for_copy(twin);
     return shares_find_of_guest(db, v->photo.guest.key, &link, e) &&
            (!parent_key || photos_tuck(db, &v->photo, parent_key, ROLE_COPY, e)) &&
            (!link.album_key || albums_add_photo(db, link.album_key, v->photo.key, e)) &&

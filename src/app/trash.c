@@ -14,15 +14,28 @@ static bool announce_deletion(struct db *db, const struct version *current, bool
     return outbox_append(db, EVENT_PHOTO_DELETED, current, payload, e);
 }
 
+/* A copy comes out from under its parent, or the trash would not show it. */
 bool trash_put(struct db *db, struct version *current, struct err *e) {
-    return current->photo.deleted_ms || (photos_set_in_trash(db, &current->photo, true, e) &&
-                                         history_add(db, current->key, "trashed", NULL, e) &&
-                                         announce_deletion(db, current, false, e));
+    struct photo *photo = &current->photo;
+    if (photo->deleted_ms) return true;
+    return (photo->role != ROLE_COPY || photos_tuck(db, photo, 0, ROLE_NONE, e)) &&
+           photos_set_in_trash(db, photo, true, e) &&
+           history_add(db, current->key, "trashed", NULL, e) &&
+           announce_deletion(db, current, false, e);
 }
 
-bool trash_restore(struct db *db, struct version *current, struct err *e) {
+static bool restore(struct db *db, struct version *current, struct err *e) {
     return !current->photo.deleted_ms || (photos_set_in_trash(db, &current->photo, false, e) &&
                                           history_add(db, current->key, "restored", NULL, e));
+}
+
+/* A parent that stayed in the trash would take the photo along when it is purged. */
+bool trash_restore(struct db *db, struct version *current, struct err *e) {
+    int64_t parent_key = current->photo.deleted_ms ? current->photo.parent_key : 0;
+    struct photo_view parent;
+    return (!parent_key ||
+            (photos_find_key(db, parent_key, &parent, e) && restore(db, &parent.current, e))) &&
+           restore(db, current, e);
 }
 
 static bool check_not_held(struct db *db, const struct photo *photo, struct err *e) {

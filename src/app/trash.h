@@ -4,7 +4,7 @@
 #include "model/version.h"
 #include "store/db.h"
 
-/* Both may be repeated. */
+/* Both may be repeated. Restoring what is tucked under a photo restores that photo too. */
 MUST_USE bool trash_put(struct db *db, struct version *current, struct err *e);
 MUST_USE bool trash_restore(struct db *db, struct version *current, struct err *e);
 

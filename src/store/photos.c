@@ -72,14 +72,18 @@ bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, in
                      key, e);
 }
 
+/* What went to the trash before its parent keeps its own time, and stays there. */
 bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e) {
     photo->deleted_ms = in_trash ? db_now_ms(db) : 0;
     photo->updated_ms = db_now_ms(db);
-    return RUN(db, e,
-               "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ?"
-               " WHERE key = ?4 OR parent_key = ?4",
-               INT_IF(in_trash, db_now_ms(db)), INT_IF(in_trash, db_steady_ms(db)), NOW(db),
-               INT(photo->key));
+    return RUN(
+        db, e,
+        "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ?"
+        " WHERE key IN (SELECT ?4 UNION ALL SELECT key FROM photos WHERE parent_key = ?4"
+        "   AND coalesce(deleted_steady >= (SELECT deleted_steady FROM photos WHERE key = ?4),"
+        "                deleted_steady IS NULL))",
+        INT_IF(in_trash, db_now_ms(db)), INT_IF(in_trash, db_steady_ms(db)), NOW(db),
+        INT(photo->key));
 }
 
 bool photos_is_held(struct db *db, const struct photo *photo, bool *is_held, struct err *e) {

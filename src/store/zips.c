@@ -49,7 +49,9 @@ bool zips_measure_photo(struct db *db, int64_t photo_key, int64_t user_key, int6
                            "SELECT sum(size_bytes) FROM photos p"
                            " JOIN versions v ON photo_key = p.key AND number = current_number"
                            " WHERE p.key = ?1"
-                           " OR (parent_key = ?1 AND role = 'companion' AND +p.owner_key = ?2)",
+                           " OR (parent_key = ?1 AND role = 'companion' AND +p.owner_key = ?2"
+                           "   AND (deleted_ms IS NULL"
+                           "     OR (SELECT deleted_ms FROM photos WHERE key = ?1) NOT NULL))",
                            INT(photo_key), INT(user_key)),
                      size_bytes, e);
 }
