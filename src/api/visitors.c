@@ -48,18 +48,25 @@ struct unlocking {
     struct try try;
 };
 
+/* Whoever has no try left is kept out of the queue. But the try is spent only at its other end, or
+ * a party that arrives at once and is told to wait would use them all up with the right password.
+ */
 bool unlock_parse(struct request *r, struct err *e) {
     struct unlocking *unlocking = REQUEST_STATE(r, struct unlocking);
     const struct share *link = r->caller.viewer.link;
     if (!auth_require(r, MAY_OPEN_LINK, e)) return false;
     if (!link->password_hash) return reply_empty(r, 204);
-    return body_needs_text(r, "password", &unlocking->password, e) &&
-           throttle_link(r, link->id, &unlocking->try, e);
+    if (!body_needs_text(r, "password", &unlocking->password, e) ||
+        !throttle_link(r, link->id, &unlocking->try, e))
+        return false;
+    throttle_give_back(r, &unlocking->try);
+    return true;
 }
 
 bool unlock_verify(struct request *r, struct err *e) {
-    const struct unlocking *unlocking = r->state;
+    struct unlocking *unlocking = r->state;
     const struct share *link = r->caller.viewer.link;
+    if (!throttle_link(r, link->id, &unlocking->try, e)) return false;
     if (!password_matches(link->password_hash, unlocking->password)) {
         return fail(e, ERR_UNAUTHENTICATED, "The password is wrong.");
     }

@@ -75,15 +75,9 @@ static bool choose_album(struct request *r, const char *id, struct zip *zip, str
 }
 
 static bool choose_all_of_link(struct request *r, struct zip *zip, struct err *e) {
-    const struct viewer *viewer = &r->caller.viewer;
-    const struct share *link = viewer->link;
-    if (link->album_key && link->allows_view)
-        return choose_filtered(r, (struct photo_filter){.album_key = link->album_key}, zip, e);
-    if (viewer->guest.key)
-        return choose_filtered(r, (struct photo_filter){.guest_key = viewer->guest.key}, zip, e);
-    zip->photo_keys = ARENA_NEW(r->arena, int64_t);
-    if (link->photo_key) zip->photo_keys[zip->count++] = link->photo_key;
-    return true;
+    const struct share *link = r->caller.viewer.link;
+    struct photo_filter filter = {.album_key = link->album_key, .photo_key = link->photo_key};
+    return choose_filtered(r, filter, zip, e);
 }
 
 static bool choose_photos(struct request *r, struct zip *zip, struct err *e) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { Client, expect, expectProblem } from '../support/client.js';
-import { checkAndClose } from '../support/doors.js';
+import { checkAndClose, times } from '../support/doors.js';
 import { pipe, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf, idsAt, share, Visitor, visit } from '../support/links.js';
 import { until } from '../support/wait.js';
@@ -63,6 +63,7 @@ describe('links', () => {
         await expectAll(isOpen ? 200 : 404, visitor, pathsOf(mine));
         assert.equal(String((await visitor.get('/photos')).bytes).includes(mine.id), isOpen);
         assert.equal(String((await visitor.get('')).bytes).includes(mine.id), isOpen);
+        expect(isOpen ? 201 : 404, await visitor.post('/zips', {}));
       }
     };
     expect(204, await ann.delete(mine.statusUrl));
@@ -102,7 +103,7 @@ describe('links', () => {
     }
   });
 
-  test('a password guards everything, for that link alone, and guesses are limited', async () => {
+  test('a password guards everything, for that link alone, and a crowd is only told to wait', async () => {
     const fields = { albumId: album.id, password: 'sesame' };
     const [visitor, other] = [await visit(ann, fields), await visit(ann, fields)];
     assert.deepEqual(expect(200, await visitor.get('/info')), { locked: true });
@@ -116,9 +117,26 @@ describe('links', () => {
     await expectAll(200, visitor, ['/photos', ...pathsOf(photo)]);
     expect(401, await new Client(app, visitor.headers).get(`${other.prefix}/photos`));
 
-    const guesses = Array.from({ length: 130 }, () => other.post('/unlock', { password: 'no' }));
-    const statuses = (await Promise.all(guesses)).map(({ status }) => status);
-    assert.ok(statuses.includes(429), String(statuses));
+    const answers = await times(130, () => other.post('/unlock', { password: 'sesame' }));
+    for (const { status } of answers) assert.ok([204, 503].includes(status), String(status));
+  });
+
+  test('a password matches however its accents are typed, and guesses are limited', async () => {
+    const [composed, apart] = ['NFC', 'NFD'].map((form) => 'sésame'.normalize(form));
+    const visitor = await visit(ann, { albumId: album.id, password: apart });
+    const unlock = async (password) => (await visitor.post('/unlock', { password })).status;
+    assert.deepEqual([await unlock(composed), await unlock(apart)], [204, 204]);
+
+    // Of `apart` as it is, as older releases made it, and at the lowest cost.
+    const oldHash =
+      '$argon2id$v=19$m=8,t=1,p=1$BomKuJPUKrZJndJVTEJS+w$AN3dcu1IonV1ylZbmJvg8nszo22g/NFBxcKrAZLEIJY';
+    await app.stop();
+    app.sql(`UPDATE shares SET password_hash = '${oldHash}' WHERE password_hash NOT NULL;`);
+    await app.start();
+    assert.equal(await unlock(apart), 204);
+    let count = 0;
+    while (count < 130 && (await unlock('no')) === 401) count++;
+    assert.ok(count >= 100 && count < 130, String(count));
   });
 
   test('it expires', async () => {
