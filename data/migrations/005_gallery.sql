@@ -57,6 +57,11 @@ CREATE TRIGGER count_deleted_photo AFTER DELETE ON photos WHEN old.shelf = 0 BEG
         AND month = strftime('%Y-%m', old.sort_ms / 1000, 'unixepoch');
 END;
 
+-- With a replacement, a copy is one no longer.
+CREATE TRIGGER free_replaced_copy AFTER INSERT ON versions WHEN new.number > 1 BEGIN
+    UPDATE photos SET parent_key = NULL, role = NULL WHERE key = new.photo_key AND role = 'copy';
+END;
+
 -- What an owner has deleted for good, so that no sync brings it back.
 CREATE TABLE purged_hashes (
     owner_key INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -123,6 +128,7 @@ CREATE TABLE shares (
     max_bytes      INTEGER NOT NULL,
     used_files     INTEGER NOT NULL DEFAULT 0, -- with the uploads that are still open
     used_bytes     INTEGER NOT NULL DEFAULT 0,
+    spared_files   INTEGER NOT NULL DEFAULT 0, -- uploads that cost no budget, though they left rows
     created_ms     INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX shares_by_owner ON shares (owner_key);
@@ -147,9 +153,16 @@ END;
 CREATE TRIGGER refund_link AFTER UPDATE OF status ON versions
 WHEN new.number = 1 AND new.status != old.status
 AND new.status IN ('expired', 'cancelled', 'duplicate') BEGIN
-    UPDATE shares SET used_files = used_files - 1, used_bytes = used_bytes - new.size_bytes
+    UPDATE shares SET used_files = used_files - 1, used_bytes = used_bytes - new.size_bytes,
+        spared_files = spared_files + 1
         WHERE key = (SELECT share_key FROM photos p JOIN guests g ON g.key = guest_key
                      WHERE p.key = new.photo_key);
+END;
+
+-- No guest can finish these now, so they are overdue for the reconciler, which frees their quota.
+CREATE TRIGGER abandon_uploads BEFORE DELETE ON guests BEGIN
+    UPDATE versions SET active_steady = 0 WHERE number = 1 AND +status = 'uploading'
+        AND photo_key IN (SELECT key FROM photos WHERE guest_key = old.key);
 END;
 
 -- Search; see store/search.c. Triggers only note what is stale, so they work in any SQLite shell.

@@ -6,6 +6,7 @@
 #include "app/room.h"
 #include "app/transition.h"
 #include "app/trash.h"
+#include "store/guests.h"
 #include "store/history.h"
 #include "store/photos.h"
 #include "store/tallies.h"
@@ -76,18 +77,21 @@ static bool needs_repair(const struct commit *c, const struct version *twin) {
            !c->is_twin_intact && twin->status != STATUS_BLOCKED;
 }
 
+/* A retry costs no budget, so it is not a guest's to ask for. */
 static bool revive(struct db *db, struct commit *c, struct version *twin, struct err *e) {
     c->was_restored = twin->photo.deleted_ms != 0;
     c->was_repaired = needs_repair(c, twin);
     return (!c->was_restored || trash_restore(db, twin, e)) &&
            (!c->was_repaired || repair(db, twin, c->upload.storage_key, e)) &&
-           (twin->status != STATUS_FAILED || version_retry(db, twin, e));
+           (twin->status != STATUS_FAILED || version_is_guests(&c->upload) ||
+            version_retry(db, twin, e));
 }
 
 static bool drop(struct db *db, struct version *upload, const char *note, struct err *e) {
-    return tally(db, "uploads_duplicate_total", "", e) &&
-           (upload->key ? transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e)
-                        : tombstones_insert(db, upload->storage_key, upload->sha256, e));
+    if (!tally(db, "uploads_duplicate_total", "", e)) return false;
+    if (upload->key) return transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e);
+    return tombstones_insert(db, upload->storage_key, upload->sha256, e) &&
+           (!version_is_guests(upload) || guests_count_spared(db, upload->photo.guest.key, e));
 }
 
 static bool merge_into(struct db *db, struct commit *c, struct version *twin, struct err *e) {

@@ -3,10 +3,13 @@
 #include "store/shares.h"
 #include "store/users.h"
 
+#define SPARED_PER_FILE 10
+
 static bool limit_to_budget(struct db *db, int64_t guest_key, struct room *room, struct err *e) {
     struct share link;
     if (!shares_find_of_guest(db, guest_key, &link, e)) return false;
-    bool takes_files = link.used_files < link.max_files;
+    bool takes_files =
+        link.used_files < link.max_files && link.spared_files / SPARED_PER_FILE < link.max_files;
     room->bytes = SMALLER(room->bytes, takes_files ? link.max_bytes - link.used_bytes : -1);
     err_set(&room->refusal, ERR_QUOTA,
             "This link has no room for %s. Tell the person who shared it.",

@@ -29,6 +29,7 @@ struct share {
     int64_t max_bytes;
     int64_t used_files;
     int64_t used_bytes;
+    int64_t spared_files; /* uploads that were cancelled, expired or duplicates */
 };
 
 struct guest {

@@ -43,3 +43,10 @@ bool guests_count_file(struct db *db, int64_t share_key, int64_t key, int64_t *f
     }
     return query_close(&q, e);
 }
+
+bool guests_count_spared(struct db *db, int64_t key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE shares SET spared_files = spared_files + 1"
+               " WHERE key = (SELECT share_key FROM guests WHERE key = ?)",
+               INT(key));
+}

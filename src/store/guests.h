@@ -16,3 +16,6 @@ MUST_USE bool guests_count(struct db *db, int64_t share_key, int64_t *count, str
 /* Counts one more accepted file, and gives the link's totals: files, and guests who sent them. */
 MUST_USE bool guests_count_file(struct db *db, int64_t share_key, int64_t key, int64_t *files,
                                 int64_t *senders, struct err *e);
+
+/* For a duplicate that never had a version. A trigger counts the others. */
+MUST_USE bool guests_count_spared(struct db *db, int64_t key, struct err *e);

@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
-import { expect, expectProblem } from '../support/client.js';
+import { answerOf, expect, expectProblem } from '../support/client.js';
 import {
   checkAndClose,
   idOf,
+  sendPart,
   TUS,
   times,
   tusCreate,
@@ -92,9 +93,9 @@ describe('guests', () => {
       stories.push(story.replace(/[0-9a-f-]{16,}|20\d\d-[^"]*/g, ''));
     }
     assert.deepEqual(stories, [stories[0], stories[0], stories[0]]);
-    const [, copy, own] = await idsAt(gus, '/uploads');
-    assert.deepEqual(await idsAt(owner, '/photos'), [own, original.id]);
-    assert.equal(expect(200, await owner.get('/months'))[0].count, 2);
+    const [again, copy, own] = await idsAt(gus, '/uploads');
+    assert.deepEqual(await idsAt(owner, '/photos'), [again, own, original.id]);
+    assert.equal(expect(200, await owner.get('/months'))[0].count, 3);
     assert.equal((await idsAt(owner, '/photos?trash=true')).length, 1);
     assert.equal(expect(200, await gus.upload(kept)).id, copy, 'their own is a duplicate');
     assert.equal(expect(200, await owner.upload(kept)).id, original.id);
@@ -124,6 +125,44 @@ describe('guests', () => {
     await app.admin('user', 'quota', 'dan', String(size));
     const gus = await guestOf(app, await dropBox(owner), 'Gus');
     for (const file of [bytes, uniqueJpeg()]) expectProblem(507, /^\D*$/, await gus.upload(file));
+  });
+
+  test('what costs no budget has an end too, and queues nothing', async () => {
+    const broken = truncatedJpeg();
+    const gus = await guestOf(app, await dropBox(ann, { maxFiles: 2 }), 'Gus');
+    await gus.add(broken);
+    const acts = [
+      async () => assert.equal(expect(200, await gus.upload(broken)).status, 'failed'),
+      async () => expect(204, await gus.delete(`/tus/${idOf(await tusCreate(gus, 9))}`, TUS)),
+    ];
+    for (let i = 0; i < 20; i++) await acts[i % 2]();
+    expectProblem(507, /more files/, await gus.upload(broken));
+    expect(507, await gus.post('/tus/', undefined, { ...TUS, 'upload-length': 9 }));
+  });
+
+  test('files that are never finished cannot together pass the budget', async () => {
+    const bytes = Buffer.alloc(1 << 20, 1);
+    const link = await dropBox(ann, { maxBytes: bytes.length });
+    const send = async (name) =>
+      sendPart(await guestOf(app, link, name), 'PUT', '/photos/upload/a', bytes, bytes.length - 1);
+    const requests = [await send('Gus'), await send('Hal')];
+    const answers = requests.map(answerOf);
+    expectProblem(507, /no room/, await Promise.race(answers));
+    expect(202, await ann.upload(uniqueJpeg()));
+    for (const request of requests) request.destroy();
+    await Promise.allSettled(answers);
+  });
+
+  test('when a link ends, its unfinished uploads leave the quota', async () => {
+    const owner = await app.addUser('fay');
+    const album = await albumOf(owner, 'Gone');
+    const links = [await dropBox(owner), await dropBox(owner, { albumId: album.id })];
+    for (const link of links) await tusCreate(await guestOf(app, link, 'Gus'), 1000);
+    await tusCreate(owner, 9);
+    expect(204, await owner.delete(`/shares/${links[0].id}`));
+    expect(204, await owner.delete(`/albums/${album.id}`));
+    await app.admin('reconcile');
+    assert.equal(expect(200, await owner.get('/account')).usedBytes, 9);
   });
 
   test('uploads are scanned, and the owner gets one digest for the link', async () => {
