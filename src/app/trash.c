@@ -25,8 +25,11 @@ bool trash_put(struct db *db, struct version *current, struct err *e) {
 }
 
 static bool restore(struct db *db, struct version *current, struct err *e) {
-    return !current->photo.deleted_ms || (photos_set_in_trash(db, &current->photo, false, e) &&
-                                          history_add(db, current->key, "restored", NULL, e));
+    if (!current->photo.deleted_ms) return true;
+    return photos_set_in_trash(db, &current->photo, false, e) &&
+           history_add(db, current->key, "restored", NULL, e) &&
+           outbox_append(db, EVENT_PHOTO_RESTORED, current,
+                         event_payload(db, current, current->status), e);
 }
 
 /* A parent that stayed in the trash would take the photo along when it is purged. */

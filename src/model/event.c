@@ -13,6 +13,7 @@ const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_ISSUE_CREATED] = "IssueCreated",
     [EVENT_DEAD_LETTER_ADDED] = "DeadLetterAdded",
     [EVENT_GUEST_UPLOADED] = "GuestUploaded",
+    [EVENT_PHOTO_RESTORED] = "PhotoRestored",
     [EVENT_OBJECT_CREATED] = "ObjectCreated",
     [EVENT_SCAN_REQUESTED] = "ScanRequested",
     [EVENT_RENDER_REQUESTED] = "RenderRequested",

@@ -17,6 +17,7 @@ enum event_type {
     EVENT_ISSUE_CREATED,
     EVENT_DEAD_LETTER_ADDED,
     EVENT_GUEST_UPLOADED,
+    EVENT_PHOTO_RESTORED,
 
     /* Internal: no outside consumer gets these. */
     EVENT_OBJECT_CREATED,

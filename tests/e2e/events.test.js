@@ -55,6 +55,7 @@ test('events', async (t) => {
     await ann.add(eicar());
     await ann.add(truncatedJpeg());
     expect(204, await ann.delete(`/photos/${photo.id}`));
+    expect(200, await ann.post(`/photos/${photo.id}/restore`));
     await report(ann, 'A title');
     const guest = await guestOf(app, await share(ann, { allowUpload: true }), 'Gina');
     await guest.add(uniqueJpeg());
