@@ -6,7 +6,7 @@
 
 bool search_add_functions(struct db *db); /* To a new connection. */
 
-/* Indexes what the triggers have noted. The writer calls it before each commit. */
+/* Indexes what the triggers have noted. It is called at the start, and before each commit. */
 MUST_USE bool search_refresh(struct db *db, struct err *e);
 
 /* The keys of the photos that match, in the timeline's order to the second. */

@@ -7,6 +7,7 @@
 #include "store/connection.h"
 #include "store/migrate.h"
 #include "store/query.h"
+#include "store/search.h"
 #include "store/steady.h"
 #include "store/writer.h"
 
@@ -93,6 +94,7 @@ static bool open_connections(struct store *store, const char *path, struct arena
     db_act_for(writer, arena, NULL);
     db_read_clocks(writer);
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
+    if (!search_refresh(writer, e)) return false; /* a migration only notes what is stale */
 
     for (size_t i = 0; i < READERS; i++) {
         struct db *reader = store->readers[i] = db_open(path, false, e);
