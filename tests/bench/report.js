@@ -1,5 +1,6 @@
 // One line of the benchmark: a figure beside its peer's, their ratio, and the target.
 
+export const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 export function heading(title, ours, peer) {
