@@ -66,6 +66,11 @@ format: $(NODE_TOOLS)
 	clang-format -i $(C_FILES)
 	$(TOOL)/biome check --write
 
-bench: deps
+# Each is a script in tests/bench; ONLY= picks some. docs/performance.md has the methods.
+BENCHMARKS := camera formats burst memory fairness scale serving
+bench:
+	@vendor/install.sh build bench
 	@$(MAKE) all tests/bench/node_modules/.package-lock.json
-	@node tests/bench/bench.js $(BUILD) $(PHOTOS)
+	@for part in $(or $(ONLY),$(BENCHMARKS)); do \
+		TEST_BUILD=$(BUILD) node tests/bench/$$part.js || exit; \
+	done

@@ -1,29 +1,26 @@
 // How long one owner's photo takes while another owner has a backlog.
 import { expect } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
+import { mustBeReady, withAppliance } from './photos.js';
+import { heading, median, row } from './report.js';
 
 const BACKLOG = 2000;
 const SENDERS = 20;
 const SAMPLES = 9;
 
-async function medianSeconds(member) {
-  const seconds = [];
+async function medianMs(member) {
+  const times = [];
   for (let i = 0; i < SAMPLES; i++) {
     const bytes = uniqueJpeg();
     const began = performance.now();
-    const { status } = await member.add(bytes);
-    if (status !== 'ready') throw new Error(`the photo is ${status}`);
-    seconds.push((performance.now() - began) / 1000);
+    mustBeReady(await member.add(bytes));
+    times.push(performance.now() - began);
   }
-  return seconds.sort((a, b) => a - b)[SAMPLES >> 1];
+  return median(times);
 }
 
-/** Leaves the backlog behind, so it comes last. The appliance must have no rate limit. */
-export async function reportFairness(app) {
-  const [patient, greedy] = [await app.addUser('patient'), await app.addUser('greedy')];
-  await app.admin('drain');
-  await app.admin('resume', 'uploads');
-  const idle = await medianSeconds(patient);
+await withAppliance(2, async (app, [patient, greedy]) => {
+  const idleMs = await medianMs(patient);
 
   await app.admin('pause', 'scan');
   const send = async () => {
@@ -31,13 +28,9 @@ export async function reportFairness(app) {
   };
   await Promise.all(Array.from({ length: SENDERS }, send));
   await app.admin('resume', 'scan');
-  const busy = await medianSeconds(patient);
+  const busyMs = await medianMs(patient);
   const { scanning, scanned } = (await app.admin('status')).photos;
 
-  console.log(`\nFrom upload to ready, 600 x 400 JPEG, median of ${SAMPLES}`);
-  console.log(`on an idle server           ${idle.toFixed(3)} s`);
-  console.log(`behind another's ${BACKLOG}       ${busy.toFixed(3)} s`);
-  console.log(
-    `Ratio ${(busy / idle).toFixed(1)}; ${scanning + scanned} were still queued after it`,
-  );
-}
+  heading(`A 600 x 400 JPEG, median of ${SAMPLES}`, `behind ${BACKLOG}`, 'idle');
+  row(`upload to ready; ${scanning + scanned} still queued`, busyMs, idleMs, 'ms');
+});

@@ -12,14 +12,28 @@ function readStat(pid) {
     return []; // it has just ended
   }
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
-  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
-  return [{ pid: Number(pid), parent: Number(fields[1]), cpuMs: ticks * TICK_MS }];
+  const userAndSystemMs = (at) => (Number(fields[at]) + Number(fields[at + 1])) * TICK_MS;
+  const [ownMs, reapedMs] = [userAndSystemMs(11), userAndSystemMs(13)];
+  return [{ pid: Number(pid), parent: Number(fields[1]), cpuMs: ownMs + reapedMs, reapedMs }];
 }
+
+function readAll() {
+  const pids = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  return pids.flatMap(readStat);
+}
+
+/** The id of the child that runs that program. */
+export function childNamed(parent, program) {
+  const commandOf = ({ pid }) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')[0];
+  return readAll().find((p) => p.parent === parent && commandOf(p).endsWith(program)).pid;
+}
+
+/** User and system time of the programs that this process has run to their end. */
+export const reapedCpuMs = () => readStat(process.pid)[0].reapedMs;
 
 /** User and system time of a process and all its descendants, living or reaped. */
 export function familyCpuMs(pid) {
-  const pids = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name));
-  const all = pids.flatMap(readStat);
+  const all = readAll();
   const total = (member) =>
     all.filter((p) => p.parent === member.pid).reduce((sum, p) => sum + total(p), member.cpuMs);
   return total(all.find((p) => p.pid === pid));
