@@ -1,5 +1,5 @@
 // The CPU to render HEIC and PNG, beside `vips thumbnail` run once for each size.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
@@ -11,25 +11,31 @@ import { heading, mean, row } from './report.js';
 const PNG_COUNT = 3;
 const TARGET = { most: 0.4 };
 
+/** Null if vips cannot read the file. It uses a HEIC's preview wherever that is large enough. */
 function measureVips(folder, { name, bytes }) {
   const file = path.join(folder, name);
   fs.writeFileSync(file, bytes);
   const before = reapedCpuMs();
   for (const side of Object.values(SIDES)) {
     const output = path.join(folder, 'thumbnail.webp');
-    execFileSync('vips', ['thumbnail', file, output, String(side), '--size', 'down']);
+    const run = spawnSync('vips', ['thumbnail', file, output, String(side), '--size', 'down']);
+    if (run.status !== 0) return null;
   }
   return reapedCpuMs() - before;
 }
 
-/** vips takes a HEIC's embedded preview for the sizes that it is large enough for. */
 async function compare(app, member, title, files) {
   const [ours, theirs] = [[], []];
   for (const file of files) {
+    const vipsMs = measureVips(app.folder, file);
+    if (vipsMs === null) {
+      console.log(`${file.name} is left out: vips cannot read it`);
+      continue;
+    }
+    theirs.push(vipsMs);
     ours.push((await measureUpload(app, member, file)).renderMs);
-    theirs.push(measureVips(app.folder, file));
   }
-  row(`${title}, mean of ${files.length}`, mean(ours), mean(theirs), 'ms', TARGET);
+  if (ours.length > 0) row(`${title}, mean of ${ours.length}`, mean(ours), mean(theirs), 'ms', TARGET);
 }
 
 async function asPng({ name, bytes }) {
