@@ -42,6 +42,26 @@ static bool check(cl_error_t result, const char *step, struct err *e) {
     return ok;
 }
 
+/* Whether a folder holds files that libclamav would load. */
+static cl_error_t look_into(const char *dir, bool *has_signatures) {
+    struct cl_stat listing = {0};
+    cl_error_t result = cl_statinidir(dir, &listing);
+    *has_signatures = listing.entries > 0;
+    if (result == CL_SUCCESS) cl_statfree(&listing);
+    return result;
+}
+
+/* libclamav has two matchers, and runs Boyer-Moore over every byte even when it holds no pattern,
+ * as with the baseline alone. Told to use only Aho-Corasick, it gives that one every pattern, so
+ * nothing is missed if a file appears after this look. */
+static bool needs_one_matcher(const struct engine_config *config) {
+    bool has_signatures = false;
+    for (char *const *dir = config->signature_dirs; *dir && !has_signatures; dir++) {
+        if (access(*dir, R_OK | X_OK) == 0) look_into(*dir, &has_signatures);
+    }
+    return !has_signatures;
+}
+
 static bool configure(struct cl_engine *engine, const struct engine_config *config, struct err *e) {
     const struct {
         enum cl_engine_field field;
@@ -55,6 +75,7 @@ static bool configure(struct cl_engine *engine, const struct engine_config *conf
         {CL_ENGINE_MAX_FILES, MEMBERS_MAX},
         {CL_ENGINE_MAX_SCANTIME, 0},  /* the server keeps the deadline */
         {CL_ENGINE_DISABLE_CACHE, 1}, /* a hit would look like a scan that never ran */
+        {CL_ENGINE_AC_ONLY, needs_one_matcher(config)},
     };
     cl_error_t result = cl_engine_set_str(engine, CL_ENGINE_TMPDIR, config->scratch_dir);
     for (size_t i = 0; result == CL_SUCCESS && i < COUNT(settings); i++) {
@@ -90,13 +111,11 @@ static bool load_folder(struct cl_engine *engine, const char *dir, unsigned *cou
     if (access(dir, R_OK | X_OK) != 0)
         return errno == ENOENT || fail_errno(e, "cannot read %s, of signature_dirs", dir);
 
-    struct cl_stat listing = {0};
-    if (!check(cl_statinidir(dir, &listing), "cannot list a folder of signature_dirs", e))
+    bool has_signatures = false;
+    if (!check(look_into(dir, &has_signatures), "cannot list a folder of signature_dirs", e))
         return false;
-    bool is_empty = listing.entries == 0;
-    cl_statfree(&listing);
-    return is_empty || check(cl_load(dir, engine, count, CL_DB_STDOPT),
-                             "a signature file is broken; replace or remove it", e);
+    return !has_signatures || check(cl_load(dir, engine, count, CL_DB_STDOPT),
+                                    "a signature file is broken; replace or remove it", e);
 }
 
 /* libclamav loads a .cvd or .cld only if it bears ClamAV's digital signature. */
