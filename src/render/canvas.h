@@ -7,7 +7,7 @@
 enum layout {
     LAYOUT_GREY,  /* one plane */
     LAYOUT_YCBCR, /* three planes, each on its own grid; BT.601 in full range, as in JPEG */
-    LAYOUT_RGB,   /* packed, a byte a channel */
+    LAYOUT_RGB,   /* packed, a byte a channel; or three planes */
     LAYOUT_RGBA,  /* packed, not premultiplied */
     LAYOUT_CMYK,  /* packed; 0 is no ink */
 };

@@ -99,15 +99,11 @@ static bool resize_plane(struct plane *to, const struct plane *from) {
     return true;
 }
 
-bool image_resize(struct image *image, struct dimensions size) {
-    if (size.width == image->size.width && size.height == image->size.height) return true;
-
-    struct image old = *image;
-    *image = image_plan(old.channels, size, UPRIGHT);
-    bool ok = image_allocate(image);
-    for (size_t i = 0; ok && i < image->plane_count; i++) {
-        ok = resize_plane(&image->planes[i], &old.planes[i]);
+bool image_resize(const struct image *from, struct dimensions size, struct image *to) {
+    *to = image_plan(from->channels, size, UPRIGHT);
+    bool ok = image_allocate(to);
+    for (size_t i = 0; ok && i < to->plane_count; i++) {
+        ok = resize_plane(&to->planes[i], &from->planes[i]);
     }
-    image_release(&old);
     return ok;
 }

@@ -31,7 +31,7 @@ MUST_USE bool image_allocate(struct image *image);
 void image_release(struct image *image);
 
 MUST_USE bool image_orient(struct image *image, struct orientation orientation);
-MUST_USE bool image_resize(struct image *image, struct dimensions size);
+MUST_USE bool image_resize(const struct image *from, struct dimensions size, struct image *to);
 
 size_t plane_bytes(const struct plane *plane);
 

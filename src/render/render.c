@@ -10,14 +10,16 @@
 #include "render/encode.h"
 #include "render/file_type.h"
 #include "render/kind.h"
+#include "render/threads.h"
 #include "render/thumbhash.h"
 #include "sandbox/render_wire.h"
 
-/* For the source's window, EXIF, the codecs' tables, the stack, and what malloc rounds up. */
-#define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
+/* For the source's window, EXIF, the codecs' tables, the stacks, and what malloc rounds up. */
+#define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + THREAD_STACK_BYTES + 6 * MIB)
 
 void render_prepare(void) {
     tzset(); /* timegm would read the time zone's file */
+    threads_prepare();
     encode_prepare();
     file_type_prepare_decoders();
 }
@@ -49,15 +51,42 @@ static bool decode_largest(const struct decoder *decoder, struct decoding *d, st
     return true;
 }
 
-static bool encode_all(struct image *image, bool is_graphic, struct render_result *result) {
-    for (int v = VARIANT_L; v >= VARIANT_S; v--) {
-        struct dimensions size = variant_dimensions((enum variant)v, result->picture.upright);
-        struct render_thumbnail *thumbnail = &result->thumbnails[v];
-        if (!image_resize(image, size)) return false;
-        if (!(is_graphic ? encode_graphic : encode_photo)(image, thumbnail)) return false;
-    }
-    result->picture.thumb_hash = thumb_hash_of(image);
-    return true;
+/* The largest thumbnail takes three times as long as the others, which are made beside it. */
+struct encoding {
+    const struct image *largest;
+    bool (*encode)(const struct image *, struct render_thumbnail *);
+    struct render_result *result;
+    bool has_largest;
+    bool has_smaller;
+};
+
+static void encode_largest(void *context) {
+    struct encoding *e = context;
+    e->has_largest = e->encode(e->largest, &e->result->thumbnails[VARIANT_L]);
+}
+
+static bool shrink_and_encode(const struct encoding *e, enum variant variant,
+                              const struct image *from, struct image *to) {
+    return image_resize(from, variant_dimensions(variant, e->result->picture.upright), to) &&
+           e->encode(to, &e->result->thumbnails[variant]);
+}
+
+static void encode_smaller(void *context) {
+    struct encoding *e = context;
+    struct image medium = {0};
+    struct image small = {0};
+    e->has_smaller = shrink_and_encode(e, VARIANT_M, e->largest, &medium) &&
+                     shrink_and_encode(e, VARIANT_S, &medium, &small);
+    if (e->has_smaller) e->result->picture.thumb_hash = thumb_hash_of(&small);
+    image_release(&medium);
+    image_release(&small);
+}
+
+static bool encode_all(const struct image *largest, bool is_graphic, struct render_result *result) {
+    struct encoding e = {
+        .largest = largest, .encode = is_graphic ? encode_graphic : encode_photo, .result = result};
+    threads_run_both(encode_largest, encode_smaller, &e);
+    return e.has_largest && e.has_smaller;
 }
 
 static void report_picture(const struct decoding *d, struct render_result *result) {

@@ -238,6 +238,16 @@ describe('formats', () => {
     }
   });
 
+  test('a HEIF without colour, or with all of it, keeps its shades', async () => {
+    const grey = card('-colorspace Gray -threshold 15% -define png:bit-depth=8 png:-');
+    const [white, black] = [255, 0].map((level) => [level, level, level, 255]);
+    for (const encode of [heic, avif]) {
+      await assertQuarters(await addReady(encode(grey)), [white, black, black, black]);
+      const full = encode(card('PNG24:-'), '-p chroma=444 ');
+      await assertQuarters(await addReady(full), [RED, BLUE, BLUE, BLUE]);
+    }
+  });
+
   test('EXIF dates a HEIC, but does not turn it', async () => {
     const photo = await addReady(withTags(heic(card('PNG24:-')), ...DATE, '-Orientation#=6'));
     assert.deepEqual([photo.width, photo.takenAt], [96, TAKEN]);

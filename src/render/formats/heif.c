@@ -1,6 +1,4 @@
 /* HEIC and AVIF: the primary image, by libheif, which also crops it. */
-#include <malloc.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -8,7 +6,6 @@
 #include "render/formats/heif_file.h"
 
 enum {
-    THREAD_STACK_BYTES = 2 * MIB,
     CODEC_BYTES = 16 * MIB,     /* tables, and the stacks of the codec's threads */
     LIBRARY_SIDE_MAX = 1 << 20, /* beyond ours, whose message names the setting */
     BLOCKS_MAX = 16,
@@ -23,20 +20,11 @@ struct heif_state {
     uint8_t *profile;
 };
 
-/* The HEVC codec always starts a thread. Left alone, that takes 8 MiB of address space for its
- * stack and 64 MiB for a heap of its own. Codecs may be plugins, which load from disk. */
+/* Codecs may be plugins, which load from disk. */
 static void prepare(void) {
     static bool is_prepared;
-    if (is_prepared) return;
+    if (!is_prepared) heif_init(NULL);
     is_prepared = true;
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
-    pthread_setattr_default_np(&attributes);
-    pthread_attr_destroy(&attributes);
-    mallopt(M_ARENA_MAX, 1);
-    heif_init(NULL);
 }
 
 static bool check(struct decoding *d, struct heif_error error) {
@@ -128,15 +116,37 @@ static bool describe(struct decoding *d) {
     return true;
 }
 
-static bool deliver(struct decoding *d, struct heif_state *s, struct canvas *canvas) {
-    int stride;
-    uint8_t *row = heif_image_get_plane(s->image, heif_channel_interleaved, &stride);
-    if (!row || heif_image_get_width(s->image, heif_channel_interleaved) < (int)d->size.width ||
-        heif_image_get_height(s->image, heif_channel_interleaved) < (int)d->size.height) {
-        return decoding_corrupt(d, "it is smaller than its header says");
+/* NULL unless the channel has `bits` a pixel, and covers the picture. */
+static uint8_t *find_channel(const struct decoding *d, enum heif_channel channel, int bits,
+                             int *stride) {
+    const struct heif_state *s = d->state;
+    bool fits = heif_image_has_channel(s->image, channel) &&
+                heif_image_get_bits_per_pixel(s->image, channel) == bits &&
+                heif_image_get_width(s->image, channel) >= (int)d->size.width &&
+                heif_image_get_height(s->image, channel) >= (int)d->size.height;
+    return fits ? heif_image_get_plane(s->image, channel, stride) : NULL;
+}
+
+static bool deliver_planes(const struct decoding *d, struct canvas *canvas) {
+    static const enum heif_channel channels[] = {heif_channel_R, heif_channel_G, heif_channel_B};
+    for (size_t i = 0; i < COUNT(channels); i++) {
+        int stride;
+        const uint8_t *row = find_channel(d, channels[i], 8, &stride);
+        if (!row) return false;
+        for (uint32_t y = 0; y < d->size.height; y++, row += stride) {
+            canvas_add_samples(canvas, i, row);
+        }
     }
-    bool is_premultiplied =
-        d->raster.layout == LAYOUT_RGBA && heif_image_handle_is_premultiplied_alpha(s->handle);
+    return true;
+}
+
+static bool deliver_packed(const struct decoding *d, struct canvas *canvas) {
+    const struct heif_state *s = d->state;
+    bool has_alpha = d->raster.layout == LAYOUT_RGBA;
+    int stride;
+    uint8_t *row = find_channel(d, heif_channel_interleaved, has_alpha ? 32 : 24, &stride);
+    if (!row) return false;
+    bool is_premultiplied = has_alpha && heif_image_handle_is_premultiplied_alpha(s->handle);
     for (uint32_t y = 0; y < d->size.height; y++, row += stride) {
         if (is_premultiplied) alpha_unpremultiply(row, d->size.width);
         canvas_add_pixels(canvas, row);
@@ -144,10 +154,17 @@ static bool deliver(struct decoding *d, struct heif_state *s, struct canvas *can
     return true;
 }
 
+/* libheif assembles a picture in planes, so taking those saves a copy. But 1.15 cuts deeper samples
+ * to 8 bits only as it packs them. */
+static enum heif_chroma choose_packing(const struct decoding *d, const struct heif_state *s) {
+    if (d->raster.layout == LAYOUT_RGBA) return heif_chroma_interleaved_RGBA;
+    bool is_deep = heif_image_handle_get_luma_bits_per_pixel(s->handle) != 8;
+    return is_deep ? heif_chroma_interleaved_RGB : heif_chroma_444;
+}
+
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct heif_state *s = d->state;
-    enum heif_chroma packing = d->raster.layout == LAYOUT_RGBA ? heif_chroma_interleaved_RGBA
-                                                               : heif_chroma_interleaved_RGB;
+    enum heif_chroma packing = choose_packing(d, s);
     struct heif_decoding_options *options = heif_decoding_options_alloc();
     options->convert_hdr_to_8bit = true;
     bool ok =
@@ -160,9 +177,9 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
         heif_image_get_nclx_color_profile(s->image, &nclx);
         take_code_points(&d->colour, nclx);
     }
-    ok = deliver(d, s, canvas);
+    ok = packing == heif_chroma_444 ? deliver_planes(d, canvas) : deliver_packed(d, canvas);
     heif_image_release(s->image);
-    return ok;
+    return ok || decoding_corrupt(d, "it is smaller than its header says");
 }
 
 static void release(struct decoding *d) {

@@ -75,8 +75,15 @@ static int64_t address_space_bytes(void) {
 }
 
 static bool allow_only_the_promised_calls(void) {
-    const char *calls[] = {"fstat",  "newfstatat", "pread64", "brk",   "mmap",
-                           "mremap", "munmap",     "sysinfo", "write", "exit_group"};
+    /* clang-format off */
+    const char *calls[] = {
+        "fstat", "newfstatat", "pread64", "brk", "mmap", "mremap", "munmap", "sysinfo", "write",
+        "exit_group",
+        /* those of a thread */
+        "clone", "clone3", "mprotect", "madvise", "futex", "rseq", "set_robust_list",
+        "rt_sigaction", "rt_sigprocmask", "exit",
+    };
+    /* clang-format on */
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_KILL_PROCESS);
     for (size_t i = 0; i < COUNT(calls); i++) {
         seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(calls[i]), 0);
