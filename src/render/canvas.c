@@ -85,13 +85,19 @@ void canvas_add_pixels(struct canvas *c, const uint8_t *row) {
 }
 
 /* Maps 0 to 255 onto `low` to `high`. */
-static void narrow_range(struct plane *plane, unsigned low, unsigned high) {
-    uint8_t narrowed[256];
-    for (unsigned i = 0; i < 256; i++)
-        narrowed[i] = (uint8_t)(low + (i * (high - low) + 127) / 255);
+static uint8_t narrow(uint8_t sample, uint8_t low, uint8_t high) {
+    return (uint8_t)(low + (uint16_t)(sample * (high - low) + 127) / 255);
+}
 
-    uint8_t *end = plane->samples + plane_bytes(plane);
-    for (uint8_t *sample = plane->samples; sample < end; sample++) *sample = narrowed[*sample];
+/* In blocks of a constant length, which compilers vectorise at -O2. */
+static void narrow_range(struct plane *plane, uint8_t low, uint8_t high) {
+    enum { BLOCK = 16 };
+    uint8_t *at = plane->samples;
+    size_t left = plane_bytes(plane);
+    for (; left >= BLOCK; left -= BLOCK, at += BLOCK) {
+        for (size_t i = 0; i < BLOCK; i++) at[i] = narrow(at[i], low, high);
+    }
+    for (size_t i = 0; i < left; i++) at[i] = narrow(at[i], low, high);
 }
 
 bool canvas_finish(struct canvas *c, struct image *image) {
