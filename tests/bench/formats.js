@@ -10,6 +10,7 @@ import { heading, mean, row } from './report.js';
 
 const PNG_COUNT = 3;
 const TARGET = { most: 0.4 };
+const VIPS_ENV = { PATH: process.env.PATH }; // sharp sets VIPSHOME, which hides the HEIF loader
 
 /** Null if vips cannot read the file. It uses a HEIC's preview wherever that is large enough. */
 function measureVips(folder, { name, bytes }) {
@@ -18,8 +19,8 @@ function measureVips(folder, { name, bytes }) {
   const before = reapedCpuMs();
   for (const side of Object.values(SIDES)) {
     const output = path.join(folder, 'thumbnail.webp');
-    const run = spawnSync('vips', ['thumbnail', file, output, String(side), '--size', 'down']);
-    if (run.status !== 0) return null;
+    const args = ['thumbnail', file, output, String(side), '--size', 'down'];
+    if (spawnSync('vips', args, { env: VIPS_ENV }).status !== 0) return null;
   }
   return reapedCpuMs() - before;
 }
