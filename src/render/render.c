@@ -15,7 +15,7 @@
 #include "sandbox/render_wire.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stacks, and what malloc rounds up. */
-#define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + THREAD_STACK_BYTES + 6 * MIB)
+#define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
 
 void render_prepare(void) {
     tzset(); /* timegm would read the time zone's file */

@@ -4,6 +4,10 @@
 #include <pthread.h>
 #include <stdbool.h>
 
+#include "base/macros.h"
+
+#define THREAD_STACK_BYTES (2 * MIB)
+
 struct call {
     void (*function)(void *);
     void *context;

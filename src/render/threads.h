@@ -1,10 +1,6 @@
 /* The threads of a render: those of the codecs, and one of its own. */
 #pragma once
 
-#include "base/macros.h"
-
-#define THREAD_STACK_BYTES (2 * MIB)
-
 /* Left alone, a thread takes 8 MiB of address space for its stack and 64 MiB for its own heap. */
 void threads_prepare(void);
 
