@@ -138,7 +138,12 @@ bool photos_delete(struct db *db, const struct photo *photo, struct err *e) {
 
 bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256, bool *was_deleted,
                         struct err *e) {
-    return query_exists(QUERY(db, "SELECT 1 FROM purged_hashes WHERE owner_key = ? AND sha256 = ?",
-                              INT(owner_key), TEXT(sha256)),
-                        was_deleted, e);
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM purged_hashes WHERE owner_key = ?1 AND sha256 = ?2"
+              " UNION ALL SELECT 1 FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
+              " WHERE v.sha256 = ?2 AND v.owner_key = ?1 AND p.deleted_ms NOT NULL"
+              " AND v.storage_key NOT NULL",
+              INT(owner_key), TEXT(sha256)),
+        was_deleted, e);
 }

@@ -36,5 +36,7 @@ MUST_USE bool photos_count_trash(struct db *db, int64_t owner_key, int64_t *purg
 
 /* With its versions, their jobs and their history. The files follow after the commit. */
 MUST_USE bool photos_delete(struct db *db, const struct photo *photo, struct err *e);
+
+/* Whether any version of a photo that is purged or in the trash had these bytes. */
 MUST_USE bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256,
                                  bool *was_deleted, struct err *e);
