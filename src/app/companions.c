@@ -1,5 +1,7 @@
 #include "app/companions.h"
 
+#include <stdlib.h>
+
 #include "app/queue.h"
 #include "app/trash.h"
 #include "store/companions.h"
@@ -8,6 +10,9 @@
 #include "store/photos.h"
 
 #define FAMILY_MAX 32
+#define LIVE_MAX_MS (10 * SECOND_MS) /* a Live Photo plays for three */
+#define LIVE_MAX_BYTES (32 * MIB)
+#define SAME_SHOT_MS (10 * MINUTE_MS)
 
 struct member {
     const struct path_entry *entry;
@@ -94,26 +99,43 @@ static bool has_photo(const struct family *family, int64_t photo_key) {
     return false;
 }
 
+/* Its length is known only once it has been rendered, which takes ffmpeg. */
+static bool is_a_film(const struct version *video) {
+    return video->size_bytes > LIVE_MAX_BYTES || video->picture.duration_ms > LIVE_MAX_MS;
+}
+
+/* What came with a deleted picture follows it to the trash. A photo that the owner had from
+ * elsewhere never does, nor a later shot to which the camera has given the same number. */
+static bool came_with(const struct member *m, const struct member *leader) {
+    return m->entry->is_origin && !m->version.photo.parent_key &&
+           (m->kin == KIN_SIDECAR ||
+            llabs(m->entry->modified_ms - leader->entry->modified_ms) <= SAME_SHOT_MS);
+}
+
 static bool tuck(struct db *db, struct version *v, const struct photo *picture, struct err *e) {
     return photos_tuck(db, &v->photo, picture->key, ROLE_COMPANION, e) &&
            (!picture->deleted_ms || trash_put(db, v, e)) &&
-           history_add(db, v->key, "joined", arena_printf(db_arena(db), "photo %s", picture->id),
-                       e) &&
+           history_add(db, v->key, COMPANION_JOINED,
+                       arena_printf(db_arena(db), "photo %s", picture->id), e) &&
            (!is_about_thumbnails(v->reason) ||
             (queue_withdraw(db, v, e) && companions_forget_failure(db, v->photo.id, e)));
 }
 
-/* What came with a deleted picture follows it to the trash; a photo that the owner had from
- * elsewhere never does. A camera that counts from 1 again sends another video under the same name,
- * which must wait for its own picture. */
+/* A camera that counts from 1 again sends another video under the same name, which must wait for
+ * its own picture. */
 static bool follow(struct db *db, const struct family *family, struct member *m,
                    const struct member *leader, struct err *e) {
     struct version *v = &m->version;
     const struct photo *picture = &leader->version.photo;
     int64_t parent_key = v->photo.parent_key;
     if (parent_key && (parent_key == picture->key || !has_photo(family, parent_key))) return true;
-    if (is_deleted(leader) ? !m->entry->is_origin || parent_key : is_deleted(m)) return true;
-    if (!picture->key) return trash_put(db, v, e);
+    if (m->kin == KIN_VIDEO && is_a_film(v)) return true;
+    if (is_deleted(leader) ? !came_with(m, leader) : is_deleted(m)) return true;
+    if (!picture->key) {
+        return v->photo.deleted_ms ||
+               (history_add(db, v->key, COMPANION_JOINED, "a deleted photo", e) &&
+                trash_put(db, v, e));
+    }
 
     bool is_taken = false;
     if (m->kin != KIN_SIDECAR && !companions_has_name(db, picture->key, v->filename, &is_taken, e))
@@ -130,4 +152,15 @@ bool companions_gather(struct db *db, const struct path *path, struct err *e) {
             return false;
     }
     return true;
+}
+
+bool companions_part_film(struct db *db, const struct version *v, struct err *e) {
+    struct photo_view view;
+    bool has_joined = false;
+    if (v->picture.kind != KIND_VIDEO || !is_a_film(v)) return true;
+    return companions_has_joined(db, v->key, &has_joined, e) &&
+           (!has_joined || (photos_find_key(db, v->photo.key, &view, e) &&
+                            photos_tuck(db, &view.current.photo, 0, ROLE_NONE, e) &&
+                            history_add(db, v->key, "parted", "too long for a Live Photo", e) &&
+                            trash_restore(db, &view.current, e)));
 }

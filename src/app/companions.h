@@ -9,6 +9,10 @@
 /* Brings together the family of a file that has just come to that path. */
 MUST_USE bool companions_gather(struct db *db, const struct path *path, struct err *e);
 
+/* For a file that has had its first render. A video that is too long for a Live Photo gets its own
+ * tile, and leaves the trash if it followed a picture there. */
+MUST_USE bool companions_part_film(struct db *db, const struct version *v, struct err *e);
+
 /* Whether a picture that is not deleted shares that path's folder and stem. */
 MUST_USE bool companions_has_picture(struct db *db, const struct path *path, bool *has,
                                      struct err *e);

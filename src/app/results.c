@@ -1,6 +1,7 @@
 #include "app/results.h"
 
 #include "app/blocks.h"
+#include "app/companions.h"
 #include "app/imports.h"
 #include "app/queue.h"
 #include "app/rerender.h"
@@ -80,13 +81,15 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
     int64_t latest_revision = 0;
+    bool was_measured = v->picture.duration_ms > 0;
     v->picture = *picture;
     v->revision = revision;
     return renditions_replace(db, v, renditions, e) && versions_describe(db, v, description, e) &&
            (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
                                             history_add(db, v->key, "rerendered", note, e)
                                       : become_ready(db, v, note, e)) &&
-           import_settle_date(db, v, e) && rerender_revision(db, &latest_revision, e) &&
+           import_settle_date(db, v, e) && (was_measured || companions_part_film(db, v, e)) &&
+           rerender_revision(db, &latest_revision, e) &&
            (revision == latest_revision || queue_in_background(db, v, e));
 }
 

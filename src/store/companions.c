@@ -41,6 +41,19 @@ bool companions_has_name(struct db *db, int64_t picture_key, const char *filenam
         has, e);
 }
 
+bool companions_has_joined(struct db *db, int64_t version_key, bool *has, struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM history WHERE version_key = ? AND what = ?",
+                              INT(version_key), TEXT(COMPANION_JOINED)),
+                        has, e);
+}
+
+bool companions_free(struct db *db, int64_t picture_key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE photos SET parent_key = NULL, role = NULL, updated_ms = ?"
+               " WHERE parent_key = ? AND role = 'companion'",
+               NOW(db), INT(picture_key));
+}
+
 bool companions_forget_failure(struct db *db, const char *photo_id, struct err *e) {
     return RUN(db, e, "DELETE FROM notifications WHERE photo_id = ? AND kind = 'upload_failed'",
                TEXT(photo_id));

@@ -12,5 +12,11 @@ MUST_USE bool companions_list(struct db *db, int64_t picture_key, struct version
 MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
                                   bool *has, struct err *e);
 
+#define COMPANION_JOINED "joined" /* in its history */
+MUST_USE bool companions_has_joined(struct db *db, int64_t version_key, bool *has, struct err *e);
+
+/* Each of the picture's companions stands alone again. */
+MUST_USE bool companions_free(struct db *db, int64_t picture_key, struct err *e);
+
 /* Takes back the notice that the photo has failed. */
 MUST_USE bool companions_forget_failure(struct db *db, const char *photo_id, struct err *e);

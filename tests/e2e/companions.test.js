@@ -1,19 +1,29 @@
 // A Live Photo's video, a RAW and sidecars stay with their picture. WebDAV stands for all doors.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { DavClient, families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
-import { checkAndClose } from '../support/doors.js';
+import { checkAndClose, finish, transfer } from '../support/doors.js';
 import { eicar, pipe, uniqueJpeg } from '../support/fixtures.js';
 
-let film;
+const films = {};
 
-function uniqueMovie() {
-  const args = '-v error -f lavfi -i color=blue:s=64x64:d=0.2 -movflags empty_moov -f mov -';
-  film ??= pipe('ffmpeg', args.split(' '));
-  return Buffer.concat([film, Buffer.from(`\0\0\0\x2cfree${randomUUID()}`)]);
+function uniqueMovie(seconds = 1) {
+  const file = path.join(os.tmpdir(), `${randomUUID()}.mov`);
+  if (!films[seconds]) {
+    pipe('ffmpeg', [
+      ...`-v error -f lavfi -i color=blue:s=64x64:r=1:d=${seconds}`.split(' '),
+      file,
+    ]);
+    films[seconds] = fs.readFileSync(file);
+    fs.rmSync(file);
+  }
+  return Buffer.concat([films[seconds], Buffer.from(`\0\0\0\x2cfree${randomUUID()}`)]);
 }
 
 describe('companions', () => {
@@ -179,6 +189,48 @@ describe('companions', () => {
     expect(204, await api.delete(`/photos/${(await tiles(api))['a.jpg'].id}`));
     await dav.put('a.mov', movie);
     assert.deepEqual(await families(api), { 'wedding.mov': [] });
+  });
+
+  test('a long video keeps its tile, in any order and whatever became of the picture', async () => {
+    const { api, dav } = await member();
+    for (const stem of ['before', 'trashed', 'purged']) await dav.put(`${stem}.jpg`, uniqueJpeg());
+    await dav.put('after.mov', uniqueMovie(60));
+    const photos = await tiles(api);
+    expect(204, await api.delete(`/photos/${photos['trashed.jpg'].id}`));
+    expect(204, await api.delete(`/photos/${photos['purged.jpg'].id}?permanent=true`));
+
+    await dav.put('after.jpg', uniqueJpeg());
+    for (const stem of ['before', 'trashed', 'purged'])
+      await dav.put(`${stem}.mov`, uniqueMovie(60));
+    const names = 'after.jpg after.mov before.jpg before.mov purged.mov trashed.mov'.split(' ');
+    assert.deepEqual(await families(api), Object.fromEntries(names.map((name) => [name, []])));
+    assert.deepEqual(await families(api, '&trash=true'), { 'trashed.jpg': [] });
+  });
+
+  test('a later shot does not follow the deleted picture whose number it got', async () => {
+    const { api, dav } = await member();
+    const lastYear = { 'x-oc-mtime': '1700000000' };
+    for (const name of ['1.jpg', '2.jpg']) await dav.put(name, uniqueJpeg(), lastYear);
+    const photos = await tiles(api);
+    expect(204, await api.delete(`/photos/${photos['1.jpg'].id}`));
+    expect(204, await api.delete(`/photos/${photos['2.jpg'].id}?permanent=true`));
+
+    for (const stem of ['1', '2']) {
+      await dav.put(`${stem}.cr2`, uniqueRaw());
+      await dav.put(`${stem}.jpg`, uniqueJpeg());
+    }
+    assert.deepEqual(await families(api), { '1.jpg': ['1.cr2'], '2.jpg': ['2.cr2'] });
+  });
+
+  test('no sync brings back an older version of a photo in the trash', async () => {
+    const { api, dav } = await member();
+    const first = uniqueJpeg();
+    const { id } = await api.add(first);
+    await finish(api, await transfer(api, uniqueJpeg(), { replaces: id }));
+    await idle(app);
+    expect(204, await api.delete(`/photos/${id}`));
+    await dav.put('a.jpg', first);
+    assert.deepEqual(await families(api), {});
   });
 
   test('malware is found in a companion, and takes no clean file with it', async () => {
