@@ -9,6 +9,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/id.h"
 #include "base/log.h"
 #include "store/paths.h"
@@ -18,6 +19,7 @@
 #define PAGE_ENTRIES 500
 #define NAMES_MAX 250000
 #define REPORTED_MAX 1000
+#define TURN_FILES 100
 #define HINTS (IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_TO | IN_ATTRIB)
 
 struct folder {
@@ -107,6 +109,12 @@ static bool remember_folder(struct db *db, void *context, struct err *e) {
     return paths_save(db, entry, e);
 }
 
+/* A turn is long enough to be worth the walk that the next one costs. */
+static bool is_turn_over(const struct sweep *s) {
+    return s->taken_count - s->turn_began_count >= TURN_FILES &&
+           clock_monotonic_ms() - s->turn_began_ms >= 3 * s->library->settings->watch_settle_ms;
+}
+
 static bool take_if_settled(struct sweep *s, struct watched_file *file) {
     const struct path *path = &file->known.path;
     const char *look =
@@ -114,6 +122,12 @@ static bool take_if_settled(struct sweep *s, struct watched_file *file) {
     if (sightings_age_ms(&s->sightings, look) < s->library->settings->watch_settle_ms) {
         s->waiting_count++;
         note(s, s->passed_over, path, "It is new or has just changed, and waits (watch_settle).");
+        return false;
+    }
+    if (is_turn_over(s)) {
+        s->waiting_count++;
+        s->has_more = true;
+        note(s, s->passed_over, path, "It waits for its owner's next turn.");
         return false;
     }
     struct err why;
@@ -223,6 +237,8 @@ static bool find_owner(struct db *db, void *context, struct err *e) {
 static bool visit_owner(struct sweep *s, int root_fd, const char *name, struct err *e) {
     const struct path path = {.folder = "", .name = name};
     s->owner = (struct user){.name = name};
+    s->turn_began_ms = clock_monotonic_ms();
+    s->turn_began_count = s->taken_count;
     if (path_is_litter(name)) return true;
     if (!sweep_read(s, find_owner, &s->owner, e)) return false;
     if (s->owner.key && !s->owner.is_disabled && text_equal(s->owner.name, name))
@@ -261,6 +277,7 @@ bool sweep_run(struct sweep *s, struct err *e) {
     s->problems = json_array();
     s->passed_over = json_array();
     s->left_out_count = s->waiting_count = s->taken_count = 0;
+    s->has_more = false;
 
     bool ok = visit_owners(s, e) && sweep_write(s, save_report, s, e);
     s->waiting_count += !ok;

@@ -26,6 +26,9 @@ struct sweep {
     int64_t left_out_count;
     int64_t waiting_count; /* files that a later sweep may take, with no hint before it */
     int64_t taken_count;
+    int64_t turn_began_ms; /* the owner's */
+    int64_t turn_began_count;
+    bool has_more; /* an owner's turn has ended before their files */
 };
 
 MUST_USE bool sweep_run(struct sweep *s, struct err *e);

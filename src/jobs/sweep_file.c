@@ -10,6 +10,7 @@
 #include "app/trash.h"
 #include "base/id.h"
 #include "jobs/sweep.h"
+#include "store/companions.h"
 #include "store/lanes.h"
 #include "store/paths.h"
 #include "store/photos.h"
@@ -96,14 +97,18 @@ static bool find_twin(struct db *db, void *context, struct err *e) {
     return arrival_read(db, &t->arrival, t->staged, e);
 }
 
-/* A writer that rested for longer than watch_settle left us a fragment, which is no photo. */
+/* A writer that rested for longer than watch_settle left us a fragment, which is no photo. It
+ * leaves its family, which gathers around the whole file. */
 static bool drop_fragment(struct db *db, const struct taking *t, struct err *e) {
     const struct path_entry *known = &t->file->known;
     struct photo_view view;
     if (!t->has_grown || !known->is_origin || !known->photo_id) return true;
     if (!photos_find(db, known->photo_id, ANY_OWNER, &view, e)) return e->code == ERR_NOT_FOUND;
     struct version *v = &view.current;
-    return v->status != STATUS_FAILED || (queue_withdraw(db, v, e) && trash_put(db, v, e));
+    if (v->photo.deleted_ms) return true;
+    return companions_free(db, v->photo.key, e) &&
+           (v->status != STATUS_FAILED || (photos_tuck(db, &v->photo, 0, ROLE_NONE, e) &&
+                                           queue_withdraw(db, v, e) && trash_put(db, v, e)));
 }
 
 static bool follow_rename(struct db *db, const struct taking *t, struct err *e) {

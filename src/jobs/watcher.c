@@ -122,7 +122,8 @@ static void on_swept(struct task *task) {
         finish(w);
         return;
     }
-    uv_timer_start(&w->timer, on_timer, (uint64_t)w->sweep.library->settings->watch_every_ms, 0);
+    int64_t wait_ms = w->sweep.has_more ? 0 : w->sweep.library->settings->watch_every_ms;
+    uv_timer_start(&w->timer, on_timer, (uint64_t)wait_ms, 0);
     if (w->sweep.waiting_count > 0) sweep_soon(w);
     if (w->sweep.inotify_fd >= 0) uv_poll_start(&w->hints, UV_READABLE, on_hint);
 }

@@ -88,6 +88,23 @@ describe('a watched folder', () => {
     assert.deepEqual(await app.admin('dlq', 'list'), []);
   });
 
+  test('a fragment takes no companion to the trash, and keeps none out', async () => {
+    const { api, at, write } = await member();
+    const files = { 'a.jpg': uniqueJpeg(), 'a.cr2': uniqueRaw() };
+    const half = (name) => files[name].length >> 1;
+    for (const [name, bytes] of Object.entries(files)) {
+      await taken(write(name, bytes.subarray(0, half(name))));
+    }
+    for (const name of ['a.cr2', 'a.jpg']) {
+      await idle(app);
+      fs.appendFileSync(at(name), files[name].subarray(half(name)));
+      await taken(files[name]);
+    }
+    assert.deepEqual(await families(api), { 'a.jpg': ['a.cr2'] });
+    const [raw] = (await tiles(api))['a.jpg'].companions;
+    assert.deepEqual((await api.get(raw.originalUrl)).bytes, files['a.cr2']);
+  });
+
   test('a rename is followed, and neither side deletes from or restores to the other', async () => {
     const { api, at, write } = await member();
     const names = ['kept.jpg', 'trashed.jpg', 'purged.jpg'];
@@ -199,5 +216,18 @@ describe('a watched folder', () => {
     fs.rmSync(gate);
     await taken(second);
     assert.equal((await tiles(api))['a.jpg'].sha256, sha256(second));
+  });
+
+  test('owners take turns', async () => {
+    const [busy, other] = [await member(), await member()];
+    const [many, one] = [uniqueJpeg(), uniqueJpeg()];
+    const rows = (bytes) => `paths WHERE sha256 = '${sha256(bytes)}'`;
+    await app.stop();
+    for (let i = 0; i < 120; i++) busy.write(`${i}.jpg`, many);
+    other.write('one.jpg', one);
+    app.settings.watch_settle = '1ms';
+    await app.start({ wrapper: boundByPermissions });
+    await until('all are taken', () => app.count(rows(many)) === 120 && app.count(rows(one)));
+    assert.ok(app.count(`${rows(many)} AND key > (SELECT key FROM ${rows(one)})`) > 0);
   });
 });
