@@ -1,7 +1,10 @@
 /* `backup`: pin the files, fetch the database, then fetch each file that it names and the backup
  * folder lacks. So a snapshot is the library at one moment, whatever happens to it meanwhile. */
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fsuid.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -19,6 +22,7 @@ struct backup {
     struct cli *cli;
     struct arena *arena;
     const char *vault;
+    uid_t caller; /* reads the config file, whoever writes the backup */
     struct snapshot_names earlier;
     struct snapshot snapshot;
     int64_t number;
@@ -82,11 +86,16 @@ static bool announce(struct backup *b, struct err *e) {
 
 static bool copy_config(struct backup *b, struct err *e) {
     const char *file = config_file(b->cli);
-    if (!file || local_size(file) < 0) return true;
+    uid_t writer = (uid_t)setfsuid(b->caller);
+    int fd = -1;
+    bool has_file = file && local_size(file) >= 0;
+    bool is_open = has_file && local_open(file, &fd, e);
+    setfsuid(writer);
+    if (!is_open) return !has_file;
+
     struct fingerprint print;
     const char *path = snapshot_file(b->arena, &b->snapshot, VAULT_CONFIG_FILE);
-    int fd = -1;
-    if (!local_open(file, &fd, e) || !local_copy(fd, path, NULL, &print, e)) return false;
+    if (!local_copy(fd, path, NULL, &print, e)) return false;
     b->snapshot.config_sha256 = arena_text(b->arena, print.sha256.hex);
     return local_check(path, print.sha256.hex, e);
 }
@@ -165,7 +174,7 @@ static bool take_snapshot_or_make_room(struct backup *b, struct err *e) {
     if (e->code != ERR_FULL || b->earlier.count == 0 || !vault_prune(b->vault, &ignored))
         return false;
     json_array_clear(b->missing);
-    *b = (struct backup){b->cli, b->arena, b->vault, .missing = b->missing};
+    *b = (struct backup){b->cli, b->arena, b->vault, b->caller, .missing = b->missing};
     return take_snapshot(b, e);
 }
 
@@ -204,14 +213,27 @@ static bool finish(struct backup *b, struct err *e) {
                 b->newly_lost);
 }
 
+/* Root's files in a folder of the library's owner would lock the timer out of it, and root would
+ * follow that account's links. */
+static void write_as_owner_if_theirs(struct backup *b) {
+    struct stat info;
+    bool is_found =
+        stat(b->vault, &info) == 0 || stat(dirname(arena_text(b->arena, b->vault)), &info) == 0;
+    if (!is_found || info.st_uid != geteuid()) return;
+    setfsuid(geteuid());
+    setfsgid(getegid());
+}
+
 bool backup_run(struct cli *cli, struct err *e) {
     struct backup b = {cli, &cli->arena,
-                       .vault = cli->words[0] ? cli->words[0] : cli->settings.backup_dir};
+                       .vault = cli->words[0] ? cli->words[0] : cli->settings.backup_dir,
+                       .caller = geteuid()};
     if (!b.vault) return fail_usage(cli, e, "name a folder, or set backup_dir");
 
     int pin_fd = -1;
     int lock_fd = -1;
     if (!remote_open(cli, &pin_fd, e)) return false;
+    write_as_owner_if_theirs(&b);
     b.missing = json_array();
     bool ok = local_claim_folder(cli, b.vault, &lock_fd, e) && take_snapshot_or_make_room(&b, e) &&
               finish(&b, e);

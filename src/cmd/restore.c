@@ -16,7 +16,7 @@
 #include "cmd/vault.h"
 #include "store/store.h"
 
-#define STAGING "restoring"
+#define STAGING "sleetgarden-restoring"
 
 struct restore {
     struct cli *cli;

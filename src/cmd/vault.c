@@ -13,6 +13,8 @@
 
 #define FORMAT 1
 #define MANIFEST_FILE "manifest.json"
+#define UNFINISHED \
+    "sleetgarden-unfinished" /* removed unseen, so no name that a person would give */
 #define NAME_PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z"
 
 char *vault_file(struct arena *a, const char *vault, const char *sha256) {
@@ -75,7 +77,7 @@ bool snapshot_read(struct arena *a, const struct snapshot *s, struct copy_conten
 }
 
 bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e) {
-    *s = (struct snapshot){.folder = arena_printf(a, "%s/unfinished", vault)};
+    *s = (struct snapshot){.folder = arena_printf(a, "%s/" UNFINISHED, vault)};
     local_discard_tree(s->folder);
     return local_make_parents(snapshot_file(a, s, ""), strlen(vault), e);
 }
@@ -147,7 +149,7 @@ static bool sweep_shard(const char *vault, int shard, const struct buffer *neede
 
 /* It loses its name first, so that no snapshot is ever half there. */
 static bool remove_snapshot(struct arena *a, const char *vault, const char *name, struct err *e) {
-    const char *unfinished = arena_printf(a, "%s/unfinished", vault);
+    const char *unfinished = arena_printf(a, "%s/" UNFINISHED, vault);
     bool ok = local_move(arena_printf(a, "%s/snapshots/%s", vault, name), unfinished, e) &&
               local_sync(vault, e);
     if (ok) local_discard_tree(unfinished);

@@ -2,7 +2,7 @@
  *
  *     files/ab/SHA256                 every upload that any snapshot needs, once
  *     snapshots/000007-DATE/          sleetgarden.db, sleetgarden.conf and manifest.json
- *     unfinished/                     a snapshot on its way in or out
+ *     sleetgarden-unfinished/         a snapshot on its way in or out
  *
  * A snapshot's database is its list of files. It gets its name by one rename, after all that it
  * needs is durable, and files go only after the last snapshot that needs them. */

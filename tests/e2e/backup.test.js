@@ -129,7 +129,7 @@ describe('backups of one library', () => {
 
     await Promise.all([app.admin('backup', vault), app.admin('backup', vault)]);
     assert.equal(snapshotsIn(vault).length, 3);
-    assert.ok(!fs.existsSync(path.join(vault, 'unfinished')));
+    assert.ok(!fs.existsSync(path.join(vault, 'sleetgarden-unfinished')));
     await alertIs('backup_failed', 'resolved');
   });
 
@@ -203,6 +203,17 @@ describe('backups of one library', () => {
     await assertFails(other, ['backup', `${other.dataDir}/originals/b`], /inside the data folder/);
     await assertFails(other, ['backup', `${other.folder}/usb/b`], /mount its disk/);
     await assertSound(other);
+  });
+
+  test('leave alone what else is in their folder', async () => {
+    const vault = newVault();
+    const others = ['unfinished/novel.txt', 'files/ab/notes.txt', 'snapshots/holiday/a.jpg'];
+    for (const file of others.map((name) => path.join(vault, name))) {
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, 'mine');
+    }
+    await app.admin('backup', vault);
+    for (const name of others) assert.ok(fs.existsSync(path.join(vault, name)), name);
   });
 
   test('are for the command line, and for no admin’s token', async () => {
@@ -297,7 +308,7 @@ describe('a backup whose source is gone', () => {
     await assertFails(app, ['restore', app.folder], /there is no backup in/);
     assert.ok(!fs.existsSync(app.dataDir));
 
-    plant(app, 'restoring/originals/left by a restore that was killed');
+    plant(app, 'sleetgarden-restoring/originals/left by a restore that was killed');
     await app.admin('restore', copy, '--snapshot', older);
     await assertSound(app);
   });
@@ -318,6 +329,16 @@ describe('a backup whose source is gone', () => {
       await app.admin('backup', second);
       assert.deepEqual(owners(app.dataDir), new Set(['65534:65534']));
       assert.deepEqual(owners(second), new Set(['0:0']));
+
+      // The timer must be able to go on in a folder that is the owner's, or lies in one.
+      const theirs = path.join(app.folder, 'theirs');
+      fs.mkdirSync(theirs);
+      fs.chownSync(theirs, 65534, 65534);
+      fs.chmodSync(app.configFile, 0o600);
+      for (const folder of [theirs, path.join(theirs, 'new')]) await app.admin('backup', folder);
+      assert.deepEqual(owners(theirs), new Set(['65534:65534']));
+      const [snapshot] = snapshotsIn(theirs);
+      assert.ok(fs.existsSync(path.join(theirs, 'snapshots', snapshot, 'sleetgarden.conf')));
     },
   );
 });
