@@ -5,11 +5,11 @@
 
 #include "base/text.h"
 #include "cmd/local.h"
+#include "model/file_names.h"
 #include "model/path.h"
 
 /* With a counter and ".json", and two endings for a companion, a name stays within 255 bytes. */
 #define STEM_MAX_BYTES 200
-#define ENDING_MAX_BYTES 12
 
 static const char *text_in(json_t *object, const char *name) {
     const char *text = json_string_value(json_object_get(object, name));
@@ -18,11 +18,6 @@ static const char *text_in(json_t *object, const char *name) {
 
 static const char *identity_of(struct arena *a, json_t *photo) {
     return arena_printf(a, "%s %s", text_in(photo, "id"), text_in(photo, "sha256"));
-}
-
-static const char *ending_of(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name && strlen(dot) <= ENDING_MAX_BYTES ? dot : name + strlen(name);
 }
 
 /* Folded, since the disk may not tell cases apart. */
@@ -80,13 +75,11 @@ void export_tree_close(struct export_tree *tree) {
     json_decref(tree->families);
 }
 
-/* A name that is one plain, visible file, and that no import takes for litter or for a sidecar. */
+/* A name that any disk takes, and that no import takes for litter or for a sidecar. */
 static char *make_harmless(struct arena *a, const char *filename) {
-    const char *lead = !*filename || *filename == '.' || path_is_litter(filename) ? "_" : "";
-    const char *tail = fnmatch("*.json", filename, FNM_CASEFOLD) == 0 ? "_" : "";
-    char *name = arena_printf(a, "%s%s%s", lead, filename, tail);
-    for (char *at = name; (at = strpbrk(at, "/\\"));) *at = '_';
-    return name;
+    const char *name = file_name_safe(a, filename);
+    return arena_printf(a, "%s%s%s", path_is_litter(name) ? "_" : "", name,
+                        fnmatch("*.json", name, FNM_CASEFOLD) == 0 ? "_" : "");
 }
 
 const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo) {
@@ -97,7 +90,7 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
     bool is_dated = fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]*", date, 0) == 0;
     const char *folder = is_dated ? arena_printf(a, "%.4s/%.2s", date, date + 5) : "0000/00";
     const char *whole = make_harmless(a, text_in(photo, "filename"));
-    const char *ending = ending_of(whole);
+    const char *ending = file_name_extension(whole);
     const char *stem =
         text_repair(a, arena_copy(a, whole, (size_t)(ending - whole)), STEM_MAX_BYTES);
     const char *name = arena_printf(a, "%s%s", stem, ending);
@@ -116,9 +109,9 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
 const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename) {
     const char *picture_name = strrchr(picture, '/') + 1;
     const char *name = make_harmless(a, filename);
-    const char *ending = ending_of(name);
+    const char *ending = file_name_extension(name);
     const char *inner = arena_copy(a, name, (size_t)(ending - name));
     bool has_two = name_kin(a, name) == KIN_SIDECAR && name_kin(a, inner) != KIN_NONE;
-    return arena_printf(a, "%.*s%s%s", (int)(ending_of(picture_name) - picture), picture,
-                        has_two ? ending_of(inner) : "", ending);
+    return arena_printf(a, "%.*s%s%s", (int)(file_name_extension(picture_name) - picture), picture,
+                        has_two ? file_name_extension(inner) : "", ending);
 }

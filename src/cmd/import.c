@@ -182,7 +182,8 @@ static bool take_stock(struct import *im, struct err *e) {
     }
     pairing_run(&im->inventory,
                 (struct pairing_options){cli_flag(cli, "--albums-from-folders") != NULL,
-                                         cli_flag(cli, "--all") != NULL});
+                                         cli_flag(cli, "--all") != NULL,
+                                         cli_flag(cli, "--verify") != NULL});
     return true;
 }
 

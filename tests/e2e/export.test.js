@@ -23,7 +23,13 @@ test('export', async (t) => {
   for (const title of ['../Rome', 'Best']) {
     expect(201, await ann.post('/albums', { title, photoIds: [star.id] }));
   }
-  const hostile = ['../../up.jpg', '..', 'Thumbs.db', 'IMG_1.jpg.json', `${'é'.repeat(400)}.jpg`];
+  const hostile = [
+    '../../up: "a?".jpg',
+    '..',
+    'Thumbs.db',
+    'IMG_1.jpg.json',
+    `${'é'.repeat(400)}.jpg`,
+  ];
   for (const name of ['img_1.JPG', ...hostile]) await addInJuly(name);
   await addInJuly('IMG_1.mov', Buffer.from('no companion of IMG_1.jpg'));
   await addInJuly('papers.zip', zipOf(app, { 'inside.jpg': uniqueJpeg() }));
@@ -48,7 +54,7 @@ test('export', async (t) => {
       '2001/09/undated.jpg',
       ...[
         ...['IMG_1.jpg', 'img_1 (2).JPG', 'IMG_1 (3).mov', 'IMG_1 (4).jpg', 'papers.zip'],
-        ...['_.._.._up.jpg', '_..', '_Thumbs.db', 'IMG_1.jpg.json_', `${'é'.repeat(100)}.jpg`],
+        ...['_._.._up_ _a__.jpg', '__', '_Thumbs.db', 'IMG_1.jpg.json_', `${'é'.repeat(100)}.jpg`],
       ].map((name) => `2024/07/${name}`),
     ];
     const companions = ['2024/07/IMG_1 (4).MOV', '2024/07/IMG_1 (4).jpg.xmp'];

@@ -353,6 +353,13 @@ test('--verify tells what of a card is not safely stored, and stores nothing', a
   assert.equal((await importFor(ann, card)).imported, 2, 'the new one, and the repair');
   const safe = await importFor(ann, card, '--verify');
   assert.deepEqual([safe.status, safe.stored], [0, 5]);
+
+  fs.writeFileSync(`${card}/INDEX.DAT`, 'the camera’s own');
+  fs.writeFileSync(`${card}/CLIP.XYZ`, Buffer.alloc(2 << 20));
+  const odd = await importFor(ann, card, '--verify');
+  assert.equal(odd.status, 1, 'footage of an unknown kind is not passed over');
+  assertReasons(odd.notStored, { 'CLIP.XYZ': /does not have it/ });
+  assertReasons(odd.leftOut, { 'INDEX.DAT': /--all/ });
 });
 
 test('with no server, the photos wait for one; under root, as the library’s owner', async (t) => {

@@ -12,7 +12,11 @@
 
 /* Beside those that can be a picture's companion. */
 #define VIDEO_ENDINGS \
-    " .m4v .3gp .3g2 .avi .mkv .webm .mts .m2ts .mpg .mpeg .wmv .mp .insv .insp .mpo "
+    " .m4v .3gp .3g2 .avi .mkv .webm .mts .m2ts .mpg .mpeg .wmv .mp .insv .insp .mpo" \
+    " .mxf .braw .r3d .crm .nev .360 .mod .tod .vob .dv .flv .ogv "
+
+/* A larger file on a card may be footage of a kind that has no ending here. */
+#define HOUSEKEEPING_MAX_BYTES MIB
 
 /* The maps are JSON objects of pointers, by a folder's path and a name in it. */
 struct pairing {
@@ -160,9 +164,11 @@ static const char *folder_name(struct pairing *p, const struct item *item) {
 
 static void settle_photo(struct pairing *p, struct item *item) {
     bool is_described = item->details && item->details->is_about_photo;
+    bool is_wanted = p->options.takes_all || is_described || has_media_name(p, item->name) ||
+                     (p->options.takes_large && item->size_bytes > HOUSEKEEPING_MAX_BYTES);
     if (item->details && item->details->is_trashed) {
         item_leave_out(p->inventory, item, FATE_LEFT_OUT, "it was in the trash of Google Photos");
-    } else if (!is_described && !p->options.takes_all && !has_media_name(p, item->name)) {
+    } else if (!is_wanted) {
         item_leave_out(p->inventory, item, FATE_LEFT_OUT,
                        name_is_temporary(item->name)
                            ? "a file that was never finished"
