@@ -121,6 +121,7 @@ bool doctor_run(struct cli *cli, UNUSED struct err *e) {
         {"decoders", check_decoders, false},
         {"proxy", check_proxy, false},
         {"backups", check_backups, false},
+        {"watch_dir", check_watching, false},
     };
     struct doctor d = {.cli = cli,
                        .arena = &cli->arena,

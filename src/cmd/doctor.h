@@ -30,4 +30,4 @@ check_fn check_permissions, check_disk, check_file_system;
 check_fn check_confinement, check_scanner, check_decoders;
 
 /* doctor_setup.c */
-check_fn check_signatures, check_memory, check_proxy, check_backups;
+check_fn check_signatures, check_memory, check_proxy, check_backups, check_watching;

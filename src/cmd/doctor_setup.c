@@ -10,7 +10,9 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "cmd/doctor.h"
+#include "cmd/local.h"
 #include "cmd/machine.h"
+#include "model/path.h"
 #include "workers/signature_files.h"
 
 #define DATABASE_HEADER_BYTES 512
@@ -140,5 +142,29 @@ void check_backups(struct doctor *d) {
                     "Mount its disk, or set backup_dir to a folder on another one.");
     } else {
         doctor_pass(d, SAY(d, "%s can be written.", folder));
+    }
+}
+
+/* The folder itself or one of the accounts' folders in it, with errno set; or NULL. */
+static const char *find_unreadable(struct doctor *d, const char *top) {
+    const char **names = NULL;
+    struct err e;
+    if (!local_list(top, d->arena, &names, &e)) return top;
+    for (; *names; names++) {
+        const char *inside = SAY(d, "%s/%s/.", top, *names);
+        if (!path_is_litter(*names) && access(inside, R_OK) != 0 && errno == EACCES)
+            return SAY(d, "%s/%s", top, *names);
+    }
+    return NULL;
+}
+
+void check_watching(struct doctor *d) {
+    const char *top = d->settings->watch_dir;
+    const char *folder = top ? find_unreadable(d, top) : NULL;
+    if (folder) {
+        doctor_fault(d, SAY(d, "%s cannot be read: %s.", folder, strerror(errno)),
+                     "Mount its disk, or let the server's account read it and the folders above.");
+    } else {
+        doctor_pass(d, top ? SAY(d, "%s can be read.", top) : "No folder is watched.");
     }
 }

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { Appliance, build, launch, needsRelease } from '../support/appliance.js';
+import { boundByPermissions } from '../support/care.js';
 import { until } from '../support/wait.js';
 
 const DAY_S = 86_400;
@@ -54,7 +55,7 @@ test('a sound installation has no fault, with or without its server', async (t) 
   assert.doesNotMatch(served, /^fault/m);
   assert.match(served, /^ok library: .*its server is running/m);
   assert.match(served, /^warning decoders: The video sample.*apt install ffmpeg/m);
-  const checks = 'permissions,disk,file system,confinement,scanner,memory,proxy,backups';
+  const checks = 'permissions,disk,file system,confinement,scanner,memory,proxy,backups,watch_dir';
   for (const check of checks.split(',')) assert.ok(served.includes(` ${check}: `), check);
   assert.match(
     (await app.cli(['doctor'])).stdout,
@@ -95,6 +96,18 @@ test('permissions, room and backups; the cure for a mode works as it is printed'
   const later = await examine(app);
   assert.doesNotMatch(later, /^fault permissions|Every account/m);
   assert.match(later, /^warning backups: .*own disk/m);
+});
+
+test('a watch_dir that is missing, or has a folder that cannot be read', async (t) => {
+  const app = await withLibrary(t);
+  const top = path.join(app.folder, 'watched');
+  app.settings.watch_dir = top;
+  assert.match(await examine(app), /^fault watch_dir: .*watched cannot be read: No such/m);
+  fs.mkdirSync(path.join(top, 'ann'), { recursive: true });
+  fs.chmodSync(path.join(top, 'ann'), 0);
+  const found = await examine(app, { wrapper: boundByPermissions });
+  fs.chmodSync(path.join(top, 'ann'), 0o700);
+  assert.match(found, /^fault watch_dir: .*watched\/ann cannot be read: Permission/m);
 });
 
 test('signatures that are required, fresh, stale or broken', async (t) => {
