@@ -200,9 +200,11 @@ describe('formats', () => {
 
   test('transparency is kept', async () => {
     const png = card(`${HALF_CLEAR} PNG32:-`);
-    const tiffs = ['associated', 'unassociated'].map((kind) =>
-      convert(`png:- -type TrueColorAlpha -define tiff:alpha=${kind} tiff:-`, png),
-    );
+    // ImageMagick 7 cannot be trusted to write associated alpha, so that is made by hand.
+    const asTiff = '-depth 8 -type TrueColorAlpha -define tiff:endian=lsb';
+    const plain = (args) => convert(`png:- ${args} -define tiff:alpha=unassociated tiff:-`, png);
+    const premultiplied = plain(`-channel RGB -evaluate multiply 0.5 +channel ${asTiff}`);
+    const tiffs = [plain(asTiff), tiffWith({ 338: 1 }, premultiplied)];
     const faint = [RED, BLUE, BLUE, BLUE].map((colour) => [...colour.slice(0, 3), 128]);
     for (const file of [heic(png), avif(png), jxl(png), ...tiffs]) {
       await assertQuarters(await addReady(file), faint);
