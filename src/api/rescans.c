@@ -12,8 +12,6 @@
 #include "store/lanes.h"
 #include "store/photos.h"
 
-#define REASON_MAX_BYTES 500
-
 /* Hashes are spread evenly, so the first digits of the last one tell how far it has come. */
 static int percent_of(const struct request *r, const struct rescan *rescan) {
     if (rescan->ended_ms) return 100;
