@@ -44,12 +44,17 @@ describe('guests', () => {
     const resumed = await hal.settled(await tusUpload(hal, uniqueJpeg(), { endpoint }));
     assert.deepEqual([sent.status, resumed.status], ['ready', 'ready']);
     expect(200, await gus.get(sent.thumbs.s));
-    for (const path of ['/photos', '/uploads', `/uploads?ids=${sent.id},${resumed.id},${hers.id}`]) {
+    for (const path of [
+      '/photos',
+      '/uploads',
+      `/uploads?ids=${sent.id},${resumed.id},${hers.id}`,
+    ]) {
       assert.deepEqual(await idsAt(gus, path), [sent.id], path);
     }
     assert.deepEqual(await idsAt(nameless, '/photos'), []);
     for (const { id } of [hers, resumed]) {
-      for (const path of [`/photos/${id}`, `/thumbs/${id}/s.webp`]) expect(404, await gus.get(path));
+      for (const path of [`/photos/${id}`, `/thumbs/${id}/s.webp`])
+        expect(404, await gus.get(path));
       expect(404, await tusHead(gus, `/tus/${id}`));
       expect(404, await gus.delete(`/tus/${id}`, TUS));
     }
@@ -172,7 +177,8 @@ describe('guests', () => {
     assert.equal((await gus.add(eicar())).reason, 'malware');
     assert.equal((await gus.add(truncatedJpeg())).reason, 'truncated');
     const key = { 'idempotency-key': 'same for all' };
-    for (const client of [owner, gus, hal]) expect(202, await client.upload(uniqueJpeg(), 'a', key));
+    for (const client of [owner, gus, hal])
+      expect(202, await client.upload(uniqueJpeg(), 'a', key));
     await until('all is told', () => app.count("inbox WHERE state IN ('ready', 'running')") === 0);
     const notices = expect(200, await owner.get('/notifications'));
     assert.deepEqual(

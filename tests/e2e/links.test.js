@@ -8,7 +8,12 @@ import { pipe, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf, idsAt, share, Visitor, visit } from '../support/links.js';
 import { until } from '../support/wait.js';
 
-const PLACE = ['-GPSLatitude=48.5', '-GPSLatitudeRef=N', '-GPSLongitude=2.25', '-GPSLongitudeRef=E'];
+const PLACE = [
+  '-GPSLatitude=48.5',
+  '-GPSLatitudeRef=N',
+  '-GPSLongitude=2.25',
+  '-GPSLongitudeRef=E',
+];
 
 describe('links', () => {
   let app;
@@ -168,7 +173,16 @@ describe('links', () => {
     const side = Number(svg.match(/viewBox="0 0 (\d+)/)[1]);
     const grey = Buffer.alloc(side * side, 255);
     for (const [, x, y] of svg.matchAll(/M(\d+) (\d+)h1v1/g)) grey[y * side + Number(x)] = 0;
-    const enlarge = ['-size', `${side}x${side}`, '-depth', '8', 'gray:-', '-scale', '400%', 'png:-'];
+    const enlarge = [
+      '-size',
+      `${side}x${side}`,
+      '-depth',
+      '8',
+      'gray:-',
+      '-scale',
+      '400%',
+      'png:-',
+    ];
     const read = pipe('zbarimg', ['-q', '--raw', '--nodbus', '-'], pipe('convert', enlarge, grey));
     assert.equal(String(read).trim(), link.url);
     assert.ok(!app.server.stderr.includes(link.url.slice(-32)), 'the log has no token');
@@ -185,7 +199,10 @@ describe('links', () => {
     ]) {
       expectProblem(400, detail, await ann.post('/shares', fields));
     }
-    const links = [await share(ann, { photoId: secret.id }), await share(ann, { photoId: secret.id })];
+    const links = [
+      await share(ann, { photoId: secret.id }),
+      await share(ann, { photoId: secret.id }),
+    ];
     const first = await ann.get(`/shares?photoId=${secret.id}&limit=1`);
     const second = await ann.get(`/shares?photoId=${secret.id}&limit=1&cursor=${first.json.next}`);
     assert.deepEqual([...second.data, ...first.data, second.json.next], [...links, null]);
