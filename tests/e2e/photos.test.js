@@ -57,6 +57,7 @@ describe('photos', () => {
       exposure: null,
       place: null,
       caption: null,
+      companions: [],
       deletedAt: null,
       purgeAt: null,
       favourite: false,
