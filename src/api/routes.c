@@ -83,6 +83,7 @@ const struct route routes[] = {
     {"POST",    "/s/:token/photos",              MAY_BE_GUEST,   .admit = upload_admit_post, UPLOAD_STEPS},
     {"PUT",     "/s/:token/photos/upload/*",     MAY_BE_GUEST,   .admit = upload_admit_put, UPLOAD_STEPS},
     {"OPTIONS", "/s/:token/tus",                 ANYONE,         .begin = tus_describe},
+    {"OPTIONS", "/s/:token/tus/:id",             ANYONE,         .begin = tus_describe},
     {"POST",    "/s/:token/tus",                 MAY_BE_GUEST,   TUS_PART_STEPS, .admit = tus_admit_creation, .write = tus_create, .creates = true},
     {"PATCH",   "/s/:token/tus/:id",             MAY_BE_GUEST,   TUS_PART_STEPS, .admit = tus_admit_part, .write = tus_append},
     {"HEAD",    "/s/:token/tus/:id",             MAY_BE_GUEST,   .begin = tus_check_version, .admit = tus_admit_question, .read = tus_tell_offset},

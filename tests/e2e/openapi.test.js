@@ -258,7 +258,7 @@ describe('the description and a real server', () => {
     expect(401, await guest.post('/unlock', { password: 'wrong' }));
     expect(204, await guest.post('/unlock', { password: PASSWORD }));
     expect(201, await guest.post('/guest', { name: 'Gina' }));
-    await useTus(guest);
+    expect(204, await guest.request('OPTIONS', await useTus(guest)));
 
     const bytes = uniqueJpeg();
     for (const status of [202, 200]) {

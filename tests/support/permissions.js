@@ -87,7 +87,7 @@ export const OPEN_ROUTES = [
 
 /** Under /s/TOKEN: what a visitor must have come to, and the requests. */
 export const LINK_ROUTES = [
-  ['nothing', 'OPTIONS /tus/'],
+  ['nothing', 'OPTIONS /tus/', 'OPTIONS /tus/any'],
   ['link', 'GET /', 'GET /info', 'POST /unlock'],
   ['password', 'GET /months', 'GET /photos', 'GET /photos/$photo', 'GET /photos/$photo/original'],
   ['password', 'GET /thumbs/$photo/s.webp', 'POST /guest'],
