@@ -40,7 +40,8 @@ static bool take(struct request *r, char mark, const char *name, struct try *try
             limiter_take(r->api->logins, try->buckets[i], try->allowances[i], clock_monotonic_ms());
         if (r->retry_after_ms == 0) continue;
         give_back(r, try, i);
-        return fail(e, ERR_THROTTLED, "Too many failed sign-ins. Try again in %lld seconds.",
+        return fail(e, ERR_THROTTLED, "Too many %s. Try again in %lld seconds.",
+                    try->allowances == for_links ? "wrong passwords" : "failed sign-ins",
                     (long long)(r->retry_after_ms + 999) / 1000);
     }
     return true;

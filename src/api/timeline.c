@@ -19,6 +19,8 @@
 #define ALL_STATUSES (STATUS_BIT(STATUS_COUNT) - 1)
 #define NEVER_A_PHOTO \
     (STATUS_BIT(STATUS_EXPIRED) | STATUS_BIT(STATUS_CANCELLED) | STATUS_BIT(STATUS_DUPLICATE))
+#define READY_OR_SOON \
+    (STATUS_BIT(STATUS_SCANNING) | STATUS_BIT(STATUS_SCANNED) | STATUS_BIT(STATUS_READY))
 #define SEARCH_MAX_BYTES 500
 
 /* A bit for each name in a list with commas. */
@@ -69,8 +71,12 @@ static bool parse_filter(struct request *r, struct photo_filter *filter, struct 
     if (!parse_range(r, filter, e)) return false;
     if (viewer->link) {
         filter->photo_key = viewer->link->photo_key;
-        if (viewer->link->allows_view) filter->album_key = viewer->link->album_key;
-        if (!viewer->link->allows_view) filter->guest_key = viewer->guest.key;
+        if (viewer->link->allows_view) {
+            filter->album_key = viewer->link->album_key;
+        } else {
+            filter->guest_key = viewer->guest.key;
+            filter->statuses = READY_OR_SOON;
+        }
         return true;
     }
     filter->viewer_key = viewer->user_key;

@@ -8,7 +8,7 @@
 #include "api/description_view.h"
 #include "api/reply.h"
 #include "api/router.h"
-#include "app/access.h"
+#include "app/offer.h"
 #include "base/clock.h"
 #include "store/photos.h"
 
@@ -138,6 +138,16 @@ static void show_edits(struct request *r, const struct version *v, json_t *json)
     }
 }
 
+/* A picture has at least its thumbnail to give; anything else needs a veil. */
+static void hide_place(struct request *r, const struct version *v, json_t *json) {
+    struct offer offer;
+    struct err refusal;
+    json_object_set_new(json, "place", json_null());
+    bool has_thumbnail = text_after(v->picture.content_type, "image/") && v->revision > 0;
+    if (!has_thumbnail && !offer_make(r->db, &r->caller.viewer, v, &offer, &refusal))
+        json_object_set_new(json, "downloadable", json_false());
+}
+
 json_t *photo_json(struct request *r, const struct photo_view *view) {
     struct arena *a = r->arena;
     const struct viewer *viewer = &r->caller.viewer;
@@ -161,7 +171,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
     show_edits(r, v, json);
-    if (!access_may_locate(viewer, v)) json_object_set_new(json, "place", json_null());
+    if (!access_may_locate(viewer, v)) hide_place(r, v, json);
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));

@@ -179,6 +179,8 @@ describe('guests', () => {
     const key = { 'idempotency-key': 'same for all' };
     for (const client of [owner, gus, hal])
       expect(202, await client.upload(uniqueJpeg(), 'a', key));
+    assert.equal((await idsAt(gus, '/uploads')).length, 3);
+    assert.equal((await idsAt(gus, '/photos')).length, 1);
     await until('all is told', () => app.count("inbox WHERE state IN ('ready', 'running')") === 0);
     const notices = expect(200, await owner.get('/notifications'));
     assert.deepEqual(

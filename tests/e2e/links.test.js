@@ -142,6 +142,8 @@ describe('links', () => {
     let count = 0;
     while (count < 130 && (await unlock('no')) === 401) count++;
     assert.ok(count >= 100 && count < 130, String(count));
+    const answers = await times(3, () => visitor.post('/unlock', { password: 'no' }));
+    assert.ok(answers.some(({ json }) => /Too many wrong passwords/.test(json.detail)));
   });
 
   test('it expires', async () => {

@@ -190,7 +190,8 @@ describe('a link that hides places', () => {
       video('mixed.mp4', `${SUBTITLED} -movflags frag_keyframe+empty_moov`),
       video('motion-jpeg.mov', `${CLIP} -c:v mjpeg`),
     ]) {
-      const { originalUrl } = await share(fs.readFileSync(file), 'clip');
+      const { originalUrl, downloadable } = await share(fs.readFileSync(file), 'clip');
+      assert.equal(downloadable, false);
       expectProblem(403, /link that allows locations/, await app.stranger.get(originalUrl));
     }
   });
