@@ -95,12 +95,12 @@ describe('a watched folder', () => {
     for (const [name, bytes] of Object.entries(files)) {
       await taken(write(name, bytes.subarray(0, half(name))));
     }
-    for (const name of ['a.cr2', 'a.jpg']) {
+    for (const name of ['a.jpg', 'a.cr2']) {
       await idle(app);
       fs.appendFileSync(at(name), files[name].subarray(half(name)));
       await taken(files[name]);
+      assert.deepEqual(await families(api), { 'a.jpg': ['a.cr2'] });
     }
-    assert.deepEqual(await families(api), { 'a.jpg': ['a.cr2'] });
     const [raw] = (await tiles(api))['a.jpg'].companions;
     assert.deepEqual((await api.get(raw.originalUrl)).bytes, files['a.cr2']);
   });
