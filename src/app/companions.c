@@ -104,12 +104,30 @@ static bool is_a_film(const struct version *video) {
     return video->size_bytes > LIVE_MAX_BYTES || video->picture.duration_ms > LIVE_MAX_MS;
 }
 
+static bool are_far_apart(int64_t one_ms, int64_t other_ms) {
+    return one_ms != TIME_UNKNOWN && other_ms != TIME_UNKNOWN &&
+           llabs(one_ms - other_ms) > SAME_SHOT_MS;
+}
+
 /* What came with a deleted picture follows it to the trash. A photo that the owner had from
  * elsewhere never does, nor a later shot to which the camera has given the same number. */
 static bool came_with(const struct member *m, const struct member *leader) {
     return m->entry->is_origin && !m->version.photo.parent_key &&
            (m->kin == KIN_SIDECAR ||
-            llabs(m->entry->modified_ms - leader->entry->modified_ms) <= SAME_SHOT_MS);
+            !are_far_apart(m->entry->modified_ms, leader->entry->modified_ms));
+}
+
+/* It stays with a picture that has lost its path, unless their times show that it only came too
+ * early for its own. */
+static bool may_change_picture(struct db *db, const struct family *family, const struct member *m,
+                               const struct member *leader, bool *may, struct err *e) {
+    const struct version *v = &m->version;
+    struct photo_view parent;
+    *may = has_photo(family, v->photo.parent_key);
+    if (*may || are_far_apart(m->entry->modified_ms, leader->entry->modified_ms)) return true;
+    if (!photos_find_key(db, v->photo.parent_key, &parent, e)) return false;
+    *may = are_far_apart(v->file_time_ms, parent.current.file_time_ms);
+    return true;
 }
 
 static bool tuck(struct db *db, struct version *v, const struct photo *picture, struct err *e) {
@@ -128,7 +146,9 @@ static bool follow(struct db *db, const struct family *family, struct member *m,
     struct version *v = &m->version;
     const struct photo *picture = &leader->version.photo;
     int64_t parent_key = v->photo.parent_key;
-    if (parent_key && (parent_key == picture->key || !has_photo(family, parent_key))) return true;
+    bool may_move = !parent_key;
+    if (parent_key && !may_change_picture(db, family, m, leader, &may_move, e)) return false;
+    if (!may_move || (parent_key && parent_key == picture->key)) return true;
     if (m->kin == KIN_VIDEO && is_a_film(v)) return true;
     if (is_deleted(leader) ? !came_with(m, leader) : is_deleted(m)) return true;
     if (!picture->key) {

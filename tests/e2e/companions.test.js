@@ -222,6 +222,20 @@ describe('companions', () => {
     assert.deepEqual(await families(api), { '1.jpg': ['1.cr2'], '2.jpg': ['2.cr2'] });
   });
 
+  test('nor does it stay with a living one, once its own picture has come', async () => {
+    const { api, dav } = await member();
+    const [then, now] = ['1700000000', '1750000000'].map((time) => ({ 'x-oc-mtime': time }));
+    await dav.put('1.jpg', uniqueJpeg(), then);
+    await dav.put('1.cr2', uniqueRaw(), now);
+    await dav.put('1.jpg', uniqueJpeg(), now);
+    await idle(app);
+    const newestFirst = expect(200, await api.get('/photos'));
+    assert.deepEqual(
+      newestFirst.map((photo) => photo.companions.length),
+      [1, 0],
+    );
+  });
+
   test('no sync brings back an older version of a photo in the trash', async () => {
     const { api, dav } = await member();
     const first = uniqueJpeg();
