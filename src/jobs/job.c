@@ -120,6 +120,11 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
     pool_submit(job->services->library->disk, &job->task);
 }
 
+void job_give_way(struct job *job) {
+    job->has_given_way = true;
+    job->on_give_way(job, job->context);
+}
+
 /* A scan vouches for one hash, so no worker is given other bytes. */
 bool job_open_bytes(struct job *job, struct err *e) {
     return blob_open_verified(job->services->library->blobs, blob_of_version(&job->version),

@@ -60,6 +60,8 @@ struct job {
     bool is_cancelled;
     int64_t rest_ms; /* how long to wait if a failure is not the job's fault */
     int64_t started_ms;
+    bool has_given_way;
+    void (*on_give_way)(struct job *, void *context);
     void (*on_end)(struct job *, void *context);
     void *context;
     struct job *next;
@@ -74,6 +76,9 @@ struct job {
 /* For consumers. Runs `work` on the disk pool and then `next`; a failure ends the job instead. */
 void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *));
 job_disk_fn job_open_bytes;
+
+/* Its worker is done and only the disk is left, so the lane's next job may start. At most once. */
+void job_give_way(struct job *job);
 
 /* Records job->failure, or success if there is none, and then calls on_end. */
 void job_finish(struct job *job);

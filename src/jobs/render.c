@@ -65,6 +65,7 @@ static void on_rendered(struct render *render) {
     }
     if (job->failure.class == FAILURE_NONE) {
         job_on_disk(job, store_thumbnails, job_finish);
+        job_give_way(job);
     } else {
         job_finish(job);
     }

@@ -18,6 +18,7 @@
 struct lane_state {
     char name[LANE_NAME_CAPACITY];
     int64_t running;
+    int64_t storing; /* those of the running that have given way */
     int64_t last_owner_key;
     bool was_tried;
 
@@ -137,10 +138,18 @@ static void report_end(const struct job *job) {
 static void free_slot(struct lane_state *lane, const struct job *job) {
     bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
     lane->running--;
+    lane->storing -= job->has_given_way;
     lane->was_tried = true;
     lane->problem = job->failure;
     lane->rest_ms = trips ? job->rest_ms : 0;
     lane->rests_until_ms = trips ? clock_monotonic_ms() + job->rest_ms / 2 : 0;
+}
+
+static void on_job_give_way(struct job *job, void *context) {
+    struct runner *runner = context;
+    struct lane_state *lane = lane_named(runner, job->lane);
+    if (lane) lane->storing++;
+    runner_wake(runner);
 }
 
 static void on_job_end(struct job *job, void *context) {
@@ -168,6 +177,7 @@ static void start_job(struct runner *runner, struct job *job) {
     lane->running++;
     lane->last_owner_key = job->row.owner_key;
     job->rest_ms = SMALLER(LARGER(2 * lane->rest_ms, REST_MIN_MS), REST_MAX_MS);
+    job->on_give_way = on_job_give_way;
     job->on_end = on_job_end;
     job->context = runner;
     job->next = runner->jobs;
@@ -199,14 +209,16 @@ static void on_round_done(struct db_step *step) {
     if (runner->wants_round || (runner->on_closed && !runner->jobs)) runner_wake(runner);
 }
 
-/* Outside lanes carry one event at a time, so that receivers get them in order. */
+/* Outside lanes carry one event at a time, so that receivers get them in order. No core waits
+ * for a job's syncs, but a slow disk stops the lane once each slot has a second job. */
 static int64_t free_slots(const struct runner *runner, const struct lane_state *lane) {
     const struct consumer *consumer = consumer_of_lane(lane->name);
     bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->rests_until_ms &&
                    (!consumer->is_ready || consumer->is_ready(runner->services));
     bool is_narrow = consumer_is_outside(consumer_of(lane->name)) ||
                      text_equal(lane->name, lane_names[LANE_SCAN_LARGE]);
-    return is_open ? (is_narrow ? 1 : runner->settings->workers) - lane->running : 0;
+    int64_t width = is_narrow ? 1 : runner->settings->workers;
+    return is_open ? width + SMALLER(lane->storing, width) - lane->running : 0;
 }
 
 static void list_renewals(struct runner *runner) {

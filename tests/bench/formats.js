@@ -36,7 +36,8 @@ async function compare(app, member, title, files) {
     theirs.push(vipsMs);
     ours.push((await measureUpload(app, member, file)).renderMs);
   }
-  if (ours.length > 0) row(`${title}, mean of ${ours.length}`, mean(ours), mean(theirs), 'ms', TARGET);
+  if (ours.length > 0)
+    row(`${title}, mean of ${ours.length}`, mean(ours), mean(theirs), 'ms', TARGET);
 }
 
 async function asPng({ name, bytes }) {

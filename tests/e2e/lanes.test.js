@@ -1,7 +1,8 @@
 // No owner and no kind of work holds up another, and workers come and go with the work.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
-import { isTestBuild, needsFailpoints, startWithMember } from '../support/appliance.js';
+import { Appliance, isTestBuild, needsFailpoints, startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { times } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
@@ -52,6 +53,26 @@ test('a large file waits in a lane of its own', async (t) => {
   assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
   assert.equal((await laneOf(app, 'scan-large')).waiting, 1);
   await until('no worker is left', () => workersOf(app).length === 0);
+});
+
+test('a render starts while the one before it waits for the disk', needsFailpoints, async (t) => {
+  const app = new Appliance(t, { workers: 1 });
+  const gate = `${app.folder}/gate`;
+  fs.writeFileSync(gate, '');
+  await app.start({ env: { FAILPOINTS: 'render.stored=hold', FAILPOINT_GATE: gate } });
+  const ann = await app.addUser('ann');
+  const held = expect(202, await ann.upload(uniqueJpeg()));
+  await until('the render is held', () => app.server.stderr.includes('failpoint fired'));
+  assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
+
+  await times(3, () => ann.upload(uniqueJpeg('FAULT:render:hang')));
+  await until('all are scanned', () => app.count("versions WHERE status = 'scanned'") === 4);
+  await until('one more runs', async () => (await laneOf(app, 'render')).running === 2);
+  fs.rmSync(gate);
+  assert.equal((await ann.settled(held.id)).status, 'ready');
+  const { running, waiting } = await laneOf(app, 'render');
+  assert.deepEqual([running, waiting], [1, 2]);
+  await app.kill();
 });
 
 test('workers grow to `workers`, and stuck renders delay no scan', needsFailpoints, async (t) => {
