@@ -167,7 +167,9 @@ END;
 
 -- Search; see store/search.c. Triggers only note what is stale, so they work in any SQLite shell.
 
-CREATE VIRTUAL TABLE photo_search USING fts5(words, tokenize = "ascii tokenchars '_'", columnsize = 0);
+-- Without an index of its own, a start like "img" or "jpg" would have all its matches merged first.
+CREATE VIRTUAL TABLE photo_search
+    USING fts5(words, tokenize = "ascii tokenchars '_'", columnsize = 0, prefix = '3 4');
 
 CREATE TABLE search_stale (
     photo_key       INTEGER PRIMARY KEY,

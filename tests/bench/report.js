@@ -16,5 +16,7 @@ export function row(name, ours, peer, unit, target = {}) {
   const bound = most ? `at most ${most.toFixed(2)}` : least && `at least ${least.toFixed(2)}`;
   const excuse = orUnder ? `, or under ${orUnder} ${unit}` : '';
   const verdict = bound ? `  ${bound}${excuse}: ${isMet ? 'met' : 'MISSED'}` : '';
-  console.log(`${name.padEnd(40)}${figure(ours)}${figure(peer)}${ratio.toFixed(2).padStart(8)}${verdict}`);
+  console.log(
+    `${name.padEnd(40)}${figure(ours)}${figure(peer)}${ratio.toFixed(2).padStart(8)}${verdict}`,
+  );
 }

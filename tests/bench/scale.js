@@ -10,12 +10,11 @@ const SIZES = [Number(process.argv[2] ?? 1e6), 10_000];
 const SAMPLES = 15;
 const YEARS_MS = 5 * 365 * 86_400_000;
 const NEWEST_MS = Date.parse('2024-12-31');
-const WITH_FILES = 200; // all that the reconciler's first pass looks at
 
-/** Rows like those of the one real photo. Each library has the same shares of each sort. */
+/** Rows that share the files of the one real photo. Each library has the same shares of each sort. */
 function multiply(app, count) {
-  const pick = (...texts) => `json_extract('${JSON.stringify(texts)}', '$[' || (p.key % ${texts.length}) || ']')`;
-  const hash = `iif(p.key <= ${WITH_FILES}, sha256, lower(hex(sha3(p.key))))`;
+  const pick = (...texts) =>
+    `json_extract('${JSON.stringify(texts)}', '$[' || (p.key % ${texts.length}) || ']')`;
   app.sql(`PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000; BEGIN;
     INSERT INTO photos (key, id, owner_key, status, sort_ms, is_favourite, created_ms, updated_ms)
       SELECT value, printf('00000000-0000-7000-8000-%012d', value), 1, 'ready',
@@ -28,21 +27,19 @@ function multiply(app, count) {
         printf('%s_%04d.jpg', ${pick('IMG', 'IMG', 'DSC', 'PXL_20240701', '微信图片')}, p.key % 9973),
         ${pick('Apple iPhone 15', 'Canon EOS R6', 'Google Pixel 8')},
         iif(p.key % 11, NULL, ${pick('Lisbon trams', 'a heron', 'Lake Como', 'la fête', '北京', 'snow', 'lilies')}),
-        '', size_bytes, ${hash}, iif(p.key <= ${WITH_FILES}, storage_key, 'originals/' || p.key),
+        '', size_bytes, sha256, storage_key,
         content_type, width, height, iif(p.key % 23, 'photo', 'video'), thumb_hash, revision, 1, 1
       FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
     INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
       SELECT key, 'clean', '', 1 FROM versions WHERE key > 1;
-    INSERT INTO renditions SELECT v.key, r.revision, variant,
-        iif(v.key <= ${WITH_FILES}, r.storage_key, printf('thumbs/%07d%s', v.key, variant)),
-        r.sha256, r.size_bytes
+    INSERT INTO renditions SELECT v.key, r.revision, variant, r.storage_key, r.sha256, r.size_bytes
       FROM versions v CROSS JOIN renditions r WHERE v.key > 1 AND version_key = 1 ORDER BY 1, 3;
     INSERT INTO album_photos SELECT key, 1, 1 FROM photos WHERE key % 100 = 0;
     COMMIT;`);
 }
 
 async function openLibrary(count) {
-  const app = await new Appliance(null, { rate_limit: 0, reconcile_every: '24h' }).start();
+  const app = await new Appliance(null, { rate_limit: 0 }).start();
   const ann = await app.addUser('ann', { admin: true });
   await ann.add(uniqueJpeg());
   const album = expect(201, await ann.post('/albums', { title: 'Holidays' }));
@@ -54,14 +51,27 @@ async function openLibrary(count) {
   return { app, ann, album, agent: new http.Agent({ keepAlive: true }) };
 }
 
-const get = (path) => async ({ app, ann, album, agent }) => {
-  const url = new URL(path.replace('ALBUM', album.id), app.url);
-  expect(200, await answerOf(http.get(url, { agent, headers: ann.headers })));
-};
+const get =
+  (path) =>
+  async ({ app, ann, album, agent }) => {
+    const url = new URL(path.replace('ALBUM', album.id), app.url);
+    expect(200, await answerOf(http.get(url, { agent, headers: ann.headers })));
+  };
 
 const TWICE = { most: 2 };
 const SEARCH = { most: 2, orUnder: 100 };
-const SEARCHES = ['img', 'canon', 'jpg', '00', 'li', '北京', 'heron pixel', 'holidays', 'img dsc', 'nothing'];
+const SEARCHES = [
+  'img',
+  'canon',
+  'jpg',
+  '00',
+  'li',
+  '北京',
+  'heron pixel',
+  'holidays',
+  'img dsc',
+  'nothing',
+];
 const TASKS = [
   ['first page', TWICE, get('/photos')],
   ['a page in the middle', TWICE, get(`/photos?cursor=${NEWEST_MS - YEARS_MS / 2}_0`)],
@@ -76,11 +86,19 @@ const TASKS = [
   ['status', TWICE, ({ app }) => app.admin('status')],
   ['upload to ready, with two job claims', TWICE, ({ ann }) => ann.add(uniqueJpeg())],
   ...SEARCHES.map((text) => [`search "${text}"`, SEARCH, get(`/photos?q=${text}`)]),
-  ...['img', 'heron'].map((text) => [`months of the search "${text}"`, SEARCH, get(`/months?q=${text}`)]),
-  ['stop and start, to the first page', TWICE, async ({ app, ann }) => {
-    await app.restart();
-    expect(200, await ann.get('/photos'));
-  }],
+  ...['img', 'heron'].map((text) => [
+    `months of the search "${text}"`,
+    SEARCH,
+    get(`/months?q=${text}`),
+  ]),
+  [
+    'stop and start, to the first page',
+    TWICE,
+    async ({ app, ann }) => {
+      await app.restart();
+      expect(200, await ann.get('/photos'));
+    },
+  ],
 ];
 
 const libraries = [];

@@ -40,7 +40,14 @@ describe('search', () => {
 
   test('a bad edit names its fault and changes nothing', async () => {
     const photo = await ann.add(uniqueJpeg());
-    const dates = ['', '2023-02-30', '2023-1-1', '2023-01-01T24:00', '2023-01-01T10:00+15:00', '2023'];
+    const dates = [
+      '',
+      '2023-02-30',
+      '2023-1-1',
+      '2023-01-01T24:00',
+      '2023-01-01T10:00+15:00',
+      '2023',
+    ];
     for (const [detail, fields] of [
       ...dates.map((takenAt) => [/takenAt/, { takenAt }]),
       [/no field "favorite".*favourite/, { favorite: true }],
@@ -73,10 +80,20 @@ describe('search', () => {
 
   test('punctuation and the words of the query language are harmless', async () => {
     const { id } = await ann.add(uniqueJpeg(), 'near and not.jpg');
-    for (const text of ['NEAR(', '"near', 'near*', 'AND NOT', '-near', '^near', 'near:', "near';--"]) {
+    for (const text of [
+      'NEAR(',
+      '"near',
+      'near*',
+      'AND NOT',
+      '-near',
+      '^near',
+      'near:',
+      "near';--",
+    ]) {
       assert.deepEqual(await find(text), [id], text);
     }
-    for (const text of ['"', '*', '_o1', '()', '\0', '%']) assert.deepEqual(await find(text), [], text);
+    for (const text of ['"', '*', '_o1', '()', '\0', '%'])
+      assert.deepEqual(await find(text), [], text);
     expect(200, await ann.get('/photos?q=%ff%fe'));
     expectProblem(400, /16 words/, await ann.get(`/photos?q=${'a+'.repeat(17)}`));
     expectProblem(400, /500 bytes/, await ann.get(`/photos?q=${'a'.repeat(501)}`));
@@ -105,7 +122,13 @@ describe('search', () => {
 
   test('pages, months and filters agree, with a search and without', async () => {
     const cat = await app.addUser('cat');
-    const days = ['2024-08-01', '2024-07-31T23:59:59', '2024-07-01', '2024-07-01', '1950-12-31T12:00'];
+    const days = [
+      '2024-08-01',
+      '2024-07-31T23:59:59',
+      '2024-07-01',
+      '2024-07-01',
+      '1950-12-31T12:00',
+    ];
     const ids = [];
     for (const takenAt of [...days].reverse()) {
       const { id } = await cat.add(uniqueJpeg(), 'heron.jpg');

@@ -7,7 +7,11 @@ import { expect, expectProblem } from '../support/client.js';
 test('sessions are listed and ended, and a new password ends all the others', async (t) => {
   const app = await startAppliance(t);
   for (const name of ['ann', 'bob']) await app.addUser(name, { password: true });
-  const [here, lost, bob] = [await app.signIn('ann'), await app.signIn('ann'), await app.signIn('bob')];
+  const [here, lost, bob] = [
+    await app.signIn('ann'),
+    await app.signIn('ann'),
+    await app.signIn('bob'),
+  ];
 
   const sessions = expect(200, await here.get('/sessions'));
   assert.deepEqual(sessions.map(({ current }) => current).sort(), [false, true]);

@@ -35,7 +35,11 @@ describe('the trash', () => {
   test("a batch changes only the caller's photos, and can be undone", async () => {
     const bob = await app.addUser('bob');
     const bytes = uniqueJpeg();
-    const [his, ...hers] = [await bob.add(bytes), await ann.add(bytes), await ann.add(uniqueJpeg())];
+    const [his, ...hers] = [
+      await bob.add(bytes),
+      await ann.add(bytes),
+      await ann.add(uniqueJpeg()),
+    ];
     assert.deepEqual(await batch('trash', [his, ...hers, { id: 'none' }]), { count: 2, held: [] });
     const trashed = await ann.settled(hers[0].id);
     assert.equal(Date.parse(trashed.purgeAt) - Date.parse(trashed.deletedAt), 30 * DAY_MS);
@@ -75,7 +79,10 @@ describe('the trash', () => {
     }
     assert.deepEqual(await batch('purge', [photo]), { count: 0, held: [photo.id] });
     assert.deepEqual(expect(200, await ann.delete('/trash')), { count: 0, remaining: 0, held: 1 });
-    assert.match((await app.cli(['user', 'remove', 'ann', '--delete-photos'])).stderr, /legal hold/);
+    assert.match(
+      (await app.cli(['user', 'remove', 'ann', '--delete-photos'])).stderr,
+      /legal hold/,
+    );
     await age(photo, 400);
     const held = await ann.settled(photo.id);
     assert.deepEqual([held.hold, held.purgeAt, isStored(first)], [true, null, true]);
