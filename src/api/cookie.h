@@ -1,3 +1,4 @@
+/* The cookies that the server sets, all with the same safeguards. */
 #pragma once
 
 #include "api/request.h"

@@ -52,12 +52,16 @@ static json_t *lanes_json(const struct request *r, const struct overview *overvi
         const struct lane_depth *depth = &overview->depths[i];
         bool is_unused = i == LANE_REDIS && !r->settings->redis_url && !depth->oldest_ms;
         if (is_unused) continue;
-        json_array_append_new(
-            lanes,
-            json_pack("{ss sI sI sI so sb ss?}", "name", lane->name, "waiting",
-                      (json_int_t)depth->ready, "delayed", (json_int_t)depth->delayed, "running",
-                      (json_int_t)depth->running, "oldestAt", time_json(depth->oldest_ms), "paused",
-                      lane->is_paused, "problem", health_lane_problem(r->health, lane->name)));
+        /* clang-format off */
+        json_array_append_new(lanes, json_pack("{ss sI sI sI so sb ss?}",
+            "name", lane->name,
+            "waiting", (json_int_t)depth->ready,
+            "delayed", (json_int_t)depth->delayed,
+            "running", (json_int_t)depth->running,
+            "oldestAt", time_json(depth->oldest_ms),
+            "paused", lane->is_paused,
+            "problem", health_lane_problem(r->health, lane->name)));
+        /* clang-format on */
     }
     return lanes;
 }
@@ -82,10 +86,12 @@ static json_t *scanner_json(const struct health *health) {
     if (health->has_runner && health->scanner.worker.state == WORKER_READY) {
         static const char *const states[] = {
             [SCANNER_LOADING] = "loading", [SCANNER_LOADED] = "ready", [SCANNER_IDLE] = "idle"};
-        json_object_update_new(scanner, json_pack("{ss ss sb}", "state",
-                                                  states[health->scanner.activity], "signatures",
-                                                  health->scanner.signatures, "officialSignatures",
-                                                  health->scanner.has_official_signatures));
+        /* clang-format off */
+        json_object_update_new(scanner, json_pack("{ss ss sb}",
+            "state", states[health->scanner.activity],
+            "signatures", health->scanner.signatures,
+            "officialSignatures", health->scanner.has_official_signatures));
+        /* clang-format on */
     }
     return scanner;
 }

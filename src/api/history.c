@@ -32,10 +32,15 @@ static bool describe_versions(struct request *r, const struct photo *photo, json
         json_t *move = next.actor ? json_pack("{ss ss so}", "actor", next.actor, "action",
                                               next.action, "at", time_json(next.at_ms))
                                   : json_null();
-        json_array_append_new(
-            list, json_pack("{sI ss ss ss? ss? so}", "version", (json_int_t)v->number, "uploadId",
-                            v->upload_id, "status", status_names[v->status], "reason",
-                            reason_names[v->reason], "storageKey", v->storage_key, "next", move));
+        /* clang-format off */
+        json_array_append_new(list, json_pack("{sI ss ss ss? ss? so}",
+            "version", (json_int_t)v->number,
+            "uploadId", v->upload_id,
+            "status", status_names[v->status],
+            "reason", reason_names[v->reason],
+            "storageKey", v->storage_key,
+            "next", move));
+        /* clang-format on */
     }
     return true;
 }
@@ -72,5 +77,6 @@ bool story_for_admin(struct request *r, struct err *e) {
         photos_find(r->db, v.photo.id, ANY_OWNER, &view, e)) {
         return reply_story(r, &view.current, e);
     }
-    return e->code == ERR_NOT_FOUND && fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");
+    return e->code == ERR_NOT_FOUND &&
+           fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");
 }

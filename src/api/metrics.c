@@ -61,9 +61,9 @@ static double lane_stopped(const struct scrape *s, size_t lane) {
 }
 
 static void dead_letters(struct scrape *s) {
-    for (enum failure_class class = 0; class < FAILURE_CLASS_COUNT; class ++) {
-        const char *name = failure_class_names[class];
-        if (name) sample(s, "class", name, (double)s->overview.dead_letters[class]);
+    for (enum failure_class each = 0; each < FAILURE_CLASS_COUNT; each++) {
+        const char *name = failure_class_names[each];
+        if (name) sample(s, "class", name, (double)s->overview.dead_letters[each]);
     }
 }
 

@@ -59,10 +59,15 @@ void problem_note(struct request *r, const struct err *problem) {
     }
 
     r->reply.status = status;
-    r->reply.json =
-        json_pack("{ss ss si ss ss ss}", "type", "about:blank", "title", http_status_text(status),
-                  "status", status, "code", problems[problem->code].code, "detail",
-                  detail_of(r, problem), "correlationId", r->cause.correlation_id);
+    /* clang-format off */
+    r->reply.json = json_pack("{ss ss si ss ss ss}",
+        "type", "about:blank",
+        "title", http_status_text(status),
+        "status", status,
+        "code", problems[problem->code].code,
+        "detail", detail_of(r, problem),
+        "correlationId", r->cause.correlation_id);
+    /* clang-format on */
     reply_header(r, "Content-Type", "application/problem+json");
     if (status == 401) {
         reply_header(r, "WWW-Authenticate",

@@ -13,11 +13,14 @@
 #define URL_MAX_BYTES 2000
 
 static json_t *webhook_json(struct request *r, const struct webhook *w) {
-    return json_pack("{ss ss so ss so}", "id", w->id, "url",
-                     text_repair(r->arena, webhook_shown_url(r->arena, w->url), SIZE_MAX), "events",
-                     w->events ? json_loads(w->events, 0, NULL) : json_null(), "lane",
-                     arena_printf(r->arena, WEBHOOK_PREFIX "%s", w->id), "createdAt",
-                     time_json(w->created_ms));
+    /* clang-format off */
+    return json_pack("{ss ss so ss so}",
+        "id", w->id,
+        "url", text_repair(r->arena, webhook_shown_url(r->arena, w->url), SIZE_MAX),
+        "events", w->events ? json_loads(w->events, 0, NULL) : json_null(),
+        "lane", arena_printf(r->arena, WEBHOOK_PREFIX "%s", w->id),
+        "createdAt", time_json(w->created_ms));
+    /* clang-format on */
 }
 
 bool webhook_list(struct request *r, struct err *e) {
@@ -95,11 +98,18 @@ bool webhook_plan_trial(struct request *r, struct err *e) {
     if (!webhooks_find(r->db, r->params[0], &webhook, e)) return false;
     struct delivery *delivery = plan_trial(r, ADAPTER_WEBHOOK, webhook.url, "WebhookTest");
     const struct message *message = &delivery->message;
-    json_t *envelope = json_pack(
-        "{ss ss si ss ss ss ss sn s{ss}}", "eventId", message->id, "eventType", message->type,
-        "schemaVersion", 1, "occurredAt", clock_rfc3339(db_now_ms(r->db)).text, "producer",
-        "sleetgarden", "correlationId", message->correlation_id, "causationId",
-        message->correlation_id, "ownerId", "payload", "webhookId", webhook.id);
+    /* clang-format off */
+    json_t *envelope = json_pack("{ss ss si ss ss ss ss sn s{ss}}",
+        "eventId", message->id,
+        "eventType", message->type,
+        "schemaVersion", 1,
+        "occurredAt", clock_rfc3339(db_now_ms(r->db)).text,
+        "producer", "sleetgarden",
+        "correlationId", message->correlation_id,
+        "causationId", message->correlation_id,
+        "ownerId",
+        "payload", "webhookId", webhook.id);
+    /* clang-format on */
     char *body = json_dumps(envelope, JSON_COMPACT);
     delivery->message.body = arena_text(r->arena, body);
     delivery->secret = webhook.secret;

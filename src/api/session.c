@@ -29,11 +29,14 @@ static bool reply_session(struct request *r, int status, struct err *e) {
     json_t *who = user->key ? json_pack("{ss ss sb}", "id", user->id, "username", user->name,
                                         "admin", user->is_admin)
                             : json_null();
-    return reply_data(r, status,
-                      json_pack("{so sb s{sI sI} so}", "user", who, "setupNeeded", !has_accounts,
-                                "limits", "maxPost", (json_int_t)r->settings->max_post_bytes,
-                                "maxUpload", (json_int_t)r->settings->max_upload_bytes, "warnings",
-                                warnings_json(r)));
+    /* clang-format off */
+    return reply_data(r, status, json_pack("{so sb s{sI sI} so}",
+        "user", who,
+        "setupNeeded", !has_accounts,
+        "limits", "maxPost", (json_int_t)r->settings->max_post_bytes,
+                  "maxUpload", (json_int_t)r->settings->max_upload_bytes,
+        "warnings", warnings_json(r)));
+    /* clang-format on */
 }
 
 static bool end_own_session(struct request *r, struct err *e) {

@@ -40,8 +40,8 @@ static void warn_of_confinement(struct warnings *w, const struct worker_health *
     } else if (!worker->has_landlock) {
         warn(w, "less_confined",
              "The scanner is less confined, and so is ffmpeg: this kernel has no Landlock, so a "
-             "hostile file that "
-             "took one over could reach the data folder. Linux 5.13 and later have it.");
+             "hostile file that took one over could reach the data folder. Linux 5.13 and later "
+             "have it.");
     }
 }
 

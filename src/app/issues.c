@@ -22,11 +22,14 @@ bool issue_report(struct db *db, const struct user *reporter, struct issue *issu
     issue->owner_key = reporter->key;
     const struct cause *cause = db_cause(db);
     const struct version about = {.photo = {.owner_key = reporter->key, .owner_id = reporter->id}};
+    /* clang-format off */
     return issues_insert(db, issue, e) &&
-           outbox_append(db, EVENT_ISSUE_CREATED, &about,
-                         json_pack("{ss ss ss ss? ss ss}", "issueId", issue->id, "title",
-                                   issue->title, "reporter", reporter->name, "photoId",
-                                   issue->photo_id, "actorType", cause->actor_type, "actorId",
-                                   cause->actor_id),
-                         e);
+           outbox_append(db, EVENT_ISSUE_CREATED, &about, json_pack("{ss ss ss ss? ss ss}",
+               "issueId", issue->id,
+               "title", issue->title,
+               "reporter", reporter->name,
+               "photoId", issue->photo_id,
+               "actorType", cause->actor_type,
+               "actorId", cause->actor_id), e);
+    /* clang-format on */
 }

@@ -27,7 +27,7 @@ struct library {
     void *context;
 };
 
-/* The caller sets the loop, the settings and the callback first, and holds the
- * folder's lock. Both block. Close only when the loop has run dry, and then run it once more. */
+/* The caller sets the loop, the settings and the callback first, and holds the folder's lock.
+ * Both block. Close only when the loop has run dry, and then run it once more. */
 MUST_USE bool library_open(struct library *library, int folder_fd, struct err *e);
 void library_close(struct library *library);

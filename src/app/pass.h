@@ -2,8 +2,9 @@
  * steps: read (a reader), check (the disk pool), and write (the writer), which acts on nothing
  * that it has not seen to be still true. So a pass is safe to repeat, and beside any other work.
  *
- * upkeep.c moves on what is overdue; survey.c holds a slice of the rows against their files; and
- * strays.c holds a slice of the files against their rows. */
+ * Each part has a file: upkeep.c moves on what is overdue; survey.c holds a slice of the rows
+ * against their files; strays.c a slice of the files against their rows; jobless.c finds photos
+ * that lack their job; and row_checks.c holds the rows against each other. */
 #pragma once
 
 #include "app/library.h"
@@ -62,11 +63,10 @@ MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
 /* The parts. */
 bool pass_may_mend(const struct pass *pass);
 bool pass_is_held(const struct pass *pass, const char *upload_id);
+/* Returns true, to end a chain. */
 bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,
-               const char *outcome); /* True, to end a chain. */
-
-/* For the metrics, once for each fault that is acted on. Those that are mended count by themselves.
- */
+               const char *outcome);
+/* For the metrics, once for each fault that is acted on. Mended ones count by themselves. */
 MUST_USE bool pass_count(struct db *db, const char *kind, struct err *e);
 
 MUST_USE bool upkeep_read(struct db *db, struct pass *pass, struct err *e);

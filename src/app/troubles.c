@@ -28,11 +28,11 @@ static bool add_dead_letters(struct search *s, struct err *e) {
     }
     int64_t total = 0;
     const char *list = "";
-    for (enum failure_class class = 0; class < FAILURE_CLASS_COUNT; class ++) {
-        if (counts[class] == 0) continue;
+    for (enum failure_class each = 0; each < FAILURE_CLASS_COUNT; each++) {
+        if (counts[each] == 0) continue;
         list = arena_printf(s->arena, "%s%s%lld %s", list, total ? ", " : "",
-                            (long long)counts[class], failure_class_names[class]);
-        total += counts[class];
+                            (long long)counts[each], failure_class_names[each]);
+        total += counts[each];
     }
 
     struct trouble *t = add(s, "dead_letters", total > 0);

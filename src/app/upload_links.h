@@ -9,8 +9,8 @@ struct upload_link {
     const char *signature;
 };
 
-MUST_USE bool upload_links_prepare(struct db *db,
-                                   struct err *e); /* A write: makes the key, once. */
+/* On the writer: makes the key, once. */
+MUST_USE bool upload_links_prepare(struct db *db, struct err *e);
 
 MUST_USE bool upload_link_sign(struct db *db, const struct version *v, int64_t lifetime_ms,
                                struct upload_link *link, struct err *e);

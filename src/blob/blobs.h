@@ -27,7 +27,7 @@ char *blob_key_of_original(struct arena *a, const char *sha256);
 char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum variant variant,
                             int64_t revision);
 bool blob_is_in_quarantine(const char *key);
-bool blob_holds_upload(const char *key); /* It is a well-formed key of either of the first two. */
+bool blob_holds_upload(const char *key); /* It is well formed, and in quarantine/ or originals/. */
 
 /* Both fail with ERR_NOT_FOUND if the file is missing or has another size. */
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
@@ -56,8 +56,8 @@ MUST_USE bool blob_promote(struct blobs *blobs, struct blob upload, const char *
 /* Creates the file if it is absent, and replaces it atomically if it differs. */
 MUST_USE bool blob_write(struct blobs *blobs, struct blob blob, const void *bytes, struct err *e);
 
-MUST_USE bool blob_remove(struct blobs *blobs, const char *key,
-                          struct err *e); /* If it is there. */
+/* A file that is not there counts as removed. */
+MUST_USE bool blob_remove(struct blobs *blobs, const char *key, struct err *e);
 MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e);
 
 /* While any process keeps such a descriptor open, no file should be removed. A pin is a lock, so it
@@ -89,8 +89,8 @@ struct stage;
 struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
                          int64_t expected_bytes, struct err *e);
 MUST_USE bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e);
-MUST_USE bool stage_finish(struct stage *stage,
-                           struct err *e); /* Makes it durable, under its key. */
+/* Makes it durable, under its key. */
+MUST_USE bool stage_finish(struct stage *stage, struct err *e);
 
 /* Takes back what this stage wrote, unless the database has it on record. */
 void stage_close(struct stage *stage, bool is_on_record);

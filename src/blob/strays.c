@@ -12,9 +12,8 @@
 #include "base/text.h"
 #include "blob/folder.h"
 
-#define FOLDER_PATH_MAX \
-    500 /* a deeper folder is visited as one file, so that paths stay usable \
-         */
+/* A deeper folder is visited as one file, so that paths stay usable. */
+#define FOLDER_PATH_MAX 500
 
 struct walk {
     struct blobs *blobs;

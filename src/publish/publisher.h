@@ -29,8 +29,7 @@ struct message {
 enum delivery_outcome {
     DELIVERY_ACCEPTED,
     DELIVERY_REFUSED,     /* a live receiver said no to this message */
-    DELIVERY_UNREACHABLE, /* the receiver is down or turns everything away; no message is at fault
-                           */
+    DELIVERY_UNREACHABLE, /* the receiver is down or turns all away: no message's fault */
     DELIVERY_UNANSWERED,  /* it was sent, but no verdict came: a timeout or a broken connection */
     DELIVERY_GONE,        /* 410: the receiver wants nothing more */
     DELIVERY_CANCELLED,
@@ -46,8 +45,8 @@ struct delivery {
 
     /* Set before `done`. */
     enum delivery_outcome outcome;
-    char
-        detail[160]; /* "answered 500"; printable, and never a secret, a URL or the answer's body */
+    /* Like "answered 500": printable, and never a secret, a URL or the answer's body. */
+    char detail[160];
 
     void *transport; /* the publisher's */
 };

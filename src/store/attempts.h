@@ -7,8 +7,8 @@
 enum outcome { OUTCOME_SUCCEEDED, OUTCOME_FAILED, OUTCOME_INTERRUPTED, OUTCOME_SUPERSEDED };
 extern const char *const outcome_names[];
 
-MUST_USE bool attempts_start(struct db *db, struct inbox_row *row,
-                             struct err *e); /* Sets its key. */
+/* Sets row->attempt_key. */
+MUST_USE bool attempts_start(struct db *db, struct inbox_row *row, struct err *e);
 
 /* Ends the row's attempt, and gives a line about it for the history. `failure` may be NULL. */
 MUST_USE bool attempts_end(struct db *db, const struct inbox_row *row, enum outcome outcome,

@@ -5,8 +5,7 @@
 #define SELECT_ROW \
     "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
     " iif(json_valid(payload), type, NULL), correlation_id, causation_id," \
-    " attempt_key, due_steady," \
-    " attempts, interruptions" \
+    " attempt_key, due_steady, attempts, interruptions" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
 
@@ -125,8 +124,8 @@ bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth, st
     /* One branch for each partial index. */
     struct query q = QUERY(
         db,
-        "SELECT sum(state = 'ready'), sum(state = 'delayed'), sum(state = 'running'), "
-        "min(opened_ms)"
+        "SELECT sum(state = 'ready'), sum(state = 'delayed'), sum(state = 'running'),"
+        " min(opened_ms)"
         " FROM (SELECT state, opened_ms FROM inbox WHERE state = 'ready' AND lane = ?1"
         " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'delayed' AND lane = ?1"
         " UNION ALL SELECT state, opened_ms FROM inbox WHERE state = 'running' AND lane = ?1)",

@@ -10,8 +10,8 @@
 
 bool issues_insert(struct db *db, const struct issue *issue, struct err *e) {
     return RUN(db, e,
-               "INSERT INTO issues (created_ms, updated_ms, status, id, owner_key, title, "
-               "description, photo_id)"
+               "INSERT INTO issues (created_ms, updated_ms, status, id, owner_key, title,"
+               " description, photo_id)"
                " VALUES (?1, ?1, 'open', ?, ?, ?, ?, ?)",
                NOW(db), TEXT(issue->id), INT(issue->owner_key), TEXT(issue->title),
                TEXT(issue->description), TEXT(issue->photo_id));

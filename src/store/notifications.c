@@ -5,6 +5,7 @@
 #define RETENTION_MS (90 * DAY_MS)
 #define IS_FOR_READER " FROM notifications WHERE audience IN (?1, ?2)"
 #define LAST_READ "coalesce((SELECT last_read_key FROM notification_readers WHERE user_id = ?1), 0)"
+#define IS_READ JSON_BOOL("key <= " LAST_READ)
 #define READER(reader) TEXT((reader).user_id), TEXT((reader).is_admin ? AUDIENCE_ADMINS : NULL)
 
 bool notifications_insert(struct db *db, const struct notification *n, bool *is_new,
@@ -14,8 +15,8 @@ bool notifications_insert(struct db *db, const struct notification *n, bool *is_
            query_exists(
                QUERY(db,
                      "INSERT INTO notifications (event_id, audience, kind, message, photo_id,"
-                     " issue_id, topic, created_ms, created_steady) VALUES (?, ?, ?, ?, ?, ?, ?, "
-                     "?, ?)"
+                     " issue_id, topic, created_ms, created_steady)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
                      " ON CONFLICT (event_id) DO NOTHING RETURNING 1",
                      TEXT(n->event_id), TEXT(n->audience), TEXT(n->kind), TEXT(n->message),
                      TEXT(n->photo_id), TEXT(n->issue_id), TEXT(n->topic), NOW(db), STEADY(db)),
@@ -27,9 +28,8 @@ bool notifications_list(struct db *db, struct reader reader, struct page *page, 
         QUERY(db,
               "SELECT key, json_object('id', event_id, 'eventId', event_id, 'kind', kind,"
               " 'message', message, 'photoId', photo_id, 'issueId', issue_id,"
-              " 'read', " JSON_BOOL(
-                  "key <= " LAST_READ) ", 'createdAt', rfc3339(created_ms))" IS_FOR_READER
-                                       " AND key < ?3 ORDER BY key DESC LIMIT ?4",
+              " 'read', " IS_READ ", 'createdAt', rfc3339(created_ms))" IS_FOR_READER
+              " AND key < ?3 ORDER BY key DESC LIMIT ?4",
               READER(reader), INT(page->cursor ? page->cursor : INT64_MAX), INT(page->limit + 1)),
         page, e);
 }

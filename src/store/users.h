@@ -7,8 +7,8 @@
 /* Fills in the key and the id. ERR_CONFLICT if the name is taken. */
 MUST_USE bool users_insert(struct db *db, struct user *user, struct err *e);
 MUST_USE bool users_save(struct db *db, const struct user *user, struct err *e);
-MUST_USE bool users_delete(struct db *db, const struct user *user,
-                           struct err *e); /* And all theirs. */
+/* With all that is theirs. */
+MUST_USE bool users_delete(struct db *db, const struct user *user, struct err *e);
 
 MUST_USE bool users_find(struct db *db, int64_t key, struct user *user, struct err *e);
 MUST_USE bool users_find_named(struct db *db, const char *name, struct user *user, struct err *e);

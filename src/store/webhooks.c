@@ -37,8 +37,8 @@ bool webhooks_list(struct db *db, struct webhook_list *list, struct err *e) {
 bool webhooks_delete(struct db *db, const char *id, struct err *e) {
     return RUN(db, e, "DELETE FROM webhooks WHERE id = ?", TEXT(id)) &&
            RUN(db, e,
-               "DELETE FROM inbox WHERE version_key IS NULL AND consumer = '" WEBHOOK_PREFIX
-               "' || ?",
+               "DELETE FROM inbox WHERE version_key IS NULL"
+               " AND consumer = '" WEBHOOK_PREFIX "' || ?",
                TEXT(id)) &&
            RUN(db, e, "DELETE FROM alerts WHERE name GLOB '*:" WEBHOOK_PREFIX "' || ?", TEXT(id)) &&
            RUN(db, e, "DELETE FROM pauses WHERE name = '" WEBHOOK_PREFIX "' || ?", TEXT(id));
