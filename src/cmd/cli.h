@@ -50,5 +50,3 @@ MUST_USE bool cli_limit(struct cli *cli, int64_t *limit, struct err *e); /* --li
 
 /* A failure that is the caller's wrong usage. */
 #define fail_usage(cli, e, ...) ((cli)->exit_status = EXIT_USAGE, fail(e, ERR_INVALID, __VA_ARGS__))
-
-void help_print(const struct cli *cli);

@@ -20,13 +20,8 @@ command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_r
 
 /* A file each. */
 command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
-command_fn doctor_run, generate_run, complete_run;
-
-/* import.c, export.c, backup.c, restore.c */
+command_fn doctor_run, generate_run, complete_run, watched_run;
 command_fn import_run, export_run, backup_run, restore_run;
-
-/* watched.c */
-command_fn watched_run;
 
 /* user.c */
 command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;

@@ -71,7 +71,7 @@ static void write_man_page(struct arena *a, struct buffer *page) {
                 "Each is shown with its default. Later wins: the default, a line of the config "
                 "file, the variable `SLEETGARDEN_`KEY, and `--set`.");
     for (const struct setting *s = setting_table; s->key; s++) {
-        add_item(page, arena_printf(a, "`%s` = %s", s->key, s->fallback), help_of_setting(s));
+        add_item(page, arena_printf(a, "`%s` = %s", s->key, s->fallback), s->help);
     }
 
     add_section(page, "EXIT STATUS", "0 done, 1 failed or found a fault, 2 wrong usage.");
@@ -104,7 +104,7 @@ static void write_config(struct buffer *file) {
               "# and then run: sudo systemctl restart sleetgarden\n"
               "# Sizes are written 25M or 16G, and durations 30s, 2m, 24h or 30d.\n");
     for (const struct setting *s = setting_table; s->key; s++) {
-        add_comment(file, help_of_setting(s));
+        add_comment(file, s->help);
         if (text_equal(s->key, "data")) {
             buffer_add_text(file, "data = " SERVICE_DATA "\n");
         } else {

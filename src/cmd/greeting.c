@@ -47,14 +47,6 @@ void greeting_print_health(const struct settings *settings, const struct health 
     arena_release(&a);
 }
 
-static void warn_of_reserved_settings(struct arena *a, const struct settings *settings) {
-    for (const struct setting *setting = setting_table; setting->key; setting++) {
-        if (setting->help || !(settings->given >> (setting - setting_table) & 1)) continue;
-        output_warning(
-            arena_printf(a, "%s is set, but has no effect in this version.", setting->key));
-    }
-}
-
 void greeting_print(const struct settings *settings, int port, const char *setup_secret,
                     const struct health *health) {
     struct arena a = {0};
@@ -64,7 +56,6 @@ void greeting_print(const struct settings *settings, int port, const char *setup
     printf("  From a phone:  %s\n", way_from_phone(&a, settings, port));
     printf("  Data folder:   %s\n", text_repair(&a, settings->data, SIZE_MAX));
     print_health(&a, settings, health);
-    warn_of_reserved_settings(&a, settings);
     if (setup_secret) {
         printf("\nOpen this link to create the first account. It works once:\n\n  %s/setup#%s\n",
                settings->public_url ? settings->public_url : url, setup_secret);

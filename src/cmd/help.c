@@ -1,13 +1,8 @@
-/* --help: for one command, for a group such as `user`, or for everything. */
 #include "cmd/help.h"
 
 #include <stdio.h>
 
 #include "base/text.h"
-
-const char *help_of_setting(const struct setting *setting) {
-    return setting->help ? setting->help : "Reserved; it has no effect yet.";
-}
 
 void help_print(const struct cli *cli) {
     const char *prefix = cli->command ? cli->command->name : cli->words[0];

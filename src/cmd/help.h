@@ -1,8 +1,8 @@
-/* Words that --help, the man page and the config file share. */
+/* --help: for one command, for a group such as `user`, or for everything. */
 #pragma once
 
 #include "cmd/cli.h"
 
 #define HELP_SYNOPSIS "[--data DIR] [--config FILE] [--set KEY=VALUE]... COMMAND [--json]"
 
-const char *help_of_setting(const struct setting *setting);
+void help_print(const struct cli *cli);

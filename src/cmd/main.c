@@ -6,6 +6,7 @@
 #include "base/release.h"
 #include "base/text.h"
 #include "cmd/config.h"
+#include "cmd/help.h"
 #include "cmd/remote.h"
 
 static bool run(struct cli *cli, char **argv, struct err *e) {

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "cmd/commands.h"
-#include "cmd/help.h"
 #include "cmd/output.h"
 
 /* Every type that can be `none` begins with a pointer or a count, which is then zero. */
@@ -35,7 +34,7 @@ bool settings_run(struct cli *cli, struct err *e) {
     json_t *rows = json_array();
     for (const struct setting *setting = setting_table; setting->key; setting++) {
         json_array_append_new(rows, json_pack("{ss ss ss}", "key", setting->key, "default",
-                                              setting->fallback, "help", help_of_setting(setting)));
+                                              setting->fallback, "help", setting->help));
     }
     output_table(cli, rows, columns, "");
     json_decref(rows);

@@ -82,7 +82,7 @@ struct setting {
     const struct setting_type *type;
     size_t offset;
     const char *fallback;
-    const char *help; /* NULL: the key is reserved, and has no effect in this version */
+    const char *help;
 };
 extern const struct setting setting_table[]; /* Ends with a NULL key. */
 
