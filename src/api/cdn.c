@@ -2,9 +2,6 @@
  * secret counts on this route alone: auth.c knows nothing of it. */
 #include "api/cdn.h"
 
-#include <sodium.h>
-#include <string.h>
-
 #include "api/downloads.h"
 #include "api/handlers.h"
 #include "api/reply.h"
@@ -14,22 +11,15 @@
 #include "store/photos.h"
 
 #define SECRET_HEADER "X-CDN-Secret"
-#define SIGNATURE_BYTES 16
+#define SIGNATURE_DIGITS 32
 
 /* The thumbnail's key changes with its contents. */
 static const char *file_name(struct arena *a, const char *secret, const struct version *v,
                              enum variant variant) {
     const char *claim =
         arena_printf(a, "%s %s", v->photo.id, blob_key_of_thumbnail(a, v, variant, v->revision));
-    uint8_t mac[crypto_auth_hmacsha256_BYTES];
-    crypto_auth_hmacsha256_state state;
-    crypto_auth_hmacsha256_init(&state, (const uint8_t *)secret, strlen(secret));
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)claim, strlen(claim));
-    crypto_auth_hmacsha256_final(&state, mac);
-
-    char signature[2 * SIGNATURE_BYTES + 1];
-    text_to_hex(signature, mac, SIGNATURE_BYTES);
-    return arena_printf(a, "%s-%s.webp", signature, variant_names[variant]);
+    return arena_printf(a, "%.*s-%s.webp", SIGNATURE_DIGITS, secret_sign(a, secret, claim),
+                        variant_names[variant]);
 }
 
 /* The trash is looked at through the origin, so that nothing enters the cache on its way out. */

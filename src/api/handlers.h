@@ -26,7 +26,10 @@ step_fn zip_choose, zip_create, zip_extend, zip_find_file, zip_add_piece;
 /* reservations.c */
 step_fn reservation_parse, reservation_create, reservation_refresh, reservation_show;
 step_fn reservation_take_over, reservation_cancel, finalize_read, finalize_commit;
-step_fn signed_put_admit, signed_put_compare, signed_put_record, signal_receive;
+step_fn signed_put_admit, signed_put_compare, signed_put_record;
+
+/* signals.c */
+step_fn signal_receive;
 
 /* tus.c */
 step_fn tus_check_version, tus_describe, tus_admit_creation, tus_admit_part, tus_read, tus_check;

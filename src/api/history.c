@@ -6,7 +6,6 @@
 #include "api/views.h"
 #include "app/story.h"
 #include "store/photos.h"
-#include "store/users.h"
 #include "store/versions.h"
 
 bool version_list(struct request *r, struct err *e) {
@@ -48,20 +47,21 @@ static bool describe_versions(struct request *r, const struct photo *photo, json
 /* It leaves out file names, since admins read it too. */
 static bool reply_story(struct request *r, const struct version *current, struct err *e) {
     const struct photo *photo = &current->photo;
-    struct user owner;
     json_t *lines = NULL;
-    if (!users_find(r->db, photo->owner_key, &owner, e) ||
-        !history_describe(r->db, photo->key, &lines, e)) {
-        return false;
-    }
+    if (!history_describe(r->db, photo->key, &lines, e)) return false;
     json_t *versions = json_array();
-    return reply_data(
-               r, 200,
-               json_pack("{ss sb ss ss sI so so so}", "photoId", photo->id, "hold", photo->is_held,
-                         "owner", owner.name, "status", status_names[current->status], "version",
-                         (json_int_t)current->number, "deletedAt", time_json(photo->deleted_ms),
-                         "history", lines, "versions", versions)) &&
-           describe_versions(r, photo, versions, e);
+    /* clang-format off */
+    reply_data(r, 200, json_pack("{ss sb ss ss sI so so so}",
+        "photoId", photo->id,
+        "hold", photo->is_held,
+        "owner", photo->owner_name,
+        "status", status_names[current->status],
+        "version", (json_int_t)current->number,
+        "deletedAt", time_json(photo->deleted_ms),
+        "history", lines,
+        "versions", versions));
+    /* clang-format on */
+    return describe_versions(r, photo, versions, e);
 }
 
 bool story_for_owner(struct request *r, struct err *e) {

@@ -8,9 +8,9 @@
 #include "app/access.h"
 #include "app/room.h"
 #include "app/uploads.h"
+#include "model/path.h"
 #include "store/versions.h"
 
-#define FILE_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
 #define TYPE_MAX_BYTES 100
 
 struct version new_upload(struct request *r, const char *door) {
@@ -27,7 +27,7 @@ bool take_filename(struct request *r, struct version *v, const char *text, struc
 
 bool take_file_time(struct version *v, const char *text, struct err *e) {
     if (!text || !*text) return true;
-    if (!text_to_count(text, &v->file_time_ms) || v->file_time_ms > FILE_TIME_MAX_MS) {
+    if (!text_to_count(text, &v->file_time_ms) || v->file_time_ms > PATH_TIME_MAX_MS) {
         return fail(e, ERR_INVALID, "modifiedAt must be the file's time in Unix milliseconds.");
     }
     if (v->file_time_ms == 0) v->file_time_ms = TIME_UNKNOWN; /* what phones send for "unknown" */

@@ -9,8 +9,7 @@
 #include "app/webhooks.h"
 #include "base/clock.h"
 #include "base/id.h"
-
-#define URL_MAX_BYTES 2000
+#include "publish/url.h"
 
 static json_t *webhook_json(struct request *r, const struct webhook *w) {
     /* clang-format off */

@@ -11,8 +11,6 @@
 #include "store/users.h"
 #include "store/versions.h"
 
-#define SIGNAL_TEXT_MAX_BYTES 200
-
 static bool reply_upload(struct request *r, int status, const struct version *v, struct err *e) {
     if (!reply_photo(r, status, v->photo.id, e)) return false;
     reply_extend(
@@ -203,19 +201,4 @@ bool finalize_read(struct request *r, struct err *e) {
 
 bool finalize_commit(struct request *r, struct err *e) {
     return commit_write(r->db, r->state, e) && reply_finalized(r, r->state, e);
-}
-
-/* A key that is far too long is as misshapen as any other, and is audited in part. */
-bool signal_receive(struct request *r, struct err *e) {
-    const char *id = NULL;
-    const char *type = NULL;
-    const char *key = NULL;
-    return body_needs_text(r, "eventId", &id, e) &&
-           clean_line(r, "eventId", SIGNAL_TEXT_MAX_BYTES, &id, e) &&
-           body_needs_text(r, "eventType", &type, e) &&
-           (text_equal(type, event_type_names[EVENT_OBJECT_CREATED]) ||
-            fail(e, ERR_INVALID, "The only \"eventType\" is ObjectCreated.")) &&
-           body_needs_text(r, "key", &key, e) &&
-           upload_signal(r->db, id, text_repair(r->arena, key, SIGNAL_TEXT_MAX_BYTES), e) &&
-           reply_data(r, 202, json_pack("{ss}", "eventId", id));
 }

@@ -1,8 +1,5 @@
 #include "app/upload_links.h"
 
-#include <sodium.h>
-#include <string.h>
-
 #include "base/id.h"
 #include "store/meta.h"
 #include "store/versions.h"
@@ -19,15 +16,7 @@ static bool sign(struct db *db, const struct version *v, struct upload_link *lin
     const char *claim =
         arena_printf(db_arena(db), "PUT %s %lld %lld %s", v->upload_id, (long long)v->size_bytes,
                      (long long)link->expires_steady_ms, v->declared_type ? v->declared_type : "");
-    uint8_t mac[crypto_auth_hmacsha256_BYTES];
-    crypto_auth_hmacsha256_state state;
-    crypto_auth_hmacsha256_init(&state, (const uint8_t *)key, strlen(key));
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)claim, strlen(claim));
-    crypto_auth_hmacsha256_final(&state, mac);
-
-    char *hex = arena_new(db_arena(db), 2 * sizeof mac + 1);
-    text_to_hex(hex, mac, sizeof mac);
-    link->signature = hex;
+    link->signature = secret_sign(db_arena(db), key, claim);
     return true;
 }
 

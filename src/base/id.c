@@ -28,6 +28,12 @@ bool id_is_valid(const char *text) {
     return true;
 }
 
+static char *hex_of(struct arena *a, const uint8_t *bytes, size_t size) {
+    char *hex = arena_new(a, 2 * size + 1);
+    text_to_hex(hex, bytes, size);
+    return hex;
+}
+
 char *secret_new(struct arena *a, const char *prefix) {
     uint8_t bytes[32];
     char hex[2 * sizeof bytes + 1];
@@ -39,9 +45,16 @@ char *secret_new(struct arena *a, const char *prefix) {
 char *secret_hash(struct arena *a, const char *secret) {
     uint8_t hash[crypto_generichash_BYTES];
     crypto_generichash(hash, sizeof hash, (const uint8_t *)secret, strlen(secret), NULL, 0);
-    char *hex = arena_new(a, 2 * sizeof hash + 1);
-    text_to_hex(hex, hash, sizeof hash);
-    return hex;
+    return hex_of(a, hash, sizeof hash);
+}
+
+char *secret_sign(struct arena *a, const char *secret, const char *claim) {
+    uint8_t mac[crypto_auth_hmacsha256_BYTES];
+    crypto_auth_hmacsha256_state state;
+    crypto_auth_hmacsha256_init(&state, (const uint8_t *)secret, strlen(secret));
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)claim, strlen(claim));
+    crypto_auth_hmacsha256_final(&state, mac);
+    return hex_of(a, mac, sizeof mac);
 }
 
 bool secret_equal(const char *guess, const char *secret) {

@@ -13,5 +13,7 @@ bool id_is_valid(const char *text);
 char *secret_new(struct arena *a, const char *prefix);
 char *secret_hash(struct arena *a, const char *secret);
 
+/* HMAC-SHA-256 of the claim, in hexadecimal. */
+char *secret_sign(struct arena *a, const char *secret, const char *claim);
 /* Takes as long however much of a guess is right. NULL equals nothing. */
 bool secret_equal(const char *guess, const char *secret);

@@ -18,7 +18,7 @@
 
 #define LOCK_FILE "sleetgarden.lock"
 #define SOCKET_FILE "sleetgarden.sock"
-#define PATH_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
+#define DATA_PATH_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
 
 /* Each new folder's parent is synced: a power cut must not take the whole library's name. */
 static bool make_folders(const char *path, struct err *e) {
@@ -95,9 +95,9 @@ static bool check_library(int fd, const char *path, bool may_create, struct err 
 static bool open_folder(struct data_folder *folder, const char *path, bool may_create,
                         bool keeps_root, struct err *e) {
     *folder = (struct data_folder){.fd = -1, .lock_fd = -1};
-    if (strlen(path) > PATH_MAX_BYTES) {
+    if (strlen(path) > DATA_PATH_MAX_BYTES) {
         return fail(e, ERR_INVALID, "the data folder's path may have at most %d bytes",
-                    PATH_MAX_BYTES);
+                    DATA_PATH_MAX_BYTES);
     }
     if (may_create && !make_folders(path, e)) return false;
     folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -11,19 +11,19 @@
 #include "base/digest.h"
 #include "store/store.h"
 
-struct path {
+struct file_path {
     char text[PATH_MAX];
 };
 
 /* The name comes from the data folder's path as it was given, since a link may lead nowhere once
  * the disk is gone. Spare slashes do not count. */
-static struct path path_of(const struct settings *settings) {
+static struct file_path path_of(const struct settings *settings) {
     char data[PATH_MAX];
     size_t length = 0;
     for (const char *at = settings->data; *at && length < sizeof data; at++) {
         if (*at != '/' || (at[1] && at[1] != '/')) data[length++] = *at;
     }
-    struct path path;
+    struct file_path path;
     snprintf(path.text, sizeof path.text, "%s/%.16s", settings->marker_dir,
              sha256_of(data, length).hex);
     return path;
@@ -53,7 +53,7 @@ void marker_leave(const struct settings *settings) {
 }
 
 bool marker_check(const struct settings *settings, struct err *e) {
-    struct path database;
+    struct file_path database;
     snprintf(database.text, sizeof database.text, "%s/" STORE_FILE, settings->data);
     bool is_gone = access(database.text, F_OK) != 0 && errno == ENOENT;
     return !is_gone || !marker_exists(settings) ||
