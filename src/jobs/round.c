@@ -32,7 +32,8 @@ static bool may_run(const struct lane_list *lanes, const char *name) {
 
 static bool claim_jobs(struct round *round, struct db *db, struct err *e) {
     struct job **last = &round->claimed;
-    for (struct offer *offer = round->offers; offer < round->offers + round->offer_count; offer++) {
+    for (struct lane_offer *offer = round->offers; offer < round->offers + round->offer_count;
+         offer++) {
         for (; offer->slots > 0 && may_run(&round->lanes, offer->lane); offer->slots--) {
             if (!job_claim(db, round->services, offer->lane, offer->last_owner_key, last, e))
                 return false;

@@ -5,7 +5,7 @@
 #include "jobs/job.h"
 #include "store/lanes.h"
 
-struct offer {
+struct lane_offer {
     const char *lane;
     int64_t slots;
     int64_t last_owner_key; /* owners take turns */
@@ -17,7 +17,7 @@ struct round {
     const struct services *services;
 
     bool is_first; /* no job is live yet, so every lease is a dead server's */
-    struct offer offers[LANES_MAX];
+    struct lane_offer offers[LANES_MAX];
     size_t offer_count;
     struct inbox_row *renewals;
     size_t renewal_count;

@@ -251,7 +251,7 @@ void runner_wake(struct runner *runner) {
     for (size_t i = 0; i < runner->lane_count; i++) {
         const struct lane_state *lane = &runner->lanes[i];
         round->offers[i] =
-            (struct offer){lane->name, free_slots(runner, lane), lane->last_owner_key};
+            (struct lane_offer){lane->name, free_slots(runner, lane), lane->last_owner_key};
     }
     if (clock_monotonic_ms() >= renews_at_ms(runner)) list_renewals(runner);
     runner->is_in_round = true;

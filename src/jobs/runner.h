@@ -1,5 +1,4 @@
-/* Works off the inbox. Commits and timers wake it; nothing polls. Every call is made on the loop.
- */
+/* Works off the inbox. Commits and timers wake it; nothing polls. Call it on the loop only. */
 #pragma once
 
 #include "app/health.h"

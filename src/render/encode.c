@@ -109,8 +109,7 @@ void encode_release(struct render_thumbnail *thumbnail) {
     *thumbnail = (struct render_thumbnail){0};
 }
 
-/* libwebp probes the processor and fills its tables on first use. If this fails, it does so then.
- */
+/* libwebp probes the processor and fills its tables on first use: here, unless this fails. */
 void encode_prepare(void) {
     struct image image = image_plan(CHANNELS_RGBA, (struct dimensions){16, 16}, UPRIGHT);
     struct render_thumbnail thumbnail = {0};

@@ -45,8 +45,7 @@ struct render_result {
 void render_prepare(void);
 
 /* Reads `fd` by fstat and pread alone. Opens no file and prints nothing; its only other system
- * calls are malloc's, qsort's sysinfo, and those of threads. Overwrites all of `result`.
- */
+ * calls are malloc's, qsort's sysinfo, and those of threads. Overwrites `result`. */
 void render_picture(int fd, const struct render_limits *limits, struct render_result *result);
 
 void render_result_release(struct render_result *result); /* Frees the thumbnails. */

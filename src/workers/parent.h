@@ -1,6 +1,5 @@
 /* Keeps the parent process of one worker program running: spawns it, awaits its greeting, and
- * starts it again with backoff whenever it ends. Every call is made on the loop; none calls back.
- */
+ * starts it again with backoff whenever it ends. Call it on the loop only; no call calls back. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,4 @@
-/* libclamav's own check, cl_statchkdir, misses a deleted file and a second write within a second.
- */
+/* libclamav's cl_statchkdir misses a deleted file, and a second write within a second. */
 #include "workers/signature_files.h"
 
 #include <dirent.h>

@@ -59,6 +59,5 @@ void supervisor_cancel(struct supervisor *supervisor, struct child *child);
 /* As parent_restart. */
 void supervisor_restart(struct supervisor *supervisor, const char *problem);
 
-/* Ends what runs, then frees itself and calls on_closed. A `done` may still start runs, which fail.
- */
+/* Ends what runs, frees itself and calls on_closed. A `done` may still start runs, which fail. */
 void supervisor_close(struct supervisor *supervisor);

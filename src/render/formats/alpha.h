@@ -1,5 +1,4 @@
-/* For formats that store colours already multiplied by their alpha, which the canvas does itself.
- */
+/* For formats that store colours multiplied by their alpha, which the canvas does itself. */
 #pragma once
 
 #include <stddef.h>

@@ -29,8 +29,7 @@ bool movie_box_says(struct movie_box box, uint64_t offset, const char code[stati
     return bytes && memcmp(bytes, code, 4) == 0;
 }
 
-/* A size of 1 says that a 64-bit one follows the type; one of 0, that the box takes all the rest.
- */
+/* A size of 1 says that a 64-bit one follows the type; one of 0, that the box takes the rest. */
 bool movie_box_take(struct movie_box *parent, struct movie_box *box) {
     uint64_t room = parent->end - parent->start;
     uint64_t size = movie_box_number(*parent, 0, 4);
