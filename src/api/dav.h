@@ -12,7 +12,7 @@
 step_fn dav_describe, dav_make_folder, dav_move, dav_delete, dav_lock, dav_unlock;
 
 /* dav_files.c */
-step_fn dav_get, dav_admit_put, dav_read_put, dav_check_put, dav_commit_put;
+step_fn dav_get, dav_admit_put, dav_commit_put;
 
 /* dav_properties.c */
 step_fn dav_list, dav_patch;

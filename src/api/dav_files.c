@@ -69,17 +69,7 @@ bool dav_admit_put(struct request *r, struct err *e) {
     plan->may_be_empty = true;
     refuse_past_max_upload(r, &plan->too_large);
     take_checksum(r, arrival, plan);
-    bool is_too_large = intake_expected_bytes(r) > plan->max_bytes; /* a better answer */
-    return take_time(r, arrival, e) &&
-           (is_too_large || limit_to_room(r, &arrival->commit.upload, e));
-}
-
-bool dav_read_put(struct request *r, struct err *e) {
-    return arrival_read(r->db, r->state, r->intake->blob, e);
-}
-
-bool dav_check_put(struct request *r, struct err *e) {
-    return commit_check(r->library->blobs, &((struct arrival *)r->state)->commit, e);
+    return take_time(r, arrival, e) && limit_to_room(r, &arrival->commit.upload, e);
 }
 
 bool dav_commit_put(struct request *r, struct err *e) {

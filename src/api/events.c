@@ -1,13 +1,13 @@
-/* The caller's events, as a list or as server-sent events; and their notifications. */
+/* The caller's events, as a list or as server-sent events. */
 #include "store/events.h"
 
 #include <string.h>
 
 #include "api/handlers.h"
+#include "api/notifications.h"
 #include "api/params.h"
 #include "api/reply.h"
 #include "base/id.h"
-#include "store/notifications.h"
 
 #define STREAM_BATCH 100
 #define HEARTBEAT_MS (15 * SECOND_MS) /* proxies close a connection that stays silent */
@@ -17,10 +17,6 @@ struct subscriber {
     bool wants_bell;
     int64_t unread; /* as last told */
 };
-
-static struct reader reader_of(const struct request *r) {
-    return (struct reader){r->caller.user.id, r->caller.permissions & MAY_ADMINISTER};
-}
 
 static const char *named_start(struct request *r) {
     const char *place = http_header(r->http, "Last-Event-ID");
@@ -77,7 +73,7 @@ static bool open_stream(struct request *r, struct err *e) {
 
 static bool ring_bell(struct request *r, struct subscriber *s, struct err *e) {
     int64_t unread = 0;
-    if (!notifications_count_unread(r->db, reader_of(r), &unread, e)) return false;
+    if (!count_unread(r, &unread, e)) return false;
     if (unread != s->unread) {
         buffer_printf(&r->stream, "event: notifications\ndata: {\"unread\":%lld}\n\n",
                       (long long)unread);
@@ -106,23 +102,4 @@ bool event_list(struct request *r, struct err *e) {
     if (r->reply.is_stream) return continue_stream(r, r->state, e);
     const char *accept = http_header(r->http, "Accept");
     return accept && strstr(accept, "text/event-stream") ? open_stream(r, e) : list_events(r, e);
-}
-
-bool notification_list(struct request *r, struct err *e) {
-    struct page page;
-    int64_t unread = 0;
-    if (!query_paging(r, &page, e) ||
-        !notifications_count_unread(r->db, reader_of(r), &unread, e) ||
-        !notifications_list(r->db, reader_of(r), &page, e)) {
-        return false;
-    }
-    reply_page(r, &page);
-    json_object_set_new(r->reply.json, "unread", json_integer(unread));
-    return true;
-}
-
-bool notification_mark_read(struct request *r, struct err *e) {
-    const char *up_to = NULL;
-    return body_text(r, "upTo", &up_to, e) &&
-           notifications_mark_read(r->db, reader_of(r), up_to, e) && reply_empty(r, 204);
 }

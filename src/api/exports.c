@@ -1,4 +1,5 @@
 /* The routes under `export`: one account's photos, each as its sidecar will tell of it. */
+#include "store/exports.h"
 #include "api/description_view.h"
 #include "api/handlers.h"
 #include "api/params.h"
@@ -6,7 +7,6 @@
 #include "api/views.h"
 #include "base/clock.h"
 #include "store/companions.h"
-#include "store/imports.h"
 #include "store/photos.h"
 #include "store/users.h"
 

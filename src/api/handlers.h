@@ -16,6 +16,7 @@ step_fn setup_check, setup_hash, setup_create;
 
 /* uploads.c */
 step_fn upload_admit_post, upload_admit_put, upload_read, upload_check, upload_commit;
+step_fn upload_read_arrival, upload_check_arrival;
 
 /* cdn.c */
 step_fn cdn_check_secret, cdn_thumbnail;
@@ -43,7 +44,7 @@ step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write
 step_fn care_note_chore, care_record_backup;
 
 /* imports.c */
-step_fn import_greet, import_look_up, import_admit, import_read, import_check, import_commit;
+step_fn import_greet, import_look_up, import_admit, import_commit;
 step_fn import_begin_wait, import_show, import_describe, import_find_hash, import_rehash;
 
 /* exports.c */

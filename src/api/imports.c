@@ -104,18 +104,9 @@ bool import_admit(struct request *r, struct err *e) {
     arrival->entry.stamp = query_text(r, "stamp");
     struct intake_plan *plan = intake_plan(r, v->storage_key, r->settings->max_upload_bytes);
     refuse_past_max_upload(r, &plan->too_large);
-    bool is_too_large = intake_expected_bytes(r) > plan->max_bytes; /* a better answer */
-    return (is_too_large || limit_to_room(r, v, e)) &&
+    return limit_to_room(r, v, e) &&
            clean_line(r, "stamp", STAMP_MAX_BYTES, &arrival->entry.stamp, e) &&
            take_filename(r, v, query_text(r, "filename"), e);
-}
-
-bool import_read(struct request *r, struct err *e) {
-    return arrival_read(r->db, r->state, r->intake->blob, e);
-}
-
-bool import_check(struct request *r, struct err *e) {
-    return commit_check(r->library->blobs, &((struct arrival *)r->state)->commit, e);
 }
 
 bool import_commit(struct request *r, struct err *e) {

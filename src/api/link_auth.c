@@ -48,8 +48,7 @@ bool link_identify(struct request *r, struct err *e) {
 
 bool link_refuse(const struct request *r, unsigned permission, struct err *e) {
     const struct share *link = r->caller.viewer.link;
-    if (!link)
-        return fail(e, ERR_NOT_FOUND, "There is no such link. Its owner may have revoked it.");
+    if (!link) return fail(e, ERR_NOT_FOUND, NO_SUCH_LINK);
     if (link->has_expired) return fail(e, ERR_GONE, "This link has expired. Ask for a new one.");
     if (!(r->caller.permissions & MAY_VISIT_LINK)) {
         return fail(e, ERR_UNAUTHENTICATED, "This link needs its password.");

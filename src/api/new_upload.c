@@ -107,6 +107,8 @@ bool reply_checksum_mismatch(struct request *r, const struct version *v) {
 bool limit_to_room(struct request *r, const struct version *v, struct err *e) {
     struct intake_plan *plan = &r->intake->plan;
     int64_t told_bytes = intake_expected_bytes(r);
+    if (told_bytes > plan->max_bytes) return true; /* the plan has the better refusal */
+
     int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
     struct room room;
     if (!room_measure(r->db, v, &room, e)) return false;

@@ -1,3 +1,4 @@
+/* QR codes, for handing a link to a phone. */
 #pragma once
 
 #include "base/buffer.h"

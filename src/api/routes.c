@@ -115,7 +115,7 @@ const struct route routes[] = {
     {"PROPFIND",  "/dav/*", MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true},
     {"GET",       "/dav",   MAY_SEE_STATUS, .read = dav_get},
     {"GET",       "/dav/*", MAY_SEE_STATUS, .read = dav_get},
-    {"PUT",       "/dav/*", MAY_UPLOAD,     .admit = dav_admit_put, .body = BODY_FILE, .read = dav_read_put, .work = dav_check_put, .write = dav_commit_put, .takes_uploads = true},
+    {"PUT",       "/dav/*", MAY_UPLOAD,     .admit = dav_admit_put, .body = BODY_FILE, .read = upload_read_arrival, .work = upload_check_arrival, .write = dav_commit_put, .takes_uploads = true},
     {"PROPPATCH", "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_patch},
     {"MKCOL",     "/dav/*", MAY_UPLOAD,     .write = dav_make_folder},
     {"MOVE",      "/dav/*", MAY_UPLOAD,     .write = dav_move},
@@ -168,7 +168,7 @@ const struct route routes[] = {
 
     {"GET",    "/admin/imports/:name",                MAY_HANDLE_FILES, .read = import_greet},
     {"GET",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .read = import_look_up, .is_quiet = true},
-    {"PUT",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .admit = import_admit, .body = BODY_FILE, .read = import_read, .work = import_check, .write = import_commit, .takes_uploads = true},
+    {"PUT",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .admit = import_admit, .body = BODY_FILE, .read = upload_read_arrival, .work = upload_check_arrival, .write = import_commit, .takes_uploads = true},
     {"GET",    "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .begin = import_begin_wait, .read = import_show, .is_quiet = true},
     {"PATCH",  "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .body = BODY_JSON, .write = import_describe, .is_quiet = true},
     {"GET",    "/admin/imports/:name/hashes/:sha256", MAY_HANDLE_FILES, .read = import_find_hash, .work = import_rehash, .is_quiet = true},

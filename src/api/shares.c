@@ -15,7 +15,6 @@
 #include "store/photos.h"
 
 #define SHARES_MAX 10000
-#define PASSWORD_MAX_BYTES 1024
 #define DEFAULT_MAX_FILES 1000
 #define DEFAULT_MAX_BYTES (10 * GIB)
 

@@ -6,6 +6,7 @@
 #include "api/reply.h"
 #include "api/router.h"
 #include "api/views.h"
+#include "app/arrivals.h"
 #include "app/commit.h"
 
 static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
@@ -17,9 +18,8 @@ static struct intake_plan *plan_upload(struct request *r, const char *door, int6
 
 static bool admit(struct request *r, const char *filename, struct err *e) {
     struct version *v = &((struct commit *)r->state)->upload;
-    bool is_too_large = intake_expected_bytes(r) > r->intake->plan.max_bytes; /* a better answer */
     return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
-           (r->is_repeat || is_too_large || limit_to_room(r, v, e));
+           (r->is_repeat || limit_to_room(r, v, e));
 }
 
 bool upload_admit_post(struct request *r, struct err *e) {
@@ -61,4 +61,13 @@ bool upload_commit(struct request *r, struct err *e) {
                               commit->was_restored, "repaired", commit->was_repaired));
     reply_header(r, "Location", arena_printf(r->arena, "%s/photos/%s", router_prefix(r), id));
     return true;
+}
+
+/* For WebDAV and imports, whose state is an arrival. */
+bool upload_read_arrival(struct request *r, struct err *e) {
+    return arrival_read(r->db, r->state, r->intake->blob, e);
+}
+
+bool upload_check_arrival(struct request *r, struct err *e) {
+    return commit_check(r->library->blobs, &((struct arrival *)r->state)->commit, e);
 }

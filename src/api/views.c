@@ -155,7 +155,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     const struct photo *photo = &v->photo;
     const char *url = arena_printf(a, "%s/photos/%s", router_prefix(r), photo->id);
     const char *original_url =
-        access_may_download(viewer, v) ? arena_printf(a, "%s/original", url) : NULL;
+        access_may_download(viewer) ? arena_printf(a, "%s/original", url) : NULL;
     const char *taken = taken_text(a, version_taken(v));
     struct time_text sorted = clock_rfc3339(photo->sort_ms);
 

@@ -49,8 +49,7 @@ struct unlocking {
 };
 
 /* Whoever has no try left is kept out of the queue. But the try is spent only at its other end, or
- * a party that arrives at once and is told to wait would use them all up with the right password.
- */
+ * a party that arrives at once and is told to wait would use up all with the right password. */
 bool unlock_parse(struct request *r, struct err *e) {
     struct unlocking *unlocking = REQUEST_STATE(r, struct unlocking);
     const struct share *link = r->caller.viewer.link;

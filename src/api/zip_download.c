@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "http/fields.h"
 #include "model/file_names.h"
+#include "store/companions.h"
 #include "store/photos.h"
 
 #define BLOCK_BYTES (256 * KIB)
@@ -34,8 +35,7 @@ struct sending {
     /* While a photo's companions follow it. */
     int64_t parent_key;
     int64_t parent_number; /* in its name */
-    bool is_parent_in_trash;
-    int64_t last_tucked_key;
+    int64_t last_companion_key;
 
     struct entry entry;
     struct file_names names;
@@ -117,26 +117,24 @@ static bool open_next_photo(struct request *r, struct err *e) {
 
     s->parent_key = photo->owner_key == r->caller.viewer.user_key ? photo->key : 0;
     s->parent_number = 1;
-    s->is_parent_in_trash = photo->deleted_ms != 0;
-    s->last_tucked_key = 0;
+    s->last_companion_key = 0;
     return open_entry(r, &view.current, &s->parent_number, e);
 }
 
 /* It takes its photo's number, so that the two still share a stem. */
 static bool open_next_companion(struct request *r, struct err *e) {
     struct sending *s = r->state;
-    struct photo_view view;
+    struct version_list list;
     int64_t number = s->parent_number;
-    if (!photos_next_tucked(r->db, s->parent_key, s->last_tucked_key, &s->last_tucked_key, e))
-        return false;
-    if (s->last_tucked_key == 0) {
-        s->parent_key = 0;
-        return true;
+    if (!companions_list(r->db, s->parent_key, &list, e)) return false;
+    while (list.count > 0) {
+        const struct version *v = &list.items[--list.count];
+        if (v->photo.key <= s->last_companion_key) continue;
+        s->last_companion_key = v->photo.key;
+        return open_entry(r, v, &number, e);
     }
-    if (!photos_find_key(r->db, s->last_tucked_key, &view, e)) return false;
-    const struct photo *tucked = &view.current.photo;
-    bool belongs = tucked->role == ROLE_COMPANION && (!tucked->deleted_ms || s->is_parent_in_trash);
-    return !belongs || open_entry(r, &view.current, &number, e);
+    s->parent_key = 0;
+    return true;
 }
 
 static bool has_more(const struct sending *s) {

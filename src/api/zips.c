@@ -8,6 +8,7 @@
 #include "app/access.h"
 #include "base/id.h"
 #include "store/albums.h"
+#include "store/companions.h"
 #include "store/timeline.h"
 
 #define IDS_PER_CALL 5000
@@ -104,8 +105,8 @@ bool zip_choose(struct request *r, struct err *e) {
     zip_sort(zip);
     choice->sizes_bytes = ARENA_ARRAY(r->arena, int64_t, zip->count);
     for (size_t i = 0; i < zip->count; i++) {
-        if (!zips_measure_photo(r->db, zip->photo_keys[i], r->caller.viewer.user_key,
-                                &choice->sizes_bytes[i], e))
+        if (!companions_measure_family(r->db, zip->photo_keys[i], r->caller.viewer.user_key,
+                                       &choice->sizes_bytes[i], e))
             return false;
     }
     return true;

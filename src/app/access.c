@@ -11,7 +11,7 @@ bool access_is_sender(const struct viewer *viewer, const struct version *v) {
     return version_is_guests(v) && viewer->guest.key == v->photo.guest.key;
 }
 
-bool access_may_download(const struct viewer *viewer, UNUSED const struct version *v) {
+bool access_may_download(const struct viewer *viewer) {
     return !viewer->link || viewer->link->allows_download;
 }
 

@@ -14,7 +14,7 @@ MUST_USE bool access_check(struct db *db, const struct viewer *viewer, const str
 /* The rest is for a photo that the viewer may see. */
 bool access_is_owner(const struct viewer *viewer, const struct version *v);
 bool access_is_sender(const struct viewer *viewer, const struct version *v); /* as a guest */
-bool access_may_download(const struct viewer *viewer, const struct version *v);
+bool access_may_download(const struct viewer *viewer);
 
 /* A link's owner can give away the places of their own photos only. */
 bool access_may_locate(const struct viewer *viewer, const struct version *v);

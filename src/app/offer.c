@@ -23,8 +23,7 @@ static bool offer_thumbnail(struct db *db, const struct version *v, struct offer
 
 bool offer_make(struct db *db, const struct viewer *viewer, const struct version *v,
                 struct offer *offer, struct err *e) {
-    if (!access_may_download(viewer, v))
-        return fail(e, ERR_DENIED, "This link allows no downloads.");
+    if (!access_may_download(viewer)) return fail(e, ERR_DENIED, "This link allows no downloads.");
     if (v->reason == REASON_PAYLOAD_MISSING)
         return fail(e, ERR_NOT_FOUND, "%s", reason_advice(v->reason));
     if (!version_may_be_read(v)) {

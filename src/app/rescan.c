@@ -74,8 +74,7 @@ static bool record_scan(struct db *db, const struct rescan_step *step, const str
     return true;
 }
 
-/* If another pass has begun since the plan, the old one's row is gone, and saving it does nothing.
- */
+/* If another pass began since the plan, the old one's row is gone, and saving it does nothing. */
 bool rescan_record(struct db *db, const struct rescan_step *step, const struct scan *scan,
                    struct err *e) {
     struct rescan pass = step->pass;

@@ -7,8 +7,9 @@
 
 struct room {
     int64_t bytes;
-    struct err refusal; /* ERR_QUOTA, for a file that is larger; it tells a guest no figure of the
-                           owner's */
+
+    /* ERR_QUOTA, for a file that is larger. It tells a guest no figure of the owner's. */
+    struct err refusal;
 };
 
 MUST_USE bool room_measure(struct db *db, const struct version *v, struct room *room,

@@ -100,8 +100,7 @@ static bool copy_config(struct backup *b, struct err *e) {
     return local_check(path, print.sha256.hex, e);
 }
 
-/* A large backup is reread in parts, so that each file is checked once in the life of a snapshot.
- */
+/* A large backup is reread in parts, so that each file is checked once in a snapshot's life. */
 static bool is_due_for_rereading(const struct backup *b, size_t position) {
     const char *sha256 = b->contents.files[position].blob.sha256;
     return b->total_bytes <= REREAD_ALL_MAX_BYTES || cli_flag(b->cli, "--verify") ||

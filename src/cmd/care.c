@@ -8,10 +8,6 @@
 #include "cmd/progress.h"
 #include "cmd/remote.h"
 
-static json_int_t number_of(json_t *object, const char *name) {
-    return json_integer_value(json_object_get(object, name));
-}
-
 static bool count_versions(struct cli *cli, int64_t *total, struct err *e) {
     json_t *status = NULL;
     const char *name = NULL;
@@ -25,7 +21,7 @@ static bool count_versions(struct cli *cli, int64_t *total, struct err *e) {
 static void add_pass(json_t *summary, json_t *pass) {
     static const char *const counts[] = {"versions", "files", "pruned"};
     for (size_t i = 0; i < COUNT(counts); i++) {
-        json_int_t sum = number_of(summary, counts[i]) + number_of(pass, counts[i]);
+        json_int_t sum = field_number(summary, counts[i]) + field_number(pass, counts[i]);
         json_object_set_new(summary, counts[i], json_integer(sum));
     }
     json_array_extend(json_object_get(summary, "findings"), json_object_get(pass, "findings"));
@@ -35,7 +31,7 @@ bool care_run_passes(struct cli *cli, const char *path, json_t *summary, struct 
     int64_t total = 0;
     bool ok = count_versions(cli, &total, e);
     for (const char *cursor = ""; ok && cursor;) {
-        progress_show(cli->command->name, number_of(summary, "versions"), total);
+        progress_show(cli->command->name, field_number(summary, "versions"), total);
         json_t *pass = NULL;
         ok = remote_step(cli, "POST", path, &cursor, &pass, e);
         if (ok) add_pass(summary, pass);
@@ -56,8 +52,8 @@ static size_t report(struct cli *cli, json_t *summary) {
     json_object_set_new(summary, "clean", json_boolean(found == 0));
     if (output_as_json(cli, summary)) return left;
 
-    printf("Checked %lld versions and %lld files", number_of(summary, "versions"),
-           number_of(summary, "files"));
+    printf("Checked %lld versions and %lld files", field_number(summary, "versions"),
+           field_number(summary, "files"));
     if (found == 0) puts(": all is in order.");
     if (found > 0) printf(": %zu found, %zu mended.\n\n", found, found - left);
     if (found > 0) output_table(cli, findings, columns, "");
@@ -102,5 +98,5 @@ bool rerender_run(struct cli *cli, struct err *e) {
                cli, started,
                "Transform revision %lld: the server renews the thumbnails of %lld photos in the "
                "background, and serves the old ones until then.",
-               number_of(started, "revision"), number_of(started, "photos"));
+               field_number(started, "revision"), field_number(started, "photos"));
 }

@@ -76,31 +76,17 @@ static void check_library(struct doctor *d) {
     }
 }
 
-/* A command in `quotes` is never broken, so that it can be copied. */
-static void print_wrapped(const char *text) {
-    int column = INDENT - 1;
-    while (*text) {
-        const char *closing = *text == '`' ? strchr(text + 1, '`') : NULL;
-        int length = (int)(strchrnul(closing ? closing : text, ' ') - text);
-        if (column >= INDENT && column + 1 + length > LINE_WIDTH) {
-            column = printf("\n%*s", INDENT - 1, "") - 1;
-        }
-        column += printf(" %.*s", length, text);
-        text += length;
-        text += strspn(text, " ");
-    }
-    putchar('\n');
-}
-
 static void print_findings(struct doctor *d) {
+    const char *margin = SAY(d, "%*s", INDENT - 1, "");
     for (size_t i = 0; i < json_array_size(d->findings); i++) {
         json_t *row = json_array_get(d->findings, i);
-        printf("%-9s%-*s", output_field(d->cli, row, "state"), INDENT - 10,
-               output_field(d->cli, row, "check"));
-        print_wrapped(output_field(d->cli, row, "finding"));
+        struct paragraph shape = {.margin = margin, .width = LINE_WIDTH};
+        shape.lead = SAY(d, "%-9s%-*s", output_field(d->cli, row, "state"), INDENT - 10,
+                         output_field(d->cli, row, "check"));
+        output_paragraph(shape, output_field(d->cli, row, "finding"));
         if (json_is_null(json_object_get(row, "cure"))) continue;
-        printf("%*s", INDENT - 1, "Cure:");
-        print_wrapped(output_field(d->cli, row, "cure"));
+        shape.lead = SAY(d, "%*s", INDENT - 1, "Cure:");
+        output_paragraph(shape, output_field(d->cli, row, "cure"));
     }
 }
 

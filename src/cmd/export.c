@@ -28,24 +28,20 @@ struct export {
     json_t *left_out;
 };
 
-static const char *text_in(json_t *object, const char *name) {
-    return json_string_value(json_object_get(object, name));
-}
-
 static int64_t size_of(json_t *file) {
     return json_integer_value(json_object_get(file, "size"));
 }
 
 static void leave_out(struct export *x, json_t *file, const char *why) {
     json_array_append_new(x->left_out,
-                          json_pack("{ss ss so}", "photoId", text_in(file, "id"), "filename",
-                                    text_in(file, "filename"), "why", remote_text(x->cli, why)));
+                          json_pack("{ss ss so}", "photoId", field_text(file, "id"), "filename",
+                                    field_text(file, "filename"), "why", remote_text(x->cli, why)));
 }
 
 /* So that a file manager sorts by the time taken. */
 static void date_file(const char *path, json_t *photo) {
     struct taken_time time;
-    if (!date_parse(text_in(photo, "sortAt"), &time)) return;
+    if (!date_parse(field_text(photo, "sortAt"), &time)) return;
     struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {date_instant_ms(&time) / SECOND_MS, 0}};
     utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
 }
@@ -54,7 +50,7 @@ static void date_file(const char *path, json_t *photo) {
  * put there, or NULL: only that may be replaced. */
 static bool put_file(struct export *x, json_t *file, const char *path, const char *earlier,
                      bool *is_there, struct err *e) {
-    const char *sha256 = text_in(file, "sha256");
+    const char *sha256 = field_text(file, "sha256");
     int64_t found_bytes = local_size(path);
     x->done_bytes += size_of(file);
     *is_there = found_bytes == size_of(file) &&
@@ -62,13 +58,13 @@ static bool put_file(struct export *x, json_t *file, const char *path, const cha
     x->known += *is_there;
     if (*is_there) return true;
 
-    if (text_in(file, "why")) {
-        leave_out(x, file, text_in(file, "why"));
+    if (field_text(file, "why")) {
+        leave_out(x, file, field_text(file, "why"));
     } else if (found_bytes >= 0 && !(earlier && local_check(path, earlier, e))) {
         leave_out(x, file, arena_printf(&x->cli->arena, "%s has other bytes, and was kept", path));
     } else {
-        const char *route =
-            arena_printf(&x->cli->arena, "%s/photos/%s/original", x->routes, text_in(file, "id"));
+        const char *route = arena_printf(&x->cli->arena, "%s/photos/%s/original", x->routes,
+                                         field_text(file, "id"));
         *is_there = local_download(x->cli, route, path, sha256, NULL, e);
         if (!*is_there && e->code != ERR_NOT_FOUND && e->code != ERR_CHECKSUM) return false;
         if (!*is_there) leave_out(x, file, e->text);
@@ -84,9 +80,9 @@ static bool put_companions(struct export *x, json_t *companions, const char *pic
     for (size_t i = 0; i < json_array_size(companions); i++) {
         json_t *file = json_array_get(companions, i);
         const char *path =
-            export_tree_place_beside(&x->cli->arena, picture, text_in(file, "filename"));
+            export_tree_place_beside(&x->cli->arena, picture, field_text(file, "filename"));
         const char *name = names[i] = strrchr(path, '/') + 1;
-        const char *earlier = text_index(name, names, i) < 0 ? text_in(listed, name) : NULL;
+        const char *earlier = text_index(name, names, i) < 0 ? field_text(listed, name) : NULL;
         bool is_there = false;
         if (!put_file(x, file, path, earlier, &is_there, e)) return false;
         if (is_there) json_object_set(listed, name, json_object_get(file, "sha256"));
@@ -103,7 +99,7 @@ static bool put_photo(struct export *x, json_t *photo, const char *path, json_t 
     bool is_there = false;
     if (!local_make_parents(path, strlen(x->tree.root), e) ||
         (!earlier && !local_write_json(sidecar_path, sidecar, e)) ||
-        !put_file(x, photo, path, text_in(photo, "sha256"), &is_there, e)) {
+        !put_file(x, photo, path, field_text(photo, "sha256"), &is_there, e)) {
         return false;
     }
     if (x->written > written_before) date_file(path, photo);

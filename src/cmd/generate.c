@@ -84,18 +84,8 @@ static void write_man_page(struct arena *a, struct buffer *page) {
 }
 
 static void add_comment(struct buffer *file, const char *text) {
-    buffer_add_text(file, "\n#");
-    for (size_t column = 1; *text; text += strspn(text, " ")) {
-        size_t length = strcspn(text, " ");
-        if (column + 1 + length > COMMENT_WIDTH) {
-            buffer_add_text(file, "\n#");
-            column = 1;
-        }
-        buffer_printf(file, " %.*s", (int)length, text);
-        column += 1 + length;
-        text += length;
-    }
     buffer_add_text(file, "\n");
+    output_wrap(file, (struct paragraph){"#", "#", COMMENT_WIDTH}, text);
 }
 
 static void write_config(struct buffer *file) {

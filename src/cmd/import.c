@@ -61,15 +61,11 @@ static bool for_each(struct import *im, const char *label, bool (*is_due)(const 
     return ok;
 }
 
-static const char *text_in(json_t *answer, const char *name) {
-    return json_string_value(json_object_get(answer, name));
-}
-
 /* See api/imports.c for the states. */
 static void take_answer(struct import *im, struct item *item, json_t *answer) {
-    const char *state = text_in(answer, "state");
-    const char *why = text_in(answer, "why");
-    item->photo_id = why ? NULL : arena_text(&im->inventory.arena, text_in(answer, "photoId"));
+    const char *state = field_text(answer, "state");
+    const char *why = field_text(answer, "why");
+    item->photo_id = why ? NULL : arena_text(&im->inventory.arena, field_text(answer, "photoId"));
     if (why) {
         bool is_meant = text_equal(state, "deleted") || text_equal(state, "ignored");
         item_leave_out(&im->inventory, item, is_meant ? FATE_LEFT_OUT : FATE_FAULT, why);
@@ -89,8 +85,8 @@ static bool send_file(struct import *im, struct item *item, struct err *e) {
     json_t *answer = NULL;
     struct source source;
     if (!remote_call(im->cli, "GET", route, NULL, &answer, e)) return false;
-    bool is_wanted = text_equal(text_in(answer, "state"), "absent") ||
-                     text_equal(text_in(answer, "state"), "damaged");
+    bool is_wanted = text_equal(field_text(answer, "state"), "absent") ||
+                     text_equal(field_text(answer, "state"), "damaged");
     if (is_wanted && !(reader_take(&im->reader, item, &source, e) &&
                        remote_upload(im->cli, route, source, &answer, e))) {
         return false;
@@ -133,7 +129,7 @@ static bool await_scan(struct import *im, struct item *item, struct err *e) {
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s?wait=%d", im->routes,
                                      item->photo_id, im->waits_for_scans ? SCAN_PATIENCE_S : 0);
     if (!remote_call(im->cli, "GET", route, NULL, &answer, e)) return false;
-    if (text_equal(text_in(answer, "state"), "scanning")) {
+    if (text_equal(field_text(answer, "state"), "scanning")) {
         im->waits_for_scans = false;
         im->unscanned++;
     }
@@ -159,8 +155,8 @@ static bool verify_file(struct import *im, struct item *item, struct err *e) {
     digest_close(digest);
     if (!ok) return false;
 
-    const char *why = text_in(answer, "why");
-    if (text_equal(text_in(answer, "state"), "scanning")) why = "it still waits for its scan";
+    const char *why = field_text(answer, "why");
+    if (text_equal(field_text(answer, "state"), "scanning")) why = "it still waits for its scan";
     item_leave_out(&im->inventory, item, why ? FATE_FAULT : FATE_KNOWN, why);
     return true;
 }

@@ -82,14 +82,31 @@ bool output_done(struct cli *cli, json_t *data, const char *format, ...) {
     return true;
 }
 
-void output_warning(const char *message) {
-    int column = printf("\nWarning:") - 1;
-    while (*message) {
-        int length = (int)strcspn(message, " ");
-        if (column + 1 + length > LINE_WIDTH) column = printf("\n ") - 1;
-        column += printf(" %.*s", length, message);
-        message += length;
-        message += strspn(message, " ");
+void output_wrap(struct buffer *out, struct paragraph shape, const char *text) {
+    size_t column = strlen(shape.lead);
+    buffer_add_text(out, shape.lead);
+    for (const char *word = text; *word; word += strspn(word, " ")) {
+        const char *closing = *word == '`' ? strchr(word + 1, '`') : NULL;
+        size_t length = (size_t)(strchrnul(closing ? closing : word, ' ') - word);
+        if (word > text && column + 1 + length > shape.width) {
+            buffer_printf(out, "\n%s", shape.margin);
+            column = strlen(shape.margin);
+        }
+        buffer_printf(out, " %.*s", (int)length, word);
+        column += 1 + length;
+        word += length;
     }
+    buffer_add_text(out, "\n");
+}
+
+void output_paragraph(struct paragraph shape, const char *text) {
+    struct buffer out = {0};
+    output_wrap(&out, shape, text);
+    fputs(out.bytes, stdout);
+    buffer_release(&out);
+}
+
+void output_warning(const char *message) {
     putchar('\n');
+    output_paragraph((struct paragraph){"Warning:", " ", LINE_WIDTH}, message);
 }

@@ -1,6 +1,7 @@
 /* What commands print. Users' text is repaired first, so it cannot drive the terminal. */
 #pragma once
 
+#include "base/buffer.h"
 #include "cmd/cli.h"
 
 /* With --json, prints {"data": ...} and returns true, so that the caller prints nothing else. */
@@ -21,4 +22,13 @@ bool output_table(struct cli *cli, json_t *rows, const struct column *columns,
 /* The data with --json, else the sentence. */
 PRINTF_LIKE(3, 4) bool output_done(struct cli *cli, json_t *data, const char *format, ...);
 
-void output_warning(const char *message); /* As a wrapped paragraph. */
+struct paragraph {
+    const char *lead;   /* starts the first line */
+    const char *margin; /* starts the others */
+    size_t width;
+};
+
+/* A command in `quotes` is never broken, so that it can be copied. */
+void output_wrap(struct buffer *out, struct paragraph shape, const char *text);
+void output_paragraph(struct paragraph shape, const char *text);
+void output_warning(const char *message);

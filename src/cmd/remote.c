@@ -1,7 +1,6 @@
 #include "cmd/remote.h"
 
 #include <curl/curl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/fsuid.h>
@@ -9,47 +8,18 @@
 
 #include "base/buffer.h"
 #include "cmd/marker.h"
-#include "cmd/server.h"
+#include "cmd/stand_in.h"
 #include "http/fields.h"
 
 #define PAGE_ITEMS 1000
 #define RECEIVE_BYTES (256 * KIB)
-#define RETRY_US 20000
 
 struct remote {
     struct data_folder folder;
     CURL *curl; /* NULL until there is a server to talk to */
     json_t *answers;
-
-    bool has_own_server;
-    struct server server;
-    pthread_t thread;
+    struct stand_in stand_in;
 };
-
-static void *run_own_server(void *server) {
-    server_run(server);
-    return NULL;
-}
-
-/* Whoever holds the writer's lock and does not listen is starting or stopping, so wait and see. */
-static bool find_or_start_server(struct remote *remote, const struct settings *settings,
-                                 struct err *e) {
-    struct data_folder *folder = &remote->folder;
-    while (!data_folder_lock(folder, LOCK_WRITER, LOCK_TRY)) {
-        data_folder_lock(folder, LOCK_GUESTS, LOCK_SHARE);
-        if (data_folder_is_served(folder)) return true;
-        data_folder_lock(folder, LOCK_GUESTS, LOCK_RELEASE);
-        usleep(RETRY_US);
-    }
-
-    log_set_level(LOG_LEVEL_COUNT); /* the command reports for itself */
-    if (!server_open(&remote->server, settings, folder, e)) return false;
-    if (pthread_create(&remote->thread, NULL, run_own_server, &remote->server) != 0) {
-        die("cannot start a thread");
-    }
-    remote->has_own_server = true;
-    return true;
-}
 
 static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
     struct remote *remote = cli->remote;
@@ -63,7 +33,9 @@ static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
     bool is_open = keeps_caller
                        ? data_folder_visit(&remote->folder, path, e)
                        : data_folder_open(&remote->folder, path, cli->command->creates_library, e);
-    if (!is_open || !find_or_start_server(remote, &cli->settings, e)) return false;
+    if (!is_open ||
+        !stand_in_start_if_needed(&remote->stand_in, &remote->folder, &cli->settings, e))
+        return false;
     remote->curl = curl_easy_init();
     if (!remote->curl) die("cannot start libcurl");
     return true;
@@ -186,6 +158,14 @@ bool remote_upload(struct cli *cli, const char *path, struct source source, json
     return ok;
 }
 
+const char *field_text(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+json_int_t field_number(const json_t *object, const char *name) {
+    return json_integer_value(json_object_get(object, name));
+}
+
 void remote_forget(struct cli *cli) {
     json_array_clear(cli->remote->answers);
 }
@@ -267,13 +247,9 @@ void remote_close(struct cli *cli) {
     give_up_kept_root();
     struct remote *remote = cli->remote;
     if (!remote) return;
-    if (remote->has_own_server) tell_of_waiting_work(cli);
+    if (remote->stand_in.is_running) tell_of_waiting_work(cli);
     curl_easy_cleanup(remote->curl);
-    if (remote->has_own_server) {
-        data_folder_lock(&remote->folder, LOCK_GUESTS, LOCK_WAIT);
-        server_stop(&remote->server);
-        pthread_join(remote->thread, NULL);
-    }
+    stand_in_stop(&remote->stand_in, &remote->folder);
     curl_global_cleanup();
     json_decref(remote->answers);
     data_folder_close(&remote->folder);

@@ -1,5 +1,5 @@
 /* The commands' way to the routes: HTTP over the data folder's socket. If no server listens there,
- * the first call starts one on a thread of this process, without the port and the jobs. */
+ * the first call starts a stand-in. */
 #pragma once
 
 #include "cmd/cli.h"
@@ -35,6 +35,10 @@ struct source {
 MUST_USE bool remote_download(struct cli *cli, const char *path, struct sink sink, struct err *e);
 MUST_USE bool remote_upload(struct cli *cli, const char *path, struct source source, json_t **data,
                             struct err *e);
+
+/* Of an answer. NULL or 0 if it has no such field. */
+const char *field_text(const json_t *object, const char *name);
+json_int_t field_number(const json_t *object, const char *name);
 
 void remote_forget(struct cli *cli); /* Releases all answers so far; for long loops. */
 

@@ -5,10 +5,6 @@
 #include "cmd/progress.h"
 #include "cmd/remote.h"
 
-static json_int_t number_of(json_t *rescan, const char *name) {
-    return json_integer_value(json_object_get(rescan, name));
-}
-
 static bool is_in_state(struct cli *cli, json_t *rescan, const char *state) {
     return text_equal(output_field(cli, rescan, "state"), state);
 }
@@ -16,7 +12,7 @@ static bool is_in_state(struct cli *cli, json_t *rescan, const char *state) {
 static bool follow(struct cli *cli, json_t **rescan, struct err *e) {
     bool ok = true;
     while (ok && is_in_state(cli, *rescan, "running")) {
-        progress_show("rescan", number_of(*rescan, "percent"), 100);
+        progress_show("rescan", field_number(*rescan, "percent"), 100);
         ok = remote_call(cli, "GET", "/admin/rescan?wait=1", NULL, rescan, e);
     }
     progress_clear();
@@ -30,7 +26,7 @@ bool rescan_run(struct cli *cli, struct err *e) {
         (waits && !follow(cli, &rescan, e)))
         return false;
 
-    bool has_found = number_of(rescan, "infected") + number_of(rescan, "failed") > 0;
+    bool has_found = field_number(rescan, "infected") + field_number(rescan, "failed") > 0;
     if (waits && (has_found || !is_in_state(cli, rescan, "done"))) cli->exit_status = EXIT_FAILED;
     if (is_in_state(cli, rescan, "waiting")) {
         return output_done(cli, rescan, "The rescan waits, since %s. It will go on by itself.",
@@ -43,8 +39,8 @@ bool rescan_run(struct cli *cli, struct err *e) {
     }
     return output_done(
         cli, rescan, "Files: %lld. Infected and now blocked: %lld. Not scanned: %lld.%s",
-        number_of(rescan, "files"), number_of(rescan, "infected"), number_of(rescan, "failed"),
-        has_found ? " `sleetgarden audit` names the photos." : "");
+        field_number(rescan, "files"), field_number(rescan, "infected"),
+        field_number(rescan, "failed"), has_found ? " `sleetgarden audit` names the photos." : "");
 }
 
 bool release_run(struct cli *cli, struct err *e) {

@@ -13,8 +13,9 @@
 
 #define FORMAT 1
 #define MANIFEST_FILE "manifest.json"
-#define UNFINISHED \
-    "sleetgarden-unfinished" /* removed unseen, so no name that a person would give */
+
+/* It is removed unseen, so it has no name that a person would give. */
+#define UNFINISHED "sleetgarden-unfinished"
 #define NAME_PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z"
 
 char *vault_file(struct arena *a, const char *vault, const char *sha256) {

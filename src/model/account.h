@@ -7,6 +7,7 @@
 #include "base/err.h"
 
 #define NO_QUOTA (-1)
+#define PASSWORD_MAX_BYTES 1024
 
 struct user {
     int64_t key; /* 0: nobody */

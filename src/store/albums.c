@@ -66,13 +66,6 @@ bool albums_find(struct db *db, const char *id, int64_t user_key, struct album *
     return read_album(QUERY(db, SELECT_ALBUM " AND id = ?", INT(user_key), TEXT(id)), album, e);
 }
 
-bool albums_find_titled(struct db *db, int64_t owner_key, const char *title, struct album *album,
-                        struct err *e) {
-    return read_album(
-        QUERY(db, SELECT_ALBUM " AND owner_key = ?1 AND title = ?", INT(owner_key), TEXT(title)),
-        album, e);
-}
-
 bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
     return query_int(QUERY(db, "SELECT count(*) FROM albums WHERE owner_key = ?", INT(owner_key)),
                      count, e);

@@ -23,8 +23,6 @@ MUST_USE bool albums_delete(struct db *db, const struct album *album, struct err
 /* An album that is not shared with that account fails in the same way as no album. */
 MUST_USE bool albums_find(struct db *db, const char *id, int64_t user_key, struct album *album,
                           struct err *e);
-MUST_USE bool albums_find_titled(struct db *db, int64_t owner_key, const char *title,
-                                 struct album *album, struct err *e);
 MUST_USE bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
 /* For the API, but with `cover` as the key of a photo. The list is newest first; with a photo_key

@@ -6,6 +6,8 @@
 #define OF_PICTURE \
     " FROM photos p CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number" \
     " WHERE p.parent_key = ?1 AND p.role = 'companion' AND v.status != 'rejected'"
+#define NOT_TRASHED_ALONE \
+    " AND (p.deleted_ms IS NULL OR (SELECT deleted_ms FROM photos WHERE key = ?1) NOT NULL)"
 
 static bool has_name(const struct version *items, size_t count, const char *filename) {
     while (count > 0 && !text_equal(items[count - 1].filename, filename)) count--;
@@ -21,17 +23,27 @@ bool companions_list(struct db *db, int64_t picture_key, struct version_list *li
     if (count == 0) return true;
 
     list->items = ARENA_ARRAY(db_arena(db), struct version, list->most);
-    struct query q = QUERY(db,
-                           "SELECT " VERSION_COLUMNS OF_PICTURE " AND (p.deleted_ms IS NULL OR"
-                           " (SELECT deleted_ms FROM photos WHERE key = ?1) NOT NULL)"
-                           " ORDER BY p.key DESC",
-                           INT(picture_key));
+    struct query q =
+        QUERY(db, "SELECT " VERSION_COLUMNS OF_PICTURE NOT_TRASHED_ALONE " ORDER BY p.key DESC",
+              INT(picture_key));
     while (list->count < list->most && query_next(&q)) {
         struct version *v = &list->items[list->count];
         col_version(&q, v);
         list->count += !has_name(list->items, list->count, v->filename);
     }
     return query_close(&q, e);
+}
+
+bool companions_measure_family(struct db *db, int64_t picture_key, int64_t user_key,
+                               int64_t *size_bytes, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT sum(file.size_bytes) FROM photos kin JOIN versions file"
+                           " ON file.photo_key = kin.key AND file.number = kin.current_number"
+                           " WHERE kin.key = ?1 OR (kin.parent_key = ?1 AND +kin.owner_key = ?2"
+                           " AND +kin.key = (SELECT max(p.key)" OF_PICTURE NOT_TRASHED_ALONE
+                           " AND v.filename IS file.filename))",
+                           INT(picture_key), INT(user_key)),
+                     size_bytes, e);
 }
 
 bool companions_has_name(struct db *db, int64_t picture_key, const char *filename, bool *has,

@@ -1,4 +1,4 @@
-/* What imports remember, and the look-ups of imports and exports. */
+/* What imports remember, and what they look up. */
 #pragma once
 
 #include "model/version.h"
@@ -17,10 +17,3 @@ MUST_USE bool imports_keep_album(struct db *db, int64_t key, const char *title, 
 /* The owner's version that holds those bytes most safely, or once held them; v->key may be 0. */
 MUST_USE bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256,
                                  struct version *v, struct err *e);
-
-/* The current version of each photo in the owner's timeline, in the order of the photos' keys. */
-MUST_USE bool exports_list_after(struct db *db, int64_t owner_key, int64_t photo_key,
-                                 struct version_list *list, struct err *e);
-
-/* The titles of the albums that hold the photo or a guest's copy of it. The caller owns them. */
-MUST_USE bool exports_albums_of(struct db *db, int64_t photo_key, json_t **titles, struct err *e);

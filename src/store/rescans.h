@@ -20,8 +20,9 @@ static inline bool rescan_is_under_way(const struct rescan *rescan) {
 }
 
 MUST_USE bool rescans_find(struct db *db, struct rescan *rescan, struct err *e);
-MUST_USE bool rescans_begin(struct db *db, bool is_automatic,
-                            struct err *e); /* Replaces the last. */
+
+/* Replaces the last. */
+MUST_USE bool rescans_begin(struct db *db, bool is_automatic, struct err *e);
 MUST_USE bool rescans_save(struct db *db, const struct rescan *rescan, struct err *e);
 
 /* Both know only versions that can be blocked, and leave v->key 0 if there is none. The first

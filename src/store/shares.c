@@ -4,7 +4,6 @@
 #include "store/query.h"
 
 #define TOKEN_DIGITS 32 /* 128 bits, which keep the QR code easy to scan */
-#define NO_SUCH_LINK "There is no such link. Its owner may have revoked it."
 #define SELECT_SHARE \
     "SELECT s.key, s.id, token, s.owner_key, album_key, a.id, photo_key, p.id," \
     " coalesce(s.title, a.title), password_hash, expires_ms, expires_steady <= ?1, s.created_ms," \

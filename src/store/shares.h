@@ -4,6 +4,8 @@
 #include "model/share.h"
 #include "store/db.h"
 
+#define NO_SUCH_LINK "There is no such link. Its owner may have revoked it."
+
 /* Fills in the key, the id and the token. */
 MUST_USE bool shares_insert(struct db *db, struct share *share, struct err *e);
 MUST_USE bool shares_delete(struct db *db, const struct share *share, struct err *e);

@@ -86,3 +86,11 @@ void col_version(struct query *q, struct version *v) {
     col_description(q, v);
     v->last_event_id = NULL;
 }
+
+bool read_versions(struct query q, struct version_list *list, struct err *e) {
+    list->items = ARENA_ARRAY(db_arena(q.db), struct version, list->most);
+    for (list->count = 0; list->count < list->most && query_next(&q); list->count++) {
+        col_version(&q, &list->items[list->count]);
+    }
+    return query_close(&q, e);
+}

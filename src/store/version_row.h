@@ -29,3 +29,6 @@
 extern const char *const photo_role_names[3];
 
 void col_version(struct query *q, struct version *v);
+
+/* Up to list->most of them. It closes the query. */
+MUST_USE bool read_versions(struct query q, struct version_list *list, struct err *e);

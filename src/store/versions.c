@@ -131,14 +131,6 @@ bool versions_find_numbered(struct db *db, int64_t photo_key, int64_t number, st
                     "The photo has no version of that number.", v, e);
 }
 
-static bool read_list(struct query q, struct version_list *list, struct err *e) {
-    list->items = ARENA_ARRAY(db_arena(q.db), struct version, list->most);
-    for (list->count = 0; list->count < list->most && query_next(&q); list->count++) {
-        col_version(&q, &list->items[list->count]);
-    }
-    return query_close(&q, e);
-}
-
 bool versions_list_of_photo(struct db *db, int64_t photo_key, struct version_list *list,
                             struct err *e) {
     int64_t count = 0;
@@ -147,13 +139,13 @@ bool versions_list_of_photo(struct db *db, int64_t photo_key, struct version_lis
         return false;
     }
     list->most = (size_t)count;
-    return read_list(
+    return read_versions(
         QUERY(db, SELECT_VERSION " WHERE photo_key = ? ORDER BY number", INT(photo_key)), list, e);
 }
 
 bool versions_list_after(struct db *db, int64_t key, struct version_list *list, struct err *e) {
-    return read_list(QUERY(db, SELECT_VERSION " WHERE v.key > ? ORDER BY v.key", INT(key)), list,
-                     e);
+    return read_versions(QUERY(db, SELECT_VERSION " WHERE v.key > ? ORDER BY v.key", INT(key)),
+                         list, e);
 }
 
 /* Spelled as in the partial index, which SQLite would not otherwise see that it may use. */
@@ -161,18 +153,18 @@ bool versions_list_after(struct db *db, int64_t key, struct version_list *list, 
 
 bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
                         struct version_list *list, struct err *e) {
-    return read_list(
+    return read_versions(
         QUERY(db, SELECT_VERSION " WHERE " IS_UNFINISHED " AND v.status = ? AND active_steady <= ?",
               TEXT(status_names[status]), INT(db_steady_ms(db) - idle_ms)),
         list, e);
 }
 
 bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e) {
-    return read_list(QUERY(db, SELECT_VERSION
-                           " WHERE " IS_UNFINISHED " AND v.status IN ('scanning', 'scanned')"
-                           " AND NOT EXISTS (SELECT 1 FROM inbox WHERE version_key = v.key"
-                           "                 AND state IN ('ready', 'delayed', 'running'))"),
-                     list, e);
+    return read_versions(QUERY(db, SELECT_VERSION
+                               " WHERE " IS_UNFINISHED " AND v.status IN ('scanning', 'scanned')"
+                               " AND NOT EXISTS (SELECT 1 FROM inbox WHERE version_key = v.key"
+                               "                 AND state IN ('ready', 'delayed', 'running'))"),
+                         list, e);
 }
 
 bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,

@@ -43,19 +43,6 @@ bool zips_find(struct db *db, struct zip *zip, struct err *e) {
         &q, "There is no such zip. A selection is kept for an hour; select the photos again.", e);
 }
 
-bool zips_measure_photo(struct db *db, int64_t photo_key, int64_t user_key, int64_t *size_bytes,
-                        struct err *e) {
-    return query_int(QUERY(db,
-                           "SELECT sum(size_bytes) FROM photos p"
-                           " JOIN versions v ON photo_key = p.key AND number = current_number"
-                           " WHERE p.key = ?1"
-                           " OR (parent_key = ?1 AND role = 'companion' AND +p.owner_key = ?2"
-                           "   AND (deleted_ms IS NULL"
-                           "     OR (SELECT deleted_ms FROM photos WHERE key = ?1) NOT NULL))",
-                           INT(photo_key), INT(user_key)),
-                     size_bytes, e);
-}
-
 static int compare_keys(const void *a, const void *b) {
     const int64_t *first = a;
     const int64_t *second = b;

@@ -15,16 +15,11 @@ struct zip {
     size_t count;
 };
 
-/* Inserts or replaces it, and starts its lifetime anew. Expired ones go, and the holder's oldest.
- */
+/* Inserts or replaces it, with a new lifetime. Expired ones go, and the holder's oldest. */
 MUST_USE bool zips_save(struct db *db, const struct zip *zip, struct err *e);
 
 /* Takes the id and the holder, and fills in the rest. Another's fails in the same way as none. */
 MUST_USE bool zips_find(struct db *db, struct zip *zip, struct err *e);
-
-/* The size of a photo's current version; with its companions, if that account owns it. */
-MUST_USE bool zips_measure_photo(struct db *db, int64_t photo_key, int64_t user_key,
-                                 int64_t *size_bytes, struct err *e);
 
 bool zip_has(const struct zip *zip, int64_t photo_key);
 void zip_sort(struct zip *zip); /* Puts the keys in order, and drops those that repeat. */

@@ -177,17 +177,21 @@ describe('zips', () => {
     );
   });
 
-  test('give companions to the owner alone, under the stem of their photo', async () => {
+  test('give the latest companions to the owner alone, under the stem of their photo', async () => {
     const photos = [await ann.add(uniqueJpeg(), 'IMG.jpg'), await ann.add(uniqueJpeg(), 'IMG.jpg')];
+    const outdated = await ann.add(Buffer.from('<x:xmpmeta></x:xmpmeta>'), 'IMG.xmp');
     const sidecar = await ann.add(Buffer.from('<x:xmpmeta/>'), 'IMG.xmp');
     await whileStopped(() =>
       app.sql(`UPDATE photos SET role = 'companion', parent_key =
-        (SELECT key FROM photos WHERE id = '${photos[1].id}') WHERE id = '${sidecar.id}';`),
+        (SELECT key FROM photos WHERE id = '${photos[1].id}')
+        WHERE id IN ('${outdated.id}', '${sidecar.id}');`),
     );
     const zip = await select(ann, idsOf(photos));
     assert.equal(zip.size, photos[0].size + photos[1].size + sidecar.size);
     expect(200, await ann.post(`${zip.url}/photos`, idsOf([sidecar])));
-    assert.deepEqual(namesIn(await download(ann, zip)), ['IMG (2).jpg', 'IMG (2).xmp', 'IMG.jpg']);
+    const files = await download(ann, zip);
+    assert.deepEqual(namesIn(files), ['IMG (2).jpg', 'IMG (2).xmp', 'IMG.jpg']);
+    assert.equal(files.get('IMG (2).xmp').toString(), '<x:xmpmeta/>');
 
     const { prefix, albumId } = await linkTo(photos, { allowLocation: true });
     expect(200, await ann.request('PUT', `/albums/${albumId}/members/bob`, { role: 'view' }));

@@ -7,10 +7,11 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/date.h"
+#include "model/path.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define EARLIEST_S (-62135596800LL) /* the years 1 to 9999 */
-#define LATEST_S 253402300799LL
+#define LATEST_S (PATH_TIME_MAX_MS / SECOND_MS)
 #define TEXT_MAX_BYTES (16 * KIB) /* more than the library keeps of any */
 #define ALBUMS_MAX 200
 

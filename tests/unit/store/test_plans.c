@@ -8,6 +8,7 @@
 #include "store/companions.h"
 #include "store/connection.h"
 #include "store/dead_letters.h"
+#include "store/exports.h"
 #include "store/files.h"
 #include "store/guests.h"
 #include "store/history.h"
@@ -130,7 +131,7 @@ static bool download_it(struct db *db, struct err *e) {
     struct zip zip = {.id = "id", .holder = "ann", .title = "Photos"};
     struct veil veil;
     return veils_find(db, &upload, &veil, e) && veils_replace(db, &upload, veil, e) &&
-           zips_measure_photo(db, upload.photo.key, 1, &zip.size_bytes, e) &&
+           companions_measure_family(db, upload.photo.key, 1, &zip.size_bytes, e) &&
            zips_save(db, &zip, e) && zips_find(db, &zip, e);
 }
 
