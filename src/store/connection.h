@@ -15,6 +15,7 @@ struct db {
     int64_t now_ms;
     int64_t steady_ms;
     int64_t steady_lead_ms; /* the steady clock minus the monotonic one */
+    int64_t lapses_ms;      /* the first deadline that the step relies on, on the monotonic clock */
 
     struct {
         const char *sql;

@@ -25,6 +25,9 @@ int64_t db_now_ms(struct db *db);
 int64_t db_steady_ms(struct db *db);
 int64_t db_wall_of(struct db *db, int64_t steady_ms);
 
+/* For a query whose answer changes at that time with no commit, as a session's does. */
+void db_rely_until(struct db *db, int64_t steady_ms);
+
 /* One page of a list that is ordered by an integer key. */
 struct page {
     int64_t cursor; /* in: the `next` of the page before, or 0 */

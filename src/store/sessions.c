@@ -15,10 +15,15 @@ bool sessions_insert(struct db *db, const struct session *session, int64_t lifet
 }
 
 bool sessions_find(struct db *db, const char *hash, int64_t *user_key, struct err *e) {
-    return query_int(QUERY(db,
-                           "SELECT user_key FROM sessions WHERE hash = ? AND expires_steady > ?",
-                           TEXT(hash), STEADY(db)),
-                     user_key, e);
+    *user_key = 0;
+    struct query q = QUERY(
+        db, "SELECT user_key, expires_steady FROM sessions WHERE hash = ? AND expires_steady > ?",
+        TEXT(hash), STEADY(db));
+    if (query_next(&q)) {
+        *user_key = col_int(&q);
+        db_rely_until(db, col_int(&q));
+    }
+    return query_close(&q, e);
 }
 
 bool sessions_delete(struct db *db, const char *hash, struct err *e) {

@@ -9,7 +9,7 @@
     "SELECT s.key, s.id, token, s.owner_key, album_key, a.id, photo_key, p.id," \
     " coalesce(s.title, a.title), password_hash, expires_ms, expires_steady <= ?1, s.created_ms," \
     " allow_view, allow_download, allow_location, allow_upload," \
-    " max_files, max_bytes, used_files, used_bytes, spared_files FROM shares s" \
+    " max_files, max_bytes, used_files, used_bytes, spared_files, expires_steady FROM shares s" \
     " LEFT JOIN albums a ON a.key = album_key LEFT JOIN photos p ON p.key = photo_key"
 
 bool shares_insert(struct db *db, struct share *share, struct err *e) {
@@ -62,6 +62,7 @@ static bool read_share(struct query q, struct share *share, struct err *e) {
         share->used_files = col_int(&q);
         share->used_bytes = col_int(&q);
         share->spared_files = col_int(&q);
+        if (!col_is_null(&q)) db_rely_until(q.db, col_int(&q));
     }
     return query_close_one(&q, NO_SUCH_LINK, e);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/failpoint.h"
 #include "store/ballast.h"
 #include "store/connection.h"
@@ -32,8 +33,10 @@ static void run_read(struct task *task, void *connection) {
     struct err e;
 
     pthread_rwlock_rdlock(gate);
+    step->validity.epoch = step->store->writer.epoch;
     if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
         step_run(step, db);
+        step->validity.lapses_ms = db->lapses_ms;
         if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
     }
     pthread_rwlock_unlock(gate);
@@ -53,6 +56,11 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
 
 void store_read(struct store *store, struct db_step *step) {
     submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+}
+
+bool store_is_current(const struct store *store, struct validity validity) {
+    return validity.epoch == store->writer.epoch && validity.epoch % 2 == 0 &&
+           clock_monotonic_ms() < validity.lapses_ms;
 }
 
 static void on_written(struct task *task) {

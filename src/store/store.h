@@ -9,6 +9,12 @@
 
 #define STORE_FILE "sleetgarden.db"
 
+/* What a read has seen is current until the next commit, or until a deadline in it passes. */
+struct validity {
+    int64_t epoch;
+    int64_t lapses_ms; /* on the monotonic clock */
+};
+
 /* Embed it in the struct that it works on. A read sees one snapshot. A write runs in a savepoint
  * that is undone if `run` fails; `done` comes after the commit, which can still fail it. */
 struct db_step {
@@ -16,7 +22,8 @@ struct db_step {
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
-    struct err err; /* for `done`: ERR_NONE if it worked */
+    struct err err;           /* for `done`: ERR_NONE if it worked */
+    struct validity validity; /* for `done`, after a read */
 
     struct task task;
     struct store *store;
@@ -40,5 +47,8 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
 void store_read(struct store *store, struct db_step *step);
 void store_write(struct store *store, struct db_step *step);
 void store_tidy(struct store *store); /* Runs the hook even if nothing else is written. */
+
+/* False from before a commit can be seen by anyone. */
+bool store_is_current(const struct store *store, struct validity validity);
 
 void store_close(struct store *store); /* Only once every step is done. */

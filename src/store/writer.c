@@ -37,6 +37,13 @@ static bool run_in_savepoint(struct db *db, struct db_step *step, struct err *e)
     return (ok || RUN(db, e, "ROLLBACK TO step")) && RUN(db, e, "RELEASE step");
 }
 
+static bool commit(struct writer *writer, bool has_changes, struct err *e) {
+    writer->epoch += has_changes;
+    bool ok = RUN(writer->db, e, "COMMIT");
+    writer->epoch += has_changes;
+    return ok;
+}
+
 /* One transaction and one sync for all. Returns whether it made any change durable. */
 static bool transact(struct writer *writer, struct task *first) {
     struct db *db = writer->db;
@@ -53,7 +60,7 @@ static bool transact(struct writer *writer, struct task *first) {
     ok = ok &&
          (!has_changes ||
           (relay_publish(db, &e) && search_refresh(db, &e) && SYS("db.commit", 0, &e))) &&
-         steady_save(db, has_changes, &e) && RUN(db, &e, "COMMIT");
+         steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
     if (ok) return has_changes;
 
     db_roll_back(db);

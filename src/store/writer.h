@@ -14,6 +14,7 @@ struct writer {
 
     pthread_rwlock_t read_gate; /* readers share it; the writer takes it to truncate the log */
     atomic_llong commits;       /* that changed something */
+    atomic_llong epoch;         /* rises before and after each of them, so it is odd during one */
     atomic_bool is_untidy;
 };
 
