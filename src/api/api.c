@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "api/dispatch.h"
+#include "api/reply_cache.h"
 #include "api/router.h"
 #include "base/id.h"
 
@@ -17,6 +19,8 @@ struct api *api_open(struct library *library) {
     api->logins = limiter_open(LOGIN_BUCKETS);
     api->requests = limiter_open(REQUEST_BUCKETS);
     api->setup_secret = secret_new(&api->arena, "");
+    api->replies = reply_cache_open();
+    waiting_open(api);
     return api;
 }
 
@@ -34,6 +38,8 @@ void api_stop_waiting(struct api *api) {
 }
 
 void api_close(struct api *api) {
+    waiting_close(api);
+    reply_cache_close(api->replies);
     pool_close(api->passwords);
     limiter_close(api->logins);
     limiter_close(api->requests);

@@ -14,6 +14,7 @@
 #include "api/intake.h"
 #include "api/json_body.h"
 #include "api/reply.h"
+#include "api/reply_cache.h"
 #include "api/report.h"
 #include "api/router.h"
 #include "base/clock.h"
@@ -78,6 +79,8 @@ static void on_db_step_done(struct db_step *step) {
     } else if (d->is_streaming) {
         streaming_after_step(d, &step->err);
     } else {
+        if (step->err.code == ERR_NONE && d->request.route->is_cached)
+            reply_cache_keep(&d->request, step->validity);
         request_resume(&d->request, &step->err);
     }
 }
@@ -106,6 +109,7 @@ static void on_json_data(struct http_exchange *x, const char *bytes, size_t size
     struct dispatch *d = dispatch_of(request_of(x));
     if (json_body_check_size(&d->request, (int64_t)(d->request.text.size + size), &d->err)) {
         buffer_add(&d->request.text, bytes, size);
+        http_note_held(x, d->request.text.capacity);
     } else {
         dispatch_advance(d);
     }
@@ -225,6 +229,7 @@ static void on_request(struct http_exchange *x, void *context) {
     if (d->err.code == ERR_NONE && router_find(r, &d->err) &&
         (!r->route->begin || r->route->begin(r, &d->err))) {
         d->err.code = ERR_NONE;
+        if (r->route->is_cached) reply_cache_recall(r);
     }
     dispatch_advance(d);
 }

@@ -38,7 +38,7 @@ struct dispatch {
     struct arena arena_before_step;
     uv_timer_t *wait_timer;
     bool is_parked;
-    LIST_ENTRY(dispatch) link;
+    TAILQ_ENTRY(dispatch) link;
 
     bool is_streaming;
     bool is_piece_sent;
@@ -50,6 +50,8 @@ void dispatch_advance(struct dispatch *d); /* The phase has ended, with d->err i
 void dispatch_start_db_step(struct dispatch *d);
 void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_bytes);
 
+void waiting_open(struct api *api);
+void waiting_close(struct api *api);
 void waiting_before_step(struct dispatch *d);
 void waiting_forget_step(struct dispatch *d); /* Releases what the step allocated. */
 void waiting_for_change(struct dispatch *d);

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 #include "http/fields.h"
 
-#define CHUNK_BYTES (128 * KIB)
+#define CHUNK_BYTES (256 * KIB)
+#define SMALL_CHUNK_BYTES (16 * KIB) /* while the server is short of memory */
 #define STALL_MS SECOND_MS
 #define FORM_OVERHEAD_BYTES MIB /* boundaries, part headers and fields beside the file */
 
@@ -91,6 +92,7 @@ static void on_disk_done(struct task *task) {
     struct intake *in = CONTAINER_OF(task, struct intake, task);
     in->is_on_disk = false;
     if (in->err.code == ERR_NONE) in->err = in->disk_err;
+    if (http_is_short_of_memory(in->request->http)) buffer_release(&in->writing);
     pump(in);
 }
 
@@ -111,14 +113,19 @@ static void set_paused(struct intake *in, bool is_paused) {
     (is_paused ? http_pause_body : http_resume_body)(in->request->http);
 }
 
+static bool has_chunk(const struct intake *in) {
+    bool is_short = http_is_short_of_memory(in->request->http);
+    return in->filling.size >= (is_short ? SMALL_CHUNK_BYTES : CHUNK_BYTES);
+}
+
 static void pump(struct intake *in) {
     bool has_failed = in->err.code != ERR_NONE;
     if (in->phase == INTAKE_STREAMING && !has_failed && !in->is_on_disk) {
         if (in->has_ended) in->phase = INTAKE_FINISHING;
-        if (in->has_ended || in->filling.size >= CHUNK_BYTES) go_to_disk(in);
+        if (in->has_ended || has_chunk(in)) go_to_disk(in);
     }
-    if (in->phase == INTAKE_STREAMING)
-        set_paused(in, has_failed || in->filling.size >= CHUNK_BYTES);
+    if (in->phase == INTAKE_STREAMING) set_paused(in, has_failed || has_chunk(in));
+    http_note_held(in->request->http, in->filling.capacity + in->writing.capacity);
     if (in->is_on_disk || (in->phase == INTAKE_STREAMING && !has_failed)) return;
 
     if (in->phase == INTAKE_OPENING && !has_failed) {
@@ -130,6 +137,7 @@ static void pump(struct intake *in) {
     }
     buffer_release(&in->filling);
     buffer_release(&in->writing);
+    http_note_held(in->request->http, 0);
     in->done(in->request, &in->err);
 }
 

@@ -38,6 +38,7 @@ struct route {
 
     bool takes_uploads;    /* it is refused while uploads are paused */
     bool is_free;          /* it does not count against the rate limit */
+    bool is_cached;        /* see reply_cache.h; for a free GET whose `read` looks at no header */
     bool hashes_passwords; /* `work` runs on the password pool */
     bool is_quiet;         /* logged at debug level only */
 };
@@ -56,7 +57,10 @@ struct api {
     const char *setup_secret;
     atomic_bool is_set_up;
 
-    LIST_HEAD(, dispatch) waiters, streams;
+    struct reply_cache *replies;
+    TAILQ_HEAD(waiters, dispatch) waiters; /* whoever has waited longest is first */
+    uv_timer_t *next_round;
+    LIST_HEAD(, dispatch) streams;
     int64_t commits;
     bool is_stopping;
 };

@@ -7,15 +7,16 @@
 #define TUS_PART_STEPS \
     .begin = tus_check_version, .body = BODY_FILE, .read = tus_read, .work = tus_check, \
     .takes_uploads = true
+#define THUMBNAIL_TRAITS .is_quiet = true, .is_free = true, .is_cached = true
 #define PASS_STEPS .read = care_read, .work = care_check, .write = care_write
 #define PASSWORD_STEPS(find, hash, store) \
     .body = BODY_JSON, .read = (find), .work = (hash), .write = (store), .hashes_passwords = true
 
 /* clang-format off */
 const struct route routes[] = {
-    {"GET",    "/thumbs/:id/:file",    MAY_READ,       .read = download_thumbnail, .is_quiet = true, .is_free = true},
-    {"GET",    "/s/:token/thumbs/:id/:file", MAY_VISIT_LINK, .read = download_thumbnail, .is_quiet = true, .is_free = true},
-    {"GET",    "/cdn/:id/:file",       ANYONE,         .begin = cdn_check_secret, .read = cdn_thumbnail, .is_quiet = true, .is_free = true},
+    {"GET",    "/thumbs/:id/:file",    MAY_READ,       .read = download_thumbnail, THUMBNAIL_TRAITS},
+    {"GET",    "/s/:token/thumbs/:id/:file", MAY_VISIT_LINK, .read = download_thumbnail, THUMBNAIL_TRAITS},
+    {"GET",    "/cdn/:id/:file",       ANYONE,         .begin = cdn_check_secret, .read = cdn_thumbnail, THUMBNAIL_TRAITS},
 
     {"GET",    "/",                    ANYONE,         .begin = page_index, .is_quiet = true},
     {"GET",    "/admin",               ANYONE,         .begin = page_index, .is_quiet = true},

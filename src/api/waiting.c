@@ -5,6 +5,25 @@
 #include "api/intake.h"
 #include "base/clock.h"
 
+/* A commit wakes them a few at a time, so that thousands cannot keep the readers to themselves. */
+#define ROUND_SIZE 32
+#define ROUND_MS 10
+
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+void waiting_open(struct api *api) {
+    TAILQ_INIT(&api->waiters);
+    api->next_round = HEAP_NEW(uv_timer_t);
+    uv_timer_init(api->library->loop, api->next_round);
+    api->next_round->data = api;
+}
+
+void waiting_close(struct api *api) {
+    uv_close((uv_handle_t *)api->next_round, free_handle);
+}
+
 void waiting_before_step(struct dispatch *d) {
     struct request *r = &d->request;
     bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->waits_since_ms + r->wait_ms;
@@ -18,13 +37,42 @@ void waiting_before_step(struct dispatch *d) {
 void waiting_interrupt(struct dispatch *d) {
     if (!d->is_parked) return;
     d->is_parked = false;
-    LIST_REMOVE(d, link);
+    TAILQ_REMOVE(&d->request.api->waiters, d, link);
     uv_timer_stop(d->wait_timer);
     dispatch_start_db_step(d);
 }
 
 static void on_wait_over(uv_timer_t *timer) {
     waiting_interrupt(timer->data);
+}
+
+static bool is_due(const struct dispatch *d) {
+    return d && d->commits_seen != d->request.api->commits;
+}
+
+static void on_round(uv_timer_t *timer) {
+    struct api *api = timer->data;
+    for (int i = 0; (i < ROUND_SIZE || api->is_stopping) && is_due(TAILQ_FIRST(&api->waiters)); i++)
+        waiting_interrupt(TAILQ_FIRST(&api->waiters));
+    if (is_due(TAILQ_FIRST(&api->waiters))) uv_timer_start(timer, on_round, ROUND_MS, 0);
+}
+
+static void wake_in_rounds(struct api *api) {
+    if (api->is_stopping || !uv_is_active((uv_handle_t *)api->next_round))
+        on_round(api->next_round);
+}
+
+/* Those that are due stay ahead of those that are not. */
+static void park(struct dispatch *d) {
+    struct waiters *waiters = &d->request.api->waiters;
+    struct dispatch *ahead = TAILQ_LAST(waiters, waiters);
+    while (ahead && is_due(d) && !is_due(ahead)) ahead = TAILQ_PREV(ahead, waiters, link);
+    if (ahead) {
+        TAILQ_INSERT_AFTER(waiters, ahead, d, link);
+    } else {
+        TAILQ_INSERT_HEAD(waiters, d, link);
+    }
+    d->is_parked = true;
 }
 
 void waiting_forget_step(struct dispatch *d) {
@@ -42,18 +90,16 @@ void waiting_for_change(struct dispatch *d) {
     }
     int64_t left_ms = d->waits_since_ms + r->wait_ms - clock_monotonic_ms();
     uv_timer_start(d->wait_timer, on_wait_over, (uint64_t)LARGER(left_ms, 1), 0);
-    d->is_parked = true;
-    LIST_INSERT_HEAD(&r->api->waiters, d, link);
+    park(d);
 
     /* Any of these may have happened while the step was reading. */
-    if (d->commits_seen != r->api->commits || r->api->is_stopping || d->abort.code != ERR_NONE) {
-        waiting_interrupt(d);
-    }
+    if (r->api->is_stopping || d->abort.code != ERR_NONE) waiting_interrupt(d);
+    wake_in_rounds(r->api);
 }
 
 void api_wake_waiters(struct api *api) {
     api->commits++;
-    while (!LIST_EMPTY(&api->waiters)) waiting_interrupt(LIST_FIRST(&api->waiters));
+    wake_in_rounds(api);
 }
 
 static void on_turn(struct hold *hold) {
@@ -86,10 +132,6 @@ void waiting_for_turn(struct dispatch *d) {
             "A request with this Idempotency-Key is still running. Try again when it has ended.");
     }
     if (result != HOLD_WAITING) dispatch_advance(d);
-}
-
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
 }
 
 void waiting_release(struct dispatch *d) {

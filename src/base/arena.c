@@ -26,6 +26,7 @@ void *arena_new(struct arena *a, size_t size) {
     struct arena_item *item = heap_new(sizeof *item + size);
     item->older = a->newest;
     a->newest = item;
+    a->size_bytes += sizeof *item + size;
     return item->data;
 }
 
@@ -40,11 +41,13 @@ char *arena_text(struct arena *a, const char *text) {
 }
 
 char *arena_printf(struct arena *a, const char *format, ...) {
+    char short_text[256]; /* most fit, and are formatted only once */
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
+    int length = vsnprintf(short_text, sizeof short_text, format, args);
     va_end(args);
     if (length < 0) die("arena: cannot format \"%s\"", format);
+    if ((size_t)length < sizeof short_text) return arena_copy(a, short_text, (size_t)length);
 
     char *text = arena_new(a, (size_t)length + 1);
     va_start(args, format);
@@ -59,6 +62,7 @@ void arena_rewind(struct arena *a, struct arena earlier) {
         a->newest = item->older;
         free(item);
     }
+    a->size_bytes = earlier.size_bytes;
 }
 
 void arena_release(struct arena *a) {

@@ -8,6 +8,7 @@
 
 struct arena {
     struct arena_item *newest;
+    size_t size_bytes; /* of all its items */
 };
 
 void *arena_new(struct arena *a, size_t size); /* Zeroed. */

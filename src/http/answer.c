@@ -105,6 +105,8 @@ void answer_send(struct exchange *ex, struct span piece) {
     struct answer *answer = &ex->answer;
     struct span head = {answer->head.bytes, answer->is_head_sent ? 0 : answer->head.size};
     answer->is_head_sent = true;
+    ex->own_bytes = LARGER(ex->x.arena.size_bytes, piece.size); /* the piece may lie in the arena */
+    ex->connection->patience.moved_ms = uv_now(ex->connection->server->loop);
     write_out(ex, head, piece);
 }
 

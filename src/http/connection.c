@@ -64,8 +64,8 @@ static bool is_streaming_in(const struct connection *c) {
 static void on_alloc(uv_handle_t *handle, size_t suggested, uv_buf_t *room) {
     (void)suggested;
     struct connection *c = handle->data;
-    *room =
-        uv_buf_init(c->server->read_buffer, is_streaming_in(c) ? READ_MAX_BYTES : BACKLOG_BYTES);
+    bool takes_much = is_streaming_in(c) && !burden_is_heavy(c->server);
+    *room = uv_buf_init(c->server->read_buffer, takes_much ? READ_MAX_BYTES : BACKLOG_BYTES);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room) {
@@ -166,6 +166,8 @@ void connection_advance(struct connection *c) {
     while (step(c)) continue;
     server_forget_wake(c);
     input_keep(&c->input);
+    burden_weigh(c);
+    burden_shed(c->server, c);
 
     if (!c->is_dropped) {
         wait_for_events(c);
@@ -184,6 +186,7 @@ static void on_socket_closed(uv_handle_t *handle) {
 void connection_drop(struct connection *c) {
     if (c->is_dropped) return;
     c->is_dropped = true;
+    burden_weigh(c);
     patience_count_down(c, false);
     uv_close(&c->socket.handle, on_socket_closed);
     if (!c->peer.is_local) c->server->tcp_count--;

@@ -50,6 +50,11 @@ void http_read_body(struct http_exchange *x, const struct http_body_reader *read
 void http_pause_body(struct http_exchange *x);
 void http_resume_body(struct http_exchange *x);
 
+/* How much the handler holds for this exchange outside its arena, until it says otherwise. While
+ * the server is short of memory, it should hold as little as it can. */
+void http_note_held(struct http_exchange *x, size_t size);
+bool http_is_short_of_memory(struct http_exchange *x);
+
 /* Copies both. A value with a control character is a bug, and fatal. The server itself adds Date,
  * Connection, Content-Length, and for an entity ETag, Accept-Ranges and Content-Range. */
 void http_add_header(struct http_exchange *x, const char *name, const char *value);

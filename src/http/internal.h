@@ -40,6 +40,8 @@ struct http_server {
     struct listener *listeners;
     struct connection_list in_phase[PHASE_COUNT]; /* whichever entered it first is first */
     size_t tcp_count;
+    size_t burden_bytes;
+    bool has_shed;
     struct connection_list woken;
     uv_idle_t waker;
     uv_timer_t grace;
@@ -53,6 +55,7 @@ struct http_server {
 struct patience {
     uv_timer_t timer;
     int64_t left_ms;
+    uint64_t moved_ms;       /* when the client last made progress */
     int64_t received_bytes;  /* of the body, since it was last renewed */
     int64_t delivered_bytes; /* of all answers, when it last ran out */
     bool has_run_out;
@@ -82,6 +85,7 @@ struct connection {
     struct head_scan scan;
     struct exchange *exchange;
     int64_t written_bytes;
+    size_t burden_bytes;
 
     bool is_reading;
     bool has_input_ended;
@@ -122,6 +126,8 @@ struct exchange {
     struct body body;
     struct http_body_reader reader;
     struct answer answer;
+    size_t own_bytes; /* as of the last time that the arena was ours to look at */
+    size_t handler_bytes;
 
     bool wants_body;
     bool is_paused;
@@ -144,7 +150,13 @@ void connection_open(struct http_server *server, int fd, const struct peer *peer
 void connection_advance(struct connection *c);
 void connection_drop(struct connection *c); /* Closes the socket at once. Runs no callback. */
 
+/* burden.c */
+void burden_weigh(struct connection *c);
+void burden_shed(struct http_server *server, const struct connection *spared);
+bool burden_is_heavy(const struct http_server *server);
+
 /* patience.c */
+uint64_t patience_stalled_ms(const struct connection *c);
 void patience_renew(struct connection *c, int64_t ms);
 void patience_count_down(struct connection *c, bool is_waiting);
 void patience_note_received(struct connection *c, size_t size);

@@ -11,6 +11,8 @@
 
 #define ACCEPTS_PER_TURN 64
 #define RETRY_MS 50
+#define UNSENT_MAX_BYTES \
+    (128 * KIB) /* or the kernel holds megabytes for a client that never reads */
 
 union address {
     struct sockaddr any;
@@ -23,12 +25,13 @@ static bool set_option(int fd, int level, int name, int value) {
     return setsockopt(fd, level, name, &value, sizeof value) == 0;
 }
 
-/* Accepted sockets inherit TCP_NODELAY. */
+/* Accepted sockets inherit the TCP options. */
 static bool bind_and_listen(int fd, union address *address) {
     bool is_v6 = address->any.sa_family == AF_INET6;
     socklen_t size = is_v6 ? sizeof address->v6 : sizeof address->v4;
     return set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1) &&
            set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1) &&
+           set_option(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_MAX_BYTES) &&
            (!is_v6 || set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, 0)) &&
            bind(fd, &address->any, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
            getsockname(fd, &address->any, &size) == 0;

@@ -13,8 +13,13 @@ static void on_run_out(uv_timer_t *timer) {
 void patience_renew(struct connection *c, int64_t ms) {
     uv_timer_stop(&c->patience.timer);
     c->patience.left_ms = ms;
+    c->patience.moved_ms = uv_now(c->server->loop);
     c->patience.received_bytes = 0;
     c->patience.has_run_out = false;
+}
+
+uint64_t patience_stalled_ms(const struct connection *c) {
+    return uv_now(c->server->loop) - c->patience.moved_ms;
 }
 
 void patience_count_down(struct connection *c, bool is_waiting) {

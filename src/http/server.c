@@ -8,6 +8,7 @@
 /* A client that has only just connected, or been answered, is about to speak. Were it fair game,
  * a crowd at the limit would evict each other before any of them was heard. */
 #define EVICTABLE_AFTER_MS 100
+#define STALLED_AFTER_MS SECOND_MS
 
 struct http_server *http_server_open(uv_loop_t *loop, const struct http_limits *limits,
                                      const struct http_handler *handler) {
@@ -60,8 +61,25 @@ static bool evict_oldest(struct http_server *server, enum phase phase) {
     return false;
 }
 
+/* One that keeps us waiting in the middle of a body, its own or ours. */
+static bool evict_stalled(struct http_server *server) {
+    struct connection *c;
+    TAILQ_FOREACH (c, &server->in_phase[PHASE_EXCHANGE], phase_link) {
+        bool is_awaited = uv_is_active((uv_handle_t *)&c->patience.timer);
+        if (!is_awaited || patience_stalled_ms(c) < STALLED_AFTER_MS) continue;
+        if (c->exchange->answer.is_writing && patience_renew_if_delivering(c)) {
+            server_wake(c);
+            continue;
+        }
+        answer_give_up(c);
+        return true;
+    }
+    return false;
+}
+
 static bool make_room(void *context) {
-    return evict_oldest(context, PHASE_IDLE) || evict_oldest(context, PHASE_HEAD);
+    return evict_oldest(context, PHASE_IDLE) || evict_oldest(context, PHASE_HEAD) ||
+           evict_oldest(context, PHASE_LINGERING) || evict_stalled(context);
 }
 
 void server_note_room(struct http_server *server) {

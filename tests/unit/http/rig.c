@@ -96,6 +96,7 @@ int rig_set_up(void **state) {
     (void)state;
     rig = (struct rig){.limits = {.head_bytes = 8 * KIB,
                                   .connections = 1000,
+                                  .memory_bytes = GIB,
                                   .idle_ms = HOUR_MS,
                                   .head_ms = HOUR_MS,
                                   .progress_ms = HOUR_MS,
