@@ -16,6 +16,11 @@ void err_set(struct err *e, enum err_code code, const char *format, ...) {
     e->code = code;
 }
 
+static enum err_code code_of(int number) {
+    if (number == ENOSPC || number == EDQUOT) return ERR_FULL;
+    return number == EMFILE || number == ENFILE ? ERR_BUSY : ERR_IO;
+}
+
 void err_set_errno(struct err *e, const char *format, ...) {
     int number = errno;
     char what[sizeof e->text];
@@ -24,8 +29,7 @@ void err_set_errno(struct err *e, const char *format, ...) {
     va_start(args, format);
     vsnprintf(what, sizeof what, format, args);
     va_end(args);
-    enum err_code code = number == ENOSPC || number == EDQUOT ? ERR_FULL : ERR_IO;
-    err_set(e, code, "%s: %s", what, strerror_r(number, cause, sizeof cause));
+    err_set(e, code_of(number), "%s: %s", what, strerror_r(number, cause, sizeof cause));
     errno = number;
 }
 

@@ -48,7 +48,8 @@ struct err {
 
 PRINTF_LIKE(3, 4) void err_set(struct err *e, enum err_code code, const char *format, ...);
 
-/* Appends the text of errno. A full disk becomes ERR_FULL, anything else ERR_IO. Keeps errno. */
+/* Appends the text of errno. A full disk becomes ERR_FULL, a lack of descriptors ERR_BUSY, and
+ * anything else ERR_IO. Keeps errno. */
 PRINTF_LIKE(2, 3) void err_set_errno(struct err *e, const char *format, ...);
 
 /* Macros, so that compilers and analysers see the `false`. */

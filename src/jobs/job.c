@@ -90,7 +90,8 @@ static void fail_by_error(struct job *job, const struct err *e) {
         failure_set(&job->failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING, "%s",
                     e->text);
     } else {
-        failure_set(&job->failure, e->code == ERR_FULL ? FAILURE_NOT_THE_JOBS : FAILURE_TRANSIENT,
+        bool is_shortage = e->code == ERR_FULL || e->code == ERR_BUSY;
+        failure_set(&job->failure, is_shortage ? FAILURE_NOT_THE_JOBS : FAILURE_TRANSIENT,
                     REASON_WORKER_CRASHED, "%s", e->text);
     }
 }
