@@ -2,6 +2,7 @@
 # make run     installs what is missing, builds, and starts the appliance
 # make test    installs what is missing, builds, and runs every test
 # make chaos   the long crash test; KILLS= and SEED= steer it
+# make stress  abuses a server on loopback; with SOAK=minutes, checks that nothing grows
 # make fuzz    fuzzes the parsers; SECONDS= and ONLY= steer it
 # make install, make uninstall, make deb, make tarball, make dist: see docs/install.md
 # make lint, make format, make bench, make deps, make clean

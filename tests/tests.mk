@@ -27,7 +27,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
 
-.PHONY: test test-programs chaos lint lint-all format bench
+.PHONY: test test-programs chaos stress lint lint-all format bench
 test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)
 
 test:
@@ -42,6 +42,11 @@ chaos:
 	@$(MAKE) all FAULTS=1 BUILD=$(BUILD)/faults
 	@TEST_BUILD=$(BUILD)/faults KILLS=$(KILLS) SEED=$(SEED) node tests/e2e/chaos.test.js
 	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/crash.test.js
+
+stress:
+	@vendor/install.sh build test
+	@$(MAKE) all $(NODE_TOOLS)
+	@TEST_BUILD=$(BUILD) SOAK=$(SOAK) ONLY='$(ONLY)' node tests/stress/$(if $(SOAK),soak,stress).js
 
 C_FILES := $(shell find src tests -name node_modules -prune -o -name '*.[ch]' -print)
 

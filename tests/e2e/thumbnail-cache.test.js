@@ -81,12 +81,15 @@ describe('the cache of thumbnails', () => {
     const root = await app.addUser('root', { admin: true });
     const cy = await app.addUser('cy');
     const hers = await cy.add(uniqueJpeg());
-    const setDisabled = (disabled) => succeed(root.request('PATCH', '/admin/users/cy', { disabled }));
+    const setDisabled = (disabled) =>
+      succeed(root.request('PATCH', '/admin/users/cy', { disabled }));
     for (const client of [cy, await visit(cy, { photoId: hers.id })]) {
       await expectEndedBy(client, small(hers), () => setDisabled(true));
       await setDisabled(false);
     }
-    await expectEndedBy(cy, small(hers), () => app.admin('user', 'remove', 'cy', '--delete-photos'));
+    await expectEndedBy(cy, small(hers), () =>
+      app.admin('user', 'remove', 'cy', '--delete-photos'),
+    );
   });
 
   test('so does every way of taking a photo back from a member or a link', async () => {
@@ -129,18 +132,24 @@ test('a session and a link expire with no commit, and their cached thumbnails to
     await app.stop();
     const end = `${Date.now() + leftMs} + coalesce(
       (SELECT value FROM meta WHERE name = 'steady_offset_ms'), 0)`;
-    app.sql(`UPDATE sessions SET expires_steady = ${end}; UPDATE shares SET expires_steady = ${end};`);
+    app.sql(
+      `UPDATE sessions SET expires_steady = ${end}; UPDATE shares SET expires_steady = ${end};`,
+    );
     await app.start();
     const served = await times(2, async (i) => {
       const client = [browser, visitor][i];
       let count = 0;
-      await until('it has expired', async () => {
-        const hasExpired = (await client.get('/photos')).status !== 200;
-        const { status } = await client.get(`/thumbs/${photo.id}/s.webp`);
-        if (hasExpired) assert.equal(status, [401, 410][i]);
-        count += status === 200;
-        return hasExpired;
-      }, 10 * leftMs + 30_000);
+      await until(
+        'it has expired',
+        async () => {
+          const hasExpired = (await client.get('/photos')).status !== 200;
+          const { status } = await client.get(`/thumbs/${photo.id}/s.webp`);
+          if (hasExpired) assert.equal(status, [401, 410][i]);
+          count += status === 200;
+          return hasExpired;
+        },
+        10 * leftMs + 30_000,
+      );
       return count;
     });
     if (served.every((count) => count > 1)) return;

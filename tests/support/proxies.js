@@ -24,7 +24,7 @@ export async function freePort() {
 }
 
 /** `configure` is given the folder, and returns the contents of the `http` block. */
-async function runNginx(configure) {
+export async function runNginx(configure) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sleetgarden-nginx-'));
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
   const config = `daemon off; master_process off; pid nginx.pid; error_log stderr emerg; events {}

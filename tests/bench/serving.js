@@ -1,0 +1,199 @@
+// Thumbnails against nginx, a large upload against cp, and latency during a burst of uploads.
+// docs/performance.md explains the method.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { randomBytes, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Appliance, launch } from '../support/appliance.js';
+import { answerOf, expect } from '../support/client.js';
+import { corpus, pipe } from '../support/fixtures.js';
+import { freePort, runNginx } from '../support/proxies.js';
+import { familyCpuMs, residentMib } from './processes.js';
+import { heading, median, row } from './report.js';
+
+const PHOTOS = 100;
+const ROUNDS = 5;
+const UPLOAD_MB = 200;
+const BURST_PHOTOS = 500;
+const BURST_SENDERS = 4;
+const SAMPLES = 1000;
+const SAMPLE_GAP_MS = 4;
+
+const plasma = (size) => pipe('convert', ['-size', size, '-seed', '1', 'plasma:', 'jpg:-']);
+
+async function run(...command) {
+  const began = performance.now();
+  const { status, stdout, stderr } = await launch(command).ended;
+  assert.equal(status, 0, stderr);
+  return { stdout, ms: performance.now() - began };
+}
+
+/** Returns the addresses of the small thumbnails, and copies those into `root` for nginx. */
+async function fillLibrary(member, root) {
+  const picture = plasma('300x200');
+  const urls = [];
+  for (let i = 0; i < PHOTOS; i++) {
+    const { thumbs } = await member.add(Buffer.concat([picture, randomBytes(16)]));
+    const file = path.join(root, thumbs.s.split('?')[0]);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, (await member.get(thumbs.s)).bytes);
+    urls.push(thumbs.s);
+  }
+  return urls;
+}
+
+/** With `isFresh`, no address is ever asked for twice. */
+function writeWrkScript(file, urls, isFresh) {
+  const next = isFresh
+    ? `wrk.format(nil, urls[n % #urls + 1] .. "&n=" .. os.time() .. n)`
+    : 'requests[n % #urls + 1]';
+  fs.writeFileSync(
+    file,
+    `local urls, requests, n = {${urls.map((url) => `"${url}"`)}}, {}, 0
+     function init() for i, url in ipairs(urls) do requests[i] = wrk.format(nil, url) end end
+     function request() n = n + 1 return ${next} end`,
+  );
+  return file;
+}
+
+async function load({ url, pid }, script, { authorization }) {
+  const before = familyCpuMs(pid);
+  const options = ['-t1', '-c64', '-d1s', '-s', script, '-H', `Authorization: ${authorization}`];
+  const { stdout } = await run('wrk', ...options, url);
+  assert.doesNotMatch(stdout, /Non-2xx|Socket errors/);
+  return {
+    rate: Number(stdout.match(/Requests\/sec:\s+(\S+)/)[1]) / 1000,
+    cpuUs: ((familyCpuMs(pid) - before) * 1000) / Number(stdout.match(/(\d+) requests in/)[1]),
+  };
+}
+
+async function compareWithNginx(app, member, urls, root) {
+  const port = await freePort();
+  let pidFile;
+  const stop = await runNginx((folder) => {
+    pidFile = path.join(folder, 'nginx.pid');
+    return `sendfile on; tcp_nopush on; keepalive_requests 1000000;
+      server { listen 127.0.0.1:${port}; root ${root}; }`;
+  });
+  const rounds = [];
+  try {
+    const nginx = { url: `http://127.0.0.1:${port}`, pid: Number(fs.readFileSync(pidFile)) };
+    const repeated = writeWrkScript(path.join(app.folder, 'repeated.lua'), urls, false);
+    const fresh = writeWrkScript(path.join(app.folder, 'fresh.lua'), urls, true);
+    for (let i = 0; i < ROUNDS; i++) {
+      rounds.push({
+        ours: await load(app, repeated, member.headers),
+        peer: await load(nginx, repeated, member.headers),
+        uncached: await load(app, fresh, member.headers),
+      });
+    }
+  } finally {
+    await stop();
+  }
+  const of = (side, figure) => median(rounds.map((round) => round[side][figure]));
+  heading('Small thumbnails, 64 connections', 'Sleetgarden', 'nginx');
+  row('a second', of('ours', 'rate'), of('peer', 'rate'), 'k', { least: 0.8 });
+  row('CPU for each', of('ours', 'cpuUs'), of('peer', 'cpuUs'), 'µs');
+  row('a second, none of them cached', of('uncached', 'rate'), of('peer', 'rate'), 'k');
+  row('CPU for each', of('uncached', 'cpuUs'), of('peer', 'cpuUs'), 'µs');
+}
+
+async function compareWithCp(app, member) {
+  const [source, copy] = ['source', 'copy'].map((name) => path.join(app.folder, name));
+  const curl = ['curl', '-fsS', '-H', `Authorization: ${member.headers.authorization}`, '-T'];
+  const peakAfter = async (mb) => {
+    fs.writeFileSync(source, Buffer.alloc(mb * 1e6, randomBytes(1e6)));
+    execFileSync('sync', [source]);
+    fs.writeFileSync(`/proc/${app.pid}/clear_refs`, '5'); // forgets the peak so far
+    const { ms } = await run(...curl, source, `${app.url}/photos/upload/large`);
+    return { ms, mib: residentMib(app.pid).peak };
+  };
+
+  await app.admin('pause', 'scan');
+  const small = await peakAfter(UPLOAD_MB / 10);
+  const rounds = [];
+  for (let i = 0; i < ROUNDS; i++) {
+    const ours = await peakAfter(UPLOAD_MB);
+    const peer = await run('sh', '-c', 'cp --reflink=never "$0" "$1" && sync "$1"', source, copy);
+    rounds.push({ ...ours, peerMs: peer.ms });
+    fs.rmSync(copy);
+  }
+  const all = (figure) => rounds.map((round) => round[figure]);
+  heading(`Receiving ${UPLOAD_MB} MB durably`, 'Sleetgarden', 'cp and sync');
+  row('time', median(all('ms')), median(all('peerMs')), 'ms', { most: 2 });
+  heading('', `${UPLOAD_MB} MB`, `${UPLOAD_MB / 10} MB`);
+  row("the server's peak memory", Math.max(...all('mib')), small.mib, 'MiB', { most: 1.1 });
+}
+
+/** One request at a time on one connection, thumbnails and pages in turn. */
+async function measureP99(app, member, urls) {
+  const agent = new http.Agent({ keepAlive: true });
+  const time = async (url) => {
+    await pause(SAMPLE_GAP_MS);
+    const began = performance.now();
+    const request = http.get(app.url + url, { agent, headers: member.headers });
+    const response = await new Promise((resolve, reject) => {
+      request.on('response', resolve).on('error', reject);
+    });
+    await new Promise((resolve) => response.resume().on('end', resolve));
+    assert.equal(response.statusCode, 200);
+    return performance.now() - began;
+  };
+  const times = { thumbnail: [], gallery: [] };
+  for (let i = 0; i < SAMPLES; i++) {
+    times.thumbnail.push(await time(urls[i % urls.length]));
+    times.gallery.push(await time(`/photos?limit=${PHOTOS}`));
+  }
+  agent.destroy();
+  const p99 = (list) => list.sort((a, b) => a - b)[Math.floor(list.length * 0.99)];
+  return { thumbnail: p99(times.thumbnail), gallery: p99(times.gallery) };
+}
+
+function cameraPhotos() {
+  const folder = corpus && path.join(corpus, 'camera');
+  const names = folder ? fs.readdirSync(folder).filter((name) => /\.jpe?g$/i.test(name)) : [];
+  const photos = names.map((name) => fs.readFileSync(path.join(folder, name)));
+  return photos.length > 0 ? photos : [plasma('4000x3000')];
+}
+
+async function compareWithIdle(app, member, urls) {
+  const sender = await app.addUser('sender');
+  const photos = cameraPhotos();
+  const idle = await measureP99(app, member, urls);
+
+  let sent = 0;
+  let isOver = false;
+  const send = async () => {
+    while (!isOver && sent < BURST_PHOTOS) {
+      const request = sender.start('PUT', '/photos/upload/burst.jpg');
+      request.write(photos[sent++ % photos.length]);
+      expect(202, await answerOf(request.end(randomUUID())));
+    }
+  };
+  const senders = Array.from({ length: BURST_SENDERS }, send);
+  const busy = await measureP99(app, member, urls);
+  const { scanning, scanned } = (await app.admin('status')).photos;
+  isOver = true;
+  await Promise.all(senders);
+  assert.ok(scanning + scanned > 0, 'the burst ended before the measurement did');
+
+  heading('p99 of a request', 'in a burst', 'idle');
+  row('a small thumbnail', busy.thumbnail, idle.thumbnail, 'ms', { most: 5 });
+  row(`a gallery page of ${PHOTOS}`, busy.gallery, idle.gallery, 'ms', { most: 5 });
+}
+
+const app = await new Appliance(null, { rate_limit: 0 }).start();
+try {
+  const member = await app.addUser('ann');
+  const root = path.join(app.folder, 'root');
+  const urls = await fillLibrary(member, root);
+  await compareWithNginx(app, member, urls, root);
+  await compareWithIdle(app, member, urls);
+  await app.admin('pause', 'render');
+  await compareWithCp(app, member);
+} finally {
+  await app.close();
+}
