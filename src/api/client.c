@@ -60,6 +60,10 @@ void client_identify(struct request *r) {
     client->is_secure = is_https || text_after(origin ? origin : client->base_url, "https://");
 }
 
+size_t client_party(const struct request *r) {
+    return text_hash(address_group_of(r->client.address).text);
+}
+
 const char *client_correlation_id(struct request *r) {
     const char *given = http_header(r->http, "X-Correlation-Id");
     return is_made_of(given, LETTERS_AND_DIGITS "._-:", 128) ? given : id_new(r->arena);

@@ -7,6 +7,7 @@
 void client_identify(struct request *r);
 
 /* The client's X-Correlation-Id if it is well formed, else a new one. */
+size_t client_party(const struct request *r); /* The same for all from one address. */
 const char *client_correlation_id(struct request *r);
 
 MUST_USE bool client_check_origin(struct request *r, struct err *e);

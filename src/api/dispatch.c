@@ -47,6 +47,7 @@ static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     if (!d->is_charged && !admission_check_rate(r, e)) ok = false; /* a refused caller counts too */
     d->is_charged = true;
     ok = ok && run_steps(r, d->phase, e);
+    if (ok && d->phase == PHASE_READ) reply_seal(&r->reply); /* to spare the loop */
     r->db = NULL;
     return ok;
 }
@@ -88,8 +89,11 @@ static void on_db_step_done(struct db_step *step) {
 void dispatch_start_db_step(struct dispatch *d) {
     struct request *r = &d->request;
     waiting_before_step(d);
-    d->step = (struct db_step){
-        .run = run_db_step, .done = on_db_step_done, .arena = r->arena, .cause = &r->cause};
+    d->step = (struct db_step){.run = run_db_step,
+                               .done = on_db_step_done,
+                               .arena = r->arena,
+                               .cause = &r->cause,
+                               .party = client_party(r)};
     (d->phase == PHASE_WRITE ? store_write : store_read)(r->library->store, &d->step);
 }
 

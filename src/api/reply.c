@@ -117,15 +117,19 @@ static int add_to_body(const char *bytes, size_t size, void *body) {
     return 0;
 }
 
+void reply_seal(struct reply *reply) {
+    if (!reply->json) return;
+    json_dump_callback(reply->json, add_to_body, &reply->body,
+                       JSON_COMPACT | JSON_REAL_PRECISION(15));
+    buffer_add_text(&reply->body, "\n");
+    json_decref(reply->json);
+    reply->json = NULL;
+}
+
 static void send_text(struct request *r) {
     struct reply *reply = &r->reply;
-    if (reply->json) {
-        json_dump_callback(reply->json, add_to_body, &reply->body,
-                           JSON_COMPACT | JSON_REAL_PRECISION(15));
-        buffer_add_text(&reply->body, "\n");
-        json_decref(reply->json); /* a slow reader should not keep both */
-        reply->json = NULL;
-    }
+    reply_seal(reply);
+    http_note_held(r->http, reply->body.size + r->text.size);
     add_headers(r);
     http_answer(r->http, reply->status, reply->body.bytes, reply->body.size);
 }

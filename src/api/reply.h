@@ -28,4 +28,5 @@ void reply_header(struct request *r, const char *name, const char *value);
 /* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */
 void reply_send(struct request *r, const struct err *problem);
 void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *));
+void reply_seal(struct reply *reply); /* Turns its JSON into text, which is far smaller. */
 void reply_release(struct reply *reply);

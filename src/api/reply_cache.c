@@ -101,6 +101,12 @@ void reply_cache_recall(struct request *r) {
     r->caller.user.id = arena_text(r->arena, entry->user_id); /* for the log */
 }
 
+static bool has_one_to_forget(const struct reply_cache *cache, const struct store *store) {
+    const struct entry *oldest = TAILQ_FIRST(&cache->by_use);
+    return oldest &&
+           (cache->size_bytes > CACHE_MAX_BYTES || !store_is_current(store, oldest->validity));
+}
+
 void reply_cache_keep(struct request *r, struct validity validity) {
     struct reply_cache *cache = r->api->replies;
     const struct http_entity *entity = &r->reply.entity;
@@ -120,5 +126,5 @@ void reply_cache_keep(struct request *r, struct validity validity) {
     LIST_INSERT_HEAD(&cache->chains[key.halves[0] % CHAINS], entry, chain_link);
     TAILQ_INSERT_TAIL(&cache->by_use, entry, use_link);
     cache->size_bytes += entry->arena.size_bytes;
-    while (cache->size_bytes > CACHE_MAX_BYTES) forget(cache, TAILQ_FIRST(&cache->by_use));
+    while (has_one_to_forget(cache, r->library->store)) forget(cache, TAILQ_FIRST(&cache->by_use));
 }

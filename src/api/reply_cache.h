@@ -1,5 +1,5 @@
 /* Replies that the loop can give again without a reader: to the same address with the same
- * credentials, for as long as the snapshot that allowed them is current. So the cache knows no rule
+ * credentials, for as long as the read that allowed them is current. So the cache knows no rule
  * of access, and no change of the rules has to tell it anything. Every call is made on the loop. */
 #pragma once
 

@@ -33,6 +33,7 @@ bool streaming_admit(struct dispatch *d, struct err *e) {
 static void send_piece(struct dispatch *d) {
     struct request *r = &d->request;
     d->is_piece_sent = true;
+    http_note_held(r->http, r->stream.capacity);
     http_stream_send(r->http, r->stream.bytes, r->stream.size);
 }
 

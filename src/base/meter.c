@@ -37,9 +37,7 @@ void meter_close(struct meter *meter) {
 }
 
 static struct series *series_of(struct meter *meter, const char *name, const char *labels) {
-    size_t hash = 0;
-    for (const char *at = labels; *at; at++) hash = hash * 31 + (unsigned char)*at;
-    struct series **link = &meter->chains[hash % CHAINS];
+    struct series **link = &meter->chains[text_hash(labels) % CHAINS];
     while (*link && !(text_equal((*link)->labels, labels) && text_equal((*link)->name, name))) {
         link = &(*link)->next;
     }

@@ -6,6 +6,8 @@
 #include "base/arena.h"
 #include "base/err.h"
 
+#define PARTIES 61
+
 struct queue {
     struct task *first;
     struct task *last;
@@ -22,9 +24,11 @@ struct pool {
     uv_async_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
     size_t unfinished;
 
-    pthread_mutex_t lock; /* guards the three below */
-    struct queue waiting;
+    pthread_mutex_t lock; /* guards all below */
+    struct queue waiting[PARTIES];
+    size_t last_party;
     struct queue finished;
+    size_t finished_runs;
     bool closing;
     pthread_cond_t changed;
 
@@ -49,6 +53,20 @@ static struct queue queue_take(struct queue *queue, size_t most) {
     return taken;
 }
 
+static struct queue *next_in_turn(struct pool *pool) {
+    for (size_t i = 1; i <= PARTIES; i++) {
+        size_t party = (pool->last_party + i) % PARTIES;
+        if (!pool->waiting[party].first) continue;
+        pool->last_party = party;
+        return &pool->waiting[party];
+    }
+    return NULL;
+}
+
+static bool is_ahead_of_loop(const struct pool *pool) {
+    return pool->config.finished_max > 0 && pool->finished_runs >= pool->config.finished_max;
+}
+
 static void *serve(void *argument) {
     struct thread *thread = argument;
     struct pool *pool = thread->pool;
@@ -56,11 +74,12 @@ static void *serve(void *argument) {
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
-        if (!pool->waiting.first) {
+        struct queue *waiting = is_ahead_of_loop(pool) ? NULL : next_in_turn(pool);
+        if (!waiting) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        struct queue taken = queue_take(&pool->waiting, config->run_batch ? config->batch_max : 1);
+        struct queue taken = queue_take(waiting, config->run_batch ? config->batch_max : 1);
         pthread_mutex_unlock(&pool->lock);
 
         if (config->run_batch) {
@@ -71,6 +90,7 @@ static void *serve(void *argument) {
 
         pthread_mutex_lock(&pool->lock);
         queue_append(&pool->finished, taken);
+        pool->finished_runs++;
         uv_async_send(&pool->finished_signal);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -82,6 +102,8 @@ static void on_finished(uv_async_t *signal) {
     pthread_mutex_lock(&pool->lock);
     struct task *next = pool->finished.first;
     pool->finished = (struct queue){0};
+    if (is_ahead_of_loop(pool)) pthread_cond_broadcast(&pool->changed);
+    pool->finished_runs = 0;
     pthread_mutex_unlock(&pool->lock);
 
     while (next) {
@@ -112,10 +134,14 @@ struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config) {
 }
 
 void pool_submit(struct pool *pool, struct task *task) {
+    pool_submit_for(pool, task, 0);
+}
+
+void pool_submit_for(struct pool *pool, struct task *task, size_t party) {
     if (pool->unfinished++ == 0) uv_ref((uv_handle_t *)&pool->finished_signal);
     task->next = NULL;
     pthread_mutex_lock(&pool->lock);
-    queue_append(&pool->waiting, (struct queue){task, task});
+    queue_append(&pool->waiting[party % PARTIES], (struct queue){task, task});
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&pool->changed);
 }

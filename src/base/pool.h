@@ -16,6 +16,7 @@ struct task {
 struct pool_config {
     const char *name;
     size_t threads;
+    size_t finished_max; /* they rest while this many results await the loop; 0 for no limit */
     void *const *thread_states; /* one for each thread, or NULL */
 
     /* If set, a thread takes up to batch_max waiting tasks at once and passes them here, linked
@@ -28,7 +29,11 @@ struct pool;
 struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config);
 
 void pool_submit(struct pool *pool, struct task *task); /* Tasks start in the order submitted. */
-size_t pool_unfinished(const struct pool *pool);        /* Submitted, and `done` not yet called. */
+
+/* Parties take turns, so that one with a long queue holds up no other. Any hash will do. */
+void pool_submit_for(struct pool *pool, struct task *task, size_t party);
+
+size_t pool_unfinished(const struct pool *pool); /* Submitted, and `done` not yet called. */
 
 /* Only once nothing is unfinished. The loop must run once more to free the pool. */
 void pool_close(struct pool *pool);

@@ -17,6 +17,12 @@ const char *text_after(const char *text, const char *prefix) {
     return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+size_t text_hash(const char *text) {
+    size_t hash = 0;
+    for (; *text; text++) hash = hash * 31 + (unsigned char)*text;
+    return hash;
+}
+
 bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text);
     size_t suffix_length = strlen(suffix);

@@ -11,6 +11,7 @@ bool text_equal(const char *a, const char *b);                /* NULL equals not
 bool text_equal_any_case(const char *a, const char *b);       /* NULL equals nothing. */
 const char *text_after(const char *text, const char *prefix); /* NULL without that prefix. */
 bool text_ends_with(const char *text, const char *suffix);
+size_t text_hash(const char *text); /* Quick, and easy to make collide. */
 
 /* Copies as much as fits and always terminates. */
 void text_copy(char *to, size_t capacity, const char *from);

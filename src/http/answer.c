@@ -1,15 +1,13 @@
 /* Writes an answer. The head leaves with the first piece of the body, in one system call, and no
  * piece is fetched before the socket has taken the one before. */
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/text.h"
 #include "http/internal.h"
 
 void http_add_header(struct http_exchange *x, const char *name, const char *value) {
-    for (const char *at = value; *at; at++)
-        if (iscntrl((unsigned char)*at) && *at != '\t')
-            die("http: the value of %s holds a control character", name);
+    if (value[lines_plain_size(span_of(value))])
+        die("http: the value of %s holds a control character", name);
 
     struct buffer *fields = &exchange_of(x)->answer.fields;
     buffer_add_text(fields, name);
@@ -105,7 +103,7 @@ void answer_send(struct exchange *ex, struct span piece) {
     struct answer *answer = &ex->answer;
     struct span head = {answer->head.bytes, answer->is_head_sent ? 0 : answer->head.size};
     answer->is_head_sent = true;
-    ex->own_bytes = LARGER(ex->x.arena.size_bytes, piece.size); /* the piece may lie in the arena */
+    ex->arena_bytes = ex->x.arena.size_bytes;
     ex->connection->patience.moved_ms = uv_now(ex->connection->server->loop);
     write_out(ex, head, piece);
 }

@@ -1,6 +1,8 @@
 /* What all connections together may hold in memory: heads and bodies on their way in, and answers
- * on their way out. Past a quarter of the limit, bodies move in small pieces. Past the limit, the
- * connection that has held the most for the longest is cut off. */
+ * on their way out. Past a quarter of the limit, bodies move in small pieces. Past the limit, one
+ * that holds more than its share is cut off: whichever has held the most for the longest. */
+#include <malloc.h>
+
 #include "base/log.h"
 #include "http/internal.h"
 
@@ -17,9 +19,13 @@ void http_note_held(struct http_exchange *x, size_t size) {
     server_wake(exchange_of(x)->connection);
 }
 
+/* The piece that is being written most often lies in one of the other two. */
+static size_t weight_of(const struct exchange *ex) {
+    return LARGER(ex->arena_bytes + ex->handler_bytes, ex->answer.writing_body_bytes);
+}
+
 void burden_weigh(struct connection *c) {
-    const struct exchange *ex = c->exchange;
-    size_t bytes = c->input.kept.capacity + (ex ? ex->own_bytes + ex->handler_bytes : 0);
+    size_t bytes = c->input.kept.capacity + (c->exchange ? weight_of(c->exchange) : 0);
     if (c->is_dropped || c->peer.is_local) bytes = 0;
     c->server->burden_bytes = c->server->burden_bytes - c->burden_bytes + bytes;
     c->burden_bytes = bytes;
@@ -28,11 +34,12 @@ void burden_weigh(struct connection *c) {
 static struct connection *find_worst(struct http_server *server, const struct connection *spared) {
     struct connection *worst = NULL;
     uint64_t most = 0;
+    size_t share_bytes = server->limits.memory_bytes / LARGER(server->tcp_count, 1);
     for (int phase = 0; phase < PHASE_OVER; phase++) {
         struct connection *c;
         TAILQ_FOREACH (c, &server->in_phase[phase], phase_link) {
             uint64_t cost = c->burden_bytes * (patience_stalled_ms(c) + 1);
-            if (c == spared || cost <= most) continue;
+            if (c == spared || c->burden_bytes <= share_bytes || cost <= most) continue;
             worst = c;
             most = cost;
         }
@@ -40,13 +47,24 @@ static struct connection *find_worst(struct http_server *server, const struct co
     return worst;
 }
 
+/* Small things that live on lie between what a crowd has freed, so malloc would keep it all. */
+static void give_back_memory(struct http_server *server) {
+    server->peak_burden_bytes = LARGER(server->peak_burden_bytes, server->burden_bytes);
+    size_t freed_bytes = server->peak_burden_bytes - server->burden_bytes;
+    if (freed_bytes <= server->limits.memory_bytes / 4) return;
+    server->peak_burden_bytes = server->burden_bytes;
+    malloc_trim(0);
+}
+
 void burden_shed(struct http_server *server, const struct connection *spared) {
+    give_back_memory(server);
     if (!burden_is_heavy(server)) server->has_shed = false;
     while (server->burden_bytes > server->limits.memory_bytes) {
         struct connection *worst = find_worst(server, spared);
         if (!worst) return;
         if (!server->has_shed) LOG(LOG_WARN, "slow clients hold too much memory, and are cut off");
         server->has_shed = true;
+        server->peak_burden_bytes += worst->burden_bytes; /* as if it had been let grow */
         answer_give_up(worst);
     }
 }

@@ -21,7 +21,7 @@ void exchange_start(struct connection *c, struct span head, const struct err *re
         x->refusal = *refusal;
     else if (!head_parse(head, x, &ex->body, &ex->wishes, &x->refusal))
         x->body_bytes = 0;
-    ex->own_bytes = x->arena.size_bytes;
+    ex->arena_bytes = x->arena.size_bytes;
     c->server->handler.on_request(x, c->server->handler.context);
 }
 

@@ -51,6 +51,8 @@ enum head_state head_scan(struct head_scan *scan, struct span input, size_t max_
     while (scan->size < input.size) {
         if (!scan_byte(scan, input, max_bytes, e)) return HEAD_REFUSED;
         if (lines_ended_blank(&scan->lines)) return HEAD_COMPLETE;
+        struct span rest = {input.bytes + scan->size, SMALLER(input.size, max_bytes) - scan->size};
+        scan->size += lines_skip(&scan->lines, rest);
     }
     return HEAD_PARTIAL;
 }

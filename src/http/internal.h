@@ -41,6 +41,7 @@ struct http_server {
     struct connection_list in_phase[PHASE_COUNT]; /* whichever entered it first is first */
     size_t tcp_count;
     size_t burden_bytes;
+    size_t peak_burden_bytes; /* since memory was last given back */
     bool has_shed;
     struct connection_list woken;
     uv_idle_t waker;
@@ -126,7 +127,7 @@ struct exchange {
     struct body body;
     struct http_body_reader reader;
     struct answer answer;
-    size_t own_bytes; /* as of the last time that the arena was ours to look at */
+    size_t arena_bytes; /* as of the last time that the arena was ours to look at */
     size_t handler_bytes;
 
     bool wants_body;

@@ -13,6 +13,7 @@
 #include "store/writer.h"
 
 #define READERS 2
+#define RESULTS_MAX 8 /* each may be a page of a megabyte */
 #define BATCH_MAX 128
 
 struct store {
@@ -51,7 +52,7 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
     step->store = store;
     step->err.code = ERR_NONE;
     step->task = task;
-    pool_submit(pool, &step->task);
+    pool_submit_for(pool, &step->task, pool == store->reading ? step->party : 0);
 }
 
 void store_read(struct store *store, struct db_step *step) {
@@ -145,6 +146,7 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
     store->reading = pool_open(loop, &(struct pool_config){
                                          .name = "reader",
                                          .threads = READERS,
+                                         .finished_max = RESULTS_MAX,
                                          .thread_states = store->readers,
                                      });
     return store;

@@ -22,6 +22,7 @@ struct db_step {
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
+    size_t party;             /* reads of different parties take turns; writes stay in order */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
 

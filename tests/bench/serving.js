@@ -2,13 +2,13 @@
 // docs/performance.md explains the method.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { Appliance, launch } from '../support/appliance.js';
-import { answerOf, expect } from '../support/client.js';
 import { corpus, pipe } from '../support/fixtures.js';
 import { freePort, runNginx } from '../support/proxies.js';
 import { familyCpuMs, residentMib } from './processes.js';
@@ -18,7 +18,6 @@ const PHOTOS = 100;
 const ROUNDS = 5;
 const UPLOAD_MB = 200;
 const BURST_PHOTOS = 500;
-const BURST_SENDERS = 4;
 const SAMPLES = 1000;
 const SAMPLE_GAP_MS = 4;
 
@@ -164,20 +163,11 @@ async function compareWithIdle(app, member, urls) {
   const photos = cameraPhotos();
   const idle = await measureP99(app, member, urls);
 
-  let sent = 0;
-  let isOver = false;
-  const send = async () => {
-    while (!isOver && sent < BURST_PHOTOS) {
-      const request = sender.start('PUT', '/photos/upload/burst.jpg');
-      request.write(photos[sent++ % photos.length]);
-      expect(202, await answerOf(request.end(randomUUID())));
-    }
-  };
-  const senders = Array.from({ length: BURST_SENDERS }, send);
+  const workerData = { url: app.url, headers: sender.headers, photos, count: BURST_PHOTOS };
+  const burst = new Worker(new URL('sender.js', import.meta.url), { workerData });
   const busy = await measureP99(app, member, urls);
   const { scanning, scanned } = (await app.admin('status')).photos;
-  isOver = true;
-  await Promise.all(senders);
+  await burst.terminate();
   assert.ok(scanning + scanned > 0, 'the burst ended before the measurement did');
 
   heading('p99 of a request', 'in a burst', 'idle');

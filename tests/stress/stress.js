@@ -61,7 +61,7 @@ try {
   await endure(`200 that never read, with ${LOW_LIMIT} descriptors`, abuses.neverReading, 0.2);
   await library.checkNothingIsLost();
 } catch (error) {
-  console.error(library.app.server.stderr.slice(-2000));
+  console.error(library.app.server.stderr.split('\n').slice(-5).join('\n'));
   throw error;
 } finally {
   await library.app.close();

@@ -1,6 +1,7 @@
 // Clients that misbehave, many at a time.
 import net from 'node:net';
 
+const FROM = '127.0.0.2';
 const AT_ONCE = 100; // well within the listener's backlog
 
 export function headOf(method, path, headers = {}) {
@@ -20,7 +21,9 @@ export class Crowd {
   async add(count, text = '', drip = undefined) {
     const connect = () =>
       new Promise((resolve) => {
-        const socket = net.connect(this.port, '127.0.0.1').pause();
+        const socket = net
+          .connect({ port: this.port, host: '127.0.0.1', localAddress: FROM })
+          .pause();
         const timer = drip && setInterval(() => socket.write(drip), 1000);
         socket.on('connect', resolve).on('error', resolve).write(text);
         socket.on('close', () => clearInterval(timer));

@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "../testing.h"
 #include "base/pool.h"
@@ -101,12 +102,35 @@ static void test_a_task_can_be_submitted_again_when_done(UNUSED void **state) {
     assert_int_equal(finished, CHORES);
 }
 
+static atomic_int ran;
+
+static void run_counting(struct task *task, void *thread_state) {
+    run(task, thread_state);
+    ran++;
+}
+
+/* The loop has one result in its hands, and one more may await it. */
+static void on_done_with_a_latecomer(struct task *task) {
+    on_done(task);
+    assert_in_range(ran, finished, finished + 1);
+    if (finished > 1) return;
+    chores[CHORES - 1] = (struct chore){.task = {run_counting, on_done, NULL}};
+    pool_submit_for(pool, &chores[CHORES - 1].task, 7);
+}
+
+static void test_threads_wait_for_the_loop_and_parties_take_turns(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 1, .finished_max = 1}, CHORES - 1,
+             (struct task){run_counting, on_done_with_a_latecomer, NULL});
+    assert_in_range(chores[CHORES - 1].finished_as, 2, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_one_thread_keeps_the_order),
         cmocka_unit_test(test_threads_run_at_once_each_with_its_state),
         cmocka_unit_test(test_batches_are_bounded_and_in_order),
         cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
+        cmocka_unit_test(test_threads_wait_for_the_loop_and_parties_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
