@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/failpoint.h"
 #include "store/ballast.h"
 #include "store/connection.h"
@@ -12,6 +13,7 @@
 #include "store/writer.h"
 
 #define READERS 2
+#define RESULTS_MAX 8 /* each may be a page of a megabyte */
 #define BATCH_MAX 128
 
 struct store {
@@ -32,8 +34,10 @@ static void run_read(struct task *task, void *connection) {
     struct err e;
 
     pthread_rwlock_rdlock(gate);
+    step->validity.epoch = step->store->writer.epoch;
     if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
         step_run(step, db);
+        step->validity.lapses_ms = db->lapses_ms;
         if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
     }
     pthread_rwlock_unlock(gate);
@@ -48,11 +52,16 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
     step->store = store;
     step->err.code = ERR_NONE;
     step->task = task;
-    pool_submit(pool, &step->task);
+    pool_submit_for(pool, &step->task, pool == store->reading ? step->party : 0);
 }
 
 void store_read(struct store *store, struct db_step *step) {
     submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+}
+
+bool store_is_current(const struct store *store, struct validity validity) {
+    return validity.epoch == store->writer.epoch && validity.epoch % 2 == 0 &&
+           clock_monotonic_ms() < validity.lapses_ms;
 }
 
 static void on_written(struct task *task) {
@@ -137,6 +146,7 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
     store->reading = pool_open(loop, &(struct pool_config){
                                          .name = "reader",
                                          .threads = READERS,
+                                         .finished_max = RESULTS_MAX,
                                          .thread_states = store->readers,
                                      });
     return store;
