@@ -2,12 +2,12 @@ import { call } from '../api/client.js';
 import { Banner } from '../components/banner.js';
 import { Card, tag } from '../components/parts.js';
 import { Failure } from '../components/rows.js';
-import { formatAge, formatSize, inWords } from '../lib/format.js';
+import { formatAge, formatMoment, formatSize, inWords } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { total } from './parts.js';
 
-/** @import { Lane, SectionProps, Status, Worker } from './types.js' */
+/** @import { Lane, Rescan, SectionProps, Status, Worker } from './types.js' */
 
 const STAGES = {
   uploading: 'Uploading',
@@ -86,6 +86,21 @@ function Machine({ status: { scanner, renderer, disk, version } }) {
   `;
 }
 
+/** @param {{ rescan: Rescan }} props */
+function LatestRescan({ rescan: { problem, percent, files, infected, failed, endedAt } }) {
+  const state = problem
+    ? `It waits, since ${problem}.`
+    : 'Every stored file is being scanned again.';
+  return html`
+    <${Card} title="Rescan" about=${endedAt ? `Ended ${formatMoment(endedAt)}` : state}>
+      ${!endedAt && html`<progress class="bar" aria-label="Rescan" max="100" value=${percent} />`}
+      <dl class="figures">
+        ${figure('Files', files)}${figure('Infected', infected)}${figure('Not scanned', failed)}
+      </dl>
+    <//>
+  `;
+}
+
 /** @param {{ name: string, isPaused: boolean, refresh: () => Promise<void> }} props */
 function PauseButton({ name, isPaused, refresh }) {
   const { run, busy, error } = useAction();
@@ -128,6 +143,7 @@ export function Pipeline({ status, refresh }) {
     <${Card} title="Lanes" about="A paused lane keeps its jobs, even across a restart.">
       <ul class="rows">${status.lanes.map(laneRow)}</ul>
     <//>
+    ${status.rescan && html`<${LatestRescan} rescan=${status.rescan} />`}
     <${Machine} status=${status} />
   `;
 }

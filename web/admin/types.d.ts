@@ -18,6 +18,16 @@ export interface Worker {
   officialSignatures?: boolean;
 }
 
+export interface Rescan {
+  state: 'running' | 'waiting' | 'done';
+  problem: string | null;
+  percent: number;
+  files: number;
+  infected: number;
+  failed: number;
+  endedAt: string | null;
+}
+
 export interface Status {
   version: string;
   ready: boolean;
@@ -27,6 +37,7 @@ export interface Status {
   lanes: Lane[];
   deadLetters: Record<string, number>;
   scanner: Worker;
+  rescan: Rescan | null;
   renderer: Worker;
   disk: { freeBytes: number; minFreeBytes: number };
   warnings: { code: string; message: string }[];
