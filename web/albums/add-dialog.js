@@ -27,10 +27,19 @@ export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
   const { run, busy, error } = useAction();
   const title = typed.trim();
 
-  /** @type {Album[]} */
-  const open = listing.items?.filter(({ role }) => role !== 'view') ?? [];
-  const found = open.filter((album) => fold(album.title).includes(fold(title)));
-  const named = found.find((album) => album.title === title);
+  /** @returns {Album[]} */
+  const matching = () =>
+    (listing.items ?? []).filter(
+      (it) => it.role !== 'view' && fold(it.title).includes(fold(title)),
+    );
+  const findNamed = () => matching().find((album) => album.title === title);
+  const [found, named] = [matching(), findNamed()];
+
+  /** The list may not be in yet, or lack an album that a failed try has made. */
+  async function findOrCreate() {
+    if (!named) await listing.reload();
+    return findNamed() ?? (await call('POST', '/albums', { title })).data;
+  }
 
   /** @param {Album} album */
   async function addTo(album) {
@@ -49,7 +58,7 @@ export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
   /** @param {Event} event */
   function submit(event) {
     event.preventDefault();
-    run(async () => addTo(named ?? (await call('POST', '/albums', { title })).data));
+    run(async () => addTo(await findOrCreate()));
   }
 
   return html`

@@ -56,7 +56,10 @@ export function ActionButtons({ actions, photos, onDone, more = [] }) {
     photosEdited(); // after a failure too, since a part may have been done
   }
 
-  useShortcuts(Object.fromEntries(offered.map((it) => [it.key, () => start(it)])), bar);
+  /** @type {(action: Action) => (event: KeyboardEvent) => unknown} */
+  const onKey = (action) => (event) => event.repeat || start(action);
+  // A held key acts once, or it would trash photo after photo, of which "Undo" brings back one.
+  useShortcuts(Object.fromEntries(offered.map((it) => [it.key, onKey(it)])), bar);
 
   const items = offered
     .filter(({ inMenu }) => inMenu)
