@@ -3,7 +3,7 @@ import { CopyField } from '../components/copy-field.js';
 import { Dialog, Field, Form } from '../components/dialog.js';
 import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
-import { formatDate } from '../lib/dates.js';
+import { formatDate } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 

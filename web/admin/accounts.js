@@ -2,13 +2,12 @@ import { call } from '../api/client.js';
 import { Check, Field } from '../components/dialog.js';
 import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
-import { formatSize } from '../lib/format.js';
+import { formatSize, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { Account } from './types.js' */
 
-const GB = 2 ** 30;
 const PASSWORD = {
   name: 'password',
   type: 'password',

@@ -2,10 +2,10 @@ import { Icon } from '../components/icon.js';
 import { tag } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
 import { TopBar } from '../components/top-bar.js';
-import { useChanges } from '../lib/hooks.js';
+import { useChanges, useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Feed } from '../state/feed.js';
-import { useEffect, useLayoutEffect, useState } from '../vendor/hooks.js';
+import { useEffect, useState } from '../vendor/hooks.js';
 import { Accounts } from './accounts.js';
 import { Audit } from './audit.js';
 import { DeadLetters } from './dead-letters.js';
@@ -31,11 +31,7 @@ const SECTIONS = [
 /** The address ends in #SECTION or #SECTION/SUBJECT. A subject is safe to put in a path. */
 function usePlace() {
   const [hash, setHash] = useState(location.hash);
-  useLayoutEffect(() => {
-    const onChange = () => setHash(location.hash);
-    addEventListener('hashchange', onChange);
-    return () => removeEventListener('hashchange', onChange);
-  }, []);
+  useWindowEvent('hashchange', () => setHash(location.hash));
   const [, name, subject = ''] = hash.match(/^#([a-z-]+)(?:\/([\w-]+))?$/) ?? [];
   return { section: SECTIONS.find((it) => it.name === name) ?? SECTIONS[0], subject };
 }

@@ -11,8 +11,8 @@ export const SHOWN_STATUSES = ['scanning', 'scanned', 'ready', 'failed', 'reject
 /** @type {(photo: Photo) => photo is ReadyPhoto} */
 export const isReady = (photo) => photo.status === 'ready';
 
-/** @param {Photo} photo */
-export const isUnfinished = (photo) => photo.status === 'scanning' || photo.status === 'scanned';
+/** @param {Pick<Photo, 'status'>} photo */
+export const isUnfinished = ({ status }) => status === 'scanning' || status === 'scanned';
 
 /** @param {Photo} photo */
 export const isTroubled = (photo) => !isReady(photo) && !isUnfinished(photo);

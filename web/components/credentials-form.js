@@ -1,6 +1,7 @@
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useLayoutEffect, useRef } from '../vendor/hooks.js';
+import { Failure } from './rows.js';
 
 /** @import { Credentials } from '../state/session.js' */
 
@@ -44,7 +45,7 @@ export function CredentialsForm({ action, isNew, onSubmit }) {
         ...${isNew && NEW_ACCOUNT.password} />
       ${isNew && html`<small id="password-hint">At least 8 characters</small>`}
 
-      ${error && html`<p class="form-error" role="alert">${error}</p>`}
+      <${Failure} text=${error} />
       <button type="submit" class="button primary" aria-disabled=${busy}>${action}</button>
     </form>
   `;

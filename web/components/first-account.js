@@ -1,5 +1,6 @@
+import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useEffect, useState } from '../vendor/hooks.js';
+import { useState } from '../vendor/hooks.js';
 import { CredentialsForm } from './credentials-form.js';
 import { Entrance } from './entrance.js';
 
@@ -10,12 +11,8 @@ const tokenInLink = () => (location.pathname === '/setup' ? location.hash.slice(
 /** @param {{ session: Session }} props */
 export function FirstAccount({ session }) {
   const [token, setToken] = useState(tokenInLink);
-  useEffect(() => {
-    // Pasting a newer link over an older one loads no page.
-    const update = () => setToken(tokenInLink());
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
-  }, []);
+  // Pasting a newer link over an older one loads no page.
+  useWindowEvent('hashchange', () => setToken(tokenInLink()));
 
   /** @param {Credentials} credentials */
   const create = (credentials) => session.createFirstAccount({ token, ...credentials });

@@ -1,4 +1,5 @@
 import { isReady } from '../api/photos.js';
+import { DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 import { MotionMark } from './motion-mark.js';
@@ -7,8 +8,6 @@ import { TileProgress } from './tile-progress.js';
 
 /** @import { Photo, ReadyPhoto } from '../api/types.js' */
 /** @import { Box } from '../lib/justify.js' */
-
-const DAY_MS = 86_400_000;
 
 /**
  * The id of the button that opens a photo.

@@ -1,5 +1,6 @@
+import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useEffect, useRef, useState } from '../vendor/hooks.js';
+import { useRef, useState } from '../vendor/hooks.js';
 
 /**
  * A button in the top bar and its panel, whose contents exist only while it is open.
@@ -9,17 +10,13 @@ export function Popup({ name, label, face, children }) {
   const popup = useRef(/** @type {HTMLDetailsElement | null} */ (null));
   const [isOpen, setOpen] = useState(false);
 
-  useEffect(() => {
-    const listening = new AbortController();
-    /** @param {Event} event */
-    const closeIfOutside = ({ target }) => {
-      if (!(target instanceof Node && popup.current?.contains(target))) setOpen(false);
-    };
-    for (const type of ['pointerdown', 'focusin', 'hashchange']) {
-      addEventListener(type, closeIfOutside, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
+  /** @param {Event} event */
+  const closeIfOutside = ({ target }) => {
+    if (!(target instanceof Node && popup.current?.contains(target))) setOpen(false);
+  };
+  useWindowEvent('pointerdown', closeIfOutside);
+  useWindowEvent('focusin', closeIfOutside);
+  useWindowEvent('hashchange', closeIfOutside);
 
   /** @param {KeyboardEvent} event */
   function closeOnEscape({ key }) {

@@ -1,7 +1,7 @@
 import { call } from '../api/client.js';
 import { changePhotos, idsOf } from '../api/photos.js';
 import { useAnswer } from '../lib/answer.js';
-import { countOf } from '../lib/format.js';
+import { countOf, DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
@@ -12,8 +12,6 @@ import { PageHead } from './page-head.js';
 import { Timeline } from './timeline.js';
 
 /** @import { Action } from './action-buttons.js' */
-
-const DAY_MS = 86_400_000;
 
 /** @param {{ count: number, held: number }} outcome */
 function tellPurged({ count, held }) {

@@ -1,5 +1,8 @@
 // Dates and sizes as people read them.
 
+export const DAY_MS = 86_400_000;
+export const GB = 2 ** 30;
+
 /**
  * The date and time as written, without its offset. Such texts sort in time order.
  * @param {string} time
@@ -35,13 +38,19 @@ export function formatSize(bytes) {
   return `${amount} ${units[power]}`;
 }
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-
 /**
- * When something happened on the server, in the browser's zone.
- * @param {string} time
+ * For when something happened on the server, in the browser's zone.
+ * @param {Intl.DateTimeFormatOptions} options
+ * @returns {(time: string) => string}
  */
-export const formatMoment = (time) => MOMENT.format(new Date(time));
+function momentFormat(options) {
+  const format = new Intl.DateTimeFormat(undefined, options);
+  return (time) => format.format(new Date(time));
+}
+
+export const formatDate = momentFormat({ dateStyle: 'medium' });
+export const formatDateTime = momentFormat({ dateStyle: 'medium', timeStyle: 'short' });
+export const formatMoment = momentFormat({ dateStyle: 'medium', timeStyle: 'medium' });
 
 /**
  * How long ago, in its largest unit.

@@ -1,7 +1,7 @@
 import { CopyField } from '../components/copy-field.js';
 import { Icon } from '../components/icon.js';
 import { tag } from '../components/parts.js';
-import { formatDateTime } from '../lib/dates.js';
+import { formatDateTime } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { render } from '../vendor/preact.js';
 

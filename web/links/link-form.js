@@ -1,14 +1,13 @@
 import { call } from '../api/client.js';
 import { Check, Field, Form } from '../components/dialog.js';
 import { useListing } from '../components/rows.js';
+import { DAY_MS, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { Link, Target } from './types.js' */
 
-const GB = 2 ** 30;
-const DAY_MS = 86_400_000;
 const NEW_ALBUM = 'new';
 const LIFETIMES = [
   ['', 'Never'],

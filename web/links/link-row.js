@@ -1,8 +1,7 @@
 import { call } from '../api/client.js';
 import { Icon } from '../components/icon.js';
 import { Ask } from '../components/parts.js';
-import { formatDate } from '../lib/dates.js';
-import { formatSize } from '../lib/format.js';
+import { formatDate, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Terms, titleOf } from './link-card.js';
 

@@ -3,7 +3,7 @@ import { Observable } from './observable.js';
 
 /**
  * @typedef {object} Listener
- * @property {(isResumed: boolean) => void} onOpen Unless resumed, what came before is not told.
+ * @property {() => void} onOpen What came before may not be told.
  * @property {(photoId: string) => void} onPhoto
  */
 
@@ -46,7 +46,7 @@ export class Feed extends Observable {
     this.#source = source;
     source.addEventListener('open', () => {
       this.#pauseMs = SHORTEST_PAUSE_MS;
-      this.#listener?.onOpen(this.#lastId !== '');
+      this.#listener?.onOpen();
     });
     source.addEventListener('message', (message) => {
       const { photoId } = this.#read(message).payload;

@@ -1,7 +1,8 @@
+import { isUnfinished } from '../api/photos.js';
 import { photosChanged } from './changes.js';
 import { Observable } from './observable.js';
 import { Upload } from './upload.js';
-import { isUnderWay, UploadWatch } from './upload-watch.js';
+import { UploadWatch } from './upload-watch.js';
 
 /** @import { Photo } from '../api/types.js' */
 /** @import { Door, Purpose } from './upload.js' */
@@ -24,7 +25,7 @@ const UNREADABLE = {
 /** @type {(photo: Photo) => Result | null} Null for a photo that is ready. */
 export function setbackOf(photo) {
   if (photo.status === 'ready') return null;
-  if (isUnderWay(photo)) return 'underWay';
+  if (isUnfinished(photo)) return 'underWay';
   return photo.reason === 'malware' ? 'blocked' : 'failed';
 }
 

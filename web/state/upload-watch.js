@@ -2,19 +2,16 @@
 // and asks after the unfinished ones, ever more seldom. One request is under way at a time.
 
 import { findUploaded } from '../api/attempts.js';
+import { IDS_PER_REQUEST, isUnfinished } from '../api/photos.js';
 
 /** @import { Photo } from '../api/types.js' */
 
-const IDS_PER_REQUEST = 200;
 const GATHER_MS = 300;
 const LONGEST_PAUSE_MS = 10_000;
 
-/** @param {{ status: string }} photo */
-export const isUnderWay = ({ status }) => status === 'scanning' || status === 'scanned';
-
 /** @param {Photo} photo */
 const isAwaited = (photo) =>
-  isUnderWay(photo) || Boolean(photo.pending && isUnderWay(photo.pending));
+  isUnfinished(photo) || Boolean(photo.pending && isUnfinished(photo.pending));
 
 export class UploadWatch {
   /** @type {Map<string, Photo>} */
