@@ -8,9 +8,9 @@ import { PHONE, startSignedIn } from './browser.js';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 async function openAdmin(t, section, options) {
-  const started = await startSignedIn(t, { admin: true, device: PHONE, ...options });
+  const at = `/admin#${section}`;
+  const started = await startSignedIn(t, { admin: true, device: PHONE, at, ...options });
   const { visit, page } = started;
-  await visit.goto(`/admin#${section}`);
   return {
     ...started,
     row: (hasText) => page.getByRole('listitem').filter({ hasText }),
@@ -23,22 +23,30 @@ async function openAdmin(t, section, options) {
 }
 
 test('a member is turned away politely, and loads none of the admin page', async (t) => {
-  const { visit } = await startSignedIn(t, { device: PHONE });
-  await visit.goto('/admin');
+  const { visit } = await startSignedIn(t, { device: PHONE, at: '/admin' });
   await visit.sees('This page is for admins');
   assert.ok(!visit.requests.some((request) => /\/admin[/.]/.test(request.url())));
 });
 
-test('the pipeline shows work piling up behind a paused lane, and draining', async (t) => {
-  const { ann, visit, page, assertTidy } = await openAdmin(t, 'pipeline', { settings: {} });
+test('the pipeline shows work piling up behind a paused lane, draining, and a rescan', async (t) => {
+  const { app, ann, visit, page, assertTidy } = await openAdmin(t, 'pipeline', { settings: {} });
   const stage = (hasText) => page.locator('.stages > div').filter({ hasText });
   await visit.button('Pause render').press('Enter');
   await visit.button('Resume render').waitFor();
   expect(202, await ann.upload(uniqueJpeg()));
   await visit.sees(/^oldest \d+ /, stage('Rendering'));
-  await assertTidy();
   await visit.button('Resume render').click();
   await visit.sees(/^1$/, stage('Ready'));
+
+  const rescan = page.getByRole('region', { name: 'Rescan' });
+  await app.admin('pause', 'scan');
+  await app.admin('rescan');
+  await visit.sees('It waits, since', rescan);
+  await rescan.getByRole('progressbar').waitFor();
+  await assertTidy();
+  await app.admin('resume', 'scan');
+  await visit.sees('Ended', rescan);
+  assert.deepEqual(await rescan.locator('dd').allInnerTexts(), ['1', '0', '0']);
 
   await visit.button('Pause uploads').click();
   await visit.sees('Uploads are paused');

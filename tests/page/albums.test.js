@@ -88,8 +88,17 @@ test('a member views, then adds, and leaves with their photos', async (t) => {
   await visit.openViewer('anns.jpg');
   await visit.button('Add to album').click();
   await page.getByLabel('Find an album').fill('Hers');
+  visit.expectErrors(/ERR_FAILED/);
+  await page.route(/\/albums\/[\w-]+\/photos$/, (route) => route.abort(), { times: 1 });
+  await page.keyboard.press('Enter');
+  await visit.sees('could not be reached');
   await page.keyboard.press('Enter');
   await visit.button('View').click();
+  assert.equal(
+    expect(200, await ann.get('/albums')).length,
+    1,
+    'a second try makes no second album',
+  );
   await visit.button('People').click();
   await page.getByLabel('bob').selectOption('Can view');
   await visit.assertAccessible();

@@ -11,10 +11,13 @@ import { until } from '../support/wait.js';
 
 export const PHONE = {
   viewport: { width: 360, height: 740 },
-  deviceScaleFactor: 3,
   isMobile: true,
   hasTouch: true,
 };
+/** With nine times the pixels to draw, so only for tests that depend on them. */
+export const DENSE_PHONE = { ...PHONE, deviceScaleFactor: 3 };
+/** Drawing spinners and zooms costs more than most tests do, so a tab is still unless it asks. */
+export const MOVING = { reducedMotion: 'no-preference' };
 
 /** A server that restarts takes with it the event stream, and any catching up under way. */
 const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos|months)\?/;
@@ -98,9 +101,10 @@ export class Visit {
   #expectedErrors = [STREAM_LOST];
 
   /** `server` is an appliance, or with `app` a proxy in front of it. */
-  static async open(t, server, { app = server, ...options } = {}) {
+  static async open(t, server, { app = server, reducedMotion = 'reduce', ...options } = {}) {
     const visit = new Visit(app, server.port, await takeTab(options));
     visit.devtools = await visit.page.context().newCDPSession(visit.page);
+    await visit.page.emulateMedia({ reducedMotion });
     visits.add(visit);
     const isUnexpected = (text) => !visit.#expectedErrors.some((pattern) => pattern.test(text));
     t.after(() => assert.deepEqual(visit.#errors.filter(isUnexpected), []));
@@ -146,6 +150,13 @@ export class Visit {
     return this.page.goto(this.origin + address);
   }
 
+  /** Opens one of the navigation's pages afresh, at a fraction of the cost of a reload. */
+  async revisit(name) {
+    for (const place of ['Photos', name]) {
+      await this.page.getByRole('navigation').getByRole('link', { name: place }).click();
+    }
+  }
+
   button(name) {
     return this.page.getByRole('button', { name, exact: true });
   }
@@ -163,6 +174,16 @@ export class Visit {
   /** A subtest that uploads. Loading the page is most of a test's cost, so these share one. */
   batch(t, name, run, options = {}) {
     return t.test(name, options, () => run().finally(() => this.button('Done').click()));
+  }
+
+  /** Presses a "Copy" button. Its confirmation is brief, so the page itself watches for it. */
+  async copy(button) {
+    await button.evaluate((it) => {
+      const note = () => it.textContent.includes('Copied') && it.setAttribute('data-copied', '');
+      new MutationObserver(note).observe(it, { subtree: true, characterData: true });
+    });
+    await button.click();
+    await this.page.locator('[data-copied]').waitFor();
   }
 
   /** What a paste would give. */
@@ -190,12 +211,12 @@ export class Visit {
     await this.button(action).click();
   }
 
-  /** Takes a session from the API, which is quicker than the form, and opens the gallery. */
-  async signIn(username) {
+  /** Takes a session from the API, which is quicker than the form, and opens a page. */
+  async signIn(username, address = '/') {
     const [name, value] = (await this.app.signIn(username)).headers.cookie.split('=');
     await this.page.context().addCookies([{ name, value, url: this.origin, sameSite: 'Lax' }]);
-    await this.goto();
-    await this.button('Upload').waitFor();
+    await this.goto(address);
+    await this.page.getByRole('main').waitFor();
   }
 
   /** A headless tab is never hidden, so this tells the page what the browser would. */
@@ -263,7 +284,7 @@ export class Visit {
   }
 
   hasFocus(locator) {
-    return until(`${locator} has the focus`, () => locator.evaluate((it) => it.matches(':focus')));
+    return locator.and(this.page.locator(':focus')).waitFor({ state: 'attached' });
   }
 
   /** Follows a link, and gives the file that the browser saves. */
@@ -280,7 +301,9 @@ export class Visit {
 
   /** Every rule in the light theme, and those on colour in the dark one too. */
   async assertAccessible() {
-    await this.page.evaluate(`if (!window.axe) { ${AXE_SOURCE} }`);
+    if (await this.page.evaluate(() => !window.axe)) {
+      await this.devtools.send('Runtime.evaluate', { expression: `${AXE_SOURCE};0` });
+    }
     for (const [colorScheme, rules] of [
       ['dark', { runOnly: ['color-contrast', 'link-in-text-block'] }],
       ['light', {}],
@@ -300,14 +323,17 @@ let accounts = 0;
 /**
  * A running appliance, an API client `ann` of a new account, and her signed-in tab.
  * A test that gives `settings`, even none, has the appliance to itself, and may stop it.
- * `prepare` runs before the tab opens. `through` starts a proxy for the tab, and gives it.
+ * `prepare` runs before the tab opens, and `intercept` before it loads the address `at`.
+ * `through` starts a proxy for the tab, and gives it.
  */
-export async function startSignedIn(t, { settings, device, admin, prepare, through } = {}) {
+export async function startSignedIn(t, options = {}) {
+  const { settings, device, admin, prepare, through, intercept, at } = options;
   const app = await (settings ? startServer(t, settings) : shareServer(t));
   const ann = await app.addUser(`ann${++accounts}`, { password: true, admin });
   await prepare?.(ann);
   const proxy = await through?.(app);
   const visit = await Visit.open(t, proxy ?? app, { app, ...device });
-  await visit.signIn(ann.name);
+  await intercept?.(visit);
+  await visit.signIn(ann.name, at);
   return { app, ann, proxy, visit, page: visit.page };
 }

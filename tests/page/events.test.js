@@ -47,10 +47,13 @@ test('an upload whose answer comes after its last event still finishes, on one t
 });
 
 test('a refused stream is opened again and misses nothing, until the session ends', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t);
+  let refusals = 0;
+  const refuse = (route) => route.fulfill({ status: 502 }).then(() => refusals++);
+  const { app, ann, visit, page } = await startSignedIn(t, {
+    intercept: (visit) => visit.page.route(STREAM, refuse),
+  });
   visit.expectErrors(/status of (502|401)/);
-  await page.route(STREAM, (route) => route.fulfill({ status: 502 }));
-  await Promise.all([page.waitForResponse((it) => it.status() === 502), page.reload()]);
+  await until('the stream is refused', () => refusals > 0);
   await visit.sees('No photos yet');
   await ann.add(uniqueJpeg(), 'meanwhile.jpg');
   await page.unroute(STREAM);

@@ -23,13 +23,8 @@ async function startSharing(visit) {
 
 /** Presses "Copy", and opens what was copied on a stranger's phone. */
 async function handOver(t, visit) {
-  await visit.button('Copy').click();
-  await visit.sees('Copied');
-  const guest = await Visit.open(t, visit.app, {
-    ...PHONE,
-    deviceScaleFactor: 1,
-    reducedMotion: 'reduce',
-  });
+  await visit.copy(visit.button('Copy'));
+  const guest = await Visit.open(t, visit.app, PHONE);
   await guest.page.goto(await visit.clipboard());
   return guest;
 }

@@ -162,7 +162,7 @@ test('search finds by words, narrows by filters, and is one step for Back', asyn
 });
 
 test('the trash restores, deletes for good and empties, but for what an admin holds', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { admin: true });
+  const { ann, visit, page } = await startSignedIn(t, { admin: true, at: '/admin' });
   const photoIds = (await addDays(ann, 4)).map(({ id }) => id);
   expect(200, await ann.post('/photos/batch', { action: 'trash', photoIds }));
   async function setHold(action) {

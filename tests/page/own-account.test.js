@@ -19,7 +19,7 @@ test('a device is signed out, and a new password signs out the rest', async (t) 
   const { app, ann, visit, page } = await startSignedIn(t, { device: PHONE });
   const phone = await signInFrom(app, ann.name, IPHONE);
   const script = await signInFrom(app, ann.name, '<b>script</b>');
-  await visit.goto('/app/account');
+  await visit.revisit('Account');
   await visit.sees('This device');
   await visit.sees('<b>script</b>');
   await visit.assertAccessible();
@@ -47,7 +47,7 @@ test('a device is signed out, and a new password signs out the rest', async (t) 
   expect(401, await script.get('/photos'));
 
   const laptop = await app.signIn(ann.name, 'a new password');
-  await page.reload();
+  await visit.revisit('Account');
   await visit.button('Sign out the others').click();
   await visit.answer('Sign them out');
   await visit.button('Sign out the others').waitFor({ state: 'detached' });
@@ -57,12 +57,11 @@ test('a device is signed out, and a new password signs out the rest', async (t) 
 test('the copied curl line uploads a photo, which counts, until the token is revoked', async (t) => {
   const { app, ann, visit, page } = await startSignedIn(t);
   await app.admin('user', 'quota', ann.name, '2M');
-  await visit.goto('/app/account');
+  await visit.revisit('Account');
   await visit.sees('0 bytes of 2 MB used');
   await visit.button('New token').click();
   await visit.answer('Create token', { Name: '<i>camera</i>' });
-  await page.getByRole('group', { name: 'Upload a photo' }).getByRole('button').click();
-  await visit.sees('Copied');
+  await visit.copy(page.getByRole('group', { name: 'Upload a photo' }).getByRole('button'));
   await visit.assertAccessible();
   await visit.button('Done').click();
 
@@ -71,7 +70,7 @@ test('the copied curl line uploads a photo, which counts, until the token is rev
   const options = { cwd: path.dirname(file), env: { PATH: process.env.PATH } };
   const curl = async () => JSON.parse((await launch(['sh', '-c', line], options).ended).stdout);
   await ann.settled((await curl()).data.id);
-  await page.reload();
+  await visit.revisit('Account');
   await visit.sees('1 MB of 2 MB used');
 
   const row = page.getByRole('listitem').filter({ hasText: '<i>camera</i>' });

@@ -23,7 +23,7 @@ const photosOf = async (client) =>
 async function startBehind(t, bodyLimit) {
   const through = async (app) =>
     Line.open(t, await startNginx(t, app, `client_max_body_size ${bodyLimit};`));
-  const options = { settings: {}, through, device: { reducedMotion: 'reduce' } };
+  const options = { settings: {}, through };
   const { proxy, ...started } = await startSignedIn(t, options);
   started.visit.expectErrors(TROUBLE);
   await started.visit.sees('No photos yet');

@@ -20,8 +20,6 @@ test('names stay text in tiles, in the viewer and in the API', async (t) => {
     device: {
       ...PHONE,
       viewport: { width: 360, height: 1400 },
-      deviceScaleFactor: 1,
-      reducedMotion: 'reduce',
     },
   });
   const files = NAMES.flatMap((name) => [

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { expect } from '../support/client.js';
 import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
-import { PHONE, startSignedIn, Visit } from './browser.js';
+import { DENSE_PHONE, startSignedIn, Visit } from './browser.js';
 import { addAt, addDays, multiply, plainPng } from './library.js';
 
 function boxesOf(visit) {
@@ -36,7 +36,6 @@ test('a library of 100,000 photos', async (t) => {
   const firstBefore = (day) => (Date.UTC(2020, 0) - Date.parse(day)) / library.stepMs + 1;
   const { ann, visit, page } = await startSignedIn(t, {
     settings: {},
-    device: { reducedMotion: 'reduce' },
     async prepare(ann) {
       await addAt(ann, '2020-01-01T12:00:00', 'newest.jpg');
       await ann.appliance.stop();
@@ -150,11 +149,12 @@ test('a library of 100,000 photos', async (t) => {
 });
 
 test('the first view is small, paints blurs, and does not shift as its pictures come', async (t) => {
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 3, 1) });
-  await visit.thumbnail('4.jpg');
   const held = [];
-  await page.route(/\/thumbs\//, (route) => held.push(route)); // which turns the cache off too
-  await page.reload();
+  const { visit, page } = await startSignedIn(t, {
+    prepare: (ann) => addDays(ann, 3, 1),
+    // This turns the cache off too.
+    intercept: (visit) => visit.page.route(/\/thumbs\//, (route) => held.push(route)),
+  });
   await until('the thumbnails are asked for', () => held.length === 4);
 
   const shot = await visit.tiles.first().screenshot();
@@ -200,15 +200,20 @@ test('a feed is one column of medium thumbnails with captions, and is remembered
 
 test('the time taken reads as the camera wrote it, in every time zone', async (t) => {
   const taken = '-DateTimeOriginal=2023:12:31 23:04:21';
-  const { app, ann } = await startSignedIn(t, {
+  const {
+    app,
+    ann,
+    visit: east,
+  } = await startSignedIn(t, {
+    device: { timezoneId: 'Pacific/Kiritimati' },
     async prepare(ann) {
       await ann.add(withTags(uniqueJpeg(), taken), 'no-zone.jpg');
       await ann.add(withTags(uniqueJpeg(), taken, '-OffsetTimeOriginal=-08:00'), 'zone.jpg');
     },
   });
-  for (const timezoneId of ['Pacific/Kiritimati', 'Pacific/Pago_Pago']) {
-    const visit = await Visit.open(t, app, { timezoneId, reducedMotion: 'reduce' });
-    await visit.signIn(ann.name);
+  const west = await Visit.open(t, app, { timezoneId: 'Pacific/Pago_Pago' });
+  await west.signIn(ann.name);
+  for (const visit of [east, west]) {
     for (const name of ['no-zone.jpg', 'zone.jpg']) {
       const viewer = await visit.openViewer(name);
       assert.match(await viewer.locator('time').innerText(), /^31 December 2023\D+23:04$/);
@@ -254,7 +259,7 @@ test('a denser screen gets a larger thumbnail', async (t) => {
   });
   await visit.thumbnail('wide.png', /\/m\.webp/);
 
-  const phone = await Visit.open(t, app, PHONE);
+  const phone = await Visit.open(t, app, DENSE_PHONE);
   await phone.signIn(ann.name);
   await phone.thumbnail('wide.png', /\/l\.webp/);
 });

@@ -8,7 +8,6 @@ import { until } from '../support/wait.js';
 import { PHONE, startSignedIn } from './browser.js';
 
 const MB = 1 << 20;
-const STILL = { reducedMotion: 'reduce' }; // drawing spinners costs more than uploading does
 
 const paddedJpeg = (bytes) => uniqueJpeg(Buffer.alloc(bytes));
 
@@ -29,7 +28,7 @@ function saveFolder(app, files) {
 }
 
 test('uploading from a computer', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t, { settings: {}, device: STILL });
+  const { app, ann, visit, page } = await startSignedIn(t, { settings: {} });
   await visit.installClock();
 
   await visit.batch(
@@ -208,7 +207,7 @@ test('uploading from a computer', async (t) => {
 });
 
 test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: { ...PHONE, ...STILL } });
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
   assert.equal(await page.locator('[type=file]').first().getAttribute('accept'), 'image/*,video/*');
   const bytes = truncatedJpeg();
   await visit.pick({ 'holiday.jpg': eicar(), 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
@@ -246,7 +245,7 @@ test('a photo whose original is missing shows which it is, and its bytes repair 
   const bytes = uniqueJpeg();
   const { visit } = await startSignedIn(t, {
     settings: {},
-    device: { ...PHONE, ...STILL },
+    device: PHONE,
     async prepare(ann) {
       await ann.add(bytes, 'lost.jpg');
       for (const file of ann.appliance.files('originals')) fs.rmSync(file);

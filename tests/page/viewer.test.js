@@ -4,7 +4,7 @@ import { expect } from '../support/client.js';
 import { DavClient, uniqueXmp } from '../support/dav.js';
 import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { DENSE_PHONE, MOVING, startSignedIn } from './browser.js';
 import { addAt, addDays, plainPng } from './library.js';
 
 const MARKUP = '<img src=x onerror=alert(1)> & 微信';
@@ -36,6 +36,7 @@ async function gesture({ devtools }, ...fingers) {
 test('the viewer works by keyboard, and gives the original', async (t) => {
   const bytes = uniqueJpeg();
   const { visit, page } = await startSignedIn(t, {
+    device: MOVING,
     async prepare(ann) {
       await addAt(ann, '2020-01-03T12:00:00', 'first.jpg');
       await addAt(ann, '2020-01-02T12:00:00', 'broken.jpg', truncatedJpeg());
@@ -60,7 +61,7 @@ test('the viewer works by keyboard, and gives the original', async (t) => {
 });
 
 test('each photo has an address, and Back closes the viewer', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await startSignedIn(t, { device: MOVING });
   const [first, second] = await addDays(ann, 2);
   const viewer = await visit.openViewer('1.jpg');
   assert.equal(page.url(), `${visit.origin}/?photo=${first.id}`);
@@ -86,7 +87,7 @@ test('each photo has an address, and Back closes the viewer', async (t) => {
 
 test('on a phone a swipe turns the photo, and a pinch zooms into the original', async (t) => {
   const { visit, page } = await startSignedIn(t, {
-    device: { ...PHONE, reducedMotion: 'reduce' },
+    device: DENSE_PHONE,
     async prepare(ann) {
       await addDays(ann, 1);
       await addAt(ann, '2019-01-01T12:00:00', 'large.png', plainPng('2000x1400'));
@@ -218,18 +219,24 @@ test('a file that came with a photo is listed in its details', async (t) => {
 });
 
 test('the viewer marks a favourite, and moves on from a photo that is trashed', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 2) });
+  const { ann, visit, page } = await startSignedIn(t, {
+    device: MOVING,
+    prepare: (ann) => addDays(ann, 2),
+  });
   const viewer = await visit.openViewer('1.jpg');
   await page.keyboard.press('f');
   await visit.button('Remove from favourites').waitFor();
   assert.equal(expect(200, await ann.get('/photos?favourite=true'))[0].filename, '1.jpg');
 
-  await page.keyboard.press('Delete');
+  await page.keyboard.down('Delete');
   await shown(page, '2.jpg');
   await viewer.getByRole('button', { name: 'Previous', disabled: true }).waitFor();
+  await page.keyboard.down('Delete'); // as a held key repeats
+  await page.keyboard.up('Delete');
   await visit.button('Undo').click();
   await visit.button('Previous').click();
   await shown(page, '1.jpg');
+  assert.deepEqual(expect(200, await ann.get('/photos?trash=true')), []);
   for (const left of [1, 0]) {
     await visit.button('Move to trash').click();
     await until('its tile is gone', async () => (await page.locator('.tile').count()) === left);
