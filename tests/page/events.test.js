@@ -18,9 +18,10 @@ test('photos come and go without a reload; a hidden tab lets go, then catches up
   const closed = page.waitForEvent('requestfailed', (request) => STREAM.test(request.url()));
   await visit.setHidden(true);
   await closed;
+  visit.requests.length = 0;
   await ann.add(uniqueJpeg(), 'second.jpg');
   expect(204, await ann.delete(`/photos/${first.id}`));
-  assert.equal(await visit.button('second.jpg').count(), 0);
+  assert.ok(!visit.requests.some((request) => STREAM.test(request.url())));
 
   const resumed = page.waitForRequest(STREAM);
   await visit.setHidden(false);
