@@ -19,7 +19,7 @@ test('names stay text in tiles, in the viewer and in the API', async (t) => {
   const { ann, visit, page } = await startSignedIn(t, {
     device: {
       ...PHONE,
-      viewport: { width: 360, height: 1400 },
+      viewport: { width: 360, height: 3200 }, // holds every tile, in whatever order they come
     },
   });
   const files = NAMES.flatMap((name) => [
