@@ -165,7 +165,7 @@ test('with no server it commits, expires, requeues and prunes, and the start doe
     INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 'thumbs/aa/aa/obsolete.webp', '', 1);
     INSERT INTO empty_graves SELECT 'thumbs/a', expires_steady FROM idempotency_keys;
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1200)
-      INSERT INTO sessions SELECT i, 1, 0, 0 FROM n;
+      INSERT INTO sessions (hash, user_key, created_ms, expires_steady) SELECT i, 1, 0, 0 FROM n;
     INSERT OR REPLACE INTO meta VALUES ('steady_offset_ms', ${400 * DAY_MS});`);
   const [{ last }] = app.sql('SELECT max(sequence) AS last FROM outbox;');
   assert.deepEqual(await reconcile(app), [
