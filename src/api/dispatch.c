@@ -1,7 +1,7 @@
 /* Takes each request through the steps of its route, each on its thread:
  *
- *     begin (loop) -> admit (reader) -> turn -> body -> read (reader) -> work (pool) -> write
- * (writer)
+ *     begin (loop) -> admit (reader) -> turn -> body -> read (reader) -> work (pool)
+ *                  -> call (loop) -> write (writer)
  *
  * Every phase ends in dispatch_advance, on the loop. The caller is checked in each transaction, so
  * a token that is revoked in mid-upload commits nothing. */
@@ -143,7 +143,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
     return true;
 }
 
-/* Nothing but `begin` runs before a reader has checked the caller. */
+/* Nothing but `begin` and the cache runs before a reader has checked the caller. */
 static bool is_needed(const struct request *r, enum phase phase) {
     const struct route *route = r->route;
     switch (phase) {

@@ -1,6 +1,6 @@
 /* A request's way through its route. Private to the dispatcher: dispatch.c takes it from phase to
- * phase, waiting.c keeps it while it waits for a change or for its turn, and streaming.c
- * while its answer goes on. */
+ * phase, waiting.c keeps it while it waits for a change or for its turn, and streaming.c while its
+ * answer goes on. */
 #pragma once
 
 #include "api/request.h"

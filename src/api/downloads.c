@@ -11,8 +11,7 @@
 #include "store/renditions.h"
 #include "store/versions.h"
 
-/* Only a picture or video that the renderer has decoded, and of a kind that cannot hold a script.
- */
+/* Only a picture or video that the renderer has decoded, of a kind that cannot hold a script. */
 static bool is_safe_to_show(const struct version *v) {
     static const char *const types[] = {"image/jpeg", "image/png",      "image/webp",
                                         "image/gif",  "image/bmp",      "image/avif",

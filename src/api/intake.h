@@ -1,5 +1,4 @@
-/* Streams a request's body into quarantine, in constant memory. Every door's bytes come this way.
- */
+/* Streams a request's body into quarantine, in constant memory. */
 #pragma once
 
 #include "api/request.h"

@@ -4,8 +4,7 @@
 
 #include "http/exchange.h"
 
-static int on_headers_complete(llhttp_t *parser) {
-    (void)parser;
+static int on_headers_complete(UNUSED llhttp_t *parser) {
     return HPE_PAUSED;
 }
 

@@ -61,8 +61,7 @@ static bool is_streaming_in(const struct connection *c) {
     return c->unwanted_bytes > 0 || (c->exchange && exchange_is_receiving(c->exchange));
 }
 
-static void on_alloc(uv_handle_t *handle, size_t suggested, uv_buf_t *room) {
-    (void)suggested;
+static void on_alloc(uv_handle_t *handle, UNUSED size_t suggested, uv_buf_t *room) {
     struct connection *c = handle->data;
     bool takes_much = is_streaming_in(c) && !burden_is_heavy(c->server);
     *room = uv_buf_init(c->server->read_buffer, takes_much ? READ_MAX_BYTES : BACKLOG_BYTES);

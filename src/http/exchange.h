@@ -40,8 +40,8 @@ const char *http_header(const struct http_exchange *x, const char *name);
 /* No byte of the body is read until http_read_body, which also sends "100 Continue" if the client
  * waits for it. on_end comes even for an empty body. Answering stops both callbacks. */
 struct http_body_reader {
-    void (*on_data)(struct http_exchange *x, const char *bytes,
-                    size_t size); /* valid until return */
+    /* The bytes are valid until it returns. */
+    void (*on_data)(struct http_exchange *x, const char *bytes, size_t size);
     void (*on_end)(struct http_exchange *x);
 };
 void http_read_body(struct http_exchange *x, const struct http_body_reader *reader);
@@ -66,11 +66,10 @@ void http_answer(struct http_exchange *x, int status, const void *bytes, size_t 
 /* An answer of unknown length, which ends with its connection. on_ready comes whenever the client
  * has taken all that was sent, and the handler then owes one send or end, now or later; until it
  * pays, it may use the arena as before the answer, and on_abort may come. For HEAD, it never comes.
- */
+ * The bytes of a send must live until the next on_ready. */
 void http_answer_stream(struct http_exchange *x, int status,
                         void (*on_ready)(struct http_exchange *));
-void http_stream_send(struct http_exchange *x, const char *bytes,
-                      size_t size); /* Kept until on_ready. */
+void http_stream_send(struct http_exchange *x, const char *bytes, size_t size);
 void http_stream_end(struct http_exchange *x);
 
 /* A stream that the client must not take for whole unless it was ended: it is sent in chunks, and

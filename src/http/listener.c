@@ -97,8 +97,7 @@ static void on_retry(uv_timer_t *timer) {
     listener_resume(timer->data);
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
-    (void)events;
+static void on_readable(uv_poll_t *poll, int status, UNUSED int events) {
     struct listener *l = poll->data;
 
     /* Only the first client is known to be there, so only that one is worth an eviction. */

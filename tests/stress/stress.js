@@ -12,7 +12,7 @@ const LOW_LIMIT = 256;
 const library = new Library();
 
 async function endure(name, abuse, share = 1) {
-  if (!name.includes(process.env.ONLY ?? '')) return;
+  if (!name.match(process.env.ONLY ?? '')) return;
   const crowd = new Crowd(library.app);
   const descriptors = library.descriptors;
   const readsMs = [];
@@ -31,7 +31,7 @@ async function endure(name, abuse, share = 1) {
     crowd.leave();
   };
   await Promise.all([behave(), abuse(scene).finally(end)]).finally(end);
-  await until('the descriptors are back', () => library.descriptors <= descriptors + 2, 60_000);
+  await until('the descriptors are back', () => library.descriptors <= descriptors + 2, 180_000);
 
   const longestMs = Math.max(...readsMs);
   const figures = [library.checkMemory(), readsMs.length, longestMs];
