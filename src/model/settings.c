@@ -21,7 +21,7 @@ const struct setting setting_table[] = {
     {"trusted_proxies", &some_networks, AT(trusted_proxies), "none",
      "Addresses or networks whose `X-Forwarded-For`, `-Proto` and `-Host` count."},
     {"max_connections", &a_count, AT(max_connections), "8192",
-     "Open connections; fewer if the limit on descriptors is low. Idle ones make room."},
+     "Open connections; fewer if the limit on descriptors is low. Idle ones make room, then those that have stalled for a second."},
     {"client_timeout", &a_duration, AT(client_timeout_ms), "30s",
      "For a request's headers, and for each 4 KiB of a body. Twice that between requests."},
     {"max_post", &a_size, AT(max_post_bytes), "25M", "One file through `POST /photos`."},
