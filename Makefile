@@ -25,7 +25,7 @@ CFLAGS ?= -O2 -g
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
 	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection)
 ifdef SANITIZE
-CODE_FLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
+CODE_FLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -DWITH_SANITIZERS -DWITH_FAILPOINTS $(HARDENING)
 else
 CODE_FLAGS := $(CFLAGS) -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 $(HARDENING) \

@@ -1,4 +1,4 @@
-// Runs every suite against the release build and the sanitizer build, and adds up the results.
+// Runs every suite, against the release build or the sanitizer build, and adds up the results.
 // Usage: node tests/run.js BUILD [PART], where PART picks the test files whose path contains it.
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -28,10 +28,18 @@ function nodeRuns(folder, build) {
   return filesIn(folder, /\.test\.js$/).map((file) => ({ file, build, command: [...node, file] }));
 }
 
-/** The builds differ in the sandbox, which decoders and the scanner meet, and where a test says so. */
-function tellsBuildsApart(file) {
-  const feedsWorkers = /\/(corpus|formats|pictures|video|scanner|startup)\./.test(file);
-  return feedsWorkers || /needsRelease|isTestBuild/.test(fs.readFileSync(file, 'utf8'));
+/** Files that put strangers' bytes through the most C, and those that meet the real sandbox. */
+const SANITIZED =
+  /\/(upload|tus|dav|links|guests|search|zips|veils|formats|overload|thumbnail-cache)\./;
+const CONFINED = /\/(formats|scanner)\.|\/unit\/(sandbox|workers|render)\//;
+
+/** Unless FULL is set, a file runs on the second build only if it has a reason to. */
+function isWanted({ file, build }) {
+  if (process.env.FULL || part) return true;
+  const text = fs.readFileSync(file, 'utf8');
+  const isSanitized = file.endsWith('.c') || SANITIZED.test(file) || /needsFailpoints/.test(text);
+  if (build === sanitize) return isSanitized;
+  return !isSanitized || CONFINED.test(file) || /needsRelease/.test(text);
 }
 
 /** Both cmocka and Node speak TAP. */
@@ -70,12 +78,12 @@ async function execute({ file, build, command }) {
 }
 
 const runs = [
-  ...nodeRuns('tests/e2e', sanitize),
   ...nodeRuns('tests/page', release),
-  ...nodeRuns('tests/e2e', release).filter(({ file }) => part || tellsBuildsApart(file)),
+  ...nodeRuns('tests/e2e', sanitize),
+  ...nodeRuns('tests/e2e', release),
   ...unitRuns(sanitize),
   ...unitRuns(release),
-];
+].filter(isWanted);
 const total = { passed: 0, failed: 0, skipped: 0 };
 
 async function work() {

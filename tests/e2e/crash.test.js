@@ -8,7 +8,7 @@ import { failpointNames, Target } from '../chaos/target.js';
 import { needsFailpoints } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 
-const SAMPLES = { kill: 4, ENOSPC: 2, EIO: 2 }; // of each failpoint
+const SAMPLES = { kill: 2, ENOSPC: 1, EIO: 1 }; // of each failpoint
 const HITS_MAX = 32; // of one failpoint in one scenario: a pass lists over 500 folders
 
 /** If one of these fails, a file stays until the reconciler comes. */

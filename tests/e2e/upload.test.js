@@ -196,9 +196,9 @@ describe('uploads', () => {
 
   test('a client that vanishes leaves nothing behind', () =>
     assertLeavesNothing(async () => {
-      for (const headers of [{ 'content-length': MAX_POST }, CHUNKED]) {
-        const request = ann.start('POST', '/photos', headers).on('error', () => {});
-        request.write(Buffer.alloc(200 * KIB));
+      for (const headers of [{ 'content-length': 500 * KIB }, CHUNKED]) {
+        const request = ann.start('PUT', '/photos/upload/a', headers).on('error', () => {});
+        request.write(Buffer.alloc(400 * KIB));
         await until('bytes are stored', () => drafts(app).some((f) => fs.statSync(f).size > 0));
         request.destroy();
         await until('they are gone', () => drafts(app).length === 0);

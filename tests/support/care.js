@@ -70,9 +70,10 @@ export async function assertSound(app) {
   assert.deepEqual((await fsck(app)).findings, []);
 }
 
-/** Every row but the clock's, and every file. */
+/** Every file, and every row but those of the clock and of the search index, which tends itself. */
 export function snapshot(app) {
-  const tables = app.sql(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta';`);
+  const tables = app.sql(`SELECT name FROM sqlite_schema 
+    WHERE type = 'table' AND name != 'meta' AND name NOT GLOB '*search*';`);
   const files = ['quarantine', 'originals', 'thumbs', 'lost+found'].flatMap((area) =>
     app.files(area),
   );
