@@ -9,10 +9,12 @@
     " AND sort_ms >= ?3 AND (sort_ms, key) < (?4, ?5) ORDER BY sort_ms DESC, key DESC" \
     " LIMIT -1 OFFSET ?6"
 
+/* Statuses that leave out `ready` are rare, and a walk of the timeline would seldom meet them. */
 static bool needs_search(const struct photo_filter *f) {
-    if (f->ids) return false;
-    return f->album_key || f->guest_key || f->photo_key || f->kinds || f->only_favourites ||
-           f->search;
+    bool are_rare =
+        __builtin_popcount(f->statuses) > 1 && !(f->statuses & STATUS_BIT(STATUS_READY));
+    return !f->ids && (f->album_key || f->guest_key || f->photo_key || f->kinds ||
+                       f->only_favourites || f->search || are_rare);
 }
 
 /* No status name is part of another, so instr can search such a list. */

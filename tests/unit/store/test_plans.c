@@ -73,7 +73,7 @@ static bool record_results(struct db *db, struct err *e) {
 
 static bool browse(struct db *db, struct err *e) {
     const struct photo_filter filters[] = {
-        {.statuses = 1}, {.statuses = 3}, {.ids = "[]"}, {.statuses = 3, .search = "heron"}};
+        {.statuses = 1}, {.statuses = ~0U}, {.ids = "[]"}, {.statuses = 3, .search = "heron"}};
     struct photo_view view;
     int64_t key = 0;
     size_t count = 0;
