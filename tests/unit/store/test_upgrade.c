@@ -71,6 +71,7 @@ static void test_rows_of_the_first_migration_stay_whole(UNUSED void **state) {
     uv_run(&rig.loop, UV_RUN_DEFAULT);
     make_first_library();
     assert_true(rig_open_store());
+    assert_int_equal(unlinkat(rig.folder_fd, "before-002.db", 0), 0); /* the way back */
 
     rig_write(check_invariants);
     rig_write(prune_and_read);

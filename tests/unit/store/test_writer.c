@@ -28,8 +28,11 @@ static bool fill_the_disk(struct db *db, struct err *e) {
 }
 
 static bool spoil_the_commit(struct db *db, struct err *e) {
-    return db_run_script(
-        db, "PRAGMA defer_foreign_keys = ON; INSERT INTO sessions VALUES ('a', 999, 0, 0)", e);
+    return db_run_script(db,
+                         "PRAGMA defer_foreign_keys = ON; INSERT INTO sessions (hash, user_key, "
+                         "created_ms, expires_steady)"
+                         " VALUES ('a', 999, 0, 0)",
+                         e);
 }
 
 static void test_a_failing_step_rolls_back_only_itself(UNUSED void **state) {
