@@ -4,6 +4,7 @@
 #include "base/clock.h"
 
 #define DISK_THREADS 4
+#define DISK_NICENESS 6 /* hashing uploads yields to requests, and goes before the workers */
 
 static bool tidy(struct db *db, void *context, bool *has_more, struct err *e) {
     struct library *library = context;
@@ -26,8 +27,9 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
         store_close(library->store);
         return false;
     }
-    library->disk =
-        pool_open(library->loop, &(struct pool_config){.name = "disk", .threads = DISK_THREADS});
+    library->disk = pool_open(
+        library->loop,
+        &(struct pool_config){.name = "disk", .threads = DISK_THREADS, .niceness = DISK_NICENESS});
     library->publisher = publisher_open(library->loop);
     library->meter = meter_open();
     library->reconciled_ms = clock_monotonic_ms();

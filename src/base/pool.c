@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "base/arena.h"
 #include "base/err.h"
@@ -71,6 +72,8 @@ static void *serve(void *argument) {
     struct thread *thread = argument;
     struct pool *pool = thread->pool;
     const struct pool_config *config = &pool->config;
+    /* On Linux this is about the calling thread alone. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + config->niceness);
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {

@@ -27,13 +27,21 @@ async function sendAll(member) {
   return ids;
 }
 
+const idleMs = () => os.cpus().reduce((sum, { times }) => sum + times.idle, 0);
+
 await withAppliance(1, async (app, [member]) => {
   await member.add(photos[0].bytes);
-  const [cpuBeforeMs, began] = [familyCpuMs(app.pid), performance.now()];
+  const [cpuBeforeMs, idleBeforeMs, began] = [familyCpuMs(app.pid), idleMs(), performance.now()];
   for (const id of await sendAll(member)) mustBeReady(await member.settled(id));
   const wallMs = performance.now() - began;
   const cpuMs = familyCpuMs(app.pid) - cpuBeforeMs;
 
   heading(`A burst of ${COUNT} photos`, `CPU / ${cores} cores`, 'wall time');
   row('first byte to the last one ready', cpuMs / cores / 1000, wallMs / 1000, 's', { least: 0.9 });
+  row(
+    'of that, a core stood idle for',
+    (idleMs() - idleBeforeMs) / cores / 1000,
+    wallMs / 1000,
+    's',
+  );
 });

@@ -1,6 +1,8 @@
 // The same requests to a library of a million photos and to one of ten thousand, in turns.
 // Usage: node tests/bench/scale.js [PHOTOS]
+import fs from 'node:fs';
 import http from 'node:http';
+import path from 'node:path';
 import { Appliance } from '../support/appliance.js';
 import { answerOf, expect } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
@@ -10,6 +12,18 @@ const SIZES = [Number(process.argv[2] ?? 1e6), 10_000];
 const SAMPLES = 15;
 const YEARS_MS = 5 * 365 * 86_400_000;
 const NEWEST_MS = Date.parse('2024-12-31');
+
+/** The reconciler reads the rows of a shard together, so they must be spread as real ones are. */
+function spreadThumbnails(app) {
+  for (const file of app.files('thumbs')) {
+    for (let shard = 0; shard < 256; shard++) {
+      const digits = shard.toString(16).padStart(2, '0');
+      const folder = path.join(app.dataDir, 'thumbs', digits, '00');
+      fs.mkdirSync(folder, { recursive: true });
+      fs.linkSync(file, path.join(folder, `${digits}00${path.basename(file).slice(4)}`));
+    }
+  }
+}
 
 /** Rows that share the files of the one real photo. Each library has the same shares of each sort. */
 function multiply(app, count) {
@@ -27,12 +41,14 @@ function multiply(app, count) {
         printf('%s_%04d.jpg', ${pick('IMG', 'IMG', 'DSC', 'PXL_20240701', '微信图片')}, p.key % 9973),
         ${pick('Apple iPhone 15', 'Canon EOS R6', 'Google Pixel 8')},
         iif(p.key % 11, NULL, ${pick('Lisbon trams', 'a heron', 'Lake Como', 'la fête', '北京', 'snow', 'lilies')}),
-        '', size_bytes, sha256, storage_key,
+        '', size_bytes, lower(hex(sha3(p.key))), storage_key,
         content_type, width, height, iif(p.key % 23, 'photo', 'video'), thumb_hash, revision, 1, 1
       FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
     INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
       SELECT key, 'clean', '', 1 FROM versions WHERE key > 1;
-    INSERT INTO renditions SELECT v.key, r.revision, variant, r.storage_key, r.sha256, r.size_bytes
+    INSERT INTO renditions SELECT v.key, r.revision, variant,
+        printf('thumbs/%02x/00/%02x00%s', v.key % 256, v.key % 256, substr(r.storage_key, 18)),
+        r.sha256, r.size_bytes
       FROM versions v CROSS JOIN renditions r WHERE v.key > 1 AND version_key = 1 ORDER BY 1, 3;
     INSERT INTO album_photos SELECT key, 1, 1 FROM photos WHERE key % 100 = 0;
     COMMIT;`);
@@ -44,6 +60,7 @@ async function openLibrary(count) {
   await ann.add(uniqueJpeg());
   const album = expect(201, await ann.post('/albums', { title: 'Holidays' }));
   await app.stop();
+  spreadThumbnails(app);
   multiply(app, count);
   await app.admin('token', 'create', 'ann'); // the first commit indexes them
   await app.start();
@@ -52,9 +69,9 @@ async function openLibrary(count) {
 }
 
 const get =
-  (path) =>
+  (address) =>
   async ({ app, ann, album, agent }) => {
-    const url = new URL(path.replace('ALBUM', album.id), app.url);
+    const url = new URL(address.replace('ALBUM', album.id), app.url);
     expect(200, await answerOf(http.get(url, { agent, headers: ann.headers })));
   };
 
