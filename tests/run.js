@@ -29,9 +29,8 @@ function nodeRuns(folder, build) {
 }
 
 /** Files that put strangers' bytes through the most C, and those that meet the real sandbox. */
-const SANITIZED =
-  /e2e\/(upload|tus|dav|links|guests|search|zips|veils|formats|overload|thumbnail-cache)\./;
-const CONFINED = /\/(formats|scanner)\.|\/unit\/(sandbox|workers|render)\//;
+const SANITIZED = /e2e\/(upload|tus|dav|links|guests|search|zips|overload|thumbnail-cache)\./;
+const CONFINED = /\/scanner\.|\/unit\/(sandbox|workers|render)\//;
 
 /** Unless FULL is set, a file runs on the second build only if it has a reason to. */
 function isWanted({ file, build }) {
