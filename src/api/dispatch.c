@@ -149,9 +149,9 @@ static bool is_needed(const struct request *r, enum phase phase) {
     switch (phase) {
     case PHASE_ADMIT:
         return route->admit || route->creates || route->body != BODY_NONE || !route->read;
-    case PHASE_HOLD:
+    case PHASE_TURN:
     case PHASE_READMIT:
-        return r->turn.name;
+        return r->wish.name;
     case PHASE_BODY:
         return route->body != BODY_NONE;
     case PHASE_READ:
@@ -175,7 +175,7 @@ static bool start_phase(struct dispatch *d, struct err *e) {
         d->request.route->call(&d->request);
         return true;
     }
-    (d->phase == PHASE_HOLD ? waiting_for_turn : dispatch_start_db_step)(d);
+    (d->phase == PHASE_TURN ? waiting_for_turn : dispatch_start_db_step)(d);
     return true;
 }
 

@@ -9,8 +9,8 @@
 enum phase {
     PHASE_BEGIN,
     PHASE_ADMIT,
-    PHASE_HOLD,
-    PHASE_READMIT, /* what admit saw may have changed while another held the name */
+    PHASE_TURN,
+    PHASE_READMIT, /* what admit saw may have changed while it waited for its turn */
     PHASE_BODY,
     PHASE_READ,
     PHASE_WORK,
@@ -28,7 +28,7 @@ struct dispatch {
 
     struct db_step step;
     struct task task;
-    struct hold hold;
+    struct turn turn;
 
     bool is_charged;
     bool is_counted_in_flight;

@@ -46,7 +46,7 @@ bool idempotency_admit(struct request *r, struct err *e) {
     if (!r->is_repeat) {
         const char *name =
             arena_printf(r->arena, "key %lld %s", (long long)r->kept.owner_key, r->kept.name);
-        r->turn = (struct turn){name, MANNER_POLITE};
+        r->wish = (struct turn_wish){name, MANNER_POLITE};
     }
     return true;
 }

@@ -96,7 +96,7 @@ struct reply {
 };
 
 /* A name that an admit step needs to itself until the answer. Admit runs again once it has it. */
-struct turn {
+struct turn_wish {
     const char *name;
     enum manner manner;
 };
@@ -119,7 +119,7 @@ struct request {
     json_t *body;       /* an object, for BODY_JSON */
     struct buffer text; /* the body as it came, for BODY_JSON and BODY_TEXT */
     struct intake *intake;
-    struct turn turn;
+    struct turn_wish wish;
     struct kept_answer kept;
     bool is_repeat; /* of a request that has had its effect: admit should refuse nothing for room */
     const struct health *health;

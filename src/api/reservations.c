@@ -100,7 +100,7 @@ bool reservation_show(struct request *r, struct err *e) {
 bool reservation_take_over(struct request *r, struct err *e) {
     struct version v;
     if (!find_upload(r, &v, e)) return false;
-    r->turn = (struct turn){v.upload_id, MANNER_FORCEFUL};
+    r->wish = (struct turn_wish){v.upload_id, MANNER_FORCEFUL};
     return true;
 }
 
@@ -150,7 +150,7 @@ bool signed_put_admit(struct request *r, struct err *e) {
     if (!has_its_bytes && v->received_bytes > 0) {
         return fail(e, ERR_CONFLICT, "This upload was begun through /tus/, so finish it there.");
     }
-    if (!has_its_bytes) r->turn = (struct turn){v->upload_id, MANNER_FORCEFUL};
+    if (!has_its_bytes) r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
     struct intake_plan *plan = intake_plan(r, has_its_bytes ? NULL : v->storage_key, v->size_bytes);
     return !check_size(v, INT64_MAX, &plan->too_large);
 }

@@ -143,7 +143,7 @@ bool tus_admit_part(struct request *r, struct err *e) {
         return r->http->body_bytes == 0 ? reply_offset(r, 204, v)
                                         : fail(e, ERR_CONFLICT, "This upload has all its bytes.");
     }
-    r->turn = (struct turn){v->upload_id, MANNER_FORCEFUL};
+    r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
     return plan_part(r, v, e);
 }
 
@@ -185,7 +185,7 @@ bool tus_append(struct request *r, struct err *e) {
 bool tus_admit_question(struct request *r, struct err *e) {
     struct version v;
     if (!find_upload(r, &v, e)) return false;
-    if (v.status == STATUS_UPLOADING) r->turn = (struct turn){v.upload_id, MANNER_CURIOUS};
+    if (v.status == STATUS_UPLOADING) r->wish = (struct turn_wish){v.upload_id, MANNER_CURIOUS};
     return true;
 }
 

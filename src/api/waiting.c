@@ -102,12 +102,12 @@ void api_wake_waiters(struct api *api) {
     wake_in_rounds(api);
 }
 
-static void on_turn(struct hold *hold) {
-    dispatch_advance(CONTAINER_OF(hold, struct dispatch, hold));
+static void on_turn(struct turn *turn) {
+    dispatch_advance(CONTAINER_OF(turn, struct dispatch, turn));
 }
 
-static bool on_turn_wanted(struct hold *hold, enum manner manner) {
-    struct dispatch *d = CONTAINER_OF(hold, struct dispatch, hold);
+static bool on_turn_wanted(struct turn *turn, enum manner manner) {
+    struct dispatch *d = CONTAINER_OF(turn, struct dispatch, turn);
     const struct intake *intake = d->request.intake;
     if (manner == MANNER_POLITE) return d->abort.code != ERR_NONE;
     if (d->request.route->body != BODY_FILE || d->phase > PHASE_BODY) return true;
@@ -123,19 +123,19 @@ static bool on_turn_wanted(struct hold *hold, enum manner manner) {
 
 void waiting_for_turn(struct dispatch *d) {
     struct request *r = &d->request;
-    d->hold =
-        (struct hold){.name = r->turn.name, .on_granted = on_turn, .on_wanted = on_turn_wanted};
-    enum hold_result result = hold_take(&r->library->holds, &d->hold, r->turn.manner);
-    if (result == HOLD_REFUSED && r->turn.manner == MANNER_POLITE) {
+    d->turn =
+        (struct turn){.name = r->wish.name, .on_granted = on_turn, .on_wanted = on_turn_wanted};
+    enum turn_result result = turn_take(&r->library->turns, &d->turn, r->wish.manner);
+    if (result == TURN_REFUSED && r->wish.manner == MANNER_POLITE) {
         err_set(
             &d->err, ERR_KEY_IN_USE,
             "A request with this Idempotency-Key is still running. Try again when it has ended.");
     }
-    if (result != HOLD_WAITING) dispatch_advance(d);
+    if (result != TURN_WAITING) dispatch_advance(d);
 }
 
 void waiting_release(struct dispatch *d) {
-    hold_release(&d->request.library->holds, &d->hold);
+    turn_release(&d->request.library->turns, &d->turn);
     if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
     d->wait_timer = NULL;
 }

@@ -33,7 +33,7 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
     library->publisher = publisher_open(library->loop);
     library->meter = meter_open();
     library->reconciled_ms = clock_monotonic_ms();
-    TAILQ_INIT(&library->holds);
+    TAILQ_INIT(&library->turns);
     store_tidy(library->store); /* for what a crash left half done */
     return true;
 }

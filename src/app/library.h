@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <uv.h>
 
-#include "app/holds.h"
+#include "app/turns.h"
 #include "base/meter.h"
 #include "blob/blobs.h"
 #include "model/settings.h"
@@ -17,7 +17,7 @@ struct library {
     struct store *store;
     struct blobs *blobs;
     struct pool *disk;
-    struct holds holds;
+    struct turns turns;
     struct publisher *publisher;
     struct meter *meter;
     atomic_llong reconciled_ms; /* monotonic: the last routine pass, or the opening */

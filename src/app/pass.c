@@ -6,7 +6,7 @@ struct pass *pass_new(struct library *library, struct arena *arena, enum pass_ki
     *pass = (struct pass){.kind = kind,
                           .library = library,
                           .arena = arena,
-                          .held = holds_list(&library->holds, arena)};
+                          .in_use = turns_list(&library->turns, arena)};
     return pass;
 }
 
@@ -14,8 +14,8 @@ bool pass_may_mend(const struct pass *pass) {
     return pass->kind != PASS_FSCK;
 }
 
-bool pass_is_held(const struct pass *pass, const char *upload_id) {
-    const char **name = pass->held;
+bool pass_is_in_use(const struct pass *pass, const char *upload_id) {
+    const char **name = pass->in_use;
     while (*name && !text_equal(*name, upload_id)) name++;
     return *name;
 }

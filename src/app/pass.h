@@ -35,7 +35,7 @@ struct pass {
     enum pass_kind kind;
     struct library *library;
     struct arena *arena;
-    const char **held; /* the uploads that requests are writing to */
+    const char **in_use; /* the uploads that requests are writing to */
     struct pass_cursor cursor;
 
     /* Out. */
@@ -62,7 +62,7 @@ MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
 
 /* The parts. */
 bool pass_may_mend(const struct pass *pass);
-bool pass_is_held(const struct pass *pass, const char *upload_id);
+bool pass_is_in_use(const struct pass *pass, const char *upload_id);
 /* Returns true, to end a chain. */
 bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,
                const char *outcome);

@@ -169,7 +169,7 @@ static bool mend(struct db *db, struct pass *pass, const struct surveyed *s, str
                   pass_may_mend(pass) ? "removed" : "`fsck --repair` removes them");
     }
     if (s->original != BLOB_INTACT) {
-        bool is_being_written = v.status == STATUS_UPLOADING && pass_is_held(pass, v.upload_id);
+        bool is_being_written = v.status == STATUS_UPLOADING && pass_is_in_use(pass, v.upload_id);
         return is_being_written || mend_original(db, pass, &v, s->original, e);
     }
     return s->worst_thumbnail == BLOB_INTACT ||

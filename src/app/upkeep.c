@@ -75,7 +75,7 @@ static bool expire_abandoned(struct db *db, struct pass *pass, struct err *e) {
     int64_t idle_ms = pass->library->settings->upload_expiry_ms + pass_age_ms;
     if (!versions_list_idle(db, STATUS_UPLOADING, idle_ms, &idle, e)) return false;
     for (struct version *v = idle.items; v < idle.items + idle.count; v++) {
-        if (pass_is_held(pass, v->upload_id)) continue;
+        if (pass_is_in_use(pass, v->upload_id)) continue;
         db_follow(db, v->correlation_id);
         if (!transition(db, v, MOVE_EXPIRE, REASON_NONE, "no bytes came within upload_expiry", e)) {
             return false;

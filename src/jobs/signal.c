@@ -11,7 +11,7 @@ struct signalled {
     struct commit commit;
     bool commits;
 
-    struct hold hold;
+    struct turn turn;
     struct hash found; /* empty unless an agent's file is there */
 };
 
@@ -39,23 +39,22 @@ static bool look_for_file(struct job *job, struct err *e) {
            e->code == ERR_NOT_FOUND;
 }
 
-static bool on_wanted(UNUSED struct hold *hold, UNUSED enum manner manner) {
+static bool on_wanted(UNUSED struct turn *turn, UNUSED enum manner manner) {
     return true;
 }
 
 static void start(struct job *job) {
     struct signalled *s = job->state;
     const struct version *v = &job->version;
-    struct holds *holds = &job->services->library->holds;
-    s->hold = (struct hold){.name = v->upload_id, .on_wanted = on_wanted};
+    struct turns *turns = &job->services->library->turns;
+    s->turn = (struct turn){.name = v->upload_id, .on_wanted = on_wanted};
 
     /* A PUT that is under way will send a signal of its own. */
-
-    if (awaits_put(v) && hold_take(holds, &s->hold, MANNER_POLITE) == HOLD_GRANTED) {
+    if (awaits_put(v) && turn_take(turns, &s->turn, MANNER_POLITE) == TURN_GRANTED) {
         job_on_disk(job, look_for_file, job_finish);
         return;
     }
-    hold_release(holds, &s->hold);
+    turn_release(turns, &s->turn);
     if (s->commits) {
         job_on_disk(job, check_upload, job_finish);
     } else {
@@ -75,7 +74,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
 
 static void release(struct job *job) {
     struct signalled *s = job->state;
-    hold_release(&job->services->library->holds, &s->hold);
+    turn_release(&job->services->library->turns, &s->turn);
 }
 
 const struct consumer signal_consumer = {

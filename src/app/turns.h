@@ -14,22 +14,22 @@ enum manner {
     MANNER_FORCEFUL, /* ends them all, and waits */
 };
 
-struct hold {
+struct turn {
     const char *name;
-    void (*on_granted)(struct hold *); /* after a wait */
+    void (*on_granted)(struct turn *); /* after a wait */
 
     /* Returns whether this one will soon release. It must not release from inside the call. */
-    bool (*on_wanted)(struct hold *, enum manner);
+    bool (*on_wanted)(struct turn *, enum manner);
 
     bool is_listed;
     bool is_waiting;
-    TAILQ_ENTRY(hold) link;
+    TAILQ_ENTRY(turn) link;
 };
-TAILQ_HEAD(holds, hold);
+TAILQ_HEAD(turns, turn);
 
-enum hold_result { HOLD_GRANTED, HOLD_WAITING, HOLD_REFUSED };
-enum hold_result hold_take(struct holds *holds, struct hold *hold, enum manner manner);
-void hold_release(struct holds *holds, struct hold *hold); /* Does nothing if it was not taken. */
+enum turn_result { TURN_GRANTED, TURN_WAITING, TURN_REFUSED };
+enum turn_result turn_take(struct turns *turns, struct turn *turn, enum manner manner);
+void turn_release(struct turns *turns, struct turn *turn); /* Does nothing if it was not taken. */
 
 /* A copy of the names, for another thread; ends with NULL. */
-const char **holds_list(const struct holds *holds, struct arena *a);
+const char **turns_list(const struct turns *turns, struct arena *a);
