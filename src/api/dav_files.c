@@ -124,7 +124,7 @@ bool dav_get(struct request *r, struct err *e) {
     if (!auth_require(r, MAY_READ, e) || !find_version(r->db, &file, &v, e)) return false;
 
     r->wait_ms = v.status == STATUS_SCANNING ? SCAN_PATIENCE_MS : 0;
-    r->is_waiting = r->wait_ms > 0 && r->may_wait;
+    r->is_waiting = request_may_wait(r);
     if (r->is_waiting) return true;
     if (!version_may_be_read(&v)) {
         return fail(e, ERR_NOT_FOUND,

@@ -44,8 +44,7 @@ static bool list_events(struct request *r, struct err *e) {
         return false;
 
     /* "latest" would move on with each try, so there is nothing to wait for. */
-    r->is_waiting =
-        count == 0 && r->wait_ms > 0 && r->may_wait && !text_equal(named_start(r), "latest");
+    r->is_waiting = count == 0 && request_may_wait(r) && !text_equal(named_start(r), "latest");
     if (r->is_waiting) return true;
 
     json_t *items = json_array();
@@ -93,7 +92,7 @@ static bool continue_stream(struct request *r, struct subscriber *s, struct err 
                       events[i].envelope);
     }
     if (s->wants_bell && !ring_bell(r, s, e)) return false;
-    if (r->stream.size == 0 && !r->may_wait) buffer_add_text(&r->stream, ":\n\n");
+    if (r->stream.size == 0 && !request_may_wait(r)) buffer_add_text(&r->stream, ":\n\n");
     r->is_waiting = r->stream.size == 0;
     return true;
 }

@@ -45,7 +45,7 @@ bool flow_await_drain(struct request *r, struct err *e) {
         *(can_move(r, &overview.lanes.items[i]) ? &busy : &parked) += depth->ready;
         parked += depth->delayed;
     }
-    r->is_waiting = busy > 0 && r->wait_ms > 0 && r->may_wait;
+    r->is_waiting = busy > 0 && request_may_wait(r);
     return r->is_waiting || reply_data(r, 200,
                                        json_pack("{sb sI sI}", "drained", busy == 0, "busy",
                                                  (json_int_t)busy, "parked", (json_int_t)parked));

@@ -137,7 +137,7 @@ bool import_show(struct request *r, struct err *e) {
     bool is_paused = false;
     if (!query_wait(r, e) || !find_photo(r, &view, &is_there, e)) return false;
     if (!is_there) return reply_standing(r, purged, NULL);
-    if (view.current.status == STATUS_SCANNING && r->wait_ms > 0 && r->may_wait) {
+    if (view.current.status == STATUS_SCANNING && request_may_wait(r)) {
         if (!pauses_has(r->db, lane_names[LANE_SCAN], &is_paused, e)) return false;
         r->is_waiting = *(const bool *)r->state && !is_paused;
     }

@@ -15,7 +15,7 @@ bool photo_show(struct request *r, struct err *e) {
     if (!query_wait(r, e) || !access_find(r->db, &r->caller.viewer, r->params[0], &view, e))
         return false;
 
-    if (r->wait_ms > 0 && r->may_wait &&
+    if (request_may_wait(r) &&
         !inbox_has_work_for_photo(r->db, view.current.photo.key, &r->is_waiting, e)) {
         return false;
     }

@@ -130,16 +130,20 @@ struct request {
     struct buffer stream;
     int64_t retry_after_ms; /* goes out with a problem */
 
-    /* A read step that finds nothing new sets is_waiting in place of a reply, if may_wait allows.
+    /* A read step that finds nothing new sets is_waiting in place of a reply, if request_may_wait.
      * It runs again after each commit, and a last time when wait_ms have passed; what it
      * allocated in between is released. */
     int64_t wait_ms;
-    bool may_wait;
+    bool is_last_try;
     bool is_waiting;
 };
 
 static inline struct request *request_of(const struct http_exchange *x) {
     return x->user;
+}
+
+static inline bool request_may_wait(const struct request *r) {
+    return r->wait_ms > 0 && !r->is_last_try;
 }
 
 void request_resume(struct request *r, const struct err *e); /* Its code may be ERR_NONE. */

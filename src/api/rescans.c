@@ -60,7 +60,7 @@ bool rescan_show(struct request *r, struct err *e) {
     struct rescan rescan;
     json_t *json = NULL;
     if (!query_wait(r, e) || !rescans_find(r->db, &rescan, e)) return false;
-    r->is_waiting = rescan_is_under_way(&rescan) && r->wait_ms > 0 && r->may_wait;
+    r->is_waiting = rescan_is_under_way(&rescan) && request_may_wait(r);
     return r->is_waiting || (rescan_describe(r, &json, e) && reply_data(r, 200, json));
 }
 

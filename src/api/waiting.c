@@ -27,7 +27,7 @@ void waiting_close(struct api *api) {
 void waiting_before_step(struct dispatch *d) {
     struct request *r = &d->request;
     bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->waits_since_ms + r->wait_ms;
-    r->may_wait = has_time && !r->api->is_stopping && d->abort.code == ERR_NONE;
+    r->is_last_try = !has_time || r->api->is_stopping || d->abort.code != ERR_NONE;
     r->is_waiting = false;
     d->arena_before_step = *r->arena;
     d->commits_seen = r->api->commits;
