@@ -48,5 +48,6 @@ MUST_USE bool http_server_listen(struct http_server *server, const char *host, i
 MUST_USE bool http_server_listen_local(struct http_server *server, int fd, struct err *e);
 
 /* Stops listening and drops idle connections. Open exchanges get grace_ms to finish and are then
- * aborted. After the last on_finish, the server calls on_closed(context) and frees itself. */
+ * aborted. After the last on_finish, the server calls on_closed(context), if given, and frees
+ * itself. */
 void http_server_close(struct http_server *server, int64_t grace_ms, void (*on_closed)(void *));
