@@ -20,7 +20,7 @@
 #define DAY_S (DAY_MS / SECOND_MS)
 
 #define STALE_SLICE "(SELECT * FROM search_stale ORDER BY photo_key LIMIT 2000)"
-#define MATCHES "FROM photo_search(?1) WHERE rowid >= ?2 AND rowid < ?3 ORDER BY rowid DESC"
+#define MATCHES "FROM photo_search(?1) WHERE rowid >= ?2 AND rowid < ?3"
 #define MATCHES_OF(filter, expression) \
     TEXT(expression), INT(rowid_of((filter)->from_ms, 0)), \
         INT(rowid_of((filter)->before.sort_ms, (filter)->before.key))
@@ -60,18 +60,18 @@ static bool refresh_slice(struct db *db, struct err *e) {
                "DELETE FROM photo_search WHERE rowid IN ("
                " SELECT search_rowid(indexed_sort_ms, photo_key) FROM " STALE_SLICE ")") &&
            RUN(db, e,
-               "INSERT OR REPLACE INTO photo_search (rowid, words) SELECT search_rowid(sort_ms, "
-               "p.key),"
+               "INSERT OR REPLACE INTO photo_search (rowid, words)"
+               " SELECT search_rowid(sort_ms, p.key),"
                " printf('_m%d _s%s _k%s %s %s %s %s %s', p.owner_key, p.status, kind,"
-               "   (SELECT '_p' || p.key FROM shares WHERE photo_key = p.key AND deleted_ms IS "
-               "NULL),"
+               "   (SELECT '_p' || p.key FROM shares"
+               "    WHERE photo_key = p.key AND deleted_ms IS NULL),"
                "   iif(is_favourite, '_f', ''),"
                "   CASE shelf WHEN 0 THEN '_o' WHEN 1 THEN '_t' END || p.owner_key,"
                "   iif(deleted_ms IS NULL AND number = 1, '_g' || guest_key, ''),"
                "   (SELECT group_concat('_a' || album_key, ' ') FROM album_photos"
                "    WHERE photo_key = p.key AND deleted_ms IS NULL))"
-               " || search_words(filename, coalesce(caption, file_caption), camera, lens, "
-               "guest_name)"
+               " || search_words(filename, coalesce(caption, file_caption), camera, lens,"
+               "                 guest_name)"
                " FROM " STALE_SLICE " s CROSS JOIN photos p ON p.key = s.photo_key"
                " CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
                " WHERE role IS NOT 'companion' ORDER BY 1") &&
@@ -93,7 +93,7 @@ bool search_open_keys(struct db *db, const struct photo_filter *filter, int64_t 
                       struct query *q, struct err *e) {
     const char *expression = NULL;
     if (!search_express(db, filter, &expression, e)) return false;
-    *q = QUERY(db, "SELECT rowid & ?4 " MATCHES " LIMIT -1 OFFSET ?5",
+    *q = QUERY(db, "SELECT rowid & ?4 " MATCHES " ORDER BY rowid DESC LIMIT -1 OFFSET ?5",
                MATCHES_OF(filter, expression), INT(KEY_MASK), INT(skipped));
     return true;
 }
@@ -102,21 +102,23 @@ static void count_day(json_t *months, int64_t day, int64_t count) {
     if (count == 0) return;
     struct time_text month = clock_rfc3339(day * DAY_MS);
     month.text[strlen("2024-07")] = '\0';
-    json_t *last = json_array_get(months, json_array_size(months) - 1);
-    if (text_equal(json_string_value(json_object_get(last, "month")), month.text)) {
-        json_t *sum = json_object_get(last, "count");
+    json_t *newest = json_array_get(months, 0);
+    if (text_equal(json_string_value(json_object_get(newest, "month")), month.text)) {
+        json_t *sum = json_object_get(newest, "count");
         json_integer_set(sum, json_integer_value(sum) + count);
     } else {
-        json_array_append_new(
-            months, json_pack("{ss sI}", "month", month.text, "count", (json_int_t)count));
+        json_array_insert_new(
+            months, 0, json_pack("{ss sI}", "month", month.text, "count", (json_int_t)count));
     }
 }
 
+/* Oldest first, since FTS5 reads its lists much faster in that direction. */
 bool search_count_months(struct db *db, const struct photo_filter *filter, json_t **months,
                          struct err *e) {
     const char *expression = NULL;
     if (!search_express(db, filter, &expression, e)) return false;
-    struct query q = QUERY(db, "SELECT rowid " MATCHES, MATCHES_OF(filter, expression));
+    struct query q =
+        QUERY(db, "SELECT rowid " MATCHES " ORDER BY rowid", MATCHES_OF(filter, expression));
     *months = json_array();
     int64_t day = 0;
     int64_t count = 0;

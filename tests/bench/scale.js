@@ -81,14 +81,19 @@ const SEARCHES = [
   'img',
   'canon',
   'jpg',
+  'jp',
   '00',
   'li',
   '北京',
+  '图片',
   'heron pixel',
+  'apple iphone',
   'holidays',
   'img dsc',
+  'canon apple',
   'nothing',
 ];
+const AS_THE_PAGE = 'status=scanning,scanned,ready,failed,rejected,blocked';
 const TASKS = [
   ['first page', TWICE, get('/photos')],
   ['a page in the middle', TWICE, get(`/photos?cursor=${NEWEST_MS - YEARS_MS / 2}_0`)],
@@ -102,11 +107,11 @@ const TASKS = [
   ['/metrics', TWICE, get('/metrics')],
   ['status', TWICE, ({ app }) => app.admin('status')],
   ['upload to ready, with two job claims', TWICE, ({ ann }) => ann.add(uniqueJpeg())],
-  ...SEARCHES.map((text) => [`search "${text}"`, SEARCH, get(`/photos?q=${text}`)]),
-  ...['img', 'heron'].map((text) => [
+  ...SEARCHES.map((text) => [`search "${text}"`, SEARCH, get(`/photos?q=${text}&${AS_THE_PAGE}`)]),
+  ...['heron', 'img', 'jpg'].map((text) => [
     `months of the search "${text}"`,
     SEARCH,
-    get(`/months?q=${text}`),
+    get(`/months?q=${text}&${AS_THE_PAGE}`),
   ]),
   [
     'stop and start, to the first page',

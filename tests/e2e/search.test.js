@@ -78,6 +78,21 @@ describe('search', () => {
     for (const text of ['京北', 'enie', 'genie 北京']) assert.deepEqual(await find(text), [], text);
   });
 
+  test('the start of a word finds it, however many other words start so', async () => {
+    const { id } = await ann.add(uniqueJpeg());
+    const other = await ann.add(uniqueJpeg(), 'walkz.jpg');
+    const endings = [...'abcdefghijk'];
+    for (const count of [1, 7, 8, 9, 11]) {
+      const words = endings.slice(0, count).map((ending) => `walks${ending}`);
+      expect(200, await edit(other, { caption: words.slice(0, -1).join(' ') }));
+      expect(200, await edit({ id }, { caption: `7${words.at(-1)}` }));
+      const all = count > 1 ? [other.id, id] : [id];
+      assert.deepEqual(await find('walks'), all, `${count} words`);
+      assert.deepEqual(await find('7walks'), [id], `${count} words`);
+      assert.deepEqual(await find('wa'), [other.id, id]);
+    }
+  });
+
   test('punctuation and the words of the query language are harmless', async () => {
     const { id } = await ann.add(uniqueJpeg(), 'near and not.jpg');
     for (const text of [
@@ -137,7 +152,7 @@ describe('search', () => {
     }
     const broken = await cat.add(truncatedJpeg(), 'heron.jpg');
 
-    for (const filter of ['status=ready', 'q=heron&status=ready', 'kind=photo,video', 'to=2024']) {
+    for (const filter of ['status=ready', 'q=heron&status=ready', 'kind=photo,video', 'to=2024', 'q=he+jpg&status=ready,blocked']) {
       const paged = [];
       for (let cursor = ''; cursor !== null; ) {
         const { json } = await cat.get(`/photos?${filter}&limit=2&cursor=${cursor}`);
