@@ -127,15 +127,14 @@ static json_t *owners_json(struct request *r, const struct photo_view *view) {
 }
 
 /* A guest who sees only their own uploads is not told what the owner has written on them. */
-static void show_edits(struct request *r, const struct version *v, json_t *json) {
+static void show_edits(struct request *r, const struct version *v, const char *taken,
+                       json_t *json) {
     const struct share *link = r->caller.viewer.link;
     if (link && !link->allows_view) return;
     const char *caption = v->photo.caption;
     if (caption)
         json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
-    if (v->photo.edited_time.known) {
-        json_object_set_new(json, "takenAt", json_string(taken_text(r->arena, version_taken(v))));
-    }
+    if (v->photo.edited_time.known) json_object_set_new(json, "takenAt", json_string(taken));
 }
 
 /* A picture has at least its thumbnail to give; anything else needs a veil. */
@@ -157,20 +156,19 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     const char *original_url =
         access_may_download(viewer) ? arena_printf(a, "%s/original", url) : NULL;
     const char *taken = taken_text(a, version_taken(v));
-    struct time_text sorted = clock_rfc3339(photo->sort_ms);
 
     json_t *json = json_pack("{ss}", "id", photo->id);
     json_object_update_new(json, file_json(a, v, original_url));
     /* clang-format off */
     json_object_update_new(json, json_pack("{ss so ss so ss? ss*}",
-        "sortAt", taken ? taken : sorted.text,
+        "sortAt", taken ? taken : clock_rfc3339(photo->sort_ms).text,
         "createdAt", time_json(photo->created_ms),
         "statusUrl", url,
         "thumbs", thumbs_json(r, v),
         "guest", photo->guest.name,
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
-    show_edits(r, v, json);
+    show_edits(r, v, taken, json);
     if (!access_may_locate(viewer, v)) hide_place(r, v, json);
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {

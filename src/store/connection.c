@@ -75,6 +75,9 @@ static void sql_rfc3339(sqlite3_context *context, UNUSED int count, sqlite3_valu
 }
 
 struct db *db_open(const char *path, bool writes, struct err *e) {
+    /* Else each allocation takes one lock for all threads. Only the first call has an effect. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
     struct db *db = HEAP_NEW(struct db);
     int mode = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     bool ok = (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&

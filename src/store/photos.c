@@ -57,8 +57,8 @@ bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key, enum ph
     photo->parent_key = parent_key;
     photo->role = role;
     return RUN(db, e,
-               "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ? WHERE key = "
-               "?",
+               "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ?"
+               " WHERE key = ?",
                INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key)) &&
            (!parent_key || RUN(db, e, "UPDATE photos SET parent_key = ? WHERE parent_key = ?",
                                INT(parent_key), INT(photo->key)));
