@@ -1,8 +1,6 @@
-/* timer -> look at the signature folders (disk) -> review -> timer
- *
- * Events only bring the next look forward; `review` takes every decision. Files are loaded once
- * they have lain still for a moment, and the new engine serves only if a look after its load finds
- * them unchanged. So an update that is caught halfway never replaces a good engine. */
+/* Events only ask for a look at the signature folders; `review` follows each look, and takes every
+ * decision. Files are loaded once they have settled, and the new engine serves only if a look after
+ * its load finds them unchanged. So an update that is caught halfway never replaces a good one. */
 #include "workers/engines.h"
 
 #include <stdio.h>
@@ -11,30 +9,19 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "workers/scratch.h"
+#include "workers/signature_watch.h"
 
 /* The official database takes tens of seconds to load, and minutes on a small board. */
 #define START_TIMEOUT_MS (15 * MINUTE_MS)
-#define SETTLE_MS SECOND_MS
 #define LOOK_EVERY_MS (5 * SECOND_MS)
 
 struct engines {
     const struct scanner_config *config;
     struct scanner_health *health;
     struct engine_events events;
+    uv_loop_t *loop;
+    struct signature_watch watch;
     bool is_closing;
-
-    uv_timer_t timer;
-    struct task look;
-    struct signature_files found; /* the look's own */
-    bool has_looked;
-    bool is_looking;
-    bool wants_look;
-    bool follows_load; /* this look began after `loading` had become ready */
-
-    struct signature_files files;
-    uint64_t changed_ms;
-    bool is_settled;
 
     LIST_HEAD(, engine) all;
     struct engine *serving; /* it has been ready once; either may be NULL */
@@ -43,17 +30,6 @@ struct engines {
     bool is_wanted;
     uint64_t used_ms;
 };
-
-static void on_timer(uv_timer_t *timer);
-
-static uint64_t now_ms(const struct engines *s) {
-    return uv_now(s->timer.loop);
-}
-
-static void look_soon(struct engines *s) {
-    s->wants_look = s->is_looking;
-    if (!s->is_looking) uv_timer_start(&s->timer, on_timer, 0, 0);
-}
 
 static bool is_in_state(const struct engine *engine, enum worker_state state) {
     return engine && engine->health.state == state;
@@ -64,7 +40,7 @@ static bool has_failed(const struct engine *engine) {
 }
 
 static bool is_up_to_date(const struct engines *s, const struct engine *engine) {
-    return engine && engine->stamp == s->files.stamp;
+    return engine && engine->stamp == s->watch.files.stamp;
 }
 
 static bool has_room_for(const struct engines *s, int64_t bytes) {
@@ -72,18 +48,22 @@ static bool has_room_for(const struct engines *s, int64_t bytes) {
 }
 
 static bool files_fit(const struct engines *s) {
-    return s->files.memory_bytes == 0 ||
-           has_room_for(s, s->files.memory_bytes - s->config->swap_bytes);
+    return s->watch.files.memory_bytes == 0 ||
+           has_room_for(s, s->watch.files.memory_bytes - s->config->swap_bytes);
 }
 
 /* Two engines must leave as much again for renders. Where one may not even idle, two may not be. */
 static bool may_overlap(const struct engines *s) {
-    return !s->config->idle_ms && has_room_for(s, 3 * s->files.memory_bytes);
+    return !s->config->idle_ms && has_room_for(s, 3 * s->watch.files.memory_bytes);
+}
+
+static bool is_current(const struct engines *s) {
+    return s->watch.is_settled && is_up_to_date(s, s->serving);
 }
 
 /* Why the files on disk have no engine, if that is known. */
 static bool find_obstacle(const struct engines *s, struct worker_health *obstacle) {
-    if (!s->is_settled || is_up_to_date(s, s->serving)) return false;
+    if (!s->watch.is_settled || is_up_to_date(s, s->serving)) return false;
     if (has_failed(s->loading)) *obstacle = s->loading->health;
     if (files_fit(s)) return has_failed(s->loading);
 
@@ -92,7 +72,7 @@ static bool find_obstacle(const struct engines *s, struct worker_health *obstacl
              "the signatures do not fit: with them the server needs about %s of memory, and this "
              "machine or cgroup allows %s. Add memory or swap, or set signature_dirs=none to go "
              "on with the baseline, which catches no real malware.",
-             text_of_size(s->files.memory_bytes + OTHERS_BYTES).text,
+             text_of_size(s->watch.files.memory_bytes + OTHERS_BYTES).text,
              text_of_size(s->config->memory_bytes + s->config->swap_bytes).text);
     return true;
 }
@@ -104,7 +84,6 @@ static void publish(struct engines *s) {
     struct scanner_health was = *health;
     struct worker_health obstacle = {0};
     bool is_blocked = find_obstacle(s, &obstacle);
-    bool is_current = s->is_settled && is_up_to_date(s, s->serving);
     if (s->serving) {
         const struct scan_greeting *greeting = &s->serving->greeting;
         health->worker = s->serving->health;
@@ -114,13 +93,13 @@ static void publish(struct engines *s) {
     } else if (is_blocked) {
         health->worker = obstacle;
     }
-    if (is_current || (is_blocked && s->serving))
+    if (is_current(s) || (is_blocked && s->serving))
         TEXT_COPY(health->update_problem, obstacle.problem);
 
-    bool is_asleep = !s->is_wanted && !s->serving && s->is_settled;
-    health->activity = is_current || is_blocked ? SCANNER_LOADED
-                       : is_asleep              ? SCANNER_IDLE
-                                                : SCANNER_LOADING;
+    bool is_asleep = !s->is_wanted && !s->serving && s->watch.is_settled;
+    health->activity = is_current(s) || is_blocked ? SCANNER_LOADED
+                       : is_asleep                 ? SCANNER_IDLE
+                                                   : SCANNER_LOADING;
 
     bool has_new_problem = !text_equal(was.worker.problem, health->worker.problem) ||
                            !text_equal(was.update_problem, health->update_problem);
@@ -157,13 +136,20 @@ static void on_engine_change(void *context) {
     struct engine *engine = context;
     if (engine->is_retired) return;
     if (engine == engine->engines->serving) publish(engine->engines);
-    look_soon(engine->engines);
+    signature_watch_look(&engine->engines->watch);
+}
+
+static void look_or_close(struct engines *s) {
+    if (s->is_closing && LIST_EMPTY(&s->all))
+        signature_watch_close(&s->watch);
+    else
+        signature_watch_look(&s->watch);
 }
 
 static void on_engine_closed(void *context) {
     struct engine *engine = context;
-    look_soon(engine->engines);
     LIST_REMOVE(engine, link);
+    look_or_close(engine->engines);
     free(engine);
 }
 
@@ -182,7 +168,7 @@ static const char **arguments_for(struct arena *arena, const struct engines *s) 
 
 static struct engine *start_engine(struct engines *s) {
     struct engine *engine = HEAP_NEW(struct engine);
-    *engine = (struct engine){.engines = s, .stamp = s->files.stamp};
+    *engine = (struct engine){.engines = s, .stamp = s->watch.files.stamp};
     LIST_INSERT_HEAD(&s->all, engine, link);
 
     struct arena arena = {0};
@@ -198,7 +184,7 @@ static struct engine *start_engine(struct engines *s) {
         .on_closed = on_engine_closed,
         .context = engine,
     };
-    engine->supervisor = supervisor_open(s->timer.loop, &worker);
+    engine->supervisor = supervisor_open(s->loop, &worker);
     arena_release(&arena);
     return engine;
 }
@@ -207,7 +193,7 @@ static void promote(struct engines *s) {
     retire(&s->serving);
     s->serving = s->loading;
     s->loading = NULL;
-    s->used_ms = now_ms(s);
+    s->used_ms = uv_now(s->loop);
     if (s->health->worker.state != WORKER_STARTING && s->proven_stamp != s->serving->stamp)
         LOG(LOG_INFO, "signatures reloaded",
             LOG_TEXT("signatures", s->serving->greeting.signatures));
@@ -216,94 +202,69 @@ static void promote(struct engines *s) {
 
 static bool is_idle(const struct engines *s) {
     return s->config->idle_ms && is_in_state(s->serving, WORKER_READY) && s->serving->users == 0 &&
-           is_up_to_date(s, s->serving) && now_ms(s) - s->used_ms >= (uint64_t)s->config->idle_ms;
+           is_up_to_date(s, s->serving) &&
+           uv_now(s->loop) - s->used_ms >= (uint64_t)s->config->idle_ms;
 }
 
 /* New files are loaded even while it is idle, so that a broken update is known before a photo has
  * to wait for it. */
 static void review(struct engines *s) {
     if (!is_up_to_date(s, s->loading)) retire(&s->loading);
-    if (!s->is_settled) return;
-    if (s->follows_load && is_in_state(s->loading, WORKER_READY)) promote(s);
+    if (!s->watch.is_settled) return;
+    if (is_in_state(s->loading, WORKER_READY)) promote(s);
     if (is_idle(s)) {
         retire(&s->serving);
         s->is_wanted = false;
     }
-    s->is_wanted |= s->files.stamp != s->proven_stamp;
+    s->is_wanted |= s->watch.files.stamp != s->proven_stamp;
     if (!s->is_wanted || s->loading || is_up_to_date(s, s->serving)) return;
 
     if (has_failed(s->serving) || (files_fit(s) && !may_overlap(s))) retire(&s->serving);
     if (files_fit(s) && (may_overlap(s) || LIST_EMPTY(&s->all))) s->loading = start_engine(s);
 }
 
-void engines_note(struct engines *s, const struct signature_files *files) {
-    if (files->stamp == s->files.stamp) return;
-    s->files = *files;
-    s->changed_ms = now_ms(s);
-    s->is_settled = false;
-    look_soon(s);
-}
-
-static int64_t time_to_next_look_ms(const struct engines *s) {
-    if (s->wants_look) return 0;
-    if (!s->is_settled) return SETTLE_MS / 4;
+static void on_look(struct signature_watch *watch) {
+    struct engines *s = CONTAINER_OF(watch, struct engines, watch);
+    if (s->is_closing) return;
+    review(s);
     bool may_idle = s->config->idle_ms && s->serving;
-    return may_idle ? SMALLER(s->config->idle_ms, LOOK_EVERY_MS) : LOOK_EVERY_MS;
+    watch->look_every_ms = may_idle ? SMALLER(s->config->idle_ms, LOOK_EVERY_MS) : LOOK_EVERY_MS;
+    publish(s);
+    s->events.on_review(s->events.context);
 }
 
-static void run_look(struct task *task, UNUSED void *thread_state) {
-    struct engines *s = CONTAINER_OF(task, struct engines, look);
-    if (!s->has_looked) scratch_empty(s->config->scratch_dir);
-    s->found = signature_files_in(s->config->signature_dirs);
-}
-
-static void on_looked(struct task *task) {
-    struct engines *s = CONTAINER_OF(task, struct engines, look);
-    if (s->has_looked) engines_note(s, &s->found);
-    if (!s->has_looked) s->files = s->found;
-    s->is_settled |= !s->has_looked || now_ms(s) - s->changed_ms >= SETTLE_MS;
-    s->has_looked = true;
-    if (!s->is_closing) {
-        review(s);
-        publish(s);
-        s->events.on_review(s->events.context);
-    }
-    s->is_looking = false;
-    uv_timer_start(&s->timer, on_timer, s->is_closing ? 0 : (uint64_t)time_to_next_look_ms(s), 0);
-}
-
-static void on_timer_closed(uv_handle_t *timer) {
-    struct engines *s = CONTAINER_OF((uv_timer_t *)timer, struct engines, timer);
+static void on_watch_closed(struct signature_watch *watch) {
+    struct engines *s = CONTAINER_OF(watch, struct engines, watch);
     struct engine_events events = s->events;
     free(s);
     events.on_closed(events.context);
 }
 
-static void on_timer(uv_timer_t *timer) {
-    struct engines *s = CONTAINER_OF(timer, struct engines, timer);
-    if (s->is_closing) {
-        if (LIST_EMPTY(&s->all)) uv_close((uv_handle_t *)timer, on_timer_closed);
-        return;
-    }
-    s->is_looking = true;
-    s->wants_look = false;
-    s->follows_load = is_in_state(s->loading, WORKER_READY);
-    s->look = (struct task){.run = run_look, .done = on_looked};
-    pool_submit(s->config->disk, &s->look);
-}
-
 struct engines *engines_open(uv_loop_t *loop, const struct scanner_config *config,
                              struct scanner_health *health, const struct engine_events *events) {
     struct engines *s = HEAP_NEW(struct engines);
-    *s = (struct engines){.config = config, .health = health, .events = *events, .is_wanted = true};
-    uv_timer_init(loop, &s->timer);
-    look_soon(s);
+    *s = (struct engines){
+        .config = config,
+        .health = health,
+        .events = *events,
+        .loop = loop,
+        .watch = {.dirs = config->signature_dirs,
+                  .disk = config->disk,
+                  .on_look = on_look,
+                  .on_closed = on_watch_closed},
+        .is_wanted = true,
+    };
+    signature_watch_open(&s->watch, loop);
     return s;
 }
 
+void engines_note(struct engines *s, const struct signature_files *files) {
+    signature_watch_note(&s->watch, files);
+}
+
 void engines_wake(struct engines *s) {
-    s->used_ms = now_ms(s);
-    if (!s->is_wanted) look_soon(s);
+    s->used_ms = uv_now(s->loop);
+    if (!s->is_wanted) signature_watch_look(&s->watch);
     s->is_wanted = true;
 }
 
@@ -313,14 +274,14 @@ enum engine_answer engines_take(struct engines *s, bool needs_newest, struct eng
     if (s->health->worker.state != WORKER_READY || (is_blocked && (needs_newest || !s->serving)))
         return ENGINE_REFUSED;
     engines_wake(s);
-    if (!is_blocked && !(s->is_settled && is_up_to_date(s, s->serving))) return ENGINE_AWAITED;
+    if (!is_blocked && !is_current(s)) return ENGINE_AWAITED;
     *engine = s->serving;
     s->serving->users++;
     return ENGINE_GRANTED;
 }
 
 void engine_release(struct engine *engine) {
-    engine->engines->used_ms = now_ms(engine->engines);
+    engine->engines->used_ms = uv_now(engine->engines->loop);
     engine->users--;
     close_if_unused(engine);
 }
@@ -329,5 +290,5 @@ void engines_close(struct engines *s) {
     s->is_closing = true;
     retire(&s->serving);
     retire(&s->loading);
-    look_soon(s);
+    look_or_close(s);
 }

@@ -29,7 +29,7 @@ struct engine_events {
     void *context;
 };
 
-/* It empties the scratch folder first. `config` and `health` must outlive it. */
+/* `config` and `health` must outlive it. */
 struct engines *engines_open(uv_loop_t *loop, const struct scanner_config *config,
                              struct scanner_health *health, const struct engine_events *events);
 

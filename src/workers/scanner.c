@@ -16,7 +16,10 @@
 struct scanner {
     struct scanner_config config;
     struct scanner_health health;
-    struct engines *engines; /* NULL once closed */
+    uv_loop_t *loop;
+    struct task emptying;
+    bool has_emptied;
+    struct engines *engines; /* NULL until then, and once they have closed */
     bool closing;
     uint64_t last_folder;
     LIST_HEAD(, job) jobs;
@@ -38,19 +41,17 @@ struct job {
 };
 
 static void free_if_closed(struct scanner *scanner) {
-    if (!scanner->engines && LIST_EMPTY(&scanner->jobs)) free(scanner);
+    if (scanner->has_emptied && !scanner->engines && LIST_EMPTY(&scanner->jobs)) free(scanner);
 }
 
-static void make_folder(struct task *task, void *thread_state) {
-    (void)thread_state;
+static void make_folder(struct task *task, UNUSED void *thread_state) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     job->child.extra = scratch_make(job->scanner->config.scratch_dir, job->folder_name);
     job->folder_error = errno;
     job->files = signature_files_in(job->scanner->config.signature_dirs);
 }
 
-static void remove_folder(struct task *task, void *thread_state) {
-    (void)thread_state;
+static void remove_folder(struct task *task, UNUSED void *thread_state) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     if (job->child.extra < 0) return;
     close(job->child.extra);
@@ -89,11 +90,6 @@ static void lose_folder(struct job *job) {
     supervisor_restart(job->engine->supervisor, "lost its temp folder, and is being restarted");
 }
 
-static void run_out_of_room(struct job *job) {
-    failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
-                "the disk that holds the scanner's temp folder is full");
-}
-
 static bool take_answer(struct job *job) {
     struct scan *scan = job->scan;
     struct scan_answer answer;
@@ -122,7 +118,8 @@ static bool take_answer(struct job *job) {
                     "the scanner ran out of memory");
         return true;
     case SCAN_FOLDER_FULL:
-        run_out_of_room(job);
+        failure_set(&scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                    "the disk that holds the scanner's temp folder is full");
         return true;
     case SCAN_FOLDER_UNUSABLE:
         lose_folder(job);
@@ -235,16 +232,30 @@ static void on_engines_closed(void *context) {
     free_if_closed(scanner);
 }
 
+static void empty_scratch(struct task *task, UNUSED void *thread_state) {
+    scratch_empty(CONTAINER_OF(task, struct scanner, emptying)->config.scratch_dir);
+}
+
+static void on_scratch_emptied(struct task *task) {
+    struct scanner *scanner = CONTAINER_OF(task, struct scanner, emptying);
+    struct engine_events events = {on_review, on_engines_closed, scanner};
+    scanner->has_emptied = true;
+    if (!scanner->closing)
+        scanner->engines = engines_open(scanner->loop, &scanner->config, &scanner->health, &events);
+    free_if_closed(scanner);
+}
+
 struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config) {
     struct scanner *scanner = HEAP_NEW(struct scanner);
     scanner->config = *config;
-    struct engine_events events = {on_review, on_engines_closed, scanner};
-    scanner->engines = engines_open(loop, &scanner->config, &scanner->health, &events);
+    scanner->loop = loop;
+    scanner->emptying = (struct task){.run = empty_scratch, .done = on_scratch_emptied};
+    pool_submit(config->disk, &scanner->emptying);
     return scanner;
 }
 
 void scanner_wake(struct scanner *scanner) {
-    if (!scanner->closing) engines_wake(scanner->engines);
+    if (scanner->engines && !scanner->closing) engines_wake(scanner->engines);
 }
 
 const struct scanner_health *scanner_health(const struct scanner *scanner) {
@@ -255,5 +266,5 @@ void scanner_close(struct scanner *scanner) {
     scanner->closing = true;
     struct job *job;
     LIST_FOREACH (job, &scanner->jobs, link) cancel(job);
-    engines_close(scanner->engines);
+    if (scanner->engines) engines_close(scanner->engines);
 }
