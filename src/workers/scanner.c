@@ -167,6 +167,12 @@ static void ask_for_engine(struct job *job) {
 
 static void on_folder_made(struct task *task) {
     struct job *job = CONTAINER_OF(task, struct job, task);
+    if (job->files.error) {
+        failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+                    "cannot look at the signature folders: %s", uv_strerror(-job->files.error));
+        finish(job);
+        return;
+    }
     if (!job->refused) engines_note(job->scanner->engines, &job->files);
     ask_for_engine(job);
 }

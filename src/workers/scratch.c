@@ -16,8 +16,10 @@
 int scratch_make(const char *parent, const char *name) {
     int above = FAULT("scratch.make") ? -1 : open(parent, AS_FOLDER);
     if (above < 0) return -1;
-    int fd = mkdirat(above, name, 0700) == 0 ? openat(above, name, AS_FOLDER) : -1;
+    bool was_made = mkdirat(above, name, 0700) == 0;
+    int fd = was_made ? openat(above, name, AS_FOLDER) : -1;
     int cause = errno;
+    if (was_made && fd < 0) unlinkat(above, name, AT_REMOVEDIR);
     close(above);
     errno = cause;
     return fd;

@@ -18,6 +18,7 @@ struct census {
     bool has_main;
     bool has_daily;
     int64_t plain_bytes;
+    int error;
 };
 
 static bool ends_in(const char *name, const char *const *endings, size_t count) {
@@ -65,7 +66,8 @@ static void count_file(struct census *census, int folder, const char *name) {
 static void count_folder(struct census *census, const char *dir) {
     DIR *folder = opendir(dir);
     if (!folder) {
-        if (errno == EACCES || errno == ENOTDIR) stamp(census, dir, strlen(dir));
+        if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) census->error = errno;
+        if (errno != ENOENT) stamp(census, dir, strlen(dir));
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {
@@ -83,5 +85,6 @@ struct signature_files signature_files_in(const char *const *dirs) {
         .has_official = has_official,
         .memory_bytes = (has_official ? OFFICIAL_SIGNATURES_BYTES : 0) +
                         LOADED_BYTES_PER_BYTE * census.plain_bytes,
+        .error = census.error,
     };
 }

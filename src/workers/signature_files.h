@@ -13,6 +13,7 @@ struct signature_files {
     uint64_t stamp;       /* changes when a file is added, written, replaced or deleted */
     bool has_official;    /* "main" and "daily"; only a load can tell whether they are genuine */
     int64_t memory_bytes; /* about what they take once they are loaded */
+    int error; /* the errno of a passing lack, such as of descriptors; then the rest is no guide */
 };
 
 struct signature_files signature_files_in(const char *const *dirs); /* `dirs` ends with NULL. */

@@ -36,13 +36,13 @@ static void take_found(struct signature_watch *watch) {
 
 static void on_looked(struct task *task) {
     struct signature_watch *watch = CONTAINER_OF(task, struct signature_watch, look);
-    bool is_outdated = watch->wants_look;
-    if (!is_outdated) {
+    bool counts = !watch->wants_look && !watch->found.error;
+    if (counts) {
         take_found(watch);
         watch->on_look(watch);
     }
 
-    int64_t wait_ms = watch->is_settled ? watch->look_every_ms : LOOK_AGAIN_MS;
+    int64_t wait_ms = counts && watch->is_settled ? watch->look_every_ms : LOOK_AGAIN_MS;
     watch->is_looking = false;
     uv_timer_start(&watch->timer, on_timer, watch->wants_look ? 0 : (uint64_t)wait_ms, 0);
 }

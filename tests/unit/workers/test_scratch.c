@@ -1,7 +1,9 @@
 /* The scanner's temp folder: cleaned after each scan, and no file's fault when it fails. */
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "verdicts.h"
@@ -112,6 +114,29 @@ static void test_a_disk_without_free_inodes_passes_nothing(void **state) {
     }
 }
 
+static const struct scan *scan_with_spare_descriptors(const char *name, rlim_t spare) {
+    int fd = open(rig_path(name), O_RDONLY | O_CLOEXEC);
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    struct rlimit few = {0, usual.rlim_max};
+    while (spare > 0) spare -= fcntl((int)few.rlim_cur++, F_GETFD) < 0;
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &few), 0);
+    const struct scan *scan = rig_await_scan(rig_begin_scan_of_fd(fd));
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    return scan;
+}
+
+static void test_a_lack_of_descriptors_leaves_no_folder_and_causes_no_reload(void **state) {
+    (void)state;
+    write_samples();
+    rig_open_scanner();
+    assert_excused(scan_with_spare_descriptors("marker", 0), "too many open files");
+    assert_excused(scan_with_spare_descriptors("marker", 1), "too many open files");
+    assert_infected(scan_with_spare_descriptors("marker", 4), MARKER_NAME);
+    rig_shell("test -z \"$(ls -A tmp)\"");
+    assert_int_equal(rig.changes, 1);
+}
+
 int main(void) {
     can_mount = enter_own_namespace();
     const struct CMUnitTest tests[] = {
@@ -119,6 +144,7 @@ int main(void) {
         RIG_TEST(test_what_a_child_leaves_is_removed),
         RIG_TEST(test_a_missing_folder_stops_the_scanner_until_it_is_back),
         RIG_TEST(test_a_folder_that_the_child_cannot_write_passes_nothing),
+        RIG_TEST(test_a_lack_of_descriptors_leaves_no_folder_and_causes_no_reload),
         cmocka_unit_test_setup_teardown(test_a_disk_that_fills_while_unpacking_passes_nothing,
                                         rig_setup, unmount),
         cmocka_unit_test_setup_teardown(test_a_disk_without_free_inodes_passes_nothing, rig_setup,
