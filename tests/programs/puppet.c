@@ -93,6 +93,17 @@ static bool try_exec_in_thread(const char *path) {
     return pthread_join(thread, NULL) != 0;
 }
 
+static _Noreturn void *hang(UNUSED void *nothing) {
+    for (int never = 0;;) syscall(SYS_futex, &never, FUTEX_WAIT_PRIVATE, 0, NULL);
+}
+
+/* Only the first thread has the death signal. */
+static _Noreturn void hang_in_another_thread(void) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, hang, NULL) == 0) syscall(SYS_exit, 0);
+    abort();
+}
+
 static const struct {
     const char *verb;
     bool (*attempt)(const char *argument);
@@ -119,9 +130,8 @@ static bool attempt(const char *verb, const char *argument) {
     if (text_equal(verb, "abort")) abort();
     if (text_equal(verb, "exit")) _exit((int)strtol(argument, NULL, 10));
     if (text_equal(verb, "outlive")) return prctl(PR_SET_PDEATHSIG, 0) == 0;
-    if (text_equal(verb, "hang")) {
-        for (int never = 0;;) syscall(SYS_futex, &never, FUTEX_WAIT_PRIVATE, 0, NULL);
-    }
+    if (text_equal(verb, "hang")) hang(NULL);
+    if (text_equal(verb, "thread-hang")) hang_in_another_thread();
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -217,7 +218,14 @@ pid_t rig_parent(void) {
     return pid;
 }
 
-/* 0 for a process that has ended. */
+static bool has_several_threads(long pid) {
+    char path[40];
+    struct stat folder;
+    snprintf(path, sizeof path, "/proc/%ld/task", pid);
+    return stat(path, &folder) == 0 && folder.st_nlink > 2 + 1;
+}
+
+/* 0 for a process that has ended. One that has lost only its first thread is a zombie too. */
 static long parent_of(long pid) {
     char text[200];
     snprintf(text, sizeof text, "/proc/%ld/stat", pid);
@@ -225,7 +233,8 @@ static long parent_of(long pid) {
     if (!file) return 0;
     const char *name_end = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
     fclose(file);
-    return name_end && name_end[2] != 'Z' ? strtol(name_end + 3, NULL, 10) : 0;
+    bool runs = name_end && (name_end[2] != 'Z' || has_several_threads(pid));
+    return runs ? strtol(name_end + 3, NULL, 10) : 0;
 }
 
 pid_t rig_child(void) {

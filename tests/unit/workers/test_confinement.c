@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -146,27 +147,33 @@ static void test_ffmpeg_gets_its_grant_and_its_deadline(void **state) {
     assert_failure(&rig_render(rig_text("video hang"))->failure, FAILURE_TRANSIENT, REASON_TIMEOUT);
 }
 
-static bool is_ffmpeg(pid_t pid) {
-    char name[16] = "";
-    int fd = open(arena_printf(&rig.arena, "/proc/%d/comm", pid), O_RDONLY | O_CLOEXEC);
+/* `shown` is a part of its line in /proc, which begins "PID (NAME) STATE". */
+static bool child_shows(const char *shown) {
+    char line[40] = "";
+    int fd = open(arena_printf(&rig.arena, "/proc/%d/stat", rig_child()), O_RDONLY | O_CLOEXEC);
     if (fd < 0) return false;
-    bool was_read = read(fd, name, sizeof name - 1) > 0;
+    bool was_read = read(fd, line, sizeof line - 1) > 0;
     close(fd);
-    return was_read && text_equal(name, "ffmpeg\n");
+    return was_read && strstr(line, shown);
+}
+
+static void assert_dies_with_its_parent(const char *order, const char *shown) {
+    struct rig_render *begun = rig_begin_render(rig_text(order));
+    AWAIT(child_shows(shown));
+    pid_t ffmpeg = rig_child();
+    pid_t parent = rig_parent();
+    assert_true(ffmpeg > 0 && parent > 0);
+    kill(parent, SIGKILL);
+    assert_failure(&rig_await_render(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    AWAIT(!rig_is_running(ffmpeg));
 }
 
 static void test_ffmpeg_dies_with_its_parent(void **state) {
     (void)state;
     install_puppets();
     rig_open_renderer();
-    struct rig_render *begun = rig_begin_render(rig_text("video hang"));
-    AWAIT(is_ffmpeg(rig_child()));
-    pid_t ffmpeg = rig_child();
-    pid_t parent = rig_parent();
-    assert_true(parent > 0);
-    kill(parent, SIGKILL);
-    assert_failure(&rig_await_render(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
-    AWAIT(!rig_is_running(ffmpeg));
+    assert_dies_with_its_parent("video hang", "(ffmpeg)");
+    assert_dies_with_its_parent("video thread-hang", "(ffmpeg) Z");
 }
 
 static void test_closing_ends_ffmpeg(void **state) {
@@ -174,7 +181,7 @@ static void test_closing_ends_ffmpeg(void **state) {
     install_puppets();
     rig_open_renderer();
     struct rig_render *running = rig_begin_render(rig_text("video hang"));
-    AWAIT(is_ffmpeg(rig_child()));
+    AWAIT(child_shows("(ffmpeg)"));
     pid_t ffmpeg = rig_child();
     pid_t parent = rig_parent();
     struct rig_render *starting = rig_begin_render(rig_text("video hang"));
