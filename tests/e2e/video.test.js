@@ -7,7 +7,6 @@ import { after, before, describe, test } from 'node:test';
 import { Appliance, startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { pipe, withTags } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
 
 const SCENE = 'color=blue:s=320x192:r=4:d=1.5,drawbox=0:0:80:48:red:fill';
 
@@ -142,7 +141,7 @@ describe('videos', () => {
 
     const ffmpeg = execFileSync('sh', ['-c', 'command -v ffmpeg']).toString().trim();
     fs.symlinkSync(ffmpeg, path.join(bare.folder, 'ffmpeg'));
-    assert.ok((await bob.post(`/photos/${photo.id}/retry`)).status < 300);
-    await until('the poster is there', () => bare.count("versions WHERE status = 'ready'") === 1);
+    expect(202, await bob.post(`/photos/${photo.id}/retry`));
+    assert.equal((await bob.settled(photo.id)).status, 'ready');
   });
 });

@@ -1,8 +1,8 @@
-/* The real scanner with a limit of 4 MiB, so that tests reach its limits in no time. */
+/* The real scanner with a limit of 1 MiB, so that tests reach its limits in no time. */
 #include "base/macros.h"
 #include "scan/program.h"
 
 int main(int argc, char **argv) {
     (void)argc;
-    scan_program_main(argv, 4 * MIB);
+    scan_program_main(argv, MIB);
 }

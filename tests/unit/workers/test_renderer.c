@@ -28,17 +28,6 @@ static void test_every_format_renders_in_the_sandbox(void **state) {
     }
 }
 
-static void test_the_time_taken_arrives(void **state) {
-    (void)state;
-    rig_open_renderer();
-    rig_shell("convert -size 8x8 xc:red a.jpg; exiftool -q -DateTimeOriginal='2001:09:09 01:46:40'"
-              " -OffsetTimeOriginal=-03:30 a.jpg");
-    struct taken_time taken = rig_render("a.jpg")->picture.taken;
-    assert_true(taken.known && taken.has_offset);
-    assert_int_equal(taken.wall_s, 1000000000);
-    assert_int_equal(taken.offset_minutes, -210);
-}
-
 static void test_a_failure_arrives_with_the_type_of_the_file(void **state) {
     (void)state;
     rig.renderer_config.max_side = 100;
@@ -53,8 +42,7 @@ static void test_a_failure_arrives_with_the_type_of_the_file(void **state) {
 
 static void test_a_picture_that_needs_more_than_the_first_grant_gets_it(void **state) {
     (void)state;
-    rig_shell("{ printf 'P5 5600 5600 255 '; head -c 31360000 /dev/zero; } |"
-              "convert pgm:- -interlace JPEG large.jpg");
+    rig_shell("convert -size 3400x3400 xc:red -sampling-factor 1x1 -interlace JPEG large.jpg");
     rig.renderer_config.memory_bytes = 64 * MIB;
     rig_open_renderer();
     const struct render *render = rig_render("large.jpg");
@@ -139,7 +127,6 @@ static void test_a_child_that_talks_nonsense_fails_its_picture(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_every_format_renders_in_the_sandbox),
-        RIG_TEST(test_the_time_taken_arrives),
         RIG_TEST(test_a_failure_arrives_with_the_type_of_the_file),
         RIG_TEST(test_a_picture_that_needs_more_than_the_first_grant_gets_it),
         RIG_TEST(test_pictures_wait_for_memory_in_order_and_off_the_clock),

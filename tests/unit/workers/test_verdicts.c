@@ -15,7 +15,7 @@ static void start_real(void) {
     start("sleetgarden-scan");
 }
 
-static void start_with_limit_of_4_mib(void) {
+static void start_with_limit_of_1_mib(void) {
     start("programs/small-scan");
 }
 
@@ -84,10 +84,10 @@ static void test_every_unpacker_works_in_the_sandbox(void **state) {
 
 static void test_a_file_past_the_limit_is_scanned_in_windows_and_says_so(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
+    start_with_limit_of_1_mib();
     const char *starts[] = {"\\0\\0\\0\\20ftypisom", "\\0\\0\\0\\20ftypqt  ", "OggS"};
     for (size_t i = 0; i < COUNT(starts); i++) {
-        rig_shell("printf '%s' >large; truncate -s 4194305 large", starts[i]);
+        rig_shell("printf '%s' >large; truncate -s 1048577 large", starts[i]);
         const struct scan *scan = rig_scan("large");
         assert_clean(scan);
         assert_contains(scan->signatures, "signatures), scanned in overlapping windows");
@@ -96,13 +96,13 @@ static void test_a_file_past_the_limit_is_scanned_in_windows_and_says_so(void **
     }
 }
 
-/* Here a window is 1 MiB, and the next begins 64 KiB before it ends. */
+/* Here a window is 256 KiB, and the next begins 16 KiB before it ends. */
 static void test_a_marker_is_found_across_the_edges_of_windows(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    const int edges_kib[] = {960, 1024, 1920, 1984, 4800, 4864};
+    start_with_limit_of_1_mib();
+    const int edges_kib[] = {240, 256, 480, 496, 1200, 1216};
     for (size_t i = 0; i < COUNT(edges_kib); i++) {
-        rig_shell("rm -f large; truncate -s %d large; cat marker >>large; truncate -s 5M large",
+        rig_shell("rm -f large; truncate -s %d large; cat marker >>large; truncate -s 1280K large",
                   edges_kib[i] * 1024 - 5);
         assert_infected(rig_scan("large"), MARKER_NAME);
     }
@@ -110,35 +110,35 @@ static void test_a_marker_is_found_across_the_edges_of_windows(void **state) {
 
 static void test_one_doubtful_window_makes_the_file_unscannable(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    rig_shell("truncate -s 5M zeros; zip -q bomb.zip zeros; truncate -s 2500K large;"
-              "cat bomb.zip >>large; truncate -s 5M large");
+    start_with_limit_of_1_mib();
+    rig_shell("truncate -s 1280K zeros; zip -q bomb.zip zeros; truncate -s 625K large;"
+              "cat bomb.zip >>large; truncate -s 1280K large");
     assert_unscannable(rig_scan("large"), "Limits.Exceeded");
 }
 
 static void test_an_archive_past_the_limit_is_unscannable(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    rig_shell("head -c 4200K /dev/urandom >a; zip -q0 a.zip a; gzip -1k a; tar cf a.tar a;"
+    start_with_limit_of_1_mib();
+    rig_shell("head -c 1050K /dev/urandom >a; zip -q0 a.zip a; gzip -1k a; tar cf a.tar a;"
               "cat photo.jpg a.zip >a.jpg");
     const char *archives[] = {"a.zip", "a.gz", "a.tar", "a.jpg"};
     for (size_t i = 0; i < COUNT(archives); i++) {
-        assert_unscannable(rig_scan(archives[i]), "archive, document or program larger than the 4");
+        assert_unscannable(rig_scan(archives[i]), "archive, document or program larger than the 1");
     }
 }
 
 static void test_a_file_just_within_the_limit_is_read_to_its_end(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    rig_shell("truncate -s 4194200 plain; cat plain marker >marked");
+    start_with_limit_of_1_mib();
+    rig_shell("truncate -s 1048472 plain; cat plain marker >marked");
     assert_clean(rig_scan("plain"));
     assert_infected(rig_scan("marked"), MARKER_NAME);
 }
 
 static void test_what_unpacks_past_the_limit_is_never_clean(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    const char *sizes[] = {"5M", "8M", "20M"}; /* around the size at which members are cut */
+    start_with_limit_of_1_mib();
+    const char *sizes[] = {"1280K", "2M", "5M"}; /* around the size at which members are cut */
     const char *archives[] = {"a.zip", "a.gz", "a.tgz", "a.jpg"};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         rig_shell("rm -f a a.*; truncate -s %s a; cat marker >>a; zip -q a.zip a; gzip -k a;"
@@ -178,8 +178,8 @@ static void test_bytes_that_merely_look_like_an_encrypted_member_are_clean(void 
 
 static void test_malware_outranks_what_could_not_be_scanned(void **state) {
     (void)state;
-    start_with_limit_of_4_mib();
-    rig_shell("truncate -s 5M large; zip -q -P secret a.zip photo.jpg; zip -q a.zip eicar;"
+    start_with_limit_of_1_mib();
+    rig_shell("truncate -s 1280K large; zip -q -P secret a.zip photo.jpg; zip -q a.zip eicar;"
               "cp photo.jpg deep; for i in $(seq 20); do gzip -n deep; mv deep.gz deep; done;"
               "zip -q b.zip deep eicar; zip -q c.zip eicar large");
     assert_infected(rig_scan("a.zip"), EICAR_NAME);
