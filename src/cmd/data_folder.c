@@ -1,6 +1,5 @@
 #include "cmd/data_folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -13,6 +12,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/listing.h"
 #include "base/text.h"
 #include "store/store.h"
 
@@ -59,19 +59,18 @@ static bool refuse_missing(const char *path, struct err *e) {
                 path);
 }
 
-static bool is_empty(const char *path) {
-    DIR *folder = opendir(path);
-    int entries = 0;
-    while (folder && entries <= 2 && readdir(folder)) entries++;
-    if (folder) closedir(folder);
-    return entries <= 2; /* "." and ".." */
+static bool is_empty(int fd) {
+    struct arena arena = {0};
+    bool has_none = listing_read(&arena, fd, ".", 0, &(struct listing){0}, &(struct err){0});
+    arena_release(&arena);
+    return has_none;
 }
 
 /* Taking over a folder such as /tmp would lock everyone else out of it. A fresh tmpfs has the same
  * mode, but is empty. */
 static bool make_private(int fd, const char *path, struct err *e) {
     struct stat info;
-    if (!is_empty(path) && fstat(fd, &info) == 0 && (info.st_mode & S_ISVTX)) {
+    if (!is_empty(fd) && fstat(fd, &info) == 0 && (info.st_mode & S_ISVTX)) {
         return fail(e, ERR_CONFLICT, "%s is shared by all users; name a new folder inside it",
                     path);
     }

@@ -1,15 +1,16 @@
 #include "cmd/local.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/listing.h"
 #include "base/text.h"
 
 #define READ_BYTES (256 * KIB)
@@ -178,21 +179,11 @@ bool local_claim_folder(struct cli *cli, const char *path, int *lock_fd, struct 
     return fail(e, ERR_INVALID, "%s is inside the data folder; name a folder elsewhere", path);
 }
 
-static int is_no_dot(const struct dirent *entry) {
-    return !text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..");
-}
-
 bool local_list(const char *path, struct arena *a, const char ***names, struct err *e) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_no_dot, alphasort);
-    if (count < 0) return fail_errno(e, "cannot list %s", path);
-    *names = ARENA_ARRAY(a, const char *, count + 1);
-    for (int i = 0; i < count; i++) {
-        (*names)[i] = arena_text(a, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    return true;
+    struct listing listing;
+    bool ok = listing_read(a, AT_FDCWD, path, LISTING_ANY_COUNT, &listing, e);
+    *names = listing.names;
+    return ok;
 }
 
 static int remove_entry(const char *path, UNUSED const struct stat *info, UNUSED int type,

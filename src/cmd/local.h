@@ -39,7 +39,7 @@ MUST_USE bool local_lock_folder(const char *path, int *lock_fd, struct err *e);
 /* The same for a folder to write to, which is made if it is missing. */
 MUST_USE bool local_claim_folder(struct cli *cli, const char *path, int *lock_fd, struct err *e);
 
-/* The names in a folder, sorted, ending with NULL. */
+/* The names of base/listing.h, however many. */
 MUST_USE bool local_list(const char *path, struct arena *a, const char ***names, struct err *e);
 
 void local_discard_tree(const char *path);                 /* As much of it as will go. */

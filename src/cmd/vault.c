@@ -139,7 +139,7 @@ static bool sweep_shard(const char *vault, int shard, const struct buffer *neede
     const char *folder = arena_printf(&arena, "%s/files/%02x", vault, shard);
     const char **names = NULL;
     bool ok = local_list(folder, &arena, &names, e) || errno == ENOENT;
-    for (; ok && names && *names; names++) {
+    for (; ok && *names; names++) {
         const char *path = arena_printf(&arena, "%s/%s", folder, *names);
         ok = is_needed(needed, *names) || unlink(path) == 0 ||
              fail_errno(e, "cannot remove %s", path);

@@ -2,16 +2,16 @@
  * bytes. A file is read only if it looks different from when it was last taken. */
 #include "jobs/sweep.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/id.h"
+#include "base/listing.h"
 #include "base/log.h"
+#include "model/file_stamp.h"
 #include "store/paths.h"
 #include "store/users.h"
 #include "store/watch_report.h"
@@ -26,12 +26,11 @@ struct folder {
     struct sweep *sweep;
     int fd;
     struct path path; /* with the last name that was read from the database */
-    struct dirent **names;
-    int count;
+    struct listing listing;
     struct path_entry *known; /* for each name */
     struct vanished *vanished;
     bool is_all_read;
-    int matched; /* of the names */
+    size_t matched; /* of the names */
 };
 
 static void note(struct sweep *s, json_t *list, const struct path *path, const char *reason) {
@@ -50,40 +49,35 @@ static void note_errno(struct sweep *s, const struct path *path) {
     note(s, s->problems, path, why.text);
 }
 
-static int is_a_name(const struct dirent *entry) {
-    return !text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..");
-}
-
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 /* It is watched before it is listed, so nothing falls between the two. Past the kernel's limit on
- * watches, the timer is left. */
-static bool folder_open(struct folder *f, int parent_fd, const char *name, int flags) {
+ * watches, the timer is left. The caller closes f->fd, unless that is -1. */
+static bool folder_open(struct folder *f, int parent_fd, const char *name, int flags,
+                        const struct path *path) {
+    struct sweep *s = f->sweep;
+    struct err why = {0};
     f->fd = openat(parent_fd, name, flags | O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (f->fd < 0) return false;
-    inotify_add_watch(f->sweep->inotify_fd,
-                      arena_printf(&f->sweep->arena, "/proc/self/fd/%d", f->fd), HINTS);
-    f->count = scandirat(f->fd, ".", &f->names, is_a_name, by_bytes);
-    return f->count >= 0;
-}
-
-static void folder_close(struct folder *f) {
-    for (int i = 0; i < f->count; i++) free(f->names[i]);
-    free(f->names);
-    if (f->fd >= 0) close(f->fd);
+    if (f->fd >= 0) {
+        inotify_add_watch(s->inotify_fd, arena_printf(&s->arena, "/proc/self/fd/%d", f->fd), HINTS);
+        if (listing_read(&s->arena, f->fd, ".", NAMES_MAX, &f->listing, &why)) return true;
+    }
+    if (why.code == ERR_TOO_LARGE) {
+        note(s, s->problems, path,
+             arena_printf(&s->arena, "It holds more than %d names. Split it up.", NAMES_MAX));
+    } else {
+        note_errno(s, path);
+    }
+    return false;
 }
 
 static bool match_page(struct db *db, void *context, struct err *e) {
     struct folder *f = context;
+    const char **names = f->listing.names;
     struct path_list page = {.most = PAGE_ENTRIES};
     if (!paths_list_after(db, &f->path, &page, e)) return false;
     for (const struct path_entry *entry = page.items; entry < page.items + page.count; entry++) {
         const char *name = f->path.name = entry->path.name;
-        while (f->matched < f->count && strcmp(f->names[f->matched]->d_name, name) < 0)
-            f->matched++;
-        if (f->matched < f->count && text_equal(f->names[f->matched]->d_name, name)) {
+        while (names[f->matched] && strcmp(names[f->matched], name) < 0) f->matched++;
+        if (text_equal(names[f->matched], name)) {
             f->known[f->matched] = *entry;
         } else {
             struct vanished *vanished = ARENA_NEW(db_arena(db), struct vanished);
@@ -139,7 +133,7 @@ static bool take_if_settled(struct sweep *s, struct watched_file *file) {
 
 static void visit_file(struct folder *f, const struct path_entry *known, const struct stat *info) {
     struct sweep *s = f->sweep;
-    struct watched_file file = {f->fd, *known, sweep_stamp(&s->arena, info), f->vanished};
+    struct watched_file file = {f->fd, *known, file_stamp(&s->arena, info), f->vanished};
     if (!text_equal(file.stamp, known->stamp) && !take_if_settled(s, &file)) return;
     if (file.known.photo_id) return;
     note(s, s->passed_over, &known->path,
@@ -174,10 +168,10 @@ static bool visit(struct folder *f, struct path_entry *known, int depth, struct 
 /* Pictures go first, so that their companions never fail alone. */
 static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct err *e) {
     struct sweep *s = f->sweep;
-    for (int i = 0; i < f->count; i++) {
+    for (size_t i = 0; i < f->listing.count; i++) {
         struct arena before = s->arena;
         if (s->is_stopping) return fail(e, ERR_BUSY, "the server stops");
-        bool is_picture = name_kin(&s->arena, f->names[i]->d_name) == KIN_PICTURE;
+        bool is_picture = name_kin(&s->arena, f->listing.names[i]) == KIN_PICTURE;
         if (is_picture == wants_pictures && !visit(f, &f->known[i], depth, e)) return false;
         arena_rewind(&s->arena, before);
     }
@@ -188,10 +182,10 @@ static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct e
 static bool compare(struct folder *f, int depth, struct err *e) {
     struct sweep *s = f->sweep;
     int64_t waiting_before = s->waiting_count;
-    f->known = ARENA_ARRAY(&s->arena, struct path_entry, f->count);
-    for (int i = 0; i < f->count; i++) {
+    f->known = ARENA_ARRAY(&s->arena, struct path_entry, f->listing.count);
+    for (size_t i = 0; i < f->listing.count; i++) {
         f->known[i].path = f->path;
-        f->known[i].path.name = f->names[i]->d_name;
+        f->known[i].path.name = f->listing.names[i];
     }
     bool ok = true;
     while (ok && !f->is_all_read) ok = sweep_read(s, match_page, f, e);
@@ -201,29 +195,24 @@ static bool compare(struct folder *f, int depth, struct err *e) {
     return ok;
 }
 
-static bool is_data_folder(const struct sweep *s, int fd) {
+static bool may_enter(struct folder *f, const struct path *path, int depth) {
+    struct sweep *s = f->sweep;
     struct stat info;
-    return fstat(fd, &info) == 0 && info.st_dev == s->data_folder.st_dev &&
-           info.st_ino == s->data_folder.st_ino;
+    bool is_data_folder = fstat(f->fd, &info) == 0 && info.st_dev == s->data_folder.st_dev &&
+                          info.st_ino == s->data_folder.st_ino;
+    if (!is_data_folder && depth < PATH_MAX_DEPTH) return true;
+    note(s, s->problems, path,
+         is_data_folder ? "It is the library's own data folder."
+                        : "It lies too deep among folders.");
+    return false;
 }
 
 static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
                  int depth, struct err *e) {
     struct folder f = {s, .path = {s->owner.key, WAY_WATCH, path_as_folder(&s->arena, path), ""}};
-    bool ok = true;
-    if (!folder_open(&f, parent_fd, name, O_NOFOLLOW)) {
-        note_errno(s, path);
-    } else if (is_data_folder(s, f.fd)) {
-        note(s, s->problems, path, "It is the library's own data folder.");
-    } else if (depth == PATH_MAX_DEPTH) {
-        note(s, s->problems, path, "It lies too deep among folders.");
-    } else if (f.count > NAMES_MAX) {
-        note(s, s->problems, path,
-             arena_printf(&s->arena, "It holds more than %d names. Split it up.", NAMES_MAX));
-    } else {
-        ok = compare(&f, depth, e);
-    }
-    folder_close(&f);
+    bool ok = !folder_open(&f, parent_fd, name, O_NOFOLLOW, path) || !may_enter(&f, path, depth) ||
+              compare(&f, depth, e);
+    if (f.fd >= 0) close(f.fd);
     return ok;
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -255,13 +244,15 @@ static bool visit_owners(struct sweep *s, struct err *e) {
     if (stat(settings->data, &s->data_folder) != 0) return fail_errno(e, "the data folder");
     struct folder root = {.sweep = s};
     bool ok = true;
-    if (!folder_open(&root, AT_FDCWD, settings->watch_dir, 0)) {
-        note_errno(s, &(struct path){.folder = "", .name = settings->watch_dir});
+    const struct path path = {.folder = "", .name = settings->watch_dir};
+    if (!folder_open(&root, AT_FDCWD, path.name, 0, &path))
         LOG(LOG_WARN, "watch_dir cannot be read; `sleetgarden watched` says why");
+    for (size_t i = 0; ok && i < root.listing.count; i++) {
+        struct arena before = s->arena;
+        ok = visit_owner(s, root.fd, root.listing.names[i], e);
+        arena_rewind(&s->arena, before);
     }
-    for (int i = 0; ok && i < root.count; i++)
-        ok = visit_owner(s, root.fd, root.names[i]->d_name, e);
-    folder_close(&root);
+    if (root.fd >= 0) close(root.fd);
     return ok;
 }
 

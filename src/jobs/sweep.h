@@ -46,9 +46,6 @@ struct watched_file {
     struct vanished *vanished; /* beside it */
 };
 
-/* Text that changes whenever the file does. */
-const char *sweep_stamp(struct arena *a, const struct stat *info);
-
 /* Brings file->known up to date, or says why the file is not taken. ERR_BUSY, ERR_PAUSED, ERR_QUOTA
  * and ERR_FULL will pass. */
 MUST_USE bool sweep_take(struct sweep *s, struct watched_file *file, struct err *e);

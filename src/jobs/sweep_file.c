@@ -10,6 +10,7 @@
 #include "app/trash.h"
 #include "base/id.h"
 #include "jobs/sweep.h"
+#include "model/file_stamp.h"
 #include "store/companions.h"
 #include "store/lanes.h"
 #include "store/paths.h"
@@ -27,12 +28,6 @@ struct taking {
     bool has_grown; /* the bytes that came under this path before are its beginning */
 };
 
-const char *sweep_stamp(struct arena *a, const struct stat *info) {
-    return arena_printf(a, "%lld %lld.%ld %lld.%ld", (long long)info->st_size,
-                        (long long)info->st_mtim.tv_sec, info->st_mtim.tv_nsec,
-                        (long long)info->st_ctim.tv_sec, info->st_ctim.tv_nsec);
-}
-
 /* The kernel refuses a lease while anyone has the file open for writing, but it answers only the
  * file's owner. A writer that comes during the lease would signal us: SIGURG does nothing. */
 static bool has_writer(int fd) {
@@ -45,7 +40,7 @@ static bool has_writer(int fd) {
 static bool check_unchanged(struct taking *t, struct stat *info, struct err *e) {
     if (fstat(t->fd, info) != 0) return fail_errno(e, "It cannot be read");
     return (S_ISREG(info->st_mode) &&
-            text_equal(sweep_stamp(&t->sweep->arena, info), t->file->stamp)) ||
+            text_equal(file_stamp(&t->sweep->arena, info), t->file->stamp)) ||
            fail(e, ERR_BUSY, STILL_WRITTEN);
 }
 
@@ -142,8 +137,8 @@ static bool take_open_file(struct taking *t, struct err *e) {
 
     t->arrival = arrival_new(&s->arena, &s->owner, &t->file->known.path, &s->cause);
     t->arrival.entry.stamp = t->file->stamp;
-    if (info.st_mtime > 0 && info.st_mtime < PATH_TIME_MAX_MS / SECOND_MS)
-        arrival_date(&t->arrival, info.st_mtime * SECOND_MS + info.st_mtim.tv_nsec / 1000000);
+    int64_t modified_ms = file_modified_ms(&info);
+    if (modified_ms) arrival_date(&t->arrival, modified_ms);
     t->staged = (struct blob){t->arrival.commit.upload.storage_key, info.st_size, NULL};
     if (!sweep_read(s, admit, t, e)) return false;
 

@@ -250,6 +250,7 @@ test('what is hostile, damaged or unreadable is named, and the rest goes in', as
     'huge.jpg': Buffer.alloc(101 * 1024),
     'secret.jpg': uniqueJpeg(),
     'locked/a.jpg': uniqueJpeg(),
+    [`${'deep/'.repeat(64)}a.jpg`]: uniqueJpeg(),
     'cut.zip': whole.subarray(0, whole.length - 100),
     'rot.zip': patched(
       stored({ 'rotten.jpg': uniqueJpeg('1234'), 'after.jpg': uniqueJpeg() }),
@@ -276,6 +277,7 @@ test('what is hostile, damaged or unreadable is named, and the rest goes in', as
     'huge.jpg': /max_upload/,
     'secret.jpg': /Permission denied/,
     locked: /Permission denied/,
+    deep: /64 folders deep/,
     'cut.zip': /damaged or cut short/,
     'rotten.jpg': /CRC/,
     'slip.jpg': /may not hold/,
@@ -301,10 +303,8 @@ test('what is hostile, damaged or unreadable is named, and the rest goes in', as
 test('a pause or a full quota stops it, and the same command goes on', async () => {
   const ann = await newMember();
   const files = { 'A/1.jpg': uniqueJpeg(), 'A/2.jpg': uniqueJpeg(), 'A/3.jpg': uniqueJpeg() };
-  const run = (
-    (root) => () =>
-      importFor(ann, root, '--albums-from-folders')
-  )(tree(app, files));
+  const root = tree(app, files);
+  const run = () => importFor(ann, root, '--albums-from-folders');
   await app.admin('pause', 'uploads');
   const paused = await run();
   await app.admin('resume', 'uploads');

@@ -135,6 +135,7 @@ describe('a watched folder', () => {
     fs.symlinkSync(path.join(outside, 'a.jpg'), at('link.jpg'));
     execFileSync('mkfifo', [at('pipe.jpg')]);
     write('@eaDir/a.jpg', uniqueJpeg());
+    write(`${'d/'.repeat(64)}a.jpg`, uniqueJpeg());
     write('empty.jpg', '');
     write('huge.jpg', Buffer.alloc((1 << 20) + 1));
     write('../nobody/a.jpg', uniqueJpeg());
@@ -149,6 +150,7 @@ describe('a watched folder', () => {
       'link.jpg': /link/,
       'pipe.jpg': /special/,
       '@eaDir': /system file/,
+      ['d/'.repeat(64)]: /too deep/,
       'empty.jpg': /empty/,
       'huge.jpg': /max_upload/,
       '../nobody': /not named after an account/,

@@ -12,6 +12,7 @@
 #include "cmd/import/sidecar.h"
 #include "cmd/local.h"
 #include "cmd/progress.h"
+#include "model/file_stamp.h"
 #include "model/path.h"
 
 /* Photos hardly shrink in an archive, so one that unpacks to more than this is a bomb. */
@@ -49,8 +50,7 @@ static struct item *add_item(struct search *s, const char *place, const struct s
     item->name = strrchr(item->path, '/') + 1;
     item->relative = below ? item->path + strlen("Takeout/") : place + s->root_length;
     item->size_bytes = info->st_size;
-    bool is_dated = !below && info->st_mtime > 0 && info->st_mtime <= PATH_TIME_MAX_MS / SECOND_MS;
-    if (is_dated) item->modified_ms = info->st_mtime * SECOND_MS + info->st_mtim.tv_nsec / 1000000;
+    if (!below) item->modified_ms = file_modified_ms(info);
 
     struct inventory *inventory = s->inventory;
     *(inventory->last ? &inventory->last->next : &inventory->first) = item;
@@ -61,12 +61,6 @@ static struct item *add_item(struct search *s, const char *place, const struct s
 
 static void add_left_out(struct search *s, const char *place, enum fate fate, const char *why) {
     item_leave_out(s->inventory, add_item(s, place, &(struct stat){0}), fate, why);
-}
-
-static const char *stamp_of(struct search *s, const struct stat *info) {
-    return arena_printf(s->arena, "%llx-%llx.%lx-%llx.%lx", (long long)info->st_size,
-                        (long long)info->st_mtime, info->st_mtim.tv_nsec, (long long)info->st_ctime,
-                        info->st_ctim.tv_nsec);
 }
 
 static bool collect(void *buffer, const void *bytes, size_t size, UNUSED struct err *e) {
@@ -110,7 +104,7 @@ static void judge(struct search *s, struct item *item, mode_t mode) {
 
 static bool add_members(struct search *s, const char *path, const struct stat *info,
                         struct err *e) {
-    const char *stamp = stamp_of(s, info);
+    const char *stamp = file_stamp(s->arena, info);
     int64_t room_bytes = UNPACKED_MAX_BYTES(info->st_size);
     for (int64_t position = 0; position < MEMBERS_MAX; position++) {
         struct member member;
@@ -159,7 +153,7 @@ static void add_path(struct search *s, const char *path, int depth) {
         if (!add_members(s, path, &info, &e)) add_left_out(s, path, FATE_FAULT, e.text);
     } else if (!S_ISDIR(info.st_mode)) {
         struct item *item = add_item(s, path, &info);
-        item->stamp = stamp_of(s, &info);
+        item->stamp = file_stamp(s->arena, &info);
         judge(s, item, info.st_mode);
     } else if (local_is_in_library(s->cli, path)) {
         add_left_out(s, path, FATE_LEFT_OUT, "the library's own data folder");
