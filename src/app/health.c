@@ -10,6 +10,14 @@ bool official_signatures_are_installed(const struct settings *settings) {
     return signature_files_in(settings->signature_dirs.paths).has_official;
 }
 
+bool signatures_are_stale(int64_t built_ms) {
+    return clock_wall_ms() - built_ms >= STALE_MS;
+}
+
+bool disk_is_low(int64_t free_bytes, const struct settings *settings) {
+    return free_bytes - settings->min_free_bytes < SMALLER(settings->min_free_bytes, GIB);
+}
+
 static void warn(struct warnings *w, const char *code, const char *message) {
     w->items[w->count++] = (struct warning){.code = code, .message = message};
 }
@@ -53,13 +61,14 @@ static bool lacks_official_signatures(const struct health *health,
 
 const char *health_stale_signatures(struct arena *a, const struct health *health) {
     int64_t built_ms = health->scanner.signatures_built_ms;
-    int64_t age_ms = clock_wall_ms() - built_ms;
-    if (health->scanner.worker.state != WORKER_READY || !built_ms || age_ms < STALE_MS) return NULL;
+    if (health->scanner.worker.state != WORKER_READY || !built_ms ||
+        !signatures_are_stale(built_ms))
+        return NULL;
     return arena_printf(
         a,
         "The virus signatures are %lld days old, so newer malware will not be caught. Check "
         "that freshclam runs; what it fetches is loaded by itself.",
-        (long long)(age_ms / DAY_MS));
+        (long long)((clock_wall_ms() - built_ms) / DAY_MS));
 }
 
 const char *health_refused_update(struct arena *a, const struct health *health) {

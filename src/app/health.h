@@ -1,4 +1,4 @@
-/* What an admin should be told about the workers. */
+/* What an admin should be told about the workers and the disk. */
 #pragma once
 
 #include "model/lane.h"
@@ -36,6 +36,10 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
 
 /* By their names alone; only the scanner can tell whether they load. */
 bool official_signatures_are_installed(const struct settings *settings);
+
+/* The two thresholds, which `doctor` shares with the server. */
+bool signatures_are_stale(int64_t built_ms);
+bool disk_is_low(int64_t free_bytes, const struct settings *settings);
 
 const char *health_lane_problem(const struct health *health, const char *lane); /* Or NULL. */
 

@@ -91,7 +91,7 @@ static void add_disk(struct search *s, struct library *library) {
     int64_t free_bytes = blobs_free_bytes(library->blobs);
     int64_t floor_bytes = library->settings->min_free_bytes;
     struct err ignored;
-    bool is_low = free_bytes < floor_bytes + SMALLER(floor_bytes, GIB) ||
+    bool is_low = disk_is_low(free_bytes, library->settings) ||
                   !blobs_check_room(library->blobs, 0, &ignored);
     struct trouble *t = add(s, "disk_low", is_low);
     t->condition.patience_ms = 0;

@@ -9,6 +9,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "app/health.h"
 #include "base/disk.h"
 #include "base/text.h"
 #include "cmd/config.h"
@@ -100,7 +101,7 @@ void check_disk(struct doctor *d) {
     const char *cure = "Empty the trash, free other space, or move the library to a larger disk.";
     if (free_bytes <= floor_bytes) {
         doctor_fault(d, room, cure);
-    } else if (free_bytes - floor_bytes < SMALLER(floor_bytes, GIB)) {
+    } else if (disk_is_low(free_bytes, d->settings)) {
         doctor_warn(d, room, cure);
     } else {
         doctor_pass(d, free_bytes == INT64_MAX ? "The disk does not say how full it is." : room);

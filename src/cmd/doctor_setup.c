@@ -16,7 +16,6 @@
 #include "workers/signature_files.h"
 
 #define DATABASE_HEADER_BYTES 512
-#define STALE_DAYS 7
 #define MAPPED_IPV4_BITS 96
 
 /* The header is one line of fields, and the last is when it was built. 0 if there is none. */
@@ -45,7 +44,7 @@ static void check_age(struct doctor *d) {
     if (built_ms == 0) {
         doctor_fault(d, "The daily database cannot be read, or is damaged.",
                      "Remove daily.cvd and daily.cld, and let freshclam fetch them again.");
-    } else if (days >= STALE_DAYS) {
+    } else if (signatures_are_stale(built_ms)) {
         doctor_warn(d, age, "See why they are not renewed: `systemctl status clamav-freshclam`.");
     } else {
         doctor_pass(d, age);

@@ -115,9 +115,9 @@ test('signatures that are required, fresh, stale or broken', async (t) => {
   assert.match(await examine(app), /^fault signatures: .*required but missing/m);
   plantDatabases(app, 1);
   assert.match(await examine(app), /^ok signatures: .* 1 day old/m);
-  plantDatabases(app, 30);
+  plantDatabases(app, 7);
   const found = await examine(app);
-  assert.match(found, /^warning signatures: .* 30 days old.*freshclam/m);
+  assert.match(found, /^warning signatures: .* 7 days old.*freshclam/m);
   assert.match(found, /^fault scanner: It does not start/m);
 
   fs.truncateSync(path.join(app.signatureDir, 'daily.cld'));
@@ -157,7 +157,7 @@ test('a kernel without seccomp or Landlock, and missing workers', needsRelease, 
 });
 
 test('unfit file systems, and too little memory', needsMounts, async (t) => {
-  const app = await withLibrary(t);
+  const app = await withLibrary(t, { min_free: '40M' });
   const { dataDir, folder } = app;
   const under = (script) => examine(app, { wrapper: after(script) });
   const split = await under(`mount -t tmpfs tmpfs ${dataDir}/thumbs`);
@@ -165,9 +165,10 @@ test('unfit file systems, and too little memory', needsMounts, async (t) => {
   const frozen = await under(`mount --bind -o ro ${dataDir} ${dataDir}`);
   assert.match(frozen, /^fault file system: .*read-only/m);
   const small = await under(`cp -a ${dataDir} ${folder}/copy; rm -f ${folder}/copy/ballast
-    mount -t tmpfs -o nr_inodes=99,mode=700 tmpfs ${dataDir}; cp -a ${folder}/copy/. ${dataDir}`);
+    mount -t tmpfs -o size=64m,nr_inodes=99,mode=700 tmpfs ${dataDir}; cp -a ${folder}/copy/. ${dataDir}`);
   assert.match(small, /^warning file system: .*tmpfs.*lost at the next boot/m);
   assert.match(small, /^warning disk: .*inodes/m);
+  assert.match(small, /^warning disk: .* is free, and uploads stop at 40 MiB/m);
 
   const withMemory = (kib) =>
     under(
