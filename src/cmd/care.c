@@ -1,4 +1,4 @@
-/* `reconcile` and `fsck`, which are loops over bounded passes; and `rerender`. */
+/* `reconcile` and `fsck`, which are loops over bounded passes. */
 #include "cmd/care.h"
 
 #include <stdio.h>
@@ -89,14 +89,4 @@ bool fsck_run(struct cli *cli, struct err *e) {
     care_record(cli, "fsck", !ok ? e->text : left > 0 ? faults : NULL);
     if (left > 0) cli->exit_status = EXIT_FAILED;
     return ok;
-}
-
-bool rerender_run(struct cli *cli, struct err *e) {
-    json_t *started = NULL;
-    return remote_call(cli, "POST", "/admin/rerender", NULL, &started, e) &&
-           output_done(
-               cli, started,
-               "Transform revision %lld: the server renews the thumbnails of %lld photos in the "
-               "background, and serves the old ones until then.",
-               field_number(started, "revision"), field_number(started, "photos"));
 }

@@ -4,7 +4,7 @@
 #include "cmd/cli.h"
 
 /* care.c */
-command_fn reconcile_run, fsck_run, rerender_run;
+command_fn reconcile_run, fsck_run;
 
 /* rescan.c */
 command_fn rescan_run, release_run;
@@ -20,7 +20,7 @@ command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_r
 
 /* A file each. */
 command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
-command_fn doctor_run, generate_run, complete_run, watched_run;
+command_fn doctor_run, generate_run, complete_run, watched_run, rerender_run;
 command_fn import_run, export_run, backup_run, restore_run;
 
 /* user.c */

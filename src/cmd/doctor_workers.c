@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cmd/doctor.h"
 #include "cmd/output.h"
+#include "cmd/remote.h"
 #include "cmd/worker_configs.h"
 
 #define REINSTALL "Mend what that names, or install Sleetgarden again."
@@ -33,7 +34,7 @@ static struct renderer *start_renderer(struct doctor *d, uv_loop_t *loop) {
 
 static struct worker_health renderer_health_of(struct doctor *d) {
     json_t *running = json_object_get(d->status, "renderer");
-    if (text_equal(json_string_value(json_object_get(running, "state")), "ready")) {
+    if (text_equal(field_text(running, "state"), "ready")) {
         return (struct worker_health){
             .state = WORKER_READY,
             .has_seccomp = json_is_true(json_object_get(running, "seccomp")),

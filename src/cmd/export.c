@@ -28,10 +28,6 @@ struct export {
     json_t *left_out;
 };
 
-static int64_t size_of(json_t *file) {
-    return json_integer_value(json_object_get(file, "size"));
-}
-
 static void leave_out(struct export *x, json_t *file, const char *why) {
     json_array_append_new(x->left_out,
                           json_pack("{ss ss so}", "photoId", field_text(file, "id"), "filename",
@@ -52,9 +48,10 @@ static bool put_file(struct export *x, json_t *file, const char *path, const cha
                      bool *is_there, struct err *e) {
     const char *sha256 = field_text(file, "sha256");
     int64_t found_bytes = local_size(path);
-    x->done_bytes += size_of(file);
-    *is_there = found_bytes == size_of(file) &&
-                (text_equal(earlier, sha256) || local_check(path, sha256, e));
+    int64_t size_bytes = field_number(file, "size");
+    x->done_bytes += size_bytes;
+    *is_there =
+        found_bytes == size_bytes && (text_equal(earlier, sha256) || local_check(path, sha256, e));
     x->known += *is_there;
     if (*is_there) return true;
 
@@ -174,7 +171,7 @@ bool export_run(struct cli *cli, struct err *e) {
     if (!remote_open(cli, NULL, e) || !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
         return false;
     }
-    x.total_bytes = json_integer_value(json_object_get(account, "usedBytes"));
+    x.total_bytes = field_number(account, "usedBytes");
     x.left_out = json_array();
 
     int lock_fd = -1;

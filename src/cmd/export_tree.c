@@ -12,7 +12,7 @@
 #define STEM_MAX_BYTES 200
 
 static const char *text_in(json_t *object, const char *name) {
-    const char *text = json_string_value(json_object_get(object, name));
+    const char *text = field_text(object, name);
     return text ? text : "";
 }
 
@@ -83,7 +83,7 @@ static char *make_harmless(struct arena *a, const char *filename) {
 }
 
 const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo) {
-    const char *known = json_string_value(json_object_get(tree->places, identity_of(a, photo)));
+    const char *known = field_text(tree->places, identity_of(a, photo));
     if (known) return arena_printf(a, "%s/%s", tree->root, known);
 
     const char *date = text_in(photo, "sortAt");
@@ -97,7 +97,7 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
 
     /* A taken family keeps the last counter that was tried after it. */
     const char *first = family_of(a, folder, name);
-    json_int_t counter = LARGER(json_integer_value(json_object_get(tree->families, first)), 1);
+    json_int_t counter = LARGER(field_number(tree->families, first), 1);
     while (json_object_get(tree->families, family_of(a, folder, name))) {
         name = arena_printf(a, "%s (%lld)%s", stem, ++counter, ending);
     }

@@ -31,7 +31,7 @@ bool drain_run(struct cli *cli, struct err *e) {
         if (!remote_call(cli, "GET", "/admin/drain?wait=1", NULL, &state, e)) return false;
     } while (!json_is_true(json_object_get(state, "drained")));
 
-    json_int_t parked = json_integer_value(json_object_get(state, "parked"));
+    json_int_t parked = field_number(state, "parked");
     const char *rest = arena_printf(
         &cli->arena, " %lld %s parked: paused, delayed, or waiting for something that is down.",
         parked, parked == 1 ? "job is" : "jobs are");

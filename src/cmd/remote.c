@@ -136,7 +136,7 @@ static bool exchange(struct cli *cli, struct exchange x, json_t **answer, struct
     buffer_release(&x.answer);
 
     long status = status_of(x.curl);
-    const char *detail = json_string_value(json_object_get(*answer, "detail"));
+    const char *detail = field_text(*answer, "detail");
     if (x.local.code != ERR_NONE) return fail(e, x.local.code, "%s", x.local.text);
     if (status >= 300 && detail) return fail(e, code_of(status), "%s", detail);
     if (result != CURLE_OK) {
@@ -189,7 +189,7 @@ bool remote_step(struct cli *cli, const char *method, const char *path, const ch
     json_t *answer = NULL;
     if (!exchange(cli, (struct exchange){method, .path = url}, &answer, e)) return false;
     *data = json_object_get(answer, "data");
-    *cursor = json_string_value(json_object_get(answer, "next"));
+    *cursor = field_text(answer, "next");
     return true;
 }
 
@@ -224,7 +224,7 @@ static void tell_of_waiting_work(struct cli *cli) {
     for (size_t i = 0; i < json_array_size(lanes); i++) {
         static const char *const states[] = {"waiting", "delayed", "running"};
         for (size_t j = 0; j < COUNT(states); j++) {
-            jobs += json_integer_value(json_object_get(json_array_get(lanes, i), states[j]));
+            jobs += field_number(json_array_get(lanes, i), states[j]);
         }
     }
     if (jobs == 0) return;

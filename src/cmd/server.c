@@ -12,9 +12,6 @@ static void on_commit(void *context) {
     if (server->runner) runner_wake(server->runner);
 }
 
-static void on_http_closed(UNUSED void *context) {
-}
-
 static void on_runner_closed(void *context) {
     struct server *server = context;
     server->runner = NULL;
@@ -31,7 +28,7 @@ static void on_stop_signal(uv_async_t *signal) {
     data_folder_unbind(server->folder);
     api_set_runner(server->api, NULL);
     api_stop_waiting(server->api);
-    http_server_close(server->http, GRACE_MS, on_http_closed);
+    http_server_close(server->http, GRACE_MS, NULL);
     if (server->runner) runner_close(server->runner, GRACE_MS, on_runner_closed, server);
 }
 

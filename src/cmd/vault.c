@@ -38,7 +38,7 @@ bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names
 }
 
 static const char *text_in(struct arena *a, json_t *manifest, const char *name) {
-    return arena_text(a, json_string_value(json_object_get(manifest, name)));
+    return arena_text(a, field_text(manifest, name));
 }
 
 bool snapshot_load(struct arena *a, const char *vault, const char *name, struct snapshot *s,
@@ -46,7 +46,7 @@ bool snapshot_load(struct arena *a, const char *vault, const char *name, struct 
     s->folder = arena_printf(a, "%s/snapshots/%s", vault, name);
     const char *path = snapshot_file(a, s, MANIFEST_FILE);
     json_t *manifest = json_load_file(path, 0, NULL);
-    json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    json_int_t format = field_number(manifest, "format");
     json_t *missing = json_object_get(manifest, "missing");
     s->library_id = text_in(a, manifest, "libraryId");
     s->database_sha256 = text_in(a, manifest, "databaseSha256");

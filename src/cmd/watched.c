@@ -14,8 +14,7 @@ bool watched_run(struct cli *cli, struct err *e) {
 
     json_t *rows = json_object_get(report, "leftOut");
     output_table(cli, rows, columns, "The last sweep left nothing out.");
-    long long unlisted = json_integer_value(json_object_get(report, "leftOutCount")) -
-                         (long long)json_array_size(rows);
+    long long unlisted = field_number(report, "leftOutCount") - (long long)json_array_size(rows);
     if (unlisted > 0) printf("And %lld more.\n", unlisted);
     return true;
 }
