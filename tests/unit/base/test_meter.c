@@ -19,7 +19,6 @@ static int open_meter(UNUSED void **state) {
 static int close_meter(UNUSED void **state) {
     meter_close(meter);
     buffer_release(&out);
-    out = (struct buffer){0};
     return 0;
 }
 

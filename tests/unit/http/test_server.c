@@ -1,4 +1,5 @@
 /* Listening, the limit on connections, and stopping. */
+#include <dlfcn.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <sys/un.h>
@@ -147,20 +148,26 @@ static void test_without_descriptors_an_idle_connection_makes_room(void **state)
     client_await_end(idle);
 }
 
-/* The count takes in the test's own clients. Under the sanitizer's allocator it is always 0. */
+/* The sanitizer has an allocator of its own, of which mallinfo2 knows nothing. */
+static size_t heap_bytes(void) {
+    size_t (*of_sanitizer)(void) = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
+    return of_sanitizer ? of_sanitizer() : mallinfo2().uordblks;
+}
+
+/* The count takes in the test's own clients. */
 static void test_idle_connections_hold_little_memory(void **state) {
     (void)state;
     const size_t count = 300;
     const char *request = arena_printf(&test_arena, GET("/hello?%s"), repeated("a", 7 * KIB));
     rig_start();
-    size_t before = mallinfo2().uordblks;
+    size_t before = heap_bytes();
     for (size_t i = 0; i < count; i++) {
         struct client *c = client_saying("\r\nGET");
         rig_turn("half a head to be read");
         client_say(c, request + strlen("GET"));
         assert_int_equal(client_reply(c).status, 200);
     }
-    assert_in_range((mallinfo2().uordblks - before) / count, 0, 2 * KIB);
+    assert_in_range((heap_bytes() - before) / count, 1, 2 * KIB);
 }
 
 static void test_stopping_lets_open_exchanges_finish(void **state) {

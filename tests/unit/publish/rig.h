@@ -1,14 +1,7 @@
 /* A loop, a publisher and a folder, fresh for each test, with receivers on loopback. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail /* base/err.h has its own */
-
+#include "../testing.h"
 #include "base/buffer.h"
 #include "publish/publisher.h"
 

@@ -1,7 +1,19 @@
 /* Whatever the adapter, a delivery ends once, and a silent receiver holds up no other. */
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "rig.h"
+
+static atomic_int skipped_s;
+
+/* libuv and libcurl get this program's clocks, so a test need not sit out a deadline. */
+int clock_gettime(clockid_t clock_id, struct timespec *tp) {
+    int result = (int)syscall(SYS_clock_gettime, clock_id, tp);
+    if (clock_id == CLOCK_MONOTONIC || clock_id == CLOCK_MONOTONIC_COARSE) tp->tv_sec += skipped_s;
+    return result;
+}
 
 struct stall {
     enum adapter adapter;
@@ -60,6 +72,7 @@ static void test_silence_times_out_while_others_are_served(UNUSED void **state) 
     assert_ends(rig_send(ADAPTER_WEBHOOK, TEXTF("http://127.0.0.1:%d", port)), DELIVERY_ACCEPTED,
                 "");
     for (size_t i = 0; i < STALL_COUNT; i++) assert_int_equal(stalls[i].parcel->done_count, 0);
+    skipped_s += 14;
     for (size_t i = 0; i < STALL_COUNT; i++) {
         assert_ends(stalls[i].parcel, stalls[i].outcome, "timed out");
     }
