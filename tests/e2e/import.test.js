@@ -201,6 +201,18 @@ for (const [layout, lay] of Object.entries(layouts)) {
   });
 }
 
+test('each kind of archive is read, whatever the case of its name', async () => {
+  const ann = await newMember();
+  const tarOf = (files) => execFileSync('tar', ['-cz', '-C', tree(app, files), '.']);
+  const root = tree(app, {
+    'A.ZIP': zipOf(app, { 'a.jpg': uniqueJpeg() }),
+    'B.TGZ': tarOf({ 'b.jpg': uniqueJpeg() }),
+    'C.Tar.Gz': tarOf({ 'c.jpg': uniqueJpeg() }),
+  });
+  const { status, imported, leftOut } = await importFor(ann, root);
+  assert.deepEqual([status, imported, leftOut], [0, 3, []]);
+});
+
 test('a second run undoes nothing that the owner has done since', async () => {
   const ann = await newMember();
   const files = { 'Rome/metadata.json': { title: 'Rome' } };

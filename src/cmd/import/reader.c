@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
-
 #define BLOCK_BYTES (128 * KIB)
 #define CHANGED "it changed while it was read; import it again"
 
@@ -20,7 +18,8 @@ static bool is_zip(const char *name) {
 }
 
 bool name_is_archive(const char *name) {
-    return is_zip(name) || text_ends_with(name, ".tgz") || text_ends_with(name, ".tar.gz");
+    return is_zip(name) || fnmatch("*.tgz", name, FNM_CASEFOLD) == 0 ||
+           fnmatch("*.tar.gz", name, FNM_CASEFOLD) == 0;
 }
 
 void reader_close(struct reader *reader) {
