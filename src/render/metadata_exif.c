@@ -75,12 +75,12 @@ static struct line read_user_comment(ExifData *exif) {
     /* Editors change a block's byte order and leave this text as it was. */
     bool is_big_endian = exif_data_get_byte_order(exif) == EXIF_BYTE_ORDER_MOTOROLA;
     if (text[0] == 0 || text[1] == 0) is_big_endian = text[0] == 0;
-    return line_from_utf16(text, size, is_big_endian);
+    return line_from_utf16(text, size, is_big_endian ? ORDER_BIG : ORDER_LITTLE);
 }
 
 static struct line read_windows_text(ExifData *exif, ExifTag tag) {
     const ExifEntry *entry = find_entry(exif, tag);
-    return entry ? line_from_utf16(entry->data, entry->size, false) : (struct line){0};
+    return entry ? line_from_utf16(entry->data, entry->size, ORDER_LITTLE) : (struct line){0};
 }
 
 /* Each overwrites the one before, so the best comes last. */

@@ -74,16 +74,13 @@ struct line line_from_bytes(const void *bytes, size_t size) {
     return finish(&draft);
 }
 
-static uint32_t unit_at(const uint8_t *bytes, bool is_big_endian) {
-    return (uint32_t)bytes[!is_big_endian] << 8 | bytes[is_big_endian];
-}
-
-struct line line_from_utf16(const uint8_t *bytes, size_t size, bool is_big_endian) {
-    if (size >= 2 && unit_at(bytes, is_big_endian) == 0xfffe) is_big_endian = !is_big_endian;
+struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order) {
+    if (size >= 2 && get_number(bytes, 2, order) == 0xfffe)
+        order = order == ORDER_BIG ? ORDER_LITTLE : ORDER_BIG;
     struct draft draft = {0};
     for (size_t at = 0; at + 2 <= size; at += 2) {
-        uint32_t code = unit_at(bytes + at, is_big_endian);
-        uint32_t next = at + 4 <= size ? unit_at(bytes + at + 2, is_big_endian) : 0;
+        uint32_t code = (uint32_t)get_number(bytes + at, 2, order);
+        uint32_t next = at + 4 <= size ? (uint32_t)get_number(bytes + at + 2, 2, order) : 0;
         if (code == 0) break;
         if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
             code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));

@@ -58,15 +58,3 @@ size_t source_copy(struct source *s, uint64_t offset, void *to, size_t size) {
     }
     return copied;
 }
-
-uint32_t little_endian(const uint8_t *bytes, size_t count) {
-    uint32_t value = 0;
-    while (count > 0) value = value << 8 | bytes[--count];
-    return value;
-}
-
-uint32_t big_endian(const uint8_t *bytes, size_t count) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < count; i++) value = value << 8 | bytes[i];
-    return value;
-}

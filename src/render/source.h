@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bytes.h"
 #include "base/macros.h"
 
 #define SOURCE_WINDOW_BYTES ((size_t)128 * KIB)
@@ -29,6 +30,3 @@ const uint8_t *source_peek(struct source *s, uint64_t offset, size_t size);
 
 /* Copies any amount, and returns how much there was. */
 size_t source_copy(struct source *s, uint64_t offset, void *to, size_t size);
-
-uint32_t little_endian(const uint8_t *bytes, size_t count);
-uint32_t big_endian(const uint8_t *bytes, size_t count);

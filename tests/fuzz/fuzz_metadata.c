@@ -36,7 +36,8 @@ static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
 
 static void check_texts(struct arena *a, const uint8_t *bytes, size_t size) {
     require_repaired(a, line_from_bytes(bytes, size).text, CAPTION_BYTES);
-    require_repaired(a, line_from_utf16(bytes, size, size % 2).text, CAPTION_BYTES);
+    require_repaired(a, line_from_utf16(bytes, size, size % 2 ? ORDER_BIG : ORDER_LITTLE).text,
+                     CAPTION_BYTES);
 
     struct metadata metadata = {0};
     const char *text = arena_copy(a, bytes, size);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
-#include "render/source.h"
 
 enum { HEAD_BYTES = 8, VERSION_BYTES = 4, COUNT_BYTES = 2 };
 
@@ -31,7 +31,7 @@ bool heif_box_parse(const uint8_t *bytes, uint64_t room, struct heif_box *box) {
     } else if (box->size == 1) {
         if (room < HEIF_BOX_HEAD_MAX_BYTES) return false;
         box->head_size = HEIF_BOX_HEAD_MAX_BYTES;
-        box->size = (uint64_t)big_endian(bytes + 8, 4) << 32 | big_endian(bytes + 12, 4);
+        box->size = get_number(bytes + 8, 8, ORDER_BIG);
     }
     return box->size >= box->head_size;
 }
@@ -73,10 +73,6 @@ static uint32_t primary_in(const struct span *pitm) {
     return big_endian(pitm->contents + VERSION_BYTES, id_bytes_in(pitm));
 }
 
-static void put_big_endian(uint8_t *to, size_t count, size_t value) {
-    for (; count > 0; value >>= 8) to[--count] = (uint8_t)value;
-}
-
 static size_t target_count(const struct references *r, const struct span *entry) {
     size_t size = (size_t)(entry->end - entry->contents);
     if (size < r->id_bytes + COUNT_BYTES) return 0;
@@ -107,11 +103,11 @@ static size_t keep_entry(struct references *r, const struct span *entry, uint8_t
 
     uint32_t item = big_endian(entry->contents, r->id_bytes);
     size_t size = HEAD_BYTES + COUNT_BYTES + 2 * r->id_bytes;
-    put_big_endian(to, 4, size);
+    put_number(to, 4, ORDER_BIG, size);
     memcpy(to + 4, type, 4);
-    put_big_endian(to + HEAD_BYTES, r->id_bytes, item);
-    put_big_endian(to + HEAD_BYTES + r->id_bytes, COUNT_BYTES, 1);
-    put_big_endian(to + size - r->id_bytes, r->id_bytes, r->primary);
+    put_number(to + HEAD_BYTES, r->id_bytes, ORDER_BIG, item);
+    put_number(to + HEAD_BYTES + r->id_bytes, COUNT_BYTES, ORDER_BIG, 1);
+    put_number(to + size - r->id_bytes, r->id_bytes, ORDER_BIG, r->primary);
     return size;
 }
 
@@ -119,8 +115,8 @@ static size_t keep_entry(struct references *r, const struct span *entry, uint8_t
  * up may be too few for a box of their own, so they become padding at the end of `pitm`. */
 static void move_slack(const struct span *iref, size_t slack, const struct span *pitm) {
     uint8_t *kept_end = iref->end - slack;
-    put_big_endian(iref->start, 4, iref->box.size - slack);
-    put_big_endian(pitm->start, 4, pitm->box.size + slack);
+    put_number(iref->start, 4, ORDER_BIG, iref->box.size - slack);
+    put_number(pitm->start, 4, ORDER_BIG, pitm->box.size + slack);
     if (pitm->start < iref->start) {
         memmove(pitm->end + slack, pitm->end, (size_t)(kept_end - pitm->end));
         memset(pitm->end, 0, slack);
@@ -218,7 +214,7 @@ void heif_put_sizes_first(uint8_t *meta, size_t size) {
             if (property_at(&p, at) != SIZE) continue;
             uint32_t number = big_endian(at, p.number_bytes);
             memmove(list.start + p.number_bytes, list.start, (size_t)(at - list.start));
-            put_big_endian(list.start, p.number_bytes, number);
+            put_number(list.start, p.number_bytes, ORDER_BIG, number);
         }
     }
 }

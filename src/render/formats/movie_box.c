@@ -14,9 +14,7 @@ struct movie_box movie_box_skip(struct movie_box box, uint64_t bytes) {
 
 uint64_t movie_box_number(struct movie_box box, uint64_t offset, size_t size) {
     const uint8_t *bytes = peek(box, offset, size);
-    uint64_t number = 0;
-    for (size_t i = 0; bytes && i < size; i++) number = number << 8 | bytes[i];
-    return number;
+    return bytes ? get_number(bytes, size, ORDER_BIG) : 0;
 }
 
 void movie_box_text(struct movie_box box, char *text, size_t capacity) {

@@ -17,7 +17,7 @@ enum {
 
 struct tags {
     struct source *source;
-    bool is_big_endian;
+    enum order order;
     uint32_t first_directory;
 };
 
@@ -31,14 +31,13 @@ struct entry {
 /* 0 past the end of the file. */
 static uint32_t number_at(const struct tags *t, uint64_t offset, size_t size) {
     const uint8_t *bytes = source_peek(t->source, offset, size);
-    if (!bytes) return 0;
-    return t->is_big_endian ? big_endian(bytes, size) : little_endian(bytes, size);
+    return bytes ? (uint32_t)get_number(bytes, size, t->order) : 0;
 }
 
 static bool tags_open(struct tags *t, struct source *source) {
     const uint8_t *head = source_peek(source, 0, HEAD_BYTES);
     if (!head) return false;
-    *t = (struct tags){.source = source, .is_big_endian = head[0] == 'M'};
+    *t = (struct tags){.source = source, .order = head[0] == 'M' ? ORDER_BIG : ORDER_LITTLE};
     t->first_directory = number_at(t, 4, 4);
     return number_at(t, 2, 2) == TIFF_VERSION_CLASSIC;
 }
@@ -134,12 +133,6 @@ static size_t place_of(enum directory which) {
     return HEAD_BYTES + (size_t)which * DIRECTORY_BYTES;
 }
 
-static void put_number(const struct tags *t, uint8_t *to, size_t size, size_t value) {
-    for (size_t i = 0; i < size; i++, value >>= 8) {
-        to[t->is_big_endian ? size - 1 - i : i] = (uint8_t)value;
-    }
-}
-
 static bool gather_entry(const struct tags *t, uint64_t at, struct block *block, uint8_t *to) {
     struct entry e = entry_at(t, at);
     uint64_t size = (uint64_t)e.count * e.unit_bytes;
@@ -149,10 +142,10 @@ static bool gather_entry(const struct tags *t, uint64_t at, struct block *block,
     }
     source_copy(t->source, at, to, ENTRY_BYTES);
     if (e.tag == TIFFTAG_EXIFIFD || e.tag == TIFFTAG_GPSIFD) {
-        put_number(t, to + VALUE_AT, 4, place_of(e.tag == TIFFTAG_EXIFIFD ? EXIF : GPS));
+        put_number(to + VALUE_AT, 4, t->order, place_of(e.tag == TIFFTAG_EXIFIFD ? EXIF : GPS));
     } else if (size > 4) {
         source_copy(t->source, e.value_offset, block->bytes + block->size, size);
-        put_number(t, to + VALUE_AT, 4, block->size);
+        put_number(to + VALUE_AT, 4, t->order, block->size);
         block->size += size;
     }
     return true;
@@ -165,7 +158,7 @@ static void gather(const struct tags *t, uint64_t directory, struct block *block
         uint8_t *to = block->bytes + entry_offset(place, kept);
         kept += gather_entry(t, entry_offset(directory, i), block, to);
     }
-    put_number(t, block->bytes + place, 2, kept);
+    put_number(block->bytes + place, 2, t->order, kept);
 }
 
 void tiff_read_exif(struct source *source, struct metadata *metadata) {
@@ -174,7 +167,7 @@ void tiff_read_exif(struct source *source, struct metadata *metadata) {
     if (!block) return;
     block->size = place_of(DIRECTORY_COUNT);
     source_copy(source, 0, block->bytes, 4);
-    put_number(&t, block->bytes + 4, 4, place_of(MAIN));
+    put_number(block->bytes + 4, 4, t.order, place_of(MAIN));
 
     uint64_t first = t.first_directory;
     gather(&t, value_of(&t, find(&t, first, TIFFTAG_EXIFIFD), 0), block, place_of(EXIF));

@@ -47,11 +47,6 @@ void plan_keep(struct plan *p, uint64_t offset, uint64_t size) {
         p->kept[p->kept_count++] = (struct stretch){offset, offset + size};
 }
 
-void put_number(uint8_t *to, size_t size, enum order order, uint64_t number) {
-    for (size_t i = 0; i < size; i++, number >>= 8)
-        to[order == ORDER_LITTLE ? i : size - 1 - i] = (uint8_t)number;
-}
-
 static void put_pair(uint8_t *to, uint64_t first, uint64_t second) {
     put_number(to, VEIL_NUMBER_BYTES, ORDER_BIG, first);
     put_number(to + VEIL_NUMBER_BYTES, VEIL_NUMBER_BYTES, ORDER_BIG, second);
@@ -106,10 +101,7 @@ static const uint8_t *peek(struct plan *p, uint64_t offset, size_t size) {
 
 uint64_t plan_number(struct plan *p, uint64_t offset, size_t size, enum order order) {
     const uint8_t *bytes = peek(p, offset, size);
-    uint64_t number = 0;
-    for (size_t i = 0; bytes && i < size; i++)
-        number = number << 8 | bytes[order == ORDER_BIG ? i : size - 1 - i];
-    return number;
+    return bytes ? get_number(bytes, size, order) : 0;
 }
 
 bool plan_says(struct plan *p, uint64_t offset, const char *bytes, size_t size) {

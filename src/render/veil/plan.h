@@ -38,7 +38,6 @@ MUST_USE bool plan_step(struct plan *p);
 struct veil plan_finish(struct plan *p); /* Of the plan so far; the caller releases it. */
 
 /* These read the file. Past its end, a number is 0 and nothing is said. */
-enum order { ORDER_BIG, ORDER_LITTLE };
 uint64_t plan_number(struct plan *p, uint64_t offset, size_t size, enum order order);
 bool plan_says(struct plan *p, uint64_t offset, const char *bytes, size_t size);
 #define PLAN_SAYS(p, offset, literal) plan_says(p, offset, "" literal, sizeof(literal) - 1)
@@ -46,5 +45,3 @@ bool plan_says(struct plan *p, uint64_t offset, const char *bytes, size_t size);
 /* Whether the four letters at `offset` are among `codes`, such as "IHDR,PLTE". */
 bool plan_says_one_of(struct plan *p, uint64_t offset, const char *codes);
 bool code_is_one_of(const char code[static 4], const char *codes);
-
-void put_number(uint8_t *to, size_t size, enum order order, uint64_t number);

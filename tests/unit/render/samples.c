@@ -137,7 +137,7 @@ bool sample_of_kind(size_t index, struct buffer *file) {
     return true;
 }
 
-static void add_big_endian(struct buffer *b, size_t value, size_t bytes) {
+void add_big_endian(struct buffer *b, size_t value, size_t bytes) {
     while (bytes-- > 0) buffer_add(b, &(uint8_t){(uint8_t)(value >> 8 * bytes)}, 1);
 }
 

@@ -44,4 +44,5 @@ int sample_open(const struct buffer *file); /* A descriptor with those bytes. */
 struct render_result sample_render(const struct buffer *file, struct render_limits limits);
 enum reason sample_outcome(const struct buffer *file); /* With the default limits. */
 
+void add_big_endian(struct buffer *b, size_t value, size_t bytes);
 uint32_t next_random(uint64_t *seed);

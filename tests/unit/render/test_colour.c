@@ -40,18 +40,14 @@ static struct buffer spliced(struct buffer file, size_t at, struct buffer piece)
     return longer;
 }
 
-static void add_number(struct buffer *b, size_t value, size_t bytes) {
-    while (bytes-- > 0) buffer_add(b, &(uint8_t){(uint8_t)(value >> 8 * bytes)}, 1);
-}
-
 static struct buffer with_chunk(struct buffer png, const char *name, const void *data,
                                 size_t size) {
     enum { END_OF_HEADER = 33 };
     struct buffer chunk = {0};
-    add_number(&chunk, size, 4);
+    add_big_endian(&chunk, size, 4);
     buffer_add(&chunk, name, 4);
     buffer_add(&chunk, data, size);
-    add_number(&chunk, crc32(0, (const Bytef *)chunk.bytes + 4, (uInt)size + 4), 4);
+    add_big_endian(&chunk, crc32(0, (const Bytef *)chunk.bytes + 4, (uInt)size + 4), 4);
     return spliced(png, END_OF_HEADER, chunk);
 }
 
@@ -59,10 +55,10 @@ static struct buffer with_chunk(struct buffer png, const char *name, const void 
 static struct buffer with_piece(struct buffer jpeg, size_t number, size_t count, const char *data,
                                 size_t size) {
     struct buffer segment = {0};
-    add_number(&segment, 0xffe2, 2);
-    add_number(&segment, size + 16, 2);
+    add_big_endian(&segment, 0xffe2, 2);
+    add_big_endian(&segment, size + 16, 2);
     buffer_add(&segment, "ICC_PROFILE", 12);
-    add_number(&segment, number << 8 | count, 2);
+    add_big_endian(&segment, number << 8 | count, 2);
     buffer_add(&segment, data, size);
     return spliced(jpeg, 2, segment);
 }
@@ -164,7 +160,7 @@ static void png_gamma_counts_only_with_chromaticities(void **state) {
     const char *linear = "\0\1\x86\xa0";
     struct buffer points = {0};
     const size_t srgb[] = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
-    for (size_t i = 0; i < COUNT(srgb); i++) add_number(&points, srgb[i], 4);
+    for (size_t i = 0; i < COUNT(srgb); i++) add_big_endian(&points, srgb[i], 4);
 
     assert_shows(with_chunk(plain_png(GREY), "gAMA", linear, 4), 128, 128, 128, 255);
     struct buffer png = with_chunk(plain_png(GREY), "cHRM", points.bytes, points.size);

@@ -65,7 +65,7 @@ static void every_encoding_ends_as_a_line_of_utf8(void **state) {
     assert_string_equal(line_from_bytes("\x93Z\xfcrich\x94", 8).text, "“Zürich”");
     assert_string_equal(line_from_bytes("é\xff", 3).text, "é\xef\xbf\xbd");
     const uint8_t big[] = {0xfe, 0xff, 0, 0xe9, 0xd8, 0x3d, 0xdc, 0x26, 0xd8, 0x3d};
-    assert_string_equal(line_from_utf16(big, sizeof big, false).text, "é🐦\xef\xbf\xbd");
+    assert_string_equal(line_from_utf16(big, sizeof big, ORDER_LITTLE).text, "é🐦\xef\xbf\xbd");
 
     char cut[6];
     LINE_COPY(cut, "ééé");
@@ -81,7 +81,7 @@ static void random_bytes_need_no_repair(void **state) {
         size_t size = next_random(&seed) % sizeof bytes;
         for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(1 + next_random(&seed) % 255);
         struct line line =
-            round % 2 ? line_from_bytes(bytes, size) : line_from_utf16(bytes, size, true);
+            round % 2 ? line_from_bytes(bytes, size) : line_from_utf16(bytes, size, ORDER_BIG);
         struct arena arena = {0};
         assert_string_equal(text_repair(&arena, line.text, sizeof line.text - 1), line.text);
         arena_release(&arena);
