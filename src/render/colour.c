@@ -12,8 +12,8 @@ enum { PIXEL_BYTES = 4 };
 #define TYPE_GRAY_PADDED (TYPE_GRAY_8 | EXTRA_SH(3))
 
 uint64_t colour_memory_bytes(const struct colour_space *space) {
-    enum { PROFILE_COPIES = 8 }; /* lcms2 widens 8-bit tables, and copies them as it links them */
-    return 2 * MIB + PROFILE_COPIES * SMALLER(space->profile_size, COLOUR_PROFILE_MAX_BYTES);
+    enum { PROFILE_COPIES = 9 }; /* lcms2 widens 8-bit tables, and copies them as it links them */
+    return 2 * MIB + PROFILE_COPIES * space->profile_size;
 }
 
 static bool is_grey(const struct image *image) {

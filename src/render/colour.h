@@ -20,7 +20,7 @@ struct gamut {
 
 /* What the delivered samples mean. Zeroed, they are sRGB. A profile wins over code points. */
 struct colour_space {
-    const uint8_t *profile; /* ICC; the decoder's, and alive until its `release` */
+    uint8_t *profile; /* ICC */
     size_t profile_size;
 
     /* As in ITU-T H.273 (nclx, cICP), of samples that are RGB already; 0 where not given. */
@@ -40,4 +40,5 @@ bool gamut_is_srgb(const struct gamut *gamut);
  * False without memory. */
 MUST_USE bool colour_convert(const struct colour_space *space, struct image *image);
 
-uint64_t colour_memory_bytes(const struct colour_space *space); /* What colour_convert allocates. */
+/* The profile, and what colour_convert allocates. */
+uint64_t colour_memory_bytes(const struct colour_space *space);

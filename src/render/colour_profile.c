@@ -127,7 +127,6 @@ cmsHPROFILE colour_profile_described(const struct colour_space *space) {
 }
 
 cmsHPROFILE colour_profile_embedded(const struct colour_space *space) {
-    if (!space->profile || space->profile_size == 0) return NULL;
-    if (space->profile_size > COLOUR_PROFILE_MAX_BYTES) return NULL;
+    if (space->profile_size == 0) return NULL;
     return cmsOpenProfileFromMem(space->profile, (cmsUInt32Number)space->profile_size);
 }

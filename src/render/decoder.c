@@ -1,6 +1,9 @@
 #include "render/decoder.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+_Static_assert(XMP_MAX_BYTES <= SOURCE_WINDOW_BYTES, "a packet is read in one piece");
 
 bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height) {
     if (width == 0 || height == 0) return decoding_corrupt(d, "its width or height is 0");
@@ -34,7 +37,7 @@ void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size) {
 }
 
 void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size) {
-    size_t count = (size_t)SMALLER(size, SOURCE_WINDOW_BYTES);
+    size_t count = (size_t)SMALLER(size, XMP_MAX_BYTES);
     const uint8_t *block = source_peek(&d->source, offset, count);
     if (block) metadata_read_xmp(&d->metadata, block, count);
 }
@@ -42,7 +45,13 @@ void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size) {
 void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size) {
     if (size <= 4 || big_endian(item, 4) >= size - 4) return;
     size_t start = 4 + (size_t)big_endian(item, 4);
-    metadata_read_exif(&d->metadata, item + start, SMALLER(size - start, EXIF_MAX_BYTES));
+    metadata_read_exif(&d->metadata, item + start, size - start);
+}
+
+bool decoding_reserve_profile(struct decoding *d, uint64_t size) {
+    if (size == 0 || size > COLOUR_PROFILE_MAX_BYTES) return true;
+    d->colour.profile = malloc(size);
+    return d->colour.profile || decoding_out_of_memory(d);
 }
 
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels) {

@@ -40,9 +40,8 @@ struct decoder {
     void (*release)(struct decoding *); /* optional; called whatever came of `describe` */
 };
 
-extern const struct decoder bmp_decoder, gif_decoder, jpeg_decoder, png_decoder, webp_decoder;
-extern const struct decoder video_decoder;
-extern const struct decoder heif_decoder, jxl_decoder, tiff_decoder;
+extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jxl_decoder,
+    png_decoder, tiff_decoder, video_decoder, webp_decoder;
 
 /* These check the limits. Call them as soon as the numbers are known. */
 MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height);
@@ -54,6 +53,10 @@ void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size);
 
 /* From EXIF as HEIF and JPEG XL store it: led by the distance to its TIFF header. */
 void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size);
+
+/* Allocates colour.profile, once, for the pipeline to free; it stays NULL if `size` is 0 or past
+ * the limit. The decoder fills it and sets colour.profile_size. Fails only for lack of memory. */
+MUST_USE bool decoding_reserve_profile(struct decoding *d, uint64_t size);
 
 /* For decoders that hold the whole picture, packed as d->raster says. */
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels);

@@ -131,6 +131,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
     if (decoder->describe(d)) render_described(decoder, d, result);
     if (decoder->release) decoder->release(d);
     free(d->state);
+    free(d->colour.profile);
 }
 
 void render_picture(int fd, const struct render_limits *limits, struct render_result *result) {

@@ -41,9 +41,7 @@ static void check(const uint8_t *bytes, size_t size) {
     REQUIRE(*type.description && (!type.decoder || strchr(type.content_type, '/')));
 
     if (type.decoder == &png_decoder) { /* past libpng, whose checksums would stop most inputs */
-        uint8_t *profile = NULL;
-        require_sound_step(d, png_chunks_survey(d, &profile));
-        free(profile);
+        require_sound_step(d, png_chunks_survey(d));
     } else if (type.decoder == &tiff_decoder) {
         tiff_first_size(&d->source);
         tiff_read_exif(&d->source, &d->metadata);

@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@ struct decoding *reading_start(const uint8_t *bytes, size_t size) {
     if (fd < 0) fd = memfd_create("input", MFD_CLOEXEC);
     REQUIRE(pwrite(fd, bytes, size, 0) == (ssize_t)size && ftruncate(fd, (off_t)size) == 0);
 
+    free(d.colour.profile);
     failure = (struct failure){0};
     d = (struct decoding){.limits = &limits, .failure = &failure};
     source_init(&d.source, fd);

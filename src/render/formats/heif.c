@@ -17,7 +17,6 @@ struct heif_state {
     struct heif_context *context;
     struct heif_image_handle *handle;
     struct heif_image *image;
-    uint8_t *profile;
 };
 
 /* Codecs may be plugins, which load from disk. */
@@ -69,18 +68,18 @@ static void take_code_points(struct colour_space *colour, struct heif_color_prof
     heif_nclx_color_profile_free(nclx);
 }
 
-static void read_colour(struct decoding *d, struct heif_state *s) {
+static bool read_colour(struct decoding *d, const struct heif_state *s) {
     struct heif_color_profile_nclx *nclx = NULL;
     heif_image_handle_get_nclx_color_profile(s->handle, &nclx);
     take_code_points(&d->colour, nclx);
 
     size_t size = heif_image_handle_get_raw_color_profile_size(s->handle);
-    s->profile = size > 0 && size <= COLOUR_PROFILE_MAX_BYTES ? malloc(size) : NULL;
-    if (s->profile &&
-        heif_image_handle_get_raw_color_profile(s->handle, s->profile).code == heif_error_Ok) {
-        d->colour.profile = s->profile;
+    if (!decoding_reserve_profile(d, size)) return false;
+    uint8_t *profile = d->colour.profile;
+    if (profile &&
+        heif_image_handle_get_raw_color_profile(s->handle, profile).code == heif_error_Ok)
         d->colour.profile_size = size;
-    }
+    return true;
 }
 
 /* While a tile is decoded, the codec holds it twice, with its side data, and libheif once more.
@@ -112,8 +111,7 @@ static bool describe(struct decoding *d) {
     d->memory_bytes = memory_needed(d, s);
     read_metadata(d, s->handle);
     d->metadata.orientation = s->file.orientation; /* phones repeat the turn in EXIF */
-    read_colour(d, s);
-    return true;
+    return read_colour(d, s);
 }
 
 /* NULL unless the channel has `bits` a pixel, and covers the picture. */
@@ -187,7 +185,6 @@ static void release(struct decoding *d) {
     if (s->handle) heif_image_handle_release(s->handle);
     if (s->context) heif_context_free(s->context);
     heif_file_close(&s->file);
-    free(s->profile);
 }
 
 const struct decoder heif_decoder = {.state_bytes = sizeof(struct heif_state),

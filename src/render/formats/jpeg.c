@@ -90,7 +90,7 @@ static bool describe(struct decoding *d) {
     info->scale_denom = choose_divisor(d->size);
     jpeg_calc_output_dimensions(info);
     d->raster = describe_raster(info);
-    d->memory_bytes = memory_needed(info) + d->colour.profile_size;
+    d->memory_bytes = memory_needed(info);
     return true;
 }
 

@@ -126,7 +126,6 @@ void jpeg_reader_start(struct jpeg_reader *r, struct decoding *d) {
 
 void jpeg_reader_release(struct jpeg_reader *r) {
     jpeg_destroy_decompress(&r->info);
-    jpeg_segments_release(&r->segments);
 }
 
 /* A cut inside a Huffman-coded scan has raised a warning by now. These cuts raise none. */

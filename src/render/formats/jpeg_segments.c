@@ -1,6 +1,5 @@
 #include "render/formats/jpeg_segments.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A segment begins with its name and a zero. If that is `name`, *rest is what follows. */
@@ -52,31 +51,22 @@ static size_t profile_bytes(const struct jpeg_segments *s) {
     return size;
 }
 
-static bool read_profile(struct jpeg_segments *s, struct decoding *d) {
-    size_t size = profile_bytes(s);
-    if (size == 0 || size > COLOUR_PROFILE_MAX_BYTES) return true;
-    s->profile = malloc(size);
-    if (!s->profile) return decoding_out_of_memory(d);
-
-    size_t filled = 0;
-    for (size_t i = 1; i <= s->profile_piece_count; i++) {
+static bool read_profile(const struct jpeg_segments *s, struct decoding *d) {
+    if (!decoding_reserve_profile(d, profile_bytes(s))) return false;
+    struct colour_space *colour = &d->colour;
+    for (size_t i = 1; colour->profile && i <= s->profile_piece_count; i++) {
         struct jpeg_span piece = s->profile_pieces[i];
-        filled += source_copy(&d->source, piece.offset, s->profile + filled, piece.size);
+        uint8_t *to = colour->profile + colour->profile_size;
+        colour->profile_size += source_copy(&d->source, piece.offset, to, piece.size);
     }
-    d->colour.profile = s->profile;
-    d->colour.profile_size = filled;
     return true;
 }
 
-bool jpeg_segments_read(struct jpeg_segments *s, struct decoding *d) {
+bool jpeg_segments_read(const struct jpeg_segments *s, struct decoding *d) {
     if (s->exif.size > 0) {
         decoding_read_exif(d, s->exif.offset, s->exif.size);
         if (says_adobe_rgb(&d->source, s->exif)) d->colour = colour_adobe_rgb;
     }
     if (s->xmp.size > 0) decoding_read_xmp(d, s->xmp.offset, s->xmp.size);
     return read_profile(s, d);
-}
-
-void jpeg_segments_release(struct jpeg_segments *s) {
-    free(s->profile);
 }

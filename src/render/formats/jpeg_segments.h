@@ -15,11 +15,9 @@ struct jpeg_segments {
     struct jpeg_span xmp;
     struct jpeg_span profile_pieces[UINT8_MAX + 1]; /* by their own numbers, which count from 1 */
     size_t profile_piece_count;                     /* as the pieces state it */
-    uint8_t *profile;
 };
 
 void jpeg_segments_note(struct jpeg_segments *s, struct source *source, struct jpeg_span segment);
 
 /* Fills in the metadata and the colour space. Fails only for lack of memory. */
-MUST_USE bool jpeg_segments_read(struct jpeg_segments *s, struct decoding *d);
-void jpeg_segments_release(struct jpeg_segments *s);
+MUST_USE bool jpeg_segments_read(const struct jpeg_segments *s, struct decoding *d);

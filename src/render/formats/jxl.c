@@ -21,7 +21,6 @@ struct jxl_state {
     JxlDecoder *jxl;
     JxlBasicInfo info;
     uint64_t given_end; /* of the bytes that libjxl has been shown */
-    uint8_t *profile;
     uint8_t *pixels;
     bool is_in_box;
     bool is_exif; /* else XMP */
@@ -92,14 +91,15 @@ static bool read_code_points(struct decoding *d, const struct jxl_state *s) {
     return true;
 }
 
-static void read_profile(struct decoding *d, struct jxl_state *s) {
+static bool read_profile(struct decoding *d, const struct jxl_state *s) {
     size_t size = 0;
     JxlDecoderGetICCProfileSize(s->jxl, OF_PIXELS, &size);
-    s->profile = size > 0 && size <= COLOUR_PROFILE_MAX_BYTES ? malloc(size) : NULL;
-    if (s->profile &&
-        JxlDecoderGetColorAsICCProfile(s->jxl, OF_PIXELS, s->profile, size) == JXL_DEC_SUCCESS) {
-        d->colour = (struct colour_space){.profile = s->profile, .profile_size = size};
-    }
+    if (!decoding_reserve_profile(d, size)) return false;
+    uint8_t *profile = d->colour.profile;
+    if (profile &&
+        JxlDecoderGetColorAsICCProfile(s->jxl, OF_PIXELS, profile, size) == JXL_DEC_SUCCESS)
+        d->colour.profile_size = size;
+    return true;
 }
 
 /* A sample takes four bytes in each of libjxl's copies of a frame, and one in ours. */
@@ -131,7 +131,7 @@ static bool describe(struct decoding *d) {
         return false;
     }
     choose_colour(s);
-    if (!read_code_points(d, s)) read_profile(d, s);
+    if (!read_code_points(d, s) && !read_profile(d, s)) return false;
     d->metadata.orientation = orientation_from_exif(s->info.orientation);
     d->raster = raster_of(s->info.alpha_bits ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->is_lossless = s->info.uses_original_profile;
@@ -207,7 +207,6 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 static void release(struct decoding *d) {
     struct jxl_state *s = d->state;
     if (s->jxl) JxlDecoderDestroy(s->jxl);
-    free(s->profile);
     free(s->pixels);
 }
 

@@ -9,7 +9,6 @@ struct png_reader {
     png_infop info;
     uint64_t offset;
     bool out_of_memory;
-    uint8_t *profile;
     uint8_t *pixels; /* a row; or all of them, if the picture is interlaced */
 };
 
@@ -81,7 +80,7 @@ static bool describe(struct decoding *d) {
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->memory_bytes = pixels_bytes(d) + 4 * row_bytes(d); /* libpng keeps two rows of 16 bits */
     d->is_lossless = true;
-    return png_chunks_survey(d, &r->profile);
+    return png_chunks_survey(d);
 }
 
 static void read_rows(struct decoding *d, struct canvas *canvas, int passes) {
@@ -116,7 +115,6 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 static void release(struct decoding *d) {
     struct png_reader *r = d->state;
     png_destroy_read_struct(&r->png, &r->info, NULL);
-    free(r->profile);
     free(r->pixels);
 }
 

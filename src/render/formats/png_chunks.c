@@ -136,7 +136,7 @@ static bool read_metadata(struct decoding *d, const struct survey *found) {
     if (found->exif_text.end && !found->exif.end) {
         size_t size = read_content(&d->source, found->exif_text, text, PNG_TEXT_MAX_BYTES);
         size = decode_raw_profile(text, size);
-        metadata_read_exif(&d->metadata, text, SMALLER(size, EXIF_MAX_BYTES));
+        metadata_read_exif(&d->metadata, text, size);
     }
     if (found->xmp_text.end) {
         size_t size = read_content(&d->source, found->xmp_text, text, PNG_TEXT_MAX_BYTES);
@@ -147,17 +147,13 @@ static bool read_metadata(struct decoding *d, const struct survey *found) {
 }
 
 /* A profile begins with its own size. */
-static bool read_profile(struct decoding *d, struct chunk chunk, uint8_t **profile) {
+static bool read_profile(struct decoding *d, struct chunk chunk) {
     uint8_t head[4];
     if (read_content(&d->source, chunk, head, sizeof head) < sizeof head) return true;
     size_t size = big_endian(head, sizeof head);
-    if (size == 0 || size > COLOUR_PROFILE_MAX_BYTES) return true;
-
-    *profile = malloc(size);
-    if (!*profile) return decoding_out_of_memory(d);
-    d->memory_bytes += size;
-    d->colour.profile = *profile;
-    d->colour.profile_size = read_content(&d->source, chunk, *profile, size);
+    if (!decoding_reserve_profile(d, size)) return false;
+    if (d->colour.profile)
+        d->colour.profile_size = read_content(&d->source, chunk, d->colour.profile, size);
     return true;
 }
 
@@ -185,25 +181,25 @@ static void read_gamut_and_gamma(struct decoding *d, const struct survey *found)
 }
 
 /* In the order of precedence that the standard gives. */
-static bool read_colour_space(struct decoding *d, const struct survey *found, uint8_t **profile) {
+static bool read_colour_space(struct decoding *d, const struct survey *found) {
     const uint8_t *code_points = peek(&d->source, found->code_points, 2);
     if (code_points) {
         d->colour.primaries = code_points[0];
         d->colour.transfer = code_points[1];
     } else if (found->profile.end) {
-        return read_profile(d, found->profile, profile);
+        return read_profile(d, found->profile);
     } else if (!found->srgb.end) {
         read_gamut_and_gamma(d, found);
     }
     return true;
 }
 
-bool png_chunks_survey(struct decoding *d, uint8_t **profile) {
+bool png_chunks_survey(struct decoding *d) {
     struct survey found = {0};
     if (!find_chunks(d, &found)) return false;
 
     const uint8_t *frames = peek(&d->source, found.animation, 4);
     if (frames) d->frames = big_endian(frames, 4);
     return decoding_check_frames(d, d->frames) && read_metadata(d, &found) &&
-           read_colour_space(d, &found, profile);
+           read_colour_space(d, &found);
 }

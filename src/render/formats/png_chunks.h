@@ -4,6 +4,5 @@
 
 #include "render/decoder.h"
 
-/* Fills in the decoding. The caller frees *profile, whatever the outcome. A damaged chunk is passed
- * over, or left for libpng to judge. */
-MUST_USE bool png_chunks_survey(struct decoding *d, uint8_t **profile);
+/* Fills in the decoding. A damaged chunk is passed over, or left for libpng to judge. */
+MUST_USE bool png_chunks_survey(struct decoding *d);

@@ -160,10 +160,17 @@ static void read_metadata(struct decoding *d, TIFF *tiff) {
     }
     tiff_read_exif(&d->source, &d->metadata);
     d->metadata.orientation = orientation_from_exif(short_field(tiff, TIFFTAG_ORIENTATION));
+}
 
-    if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &bytes) && size <= COLOUR_PROFILE_MAX_BYTES) {
-        d->colour = (struct colour_space){.profile = bytes, .profile_size = size};
-    }
+static bool read_profile(struct decoding *d, TIFF *tiff) {
+    uint32_t size;
+    const uint8_t *bytes;
+    if (!TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &bytes)) return true;
+    if (!decoding_reserve_profile(d, size)) return false;
+    if (!d->colour.profile) return true;
+    memcpy(d->colour.profile, bytes, size);
+    d->colour.profile_size = size;
+    return true;
 }
 
 static bool describe(struct decoding *d) {
@@ -180,7 +187,7 @@ static bool describe(struct decoding *d) {
         return false;
     }
     read_metadata(d, tiff);
-    return true;
+    return read_profile(d, tiff);
 }
 
 /* Samples of 16 bits come in this machine's byte order; others are packed from the top bit. */

@@ -21,22 +21,13 @@ struct frame {
     uint32_t top;
 };
 
-struct webp_reader {
-    struct frame frame;
-    uint8_t *profile;
-};
-
-static struct frame *frame_of(const struct decoding *d) {
-    return &((struct webp_reader *)d->state)->frame;
-}
-
 static bool fail_with(struct decoding *d, VP8StatusCode status) {
     if (status == VP8_STATUS_OUT_OF_MEMORY) return decoding_out_of_memory(d);
     return decoding_corrupt(d, "its WebP data is not valid");
 }
 
 static void note_animation_frame(struct decoding *d, uint64_t data, uint64_t end) {
-    struct frame *frame = frame_of(d);
+    struct frame *frame = d->state;
     const uint8_t *head = source_peek(&d->source, data, FRAME_HEAD_BYTES);
     if (!head) return;
     *frame = (struct frame){.start = data + FRAME_HEAD_BYTES,
@@ -46,17 +37,14 @@ static void note_animation_frame(struct decoding *d, uint64_t data, uint64_t end
 }
 
 static bool read_profile(struct decoding *d, uint64_t data, uint64_t size) {
-    struct webp_reader *r = d->state;
-    if (r->profile || size == 0 || size > COLOUR_PROFILE_MAX_BYTES) return true;
-    r->profile = malloc(size);
-    if (!r->profile) return decoding_out_of_memory(d);
-    d->colour.profile = r->profile;
-    d->colour.profile_size = source_copy(&d->source, data, r->profile, size);
+    if (!decoding_reserve_profile(d, size)) return false;
+    if (d->colour.profile)
+        d->colour.profile_size = source_copy(&d->source, data, d->colour.profile, size);
     return true;
 }
 
 static bool survey_chunks(struct decoding *d, uint64_t riff_end) {
-    struct frame *frame = frame_of(d);
+    struct frame *frame = d->state;
     bool has_exif = false;
     bool has_xmp = false;
     for (uint64_t at = RIFF_HEAD_BYTES; at + CHUNK_HEAD_BYTES <= riff_end;) {
@@ -80,7 +68,7 @@ static bool survey_chunks(struct decoding *d, uint64_t riff_end) {
         } else if (memcmp(head, "XMP ", 4) == 0 && !has_xmp) {
             decoding_read_xmp(d, data, end - data);
             has_xmp = true;
-        } else if (memcmp(head, "ICCP", 4) == 0) {
+        } else if (memcmp(head, "ICCP", 4) == 0 && !d->colour.profile) {
             if (!read_profile(d, data, end - data)) return false;
         }
         at = end + end % 2;
@@ -92,7 +80,7 @@ static bool survey_chunks(struct decoding *d, uint64_t riff_end) {
  * set of Huffman tables for each region; libwebp's encoder makes at most 2600 of those. */
 static uint64_t memory_needed(const struct decoding *d, bool may_be_lossless) {
     enum { TABLE_SETS = 2600, TABLE_SET_BYTES = 24 * KIB, REGION_PIXELS = 16 };
-    const struct frame *frame = frame_of(d);
+    const struct frame *frame = d->state;
     uint64_t pixels = decoding_pixels(d);
     uint64_t bytes = frame->end - frame->start + 4 * pixels + 256 * (uint64_t)d->size.width;
     if (!may_be_lossless) return bytes;
@@ -121,19 +109,18 @@ static bool describe(struct decoding *d) {
     if (is_cut) return decoding_truncated(d);
     if (!survey_chunks(d, riff_end)) return false;
 
-    const struct frame *frame = frame_of(d);
+    const struct frame *frame = d->state;
     const uint8_t *first_chunk = source_peek(&d->source, frame->start, 4);
     /* A frame may cover only part of the canvas, and the rest is transparent. */
     bool has_alpha = features.has_alpha || features.has_animation;
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->memory_bytes = memory_needed(d, !first_chunk || memcmp(first_chunk, "VP8 ", 4) != 0);
-    d->memory_bytes += d->colour.profile_size;
     d->is_lossless = first_chunk && memcmp(first_chunk, "VP8L", 4) == 0;
     return true;
 }
 
 static bool decode_frame(struct decoding *d, const uint8_t *data, size_t size, uint8_t *pixels) {
-    const struct frame *frame = frame_of(d);
+    const struct frame *frame = d->state;
     WebPDecoderConfig config;
     if (!WebPInitDecoderConfig(&config)) return fail_with(d, VP8_STATUS_INVALID_PARAM);
     VP8StatusCode status = WebPGetFeatures(data, size, &config.input);
@@ -155,7 +142,7 @@ static bool decode_frame(struct decoding *d, const uint8_t *data, size_t size, u
 }
 
 static bool decode(struct decoding *d, struct canvas *canvas) {
-    const struct frame *frame = frame_of(d);
+    const struct frame *frame = d->state;
     size_t size = frame->end - frame->start;
     uint8_t *data = malloc(size);
     uint8_t *pixels = calloc(decoding_pixels(d), 4);
@@ -168,12 +155,5 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
     return ok;
 }
 
-static void release(struct decoding *d) {
-    struct webp_reader *r = d->state;
-    free(r->profile);
-}
-
-const struct decoder webp_decoder = {.state_bytes = sizeof(struct webp_reader),
-                                     .describe = describe,
-                                     .decode = decode,
-                                     .release = release};
+const struct decoder webp_decoder = {
+    .state_bytes = sizeof(struct frame), .describe = describe, .decode = decode};
