@@ -1,5 +1,9 @@
-/* GIF: the first frame, by stb_image. The blocks are walked here to count frames and find a cut. */
-#include "render/formats/stb.h"
+/* GIF: the first frame, by stb_image. The blocks are walked here to count frames, and to find a
+ * cut, which stb_image would take for a run of zeros. */
+#include <stb/stb_image.h>
+
+#include "base/text.h"
+#include "render/decoder.h"
 
 enum {
     SCREEN_BYTES = 13,
@@ -58,10 +62,54 @@ static bool describe(struct decoding *d) {
     return survey_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]));
 }
 
+struct cursor {
+    struct source *source;
+    int64_t offset;
+};
+
 /* Browsers leave transparent what the frame does not cover. stb_image does so only if the
- * background is colour 0, and else paints it with red and blue swapped. */
+ * background is colour 0, and else paints it with red and blue swapped. So it is shown a 0. */
+static int on_read(void *context, char *to, int size) {
+    struct cursor *c = context;
+    int count = (int)source_copy(c->source, (uint64_t)c->offset, to, (size_t)size);
+    int64_t zeroed = SCREEN_BACKGROUND_AT - c->offset;
+    if (zeroed >= 0 && zeroed < count) to[zeroed] = 0;
+    c->offset += count;
+    return count;
+}
+
+static void on_skip(void *context, int count) {
+    struct cursor *c = context;
+    c->offset += count;
+}
+
+static int is_at_end(void *context) {
+    const struct cursor *c = context;
+    return (uint64_t)c->offset >= c->source->size;
+}
+
+static bool record_failure(struct decoding *d) {
+    const char *why = stbi_failure_reason();
+    if (text_equal(why, "outofmem")) return decoding_out_of_memory(d);
+    if (text_equal(why, "too large")) {
+        return decoding_too_large(d, "a GIF may unpack to 2 GiB");
+    }
+    return decoding_corrupt(d, why && *why ? why : "its pixels cannot be unpacked");
+}
+
 static bool decode(struct decoding *d, struct canvas *canvas) {
-    return stb_decode(d, canvas, SCREEN_BACKGROUND_AT);
+    static const stbi_io_callbacks callbacks = {on_read, on_skip, is_at_end};
+    struct cursor cursor = {.source = &d->source};
+    int width;
+    int height;
+    uint8_t *pixels =
+        stbi_load_from_callbacks(&callbacks, &cursor, &width, &height, NULL, STBI_rgb_alpha);
+    if (!pixels) return record_failure(d);
+
+    bool as_described = (uint32_t)width == d->size.width && (uint32_t)height == d->size.height;
+    if (as_described) decoding_deliver(d, canvas, pixels);
+    stbi_image_free(pixels);
+    return as_described || decoding_corrupt(d, "its header gives two sizes");
 }
 
 const struct decoder gif_decoder = {.describe = describe, .decode = decode};
