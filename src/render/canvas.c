@@ -22,7 +22,11 @@ static const struct {
 
 struct raster raster_of(enum layout layout, struct dimensions size) {
     struct grid grid = {{size.width, 0, size.width}, {size.height, 0, size.height}};
-    return (struct raster){layout, {grid, grid, grid}};
+    return (struct raster){.layout = layout, .grids = {grid, grid, grid}};
+}
+
+size_t raster_channels(const struct raster *raster) {
+    return layouts[raster->layout].planes_delivered;
 }
 
 static struct grid grid_of(const struct raster *raster, size_t plane) {
@@ -35,7 +39,7 @@ uint64_t canvas_memory_bytes(const struct raster *raster, struct dimensions size
     for (size_t i = 0; i < plan.plane_count; i++) {
         bytes += 2 * plane_bytes(&plan.planes[i]); /* as stored, and upright */
     }
-    for (size_t i = 0; i < layouts[raster->layout].planes_delivered; i++) {
+    for (size_t i = 0; i < raster_channels(raster); i++) {
         bytes += resizer_memory_bytes(grid_of(raster, i), plan.planes[i].grid);
     }
     return bytes;
@@ -50,7 +54,7 @@ struct canvas *canvas_open(const struct raster *raster, struct dimensions size,
     c->image = image_plan(layouts[raster->layout].channels, size, orientation);
 
     bool ok = image_allocate(&c->image);
-    for (size_t i = 0; ok && i < layouts[raster->layout].planes_delivered; i++) {
+    for (size_t i = 0; ok && i < raster_channels(raster); i++) {
         c->resizers[i] = resizer_open(grid_of(raster, i), &c->image.planes[i]);
         ok = c->resizers[i] != NULL;
     }
@@ -71,11 +75,18 @@ static void premultiply_channel(uint8_t *to, const uint8_t *rgba, size_t channel
     for (size_t x = 0; x < width; x++, rgba += 4) to[x] = premultiply(rgba[channel], rgba[3]);
 }
 
+/* A colour above its alpha is not valid, and would bleed. */
+static void cap_channel(uint8_t *to, const uint8_t *rgba, size_t channel, size_t width) {
+    for (size_t x = 0; x < width; x++, rgba += 4) to[x] = SMALLER(rgba[channel], rgba[3]);
+}
+
 void canvas_add_pixels(struct canvas *c, const uint8_t *row) {
     size_t width = c->raster.grids[0].x.count;
-    size_t channels = layouts[c->raster.layout].planes_delivered;
+    size_t channels = raster_channels(&c->raster);
     for (size_t i = 0; i < channels; i++) {
-        if (c->raster.layout == LAYOUT_RGBA && i < 3) {
+        if (c->raster.is_premultiplied) {
+            cap_channel(c->channel, row, i, width);
+        } else if (c->raster.layout == LAYOUT_RGBA && i < 3) {
             premultiply_channel(c->channel, row, i, width);
         } else {
             pick_channel(c->channel, row + i, channels, width);

@@ -8,17 +8,19 @@ enum layout {
     LAYOUT_GREY,  /* one plane */
     LAYOUT_YCBCR, /* three planes, each on its own grid; BT.601 in full range, as in JPEG */
     LAYOUT_RGB,   /* packed, a byte a channel; or three planes */
-    LAYOUT_RGBA,  /* packed, not premultiplied */
+    LAYOUT_RGBA,  /* packed */
     LAYOUT_CMYK,  /* packed; 0 is no ink */
 };
 
 /* The rows that a decoder will deliver. They may be fewer and shorter than the picture's own. */
 struct raster {
     enum layout layout;
-    struct grid grids[3]; /* only LAYOUT_YCBCR has more than the first */
+    struct grid grids[3];  /* only LAYOUT_YCBCR has more than the first */
+    bool is_premultiplied; /* only LAYOUT_RGBA may be */
 };
 
 struct raster raster_of(enum layout layout, struct dimensions size); /* A sample for each pixel. */
+size_t raster_channels(const struct raster *raster);
 
 struct canvas;
 

@@ -55,7 +55,7 @@ bool decoding_reserve_profile(struct decoding *d, uint64_t size) {
 }
 
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels) {
-    size_t row_bytes = (size_t)d->size.width * (d->raster.layout == LAYOUT_RGBA ? 4 : 3);
+    size_t row_bytes = (size_t)d->size.width * raster_channels(&d->raster);
     for (size_t y = 0; y < d->size.height; y++) canvas_add_pixels(canvas, pixels + y * row_bytes);
 }
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "render/formats/alpha.h"
 #include "render/formats/heif_file.h"
 
 enum {
@@ -85,7 +84,7 @@ static bool read_colour(struct decoding *d, const struct heif_state *s) {
 /* While a tile is decoded, the codec holds it twice, with its side data, and libheif once more.
  * Each later step, such as turning or packing, copies the whole picture. */
 static uint64_t memory_needed(const struct decoding *d, const struct heif_state *s) {
-    uint64_t channels = d->raster.layout == LAYOUT_RGBA ? 4 : 3;
+    uint64_t channels = raster_channels(&d->raster);
     uint64_t sample_bytes = heif_image_handle_get_luma_bits_per_pixel(s->handle) == 8 ? 1 : 2;
     uint64_t padded_pixels = (d->size.width + 64ULL) * (d->size.height + 64ULL);
     uint64_t picture = padded_pixels * channels * sample_bytes;
@@ -108,6 +107,7 @@ static bool describe(struct decoding *d) {
     }
     bool has_alpha = heif_image_handle_has_alpha_channel(s->handle);
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
+    d->raster.is_premultiplied = has_alpha && heif_image_handle_is_premultiplied_alpha(s->handle);
     d->memory_bytes = memory_needed(d, s);
     read_metadata(d, s->handle);
     d->metadata.orientation = s->file.orientation; /* phones repeat the turn in EXIF */
@@ -115,14 +115,14 @@ static bool describe(struct decoding *d) {
 }
 
 /* NULL unless the channel has `bits` a pixel, and covers the picture. */
-static uint8_t *find_channel(const struct decoding *d, enum heif_channel channel, int bits,
-                             int *stride) {
+static const uint8_t *find_channel(const struct decoding *d, enum heif_channel channel, int bits,
+                                   int *stride) {
     const struct heif_state *s = d->state;
     bool fits = heif_image_has_channel(s->image, channel) &&
                 heif_image_get_bits_per_pixel(s->image, channel) == bits &&
                 heif_image_get_width(s->image, channel) >= (int)d->size.width &&
                 heif_image_get_height(s->image, channel) >= (int)d->size.height;
-    return fits ? heif_image_get_plane(s->image, channel, stride) : NULL;
+    return fits ? heif_image_get_plane_readonly(s->image, channel, stride) : NULL;
 }
 
 static bool deliver_planes(const struct decoding *d, struct canvas *canvas) {
@@ -139,16 +139,11 @@ static bool deliver_planes(const struct decoding *d, struct canvas *canvas) {
 }
 
 static bool deliver_packed(const struct decoding *d, struct canvas *canvas) {
-    const struct heif_state *s = d->state;
-    bool has_alpha = d->raster.layout == LAYOUT_RGBA;
+    int bits = 8 * (int)raster_channels(&d->raster);
     int stride;
-    uint8_t *row = find_channel(d, heif_channel_interleaved, has_alpha ? 32 : 24, &stride);
+    const uint8_t *row = find_channel(d, heif_channel_interleaved, bits, &stride);
     if (!row) return false;
-    bool is_premultiplied = has_alpha && heif_image_handle_is_premultiplied_alpha(s->handle);
-    for (uint32_t y = 0; y < d->size.height; y++, row += stride) {
-        if (is_premultiplied) alpha_unpremultiply(row, d->size.width);
-        canvas_add_pixels(canvas, row);
-    }
+    for (uint32_t y = 0; y < d->size.height; y++, row += stride) canvas_add_pixels(canvas, row);
     return true;
 }
 

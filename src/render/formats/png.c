@@ -50,7 +50,7 @@ static bool is_interlaced(const struct png_reader *r) {
 }
 
 static size_t row_bytes(const struct decoding *d) {
-    return (size_t)d->size.width * (d->raster.layout == LAYOUT_RGBA ? 4 : 3);
+    return (size_t)d->size.width * raster_channels(&d->raster);
 }
 
 static size_t pixels_bytes(const struct decoding *d) {

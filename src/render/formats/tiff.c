@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/formats/alpha.h"
 #include "render/formats/tiff_reader.h"
 #include "render/formats/tiff_tags.h"
 
@@ -19,7 +18,6 @@ struct tiff_state {
     uint16_t *palette[3];
     size_t colours;  /* the samples of a pixel that hold its colour; 0 if libtiff must convert it */
     size_t channels; /* those, and alpha */
-    bool is_premultiplied;
     bool is_by_row;
 
     struct dimensions block_size;
@@ -87,10 +85,10 @@ static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     bool has_alpha = s->colours > 0 && s->samples > s->colours && extra_count > 0 &&
                      extras[0] != EXTRASAMPLE_UNSPECIFIED;
-    s->is_premultiplied = has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA;
     s->channels = s->colours + has_alpha;
     enum layout opaque = s->colours == 4 ? LAYOUT_CMYK : LAYOUT_RGB;
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : opaque, d->size);
+    d->raster.is_premultiplied = has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA;
     d->is_lossless = s->compression != COMPRESSION_JPEG && s->compression != COMPRESSION_OJPEG;
     return true;
 }
@@ -250,7 +248,7 @@ static uint8_t colour_of(const struct tiff_state *s, const uint8_t *levels, cons
         return (uint8_t)(s->palette[channel][pixel[0]] >> 8);
     case PHOTOMETRIC_SEPARATED: /* the canvas takes inks, but not together with alpha */
         if (s->channels == s->colours) return levels[pixel[channel]];
-        return (uint8_t)(((255 - levels[pixel[channel]]) * (255 - levels[pixel[3]]) + 127) / 255);
+        return premultiply(255U - levels[pixel[channel]], 255U - levels[pixel[3]]);
     default:
         return levels[pixel[channel]];
     }
@@ -272,7 +270,6 @@ static bool deliver_samples(struct decoding *d, struct tiff_state *s, struct can
             for (size_t c = 0; c < colours; c++) *to++ = colour_of(s, levels, pixel, c);
             if (s->channels > s->colours) *to++ = levels[pixel[s->colours]];
         }
-        if (s->is_premultiplied) alpha_unpremultiply(s->row, width);
         canvas_add_pixels(canvas, s->row);
     }
     return true;

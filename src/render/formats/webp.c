@@ -130,7 +130,7 @@ static bool decode_frame(struct decoding *d, const uint8_t *data, size_t size, u
         return decoding_corrupt(d, "a frame lies outside the picture");
     }
 
-    size_t channels = d->raster.layout == LAYOUT_RGBA ? 4 : 3;
+    size_t channels = raster_channels(&d->raster);
     size_t corner = ((size_t)frame->top * d->size.width + frame->left) * channels;
     config.output.colorspace = channels == 4 ? MODE_RGBA : MODE_RGB;
     config.output.is_external_memory = true;

@@ -69,7 +69,8 @@ static struct buffer plain_png(const char *picture) {
 
 static void profiles_are_applied_in_every_container(void **state) {
     (void)state;
-    const char *outputs[] = {"jpg:-", "PNG24:-", "webp:-", "-define webp:lossless=true webp:-"};
+    const char *outputs[] = {"jpg:-", "PNG24:-", "webp:-", "-define webp:lossless=true webp:-",
+                             "tiff:-"};
     for (size_t i = 0; i < COUNT(outputs); i++) {
         assert_shows(sample_with_profile(PROFILE_DISPLAY_P3, BRICK, outputs[i]), FROM_P3);
     }
@@ -104,6 +105,16 @@ static void a_translucent_colour_is_converted_as_an_opaque_one(void **state) {
     (void)state;
     struct buffer png = sample_convert("-size 300x300 xc:rgba(128,128,128,0.4) -strip PNG32:-");
     assert_shows(with_chunk(png, "cICP", "\1\x08\0\1", 4), 188, 188, 188, 102);
+}
+
+static void a_premultiplied_colour_is_not_dimmed_again(void **state) {
+    (void)state;
+    const char *kinds[] = {"associated", "unassociated"};
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        struct buffer tiff = sample_convert(
+            "-size 33x21 xc:rgba(200,80,60,0.4) -depth 8 -define tiff:alpha=%s tiff:-", kinds[i]);
+        assert_shows(tiff, 200, 80, 60, 102);
+    }
 }
 
 static void pieces_of_a_profile_come_in_any_order_but_none_may_be_missing(void **state) {
@@ -220,6 +231,7 @@ int main(void) {
         cmocka_unit_test(cmyk_follows_its_profile_or_else_ideal_inks),
         cmocka_unit_test(an_srgb_profile_changes_no_byte),
         cmocka_unit_test(a_translucent_colour_is_converted_as_an_opaque_one),
+        cmocka_unit_test(a_premultiplied_colour_is_not_dimmed_again),
         cmocka_unit_test(pieces_of_a_profile_come_in_any_order_but_none_may_be_missing),
         cmocka_unit_test(a_broken_or_mismatched_profile_is_ignored),
         cmocka_unit_test(code_points_are_applied),

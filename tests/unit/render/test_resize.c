@@ -124,11 +124,11 @@ static void the_vector_code_agrees_with_the_portable_code(void **state) {
     }
 }
 
-static void an_invisible_colour_does_not_bleed(void **state) {
-    (void)state;
+static void assert_nothing_bleeds(bool is_premultiplied) {
     uint8_t row[64][4];
     for (size_t x = 0; x < 64; x++) memcpy(row[x], x % 8 < 4 ? "\xff\0\0\xff" : "\0\xff\0\0", 4);
     struct raster raster = raster_of(LAYOUT_RGBA, (struct dimensions){64, 1});
+    raster.is_premultiplied = is_premultiplied;
     struct canvas *canvas = canvas_open(&raster, (struct dimensions){10, 1}, UPRIGHT);
     canvas_add_pixels(canvas, (const uint8_t *)row);
 
@@ -138,6 +138,12 @@ static void an_invisible_colour_does_not_bleed(void **state) {
     assert_memory_equal(image.planes[1].samples, (uint8_t[10]){0}, 10);
     image_release(&image);
     canvas_close(canvas);
+}
+
+static void an_invisible_colour_does_not_bleed(void **state) {
+    (void)state;
+    assert_nothing_bleeds(false);
+    assert_nothing_bleeds(true);
 }
 
 /* Odd sides, where a mirrored chroma plane can end up a pixel away from its luma. */
