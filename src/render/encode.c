@@ -104,6 +104,13 @@ bool encode_graphic(const struct image *image, struct render_thumbnail *thumbnai
     return encode(image, &config, thumbnail);
 }
 
+bool encode_copy(struct render_thumbnail from, struct render_thumbnail *thumbnail) {
+    uint8_t *bytes = WebPMalloc(from.size);
+    if (bytes)
+        *thumbnail = (struct render_thumbnail){memcpy(bytes, from.bytes, from.size), from.size};
+    return bytes != NULL;
+}
+
 void encode_release(struct render_thumbnail *thumbnail) {
     WebPFree(thumbnail->bytes);
     *thumbnail = (struct render_thumbnail){0};

@@ -65,28 +65,40 @@ static void encode_largest(void *context) {
     e->has_largest = e->encode(e->largest, &e->result->thumbnails[VARIANT_L]);
 }
 
-static bool shrink_and_encode(const struct encoding *e, enum variant variant,
-                              const struct image *from, struct image *to) {
-    return image_resize(from, variant_dimensions(variant, e->result->picture.upright), to) &&
-           e->encode(to, &e->result->thumbnails[variant]);
+/* Nothing is enlarged, so a small picture has the same thumbnail for several variants. */
+static bool repeats_the_larger(const struct render_result *result, enum variant variant) {
+    struct dimensions size = variant_dimensions(variant, result->picture.upright);
+    struct dimensions larger = variant_dimensions(variant + 1, result->picture.upright);
+    return size.width == larger.width && size.height == larger.height;
 }
 
 static void encode_smaller(void *context) {
     struct encoding *e = context;
-    struct image medium = {0};
-    struct image small = {0};
-    e->has_smaller = shrink_and_encode(e, VARIANT_M, e->largest, &medium) &&
-                     shrink_and_encode(e, VARIANT_S, &medium, &small);
-    if (e->has_smaller) e->result->picture.thumb_hash = thumb_hash_of(&small);
-    image_release(&medium);
-    image_release(&small);
+    struct render_result *result = e->result;
+    struct image images[VARIANT_L] = {0};
+    const struct image *last = e->largest;
+    bool ok = true;
+    for (enum variant v = VARIANT_L; ok && v-- > 0;) {
+        if (repeats_the_larger(result, v)) continue;
+        ok = image_resize(last, variant_dimensions(v, result->picture.upright), &images[v]) &&
+             e->encode(&images[v], &result->thumbnails[v]);
+        last = &images[v];
+    }
+    if (ok) result->picture.thumb_hash = thumb_hash_of(last);
+    for (size_t i = 0; i < COUNT(images); i++) image_release(&images[i]);
+    e->has_smaller = ok;
 }
 
 static bool encode_all(const struct image *largest, bool is_graphic, struct render_result *result) {
     struct encoding e = {
         .largest = largest, .encode = is_graphic ? encode_graphic : encode_photo, .result = result};
     threads_run_both(encode_largest, encode_smaller, &e);
-    return e.has_largest && e.has_smaller;
+    bool ok = e.has_largest && e.has_smaller;
+    for (enum variant v = VARIANT_L; ok && v-- > 0;) {
+        if (repeats_the_larger(result, v))
+            ok = encode_copy(result->thumbnails[v + 1], &result->thumbnails[v]);
+    }
+    return ok;
 }
 
 static void report_picture(const struct decoding *d, struct render_result *result) {

@@ -138,7 +138,8 @@ static void assert_consistent(const struct render_result *result) {
 
 static void a_jpeg_of_any_shape_gives_thumbnails(void **state) {
     (void)state;
-    const struct dimensions sizes[] = {{1, 1},    {17, 9},     {2401, 15}, {4803, 1},
+    const struct dimensions sizes[] = {{1, 1},    {17, 9},     {150, 9},   {9, 151},
+                                       {600, 9},  {9, 601},    {2401, 15}, {4803, 1},
                                        {1, 9601}, {30000, 20}, {20, 36861}};
     for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
         struct buffer file = sample_jpeg((struct jpeg_recipe){.size = sizes[i / 2], .rgb = i % 2});
@@ -199,5 +200,6 @@ int main(void) {
         cmocka_unit_test(a_jpeg_of_any_shape_gives_thumbnails),
         cmocka_unit_test(a_mutated_file_gives_thumbnails_or_a_permanent_failure),
     };
+    render_prepare();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
