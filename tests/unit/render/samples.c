@@ -37,9 +37,10 @@ struct buffer sample_convert(const char *arguments, ...) {
     vsnprintf(line, sizeof line, arguments, args);
     va_end(args);
 
-    char *words[48] = {(char[]){"convert"}};
+    /* Dithering costs a tenth of a second, however small the picture. */
+    char *words[48] = {(char[]){"convert"}, (char[]){"+dither"}};
     char *rest = line;
-    for (size_t i = 1; rest && i + 1 < COUNT(words); i++) words[i] = strsep(&rest, " ");
+    for (size_t i = 2; rest && i + 1 < COUNT(words); i++) words[i] = strsep(&rest, " ");
     int fd = memfd_create("sample", MFD_CLOEXEC);
     run_into(fd, words);
 

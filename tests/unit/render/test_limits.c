@@ -132,6 +132,7 @@ static int64_t assert_estimate_holds(struct buffer file, off_t padded_size) {
 }
 
 #define NOISE "-seed 1 -size 300x300 xc: -alpha set -channel RGBA +noise Random +channel -depth 8 "
+#define WIDE_GIF "xc:red -page 16000x200 gif:-" /* held whole, however small its frame */
 #define TILED(size) NOISE "-write mpr:noise +delete -size " size " tile:mpr:noise "
 
 static void the_memory_asked_for_is_enough(void **state) {
@@ -146,7 +147,7 @@ static void the_memory_asked_for_is_enough(void **state) {
         "-size 16000x200 xc:red -interlace PNG -quality 10 PNG24:-",
         "-size 3000x2000 xc:red -define webp:method=0 webp:-",
         "-size 3000x2000 xc:red -define webp:lossless=true -define webp:method=0 webp:-",
-        "-size 16000x200 xc:red gif:-",
+        WIDE_GIF,
         "-size 16000x400 xc:red -type TrueColor BMP3:-",
     };
     for (size_t i = 0; i < COUNT(pictures); i++) {
@@ -165,8 +166,7 @@ static void profiles_and_graphics_fit_in_the_memory_asked_for(void **state) {
         sample_convert(TILED("800x380") "-alpha off -extent 800x800 -quality 10 PNG24:-"), 0);
 }
 
-/* With tables made for mid grey, each block is two zero bits. So zeros make as much as is claimed.
- */
+/* With tables made for mid grey, each block is two zero bits: zeros make as much as is claimed. */
 static void a_200_megapixel_jpeg_renders_in_150_mb(void **state) {
     (void)state;
     struct buffer file = sample_convert(
@@ -219,10 +219,11 @@ static void gigabytes_after_a_picture_cost_no_memory(void **state) {
 
 static void a_lack_of_memory_is_transient(void **state) {
     (void)state;
-    const char *endings[] = {"-interlace Plane jpg:-", "-interlace PNG -quality 10 PNG24:-",
-                             "-define webp:method=0 webp:-", "gif:-"};
-    for (size_t i = 0; i < COUNT(endings); i++) {
-        struct buffer file = sample_convert("-size 16000x200 xc:red %s", endings[i]);
+    const char *pictures[] = {"-size 16000x200 xc:red -interlace Plane jpg:-",
+                              "-size 16000x200 xc:red -interlace PNG -quality 10 PNG24:-",
+                              "-size 16000x200 xc:red -define webp:method=0 webp:-", WIDE_GIF};
+    for (size_t i = 0; i < COUNT(pictures); i++) {
+        struct buffer file = sample_convert("%s", pictures[i]);
         int fd = sample_open(&file);
         buffer_release(&file);
         struct render_result result = render_confined(fd, GIB, 4 * MIB);
