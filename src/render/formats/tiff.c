@@ -18,6 +18,7 @@ struct tiff_state {
     uint16_t *palette[3];
     size_t colours;  /* the samples of a pixel that hold its colour; 0 if libtiff must convert it */
     size_t channels; /* those, and alpha */
+    bool has_associated_alpha;
     bool is_by_row;
 
     struct dimensions block_size;
@@ -60,6 +61,10 @@ static size_t count_colours(struct tiff_state *s, TIFF *tiff) {
     }
 }
 
+static bool counts_ink(const struct tiff_state *s) {
+    return s->photometric == PHOTOMETRIC_MINISWHITE || s->photometric == PHOTOMETRIC_SEPARATED;
+}
+
 static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff) {
     s->photometric = short_field(tiff, TIFFTAG_PHOTOMETRIC);
     s->compression = short_field(tiff, TIFFTAG_COMPRESSION);
@@ -88,7 +93,8 @@ static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff
     s->channels = s->colours + has_alpha;
     enum layout opaque = s->colours == 4 ? LAYOUT_CMYK : LAYOUT_RGB;
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : opaque, d->size);
-    d->raster.is_premultiplied = has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA;
+    s->has_associated_alpha = has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA;
+    d->raster.is_premultiplied = s->has_associated_alpha && !counts_ink(s);
     d->is_lossless = s->compression != COMPRESSION_JPEG && s->compression != COMPRESSION_OJPEG;
     return true;
 }
@@ -237,18 +243,27 @@ static bool read_band(struct tiff_state *s, uint32_t width, uint32_t top) {
     return true;
 }
 
+/* An associated alpha has thinned the ink, not dimmed the light. */
+static uint8_t light_past_ink(const struct tiff_state *s, const uint8_t *levels,
+                              const uint16_t *pixel, size_t channel) {
+    uint8_t ink = levels[pixel[channel]];
+    if (s->has_associated_alpha) ink = unpremultiply(ink, levels[pixel[s->colours]]);
+    return (uint8_t)(255 - ink);
+}
+
 static uint8_t colour_of(const struct tiff_state *s, const uint8_t *levels, const uint16_t *pixel,
                          size_t channel) {
     switch (s->photometric) {
     case PHOTOMETRIC_MINISWHITE:
-        return (uint8_t)(255 - levels[pixel[0]]);
+        return light_past_ink(s, levels, pixel, 0);
     case PHOTOMETRIC_MINISBLACK:
         return levels[pixel[0]];
     case PHOTOMETRIC_PALETTE:
         return (uint8_t)(s->palette[channel][pixel[0]] >> 8);
     case PHOTOMETRIC_SEPARATED: /* the canvas takes inks, but not together with alpha */
         if (s->channels == s->colours) return levels[pixel[channel]];
-        return premultiply(255U - levels[pixel[channel]], 255U - levels[pixel[3]]);
+        return premultiply(light_past_ink(s, levels, pixel, channel),
+                           light_past_ink(s, levels, pixel, 3));
     default:
         return levels[pixel[channel]];
     }

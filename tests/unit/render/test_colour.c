@@ -107,13 +107,17 @@ static void a_translucent_colour_is_converted_as_an_opaque_one(void **state) {
     assert_shows(with_chunk(png, "cICP", "\1\x08\0\1", 4), 188, 188, 188, 102);
 }
 
-static void a_premultiplied_colour_is_not_dimmed_again(void **state) {
+/* The colour has no black, which convert forgets to multiply. */
+static void a_tiff_shows_the_same_whether_its_alpha_is_associated_or_not(void **state) {
     (void)state;
     const char *kinds[] = {"associated", "unassociated"};
+    const char *recipe = "-size 33x21 xc:rgba(255,80,60,0.4) -depth 8 -define tiff:alpha";
     for (size_t i = 0; i < COUNT(kinds); i++) {
-        struct buffer tiff = sample_convert(
-            "-size 33x21 xc:rgba(200,80,60,0.4) -depth 8 -define tiff:alpha=%s tiff:-", kinds[i]);
-        assert_shows(tiff, 200, 80, 60, 102);
+        assert_shows(sample_convert("%s=%s tiff:-", recipe, kinds[i]), 255, 80, 60, 102);
+        assert_shows(sample_convert("%s=%s -colorspace CMYK tiff:-", recipe, kinds[i]), 255, 80, 60,
+                     102);
+        assert_shows(sample_convert("%s=%s -colorspace Gray tiff:-", recipe, kinds[i]), 116, 116,
+                     116, 102);
     }
 }
 
@@ -231,7 +235,7 @@ int main(void) {
         cmocka_unit_test(cmyk_follows_its_profile_or_else_ideal_inks),
         cmocka_unit_test(an_srgb_profile_changes_no_byte),
         cmocka_unit_test(a_translucent_colour_is_converted_as_an_opaque_one),
-        cmocka_unit_test(a_premultiplied_colour_is_not_dimmed_again),
+        cmocka_unit_test(a_tiff_shows_the_same_whether_its_alpha_is_associated_or_not),
         cmocka_unit_test(pieces_of_a_profile_come_in_any_order_but_none_may_be_missing),
         cmocka_unit_test(a_broken_or_mismatched_profile_is_ignored),
         cmocka_unit_test(code_points_are_applied),
