@@ -20,7 +20,7 @@ struct decoding {
     struct raster raster;
     struct colour_space colour;
     int64_t frames;        /* above 1 for an animation only: not for pages, nor for stereo pairs */
-    int64_t duration_ms;   /* of a video */
+    int64_t duration_ms;   /* of a video; at most PLAYING_MAX_MS */
     bool is_lossless;      /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
     uint64_t unlikely_bytes; /* the part of that which most such pictures do without */

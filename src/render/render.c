@@ -107,9 +107,7 @@ static void report_picture(const struct decoding *d, struct render_result *resul
     picture->taken = d->metadata.taken;
     picture->kind = kind_of(d, picture);
     picture->frames = picture->kind == KIND_VIDEO ? 0 : LARGER(d->frames, 1);
-    if (picture->frames != 1 && d->duration_ms > 0 && d->duration_ms <= PLAYING_MAX_MS) {
-        picture->duration_ms = d->duration_ms;
-    }
+    picture->duration_ms = d->duration_ms;
     result->description = d->metadata.description;
 }
 

@@ -17,9 +17,6 @@ struct render_limits {
     int poster_fd;
 };
 
-/* Any grant of at least this much is enough to read a header and name the real need. */
-#define RENDER_MEMORY_MIN_BYTES (16LL * 1024 * 1024)
-
 struct render_thumbnail {
     uint8_t *bytes; /* a WebP file of exactly variant_dimensions(), with no metadata */
     size_t size;

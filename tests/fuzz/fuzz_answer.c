@@ -1,6 +1,5 @@
-/* Whatever the server accepts from a render's child is in range, and is exactly one outcome.
- * The scanner's answers and the parents' messages are fixed structs: only their texts are parsed.
- */
+/* Whatever the server accepts from a render's child is in range, and is exactly one outcome. The
+ * scanner's answers and the parents' messages are fixed structs: only their texts are parsed. */
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>

@@ -7,7 +7,6 @@
 
 #define SECONDS_FROM_1904_TO_1970 2082844800ULL
 #define YEAR_9999_ENDS_S 253402300799ULL
-#define DURATION_MAX_MS (1000.0 * 60 * 60 * 24 * 365)
 #define TOP_BOXES_MAX 200000 /* a fragmented movie has two for every few seconds */
 #define VISUAL_ENTRY_BYTES 78
 
@@ -101,7 +100,7 @@ static int64_t duration_ms_of(struct movie_box moov) {
                                   : movie_box_number(mvhd, 8 + 2 * size, size);
     if (ticks_per_second == 0 || ticks == UINT32_MAX) return 0;
     double ms = (double)ticks * 1000 / (double)ticks_per_second;
-    return ms < DURATION_MAX_MS ? (int64_t)(ms + 0.5) : 0;
+    return ms < PLAYING_MAX_MS ? (int64_t)(ms + 0.5) : 0;
 }
 
 /* In UTC. A clock that was never set gives the start of 1904 or of 1970, and some Android phones

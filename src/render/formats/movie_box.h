@@ -1,5 +1,5 @@
-/* Walking the nested boxes of a movie. A box that is not there is empty, so look-ups can be chained
- * and checked once, or not at all. */
+/* Walking the nested boxes of a movie, or of HEIF or JPEG XL, which share them. A box that is not
+ * there is empty, so look-ups can be chained and checked once, or not at all. */
 #pragma once
 
 #include "render/source.h"

@@ -66,6 +66,9 @@ static void jpeg_scans_are_limited(void **state) {
 }
 
 #ifndef WITH_SANITIZERS /* ASan's allocator does not work under RLIMIT_AS */
+/* Enough to read any header and name the real need, and to render a small picture. */
+#define LEAST_GRANT_BYTES (16 * MIB)
+
 static int64_t address_space_bytes(void) {
     char pages[64] = {0};
     int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
@@ -122,7 +125,7 @@ static int64_t assert_estimate_holds(struct buffer file, off_t padded_size) {
     if (padded_size) assert_int_equal(ftruncate(fd, padded_size), 0);
     buffer_release(&file);
 
-    int64_t needed = render_confined(fd, 0, RENDER_MEMORY_MIN_BYTES).needs_bytes;
+    int64_t needed = render_confined(fd, 0, LEAST_GRANT_BYTES).needs_bytes;
     assert_true(needed > 0);
     struct render_result result = render_confined(fd, needed, needed);
     assert_string_equal(result.failure.detail, "");
@@ -213,7 +216,7 @@ static void gigabytes_after_a_picture_cost_no_memory(void **state) {
     (void)state;
     struct buffer file;
     for (size_t kind = 0; sample_of_kind(kind, &file); kind++) {
-        assert_true(assert_estimate_holds(file, 5 * GIB) <= RENDER_MEMORY_MIN_BYTES);
+        assert_true(assert_estimate_holds(file, 5 * GIB) <= LEAST_GRANT_BYTES);
     }
 }
 
