@@ -9,6 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "sandbox/message.h"
 
@@ -183,7 +184,7 @@ static bool ends_like_a_zip(const struct evidence *evidence) {
     const uint8_t *tail = read_tail(evidence, &size);
     for (size_t comment = 0; tail && comment + ZIP_END_BYTES <= size; comment++) {
         const uint8_t *record = tail + size - comment - ZIP_END_BYTES;
-        if (memcmp(record, "PK\5\6", 4) == 0 && record[20] + record[21] * 256U == comment)
+        if (memcmp(record, "PK\5\6", 4) == 0 && little_endian(record + 20, 2) == comment)
             return true;
     }
     return !tail;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
+
 #define CHUNK_HEADER_BYTES 8
 #define OVERHEAD_MAX_BYTES 4096
 #define EXTENDED_FLAG_ALPHA 0x10
@@ -10,12 +12,6 @@ struct span {
     const uint8_t *bytes;
     size_t size;
 };
-
-static uint32_t little_endian(const uint8_t *bytes, int count) {
-    uint32_t value = 0;
-    while (count-- > 0) value = value << 8 | bytes[count];
-    return value;
-}
 
 /* If a whole chunk of that name comes next, moves past it. */
 static bool take_chunk(struct span *rest, const char *name, struct span *chunk) {
