@@ -4,11 +4,10 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { expect } from '../support/client.js';
+import { TUS, TUS_BYTES } from '../support/doors.js';
 import { sha256 } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
-const TUS = { 'tus-resumable': '1.0.0' };
-const TUS_BYTES = { ...TUS, 'content-type': 'application/offset+octet-stream' };
 const TUS_PARTS = 3;
 
 async function create(client, method, path, body, headers = {}) {

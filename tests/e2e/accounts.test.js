@@ -4,12 +4,11 @@ import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startAppliance } from '../support/appliance.js';
 import { answerOf, Client, expect, expectProblem } from '../support/client.js';
+import { countOf, times } from '../support/doors.js';
 
 const secretOf = (app) => app.setupUrl.split('#')[1];
 const setUp = (app, token, username = 'ann', password = PASSWORD) =>
   app.stranger.post('/setup', { token, username, password });
-const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
-const countOf = (status, answers) => answers.filter((answer) => answer.status === status).length;
 
 test('the first-admin link works once, and only the newest does', async (t) => {
   const app = await startAppliance(t);

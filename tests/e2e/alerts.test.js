@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -9,24 +8,12 @@ import { SMTPServer } from 'smtp-server';
 import { Appliance, isTestBuild, startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { times } from '../support/doors.js';
-import { sha256, truncatedJpeg } from '../support/fixtures.js';
+import { truncatedJpeg, writeDatedSignatures } from '../support/fixtures.js';
 import { Receiver, report } from '../support/receivers.js';
 import { until } from '../support/wait.js';
 
 const HOUR_MS = 3_600_000;
 const BAD_FILES = isTestBuild ? 30 : 500;
-
-/** A .cud is ClamAV's container without the digital signature. */
-function writeDatedSignatures(folder, builtMs) {
-  const head = `ClamAV-VDB:01 Jan 2020 00-00 +0000:1:1:1:X:X:test:${Math.floor(builtMs / 1000)}`;
-  const rule = 'Test.dated:0:*:6e6f742d696e2d616e792d66696c65\n';
-  const parts = { 'd.info': `${head}\nd.ndb:${rule.length}:${sha256(rule)}\n`, 'd.ndb': rule };
-  const cwd = path.dirname(folder);
-  for (const [name, part] of Object.entries(parts)) fs.writeFileSync(path.join(cwd, name), part);
-  const archive = execFileSync('tar', ['cz', ...Object.keys(parts)], { cwd });
-  const container = Buffer.concat([Buffer.from(head.padEnd(512)), archive]);
-  fs.writeFileSync(path.join(folder, 'd.cud'), container);
-}
 
 test('alerts', async (t) => {
   const pager = await Receiver.open(t);
@@ -91,11 +78,11 @@ test('alerts', async (t) => {
     fs.writeFileSync(junk, 'junk');
     await app.restart();
     await expectAlert('scanner_down', 'firing', /junk\.ndb/);
-    writeDatedSignatures(app.signatureDir, Date.now() - 100.5 * 24 * HOUR_MS);
+    writeDatedSignatures(app, Date.now() - 100.5 * 24 * HOUR_MS);
     fs.rmSync(junk);
     await expectRelief('scanner_down');
     await expectAlert('signatures_stale', 'firing', /100 days old/);
-    writeDatedSignatures(app.signatureDir, Date.now());
+    writeDatedSignatures(app, Date.now());
     await app.restart();
     await expectRelief('signatures_stale');
   });

@@ -4,7 +4,7 @@ import { after, before, describe, test } from 'node:test';
 import { Appliance, startWithMember } from '../support/appliance.js';
 import { Client, expect, expectProblem } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
-import { freePort, startNginxExample, Visitor } from '../support/proxies.js';
+import { freePort, Outsider, startNginxExample } from '../support/proxies.js';
 import { routeTable } from '../support/routes.js';
 
 const SECRET = 'a7e1c09b5d3f48269c1e7b04d5f8a3c2';
@@ -23,7 +23,7 @@ describe('with a CDN', () => {
     ({ app, ann } = await startWithMember(null, settings));
     const edit = (text) => text.replaceAll('CHANGE-ME', SECRET);
     cdn = await startNginxExample('cdn.conf', app, { port, edit });
-    viewer = new Visitor(cdn);
+    viewer = new Outsider(cdn);
     origin = new Client(app, { 'x-cdn-secret': SECRET });
   });
   after(async () => {

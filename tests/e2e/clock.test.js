@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { Appliance, needsRelease } from '../support/appliance.js';
-import { DAY_MS, reserve, statusOf, transfer } from '../support/care.js';
+import { DAY_MS, statusOf } from '../support/care.js';
 import { expect } from '../support/client.js';
+import { reserve, transfer } from '../support/doors.js';
 import { pipe, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 

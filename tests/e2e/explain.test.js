@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { needsFailpoints, startWithMember } from '../support/appliance.js';
-import { DAY_MS, originalOf, reserve, transfer } from '../support/care.js';
+import { DAY_MS, originalOf } from '../support/care.js';
 import { expect } from '../support/client.js';
+import { reserve, transfer } from '../support/doors.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 

@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { needsRelease, startWithMember } from '../support/appliance.js';
-import { pipe, withTags } from '../support/fixtures.js';
+import { convert, pipe, withTags } from '../support/fixtures.js';
 
 const RED = [255, 0, 0, 255];
 const BLUE = [0, 0, 255, 255];
@@ -17,8 +17,6 @@ const HALF_CLEAR = '-alpha set -channel A -evaluate set 50% +channel';
 let app;
 let ann;
 let folder;
-
-const convert = (args, input) => pipe('convert', args.split(/ +/), input);
 
 /** 96 x 64, blue, with a red top left quarter. */
 const card = (args) => convert(`-size 96x64 xc:blue ( -size 48x32 xc:red ) -composite ${args}`);
@@ -38,12 +36,6 @@ const jxl = (png, options = '') => run(`cjxl -e 3 ${options}in.png out.jxl`, png
 const tiff = (args) => card(`-depth 8 -type TrueColor ${args} tiff:-`);
 const tiffcp = (options, input = tiff('')) => run(`tiffcp ${options} in.tif out.tif`, input);
 const datedJpeg = () => withTags(card('-type TrueColor jpg:-'), ...DATE, '-Orientation#=6');
-
-async function addReady(bytes) {
-  const photo = await ann.add(bytes, 'picture');
-  assert.equal(photo.status, 'ready', photo.message);
-  return photo;
-}
 
 /** The thumbnail's quarters, row by row, must have these colours. */
 async function assertQuarters(photo, expected) {
@@ -184,7 +176,7 @@ describe('formats', () => {
   };
   for (const [kind, [type, make]] of Object.entries(opaque)) {
     test(`${kind} keeps its colours`, async () => {
-      const photo = await addReady(make());
+      const photo = await ann.addReady(make());
       assert.deepEqual([photo.contentType, photo.frames], [`image/${type}`, 1]);
       await assertQuarters(photo, [RED, BLUE, BLUE, BLUE]);
     });
@@ -194,7 +186,7 @@ describe('formats', () => {
     const shades = [0, 255, 255, 255].map((level) => [level, level, level, 255]);
     for (const args of ['-depth 4 -type Grayscale', '-compress Group4']) {
       const file = card(`-colorspace Gray -auto-level -negate -threshold 50% ${args} tiff:-`);
-      await assertQuarters(await addReady(file), shades);
+      await assertQuarters(await ann.addReady(file), shades);
     }
   });
 
@@ -207,14 +199,14 @@ describe('formats', () => {
     const tiffs = [plain(asTiff), tiffWith({ 338: 1 }, premultiplied)];
     const faint = [RED, BLUE, BLUE, BLUE].map((colour) => [...colour.slice(0, 3), 128]);
     for (const file of [heic(png), avif(png), jxl(png), ...tiffs]) {
-      await assertQuarters(await addReady(file), faint);
+      await assertQuarters(await ann.addReady(file), faint);
     }
   });
 
   test('TIFF and JPEG XL are turned once, and dated', async () => {
     const late = tiffWith({}, withTags(tiff('-sample 960x640'), ...DATE, '-Orientation#=6'));
     for (const file of [late, run('cjxl in.jpg out.jxl', datedJpeg())]) {
-      const photo = await addReady(file);
+      const photo = await ann.addReady(file);
       assert.deepEqual([photo.height / photo.width, photo.takenAt], [1.5, TAKEN]);
       await assertQuarters(photo, [BLUE, RED, BLUE, BLUE]);
     }
@@ -234,7 +226,7 @@ describe('formats', () => {
       [[turn(1), crop], true, [32, 48], [BLUE, BLUE, RED, BLUE]],
     ];
     for (const [properties, isListedFirst, size, quarters] of cases) {
-      const photo = await addReady(withProperties(file, properties, isListedFirst));
+      const photo = await ann.addReady(withProperties(file, properties, isListedFirst));
       assert.deepEqual([photo.width, photo.height], size);
       await assertQuarters(photo, quarters);
     }
@@ -244,14 +236,14 @@ describe('formats', () => {
     const grey = card('-colorspace Gray -threshold 15% -define png:bit-depth=8 png:-');
     const [white, black] = [255, 0].map((level) => [level, level, level, 255]);
     for (const encode of [heic, avif]) {
-      await assertQuarters(await addReady(encode(grey)), [white, black, black, black]);
+      await assertQuarters(await ann.addReady(encode(grey)), [white, black, black, black]);
       const full = encode(card('PNG24:-'), '-p chroma=444 ');
-      await assertQuarters(await addReady(full), [RED, BLUE, BLUE, BLUE]);
+      await assertQuarters(await ann.addReady(full), [RED, BLUE, BLUE, BLUE]);
     }
   });
 
   test('EXIF dates a HEIC, but does not turn it', async () => {
-    const photo = await addReady(withTags(heic(card('PNG24:-')), ...DATE, '-Orientation#=6'));
+    const photo = await ann.addReady(withTags(heic(card('PNG24:-')), ...DATE, '-Orientation#=6'));
     assert.deepEqual([photo.width, photo.takenAt], [96, TAKEN]);
   });
 
@@ -263,7 +255,7 @@ describe('formats', () => {
       assert.throws(() => run('heif-convert in.heic out.png', file), /Too many|not correctly/);
     }
 
-    const photo = await addReady(file);
+    const photo = await ann.addReady(file);
     assert.deepEqual([photo.width, photo.takenAt], [96, TAKEN]);
     await assertQuarters(photo, [[255, 0, 0, 128]]);
   });
@@ -271,7 +263,7 @@ describe('formats', () => {
   test('an animation gives its first frame, and counts them all', async () => {
     const gif = convert('-delay 10 -size 64x64 xc:red xc:blue xc:white gif:-');
     for (const file of [gif, run('cjxl -e 3 in.gif out.jxl', gif)]) {
-      const photo = await addReady(file);
+      const photo = await ann.addReady(file);
       assert.equal(photo.frames, 3);
       await assertQuarters(photo, [RED]);
     }
@@ -321,7 +313,7 @@ describe('formats', () => {
     for (const [name, file] of Object.entries(raws)) {
       await assertFails(file, 'unsupported_format', new RegExp(`camera RAW file \\(${name}`));
     }
-    await addReady(tiffWith({ [MAKE]: 'NIKON CORPORATION' }));
+    await ann.addReady(tiffWith({ [MAKE]: 'NIKON CORPORATION' }));
   });
 
   test('pictures that are held whole wait their turn', needsRelease, async (t) => {

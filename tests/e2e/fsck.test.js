@@ -12,14 +12,13 @@ import {
   originalOf,
   pad,
   plant,
-  reserve,
   rot,
   snapshot,
   thumbnailsOf,
-  transfer,
   versionOf,
 } from '../support/care.js';
 import { expect, expectProblem } from '../support/client.js';
+import { reserve, transfer } from '../support/doors.js';
 import { eicar, sha256, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 
 const kindsOf = (report) => [...new Set(report.findings.map((found) => found.kind))].sort();

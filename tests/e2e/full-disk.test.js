@@ -7,8 +7,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { Appliance } from '../support/appliance.js';
-import { assertSound, reserve, statusOf, TUS } from '../support/care.js';
+import { assertSound, statusOf } from '../support/care.js';
 import { answerOf, expect, expectProblem } from '../support/client.js';
+import { reserve, TUS_BYTES } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
@@ -66,7 +67,7 @@ for (const restarts of [false, true]) {
         () => ann.upload(bytes),
         () => ann.request('PUT', '/photos/upload/a.jpg', bytes),
         () => ann.request('PUT', uploadUrl, bytes),
-        () => ann.post('/tus/', bytes, { ...TUS, 'upload-length': bytes.length }),
+        () => ann.post('/tus/', bytes, { ...TUS_BYTES, 'upload-length': bytes.length }),
       ]) {
         expectProblem(507, /disk is nearly full/, await send());
       }

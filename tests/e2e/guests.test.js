@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { answerOf, expect, expectProblem } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import {
   checkAndClose,
   idOf,
@@ -181,7 +182,7 @@ describe('guests', () => {
       expect(202, await client.upload(uniqueJpeg(), 'a', key));
     assert.equal((await idsAt(gus, '/uploads')).length, 3);
     assert.equal((await idsAt(gus, '/photos')).length, 1);
-    await until('all is told', () => app.count("inbox WHERE state IN ('ready', 'running')") === 0);
+    await idle(app);
     const notices = expect(200, await owner.get('/notifications'));
     assert.deepEqual(
       notices.map(({ kind, message }) => [kind, message]),

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startWithMember } from '../support/appliance.js';
 import { answerOf, expect, expectProblem } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import * as doors from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
@@ -156,7 +157,7 @@ describe('Idempotency-Key', () => {
     const retry = await ann.upload(bytes, 'a.jpg', key);
     assert.deepEqual([retry.status, isReplay(retry)], [202, false]);
 
-    await until('the queue is empty', () => app.count("inbox WHERE state != 'done'") === 0);
+    await idle(app);
     key = keyed();
     const slow = await begin(key);
     expect(409, await ann.upload(bytes, 'a.jpg', key));

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { expect, expectProblem } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import { eicar, truncatedJpeg } from '../support/fixtures.js';
 import { report } from '../support/receivers.js';
-import { until } from '../support/wait.js';
 
 test('issues and notifications', async (t) => {
   const { app, ann } = await startWithMember(t);
@@ -13,11 +13,6 @@ test('issues and notifications', async (t) => {
   const ids = async (client, path) => (await list(client, path)).map(({ id }) => id);
   const post = (client, fields, headers) =>
     client.post('/issues', { title: 'T', description: 'D', ...fields }, headers);
-  const consumed = () =>
-    until(
-      'all news is consumed',
-      () => app.count("inbox WHERE state NOT IN ('done', 'dead')") === 0,
-    );
   const failed = await ann.add(truncatedJpeg());
 
   await t.test('bad input is named, and leaves nothing', async () => {
@@ -56,7 +51,7 @@ test('issues and notifications', async (t) => {
     assert.deepEqual(issue, { ...issue, ...fields, status: 'open', reporter: 'ann' });
     assert.deepEqual(expect(201, await post(ann, fields, key)), issue);
     expect(422, await post(ann, {}, key));
-    await consumed();
+    await idle(app);
     const [newest] = await list(root, '/notifications');
     assert.equal(newest.message, `ann reported a problem: ${fields.title}`);
     assert.deepEqual([newest.issueId, newest.photoId], [issue.id, failed.id]);
@@ -64,7 +59,7 @@ test('issues and notifications', async (t) => {
 
   await t.test('each notification goes to its audience', async () => {
     await bob.add(eicar());
-    await consumed();
+    await idle(app);
     const kinds = async (client) => (await list(client, '/notifications')).map(({ kind }) => kind);
     assert.deepEqual(await kinds(ann), ['upload_failed']);
     assert.deepEqual(await kinds(bob), ['upload_blocked']);
@@ -88,7 +83,7 @@ test('issues and notifications', async (t) => {
     await app.stop();
     app.sql("UPDATE inbox SET state = 'ready' WHERE consumer = 'notifications';");
     await app.start();
-    await consumed();
+    await idle(app);
     assert.deepEqual(app.sql('SELECT * FROM notifications;'), before);
     const [{ n }] = app.sql(
       "SELECT sum(value) AS n FROM tallies WHERE name = 'events_duplicate_total';",

@@ -4,12 +4,11 @@ import { randomBytes } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance, startWithMember } from '../support/appliance.js';
 import { answerOf, Client, expect, expectProblem } from '../support/client.js';
-import { checkAndClose, idOf, reserve, TUS, times, tusCreate } from '../support/doors.js';
+import { checkAndClose, countOf, idOf, reserve, TUS, times, tusCreate } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
 const KIB = 1024;
-const countOf = (status, answers) => answers.filter((answer) => answer.status === status).length;
 
 /** Each asks for room for that many bytes. */
 const DOORS = [

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { rgbaToThumbHash, thumbHashToRGBA } from 'thumbhash';
 import { startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
-import { baseJpeg, pipe, withTags } from '../support/fixtures.js';
+import { baseJpeg, convert, pipe, withTags } from '../support/fixtures.js';
 
 const CAPTION = 'Zoë <b>&</b> 鷺';
 const DESCRIPTION = {
@@ -46,15 +46,8 @@ const LATIN_1 = ['-charset', 'exif=latin', '-EXIF:ImageDescription=Zoë'];
 let app;
 let ann;
 
-const convert = (args, input) => pipe('convert', args.split(' '), input);
 const tagsOf = (group) => TAGS[group].map((tag) => `-${group}:${tag}`);
 const pick = (photo, like) => Object.fromEntries(Object.keys(like).map((key) => [key, photo[key]]));
-
-async function addReady(bytes) {
-  const photo = await ann.add(bytes, 'picture');
-  assert.equal(photo.status, 'ready', photo.message);
-  return photo;
-}
 
 /** Writes a small picture in each container, and gives their paths. */
 function writeContainers(folder) {
@@ -96,7 +89,7 @@ describe('metadata', () => {
   }
 
   test('it shows on versions and in lists, and stays out of events, logs and thumbnails', async () => {
-    const photo = await addReady(withTags(baseJpeg(), ...tagsOf('EXIF'), ...tagsOf('XMP')));
+    const photo = await ann.addReady(withTags(baseJpeg(), ...tagsOf('EXIF'), ...tagsOf('XMP')));
     const [version] = expect(200, await ann.get(`/photos/${photo.id}/versions`));
     const [listed] = expect(200, await ann.get(`/photos?ids=${photo.id}`));
     for (const view of [version, listed]) assert.deepEqual(pick(view, DESCRIPTION), DESCRIPTION);
@@ -120,13 +113,13 @@ describe('metadata', () => {
     ];
     const fileCreated = '-XMP:CreateDate=2018:04:14 13:42:30';
     const bytes = withTags(baseJpeg(), fileCreated, ...tags.map((tag) => `-EXIF:${tag}`));
-    const photo = await addReady(bytes);
+    const photo = await ann.addReady(bytes);
     for (const field of Object.keys(DESCRIPTION)) assert.equal(photo[field], null, field);
   });
 
   test('a caption may be in UTF-16 or Latin-1', async () => {
     for (const tags of [['-XPComment=Zoë'], ['-UserComment=Zoë'], LATIN_1]) {
-      assert.equal((await addReady(withTags(baseJpeg(), ...tags))).caption, 'Zoë', tags[0]);
+      assert.equal((await ann.addReady(withTags(baseJpeg(), ...tags))).caption, 'Zoë', tags[0]);
     }
   });
 
@@ -140,7 +133,7 @@ describe('metadata', () => {
     ];
     for (const [kind, frames, bytes] of files) {
       const expected = { kind, frames, durationMs: null };
-      assert.deepEqual(pick(await addReady(bytes), expected), expected);
+      assert.deepEqual(pick(await ann.addReady(bytes), expected), expected);
     }
   });
 
@@ -154,7 +147,7 @@ describe('metadata', () => {
     for (const [width, height, drawing] of pictures) {
       const bytes = convert(`-size ${width}x${height} ${drawing}`);
       const reference = rgbaToThumbHash(width, height, convert('- -depth 8 rgba:-', bytes));
-      const hash = Buffer.from((await addReady(bytes)).thumbHash, 'base64');
+      const hash = Buffer.from((await ann.addReady(bytes)).thumbHash, 'base64');
       const [ours, theirs] = [thumbHashToRGBA(hash), thumbHashToRGBA(reference)];
       assert.deepEqual([hash.length, ours.w, ours.h], [reference.length, theirs.w, theirs.h]);
       const error = ours.rgba.reduce((sum, value, i) => sum + Math.abs(value - theirs.rgba[i]), 0);

@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { launch, needsFailpoints, startWithMember } from '../support/appliance.js';
+import { DAY_MS, originalOf } from '../support/care.js';
 import { expect } from '../support/client.js';
 import { finalize, reserve, times, transfer } from '../support/doors.js';
-import { pipe, sha256, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { truncatedJpeg, uniqueJpeg, writeDatedSignatures } from '../support/fixtures.js';
+import { Receiver } from '../support/receivers.js';
 import { scrape } from '../support/scrape.js';
 import { until } from '../support/wait.js';
 import { workersOf } from '../support/workers.js';
@@ -19,19 +20,6 @@ const RULES = 'contrib/prometheus/alerts.yml';
 async function promtool(args, input) {
   const run = await launch(['promtool', ...args], { input }).ended;
   assert.equal(run.status, 0, run.stdout + run.stderr);
-}
-
-/** A ClamAV database of one signature, of the unsigned kind. */
-function writeDatedSignatures(folder, builtAt) {
-  const head = `ClamAV-VDB:01 Jan 2020 00-00 +0000:1:1:1:X:X:test:${builtAt}`;
-  const signature = 'Test.Dated:0:*:6e6f742d696e2d616e792d66696c65\n';
-  const info = `${head}\ndated.ndb:${signature.length}:${sha256(signature)}\n`;
-  const parts = path.dirname(folder);
-  fs.writeFileSync(path.join(parts, 'dated.ndb'), signature);
-  fs.writeFileSync(path.join(parts, 'dated.info'), info);
-  const archive = pipe('tar', ['-C', parts, '-cz', 'dated.info', 'dated.ndb']);
-  const bytes = Buffer.concat([Buffer.from(head.padEnd(512)), archive]);
-  fs.writeFileSync(path.join(folder, 'dated.cud'), bytes);
 }
 
 describe('/metrics', () => {
@@ -61,9 +49,6 @@ describe('/metrics', () => {
     }).catch(() => assert.deepEqual(seen, changes));
     return result;
   }
-
-  const originalOf = (photo) =>
-    path.join(app.dataDir, photo.sha256.replace(/^(..)(..)/, 'originals/$1/$2/$&'));
 
   test('it takes a token of scope metrics or admin, and is valid from the start', async () => {
     expect(401, await app.stranger.get('/metrics'));
@@ -182,17 +167,15 @@ describe('/metrics', () => {
       missing_payloads: 1,
     };
     await expectChange(changes, () => {
-      fs.renameSync(originalOf(photo), path.join(app.dataDir, 'quarantine', 'stray'));
+      fs.renameSync(originalOf(app, photo), path.join(app.dataDir, 'quarantine', 'stray'));
       return app.admin('reconcile');
     });
   });
 
   test('a receiver that is down is a backlog, until it is removed', async (t) => {
-    const receiver = http.createServer((request) => request.destroy());
-    await new Promise((resolve) => receiver.listen(0, '127.0.0.1', resolve));
-    t.after(() => receiver.close());
-    const url = `http://127.0.0.1:${receiver.address().port}/`;
-    const { id } = await app.admin('webhook', 'add', url, '--events', 'PhotoCommitted');
+    const receiver = await Receiver.open(t);
+    receiver.answer = () => 'hang up';
+    const { id } = await app.admin('webhook', 'add', receiver.url, '--events', 'PhotoCommitted');
     await expectChange(
       { outbox_backlog: 1, outbox_oldest_age_seconds: SOME, lane_stopped: 1 },
       () => ann.add(uniqueJpeg()),
@@ -239,8 +222,7 @@ describe('/metrics', () => {
   test('signatures have the age of their database; counts of jobs outlive a restart', async () => {
     const earlier = await scrape(watcher);
     assert.deepEqual([earlier.sum('worker_up'), earlier.sum('signature_age_seconds')], [2, 0]);
-    const builtAt = Math.floor(Date.now() / 1000) - 10 * 86400;
-    writeDatedSignatures(app.signatureDir, builtAt);
+    writeDatedSignatures(app, Date.now() - 10 * DAY_MS);
     app.settings.reconcile_every = '1s';
     await app.restart();
     const later = await until('the scanner is up', async () => {

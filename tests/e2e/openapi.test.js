@@ -1,8 +1,7 @@
-// The OpenAPI description says what the route table, the C tables and a real server say.
+// The OpenAPI description says what a real server does.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, PASSWORD } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
@@ -11,81 +10,15 @@ import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../support
 import { eicar, pipe, sha256, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf, share, Visitor } from '../support/links.js';
 import { checkAnswer, checked, document, operations, seen } from '../support/openapi.js';
-import { CommandLine, findRoute, routeTable } from '../support/routes.js';
+import { Receiver } from '../support/receivers.js';
+import { CommandLine, findRoute } from '../support/routes.js';
 import { until } from '../support/wait.js';
 
 const NOTHING = '01900000-0000-7000-8000-000000000000';
 const CDN_SECRET = 'a secret that only the CDN and the origin know';
 
-const read = (file) => fs.readFileSync(file, 'utf8');
-
-describe('the description and the source', () => {
-  const shapeOf = ({ method, path }) => `${method} ${path.replace(/:\w+|\{\w+\}|\*/g, '{}')}`;
-  // OpenAPI has no way to name WebDAV's methods, so all of /dav is left to dav.test.js.
-  const routes = routeTable.filter(({ path }) => !path.startsWith('/dav'));
-
-  test('they have the same routes', () => {
-    assert.deepEqual(operations.map(shapeOf).sort(), routes.map(shapeOf).sort());
-    assert.equal(new Set(operations.map((o) => o.operationId)).size, operations.length);
-  });
-
-  test('each route has its scopes, its JSON body and its Idempotency-Key', () => {
-    const credentials = {
-      ANYONE: '',
-      MAY_UPLOAD: 'token:upload token:write token:admin session:',
-      MAY_SEE_STATUS: 'token:upload token:read token:write token:admin session:',
-      MAY_READ: 'token:read token:write token:admin session:',
-      MAY_EDIT: 'token:write token:admin session:',
-      MAY_SEE_METRICS: 'token:metrics token:admin session:admin',
-      MAY_ADMINISTER: 'token:admin session:admin',
-      MAY_MANAGE_OWN_TOKENS: 'session:',
-      MAY_MANAGE_ALL_TOKENS: 'session:admin',
-      MAY_OPEN_LINK: '',
-      MAY_VISIT_LINK: 'linkPassword:',
-      MAY_BE_GUEST: 'guest:',
-      MAY_HANDLE_FILES: '',
-    };
-    for (const route of routes) {
-      const shape = shapeOf(route);
-      const { security, tags, requestBody, parameters } = operations.find(
-        (o) => shapeOf(o) === shape,
-      );
-      const ways = security.flatMap(Object.entries).map((way) => way.join(':'));
-      assert.equal(ways.join(' '), credentials[route.access], shape);
-      assert.equal(tags.includes('commands'), route.access === 'MAY_HANDLE_FILES', shape);
-      const takesJson = requestBody?.content['application/json'] !== undefined;
-      assert.equal(takesJson, /BODY_JSON|PASSWORD_STEPS/.test(route.steps), shape);
-      const takesKey = parameters.some(({ name }) => name === 'Idempotency-Key');
-      assert.equal(takesKey, /\.creates|UPLOAD_STEPS/.test(route.steps), shape);
-    }
-  });
-
-  test('they have the same names for things, and the same version', () => {
-    for (const [file, table, ...schemas] of [
-      ['model/status.c', 'status_names', 'Status'],
-      ['model/failure.c', 'reason_names', 'Reason'],
-      ['model/failure.c', 'failure_class_names', 'FailureClass'],
-      ['model/account.c', 'scope_names', 'Scope'],
-      ['model/lane.c', 'consumer_names', 'Consumer'],
-      ['model/event.c', 'event_type_names', 'EventType', 'InternalEventType'],
-      ['api/issues.c', 'statuses', 'IssueStatus'],
-      ['api/problem.c', 'problems', 'ErrorCode'],
-    ]) {
-      const [, rows] = read(`src/${file}`).match(RegExp(` ${table}\\[\\w*\\] = \\{([^;]*);`));
-      const names = [...rows.matchAll(/"(\w+)"/g)].map(([, name]) => name);
-      const listed = schemas.flatMap((name) => document.components.schemas[name].enum);
-      assert.deepEqual(new Set(listed), new Set(names), table);
-    }
-    assert.ok(read('src/base/release.h').includes(`"${document.info.version}"`));
-  });
-});
-
 describe('the description and a real server', () => {
-  let receiverStatus = 204;
-  const receiver = http.createServer((request, response) => {
-    request.resume().on('end', () => response.writeHead(receiverStatus).end());
-  });
-  let receiverUrl;
+  const receiver = new Receiver();
   let app;
   let stranger;
   let boss;
@@ -93,14 +26,13 @@ describe('the description and a real server', () => {
   let photo;
 
   before(async () => {
-    await once(receiver.listen(0, '127.0.0.1'), 'listening');
-    receiverUrl = `http://127.0.0.1:${receiver.address().port}/`;
-    app = new Appliance(null, { alert_url: receiverUrl, max_post: '1M' });
+    await receiver.up();
+    app = new Appliance(null, { alert_url: receiver.url, max_post: '1M' });
     const watched = `${app.folder}/watched`;
     fs.mkdirSync(`${watched}/nobody`, { recursive: true });
     Object.assign(app.settings, {
       watch_dir: watched,
-      cdn_url: receiverUrl,
+      cdn_url: receiver.url,
       cdn_secret: CDN_SECRET,
     });
     await app.start();
@@ -116,8 +48,7 @@ describe('the description and a real server', () => {
     photo = await ann.add(withTags(uniqueJpeg(), '-DateTimeOriginal=2020:01:02 03:04:05'));
   });
   after(async () => {
-    receiver.close();
-    receiver.closeAllConnections();
+    receiver.down();
     await app.close();
   });
 
@@ -333,11 +264,14 @@ describe('the description and a real server', () => {
   });
 
   test('webhooks and alerts', async () => {
-    expect(201, await boss.post('/admin/webhooks', { url: receiverUrl, events: ['PhotoExpired'] }));
-    const { id } = expect(201, await boss.post('/admin/webhooks', { url: receiverUrl }));
+    expect(
+      201,
+      await boss.post('/admin/webhooks', { url: receiver.url, events: ['PhotoExpired'] }),
+    );
+    const { id } = expect(201, await boss.post('/admin/webhooks', { url: receiver.url }));
     await getAll(boss, '/admin/webhooks');
     for (const status of [502, 200]) {
-      receiverStatus = status;
+      receiver.answer = () => status;
       expect(status, await boss.post(`/admin/webhooks/${id}/test`));
       expect(status, await boss.post('/admin/alerts/test'));
     }

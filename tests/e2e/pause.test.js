@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { isTestBuild, startWithMember } from '../support/appliance.js';
+import { statusOf } from '../support/care.js';
 import { answerOf, expect, expectProblem } from '../support/client.js';
 import * as doors from '../support/doors.js';
 import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
@@ -15,7 +16,6 @@ describe('the flow of work', () => {
   });
   after(() => doors.checkAndClose(app));
 
-  const statusOf = async (id) => expect(200, await ann.get(`/photos/${id}`)).status;
   const pausedLanes = async () =>
     (await app.admin('status')).lanes.filter((lane) => lane.paused).map((lane) => lane.name);
 
@@ -74,7 +74,7 @@ describe('the flow of work', () => {
     await app.start();
     expect(503, await ann.upload(uniqueJpeg()));
     assert.match((await app.cli(['drain'])).stdout, /Nothing is running.* parked/);
-    assert.equal(await statusOf(id), 'scanned');
+    assert.equal(await statusOf(ann, id), 'scanned');
     await app.admin('resume', 'all');
     assert.equal((await ann.settled(id)).status, 'ready');
   });
@@ -90,7 +90,7 @@ describe('the flow of work', () => {
 
     const { id } = expect(202, await answerOf(request.end(bytes)));
     assert.deepEqual(await draining, { drained: true, busy: 0, parked: 0 });
-    assert.equal(await statusOf(id), 'ready');
+    assert.equal(await statusOf(ann, id), 'ready');
     await app.admin('resume', 'uploads');
   });
 

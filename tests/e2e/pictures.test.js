@@ -5,18 +5,13 @@ import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
-import { baseJpeg, pipe, withTags } from '../support/fixtures.js';
+import { baseJpeg, convert, pipe, withTags } from '../support/fixtures.js';
 
 const RED = [255, 0, 0, 255];
 const BLUE = [0, 0, 255, 255];
 
 let app;
 let ann;
-
-/** Runs ImageMagick, with the arguments split at spaces. */
-function convert(args, input) {
-  return pipe('convert', args.split(' '), input);
-}
 
 const fromBase = (args) => convert(`jpg:- ${args}`, baseJpeg());
 
@@ -38,12 +33,6 @@ function withChunk(png, name, data) {
 /** An APNG whose header announces that many frames after its default image. */
 const announcingFrames = (png, frames) =>
   withChunk(png, 'acTL', Buffer.from([0, 0, 0, frames, 0, 0, 0, 0]));
-
-async function addReady(bytes, filename) {
-  const photo = await ann.add(bytes, filename);
-  assert.equal(photo.status, 'ready', photo.message);
-  return photo;
-}
 
 /** Checks that the photo failed for that reason, and that its dead letter names the cause. */
 async function assertFailed(photo, reason, cause, appliance = app) {
@@ -96,7 +85,7 @@ describe('pictures', () => {
   };
   for (const [kind, [contentType, args]] of Object.entries(kinds)) {
     test(`${kind} is typed by content and keeps its colours`, async () => {
-      const photo = await addReady(fromBase(args), 'IMG_1.HEIC');
+      const photo = await ann.addReady(fromBase(args), 'IMG_1.HEIC');
       assert.deepEqual(
         [photo.contentType, photo.filename, photo.width, photo.height, photo.takenAt],
         [contentType, 'IMG_1.HEIC', 600, 400, null],
@@ -110,13 +99,15 @@ describe('pictures', () => {
 
   test('grey stays grey', async () => {
     for (const format of ['jpg', 'png']) {
-      const photo = await addReady(convert(`-size 50x50 xc:gray(200) -type Grayscale ${format}:-`));
+      const photo = await ann.addReady(
+        convert(`-size 50x50 xc:gray(200) -type Grayscale ${format}:-`),
+      );
       assertColour((await thumbnail(photo)).at(0.5, 0.5), [200, 200, 200, 255]);
     }
   });
 
   test('each size has its longest side, and nothing is enlarged', async () => {
-    const large = await addReady(fromBase('-sample 5001x3333! jpg:-'));
+    const large = await ann.addReady(fromBase('-sample 5001x3333! jpg:-'));
     const sizes = await Promise.all(['s', 'm', 'l'].map((v) => thumbnail(large, v)));
     assert.deepEqual(
       sizes.map(({ size }) => size),
@@ -126,7 +117,7 @@ describe('pictures', () => {
       assertColour(at(0.14, 0.22), RED);
       assertColour(at(0.2, 0.3), BLUE);
     }
-    assert.equal((await thumbnail(await addReady(convert('xc:red png:-')))).size, '1x1');
+    assert.equal((await thumbnail(await ann.addReady(convert('xc:red png:-')))).size, '1x1');
   });
 
   test('a very tall or wide picture never gets a side of 0', async () => {
@@ -139,10 +130,10 @@ describe('pictures', () => {
       bmp.writeUInt32LE(width, 18);
       bmp.writeUInt32LE(height, 22);
       const rows = Buffer.alloc(Math.ceil(width / 32) * 4 * height);
-      const photo = await addReady(Buffer.concat([bmp, rows]));
+      const photo = await ann.addReady(Buffer.concat([bmp, rows]));
       assert.equal((await thumbnail(photo)).size, expected);
     }
-    const strip = await addReady(convert('-size 15001x3 xc:red jpg:-'));
+    const strip = await ann.addReady(convert('-size 15001x3 xc:red jpg:-'));
     assertColour((await thumbnail(strip, 's')).at(0.999, 0), RED);
   });
 
@@ -151,7 +142,7 @@ describe('pictures', () => {
     const [bottomLeft, bottomRight] = [0.05, 0.95].map((x) => [x, 0.95]);
     const corners = [topLeft, topLeft, topRight, bottomRight, bottomLeft];
     for (let value = 0; value <= 8; value++) {
-      const photo = await addReady(withTags(baseJpeg(), `-Orientation#=${value}`));
+      const photo = await ann.addReady(withTags(baseJpeg(), `-Orientation#=${value}`));
       const shown = await thumbnail(photo);
       assert.equal(shown.size, value >= 5 ? '400x600' : '600x400');
       assert.equal(`${photo.width}x${photo.height}`, shown.size);
@@ -170,7 +161,7 @@ describe('pictures', () => {
         '-EXIF:GPSLatitude=52.5',
         '-XMP:Creator=Ann',
       );
-      const photo = await addReady(tagged);
+      const photo = await ann.addReady(tagged);
       assert.deepEqual([photo.takenAt, photo.width], ['2023-12-30T23:04:21+02:00', 400]);
       for (const variant of ['s', 'm', 'l']) {
         const { bytes } = await thumbnail(photo, variant);
@@ -183,7 +174,7 @@ describe('pictures', () => {
 
   test('a time with no zone stays as written, and a zeroed one is unknown', async () => {
     const taken = async (time) =>
-      (await addReady(withTags(baseJpeg(), `-DateTimeOriginal#=${time}`))).takenAt;
+      (await ann.addReady(withTags(baseJpeg(), `-DateTimeOriginal#=${time}`))).takenAt;
     assert.equal(await taken('2023:12:30 23:04:21'), '2023-12-30T23:04:21');
     assert.equal(await taken('0000:00:00 00:00:00'), null);
   });
@@ -191,7 +182,10 @@ describe('pictures', () => {
   test('line art keeps its transparency', async () => {
     const art = ['-size', '200x200', 'xc:none', '-draw', 'rectangle 0,96 199,104'];
     for (const format of ['PNG32', 'PNG8', 'webp', 'gif', 'bmp']) {
-      const { at } = await thumbnail(await addReady(pipe('convert', [...art, `${format}:-`])), 's');
+      const { at } = await thumbnail(
+        await ann.addReady(pipe('convert', [...art, `${format}:-`])),
+        's',
+      );
       assertColour(at(0.5, 0.5), [0, 0, 0, 255]);
       assert.equal(at(0.5, 0.1)[3], 0, format);
     }
@@ -201,11 +195,11 @@ describe('pictures', () => {
     const lines = ['-draw', 'line 0,50 99,50', '-draw', 'line 50,0 50,99'];
     const chart = ['-size', '100x100', 'xc:blue', '+antialias', '-fill', 'red', ...lines];
     for (const output of [['png:-'], ['-define', 'webp:lossless=true', 'webp:-']]) {
-      const { at } = await thumbnail(await addReady(pipe('convert', [...chart, ...output])));
+      const { at } = await thumbnail(await ann.addReady(pipe('convert', [...chart, ...output])));
       assert.deepEqual([at(0.505, 0.1), at(0.515, 0.1)], [RED, BLUE]);
     }
     for (const frame of ['', '-extent 400x700 ']) {
-      const photo = await addReady(convert(`-seed 1 -size 400x300 plasma: ${frame}PNG24:-`));
+      const photo = await ann.addReady(convert(`-seed 1 -size 400x300 plasma: ${frame}PNG24:-`));
       assert.equal((await thumbnail(photo)).bytes.toString('latin1', 12, 16), 'VP8 ');
     }
   });
@@ -213,18 +207,20 @@ describe('pictures', () => {
   test('a wide-gamut picture is converted to sRGB', async () => {
     const displayP3 = Buffer.from([12, 13, 0, 1]);
     const png = withChunk(convert('-size 40x40 xc:rgb(200,80,60) PNG24:-'), 'cICP', displayP3);
-    assertColour((await thumbnail(await addReady(png))).at(0.5, 0.5), [216, 69, 50, 255]);
+    assertColour((await thumbnail(await ann.addReady(png))).at(0.5, 0.5), [216, 69, 50, 255]);
   });
 
   test('of two pictures in one JPEG, as in MPO and Ultra HDR, the first is shown', async () => {
-    const photo = await addReady(Buffer.concat([baseJpeg(), convert('-size 9x9 xc:gray jpg:-')]));
+    const photo = await ann.addReady(
+      Buffer.concat([baseJpeg(), convert('-size 9x9 xc:gray jpg:-')]),
+    );
     assert.equal(photo.width, 600);
     assertColour((await thumbnail(photo)).at(0.05, 0.05), RED);
   });
 
   test('an animation gives its first frame', async () => {
     for (const format of ['gif', 'webp']) {
-      assertColour((await thumbnail(await addReady(animation(format, 3)))).at(0.5, 0.5), RED);
+      assertColour((await thumbnail(await ann.addReady(animation(format, 3)))).at(0.5, 0.5), RED);
     }
   });
 
@@ -237,7 +233,7 @@ describe('pictures', () => {
     pipe('sh', ['-c', 'webpmux "$@" 2>&1', 'sh', ...frames, '-o', webp]);
 
     for (const bytes of [gif, fs.readFileSync(webp)]) {
-      const { at, size } = await thumbnail(await addReady(bytes));
+      const { at, size } = await thumbnail(await ann.addReady(bytes));
       assert.equal(size, '80x80');
       assertColour(at(0.625, 0.375), RED);
       assert.equal(at(0.1, 0.1)[3], 0);
@@ -250,14 +246,14 @@ describe('pictures', () => {
 
     test(`a ${name} JPEG is the same without its end marker, or with a video after it`, async () => {
       const bytes = whole();
-      const expected = await thumbnail(await addReady(bytes));
+      const expected = await thumbnail(await ann.addReady(bytes));
       const motion = Buffer.concat([
         bytes,
         Buffer.from('\0\0\0\x18ftypmp42'),
         Buffer.alloc(1e6, 7),
       ]);
       for (const variation of [bytes.subarray(0, -2), motion]) {
-        const photo = await addReady(variation);
+        const photo = await ann.addReady(variation);
         assert.deepEqual((await thumbnail(photo)).bytes, expected.bytes);
         assert.ok((await ann.get(photo.originalUrl)).bytes.equals(variation));
       }

@@ -6,7 +6,7 @@ import { PASSWORD, startAppliance } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { expectStoredOnce, reserve, tusUpload } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
-import { freePort, startNginxExample, Visitor } from '../support/proxies.js';
+import { freePort, Outsider, startNginxExample } from '../support/proxies.js';
 import { until } from '../support/wait.js';
 
 const HOST = 'photos.example.org';
@@ -34,7 +34,7 @@ describe('behind nginx', () => {
       port: await freePort(),
       edit: (text) => text.replace('location / {', `${STRICT_TUS} $&`),
     });
-    visitor = new Visitor(nginx);
+    visitor = new Outsider(nginx);
   });
   after(async () => {
     await nginx?.stop();
@@ -44,7 +44,7 @@ describe('behind nginx', () => {
   test('the cookie is Secure, and a browser can upload and look', async () => {
     const login = await visitor.post('/session', LOGIN);
     assert.ok(isSecure(login));
-    const browser = new Visitor(nginx, {
+    const browser = new Outsider(nginx, {
       cookie: login.headers['set-cookie'][0].split(';')[0],
       origin: `https://${HOST}:${nginx.port}`,
     });
@@ -59,7 +59,7 @@ describe('behind nginx', () => {
 
   test('an upload URL leads back through the proxy', async () => {
     const bytes = uniqueJpeg();
-    const upload = await reserve(new Visitor(nginx, ann.headers), bytes, { commit: 'auto' });
+    const upload = await reserve(new Outsider(nginx, ann.headers), bytes, { commit: 'auto' });
     const { origin, pathname, search } = new URL(upload.uploadUrl);
     assert.equal(origin, `https://${HOST}:${nginx.port}`);
     expect(204, await visitor.request('PUT', pathname + search, bytes));
@@ -82,7 +82,7 @@ describe('behind nginx', () => {
     const forged = { 'x-forwarded-for': '192.0.2.1, 10.0.0.1', 'x-forwarded-proto': 'http' };
     const answer = await visitor.delete('/session', forged);
     assert.ok(isSecure(answer));
-    assert.equal(await loggedAddress(answer), Visitor.ADDRESS);
+    assert.equal(await loggedAddress(answer), Outsider.ADDRESS);
     const host = { origin: 'https://other.example', 'x-forwarded-host': 'other.example' };
     expect(403, await visitor.delete('/session', host));
   });

@@ -13,16 +13,14 @@ import {
   originalOf,
   pad,
   plant,
-  reserve,
   rot,
   snapshot,
   statusOf,
-  TUS,
   thumbnailsOf,
-  transfer,
   versionOf,
 } from '../support/care.js';
 import { answerOf, expect } from '../support/client.js';
+import { reserve, TUS_BYTES, transfer, tusCreate, tusHead, tusPatch } from '../support/doors.js';
 import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
@@ -281,17 +279,16 @@ describe('on a fast timer', () => {
   after(() => app.close());
 
   test('slow uploads finish whole through every door, while idle ones end', async () => {
-    const createTus = async (bytes) => {
-      const answer = await ann.post('/tus/', '', { ...TUS, 'upload-length': bytes.length });
-      expect(201, answer);
-      return answer.headers.location;
-    };
     const doors = [
       async () => ['POST', '/photos?filename=a.jpg'],
       async () => ['PUT', '/photos/upload/a.jpg'],
       async (bytes) => ['PUT', (await reserve(ann, bytes)).uploadUrl],
-      async (bytes) => ['POST', '/tus/', { ...TUS, 'upload-length': bytes.length }],
-      async (bytes) => ['PATCH', await createTus(bytes), { ...TUS, 'upload-offset': 0 }],
+      async (bytes) => ['POST', '/tus/', { ...TUS_BYTES, 'upload-length': bytes.length }],
+      async (bytes) => [
+        'PATCH',
+        await tusCreate(ann, bytes.length),
+        { ...TUS_BYTES, 'upload-offset': 0 },
+      ],
     ];
     const slow = [];
     for (const door of doors) {
@@ -301,10 +298,10 @@ describe('on a fast timer', () => {
       request.write(bytes.subarray(0, 500));
       slow.push({ bytes, request, answer: answerOf(request) });
     }
-    const idle = await createTus(uniqueJpeg());
-    expect(204, await ann.request('PATCH', idle, 'some', { ...TUS, 'upload-offset': 0 }));
+    const idle = await tusCreate(ann, 9);
+    expect(204, await tusPatch(ann, idle, 0, 'some'));
     await reaches(ann, path.basename(idle), 'expired');
-    expect(410, await ann.request('HEAD', idle, undefined, TUS));
+    expect(410, await tusHead(ann, idle));
     assert.deepEqual(await reconcile(app), []);
 
     for (const { bytes, request, answer } of slow) {
@@ -367,11 +364,12 @@ describe('on a fast timer', () => {
 
     app.settings.upload_expiry = '1h';
     await app.restart();
-    const url = (await ann.post('/tus/', 'some', { ...TUS, 'upload-length': 9 })).headers.location;
+    const url = (await ann.post('/tus/', 'some', { ...TUS_BYTES, 'upload-length': 9 })).headers
+      .location;
     fs.rmSync(path.join(app.dataDir, 'quarantine', path.basename(url)));
     await until(
       'the offset is 0',
-      async () => (await ann.request('HEAD', url, undefined, TUS)).headers['upload-offset'] === '0',
+      async () => (await tusHead(ann, url)).headers['upload-offset'] === '0',
     );
   });
 });

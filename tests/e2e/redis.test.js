@@ -6,15 +6,14 @@ import { Appliance, launch } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { reserve } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
-import { checkEvent, Receiver, report } from '../support/receivers.js';
+import { freePort } from '../support/proxies.js';
+import { checkEvent, report } from '../support/receivers.js';
 import { until } from '../support/wait.js';
 
 const KEY = 'sleetgarden:events';
 
 test('Redis Streams', async (t) => {
-  const placeholder = await Receiver.open(t);
-  const port = String(placeholder.port);
-  placeholder.down();
+  const port = String(await freePort());
   const app = new Appliance(t, {
     redis_url: `redis://:hush@127.0.0.1:${port}`,
     delivery_retry_delays: '10ms',

@@ -83,7 +83,7 @@ test(
   'through more photos than one feed, asked twice, the thumbnails never stop serving',
   needsRelease,
   async (t) => {
-    const { app, ann } = await startWithMember(t, { rate_limit: 0, reconcile_every: '100ms' });
+    const { app, ann } = await startWithMember(t, { rate_limit: 0 });
     const tiny = pipe('convert', ['-size', '8x8', 'xc:red', 'jpg:-']);
     const add = (i) => ann.add(Buffer.concat([tiny, Buffer.from(`${i}`)]));
     const photos = [];
@@ -92,6 +92,8 @@ test(
         ...(await Promise.all(Array.from({ length: 20 }, (_, i) => add(photos.length + i)))),
       );
     }
+    app.settings.reconcile_every = '100ms';
+    await app.restart();
     const last = photos.at(-1);
     const root = await app.addUser('root', { admin: true });
     expect(202, await root.post('/admin/rerender'));

@@ -1,13 +1,13 @@
 // Each runbook's commands, as written, against a library that is in that trouble.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import http from 'node:http';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { transfer } from '../support/doors.js';
 import { pipe, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { Receiver } from '../support/receivers.js';
 import { until } from '../support/wait.js';
 
 const sections = fs.readFileSync('docs/runbooks.md', 'utf8').split(/^## /m).slice(1);
@@ -160,22 +160,19 @@ describe('the runbook', { concurrency: 3 }, () => {
 
   test('Receiver down', async (t) => {
     const { app, ann } = await startWithMember(t, { delivery_retry_delays: '10ms' });
-    let answer = (response) => response.writeHead(400).end();
-    const receiver = http.createServer((_, response) => answer(response));
-    await new Promise((resolve) => receiver.listen(0, '127.0.0.1', resolve));
-    t.after(() => receiver.close());
-    const url = `http://127.0.0.1:${receiver.address().port}/`;
-    const { id } = await app.admin('webhook', 'add', url, '--events', 'PhotoReady');
+    const receiver = await Receiver.open(t);
+    receiver.answer = () => 400;
+    const { id } = await app.admin('webhook', 'add', receiver.url, '--events', 'PhotoReady');
     await ann.add(uniqueJpeg());
     const LETTER_ID = await letterFor(app, 'receiver-down');
-    answer = (response) => response.destroy();
+    receiver.answer = () => 'hang up';
     await ann.add(uniqueJpeg());
     const run = follow(app, 'receiver-down', { WEBHOOK_ID: id, LETTER_ID });
 
     await until('the receiver is named', async () =>
       (await run('Cause', { failing: /^webhook test/ })).includes(`webhook:${id} is down`),
     );
-    answer = (response) => response.writeHead(204).end();
+    receiver.answer = () => 204;
     await run('Cure');
     const delivered = "inbox WHERE consumer GLOB 'webhook:*' AND state = 'done'";
     await until('both events are delivered', () => app.count(delivered) === 2);

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { expect, expectProblem } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import {
   checkAndClose,
   expectStoredOnce,
@@ -17,7 +18,6 @@ import {
   transfer,
 } from '../support/doors.js';
 import { sha256, uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
 
 const AUTO = { commit: 'auto' };
 
@@ -120,12 +120,11 @@ describe('signals', () => {
     fs.writeFileSync(target, bytes);
     fs.symlinkSync(target, path.join(app.dataDir, upload.storageKey));
     await signal(upload.storageKey);
-    const unfinished = "inbox WHERE state IN ('ready', 'running')";
-    await until('the signal is heard', () => app.count(unfinished) === 0);
+    await idle(app);
     assert.equal(expect(200, await ann.get(upload.statusUrl)).status, 'uploading');
     expect(204, await put(ann, upload, bytes));
     assert.equal(expect(202, await finalize(ann, upload)).sha256, sha256(bytes));
-    await until('it is rendered', () => app.count(unfinished) === 0);
+    await idle(app);
   });
 
   test('a misshapen or unknown key is audited and reaches no worker', async () => {

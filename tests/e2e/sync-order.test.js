@@ -8,8 +8,8 @@ import { doors } from '../chaos/doors.js';
 import { checkPromotion, checkRequest, parseTrace, tracer } from '../chaos/trace.js';
 import { Appliance, needsRelease } from '../support/appliance.js';
 import { Client } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import { sha256, uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
 
 /** For each request of a door: the syncs of file, folder and log, of file and log, or of the log. */
 const SYNCS = { post: [3], put: [3], finalize: [1, 3, 1], auto: [1, 3], tus: [3, 2, 2] };
@@ -20,7 +20,7 @@ class NotingClient extends Client {
 
   async request(method, path, body, headers) {
     if (method === 'GET') return super.request(method, path, body, headers);
-    await until('all is quiet', () => this.appliance.count("inbox WHERE state != 'done'") === 0);
+    await idle(this.appliance);
     await super.request('DELETE', '/photos/none'); // waits for the writer
     const correlationId = randomUUID();
     this.noted.push({ correlationId, size: Buffer.isBuffer(body) ? body.length : 0 });

@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
+import { DAY_MS } from '../support/care.js';
 import { expect, expectProblem } from '../support/client.js';
 import { checkAndClose, finish, times, transfer } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { idsAt } from '../support/links.js';
 import { until } from '../support/wait.js';
-
-const DAY_MS = 86_400_000;
 
 describe('the trash', () => {
   let app;

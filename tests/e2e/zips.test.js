@@ -11,13 +11,14 @@ import { after, before, describe, test } from 'node:test';
 import { needsRelease, startWithMember } from '../support/appliance.js';
 import { expect, expectProblem } from '../support/client.js';
 import { uniqueJpeg, withTags } from '../support/fixtures.js';
+import { albumOf } from '../support/links.js';
+import { memoryFolder } from '../support/memory.js';
 import { until } from '../support/wait.js';
 
 const MIB = 2 ** 20;
 
 // There, reading the holes of a sparse file fills no page cache.
-const shm = fs.existsSync('/dev/shm') && fs.statfsSync('/dev/shm');
-if (shm && shm.bavail * shm.bsize > 1024 * MIB) process.env.TMPDIR = '/dev/shm';
+if (memoryFolder) process.env.TMPDIR = memoryFolder;
 
 const idsOf = (photos) => ({ photoIds: photos.map((photo) => photo.id) });
 
@@ -73,12 +74,8 @@ describe('zips', () => {
   const namesIn = (files) => [...files.keys()].sort();
   const storedFile = (photo) => app.files('originals').find((file) => file.endsWith(photo.sha256));
 
-  async function albumOf(photos, title = 'Herons') {
-    return expect(201, await ann.post('/albums', { title, ...idsOf(photos) }));
-  }
-
   async function linkTo(photos, options = {}) {
-    const albumId = (await albumOf(photos)).id;
+    const albumId = (await albumOf(ann, 'Herons', photos)).id;
     const { id, url } = expect(201, await ann.post('/shares', { albumId, ...options }));
     return { id, albumId, prefix: new URL(url).pathname };
   }
@@ -164,7 +161,7 @@ describe('zips', () => {
         `UPDATE versions SET filename = '../..\\up.jpg' WHERE upload_id = '${photos.at(-1).id}';`,
       ),
     );
-    const album = await albumOf(photos, 'Été "24"/2');
+    const album = await albumOf(ann, 'Été "24"/2', photos);
     const answer = await ann.get((await select(ann, { albumId: album.id })).url);
     assert.deepEqual(
       namesIn(unzip(answer.bytes)),

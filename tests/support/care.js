@@ -6,7 +6,6 @@ import { expect } from './client.js';
 import { sha256 } from './fixtures.js';
 
 export const DAY_MS = 86_400_000;
-export const TUS = { 'tus-resumable': '1.0.0', 'content-type': 'application/offset+octet-stream' };
 
 /** A wrapper under which file permissions bind root too. */
 export const boundByPermissions =
@@ -37,20 +36,6 @@ export function rot(file) {
   fs.utimesSync(file, atime, Math.floor(mtimeMs) / 1000);
 }
 
-export async function reserve(client, bytes, more = {}) {
-  return expect(
-    201,
-    await client.post('/uploads', { filename: 'a.jpg', size: bytes.length, ...more }),
-  );
-}
-
-/** Reserves and sends the bytes, but does not finalize. */
-export async function transfer(client, bytes, more) {
-  const upload = await reserve(client, bytes, more);
-  expect(204, await client.request('PUT', upload.uploadUrl, bytes));
-  return upload;
-}
-
 export const statusOf = async (client, id) => expect(200, await client.get(`/photos/${id}`)).status;
 
 /** Each finding as "KIND SUBJECT", with "mended" after it if it was. */
@@ -72,13 +57,16 @@ export async function assertSound(app) {
 
 /** Every file, and every row but those of the clock and of the search index, which tends itself. */
 export function snapshot(app) {
-  const tables = app.sql(`SELECT name FROM sqlite_schema 
-    WHERE type = 'table' AND name != 'meta' AND name NOT GLOB '*search*';`);
+  const selects = app.sql(`
+    SELECT printf('SELECT json_array(%Q, %s) AS row FROM %s', t.name,
+      group_concat(printf('quote("%w")', c.name)), t.name) AS sql
+    FROM sqlite_schema t, pragma_table_info(t.name) c
+    WHERE t.type = 'table' AND t.name != 'meta' AND t.name NOT GLOB '*search*' GROUP BY t.name;`);
   const files = ['quarantine', 'originals', 'thumbs', 'lost+found'].flatMap((area) =>
     app.files(area),
   );
   return {
-    rows: tables.map(({ name }) => app.sql(`SELECT * FROM ${name};`)),
+    rows: app.sql(`${selects.map(({ sql }) => sql).join(' UNION ALL ')};`),
     files: files.map((file) => `${file} ${sha256(fs.readFileSync(file))}`),
   };
 }

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import http from 'node:http';
-import { buffer } from 'node:stream/consumers';
 
 /** The answer to a request that has been started: {status, headers, bytes, json, data}. */
 export async function answerOf(request) {
   const response = await new Promise((resolve, reject) => {
     request.on('response', resolve).on('error', reject);
   });
-  const bytes = await buffer(response);
+  const bytes = Buffer.concat(await response.toArray());
   const isJson = /json/.test(response.headers['content-type'] ?? '') && bytes.length > 0;
   const json = isJson ? JSON.parse(bytes) : undefined;
   return { status: response.statusCode, headers: response.headers, bytes, json, data: json?.data };
@@ -76,5 +75,12 @@ export class Client {
   /** Uploads new bytes and returns the photo once it has settled. */
   async add(bytes, filename) {
     return this.settled(expect(202, await this.upload(bytes, filename)).id);
+  }
+
+  /** The same, for bytes that must make a ready photo. */
+  async addReady(bytes, filename) {
+    const photo = await this.add(bytes, filename);
+    assert.equal(photo.status, 'ready', photo.message ?? undefined);
+    return photo;
   }
 }

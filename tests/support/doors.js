@@ -1,6 +1,5 @@
 // A client's side of the uploads that take several requests.
 import assert from 'node:assert/strict';
-import { Upload } from 'tus-js-client';
 import { Client, expect } from './client.js';
 
 export const TUS = { 'tus-resumable': '1.0.0' };
@@ -9,6 +8,8 @@ export const TUS_BYTES = { ...TUS, 'content-type': 'application/offset+octet-str
 export function times(count, act) {
   return Promise.all(Array.from({ length: count }, (_, i) => act(i)));
 }
+
+export const countOf = (status, answers) => answers.filter((each) => each.status === status).length;
 
 /** Starts a request, announces all of `bytes`, and sends only the first `count`. */
 export function sendPart(client, method, path, bytes, count, headers = {}) {
@@ -79,7 +80,8 @@ export function idOf(tusUrl) {
 }
 
 /** Uploads with the real tus-js-client, and resolves with the upload's id. */
-export function tusUpload(client, bytes, options = {}) {
+export async function tusUpload(client, bytes, options = {}) {
+  const { Upload } = await import('tus-js-client'); // slow to load, and few tests need it
   return new Promise((resolve, reject) => {
     const upload = new Upload(bytes, {
       endpoint: `${client.appliance.url}/tus/`,

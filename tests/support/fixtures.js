@@ -15,6 +15,11 @@ export function pipe(command, args, input) {
   return execFileSync(command, args, { input, maxBuffer: 1 << 30 });
 }
 
+/** Runs ImageMagick, with the arguments split at spaces. */
+export function convert(args, input) {
+  return pipe('convert', args.split(/ +/), input);
+}
+
 export function sha256(bytes) {
   return createHash('sha256').update(bytes).digest('hex');
 }
@@ -50,4 +55,15 @@ export function withTags(bytes, ...tags) {
 export function eicar() {
   const pieces = ['X5O!P%@AP[4\\PZX54(P^)7CC)7}$', 'EICAR-STANDARD-', 'ANTIVIRUS-TEST-FILE!$H+H*'];
   return Buffer.from(pieces.join(''));
+}
+
+/** A database of one signature. A .cud is ClamAV's container without the digital signature. */
+export function writeDatedSignatures({ folder, signatureDir }, builtMs) {
+  const head = `ClamAV-VDB:01 Jan 2020 00-00 +0000:1:1:1:X:X:test:${Math.floor(builtMs / 1000)}`;
+  const rule = 'Test.dated:0:*:6e6f742d696e2d616e792d66696c65\n';
+  const parts = { 'd.info': `${head}\nd.ndb:${rule.length}:${sha256(rule)}\n`, 'd.ndb': rule };
+  for (const [name, part] of Object.entries(parts)) fs.writeFileSync(path.join(folder, name), part);
+  const archive = pipe('tar', ['-C', folder, '-cz', ...Object.keys(parts)]);
+  const container = Buffer.concat([Buffer.from(head.padEnd(512)), archive]);
+  fs.writeFileSync(path.join(signatureDir, 'd.cud'), container);
 }

@@ -78,14 +78,14 @@ export async function startNginxExample(name, upstream, { port, edit }) {
 }
 
 /** A client of such an example. It comes from an address of its own, which is not the proxy's. */
-export class Visitor extends Client {
+export class Outsider extends Client {
   static ADDRESS = '127.0.0.9';
 
   start(method, target, headers = {}) {
     const { host, port, ca, url } = this.appliance;
     return https.request({
       ...{ host: '127.0.0.1', port, servername: host, ca, agent: false },
-      localAddress: Visitor.ADDRESS,
+      localAddress: Outsider.ADDRESS,
       method,
       path: target.replace(url, ''),
       headers: { host: `${host}:${port}`, ...this.headers, ...headers },

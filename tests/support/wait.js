@@ -1,12 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
 
-/** Polls until `probe` gives something truthy, and returns that. */
+/** Polls, less often as time passes, until `probe` gives something truthy, and returns that. */
 export async function until(what, probe, timeoutMs = 30_000) {
-  const deadline = Date.now() + timeoutMs;
+  const began = Date.now();
   for (;;) {
     const found = await probe();
     if (found) return found;
-    if (Date.now() > deadline) throw new Error(`gave up waiting until ${what}`);
-    await pause(10);
+    const waitedMs = Date.now() - began;
+    if (waitedMs > timeoutMs) throw new Error(`gave up waiting until ${what}`);
+    await pause(Math.min(10 + waitedMs / 8, 200));
   }
 }
