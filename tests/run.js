@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { memoryFolder } from './support/memory.js';
 
 const [release, part = ''] = process.argv.slice(2);
 const sanitize = path.join(release, 'sanitize');
@@ -28,9 +29,9 @@ function nodeRuns(folder, build) {
   return filesIn(folder, /\.test\.js$/).map((file) => ({ file, build, command: [...node, file] }));
 }
 
-/** Files that put strangers' bytes through the most C, and those that meet the real sandbox. */
+/** Files that put strangers' bytes through the most C, and those of the sandbox or the optimiser. */
 const SANITIZED = /e2e\/(upload|tus|dav|links|guests|search|zips|overload|thumbnail-cache)\./;
-const CONFINED = /\/scanner\.|\/unit\/(sandbox|workers|render)\//;
+const CONFINED = /\/scanner\.|\/unit\/(sandbox|workers)\/|\/render\/test_(limits|resize)\./;
 
 /** Unless FULL is set, a file runs on the second build only if it has a reason to. */
 function isWanted({ file, build }) {
@@ -39,6 +40,20 @@ function isWanted({ file, build }) {
   const isSanitized = file.endsWith('.c') || SANITIZED.test(file) || /needsFailpoints/.test(text);
   if (build === sanitize) return isSanitized;
   return !isSanitized || CONFINED.test(file) || /needsRelease/.test(text);
+}
+
+/** These keep a real file system under test. The rest are spared its cost. */
+const ON_DISK = /\/unit\/|e2e\/(sync-order|chaos|upload|backup|watch|doctor|install)\./;
+
+function environmentOf({ file, build }) {
+  const isInMemory = memoryFolder && !process.env.FULL && !ON_DISK.test(file);
+  return {
+    ...(isInMemory && { TMPDIR: memoryFolder }),
+    OMP_NUM_THREADS: '1', // ImageMagick's threads spin, and no core is free for them
+    ...process.env,
+    TEST_BUILD: build,
+    CMOCKA_MESSAGE_OUTPUT: 'TAP',
+  };
 }
 
 /** Both cmocka and Node speak TAP. */
@@ -56,7 +71,7 @@ function describe({ passed, failed, skipped }) {
 async function execute({ file, build, command }) {
   const started = Date.now();
   const child = spawn(command[0], command.slice(1), {
-    env: { ...process.env, TEST_BUILD: build, CMOCKA_MESSAGE_OUTPUT: 'TAP' },
+    env: environmentOf({ file, build }),
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: FILE_TIMEOUT_MS,
   });
@@ -76,22 +91,29 @@ async function execute({ file, build, command }) {
   return counts;
 }
 
-const runs = [
-  ...nodeRuns('tests/page', release),
+const pageRuns = nodeRuns('tests/page', release).filter(isWanted);
+const otherRuns = [
   ...nodeRuns('tests/e2e', sanitize),
   ...nodeRuns('tests/e2e', release),
-  ...unitRuns(sanitize),
   ...unitRuns(release),
+  ...unitRuns(sanitize),
 ].filter(isWanted);
 const total = { passed: 0, failed: 0, skipped: 0 };
 
-async function work() {
-  while (runs.length > 0) {
-    const counts = await execute(runs.shift());
-    for (const key of Object.keys(total)) total[key] += counts[key];
+async function work(...queues) {
+  for (const runs of queues) {
+    while (runs.length > 0) {
+      const counts = await execute(runs.shift());
+      for (const key of Object.keys(total)) total[key] += counts[key];
+    }
   }
 }
 
-await Promise.all(Array.from({ length: os.availableParallelism() + 1 }, work));
+// A browser keeps a core busy, and the other files often wait, so the two kinds run side by side.
+const cores = os.availableParallelism();
+await Promise.all([
+  ...Array.from({ length: cores }, () => work(pageRuns, otherRuns)),
+  ...Array.from({ length: cores + 1 }, () => work(otherRuns, pageRuns)),
+]);
 console.log(describe(total));
 process.exitCode = total.failed > 0 || total.passed === 0 ? 1 : 0;

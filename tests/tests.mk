@@ -27,12 +27,15 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
 
-.PHONY: test test-programs chaos stress lint lint-all format bench
-test-programs: all $(UNIT_TESTS) $(TEST_PROGRAMS)
+.PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-layout format bench
+# The release build leaves out what tests/run.js would not run on it.
+CONFINED_TESTS := $(addprefix $(BUILD)/unit/,sandbox/% workers/% render/test_limits render/test_resize)
+UNWANTED := $(if $(SANITIZE)$(FULL)$(ONLY),,$(filter-out $(CONFINED_TESTS),$(UNIT_TESTS)) $(BUILD)/fuzz/%)
+test-programs: all $(filter-out $(UNWANTED),$(UNIT_TESTS) $(TEST_PROGRAMS))
 
 test:
 	@vendor/install.sh build test
-	@$(MAKE) test-programs $(NODE_TOOLS)
+	@$(MAKE) $(NODE_TOOLS) test-programs
 	@$(MAKE) test-programs SANITIZE=1 BUILD=$(BUILD)/sanitize
 	@node tests/run.js $(BUILD) $(ONLY)
 
@@ -59,13 +62,17 @@ lint:
 	@vendor/install.sh build lint
 	@$(MAKE) --keep-going lint-all
 
-lint-all: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES))) $(NODE_TOOLS) \
-		$(BROWSER_LIBRARIES)
-	@clang-format --dry-run --Werror $(C_FILES)
-	@tests/lint/levels.sh
+# The fetching comes first, so that clang-tidy works meanwhile.
+lint-all: lint-scripts lint-layout $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	@echo "lint: clang-tidy, clang-format, include levels, Biome and tsc found nothing"
+
+lint-scripts: $(NODE_TOOLS) $(BROWSER_LIBRARIES)
 	@$(TOOL)/biome ci --error-on-warnings
 	@$(TOOL)/tsc --checkJs --project web/tsconfig.json
-	@echo "lint: clang-tidy, clang-format, include levels, Biome and tsc found nothing"
+
+lint-layout:
+	@clang-format --dry-run --Werror $(C_FILES)
+	@tests/lint/levels.sh
 
 format: $(NODE_TOOLS)
 	clang-format -i $(C_FILES)

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { Appliance, launch, needsRelease } from '../support/appliance.js';
+import { Appliance, build, launch, needsRelease } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { eicar, uniqueJpeg } from '../support/fixtures.js';
 import { valuesOf } from '../support/units.js';
@@ -43,6 +43,16 @@ function pathWithoutNode() {
   return bin;
 }
 
+/**
+ * Unless FULL is set, the same sources are not compiled again. Make still reads from the objects'
+ * notes which headers they need, compiles what the tarball has bundled, and links.
+ */
+async function lendObjects(unpacked) {
+  const isSame = build === path.resolve('build') && !(await run(['git', 'status', '-s', 'src']));
+  if (process.env.FULL || !isSame) return;
+  fs.cpSync('build/obj/src', path.join(unpacked, 'build/obj/src'), { recursive: true });
+}
+
 async function buildEverything() {
   const clone = path.join(folder, 'clone');
   await run(['git', 'clone', '--quiet', '--depth=1', `file://${process.cwd()}`, clone]);
@@ -53,6 +63,7 @@ async function buildEverything() {
   fs.rmSync(clone, { recursive: true });
 
   const cwd = made(/^sleetgarden-[\d.]+$/);
+  await lendObjects(cwd);
   const offline = works('unshare', '-rn', 'true') ? ['unshare', '-rn'] : [];
   const goals = ['install', 'tarball', ...(hasDpkg ? ['deb'] : [])];
   const make = [...offline, 'make', 'CFLAGS=-O0', `DESTDIR=${folder}/a root`, 'PREFIX=/opt/sg'];
