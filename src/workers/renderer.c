@@ -1,8 +1,8 @@
 /* A render waits for its grant of memory, then runs in a child. A child that needs more says so
  * after reading the header; the render then keeps its place in line, waits, and runs again.
- * If that was only its guess, and proves too little, it runs again with what it needs at worst.
- * A video always needs more. With that grant it runs as ffmpeg, and then once more with the poster.
- */
+ * If that was only its guess, and proves too little, it runs again with what it needs at worst, or
+ * with all that there is. A video always needs more. With that grant it runs as ffmpeg, and then
+ * once more with the poster. */
 #include "workers/renderer.h"
 
 #include <errno.h>
@@ -134,8 +134,9 @@ static void take_answer(struct job *job) {
     render->description = report.description;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
     render->veil = report.veil;
-    if (report.needs_bytes > 0) job->needs_at_worst_bytes = report.needs_at_worst_bytes;
-    if (report.needs_bytes > 0) ask_for_more(job, report.needs_bytes);
+    if (report.needs_bytes == 0) return;
+    job->needs_at_worst_bytes = report.needs_at_worst_bytes;
+    ask_for_more(job, report.needs_bytes);
     if (job->waiting && job->request.step == RENDER_STEP_FILE &&
         text_after(report.picture.content_type, "video/"))
         ask_for_poster(job);
@@ -149,7 +150,10 @@ static void retry_if_guess_failed(struct job *job) {
         (failure->reason == REASON_OUT_OF_MEMORY || failure->reason == REASON_WORKER_CRASHED);
     if (!may_lack_memory || job->needs_at_worst_bytes <= job->granted_bytes) return;
     *failure = (struct failure){0};
-    ask_for_more(job, job->needs_at_worst_bytes);
+    int64_t budget_bytes = job->renderer->config.memory_bytes;
+    bool had_all = job->granted_bytes == budget_bytes;
+    ask_for_more(job, had_all ? job->needs_at_worst_bytes
+                              : SMALLER(job->needs_at_worst_bytes, budget_bytes));
 }
 
 static void on_child_done(struct child *child) {

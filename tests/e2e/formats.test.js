@@ -327,8 +327,7 @@ describe('formats', () => {
     );
     for (const photo of photos) assert.equal(photo.status, 'ready', photo.message);
 
-    // Both headers say the same. Only the mode that outgrows its guess asks for the worst.
-    const { message } = await small.ann.add(lossyJxl(1));
-    assert.match(message, /needs .* of memory, and render_memory/);
+    // Both headers say the same. This mode outgrows its guess, and fits though its worst would not.
+    await small.ann.addReady(lossyJxl(1));
   });
 });

@@ -150,7 +150,7 @@ static int64_t memory_bytes(const void *request_bytes) {
     return is_scanner ? GIB : request.memory_bytes;
 }
 
-/* "needs BYTES VERB" asks for that much memory before it obeys; "greedy" always asks for more. */
+/* "needs BYTES [WORST] VERB" asks for memory before it obeys; "greedy" always asks for more. */
 static void obey(const struct work *work) {
     static char order[4096];
     ssize_t size = pread(work->input, order, sizeof order - 1, 0);
@@ -163,8 +163,10 @@ static void obey(const struct work *work) {
     char *rest = order;
     struct render_answer more = {0};
     if (text_equal(order, "greedy")) more.needs_bytes = memory_bytes(work->request) + 1;
-    if (text_after(order, "needs "))
+    if (text_after(order, "needs ")) {
         more.needs_bytes = strtoll(order + strlen("needs "), &rest, 10);
+        more.needs_at_worst_bytes = strtoll(rest, &rest, 10);
+    }
     if (text_after(order, "video "))
         more = (struct render_answer){.needs_bytes = 100 * MIB, .content_type = "video/mp4"};
     if (more.needs_bytes > memory_bytes(work->request)) {
@@ -173,6 +175,9 @@ static void obey(const struct work *work) {
     }
     rest += strspn(rest, " ");
     const char *verb = strsep(&rest, " ");
+    if (text_equal(verb, "crash-below") && rest &&
+        memory_bytes(work->request) < strtoll(rest, NULL, 10))
+        _exit(EXIT_FAILURE);
     report(work, attempt(verb, rest ? rest : "") ? "done" : "refused");
 }
 

@@ -86,6 +86,20 @@ static void test_a_budget_below_the_first_grant_is_granted_whole(void **state) {
                    REASON_TOO_LARGE);
 }
 
+static void test_a_guess_that_fails_is_followed_by_as_much_as_there_is(void **state) {
+    (void)state;
+    start_puppet(200 * MIB, MINUTE_MS);
+    const char *fitting[] = {"needs 90000000 150000000 crash-below 150000000",
+                             "needs 90000000 900000000 crash-below 209715200"};
+    for (size_t i = 0; i < COUNT(fitting); i++) {
+        assert_string_equal(rig_render(rig_text(fitting[i]))->failure.detail, "done");
+    }
+    assert_failure(&rig_render(rig_text("needs 90000000 900000000 crash-below 209715201"))->failure,
+                   FAILURE_PERMANENT, REASON_TOO_LARGE);
+    assert_failure(&rig_render(rig_text("needs 90000000 150000000 exit 1"))->failure,
+                   FAILURE_TRANSIENT, REASON_WORKER_CRASHED);
+}
+
 static void test_a_waiting_picture_can_be_cancelled(void **state) {
     (void)state;
     start_puppet(64 * MIB, MINUTE_MS);
@@ -132,6 +146,7 @@ int main(void) {
         RIG_TEST(test_pictures_wait_for_memory_in_order_and_off_the_clock),
         RIG_TEST(test_pictures_that_fit_together_run_together),
         RIG_TEST(test_a_budget_below_the_first_grant_is_granted_whole),
+        RIG_TEST(test_a_guess_that_fails_is_followed_by_as_much_as_there_is),
         RIG_TEST(test_a_waiting_picture_can_be_cancelled),
         RIG_TEST(test_waiting_pictures_end_with_a_parent_that_dies),
         RIG_TEST(test_a_child_that_talks_nonsense_fails_its_picture),
