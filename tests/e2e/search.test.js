@@ -152,7 +152,13 @@ describe('search', () => {
     }
     const broken = await cat.add(truncatedJpeg(), 'heron.jpg');
 
-    for (const filter of ['status=ready', 'q=heron&status=ready', 'kind=photo,video', 'to=2024', 'q=he+jpg&status=ready,blocked']) {
+    for (const filter of [
+      'status=ready',
+      'q=heron&status=ready',
+      'kind=photo,video',
+      'to=2024',
+      'q=he+jpg&status=ready,blocked',
+    ]) {
       const paged = [];
       for (let cursor = ''; cursor !== null; ) {
         const { json } = await cat.get(`/photos?${filter}&limit=2&cursor=${cursor}`);
