@@ -77,10 +77,11 @@ static void round_weights(int16_t *weights, const float *curve, size_t count) {
 
 static void fill_filter(struct filter *f, struct axis from, struct axis to, float *curve) {
     double width = stretch(from, to);
+    size_t reach = count_taps(from, to, 1); /* the rest are padding */
     for (uint32_t i = 0; i < to.count; i++) {
         double centre = from.start + (i + 0.5 - to.start) * from.length / to.length - 0.5;
         uint32_t first = (uint32_t)fmax(floor(centre - LOBES * width) + 1, 0);
-        size_t count = SMALLER(f->taps, from.count - first);
+        size_t count = SMALLER(reach, from.count - first);
         for (size_t t = 0; t < count; t++) {
             curve[t] = lanczos((float)(((double)(first + t) - centre) / width));
         }
