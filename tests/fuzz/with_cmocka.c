@@ -15,6 +15,15 @@ static struct input seeds[64];
 static size_t seed_count;
 static uint64_t chance = 1;
 
+#ifdef WITH_SANITIZERS
+#include <sanitizer/asan_interface.h>
+
+/* This is more than any one input frees, and spares the page faults of the default's 256 MB. */
+const char *__asan_default_options(void) {
+    return "quarantine_size_mb=8";
+}
+#endif
+
 void seed_add(const void *bytes, size_t size) {
     REQUIRE(seed_count < COUNT(seeds) && size > 0 && size <= INPUT_MAX_BYTES);
     seeds[seed_count].size = size;
