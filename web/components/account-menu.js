@@ -1,14 +1,19 @@
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { Confirm } from './dialog.js';
 import { Popup } from './popup.js';
 import { Failure } from './rows.js';
 
 /** @import { Session } from '../state/session.js' */
+/** @import { UploadQueue } from '../state/upload-queue.js' */
 
-/** @param {{ session: Session, onKeys?: () => void }} props */
-export function AccountMenu({ session, onKeys }) {
+/** @param {{ session: Session, queue?: UploadQueue, onKeys?: () => void }} props */
+export function AccountMenu({ session, queue, onKeys }) {
   const { run, error } = useAction();
+  const [isAsking, setAsking] = useState(false);
   const { username = '', admin = false } = session.data?.user ?? {};
+  const signOut = () => session.signOut();
 
   return html`
     <${Popup} name="account" label="Account" face=${username.charAt(0)}>
@@ -16,9 +21,17 @@ export function AccountMenu({ session, onKeys }) {
       <${Failure} text=${error} />
       ${admin && html`<a class="button" href="/admin">Administration</a>`}
       ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${onKeys}>Keyboard shortcuts</button>`}
-      <button type="button" class="button" onClick=${() => run(() => session.signOut())}>
+      <button type="button" class="button"
+        onClick=${() => (queue?.busy ? setAsking(true) : run(signOut))}>
         Sign out
       </button>
     <//>
+    ${
+      isAsking &&
+      html`<${Confirm} title="Stop uploading and sign out?" action="Sign out" onConfirm=${signOut}
+        onClose=${() => setAsking(false)}>
+        Files that have not arrived yet will have to be added again.
+      <//>`
+    }
   `;
 }

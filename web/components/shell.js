@@ -64,7 +64,7 @@ export function Shell({ session, data }) {
   const open = (id) => router.go(`/?photo=${id}`, { state: 'over the page' });
 
   return html`
-    <${TopBar} session=${session} feed=${feed} onKeys=${() => setShowsKeys(true)}>
+    <${TopBar} session=${session} feed=${feed} queue=${queue} onKeys=${() => setShowsKeys(true)}>
       <${SearchBox} />
       <${FilePicker} label="Upload" onFiles=${add} />
       <${FolderPicker} onFiles=${add} />

@@ -7,15 +7,17 @@ import { ReportDialog } from './report-dialog.js';
 
 /** @import { Feed } from '../state/feed.js' */
 /** @import { Session } from '../state/session.js' */
+/** @import { UploadQueue } from '../state/upload-queue.js' */
 
 /**
  * @param {object} props
  * @param {Session} props.session
  * @param {Feed} props.feed
+ * @param {UploadQueue} [props.queue]
  * @param {() => void} [props.onKeys] Shows the keyboard's shortcuts.
  * @param {unknown} props.children
  */
-export function TopBar({ session, feed, onKeys, children }) {
+export function TopBar({ session, feed, queue, onKeys, children }) {
   const [isReporting, setReporting] = useState(false);
 
   return html`
@@ -27,7 +29,7 @@ export function TopBar({ session, feed, onKeys, children }) {
       ${children}
       <${IconButton} icon="flag" label="Report a problem" onClick=${() => setReporting(true)} />
       <${Bell} feed=${feed} />
-      <${AccountMenu} session=${session} onKeys=${onKeys} />
+      <${AccountMenu} session=${session} queue=${queue} onKeys=${onKeys} />
     </header>
     ${
       isReporting &&

@@ -1,7 +1,8 @@
 import { formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useEffect, useState } from '../vendor/hooks.js';
+import { useStaying } from '../lib/staying.js';
+import { useState } from '../vendor/hooks.js';
 import { DropZone } from './drop-zone.js';
 import { IconButton } from './icon-button.js';
 import { isTrouble, UploadRow } from './upload-row.js';
@@ -69,24 +70,6 @@ function rowsOf(arrivals, count) {
     return isLong && upload.isUnsent ? 2 : 3;
   };
   return [...arrivals].sort((a, b) => rank(a) - rank(b)).slice(0, count);
-}
-
-/**
- * While files are on their way, leaving asks first, and a phone's screen stays on.
- * @param {boolean} isBusy
- */
-function useStaying(isBusy) {
-  useEffect(() => {
-    if (!isBusy) return;
-    /** @param {Event} event */
-    const confirmLeaving = (event) => event.preventDefault();
-    const awake = navigator.wakeLock?.request().catch(() => null); // only over HTTPS
-    addEventListener('beforeunload', confirmLeaving);
-    return () => {
-      removeEventListener('beforeunload', confirmLeaving);
-      awake?.then((lock) => lock?.release());
-    };
-  }, [isBusy]);
 }
 
 /** @param {Props & { arrivals: Arrival[] }} props */
