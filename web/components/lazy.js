@@ -10,7 +10,8 @@ function loadSheet(name) {
   const loading =
     sheets.get(name) ??
     new Promise((onload, onerror) => {
-      const link = { rel: 'stylesheet', href: `/assets/styles/${name}.css`, onload, onerror };
+      const href = new URL(`../styles/${name}.css`, import.meta.url);
+      const link = { rel: 'stylesheet', href, onload, onerror };
       document.head.append(Object.assign(document.createElement('link'), link));
     });
   sheets.set(name, loading);
