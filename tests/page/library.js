@@ -2,6 +2,8 @@
 import { expect } from '../support/client.js';
 import { pipe, uniqueJpeg } from '../support/fixtures.js';
 
+export const MARKUP = '<img src=x onerror=alert(1)>';
+
 export const plainPng = (size) => pipe('convert', ['-size', size, 'xc:teal', 'png:-']);
 
 /** Adds a file whose own time is `time`, in UTC, and gives the photo once it has settled. */
@@ -15,6 +17,18 @@ export async function addAt(client, time, name, bytes = uniqueJpeg()) {
 export function addDays(client, ...counts) {
   const days = counts.flatMap((count, day) => Array(count).fill(`2020-05-${20 - day}`));
   return Promise.all(days.map((day, n) => addAt(client, `${day}T12:${59 - n}:00`, `${n + 1}.jpg`)));
+}
+
+/** Takes away a member's photos, albums and links, reads their notifications, and gives them back. */
+export async function emptyLibrary(client) {
+  for (const kind of ['shares', 'albums', 'photos']) {
+    for (const { id } of expect(200, await client.get(`/${kind}`))) {
+      expect(204, await client.delete(`/${kind}/${id}`));
+    }
+  }
+  expect(200, await client.delete('/trash'));
+  expect(204, await client.post('/notifications/read', {}));
+  return client;
 }
 
 /**

@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { Client, expect } from '../support/client.js';
-import { corpus, eicar, needsCorpus, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { expect } from '../../support/client.js';
+import { corpus, eicar, needsCorpus, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { PHONE } from '../chromium.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const MB = 1 << 20;
 
@@ -15,16 +16,6 @@ async function limitUploads({ devtools }, uploadThroughput) {
   const conditions = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput };
   await devtools.send('Network.enable');
   await devtools.send('Network.emulateNetworkConditions', conditions);
-}
-
-/** Writes {relative path: bytes} into a new folder, and gives that. */
-function saveFolder(app, files) {
-  const folder = fs.mkdtempSync(path.join(app.folder, 'folder-'));
-  for (const [name, bytes] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), bytes);
-  }
-  return folder;
 }
 
 test('uploading from a computer', async (t) => {
@@ -101,21 +92,19 @@ test('uploading from a computer', async (t) => {
       '.git/x/2.jpg',
     ];
     const folder = (name) =>
-      saveFolder(app, {
+      visit.saveFolder({
         ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
         // A browser lists a folder a hundred entries at a time.
         ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.xmp`, '<x/>'])),
         [`a/b/${name}`]: uniqueJpeg(),
       });
 
-    await visit.drop([saveFolder(app, { '.DS_Store': 'x' })]);
+    await visit.drop([visit.saveFolder({ '.DS_Store': 'x' })]);
     await visit.sees('That folder holds no files');
     await visit.drop([folder('dropped.jpg'), ...visit.save({ '.chosen.jpg': uniqueJpeg() })]);
     await visit.sees(/^2 added · 110 skipped$/);
 
-    const chooser = page.waitForEvent('filechooser');
-    await visit.button('Upload a folder').click();
-    await (await chooser).setFiles(folder('picked.jpg'));
+    await visit.choose(folder('picked.jpg'), visit.button('Upload a folder'));
     await visit.sees(/^3 added · 220 skipped$/);
     const newest = expect(200, await ann.get('/photos?limit=3')).map((it) => it.filename);
     assert.deepEqual(newest.sort(), ['.chosen.jpg', 'dropped.jpg', 'picked.jpg']);
@@ -176,7 +165,7 @@ test('uploading from a computer', async (t) => {
       await Promise.all(['scan', 'uploads'].map((name) => app.admin('pause', name)));
       const [photosBefore, putsBefore] = [app.count('photos'), visit.requestsBy('PUT').length];
       const files = Array.from({ length: 2000 }, (_, n) => [`${n}.jpg`, `picture ${n}`]);
-      await visit.drop([saveFolder(app, Object.fromEntries(files))]);
+      await visit.drop([visit.saveFolder(Object.fromEntries(files))]);
       await visit.sees('2,000 to go');
       await visit.sees('Waiting for the server');
       assert.ok((await page.locator('.uploads *').count()) < 200);
@@ -207,7 +196,7 @@ test('uploading from a computer', async (t) => {
 });
 
 test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await carryOn(t, { device: PHONE });
   assert.equal(await page.locator('[type=file]').first().getAttribute('accept'), 'image/*,video/*');
   const bytes = truncatedJpeg();
   await visit.pick({ 'holiday.jpg': eicar(), 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
@@ -300,8 +289,7 @@ test('each limit is named, and "Try again" works once it is lifted; a 401 signs 
   await visit.sees('Try again', visit.upload('heron.jpg'));
 
   await page.route(/\/(events|photos|months)\?/, () => {}); // or one of these might meet the 401 first
-  const [{ name, value }] = await page.context().cookies();
-  expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
+  await visit.endSession();
 
   visit.expectErrors(/status of 401/);
   await visit.pick({ 'last.jpg': paddedJpeg(7 * MB) });

@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Client, expect } from '../support/client.js';
-import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { expect } from '../../support/client.js';
+import { eicar, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { PHONE } from '../chromium.js';
+import { MARKUP } from '../library.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const STREAM = /\/events\?/;
-const MARKUP = '<img src=x onerror=alert(1)>';
 
 test('photos come and go without a reload; a hidden tab lets go, then catches up', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await carryOn(t);
   const first = await ann.add(uniqueJpeg(), 'first.jpg');
   await visit.thumbnail('first.jpg');
   await ann.add(eicar(), 'bad.jpg');
@@ -31,7 +32,7 @@ test('photos come and go without a reload; a hidden tab lets go, then catches up
 });
 
 test('an upload whose answer comes after its last event still finishes, on one tile', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await carryOn(t);
   const bytes = uniqueJpeg();
   const held = new Promise((resolve) => page.route(/\/photos\/upload\//, resolve));
   await visit.pick({ 'heron.jpg': bytes });
@@ -47,10 +48,44 @@ test('an upload whose answer comes after its last event still finishes, on one t
   assert.equal(await visit.tiles.count(), 2);
 });
 
+test('while files are on their way, the screen stays on, and signing out asks first', async (t) => {
+  const { visit, page } = await carryOn(t);
+  const holdsLocks = (count) =>
+    until(`${count} locks are held`, () => page.evaluate((n) => window.locks.size === n, count));
+  // A plain-HTTP origin has no wake lock, so this one counts those that are held.
+  await page.evaluate(() => {
+    window.locks = new Set();
+    navigator.wakeLock = {
+      async request() {
+        const lock = { release: async () => window.locks.delete(lock) };
+        window.locks.add(lock);
+        return lock;
+      },
+    };
+  });
+  await page.route(/\/photos\/upload\//, () => {});
+  await visit.pick({ 'slow.jpg': uniqueJpeg() });
+  await holdsLocks(1);
+  await visit.setHidden(true);
+  await page.evaluate(() => window.locks.clear()); // as a browser does
+  await visit.setHidden(false);
+  await holdsLocks(1);
+
+  for (const answer of ['Close', 'Sign out']) {
+    await visit.sees('1 to go');
+    await page.getByLabel('Account', { exact: true }).click();
+    await visit.button('Sign out').click();
+    await visit.sees('Stop uploading and sign out?');
+    await visit.answer(answer);
+  }
+  await visit.button('Sign in').waitFor();
+  await holdsLocks(0);
+});
+
 test('a refused stream is opened again and misses nothing, until the session ends', async (t) => {
   let refusals = 0;
   const refuse = (route) => route.fulfill({ status: 502 }).then(() => refusals++);
-  const { app, ann, visit, page } = await startSignedIn(t, {
+  const { ann, visit, page } = await startSignedIn(t, {
     intercept: (visit) => visit.page.route(STREAM, refuse),
   });
   visit.expectErrors(/status of (502|401)/);
@@ -60,13 +95,12 @@ test('a refused stream is opened again and misses nothing, until the session end
   await page.unroute(STREAM);
   await visit.thumbnail('meanwhile.jpg');
 
-  const [{ name, value }] = await page.context().cookies();
-  expect(204, await new Client(app, { cookie: `${name}=${value}` }).delete('/session'));
+  await visit.endSession();
   await visit.sees('Your session has ended');
 });
 
 test('the bell names the file, and is read by keyboard', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await carryOn(t, { device: PHONE });
   await ann.add(eicar(), `${MARKUP}.jpg`);
   const bell = page.locator('.bell');
   await page.getByLabel('Notifications, 1 unread').press('Enter');
@@ -82,7 +116,7 @@ test('the bell names the file, and is read by keyboard', async (t) => {
 });
 
 test('a report carries its photo, is filed once though sent twice, and can be closed', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await carryOn(t, { device: PHONE });
   const photo = await ann.add(truncatedJpeg(), 'half.jpg');
   visit.expectErrors(/ERR_FAILED/);
   const loseAnswer = async (route) => {

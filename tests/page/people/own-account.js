@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
-import { launch, PASSWORD } from '../support/appliance.js';
-import { Client, expect } from '../support/client.js';
-import { uniqueJpeg } from '../support/fixtures.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { launch, PASSWORD } from '../../support/appliance.js';
+import { Client, expect } from '../../support/client.js';
+import { uniqueJpeg } from '../../support/fixtures.js';
+import { PHONE } from '../chromium.js';
+import { startSignedIn } from '../start.js';
 
 const IPHONE = 'Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) Version/17.5 Safari/604.1';
 
@@ -15,11 +16,17 @@ async function signInFrom(app, username, userAgent) {
   return new Client(app, { cookie: headers['set-cookie'][0].split(';')[0] });
 }
 
+/** Opens the page afresh, at a fraction of the cost of a reload. */
+async function openAccount(visit) {
+  await visit.follow('Photos');
+  await visit.follow('Account');
+}
+
 test('a device is signed out, and a new password signs out the rest', async (t) => {
   const { app, ann, visit, page } = await startSignedIn(t, { device: PHONE });
   const phone = await signInFrom(app, ann.name, IPHONE);
   const script = await signInFrom(app, ann.name, '<b>script</b>');
-  await visit.revisit('Account');
+  await openAccount(visit);
   await visit.sees('This device');
   await visit.sees('<b>script</b>');
   await visit.assertAccessible();
@@ -47,7 +54,7 @@ test('a device is signed out, and a new password signs out the rest', async (t) 
   expect(401, await script.get('/photos'));
 
   const laptop = await app.signIn(ann.name, 'a new password');
-  await visit.revisit('Account');
+  await openAccount(visit);
   await visit.button('Sign out the others').click();
   await visit.answer('Sign them out');
   await visit.button('Sign out the others').waitFor({ state: 'detached' });
@@ -57,7 +64,7 @@ test('a device is signed out, and a new password signs out the rest', async (t) 
 test('the copied curl line uploads a photo, which counts, until the token is revoked', async (t) => {
   const { app, ann, visit, page } = await startSignedIn(t);
   await app.admin('user', 'quota', ann.name, '2M');
-  await visit.revisit('Account');
+  await openAccount(visit);
   await visit.sees('0 bytes of 2 MB used');
   await visit.button('New token').click();
   await visit.answer('Create token', { Name: '<i>camera</i>' });
@@ -70,7 +77,7 @@ test('the copied curl line uploads a photo, which counts, until the token is rev
   const options = { cwd: path.dirname(file), env: { PATH: process.env.PATH } };
   const curl = async () => JSON.parse((await launch(['sh', '-c', line], options).ended).stdout);
   await ann.settled((await curl()).data.id);
-  await visit.revisit('Account');
+  await openAccount(visit);
   await visit.sees('1 MB of 2 MB used');
 
   const row = page.getByRole('listitem').filter({ hasText: '<i>camera</i>' });

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { DavClient, uniqueXmp } from '../support/dav.js';
-import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { DENSE_PHONE, MOVING, startSignedIn } from './browser.js';
-import { addAt, addDays, plainPng } from './library.js';
+import { expect } from '../../support/client.js';
+import { DavClient, uniqueXmp } from '../../support/dav.js';
+import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { DENSE_PHONE, MOVING } from '../chromium.js';
+import { addAt, addDays, MARKUP, plainPng } from '../library.js';
+import { carryOn, startSignedIn } from '../start.js';
 
-const MARKUP = '<img src=x onerror=alert(1)> & 微信';
+const CAPTION = `${MARKUP} & 微信`;
 
 /** Waits until the slide in the middle has loaded that picture, and gives it. */
 async function shown(page, alt) {
@@ -17,25 +18,20 @@ async function shown(page, alt) {
 }
 
 /** Moves fingers, each given as [x at the start, x at the end], along the middle of a phone. */
-async function gesture({ devtools }, ...fingers) {
-  const send = (type, touchPoints) =>
-    devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+async function gesture(visit, ...fingers) {
   const at = (share) =>
     fingers.map(([from, to], id) => ({ id, x: from + (to - from) * share, y: 370 }));
-  await send('touchStart', at(0));
+  await visit.touch('touchStart', at(0));
   for (const share of [0.1, 0.2, 0.5, 0.8, 1]) {
-    await send('touchMove', at(share));
-    await devtools.send('Runtime.evaluate', {
-      expression: 'new Promise(requestAnimationFrame)',
-      awaitPromise: true,
-    });
+    await visit.touch('touchMove', at(share));
+    await visit.page.evaluate(() => new Promise(requestAnimationFrame));
   }
-  await send('touchEnd', []);
+  await visit.touch('touchEnd');
 }
 
 test('the viewer works by keyboard, and gives the original', async (t) => {
   const bytes = uniqueJpeg();
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     device: MOVING,
     async prepare(ann) {
       await addAt(ann, '2020-01-03T12:00:00', 'first.jpg');
@@ -61,7 +57,7 @@ test('the viewer works by keyboard, and gives the original', async (t) => {
 });
 
 test('each photo has an address, and Back closes the viewer', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: MOVING });
+  const { ann, visit, page } = await carryOn(t, { device: MOVING });
   const [first, second] = await addDays(ann, 2);
   const viewer = await visit.openViewer('1.jpg');
   assert.equal(page.url(), `${visit.origin}/?photo=${first.id}`);
@@ -107,25 +103,13 @@ test('on a phone a swipe turns the photo, and a pinch zooms into the original', 
 
 test('zooming keeps the thumbnail of a format that the browser cannot show', async (t) => {
   const tiff = pipe('convert', ['-size', '1600x1300', 'xc:teal', '-compress', 'zip', 'tiff:-']);
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => ann.add(tiff, 'scan.tif') });
+  const { visit, page } = await carryOn(t, { prepare: (ann) => ann.add(tiff, 'scan.tif') });
   await visit.openViewer('scan.tif');
   const image = await shown(page, 'scan.tif');
   await page.locator('.pswp--ui-visible').waitFor();
   await page.keyboard.press('z');
   await until('it is enlarged', async () => (await image.boundingBox()).height > 1000);
   assert.ok(!visit.requests.some((request) => /\/original(\?|$)/.test(request.url())));
-});
-
-test('a slideshow goes on by itself, and stops at the end', async (t) => {
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 2) });
-  await visit.openViewer('1.jpg');
-  await visit.installClock();
-  await visit.button('More').press('Enter');
-  await page.keyboard.press('Enter');
-  const stop = visit.button('Stop the slideshow');
-  await stop.waitFor();
-  await until('the slideshow ends', () => page.clock.runFor(4000).then(() => stop.isHidden()));
-  await shown(page, '2.jpg');
 });
 
 test('the details tell of camera, place and history, and edit caption and date', async (t) => {
@@ -141,7 +125,7 @@ test('the details tell of camera, place and history, and edit caption and date',
     '-GPSLongitude=18.4',
     '-GPSLongitudeRef=E',
   ];
-  const { ann, visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 1) });
+  const { ann, visit, page } = await carryOn(t, { prepare: (ann) => addDays(ann, 1) });
   const { id } = await ann.add(
     withTags(uniqueJpeg(), ...tags, ...place, '-OffsetTimeOriginal=+02:00'),
     'cape.jpg',
@@ -156,10 +140,10 @@ test('the details tell of camera, place and history, and edit caption and date',
   await visit.sees('Accepted', details);
 
   await details.getByLabel('Caption').pressSequentially('fis'); // letters that are shortcuts too
-  await details.getByLabel('Caption').fill(MARKUP);
+  await details.getByLabel('Caption').fill(CAPTION);
   await page.keyboard.press('Enter');
   await visit.sees('Caption saved');
-  assert.deepEqual([(await stored()).caption, (await stored()).favourite], [MARKUP, false]);
+  assert.deepEqual([(await stored()).caption, (await stored()).favourite], [CAPTION, false]);
   await visit.assertAccessible();
 
   await visit.button('Edit date').click();
@@ -175,18 +159,17 @@ test('the details tell of camera, place and history, and edit caption and date',
   await visit.sees('7 June 2021', details);
 
   await visit.button('Hide details').click();
-  await visit.sees(MARKUP, page.locator('.viewer-words'));
+  await visit.sees(CAPTION, page.locator('.viewer-words'));
 });
 
 test('a photo is replaced, and its old version can be saved and deleted', async (t) => {
   const bytes = uniqueJpeg();
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => ann.add(bytes, 'old.jpg') });
+  const { visit, page } = await carryOn(t, { prepare: (ann) => ann.add(bytes, 'old.jpg') });
   await visit.openViewer('old.jpg');
   await visit.button('Details').click();
   await visit.button('More').click();
-  const chooser = page.waitForEvent('filechooser');
-  await page.getByRole('menuitem', { name: 'Replace' }).click();
-  await (await chooser).setFiles(visit.save({ 'new.png': plainPng('300x200') }));
+  const replace = page.getByRole('menuitem', { name: 'Replace' });
+  await visit.choose(visit.save({ 'new.png': plainPng('300x200') }), replace);
   await shown(page, 'new.png');
 
   const link = page.getByRole('link', { name: 'Download version 1' });
@@ -195,11 +178,13 @@ test('a photo is replaced, and its old version can be saved and deleted', async 
   await visit.button('Delete').click();
   await link.waitFor({ state: 'detached' });
   await visit.button('Hide details').click();
+  await visit.button('Close').click();
+  await visit.button('Done').click();
 });
 
 test('a file that came with a photo is listed in its details', async (t) => {
   const bytes = Buffer.from(uniqueXmp());
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     async prepare(ann) {
       const dav = new DavClient(ann);
       await dav.put('heron.jpg', uniqueJpeg());
@@ -219,7 +204,7 @@ test('a file that came with a photo is listed in its details', async (t) => {
 });
 
 test('the viewer marks a favourite, and moves on from a photo that is trashed', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, {
+  const { ann, visit, page } = await carryOn(t, {
     device: MOVING,
     prepare: (ann) => addDays(ann, 2),
   });
@@ -247,8 +232,17 @@ test('the viewer marks a favourite, and moves on from a photo that is trashed', 
 
 /** VP9, since not every build of Chromium has H.264. */
 function movie() {
-  const source = ['-f', 'lavfi', '-i', 'testsrc=size=320x180:rate=10:duration=7'];
-  const coding = ['-c:v', 'libvpx-vp9', '-deadline', 'realtime', '-pix_fmt', 'yuv420p'];
+  const source = ['-f', 'lavfi', '-i', 'testsrc=size=320x180:rate=2:duration=7'];
+  const coding = [
+    '-c:v',
+    'libvpx-vp9',
+    '-deadline',
+    'realtime',
+    '-cpu-used',
+    '8',
+    '-pix_fmt',
+    'yuv420p',
+  ];
   const file = ['-movflags', 'empty_moov', '-f', 'mp4', '-'];
   return pipe('ffmpeg', ['-v', 'error', ...source, ...coding, ...file]);
 }
@@ -256,7 +250,7 @@ function movie() {
 test('a video and an animation are marked in the grid, and play in the viewer', async (t) => {
   const frames = ['-delay', '20', '-size', '320x180', 'xc:teal', 'xc:orange', 'gif:-'];
   let animation;
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     async prepare(ann) {
       animation = await ann.add(pipe('convert', frames), 'blink.gif');
       assert.equal((await ann.add(movie(), 'clip.mp4')).kind, 'video');
@@ -269,12 +263,22 @@ test('a video and an animation are marked in the grid, and play in the viewer', 
   const viewer = page.getByRole('dialog');
   await visit.hasFocus(viewer);
   const video = await viewer.locator('video').elementHandle();
-  await video.evaluate(
-    (v) => v.currentTime > 0 || new Promise((resolve) => v.addEventListener('timeupdate', resolve)),
-  );
+  await until('it plays', () => video.evaluate((v) => v.currentTime > 0));
 
   await page.keyboard.press('ArrowRight');
   await viewer.locator(`img.loaded[src="${animation.originalUrl}"]`).waitFor();
   await visit.sees('blink.gif', viewer);
   assert.equal(await video.evaluate((v) => v.paused), true);
+});
+
+test('a slideshow goes on by itself, and stops at the end', async (t) => {
+  const { visit, page } = await carryOn(t, { prepare: (ann) => addDays(ann, 2) });
+  await visit.openViewer('1.jpg');
+  await visit.installClock();
+  await visit.button('More').press('Enter');
+  await page.keyboard.press('Enter');
+  const stop = visit.button('Stop the slideshow');
+  await stop.waitFor();
+  await until('the slideshow ends', () => page.clock.runFor(4000).then(() => stop.isHidden()));
+  await shown(page, '2.jpg');
 });

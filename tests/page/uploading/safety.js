@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { expect } from '../../support/client.js';
+import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { PHONE } from '../chromium.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const NAMES = [
   '<img src=x onerror=alert(1)>.jpg',
@@ -16,12 +17,8 @@ const NAMES = [
 ];
 
 test('names stay text in tiles, in the viewer and in the API', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, {
-    device: {
-      ...PHONE,
-      viewport: { width: 360, height: 3200 }, // holds every tile, in whatever order they come
-    },
-  });
+  const { ann, visit, page } = await carryOn(t, { device: PHONE });
+  await page.setViewportSize({ width: 360, height: 3200 }); // holds every tile, in any order
   const files = NAMES.flatMap((name) => [
     [name, uniqueJpeg()],
     [`!${name}`, truncatedJpeg()],
@@ -37,7 +34,7 @@ test('names stay text in tiles, in the viewer and in the API', async (t) => {
     assert.equal(await page.locator('b, [onerror]').count(), 0);
     await visit.button('Close').click();
   }
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await visit.assertFitsScreen();
 
   const stored = expect(200, await ann.get('/photos?status=ready')).map((it) => it.filename);
   assert.deepEqual(stored.sort(), [...NAMES].sort());
@@ -52,7 +49,7 @@ test('an uploaded HTML or SVG file is saved, and never runs', async (t) => {
     'drawing.svg': `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">${script}</svg>`,
     'disguised.jpg': `<html>${script}</html>`,
   };
-  const { visit, page } = await startSignedIn(t);
+  const { visit, page } = await carryOn(t);
   await visit.pick(files);
   await visit.sees('3 failed');
   await visit.button('Done').click(); // the panel would cover a link

@@ -1,10 +1,11 @@
 // Links, as their owner makes them and as a stranger opens them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { eicar, uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { PHONE, startSignedIn, Visit } from './browser.js';
+import { expect } from '../../support/client.js';
+import { eicar, uniqueJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { PHONE } from '../chromium.js';
+import { carryOn, openTab } from '../start.js';
 
 const TITLE = '</title><b>Our</b> wedding';
 const FIRST_VIEW_BYTES = 150_000;
@@ -24,7 +25,7 @@ async function startSharing(visit) {
 /** Presses "Copy", and opens what was copied on a stranger's phone. */
 async function handOver(t, visit) {
   await visit.copy(visit.button('Copy'));
-  const guest = await Visit.open(t, visit.app, PHONE);
+  const guest = await openTab(t, visit.app, PHONE);
   await guest.page.goto(await visit.clipboard());
   return guest;
 }
@@ -36,7 +37,7 @@ async function introduce({ page }, name) {
 }
 
 test('an album is shared behind a password, viewed, downloaded and revoked', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await carryOn(t);
   await addAlbum(ann, ['a.jpg', 'b.jpg']);
   await startSharing(visit);
   await page.getByLabel('Expires').selectOption('After a date…');
@@ -81,7 +82,7 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
 });
 
 test('a photo is shared without downloads, on a light page, until it expires', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await carryOn(t);
   const { id } = await ann.add(uniqueJpeg(), 'heron.jpg');
   await visit.openViewer('heron.jpg');
   await visit.button('Share').click();
@@ -103,7 +104,7 @@ test('a photo is shared without downloads, on a light page, until it expires', a
   assert.equal(await guest.page.getByRole('link', { name: 'Download' }).count(), 0);
 
   const brief = await until('a link is made before it would expire', async () => {
-    const expiresAt = new Date(Date.now() + 1500).toISOString();
+    const expiresAt = new Date(Date.now() + 300).toISOString();
     return (await ann.post('/shares', { photoId: id, expiresAt })).data;
   });
   const { pathname } = new URL(brief.url);
@@ -115,7 +116,7 @@ test('a photo is shared without downloads, on a light page, until it expires', a
 
 test('guests fill a drop box, see only their own, and meet its budget', async (t) => {
   const known = uniqueJpeg();
-  const { ann, visit, page } = await startSignedIn(t, {
+  const { ann, visit, page } = await carryOn(t, {
     prepare: (client) => client.add(known, 'secret.jpg'),
   });
   await page.getByRole('link', { name: 'Links' }).click();
@@ -176,7 +177,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
 });
 
 test('a guest adds to a shared album, and sees the photos of others come', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t);
+  const { ann, visit, page } = await carryOn(t);
   const album = await addAlbum(ann, ['hers.jpg']);
   await startSharing(visit);
   await page.getByLabel('Let guests add').check();
@@ -193,5 +194,5 @@ test('a guest adds to a shared album, and sees the photos of others come', async
   expect(200, await ann.post(`/albums/${album.id}/photos`, { photoIds }));
   await guest.setHidden(false);
   await guest.sees('3 photos');
-  assert.equal(await guest.page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await guest.assertFitsScreen();
 });

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { eicar, uniqueJpeg } from '../support/fixtures.js';
-import { PHONE, startServer, startSignedIn, Visit } from './browser.js';
+import { expect } from '../../support/client.js';
+import { eicar, uniqueJpeg } from '../../support/fixtures.js';
+import { PHONE } from '../chromium.js';
+import { carryOn, openTab, startServer, startSignedIn } from '../start.js';
 
 test('the first run leads from the printed link to a gallery', async (t) => {
   const app = await startServer(t);
-  const visit = await Visit.open(t, app);
+  const visit = await openTab(t, app);
   const { page } = visit;
   const link = new URL(app.setupUrl);
 
@@ -43,7 +44,7 @@ test('the first run leads from the printed link to a gallery', async (t) => {
 
 test('a wrong link makes no account, and a used one leads to the sign-in', async (t) => {
   const app = await startServer(t);
-  const visit = await Visit.open(t, app, PHONE);
+  const visit = await openTab(t, app, PHONE);
   const { hash } = new URL(app.setupUrl);
   visit.expectErrors(/status of 403/);
 
@@ -56,14 +57,14 @@ test('a wrong link makes no account, and a used one leads to the sign-in', async
   await visit.submit('Create account', 'ann');
   await visit.sees('No photos yet');
 
-  const latecomer = await Visit.open(t, app);
+  const latecomer = await openTab(t, app);
   await latecomer.goto(`/setup${hash}`);
   await latecomer.button('Sign in').waitFor();
 });
 
 test('signing out leaves nothing for the next person, and a wrong password says so', async (t) => {
   const { app, visit, page } = await startSignedIn(t);
-  await app.addUser('bob', { password: true });
+  await app.addUser('dan', { password: true });
   await visit.pick({ 'private.jpg': uniqueJpeg() });
   await visit.thumbnail('private.jpg');
 
@@ -71,12 +72,13 @@ test('signing out leaves nothing for the next person, and a wrong password says 
   await visit.assertAccessible();
   await visit.button('Sign out').click();
   visit.expectErrors(/status of 401/);
-  await visit.submit('Sign in', 'bob', 'not the password');
+  await visit.submit('Sign in', 'dan', 'not the password');
   assert.match(await page.getByRole('alert').innerText(), /password/);
   await visit.assertAccessible();
 
-  await visit.submit('Sign in', 'bob');
+  await visit.submit('Sign in', 'dan');
   await visit.sees('No photos yet');
+  assert.doesNotMatch(await page.content(), /private\.jpg/);
 });
 
 test('only admins are warned that real malware will not be caught', async (t) => {
@@ -94,7 +96,7 @@ test('only admins are warned that real malware will not be caught', async (t) =>
 });
 
 test('a session or a list that cannot be loaded can be tried again', async (t) => {
-  const { visit, page } = await startSignedIn(t);
+  const { visit, page } = await carryOn(t);
   visit.expectErrors(/ERR_FAILED/);
 
   for (const address of [/\/session$/, /\/months\?/]) {

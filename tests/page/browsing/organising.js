@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
-import { expect } from '../support/client.js';
-import { truncatedJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
-import { addAt, addDays, plainPng } from './library.js';
+import { expect } from '../../support/client.js';
+import { truncatedJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { PHONE } from '../chromium.js';
+import { addAt, addDays, plainPng } from '../library.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const numbered = (...numbers) => numbers.map((number) => `${number}.jpg`);
 
@@ -22,38 +23,13 @@ async function hasBoxes(page, selector, names) {
 const lists = (page, names) => hasBoxes(page, 'li > .tick', names);
 const hasSelected = (page, names) => hasBoxes(page, 'li > .tick[aria-checked=true]', names);
 const tick = (page, name) => page.getByRole('checkbox', { name: `Select ${name}` });
-const follow = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
-
-test('photos are selected by click, shift and day, then downloaded and made favourites', async (t) => {
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 3, 2, 1) });
-  await tick(page, '2.jpg').click();
-  await visit.button('4.jpg').click({ modifiers: ['Shift'] });
-  await visit.button('3.jpg').click();
-  await hasSelected(page, numbered(2, 4));
-  await tick(page, '19 May 2020').click();
-  await hasSelected(page, numbered(2, 4, 5));
-  await visit.sees('3 selected');
-  await visit.assertAccessible();
-  assert.deepEqual(await visit.downloadNames(visit.button('Download')), numbered(2, 4, 5));
-  await hasSelected(page, []);
-
-  await tick(page, '20 May 2020').click();
-  await visit.button('Add to favourites').click();
-  await hasSelected(page, []);
-  await follow(page, 'Favourites');
-  await lists(page, numbered(1, 2, 3));
-  await tick(page, '1.jpg').click();
-  await visit.button('Remove from favourites').click();
-  await lists(page, numbered(2, 3));
-  await tick(page, '2.jpg').click();
-  assert.equal((await visit.download(visit.button('Download'))).name, '2.jpg');
-});
 
 test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 6, 1) });
+  const { visit, page } = await carryOn(t, { prepare: (ann) => addDays(ann, 6, 1) });
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
+  await page.reload(); // so that Tab starts from the top
   await visit.thumbnail('1.jpg');
   await press('Tab', 'Enter', 'Tab', 'Tab');
   await visit.hasFocus(visit.button('1.jpg'));
@@ -77,28 +53,51 @@ test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
   await visit.sees('Select its day');
   await visit.assertAccessible();
   await press('Escape');
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await visit.dialogCloses();
   await press('/');
   await visit.hasFocus(page.getByRole('searchbox'));
 });
 
+test('photos are selected by click, shift and day, then downloaded and made favourites', async (t) => {
+  const { visit, page } = await carryOn(t, { prepare: (ann) => addDays(ann, 3, 2, 1) });
+  await tick(page, '2.jpg').click();
+  await visit.button('4.jpg').click({ modifiers: ['Shift'] });
+  await visit.button('3.jpg').click();
+  await hasSelected(page, numbered(2, 4));
+  await tick(page, '19 May 2020').click();
+  await hasSelected(page, numbered(2, 4, 5));
+  await visit.sees('3 selected');
+  await visit.assertAccessible();
+  assert.deepEqual(await visit.downloadNames(visit.button('Download')), numbered(2, 4, 5));
+  await hasSelected(page, []);
+
+  await tick(page, '20 May 2020').click();
+  await visit.button('Add to favourites').click();
+  await hasSelected(page, []);
+  await visit.follow('Favourites');
+  await lists(page, numbered(1, 2, 3));
+  await tick(page, '1.jpg').click();
+  await visit.button('Remove from favourites').click();
+  await lists(page, numbered(2, 3));
+  await tick(page, '2.jpg').click();
+  assert.equal((await visit.download(visit.button('Download'))).name, '2.jpg');
+});
+
 test('a finger selects by resting on a photo, and then by tapping', async (t) => {
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     device: PHONE,
     prepare: (ann) => addDays(ann, 3),
   });
   const { x, y } = await visit.button('1.jpg').boundingBox();
-  const touch = (type, touchPoints) =>
-    visit.devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
-  await touch('touchStart', [{ x: x + 80, y: y + 60 }]);
+  await visit.touch('touchStart', [{ x: x + 80, y: y + 60 }]);
   await visit.sees('1 selected');
-  await touch('touchEnd', []);
+  await visit.touch('touchEnd');
   await visit.button('3.jpg').tap();
   await hasSelected(page, numbered(1, 3));
 });
 
 test('a dialog looks the same from the selection’s bar and from the viewer’s', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await carryOn(t, { device: PHONE });
   await addDays(ann, 1);
   expect(201, await ann.post('/albums', { title: 'Coast' }));
   async function looks() {
@@ -122,7 +121,7 @@ test('a dialog looks the same from the selection’s bar and from the viewer’s
 
 test('search finds by words, narrows by filters, and is one step for Back', async (t) => {
   const [lake, broken, wide] = ['Génie lake 微信图片.jpg', 'lake (broken).jpg', 'lake-wide.png'];
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     device: PHONE,
     prepare: (ann) =>
       Promise.all([
@@ -151,7 +150,7 @@ test('search finds by words, narrows by filters, and is one step for Back', asyn
   await page.getByLabel('Kind').selectOption('Videos');
   await visit.sees('Nothing found');
   await visit.assertAccessible();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await visit.assertFitsScreen();
   await visit.button('Clear filters').click();
   await lists(page, [lake, broken, wide]);
   assert.equal(await page.getByLabel('To', { exact: true }).inputValue(), '');
@@ -159,6 +158,22 @@ test('search finds by words, narrows by filters, and is one step for Back', asyn
   await page.goBack();
   await visit.sees('4 photos');
   assert.equal(await box.inputValue(), '');
+});
+
+test('a failed action says why and keeps the selection; a page that cannot load says so', async (t) => {
+  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 1) });
+  visit.expectErrors(/ERR_FAILED/);
+  await page.route(/\/photos\/batch$|trash-page\.js/, (route) => route.abort());
+  await tick(page, '1.jpg').click();
+  await visit.button('Move to trash').click();
+  await visit.sees('could not be reached');
+  await hasSelected(page, numbered(1));
+
+  await visit.follow('Trash');
+  await visit.sees('This could not be loaded');
+  await page.unrouteAll();
+  await visit.button('Reload').click();
+  await visit.sees('The trash is empty');
 });
 
 test('the trash restores, deletes for good and empties, but for what an admin holds', async (t) => {
@@ -169,7 +184,7 @@ test('the trash restores, deletes for good and empties, but for what an admin ho
     await visit.goto(`/admin#history/${photoIds[3]}`);
     await visit.button(action).click();
     await visit.answer(action, { Reason: 'Case 12' });
-    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await visit.dialogCloses();
     await visit.goto('/app/trash');
   }
 
@@ -193,26 +208,10 @@ test('the trash restores, deletes for good and empties, but for what an admin ho
   await visit.button('Empty trash').click();
   await visit.answer('Delete all');
   await visit.sees('The trash is empty');
-  await follow(page, 'Photos');
+  await visit.follow('Photos');
   await lists(page, numbered(1));
   assert.equal(
     expect(200, await ann.get('/admin/audit')).filter((it) => it.reason === 'Case 12').length,
     2,
   );
-});
-
-test('a failed action says why and keeps the selection; a page that cannot load says so', async (t) => {
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => addDays(ann, 1) });
-  visit.expectErrors(/ERR_FAILED/);
-  await page.route(/\/photos\/batch$|trash-page\.js/, (route) => route.abort());
-  await tick(page, '1.jpg').click();
-  await visit.button('Move to trash').click();
-  await visit.sees('could not be reached');
-  await hasSelected(page, numbered(1));
-
-  await follow(page, 'Trash');
-  await visit.sees('This could not be loaded');
-  await page.unrouteAll();
-  await visit.button('Reload').click();
-  await visit.sees('The trash is empty');
 });

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { DENSE_PHONE, startSignedIn, Visit } from './browser.js';
-import { addAt, addDays, multiply, plainPng } from './library.js';
+import { expect } from '../../support/client.js';
+import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { DENSE_PHONE } from '../chromium.js';
+import { addAt, addDays, multiply, plainPng } from '../library.js';
+import { carryOn, openTab, startSignedIn } from '../start.js';
 
 function boxesOf(visit) {
   return visit.tiles.evaluateAll((tiles) =>
@@ -26,6 +27,14 @@ const tilesInView = (page) =>
       .filter(({ box }) => box.bottom > covered && box.top < innerHeight)
       .map(({ name, box }) => ({ name, y: Math.round(box.top) }));
   });
+
+/** Runs in the page. Only text that is typed can be seen to overflow. */
+function holdsItsHint(input) {
+  input.value = input.placeholder;
+  const fits = input.scrollWidth <= input.clientWidth;
+  input.value = '';
+  return fits;
+}
 
 const shows = (page, name) =>
   until(`${name} is in view`, async () => (await tilesInView(page)).find((it) => it.name === name));
@@ -181,7 +190,7 @@ test('the first view is small, paints blurs, and does not shift as its pictures 
 });
 
 test('a feed is one column of medium thumbnails with captions, and is remembered', async (t) => {
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     async prepare(ann) {
       await addAt(ann, '2020-01-02T12:00:00', 'tall.png', plainPng('900x1300'));
       const { id } = await addAt(ann, '2020-01-01T12:00:00', 'wide.png', plainPng('1300x900'));
@@ -211,7 +220,7 @@ test('the time taken reads as the camera wrote it, in every time zone', async (t
       await ann.add(withTags(uniqueJpeg(), taken, '-OffsetTimeOriginal=-08:00'), 'zone.jpg');
     },
   });
-  const west = await Visit.open(t, app, { timezoneId: 'Pacific/Pago_Pago' });
+  const west = await openTab(t, app, { timezoneId: 'Pacific/Pago_Pago' });
   await west.signIn(ann.name);
   for (const visit of [east, west]) {
     for (const name of ['no-zone.jpg', 'zone.jpg']) {
@@ -226,7 +235,7 @@ test('the time taken reads as the camera wrote it, in every time zone', async (t
 
 test('tiles of any shape stay apart and inside the window, from a phone to 4K', async (t) => {
   const sizes = ['900x600', '600x900', '3000x20', '20x3000', '1x1', '800x800', '1600x900'];
-  const { visit, page } = await startSignedIn(t, {
+  const { visit, page } = await carryOn(t, {
     async prepare(ann) {
       for (const size of sizes) await ann.add(plainPng(size), size);
       await ann.add(truncatedJpeg());
@@ -235,31 +244,39 @@ test('tiles of any shape stay apart and inside the window, from a phone to 4K', 
   });
   await visit.thumbnail('1600x900');
 
-  for (const width of [360, 768, 1440, 3840]) {
-    await page.setViewportSize({ width, height: 2000 });
+  // Each window is just tall enough to have every tile in the document.
+  for (const [width, height] of [
+    [360, 2000],
+    [768, 1400],
+    [1440, 1000],
+    [3840, 600],
+  ]) {
+    await page.setViewportSize({ width, height });
     const room = await page.getByRole('list').evaluate((list) => list.clientWidth);
     const boxes = await until('the rows fill the width', async () => {
       const all = await boxesOf(visit);
       return Math.max(...all.map(({ right }) => right)) === room && all;
     });
+    assert.equal(boxes.length, sizes.length + 13);
     boxes.forEach((box, index) => {
       const last = boxes[index - 1];
       assert.ok(!last || box.left > last.right || box.top > last.bottom, `apart at ${width}`);
       assert.ok(box.right - box.left >= 44 && box.bottom - box.top >= 44, `a target at ${width}`);
     });
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await visit.assertFitsScreen();
+    assert.ok(await page.getByRole('searchbox').evaluate(holdsItsHint), `"Search" at ${width}`);
     const { width: across, height: down } = await visit.button('600x900').boundingBox();
     assert.ok(Math.abs(across / down - 600 / 900) < 0.02, `its own shape at ${width}`);
   }
 });
 
 test('a denser screen gets a larger thumbnail', async (t) => {
-  const { app, ann, visit } = await startSignedIn(t, {
+  const { app, ann, visit } = await carryOn(t, {
     prepare: (ann) => ann.add(plainPng('2400x1200'), 'wide.png'),
   });
   await visit.thumbnail('wide.png', /\/m\.webp/);
 
-  const phone = await Visit.open(t, app, DENSE_PHONE);
+  const phone = await openTab(t, app, DENSE_PHONE);
   await phone.signIn(ann.name);
   await phone.thumbnail('wide.png', /\/l\.webp/);
 });
@@ -270,7 +287,7 @@ test('black and white line art shows in both themes and in the viewer', async (t
     ...['-draw', `rectangle 0,${60 + 60 * n} 199,${80 + 60 * n}`],
   ]);
   const art = pipe('convert', ['-size', '200x200', 'xc:none', ...lines, 'PNG32:-']);
-  const { visit, page } = await startSignedIn(t, { prepare: (ann) => ann.add(art, 'art.png') });
+  const { visit, page } = await carryOn(t, { prepare: (ann) => ann.add(art, 'art.png') });
 
   async function assertVisible(image) {
     const shot = await image.screenshot({ animations: 'disabled' });

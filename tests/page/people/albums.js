@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { uniqueJpeg } from '../support/fixtures.js';
-import { until } from '../support/wait.js';
-import { PHONE, startSignedIn } from './browser.js';
+import { expect } from '../../support/client.js';
+import { uniqueJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+import { PHONE } from '../chromium.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const TITLE = '<b>Été</b> 2024';
 
@@ -22,7 +23,7 @@ async function select({ page }, name) {
 }
 
 test('an album is made, filled, given a cover, downloaded, renamed and deleted', async (t) => {
-  const { ann, visit, page } = await startSignedIn(t, {
+  const { ann, visit, page } = await carryOn(t, {
     prepare: (client) => client.add(uniqueJpeg(), 'old.jpg'),
   });
   await page.getByRole('link', { name: 'Albums' }).click();

@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { expect } from '../support/client.js';
-import { sha256, uniqueJpeg } from '../support/fixtures.js';
-import { Line, startNginx } from '../support/proxies.js';
-import { until } from '../support/wait.js';
-import { startSignedIn } from './browser.js';
+import { expect } from '../../support/client.js';
+import { sha256, uniqueJpeg } from '../../support/fixtures.js';
+import { Line, startNginx } from '../../support/proxies.js';
+import { until } from '../../support/wait.js';
+import { startSignedIn } from '../start.js';
 
 const KB = 1 << 10;
 const MB = 1 << 20;

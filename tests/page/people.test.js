@@ -1,0 +1,7 @@
+// Accounts, and what they share and administer. Each part also runs alone; together they
+// share the start of a browser.
+import './people/accounts.js';
+import './people/albums.js';
+import './people/links.js';
+import './people/own-account.js';
+import './people/admin.js';

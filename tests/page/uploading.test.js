@@ -1,0 +1,6 @@
+// Getting photos in, and hearing of them. Each part also runs alone; together they
+// share the start of a browser.
+import './uploading/uploads.js';
+import './uploading/resuming.js';
+import './uploading/events.js';
+import './uploading/safety.js';
