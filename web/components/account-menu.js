@@ -8,6 +8,15 @@ import { Failure } from './rows.js';
 /** @import { Session } from '../state/session.js' */
 /** @import { UploadQueue } from '../state/upload-queue.js' */
 
+/**
+ * The menu closes behind a dialog, so its face is where the focus has to come back to.
+ * @param {() => void} showDialog
+ */
+function leaveFor(showDialog) {
+  /** @type {HTMLElement} */ (document.querySelector('.account > summary')).focus();
+  showDialog();
+}
+
 /** @param {{ session: Session, queue?: UploadQueue, onKeys?: () => void }} props */
 export function AccountMenu({ session, queue, onKeys }) {
   const { run, error } = useAction();
@@ -20,9 +29,9 @@ export function AccountMenu({ session, queue, onKeys }) {
       <p><small>Signed in as</small><strong>${username}</strong></p>
       <${Failure} text=${error} />
       ${admin && html`<a class="button" href="/admin">Administration</a>`}
-      ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${onKeys}>Keyboard shortcuts</button>`}
+      ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${() => leaveFor(onKeys)}>Keyboard shortcuts</button>`}
       <button type="button" class="button"
-        onClick=${() => (queue?.busy ? setAsking(true) : run(signOut))}>
+        onClick=${() => (queue?.busy ? leaveFor(() => setAsking(true)) : run(signOut))}>
         Sign out
       </button>
     <//>

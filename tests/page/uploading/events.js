@@ -48,40 +48,6 @@ test('an upload whose answer comes after its last event still finishes, on one t
   assert.equal(await visit.tiles.count(), 2);
 });
 
-test('while files are on their way, the screen stays on, and signing out asks first', async (t) => {
-  const { visit, page } = await carryOn(t);
-  const holdsLocks = (count) =>
-    until(`${count} locks are held`, () => page.evaluate((n) => window.locks.size === n, count));
-  // A plain-HTTP origin has no wake lock, so this one counts those that are held.
-  await page.evaluate(() => {
-    window.locks = new Set();
-    navigator.wakeLock = {
-      async request() {
-        const lock = { release: async () => window.locks.delete(lock) };
-        window.locks.add(lock);
-        return lock;
-      },
-    };
-  });
-  await page.route(/\/photos\/upload\//, () => {});
-  await visit.pick({ 'slow.jpg': uniqueJpeg() });
-  await holdsLocks(1);
-  await visit.setHidden(true);
-  await page.evaluate(() => window.locks.clear()); // as a browser does
-  await visit.setHidden(false);
-  await holdsLocks(1);
-
-  for (const answer of ['Close', 'Sign out']) {
-    await visit.sees('1 to go');
-    await page.getByLabel('Account', { exact: true }).click();
-    await visit.button('Sign out').click();
-    await visit.sees('Stop uploading and sign out?');
-    await visit.answer(answer);
-  }
-  await visit.button('Sign in').waitFor();
-  await holdsLocks(0);
-});
-
 test('a refused stream is opened again and misses nothing, until the session ends', async (t) => {
   let refusals = 0;
   const refuse = (route) => route.fulfill({ status: 502 }).then(() => refusals++);

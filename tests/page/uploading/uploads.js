@@ -230,6 +230,44 @@ test('on a phone, malware is blocked, and a truncated picture gets another try',
   assert.ok(expect(200, await ann.get(`/photos/${photo.id}`)).deletedAt, 'it is in the trash');
 });
 
+test('while files are on their way, the screen stays on, and signing out asks first', async (t) => {
+  const { visit, page } = await carryOn(t, { device: PHONE });
+  const holdsLocks = (count) =>
+    until(`${count} locks are held`, () => page.evaluate((n) => window.locks.size === n, count));
+  // A plain-HTTP origin has no wake lock, so this one counts those that are held.
+  await page.evaluate(() => {
+    window.locks = new Set();
+    navigator.wakeLock = {
+      async request() {
+        const lock = { release: async () => window.locks.delete(lock) };
+        window.locks.add(lock);
+        return lock;
+      },
+    };
+  });
+  await page.route(/\/photos\/upload\//, () => {});
+  await visit.pick({ 'slow.jpg': uniqueJpeg() });
+  await holdsLocks(1);
+  await visit.setHidden(true);
+  await page.evaluate(() => window.locks.clear()); // as a browser does
+  await visit.setHidden(false);
+  await holdsLocks(1);
+
+  const menu = page.getByLabel('Account', { exact: true });
+  async function signOut(answer) {
+    await menu.click();
+    await visit.button('Sign out').click();
+    await visit.sees('Stop uploading and sign out?');
+    await visit.answer(answer);
+  }
+  await signOut('Close');
+  await visit.hasFocus(menu);
+  await visit.sees('1 to go');
+  await signOut('Sign out');
+  await visit.button('Sign in').waitFor();
+  await holdsLocks(0);
+});
+
 test('a photo whose original is missing shows which it is, and its bytes repair it', async (t) => {
   const bytes = uniqueJpeg();
   const { visit } = await startSignedIn(t, {
