@@ -22,7 +22,6 @@ const THRIFT = [
   '--js-flags=--no-opt --no-maglev --single-threaded',
   // Each of a page's ninety files would otherwise cross one more process.
   '--enable-features=NetworkServiceInProcess2',
-  '--in-process-gpu',
 ];
 
 /** The headless shell is the same engine without the window's own interface, at half the cost. */
