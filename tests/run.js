@@ -112,8 +112,8 @@ async function work(...queues) {
 // A browser keeps a core busy, and the other files often wait, so the two kinds run side by side.
 const cores = os.availableParallelism();
 await Promise.all([
-  ...Array.from({ length: cores }, () => work(pageRuns, otherRuns)),
-  ...Array.from({ length: cores + 1 }, () => work(otherRuns, pageRuns)),
+  ...Array.from({ length: cores + 1 }, () => work(pageRuns, otherRuns)),
+  ...Array.from({ length: cores }, () => work(otherRuns, pageRuns)),
 ]);
 console.log(describe(total));
 process.exitCode = total.failed > 0 || total.passed === 0 ? 1 : 0;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "api/handlers.h"
+#include "api/page.h"
 #include "api/reply.h"
 #include "api/views.h"
 #include "app/access.h"
-#include "base/embedded.h"
 #include "store/albums.h"
 #include "store/photos.h"
 
@@ -65,11 +65,11 @@ static bool add_head(struct request *r, struct err *e) {
 }
 
 bool link_page(struct request *r, struct err *e) {
-    const struct embedded *file = embedded_find("web/link.html");
-    const char *gap = file ? strstr(file->bytes, PLACEHOLDER) : NULL;
+    const char *markup = page_markup(r->arena, "web/link.html");
+    const char *gap = strstr(markup, PLACEHOLDER);
     if (!gap) die("web/link.html lacks " PLACEHOLDER);
 
-    buffer_add(&r->reply.body, file->bytes, (size_t)(gap - file->bytes));
+    buffer_add(&r->reply.body, markup, (size_t)(gap - markup));
     if (!add_head(r, e)) return false;
     reply_header(r, "X-Robots-Tag", "noindex, nofollow");
     reply_text(r, "text/html; charset=utf-8", gap + strlen(PLACEHOLDER));

@@ -10,6 +10,8 @@ test('a browser may keep the files that the page names, and no others', async (t
   const [current] = index.bytes.toString().match(/\/assets\/\w+\/main\.js/);
   const kept = await stranger.get(current);
   assert.match(kept.headers['cache-control'], /immutable/);
+  const guests = (await stranger.get('/s/no-such-link')).bytes.toString();
+  assert.ok(guests.includes(current.replace('main.js', 'guest/')));
 
   for (const other of ['/assets/main.js', `/assets/${'0'.repeat(16)}/main.js`]) {
     const { headers, bytes } = await stranger.get(other);
