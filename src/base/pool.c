@@ -2,10 +2,12 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/arena.h"
 #include "base/err.h"
+#include "base/priority.h"
 
 #define PARTIES 61
 
@@ -22,7 +24,11 @@ struct thread {
 
 struct pool {
     struct pool_config config;
-    uv_async_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
+
+    /* Not a uv_async: before libuv 1.45, the loop spins until the sender that it has just pushed
+     * off its core gets to run again. */
+    int finished_fd;
+    uv_poll_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
     size_t unfinished;
 
     pthread_mutex_t lock; /* guards all below */
@@ -68,12 +74,20 @@ static bool is_ahead_of_loop(const struct pool *pool) {
     return pool->config.finished_max > 0 && pool->finished_runs >= pool->config.finished_max;
 }
 
+static void hand_back(struct pool *pool, struct queue tasks) {
+    pthread_mutex_lock(&pool->lock);
+    queue_append(&pool->finished, tasks);
+    bool is_first = pool->finished_runs++ == 0;
+    pthread_mutex_unlock(&pool->lock);
+    if (is_first) eventfd_write(pool->finished_fd, 1);
+}
+
 static void *serve(void *argument) {
     struct thread *thread = argument;
     struct pool *pool = thread->pool;
     const struct pool_config *config = &pool->config;
-    /* On Linux this is about the calling thread alone. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + config->niceness);
+    if (config->is_prompt) priority_be_prompt();
+    if (config->niceness) priority_give_way(config->niceness);
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
@@ -91,17 +105,16 @@ static void *serve(void *argument) {
             taken.first->run(taken.first, thread->state);
         }
 
+        hand_back(pool, taken);
         pthread_mutex_lock(&pool->lock);
-        queue_append(&pool->finished, taken);
-        pool->finished_runs++;
-        uv_async_send(&pool->finished_signal);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-static void on_finished(uv_async_t *signal) {
+static void on_finished(uv_poll_t *signal, UNUSED int status, UNUSED int events) {
     struct pool *pool = signal->data;
+    eventfd_read(pool->finished_fd, &(eventfd_t){0});
     pthread_mutex_lock(&pool->lock);
     struct task *next = pool->finished.first;
     pool->finished = (struct queue){0};
@@ -122,8 +135,11 @@ struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config) {
     pool->config = *config;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    if (uv_async_init(loop, &pool->finished_signal, on_finished) != 0) die("cannot wake the loop");
+    pool->finished_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (pool->finished_fd < 0 || uv_poll_init(loop, &pool->finished_signal, pool->finished_fd) != 0)
+        die("cannot wake the loop");
     pool->finished_signal.data = pool;
+    uv_poll_start(&pool->finished_signal, UV_READABLE, on_finished);
     uv_unref((uv_handle_t *)&pool->finished_signal);
 
     for (size_t i = 0; i < config->threads; i++) {
@@ -155,6 +171,7 @@ size_t pool_unfinished(const struct pool *pool) {
 
 static void on_closed(uv_handle_t *signal) {
     struct pool *pool = signal->data;
+    close(pool->finished_fd);
     pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
     free(pool);

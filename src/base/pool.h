@@ -16,6 +16,7 @@ struct task {
 struct pool_config {
     const char *name;
     size_t threads;
+    bool is_prompt;      /* see base/priority.h */
     int niceness;        /* added to that of the process */
     size_t finished_max; /* they rest while this many results await the loop; 0 for no limit */
     void *const *thread_states; /* one for each thread, or NULL */

@@ -1,5 +1,6 @@
 #include "cmd/server.h"
 
+#include "base/priority.h"
 #include "cmd/machine.h"
 #include "cmd/marker.h"
 
@@ -83,6 +84,7 @@ void server_stop(struct server *server) {
 
 /* Pools keep the loop alive while they have work, so when it runs dry all work is done. */
 void server_run(struct server *server) {
+    priority_be_prompt();
     uv_run(&server->loop, UV_RUN_DEFAULT);
     api_close(server->api);
     library_close(&server->library);

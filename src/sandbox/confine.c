@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/priority.h"
+
 #define NICENESS 10
 #define CHILD_DESCRIPTORS_MAX 256
 #define FIRST_JOB_FD 3
@@ -38,7 +40,7 @@ static bool forbid_core_dumps(void) {
 
 bool confine_begin(struct confinement *c, struct err *e) {
     close_from(WORKER_SOCKET_FD + 1);
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    priority_give_way(NICENESS);
     c->has_seccomp = filter_is_supported();
     c->landlock_version = landlock_version();
 

@@ -1,5 +1,7 @@
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "../testing.h"
 #include "base/pool.h"
@@ -124,6 +126,26 @@ static void test_threads_wait_for_the_loop_and_parties_take_turns(UNUSED void **
     assert_in_range(chores[CHORES - 1].finished_as, 2, 3);
 }
 
+static int niceness_seen;
+static int policy_seen;
+
+static void run_noting_priority(struct task *task, void *thread_state) {
+    run(task, thread_state);
+    niceness_seen = getpriority(PRIO_PROCESS, 0);
+    policy_seen = sched_getscheduler(0);
+}
+
+static void test_a_nice_pool_gives_way_and_the_loop_does_not(UNUSED void **state) {
+    int niceness = getpriority(PRIO_PROCESS, 0);
+    int policy = sched_getscheduler(0);
+    work_off((struct pool_config){.threads = 1, .niceness = 3}, 1,
+             (struct task){run_noting_priority, on_done, NULL});
+    assert_int_equal(niceness_seen, SMALLER(niceness + 3, 19));
+    assert_int_equal(policy_seen, policy == SCHED_OTHER ? SCHED_BATCH : policy);
+    assert_int_equal(getpriority(PRIO_PROCESS, 0), niceness);
+    assert_int_equal(sched_getscheduler(0), policy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_one_thread_keeps_the_order),
@@ -131,6 +153,7 @@ int main(void) {
         cmocka_unit_test(test_batches_are_bounded_and_in_order),
         cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
         cmocka_unit_test(test_threads_wait_for_the_loop_and_parties_take_turns),
+        cmocka_unit_test(test_a_nice_pool_gives_way_and_the_loop_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
