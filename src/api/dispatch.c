@@ -94,7 +94,11 @@ void dispatch_start_db_step(struct dispatch *d) {
                                .arena = r->arena,
                                .cause = &r->cause,
                                .party = client_party(r)};
-    (d->phase == PHASE_WRITE ? store_write : store_read)(r->library->store, &d->step);
+    if (d->phase == PHASE_WRITE) {
+        store_write(r->library->store, &d->step);
+    } else {
+        (r->is_warm ? store_read_at_once : store_read)(r->library->store, &d->step);
+    }
 }
 
 static bool start_work(struct dispatch *d, struct err *e) {
@@ -143,7 +147,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
     return true;
 }
 
-/* Nothing but `begin` and the cache runs before a reader has checked the caller. */
+/* Nothing but `begin` and the cache runs before a read has checked the caller. */
 static bool is_needed(const struct request *r, enum phase phase) {
     const struct route *route = r->route;
     switch (phase) {

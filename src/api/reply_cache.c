@@ -1,4 +1,5 @@
 #include "api/reply_cache.h"
+#include "base/clock.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #define CACHE_MAX_BYTES ((size_t)4 * MIB)
 #define ENTITY_MAX_BYTES (256 * KIB)
 #define CHAINS 1024
+#define WARM_MS MINUTE_MS /* the kernel is taken to keep what was read for this long */
 
 /* A keyed hash of the request, so that no secret is kept and none can be guessed from a timing. */
 struct key {
@@ -17,6 +19,7 @@ struct entry {
     struct arena arena; /* holds the entry too */
     struct key key;
     struct validity validity;
+    int64_t read_ms;
     struct reply reply;
     const char *user_id;
     LIST_ENTRY(entry) chain_link;
@@ -90,10 +93,17 @@ static void copy_reply(struct arena *a, struct reply *to, const struct reply *fr
     }
 }
 
+static bool is_warm(const struct entry *entry) {
+    return clock_monotonic_ms() - entry->read_ms < WARM_MS;
+}
+
 void reply_cache_recall(struct request *r) {
     struct reply_cache *cache = r->api->replies;
     struct entry *entry = find(cache, key_of(cache, r->http));
-    if (!entry || !store_is_current(r->library->store, entry->validity)) return;
+    if (!entry || !store_is_current(r->library->store, entry->validity)) {
+        r->is_warm = entry && is_warm(entry);
+        return;
+    }
 
     TAILQ_REMOVE(&cache->by_use, entry, use_link);
     TAILQ_INSERT_TAIL(&cache->by_use, entry, use_link);
@@ -103,24 +113,22 @@ void reply_cache_recall(struct request *r) {
 
 static bool has_one_to_forget(const struct reply_cache *cache, const struct store *store) {
     const struct entry *oldest = TAILQ_FIRST(&cache->by_use);
-    return oldest &&
-           (cache->size_bytes > CACHE_MAX_BYTES || !store_is_current(store, oldest->validity));
+    return oldest && (cache->size_bytes > CACHE_MAX_BYTES ||
+                      !(is_warm(oldest) || store_is_current(store, oldest->validity)));
 }
 
 void reply_cache_keep(struct request *r, struct validity validity) {
     struct reply_cache *cache = r->api->replies;
     const struct http_entity *entity = &r->reply.entity;
-    if (!entity->bytes || entity->size > ENTITY_MAX_BYTES ||
-        !store_is_current(r->library->store, validity)) {
-        return;
-    }
+    if (!entity->bytes || entity->size > ENTITY_MAX_BYTES) return;
     struct key key = key_of(cache, r->http);
     struct entry *entry = find(cache, key);
     if (entry) forget(cache, entry);
 
     struct arena arena = {0};
     entry = ARENA_NEW(&arena, struct entry);
-    *entry = (struct entry){.arena = arena, .key = key, .validity = validity};
+    *entry = (struct entry){
+        .arena = arena, .key = key, .validity = validity, .read_ms = clock_monotonic_ms()};
     entry->user_id = arena_text(&entry->arena, r->caller.user.id);
     copy_reply(&entry->arena, &entry->reply, &r->reply);
     LIST_INSERT_HEAD(&cache->chains[key.halves[0] % CHAINS], entry, chain_link);

@@ -8,7 +8,8 @@
 struct reply_cache *reply_cache_open(void);
 void reply_cache_close(struct reply_cache *cache);
 
-void reply_cache_recall(struct request *r); /* Replies, if it can. */
+/* Replies, if it can. If the reply is out of date but was read lately, it sets r->is_warm. */
+void reply_cache_recall(struct request *r);
 
 /* After a read step that has replied with an entity in memory. */
 void reply_cache_keep(struct request *r, struct validity validity);

@@ -122,6 +122,7 @@ struct request {
     struct turn_wish wish;
     struct kept_answer kept;
     bool is_repeat; /* of a request that has had its effect: admit should refuse nothing for room */
+    bool is_warm;   /* what its read step needs is in memory, so the loop runs it */
     const struct health *health;
     int64_t uploads_in_flight; /* just before the step's snapshot, which so has every later job */
     void *state;               /* for the route's steps to share */

@@ -19,7 +19,7 @@
 struct store {
     struct writer writer;
     struct pool *writing;
-    void *readers[READERS];
+    void *readers[READERS + 1]; /* the last is the loop's own */
     struct pool *reading;
 
     int64_t commits_announced;
@@ -27,19 +27,22 @@ struct store {
     bool is_nudging;
 };
 
-static void run_read(struct task *task, void *connection) {
-    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
-    struct db *db = connection;
-    pthread_rwlock_t *gate = &step->store->writer.read_gate;
+/* The caller holds the gate. */
+static void read_snapshot(struct db_step *step, struct db *db) {
     struct err e;
-
-    pthread_rwlock_rdlock(gate);
     step->validity.epoch = step->store->writer.epoch;
     if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
         step_run(step, db);
         step->validity.lapses_ms = db->lapses_ms;
         if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
     }
+}
+
+static void run_read(struct task *task, void *connection) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    pthread_rwlock_t *gate = &step->store->writer.read_gate;
+    pthread_rwlock_rdlock(gate);
+    read_snapshot(step, connection);
     pthread_rwlock_unlock(gate);
 }
 
@@ -57,6 +60,17 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
 
 void store_read(struct store *store, struct db_step *step) {
     submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+}
+
+void store_read_at_once(struct store *store, struct db_step *step) {
+    if (pthread_rwlock_tryrdlock(&store->writer.read_gate) != 0) {
+        store_read(store, step);
+        return;
+    }
+    step->store = store;
+    read_snapshot(step, store->readers[READERS]);
+    pthread_rwlock_unlock(&store->writer.read_gate);
+    step->done(step);
 }
 
 bool store_is_current(const struct store *store, struct validity validity) {
@@ -105,7 +119,7 @@ static bool open_connections(struct store *store, const char *path, struct arena
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
     if (!search_refresh(writer, e)) return false; /* a migration only notes what is stale */
 
-    for (size_t i = 0; i < READERS; i++) {
+    for (size_t i = 0; i < COUNT(store->readers); i++) {
         struct db *reader = store->readers[i] = db_open(path, false, e);
         if (!reader) return false;
         reader->steady_lead_ms = writer->steady_lead_ms;
@@ -115,7 +129,7 @@ static bool open_connections(struct store *store, const char *path, struct arena
 
 /* The writer goes last: the last connection to close checkpoints. */
 static void close_connections(struct store *store) {
-    for (size_t i = 0; i < READERS; i++) db_close(store->readers[i]);
+    for (size_t i = 0; i < COUNT(store->readers); i++) db_close(store->readers[i]);
     db_close(store->writer.db);
     free(store);
 }
@@ -146,6 +160,7 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
     store->reading = pool_open(loop, &(struct pool_config){
                                          .name = "reader",
                                          .threads = READERS,
+                                         .is_prompt = true,
                                          .finished_max = RESULTS_MAX,
                                          .thread_states = store->readers,
                                      });

@@ -1,5 +1,5 @@
 /* The database: one writer thread that commits in batches, and a few readers. The caller must hold
- * the data folder's lock. Every call is made on the loop; only open and close block. */
+ * the data folder's lock. Every call is made on the loop; only open and close wait for the disk. */
 #pragma once
 
 #include <uv.h>
@@ -18,7 +18,7 @@ struct validity {
 /* Embed it in the struct that it works on. A read sees one snapshot. A write runs in a savepoint
  * that is undone if `run` fails; `done` comes after the commit, which can still fail it. */
 struct db_step {
-    bool (*run)(struct db_step *, struct db *, struct err *); /* on a thread of the store */
+    bool (*run)(struct db_step *, struct db *, struct err *); /* mostly on a thread of the store */
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
@@ -48,6 +48,10 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
 void store_read(struct store *store, struct db_step *step);
 void store_write(struct store *store, struct db_step *step);
 void store_tidy(struct store *store); /* Runs the hook even if nothing else is written. */
+
+/* For a short read of pages that are in memory: `run` and `done` are called before it returns,
+ * unless the log is being truncated, when it is an ordinary read. */
+void store_read_at_once(struct store *store, struct db_step *step);
 
 /* False from before a commit can be seen by anyone. */
 bool store_is_current(const struct store *store, struct validity validity);

@@ -1,10 +1,11 @@
-// The loop gives a thumbnail again without asking the database. No promise may be the weaker for it.
+// The loop gives a thumbnail again without asking a reader. No promise may be the weaker for it.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { PASSWORD, startAppliance } from '../support/appliance.js';
+import { Target } from '../chaos/target.js';
+import { needsFailpoints, PASSWORD, startAppliance } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
 import { times } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
@@ -155,4 +156,24 @@ test('a session and a link expire with no commit, and their cached thumbnails to
     if (served.every((count) => count > 1)) return;
     assert.ok(leftMs < 20_000, 'they were never served');
   }
+});
+
+test('after a commit, a repeat is checked anew and needs no reader', needsFailpoints, async (t) => {
+  const app = new Target(t);
+  const ann = await app.addUser('ann');
+  const [kept, purged] = await times(2, () => ann.add(uniqueJpeg()));
+  for (const { thumbs } of [kept, purged]) expect(200, await ann.get(thumbs.s));
+  expect(204, await ann.delete(`/photos/${purged.id}?permanent=true`));
+
+  fs.writeFileSync(app.gate, '');
+  let lists;
+  await app
+    .watch('db.read=hold,db.read=hold@2', async () => {
+      lists = times(2, () => ann.get('/photos'));
+      await until('both readers are held', () => app.hits.filter((hit) => hit.action).length === 2);
+      expect(200, await ann.get(kept.thumbs.s));
+      expect(404, await ann.get(purged.thumbs.s));
+    })
+    .finally(() => fs.rmSync(app.gate));
+  await lists;
 });
