@@ -2,7 +2,7 @@
 // docs/performance.md explains the method.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
@@ -69,7 +69,7 @@ async function load({ url, pid }, script, { authorization }) {
   };
 }
 
-async function compareWithNginx(app, member, urls, root) {
+async function startNginx(root) {
   const port = await freePort();
   let pidFile;
   const stop = await runNginx((folder) => {
@@ -77,20 +77,19 @@ async function compareWithNginx(app, member, urls, root) {
     return `sendfile on; tcp_nopush on; keepalive_requests 1000000;
       server { listen 127.0.0.1:${port}; root ${root}; }`;
   });
+  return { url: `http://127.0.0.1:${port}`, pid: Number(fs.readFileSync(pidFile)), stop };
+}
+
+async function compareWithNginx(app, member, urls, nginx) {
+  const repeated = writeWrkScript(path.join(app.folder, 'repeated.lua'), urls, false);
+  const fresh = writeWrkScript(path.join(app.folder, 'fresh.lua'), urls, true);
   const rounds = [];
-  try {
-    const nginx = { url: `http://127.0.0.1:${port}`, pid: Number(fs.readFileSync(pidFile)) };
-    const repeated = writeWrkScript(path.join(app.folder, 'repeated.lua'), urls, false);
-    const fresh = writeWrkScript(path.join(app.folder, 'fresh.lua'), urls, true);
-    for (let i = 0; i < ROUNDS; i++) {
-      rounds.push({
-        ours: await load(app, repeated, member.headers),
-        peer: await load(nginx, repeated, member.headers),
-        uncached: await load(app, fresh, member.headers),
-      });
-    }
-  } finally {
-    await stop();
+  for (let i = 0; i < ROUNDS; i++) {
+    rounds.push({
+      ours: await load(app, repeated, member.headers),
+      peer: await load(nginx, repeated, member.headers),
+      uncached: await load(app, fresh, member.headers),
+    });
   }
   const of = (side, figure) => median(rounds.map((round) => round[side][figure]));
   heading('Small thumbnails, 64 connections', 'Sleetgarden', 'nginx');
@@ -127,13 +126,13 @@ async function compareWithCp(app, member) {
   row("the server's peak memory", Math.max(...all('mib')), small.mib, 'MiB', { most: 1.1 });
 }
 
-/** One request at a time on one connection, thumbnails and pages in turn. */
-async function measureP99(app, member, urls) {
+/** One request at a time, in a random order. nginx's shows what the machine adds to any server's. */
+async function measureP99(app, member, urls, nginx) {
   const agent = new http.Agent({ keepAlive: true });
   const time = async (url) => {
     await pause(SAMPLE_GAP_MS);
     const began = performance.now();
-    const request = http.get(app.url + url, { agent, headers: member.headers });
+    const request = http.get(url, { agent, headers: member.headers });
     const response = await new Promise((resolve, reject) => {
       request.on('response', resolve).on('error', reject);
     });
@@ -141,14 +140,23 @@ async function measureP99(app, member, urls) {
     assert.equal(response.statusCode, 200);
     return performance.now() - began;
   };
-  const times = { thumbnail: [], gallery: [] };
+  const times = { thumbnail: [], uncached: [], peer: [], gallery: [] };
   for (let i = 0; i < SAMPLES; i++) {
-    times.thumbnail.push(await time(urls[i % urls.length]));
-    times.gallery.push(await time(`/photos?limit=${PHOTOS}`));
+    const url = urls[i % urls.length];
+    const round = Object.entries({
+      thumbnail: app.url + url,
+      uncached: `${app.url}${url}&n=${Date.now()}`,
+      peer: nginx.url + url,
+      gallery: `${app.url}/photos?limit=${PHOTOS}`,
+    });
+    while (round.length > 0) {
+      const [[kind, address]] = round.splice(randomInt(round.length), 1);
+      times[kind].push(await time(address));
+    }
   }
   agent.destroy();
   const p99 = (list) => list.sort((a, b) => a - b)[Math.floor(list.length * 0.99)];
-  return { thumbnail: p99(times.thumbnail), gallery: p99(times.gallery) };
+  return Object.fromEntries(Object.entries(times).map(([kind, list]) => [kind, p99(list)]));
 }
 
 function cameraPhotos() {
@@ -158,32 +166,37 @@ function cameraPhotos() {
   return photos.length > 0 ? photos : [plasma('4000x3000')];
 }
 
-async function compareWithIdle(app, member, urls) {
+async function compareWithIdle(app, member, urls, nginx) {
   const sender = await app.addUser('sender');
   const photos = cameraPhotos();
-  const idle = await measureP99(app, member, urls);
+  const idle = await measureP99(app, member, urls, nginx);
 
   const workerData = { url: app.url, headers: sender.headers, photos, count: BURST_PHOTOS };
   const burst = new Worker(new URL('sender.js', import.meta.url), { workerData });
-  const busy = await measureP99(app, member, urls);
+  const busy = await measureP99(app, member, urls, nginx);
   const { scanning, scanned } = (await app.admin('status')).photos;
   await burst.terminate();
   assert.ok(scanning + scanned > 0, 'the burst ended before the measurement did');
 
   heading('p99 of a request', 'in a burst', 'idle');
   row('a small thumbnail', busy.thumbnail, idle.thumbnail, 'ms', { most: 5 });
+  row('one that was never asked for before', busy.uncached, idle.uncached, 'ms', { most: 5 });
+  row('the same from nginx, meanwhile', busy.peer, idle.peer, 'ms');
   row(`a gallery page of ${PHOTOS}`, busy.gallery, idle.gallery, 'ms', { most: 5 });
 }
 
 const app = await new Appliance(null, { rate_limit: 0 }).start();
+let nginx;
 try {
   const member = await app.addUser('ann');
   const root = path.join(app.folder, 'root');
   const urls = await fillLibrary(member, root);
-  await compareWithNginx(app, member, urls, root);
-  await compareWithIdle(app, member, urls);
+  nginx = await startNginx(root);
+  await compareWithNginx(app, member, urls, nginx);
+  await compareWithIdle(app, member, urls, nginx);
   await app.admin('pause', 'render');
   await compareWithCp(app, member);
 } finally {
+  await nginx?.stop();
   await app.close();
 }
