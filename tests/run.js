@@ -8,7 +8,7 @@ import { memoryFolder } from './support/memory.js';
 
 const [release, part = ''] = process.argv.slice(2);
 const sanitize = path.join(release, 'sanitize');
-const FILE_TIMEOUT_MS = 8 * 60_000;
+const FILE_TIMEOUT_MS = 12 * 60_000;
 
 function filesIn(folder, pattern) {
   const names = fs.readdirSync(folder).filter((name) => pattern.test(name));
@@ -91,8 +91,8 @@ async function execute({ file, build, command }) {
   return counts;
 }
 
-const pageRuns = nodeRuns('tests/page', release).filter(isWanted);
-const otherRuns = [
+const runs = [
+  ...nodeRuns('tests/page', release),
   ...nodeRuns('tests/e2e', sanitize),
   ...nodeRuns('tests/e2e', release),
   ...unitRuns(release),
@@ -100,20 +100,14 @@ const otherRuns = [
 ].filter(isWanted);
 const total = { passed: 0, failed: 0, skipped: 0 };
 
-async function work(...queues) {
-  for (const runs of queues) {
-    while (runs.length > 0) {
-      const counts = await execute(runs.shift());
-      for (const key of Object.keys(total)) total[key] += counts[key];
-    }
+async function work() {
+  while (runs.length > 0) {
+    const counts = await execute(runs.shift());
+    for (const key of Object.keys(total)) total[key] += counts[key];
   }
 }
 
-// A browser keeps a core busy, and the other files often wait, so the two kinds run side by side.
-const cores = os.availableParallelism();
-await Promise.all([
-  ...Array.from({ length: cores + 1 }, () => work(pageRuns, otherRuns)),
-  ...Array.from({ length: cores }, () => work(otherRuns, pageRuns)),
-]);
+// Most files often wait, so it takes two of them to keep a core busy.
+await Promise.all(Array.from({ length: 2 * os.availableParallelism() }, work));
 console.log(describe(total));
 process.exitCode = total.failed > 0 || total.passed === 0 ? 1 : 0;

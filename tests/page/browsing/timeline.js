@@ -253,11 +253,11 @@ test('tiles of any shape stay apart and inside the window, from a phone to 4K', 
   ]) {
     await page.setViewportSize({ width, height });
     const room = await page.getByRole('list').evaluate((list) => list.clientWidth);
-    const boxes = await until('the rows fill the width', async () => {
+    const boxes = await until(`every tile is in rows that fill ${width} pixels`, async () => {
       const all = await boxesOf(visit);
-      return Math.max(...all.map(({ right }) => right)) === room && all;
+      const isFilled = Math.max(...all.map(({ right }) => right)) === room;
+      return isFilled && all.length === sizes.length + 13 && all;
     });
-    assert.equal(boxes.length, sizes.length + 13);
     boxes.forEach((box, index) => {
       const last = boxes[index - 1];
       assert.ok(!last || box.left > last.right || box.top > last.bottom, `apart at ${width}`);

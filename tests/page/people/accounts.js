@@ -98,15 +98,21 @@ test('only admins are warned that real malware will not be caught', async (t) =>
 test('a session or a list that cannot be loaded can be tried again', async (t) => {
   const { visit, page } = await carryOn(t);
   visit.expectErrors(/ERR_FAILED/);
+  await visit.sees('No photos yet');
 
+  // A list also tries again by itself, which must not take the button away first.
+  const failUntilClicked = async (route) =>
+    (await page.evaluate(() => window.wasClicked)) ? route.continue() : route.abort();
   for (const address of [/\/session$/, /\/months\?/]) {
-    await visit.sees('No photos yet');
-    await page.route(address, (route) => route.abort());
+    await page.route(address, failUntilClicked);
     await page.reload();
     await visit.sees('could not be reached');
     await visit.assertAccessible();
-    await page.unroute(address);
+    await page.evaluate(() =>
+      addEventListener('click', () => Object.assign(window, { wasClicked: true }), true),
+    );
     await visit.button('Try again').click();
+    await visit.sees('No photos yet');
+    await page.unroute(address);
   }
-  await visit.sees('No photos yet');
 });
