@@ -1,4 +1,5 @@
-/* open -> admit (reader) -> copy into quarantine -> read (reader) -> check -> write (writer) */
+/* open -> admit (reader) -> copy into quarantine -> read (reader) -> check -> write (writer)
+ * A copy of the bytes that were last taken under that path is dropped instead. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -123,6 +124,20 @@ static bool record(struct db *db, void *context, struct err *e) {
            arrival_write(db, &t->arrival, e);
 }
 
+/* A chmod or a touch must not retry a failure, or bring back what the owner has replaced. */
+static bool restamp(struct db *db, void *context, struct err *e) {
+    struct taking *t = context;
+    t->arrival.entry = t->file->known;
+    t->arrival.entry.stamp = t->file->stamp;
+    return paths_save(db, &t->arrival.entry, e);
+}
+
+static bool commit_copy(struct taking *t, struct stage *stage, struct err *e) {
+    struct sweep *s = t->sweep;
+    return stage_finish(stage, e) && sweep_read(s, find_twin, t, e) &&
+           commit_check(s->library->blobs, &t->arrival.commit, e) && sweep_write(s, record, t, e);
+}
+
 static bool take_open_file(struct taking *t, struct err *e) {
     struct sweep *s = t->sweep;
     struct blobs *blobs = s->library->blobs;
@@ -144,10 +159,10 @@ static bool take_open_file(struct taking *t, struct err *e) {
 
     struct stage *stage = stage_open(blobs, t->staged.key, 0, info.st_size, e);
     if (!stage) return false;
-    bool ok = copy_and_hash(t, stage, e) && check_unchanged(t, &info, e) &&
-              stage_finish(stage, e) && sweep_read(s, find_twin, t, e) &&
-              commit_check(blobs, &t->arrival.commit, e) && sweep_write(s, record, t, e);
-    stage_close(stage, ok);
+    bool ok = copy_and_hash(t, stage, e) && check_unchanged(t, &info, e);
+    bool is_new = !text_equal(t->staged.sha256, t->file->known.sha256);
+    ok = ok && (is_new ? commit_copy(t, stage, e) : sweep_write(s, restamp, t, e));
+    stage_close(stage, ok && is_new);
     return ok;
 }
 

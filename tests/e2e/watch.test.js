@@ -8,8 +8,8 @@ import { Appliance, needsFailpoints } from '../support/appliance.js';
 import { boundByPermissions } from '../support/care.js';
 import { expect } from '../support/client.js';
 import { families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
-import { checkAndClose } from '../support/doors.js';
-import { sha256, uniqueJpeg } from '../support/fixtures.js';
+import { checkAndClose, tusUpload } from '../support/doors.js';
+import { eicar, sha256, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
 
 describe('a watched folder', () => {
@@ -103,6 +103,31 @@ describe('a watched folder', () => {
     }
     const [raw] = (await tiles(api))['a.jpg'].companions;
     assert.deepEqual((await api.get(raw.originalUrl)).bytes, files['a.cr2']);
+  });
+
+  test('a file that changes in all but its bytes is not taken again', async () => {
+    const { api, at, write } = await member();
+    const files = { 'old.jpg': uniqueJpeg(), 'cut.jpg': truncatedJpeg(), 'bad.com': eicar() };
+    for (const [name, bytes] of Object.entries(files)) await taken(write(name, bytes));
+    const { id } = (await tiles(api))['old.jpg'];
+    await tusUpload(api, uniqueJpeg(), { metadata: { replaces: id } });
+    await idle(app);
+
+    const owned = `owner_key = (SELECT key FROM users WHERE name = '${api.name}')`;
+    const stamps = () => app.sql(`SELECT stamp FROM paths WHERE ${owned} ORDER BY name;`);
+    const countEvents = () => app.count(`outbox WHERE ${owned}`);
+    const events = countEvents();
+    for (const change of [
+      (file) => fs.chmodSync(file, 0o640),
+      (file) => fs.utimesSync(file, 1, 1),
+    ]) {
+      const earlier = stamps();
+      for (const name of Object.keys(files)) change(at(name));
+      await until('all are read again', () =>
+        stamps().every((now, i) => now.stamp !== earlier[i].stamp),
+      );
+      assert.equal(countEvents(), events);
+    }
   });
 
   test('a rename is followed, and neither side deletes from or restores to the other', async () => {
