@@ -42,8 +42,8 @@ static bool find_term(struct db *db, const char *from, const char *start, const 
     return query_close(&q, e);
 }
 
-/* For a start that has no index of its own, FTS5 merges all the matches before it gives the first.
- * It reads those of whole terms only as far as needed, so a start with few endings names them. */
+/* FTS5 reads the matches of a whole term only as far as needed, but may merge all those of a start
+ * before it gives the first. So a start with few endings names them. */
 static bool add_start(struct db *db, struct buffer *query, const char *word, struct err *e) {
     const char *start = strrchr(word, ' ') + 1;
     const char *term = NULL;
@@ -102,7 +102,7 @@ static bool add_words(struct db *db, struct buffer *query, const struct photo_fi
     return ok;
 }
 
-/* Nearly every photo is ready, so that tag is never read: the other statuses are ruled out. */
+/* Nearly every photo is ready, so it is quicker to rule out the other statuses. */
 static void add_statuses(struct buffer *query, unsigned statuses) {
     bool has_ready = statuses & STATUS_BIT(STATUS_READY);
     unsigned others = ~statuses & (STATUS_BIT(STATUS_COUNT) - 1);

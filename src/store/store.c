@@ -124,6 +124,8 @@ static bool open_connections(struct store *store, const char *path, struct arena
         if (!reader) return false;
         reader->steady_lead_ms = writer->steady_lead_ms;
     }
+    struct db *loops_own = store->readers[READERS];
+    sqlite3_busy_timeout(loops_own->handle, 0);
     return true;
 }
 

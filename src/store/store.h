@@ -1,5 +1,6 @@
 /* The database: one writer thread that commits in batches, and a few readers. The caller must hold
- * the data folder's lock. Every call is made on the loop; only open and close wait for the disk. */
+ * the data folder's lock. Every call is made on the loop; only open, close and store_read_at_once
+ * can block. */
 #pragma once
 
 #include <uv.h>
