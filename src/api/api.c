@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/dispatch.h"
+#include "api/page.h"
 #include "api/reply_cache.h"
 #include "api/router.h"
 #include "base/id.h"
@@ -19,6 +20,7 @@ struct api *api_open(struct library *library) {
     api->logins = limiter_open(LOGIN_BUCKETS);
     api->requests = limiter_open(REQUEST_BUCKETS);
     api->setup_secret = secret_new(&api->arena, "");
+    api->edition = page_edition(&api->arena);
     api->replies = reply_cache_open();
     waiting_open(api);
     return api;

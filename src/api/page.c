@@ -25,8 +25,7 @@ static const char *content_type_of(const char *name) {
     return NULL;
 }
 
-/* Changes whenever an embedded file does, so a browser may keep /assets/EDITION/NAME for good. */
-static const char *edition(struct arena *a) {
+const char *page_edition(struct arena *a) {
     size_t hash = 0;
     for (const struct embedded *file = embedded_files; file->name; file++) {
         hash = hash * 31 + text_hash(file->name) + text_hash(file->sha256);
@@ -34,25 +33,23 @@ static const char *edition(struct arena *a) {
     return arena_printf(a, "%0*zx", EDITION_DIGITS, hash);
 }
 
-const char *page_markup(struct arena *a, const char *name) {
-    const char *current = edition(a);
+const char *page_markup(struct request *r, const char *name) {
     const char *rest = embedded_find(name)->bytes;
     struct buffer markup = {0};
     for (const char *at; (at = strstr(rest, ASSETS)); rest = at + strlen(ASSETS)) {
-        buffer_printf(&markup, "%.*s" ASSETS "%s/", (int)(at - rest), rest, current);
+        buffer_printf(&markup, "%.*s" ASSETS "%s/", (int)(at - rest), rest, r->api->edition);
     }
     buffer_add_text(&markup, rest);
-    const char *text = arena_copy(a, markup.bytes, markup.size);
+    const char *text = arena_copy(r->arena, markup.bytes, markup.size);
     buffer_release(&markup);
     return text;
 }
 
 bool page_index(struct request *r, UNUSED struct err *e) {
-    const char *markup = page_markup(r->arena, "web/index.html");
+    const char *markup = page_markup(r, "web/index.html");
     reply_header(r, "Cache-Control", "no-cache");
-    return reply_entity(
-        r, content_type_of(".html"),
-        (struct http_entity){edition(r->arena), (int64_t)strlen(markup), markup, -1});
+    return reply_entity(r, content_type_of(".html"),
+                        (struct http_entity){r->api->edition, (int64_t)strlen(markup), markup, -1});
 }
 
 /* A tab that outlives an upgrade asks under its old edition. It gets today's file, not to keep. */
@@ -67,7 +64,7 @@ bool page_asset(struct request *r, struct err *e) {
         embedded_find(arena_printf(r->arena, "web/%s%s", name, takes_gzip ? ".gz" : ""));
     if (!file || !type) return fail(e, ERR_NOT_FOUND, "The page has no such file.");
 
-    bool is_current = text_equal(folder, edition(r->arena));
+    bool is_current = text_equal(folder, r->api->edition);
     if (takes_gzip) reply_header(r, "Content-Encoding", "gzip");
     reply_header(r, "Vary", "Accept-Encoding");
     reply_header(r, "Cache-Control", is_current ? "max-age=31536000, immutable" : "no-cache");

@@ -54,6 +54,7 @@ struct api {
     LIST_HEAD(, intake) guest_intakes;
 
     struct arena arena;
+    const char *edition; /* of the page */
     const char *setup_secret;
     atomic_bool is_set_up;
 

@@ -9,5 +9,5 @@
 /* Text that changes whenever the file does. It needs no quoting in a URL. */
 char *file_stamp(struct arena *a, const struct stat *info);
 
-int64_t
-file_modified_ms(const struct stat *info); /* 0 unless it is a time that a photo can have. */
+/* 0 unless it is a time that a photo can have. */
+int64_t file_modified_ms(const struct stat *info);
