@@ -158,6 +158,7 @@ describe('Idempotency-Key', () => {
     assert.deepEqual([retry.status, isReplay(retry)], [202, false]);
 
     await idle(app);
+    assert.equal(app.count("inbox WHERE state = 'dead'"), 0);
     key = keyed();
     const slow = await begin(key);
     expect(409, await ann.upload(bytes, 'a.jpg', key));

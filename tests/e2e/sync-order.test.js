@@ -21,6 +21,7 @@ class NotingClient extends Client {
   async request(method, path, body, headers) {
     if (method === 'GET') return super.request(method, path, body, headers);
     await idle(this.appliance);
+    assert.equal(this.appliance.count("inbox WHERE state = 'dead'"), 0);
     await super.request('DELETE', '/photos/none'); // waits for the writer
     const correlationId = randomUUID();
     this.noted.push({ correlationId, size: Buffer.isBuffer(body) ? body.length : 0 });

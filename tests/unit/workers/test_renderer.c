@@ -28,6 +28,17 @@ static void test_every_format_renders_in_the_sandbox(void **state) {
     }
 }
 
+static void test_the_time_taken_arrives(void **state) {
+    (void)state;
+    rig_open_renderer();
+    rig_shell("convert -size 8x8 xc:red a.jpg; exiftool -q -DateTimeOriginal='2001:09:09 01:46:40'"
+              " -OffsetTimeOriginal=-03:30 a.jpg");
+    struct taken_time taken = rig_render("a.jpg")->picture.taken;
+    assert_true(taken.known && taken.has_offset);
+    assert_int_equal(taken.wall_s, 1000000000);
+    assert_int_equal(taken.offset_minutes, -210);
+}
+
 static void test_a_failure_arrives_with_the_type_of_the_file(void **state) {
     (void)state;
     rig.renderer_config.max_side = 100;
@@ -141,6 +152,7 @@ static void test_a_child_that_talks_nonsense_fails_its_picture(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_every_format_renders_in_the_sandbox),
+        RIG_TEST(test_the_time_taken_arrives),
         RIG_TEST(test_a_failure_arrives_with_the_type_of_the_file),
         RIG_TEST(test_a_picture_that_needs_more_than_the_first_grant_gets_it),
         RIG_TEST(test_pictures_wait_for_memory_in_order_and_off_the_clock),
