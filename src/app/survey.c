@@ -1,5 +1,5 @@
 /* The part of a pass that holds a slice of the versions against their files. */
-#include "app/dead_letters.h"
+#include "app/lost_files.h"
 #include "app/pass.h"
 #include "app/queue.h"
 #include "store/dead_letters.h"
@@ -85,22 +85,6 @@ void survey_check(struct pass *pass) {
     }
 }
 
-/* It gets a job that is dead at once, so that it is listed and replayed like any other failure. */
-static bool mark_missing(struct db *db, struct version *v, enum blob_state state, struct err *e) {
-    struct failure failure;
-    failure_set(&failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING,
-                "the stored file is %s", blob_state_names[state]);
-    if (v->status == STATUS_FAILED) { /* for another reason, which a dead letter would leave */
-        v->reason = failure.reason;
-        v->detail = arena_text(db_arena(db), failure.detail);
-        if (!versions_save(db, v, v->status, e)) return false;
-    }
-    struct inbox_row row;
-    return history_add(db, v->key, "original lost", failure.detail, e) &&
-           queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
-           inbox_find_open(db, v->key, &row, e) && dead_letter_add(db, &row, &failure, e);
-}
-
 static bool mend_original(struct db *db, struct pass *pass, struct version *v,
                           enum blob_state state, struct err *e) {
     const char *kind = arena_printf(pass->arena, "original_%s", blob_state_names[state]);
@@ -121,7 +105,8 @@ static bool mend_original(struct db *db, struct pass *pass, struct version *v,
                                                     : status_allows(v->status, MOVE_FAIL);
     bool marks = can_be_marked && pass_may_mend(pass);
     if (!marks && pass->kind == PASS_ROUTINE) return true; /* or it would be logged for ever */
-    return (!marks || (mark_missing(db, v, state, e) && pass_count(db, kind, e))) &&
+    return (!marks ||
+            (lost_file_report(db, pass->library, v, state, e) && pass_count(db, kind, e))) &&
            pass_note(pass, kind, v->photo.id, false,
                      arena_printf(pass->arena, "%supload the same file again, or put %s back",
                                   marks ? "marked payload_missing; " : "", v->storage_key));
