@@ -15,7 +15,7 @@ step_fn dav_describe, dav_make_folder, dav_move, dav_delete, dav_lock, dav_unloc
 step_fn dav_get, dav_admit_put, dav_commit_put;
 
 /* dav_properties.c */
-step_fn dav_list, dav_patch;
+step_fn dav_list, dav_list_hash, dav_patch;
 
 /* What is at the request's path. The root is a folder; with dav_look, a key of 0 means nothing. */
 MUST_USE bool dav_look(struct request *r, struct path_entry *entry, struct err *e);

@@ -159,6 +159,10 @@ bool dav_list(struct request *r, struct err *e) {
     return listing->has_ended ? fail(e, ERR_GONE, "all is listed") : add_piece(r, &r->stream, e);
 }
 
+bool dav_list_hash(UNUSED struct request *r, UNUSED struct err *e) {
+    return true;
+}
+
 /* rclone sets the time in Unix seconds, Windows and others as an HTTP date. */
 static bool parse_time(const struct dav_property *p, int64_t *time_ms) {
     struct tm date = {0};

@@ -93,8 +93,10 @@ bool import_admit(struct request *r, struct err *e) {
     struct user owner;
     struct path path;
     int64_t modified_ms = 0;
+    bool restores = false; /* import_commit acts on it; a bad value is refused before the body */
     if (!find_owner(r, &owner, e) || !query_path(r, &owner, &path, e) ||
-        !query_count(r, "modifiedAt", &modified_ms, e)) {
+        !query_count(r, "modifiedAt", &modified_ms, e) ||
+        !query_switch(r, "restorePurged", &restores, e)) {
         return false;
     }
     struct arrival *arrival = REQUEST_STATE(r, struct arrival);
@@ -111,8 +113,14 @@ bool import_admit(struct request *r, struct err *e) {
 
 bool import_commit(struct request *r, struct err *e) {
     struct arrival *arrival = r->state;
-    if (!arrival_write(r->db, arrival, e) || !reply_entry(r, &arrival->entry, e)) return false;
-    bool is_new = arrival->commit.upload.key || arrival->commit.was_repaired;
+    const struct commit *commit = &arrival->commit;
+    bool restores = false;
+    if (!query_switch(r, "restorePurged", &restores, e) ||
+        !(restores ? import_restore_file : arrival_write)(r->db, arrival, e) ||
+        !reply_entry(r, &arrival->entry, e)) {
+        return false;
+    }
+    bool is_new = commit->upload.key || commit->was_repaired || commit->was_restored;
     reply_extend(r, json_pack("{sb}", "isNew", is_new));
     return true;
 }

@@ -80,3 +80,10 @@ bool import_details(struct db *db, struct version *current, const struct details
     }
     return ok;
 }
+
+bool import_restore_file(struct db *db, struct arrival *arrival, struct err *e) {
+    const struct version *upload = &arrival->commit.upload;
+    arrival->commit.is_unattended = false;
+    return imports_forget_purge(db, upload->photo.owner_key, upload->sha256, e) &&
+           arrival_write(db, arrival, e);
+}

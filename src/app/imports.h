@@ -2,6 +2,7 @@
  * a second import changes nothing that they have changed since. */
 #pragma once
 
+#include "app/arrivals.h"
 #include "model/version.h"
 #include "store/db.h"
 
@@ -19,3 +20,7 @@ MUST_USE bool import_details(struct db *db, struct version *current, const struc
 /* For when the file's own date has become known. If an imported instant is only that date over
  * again, it gives way, since the camera's clock tells the time of day where the photo was taken. */
 MUST_USE bool import_settle_date(struct db *db, struct version *v, struct err *e);
+
+/* Like arrival_write, for a file that the owner wants back: it is stored even if they have deleted
+ * it for good, and its photo is restored if that is in the trash. */
+MUST_USE bool import_restore_file(struct db *db, struct arrival *arrival, struct err *e);

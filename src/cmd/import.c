@@ -22,6 +22,7 @@ struct import {
     const char *routes; /* the start of their paths */
     struct inventory inventory;
     struct reader reader;
+    bool restores_purged;
     bool waits_for_scans;
     int64_t unscanned;
 };
@@ -67,30 +68,41 @@ static void take_answer(struct import *im, struct item *item, json_t *answer) {
     const char *why = field_text(answer, "why");
     item->photo_id = why ? NULL : arena_text(&im->inventory.arena, field_text(answer, "photoId"));
     if (why) {
-        bool is_meant = text_equal(state, "deleted") || text_equal(state, "ignored");
+        item->is_deleted = text_equal(state, "deleted");
+        bool is_meant = item->is_deleted || text_equal(state, "ignored");
         item_leave_out(&im->inventory, item, is_meant ? FATE_LEFT_OUT : FATE_FAULT, why);
     } else if (is_open(item)) {
         item->fate = json_is_true(json_object_get(answer, "isNew")) ? FATE_NEW : FATE_KNOWN;
     }
 }
 
-static bool send_file(struct import *im, struct item *item, struct err *e) {
+static bool is_wanted(const struct import *im, const char *state) {
+    return text_equal(state, "absent") || text_equal(state, "damaged") ||
+           (im->restores_purged && text_equal(state, "deleted"));
+}
+
+static bool upload_file(struct import *im, struct item *item, const char *file_route,
+                        json_t **answer, struct err *e) {
     struct arena *a = &im->cli->arena;
     const struct sidecar *details = item->details;
     int64_t time_ms = details && details->time_ms ? details->time_ms : item->modified_ms;
     const char *filename = text_repair(a, item->filename ? item->filename : "", FILENAME_MAX_BYTES);
-    const char *route = arena_printf(a, "%s/files?path=%s&stamp=%s&modifiedAt=%lld&filename=%s",
-                                     im->routes, http_encode(a, item->path), item->stamp,
-                                     (long long)LARGER(time_ms, 0), http_encode(a, filename));
-    json_t *answer = NULL;
+    const char *route = arena_printf(a, "%s&modifiedAt=%lld&filename=%s%s", file_route,
+                                     (long long)LARGER(time_ms, 0), http_encode(a, filename),
+                                     im->restores_purged ? "&restorePurged=true" : "");
     struct source source;
+    return reader_take(&im->reader, item, &source, e) &&
+           remote_upload(im->cli, route, source, answer, e);
+}
+
+static bool send_file(struct import *im, struct item *item, struct err *e) {
+    struct arena *a = &im->cli->arena;
+    const char *route = arena_printf(a, "%s/files?path=%s&stamp=%s", im->routes,
+                                     http_encode(a, item->path), item->stamp);
+    json_t *answer = NULL;
     if (!remote_call(im->cli, "GET", route, NULL, &answer, e)) return false;
-    bool is_wanted = text_equal(field_text(answer, "state"), "absent") ||
-                     text_equal(field_text(answer, "state"), "damaged");
-    if (is_wanted && !(reader_take(&im->reader, item, &source, e) &&
-                       remote_upload(im->cli, route, source, &answer, e))) {
+    if (is_wanted(im, field_text(answer, "state")) && !upload_file(im, item, route, &answer, e))
         return false;
-    }
     take_answer(im, item, answer);
     return true;
 }
@@ -186,14 +198,21 @@ static bool take_stock(struct import *im, struct err *e) {
 bool import_run(struct cli *cli, struct err *e) {
     const char *user = cli_flag(cli, "--user");
     if (!user || !*user) return fail_usage(cli, e, "say whose photos these are with --user NAME");
-    struct import im = {cli, remote_path(cli, "/admin/imports/", user), .waits_for_scans = true};
+    struct import im = {cli, remote_path(cli, "/admin/imports/", user), .waits_for_scans = true,
+                        .restores_purged = cli_flag(cli, "--restore-purged") != NULL};
     bool verifies = cli_flag(cli, "--verify");
+    if (verifies && im.restores_purged)
+        return fail_usage(cli, e, "--verify stores nothing, so it cannot go with --restore-purged");
     json_t *answer = NULL;
     bool ok = remote_open(cli, NULL, e) && remote_call(cli, "GET", im.routes, NULL, &answer, e) &&
               take_stock(&im, e);
     if (ok) {
         ok = verifies ? for_each(&im, "verify", is_open, verify_file, e) : import_all(&im, e);
-        summary_print(cli, &im.inventory, verifies, im.unscanned);
+        if (verifies) {
+            summary_print_verify(cli, &im.inventory);
+        } else {
+            summary_print_import(cli, &im.inventory, im.unscanned);
+        }
         if (!ok) err_set(e, e->code, "stopped; the same command goes on from here: %s", e->text);
     }
     reader_close(&im.reader);

@@ -45,3 +45,8 @@ bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256, st
     if (query_next(&q)) col_version(&q, v);
     return query_close(&q, e);
 }
+
+bool imports_forget_purge(struct db *db, int64_t owner_key, const char *sha256, struct err *e) {
+    return RUN(db, e, "DELETE FROM purged_hashes WHERE owner_key = ? AND sha256 = ?",
+               INT(owner_key), TEXT(sha256));
+}

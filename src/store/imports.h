@@ -17,3 +17,7 @@ MUST_USE bool imports_keep_album(struct db *db, int64_t key, const char *title, 
 /* The owner's version that holds those bytes most safely, or once held them; v->key may be 0. */
 MUST_USE bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256,
                                  struct version *v, struct err *e);
+
+/* Forgets that the owner has deleted those bytes for good, so that they may be stored again. */
+MUST_USE bool imports_forget_purge(struct db *db, int64_t owner_key, const char *sha256,
+                                   struct err *e);

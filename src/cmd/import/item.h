@@ -37,6 +37,7 @@ struct item {
 
     enum fate fate;
     const char *why; /* it was left out */
+    bool is_deleted; /* it was left out because its owner has trashed or purged it */
     const char *photo_id;
     struct item *next;
 };
