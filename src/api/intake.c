@@ -35,6 +35,10 @@ static bool open_file(struct intake *in, struct err *e) {
     struct request *r = in->request;
     if (plan->kept_bytes == 0) in->digest = digest_open(DIGEST_SHA256);
     if (plan->checksum) in->checksum = digest_open(plan->checksum_kind);
+    if (plan->wants_checksums) {
+        in->md5_digest = digest_open(DIGEST_MD5);
+        in->sha1_digest = digest_open(DIGEST_SHA1);
+    }
     if (!plan->key) return true;
     in->stage = stage_open(r->library->blobs, plan->key, plan->kept_bytes,
                            LARGER(r->http->body_bytes, 0), e);
@@ -43,8 +47,10 @@ static bool open_file(struct intake *in, struct err *e) {
 
 static bool write_chunk(struct intake *in, struct err *e) {
     const struct buffer *chunk = &in->writing;
-    if (in->digest) digest_add(in->digest, chunk->bytes, chunk->size);
-    if (in->checksum) digest_add(in->checksum, chunk->bytes, chunk->size);
+    struct digest *digests[] = {in->digest, in->checksum, in->md5_digest, in->sha1_digest};
+    for (size_t i = 0; i < COUNT(digests); i++) {
+        if (digests[i]) digest_add(digests[i], chunk->bytes, chunk->size);
+    }
     return !in->stage || stage_write(in->stage, chunk->bytes, chunk->size, e);
 }
 
@@ -56,6 +62,10 @@ static bool finish_file(struct intake *in, struct err *e) {
                     "These bytes do not match their checksum. Send them again.");
     }
     if (in->stage && !stage_finish(in->stage, e)) return false;
+    if (plan->wants_checksums) {
+        in->md5 = digest_result(in->md5_digest);
+        in->sha1 = digest_result(in->sha1_digest);
+    }
     if (in->digest) {
         in->hash = digest_result(in->digest);
         in->body_sha256 = in->hash.hex;
@@ -79,6 +89,8 @@ static bool work(struct intake *in, struct err *e) {
         if (in->stage) stage_close(in->stage, in->is_on_record);
         digest_close(in->digest);
         digest_close(in->checksum);
+        digest_close(in->md5_digest);
+        digest_close(in->sha1_digest);
     }
     return true;
 }

@@ -12,6 +12,7 @@ struct intake_plan {
     struct err too_large; /* for a client that sends more */
     bool may_be_multipart;
     bool may_be_empty;
+    bool wants_checksums; /* fills in `md5` and `sha1` */
 
     /* For a part of a file: what is there already, and the size of the whole. */
     bool is_part;
@@ -29,6 +30,8 @@ struct intake {
     /* For the later steps. */
     struct blob blob;        /* durable; without a hash while the file is not whole */
     const char *body_sha256; /* of this request's file bytes, unless it continued a file */
+    struct hash md5;         /* of this request's file bytes, if the plan wants checksums */
+    struct hash sha1;        /* likewise */
     const char *filename;    /* of the multipart file, not yet cleaned; or NULL */
     struct err cut_off;      /* why the body ended early, if what came was kept */
 
@@ -47,6 +50,8 @@ struct intake {
     struct stage *stage;
     struct digest *digest;
     struct digest *checksum;
+    struct digest *md5_digest;
+    struct digest *sha1_digest;
     struct hash hash;
     struct task task;
     enum { INTAKE_OPENING, INTAKE_STREAMING, INTAKE_FINISHING, INTAKE_CLOSING } phase;
