@@ -180,7 +180,8 @@ static bool build_library(struct restore *r, struct err *e) {
     int fd = -1;
     bool ok = claim_data_folder(r, &fd, e);
     if (ok) {
-        ok = stage_library(r, e) && move_into_place(r, e);
+        const char *database = arena_printf(r->arena, "%s/" STORE_FILE, r->staging);
+        ok = stage_library(r, e) && copy_mark_restored(database, e) && move_into_place(r, e);
         local_discard_tree(r->staging);
     }
     if (fd >= 0) close(fd);

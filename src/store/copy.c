@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/clock.h"
 #include "base/disk.h"
 #include "store/connection.h"
 #include "store/meta.h"
@@ -104,5 +105,12 @@ bool copy_check(const char *path, struct err *e) {
                                      fail(e, ERR_IO, "the database is damaged: %s", verdict));
     db_close(copy);
     arena_release(&arena);
+    return ok;
+}
+
+bool copy_mark_restored(const char *path, struct err *e) {
+    struct db *copy = db_open(path, true, e);
+    bool ok = copy && meta_set(copy, "restored_ms", clock_wall_ms(), e);
+    db_close(copy);
     return ok;
 }

@@ -27,3 +27,7 @@ struct copy_contents {
 MUST_USE bool copy_read(const char *path, struct arena *a, struct copy_contents *contents,
                         struct err *e);
 MUST_USE bool copy_check(const char *path, struct err *e); /* Every page and index. */
+
+/* Sets `restored_ms` in the meta table, by which the library's first start knows that it was
+ * restored. The copy may have any released schema. */
+MUST_USE bool copy_mark_restored(const char *path, struct err *e);

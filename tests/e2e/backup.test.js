@@ -265,6 +265,7 @@ describe('a backup whose source is gone', () => {
     const app = new Appliance(t);
     const { configFile } = await app.admin('restore', vault);
     assert.equal(fs.readFileSync(configFile, 'utf8'), 'max_frames = 77\n');
+    assert.equal(app.count("meta WHERE name = 'restored_ms'"), 1);
     await assertSound(app);
     await assertFails(app, ['restore', vault], /is not empty, and was left as it is/);
 
