@@ -5,6 +5,7 @@
 #include "api/throttle.h"
 #include "app/accounts.h"
 #include "app/passwords.h"
+#include "app/room.h"
 #include "store/sessions.h"
 #include "store/timeline.h"
 #include "store/users.h"
@@ -12,12 +13,14 @@
 bool account_show(struct request *r, struct err *e) {
     const struct user *user = &r->caller.user;
     int64_t photos = 0;
+    int64_t used_bytes = 0;
     /* clang-format off */
     return timeline_count_ready(r->db, user->key, &photos, e) &&
+           quota_used_bytes(r->db, user, &used_bytes, e) &&
            reply_data(r, 200, json_pack("{ss sb sI so sI sI}",
                "name", user->name,
                "isAdmin", user->is_admin,
-               "usedBytes", (json_int_t)user->used_bytes,
+               "usedBytes", (json_int_t)used_bytes,
                "quotaBytes", user->quota_bytes == NO_QUOTA ? json_null() : json_integer(user->quota_bytes),
                "photoCount", (json_int_t)photos,
                "trashRetentionMs", (json_int_t)r->settings->trash_retention_ms));

@@ -7,6 +7,7 @@
 #include "api/reply.h"
 #include "api/router.h"
 #include "app/commit.h"
+#include "app/room.h"
 #include "app/uploads.h"
 #include "base/clock.h"
 #include "http/fields.h"
@@ -144,7 +145,7 @@ bool tus_admit_part(struct request *r, struct err *e) {
                                         : fail(e, ERR_CONFLICT, "This upload has all its bytes.");
     }
     r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
-    return plan_part(r, v, e);
+    return room_check_remainder(r->db, v, e) && plan_part(r, v, e);
 }
 
 bool tus_read(struct request *r, struct err *e) {

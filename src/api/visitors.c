@@ -9,6 +9,7 @@
 #include "api/throttle.h"
 #include "api/views.h"
 #include "app/passwords.h"
+#include "app/room.h"
 #include "base/clock.h"
 #include "base/id.h"
 #include "store/guests.h"
@@ -22,10 +23,13 @@ static const char *kind_of(const struct share *link) {
     return link->photo_key ? "photo" : "album";
 }
 
-bool visit_describe(struct request *r, UNUSED struct err *e) {
+bool visit_describe(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     if (!(r->caller.permissions & MAY_VISIT_LINK))
         return reply_data(r, 200, json_pack("{sb}", "locked", true));
+    struct link_budget left = {0};
+    if (link->allows_upload && !link_budget_left(r->db, link, r->caller.viewer.guest.key, &left, e))
+        return false;
     /* clang-format off */
     return reply_data(r, 200, json_pack("{sb ss? ss ss sb sb sb so ss? sI sI sI}",
         "locked", false,
@@ -37,8 +41,8 @@ bool visit_describe(struct request *r, UNUSED struct err *e) {
         "allowUpload", link->allows_upload,
         "expiresAt", time_json(link->expires_ms),
         "guest", r->caller.viewer.guest.name,
-        "filesLeft", (json_int_t)(link->allows_upload ? link->max_files - link->used_files : 0),
-        "bytesLeft", (json_int_t)(link->allows_upload ? link->max_bytes - link->used_bytes : 0),
+        "filesLeft", (json_int_t)left.files,
+        "bytesLeft", (json_int_t)left.bytes,
         "maxFileBytes", (json_int_t)r->settings->max_upload_bytes));
     /* clang-format on */
 }

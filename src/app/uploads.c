@@ -62,6 +62,7 @@ bool upload_reserve(struct db *db, struct version *v, const char *replaces, stru
 }
 
 bool upload_record_bytes(struct db *db, struct version *v, struct blob stored, struct err *e) {
+    if (stored.size_bytes > v->received_bytes && !room_check_remainder(db, v, e)) return false;
     v->received_bytes = stored.size_bytes;
     v->active_steady_ms = db_steady_ms(db);
     v->sha256 = stored.sha256;

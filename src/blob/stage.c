@@ -14,7 +14,6 @@
 struct stage {
     struct draft draft;
     int64_t kept_bytes; /* of earlier requests; with any, the file is continued in place */
-    int64_t expected_end;
     int64_t size_bytes;
     int64_t written_back_bytes;
 };
@@ -44,9 +43,10 @@ struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_byte
                          int64_t expected_bytes, struct err *e) {
     struct stage *stage = HEAP_NEW(struct stage);
     stage->kept_bytes = stage->size_bytes = stage->written_back_bytes = kept_bytes;
-    stage->expected_end = kept_bytes + expected_bytes;
     draft_begin(&stage->draft, blobs, key);
-    if (draft_hold_room(&stage->draft, expected_bytes, e) &&
+    /* The announced size is checked, but no space is held for it: a sender who announces much and
+     * sends nothing would have everyone else refused. Each write checks for its own bytes. */
+    if (blobs_check_room(blobs, expected_bytes, e) &&
         (kept_bytes > 0 ? reopen(stage, e) : draft_create(&stage->draft, e))) {
         return stage;
     }
@@ -64,8 +64,7 @@ static void start_write_back(struct stage *stage) {
 }
 
 bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e) {
-    bool is_expected = stage->size_bytes + (int64_t)size <= stage->expected_end;
-    if (!is_expected && !draft_hold_room(&stage->draft, (int64_t)size, e)) return false;
+    if (size > 0 && !draft_hold_room(&stage->draft, (int64_t)size, e)) return false;
     if (!draft_write(&stage->draft, bytes, size, e)) return false;
     stage->size_bytes += (int64_t)size;
     start_write_back(stage);
