@@ -11,6 +11,7 @@
 #include "cmd/import/reader.h"
 #include "cmd/import/sidecar.h"
 #include "cmd/import/summary.h"
+#include "cmd/import/verify.h"
 #include "cmd/progress.h"
 #include "http/fields.h"
 #include "model/version.h"
@@ -22,6 +23,7 @@ struct import {
     const char *routes; /* the start of their paths */
     struct inventory inventory;
     struct reader reader;
+    bool verifies;
     bool restores_purged;
     bool waits_for_scans;
     int64_t unscanned;
@@ -165,12 +167,10 @@ static bool verify_file(struct import *im, struct item *item, struct err *e) {
                                        digest_result(digest).hex),
                           NULL, &answer, e);
     digest_close(digest);
-    if (!ok) return false;
-
-    const char *why = field_text(answer, "why");
-    if (text_equal(field_text(answer, "state"), "scanning")) why = "it still waits for its scan";
-    item_leave_out(&im->inventory, item, why ? FATE_FAULT : FATE_KNOWN, why);
-    return true;
+    if (ok)
+        verify_take_answer(&im->inventory, item, field_text(answer, "state"),
+                           field_text(answer, "why"));
+    return ok;
 }
 
 /* What has been sent gets its details even if the rest could not follow. */
@@ -185,13 +185,16 @@ static bool import_all(struct import *im, struct err *e) {
 
 static bool take_stock(struct import *im, struct err *e) {
     struct cli *cli = im->cli;
+    im->inventory.enters_trash = im->verifies;
     for (const char **path = cli->words; *path; path++) {
+        const struct item *previous = im->inventory.last;
         if (!inventory_add(&im->inventory, cli, *path, e)) return false;
+        if (im->verifies) verify_require_files(&im->inventory, previous, *path);
     }
     pairing_run(&im->inventory,
                 (struct pairing_options){cli_flag(cli, "--albums-from-folders") != NULL,
-                                         cli_flag(cli, "--all") != NULL,
-                                         cli_flag(cli, "--verify") != NULL});
+                                         cli_flag(cli, "--all") != NULL});
+    if (im->verifies) verify_choose(&im->inventory);
     return true;
 }
 
@@ -200,15 +203,15 @@ bool import_run(struct cli *cli, struct err *e) {
     if (!user || !*user) return fail_usage(cli, e, "say whose photos these are with --user NAME");
     struct import im = {cli, remote_path(cli, "/admin/imports/", user), .waits_for_scans = true,
                         .restores_purged = cli_flag(cli, "--restore-purged") != NULL};
-    bool verifies = cli_flag(cli, "--verify");
-    if (verifies && im.restores_purged)
+    im.verifies = cli_flag(cli, "--verify");
+    if (im.verifies && im.restores_purged)
         return fail_usage(cli, e, "--verify stores nothing, so it cannot go with --restore-purged");
     json_t *answer = NULL;
     bool ok = remote_open(cli, NULL, e) && remote_call(cli, "GET", im.routes, NULL, &answer, e) &&
               take_stock(&im, e);
     if (ok) {
-        ok = verifies ? for_each(&im, "verify", is_open, verify_file, e) : import_all(&im, e);
-        if (verifies) {
+        ok = im.verifies ? for_each(&im, "verify", is_open, verify_file, e) : import_all(&im, e);
+        if (im.verifies) {
             summary_print_verify(cli, &im.inventory);
         } else {
             summary_print_import(cli, &im.inventory, im.unscanned);

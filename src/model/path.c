@@ -15,10 +15,14 @@ const char *const way_names[WAY_COUNT] = {"WebDAV", "import", "watched folder"};
 /* clang-format off */
 static const char *const litter[] = {
     ".DS_Store", "._*", ".AppleDouble", "__MACOSX", ".localized", ".Spotlight-V100", ".fseventsd",
-    ".TemporaryItems", ".Trashes", ".VolumeIcon.icns", ".metadata_never_index*",
-    "Thumbs.db", "ehthumbs.db", "desktop.ini", "$RECYCLE.BIN", "System Volume Information",
-    ".directory", ".Trash", ".Trash-*", "lost+found", ".nomedia", ".thumbnails", ".trashed-*",
-    "@eaDir", "#recycle", ".@__thumb", ".picasa.ini", ".stfolder", ".stignore", ".stversions", NULL};
+    ".TemporaryItems", ".VolumeIcon.icns", ".metadata_never_index*",
+    "Thumbs.db", "ehthumbs.db", "desktop.ini", "System Volume Information",
+    ".directory", ".nomedia", ".thumbnails",
+    "@eaDir", ".@__thumb", ".picasa.ini", ".stfolder", ".stignore", NULL};
+
+static const char *const trash[] = {
+    ".Trashes", "$RECYCLE.BIN", ".Trash", ".Trash-*", "lost+found", ".trashed-*", "#recycle",
+    ".stversions", NULL};
 
 static const char *const temporary[] = {
     "*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*.download", "*.!sync", "*~",
@@ -68,12 +72,20 @@ static bool matches_any(const char *const *patterns, const char *text, int flags
     return *patterns != NULL;
 }
 
-bool path_is_litter(const char *text) {
+static bool has_part(const char *const *patterns, const char *text) {
     for (; *text; text += *text == '/') {
-        if (matches_any(litter, text, FNM_PATHNAME | FNM_LEADING_DIR)) return true;
+        if (matches_any(patterns, text, FNM_PATHNAME | FNM_LEADING_DIR)) return true;
         text += strcspn(text, "/");
     }
     return false;
+}
+
+bool path_is_litter(const char *text) {
+    return has_part(litter, text) || has_part(trash, text);
+}
+
+bool path_is_in_trash(const char *text) {
+    return has_part(trash, text) && !has_part(litter, text);
 }
 
 bool name_is_temporary(const char *name) {

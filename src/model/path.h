@@ -47,6 +47,9 @@ char *path_as_folder(struct arena *a, const struct path *path); /* The `folder` 
 /* Whether any part of it is what systems leave behind, like .DS_Store, Thumbs.db or @eaDir. */
 bool path_is_litter(const char *text);
 
+/* Whether a part of it is litter that may hold someone's files, like .Trashes or lost+found. */
+bool path_is_in_trash(const char *text);
+
 /* Whether the name is one that programs give to a file while they write it. */
 bool name_is_temporary(const char *name);
 

@@ -52,10 +52,8 @@ static struct item *add_item(struct search *s, const char *place, const struct s
     item->size_bytes = info->st_size;
     if (!below) item->modified_ms = file_modified_ms(info);
 
-    struct inventory *inventory = s->inventory;
-    *(inventory->last ? &inventory->last->next : &inventory->first) = item;
-    inventory->last = item;
-    progress_count("looking", ++inventory->count);
+    inventory_append(s->inventory, item);
+    progress_count("looking", s->inventory->count);
     return item;
 }
 
@@ -85,19 +83,36 @@ static void read_json(struct search *s, struct item *item) {
     buffer_release(&bytes);
 }
 
+static bool is_json(const struct item *item) {
+    return fnmatch("*.json", item->name, FNM_CASEFOLD) == 0;
+}
+
+static bool is_skipped_litter(const struct search *s, const char *path) {
+    return path_is_litter(path) && !(s->inventory->enters_trash && path_is_in_trash(path));
+}
+
+static void leave_out_worthless(struct search *s, struct item *item, const char *why) {
+    item->holds_nothing = true;
+    item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
+}
+
 /* Leaves out what needs no second look. */
 static void judge(struct search *s, struct item *item, mode_t mode) {
+    const char *below_root = item->place + s->root_length;
     const char *why = NULL;
-    if (path_is_litter(item->place + s->root_length)) {
-        why = "system litter";
+    item->is_readable = S_ISREG(mode);
+    if (is_skipped_litter(s, below_root)) {
+        leave_out_worthless(s, item, "system litter");
     } else if (S_ISLNK(mode)) {
         why = "a link, which is not followed";
     } else if (!S_ISREG(mode)) {
         why = "not a regular file";
-    } else if (fnmatch("*.json", item->name, FNM_CASEFOLD) == 0) {
+    } else if (item->size_bytes == 0 && !is_json(item)) {
+        leave_out_worthless(s, item, "it is empty");
+    } else if (path_is_litter(below_root)) {
+        why = "it is in a system's trash folder";
+    } else if (is_json(item)) {
         read_json(s, item);
-    } else if (item->size_bytes == 0) {
-        why = "it is empty";
     }
     if (why) item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
 }
@@ -144,8 +159,8 @@ static void add_path(struct search *s, const char *path, int depth) {
     struct stat info;
     struct err e;
     const char **names = NULL;
-    if (depth > 0 && path_is_litter(strrchr(path, '/') + 1)) {
-        add_left_out(s, path, FATE_LEFT_OUT, "system litter");
+    if (depth > 0 && is_skipped_litter(s, strrchr(path, '/') + 1)) {
+        leave_out_worthless(s, add_item(s, path, &(struct stat){0}), "system litter");
     } else if (lstat(path, &info) != 0) {
         add_left_out(s, path, FATE_FAULT,
                      arena_printf(s->arena, "it cannot be read: %s", strerror(errno)));

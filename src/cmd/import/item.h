@@ -23,6 +23,7 @@ struct item {
     int64_t size_bytes;
     int64_t modified_ms;
     const char *stamp; /* changes when the file does */
+    bool is_readable;  /* it is a regular file whose bytes reader_take can give */
 
     /* Its place as the library remembers it. All parts of a Takeout make one tree. */
     const char *path;
@@ -36,8 +37,9 @@ struct item {
     const char *album;             /* by its folder */
 
     enum fate fate;
-    const char *why; /* it was left out */
-    bool is_deleted; /* it was left out because its owner has trashed or purged it */
+    const char *why;    /* it was left out */
+    bool holds_nothing; /* it is empty, or litter that no one would miss */
+    bool is_deleted;    /* it was left out because its owner has trashed or purged it */
     const char *photo_id;
     struct item *next;
 };
@@ -47,10 +49,17 @@ struct inventory {
     struct item *first;
     struct item *last;
     int64_t count;
+    bool enters_trash; /* in: it also lists the files in the systems' trash folders */
 };
 
 static inline void item_leave_out(struct inventory *inventory, struct item *item, enum fate fate,
                                   const char *why) {
     item->fate = fate;
     item->why = arena_text(&inventory->arena, why);
+}
+
+static inline void inventory_append(struct inventory *inventory, struct item *item) {
+    *(inventory->last ? &inventory->last->next : &inventory->first) = item;
+    inventory->last = item;
+    inventory->count++;
 }

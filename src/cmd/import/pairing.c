@@ -15,9 +15,6 @@
     " .m4v .3gp .3g2 .avi .mkv .webm .mts .m2ts .mpg .mpeg .wmv .mp .insv .insp .mpo" \
     " .mxf .braw .r3d .crm .nev .360 .mod .tod .vob .dv .flv .ogv "
 
-/* A larger file on a card may be footage of a kind that has no ending here. */
-#define HOUSEKEEPING_MAX_BYTES MIB
-
 /* The maps are JSON objects of pointers, by a folder's path and a name in it. */
 struct pairing {
     struct inventory *inventory;
@@ -139,11 +136,11 @@ static void settle_json(struct pairing *p, struct item *item) {
     } else if (describes_album(p, item)) {
         keep_first(p->albums, item, "");
         item->fate = FATE_USED;
-    } else {
+    } else if (s->is_about_photo || !p->options.takes_all) {
         item_leave_out(p->inventory, item, FATE_LEFT_OUT,
                        s->problem          ? s->problem
                        : s->is_about_photo ? "a sidecar whose photo is not here; is a part missing?"
-                                           : "JSON that is no sidecar");
+                                           : "JSON that is no sidecar (see --all)");
     }
 }
 
@@ -164,8 +161,7 @@ static const char *folder_name(struct pairing *p, const struct item *item) {
 
 static void settle_photo(struct pairing *p, struct item *item) {
     bool is_described = item->details && item->details->is_about_photo;
-    bool is_wanted = p->options.takes_all || is_described || has_media_name(p, item->name) ||
-                     (p->options.takes_large && item->size_bytes > HOUSEKEEPING_MAX_BYTES);
+    bool is_wanted = p->options.takes_all || is_described || has_media_name(p, item->name);
     if (item->details && item->details->is_trashed) {
         item_leave_out(p->inventory, item, FATE_LEFT_OUT, "it was in the trash of Google Photos");
     } else if (!is_wanted) {

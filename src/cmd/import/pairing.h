@@ -6,8 +6,7 @@
 
 struct pairing_options {
     bool albums_from_folders;
-    bool takes_all;   /* whatever their names */
-    bool takes_large; /* the same for those that are large */
+    bool takes_all; /* whatever their names */
 };
 
 void pairing_run(struct inventory *inventory, struct pairing_options options);
