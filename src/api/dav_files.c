@@ -6,6 +6,7 @@
 #include "api/dav.h"
 #include "api/intake.h"
 #include "api/new_upload.h"
+#include "api/original_reply.h"
 #include "api/reply.h"
 #include "app/arrivals.h"
 #include "base/clock.h"
@@ -13,6 +14,7 @@
 #include "store/photos.h"
 #include "store/versions.h"
 
+#define FILE_TYPE "application/octet-stream"
 #define SCAN_PATIENCE_MS (5 * SECOND_MS)
 
 static bool names_entry(const char *etags, const struct path_entry *entry) {
@@ -101,13 +103,11 @@ static bool find_version(struct db *db, const struct path_entry *file, struct ve
     return fail(e, ERR_NOT_FOUND, "This photo has been deleted.");
 }
 
-static bool reply_file(struct request *r, const struct path_entry *file,
-                       struct http_entity entity) {
+static void add_file_headers(struct request *r, const struct path_entry *file) {
     reply_header(r, "Last-Modified", clock_http_date(file->modified_ms).text);
     reply_header(
         r, "Content-Disposition",
         http_disposition(r->arena, "attachment", name_for_photo(r->arena, file->path.name)));
-    return reply_entity(r, "application/octet-stream", entity);
 }
 
 /* HEAD tells no more than a listing. GET waits a moment for the scan of what has just been put. */
@@ -118,9 +118,11 @@ bool dav_get(struct request *r, struct err *e) {
     if (file.is_folder)
         return reply_text(r, "text/plain", "This is a WebDAV folder. Open it in a WebDAV app.\n");
 
-    struct http_entity entity = {dav_etag(&file), file.size_bytes, .bytes = ""};
-    if (text_equal(r->http->method, "HEAD") || file.size_bytes == 0)
-        return reply_file(r, &file, entity);
+    if (text_equal(r->http->method, "HEAD") || file.size_bytes == 0) {
+        add_file_headers(r, &file);
+        return reply_entity(r, FILE_TYPE,
+                            (struct http_entity){dav_etag(&file), file.size_bytes, .bytes = ""});
+    }
     if (!auth_require(r, MAY_READ, e) || !find_version(r->db, &file, &v, e)) return false;
 
     r->wait_ms = v.status == STATUS_SCANNING ? SCAN_PATIENCE_MS : 0;
@@ -131,7 +133,6 @@ bool dav_get(struct request *r, struct err *e) {
                     "This upload is %s. A file is served only after a clean scan.",
                     status_names[v.status]);
     }
-    entity.bytes = NULL;
-    return blob_open(r->library->blobs, blob_of_version(&v), &entity.fd, e) &&
-           reply_file(r, &file, entity);
+    add_file_headers(r, &file);
+    return original_reply(r, &v, FILE_TYPE, dav_etag(&file), v.size_bytes, e);
 }

@@ -2,6 +2,7 @@
 #include "api/downloads.h"
 
 #include "api/handlers.h"
+#include "api/original_reply.h"
 #include "api/params.h"
 #include "api/reply.h"
 #include "api/views.h"
@@ -20,9 +21,10 @@ static bool is_safe_to_show(const struct version *v) {
            text_index(v->picture.content_type, types, COUNT(types)) >= 0;
 }
 
-static bool explain_missing(const char *cure, struct err *e) {
+static bool explain_missing_thumbnail(struct err *e) {
     if (e->code == ERR_NOT_FOUND)
-        err_set(e, ERR_NOT_FOUND, "The stored file is missing or damaged. %s", cure);
+        err_set(e, ERR_NOT_FOUND,
+                "The stored file is missing or damaged. The reconciler will rebuild it.");
     return false;
 }
 
@@ -36,10 +38,6 @@ static bool reply_original(struct request *r, const struct version *v, struct er
     if (!offer_make(r->db, &r->caller.viewer, v, offer, e) ||
         !query_switch(r, "download", &saves, e))
         return false;
-    struct http_entity entity = {.etag = offer_etag(r->arena, v, offer), .size = offer->size_bytes};
-    if (!blob_open(r->library->blobs, offer->blob, &entity.fd, e)) {
-        return explain_missing("Upload the same file again to repair it.", e);
-    }
     if (offer->kind == OFFER_VEILED) http_filter_file(r->http, apply_veil, &offer->veil);
 
     bool is_safe = offer->kind == OFFER_THUMBNAIL || is_safe_to_show(v);
@@ -49,7 +47,14 @@ static bool reply_original(struct request *r, const struct version *v, struct er
     reply_header(r, "Content-Security-Policy",
                  "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
     reply_header(r, "Cache-Control", "private, no-cache");
-    return reply_entity(r, is_safe ? offer->content_type : "application/octet-stream", entity);
+
+    const char *type = is_safe ? offer->content_type : "application/octet-stream";
+    struct http_entity entity = {.etag = offer_etag(r->arena, v, offer), .size = offer->size_bytes};
+    if (offer->kind != OFFER_THUMBNAIL)
+        return original_reply(r, v, type, entity.etag, entity.size, e);
+    if (!blob_open(r->library->blobs, offer->blob, &entity.fd, e))
+        return explain_missing_thumbnail(e);
+    return reply_entity(r, type, entity);
 }
 
 bool download_original(struct request *r, struct err *e) {
@@ -69,11 +74,10 @@ bool reply_thumbnail(struct request *r, const struct version *v, enum variant va
     struct blob blob;
     if (!renditions_find(r->db, v, variant, &blob, e)) return false;
     void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
-    if (!blob_read(r->library->blobs, blob, bytes, e))
-        return explain_missing("The reconciler will rebuild it.", e);
+    if (!blob_read(r->library->blobs, blob, bytes, e)) return explain_missing_thumbnail(e);
     reply_header(r, "Cache-Control", cache_control);
     return reply_entity(r, "image/webp",
-                        (struct http_entity){blob.sha256, blob.size_bytes, bytes, -1});
+                        (struct http_entity){blob.sha256, blob.size_bytes, bytes, .fd = -1});
 }
 
 bool download_thumbnail(struct request *r, struct err *e) {

@@ -48,8 +48,9 @@ const char *page_markup(struct request *r, const char *name) {
 bool page_index(struct request *r, UNUSED struct err *e) {
     const char *markup = page_markup(r, "web/index.html");
     reply_header(r, "Cache-Control", "no-cache");
-    return reply_entity(r, content_type_of(".html"),
-                        (struct http_entity){r->api->edition, (int64_t)strlen(markup), markup, -1});
+    return reply_entity(
+        r, content_type_of(".html"),
+        (struct http_entity){r->api->edition, (int64_t)strlen(markup), markup, .fd = -1});
 }
 
 /* A tab that outlives an upgrade asks under its old edition. It gets today's file, not to keep. */
@@ -68,13 +69,14 @@ bool page_asset(struct request *r, struct err *e) {
     if (takes_gzip) reply_header(r, "Content-Encoding", "gzip");
     reply_header(r, "Vary", "Accept-Encoding");
     reply_header(r, "Cache-Control", is_current ? "max-age=31536000, immutable" : "no-cache");
-    return reply_entity(r, type,
-                        (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, -1});
+    return reply_entity(
+        r, type, (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, .fd = -1});
 }
 
 bool page_openapi(struct request *r, UNUSED struct err *e) {
     const struct embedded *file = embedded_find("data/openapi.json");
     reply_header(r, "Cache-Control", "no-cache");
-    return reply_entity(r, "application/json",
-                        (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, -1});
+    return reply_entity(
+        r, "application/json",
+        (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, .fd = -1});
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "api/original_reply.h"
 #include "api/problem.h"
 
 static const struct http_field default_headers[] = {
@@ -136,6 +137,7 @@ static void send_text(struct request *r) {
 
 void reply_send(struct request *r, const struct err *problem) {
     struct err bad_range;
+    if (problem->code != ERR_NONE && original_reply_report_loss(r, problem)) return;
     if (problem->code == ERR_NONE && r->reply.entity.etag) {
         if (http_check_range(r->http, &r->reply.entity, &bad_range)) {
             add_headers(r);

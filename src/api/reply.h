@@ -17,6 +17,10 @@ bool reply_entity(struct request *r, const char *content_type, struct http_entit
 struct download {
     void (*release)(struct download *); /* on the loop, however the request ends */
     bool is_complete;
+
+    /* Either step may set this, even one that fails. It then runs once on the writer, before the
+     * piece is sent or the client is cut off. If it fails, that is only logged. */
+    step_fn *write;
 };
 bool reply_download(struct request *r, const char *content_type, struct download *download);
 

@@ -84,7 +84,7 @@ static void copy_reply(struct arena *a, struct reply *to, const struct reply *fr
     const struct http_entity *entity = &from->entity;
     to->status = from->status;
     to->entity = (struct http_entity){arena_text(a, entity->etag), entity->size,
-                                      arena_copy(a, entity->bytes, (size_t)entity->size), -1};
+                                      arena_copy(a, entity->bytes, (size_t)entity->size), .fd = -1};
     to->header_count = from->header_count;
     for (size_t i = 0; i < from->header_count; i++) {
         const struct http_field *header = &from->headers[i];

@@ -22,7 +22,7 @@ bool streaming_admit(struct dispatch *d, struct err *e) {
     if (count >= STREAMS_PER_CALLER) {
         return fail(e, ERR_THROTTLED, "This %s has %d %s.", link ? "link" : "account",
                     STREAMS_PER_CALLER,
-                    r->reply.download ? "zips under way. Wait for one to end"
+                    r->reply.download ? "zips or listings under way. Wait for one to end"
                                       : "event streams open. Close some");
     }
     LIST_INSERT_HEAD(&r->api->streams, d, stream_link);
@@ -53,15 +53,45 @@ void streaming_on_ready(struct http_exchange *x) {
 
 static void break_off(struct request *r, const struct err *e) {
     if (e->code != ERR_NONE) {
-        LOG(e->code == ERR_IO ? LOG_ERROR : LOG_INFO, "download broken off",
-            LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("error", e->text));
+        LOG(e->code == ERR_IO || e->code == ERR_CHECKSUM ? LOG_ERROR : LOG_INFO,
+            "download broken off", LOG_TEXT("correlationId", r->cause.correlation_id),
+            LOG_TEXT("error", e->text));
     }
     http_stream_break(r->http);
+}
+
+static bool run_write(struct db_step *step, struct db *db, struct err *e) {
+    struct request *r = &CONTAINER_OF(step, struct dispatch, step)->request;
+    r->db = db;
+    bool ok = r->reply.download->write(r, e);
+    r->db = NULL;
+    return ok;
+}
+
+static void on_written(struct db_step *step) {
+    struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
+    if (step->err.code != ERR_NONE)
+        LOG(LOG_ERROR, "cannot record what a download found", LOG_TEXT("error", step->err.text));
+    d->request.reply.download->write = NULL;
+    streaming_after_step(d, &d->err);
+}
+
+/* d->err keeps the outcome of the piece's own steps meanwhile. */
+static void start_write(struct dispatch *d, struct err outcome) {
+    struct request *r = &d->request;
+    d->err = outcome;
+    d->step = (struct db_step){
+        .run = run_write, .done = on_written, .arena = r->arena, .cause = &r->cause};
+    store_write(r->library->store, &d->step);
 }
 
 /* When the server stops, a download has the same grace as any other answer. */
 void streaming_after_step(struct dispatch *d, const struct err *e) {
     struct request *r = &d->request;
+    if (r->reply.download && r->reply.download->write) {
+        start_write(d, *e);
+        return;
+    }
     bool has_failed = e->code != ERR_NONE || d->abort.code != ERR_NONE;
     waiting_forget_step(d);
     if (r->reply.download && has_failed) {

@@ -1,14 +1,13 @@
 /* Sending a zip. For each piece, a reader opens the next file if none is open, as the caller may
  * have it at that moment; then the disk pool adds one block of it. What the caller may not have is
- * left out, and named in a last entry. Any other fault cuts the download off. */
-#include <stdlib.h>
-#include <unistd.h>
-
+ * left out, and named in a last entry. Any other fault cuts the download off, and so
+ * does a file that turns out to be damaged, before its last block. */
 #include "api/handlers.h"
 #include "api/reply.h"
 #include "api/zip_writer.h"
 #include "api/zips.h"
 #include "app/offer.h"
+#include "app/original_reader.h"
 #include "base/clock.h"
 #include "http/fields.h"
 #include "model/file_names.h"
@@ -21,10 +20,10 @@
 
 struct entry {
     struct arena arena;
-    int fd; /* -1 between entries */
+    struct original_reader file; /* its fd is -1 between entries */
+    bool is_thumbnail;
     struct veil veil;
-    int64_t offset;
-    int64_t size_bytes;
+    int64_t size_bytes; /* in the zip; a veil may keep less than the whole file */
 };
 
 struct sending {
@@ -46,9 +45,9 @@ struct sending {
 };
 
 static void close_entry(struct entry *entry) {
-    if (entry->fd >= 0) close(entry->fd);
+    original_reader_close(&entry->file);
     arena_release(&entry->arena);
-    *entry = (struct entry){.fd = -1};
+    *entry = (struct entry){.file.fd = -1};
 }
 
 static void release(struct download *download) {
@@ -65,7 +64,7 @@ static bool start(struct request *r, struct err *e) {
     struct sending *s = REQUEST_STATE(r, struct sending);
     s->download.release = release;
     s->zip = zip;
-    s->entry.fd = -1;
+    s->entry.file.fd = -1;
     s->writer = zip_writer_open(&r->stream);
 
     const char *name = file_name_safe(r->arena, arena_printf(r->arena, "%s.zip", zip.title));
@@ -88,12 +87,27 @@ static int64_t time_of(const struct version *v) {
     return version_sort_ms(v) - (taken->has_offset ? taken->offset_minutes * MINUTE_MS : 0);
 }
 
+static bool report_loss(struct request *r, struct err *e) {
+    const struct sending *s = r->state;
+    return original_reader_report_loss(r->db, &s->entry.file, e);
+}
+
+/* Always fails. A lost original is marked first, so that the next try leaves it out and names it.
+ */
+static bool fail_on_file(struct sending *s) {
+    if (s->entry.file.loss != BLOB_INTACT && !s->entry.is_thumbnail)
+        s->download.write = report_loss;
+    return false;
+}
+
 static bool open_entry(struct request *r, const struct version *v, int64_t *number, struct err *e) {
     struct sending *s = r->state;
     struct entry *entry = &s->entry;
     struct offer offer;
     if (!offer_make(r->db, &r->caller.viewer, v, &offer, e)) return leave_out(s, v->filename, e);
-    if (!blob_open(r->library->blobs, offer.blob, &entry->fd, e)) return false;
+    entry->is_thumbnail = offer.kind == OFFER_THUMBNAIL;
+    if (!original_reader_open(&entry->file, r->library, &entry->arena, v->key, offer.blob, e))
+        return fail_on_file(s);
 
     entry->size_bytes = offer.size_bytes;
     entry->veil = offer.veil;
@@ -144,21 +158,21 @@ static bool has_more(const struct sending *s) {
 bool zip_find_file(struct request *r, struct err *e) {
     const struct sending *s = r->state;
     if (!s) return start(r, e);
-    if (s->entry.fd >= 0 || !has_more(s)) return true;
+    if (s->entry.file.fd >= 0 || !has_more(s)) return true;
     return s->parent_key ? open_next_companion(r, e) : open_next_photo(r, e);
 }
 
+/* What a veil cuts off the end is read too, since the hash is of the whole file. */
 static bool add_block(struct sending *s, struct err *e) {
     struct entry *entry = &s->entry;
-    size_t wanted = (size_t)SMALLER(entry->size_bytes - entry->offset, BLOCK_BYTES);
-    ssize_t size = pread(entry->fd, s->block, wanted, entry->offset);
-    if (size < 0) return fail_errno(e, "cannot read a file for a zip");
-    if (size == 0) return fail(e, ERR_IO, "a file for a zip ends early");
+    int64_t offset = entry->file.offset;
+    size_t size = BLOCK_BYTES;
+    if (!original_reader_read(&entry->file, s->block, &size, e)) return fail_on_file(s);
 
-    if (entry->veil.size > 0) veil_apply(entry->veil, entry->offset, s->block, (size_t)size);
-    entry->offset += size;
-    if (entry->offset == entry->size_bytes) close_entry(entry);
-    return zip_writer_add(s->writer, s->block, (size_t)size, e);
+    size_t kept = (size_t)SMALLER((int64_t)size, LARGER(entry->size_bytes - offset, 0));
+    if (entry->veil.size > 0) veil_apply(entry->veil, offset, s->block, kept);
+    if (original_reader_is_at_end(&entry->file)) close_entry(entry);
+    return kept == 0 || zip_writer_add(s->writer, s->block, kept, e);
 }
 
 static bool add_note(struct sending *s, struct arena *a, struct err *e) {
@@ -171,7 +185,7 @@ static bool add_note(struct sending *s, struct arena *a, struct err *e) {
 
 bool zip_add_piece(struct request *r, struct err *e) {
     struct sending *s = r->state;
-    if (s->entry.fd >= 0) return add_block(s, e);
+    if (s->entry.file.fd >= 0) return add_block(s, e);
     if (has_more(s)) return true;
     s->download.is_complete = true;
     return (s->left_out == 0 || add_note(s, r->arena, e)) && zip_writer_finish(s->writer, e);

@@ -14,10 +14,12 @@
 #include "model/date.h"
 
 #define FORMAT 1
+#define GOOD_COPY_NAME ".sleetgarden-good"
 
 struct export {
     struct cli *cli;
-    const char *routes; /* the start of their paths */
+    const char *routes;      /* the start of their paths */
+    const char *hash_routes; /* the start of the path that checks the library's copy of a file */
     struct export_tree tree;
     int64_t total_bytes;
     int64_t done_bytes;
@@ -25,7 +27,9 @@ struct export {
     json_int_t written;
     json_int_t known;
     json_int_t updated; /* sidecars of files that were there */
+    json_int_t in_trash;
     json_t *left_out;
+    json_t *set_aside; /* damaged copies that were written again */
 };
 
 static void leave_out(struct export *x, json_t *file, const char *why) {
@@ -42,32 +46,82 @@ static void date_file(const char *path, json_t *photo) {
     utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW);
 }
 
+/* The server cuts off the download of a damaged file, which looks as if it had gone away. So after
+ * any such break it is asked about the file, and `e` becomes ERR_CHECKSUM if that was the cause. */
+static void explain_broken_download(struct export *x, const char *sha256, struct err *e) {
+    const char *route = arena_printf(&x->cli->arena, "%s/%s", x->hash_routes, sha256);
+    json_t *answer = NULL;
+    struct err unanswered;
+    if (remote_call(x->cli, "GET", route, NULL, &answer, &unanswered) &&
+        text_equal(field_text(answer, "state"), "damaged")) {
+        err_set(e, ERR_CHECKSUM, "its stored file is damaged: it does not have the hash on record");
+    }
+}
+
+/* A fault of this one file leaves it out, with *is_written false. Any other fault fails. */
+static bool download(struct export *x, json_t *file, const char *path, bool *is_written,
+                     struct err *e) {
+    struct arena *a = &x->cli->arena;
+    const char *sha256 = field_text(file, "sha256");
+    json_int_t version = field_number(file, "version");
+    const char *route =
+        arena_printf(a, "%s/photos/%s/original%s", x->routes, field_text(file, "id"),
+                     version ? arena_printf(a, "?version=%lld", version) : "");
+    *is_written = local_download(x->cli, route, path, sha256, NULL, e);
+    if (*is_written) return true;
+    if (e->code == ERR_IO) explain_broken_download(x, sha256, e);
+    if (e->code != ERR_NOT_FOUND && e->code != ERR_CHECKSUM) return false;
+    leave_out(x, file, e->text);
+    return true;
+}
+
+static const char *free_name_for_damaged(struct arena *a, const char *path) {
+    const char *name = arena_printf(a, "%s.damaged", path);
+    struct stat info;
+    for (int i = 2; lstat(name, &info) == 0; i++) name = arena_printf(a, "%s.damaged%d", path, i);
+    return name;
+}
+
+/* The damaged copy is kept under another name, since it may be someone's edit after all. It moves
+ * only once a good one is on the disk. */
+static bool replace_damaged(struct export *x, json_t *file, const char *path, bool *is_written,
+                            struct err *e) {
+    struct arena *a = &x->cli->arena;
+    const char *good =
+        arena_printf(a, "%.*s/" GOOD_COPY_NAME, (int)(strrchr(path, '/') - path), path);
+    const char *aside = free_name_for_damaged(a, path);
+    if (!download(x, file, good, is_written, e)) return false;
+    if (!*is_written) return true;
+    json_array_append_new(x->set_aside, json_pack("{so so}", "path", remote_text(x->cli, path),
+                                                  "keptAs", remote_text(x->cli, aside)));
+    return local_move(path, aside, e) && local_move(good, path, e);
+}
+
 /* *is_there tells whether the path now holds the file. `earlier` is the hash of what an earlier run
- * put there, or NULL: only that may be replaced. */
+ * put there, or NULL: only that may be replaced. A copy of this very file that still has its size
+ * but not its bytes counts as damaged; one of another size, as edited. */
 static bool put_file(struct export *x, json_t *file, const char *path, const char *earlier,
                      bool *is_there, struct err *e) {
     const char *sha256 = field_text(file, "sha256");
     int64_t found_bytes = local_size(path);
     int64_t size_bytes = field_number(file, "size");
     x->done_bytes += size_bytes;
-    *is_there =
-        found_bytes == size_bytes && (text_equal(earlier, sha256) || local_check(path, sha256, e));
+    *is_there = found_bytes == size_bytes && local_check(path, sha256, e);
     x->known += *is_there;
     if (*is_there) return true;
 
+    bool ok = true;
     if (field_text(file, "why")) {
         leave_out(x, file, field_text(file, "why"));
+    } else if (found_bytes == size_bytes && text_equal(earlier, sha256)) {
+        ok = replace_damaged(x, file, path, is_there, e);
     } else if (found_bytes >= 0 && !(earlier && local_check(path, earlier, e))) {
         leave_out(x, file, arena_printf(&x->cli->arena, "%s has other bytes, and was kept", path));
     } else {
-        const char *route = arena_printf(&x->cli->arena, "%s/photos/%s/original", x->routes,
-                                         field_text(file, "id"));
-        *is_there = local_download(x->cli, route, path, sha256, NULL, e);
-        if (!*is_there && e->code != ERR_NOT_FOUND && e->code != ERR_CHECKSUM) return false;
-        if (!*is_there) leave_out(x, file, e->text);
-        x->written += *is_there;
+        ok = download(x, file, path, is_there, e);
     }
-    return true;
+    x->written += *is_there;
+    return ok;
 }
 
 /* `listed` maps each companion's name in the folder to its hash. */
@@ -116,11 +170,21 @@ static bool export_photo(struct export *x, json_t *photo, struct err *e) {
     json_t *sidecar = json_pack("{si}", "sleetgarden", FORMAT);
     json_object_update(sidecar, photo);
     json_object_del(sidecar, "why");
+    json_object_del(sidecar, "otherVersions");
     json_object_set_new(sidecar, "companions",
                         json_is_object(listed) ? json_copy(listed) : json_object());
     bool ok = put_photo(x, photo, path, earlier, sidecar, e);
     json_decref(earlier);
     json_decref(sidecar);
+    return ok;
+}
+
+/* The current version goes first, and so gets the plain name. */
+static bool export_versions(struct export *x, json_t *photo, struct err *e) {
+    json_t *others = json_object_get(photo, "otherVersions");
+    bool ok = export_photo(x, photo, e);
+    for (size_t i = 0; ok && i < json_array_size(others); i++)
+        ok = export_photo(x, json_array_get(others, i), e);
     return ok;
 }
 
@@ -135,7 +199,7 @@ static bool export_pages(struct export *x, struct err *e) {
         ok = remote_step(cli, "GET", route, &cursor, &photos, e);
         for (size_t i = 0; ok && i < json_array_size(photos); i++) {
             progress_show("export", x->done_bytes, x->total_bytes);
-            ok = export_photo(x, json_array_get(photos, i), e);
+            ok = export_versions(x, json_array_get(photos, i), e);
         }
         if (ok && cursor) {
             TEXT_COPY(kept_cursor, cursor);
@@ -151,13 +215,20 @@ static bool export_pages(struct export *x, struct err *e) {
 static void report(struct export *x) {
     static const struct column columns[] = {
         {"LEFT OUT", "photoId"}, {"NAME", "filename"}, {"WHY", "why"}, {0}};
+    static const struct column aside_columns[] = {
+        {"DAMAGED, AND WRITTEN AGAIN", "path"}, {"THE DAMAGED COPY IS NOW", "keptAs"}, {0}};
     size_t faults = json_array_size(x->left_out);
-    json_t *summary = json_pack("{sI sI sI sO}", "exported", x->written, "alreadyThere", x->known,
-                                "sidecarsUpdated", x->updated, "leftOut", x->left_out);
+    json_t *summary = json_pack("{sI sI sI sI sO sO}", "exported", x->written, "alreadyThere",
+                                x->known, "sidecarsUpdated", x->updated, "inTrash", x->in_trash,
+                                "setAside", x->set_aside, "leftOut", x->left_out);
     if (!output_as_json(x->cli, summary)) {
+        if (json_array_size(x->set_aside) > 0)
+            output_table(x->cli, x->set_aside, aside_columns, "");
         if (faults > 0) output_table(x->cli, x->left_out, columns, "");
         printf("Exported: %lld. Already there: %lld. Sidecars updated: %lld. Left out: %zu.\n",
                x->written, x->known, x->updated, faults);
+        if (x->in_trash > 0)
+            printf("Files in the trash, which are not exported: %lld.\n", x->in_trash);
     }
     if (faults > 0) x->cli->exit_status = EXIT_FAILED;
     json_decref(summary);
@@ -166,13 +237,17 @@ static void report(struct export *x) {
 bool export_run(struct cli *cli, struct err *e) {
     const char *user = cli_flag(cli, "--user");
     if (!user || !*user) return fail_usage(cli, e, "say whose photos to export with --user NAME");
-    struct export x = {cli, .routes = remote_path(cli, "/admin/exports/", user)};
+    struct export x = {cli, .routes = remote_path(cli, "/admin/exports/", user),
+                       .hash_routes = arena_printf(&cli->arena, "%s/hashes",
+                                                   remote_path(cli, "/admin/imports/", user))};
     json_t *account = NULL;
     if (!remote_open(cli, NULL, e) || !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
         return false;
     }
     x.total_bytes = field_number(account, "usedBytes");
+    x.in_trash = field_number(account, "filesInTrash");
     x.left_out = json_array();
+    x.set_aside = json_array();
 
     int lock_fd = -1;
     const char *root = cli->words[0];
@@ -182,5 +257,6 @@ bool export_run(struct cli *cli, struct err *e) {
     if (lock_fd >= 0) close(lock_fd);
     export_tree_close(&x.tree);
     json_decref(x.left_out);
+    json_decref(x.set_aside);
     return ok;
 }

@@ -55,5 +55,6 @@ void http_answer_entity(struct http_exchange *x, const struct http_entity *entit
     if (entity->bytes)
         http_answer(x, status, (const char *)entity->bytes + range.start, (size_t)range.size);
     else
-        answer_with_file(exchange_of(x), status, entity->fd, range);
+        answer_with_file(exchange_of(x), status, entity->fd, range,
+                         range.size == entity->size ? entity->check : NULL);
 }

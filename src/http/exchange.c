@@ -155,7 +155,7 @@ void exchange_finish(struct exchange *ex) {
     c->exchange = NULL;
     buffer_release(&ex->answer.fields);
     buffer_release(&ex->answer.head);
-    free(ex->answer.file);
+    file_source_free(ex->answer.file);
     arena_release(&ex->x.arena);
     free(ex);
 }

@@ -78,12 +78,22 @@ void http_answer_download(struct http_exchange *x, int status,
                           void (*on_ready)(struct http_exchange *));
 void http_stream_break(struct http_exchange *x);
 
+/* What an entity's file must hash to. An answer that holds the whole entity is hashed off the loop
+ * as it is sent, and its last block leaves only if the hash is right. Otherwise on_mismatch comes,
+ * and the handler owes one http_stream_break, now or later. */
+struct http_file_check {
+    const char *sha256;
+    int64_t size; /* of the file, which may go on after the entity's end */
+    void (*on_mismatch)(struct http_exchange *x);
+};
+
 /* A representation that If-None-Match, If-Range and Range apply to. */
 struct http_entity {
     const char *etag; /* strong, without the quotes */
     int64_t size;
     const void *bytes; /* or NULL, to stream from fd as fast as the client reads */
     int fd;            /* stays the handler's; open until on_finish */
+    const struct http_file_check *check; /* or NULL; it lives until on_finish */
 };
 
 /* Has `filter` change each block that is read from an entity's fd, on the loop, before it is sent.

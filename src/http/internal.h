@@ -179,4 +179,6 @@ void answer_give_up(struct connection *c);
 bool answer_step(struct exchange *ex);
 
 /* file_source.c */
-void answer_with_file(struct exchange *ex, int status, int fd, struct byte_range range);
+void answer_with_file(struct exchange *ex, int status, int fd, struct byte_range range,
+                      const struct http_file_check *check);
+void file_source_free(struct file_source *file); /* NULL is allowed. */

@@ -23,3 +23,12 @@ bool exports_albums_of(struct db *db, int64_t photo_key, json_t **titles, struct
                             INT(photo_key)),
                       "", titles, e);
 }
+
+bool exports_count_in_trash(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT count(*) FROM photos p CROSS JOIN versions v"
+                           " ON v.photo_key = p.key WHERE p.owner_key = ? AND p.shelf > 0"
+                           " AND p.deleted_ms NOT NULL AND v.storage_key NOT NULL",
+                           INT(owner_key)),
+                     count, e);
+}

@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { originalOf, pad, rot } from '../support/care.js';
 import { expect } from '../support/client.js';
+import { finish, transfer } from '../support/doors.js';
 import { eicar, sha256, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { listing, timelineOf, transferFor, tree, zipOf } from '../support/imports.js';
 
@@ -103,6 +104,25 @@ test('export', async (t) => {
     assert.equal(read('IMG_1 (4).jpg.xmp'), '<x>changed</x>');
   });
 
+  await t.test('writes a damaged copy again, and keeps the damaged one aside', async () => {
+    const before = listing(out);
+    const names = ['2024/07/IMG_1 (4).MOV', '2024/07/IMG_1.jpg'];
+    for (const name of names) rot(`${out}/${name}`);
+    const rotten = listing(out);
+    const { status, exported: written, setAside } = await exported();
+    assert.deepEqual([status, written], [0, 2]);
+    assert.deepEqual(
+      setAside.map(({ keptAs }) => keptAs).sort(),
+      names.map((name) => `${out}/${name}.damaged`),
+    );
+    const after = listing(out);
+    for (const name of names) {
+      assert.equal(after[name].split(' ')[0], before[name].split(' ')[0]);
+      assert.equal(after[`${name}.damaged`], rotten[name]);
+    }
+    assert.equal(Object.keys(after).length, Object.keys(before).length + 2);
+  });
+
   await t.test('names what is unscanned, damaged or changed there, and goes on', async () => {
     const rotten = await addInJuly('rotten.jpg');
     rot(originalOf(app, rotten));
@@ -114,9 +134,10 @@ test('export', async (t) => {
     assert.equal(status, 1);
     assert.match(
       leftOut.map(({ filename, why }) => `${filename}: ${why}`).join('\n'),
-      /^IMG_1.jpg: .*other bytes.*\nrotten.jpg: .*hash.*\nwaiting.jpg: .*waits for its scan$/,
+      /^IMG_1.jpg: .*other bytes.*\nrotten.jpg: .*damaged.*\nwaiting.jpg: .*waits for its scan$/,
     );
     assert.deepEqual(listing(out), before);
+    assert.equal((await ann.settled(rotten.id)).reason, 'payload_missing');
   });
 
   await t.test('goes through many pages, with no server', async () => {
@@ -125,4 +146,42 @@ test('export', async (t) => {
     assert.equal((await exported()).exported, 110);
     assert.ok(fs.existsSync(`${out}/1970/01/a (110)`));
   });
+});
+
+test('export writes every kept version of a replaced photo, and counts the trash', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const out = path.join(app.folder, 'out');
+  const [camera, edit, last] = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];
+  const photo = await ann.add(camera, 'IMG_1.jpg');
+  expect(
+    200,
+    await ann.request('PATCH', `/photos/${photo.id}`, { takenAt: '2024-07-01T10:15:00' }),
+  );
+  expect(201, await ann.post('/albums', { title: 'Rome', photoIds: [photo.id] }));
+  for (const bytes of [edit, camera, last]) {
+    await finish(ann, await transfer(ann, bytes, { replaces: photo.id, filename: 'IMG_1.jpg' }));
+  }
+  await ann.delete(`/photos/${(await ann.add(uniqueJpeg(), 'trashed.jpg')).id}`);
+
+  const first = await transferFor(ann, 'export', out);
+  assert.deepEqual([first.status, first.exported, first.inTrash, first.leftOut], [0, 3, 1, []]);
+  const read = (name) => fs.readFileSync(`${out}/2024/07/${name}`);
+  const names = ['IMG_1.jpg', 'IMG_1 (2).jpg', 'IMG_1 (3).jpg'];
+  assert.deepEqual(names.map(read), [last, camera, edit]);
+  const sidecars = names.map((name) => JSON.parse(read(`${name}.json`)));
+  assert.deepEqual(
+    sidecars.map(({ version, albums }) => [version, albums]),
+    [
+      [undefined, ['Rome']],
+      [1, []],
+      [2, []],
+    ],
+  );
+  const again = await transferFor(ann, 'export', out);
+  assert.deepEqual([again.exported, again.alreadyThere, again.sidecarsUpdated], [0, 3, 0]);
+
+  rot(originalOf(app, { sha256: sha256(edit) }));
+  const other = await transferFor(ann, 'export', path.join(app.folder, 'other'));
+  assert.deepEqual([other.status, other.exported, other.leftOut.length], [1, 2, 1]);
+  assert.match(other.leftOut[0].why, /damaged/);
 });

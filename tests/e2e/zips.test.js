@@ -1,7 +1,7 @@
 // Zips, against Info-ZIP's unzip.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -9,6 +9,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { after, before, describe, test } from 'node:test';
 import { needsRelease, startWithMember } from '../support/appliance.js';
+import { originalKey, plant } from '../support/care.js';
 import { expect, expectProblem } from '../support/client.js';
 import { uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf } from '../support/links.js';
@@ -88,16 +89,19 @@ describe('zips', () => {
 
   /** A photo of any size that takes no room: the stored file gets a hole at its end. */
   async function addHuge(size) {
-    const photo = await ann.add(uniqueJpeg(), 'huge.jpg');
+    const start = uniqueJpeg();
+    const photo = await ann.add(start, 'huge.jpg');
+    const [hash, zeros] = [createHash('sha256').update(start), Buffer.alloc(MIB)];
+    for (let left = size - start.length; left > 0; left -= MIB)
+      hash.update(zeros.subarray(0, left));
+    const sha256 = hash.digest('hex');
     await whileStopped(() => {
-      const { mtime } = fs.statSync(storedFile(photo));
-      fs.chmodSync(storedFile(photo), 0o600);
-      fs.truncateSync(storedFile(photo), size);
-      fs.utimesSync(storedFile(photo), mtime, mtime);
-      app.sql(`UPDATE versions SET size_bytes = ${size} WHERE sha256 = '${photo.sha256}';
-        UPDATE blobs SET size_bytes = ${size} WHERE sha256 = '${photo.sha256}';`);
+      fs.truncateSync(plant(app, originalKey(sha256), start), size);
+      app.sql(`UPDATE versions SET size_bytes = ${size}, sha256 = '${sha256}',
+          storage_key = '${originalKey(sha256)}' WHERE sha256 = '${photo.sha256}';
+        INSERT INTO blobs VALUES ('${sha256}', ${size});`);
     });
-    return photo;
+    return { ...photo, sha256 };
   }
 
   /** A response whose body is not being read. */

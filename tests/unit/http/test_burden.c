@@ -14,7 +14,7 @@ static struct client *client_that_does_not_read(void) {
 static void test_the_oldest_unread_answer_makes_room(void **state) {
     (void)state;
     rig.limits.memory_bytes = 2 * ANSWER_BYTES + MIB;
-    rig.entity = (struct http_entity){"tag", ANSWER_BYTES, noise(ANSWER_BYTES), -1};
+    rig.entity = (struct http_entity){"tag", ANSWER_BYTES, noise(ANSWER_BYTES), .fd = -1};
     rig_start();
     struct client *oldest = client_that_does_not_read();
     struct client *later[] = {client_that_does_not_read(), client_that_does_not_read()};

@@ -189,7 +189,7 @@ static void test_stopping_lets_open_exchanges_finish(void **state) {
 
 static void test_after_the_grace_all_is_aborted_but_still_answered(void **state) {
     (void)state;
-    rig.entity = (struct http_entity){"v1", 32 * MIB, arena_new(&test_arena, 32 * MIB), -1};
+    rig.entity = (struct http_entity){"v1", 32 * MIB, arena_new(&test_arena, 32 * MIB), .fd = -1};
     rig_start();
     client_saying(GET("/entity"));
     struct client *uploading = client_saying(POST("/echo") CHUNKED);

@@ -86,7 +86,8 @@ static void test_the_handlers_time_is_not_counted(void **state) {
 
 static struct client *start_download(void) {
     rig.limits.progress_ms = 2 * SHORT_MS;
-    rig.entity = (struct http_entity){"v1", LARGE_BYTES, arena_new(&test_arena, LARGE_BYTES), -1};
+    rig.entity =
+        (struct http_entity){"v1", LARGE_BYTES, arena_new(&test_arena, LARGE_BYTES), .fd = -1};
     rig_start();
     return client_saying(GET("/entity"));
 }
