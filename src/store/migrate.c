@@ -73,19 +73,38 @@ static bool use_write_ahead_log(struct db *db, struct err *e) {
                            "put the data folder on a local disk"));
 }
 
-static bool apply(struct db *db, int64_t version, const struct embedded *file, struct err *e) {
+static bool count_broken_references(struct db *db, int64_t *count, struct err *e) {
+    return query_int(QUERY(db, "SELECT count(*) FROM pragma_foreign_key_check"), count, e);
+}
+
+/* References that were broken before are for `fsck` to report, and do not stop an upgrade. */
+static bool run_and_check(struct db *db, const char *script, struct err *e) {
+    int64_t before = 0;
+    int64_t after = 0;
+    return count_broken_references(db, &before, e) && db_run_script(db, script, e) &&
+           count_broken_references(db, &after, e) &&
+           (after <= before ||
+            fail(e, ERR_CONFLICT, "it would leave rows that refer to rows that are gone"));
+}
+
+/* Foreign keys are off during a migration. A table is changed by copying it and dropping the old
+ * one, and with them on, that drop would delete every row that refers to the table. SQLite ignores
+ * the pragma inside a transaction. */
+bool migration_apply(struct db *db, int64_t version, const struct embedded *file, struct err *e) {
     const char *name = file->name + strlen(FOLDER);
     bool ok = db_run_script(db,
-                            "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS schema_migrations ("
+                            "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE;"
+                            " CREATE TABLE IF NOT EXISTS schema_migrations ("
                             " version INTEGER PRIMARY KEY, name TEXT NOT NULL,"
                             " checksum TEXT NOT NULL, applied_ms INTEGER NOT NULL) STRICT",
                             e) &&
-              db_run_script(db, file->bytes, e) &&
+              run_and_check(db, file->bytes, e) &&
               RUN(db, e, "INSERT INTO schema_migrations VALUES (?, ?, ?, ?)", INT(version),
                   TEXT(name), TEXT(file->sha256), NOW(db)) &&
               SYS("db.migrate", 0, e) && db_run_script(db, "COMMIT", e);
     db_roll_back(db);
     if (!ok) return fail(e, e->code, "migration %s failed and was undone: %s", name, e->text);
+    if (!db_run_script(db, "PRAGMA foreign_keys = ON", e)) return false;
     LOG(LOG_DEBUG, "migration applied", LOG_TEXT("name", name));
     return true;
 }
@@ -100,7 +119,7 @@ bool migrate(struct db *db, struct err *e) {
     if (version > 0 && migration(version + 1) && !upgrade_snapshot_take(db, version + 1, e))
         return false;
     for (const struct embedded *file; (file = migration(++version));) {
-        if (!apply(db, version, file, e)) return false;
+        if (!migration_apply(db, version, file, e)) return false;
     }
     return true;
 }

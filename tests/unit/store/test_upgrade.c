@@ -1,10 +1,14 @@
-/* A library that the first migration made comes through the later ones whole. */
+/* A library comes through every migration whole. */
 #include <sqlite3.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "rig.h"
+#include "store/connection.h"
+#include "store/history.h"
 #include "store/invariants.h"
+#include "store/migrate.h"
 #include "store/prune.h"
 #include "store/sessions.h"
 #include "store/versions.h"
@@ -84,7 +88,47 @@ static void test_rows_of_the_first_migration_stay_whole(UNUSED void **state) {
     assert_int_equal(rig_number("SELECT count(*) FROM tombstones WHERE NOT is_stray"), 1);
 }
 
+static bool add_photo_with_history(struct db *db, struct err *e) {
+    return add_owner(db, "ann", e) && add_upload(db, 1, &upload, e) &&
+           history_add(db, upload.key, "accepted", NULL, e);
+}
+
+/* Runs a script as the next migration, on a connection of its own. */
+static bool apply_script(const char *script, struct err *e) {
+    struct embedded file = {"data/migrations/999_test.sql", script, strlen(script), "checksum"};
+    struct db *db = db_open(arena_printf(&rig.arena, "%s/" STORE_FILE, rig.folder), true, e);
+    assert_non_null(db);
+    db->arena = &rig.arena;
+    bool ok = migration_apply(db, 999, &file, e);
+    db_close(db);
+    return ok;
+}
+
+static void test_a_rebuilt_table_keeps_the_rows_that_refer_to_it(UNUSED void **state) {
+    struct err e;
+    rig_write(add_photo_with_history);
+    assert_true(apply_script("PRAGMA legacy_alter_table = ON;"
+                             "CREATE TABLE rebuilt (key INTEGER PRIMARY KEY);"
+                             "INSERT INTO rebuilt SELECT key FROM versions;"
+                             "DROP TABLE versions; ALTER TABLE rebuilt RENAME TO versions",
+                             &e));
+    assert_int_equal(rig_number("SELECT count(*) FROM history"), 1);
+}
+
+static void test_a_migration_that_breaks_a_reference_is_undone(UNUSED void **state) {
+    struct err e;
+    rig_write(add_photo_with_history);
+    assert_false(apply_script("DELETE FROM versions", &e));
+    assert_int_equal(e.code, ERR_CONFLICT);
+    assert_int_equal(rig_number("SELECT count(*) FROM versions"), 1);
+    assert_int_equal(rig_number("SELECT count(*) FROM schema_migrations WHERE version = 999"), 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {RIG_TEST(test_rows_of_the_first_migration_stay_whole)};
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_rows_of_the_first_migration_stay_whole),
+        RIG_TEST(test_a_rebuilt_table_keeps_the_rows_that_refer_to_it),
+        RIG_TEST(test_a_migration_that_breaks_a_reference_is_undone),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
