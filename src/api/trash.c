@@ -47,30 +47,45 @@ bool trash_delete(struct request *r, struct err *e) {
 enum action { TRASH, RESTORE, PURGE, FAVOURITE, UNFAVOURITE };
 static const char *const action_names[] = {"trash", "restore", "purge", "favourite", "unfavourite"};
 
-static bool act(struct request *r, enum action action, const char *id, struct err *e) {
+struct batch {
+    enum action action;
+    bool only_trashed;
+};
+
+/* A photo that has left the trash since the caller saw it there counts as not found. */
+static bool act(struct request *r, struct batch batch, const char *id, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
+    enum action action = batch.action;
     if (!photos_find(r->db, id, r->caller.user.key, &view, e)) return false;
+    if (batch.only_trashed && !v->photo.deleted_ms) return photos_fail_missing(e);
     if (action == TRASH) return trash_put(r->db, v, e);
     if (action == RESTORE) return trash_restore(r->db, v, e);
     if (action == PURGE) return trash_purge(r->db, v, e);
     return edit_favourite(r->db, v, action == FAVOURITE, e);
 }
 
-bool photo_batch(struct request *r, struct err *e) {
+static bool parse_batch(struct request *r, struct batch *batch, struct err *e) {
     const char *name = NULL;
     int action = 0;
+    bool ok = body_needs_text(r, "action", &name, e) &&
+              choose(r, "\"action\"", name, action_names, COUNT(action_names), &action, e) &&
+              body_switch(r, "onlyTrashed", &batch->only_trashed, e);
+    batch->action = (enum action)action;
+    if (ok && batch->only_trashed && batch->action != PURGE)
+        return fail(e, ERR_INVALID, "\"onlyTrashed\" goes only with the action purge.");
+    return ok;
+}
+
+bool photo_batch(struct request *r, struct err *e) {
+    struct batch batch = {0};
     json_t *ids = NULL;
-    if (!body_needs_text(r, "action", &name, e) ||
-        !choose(r, "\"action\"", name, action_names, COUNT(action_names), &action, e) ||
-        !body_needs_ids(r, "photoIds", &ids, e)) {
-        return false;
-    }
+    if (!parse_batch(r, &batch, e) || !body_needs_ids(r, "photoIds", &ids, e)) return false;
     json_t *held = json_array();
     json_int_t count = 0;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         json_t *id = json_array_get(ids, i);
-        if (act(r, (enum action)action, json_string_value(id), e)) {
+        if (act(r, batch, json_string_value(id), e)) {
             count++;
         } else if (e->code == ERR_HELD) {
             json_array_append(held, id);

@@ -31,6 +31,19 @@ describe('the trash', () => {
   });
   after(() => checkAndClose(app));
 
+  test('a purge of what was seen in the trash spares a photo that has left it since', async () => {
+    const photos = [await ann.add(uniqueJpeg()), await ann.add(uniqueJpeg())];
+    await batch('trash', photos);
+    await batch('restore', [photos[0]]);
+    const photoIds = photos.map(({ id }) => id);
+    const purge = { action: 'purge', photoIds, onlyTrashed: true };
+    assert.equal(expect(200, await ann.post('/photos/batch', purge)).count, 1);
+    assert.deepEqual(await idsAt(ann, `/photos?ids=${photoIds}`), [photos[0].id]);
+    await batch('purge', photos);
+    const other = { ...purge, action: 'trash' };
+    expectProblem(400, /only with the action purge/, await ann.post('/photos/batch', other));
+  });
+
   test("a batch changes only the caller's photos, and can be undone", async () => {
     const bob = await app.addUser('bob');
     const bytes = uniqueJpeg();
