@@ -16,6 +16,7 @@
 #include "api/reply.h"
 #include "api/reply_cache.h"
 #include "api/report.h"
+#include "api/route_input.h"
 #include "api/router.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
@@ -44,7 +45,10 @@ static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     struct request *r = &d->request;
     r->db = db;
     bool ok = auth_check(r, e);
-    if (!d->is_charged && !admission_check_rate(r, e)) ok = false; /* a refused caller counts too */
+    if (!d->is_charged) {
+        if (!admission_check_rate(r, e)) ok = false; /* a refused caller counts too */
+        ok = ok && route_check_query(r, e);
+    }
     d->is_charged = true;
     ok = ok && run_steps(r, d->phase, e);
     if (ok && d->phase == PHASE_READ) reply_seal(&r->reply); /* to spare the loop */
@@ -126,8 +130,10 @@ static void on_json_data(struct http_exchange *x, const char *bytes, size_t size
 static void on_json_end(struct http_exchange *x) {
     struct dispatch *d = dispatch_of(request_of(x));
     struct request *r = &d->request;
-    if (r->route->body == BODY_TEXT || json_body_parse(r, r->text.bytes, r->text.size, &d->err))
-        d->err.code = ERR_NONE;
+    bool ok =
+        r->route->body == BODY_TEXT || (json_body_parse(r, r->text.bytes, r->text.size, &d->err) &&
+                                        route_check_fields(r, &d->err));
+    if (ok) d->err.code = ERR_NONE;
     dispatch_advance(d);
 }
 
@@ -147,17 +153,23 @@ static bool start_body(struct dispatch *d, struct err *e) {
     return true;
 }
 
+/* A body that is sent to a route without one is read too, in order to refuse its fields. */
+static bool reads_body(const struct request *r) {
+    return r->route->body != BODY_NONE ||
+           (r->http->body_bytes != 0 && !r->route->ignores_unknown_input);
+}
+
 /* Nothing but `begin` and the cache runs before a read has checked the caller. */
 static bool is_needed(const struct request *r, enum phase phase) {
     const struct route *route = r->route;
     switch (phase) {
     case PHASE_ADMIT:
-        return route->admit || route->creates || route->body != BODY_NONE || !route->read;
+        return route->admit || route->creates || reads_body(r) || !route->read;
     case PHASE_TURN:
     case PHASE_READMIT:
         return r->wish.name;
     case PHASE_BODY:
-        return route->body != BODY_NONE;
+        return reads_body(r);
     case PHASE_READ:
         return route->read || r->is_repeat;
     case PHASE_WORK:

@@ -72,8 +72,8 @@ bool photo_update(struct request *r, struct err *e) {
     struct version *v = &view.current;
     if (!find_own_photo(r, &view, e)) return false;
     bool is_favourite = v->photo.is_favourite;
-    return BODY_HAS_ONLY(r, e, "caption", "takenAt", "favourite") && update_caption(r, v, e) &&
-           update_time(r, v, e) && body_switch(r, "favourite", &is_favourite, e) &&
+    return update_caption(r, v, e) && update_time(r, v, e) &&
+           body_switch(r, "favourite", &is_favourite, e) &&
            edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
 }
 

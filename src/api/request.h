@@ -33,6 +33,12 @@ struct route {
     void (*call)(struct request *); /* on the loop; starts what ends in request_resume */
     step_fn *write; /* on the writer; rechecks what it relies on; never blocks on files */
 
+    /* The names that it takes, with spaces between them. Any other is refused. */
+    const char *query;
+    const char *fields; /* of the JSON body */
+    /* For addresses that browsers, chat programs, monitors and WebDAV clients add to. */
+    bool ignores_unknown_input;
+
     bool creates;     /* it honours Idempotency-Key */
     step_fn *refresh; /* on a reader: brings a kept answer up to date; may be NULL */
 

@@ -9,7 +9,14 @@ import { uniqueXmp } from '../support/dav.js';
 import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../support/doors.js';
 import { eicar, pipe, sha256, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf, share, Visitor } from '../support/links.js';
-import { checkAnswer, checked, document, operations, seen } from '../support/openapi.js';
+import {
+  checkAnswer,
+  checked,
+  checkRequest,
+  document,
+  operations,
+  seen,
+} from '../support/openapi.js';
 import { Receiver } from '../support/receivers.js';
 import { CommandLine, findRoute } from '../support/routes.js';
 import { until } from '../support/wait.js';
@@ -369,8 +376,9 @@ describe('the description and a real server', () => {
     ]) {
       assert.throws(() => checkAnswer(operation, { ...answer, ...change }), complaint);
     }
-    await assert.rejects(ann.get('/photos?colour=red'), /undocumented \?colour/);
-    await assert.rejects(ann.post('/notifications/read', { colour: 'red' }), /"colour"/);
+    assert.throws(() => checkRequest(operation, '/photos/x?colour=red'), /undocumented \?colour/);
+    const markRead = findRoute(operations, 'POST', '/notifications/read');
+    assert.throws(() => checkRequest(markRead, markRead.path, { colour: 'red' }), /"colour"/);
   });
 
   test('every success of every operation has been seen', () => {

@@ -55,7 +55,7 @@ export const operations = Object.entries(resolved(document.paths)).flatMap(
     })),
 );
 
-function checkRequest({ operationId, parameters, requestBody }, target, body, headers) {
+export function checkRequest({ operationId, parameters, requestBody }, target, body, headers) {
   const query = new URL(target, 'http://localhost').searchParams;
   for (const name of query.keys()) {
     const isKnown = parameters.some((p) => p.in === 'query' && p.name === name);
