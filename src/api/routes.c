@@ -121,8 +121,8 @@ const struct route routes[] = {
 
     {"OPTIONS",   "/dav",   ANYONE,         .begin = dav_describe, LENIENT},
     {"OPTIONS",   "/dav/*", ANYONE,         .begin = dav_describe, LENIENT},
-    {"PROPFIND",  "/dav",   MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true, LENIENT},
-    {"PROPFIND",  "/dav/*", MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .is_quiet = true, LENIENT},
+    {"PROPFIND",  "/dav",   MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .work = dav_list_hash, .is_quiet = true, LENIENT},
+    {"PROPFIND",  "/dav/*", MAY_SEE_STATUS, .body = BODY_TEXT, .read = dav_list, .work = dav_list_hash, .is_quiet = true, LENIENT},
     {"GET",       "/dav",   MAY_SEE_STATUS, .read = dav_get, LENIENT},
     {"GET",       "/dav/*", MAY_SEE_STATUS, .read = dav_get, LENIENT},
     {"PUT",       "/dav/*", MAY_UPLOAD,     .admit = dav_admit_put, .body = BODY_FILE, .read = upload_read_arrival, .work = upload_check_arrival, .write = dav_commit_put, .takes_uploads = true, LENIENT},
@@ -178,13 +178,13 @@ const struct route routes[] = {
 
     {"GET",    "/admin/imports/:name",                MAY_HANDLE_FILES, .read = import_greet},
     {"GET",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .read = import_look_up, .is_quiet = true, .query = "path stamp"},
-    {"PUT",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .admit = import_admit, .body = BODY_FILE, .read = upload_read_arrival, .work = upload_check_arrival, .write = import_commit, .takes_uploads = true, .query = "path stamp modifiedAt filename"},
+    {"PUT",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .admit = import_admit, .body = BODY_FILE, .read = upload_read_arrival, .work = upload_check_arrival, .write = import_commit, .takes_uploads = true, .query = "path stamp modifiedAt filename restorePurged"},
     {"GET",    "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .begin = import_begin_wait, .read = import_show, .is_quiet = true, .query = "wait"},
     {"PATCH",  "/admin/imports/:name/photos/:id",     MAY_HANDLE_FILES, .body = BODY_JSON, .write = import_describe, .is_quiet = true, .fields = "caption takenAt isInstant favourite albums"},
     {"GET",    "/admin/imports/:name/hashes/:sha256", MAY_HANDLE_FILES, .read = import_find_hash, .work = import_rehash, .is_quiet = true},
     {"GET",    "/admin/exports/:name",                MAY_HANDLE_FILES, .read = export_count},
     {"GET",    "/admin/exports/:name/photos",         MAY_HANDLE_FILES, .read = export_list, .is_quiet = true, .query = PAGING},
-    {"GET",    "/admin/exports/:name/photos/:id/original", MAY_HANDLE_FILES, .read = export_send, .is_quiet = true},
+    {"GET",    "/admin/exports/:name/photos/:id/original", MAY_HANDLE_FILES, .read = export_send, .is_quiet = true, .query = "version"},
 
     {"POST",   "/admin/pause",         MAY_ADMINISTER, .body = BODY_JSON, .write = flow_pause, .fields = "name reason"},
     {"POST",   "/admin/resume",        MAY_ADMINISTER, .body = BODY_JSON, .write = flow_resume, .fields = "name reason"},

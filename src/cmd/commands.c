@@ -48,7 +48,7 @@ const struct command commands[] = {
     {"webhook remove", "ID", 1, 1, webhook_remove_run, "Remove a webhook, with its undelivered events.", false},
     {"alert test", "", 0, 0, alert_test_run, "Send a test to alert_url now, and say how it went.", false},
 
-    {"import", "PATH... --user NAME [--albums-from-folders] [--all] [--verify]", 1, ANY, import_run,
+    {"import", "PATH... --user NAME [--albums-from-folders] [--all] [--restore-purged] [--verify]", 1, ANY, import_run,
      "Take in folders, zips or a Google Takeout. --verify only tells what is not yet safely stored.", false},
     {"export", "DIR --user NAME", 1, 1, export_run,
      "Write an account's originals by date, with JSON beside them that `import` reads back.", false},
