@@ -21,6 +21,14 @@ step_fn dav_list, dav_list_hash, dav_patch;
 MUST_USE bool dav_look(struct request *r, struct path_entry *entry, struct err *e);
 MUST_USE bool dav_find(struct request *r, struct path_entry *entry, struct err *e);
 
+/* The entry as a listing or HEAD shows it. A lost file stays listed, or a two-way sync would delete
+ * its own copy. It gets another size, the oldest time and no checksums, so that a sync sends it
+ * again. That size is never 0, which a client might copy back without asking for the bytes. */
+struct path_entry dav_as_listed(const struct path_entry *entry);
+
+/* Runs a write step that may add paths, and fails if they take the caller past their quota. */
+MUST_USE bool dav_within_quota(struct request *r, step_fn *change, struct err *e);
+
 /* Makes the folders above the path that are missing. */
 MUST_USE bool dav_make_parents(struct request *r, const struct path *path, struct err *e);
 

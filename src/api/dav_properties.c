@@ -4,6 +4,7 @@
 
 #include "api/dav.h"
 #include "api/reply.h"
+#include "app/path_checksums.h"
 #include "base/clock.h"
 #include "http/dav_xml.h"
 #include "model/version.h"
@@ -29,12 +30,17 @@ static const struct dav_properties all_properties = {{
 }, PROPERTY_COUNT};
 /* clang-format on */
 
-/* A folder of more than one piece is streamed, and this outlives the steps that do so. */
+/* A listing is streamed if it has more than one piece, or if it must stop at a file to work out the
+ * checksums that were asked for. This outlives the steps that do so. */
 struct listing {
+    struct download download;
     struct dav_properties asked;
-    struct path last; /* that was listed */
+    bool wants_checksums;
+    struct path_checksums checksums;
+
+    bool is_of_folder; /* and of what is in it */
+    struct path last;  /* that was listed */
     char last_name[FILENAME_MAX_BYTES + 1];
-    bool has_ended;
 };
 
 static bool is_named(const struct dav_property *p, const char *space, const char *name) {
@@ -79,7 +85,9 @@ static void add_value(struct buffer *xml, struct arena *a, const struct path_ent
                              "<D:locktype><D:write/></D:locktype></D:lockentry>");
         break;
     default:
-        buffer_printf(xml, "<oc:checksum>SHA1:%s</oc:checksum>", entry->sha1);
+        buffer_printf(xml, "<oc:checksum>SHA1:%s", entry->sha1);
+        if (entry->md5) buffer_printf(xml, " MD5:%s", entry->md5);
+        buffer_add_text(xml, "</oc:checksum>");
     }
     buffer_printf(xml, "</%s:%s>", prefix, all_properties.items[property].name);
 }
@@ -117,17 +125,59 @@ static void add_response(struct buffer *xml, struct arena *a, const struct path_
     arena_rewind(a, before);
 }
 
-static bool add_piece(struct request *r, struct buffer *xml, struct err *e) {
+/* Adds nothing if the file's checksums must be worked out first; then checksums.is_hashing is set.
+ */
+static bool add_entry(struct request *r, struct path_entry *entry, struct err *e) {
+    struct listing *listing = r->state;
+    if (listing->wants_checksums && !path_checksums_begin(r->db, &listing->checksums, entry, e))
+        return false;
+    if (listing->checksums.is_hashing) return true;
+    struct path_entry listed = dav_as_listed(entry);
+    add_response(&r->stream, r->arena, &listed, &listing->asked);
+    return true;
+}
+
+static bool end_listing(struct request *r) {
+    struct listing *listing = r->state;
+    buffer_add_text(&r->stream, MULTISTATUS_TAIL);
+    listing->download.is_complete = true;
+    return true;
+}
+
+static bool add_piece_of_folder(struct request *r, struct err *e) {
     struct listing *listing = r->state;
     struct path_list list = {.most = PIECE_ENTRIES};
-    if (!listing->has_ended && !paths_list_after(r->db, &listing->last, &list, e)) return false;
+    if (!paths_list_after(r->db, &listing->last, &list, e)) return false;
     for (size_t i = 0; i < list.count; i++) {
-        add_response(xml, r->arena, &list.items[i], &listing->asked);
+        if (!add_entry(r, &list.items[i], e)) return false;
+        if (listing->checksums.is_hashing) return true;
         TEXT_COPY(listing->last_name, list.items[i].path.name);
     }
-    listing->has_ended = list.count < list.most;
-    if (listing->has_ended) buffer_add_text(xml, MULTISTATUS_TAIL);
-    return true;
+    return list.count == list.most || end_listing(r);
+}
+
+static bool add_only_entry(struct request *r, struct err *e) {
+    const struct listing *listing = r->state;
+    struct path_entry entry;
+    if (!dav_find(r, &entry, e) || !add_entry(r, &entry, e)) return false;
+    return listing->checksums.is_hashing || end_listing(r);
+}
+
+static bool add_piece(struct request *r, struct err *e) {
+    const struct listing *listing = r->state;
+    return listing->is_of_folder ? add_piece_of_folder(r, e) : add_only_entry(r, e);
+}
+
+static void release_listing(struct download *download) {
+    path_checksums_release(&CONTAINER_OF(download, struct listing, download)->checksums);
+}
+
+static bool asks_for_checksums(const struct dav_properties *asked) {
+    const struct dav_property *checksums = &all_properties.items[CHECKSUMS];
+    for (size_t i = 0; i < asked->count; i++) {
+        if (is_named(&asked->items[i], checksums->space, checksums->name)) return true;
+    }
+    return false;
 }
 
 static bool start_listing(struct request *r, struct err *e) {
@@ -138,28 +188,45 @@ static bool start_listing(struct request *r, struct err *e) {
         !dav_find(r, &entry, e)) {
         return false;
     }
-    listing->has_ended = !entry.is_folder || text_equal(depth, "0");
-    if (!listing->has_ended && depth && !text_equal(depth, "1"))
+    listing->is_of_folder = entry.is_folder && !text_equal(depth, "0");
+    if (listing->is_of_folder && depth && !text_equal(depth, "1"))
         return fail(e, ERR_DENIED, "List one folder at a time, with a Depth of 0 or 1.");
+    listing->download.release = release_listing;
+    listing->wants_checksums = asks_for_checksums(&listing->asked);
+    listing->checksums = PATH_CHECKSUMS_INIT;
     listing->last = (struct path){entry.path.owner_key, WAY_DAV,
                                   path_as_folder(r->arena, &entry.path), listing->last_name};
 
     buffer_add_text(&r->stream, MULTISTATUS_HEAD);
-    add_response(&r->stream, r->arena, &entry, &listing->asked);
-    return add_piece(r, &r->stream, e) &&
-           (listing->has_ended ? reply_text(r, DAV_XML_TYPE, r->stream.bytes)
-                               : reply_stream(r, DAV_XML_TYPE)) &&
-           reply_empty(r, 207);
+    if (listing->is_of_folder) add_response(&r->stream, r->arena, &entry, &listing->asked);
+    if (!add_piece(r, e)) return false;
+    if (listing->download.is_complete) {
+        reply_text(r, DAV_XML_TYPE, r->stream.bytes);
+    } else {
+        reply_header(r, "X-Accel-Buffering", "no"); /* or nginx would hold back the signs of life */
+        reply_download(r, DAV_XML_TYPE, &listing->download);
+    }
+    return reply_empty(r, 207);
 }
 
-/* A stream ends when its step fails. */
 bool dav_list(struct request *r, struct err *e) {
     const struct listing *listing = r->state;
     if (!listing) return start_listing(r, e);
-    return listing->has_ended ? fail(e, ERR_GONE, "all is listed") : add_piece(r, &r->stream, e);
+    return listing->checksums.is_hashing || add_piece(r, e);
 }
 
-bool dav_list_hash(UNUSED struct request *r, UNUSED struct err *e) {
+static bool save_checksums(struct request *r, struct err *e) {
+    const struct listing *listing = r->state;
+    return path_checksums_save(r->db, &listing->checksums, e);
+}
+
+/* Each slice of a file sends a line break, so that the client does not give up meanwhile. */
+bool dav_list_hash(struct request *r, UNUSED struct err *e) {
+    struct listing *listing = r->state;
+    if (!listing->checksums.is_hashing) return true;
+    path_checksums_hash(&listing->checksums, r->library);
+    if (!listing->checksums.is_hashing) listing->download.write = save_checksums;
+    buffer_add_text(&r->stream, "\n");
     return true;
 }
 

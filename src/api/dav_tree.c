@@ -4,6 +4,7 @@
 #include "api/dav.h"
 #include "api/reply.h"
 #include "app/arrivals.h"
+#include "app/path_quota.h"
 #include "base/id.h"
 #include "http/fields.h"
 #include "store/paths.h"
@@ -40,7 +41,25 @@ const char *dav_href(struct arena *a, const struct path_entry *entry) {
 }
 
 const char *dav_etag(const struct path_entry *file) {
+    if (file->is_lost) return "lost";
     return file->sha256 ? file->sha256 : "empty";
+}
+
+struct path_entry dav_as_listed(const struct path_entry *entry) {
+    struct path_entry listed = *entry;
+    if (entry->is_lost) {
+        listed.size_bytes = entry->size_bytes == 1 ? 2 : 1;
+        listed.modified_ms = 0;
+        listed.md5 = listed.sha1 = NULL;
+    }
+    return listed;
+}
+
+bool dav_within_quota(struct request *r, step_fn *change, struct err *e) {
+    int64_t owner_key = r->caller.user.key;
+    int64_t used_before = 0;
+    return path_quota_used(r->db, owner_key, &used_before, e) && change(r, e) &&
+           path_quota_check_growth(r->db, r->library, owner_key, used_before, e);
 }
 
 static bool create(struct request *r, struct path_entry *entry, bool is_folder, struct err *e) {
@@ -69,7 +88,7 @@ bool dav_describe(struct request *r, UNUSED struct err *e) {
     return reply_empty(r, 200);
 }
 
-bool dav_make_folder(struct request *r, struct err *e) {
+static bool make_folder(struct request *r, struct err *e) {
     struct path_entry entry;
     struct path_entry parent;
     if (r->http->body_bytes > 0) return fail(e, ERR_MEDIA_TYPE, "Send MKCOL without a body.");
@@ -77,6 +96,10 @@ bool dav_make_folder(struct request *r, struct err *e) {
     if (entry.key) return fail(e, ERR_METHOD, "There is a file or folder at this path already.");
     if (!parent.is_folder) return fail(e, ERR_CONFLICT, "Make the folder above this one first.");
     return create(r, &entry, true, e) && reply_empty(r, 201);
+}
+
+bool dav_make_folder(struct request *r, struct err *e) {
+    return dav_within_quota(r, make_folder, e);
 }
 
 bool dav_delete(struct request *r, struct err *e) {
@@ -108,13 +131,17 @@ static bool check_move(struct request *r, const struct path_entry *from,
                 "The bytes of system files are not kept. Send the file again under its new name.");
 }
 
-bool dav_move(struct request *r, struct err *e) {
+static bool move(struct request *r, struct err *e) {
     struct path_entry from;
     struct path_entry to;
     return dav_find(r, &from, e) && look_at_destination(r, &to, e) &&
            check_move(r, &from, &to, e) && paths_delete(r->db, &to.path, e) &&
            dav_make_parents(r, &to.path, e) && arrival_move(r->db, &from, &to.path, e) &&
            reply_empty(r, to.key ? 204 : 201);
+}
+
+bool dav_move(struct request *r, struct err *e) {
+    return dav_within_quota(r, move, e);
 }
 
 /* A refresh names its token in the If header. */
@@ -127,7 +154,7 @@ static const char *lock_id(struct request *r) {
 
 /* Finder and Windows write only where they can lock. A lock keeps nobody out, and need not: a
  * second writer adds a photo and harms none. */
-bool dav_lock(struct request *r, struct err *e) {
+static bool lock(struct request *r, struct err *e) {
     struct path_entry entry;
     if (!dav_look(r, &entry, e)) return false;
     int status = entry.key ? 200 : 201;
@@ -147,6 +174,10 @@ bool dav_lock(struct request *r, struct err *e) {
                   text_equal(http_header(r->http, "Depth"), "0") ? "0" : "infinity", id,
                   dav_href(r->arena, &entry));
     return reply_text(r, DAV_XML_TYPE, NULL) && reply_empty(r, status);
+}
+
+bool dav_lock(struct request *r, struct err *e) {
+    return dav_within_quota(r, lock, e);
 }
 
 bool dav_unlock(struct request *r, UNUSED struct err *e) {

@@ -64,6 +64,7 @@ static bool reply_entry(struct request *r, const struct path_entry *entry, struc
     struct photo_view view;
     if (entry->left_out)
         return reply_standing(r, (struct standing){"ignored", entry->left_out}, NULL);
+    if (entry->is_lost) return reply_standing(r, damaged, entry->photo_id);
     if (!entry->photo_id) return reply_standing(r, purged, NULL);
     return photos_find(r->db, entry->photo_id, ANY_OWNER, &view, e) &&
            reply_standing(r, standing_of(r, &view.current), entry->photo_id);

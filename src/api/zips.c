@@ -85,8 +85,7 @@ static bool choose_photos(struct request *r, struct zip *zip, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     const json_t *ids = json_object_get(r->body, "photoIds");
     const char *album_id = NULL;
-    if (!BODY_HAS_ONLY(r, e, "photoIds", "albumId") || !body_text(r, "albumId", &album_id, e))
-        return false;
+    if (!body_text(r, "albumId", &album_id, e)) return false;
     if (link && !link->allows_download)
         return fail(e, ERR_DENIED, "This link allows no downloads.");
 

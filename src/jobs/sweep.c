@@ -1,5 +1,6 @@
 /* Each folder's names are held against those that are remembered for it, both in the order of their
- * bytes. A file is read only if it looks different from when it was last taken. */
+ * bytes. A file is read only if it looks different from when it was last taken, or if the library
+ * has lost its copy. */
 #include "jobs/sweep.h"
 
 #include <fcntl.h>
@@ -134,7 +135,8 @@ static bool take_if_settled(struct sweep *s, struct watched_file *file) {
 static void visit_file(struct folder *f, const struct path_entry *known, const struct stat *info) {
     struct sweep *s = f->sweep;
     struct watched_file file = {f->fd, *known, file_stamp(&s->arena, info), f->vanished};
-    if (!text_equal(file.stamp, known->stamp) && !take_if_settled(s, &file)) return;
+    bool is_due = known->is_lost || !text_equal(file.stamp, known->stamp);
+    if (is_due && !take_if_settled(s, &file)) return;
     if (file.known.photo_id) return;
     note(s, s->passed_over, &known->path,
          file.known.left_out ? file.known.left_out : "Its owner has deleted the photo.");

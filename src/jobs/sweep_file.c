@@ -1,5 +1,6 @@
 /* open -> admit (reader) -> copy into quarantine -> read (reader) -> check -> write (writer)
- * A copy of the bytes that were last taken under that path is dropped instead. */
+ * A copy of the bytes that were last taken under that path is dropped instead, unless the library
+ * has lost them. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -160,7 +161,7 @@ static bool take_open_file(struct taking *t, struct err *e) {
     struct stage *stage = stage_open(blobs, t->staged.key, 0, info.st_size, e);
     if (!stage) return false;
     bool ok = copy_and_hash(t, stage, e) && check_unchanged(t, &info, e);
-    bool is_new = !text_equal(t->staged.sha256, t->file->known.sha256);
+    bool is_new = t->file->known.is_lost || !text_equal(t->staged.sha256, t->file->known.sha256);
     ok = ok && (is_new ? commit_copy(t, stage, e) : sweep_write(s, restamp, t, e));
     stage_close(stage, ok && is_new);
     return ok;

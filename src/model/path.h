@@ -30,13 +30,18 @@ struct path_entry {
     bool is_folder;
     int64_t size_bytes;
     int64_t modified_ms;
-    const char *sha256; /* these three may be NULL */
+    const char *sha256; /* these four may be NULL */
+    const char *md5;
     const char *sha1;
     const char *stamp;
 
     const char *left_out; /* why the bytes were not taken, or NULL */
     const char *photo_id; /* NULL if they were left out, or the photo is deleted for good */
     bool is_origin;       /* the photo was made from this file */
+
+    /* The library has no good copy of the bytes, and not because the owner deleted them, so the
+     * sender should send them again. It is worked out at each read, and never saved. */
+    bool is_lost;
 };
 
 /* Fills in the folder and the name. Spare slashes are dropped; "." and ".." are refused. */

@@ -12,6 +12,8 @@
 #define TRUE_USED_BYTES \
     "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
     " WHERE p.owner_key = users.key AND storage_key NOT NULL)"
+#define TRUE_PATH_USAGE \
+    "SELECT owner_key, sum(cost_bytes) FROM paths WHERE way = 'WebDAV' GROUP BY 1"
 #define CURRENT_STATUS \
     "(SELECT status FROM versions WHERE photo_key = photos.key AND number = current_number)"
 #define STORED_ORIGINALS \
@@ -83,6 +85,11 @@ const struct invariant invariants[] = {
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
      .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},
+    {"path_usage_differs",
+     "SELECT DISTINCT 'account ' || name FROM ("
+     DIFFERENCE("SELECT * FROM path_usage WHERE cost_bytes != 0", TRUE_PATH_USAGE)
+     ") JOIN users ON key = owner_key",
+     .repair = "DELETE FROM path_usage; INSERT INTO path_usage " TRUE_PATH_USAGE},
     {"file_not_removed",
      "SELECT DISTINCT storage_key FROM tombstones WHERE failures > 1",
      .advice = "check its folder's permissions, then run `reconcile`"},

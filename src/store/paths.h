@@ -33,3 +33,10 @@ MUST_USE bool paths_save(struct db *db, struct path_entry *entry, struct err *e)
 MUST_USE bool paths_move(struct db *db, const struct path *from, const struct path *to,
                          struct err *e);
 MUST_USE bool paths_delete(struct db *db, const struct path *path, struct err *e);
+
+/* Does nothing unless that entry still stands for the bytes of that SHA-256. */
+MUST_USE bool paths_save_checksums(struct db *db, int64_t key, const char *sha256, const char *md5,
+                                   const char *sha1, struct err *e);
+
+/* The room that the owner's WebDAV paths take in the database, at most. */
+MUST_USE bool paths_cost(struct db *db, int64_t owner_key, int64_t *cost_bytes, struct err *e);

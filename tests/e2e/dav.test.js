@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { launch, startAppliance } from '../support/appliance.js';
-import { Client, expect, expectProblem } from '../support/client.js';
-import { basic, DavClient, families, tiles, uniqueRaw } from '../support/dav.js';
+import { startAppliance } from '../support/appliance.js';
+import { answerOf, Client, expect, expectProblem } from '../support/client.js';
+import { basic, DavClient, families, rclone, tiles, uniqueRaw } from '../support/dav.js';
 import { checkAndClose } from '../support/doors.js';
-import { eicar, pipe, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 
 const ODD_NAME = `Génie, 微信 100% <b>&"'+#?\uffff.jpg`;
 
@@ -22,22 +22,6 @@ describe('WebDAV', () => {
   async function member() {
     const api = await app.addUser(`member${members++}`);
     return { api, dav: new DavClient(api) };
-  }
-
-  /** Runs rclone, and returns the methods of its requests. */
-  async function rclone({ name, token }, vendor, ...args) {
-    const env = {
-      PATH: process.env.PATH,
-      HOME: app.folder,
-      RCLONE_WEBDAV_URL: `${app.url}/dav/`,
-      RCLONE_WEBDAV_VENDOR: vendor,
-      RCLONE_WEBDAV_USER: name,
-      RCLONE_WEBDAV_PASS: pipe('rclone', ['obscure', '-'], token).toString().trim(),
-    };
-    const run = await launch(['rclone', '--retries=1', '--dump=headers', ...args], { env }).ended;
-    assert.equal(run.status, 0, run.stderr.match(/.*ERROR.*/g)?.join('\n'));
-    const methods = [...run.stderr.matchAll(/([A-Z]+) \/dav\S* HTTP/g)].map((found) => found[1]);
-    return { methods, stdout: run.stdout };
   }
 
   for (const vendor of ['other', 'owncloud']) {
@@ -70,12 +54,11 @@ describe('WebDAV', () => {
       assert.equal(photos['virus.jpg'].status, 'rejected');
       assert.equal(photos[ODD_NAME].sortAt.startsWith('2017-07-14'), vendor === 'owncloud');
       expect(204, await api.delete(`/photos/${photos['trashed.jpg'].id}`));
-      for (const name of ['purged.jpg', 'virus.jpg']) {
-        expect(204, await api.delete(`/photos/${photos[name].id}?permanent=true`));
-      }
+      expect(204, await api.delete(`/photos/${photos['purged.jpg'].id}?permanent=true`));
 
       const second = await rclone(phone, vendor, 'copy', source, ':webdav:Phone');
       assert.deepEqual([...new Set(second.methods)], ['PROPFIND']);
+      expect(204, await api.delete(`/photos/${photos['virus.jpg'].id}?permanent=true`));
       fs.rmSync(path.join(source, 'virus.jpg'));
       await rclone(phone, vendor, 'copy', source, ':webdav:New phone');
       assert.deepEqual(await families(api), { [ODD_NAME]: [], 'twin.jpg': [], 'cut.jpg': [] });
@@ -185,6 +168,63 @@ describe('WebDAV', () => {
     const found = (await dav.send('PROPFIND', 'a.jpg', ask)).bytes.toString();
     assert.match(found, new RegExp(`${date}.*200 OK.*<x xmlns="a&#38;b"/>.*404`));
     assert.deepEqual(await families(api), { 'a.jpg': [] });
+  });
+
+  test('a file from Finder is taken only if it has the length that was announced', async () => {
+    const { api, dav } = await member();
+    const bytes = uniqueJpeg();
+    function sendInChunks(part, length = bytes.length) {
+      const request = dav.start('PUT', '/dav/a.jpg', {
+        'transfer-encoding': 'chunked',
+        'x-expected-entity-length': length,
+      });
+      request.end(part);
+      return answerOf(request);
+    }
+    for (const part of ['', bytes.subarray(0, 300), Buffer.concat([bytes, bytes])]) {
+      expectProblem(400, new RegExp(`but ${part.length} arrived`), await sendInChunks(part));
+    }
+    expectProblem(400, /size in bytes/, await sendInChunks(bytes, 'many'));
+    expectProblem(413, /max_upload/, await sendInChunks(bytes, 2 << 20));
+    assert.deepEqual([await dav.list(''), await tiles(api)], [[''], {}]);
+
+    expect(201, await sendInChunks(bytes));
+    expect(400, await sendInChunks(bytes.subarray(0, 300)));
+    assert.deepEqual((await dav.send('GET', 'a.jpg')).bytes, bytes);
+  });
+
+  test('every way of making a path counts against the quota, until the path is deleted', async () => {
+    const long = (i) => `d/${'n'.repeat(1000)}${i}.jpg`;
+    const same = uniqueJpeg();
+    const ways = {
+      folders: (dav, i) => dav.send('MKCOL', long(i)),
+      'empty files': (dav, i) => dav.send('PUT', long(i), ''),
+      litter: (dav, i) => dav.send('PUT', `${long(i)}/.DS_Store`, 'x'),
+      duplicates: (dav, i) => dav.send('PUT', long(i), same),
+      locks: (dav, i) => dav.send('LOCK', long(i)),
+      async moves(dav, i) {
+        expect(201, await dav.send('MKCOL', `d/${i}`));
+        return dav.move(`d/${i}`, long(i));
+      },
+    };
+    const databaseBytes = () =>
+      app.sql("SELECT sum(pgsize) AS n FROM dbstat WHERE name LIKE '%path%';")[0].n;
+    for (const [way, add] of Object.entries(ways)) {
+      const { api, dav } = await member();
+      await app.admin('user', 'quota', api.name, '200K');
+      expect(201, await dav.send('MKCOL', 'd'));
+      const before = databaseBytes();
+      let count = 0;
+      let answer;
+      do answer = await add(dav, count++);
+      while (answer.status === 201 && count < 100);
+      expectProblem(507, /quota/, answer);
+      assert.ok(count > 10 && databaseBytes() - before < 300 * 1024, way);
+
+      expect(204, await dav.send('DELETE', 'd'));
+      expect(201, await dav.send('MKCOL', 'd'));
+      expect(201, await add(dav, count));
+    }
   });
 
   test('what cannot be done is refused with its cause, and stores nothing', async () => {

@@ -7,6 +7,7 @@ import { after, before, test } from 'node:test';
 import { Appliance, launch, startAppliance } from '../support/appliance.js';
 import { assertSound, boundByPermissions, originalOf, rot } from '../support/care.js';
 import { expect, expectProblem } from '../support/client.js';
+import { idle } from '../support/dav.js';
 import { eicar, uniqueJpeg, withTags } from '../support/fixtures.js';
 import {
   assertReasons,
@@ -247,6 +248,36 @@ test('a second run undoes nothing that the owner has done since', async () => {
   assert.deepEqual(later.albums, ['Italy']);
 });
 
+test('--restore-purged brings back what the owner has deleted, and the summary names it', async () => {
+  const ann = await newMember();
+  const files = {
+    'kept.jpg': uniqueJpeg(),
+    'trashed.jpg': uniqueJpeg(),
+    'purged.jpg': uniqueJpeg(),
+  };
+  const root = tree(app, { ...files, 'purged.jpg.xmp': `<x>${ann.name}</x>` });
+  await importFor(ann, root);
+  const photos = byName(await timelineOf(ann));
+  expect(204, await ann.delete(`/photos/${photos['trashed.jpg'].id}`));
+  expect(204, await ann.delete(`/photos/${photos['purged.jpg'].id}?permanent=true`));
+
+  const plain = await app.cli(['import', root, '--user', ann.name]);
+  assert.match(plain.stdout, /has deleted them: 3\..*--restore-purged/);
+  assert.equal((await importFor(ann, root)).deleted, 3);
+  assert.equal((await timelineOf(ann)).length, 1);
+
+  const back = await importFor(ann, root, '--restore-purged');
+  assert.deepEqual([back.status, back.imported, back.alreadyThere, back.deleted], [0, 3, 1, 0]);
+  await idle(app);
+  const restored = byName(await timelineOf(ann));
+  for (const [name, bytes] of Object.entries(files)) {
+    assert.deepEqual((await ann.get(restored[name].originalUrl)).bytes, bytes);
+  }
+  assert.equal(restored['trashed.jpg'].id, photos['trashed.jpg'].id);
+  assert.equal(restored['purged.jpg'].companions.length, 1);
+  assert.equal((await importFor(ann, root, '--verify')).status, 0);
+});
+
 test('what is hostile, damaged or unreadable is named, and the rest goes in', async () => {
   const ann = await newMember();
   const patched = (zip, from, to) =>
@@ -365,36 +396,81 @@ test('--verify tells what of a card is not safely stored, and stores nothing', a
   assert.equal((await importFor(ann, card)).imported, 2, 'the new one, and the repair');
   const safe = await importFor(ann, card, '--verify');
   assert.deepEqual([safe.status, safe.stored], [0, 5]);
+  assert.equal(safe.safeToWipe, true);
+});
 
-  fs.writeFileSync(`${card}/INDEX.DAT`, 'the camera’s own');
-  fs.writeFileSync(`${card}/CLIP.XYZ`, Buffer.alloc(2 << 20));
-  const odd = await importFor(ann, card, '--verify');
-  assert.equal(odd.status, 1, 'footage of an unknown kind is not passed over');
-  assertReasons(odd.notStored, { 'CLIP.XYZ': /does not have it/ });
-  assertReasons(odd.leftOut, { 'INDEX.DAT': /--all/ });
+test('--verify calls a card safe only if it found files, and all of them are stored', async () => {
+  const ann = await newMember();
+  const stored = { 'DCIM/a.jpg': uniqueJpeg() };
+  const elsewhere = tree(app, { 'b.jpg': uniqueJpeg() });
+  await importFor(ann, tree(app, stored));
+  const cardWith = (files, change) => {
+    const card = tree(app, { ...stored, ...files });
+    change?.(card);
+    return card;
+  };
+  async function assertUnsafe(paths, reason) {
+    const command = app.command('import', ...paths, '--verify', '--user', ann.name, '--json');
+    const run = await launch([...boundByPermissions, ...command]).ended;
+    const { safeToWipe, notStored } = JSON.parse(run.stdout).data;
+    assert.deepEqual([run.status, safeToWipe, notStored.length], [1, false, 1], `${reason}`);
+    assert.match(notStored[0].why, reason);
+  }
+
+  await assertUnsafe([tree(app, {})], /no file to check/);
+  await assertUnsafe([tree(app, { '.DS_Store': 'x', 'empty.jpg': '' })], /no file to check/);
+  await assertUnsafe([cardWith({}), tree(app, {})], /no file to check/);
+  await assertUnsafe([cardWith({}, (card) => fs.symlinkSync(elsewhere, `${card}/MORE`))], /link/);
+  const locked = cardWith({ 'locked/c.jpg': 'x' }, (card) => fs.chmodSync(`${card}/locked`, 0));
+  await assertUnsafe([locked], /Permission denied/);
+  fs.chmodSync(`${locked}/locked`, 0o700);
+  for (const [name, content, reason] of [
+    ['MEMO.WAV', 'a voice memo', /does not have it.*--all/],
+    ['track.json', { points: [] }, /does not have it.*--all/],
+    ['clip.mp4.part', 'most of a film', /never finished/],
+    ['.Trashes/501/d.jpg', uniqueJpeg(), /trash folder/],
+    ['DCIM/.trashed-1-e.jpg', uniqueJpeg(), /trash folder/],
+    ['nest.zip', zipOf(app, { 'inner.zip': zipOf(app, stored) }), /does not have it/],
+  ]) {
+    await assertUnsafe([cardWith({ [name]: content })], reason);
+  }
+
+  const card = cardWith({
+    'MEMO.WAV': 'a voice memo',
+    'track.json': { points: [] },
+    '.Trashes/501/a.jpg': stored['DCIM/a.jpg'],
+    '.Trashes/._501': 'x',
+    'DCIM/._a.jpg': 'x',
+  });
+  const verify = () => app.cli(['import', card, '--verify', '--user', ann.name]);
+  assert.match((await verify()).stdout, /Do not wipe it/);
+  assert.equal((await importFor(ann, card, '--all')).imported, 2);
+  const safe = await verify();
+  assert.equal(safe.status, 0);
+  assert.match(safe.stdout, /Safely stored: 4\. .*Not checked: 2\.\nIt is safe to wipe/);
 });
 
 test('with no server, the photos wait for one; under root, as the library’s owner', async (t) => {
-  const idle = new Appliance(t);
-  fs.chmodSync(idle.folder, 0o755);
-  fs.mkdirSync(idle.dataDir);
+  const stopped = new Appliance(t);
+  fs.chmodSync(stopped.folder, 0o755);
+  fs.mkdirSync(stopped.dataDir);
   const owner = process.getuid() || 65534;
-  fs.chownSync(idle.dataDir, owner, -1);
-  await idle.admin('user', 'add', 'ann');
-  const root = tree(idle, { 'a.jpg': uniqueJpeg() });
+  fs.chownSync(stopped.dataDir, owner, -1);
+  await stopped.admin('user', 'add', 'ann');
+  const root = tree(stopped, { 'a.jpg': uniqueJpeg() });
 
-  const run = await idle.cli(['import', root, idle.dataDir, '--user', 'ann']);
+  const run = await stopped.cli(['import', root, stopped.dataDir, '--user', 'ann']);
   assert.equal(run.status, 0, run.stderr);
   assert.match(run.stdout, /the library's own data folder.*Imported: 1\..*to be scanned: 1/s);
   assert.match(run.stderr, /1 job is waiting/);
-  assert.equal(fs.statSync(idle.files('quarantine')[0]).uid, owner);
+  assert.equal(fs.statSync(stopped.files('quarantine')[0]).uid, owner);
 
   for (const [args, status, message] of [
     [[root], 2, /--user NAME/],
     [[root, '--user', 'nobody'], 1, /no account/],
     [[path.join(root, 'typo'), '--user', 'ann'], 1, /cannot find .*typo/],
   ]) {
-    const refused = await idle.cli(['import', ...args]);
+    const refused = await stopped.cli(['import', ...args]);
     assert.equal(refused.status, status);
     assert.match(refused.stderr, message);
   }

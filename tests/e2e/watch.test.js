@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, needsFailpoints } from '../support/appliance.js';
-import { boundByPermissions } from '../support/care.js';
+import { boundByPermissions, originalOf } from '../support/care.js';
 import { expect } from '../support/client.js';
 import { families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
 import { checkAndClose, tusUpload } from '../support/doors.js';
@@ -62,6 +62,18 @@ describe('a watched folder', () => {
     assert.match((await tiles(api))['a.jpg'].sortAt, /^2017-07-14/);
     assert.deepEqual(fs.readdirSync(at('2024/July')).sort(), ['a.CR2', 'a.jpg', 'a.xmp']);
     assert.equal(fs.statSync(at('2024/July/a.jpg')).ctimeMs, ctimeMs);
+  });
+
+  test('a file that the library has lost is taken again, which repairs its photo', async () => {
+    const { api, write } = await member();
+    const bytes = write('a.jpg', uniqueJpeg());
+    await taken(bytes);
+    const photo = (await tiles(api))['a.jpg'];
+    fs.rmSync(originalOf(app, photo));
+    expect(404, await api.get(photo.originalUrl));
+
+    await taken(write('b.jpg', uniqueJpeg())); // which brings the next sweep forward
+    await until('it is served', async () => (await api.get(photo.originalUrl)).bytes.equals(bytes));
   });
 
   test('a file waits while its writer has it open', async () => {

@@ -1,7 +1,9 @@
 // A WebDAV client, and the files that come with a picture.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { launch } from './appliance.js';
 import { Client, expect } from './client.js';
+import { pipe } from './fixtures.js';
 import { until } from './wait.js';
 
 export const basic = (name, secret) =>
@@ -37,6 +39,28 @@ export class DavClient extends Client {
     const hrefs = answer.bytes.toString().matchAll(/<D:href>\/dav\/(.*?)<\/D:href>/g);
     return [...hrefs].map(([, href]) => decodeURIComponent(href));
   }
+}
+
+/** Runs rclone with the client's token: {status, stdout, stderr}, and its requests' `methods`. */
+export async function tryRclone({ appliance, name, token }, vendor, ...args) {
+  const env = {
+    PATH: process.env.PATH,
+    HOME: appliance.folder,
+    RCLONE_WEBDAV_URL: `${appliance.url}/dav/`,
+    RCLONE_WEBDAV_VENDOR: vendor,
+    RCLONE_WEBDAV_USER: name,
+    RCLONE_WEBDAV_PASS: pipe('rclone', ['obscure', '-'], token).toString().trim(),
+  };
+  const run = await launch(['rclone', '--retries=1', '--dump=headers', ...args], { env }).ended;
+  const methods = [...run.stderr.matchAll(/([A-Z]+) \/dav\S* HTTP/g)].map((found) => found[1]);
+  return { ...run, methods };
+}
+
+/** The same, for a run that must succeed. */
+export async function rclone(...args) {
+  const run = await tryRclone(...args);
+  assert.equal(run.status, 0, run.stderr.match(/.*ERROR.*/g)?.join('\n'));
+  return run;
 }
 
 export const uniqueRaw = () => Buffer.from(`II*\0\x10\0\0\0CR\x02\0${randomUUID()}`);
