@@ -1,11 +1,14 @@
 #include "cmd/worker_configs.h"
 
+#include <stdlib.h>
+
 #include "cmd/machine.h"
 
 struct scanner_config scanner_config_of(struct arena *a, const struct settings *settings) {
     return (struct scanner_config){
         .program = machine_program_beside(a, "sleetgarden-scan"),
         .signature_dirs = settings->signature_dirs.paths,
+        .certs_dir = getenv("CVD_CERTS_DIR"), /* as ClamAV's own programs take it */
         .require_official_signatures = settings->require_official_signatures,
         .allow_unconfined = settings->allow_unconfined,
         .timeout_ms = settings->scan_timeout_ms,

@@ -1,7 +1,8 @@
 /* What sleetgarden-scan tells the server. Its arguments are
  *
- *     --any-signatures|--official-signatures SCRATCH_DIR [SIGNATURE_DIR...]
+ *     --any-signatures|--official-signatures SCRATCH_DIR CERTS_DIR [SIGNATURE_DIR...]
  *
+ * An empty CERTS_DIR means libclamav's usual one.
  * A job is a file and an empty folder; there is no request. */
 #pragma once
 

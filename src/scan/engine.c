@@ -11,6 +11,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "scan/certificates.h"
 
 /* Raise it with any change to data/signatures: verdicts record it. */
 #define BASELINE_VERSION 1
@@ -201,7 +202,8 @@ struct cl_engine *engine_load(const struct engine_config *config, struct scan_gr
     struct cl_engine *engine = cl_engine_new();
     if (!engine) die("cannot allocate libclamav's engine");
     warm_up();
-    if (configure(engine, config, e) && load_signatures(engine, config, greeting, e) &&
+    if (configure(engine, config, e) && certificates_configure(engine, config, e) &&
+        load_signatures(engine, config, greeting, e) &&
         check(cl_engine_compile(engine), "cannot compile the signatures", e) &&
         check(cl_engine_set_str(engine, CL_ENGINE_TMPDIR, "."), "cannot configure libclamav", e))
         return engine;

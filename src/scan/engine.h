@@ -11,6 +11,7 @@
 
 struct engine_config {
     const char *scratch_dir;
+    const char *certs_dir;       /* NULL for the usual one */
     char *const *signature_dirs; /* ends with NULL */
     bool require_official;
     int64_t max_bytes;

@@ -33,10 +33,12 @@ static struct cl_engine *engine;
 static int scratch;
 
 static bool prepare(char **arguments, struct preparation *preparation, struct err *e) {
-    if (!arguments[0] || !arguments[1]) return fail(e, ERR_INVALID, "no temp folder was named");
+    if (!arguments[0] || !arguments[1] || !arguments[2])
+        return fail(e, ERR_INVALID, "the temp folder or the certificates folder was not named");
     config.require_official = text_equal(arguments[0], SCAN_OPTION_OFFICIAL);
     config.scratch_dir = arguments[1];
-    config.signature_dirs = arguments + 2;
+    config.certs_dir = arguments[2][0] ? arguments[2] : NULL;
+    config.signature_dirs = arguments + 3;
 
     scratch = preparation->scratch = open(config.scratch_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (scratch < 0) return fail_errno(e, "cannot open the temp folder %s", config.scratch_dir);

@@ -159,10 +159,11 @@ static const char **arguments_for(struct arena *arena, const struct engines *s) 
     bool needs_official = config->require_official_signatures || s->health->has_official_signatures;
     size_t count = 0;
     while (config->signature_dirs[count]) count++;
-    const char **arguments = ARENA_ARRAY(arena, const char *, 2 + count + 1);
+    const char **arguments = ARENA_ARRAY(arena, const char *, 3 + count + 1);
     arguments[0] = needs_official ? SCAN_OPTION_OFFICIAL : SCAN_OPTION_ANY;
     arguments[1] = config->scratch_dir;
-    memcpy(arguments + 2, config->signature_dirs, count * sizeof *arguments);
+    arguments[2] = config->certs_dir ? config->certs_dir : "";
+    memcpy(arguments + 3, config->signature_dirs, count * sizeof *arguments);
     return arguments;
 }
 

@@ -16,6 +16,7 @@
 struct scanner_config {
     const char *program;
     const char *const *signature_dirs; /* ends with NULL; a missing or empty folder is no fault */
+    const char *certs_dir;             /* for libclamav 1.5 and later; NULL for the usual one */
     bool require_official_signatures;  /* if so, and there are none, the scanner stays down */
     bool allow_unconfined;
     int64_t timeout_ms;   /* for each GiB, and at least that */

@@ -95,6 +95,30 @@ static void test_the_baseline_cannot_be_switched_off(void **state) {
     assert_infected(rig_scan("eicar"), EICAR_NAME);
 }
 
+static void test_libclamav_1_5_scans_where_no_certificates_are_installed(void **state) {
+    (void)state;
+    write_samples();
+    rig.scanner_config.program = rig_program("programs/certs-scan");
+    assert_string_equal(rig_open_scanner()->worker.problem, "");
+    assert_infected(rig_scan("marker"), MARKER_NAME);
+}
+
+static void test_libclamav_1_5_gets_the_certificates_folder_that_is_named(void **state) {
+    (void)state;
+    write_samples();
+    rig_shell("touch signatures/daily.cvd.sign");
+    rig.scanner_config.program = rig_program("programs/certs-scan");
+    rig.scanner_config.certs_dir = rig_path("certs");
+    const struct scanner_health *health = rig_open_scanner();
+    assert_down(health, "certs, of CVD_CERTS_DIR");
+
+    rig_shell("mkdir certs");
+    AWAIT(strstr(health->worker.problem, "verify"));
+    rig_shell("touch certs/clamav.crt");
+    AWAIT(health->worker.state == WORKER_READY);
+    assert_infected(rig_scan("marker"), MARKER_NAME);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_missing_and_empty_folders_leave_the_baseline),
@@ -104,6 +128,8 @@ int main(void) {
         RIG_TEST(test_required_signatures_are_awaited_and_a_forgery_does_not_count),
         RIG_TEST(test_an_engine_that_misses_the_canary_stays_down),
         RIG_TEST(test_the_baseline_cannot_be_switched_off),
+        RIG_TEST(test_libclamav_1_5_scans_where_no_certificates_are_installed),
+        RIG_TEST(test_libclamav_1_5_gets_the_certificates_folder_that_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
