@@ -1,5 +1,6 @@
 # make         builds the three programs into build/
-# make run     installs what is missing, builds, and starts the appliance
+# make run     installs what is missing, builds, and starts the appliance; FRESHCLAM=no leaves out
+#              the service that fetches virus signatures
 # make test    installs what is missing, builds, and runs every test
 # make chaos   the long crash test; KILLS= and SEED= steer it
 # make stress  abuses a server on loopback; with SOAK=minutes, checks that nothing grows
@@ -104,6 +105,9 @@ deps:
 # A second make, since the first has asked pkg-config before the packages were there.
 run: deps
 	@$(MAKE) all
+ifneq ($(FRESHCLAM),no)
+	@vendor/freshclam.sh
+endif
 	@exec $(BUILD)/sleetgarden $(ARGS) serve
 
 clean:

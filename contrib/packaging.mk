@@ -28,6 +28,7 @@ define lay_out
 install -D -m 755 -t "$1/libexec/sleetgarden" $(addprefix $(BUILD)/,$(PROGRAMS))
 install -D -m 644 -t "$1/share/doc/sleetgarden" README.md LICENSE
 install -D -m 644 -t "$1/share/doc/sleetgarden/docs" $(wildcard docs/*.*)
+install -D -m 755 contrib/enable-freshclam.sh "$1/share/sleetgarden/enable-freshclam"
 install -D -m 644 contrib/completions/sleetgarden.bash "$1/$(BASH_COMPLETION)"
 install -D -m 644 contrib/completions/sleetgarden.fish "$1/$(FISH_COMPLETION)"
 install -D -m 644 contrib/completions/sleetgarden.zsh "$1/$(call zsh_completion,$2)"

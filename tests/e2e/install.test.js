@@ -9,12 +9,17 @@ import { after, before, describe, test } from 'node:test';
 import { Appliance, build, launch, needsRelease } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { eicar, uniqueJpeg } from '../support/fixtures.js';
+import {
+  INSTALL_FRESHCLAM,
+  NEEDS_THROWAWAY,
+  PATH,
+  SERVICE,
+  throwawaySystem,
+} from '../support/throwaway-system.js';
 import { valuesOf } from '../support/units.js';
-import { until } from '../support/wait.js';
 
 const NOBODY = 65534;
 const CONFIG = '/etc/sleetgarden/sleetgarden.conf';
-const PATH = `${process.env.PATH}:/usr/sbin:/sbin`;
 const isRoot = process.getuid() === 0;
 const works = (command, ...args) => spawnSync(command, args).status === 0;
 const as = (user, group) => ['setpriv', `--reuid=${user}`, `--regid=${group}`, '--clear-groups'];
@@ -106,20 +111,14 @@ async function doMainJob(app) {
   return { ann, photo };
 }
 
-/** A way into a view of this machine whose changes go nowhere, and in which no systemd runs. */
-async function throwawaySystem(t, deb) {
-  const script = `exec 3<"$1"; mount -t tmpfs tmpfs /run; cat <&3 >/run/package.deb
-    for top in etc usr var; do
-      mkdir /run/$top /run/$top.work
-      mount -t overlay -o lowerdir=/$top,upperdir=/run/$top,workdir=/run/$top.work overlay /$top
-    done
-    rm -f /var/lib/man-db/auto-update /etc/dpkg/dpkg.cfg.d/*
-    echo ready; exec sleep infinity`;
-  const holder = launch(['unshare', '--mount', 'sh', '-ec', script, 'sh', deb]);
-  t.after(() => holder.child.kill());
-  await until('it is mounted', () => holder.stdout || holder.status !== undefined);
-  return holder.stdout ? ['nsenter', '--mount', `--target=${holder.child.pid}`] : null;
-}
+/** Makes dpkg take the stand-in for freshclam as the package, which the real one must not be. */
+const REGISTER_FRESHCLAM = `dpkg-query --show --showformat '\${Status}' clamav-freshclam |
+  grep -q ' installed$' || {
+    mkdir -p /run/empty/DEBIAN
+    printf '%s\\n' 'Package: clamav-freshclam' 'Version: 1' 'Architecture: all' \\
+      'Maintainer: tests' 'Description: a stand-in' >/run/empty/DEBIAN/control
+    dpkg-deb --build /run/empty /run/empty.deb; dpkg --install /run/empty.deb
+  }`;
 
 const skip = needsRelease.skip || (!fs.existsSync('.git') && 'this is no git checkout');
 
@@ -154,8 +153,11 @@ describe('installing', { skip }, () => {
     test('names what it needs, brings what it should, and runs unpacked', async (t) => {
       const deb = made(/\.deb$/);
       const control = await run(['dpkg-deb', '--field', deb]);
-      assert.match(control, /^Depends: adduser, .*libclamav.*libheif.*libsqlite3/m);
-      assert.match(control, /^Recommends: .*clamav-freshclam, ffmpeg/m);
+      assert.match(
+        control,
+        /^Depends: adduser, clamav-freshclam .*libclamav.*libheif.*libsqlite3/m,
+      );
+      assert.match(control, /^Recommends: .*ffmpeg/m);
       const listing = await run(['dpkg-deb', '--contents', deb]);
       const files = `${CONFIG} man1/sleetgarden.1.gz completions/sleetgarden sleetgarden.fish
         _sleetgarden sleetgarden.service sleetgarden-backup.timer sleetgarden-fsck.timer`;
@@ -175,11 +177,15 @@ describe('installing', { skip }, () => {
     test('installs, upgrades, and leaves the photos when it is removed and purged', async (t) => {
       const isUsed = ['/etc/sleetgarden', '/var/lib/sleetgarden'].some(fs.existsSync);
       if (isUsed) return t.skip('this machine has an installation of its own');
-      const inside = isRoot && (await throwawaySystem(t, made(/\.deb$/)));
-      if (!inside) return t.skip('it takes root, and an overlay mount');
-      const sh = (script) => run([...inside, 'sh', '-ec', script]);
+      const system = await throwawaySystem(t, { file: made(/\.deb$/) });
+      if (!system) return t.skip(NEEDS_THROWAWAY);
+      const { inside, sh } = system;
+      const freshclamState = () => sh(`systemctl is-enabled ${SERVICE} || true`);
 
-      assert.match(await sh('dpkg --install /run/package.deb'), /user add NAME --admin/);
+      await sh(`${REGISTER_FRESHCLAM}\n${INSTALL_FRESHCLAM}`);
+      assert.equal(await freshclamState(), 'disabled\n');
+      assert.match(await sh('dpkg --install /run/file'), /user add NAME --admin/);
+      assert.equal(await freshclamState(), 'enabled\n');
       await sh(
         `printf 'listen = 127.0.0.1:0\nsignature_dirs = /run/none\nmin_free = 0\n' >>${CONFIG}`,
       );
@@ -204,7 +210,8 @@ describe('installing', { skip }, () => {
       const { ann, photo } = await doMainJob(await app.start());
       assert.match((await app.cli(['doctor'])).stdout, /ok +permissions +.*private to sleetgarden/);
 
-      await sh('dpkg --install /run/package.deb');
+      await sh(`systemctl disable ${SERVICE}; dpkg --install /run/file`);
+      assert.equal(await freshclamState(), 'disabled\n');
       await app.restart();
       assert.equal(expect(200, await ann.get(`/photos/${photo.id}`)).status, 'ready');
       assert.equal(await sh(`stat -c '%U:%G %a' ${CONFIG}`), 'root:sleetgarden 640\n');
@@ -219,7 +226,7 @@ describe('installing', { skip }, () => {
       assert.ok(whole.includes(photo.sha256));
       await sh(`dpkg --remove sleetgarden; test -f ${CONFIG}; test ! -e /usr/bin/sleetgarden`);
       assert.match(await sh('dpkg --purge sleetgarden'), /kept in \/var\/lib\/sleetgarden\n/);
-      assert.equal(await sh("find /etc -name '*sleetgarden*'"), '');
+      assert.equal(await sh("find /etc /var/lib/misc -name '*sleetgarden*'"), '');
       assert.equal(await library(), whole);
     });
   });
