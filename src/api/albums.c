@@ -90,8 +90,8 @@ static bool take_cover(struct request *r, struct album *album, struct err *e) {
 
 bool album_update(struct request *r, struct err *e) {
     struct album album;
-    return find(r, ALBUM_OWNER, &album, e) && BODY_HAS_ONLY(r, e, "title", "coverPhotoId") &&
-           take_title(r, &album, e) && take_cover(r, &album, e) && albums_save(r->db, &album, e) &&
+    return find(r, ALBUM_OWNER, &album, e) && take_title(r, &album, e) &&
+           take_cover(r, &album, e) && albums_save(r->db, &album, e) &&
            reply_album(r, 200, &album, e);
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/client.h"
 #include "api/link_auth.h"
+#include "api/params.h"
 #include "base/id.h"
 #include "http/fields.h"
 #include "store/sessions.h"
@@ -121,7 +122,23 @@ bool auth_require(const struct request *r, unsigned permission, struct err *e) {
     return fail(e, ERR_UNAUTHENTICATED, "Sign in, or send \"Authorization: Bearer TOKEN\".");
 }
 
+/* All tabs of a browser share one cookie, so after someone else signs in, an older tab would act
+ * as them. The page therefore names the account that it shows. An EventSource cannot set a header,
+ * and uses the query. */
+static bool check_expected_account(struct request *r, struct err *e) {
+    if (r->caller.credential != BY_SESSION) return true;
+    const char *expected_id = http_header(r->http, ACCOUNT_HEADER);
+    if (!expected_id && text_equal(r->route->path, "/events"))
+        expected_id = query_text(r, "account");
+    if (!expected_id || text_equal(expected_id, r->caller.user.id)) return true;
+    return fail(e, ERR_WRONG_ACCOUNT,
+                "This browser is now signed in as %s, but this page belongs to another account. "
+                "Reload the page.",
+                r->caller.user.name);
+}
+
 bool auth_check(struct request *r, struct err *e) {
-    return identify(r, e) && (r->caller.credential == BY_TOKEN || client_check_origin(r, e)) &&
-           (r->route->access == ANYONE || auth_require(r, r->route->access, e));
+    if (!identify(r, e) || !check_expected_account(r, e)) return false;
+    if (r->caller.credential != BY_TOKEN && !client_check_origin(r, e)) return false;
+    return r->route->access == ANYONE || auth_require(r, r->route->access, e);
 }

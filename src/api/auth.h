@@ -4,6 +4,7 @@
 #include "api/request.h"
 
 #define SESSION_COOKIE "sleetgarden_session"
+#define ACCOUNT_HEADER "X-Sleetgarden-Account" /* the id of the account that the page shows */
 
 /* In a step: sets r->caller and the actor of r->cause, and enforces the route's access. */
 MUST_USE bool auth_check(struct request *r, struct err *e);

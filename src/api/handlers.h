@@ -86,7 +86,8 @@ step_fn download_original, download_thumbnail;
 step_fn rescan_begin, rescan_show, photo_release;
 
 /* users.c */
-step_fn user_list, user_parse, user_hash, user_create, user_update, user_delete;
+step_fn user_list, user_parse, user_hash, user_create, user_update, user_preview_removal,
+    user_parse_removal, user_delete;
 
 /* tokens.c */
 step_fn token_list, token_create, token_revoke;

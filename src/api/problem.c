@@ -9,6 +9,7 @@ static const struct {
 } problems[ERR_CODE_COUNT] = {
     [ERR_INVALID] = {400, "invalid_request"},
     [ERR_UNAUTHENTICATED] = {401, "unauthenticated"},
+    [ERR_WRONG_ACCOUNT] = {401, "wrong_account"},
     [ERR_DENIED] = {403, "forbidden"},
     [ERR_CROSS_SITE] = {403, "cross_site_request"},
     [ERR_NOT_FOUND] = {404, "not_found"},

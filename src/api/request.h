@@ -140,7 +140,8 @@ struct request {
 
     /* A read step that finds nothing new sets is_waiting in place of a reply, if request_may_wait.
      * It runs again after each commit, and a last time when wait_ms have passed; what it
-     * allocated in between is released. */
+     * allocated in between is released. A write step that sets it, with no wait_ms, is committed
+     * and runs again at once, so that long work leaves the writer to others in between. */
     int64_t wait_ms;
     bool is_last_try;
     bool is_waiting;

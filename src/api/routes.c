@@ -133,7 +133,7 @@ const struct route routes[] = {
     {"LOCK",      "/dav/*", MAY_UPLOAD,     .body = BODY_TEXT, .write = dav_lock, LENIENT},
     {"UNLOCK",    "/dav/*", MAY_UPLOAD,     .read = dav_unlock, LENIENT},
 
-    {"GET",    "/events",              MAY_READ,       .read = event_list, .query = "after wait notifications " PAGING},
+    {"GET",    "/events",              MAY_READ,       .read = event_list, .query = "account after wait notifications " PAGING},
     {"GET",    "/notifications",       MAY_READ,       .read = notification_list, .query = PAGING},
     {"POST",   "/notifications/read",  MAY_EDIT,       .body = BODY_JSON, .write = notification_mark_read, .fields = "upTo"},
     {"GET",    "/issues",              MAY_READ,       .read = issue_list, .query = "status " PAGING},
@@ -151,7 +151,8 @@ const struct route routes[] = {
     {"GET",    "/admin/users",         MAY_ADMINISTER, .read = user_list, .query = PAGING},
     {"POST",   "/admin/users",         MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_create), .creates = true, .fields = "username password admin"},
     {"PATCH",  "/admin/users/:name",   MAY_ADMINISTER, PASSWORD_STEPS(user_parse, user_hash, user_update), .fields = "password admin disabled quotaBytes"},
-    {"DELETE", "/admin/users/:name",   MAY_ADMINISTER, .write = user_delete, .query = "deletePhotos"},
+    {"DELETE", "/admin/users/:name",   MAY_ADMINISTER, .read = user_parse_removal, .write = user_delete, .query = "deletePhotos giveTo"},
+    {"GET",    "/admin/users/:name/removal", MAY_ADMINISTER, .read = user_preview_removal},
 
     {"GET",    "/admin/status",        MAY_ADMINISTER, .begin = health_copy, .read = health_status, .is_quiet = true},
     {"GET",    "/admin/audit",         MAY_ADMINISTER, .read = admin_audit, .query = PAGING},

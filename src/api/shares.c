@@ -86,9 +86,7 @@ bool share_parse(struct request *r, struct err *e) {
                             .allows_download = true,
                             .max_files = DEFAULT_MAX_FILES,
                             .max_bytes = DEFAULT_MAX_BYTES};
-    return BODY_HAS_ONLY(r, e, "albumId", "photoId", "title", "expiresAt", "password", "allowView",
-                         "allowDownload", "allowLocation", "allowUpload", "maxFiles", "maxBytes") &&
-           body_text(r, "albumId", &share->album_id, e) &&
+    return body_text(r, "albumId", &share->album_id, e) &&
            body_text(r, "photoId", &share->photo_id, e) &&
            body_title(r, "title", ALBUM_TITLE_MAX_BYTES, &share->title, e) &&
            parse_expiry(r, share, e) && body_text(r, "password", &new->password, e) &&
@@ -129,7 +127,7 @@ bool share_create(struct request *r, struct err *e) {
     bool ok = find_subject(r, share, e) && shares_count(r->db, share->owner_key, &count, e) &&
               (count < SHARES_MAX ||
                fail(e, ERR_CONFLICT, "An account may have %d links. Revoke some.", SHARES_MAX)) &&
-              shares_insert(r->db, share, e) &&
+              shares_insert(r->db, share, e) && album_announce_link(r->db, share, e) &&
               audit_add(r->db, "share.create", share->id, NULL, e) &&
               shares_find(r->db, share->id, share->owner_key, share, e);
     if (!ok) return false;

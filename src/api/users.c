@@ -4,8 +4,10 @@
 #include "api/handlers.h"
 #include "api/params.h"
 #include "api/reply.h"
+#include "app/account_removal.h"
 #include "app/accounts.h"
 #include "app/passwords.h"
+#include "store/account_removal.h"
 
 struct new_password {
     const char *text;
@@ -41,7 +43,6 @@ bool user_create(struct request *r, struct err *e) {
            reply_user(r, 201, &user, e);
 }
 
-/* So there is always an admin left who can undo it. */
 static bool check_not_oneself(const struct request *r, const struct user *user, struct err *e) {
     return user->key != r->caller.user.key ||
            fail(e, ERR_CONFLICT,
@@ -66,12 +67,49 @@ bool user_update(struct request *r, struct err *e) {
            account_change(r->db, &before, &user, NULL, e) && reply_user(r, 200, &user, e);
 }
 
-bool user_delete(struct request *r, struct err *e) {
+bool user_preview_removal(struct request *r, struct err *e) {
     struct user user;
-    bool with_photos = false;
-    if (!users_find_named(r->db, r->params[0], &user, e) || !check_not_oneself(r, &user, e))
+    json_t *json = NULL;
+    return users_find_named(r->db, r->params[0], &user, e) &&
+           account_check_not_last_admin(r->db, &user, e) && check_not_oneself(r, &user, e) &&
+           removal_describe(r->db, user.key, &json, e) && reply_data(r, 200, json);
+}
+
+struct removal_request {
+    int64_t user_key; /* a name could pass to a new account between two steps */
+    struct account_removal removal;
+};
+
+bool user_parse_removal(struct request *r, struct err *e) {
+    struct removal_request *state = REQUEST_STATE(r, struct removal_request);
+    struct account_removal *removal = &state->removal;
+    struct user user;
+    if (!users_find_named(r->db, r->params[0], &user, e) || !check_not_oneself(r, &user, e) ||
+        !query_switch(r, "deletePhotos", &removal->deletes_photos, e)) {
         return false;
+    }
+    state->user_key = user.key;
+    removal->recipient_name = query_text(r, "giveTo");
+    if (removal->deletes_photos && removal->recipient_name) {
+        return fail(e, ERR_INVALID, "Either delete the photos or give them away, not both.");
+    }
+    return true;
+}
+
+/* This step runs once for each part of the removal: a step that sets is_waiting is committed and
+ * then queued again, behind the other writes. */
+bool user_delete(struct request *r, struct err *e) {
+    struct removal_request *state = r->state;
+    struct user user;
+    if (!users_find(r->db, state->user_key, &user, e)) return false;
+    if (state->removal.has_started && r->is_last_try) {
+        return fail(e, ERR_BUSY,
+                    "The removal of %s was interrupted. The account is disabled, and keeps what "
+                    "was not reached. Remove it again to finish.",
+                    user.name);
+    }
     r->api->is_set_up = true; /* removing the last account must not revive a printed link */
-    return query_switch(r, "deletePhotos", &with_photos, e) &&
-           account_remove(r->db, &user, with_photos, e) && reply_empty(r, 204);
+    if (!account_remove_step(r->db, &user, &state->removal, e)) return false;
+    r->is_waiting = !state->removal.is_done;
+    return r->is_waiting || reply_empty(r, 204);
 }

@@ -3,7 +3,6 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "store/audit.h"
-#include "store/photos.h"
 #include "store/sessions.h"
 #include "store/users.h"
 
@@ -12,12 +11,24 @@ bool account_add(struct db *db, struct user *user, struct err *e) {
            audit_add(db, "user.add", user->name, user->is_admin ? "as an admin" : NULL, e);
 }
 
+bool account_check_not_last_admin(struct db *db, const struct user *user, struct err *e) {
+    if (!user->is_admin || user->is_disabled) return true;
+    bool has_another = false;
+    if (!users_has_other_admin(db, user->key, &has_another, e)) return false;
+    return has_another || fail(e, ERR_CONFLICT,
+                               "%s is the last admin, and cannot be removed, disabled or demoted. "
+                               "Make another account an admin first.",
+                               user->name);
+}
+
 bool account_change(struct db *db, const struct user *before, const struct user *after,
                     const char *kept_session_hash, struct err *e) {
     const char *name = after->name;
     bool has_new_password =
         after->password_hash && !text_equal(after->password_hash, before->password_hash);
     struct size_text quota = text_of_size(after->quota_bytes);
+    bool is_active_admin = after->is_admin && !after->is_disabled;
+    if (!is_active_admin && !account_check_not_last_admin(db, before, e)) return false;
 
     return users_save(db, after, e) &&
            (!(has_new_password || after->is_disabled) ||
@@ -30,24 +41,6 @@ bool account_change(struct db *db, const struct user *before, const struct user 
            (after->quota_bytes == before->quota_bytes ||
             audit_add(db, "user.quota", name, after->quota_bytes == NO_QUOTA ? "none" : quota.text,
                       e));
-}
-
-bool account_remove(struct db *db, const struct user *user, bool with_photos, struct err *e) {
-    if (user->used_bytes > 0 && !with_photos) {
-        return fail(e, ERR_CONFLICT,
-                    "%s still has %s of photos. Disable the account to keep them, or remove it "
-                    "with --delete-photos (?deletePhotos=true) to delete them for good.",
-                    user->name, text_of_size(user->used_bytes).text);
-    }
-    int64_t held = 0;
-    if (!photos_count_held(db, user->key, &held, e)) return false;
-    if (held > 0) {
-        return fail(e, ERR_HELD,
-                    "%s has photos under a legal hold (%lld). Clear it, or disable the account.",
-                    user->name, (long long)held);
-    }
-    const char *note = user->used_bytes > 0 ? "with their photos" : NULL;
-    return audit_add(db, "user.remove", user->name, note, e) && users_delete(db, user, e);
 }
 
 bool account_add_token(struct db *db, const struct user *user, struct token *token,

@@ -1,6 +1,9 @@
 #include "app/albums.h"
 
+#include "base/id.h"
+#include "store/notifications.h"
 #include "store/photos.h"
+#include "store/users.h"
 
 #define ALBUMS_MAX 10000
 
@@ -38,4 +41,40 @@ bool album_remove(struct db *db, const struct album *album, int64_t actor_key, c
         if (!album_require(album, ALBUM_OWNER, e)) return false;
     }
     return albums_remove_photo(db, album->key, photo->key, e);
+}
+
+/* The topic makes a newer notice replace the last, so making many links floods nobody. */
+static bool notify_member(struct db *db, const struct album *album, int64_t member_key,
+                          const char *message, struct err *e) {
+    struct user member;
+    if (!users_find(db, member_key, &member, e)) return false;
+    const struct notification notification = {
+        .event_id = id_new(db_arena(db)),
+        .audience = member.id,
+        .kind = "album_link_created",
+        .message = message,
+        .topic = arena_printf(db_arena(db), "link to %s for %s", album->id, member.id),
+    };
+    bool is_new = false;
+    return notifications_insert(db, &notification, &is_new, e);
+}
+
+bool album_announce_link(struct db *db, const struct share *link, struct err *e) {
+    if (!link->album_id || !link->allows_view) return true;
+    struct album album;
+    struct user owner;
+    if (!albums_find(db, link->album_id, link->owner_key, &album, e) ||
+        !users_find(db, link->owner_key, &owner, e)) {
+        return false;
+    }
+    const char *message =
+        arena_printf(db_arena(db),
+                     "%s made a public link to the album \u201c%s\u201d. Anyone with the link can "
+                     "see its photos, including any that you have added.",
+                     owner.name, album.title);
+    for (int64_t member_key = 0;;) {
+        if (!albums_next_member(db, album.key, member_key, &member_key, e)) return false;
+        if (!member_key) return true;
+        if (!notify_member(db, &album, member_key, message, e)) return false;
+    }
 }

@@ -1,6 +1,7 @@
 /* What an album's owner and its members may do with it. `album->role` is the actor's. */
 #pragma once
 
+#include "model/share.h"
 #include "model/version.h"
 #include "store/albums.h"
 
@@ -19,3 +20,6 @@ MUST_USE bool album_add(struct db *db, const struct album *album, int64_t actor_
 /* The owner takes out any photo, and a member their own. One that is not in it is passed over. */
 MUST_USE bool album_remove(struct db *db, const struct album *album, int64_t actor_key,
                            const char *photo_id, struct err *e);
+
+/* Tells the members that a new link shows the album, and so their photos, to people outside it. */
+MUST_USE bool album_announce_link(struct db *db, const struct share *link, struct err *e);

@@ -20,8 +20,8 @@ const struct command commands[] = {
     {"user disable", "NAME", 1, 1, user_disable_run, "Lock an account out. Its photos stay.", false},
     {"user enable", "NAME", 1, 1, user_enable_run, "Let a disabled account in again.", false},
     {"user quota", "NAME SIZE|none", 2, 3, user_quota_run, "Limit the bytes of an account's originals.", false},
-    {"user remove", "NAME [--delete-photos]", 1, 1, user_remove_run,
-     "Remove an account. One that has photos needs --delete-photos.", false},
+    {"user remove", "NAME [--give-to NAME] [--delete-photos] [--yes]", 1, 1, user_remove_run,
+     "Remove an account, and give its photos and albums to another or delete them.", false},
 
     {"token create", "USER [--scope upload|read|write|metrics|admin] [--name N]", 1, 1, token_create_run,
      "Print a new API token. The scope is write by default.", false},

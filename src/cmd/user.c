@@ -86,11 +86,3 @@ bool user_quota_run(struct cli *cli, struct err *e) {
     return change(cli, json_pack("{sI}", "quotaBytes", (json_int_t)bytes),
                   arena_printf(&cli->arena, "has a quota of %s", text_of_size(bytes).text), e);
 }
-
-bool user_remove_run(struct cli *cli, struct err *e) {
-    const char *query = cli_flag(cli, "--delete-photos") ? "?deletePhotos=true" : "";
-    json_t *nothing = NULL;
-    return remote_call(cli, "DELETE", arena_printf(&cli->arena, "%s%s", path_of_user(cli), query),
-                       NULL, &nothing, e) &&
-           output_done(cli, nothing, "Removed %s.", cli->words[0]);
-}

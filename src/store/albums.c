@@ -12,6 +12,9 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 #define COVER \
     "coalesce((SELECT photo_key" SHOWN " AND photo_key = a.cover_key)," \
     " (SELECT photo_key" SHOWN " ORDER BY photo_key))"
+#define HAS_LINK /* ?2 is the steady clock */ \
+    "EXISTS (SELECT 1 FROM shares WHERE album_key = a.key AND allow_view" \
+    " AND coalesce(expires_steady > ?2, true))"
 
 /* clang-format off */
 #define ALBUM_JSON \
@@ -21,7 +24,7 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
     " 'members', json((SELECT json_group_array(json_object('name', name, 'role', role))" \
     "   FROM album_members JOIN users ON users.key = user_key" \
     "   WHERE album_key = a.key AND role != 'owner'))," \
-    " 'hasLink', " JSON_BOOL("EXISTS (SELECT 1 FROM shares WHERE album_key = a.key AND allow_view)") "," \
+    " 'hasLink', " JSON_BOOL(HAS_LINK) "," \
     " 'createdAt', rfc3339(created_ms), 'updatedAt', rfc3339(updated_ms))"
 /* clang-format on */
 
@@ -72,26 +75,35 @@ bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *
 }
 
 bool albums_describe(struct db *db, int64_t key, int64_t user_key, json_t **json, struct err *e) {
-    return query_json(
-        QUERY(db, "SELECT " ALBUM_JSON OF_MEMBER " AND m.album_key = ?", INT(user_key), INT(key)),
-        NO_SUCH_ALBUM, json, e);
+    return query_json(QUERY(db, "SELECT " ALBUM_JSON OF_MEMBER " AND m.album_key = ?3",
+                            INT(user_key), STEADY(db), INT(key)),
+                      NO_SUCH_ALBUM, json, e);
 }
 
 bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, struct page *page,
                  struct err *e) {
     return query_page(QUERY(db,
-                            "SELECT a.key, " ALBUM_JSON OF_MEMBER " AND m.album_key < ?2"
+                            "SELECT a.key, " ALBUM_JSON OF_MEMBER " AND m.album_key < ?4"
                             " AND (?3 = 0 OR EXISTS (SELECT 1 FROM album_photos"
                             "   WHERE photo_key = ?3 AND album_key = a.key))"
                             " ORDER BY m.album_key DESC",
-                            INT(user_key), INT(page->cursor ? page->cursor : INT64_MAX),
-                            INT(photo_key)),
+                            INT(user_key), STEADY(db), INT(photo_key),
+                            INT(page->cursor ? page->cursor : INT64_MAX)),
                       page, e);
 }
 
 bool albums_find_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e) {
     return query_int(QUERY(db, "SELECT " COVER " FROM albums a WHERE key = ?", INT(key)), photo_key,
                      e);
+}
+
+bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key, int64_t *user_key,
+                        struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT user_key FROM album_members WHERE album_key = ?"
+                           " AND user_key > ? AND role != 'owner' ORDER BY user_key",
+                           INT(key), INT(after_user_key)),
+                     user_key, e);
 }
 
 bool albums_set_member(struct db *db, const struct album *album, int64_t user_key,

@@ -35,6 +35,10 @@ MUST_USE bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, st
 /* The chosen one if the album shows it, else the first that it shows, else 0. */
 MUST_USE bool albums_find_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e);
 
+/* The members other than the owner, in the order of their keys; 0 after the last. */
+MUST_USE bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key,
+                                 int64_t *user_key, struct err *e);
+
 MUST_USE bool albums_set_member(struct db *db, const struct album *album, int64_t user_key,
                                 enum album_role role, struct err *e);
 

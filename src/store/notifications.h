@@ -1,4 +1,5 @@
-/* The notification consumer's own tables. */
+/* What the bell shows. The notification consumer writes most of it from events; a notice for
+ * someone other than an event's owner is written by the change itself, under a new id. */
 #pragma once
 
 #include "store/db.h"

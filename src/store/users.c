@@ -65,6 +65,18 @@ bool users_exist(struct db *db, bool *exist, struct err *e) {
     return query_exists(QUERY(db, "SELECT 1 FROM users"), exist, e);
 }
 
+bool users_has_other_admin(struct db *db, int64_t key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM users WHERE is_admin AND NOT is_disabled AND key != ?", INT(key)),
+        has, e);
+}
+
+bool users_has_files(struct db *db, int64_t key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1 FROM versions WHERE owner_key = ? AND storage_key NOT NULL", INT(key)),
+        has, e);
+}
+
 bool users_describe(struct db *db, const struct user *user, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " USER_JSON " FROM users WHERE key = ?", INT(user->key)),
                       NO_SUCH_USER, json, e);

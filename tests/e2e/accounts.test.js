@@ -29,8 +29,8 @@ test('the first-admin link works once, and only the newest does', async (t) => {
   assert.equal(expect(200, await browser.get('/admin/users')).length, 1);
   expectProblem(403, /used up/, await setUp(app, secret));
 
-  await app.admin('user', 'remove', winner.data.user.username);
-  expectProblem(403, /wrong or old/, await setUp(app, secret));
+  assert.equal((await app.cli(['user', 'remove', winner.data.user.username])).status, 1);
+  expectProblem(403, /used up/, await setUp(app, secret));
 });
 
 describe('with accounts', () => {

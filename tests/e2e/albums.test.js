@@ -5,7 +5,8 @@ import { startWithMember } from '../support/appliance.js';
 import { expect, expectProblem } from '../support/client.js';
 import { checkAndClose } from '../support/doors.js';
 import { truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { albumOf, idsAt } from '../support/links.js';
+import { albumOf, idsAt, share } from '../support/links.js';
+import { until } from '../support/wait.js';
 
 describe('albums', () => {
   let app;
@@ -127,4 +128,33 @@ describe('albums', () => {
     assert.deepEqual(await statuses(ann, his), [404, 404, 404]);
     assert.deepEqual(await statuses(bob, hers), [404, 404, 404]);
   });
+});
+
+test('members are told when a link shows an album, and hasLink lasts as long as it', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const [bob, cyd, dan] = await Promise.all(['bob', 'cyd', 'dan'].map((it) => app.addUser(it)));
+  const { id } = await albumOf(ann, 'Beach');
+  for (const [name, role] of Object.entries({ bob: 'add', cyd: 'view' })) {
+    expect(200, await ann.request('PUT', `/albums/${id}/members/${name}`, { role }));
+  }
+  const notices = async (client) => expect(200, await client.get('/notifications'));
+  const hasLink = async () => expect(200, await bob.get(`/albums/${id}`)).hasLink;
+
+  await share(ann, { albumId: id, allowUpload: true, allowView: false });
+  assert.deepEqual([await notices(bob), await hasLink()], [[], false]);
+
+  const first = await share(ann, { albumId: id });
+  assert.equal(await hasLink(), true);
+  assert.equal(expect(200, await bob.get('/albums'))[0].hasLink, true);
+  expect(204, await bob.post('/notifications/read', {}));
+  await share(ann, { albumId: id, title: 'Other', expiresAt: new Date(Date.now() + 2000) });
+  for (const member of [bob, cyd]) {
+    const [{ kind, message, read }, ...older] = await notices(member);
+    assert.deepEqual([kind, read, older], ['album_link_created', false, []]);
+    assert.match(message, /^ann made a public link to the album “Beach”/);
+  }
+  for (const other of [ann, dan]) assert.deepEqual(await notices(other), []);
+
+  expect(204, await ann.delete(`/shares/${first.id}`));
+  await until('the second link has expired', async () => !(await hasLink()));
 });

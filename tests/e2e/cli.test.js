@@ -100,6 +100,8 @@ for (const isServed of [true, false]) {
     await refused(app, 1, 'user disable bob', /no account of that name/);
     await say(app, 'user passwd ann --password-stdin', { input: PASSWORD });
     assert.equal((await user('admin ann')).admin, true);
+    await refused(app, 1, 'user admin ann off', /last admin/);
+    await say(app, 'user add boss --admin');
     assert.equal((await user('admin ann off')).admin, false);
     assert.equal((await user('quota ann 1.5 GB')).quotaBytes, 1.5 * 2 ** 30);
     assert.equal((await user('disable ann')).disabled, true);
@@ -117,7 +119,7 @@ for (const isServed of [true, false]) {
     const actions = (await app.admin('audit')).map((entry) => entry.action).reverse();
     assert.equal(
       actions.join(' ').replaceAll('user.', ''),
-      'add passwd admin admin quota disable enable quota token.create token.revoke remove',
+      'add passwd admin add admin quota disable enable quota token.create token.revoke remove',
     );
     assert.equal((await app.admin('status')).serving, isServed);
   });

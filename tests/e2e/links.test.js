@@ -48,7 +48,7 @@ describe('links', () => {
       for (const client of [visitor, signedIn]) {
         await expectAll(404, client, [...pathsOf(secret), `${seen.originalUrl}?version=1`]);
         for (const query of [`ids=${secret.id}`, 'trash=true', 'q=photo', 'album=']) {
-          assert.deepEqual(await idsAt(client, `/photos?${query}`), [photo.id], query);
+          expect(400, await client.get(`/photos?${query}`));
         }
         expect(403, await client.post('/guest', { name: 'Eve' }));
         expect(403, await client.upload(uniqueJpeg()));

@@ -257,6 +257,7 @@ describe('the description and a real server', () => {
       expect(200, await boss.request('PATCH', '/admin/users/ann', { quotaBytes, disabled: false }));
       expect(quotaBytes ? 507 : 202, await ann.upload(uniqueJpeg()));
     }
+    expect(200, await boss.get('/admin/users/ann/removal'));
     expect(409, await boss.delete('/admin/users/ann'));
     expect(204, await boss.delete('/admin/users/bob?deletePhotos=true'));
     for (const path of ['/tokens', '/admin/tokens']) {

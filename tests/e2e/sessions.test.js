@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PASSWORD, startAppliance } from '../support/appliance.js';
-import { expect, expectProblem } from '../support/client.js';
+import { Client, expect, expectProblem } from '../support/client.js';
+import { uniqueJpeg } from '../support/fixtures.js';
 
 test('sessions are listed and ended, and a new password ends all the others', async (t) => {
   const app = await startAppliance(t);
@@ -34,4 +35,31 @@ test('sessions are listed and ended, and a new password ends all the others', as
   expect(401, await other.get('/account'));
   for (const client of [here, bob]) expect(200, await client.get('/account'));
   await app.signIn('ann', 'another long one');
+});
+
+test('a request that names another account than its session’s is refused', async (t) => {
+  const app = await startAppliance(t);
+  for (const name of ['ann', 'bob']) await app.addUser(name, { password: true });
+  const [ann, bob] = [await app.signIn('ann'), await app.signIn('bob')];
+  const idOf = async (client) => expect(200, await client.get('/session')).user.id;
+  const naming = (id) => new Client(app, { ...bob.headers, 'x-sleetgarden-account': id });
+  const [oldTab, newTab] = [naming(await idOf(ann)), naming(await idOf(bob))];
+  const tus = { 'tus-resumable': '1.0.0', 'upload-length': '10' };
+
+  for (const answer of [
+    await oldTab.upload(uniqueJpeg()),
+    await oldTab.post('/tus', undefined, tus),
+    await oldTab.post('/albums', { title: 'Mine' }),
+    await oldTab.get('/photos'),
+    await oldTab.delete('/session'),
+    await bob.get(`/events?account=${await idOf(ann)}`),
+  ]) {
+    expect(401, answer);
+    assert.equal(answer.json.code, 'wrong_account');
+  }
+  assert.equal(app.count('photos') + app.count('albums'), 0);
+
+  expect(202, await newTab.upload(uniqueJpeg()));
+  expect(202, await bob.upload(uniqueJpeg()));
+  expect(200, await bob.get(`/events?account=${await idOf(bob)}`));
 });

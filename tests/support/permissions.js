@@ -55,6 +55,7 @@ export const ACCOUNT_ROUTES = [
 
   [`metrics ${ADMINS}`, 'GET /metrics'],
   [ADMINS, 'GET /admin/users', 'POST /admin/users', 'PATCH /admin/users/nobody'],
+  [ADMINS, 'GET /admin/users/nobody/removal'],
   [ADMINS, 'DELETE /admin/users/nobody', 'GET /admin/status', 'GET /admin/audit'],
   [ADMINS, 'GET /admin/migrations', 'GET /admin/watched', 'GET /admin/dlq', 'GET /admin/dlq/none'],
   [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard', 'POST /admin/signals'],
