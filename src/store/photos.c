@@ -131,7 +131,7 @@ bool photos_delete(struct db *db, const struct photo *photo, struct err *e) {
     return RUN(db, e,
                "INSERT INTO purged_hashes SELECT owner_key, sha256 FROM versions"
                " WHERE photo_key = ? AND sha256 NOT NULL AND storage_key NOT NULL"
-               " ON CONFLICT DO NOTHING",
+               " AND reason IS NOT 'payload_missing' ON CONFLICT DO NOTHING",
                INT(photo->key)) &&
            RUN(db, e, "DELETE FROM photos WHERE key = ?", INT(photo->key));
 }
