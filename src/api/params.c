@@ -101,17 +101,6 @@ bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct er
            fail(e, ERR_INVALID, "\"%s\" must be an array of up to %d ids.", name, PAGE_MAX);
 }
 
-bool body_has_only(struct request *r, const char *const *names, size_t count, struct err *e) {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (r->body, name, value) {
-        if (text_index(name, names, count) >= 0) continue;
-        return fail(e, ERR_INVALID, "There is no field \"%s\" here, only %s.",
-                    text_repair(r->arena, name, 60), list_names(r, names, count));
-    }
-    return true;
-}
-
 /* After the repair, which can triple a text. */
 static bool check_length(const char *name, size_t max_bytes, const char *text, struct err *e) {
     return strlen(text) <= max_bytes ||

@@ -24,12 +24,6 @@ MUST_USE bool body_switch(struct request *r, const char *name, bool *on, struct 
 /* An array of up to PAGE_MAX texts. Read it with json_array_get. */
 MUST_USE bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct err *e);
 
-/* Fails for a field that is not among `names`, since a misspelled one would do nothing silently. */
-MUST_USE bool body_has_only(struct request *r, const char *const *names, size_t count,
-                            struct err *e);
-#define BODY_HAS_ONLY(r, e, ...) \
-    body_has_only(r, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})), e)
-
 /* One line of a person's own words, made safe to store and show. `text` may be NULL. */
 MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
