@@ -167,7 +167,7 @@ const struct route routes[] = {
     {"PUT",    "/admin/photos/:id/hold", MAY_ADMINISTER, .body = BODY_JSON, .write = photo_hold, .fields = "reason"},
     {"DELETE", "/admin/photos/:id/hold", MAY_ADMINISTER, .body = BODY_JSON, .write = photo_unhold, .fields = "reason"},
     {"POST",   "/admin/signals",       MAY_ADMINISTER, .body = BODY_JSON, .write = signal_receive, .creates = true, .fields = "eventId eventType key"},
-    {"POST",   "/admin/reconcile",     MAY_ADMINISTER, .begin = care_begin_reconcile, PASS_STEPS, .query = "cursor"},
+    {"POST",   "/admin/reconcile",     MAY_ADMINISTER, .begin = care_begin_reconcile, PASS_STEPS, .query = "acceptLoss cursor"},
     {"POST",   "/admin/fsck",          MAY_ADMINISTER, .begin = care_begin_fsck, PASS_STEPS, .query = "repair cursor"},
     {"POST",   "/admin/rescan",        MAY_ADMINISTER, .begin = health_copy, .write = rescan_begin, .creates = true},
     {"GET",    "/admin/rescan",        MAY_ADMINISTER, .begin = health_copy, .read = rescan_show, .query = "wait"},

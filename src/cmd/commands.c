@@ -57,7 +57,8 @@ const struct command commands[] = {
     {"restore", "DIR [--snapshot NAME] [--dry-run] [--skip-damaged]", 1, 1, restore_run,
      "Check the newest snapshot in DIR, and make a library of it in an empty data folder.", true},
 
-    {"reconcile", "", 0, 0, reconcile_run, "Do now, for the whole library, what the reconciler does on its timer.", false},
+    {"reconcile", "[--accept-loss]", 0, 0, reconcile_run,
+     "Do now, for the whole library, what the reconciler does on its timer. --accept-loss ends the pause after a mass loss that is real.", false},
     {"rerender", "", 0, 0, rerender_run, "Make all thumbnails anew, in the background, under new URLs.", false},
     {"rescan", "[--wait]", 0, 0, rescan_run,
      "Scan every stored file with today's signatures, in the background, and block what is infected.", false},
