@@ -1,5 +1,6 @@
 #include "app/room.h"
 
+#include "app/path_quota.h"
 #include "store/reservations.h"
 #include "store/shares.h"
 #include "store/users.h"
@@ -29,7 +30,7 @@ bool link_budget_left(struct db *db, const struct share *link, int64_t guest_key
 }
 
 static bool measure_for_guest(struct db *db, const struct version *v, const struct user *owner,
-                              struct room *room, struct err *e) {
+                              int64_t path_bytes, struct room *room, struct err *e) {
     /* A new upload comes on top of the guest's own reservations. One that is reserved already
      * competes only with bytes that have come. */
     bool is_new = v->key == 0;
@@ -47,8 +48,9 @@ static bool measure_for_guest(struct db *db, const struct version *v, const stru
     bool takes_file = has_its_place || (left.files > 0 && !has_too_many_rows);
 
     room->bytes = takes_file ? left.bytes : -1;
+    int64_t used_bytes = owner->used_bytes - unsent.bytes + path_bytes;
     if (owner->quota_bytes != NO_QUOTA)
-        room->bytes = SMALLER(room->bytes, owner->quota_bytes - (owner->used_bytes - unsent.bytes));
+        room->bytes = SMALLER(room->bytes, owner->quota_bytes - used_bytes);
     err_set(&room->refusal, ERR_QUOTA,
             "This link has no room for %s. Tell the person who shared it.",
             takes_file ? "a file of that size" : "more files");
@@ -57,17 +59,25 @@ static bool measure_for_guest(struct db *db, const struct version *v, const stru
 
 bool room_measure(struct db *db, const struct version *v, struct room *room, struct err *e) {
     struct user owner;
-    if (!users_find(db, v->photo.owner_key, &owner, e)) return false;
-    if (version_is_guests(v)) return measure_for_guest(db, v, &owner, room, e);
+    int64_t path_bytes = 0;
+    if (!users_find(db, v->photo.owner_key, &owner, e) ||
+        !path_quota_used(db, owner.key, &path_bytes, e))
+        return false;
+    if (version_is_guests(v)) return measure_for_guest(db, v, &owner, path_bytes, room, e);
 
     bool has_quota = owner.quota_bytes != NO_QUOTA;
     int64_t used_bytes = 0;
     if (has_quota && !quota_used_bytes(db, &owner, &used_bytes, e)) return false;
-    room->bytes = has_quota ? owner.quota_bytes - used_bytes : INT64_MAX;
+    room->bytes = has_quota ? owner.quota_bytes - used_bytes - path_bytes : INT64_MAX;
+    const char *by_paths =
+        path_bytes == 0
+            ? ""
+            : arena_printf(db_arena(db), ", and %s more by the names of your WebDAV files",
+                           text_of_size(path_bytes).text);
     err_set(&room->refusal, ERR_QUOTA,
-            "This file would take you past your quota of %s, of which %s is used. Delete "
+            "This file would take you past your quota of %s, of which %s is used%s. Delete "
             "photos for good, or ask an admin for more.",
-            text_of_size(owner.quota_bytes).text, text_of_size(used_bytes).text);
+            text_of_size(owner.quota_bytes).text, text_of_size(used_bytes).text, by_paths);
     return true;
 }
 

@@ -170,7 +170,9 @@ static bool sync_it(struct db *db, struct err *e) {
     return paths_save(db, &entry, e) && paths_find(db, path, &entry, e) &&
            paths_list_after(db, path, &list, e) && paths_list_family(db, path, &list, e) &&
            paths_has_namesake(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
-           paths_delete(db, path, e) && add_upload(db, 1, &companion, e) &&
+           paths_save_checksums(db, entry.key, "hash", "md5", "sha1", e) &&
+           paths_cost(db, 1, &entry.size_bytes, e) && paths_delete(db, path, e) &&
+           add_upload(db, 1, &companion, e) &&
            photos_tuck(db, &companion.photo, upload.photo.key, ROLE_COMPANION, e) &&
            companions_list(db, upload.photo.key, &companions, e) &&
            companions_has_name(db, upload.photo.key, "a.mov", &has, e) &&
@@ -187,6 +189,7 @@ static bool import_and_export(struct db *db, struct err *e) {
               imports_has_mark(db, upload.photo.key, "date", &has, e) &&
               imports_find_album(db, 1, "Rome", &key, e) &&
               imports_find_bytes(db, 1, "hash", &v, e) && exports_list_after(db, 1, 0, &list, e) &&
+              imports_forget_purge(db, 1, "hash", e) && exports_count_in_trash(db, 1, &key, e) &&
               exports_albums_of(db, upload.photo.key, &titles, e);
     json_decref(titles);
     return ok;
