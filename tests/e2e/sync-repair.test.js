@@ -115,6 +115,16 @@ describe('a sync', () => {
     });
   }
 
+  test('leaves less of the quota for uploads when its paths take some', async () => {
+    const { api, dav } = await member();
+    await app.admin('user', 'quota', api.name, '100K');
+    for (let i = 0; i < 10; i++) await dav.put(`d/${'n'.repeat(1000)}${i}`, '');
+    const bytes = uniqueJpeg(Buffer.alloc(50_000));
+    expectProblem(507, /WebDAV/, await api.upload(bytes));
+    expect(204, await dav.send('DELETE', 'd'));
+    await api.addReady(bytes);
+  });
+
   test('finds and repairs a file that was damaged before it had checksums', async () => {
     const { api } = await member();
     const files = jpegsNamed('a.jpg', 'b.jpg', 'c.jpg');
