@@ -12,6 +12,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "scan/certificates.h"
+#include "scan/large_hashes.h"
 
 /* Raise it with any change to data/signatures: verdicts record it. */
 #define BASELINE_VERSION 1
@@ -68,10 +69,8 @@ static bool configure(struct cl_engine *engine, const struct engine_config *conf
         enum cl_engine_field field;
         int64_t value;
     } settings[] = {
-        /* An archive's member is cut at the file limit without a word. With that limit twice as
-         * high, the limit on the whole scan is passed first, and that one raises an alert. */
-        {CL_ENGINE_MAX_SCANSIZE, config->max_bytes},
-        {CL_ENGINE_MAX_FILESIZE, 2 * config->max_bytes},
+        /* evidence.c sets the limits on a whole scan and on regular expressions, file by file. */
+        {CL_ENGINE_MAX_FILESIZE, config->limits.member_bytes},
         {CL_ENGINE_MAX_RECURSION, NESTING_MAX},
         {CL_ENGINE_MAX_FILES, MEMBERS_MAX},
         {CL_ENGINE_MAX_SCANTIME, 0},  /* the server keeps the deadline */
@@ -117,6 +116,30 @@ static bool load_folder(struct cl_engine *engine, const char *dir, unsigned *cou
         return false;
     return !has_signatures || check(cl_load(dir, engine, count, CL_DB_STDOPT),
                                     "a signature file is broken; replace or remove it", e);
+}
+
+/* These signatures repeat those of the folders, so they are not counted. A reload may have two
+ * scanners loading at once, hence the process id in the name. */
+static bool load_large_hashes(struct cl_engine *engine, const struct engine_config *config,
+                              struct err *e) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/large-%d.hsb", config->scratch_dir, getpid());
+    FILE *out = fopen(path, "we");
+    if (!out) return fail_errno(e, "cannot write to the temp folder %s", config->scratch_dir);
+    bool ok = true;
+    for (char *const *dir = config->signature_dirs; ok && *dir; dir++) {
+        if (access(*dir, F_OK) != 0) continue;
+        ok = large_hashes_translate(*dir, config->limits.window_bytes, out, e);
+    }
+    bool is_empty = ftell(out) == 0;
+    if (fclose(out) != 0 && ok)
+        ok = fail_errno(e, "cannot write to the temp folder %s", config->scratch_dir);
+
+    unsigned count = 0;
+    if (ok && !is_empty)
+        ok = check(cl_load(path, engine, &count, CL_DB_STDOPT), "cannot load the hashes", e);
+    unlink(path);
+    return ok;
 }
 
 /* libclamav loads a .cvd or .cld only if it bears ClamAV's digital signature. */
@@ -174,13 +197,14 @@ static bool load_signatures(struct cl_engine *engine, const struct engine_config
         greeting->signatures_built_s = LARGER(greeting->signatures_built_s, built_s);
     }
     describe(engine, baseline_count, count, greeting);
-    return true;
+    return load_large_hashes(engine, config, e);
 }
 
 /* What libc and OpenSSL read on first use, which a child could not. */
 static void warm_up(void) {
     unsigned char digest[SHA256_HASH_SIZE];
     cl_hash_data("md5", "", 0, digest, NULL);
+    cl_hash_data("sha1", "", 0, digest, NULL);
     cl_hash_data("sha256", "", 0, digest, NULL);
     tzset();
 }

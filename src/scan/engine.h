@@ -8,13 +8,14 @@
 
 #include "base/err.h"
 #include "sandbox/scan_wire.h"
+#include "scan/limits.h"
 
 struct engine_config {
     const char *scratch_dir;
     const char *certs_dir;       /* NULL for the usual one */
     char *const *signature_dirs; /* ends with NULL */
     bool require_official;
-    int64_t max_bytes;
+    struct scan_limits limits;
 };
 
 /* The engine unpacks into the working directory. NULL on failure. */

@@ -14,7 +14,7 @@
 #include "scan/verdict.h"
 
 /* libclamav maps the file and each layer in it whole, though it touches little at a time. */
-#define CHILD_ADDRESS_SPACE_BYTES (6 * GIB)
+#define CHILD_ADDRESS_SPACE_BYTES (8 * GIB)
 
 #define CANARY_NAME "Sleetgarden.Test.Canary"
 #define CANARY_FOLDER "canary"
@@ -93,11 +93,11 @@ static int64_t memory_bytes(const void *request) {
 }
 
 static void scan(const struct work *work) {
-    struct scan_answer answer = verdict_on(engine, work->input);
+    struct scan_answer answer = verdict_on(engine, config.limits, work->input);
     work_answer(work, &answer, sizeof answer);
 }
 
-void scan_program_main(char **argv, int64_t max_bytes) {
+void scan_program_main(char **argv, int64_t unpacked_bytes) {
     static const struct worker_program program = {
         .name = "scan",
         .purpose =
@@ -107,6 +107,6 @@ void scan_program_main(char **argv, int64_t max_bytes) {
         .memory_bytes = memory_bytes,
         .work = scan,
     };
-    config.max_bytes = max_bytes;
+    config.limits = scan_limits_for(unpacked_bytes);
     fork_server_main(&program, argv);
 }

@@ -3,5 +3,5 @@
 
 #include <stdint.h>
 
-/* max_bytes bounds one file together with all that is unpacked from it. */
-_Noreturn void scan_program_main(char **argv, int64_t max_bytes);
+/* All size limits derive from unpacked_bytes; see limits.h. */
+_Noreturn void scan_program_main(char **argv, int64_t unpacked_bytes);

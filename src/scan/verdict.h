@@ -5,6 +5,7 @@
 #include <clamav.h>
 
 #include "sandbox/scan_wire.h"
+#include "scan/limits.h"
 
 /* Once in a process, whose working directory is the scan's temp folder. */
-struct scan_answer verdict_on(struct cl_engine *engine, int fd);
+struct scan_answer verdict_on(struct cl_engine *engine, struct scan_limits limits, int fd);

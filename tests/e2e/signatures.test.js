@@ -246,6 +246,23 @@ describe('signatures', { concurrency: true }, () => {
     );
   });
 
+  test('a guess deletes no upload, and blocks no photo in a rescan', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    const names = ['Heuristics.Test', 'BC.Heuristics.Test', 'PUA.Test'];
+    const cases = names.map((name) => ({ name, stored: uniqueJpeg(), fresh: uniqueJpeg() }));
+    for (const each of cases) each.photo = await ann.add(each.stored);
+    for (const { name, stored, fresh } of cases) condemn(app, name, stored, fresh);
+    assert.deepEqual(await rescan(app), { files: 3, infected: 0, failed: 3 });
+
+    for (const { photo, fresh } of cases) {
+      assert.equal((await show(ann, photo.id)).status, 'ready');
+      const held = await ann.add(fresh);
+      assert.deepEqual([held.status, held.reason], ['failed', 'unscannable']);
+      await release(app, held.id);
+      assert.equal((await ann.settled(held.id)).status, 'ready');
+    }
+  });
+
   test('a rescan waits for uploads, and goes on after a kill', needsFailpoints, async (t) => {
     const { app, ann } = await startWithMember(t, { workers: 2 });
     const files = [uniqueJpeg(), uniqueJpeg(), uniqueJpeg()];

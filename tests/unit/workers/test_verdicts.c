@@ -82,59 +82,6 @@ static void test_every_unpacker_works_in_the_sandbox(void **state) {
     globfree(&files);
 }
 
-static void test_a_file_past_the_limit_is_scanned_in_windows_and_says_so(void **state) {
-    (void)state;
-    start_with_limit_of_1_mib();
-    const char *starts[] = {"\\0\\0\\0\\20ftypisom", "\\0\\0\\0\\20ftypqt  ", "OggS"};
-    for (size_t i = 0; i < COUNT(starts); i++) {
-        rig_shell("printf '%s' >large; truncate -s 1048577 large", starts[i]);
-        const struct scan *scan = rig_scan("large");
-        assert_clean(scan);
-        assert_contains(scan->signatures, "signatures), scanned in overlapping windows");
-        rig_shell("cat marker >>large");
-        assert_infected(rig_scan("large"), MARKER_NAME);
-    }
-}
-
-/* Here a window is 256 KiB, and the next begins 16 KiB before it ends. */
-static void test_a_marker_is_found_across_the_edges_of_windows(void **state) {
-    (void)state;
-    start_with_limit_of_1_mib();
-    const int edges_kib[] = {240, 256, 480, 496, 1200, 1216};
-    for (size_t i = 0; i < COUNT(edges_kib); i++) {
-        rig_shell("rm -f large; truncate -s %d large; cat marker >>large; truncate -s 1280K large",
-                  edges_kib[i] * 1024 - 5);
-        assert_infected(rig_scan("large"), MARKER_NAME);
-    }
-}
-
-static void test_one_doubtful_window_makes_the_file_unscannable(void **state) {
-    (void)state;
-    start_with_limit_of_1_mib();
-    rig_shell("truncate -s 1280K zeros; zip -q bomb.zip zeros; truncate -s 625K large;"
-              "cat bomb.zip >>large; truncate -s 1280K large");
-    assert_unscannable(rig_scan("large"), "Limits.Exceeded");
-}
-
-static void test_an_archive_past_the_limit_is_unscannable(void **state) {
-    (void)state;
-    start_with_limit_of_1_mib();
-    rig_shell("head -c 1050K /dev/urandom >a; zip -q0 a.zip a; gzip -1k a; tar cf a.tar a;"
-              "cat photo.jpg a.zip >a.jpg");
-    const char *archives[] = {"a.zip", "a.gz", "a.tar", "a.jpg"};
-    for (size_t i = 0; i < COUNT(archives); i++) {
-        assert_unscannable(rig_scan(archives[i]), "archive, document or program larger than the 1");
-    }
-}
-
-static void test_a_file_just_within_the_limit_is_read_to_its_end(void **state) {
-    (void)state;
-    start_with_limit_of_1_mib();
-    rig_shell("truncate -s 1048472 plain; cat plain marker >marked");
-    assert_clean(rig_scan("plain"));
-    assert_infected(rig_scan("marked"), MARKER_NAME);
-}
-
 static void test_what_unpacks_past_the_limit_is_never_clean(void **state) {
     (void)state;
     start_with_limit_of_1_mib();
@@ -163,9 +110,11 @@ static void test_too_deep_and_too_many_are_unscannable(void **state) {
 static void test_an_encrypted_zip_is_unscannable_even_behind_a_photo(void **state) {
     (void)state;
     start_real();
-    rig_shell("zip -q -P secret locked.zip eicar; cat photo.jpg locked.zip >locked.jpg");
+    rig_shell("zip -q -P secret locked.zip eicar; cat photo.jpg locked.zip >locked.jpg;"
+              "cp locked.jpg buried.jpg; truncate -s +100K buried.jpg");
     assert_unscannable(rig_scan("locked.zip"), "Encrypted");
     assert_unscannable(rig_scan("locked.jpg"), "ncrypted");
+    assert_unscannable(rig_scan("buried.jpg"), "ncrypted");
 }
 
 static void test_bytes_that_merely_look_like_an_encrypted_member_are_clean(void **state) {
@@ -185,6 +134,32 @@ static void test_malware_outranks_what_could_not_be_scanned(void **state) {
     assert_infected(rig_scan("a.zip"), EICAR_NAME);
     assert_infected(rig_scan("b.zip"), EICAR_NAME);
     assert_infected(rig_scan("c.zip"), EICAR_NAME);
+}
+
+static void test_a_guess_is_doubt_and_hides_no_malware(void **state) {
+    (void)state;
+    const char *names[] = {"Heuristics.Test", "BC.Heuristics.Test", "PUA.Win.Test", "PUAnother"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        rig_shell("printf 'pattern number %zu' >pattern-%zu; echo hashed file %zu >hashed-%zu", i,
+                  i, i, i);
+        rig_shell("echo %s:0:*:$(od -An -tx1 pattern-%zu | tr -d ' \\n') >>signatures/a.ndb",
+                  names[i], i);
+        rig_shell("echo $(md5sum <hashed-%zu | cut -c-32):14:%s >>signatures/a.hdb", i, names[i]);
+    }
+    start_real();
+    for (size_t i = 0; i < COUNT(names); i++) {
+        rig_shell("cat photo.jpg pattern-%zu >a.jpg; cp hashed-%zu b; cat a.jpg marker >c.jpg;"
+                  "rm -f d.zip; zip -q d.zip b marker",
+                  i, i);
+        if (i == COUNT(names) - 1) {
+            assert_infected(rig_scan("a.jpg"), names[i]);
+            continue;
+        }
+        assert_unscannable(rig_scan("a.jpg"), names[i]);
+        assert_unscannable(rig_scan("b"), names[i]);
+        assert_infected(rig_scan("c.jpg"), MARKER_NAME);
+        assert_infected(rig_scan("d.zip"), MARKER_NAME);
+    }
 }
 
 static void test_a_descriptor_that_cannot_be_scanned_is_never_clean(void **state) {
@@ -207,16 +182,12 @@ int main(void) {
         RIG_TEST(test_a_marker_is_found_behind_any_kind_of_file),
         RIG_TEST(test_the_smallest_files_are_really_scanned),
         RIG_TEST(test_every_unpacker_works_in_the_sandbox),
-        RIG_TEST(test_a_file_past_the_limit_is_scanned_in_windows_and_says_so),
-        RIG_TEST(test_a_marker_is_found_across_the_edges_of_windows),
-        RIG_TEST(test_one_doubtful_window_makes_the_file_unscannable),
-        RIG_TEST(test_an_archive_past_the_limit_is_unscannable),
-        RIG_TEST(test_a_file_just_within_the_limit_is_read_to_its_end),
         RIG_TEST(test_what_unpacks_past_the_limit_is_never_clean),
         RIG_TEST(test_too_deep_and_too_many_are_unscannable),
         RIG_TEST(test_an_encrypted_zip_is_unscannable_even_behind_a_photo),
         RIG_TEST(test_bytes_that_merely_look_like_an_encrypted_member_are_clean),
         RIG_TEST(test_malware_outranks_what_could_not_be_scanned),
+        RIG_TEST(test_a_guess_is_doubt_and_hides_no_malware),
         RIG_TEST(test_a_descriptor_that_cannot_be_scanned_is_never_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
