@@ -50,8 +50,12 @@ install: all
 	@$(call lay_out,$(DESTDIR)$(PREFIX),$(PREFIX))
 	@echo "Installed $(DESTDIR)$(PREFIX)/bin/sleetgarden. To run it as a service, see docs/install.md."
 
+# With PREFIX=~/.local, share/sleetgarden is also the default data folder. So only the files that
+# were installed there are removed, and the folder only if that leaves it empty.
 uninstall:
-	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/sleetgarden libexec/sleetgarden share/sleetgarden \
+	cd "$(DESTDIR)$(PREFIX)" && rm -f share/sleetgarden/sleetgarden.conf \
+		share/sleetgarden/enable-freshclam && { rmdir share/sleetgarden 2>/dev/null || true; }
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/sleetgarden libexec/sleetgarden \
 		share/doc/sleetgarden share/man/man1/sleetgarden.1 $(BASH_COMPLETION) $(FISH_COMPLETION) \
 		$(call zsh_completion,$(PREFIX)) $(addprefix lib/systemd/system/,$(UNITS))
 

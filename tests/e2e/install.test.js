@@ -143,6 +143,18 @@ describe('installing', { skip }, () => {
     await doMainJob(await installed(t, unprivileged(`${prefix}/bin/sleetgarden`)).start());
   });
 
+  test('`make uninstall` leaves a library that lies under the prefix', async () => {
+    const prefix = path.join(folder, '.local');
+    await run(['cp', '-a', path.join(folder, 'kept/opt/sg'), prefix]);
+    fs.mkdirSync(`${prefix}/share/sleetgarden/originals`);
+    fs.writeFileSync(`${prefix}/share/sleetgarden/originals/photo`, 'the only copy');
+    await run(['make', 'uninstall', `PREFIX=${prefix}`]);
+    assert.equal(
+      await run(['find', '.', '!', '-type', 'd'], { cwd: prefix }),
+      './share/sleetgarden/originals/photo\n',
+    );
+  });
+
   test('the binary tarball runs wherever it is unpacked', async (t) => {
     await run(['tar', '-xf', made(/-linux-.*gz$/)], { cwd: folder });
     const program = path.join(made(/-linux-\w+$/), 'bin/sleetgarden');
