@@ -11,6 +11,10 @@
 #define SCAN_OPTION_ANY "--any-signatures"
 #define SCAN_OPTION_OFFICIAL "--official-signatures"
 
+/* Begins the name of everything in SCRATCH_DIR. The server removes nothing else there, since an
+ * admin may have linked that folder to one on another disk, which holds other files. */
+#define SCRATCH_PREFIX "sleetgarden-scan-"
+
 struct scan_greeting {
     uint32_t signatures_built_s; /* Unix time of the newest database; 0 if none has a date */
     uint32_t has_official_signatures;

@@ -88,7 +88,7 @@ static bool configure(struct cl_engine *engine, const struct engine_config *conf
 static bool load_embedded(struct cl_engine *engine, const struct embedded *file, const char *dir,
                           unsigned *count, struct err *e) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", dir, strrchr(file->name, '/'));
+    snprintf(path, sizeof path, "%s/" SCRATCH_PREFIX "%s", dir, strrchr(file->name, '/') + 1);
     FILE *copy = fopen(path, "we");
     bool written = copy && fwrite(file->bytes, file->size, 1, copy) == 1;
     written = copy && fclose(copy) == 0 && written;
@@ -123,7 +123,7 @@ static bool load_folder(struct cl_engine *engine, const char *dir, unsigned *cou
 static bool load_large_hashes(struct cl_engine *engine, const struct engine_config *config,
                               struct err *e) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/large-%d.hsb", config->scratch_dir, getpid());
+    snprintf(path, sizeof path, "%s/" SCRATCH_PREFIX "%d.hsb", config->scratch_dir, getpid());
     FILE *out = fopen(path, "we");
     if (!out) return fail_errno(e, "cannot write to the temp folder %s", config->scratch_dir);
     bool ok = true;

@@ -17,7 +17,7 @@
 #define CHILD_ADDRESS_SPACE_BYTES (8 * GIB)
 
 #define CANARY_NAME "Sleetgarden.Test.Canary"
-#define CANARY_FOLDER "canary"
+#define CANARY_FOLDER SCRATCH_PREFIX "canary"
 
 /* "Sleetgarden proves its scanner on this line." through gzip. Its signature matches only at the
  * start of a file, so finding it shows that unpacking and the temp folder work too. */

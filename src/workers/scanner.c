@@ -35,7 +35,7 @@ struct job {
     bool awaits_engine;
     struct engine *engine; /* while a child scans */
     bool refused;          /* cancelled, or begun while the scanner was not ready */
-    char folder_name[24];
+    char folder_name[sizeof SCRATCH_PREFIX + 20];
     int folder_error;
     LIST_ENTRY(job) link;
 };
@@ -205,7 +205,8 @@ void scanner_scan(struct scanner *scanner, struct scan *scan) {
         finish(job);
         return;
     }
-    snprintf(job->folder_name, sizeof job->folder_name, "%" PRIu64, ++scanner->last_folder);
+    snprintf(job->folder_name, sizeof job->folder_name, SCRATCH_PREFIX "%" PRIu64,
+             ++scanner->last_folder);
     job->task = (struct task){.run = make_folder, .done = on_folder_made};
     pool_submit(scanner->config.disk, &job->task);
 }
@@ -239,7 +240,7 @@ static void on_engines_closed(void *context) {
 }
 
 static void empty_scratch(struct task *task, UNUSED void *thread_state) {
-    scratch_empty(CONTAINER_OF(task, struct scanner, emptying)->config.scratch_dir);
+    scratch_remove_leftovers(CONTAINER_OF(task, struct scanner, emptying)->config.scratch_dir);
 }
 
 static void on_scratch_emptied(struct task *task) {

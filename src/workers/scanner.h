@@ -23,8 +23,8 @@ struct scanner_config {
     int64_t idle_ms;      /* it exits after this long without work; 0 for never */
     int64_t memory_bytes; /* all that the machine has; 0 if that is not known */
     int64_t swap_bytes;
-    const char *scratch_dir; /* an existing folder, emptied here, for the scans' temp folders */
-    struct pool *disk;       /* makes and removes those */
+    const char *scratch_dir;          /* an existing folder, for the scans' temp folders */
+    struct pool *disk;                /* makes and removes those */
     void (*on_change)(void *context); /* after any change of scanner_health */
     void *context;
 };

@@ -9,6 +9,7 @@
 #include "base/failpoint.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "sandbox/scan_wire.h"
 
 #define DEPTH_MAX 128
 #define AS_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
@@ -70,6 +71,11 @@ void scratch_remove(const char *parent, const char *name) {
     close(above);
 }
 
-void scratch_empty(const char *path) {
-    empty_folder(open(path, AS_FOLDER));
+void scratch_remove_leftovers(const char *parent) {
+    DIR *folder = opendir(parent);
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (text_after(entry->d_name, SCRATCH_PREFIX)) scratch_remove(parent, entry->d_name);
+    }
+    closedir(folder);
 }

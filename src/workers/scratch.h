@@ -7,4 +7,4 @@ int scratch_make(const char *parent, const char *name);
 /* Both do what they can, and follow no symbolic link inside. What a hostile child nested deeper
  * than 128 folders stays. */
 void scratch_remove(const char *parent, const char *name);
-void scratch_empty(const char *path);
+void scratch_remove_leftovers(const char *parent); /* All whose names have SCRATCH_PREFIX. */

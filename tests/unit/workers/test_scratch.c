@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "sandbox/scan_wire.h"
 #include "verdicts.h"
 
 static bool can_mount;
@@ -47,10 +48,20 @@ static void assert_excused(const struct scan *scan, const char *cause) {
 
 static void test_leftovers_go_at_the_start_and_links_are_not_followed(void **state) {
     (void)state;
-    rig_shell("mkdir -p kept tmp/1/a/b tmp/2; touch kept/file tmp/file tmp/1/a/b/c tmp/1/d;"
-              "ln -s ../../kept tmp/1/link; chmod 0 tmp/1/a");
+    rig_shell("s=tmp/" SCRATCH_PREFIX "; mkdir -p kept ${s}1/a/b ${s}2;"
+              "touch kept/file ${s}file ${s}1/a/b/c ${s}1/d;"
+              "ln -s ../../kept ${s}1/link; ln -s ../kept ${s}3; chmod 0 ${s}1/a");
     assert_int_equal(rig_open_scanner()->worker.state, WORKER_READY);
     rig_shell("test -z \"$(ls -A tmp)\"; test -f kept/file");
+}
+
+static void test_other_files_stay_in_a_temp_folder_that_is_shared(void **state) {
+    (void)state;
+    rig_shell("rmdir tmp; mkdir -p disk/1 disk/2019; touch disk/notes disk/1/a.jpg disk/2019/b.jpg;"
+              "ln -s disk tmp; find disk | sort >before");
+    rig_open_scanner();
+    assert_clean(rig_scan(rig_text("harmless")));
+    rig_shell("find disk | sort | cmp - before");
 }
 
 static void test_what_a_child_leaves_is_removed(void **state) {
@@ -141,6 +152,7 @@ int main(void) {
     can_mount = enter_own_namespace();
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_leftovers_go_at_the_start_and_links_are_not_followed),
+        RIG_TEST(test_other_files_stay_in_a_temp_folder_that_is_shared),
         RIG_TEST(test_what_a_child_leaves_is_removed),
         RIG_TEST(test_a_missing_folder_stops_the_scanner_until_it_is_back),
         RIG_TEST(test_a_folder_that_the_child_cannot_write_passes_nothing),
