@@ -5,7 +5,7 @@ import { startWithMember } from '../support/appliance.js';
 import { Client, expect, expectProblem } from '../support/client.js';
 import { checkAndClose, times } from '../support/doors.js';
 import { pipe, uniqueJpeg, withTags } from '../support/fixtures.js';
-import { albumOf, idsAt, share, Visitor, visit } from '../support/links.js';
+import { albumOf, share, Visitor, visit } from '../support/links.js';
 import { until } from '../support/wait.js';
 
 const PLACE = [

@@ -3,3 +3,4 @@
 import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/organising.js';
+import './browsing/deleting.js';

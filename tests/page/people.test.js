@@ -2,6 +2,7 @@
 // share the start of a browser.
 import './people/accounts.js';
 import './people/albums.js';
+import './people/mix-ups.js';
 import './people/links.js';
 import './people/own-account.js';
 import './people/admin.js';

@@ -43,7 +43,7 @@ function deviceOf(userAgent) {
 
 /** @param {{ revision: number }} props The list is loaded anew when it changes. */
 export function Sessions({ revision }) {
-  const listing = useListing('/sessions?limit=100', revision);
+  const listing = useListing('/sessions', revision);
   const { run, error } = useAction();
 
   /** @param {string} path */

@@ -1,9 +1,11 @@
-import { call } from '../api/client.js';
+import { call, tabAccount } from '../api/client.js';
 import { Check, Field } from '../components/dialog.js';
 import { Ask, Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
 import { formatSize, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { useState } from '../vendor/hooks.js';
+import { RemoveAccountDialog } from './remove-account.js';
 
 /** @import { Fields } from '../components/dialog.js' */
 /** @import { Account } from './types.js' */
@@ -17,8 +19,14 @@ const PASSWORD = {
   hint: 'At least 8 characters',
 };
 
-/** @param {{ account: Account, onChange: (changed: Account) => void }} props */
-function AccountRow({ account, onChange }) {
+/**
+ * @param {object} props
+ * @param {Account} props.account
+ * @param {(changed: Account) => void} props.onChange
+ * @param {() => Promise<void>} props.onReload
+ */
+function AccountRow({ account, onChange, onReload }) {
+  const [isRemoving, setRemoving] = useState(false);
   const { username, admin, disabled, quotaBytes, usedBytes } = account;
   const hasQuota = quotaBytes !== null;
   const shownQuota = hasQuota ? String(Number((quotaBytes / GB).toPrecision(4))) : '';
@@ -27,13 +35,13 @@ function AccountRow({ account, onChange }) {
   const change = async (changes) =>
     onChange((await call('PATCH', `/admin/users/${encodeURIComponent(username)}`, changes)).data);
 
-  /** @param {Fields} fields */
-  function save({ quota, ...boxes }) {
-    const bytes = quota === '' ? null : Math.round(Number(quota) * GB);
+  /** @type {(fields: Fields, changed: Set<string>) => Promise<void>} */
+  function save(fields, changed) {
+    const bytes = fields.quota === '' ? null : Math.round(Number(fields.quota) * GB);
     return change({
-      admin: 'admin' in boxes,
-      disabled: 'disabled' in boxes,
-      quotaBytes: quota === shownQuota ? undefined : bytes, // what is shown is rounded
+      ...(changed.has('admin') && { admin: 'admin' in fields }),
+      ...(changed.has('disabled') && { disabled: 'disabled' in fields }),
+      ...(changed.has('quota') && { quotaBytes: bytes }),
     });
   }
 
@@ -56,6 +64,15 @@ function AccountRow({ account, onChange }) {
           <p>This signs the account out everywhere.</p>
           <${Field} label="New password" ...${PASSWORD} />
         <//>
+        ${
+          account.id !== tabAccount.id &&
+          html`<button type="button" class="button small danger" onClick=${() => setRemoving(true)}>Remove</button>`
+        }
+        ${
+          isRemoving &&
+          html`<${RemoveAccountDialog} username=${username} onChange=${onReload}
+            onClose=${() => setRemoving(false)} />`
+        }
       </div>
     </li>
   `;
@@ -76,6 +93,7 @@ export function Accounts() {
 
   /** @param {Account} account */
   const draw = (account) => html`<${AccountRow} key=${account.id} account=${account}
+    onReload=${() => listing.reload()}
     onChange=${(/** @type {Account} */ changed) => listing.replace(account, changed)} />`;
 
   const adding = html`

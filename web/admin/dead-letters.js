@@ -1,8 +1,9 @@
 import { call } from '../api/client.js';
-import { Field } from '../components/dialog.js';
-import { Ask, Card, tag } from '../components/parts.js';
+import { inBatches } from '../api/photos.js';
+import { Dialog, Field, Form } from '../components/dialog.js';
+import { Card, tag } from '../components/parts.js';
 import { Rows, useListing } from '../components/rows.js';
-import { formatMoment, inWords } from '../lib/format.js';
+import { countOf, formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
 import { historyLink, total } from './parts.js';
@@ -17,38 +18,54 @@ const VERBS = [
 ];
 
 /**
+ * Replays or discards letters by id: those that were on the screen when the button was pressed.
  * @param {object} props
- * @param {object} props.selection As the route takes it.
- * @param {number} [props.count] For a batch, how many match.
+ * @param {string[]} props.ids
+ * @param {string} [props.amount] Follows the verb on the buttons, as in "Discard all".
  * @param {(outcome: string) => Promise<void>} props.onDone
  */
-function Verdicts({ selection, count, onDone }) {
-  const amount = count && (count > BATCH ? `oldest ${BATCH}` : 'all');
+function Verdicts({ ids, amount, onDone }) {
+  const [asked, setAsked] = useState(
+    /** @type {{ verb: (typeof VERBS)[number], name: string, ids: string[] } | null} */ (null),
+  );
 
-  return VERBS.map(({ label, done, effect }) => {
-    /** @param {Fields} fields */
-    async function submit({ reason }) {
-      const path = `/admin/dlq/${label.toLowerCase()}`;
-      const { data } = await call('POST', path, { ...selection, reason });
-      const rest = data.remaining > 0 ? ` ${data.remaining.toLocaleString()} still to go.` : '';
-      await onDone(`${done} ${data.count}.${rest}`);
+  /** @param {Fields} fields */
+  async function submit({ reason }) {
+    if (!asked) return;
+    const path = `/admin/dlq/${asked.verb.label.toLowerCase()}`;
+    const stillListed = asked.ids.filter((id) => ids.includes(id));
+    let count = 0;
+    for (const batch of inBatches(stillListed, BATCH)) {
+      count += (await call('POST', path, { ids: batch, reason })).data.count;
     }
-    return html`
-      <${Ask} label=${amount ? `${label} ${amount}` : label} onSubmit=${submit}
-        tone=${label === 'Discard' ? 'danger' : undefined}>
-        <p>${effect}</p>
-        <${Field} label="Reason" name="reason" required maxlength="160"
-          hint="It goes into the audit trail." />
-      <//>
-    `;
-  });
+    await onDone(`${asked.verb.done} ${count}.`);
+    setAsked(null);
+  }
+
+  return html`
+    ${VERBS.map((verb) => {
+      const name = amount ? `${verb.label} ${amount}` : verb.label;
+      return html`<button type="button" class="button small ${verb.label === 'Discard' ? 'danger' : ''}"
+        onClick=${() => setAsked({ verb, name, ids })}>${name}</button>`;
+    })}
+    ${
+      asked &&
+      html`<${Dialog} title=${asked.name} onClose=${() => setAsked(null)}>
+        <${Form} action=${asked.name} onSubmit=${submit}>
+          <p>${amount && `This is for the ${countOf(asked.ids.length, 'letter')} that you were shown. `}${asked.verb.effect}</p>
+          <${Field} label="Reason" name="reason" required maxlength="160"
+            hint="It goes into the audit trail." />
+        <//>
+      <//>`
+    }
+  `;
 }
 
 /** @param {SectionProps} props */
 export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
   const chosen = Object.hasOwn(deadLetters, subject) ? subject : '';
   const count = chosen ? deadLetters[chosen] : total(deadLetters);
-  const listing = useListing(`/admin/dlq?limit=25&class=${chosen}`, count);
+  const listing = useListing(`/admin/dlq?limit=${BATCH}&class=${chosen}`, count);
   const [outcome, setOutcome] = useState('');
 
   /** @param {string} text */
@@ -75,15 +92,16 @@ export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
         <small>Runbook: <code>${letter.runbook}</code></small>
       </div>
       <div class="actions">
-        ${historyLink(photoId)}<${Verdicts} selection=${{ ids: [id] }} onDone=${onDone} />
+        ${historyLink(photoId)}<${Verdicts} ids=${[id]} onDone=${onDone} />
       </div>
     </li>
   `;
 
-  const selection = chosen ? { class: chosen } : { all: true };
+  const ids = listing.items?.map(({ id }) => id) ?? [];
+  const amount = listing.next ? `these ${ids.length.toLocaleString()}` : 'all';
   return html`
     <${Card} title="Dead letters" about="Work that failed for good and waits for a decision."
-      actions=${count > 0 && html`<${Verdicts} selection=${selection} count=${count} onDone=${onDone} />`}>
+      actions=${ids.length > 0 && html`<${Verdicts} ids=${ids} amount=${amount} onDone=${onDone} />`}>
       <nav class="filters" aria-label="Classes">
         ${filter('', 'All', total(deadLetters))}
         ${Object.entries(deadLetters).map(([name, letters]) => filter(name, inWords(name), letters))}

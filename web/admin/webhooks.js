@@ -58,7 +58,7 @@ function Alerts() {
 
 /** @param {SectionProps} props */
 export function Webhooks({ status }) {
-  const listing = useListing('/admin/webhooks?limit=100');
+  const listing = useListing('/admin/webhooks');
   const [secret, setSecret] = useState('');
 
   /** @param {Fields} fields */

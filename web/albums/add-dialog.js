@@ -2,11 +2,13 @@ import { call } from '../api/client.js';
 import { inBatches } from '../api/photos.js';
 import { Dialog, Field } from '../components/dialog.js';
 import { Icon } from '../components/icon.js';
+import { tag } from '../components/parts.js';
 import { Failure, Loading, useListing } from '../components/rows.js';
 import { countOf } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { photosChanged } from '../state/changes.js';
+import { linkConsent } from '../state/link-consent.js';
 import { router } from '../state/router.js';
 import { toast } from '../state/toasts.js';
 import { useState } from '../vendor/hooks.js';
@@ -43,6 +45,7 @@ export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
 
   /** @param {Album} album */
   async function addTo(album) {
+    if (!(await linkConsent.mayAddTo(album))) return;
     for (const batch of inBatches(photoIds)) {
       await call('POST', `/albums/${album.id}/photos`, { photoIds: batch });
     }
@@ -79,7 +82,10 @@ export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
               <button type=${album === named ? 'submit' : 'button'} key=${album.id}
                 onClick=${album === named ? undefined : () => run(() => addTo(album))}>
                 <${Cover} album=${album} side=${48} />
-                <span><strong><bdi>${album.title}</bdi></strong> <small>${describe(album)}</small></span>
+                <span>
+                  <strong><bdi>${album.title}</bdi></strong> <small>${describe({ ...album, hasLink: false })}</small>
+                  ${album.hasLink && tag('Has a public link', 'warn')}
+                </span>
               </button>
             `,
           )}

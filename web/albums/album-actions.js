@@ -2,6 +2,7 @@ import { idsOf, inBatches, isMine, isReady } from '../api/photos.js';
 import { MEMBER_ACTIONS } from '../components/member-actions.js';
 import { countOf } from '../lib/format.js';
 import { photosChanged } from '../state/changes.js';
+import { linkConsent } from '../state/link-consent.js';
 import { toast } from '../state/toasts.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -22,9 +23,14 @@ export function actionsIn(album) {
     }
   }
 
+  /** @param {Photo[]} photos */
+  async function putBack(photos) {
+    if (album.data && (await linkConsent.mayAddTo(album.data))) await send('/photos', photos);
+  }
+
   /** @param {Photo[]} photos Only its owner can put a photo back. */
   async function remove(photos) {
-    const undo = { label: 'Undo', run: () => send('/photos', photos).finally(photosChanged) };
+    const undo = { label: 'Undo', run: () => putBack(photos).finally(photosChanged) };
     const isUndoable = role !== 'view' && photos.every(isMine);
     await send('/photos/remove', photos);
     toast(

@@ -1,4 +1,5 @@
 import { call } from '../api/client.js';
+import { Banner } from '../components/banner.js';
 import { Confirm } from '../components/dialog.js';
 import { FilePicker } from '../components/file-picker.js';
 import { Icon } from '../components/icon.js';
@@ -26,6 +27,8 @@ import { memberPath, PeopleDialog } from './people-dialog.js';
 /** @typedef {{ album: FollowedAlbum, data: Album, username: string }} HeadProps */
 
 const BACK = { href: '/app/albums', label: 'All albums' };
+const LINK_NOTICE =
+  'This album has a public link. Anyone who has it can see the photos here, including yours.';
 
 /** @type {(path: string, message: string) => Promise<void>} */
 async function part(path, message) {
@@ -138,6 +141,7 @@ export function AlbumPage({ id, queue, session }) {
 
   return html`
     <${Head} album=${album} data=${data} username=${session.data?.user?.username} />
+    ${data.hasLink && data.role !== 'owner' && html`<${Banner} text=${LINK_NOTICE} />`}
     <${Timeline} filters=${{ album: id }} actions=${actionsIn(album)} empty=${empty} />
   `;
 }

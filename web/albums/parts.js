@@ -28,7 +28,7 @@ export function Cover({ album: { cover }, side }) {
  */
 export function describe({ photoCount, role, owner, members, hasLink }) {
   const count = countOf(photoCount, 'photo');
-  if (role !== 'owner') return `${count} · Shared by ${owner}`;
+  if (role !== 'owner') return `${count} · Shared by ${owner}${hasLink ? ' · Public link' : ''}`;
   const people =
     members.length > 2 ? `${members.length} people` : members.map((it) => it.name).join(' and ');
   const ways = [people && `with ${people}`, hasLink && 'by link'].filter(Boolean);
@@ -45,8 +45,11 @@ export function describe({ photoCount, role, owner, members, hasLink }) {
  * @param {() => void} props.onClose
  */
 export function TitleDialog({ heading, action, title, onSubmit, onClose }) {
-  /** @param {Fields} fields */
-  const submit = (fields) => onSubmit(fields.title.trim()).then(onClose);
+  /** @type {(fields: Fields, changed: Set<string>) => Promise<void>} */
+  async function submit(fields, changed) {
+    if (changed.has('title')) await onSubmit(fields.title.trim());
+    onClose();
+  }
   return html`
     <${Dialog} title=${heading} onClose=${onClose}>
       <${Form} action=${action} onSubmit=${submit}>

@@ -1,7 +1,15 @@
 // One try at sending a file, whole or in chunks. Each gives a receipt or fails with a Problem.
 
 import { chunkSize } from './chunk-size.js';
-import { call, NO_ANSWER, Problem, problemOf, readAnswer, replyTo } from './client.js';
+import {
+  accountHeaders,
+  call,
+  NO_ANSWER,
+  Problem,
+  problemOf,
+  readAnswer,
+  replyTo,
+} from './client.js';
 
 /** @import { DetailedError } from '../vendor/tus.js' */
 /** @import { Bookmark } from './bookmark.js' */
@@ -31,7 +39,8 @@ export async function sendWhole(file, { prefix, key, signal, onRequest, onProgre
     request.onloadend = resolve;
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     request.open('PUT', `${prefix}/photos/upload/${encodeURIComponent(file.name)}${query}`);
-    request.setRequestHeader('Idempotency-Key', key);
+    const headers = { ...accountHeaders(), 'Idempotency-Key': key };
+    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
     request.send(file);
   });
   signal.removeEventListener('abort', abort);
@@ -80,7 +89,7 @@ async function fetchReceipt(prefix, uploadId) {
 export const abandon = (prefix, uploadId) =>
   fetch(`${prefix}/tus/${uploadId}`, {
     method: 'DELETE',
-    headers: { 'Tus-Resumable': '1.0.0' },
+    headers: { ...accountHeaders(), 'Tus-Resumable': '1.0.0' },
   }).catch(() => {});
 
 /** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
@@ -95,6 +104,7 @@ export async function sendInChunks(file, attempt) {
     : { endpoint: new URL(`${prefix}/tus/`, location.href).href };
   const upload = new Upload(file, {
     ...target,
+    headers: accountHeaders(),
     metadata: {
       filename: file.name,
       ...(replaces && { replaces }),

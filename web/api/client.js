@@ -29,6 +29,17 @@ export class Problem extends Error {
 /** Fires "unauthorized" for every 401, whichever call met it. */
 export const refusals = new EventTarget();
 
+/**
+ * The account that this tab shows. All tabs share one cookie, so each request names the account,
+ * and the server refuses it if the cookie has become another's. A sign-out leaves the id in place,
+ * since requests may still be on their way out.
+ */
+export const tabAccount = { id: '' };
+
+/** @returns {Record<string, string>} */
+export const accountHeaders = () =>
+  tabAccount.id ? { 'X-Sleetgarden-Account': tabAccount.id } : {};
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -77,14 +88,24 @@ export function readAnswer(reply) {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
- * @param {Record<string, string>} [headers] Sent with the body.
+ * @param {Record<string, string>} [headers]
  */
-export async function call(method, path, body, headers) {
-  const json = body && {
-    headers: { 'Content-Type': 'application/json', ...headers },
-    body: JSON.stringify(body),
-  };
-  const reply = await fetch(path, { method, ...json })
+export const call = (method, path, body, headers) =>
+  callAsAnyone(method, path, body, { ...accountHeaders(), ...headers });
+
+/**
+ * A call that names no account: for signing in, and for asking who is signed in.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @param {Record<string, string>} [headers]
+ */
+export async function callAsAnyone(method, path, body, headers) {
+  const reply = await fetch(path, {
+    method,
+    headers: { ...(body && { 'Content-Type': 'application/json' }), ...headers },
+    body: body && JSON.stringify(body),
+  })
     .then(async (response) => ({
       status: response.status,
       text: await response.text(),

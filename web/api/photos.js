@@ -36,6 +36,7 @@ export const inBatches = (ids, size = IDS_PER_BATCH) =>
   );
 
 /**
+ * A purge takes only what is still in the trash, so a photo that was restored meanwhile is safe.
  * @param {'trash' | 'restore' | 'purge' | 'favourite' | 'unfavourite'} action
  * @param {string[]} ids Any number.
  * @returns {Promise<{ count: number, held: number }>} `held` are under a legal hold, and stay.
@@ -43,7 +44,8 @@ export const inBatches = (ids, size = IDS_PER_BATCH) =>
 export async function changePhotos(action, ids) {
   const outcome = { count: 0, held: 0 };
   for (const photoIds of inBatches(ids)) {
-    const { data } = await call('POST', '/photos/batch', { action, photoIds });
+    const guard = action === 'purge' && { onlyTrashed: true };
+    const { data } = await call('POST', '/photos/batch', { action, photoIds, ...guard });
     outcome.count += data.count;
     outcome.held += data.held.length;
   }

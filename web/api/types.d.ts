@@ -36,7 +36,14 @@ export interface Photo {
   hold?: boolean;
   version?: number;
   pending?: Pick<Photo, 'status' | 'reason' | 'message'> | null;
-  companions?: { id: string; filename: string; size: number; originalUrl: string }[];
+  companions?: Companion[] | null;
+}
+
+export interface Companion {
+  id: string;
+  filename: string;
+  size: number;
+  originalUrl: string;
 }
 
 export interface Month {

@@ -1,5 +1,6 @@
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { AccountChanged } from './account-changed.js';
 import { AdminDoor } from './admin-door.js';
 import { Entrance } from './entrance.js';
 import { FirstAccount } from './first-account.js';
@@ -11,8 +12,9 @@ import { SignIn } from './sign-in.js';
 /** @param {{ session: Session }} props */
 export function App({ session }) {
   useChanges(session);
-  const { data, error } = session;
+  const { data, error, accountChange } = session;
 
+  if (accountChange) return html`<${AccountChanged} ...${accountChange} />`;
   if (data?.user && location.pathname === '/admin') {
     return html`<${AdminDoor} session=${session} />`;
   }

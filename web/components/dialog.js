@@ -6,6 +6,9 @@ import { Failure } from './rows.js';
 
 /** @typedef {Record<string, string>} Fields */
 
+/** @param {HTMLFormElement} form */
+const fieldsOf = (form) => /** @type {Fields} */ (Object.fromEntries(new FormData(form)));
+
 /**
  * Modal for as long as it is rendered.
  * @param {{ title: string, onClose: () => void, children: unknown }} props
@@ -39,21 +42,31 @@ export function Dialog({ title, onClose, children }) {
  * @param {object} props
  * @param {string} props.action The button's text.
  * @param {'primary' | 'grave'} [props.tone]
- * @param {(fields: Fields) => unknown} props.onSubmit What it throws is shown.
+ * @param {(fields: Fields, changed: Set<string>) => unknown} props.onSubmit What it throws is shown.
+ *   `changed` names the fields that differ from when the form opened. A form that edits something
+ *   sends only those, since the rest may have been changed elsewhere in the meantime.
  * @param {unknown} props.children
  */
 export function Form({ action, tone = 'primary', onSubmit, children }) {
   const { run, busy, error } = useAction();
+  const ref = useRef(/** @type {HTMLFormElement | null} */ (null));
+  const initial = useRef(/** @type {Fields} */ ({}));
+
+  useLayoutEffect(() => {
+    initial.current = fieldsOf(/** @type {HTMLFormElement} */ (ref.current));
+  }, []);
 
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
   function submit(event) {
     event.preventDefault();
-    const fields = /** @type {Fields} */ (Object.fromEntries(new FormData(event.currentTarget)));
-    run(() => onSubmit(fields));
+    const fields = fieldsOf(event.currentTarget);
+    const names = Object.keys({ ...initial.current, ...fields }); // an unticked box has no field
+    const changed = new Set(names.filter((name) => fields[name] !== initial.current[name]));
+    run(() => onSubmit(fields, changed));
   }
 
   return html`
-    <form class="form" method="post" onSubmit=${submit}>
+    <form class="form" method="post" ref=${ref} onSubmit=${submit}>
       ${children}
       <${Failure} text=${error} />
       <button type="submit" class="button ${tone}" aria-disabled=${busy}>${action}</button>

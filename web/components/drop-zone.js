@@ -81,6 +81,7 @@ export function DropZone({ queue }) {
     <div class="drop-zone">
       <${Icon} name="upload" />
       <p>Drop to upload${queue.album && html` to <bdi>${queue.album.title}</bdi>`}</p>
+      ${queue.album?.hasLink && html`<small>This album has a public link.</small>`}
     </div>
   `;
 }

@@ -27,12 +27,12 @@ function usePicker(attributes, onFiles) {
 }
 
 /**
- * Asked for pictures, a phone opens its photo library. A computer would hide formats it doesn't know.
+ * The input has no `accept`. With one, Chrome on Android strips the place from the chosen files,
+ * and a computer hides the formats that it does not know.
  * @param {{ label: string, onFiles: OnFiles }} props
  */
 export function FilePicker({ label, onFiles }) {
-  const accept = isPhone() ? 'image/*,video/*' : undefined;
-  const { input, open } = usePicker({ multiple: true, accept }, onFiles);
+  const { input, open } = usePicker({ multiple: true }, onFiles);
   return html`
     <button type="button" class="button primary" onClick=${open}>
       <${Icon} name="upload" /><span>${label}</span>

@@ -1,6 +1,7 @@
 // What a member can do with photos.
 
 import { changePhotos, idsOf, isMine, isReady } from '../api/photos.js';
+import { describeCompanions } from '../lib/companions.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
@@ -25,7 +26,11 @@ export async function moveToTrash(photos) {
   const ids = idsOf(photos);
   const { count } = await changePhotos('trash', ids);
   const undo = () => changePhotos('restore', ids).finally(photosEdited);
-  toast(`${countOf(count, 'photo')} moved to the trash`, { label: 'Undo', run: undo });
+  const along = describeCompanions(photos);
+  toast(`${countOf(count, 'photo')} moved to the trash${along && `, ${along}`}`, {
+    label: 'Undo',
+    run: undo,
+  });
 }
 
 /** @type {Action[]} */

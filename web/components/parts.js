@@ -29,15 +29,15 @@ export function Card({ title, about, actions, children }) {
  * @param {string} [props.title] The dialog's, if not the label.
  * @param {string} [props.action] The confirming button's text, if not the label.
  * @param {'primary' | 'danger'} [props.tone]
- * @param {(fields: Fields) => unknown} props.onSubmit
+ * @param {(fields: Fields, changed: Set<string>) => unknown} props.onSubmit See `Form`.
  * @param {unknown} props.children The form's contents.
  */
 export function Ask({ label, title = label, action = label, tone, onSubmit, children }) {
   const [isAsking, setAsking] = useState(false);
 
-  /** @param {Fields} fields */
-  async function submit(fields) {
-    await onSubmit(fields);
+  /** @type {(fields: Fields, changed: Set<string>) => Promise<void>} */
+  async function submit(fields, changed) {
+    await onSubmit(fields, changed);
     setAsking(false);
   }
 

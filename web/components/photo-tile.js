@@ -1,6 +1,7 @@
 import { isReady } from '../api/photos.js';
 import { DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { CompanionMark } from './companion-mark.js';
 import { Icon } from './icon.js';
 import { MotionMark } from './motion-mark.js';
 import { Thumbnail } from './thumbnail.js';
@@ -44,7 +45,8 @@ export function PhotoTile({ photo, box, isWhole, isTabStop, isChosen, onClick })
     <div class="tile">
       ${
         isReady(photo)
-          ? html`<${isWhole ? WholePicture : Thumbnail} photo=${photo} box=${box} /><${MotionMark} photo=${photo} />`
+          ? html`<${isWhole ? WholePicture : Thumbnail} photo=${photo} box=${box} /><${MotionMark} photo=${photo} />
+              <${CompanionMark} photo=${photo} />`
           : html`<${Icon} name="picture" /><${TileProgress} name=${photo.filename} photo=${photo} />`
       }
       ${photo.favourite && !photo.deletedAt && html`<span class="tile-favourite" role="img" aria-label="Favourite"><${Icon} name="heart" /></span>`}

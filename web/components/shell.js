@@ -5,6 +5,7 @@ import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
 import { photosChanged } from '../state/changes.js';
 import { Feed } from '../state/feed.js';
+import { linkConsent } from '../state/link-consent.js';
 import { followLink, router } from '../state/router.js';
 import { toasts } from '../state/toasts.js';
 import { UploadQueue } from '../state/upload-queue.js';
@@ -12,6 +13,7 @@ import { useLayoutEffect, useState } from '../vendor/hooks.js';
 import { Banner } from './banner.js';
 import { FilePicker, FolderPicker } from './file-picker.js';
 import { lazy } from './lazy.js';
+import { LinkConsentDialog } from './link-consent-dialog.js';
 import { Navigation } from './navigation.js';
 import { pageAt } from './pages.js';
 import { QueueContext } from './queue-context.js';
@@ -38,10 +40,16 @@ function useLiveLibrary({ user, limits }) {
       queue.doubt(photoId);
       photosChanged();
     };
-    const stopFeed = feed.start({ onOpen: () => doubt(), onPhoto: doubt });
+    // A notification may tell of a link to an album, or of a library that was handed over.
+    const stopFeed = feed.start({
+      onOpen: () => doubt(),
+      onPhoto: doubt,
+      onNotification: photosChanged,
+    });
     return () => {
       stopFeed();
       queue.close();
+      linkConsent.reset();
       toasts.show(null);
     };
   }, []);
@@ -76,6 +84,7 @@ export function Shell({ session, data }) {
       <${Toasts} />
     </main>
     <${Uploads} queue=${queue} onOpen=${open} />
+    <${LinkConsentDialog} />
     ${showsKeys && html`<${KeysDialog} onClose=${() => setShowsKeys(false)} />`}
   `;
 }

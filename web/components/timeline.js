@@ -29,7 +29,7 @@ import { handleTileKey, useTileFocus } from './timeline-keys.js';
  * @property {Record<string, string>} [filters] Those of `GET /photos`.
  * @property {Action[]} [actions] Without any, nothing can be selected.
  * @property {unknown} empty What to show if there are no photos.
- * @property {(count: number) => void} [onCount]
+ * @property {(count: number, collection: Collection) => void} [onCount]
  */
 
 export const Viewer = lazy(
@@ -55,7 +55,7 @@ function useList(prefix, filters, name) {
     const place = router.isReturning && places.get(name);
     if (place) viewport.jumpTo(place);
     history.scrollRestoration = 'manual';
-    const stops = [collection.start(), viewport.start()];
+    const stops = [collection.start(), selection.start(), viewport.start()];
     return () => {
       places.set(name, viewport.place);
       for (const stop of stops) stop();
@@ -92,7 +92,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
     collection.want(layout.positionAt(from) - LOADED_BEYOND, layout.positionAt(to) + LOADED_BEYOND);
   });
   useEffect(() => {
-    if (months) onCount?.(total);
+    if (months) onCount?.(total, collection);
   }, [months]);
   useShortcuts({
     'Ctrl+a': total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),

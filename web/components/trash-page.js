@@ -1,31 +1,60 @@
-import { call } from '../api/client.js';
 import { changePhotos, idsOf } from '../api/photos.js';
 import { useAnswer } from '../lib/answer.js';
+import { describeCompanions } from '../lib/companions.js';
 import { countOf, DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
-import { toast } from '../state/toasts.js';
-import { useState } from '../vendor/hooks.js';
+import { attempt, toast } from '../state/toasts.js';
+import { useRef, useState } from '../vendor/hooks.js';
 import { Confirm } from './dialog.js';
 import { Notice } from './notice.js';
 import { PageHead } from './page-head.js';
 import { Timeline } from './timeline.js';
 
+/** @import { Photo } from '../api/types.js' */
+/** @import { Collection } from '../state/collection.js' */
 /** @import { Action } from './action-buttons.js' */
 
-/** @param {{ count: number, held: number }} outcome */
-function tellPurged({ count, held }) {
-  const kept = `${countOf(held, 'photo')} ${held === 1 ? 'is' : 'are'} under a legal hold, which only an admin can lift.`;
-  const gone = `${countOf(count, 'photo')} deleted for good.`;
-  toast([(count > 0 || held === 0) && gone, held > 0 && kept].filter(Boolean).join(' '));
+/** @type {(photos: Photo[], outcome: { count: number, held: number }) => void} */
+function tellPurged(photos, { count, held }) {
+  const skipped = photos.length - count - held;
+  const sentences = [];
+  if (count > 0) {
+    // The answer does not say which photos were skipped, and so not whose companions went.
+    let along = describeCompanions(photos.filter(({ hold }) => !hold));
+    if (along && skipped > 0) along = 'with any files that came with them';
+    sentences.push(`${countOf(count, 'photo')} deleted for good${along && `, ${along}`}.`);
+  }
+  if (held > 0) {
+    sentences.push(
+      `${countOf(held, 'photo')} ${held === 1 ? 'is' : 'are'} under a legal hold, which only an admin can lift.`,
+    );
+  }
+  if (skipped > 0) sentences.push(`${countOf(skipped, 'photo')} had already left the trash.`);
+  toast(sentences.join(' '));
 }
 
-async function emptyTrash() {
-  for (let count = 0; ; ) {
-    const { data } = await call('DELETE', '/trash').finally(photosEdited);
-    count += data.count;
-    if (data.remaining === 0 || data.count === 0) return tellPurged({ count, held: data.held });
+/**
+ * Deletes exactly the photos that it names, whatever has come into the trash since it opened.
+ * @param {object} props
+ * @param {string} props.title
+ * @param {string} props.action
+ * @param {Photo[]} props.photos
+ * @param {() => void} props.onClose
+ * @param {() => void} [props.onDone]
+ */
+function PurgeDialog({ title, action, photos, onClose, onDone }) {
+  async function purge() {
+    const outcome = await changePhotos('purge', idsOf(photos)).finally(photosEdited);
+    tellPurged(photos, outcome);
+    if (outcome.count > 0) onDone?.();
   }
+  const along = describeCompanions(photos);
+  return html`
+    <${Confirm} title=${title} action=${action} onConfirm=${purge} onClose=${onClose}>
+      ${countOf(photos.length, 'photo')} will be deleted for good${along && html`, <strong>${along}</strong>`}. This cannot be undone.
+    <//>
+  `;
 }
 
 /** @type {Action[]} */
@@ -45,15 +74,9 @@ const ACTIONS = [
     icon: 'trash',
     key: 'Delete',
     removes: true,
-    dialog(photos, onClose, onDone) {
-      async function purge() {
-        const outcome = await changePhotos('purge', idsOf(photos)).finally(photosEdited);
-        tellPurged(outcome);
-        if (outcome.count > 0) onDone();
-      }
-      return html`<${Confirm} title="Delete ${countOf(photos.length, 'photo')} for good?"
-        action="Delete" onConfirm=${purge} onClose=${onClose}>This cannot be undone.<//>`;
-    },
+    dialog: (photos, onClose, onDone) =>
+      html`<${PurgeDialog} title="Delete ${countOf(photos.length, 'photo')} for good?" action="Delete"
+        photos=${photos} onClose=${onClose} onDone=${onDone} />`,
   },
 ];
 
@@ -67,21 +90,31 @@ function aboutRetention(retentionMs) {
 export function TrashPage() {
   const account = useAnswer('/account').data;
   const [count, setCount] = useState(0);
-  const [isAsking, setAsking] = useState(false);
+  const [toPurge, setToPurge] = useState(/** @type {Photo[]} */ ([]));
+  const list = useRef(/** @type {Collection | null} */ (null));
+
+  /** @type {(total: number, collection: Collection) => void} */
+  function onCount(total, collection) {
+    list.current = collection;
+    setCount(total);
+  }
+
+  async function askToEmpty() {
+    if (list.current) setToPurge(await list.current.between(0, list.current.total - 1));
+  }
+
   const empty = html`<${Notice} icon="trash" title="The trash is empty"
     text="Photos that you delete wait here, in case you change your mind." />`;
 
   return html`
     <${PageHead} title="Trash" about=${aboutRetention(account?.trashRetentionMs)}>
-      ${count > 0 && html`<button type="button" class="button danger" onClick=${() => setAsking(true)}>Empty trash</button>`}
+      ${count > 0 && html`<button type="button" class="button danger" onClick=${() => attempt(askToEmpty)}>Empty trash</button>`}
     <//>
-    <${Timeline} filters=${{ trash: 'true' }} actions=${ACTIONS} empty=${empty} onCount=${setCount} />
+    <${Timeline} filters=${{ trash: 'true' }} actions=${ACTIONS} empty=${empty} onCount=${onCount} />
     ${
-      isAsking &&
-      html`<${Confirm} title="Empty the trash?" action="Delete all" onConfirm=${emptyTrash}
-        onClose=${() => setAsking(false)}>
-        ${countOf(count, 'photo')} will be deleted for good. This cannot be undone.
-      <//>`
+      toPurge.length > 0 &&
+      html`<${PurgeDialog} title="Empty the trash?" action="Delete all" photos=${toPurge}
+        onClose=${() => setToPurge([])} />`
     }
   `;
 }

@@ -1,4 +1,5 @@
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
+import { describeCompanions } from '../lib/companions.js';
 import { html } from '../lib/html.js';
 import { troubleTitle } from '../lib/trouble.js';
 import { photosEdited } from '../state/changes.js';
@@ -20,10 +21,12 @@ export function TroubledPhoto({ photo }) {
   const { id, status, reason } = photo;
   const [isReporting, setReporting] = useState(false);
   const isLive = isMine(photo) && !photo.deletedAt;
+  const along = describeCompanions([photo]);
+  const message = along ? `${photo.message} It is kept together ${along}.` : photo.message;
 
   return html`
     <${ProblemTile} title=${troubleTitle(photo)} name=${photo.filename}
-      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
+      message=${message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s}
       onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
       onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}

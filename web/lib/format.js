@@ -87,3 +87,9 @@ export const inWords = (name) =>
  */
 export const countOf = (count, noun) =>
   `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+
+/**
+ * "a, b and c". The page's words are English, whatever the browser's language.
+ * @param {string[]} items
+ */
+export const formatList = (items) => new Intl.ListFormat('en-GB').format(items);

@@ -150,10 +150,34 @@ export class Collection extends Observable {
     return photos;
   }
 
-  /** @type {(day: string) => Promise<Photo[]>} */
-  async ofDay(day) {
+  /**
+   * Those of the photos that are still in the list, as they are now. The ones that are not loaded
+   * are looked for among the days that they span in each month.
+   * @param {Photo[]} photos
+   * @returns {Promise<Map<string, Photo>>} By id. It may have other photos of the list too.
+   */
+  async findAgain(photos) {
+    const loaded = [...this.pages.values()].flatMap((page) => page.photos);
+    const found = new Map(loaded.map((photo) => [photo.id, photo]));
+    if (loaded.length >= this.total) return found;
+
+    /** @type {Map<string, [string, string]>} */
+    const spans = new Map();
+    const days = photos.filter(({ id }) => !found.has(id)).map(({ sortAt }) => dayOf(sortAt));
+    for (const day of days.sort()) {
+      const month = day.slice(0, 'YYYY-MM'.length);
+      spans.set(month, [spans.get(month)?.[0] ?? day, day]);
+    }
+    for (const [first, last] of spans.values()) {
+      for (const photo of await this.ofDays(first, last)) found.set(photo.id, photo);
+    }
+    return found;
+  }
+
+  /** @type {(first: string, last: string) => Promise<Photo[]>} */
+  async ofDays(first, last) {
     const photos = [];
-    const query = { from: day, to: day, limit: IDS_PER_BATCH };
+    const query = { from: first, to: last, limit: IDS_PER_BATCH };
     for (let cursor = ''; ; ) {
       const { data, next } = await this.#get('photos', cursor ? { ...query, cursor } : query);
       photos.push(...data);

@@ -1,10 +1,11 @@
-import { call } from '../api/client.js';
+import { call, tabAccount } from '../api/client.js';
 import { Observable } from './observable.js';
 
 /**
  * @typedef {object} Listener
  * @property {() => void} onOpen What came before may not be told.
  * @property {(photoId: string) => void} onPhoto
+ * @property {() => void} onNotification
  */
 
 const SHORTEST_PAUSE_MS = 1000;
@@ -42,7 +43,8 @@ export class Feed extends Observable {
 
   #open() {
     this.#close();
-    const source = new EventSource(`/events?after=${this.#lastId || 'latest'}&notifications=true`);
+    const query = `after=${this.#lastId || 'latest'}&notifications=true&account=${tabAccount.id}`;
+    const source = new EventSource(`/events?${query}`);
     this.#source = source;
     source.addEventListener('open', () => {
       this.#pauseMs = SHORTEST_PAUSE_MS;
@@ -53,7 +55,9 @@ export class Feed extends Observable {
       if (photoId) this.#listener?.onPhoto(photoId);
     });
     source.addEventListener('notifications', (message) => {
-      this.unread = this.#read(message).unread;
+      const { unread } = this.#read(message);
+      if (unread > this.unread) this.#listener?.onNotification();
+      this.unread = unread;
       this.changed();
     });
     source.addEventListener('error', () => {

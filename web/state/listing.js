@@ -15,7 +15,7 @@ export class Listing extends Observable {
   #path;
   #lastRequest = 0;
 
-  /** @param {string} path With a query. */
+  /** @param {string} path With a query, if the list has more than one page. */
   constructor(path) {
     super();
     this.#path = path;

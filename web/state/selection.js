@@ -12,11 +12,47 @@ export class Selection extends Observable {
   #start = { id: '', position: 0 };
   /** Counts clearings, so that a range that arrives after one is dropped. */
   #round = 0;
+  #isChecking = false;
+  /** @type {Collection['months']} The collection's when the selection was last checked. */
+  #checkedMonths = null;
 
   /** @param {Collection} collection */
   constructor(collection) {
     super();
     this.#collection = collection;
+  }
+
+  /**
+   * From now on, photos that leave the list leave the selection, so that no action reaches a photo
+   * that can no longer be seen there.
+   * @returns {() => void} Stops it.
+   */
+  start() {
+    const unsubscribe = this.#collection.subscribe(() => this.#dropMissing());
+    return () => {
+      unsubscribe();
+      this.clear();
+    };
+  }
+
+  /** The collection replaces its months each time that it reloads. One check runs at a time. */
+  async #dropMissing() {
+    if (this.#isChecking) return;
+    this.#isChecking = true;
+    while (this.size > 0 && this.#checkedMonths !== this.#collection.months) {
+      const { months } = this.#collection;
+      const checked = this.photos;
+      const found = await this.#collection.findAgain(checked).catch(() => null);
+      if (!found) break; // the next change tries again
+      this.#checkedMonths = months;
+      for (const { id } of checked.filter((photo) => this.has(photo))) {
+        const current = found.get(id);
+        if (current) this.#photos.set(id, current);
+        else this.#photos.delete(id);
+      }
+      this.changed();
+    }
+    this.#isChecking = false;
   }
 
   get size() {
@@ -49,7 +85,7 @@ export class Selection extends Observable {
 
   /** @type {(day: string, isChosen: boolean) => Promise<void>} */
   setDay(day, isChosen) {
-    return this.#setLater(this.#collection.ofDay(day), isChosen);
+    return this.#setLater(this.#collection.ofDays(day, day), isChosen);
   }
 
   addAll() {

@@ -1,4 +1,4 @@
-import { call, messageOf, refusals } from '../api/client.js';
+import { call, callAsAnyone, messageOf, refusals, tabAccount } from '../api/client.js';
 import { Observable } from './observable.js';
 import { router } from './router.js';
 
@@ -13,15 +13,17 @@ export class Session extends Observable {
   error = '';
   /** The server ended the session, rather than the person. */
   expired = false;
+  /** @type {{ from: string, to: string } | null} Another account has signed in on this browser. */
+  accountChange = null;
 
   constructor() {
     super();
-    refusals.addEventListener('unauthorized', () => this.#end(true));
+    refusals.addEventListener('unauthorized', () => this.#handleRefusal());
   }
 
   async load() {
     try {
-      this.#take((await call('GET', '/session')).data);
+      this.#take((await callAsAnyone('GET', '/session')).data);
     } catch (problem) {
       this.error = messageOf(problem);
       this.changed();
@@ -30,12 +32,12 @@ export class Session extends Observable {
 
   /** @param {Credentials} credentials */
   async signIn(credentials) {
-    this.#take((await call('POST', '/session', credentials)).data);
+    this.#take((await callAsAnyone('POST', '/session', credentials)).data);
   }
 
   /** @param {Credentials & { token: string }} account */
   async createFirstAccount(account) {
-    this.#take((await call('POST', '/setup', account)).data);
+    this.#take((await callAsAnyone('POST', '/setup', account)).data);
   }
 
   async signOut() {
@@ -47,7 +49,21 @@ export class Session extends Observable {
   #take(data) {
     // A link that has served its purpose should not stay in the address bar.
     if (!data.setupNeeded && location.pathname === '/setup') router.go('/', { replace: true });
+    if (data.user) tabAccount.id = data.user.id;
+    this.accountChange = null;
     this.data = data;
+    this.changed();
+  }
+
+  /** The tab stops at once. Whether someone else has signed in only decides what it says. */
+  async #handleRefusal() {
+    const own = this.data?.user;
+    if (!own) return;
+    this.#end(true);
+    const answer = await callAsAnyone('GET', '/session').catch(() => null);
+    const current = answer?.data.user;
+    if (!current || current.id === own.id || this.data?.user) return;
+    this.accountChange = { from: own.username, to: current.username };
     this.changed();
   }
 

@@ -1,9 +1,11 @@
 import { isUnfinished } from '../api/photos.js';
 import { photosChanged } from './changes.js';
+import { linkConsent } from './link-consent.js';
 import { Observable } from './observable.js';
 import { Upload } from './upload.js';
 import { UploadWatch } from './upload-watch.js';
 
+/** @import { Album } from '../albums/types.js' */
 /** @import { Photo } from '../api/types.js' */
 /** @import { Door, Purpose } from './upload.js' */
 
@@ -31,7 +33,7 @@ export function setbackOf(photo) {
 
 /** The files added on this visit, sent a few at a time and in order. */
 export class UploadQueue extends Observable {
-  /** @type {Purpose['album']} Files that are added while this is set go into it. */
+  /** @type {Album | undefined} Files that are added while this is set go into it. */
   album;
   /** The last thing added was a folder with nothing to send. */
   foundNothing = false;
@@ -73,8 +75,10 @@ export class UploadQueue extends Observable {
    * @param {File[]} files
    * @param {{ replaces?: string, unreadable?: string[] }} [options]
    */
-  add(files, { replaces, unreadable = [] } = {}) {
-    const purpose = replaces ? { replaces } : { album: this.album };
+  async add(files, { replaces, unreadable = [] } = {}) {
+    const album = replaces ? undefined : this.album;
+    if (album && files.length > 0 && !(await linkConsent.mayAddTo(album))) return;
+    const purpose = { replaces, album };
     for (const name of unreadable) this.#append(new File([], name), purpose).fail(UNREADABLE);
     for (const file of files) this.#waiting.add(this.#append(file, purpose));
     this.foundNothing = files.length + unreadable.length === 0;

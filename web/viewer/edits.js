@@ -18,18 +18,27 @@ import { useLayoutEffect, useRef } from '../vendor/hooks.js';
 export function CaptionEditor({ photo }) {
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const draft = useRef(/** @type {string | null} */ (null));
+  /** The caption that the draft started from. */
+  const base = useRef('');
 
   async function save() {
     const caption = draft.current;
     if (caption === null) return;
     draft.current = null;
-    if (await attempt(() => editPhoto(photo.id, { caption }))) toast('Caption saved');
-    else draft.current ??= caption;
+    if (caption === base.current) return;
+    if (await attempt(() => editPhoto(photo.id, { caption }))) {
+      base.current = caption;
+      toast('Caption saved');
+    } else {
+      draft.current ??= caption;
+    }
     photosEdited();
   }
 
   useLayoutEffect(() => {
-    if (field.current && draft.current === null) field.current.value = photo.caption ?? '';
+    if (!field.current || draft.current !== null) return;
+    base.current = photo.caption ?? '';
+    field.current.value = base.current;
   }, [photo.caption]);
   useLayoutEffect(() => save, []);
 
@@ -60,9 +69,14 @@ export function DateDialog({ photo, onClose }) {
     onClose();
   }
 
-  /** @param {Fields} fields The field leaves out seconds that are zero. The offset stays as it was. */
-  const submit = ({ time }) =>
-    save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
+  /**
+   * The field leaves out seconds that are zero. The offset stays as it was.
+   * @type {(fields: Fields, changed: Set<string>) => unknown}
+   */
+  function submit({ time }, changed) {
+    if (!changed.has('time')) return onClose();
+    return save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
+  }
 
   return html`
     <${Dialog} title="Edit date" onClose=${onClose}>

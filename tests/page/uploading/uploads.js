@@ -197,7 +197,7 @@ test('uploading from a computer', async (t) => {
 
 test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
   const { ann, visit, page } = await carryOn(t, { device: PHONE });
-  assert.equal(await page.locator('[type=file]').first().getAttribute('accept'), 'image/*,video/*');
+  assert.equal(await page.locator('[accept]').count(), 0, 'Android would strip the place');
   const bytes = truncatedJpeg();
   await visit.pick({ 'holiday.jpg': eicar(), 'half.jpg': bytes, 'whole.jpg': uniqueJpeg() });
   await visit.sees('1 added · 1 blocked · 1 failed');
