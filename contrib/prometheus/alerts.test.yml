@@ -29,6 +29,16 @@ tests:
         values: 500x30
       - series: sleetgarden_status_oldest_age_seconds{status="uploading"}
         values: 9000+60x30
+      - series: sleetgarden_fault{name="database_damaged"}
+        values: 0x20 1x10
+      - series: sleetgarden_fault{name="database_outdated"}
+        values: 0x20 1x10
+      - series: sleetgarden_fault{name="files_missing"}
+        values: 0x20 1x10
+      - series: sleetgarden_fault{name="fsck_failed"}
+        values: 0x20 1x10
+      - series: sleetgarden_fault{name="backup_failed"}
+        values: 0x20 1x10
     promql_expr_test:
       - expr: ALERTS{alertstate="firing"}
         eval_time: 10m
@@ -46,3 +56,8 @@ tests:
           - {labels: '{alertname="SleetgardenSignaturesStale"}', value: 1}
           - {labels: '{alertname="SleetgardenDiskLow"}', value: 1}
           - {labels: '{alertname="SleetgardenReceiverDown"}', value: 1}
+          - {labels: '{alertname="SleetgardenDatabaseDamaged"}', value: 1}
+          - {labels: '{alertname="SleetgardenDatabaseOutdated"}', value: 1}
+          - {labels: '{alertname="SleetgardenFilesMissing"}', value: 1}
+          - {labels: '{alertname="SleetgardenFaultsFound"}', value: 1}
+          - {labels: '{alertname="SleetgardenNoBackup"}', value: 1}

@@ -77,3 +77,38 @@ groups:
         annotations:
           summary: An event has waited for its receiver for a quarter of an hour.
           runbook: docs/runbooks.md#receiver-down
+
+      - alert: SleetgardenDatabaseDamaged
+        expr: sleetgarden_fault{name="database_damaged"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: The database is damaged.
+          runbook: docs/runbooks.md#damaged-database
+
+      - alert: SleetgardenDatabaseOutdated
+        expr: sleetgarden_fault{name="database_outdated"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: The database is older than the stored files, and the library is paused.
+          runbook: docs/runbooks.md#old-database
+
+      - alert: SleetgardenFilesMissing
+        expr: sleetgarden_fault{name="files_missing"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: Many stored files are missing, and the library is paused.
+          runbook: docs/runbooks.md#many-files-missing
+
+      - alert: SleetgardenFaultsFound
+        expr: sleetgarden_fault{name="fsck_failed"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: The last fsck left a fault.
+          runbook: docs/runbooks.md#faults-found
+
+      - alert: SleetgardenNoBackup
+        expr: sleetgarden_fault{name="backup_failed"} == 1
+        labels: {severity: warning}
+        annotations:
+          summary: The last backup failed, or is overdue.
+          runbook: docs/runbooks.md#no-backup

@@ -20,8 +20,10 @@ static bool parse_cursor(const char *text, struct pass_cursor *cursor, struct er
            fail(e, ERR_INVALID, "?cursor= must be the `next` of an earlier answer.");
 }
 
-bool care_begin_reconcile(struct request *r, UNUSED struct err *e) {
-    r->state = pass_new(r->library, r->arena, PASS_RECONCILE);
+bool care_begin_reconcile(struct request *r, struct err *e) {
+    bool accepts_loss = false;
+    if (!query_switch(r, "acceptLoss", &accepts_loss, e)) return false;
+    r->state = pass_new(r->library, r->arena, accepts_loss ? PASS_ACCEPT_LOSS : PASS_RECONCILE);
     store_tidy(r->library->store); /* for files that would not go before */
     return true;
 }

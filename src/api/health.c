@@ -3,6 +3,8 @@
 #include "api/reply.h"
 #include "api/rescans.h"
 #include "api/views.h"
+#include "app/chores.h"
+#include "app/database_damage.h"
 #include "app/overview.h"
 #include "base/release.h"
 
@@ -13,24 +15,32 @@ bool health_alive(struct request *r, UNUSED struct err *e) {
 bool health_copy(struct request *r, UNUSED struct err *e) {
     struct health *health = ARENA_NEW(r->arena, struct health);
     if (r->api->runner) runner_describe(r->api->runner, health);
+    health_describe_library(health, r->library);
     r->health = health;
     return true;
+}
+
+/* The damage is read afresh, since this very request may have come upon it. */
+static struct health_report check_rules(struct request *r, unsigned outlets) {
+    struct health *health = ARENA_NEW(r->arena, struct health);
+    *health = *r->health;
+    health_describe_library(health, r->library);
+    return health_check(
+        &(struct health_sources){r->arena, health, r->settings, r->db, r->library->blobs}, outlets);
 }
 
 /* Strangers learn which part is at fault; the cause, which may name a path, is for admins. */
 static bool check_ready(struct request *r, struct err *e) {
     if (!r->health->has_runner) return fail(e, ERR_BUSY, "The server is not running jobs.");
-    struct warnings warnings = health_warnings(r->arena, r->health, r->settings);
-    for (const struct warning *w = warnings.items; w < warnings.items + warnings.count; w++) {
-        if (!w->stops_work) continue;
-        bool is_admin = r->caller.permissions & MAY_ADMINISTER;
-        return fail(e, ERR_BUSY, "%s", is_admin ? w->message : w->summary);
+    struct health_report report = check_rules(r, SHOWS_IN_READYZ);
+    for (const struct health_result *it = report.items; it < report.items + report.count; it++) {
+        if (!it->holds) continue;
+        const struct health_rule *rule = it->rule;
+        bool may_see_cause = !rule->summary || (r->caller.permissions & MAY_ADMINISTER);
+        return fail(e, rule->refusal ? rule->refusal : ERR_BUSY, "%s",
+                    may_see_cause ? it->message : rule->summary);
     }
-    bool is_paused = false;
-    if (!pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
-    if (is_paused) return fail(e, ERR_PAUSED, "An admin has paused uploads.");
-    return blobs_check_room(r->library->blobs, 1, e) ||
-           fail(e, ERR_BUSY, "The disk is nearly full (min_free), so uploads are refused.");
+    return true;
 }
 
 bool health_ready(struct request *r, struct err *e) {
@@ -96,14 +106,31 @@ static json_t *scanner_json(const struct health *health) {
     return scanner;
 }
 
+static json_t *all_warnings_json(struct request *r) {
+    json_t *list = json_array();
+    struct health_report report = check_rules(r, SHOWS_AS_WARNING);
+    for (const struct health_result *it = report.items; it < report.items + report.count; it++) {
+        if (!it->holds) continue;
+        json_array_append_new(list, json_pack("{ss ss sb}", "code", it->rule->name, "message",
+                                              health_advice(r->arena, it), "fault",
+                                              it->rule->outlets & SHOWS_AS_FAULT));
+    }
+    return list;
+}
+
+/* With a damaged database, whatever cannot be read is given as nothing, beside the warning. */
 bool health_status(struct request *r, struct err *e) {
-    struct overview overview;
+    struct overview overview = {0};
     json_t *rescan = NULL;
-    if (!overview_read(r->db, &overview, e) || !rescan_describe(r, &rescan, e)) return false;
+    int64_t backup_ms = 0;
+    if (!r->health->has_runner) database_damage_check(r->library, NULL); /* no monitor does it */
+    bool is_whole = chore_last_good_backup(r->db, &backup_ms, e) &&
+                    overview_read(r->db, &overview, e) && rescan_describe(r, &rescan, e);
+    if (!is_whole && !store_is_damaged(r->library->store)) return false;
 
     struct err why_not;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so so s{sI sI} so}",
+    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so? so s{sI sI} s{sb so} so}",
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
@@ -117,6 +144,8 @@ bool health_status(struct request *r, struct err *e) {
         "renderer", worker_json(r->health, &r->health->renderer),
         "disk", "freeBytes", (json_int_t)blobs_free_bytes(r->library->blobs),
                 "minFreeBytes", (json_int_t)r->settings->min_free_bytes,
-        "warnings", warnings_json(r)));
+        "backup", "scheduled", r->settings->backup_dir != NULL,
+                  "lastGoodAt", time_json(backup_ms),
+        "warnings", all_warnings_json(r)));
     /* clang-format on */
 }

@@ -1,12 +1,14 @@
 /* /metrics, in the Prometheus text format. No label names an owner or a photo. */
 #include "api/handlers.h"
 #include "api/reply.h"
+#include "app/chores.h"
 #include "app/overview.h"
 #include "base/clock.h"
 
 struct scrape {
     struct request *request;
     struct overview overview;
+    int64_t backup_ms;
     struct buffer out;
     const char *name;
 };
@@ -125,6 +127,20 @@ static void workers_up(struct scrape *s) {
     sample(s, "worker", "render", health->renderer.state == WORKER_READY);
 }
 
+static double last_good_backup(const struct scrape *s) {
+    return (double)s->backup_ms / SECOND_MS;
+}
+
+static void faults(struct scrape *s) {
+    struct request *r = s->request;
+    struct health health = *r->health;
+    health_describe_library(&health, r->library);
+    struct health_sources sources = {r->arena, &health, r->settings, r->db, r->library->blobs};
+    struct health_report report = health_check(&sources, SHOWS_AS_FAULT);
+    for (size_t i = 0; i < report.count; i++)
+        sample(s, "name", report.items[i].name, report.items[i].holds);
+}
+
 /* A family with none of the three functions is counted where it happens: in the database's tallies,
  * or in memory since the start. */
 static const struct family {
@@ -170,6 +186,8 @@ static const struct family {
     {"worker_cpu_seconds_total", "counter", .help = "CPU time of scans and renders."},
     {"official_signatures", "gauge", "1 if ClamAV's official signatures are loaded.", .single = official_signatures},
     {"signature_age_seconds", "gauge", "The age of the newest signature database; 0 if none has a date.", .single = signature_age},
+    {"backup_last_success_timestamp_seconds", "gauge", "When the last good backup ended; 0 if there has been none.", .single = last_good_backup},
+    {"fault", "gauge", "1 while that fault of the library lasts.", .samples = faults},
     {"alerts_total", "counter", .help = "Tries to send an alert."},
     {"http_requests_total", "counter", .help = "Answered requests."},
     {"http_request_duration_seconds", "histogram", .help = "From a request's head to the end of its answer; requests that wait on purpose are left out."},
@@ -192,10 +210,21 @@ static bool write_family(struct scrape *s, const struct family *f, struct err *e
     return true;
 }
 
+/* For when damage keeps the other figures from being read: zeros in their place would be untrue. */
+static bool write_faults_alone(struct scrape *s, struct err *e) {
+    const struct family *family = families;
+    while (family->samples != faults) family++;
+    buffer_release(&s->out);
+    s->out = (struct buffer){0};
+    return write_family(s, family, e);
+}
+
 bool metrics_scrape(struct request *r, struct err *e) {
     struct scrape s = {.request = r};
-    bool ok = overview_read(r->db, &s.overview, e);
+    bool ok =
+        chore_last_good_backup(r->db, &s.backup_ms, e) && overview_read(r->db, &s.overview, e);
     for (size_t i = 0; ok && i < COUNT(families); i++) ok = write_family(&s, &families[i], e);
+    if (!ok && store_is_damaged(r->library->store)) ok = write_faults_alone(&s, e);
     if (ok)
         reply_text(r, "text/plain; version=0.0.4; charset=utf-8",
                    arena_text(r->arena, s.out.bytes));

@@ -15,6 +15,9 @@ MUST_USE bool chore_keep_problem(struct library *library, enum chore chore, cons
 MUST_USE bool chore_begin_backup(struct db *db, struct err *e);
 MUST_USE bool chore_end_backup(struct db *db, const char *problem, struct err *e);
 
-/* A sentence for the operator, or NULL if all is well. */
-MUST_USE bool chore_complaint(struct db *db, struct library *library, enum chore chore,
-                              const char **complaint, struct err *e);
+/* Each gives a sentence for the operator, or NULL if all is well. */
+const char *chore_last_problem(struct arena *a, const struct settings *settings, enum chore chore);
+MUST_USE bool chore_backup_problem(struct db *db, const struct settings *settings,
+                                   struct blobs *blobs, const char **problem, struct err *e);
+
+MUST_USE bool chore_last_good_backup(struct db *db, int64_t *wall_ms, struct err *e); /* Or 0. */

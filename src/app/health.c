@@ -18,68 +18,14 @@ bool disk_is_low(int64_t free_bytes, const struct settings *settings) {
     return free_bytes - settings->min_free_bytes < SMALLER(settings->min_free_bytes, GIB);
 }
 
-static void warn(struct warnings *w, const char *code, const char *message) {
-    w->items[w->count++] = (struct warning){.code = code, .message = message};
-}
-
-static void warn_of_stop(struct arena *a, struct warnings *w, const char *code, const char *what,
-                         const char *cause) {
-    w->items[w->count++] = (struct warning){
-        .code = code,
-        .message = text_repair(a, arena_printf(a, "%s, and photos wait: %s", what, cause), 600),
-        .stops_work = true,
-        .summary = arena_printf(a, "%s, and photos wait. `sleetgarden status` says why.", what),
-    };
-}
-
-static void warn_if_down(struct arena *a, struct warnings *w, const char *name,
-                         const struct worker_health *worker) {
-    if (worker->state == WORKER_READY) return;
-    warn_of_stop(a, w, arena_printf(a, "%s_down", name), arena_printf(a, "The %s is down", name),
-                 worker->state == WORKER_STARTING ? "it is starting." : worker->problem);
-}
-
-static void warn_of_confinement(struct warnings *w, const struct worker_health *worker) {
-    if (worker->state != WORKER_READY) return;
-    if (!worker->has_seccomp) {
-        warn(w, "unconfined",
-             "The workers are not confined: this system has no seccomp, and allow_unconfined is "
-             "on. A hostile file could take over the account that runs the server.");
-    } else if (!worker->has_landlock) {
-        warn(w, "less_confined",
-             "The scanner is less confined, and so is ffmpeg: this kernel has no Landlock, so a "
-             "hostile file that took one over could reach the data folder. Linux 5.13 and later "
-             "have it.");
-    }
-}
-
-static bool lacks_official_signatures(const struct health *health,
-                                      const struct settings *settings) {
-    if (!health->has_runner) return !official_signatures_are_installed(settings);
-    return health->scanner.worker.state == WORKER_READY && !health->scanner.has_official_signatures;
-}
-
-const char *health_stale_signatures(struct arena *a, const struct health *health) {
-    int64_t built_ms = health->scanner.signatures_built_ms;
-    if (health->scanner.worker.state != WORKER_READY || !built_ms ||
-        !signatures_are_stale(built_ms))
-        return NULL;
-    return arena_printf(
-        a,
-        "The virus signatures are %lld days old, so newer malware will not be caught. Check "
-        "that freshclam runs; what it fetches is loaded by itself.",
-        (long long)((clock_wall_ms() - built_ms) / DAY_MS));
-}
-
-const char *health_refused_update(struct arena *a, const struct health *health) {
-    const struct scanner_health *scanner = &health->scanner;
-    if (scanner->worker.state != WORKER_READY || !*scanner->update_problem) return NULL;
-    return arena_printf(
-        a, "The new virus signatures cannot be loaded, so photos are scanned with the old ones: %s",
-        scanner->update_problem);
+void health_describe_library(struct health *health, const struct library *library) {
+    health->mass_loss = library->mass_loss;
+    health->is_database_damaged = store_is_damaged(library->store);
 }
 
 const char *health_lane_problem(const struct health *health, const char *lane) {
+    if (health->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(lane)))
+        return "the library is paused";
     for (const struct lane_health *each = health->lanes; each < health->lanes + health->lane_count;
          each++) {
         if (text_equal(each->name, lane) && *each->problem) return each->problem;
@@ -87,37 +33,39 @@ const char *health_lane_problem(const struct health *health, const char *lane) {
     return NULL;
 }
 
-/* A receiver that is down holds up no photo. */
-static void warn_of_lane(struct arena *a, struct warnings *w, const struct lane_health *lane) {
-    if (!*lane->problem) return;
-    if (consumer_is_outside(consumer_of(lane->name))) {
-        warn(w, "receiver_down",
-             arena_printf(a, "The receiver %s is down, and its events wait: %s", lane->name,
-                          lane->problem));
-    } else {
-        warn_of_stop(a, w, "lane_stopped", arena_printf(a, "The %s lane has stopped", lane->name),
-                     lane->problem);
+struct health_report health_check(const struct health_sources *sources, unsigned outlets) {
+    const struct health *health = sources->health;
+    struct health_report report = {
+        ARENA_ARRAY(sources->arena, struct health_result, HEALTH_RESULTS_MAX), 0};
+    for (const struct health_rule *rule = health_rules; rule->name; rule++) {
+        if (!(rule->outlets & outlets) || (rule->needs_database && !sources->db)) continue;
+        for (size_t i = 0; i < (rule->check_lane ? health->lane_count : 1); i++) {
+            struct health_result result = {rule, rule->name, .title = rule->title,
+                                           .resolved = rule->resolved};
+            if (rule->check_lane)
+                result.name =
+                    arena_printf(sources->arena, "%s:%s", rule->name, health->lanes[i].name);
+            bool is_known = rule->check_lane ? rule->check_lane(sources, &health->lanes[i], &result)
+                                             : rule->check(sources, &result);
+            if (is_known) report.items[report.count++] = result;
+        }
     }
+    return report;
+}
+
+const char *health_advice(struct arena *a, const struct health_result *result) {
+    const char *fix = result->rule->fix;
+    return fix ? arena_printf(a, "%s %s", result->message, fix) : result->message;
 }
 
 struct warnings health_warnings(struct arena *a, const struct health *health,
                                 const struct settings *settings) {
-    struct warnings w = {0};
-    if (lacks_official_signatures(health, settings)) {
-        warn(&w, "baseline_signatures_only",
-             "Real malware will not be caught: ClamAV's official signatures are not installed, and "
-             "the built-in baseline knows only the EICAR test file. To get them, run `sudo apt "
-             "install clamav-freshclam`; they are loaded as soon as it has downloaded them.");
+    struct warnings warnings = {0};
+    struct health_sources sources = {.arena = a, .health = health, .settings = settings};
+    struct health_report report = health_check(&sources, SHOWS_AS_WARNING);
+    for (const struct health_result *r = report.items; r < report.items + report.count; r++) {
+        if (r->holds)
+            warnings.items[warnings.count++] = (struct warning){r->rule->name, health_advice(a, r)};
     }
-    if (!health->has_runner) return w;
-
-    warn_if_down(a, &w, "scanner", &health->scanner.worker);
-    warn_if_down(a, &w, "renderer", &health->renderer);
-    warn_of_confinement(&w, &health->renderer);
-    const char *staleness = health_stale_signatures(a, health);
-    if (staleness) warn(&w, "signatures_stale", staleness);
-    const char *refusal = health_refused_update(a, health);
-    if (refusal) warn(&w, "signatures_broken", refusal);
-    for (size_t i = 0; i < health->lane_count; i++) warn_of_lane(a, &w, &health->lanes[i]);
-    return w;
+    return warnings;
 }

@@ -1,14 +1,30 @@
 #include "app/library.h"
 
+#include "app/database_damage.h"
 #include "app/janitor.h"
+#include "app/old_database.h"
 #include "base/clock.h"
 
 #define DISK_THREADS 4
 #define DISK_NICENESS 6 /* hashing uploads yields to requests, and goes before the workers */
 
+bool library_is_trusted(struct library *library) {
+    struct err ignored;
+    return !store_is_damaged(library->store) && blobs_check_areas(library->blobs, &ignored);
+}
+
 static bool tidy(struct db *db, void *context, bool *has_more, struct err *e) {
     struct library *library = context;
-    return janitor_clear_tombstones(db, library->blobs, has_more, e);
+    if (!library_is_trusted(library)) return true;
+    return last_event_save(db, library, e) &&
+           janitor_clear_tombstones(db, library->blobs, has_more, e);
+}
+
+/* If damage keeps the check from ending, the folders are taken as they are. */
+static bool on_open(struct db *db, void *context, struct err *e) {
+    struct library *library = context;
+    blobs_trust_areas(library->blobs, blobs_identify_areas(library->blobs));
+    return mass_loss_check_at_open(db, library, e);
 }
 
 static void on_commit(void *context) {
@@ -18,15 +34,15 @@ static void on_commit(void *context) {
 
 bool library_open(struct library *library, int folder_fd, struct err *e) {
     const struct settings *settings = library->settings;
-    struct store_hooks hooks = {.tidy = tidy, .on_commit = on_commit, .context = library};
+    struct store_hooks hooks = {
+        .on_open = on_open, .tidy = tidy, .on_commit = on_commit, .context = library};
+    library->blobs = blobs_open(folder_fd, settings->min_free_bytes);
     library->store = store_open(library->loop, settings->data, folder_fd, &hooks, e);
-    if (!library->store) return false;
-
-    library->blobs = blobs_open(folder_fd, settings->min_free_bytes, e);
-    if (!library->blobs) {
-        store_close(library->store);
+    if (!library->store) {
+        blobs_close(library->blobs);
         return false;
     }
+    database_damage_sync(library);
     library->disk = pool_open(
         library->loop,
         &(struct pool_config){.name = "disk", .threads = DISK_THREADS, .niceness = DISK_NICENESS});
@@ -42,6 +58,7 @@ void library_close(struct library *library) {
     meter_close(library->meter);
     publisher_close(library->publisher);
     pool_close(library->disk);
+    database_damage_sync(library);
     store_close(library->store);
     blobs_close(library->blobs);
 }

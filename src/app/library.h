@@ -4,12 +4,15 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+#include "app/mass_loss.h"
 #include "app/turns.h"
 #include "base/meter.h"
 #include "blob/blobs.h"
 #include "model/settings.h"
 #include "publish/publisher.h"
 #include "store/store.h"
+
+#define DAMAGED_FILES_REMEMBERED 1024
 
 struct library {
     uv_loop_t *loop;
@@ -22,6 +25,15 @@ struct library {
     struct meter *meter;
     atomic_llong reconciled_ms; /* monotonic: the last routine pass, or the opening */
 
+    _Atomic enum mass_loss mass_loss;
+    size_t missing_in_sample; /* these three are the writer's */
+    int64_t sample_changed_ms;
+    int64_t saved_event;
+
+    /* Fingerprints of files that were hashed and found damaged, so that the timer does not hash
+     * them again until they change. */
+    _Atomic uint64_t damaged_files[DAMAGED_FILES_REMEMBERED];
+
     /* Called on the loop after commits that changed something. */
     void (*on_commit)(void *context);
     void *context;
@@ -31,3 +43,7 @@ struct library {
  * Both block. Close only when the loop has run dry, and then run it once more. */
 MUST_USE bool library_open(struct library *library, int folder_fd, struct err *e);
 void library_close(struct library *library);
+
+/* False while the library is paused, or its database is damaged: what the rows say is then no
+ * reason to remove a file. Blocks on the disk. */
+bool library_is_trusted(struct library *library);

@@ -11,15 +11,17 @@
 
 enum pass_kind {
     PASS_ROUTINE, /* on the timer: originals by their size, thumbnails also if they were touched */
-    PASS_RECONCILE, /* asked for: thumbnails are rehashed */
-    PASS_FSCK,      /* everything is rehashed, the rows are checked, and nothing is changed */
-    PASS_REPAIR,    /* the same, but it mends */
+    PASS_RECONCILE,   /* asked for: thumbnails are rehashed */
+    PASS_FSCK,        /* everything is rehashed, the rows are checked, and nothing is changed */
+    PASS_REPAIR,      /* the same, but it mends */
+    PASS_ACCEPT_LOSS, /* like PASS_RECONCILE without the upkeep, but a mass loss does not stop it */
 };
 
 /* Where the slices start. Zeroed, at the beginning. */
 struct pass_cursor {
     int64_t version_key; /* PASS_END once all are seen */
     int64_t shard;       /* PASS_END likewise */
+    int64_t lost_key;    /* routine passes also go round the versions that are marked as lost */
 };
 #define PASS_END (-1)
 
@@ -42,11 +44,13 @@ struct pass {
     struct pass_cursor next;
     struct finding *findings; /* newest first */
     bool has_more_due;        /* a bound was reached, so the next pass should not wait */
+    bool is_held; /* the library is paused or its database damaged, so nothing was changed */
     bool is_rerendering;
     int64_t versions_seen;
     int64_t files_seen;
     int64_t rows_pruned;
 
+    bool suspects_mass_loss;
     struct upkeep *upkeep;
     struct survey *survey;
     struct strays *strays;
@@ -62,6 +66,8 @@ MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
 
 /* The parts. */
 bool pass_may_mend(const struct pass *pass);
+/* Stops the rest of the pass from changing anything, and says why. */
+void pass_hold(struct pass *pass, enum mass_loss cause);
 bool pass_is_in_use(const struct pass *pass, const char *upload_id);
 /* Returns true, to end a chain. */
 bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,

@@ -1,4 +1,5 @@
 /* The part of fsck that holds the rows against each other. */
+#include "app/database_damage.h"
 #include "app/pass.h"
 #include "store/audit.h"
 #include "store/invariants.h"
@@ -21,6 +22,8 @@ bool row_checks_read(struct db *db, struct pass *pass, struct err *e) {
         if (!invariant_check(db, invariant, check->breaches, BREACHES_SHOWN, &check->count, e)) {
             return fail(e, e->code, "checking for %s: %s", invariant->name, e->text);
         }
+        if (text_equal(invariant->name, "database_damaged"))
+            database_damage_set(pass->library, check->count > 0);
     }
     return true;
 }

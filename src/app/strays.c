@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/old_database.h"
 #include "app/pass.h"
 #include "store/audit.h"
 #include "store/files.h"
@@ -73,8 +74,10 @@ void strays_check(struct pass *pass) {
     }
 }
 
+enum verdict { IS_KNOWN, IS_LATE_OUTPUT, IS_UNKNOWN };
+
 /* A job announces its files with tombstones before it writes them, so those are no strays. */
-static bool judge(struct db *db, struct pass *pass, const char *key, bool *is_found,
+static bool judge(struct db *db, struct pass *pass, const char *key, enum verdict *verdict,
                   struct err *e) {
     bool is_referenced = false;
     bool is_buried = false;
@@ -83,11 +86,32 @@ static bool judge(struct db *db, struct pass *pass, const char *key, bool *is_fo
         !tombstones_has(db, key, &is_buried, e) || !tombstones_had(db, key, &is_late, e)) {
         return false;
     }
-    if (is_referenced || is_buried || blob_size(pass->library->blobs, key) < 0) return true;
+    *verdict = is_late ? IS_LATE_OUTPUT : IS_UNKNOWN;
+    if (is_referenced || is_buried || blob_size(pass->library->blobs, key) < 0) *verdict = IS_KNOWN;
+    return true;
+}
 
+/* Many originals that no row knows mean that the database is at fault, and not the files. */
+static bool hold_if_database_is_old(struct db *db, struct pass *pass, const enum verdict *verdicts,
+                                    struct err *e) {
+    const struct strays *strays = pass->strays;
+    size_t count = 0;
+    for (size_t i = 0; i < strays->suspect_count; i++) {
+        const char *key = strays->suspects[i];
+        count += verdicts[i] == IS_UNKNOWN && blob_holds_upload(key) && !blob_is_in_quarantine(key);
+    }
+    if (count < MANY_UNKNOWN_ORIGINALS || pass->kind == PASS_ACCEPT_LOSS || !pass_may_mend(pass))
+        return true;
+    pass_hold(pass, LOSS_OF_DATABASE);
+    return mass_loss_of_database(db, pass->library, e);
+}
+
+static bool clear_away(struct db *db, struct pass *pass, const char *key, enum verdict verdict,
+                       struct err *e) {
     bool mends = pass_may_mend(pass);
-    if (is_late) return !mends || tombstones_insert(db, key, NULL, e);
-    *is_found = true;
+    if (verdict == IS_KNOWN) return true;
+    if (verdict == IS_LATE_OUTPUT) return !mends || tombstones_insert(db, key, NULL, e);
+    if (pass->is_held) return pass_note(pass, "unknown_file", key, false, "left where it is");
     if (blob_is_draft(key)) {
         return (!mends || tombstones_insert(db, key, NULL, e)) &&
                pass_note(pass, "unfinished_file", key, mends,
@@ -102,9 +126,16 @@ static bool judge(struct db *db, struct pass *pass, const char *key, bool *is_fo
 
 bool strays_write(struct db *db, struct pass *pass, struct err *e) {
     const struct strays *strays = pass->strays;
+    enum verdict verdicts[SUSPECTS_MAX] = {0};
+    for (size_t i = 0; i < strays->suspect_count; i++) {
+        if (!judge(db, pass, strays->suspects[i], &verdicts[i], e)) return false;
+    }
+    if (!hold_if_database_is_old(db, pass, verdicts, e)) return false;
+
     bool has_found_any = false;
     for (size_t i = 0; i < strays->suspect_count; i++) {
-        if (!judge(db, pass, strays->suspects[i], &has_found_any, e)) return false;
+        has_found_any |= verdicts[i] == IS_UNKNOWN;
+        if (!clear_away(db, pass, strays->suspects[i], verdicts[i], e)) return false;
     }
     bool has_more = has_found_any && strays->excess_count > 0;
     if (has_more && pass_may_mend(pass)) { /* the same slice again, which is then counted */

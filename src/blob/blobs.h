@@ -18,9 +18,17 @@
 
 struct blobs;
 
-/* Makes the folders. Uploads are refused where they would leave less than min_free_bytes. */
-struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes, struct err *e);
+/* Touches nothing. Uploads are refused where they would leave less than min_free_bytes. */
+struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes);
 void blobs_close(struct blobs *blobs);
+
+/* The areas are the folders above. Nothing is written unless originals/ and quarantine/ are the
+ * very folders that were last trusted: a file that is written under an empty mount point is hidden
+ * once the disk is back. An identity of 0 means that one is missing, and trusts none. */
+MUST_USE bool blobs_make_areas(struct blobs *blobs, struct err *e);
+uint64_t blobs_identify_areas(struct blobs *blobs);
+void blobs_trust_areas(struct blobs *blobs, uint64_t identity);
+MUST_USE bool blobs_check_areas(struct blobs *blobs, struct err *e); /* Else ERR_PAUSED. */
 
 char *blob_key_of_upload(struct arena *a, const char *upload_id);
 char *blob_key_of_original(struct arena *a, const char *sha256);
@@ -45,6 +53,11 @@ extern const char *const blob_state_names[BLOB_STATE_COUNT];
 enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms);
 
 int64_t blob_size(struct blobs *blobs, const char *key); /* -1 if there is no such file. */
+
+bool blob_folder_exists(struct blobs *blobs, const char *key);
+
+/* Differs once the file or folder has been changed or replaced; 0 if there is none. */
+uint64_t blob_fingerprint(struct blobs *blobs, const char *key);
 
 /* Hashes a file of that key and size. blob_adopt also makes it durable: someone else wrote it. */
 MUST_USE bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e);
@@ -74,6 +87,9 @@ bool blobs_are_pinned(struct blobs *blobs);
 typedef void blob_visitor(void *context, const char *key);
 MUST_USE bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *context,
                          struct err *e);
+
+/* Only a shard's originals, and only those in folders that can be listed. */
+void blobs_walk_originals(struct blobs *blobs, int shard, blob_visitor *visit, void *context);
 
 bool blob_is_draft(const char *key); /* A file that was never finished, so never acknowledged. */
 

@@ -19,9 +19,12 @@ bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
     if (!SYS("blob.open",
              *fd = openat(blobs->fd, blob.key, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC),
              e)) {
-        return errno == ENOENT || errno == ELOOP
+        if (errno != ENOENT && errno != ELOOP) return false;
+        return blobs_check_areas(blobs, e)
                    ? fail(e, ERR_NOT_FOUND, "the stored file is missing")
-                   : false;
+                   : fail(e, ERR_NOT_FOUND,
+                          "the stored file is missing, like many others, and the library is paused "
+                          "until they are back");
     }
 
     struct stat info;

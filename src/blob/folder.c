@@ -13,7 +13,9 @@
 #include "base/id.h"
 #include "base/text.h"
 
+/* An area that holds uploads is never made in passing: see blobs_check_areas. */
 static int make_folder(int parent_fd, const char *name) {
+    if (text_equal(name, "originals") || text_equal(name, "quarantine")) return 0;
     return mkdirat(parent_fd, name, 0700) == 0 || errno == EEXIST ? 0 : -1;
 }
 
@@ -44,15 +46,7 @@ bool folders_sync(struct blobs *blobs, const char *key, struct err *e) {
     return SYS("blob.sync_dir", for_each_folder(blobs, key, sync_folder), e);
 }
 
-struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes, struct err *e) {
-    static const char *const areas[] = {"quarantine", "originals", "thumbs", "lost+found"};
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT(areas); i++) ok = make_folder(folder_fd, areas[i]) == 0;
-    if (!ok || FAULT("blob.layout") || fsync(folder_fd) != 0) {
-        err_set_errno(e, "cannot make the library's folders");
-        return NULL;
-    }
-
+struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes) {
     struct blobs *blobs = HEAP_NEW(struct blobs);
     blobs->fd = folder_fd;
     blobs->min_free_bytes = min_free_bytes;
@@ -132,7 +126,8 @@ void draft_begin(struct draft *draft, struct blobs *blobs, const char *key) {
 
 bool draft_create(struct draft *draft, struct err *e) {
     int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    return SYS("blob.create", draft->fd = openat(draft->blobs->fd, draft->name, flags, 0600), e);
+    return blobs_check_areas(draft->blobs, e) &&
+           SYS("blob.create", draft->fd = openat(draft->blobs->fd, draft->name, flags, 0600), e);
 }
 
 bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err *e) {
@@ -152,7 +147,7 @@ bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err
 bool draft_publish(struct draft *draft, struct err *e) {
     struct blobs *blobs = draft->blobs;
     return (draft->fd < 0 || SYS("blob.sync", fsync(draft->fd), e)) &&
-           folders_make(blobs, draft->key, e) &&
+           blobs_check_areas(blobs, e) && folders_make(blobs, draft->key, e) &&
            SYS("blob.rename", renameat(blobs->fd, draft->name, blobs->fd, draft->key), e) &&
            folders_sync(blobs, draft->key, e);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 #include "blob/blobs.h"
@@ -23,6 +24,7 @@ struct draft {
 struct blobs {
     int fd;
     int64_t min_free_bytes;
+    _Atomic uint64_t trusted_areas;
     pthread_mutex_t lock;
     LIST_HEAD(, draft) drafts;
     int64_t promised_bytes;

@@ -75,23 +75,35 @@ static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
     return true;
 }
 
+/* A folder that cannot be listed hides no other. */
+static bool walk_all(struct walk *walk, struct err *e) {
+    bool ok = true;
+    while (walk->folders) {
+        const char *path = walk->folders->path;
+        walk->folders = walk->folders->next;
+        struct err failure;
+        if (walk_folder(walk, path, &failure)) continue;
+        *e = failure;
+        ok = false;
+    }
+    arena_release(&walk->arena);
+    return ok;
+}
+
 bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *context, struct err *e) {
     struct walk walk = {.blobs = blobs, .visit = visit, .context = context};
     const char *suffix = shard == BLOB_SHARD_REST ? "" : arena_printf(&walk.arena, "/%02x", shard);
     if (shard == BLOB_SHARD_REST) add_folder(&walk, "quarantine");
     add_folder(&walk, arena_printf(&walk.arena, "originals%s", suffix));
     add_folder(&walk, arena_printf(&walk.arena, "thumbs%s", suffix));
-    bool ok = true;
-    while (walk.folders) { /* one that cannot be listed hides no other */
-        const char *path = walk.folders->path;
-        walk.folders = walk.folders->next;
-        struct err failure;
-        if (walk_folder(&walk, path, &failure)) continue;
-        *e = failure;
-        ok = false;
-    }
-    arena_release(&walk.arena);
-    return ok;
+    return walk_all(&walk, e);
+}
+
+void blobs_walk_originals(struct blobs *blobs, int shard, blob_visitor *visit, void *context) {
+    struct walk walk = {.blobs = blobs, .visit = visit, .context = context};
+    add_folder(&walk, arena_printf(&walk.arena, "originals/%02x", shard));
+    struct err ignored;
+    walk_all(&walk, &ignored);
 }
 
 /* The new name is ID-AREA-NAME: the id keeps it from ever replacing an earlier find. */

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/output.h"
 #include "cmd/progress.h"
@@ -60,11 +61,23 @@ static size_t report(struct cli *cli, json_t *summary) {
     return left;
 }
 
+static bool is_paused(json_t *summary) {
+    json_t *findings = json_object_get(summary, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *kind = json_object_get(json_array_get(findings, i), "kind");
+        if (text_equal(json_string_value(kind), "library_paused")) return true;
+    }
+    return false;
+}
+
 /* It has done its work even where it could only mark a loss; fsck is the one that judges. */
 bool reconcile_run(struct cli *cli, struct err *e) {
     json_t *summary = json_pack("{s[]}", "findings");
-    bool ok = care_run_passes(cli, "/admin/reconcile", summary, e);
+    const char *path =
+        cli_flag(cli, "--accept-loss") ? "/admin/reconcile?acceptLoss=true" : "/admin/reconcile";
+    bool ok = care_run_passes(cli, path, summary, e);
     if (ok) report(cli, summary);
+    if (is_paused(summary)) cli->exit_status = EXIT_FAILED;
     json_decref(summary);
     return ok;
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/data_folder.h"
+#include "cmd/doctor_updates.h"
 #include "cmd/marker.h"
 #include "cmd/output.h"
 #include "cmd/remote.h"
@@ -61,6 +62,7 @@ static void check_library(struct doctor *d) {
     bool is_open = data_folder_open(&folder, data, false, &e);
     bool is_served = is_open && data_folder_is_served(&folder);
     if (folder.fd >= 0) d->folder_fd = fcntl(folder.fd, F_DUPFD_CLOEXEC, 0);
+    d->can_open = is_open;
     d->has_library = is_open || e.code != ERR_NOT_FOUND;
     data_folder_close(&folder);
 
@@ -100,13 +102,17 @@ bool doctor_run(struct cli *cli, UNUSED struct err *e) {
         {"permissions", check_permissions, true},
         {"disk", check_disk, true},
         {"file system", check_file_system, true},
+        {"database", check_database, true},
+        {"files", check_files, true},
         {"confinement", check_confinement, false},
         {"scanner", check_scanner, false},
         {"signatures", check_signatures, false},
+        {"updates", check_updates, false},
         {"memory", check_memory, false},
         {"decoders", check_decoders, false},
         {"proxy", check_proxy, false},
         {"backups", check_backups, false},
+        {"backups", check_last_backup, true},
         {"watch_dir", check_watching, false},
     };
     struct doctor d = {.cli = cli,

@@ -12,7 +12,9 @@ struct doctor {
 
     int folder_fd;    /* the data folder, or -1 */
     bool has_library; /* in it */
-    json_t *status;   /* the running server's, or NULL */
+    bool can_open;
+    struct library_faults *faults; /* found by the first check that needs them */
+    json_t *status;                /* the running server's, or NULL */
 };
 
 /* A warning is a risk; a fault stops work, or can lose or expose photos. Both need a cure. */
@@ -25,6 +27,9 @@ typedef void check_fn(struct doctor *d);
 
 /* doctor_folder.c; only with a data folder */
 check_fn check_permissions, check_disk, check_file_system;
+
+/* doctor_faults.c; only with a library that can be opened */
+check_fn check_database, check_files, check_last_backup;
 
 /* doctor_workers.c */
 check_fn check_confinement, check_scanner, check_decoders;

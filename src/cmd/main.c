@@ -9,6 +9,10 @@
 #include "cmd/help.h"
 #include "cmd/remote.h"
 
+/* `settings --is-set` is the backup unit's ExecCondition, of which systemd takes any lower status
+ * as "skip quietly". */
+#define EXIT_CONDITION_BROKEN 255
+
 static bool run(struct cli *cli, char **argv, struct err *e) {
     if (!cli_parse(cli, argv, e)) return false;
     if (cli_flag(cli, "--version")) {
@@ -19,7 +23,9 @@ static bool run(struct cli *cli, char **argv, struct err *e) {
         help_print(cli);
         return true;
     }
-    return config_load(cli, e) && cli->command->run(cli, e);
+    if (config_load(cli, e)) return cli->command->run(cli, e);
+    if (cli_flag(cli, "--is-set")) cli->exit_status = EXIT_CONDITION_BROKEN;
+    return false;
 }
 
 static void report(struct cli *cli, const struct err *e) {

@@ -14,6 +14,7 @@
 #include "cmd/systemd.h"
 #include "cmd/worker_configs.h"
 #include "jobs/alerter.h"
+#include "jobs/monitor.h"
 #include "jobs/reconciler.h"
 #include "jobs/watcher.h"
 #include "store/users.h"
@@ -31,7 +32,9 @@ struct serving {
     struct reconciler *reconciler;
     struct alerter *alerter;
     struct watcher *watcher;
+    struct monitor *monitor;
     bool has_reconciled;
+    bool has_checked_database;
     struct db_step census;
     bool has_counted;
     bool has_accounts;
@@ -47,16 +50,20 @@ static void greet_when_known(struct serving *s) {
     if (!s->has_counted || s->server.is_stopping || s->has_named_signatures) return;
     struct health health = {0};
     runner_describe(s->server.runner, &health);
+    health_describe_library(&health, &s->server.library);
     bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
-    bool is_waiting =
-        uv_is_active((uv_handle_t *)&s->patience) &&
-        (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
+    bool is_waiting = uv_is_active((uv_handle_t *)&s->patience) &&
+                      (!is_scanner_known || health.renderer.state == WORKER_STARTING ||
+                       !s->has_reconciled || !s->has_checked_database);
     if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
 
     if (s->has_greeted) {
         greeting_print_health(&s->cli->settings, &health);
     } else {
-        const char *secret = s->has_accounts ? NULL : api_setup_secret(s->server.api);
+        /* With the wrong database, a new first account is the last thing that is needed. */
+        bool is_new =
+            !s->has_accounts && health.mass_loss == LOSS_NONE && !health.is_database_damaged;
+        const char *secret = is_new ? api_setup_secret(s->server.api) : NULL;
         greeting_print(&s->cli->settings, s->port, secret, &health);
         systemd_notify("READY=1");
     }
@@ -89,6 +96,18 @@ static void on_reconciled(void *context) {
     greet_when_known(s);
 }
 
+static void on_database_checked(void *context) {
+    struct serving *s = context;
+    s->has_checked_database = true;
+    greet_when_known(s);
+}
+
+static void on_resumed(void *context) {
+    struct serving *s = context;
+    runner_wake(s->server.runner);
+    reconciler_wake(s->reconciler);
+}
+
 static bool count_accounts(struct db_step *step, struct db *db, struct err *e) {
     return users_exist(db, &CONTAINER_OF(step, struct serving, census)->has_accounts, e);
 }
@@ -117,6 +136,8 @@ static bool start_jobs(struct serving *s, struct err *e) {
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
     s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
+    s->monitor = monitor_open(&s->server.library,
+                              &(struct monitor_hooks){on_database_checked, on_resumed, s});
     if (settings->watch_dir) s->watcher = watcher_open(&s->server.library);
     if (settings->alert_url) s->alerter = alerter_open(&s->server.library, s->server.runner);
     return true;
@@ -138,6 +159,7 @@ static void on_stop(struct server *server) {
     LOG(LOG_INFO, "stopping");
     systemd_notify("STOPPING=1");
     watchdog_close(&s->watchdog);
+    if (s->monitor) monitor_close(s->monitor);
     if (s->reconciler) reconciler_close(s->reconciler);
     if (s->watcher) watcher_close(s->watcher);
     if (s->alerter) alerter_close(s->alerter);

@@ -39,6 +39,29 @@ static void print_rescan(struct cli *cli, json_t *rescan) {
            output_field(cli, rescan, "failed"));
 }
 
+static void print_backup(struct cli *cli, json_t *backup) {
+    printf("%-14s", "Backup");
+    if (json_is_string(json_object_get(backup, "lastGoodAt"))) {
+        printf("the last good one ended at %s\n", output_field(cli, backup, "lastGoodAt"));
+    } else {
+        puts(json_is_true(json_object_get(backup, "scheduled"))
+                 ? "none yet"
+                 : "none, and backup_dir is not set");
+    }
+}
+
+static void print_faults(struct cli *cli, json_t *warnings) {
+    const char *separator = "";
+    printf("%-14s", "Faults");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        json_t *warning = json_array_get(warnings, i);
+        if (!json_is_true(json_object_get(warning, "fault"))) continue;
+        printf("%s%s", separator, output_field(cli, warning, "code"));
+        separator = ", ";
+    }
+    puts(*separator ? "" : "none");
+}
+
 static const char *server_state(json_t *status) {
     if (!json_is_true(json_object_get(status, "serving"))) return "not running";
     return json_is_true(json_object_get(status, "ready")) ? "running" : "running, but not ready";
@@ -59,6 +82,7 @@ bool status_run(struct cli *cli, struct err *e) {
     if (output_as_json(cli, status)) return true;
 
     json_t *scanner = json_object_get(status, "scanner");
+    json_t *warnings = json_object_get(status, "warnings");
     json_t *disk = json_object_get(status, "disk");
     printf("%-14s%s\n", "Server", server_state(status));
     if (json_is_true(json_object_get(status, "uploadsPaused")))
@@ -69,12 +93,13 @@ bool status_run(struct cli *cli, struct err *e) {
     print_worker(cli, "Renderer", json_object_get(status, "renderer"));
     printf("%-14s%s free; uploads stop at %s\n", "Disk", output_field(cli, disk, "freeBytes"),
            output_field(cli, disk, "minFreeBytes"));
+    print_backup(cli, json_object_get(status, "backup"));
+    print_faults(cli, warnings);
     print_counts("Photos", json_object_get(status, "photos"));
     print_counts("Dead letters", json_object_get(status, "deadLetters"));
     putchar('\n');
     output_table(cli, json_object_get(status, "lanes"), lane_columns, "");
 
-    json_t *warnings = json_object_get(status, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         output_warning(output_field(cli, json_array_get(warnings, i), "message"));
     }

@@ -6,12 +6,12 @@
 
 #include <stdlib.h>
 
-#include "app/troubles.h"
+#include "app/health.h"
 #include "base/id.h"
 #include "store/alerts.h"
 
 #define LOOK_EVERY_MS (2 * SECOND_MS)
-#define STATES_MAX (2 * TROUBLES_MAX) /* with room for those of removed webhooks */
+#define STATES_MAX (2 * HEALTH_RESULTS_MAX) /* with room for those of removed webhooks */
 
 struct alerter {
     struct library *library;
@@ -27,11 +27,12 @@ struct alerter {
 
     struct arena arena;
     struct health health;
-    struct troubles troubles;
+    struct health_report report;
     int64_t now_ms;
     struct db_step step;
 
-    struct trouble trouble; /* the one being sent */
+    const struct health_result *result; /* the one being sent */
+    struct condition condition;
     struct alert_state *state;
     enum alert_action action;
     struct delivery delivery;
@@ -79,24 +80,33 @@ static void on_sent(struct delivery *delivery) {
         return;
     }
     a->failures = 0;
-    alert_note_sent(a->state, &a->trouble.condition, a->action, a->now_ms);
+    alert_note_sent(a->state, &a->condition, a->action, a->now_ms);
     a->step = (struct db_step){.run = save, .done = on_saved, .arena = &a->arena};
     store_write(a->library->store, &a->step);
 }
 
+static const char *body_of(struct alerter *a) {
+    const struct health_result *result = a->result;
+    if (a->action == ALERT_CLEAR)
+        return arena_printf(&a->arena, "All is well again: %s.", result->resolved);
+    const char *body = arena_printf(&a->arena, "%s%s", a->action == ALERT_REMIND ? "Still: " : "",
+                                    health_advice(&a->arena, result));
+    const char *runbook = result->rule->runbook;
+    if (!runbook) return body;
+    return arena_printf(&a->arena, "%s%s See %s.", body, text_ends_with(body, ".") ? "" : ".",
+                        runbook);
+}
+
 static void send_alert(struct alerter *a) {
     bool is_over = a->action == ALERT_CLEAR;
-    const char *lead = is_over ? "All is well again: " : a->action == ALERT_REMIND ? "Still: " : "";
     a->delivery = (struct delivery){
         .adapter = ADAPTER_ALERT,
         .url = a->library->settings->alert_url,
         .message = {.id = id_new(&a->arena),
                     .type = a->state->name,
                     .title = arena_printf(&a->arena, "Sleetgarden: %s",
-                                          is_over ? a->trouble.relief : a->trouble.title),
-                    .body = arena_printf(&a->arena, "%s%s%s", lead,
-                                         is_over ? a->trouble.relief : a->trouble.text,
-                                         is_over ? "." : ""),
+                                          is_over ? a->result->resolved : a->result->title),
+                    .body = body_of(a),
                     .is_good_news = is_over},
         .done = on_sent,
     };
@@ -104,9 +114,9 @@ static void send_alert(struct alerter *a) {
     publisher_send(a->library->publisher, &a->delivery);
 }
 
-static bool is_listed(const struct troubles *troubles, const char *name) {
-    for (size_t i = 0; i < troubles->count; i++) {
-        if (text_equal(troubles->items[i].condition.name, name)) return true;
+static bool is_listed(const struct health_report *report, const char *name) {
+    for (size_t i = 0; i < report->count; i++) {
+        if (text_equal(report->items[i].name, name)) return true;
     }
     return false;
 }
@@ -117,23 +127,37 @@ static struct alert_state *state_of(struct alerter *a, const char *name) {
         if (text_equal(state->name, name)) return state;
     }
     struct alert_state *state = &a->states[SMALLER(a->state_count, STATES_MAX - 1)];
-    while (a->state_count == STATES_MAX && is_listed(&a->troubles, state->name)) state--;
+    while (a->state_count == STATES_MAX && is_listed(&a->report, state->name)) state--;
     if (a->state_count < STATES_MAX) a->state_count++;
     *state = (struct alert_state){0};
     TEXT_COPY(state->name, name);
     return state;
 }
 
-/* Every trouble is decided each time, so that each one's patience keeps running. */
+/* The quiet time keeps something that comes and goes from sending an alert at each swing. */
+static struct condition condition_of(const struct alerter *a, const struct health_result *result) {
+    int64_t pace_ms = SMALLER(a->library->settings->reconcile_every_ms, MINUTE_MS);
+    enum alert_pace pace = result->rule->pace;
+    return (struct condition){.name = result->name,
+                              .holds = result->holds,
+                              .patience_ms = pace == ALERT_IF_LASTING ? pace_ms / 6 : 0,
+                              .quiet_ms = pace == ALERT_HOURLY ? HOUR_MS : 10 * pace_ms,
+                              .occurrences = result->occurrences};
+}
+
+/* Every rule is decided each time, so that each one's patience keeps running. */
 static void on_looked(struct db_step *step) {
     struct alerter *a = CONTAINER_OF(step, struct alerter, step);
     a->action = ALERT_NONE;
-    for (size_t i = 0; a->runner && step->err.code == ERR_NONE && i < a->troubles.count; i++) {
-        const struct trouble *trouble = &a->troubles.items[i];
-        struct alert_state *state = state_of(a, trouble->condition.name);
-        enum alert_action action = alert_decide(state, &trouble->condition, a->now_ms);
+    for (size_t i = 0; a->runner && step->err.code == ERR_NONE && i < a->report.count; i++) {
+        const struct health_result *result = &a->report.items[i];
+        if (result->is_unsettled) continue;
+        struct condition condition = condition_of(a, result);
+        struct alert_state *state = state_of(a, result->name);
+        enum alert_action action = alert_decide(state, &condition, a->now_ms);
         if (action == ALERT_NONE || a->action != ALERT_NONE) continue;
-        a->trouble = *trouble;
+        a->result = result;
+        a->condition = condition;
         a->state = state;
         a->action = action;
     }
@@ -141,17 +165,25 @@ static void on_looked(struct db_step *step) {
     if (a->action == ALERT_NONE) rest(a, usual_wait_ms(a));
 }
 
+/* If the saved states are damaged it starts without them, since that damage is worth an alert. */
 static bool look(struct db_step *step, struct db *db, struct err *e) {
     struct alerter *a = CONTAINER_OF(step, struct alerter, step);
+    struct library *library = a->library;
     a->now_ms = db_steady_ms(db);
-    a->has_loaded = a->has_loaded || alerts_load(db, a->states, TROUBLES_MAX, &a->state_count, e);
-    return a->has_loaded && troubles_find(db, a->library, &a->health, &a->troubles, e);
+    a->has_loaded = a->has_loaded ||
+                    alerts_load(db, a->states, HEALTH_RESULTS_MAX, &a->state_count, e) ||
+                    store_is_damaged(library->store);
+    if (!a->has_loaded) return false;
+    struct health_sources sources = {&a->arena, &a->health, library->settings, db, library->blobs};
+    a->report = health_check(&sources, SHOWS_AS_ALERT);
+    return true;
 }
 
 static void on_timer(uv_timer_t *timer) {
     struct alerter *a = timer->data;
     a->is_busy = true;
     runner_describe(a->runner, &a->health);
+    health_describe_library(&a->health, a->library);
     a->step = (struct db_step){.run = look, .done = on_looked, .arena = &a->arena};
     store_read(a->library->store, &a->step);
 }

@@ -60,6 +60,10 @@ static bool load(struct db *db, struct job *job, struct err *e) {
 
 bool job_claim(struct db *db, const struct services *services, const char *lane,
                int64_t last_owner_key, struct job **claimed, struct err *e) {
+    *claimed = NULL;
+    if (services->library->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(lane)))
+        return true;
+
     struct job *job = HEAP_NEW(struct job);
     *job = (struct job){.services = services, .consumer = consumer_of_lane(lane), .fd = -1};
     job->lane = arena_text(&job->arena, lane);
@@ -90,7 +94,7 @@ static void fail_by_error(struct job *job, const struct err *e) {
         failure_set(&job->failure, FAILURE_OPERATOR_REQUIRED, REASON_PAYLOAD_MISSING, "%s",
                     e->text);
     } else {
-        bool is_shortage = e->code == ERR_FULL || e->code == ERR_BUSY;
+        bool is_shortage = e->code == ERR_FULL || e->code == ERR_BUSY || e->code == ERR_PAUSED;
         failure_set(&job->failure, is_shortage ? FAILURE_NOT_THE_JOBS : FAILURE_TRANSIENT,
                     REASON_WORKER_CRASHED, "%s", e->text);
     }
@@ -142,8 +146,21 @@ static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
     return true;
 }
 
+/* A file that is missing along with many others is not the job's fault. */
+static bool excuse_if_mass_loss(struct db *db, struct job *job, struct err *e) {
+    struct library *library = job->services->library;
+    struct err pause;
+    bool is_in_doubt = job->failure.reason == REASON_PAYLOAD_MISSING ||
+                       (job->row.version_key && !blobs_check_areas(library->blobs, &pause));
+    if (!is_in_doubt) return true;
+    if (!mass_loss_check(db, library, e)) return false;
+    if (!blobs_check_areas(library->blobs, &pause)) fail_by_error(job, &pause);
+    return true;
+}
+
 static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {
     const struct consumer *consumer = job->consumer;
+    if (!excuse_if_mass_loss(db, job, e)) return false;
     if (consumer->record_failure && !consumer->record_failure(db, job, e)) return false;
     if (job->failure.class != FAILURE_NOT_THE_JOBS) {
         return queue_fail(db, row, &job->failure, job->services->library->settings, e);

@@ -47,11 +47,15 @@ static void end_pass(struct reconciler *r) {
     int64_t wait_ms = r->library->settings->reconcile_every_ms;
     if (r->step.err.code != ERR_NONE) {
         LOG(LOG_ERROR, "the reconciler's pass failed", LOG_TEXT("error", r->step.err.text));
+    } else if (pass->is_held) { /* once the files are back, it hurries round them all */
+        r->library->reconciled_ms = clock_monotonic_ms();
+        r->cursor = (struct pass_cursor){0};
+        r->has_gone_round = false;
     } else if (!r->is_closing) {
         log_findings(r);
         r->library->reconciled_ms = clock_monotonic_ms();
         bool is_at_end = pass->next.version_key == PASS_END && pass->next.shard == PASS_END;
-        r->cursor = is_at_end ? (struct pass_cursor){0} : pass->next;
+        r->cursor = is_at_end ? (struct pass_cursor){.lost_key = pass->next.lost_key} : pass->next;
         r->has_gone_round |= is_at_end;
         if (pass->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);
         if (pass->has_more_due || !r->has_gone_round) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
@@ -124,6 +128,10 @@ struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void
     r->timer.data = r;
     uv_timer_start(&r->timer, on_timer, 0, 0);
     return r;
+}
+
+void reconciler_wake(struct reconciler *r) {
+    if (!r->pass) uv_timer_start(&r->timer, on_timer, 0, 0);
 }
 
 void reconciler_close(struct reconciler *r) {

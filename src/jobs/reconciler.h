@@ -9,4 +9,5 @@ struct reconciler;
 struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void *), void *context);
 
 /* A pass that is under way ends after its current step. It then frees itself. */
+void reconciler_wake(struct reconciler *reconciler); /* Starts a pass, unless one is under way. */
 void reconciler_close(struct reconciler *reconciler);

@@ -102,7 +102,12 @@ static void open_file(struct task *task, UNUSED void *thread_state) {
     struct blob blob = blob_of_version(&r->plan.version);
     r->scan =
         (struct scan){.size_bytes = blob.size_bytes, .needs_newest = true, .done = on_scanned};
-    if (blob_open_verified(r->services->library->blobs, blob, &r->scan.fd, &e)) return;
+    struct blobs *blobs = r->services->library->blobs;
+    if (blob_open_verified(blobs, blob, &r->scan.fd, &e)) return;
+    if (!blobs_check_areas(blobs, &e)) { /* the rescan waits for the files to return */
+        failure_set(&r->scan.failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "%s", e.text);
+        return;
+    }
     failure_set(&r->scan.failure,
                 e.code == ERR_NOT_FOUND ? FAILURE_OPERATOR_REQUIRED : FAILURE_TRANSIENT,
                 REASON_PAYLOAD_MISSING, "%s", e.text);

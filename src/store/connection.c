@@ -50,11 +50,19 @@ void db_read_clocks(struct db *db) {
     db->steady_ms = clock_monotonic_ms() + db->steady_lead_ms;
 }
 
+void db_note_damage(struct db *db) {
+    if (db->is_damaged) *db->is_damaged = true;
+}
+
 bool db_fail(struct db *db, struct err *e) {
     int code = sqlite3_errcode(db->handle) & 0xff;
     int cause = code == SQLITE_IOERR ? sqlite3_system_errno(db->handle) : 0;
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT) {
         return fail(e, ERR_FULL, "database: the disk is full");
+    }
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        db_note_damage(db);
+        return fail(e, ERR_IO, DB_DAMAGED " (%s); restore a backup", sqlite3_errmsg(db->handle));
     }
     return fail(e, code == SQLITE_BUSY ? ERR_BUSY : ERR_IO, "database: %s",
                 sqlite3_errmsg(db->handle));
@@ -79,7 +87,8 @@ struct db *db_open(const char *path, bool writes, struct err *e) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
     struct db *db = HEAP_NEW(struct db);
-    int mode = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    int mode = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+                      : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
     bool ok = (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
                sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS) == SQLITE_OK &&
                sqlite3_create_function(db->handle, "rfc3339", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,

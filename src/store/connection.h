@@ -2,13 +2,16 @@
 #pragma once
 
 #include <sqlite3.h>
+#include <stdatomic.h>
 
 #include "store/db.h"
 
 #define STATEMENT_SLOTS 512
+#define DB_DAMAGED "the database is damaged" /* how the text of such an error starts */
 
 struct db {
     sqlite3 *handle;
+    atomic_bool *is_damaged; /* set when SQLite finds damage; may be NULL */
 
     struct arena *arena;
     const struct cause *cause;
@@ -29,6 +32,8 @@ void db_close(struct db *db);
 void db_read_clocks(struct db *db);
 MUST_USE bool db_run_script(struct db *db, const char *sql, struct err *e);
 void db_roll_back(struct db *db); /* If a transaction is open. */
+
+void db_note_damage(struct db *db);
 
 /* Turns the connection's last error into `e`, and returns false. */
 bool db_fail(struct db *db, struct err *e);

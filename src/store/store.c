@@ -22,6 +22,7 @@ struct store {
     void *readers[READERS + 1]; /* the last is the loop's own */
     struct pool *reading;
 
+    atomic_bool is_damaged;
     int64_t commits_announced;
     struct db_step nudge; /* an empty write, for the tidying that follows it */
     bool is_nudging;
@@ -110,18 +111,29 @@ void store_tidy(struct store *store) {
     store_write(store, &store->nudge);
 }
 
+bool store_is_damaged(const struct store *store) {
+    return store->is_damaged;
+}
+
+void store_set_damaged(struct store *store, bool is_damaged) {
+    store->is_damaged = is_damaged;
+}
+
 static bool open_connections(struct store *store, const char *path, struct arena *arena,
                              struct err *e) {
     struct db *writer = store->writer.db = db_open(path, true, e);
     if (!writer) return false;
+    writer->is_damaged = &store->is_damaged;
     db_act_for(writer, arena, NULL);
     db_read_clocks(writer);
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
-    if (!search_refresh(writer, e)) return false; /* a migration only notes what is stale */
+    /* A migration only notes what is stale. */
+    if (!search_refresh(writer, e) && !store->is_damaged) return false;
 
     for (size_t i = 0; i < COUNT(store->readers); i++) {
         struct db *reader = store->readers[i] = db_open(path, false, e);
         if (!reader) return false;
+        reader->is_damaged = &store->is_damaged;
         reader->steady_lead_ms = writer->steady_lead_ms;
     }
     struct db *loops_own = store->readers[READERS];
@@ -143,6 +155,8 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
     struct store *store = HEAP_NEW(struct store);
     struct arena arena = {0};
     bool ok = open_connections(store, arena_printf(&arena, "%s/" STORE_FILE, folder), &arena, e);
+    if (ok && hooks->on_open)
+        ok = hooks->on_open(store->writer.db, hooks->context, e) || store->is_damaged;
     arena_release(&arena);
     if (!ok) {
         close_connections(store);

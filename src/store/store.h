@@ -32,6 +32,10 @@ struct db_step {
 };
 
 struct store_hooks {
+    /* With the writer's connection, before any step. Only damage to the database may fail it
+     * without failing the opening. */
+    bool (*on_open)(struct db *db, void *context, struct err *e);
+
     /* On the writer, in a transaction of its own after a commit and before that commit's answers.
      * It sees only what is durable, so it may unlink files. It sets *has_more to run again. */
     bool (*tidy)(struct db *db, void *context, bool *has_more, struct err *e);
@@ -56,5 +60,9 @@ void store_read_at_once(struct store *store, struct db_step *step);
 
 /* False from before a commit can be seen by anyone. */
 bool store_is_current(const struct store *store, struct validity validity);
+
+/* Whether SQLite has reported damage, or it was set. From any thread. */
+bool store_is_damaged(const struct store *store);
+void store_set_damaged(struct store *store, bool is_damaged);
 
 void store_close(struct store *store); /* Only once every step is done. */

@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { transfer } from '../support/doors.js';
+import { keepDatabase, zeroTable } from '../support/faults.js';
 import { pipe, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { Receiver } from '../support/receivers.js';
 import { until } from '../support/wait.js';
@@ -105,6 +106,48 @@ describe('the runbook', { concurrency: 3 }, () => {
     await run('Cure');
     await assertReady(ann, id);
     assert.match(await run('Check'), /all is in order/);
+  });
+
+  test('Many files missing', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    const { id } = await ann.add(uniqueJpeg());
+    fs.rmSync(path.join(app.dataDir, 'originals'), { recursive: true });
+    const run = follow(app, 'many-files-missing');
+    assert.match(await run('Cause', { failing: /^fsck/ }), new RegExp(`original_missing +${id}`));
+    await run('Cure');
+    assert.match(await run('Check'), /^Server +running$/m);
+  });
+
+  test('Old database', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    const putBack = keepDatabase(app);
+    const { sha256 } = await ann.add(uniqueJpeg());
+    await app.stop();
+    putBack();
+    await app.start();
+    const run = follow(app, 'old-database');
+    assert.match(await run('Cause', { failing: /^fsck/ }), new RegExp(`unknown_file .*${sha256}`));
+    await run('Cure');
+    assert.match(await run('Check'), /^Server +running$/m);
+  });
+
+  test('Damaged database', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    const BACKUP_DIR = path.join(app.folder, 'backup');
+    await ann.add(uniqueJpeg());
+    await app.admin('backup', BACKUP_DIR);
+    const later = await ann.add(uniqueJpeg());
+    await app.stop();
+    zeroTable(app, 'photos');
+    const run = follow(app, 'damaged-database', { BACKUP_DIR });
+    assert.match(await run('Cause', { failing: /^fsck/ }), /database.is.damaged|database_damaged/);
+    fs.renameSync(app.dataDir, `${app.dataDir}.old`);
+    await run('Cure');
+    assert.match(await run('Check'), /all is in order/);
+
+    await app.start();
+    await app.admin('import', `${app.dataDir}.old/originals`, '--user', 'ann', '--all');
+    assert.equal(app.count(`versions WHERE sha256 = '${later.sha256}'`), 1);
   });
 
   test('Scanner down', async (t) => {

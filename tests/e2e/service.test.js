@@ -153,6 +153,18 @@ test('the backup is skipped until backup_dir is set', async (t) => {
   assert.equal((await app.cli(['settings', '--is-set', 'backup_dri'])).status, 2);
 });
 
+test('a config that cannot be read fails the backup unit, and does not skip it', async (t) => {
+  const app = new Appliance(t);
+  const [condition] = valuesOf('sleetgarden-backup.service', 'ExecCondition');
+  for (const text of ['backup_dri = /mnt/b', 'backup_dir = /mnt/b\nworkers = many', null]) {
+    if (text) fs.writeFileSync(app.configFile, text);
+    else fs.rmSync(app.configFile);
+    const run = await app.cli(condition.split(' ').slice(3));
+    assert.equal(run.status, 255, 'systemd skips the unit for any status from 1 to 254');
+    assert.match(run.stderr, /sleetgarden\.conf/);
+  }
+});
+
 test('no library is started where one has vanished, until its marker is removed', async (t) => {
   const app = new Appliance(t);
   app.settings.marker_dir = path.join(app.folder, 'markers');

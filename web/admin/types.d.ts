@@ -40,7 +40,8 @@ export interface Status {
   rescan: Rescan | null;
   renderer: Worker;
   disk: { freeBytes: number; minFreeBytes: number };
-  warnings: { code: string; message: string }[];
+  backup: { scheduled: boolean; lastGoodAt: string | null };
+  warnings: { code: string; message: string; fault: boolean }[];
 }
 
 /** What every section is given. */
