@@ -58,8 +58,8 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     return !is_wanted(job) || (job->consumer->load(db, job, e) && bury_outputs(db, job, e));
 }
 
-bool job_claim(struct db *db, const struct services *services, const char *lane,
-               int64_t last_owner_key, struct job **claimed, struct err *e) {
+bool job_claim(struct db *db, const struct services *services, const char *lane, int64_t inbox_key,
+               struct job **claimed, struct err *e) {
     *claimed = NULL;
     if (services->library->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(lane)))
         return true;
@@ -71,11 +71,10 @@ bool job_claim(struct db *db, const struct services *services, const char *lane,
     struct arena *arena = db_arena(db);
     const struct cause *cause = db_cause(db);
     db_act_for(db, &job->arena, &job->cause);
-    bool ok = inbox_find_ready(db, lane, last_owner_key, &job->row, e) &&
-              (!job->row.key || (load(db, job, e) && SYS("job.claim", 0, e)));
+    bool ok = inbox_find(db, inbox_key, &job->row, e) && load(db, job, e) && SYS("job.claim", 0, e);
     db_act_for(db, arena, cause);
 
-    *claimed = ok && job->row.key ? job : NULL;
+    *claimed = ok ? job : NULL;
     if (!*claimed) job_free(job);
     return ok;
 }
@@ -122,7 +121,7 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
     job->disk_work = work;
     job->after_disk_work = next;
     job->task = (struct task){.run = run_disk_work, .done = on_disk_work_done};
-    pool_submit(job->services->library->disk, &job->task);
+    pool_submit_for(job->services->library->disk, &job->task, sender_party(job->row.sender));
 }
 
 void job_give_way(struct job *job) {

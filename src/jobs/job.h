@@ -60,6 +60,7 @@ struct job {
     bool is_cancelled;
     int64_t rest_ms; /* how long to wait if a failure is not the job's fault */
     int64_t started_ms;
+    int64_t charged_ms; /* how much of its time its sender has been charged for */
     bool has_given_way;
     void (*on_give_way)(struct job *, void *context);
     void (*on_end)(struct job *, void *context);
@@ -83,9 +84,9 @@ void job_give_way(struct job *job);
 /* Records job->failure, or success if there is none, and then calls on_end. */
 void job_finish(struct job *job);
 
-/* For the runner. Claims the lane's next job; *job is NULL if there is none. */
+/* For the runner. Claims the ready job of that inbox row; *job is NULL after a failure. */
 MUST_USE bool job_claim(struct db *db, const struct services *services, const char *lane,
-                        int64_t last_owner_key, struct job **job, struct err *e);
+                        int64_t inbox_key, struct job **job, struct err *e);
 void job_start(struct job *job);
 void job_free(struct job *job);
 

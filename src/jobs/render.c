@@ -73,7 +73,8 @@ static void on_rendered(struct render *render) {
 
 static void hand_over(struct job *job) {
     struct rendering *rendering = job->state;
-    rendering->render = (struct render){.fd = job->fd, .arena = &job->arena, .done = on_rendered};
+    rendering->render = (struct render){
+        .fd = job->fd, .sender = job->row.sender, .arena = &job->arena, .done = on_rendered};
     rendering->is_with_renderer = true;
     renderer_render(job->services->renderer, &rendering->render);
 }

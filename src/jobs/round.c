@@ -1,6 +1,7 @@
 #include "jobs/round.h"
 
 #include "app/queue.h"
+#include "jobs/next_job.h"
 #include "store/relay.h"
 
 static bool take_back_leases(struct round *round, struct db *db, struct err *e) {
@@ -30,15 +31,17 @@ static bool may_run(const struct lane_list *lanes, const char *name) {
     return false;
 }
 
-static bool claim_jobs(struct round *round, struct db *db, struct err *e) {
+static bool claim_jobs(struct round *round, struct db *db, int64_t *spare_wait_ms, struct err *e) {
     struct job **last = &round->claimed;
     for (struct lane_offer *offer = round->offers; offer < round->offers + round->offer_count;
          offer++) {
-        for (; offer->slots > 0 && may_run(&round->lanes, offer->lane); offer->slots--) {
-            if (!job_claim(db, round->services, offer->lane, offer->last_owner_key, last, e))
+        while (may_run(&round->lanes, offer->lane)) {
+            struct ready_job next;
+            if (!next_job_choose(db, offer->lane, &offer->load, &next, spare_wait_ms, e))
                 return false;
-            if (!*last) break;
-            offer->last_owner_key = (*last)->row.owner_key;
+            if (!next.key) break;
+            if (!job_claim(db, round->services, offer->lane, next.key, last, e)) return false;
+            fair_share_start(&offer->load, next.sender);
             last = &(*last)->next;
         }
     }
@@ -52,7 +55,11 @@ bool round_run(struct db_step *step, struct db *db, struct err *e) {
     for (size_t i = 0; i < round->renewal_count; i++) {
         if (!inbox_renew(db, &round->renewals[i], settings->lease_ms, e)) return false;
     }
-    return take_back_leases(round, db, e) && inbox_wake_due(db, e) &&
-           lanes_list(db, &round->lanes, e) && claim_jobs(round, db, e) &&
-           inbox_time_to_next(db, &round->wait_ms, e);
+    int64_t spare_wait_ms = -1;
+    bool ok = take_back_leases(round, db, e) && inbox_wake_due(db, e) &&
+              lanes_list(db, &round->lanes, e) && claim_jobs(round, db, &spare_wait_ms, e) &&
+              inbox_time_to_next(db, &round->wait_ms, e);
+    if (spare_wait_ms >= 0 && (round->wait_ms < 0 || spare_wait_ms < round->wait_ms))
+        round->wait_ms = spare_wait_ms;
+    return ok;
 }

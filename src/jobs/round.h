@@ -3,12 +3,12 @@
 #pragma once
 
 #include "jobs/job.h"
+#include "model/fair_share.h"
 #include "store/lanes.h"
 
 struct lane_offer {
     const char *lane;
-    int64_t slots;
-    int64_t last_owner_key; /* owners take turns */
+    struct lane_load load; /* the round charges its ledger for each job that it claims */
 };
 
 struct round {
@@ -25,7 +25,7 @@ struct round {
     /* Out. The claimed jobs are the caller's, to start or, if the round has failed, to free. */
     struct lane_list lanes;
     struct job *claimed;
-    int64_t wait_ms; /* until a delay or a lease ends; -1 if there is none */
+    int64_t wait_ms; /* until a delay or a lease ends, or a spare slot opens; -1 for never */
 };
 
 MUST_USE bool round_run(struct db_step *step, struct db *db, struct err *e);

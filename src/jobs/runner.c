@@ -19,8 +19,12 @@ struct lane_state {
     char name[LANE_NAME_CAPACITY];
     int64_t running;
     int64_t storing; /* those of the running that have given way */
-    int64_t last_owner_key;
     bool was_tried;
+
+    /* A round uses the ledger on the writer's thread, so the loop collects charges apart, and moves
+     * them over between rounds. */
+    struct ledger ledger;
+    struct ledger new_charges;
 
     /* The breaker: after a failure that is no job's fault, the lane rests, longer each time. */
     int64_t rest_ms;
@@ -59,6 +63,11 @@ static struct lane_state *lane_named(struct runner *runner, const char *name) {
 }
 
 static void adopt_lanes(struct runner *runner, const struct lane_list *list) {
+    bool is_same = list->count == runner->lane_count;
+    for (size_t i = 0; is_same && i < list->count; i++)
+        is_same = text_equal(runner->lanes[i].name, list->items[i].name);
+    if (is_same) return;
+
     struct lane_state lanes[LANES_MAX] = {0};
     for (size_t i = 0; i < list->count; i++) {
         const struct lane_state *known = lane_named(runner, list->items[i].name);
@@ -135,7 +144,16 @@ static void report_end(const struct job *job) {
         meter_add(meter, "worker_cpu_seconds_total", labels, (double)job->cpu_us / 1e6);
 }
 
-static void free_slot(struct lane_state *lane, const struct job *job) {
+/* Charges the job's sender for the time since the last charge. */
+static void charge_time(struct lane_state *lane, struct job *job) {
+    int64_t due_ms = clock_monotonic_ms() - job->started_ms - job->charged_ms;
+    if (due_ms <= 0) return;
+    ledger_charge(&lane->new_charges, job->row.sender, due_ms);
+    job->charged_ms += due_ms;
+}
+
+static void free_slot(struct lane_state *lane, struct job *job) {
+    charge_time(lane, job);
     bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
     lane->running--;
     lane->storing -= job->has_given_way;
@@ -175,7 +193,7 @@ static void on_job_end(struct job *job, void *context) {
 static void start_job(struct runner *runner, struct job *job) {
     struct lane_state *lane = lane_named(runner, job->lane);
     lane->running++;
-    lane->last_owner_key = job->row.owner_key;
+    job->charged_ms = QUICK_JOB_MS; /* by the round that claimed it */
     job->rest_ms = SMALLER(LARGER(2 * lane->rest_ms, REST_MIN_MS), REST_MAX_MS);
     job->on_give_way = on_job_give_way;
     job->on_end = on_job_end;
@@ -211,14 +229,32 @@ static void on_round_done(struct db_step *step) {
 
 /* Outside lanes carry one event at a time, so that receivers get them in order. No core waits
  * for a job's syncs, but a slow disk stops the lane once each slot has a second job. */
-static int64_t free_slots(const struct runner *runner, const struct lane_state *lane) {
+static struct lane_load measure_load(struct runner *runner, struct lane_state *lane) {
     const struct consumer *consumer = consumer_of_lane(lane->name);
     bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->rests_until_ms &&
                    (!consumer->is_ready || consumer->is_ready(runner->services));
-    bool is_narrow = consumer_is_outside(consumer_of(lane->name)) ||
-                     text_equal(lane->name, lane_names[LANE_SCAN_LARGE]);
+    if (!is_open) return (struct lane_load){0};
+
+    bool is_outside = consumer_is_outside(consumer_of(lane->name));
+    bool is_narrow = is_outside || text_equal(lane->name, lane_names[LANE_SCAN_LARGE]);
     int64_t width = is_narrow ? 1 : runner->settings->workers;
-    return is_open ? width + SMALLER(lane->storing, width) - lane->running : 0;
+    size_t capacity = runner->job_count + (size_t)(2 * width) + SPARE_SLOTS;
+    struct lane_load load = {
+        .width = width,
+        .free_slots = width + SMALLER(lane->storing, width) - lane->running,
+        .has_spare_slots = !is_outside,
+        .youngest_ms = INT64_MAX,
+        .running = ARENA_ARRAY(&runner->round.arena, struct sender, capacity),
+        .ledger = &lane->ledger,
+    };
+    for (struct job *job = runner->jobs; job; job = job->next) {
+        if (!text_equal(job->lane, lane->name)) continue;
+        charge_time(lane, job);
+        load.running[load.running_count++] = job->row.sender;
+        load.youngest_ms = SMALLER(load.youngest_ms, clock_monotonic_ms() - job->started_ms);
+    }
+    ledger_move(&lane->new_charges, &lane->ledger);
+    return load;
 }
 
 static void list_renewals(struct runner *runner) {
@@ -249,9 +285,8 @@ void runner_wake(struct runner *runner) {
     };
     runner->round_began_ms = clock_monotonic_ms();
     for (size_t i = 0; i < runner->lane_count; i++) {
-        const struct lane_state *lane = &runner->lanes[i];
-        round->offers[i] =
-            (struct lane_offer){lane->name, free_slots(runner, lane), lane->last_owner_key};
+        struct lane_state *lane = &runner->lanes[i];
+        round->offers[i] = (struct lane_offer){lane->name, measure_load(runner, lane)};
     }
     if (clock_monotonic_ms() >= renews_at_ms(runner)) list_renewals(runner);
     runner->is_in_round = true;

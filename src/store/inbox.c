@@ -5,7 +5,7 @@
 #define SELECT_ROW \
     "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
     " iif(json_valid(payload), type, NULL), correlation_id, causation_id," \
-    " attempt_key, due_steady, attempts, interruptions" \
+    " attempt_key, due_steady, attempts, interruptions, i.link_key, is_background" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
 
@@ -24,6 +24,9 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
         row->due_steady_ms = col_int(&q);
         row->attempts = col_int(&q);
         row->interruptions = col_int(&q);
+        int64_t link_key = col_int(&q);
+        bool is_background = col_int(&q);
+        if (!is_background) row->sender = (struct sender){row->owner_key, link_key};
     }
     return query_close(&q, e);
 }
@@ -32,19 +35,28 @@ bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e
     return read_row(QUERY(db, SELECT_ROW " WHERE i.key = ?", INT(key)), row, e);
 }
 
-bool inbox_find_ready(struct db *db, const char *lane, int64_t last_owner_key,
-                      struct inbox_row *row, struct err *e) {
-    /* Owners after the last one, then all from the start; then the same for background work. */
-    row->key = 0;
-    for (int round = 0; round < 4 && !row->key; round++) {
-        struct query q =
-            QUERY(db,
-                  SELECT_ROW " WHERE state = 'ready' AND lane = ? AND is_background = ?"
-                             " AND i.owner_key > ? ORDER BY i.owner_key, i.key",
-                  TEXT(lane), INT(round / 2), INT(round % 2 ? -1 : last_owner_key));
-        if (!read_row(q, row, e)) return false;
+bool inbox_find_ready(struct db *db, const char *lane, struct sender from, struct ready_job *job,
+                      struct err *e) {
+    *job = (struct ready_job){0};
+    struct query q = QUERY(db,
+                           "SELECT key, owner_key, link_key FROM inbox"
+                           " WHERE state = 'ready' AND lane = ? AND is_background = 0"
+                           " AND (owner_key, link_key) >= (?, ?) ORDER BY owner_key, link_key, key",
+                           TEXT(lane), INT(from.owner_key), INT(from.link_key));
+    if (query_next(&q)) {
+        job->key = col_int(&q);
+        job->sender.owner_key = col_int(&q);
+        job->sender.link_key = col_int(&q);
     }
-    return true;
+    return query_close(&q, e);
+}
+
+bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT key FROM inbox WHERE state = 'ready' AND lane = ?"
+                           " AND is_background = 1 ORDER BY owner_key, link_key, key",
+                           TEXT(lane)),
+                     key, e);
 }
 
 bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {

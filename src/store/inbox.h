@@ -7,13 +7,15 @@
 #pragma once
 
 #include "model/lane.h"
+#include "model/sender.h"
 #include "store/db.h"
 
 struct inbox_row {
     int64_t key; /* 0: there is none */
     const char *consumer;
     int64_t owner_key;
-    int64_t version_key; /* 0 if the job is about no version */
+    struct sender sender; /* whose worker time it uses; nobody's, if it is background work */
+    int64_t version_key;  /* 0 if the job is about no version */
     const char *event_id;
     enum event_type event_type; /* EVENT_NONE if the event cannot be understood */
     const char *correlation_id;
@@ -28,9 +30,17 @@ enum inbox_state { INBOX_READY, INBOX_DELAYED, INBOX_RUNNING, INBOX_DONE, INBOX_
 
 MUST_USE bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e);
 
-/* The lane's oldest ready job of the next owner after that one. Background work comes last. */
-MUST_USE bool inbox_find_ready(struct db *db, const char *lane, int64_t last_owner_key,
-                               struct inbox_row *row, struct err *e);
+struct ready_job {
+    int64_t key; /* 0: there is none */
+    struct sender sender;
+};
+
+/* The oldest ready job of the first sender who has one in that lane, going by owner and then by
+ * link, and starting at `from`. It leaves out background work, which has a function of its own. */
+MUST_USE bool inbox_find_ready(struct db *db, const char *lane, struct sender from,
+                               struct ready_job *job, struct err *e);
+MUST_USE bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key,
+                                          struct err *e);
 
 /* A running job whose lease ends at that time or before. */
 MUST_USE bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row,

@@ -42,6 +42,7 @@ struct job {
     struct render_request request;
     bool waiting;
     int64_t granted_bytes;
+    bool has_borrowed; /* its grant is from the reserve, and not from the budget */
     int64_t needs_at_worst_bytes;
     int runs;
     TAILQ_ENTRY(job) link;
@@ -55,7 +56,7 @@ static void run(struct job *job, int64_t grant_bytes) {
         job->child.is_command ? FFMPEG_LOG_MAX_BYTES : RENDER_ANSWER_MAX_BYTES;
     job->runs += !job->child.is_command;
     job->granted_bytes = grant_bytes;
-    renderer->granted_bytes += grant_bytes;
+    if (!job->has_borrowed) renderer->granted_bytes += grant_bytes;
     if (job->child.is_command) {
         job->launcher = launcher_open(renderer->loop, &renderer->worker, &job->child);
         renderer->launchers++;
@@ -76,14 +77,44 @@ static void end_launch(struct job *job) {
     close_if_due(job->renderer);
 }
 
-/* Strictly in order, so that a stream of small pictures cannot starve a large one. */
+/* Only a sender's first waiting picture may borrow, and only while none of theirs runs. An account,
+ * with all its links, leaves enough of the reserve for another account's small picture. */
+static bool may_borrow(const struct job *job) {
+    const struct renderer *renderer = job->renderer;
+    struct sender sender = job->render->sender;
+    int64_t lent_bytes = job->request.memory_bytes;
+    int64_t lent_to_account_bytes = lent_bytes;
+    bool is_ahead = true;
+    const struct job *other;
+    TAILQ_FOREACH (other, &renderer->jobs, link) {
+        if (other == job) is_ahead = false;
+        if (sender_equal(other->render->sender, sender) && (is_ahead || !other->waiting))
+            return false;
+        if (other->waiting || !other->has_borrowed) continue;
+        lent_bytes += other->granted_bytes;
+        if (other->render->sender.owner_key == sender.owner_key)
+            lent_to_account_bytes += other->granted_bytes;
+    }
+    int64_t reserve_bytes = LARGER(renderer->config.memory_bytes / 4, 2 * RENDER_FIRST_GRANT_BYTES);
+    return lent_bytes <= reserve_bytes &&
+           lent_to_account_bytes <= reserve_bytes - RENDER_FIRST_GRANT_BYTES;
+}
+
+/* The budget is granted strictly in order, so that a stream of small pictures cannot starve a large
+ * one. Whoever passes the queue borrows from the reserve, which delays nobody in it. */
 static void admit(struct renderer *renderer) {
+    bool is_blocked = false;
     struct job *job;
     TAILQ_FOREACH (job, &renderer->jobs, link) {
         if (!job->waiting) continue;
         int64_t free_bytes = renderer->config.memory_bytes - renderer->granted_bytes;
-        if (job->request.memory_bytes > free_bytes) return;
-        run(job, job->request.memory_bytes);
+        bool fits = !is_blocked && job->request.memory_bytes <= free_bytes;
+        job->has_borrowed = !fits && may_borrow(job);
+        if (fits || job->has_borrowed) {
+            run(job, job->request.memory_bytes);
+        } else {
+            is_blocked = true;
+        }
     }
 }
 
@@ -161,7 +192,7 @@ static void on_child_done(struct child *child) {
     struct renderer *renderer = job->renderer;
     struct render *render = job->render;
     if (job->launcher) end_launch(job);
-    renderer->granted_bytes -= job->granted_bytes;
+    if (!job->has_borrowed) renderer->granted_bytes -= job->granted_bytes;
     render->cpu_us += child->cpu_us;
     render->failure = child->failure;
     if (render->failure.class == FAILURE_NONE) {
@@ -183,7 +214,8 @@ static void on_child_done(struct child *child) {
 
 void renderer_render(struct renderer *renderer, struct render *render) {
     const struct renderer_config *config = &renderer->config;
-    *render = (struct render){.fd = render->fd, .arena = render->arena, .done = render->done};
+    *render = (struct render){
+        .fd = render->fd, .sender = render->sender, .arena = render->arena, .done = render->done};
     struct job *job = HEAP_NEW(struct job);
     job->renderer = renderer;
     job->render = render;

@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "model/failure.h"
 #include "model/picture.h"
+#include "model/sender.h"
 #include "model/veil.h"
 #include "workers/health.h"
 
@@ -20,7 +21,7 @@ struct renderer_config {
     int64_t max_pixels;
     int64_t max_side;
     int64_t max_frames;
-    int64_t memory_bytes;             /* for all renders together */
+    int64_t memory_bytes;             /* for all renders together, but for the reserve */
     int64_t timeout_ms;               /* for each, not counting its wait for memory */
     void (*on_change)(void *context); /* after any change of renderer_health */
     void *context;
@@ -34,8 +35,9 @@ struct thumbnail {
 
 struct render {
     /* Set by the caller. */
-    int fd;              /* read-only; stays the caller's, and open until `done` */
-    struct arena *arena; /* receives the thumbnails */
+    int fd;               /* read-only; stays the caller's, and open until `done` */
+    struct sender sender; /* whose picture it is */
+    struct arena *arena;  /* receives the thumbnails */
     void (*done)(struct render *);
 
     /* Set before `done`. After a failure, only picture.content_type may be known. */
@@ -51,7 +53,10 @@ struct renderer;
 struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *config);
 const struct worker_health *renderer_health(const struct renderer *renderer);
 
-/* Any number may run at once. Unless the renderer is ready, it fails as FAILURE_NOT_THE_JOBS. */
+/* Any number may run at once, and they get their memory in the order of arrival. So that one
+ * sender's large pictures hold up nobody else, a sender with nothing running may instead borrow
+ * from a reserve, which is a quarter of memory_bytes on top of it, and at least 128 MiB. Unless the
+ * renderer is ready, it fails as FAILURE_NOT_THE_JOBS. */
 void renderer_render(struct renderer *renderer, struct render *render);
 void renderer_cancel(struct renderer *renderer,
                      struct render *render); /* As FAILURE_NOT_THE_JOBS. */

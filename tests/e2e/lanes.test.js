@@ -6,6 +6,7 @@ import { Appliance, isTestBuild, needsFailpoints, startWithMember } from '../sup
 import { expect } from '../support/client.js';
 import { times } from '../support/doors.js';
 import { uniqueJpeg } from '../support/fixtures.js';
+import { guestOf, share } from '../support/links.js';
 import { until } from '../support/wait.js';
 import { workersOf } from '../support/workers.js';
 
@@ -37,14 +38,73 @@ test(`a photo overtakes another owner's ${BACKLOG}`, async (t) => {
   const ahead = (queued, done) =>
     app.count(`outbox WHERE type = '${done}' AND sequence > ${own(queued)}
                AND sequence < ${own(done)}`);
-  // The job that was running, and one that may have been claimed in the same moment.
-  assert.ok(ahead('PhotoCommitted', 'PhotoScanned') <= 2);
-  assert.ok(ahead('PhotoScanned', 'PhotoReady') <= 2);
+  // The job that was running, one that may have been claimed in the same moment, and on a busy
+  // machine those that end while the photo is in a spare slot.
+  assert.ok(ahead('PhotoCommitted', 'PhotoScanned') <= 10);
+  assert.ok(ahead('PhotoScanned', 'PhotoReady') <= 10);
   const readyBefore = app.count(
     `outbox WHERE type = 'PhotoReady' AND sequence < ${own('PhotoReady')}`,
   );
   assert.ok(readyBefore < BACKLOG);
 });
+
+for (const [stage, workers] of [
+  ['scan', 1],
+  ['render', 1],
+  ['render', 2],
+]) {
+  const name = `a guest's stuck ${stage}s hold up no member (workers = ${workers})`;
+  test(name, needsFailpoints, async (t) => {
+    // The guest's renders also take all of render_memory.
+    const render_memory = `${64 * workers}M`;
+    const { app, ann } = await startWithMember(t, { workers, render_memory, render_timeout: '1h' });
+    const bob = await app.addUser('bob');
+    const sendStuck = async (count) => {
+      const guest = await guestOf(app, await share(ann, { allowUpload: true }), 'Gus');
+      await times(count, async () =>
+        expect(202, await guest.upload(uniqueJpeg(`FAULT:${stage}:hang`))),
+      );
+    };
+    const settle = (running, waiting) =>
+      until(`${running} run and ${waiting} wait`, async () => {
+        const lane = await laneOf(app, stage);
+        return lane.running === running && lane.waiting === waiting;
+      });
+
+    await sendStuck(6);
+    await settle(workers, 6 - workers);
+    await ann.addReady(uniqueJpeg());
+    await bob.addReady(uniqueJpeg());
+
+    // More links win an account one spare slot, and leave the other.
+    for (let i = 0; i < 3; i++) await sendStuck(1);
+    await settle(workers + 1, 8 - workers);
+    await bob.addReady(uniqueJpeg());
+    await app.kill();
+  });
+}
+
+test(
+  'a sender of slow pictures waits until the others have had as much time',
+  needsFailpoints,
+  async (t) => {
+    const settings = { workers: 1, render_timeout: '5s', retry_delays: '1h' };
+    const { app, ann } = await startWithMember(t, settings);
+    const bob = await app.addUser('bob');
+    expect(202, await ann.upload(uniqueJpeg('FAULT:render:hang')));
+    await until('it runs', async () => (await laneOf(app, 'render')).running === 1);
+    await bob.addReady(uniqueJpeg()); // so that by turns, ann would be next
+    await app.admin('pause', 'render');
+    await until('it has timed out', () => app.count("inbox WHERE state = 'delayed'"));
+    for (const owner of [ann, bob]) expect(202, await owner.upload(uniqueJpeg()));
+    await until('all are scanned', () => app.count("versions WHERE status = 'scanned'") === 3);
+    await app.admin('resume', 'render');
+    await until('they are ready', () => app.count("versions WHERE status = 'ready'") === 3);
+    const starts = app.sql(`SELECT name FROM attempts a JOIN inbox i ON i.key = inbox_key
+    JOIN users u ON u.key = owner_key WHERE lane = 'render' ORDER BY a.key;`);
+    assert.equal(starts.map(({ name }) => name).join(' '), 'ann bob bob ann');
+  },
+);
 
 test('a large file waits in a lane of its own', async (t) => {
   const { app, ann } = await startWithMember(t, { workers: 1 });

@@ -20,6 +20,7 @@
 #include "store/prune.h"
 #include "store/renditions.h"
 #include "store/rescans.h"
+#include "store/reservations.h"
 #include "store/scans.h"
 #include "store/sessions.h"
 #include "store/shares.h"
@@ -45,15 +46,19 @@ static bool accept_an_upload(struct db *db, struct err *e) {
 static bool run_its_job(struct db *db, struct err *e) {
     struct inbox_row row;
     struct inbox_row other;
+    struct ready_job ready;
     struct lane_depth depth;
     struct failure failure = {.class = FAILURE_PERMANENT};
     const char *summary = NULL;
     int64_t wait_ms = 0;
     int64_t counts[FAILURE_CLASS_COUNT];
     return inbox_wake_due(db, e) && inbox_find_lapsed(db, 0, &other, e) &&
-           inbox_find_ready(db, lane_names[LANE_SCAN], 0, &row, e) && attempts_start(db, &row, e) &&
-           inbox_save(db, &row, INBOX_RUNNING, 1, e) && inbox_renew(db, &row, 1, e) &&
-           inbox_time_to_next(db, &wait_ms, e) &&
+           inbox_find_ready_background(db, lane_names[LANE_SCAN], &ready.key, e) &&
+           inbox_find_ready(db, lane_names[LANE_SCAN], (struct sender){0}, &ready, e) &&
+           inbox_find(db, ready.key, &row, e) &&
+           reservations_measure_unsent(db, 1, 1, 1, &(struct unsent){0}, e) &&
+           attempts_start(db, &row, e) && inbox_save(db, &row, INBOX_RUNNING, 1, e) &&
+           inbox_renew(db, &row, 1, e) && inbox_time_to_next(db, &wait_ms, e) &&
            inbox_measure(db, lane_names[LANE_SCAN], &depth, e) &&
            inbox_find(db, row.key, &other, e) && inbox_find_open(db, upload.key, &other, e) &&
            inbox_find_dead(db, upload.key, &other, e) &&

@@ -1,0 +1,10 @@
+/* Chooses which of a lane's ready jobs runs next, by the rules of model/fair_share.h. */
+#pragma once
+
+#include "model/fair_share.h"
+#include "store/inbox.h"
+
+/* On the writer. Sets next->key to 0 if no job may start now. If one could start later without
+ * another ending first, it lowers *wait_ms to that time; -1 there stands for never. */
+MUST_USE bool next_job_choose(struct db *db, const char *lane, const struct lane_load *load,
+                              struct ready_job *next, int64_t *wait_ms, struct err *e);

@@ -1,0 +1,21 @@
+/* Whose work something is, for sharing workers and threads: an account, or one of its links. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct sender {
+    int64_t owner_key; /* 0 for the server's own work */
+    int64_t link_key;  /* 0 unless the work came through a link */
+};
+
+static inline bool sender_equal(struct sender a, struct sender b) {
+    return a.owner_key == b.owner_key && a.link_key == b.link_key;
+}
+
+/* The sender's party in a thread pool. All links of an account are one party, so that making more
+ * links wins nothing. */
+static inline size_t sender_party(struct sender sender) {
+    return 2 * (size_t)sender.owner_key + (sender.link_key != 0);
+}
