@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/id.h"
+#include "model/sender.h"
 
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
@@ -61,6 +62,9 @@ void client_identify(struct request *r) {
 }
 
 size_t client_party(const struct request *r) {
+    const struct share *link = r->caller.viewer.link;
+    if (link) return sender_party((struct sender){link->owner_key, link->key});
+    if (r->caller.user.key) return sender_party((struct sender){r->caller.user.key, 0});
     return text_hash(address_group_of(r->client.address).text);
 }
 

@@ -2,6 +2,7 @@
  * `pump` takes every decision; each event updates the state and calls it. */
 #include "api/intake.h"
 
+#include "api/client.h"
 #include "base/clock.h"
 #include "http/fields.h"
 
@@ -116,7 +117,7 @@ static void go_to_disk(struct intake *in) {
 
     in->is_on_disk = true;
     in->task = (struct task){.run = run_on_disk, .done = on_disk_done};
-    pool_submit(in->request->library->disk, &in->task);
+    pool_submit_for(in->request->library->disk, &in->task, client_party(in->request));
 }
 
 static void set_paused(struct intake *in, bool is_paused) {

@@ -5,7 +5,7 @@
 #include "app/old_database.h"
 #include "base/clock.h"
 
-#define DISK_THREADS 4
+#define DISK_THREADS 5  /* a sender gets four of them at most */
 #define DISK_NICENESS 6 /* hashing uploads yields to requests, and goes before the workers */
 
 bool library_is_trusted(struct library *library) {
@@ -43,9 +43,10 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
         return false;
     }
     database_damage_sync(library);
-    library->disk = pool_open(
-        library->loop,
-        &(struct pool_config){.name = "disk", .threads = DISK_THREADS, .niceness = DISK_NICENESS});
+    library->disk = pool_open(library->loop, &(struct pool_config){.name = "disk",
+                                                                   .threads = DISK_THREADS,
+                                                                   .keeps_a_thread = true,
+                                                                   .niceness = DISK_NICENESS});
     library->publisher = publisher_open(library->loop);
     library->meter = meter_open();
     library->reconciled_ms = clock_monotonic_ms();

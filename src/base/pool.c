@@ -9,11 +9,21 @@
 #include "base/err.h"
 #include "base/priority.h"
 
-#define PARTIES 61
+#define PARTIES 127
+
+/* A party that is this far ahead of a batch's first stays out of it, so that quick tasks are not
+ * answered only after a slow one. */
+#define BATCH_LEAD_NS (20 * 1000000LL)
 
 struct queue {
     struct task *first;
     struct task *last;
+};
+
+struct party {
+    struct queue waiting;
+    int64_t used_ns;
+    size_t threads;
 };
 
 struct thread {
@@ -30,10 +40,12 @@ struct pool {
     int finished_fd;
     uv_poll_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
     size_t unfinished;
+    size_t unfinished_of[PARTIES];
 
     pthread_mutex_t lock; /* guards all below */
-    struct queue waiting[PARTIES];
-    size_t last_party;
+    struct party parties[PARTIES];
+    size_t waiting_count;
+    int64_t served_ns; /* what the party served last had used; an idle party starts from here */
     struct queue finished;
     size_t finished_runs;
     bool closing;
@@ -51,35 +63,81 @@ static void queue_append(struct queue *queue, struct queue more) {
     queue->last = more.last;
 }
 
-static struct queue queue_take(struct queue *queue, size_t most) {
-    struct queue taken = {queue->first, queue->first};
-    while (--most > 0 && taken.last->next) taken.last = taken.last->next;
-    queue->first = taken.last->next;
-    if (!queue->first) queue->last = NULL;
-    taken.last->next = NULL;
+static struct party *least_served(struct pool *pool) {
+    size_t threads_max = pool->config.threads - pool->config.keeps_a_thread;
+    struct party *least = NULL;
+    for (size_t i = 0; i < PARTIES && pool->waiting_count > 0; i++) {
+        struct party *party = &pool->parties[i];
+        if (!party->waiting.first || party->threads >= threads_max) continue;
+        if (!least || party->used_ns < least->used_ns) least = party;
+    }
+    return least;
+}
+
+static struct queue take_first(struct pool *pool, struct party *party) {
+    struct task *task = party->waiting.first;
+    party->waiting.first = task->next;
+    if (!task->next) party->waiting.last = NULL;
+    pool->waiting_count--;
+    task->next = NULL;
+    return (struct queue){task, task};
+}
+
+/* Takes one task, or a batch, starting with that party's. */
+static struct queue take_tasks(struct pool *pool, struct party *party) {
+    size_t most = pool->config.run_batch ? pool->config.batch_max : 1;
+    pool->served_ns = LARGER(pool->served_ns, party->used_ns);
+    struct queue taken = take_first(pool, party);
+    for (size_t count = 1; count < most; count++) {
+        if (!party->waiting.first) party = least_served(pool);
+        if (!party || party->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
+        queue_append(&taken, take_first(pool, party));
+    }
     return taken;
 }
 
-static struct queue *next_in_turn(struct pool *pool) {
-    for (size_t i = 1; i <= PARTIES; i++) {
-        size_t party = (pool->last_party + i) % PARTIES;
-        if (!pool->waiting[party].first) continue;
-        pool->last_party = party;
-        return &pool->waiting[party];
+/* Puts tasks back at the heads of their parties' queues, in the order that they had. */
+static void put_back(struct pool *pool, struct task *tasks) {
+    struct task *reversed = NULL;
+    for (struct task *next; tasks; tasks = next) {
+        next = tasks->next;
+        tasks->next = reversed;
+        reversed = tasks;
     }
-    return NULL;
+    for (struct task *next; reversed; reversed = next) {
+        struct queue *waiting = &pool->parties[reversed->party].waiting;
+        next = reversed->next;
+        reversed->next = waiting->first;
+        waiting->first = reversed;
+        if (!waiting->last) waiting->last = reversed;
+        pool->waiting_count++;
+    }
+}
+
+/* Divides the time among the parties of those tasks, and returns the last task. */
+static struct task *charge_time(struct pool *pool, struct task *first, int64_t took_ns) {
+    double all_costs = 0;
+    struct task *last = first;
+    for (struct task *task = first; task; task = task->next) all_costs += (double)task->cost_ns;
+    for (struct task *task = first; task; task = task->next) {
+        double share = (double)task->cost_ns / all_costs;
+        pool->parties[task->party].used_ns += (int64_t)(share * (double)took_ns);
+        last = task;
+    }
+    return last;
 }
 
 static bool is_ahead_of_loop(const struct pool *pool) {
     return pool->config.finished_max > 0 && pool->finished_runs >= pool->config.finished_max;
 }
 
+/* The caller holds the lock, which this lets go of while it wakes the loop. */
 static void hand_back(struct pool *pool, struct queue tasks) {
-    pthread_mutex_lock(&pool->lock);
     queue_append(&pool->finished, tasks);
-    bool is_first = pool->finished_runs++ == 0;
+    if (pool->finished_runs++ > 0) return;
     pthread_mutex_unlock(&pool->lock);
-    if (is_first) eventfd_write(pool->finished_fd, 1);
+    eventfd_write(pool->finished_fd, 1);
+    pthread_mutex_lock(&pool->lock);
 }
 
 static void *serve(void *argument) {
@@ -91,22 +149,29 @@ static void *serve(void *argument) {
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
-        struct queue *waiting = is_ahead_of_loop(pool) ? NULL : next_in_turn(pool);
-        if (!waiting) {
+        struct party *party = is_ahead_of_loop(pool) ? NULL : least_served(pool);
+        if (!party) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        struct queue taken = queue_take(waiting, config->run_batch ? config->batch_max : 1);
+        struct queue taken = take_tasks(pool, party);
+        party->threads++;
         pthread_mutex_unlock(&pool->lock);
 
+        uint64_t began_ns = uv_hrtime();
+        struct task *not_run = NULL;
         if (config->run_batch) {
-            config->run_batch(taken.first, thread->state);
+            not_run = config->run_batch(taken.first, thread->state);
         } else {
             taken.first->run(taken.first, thread->state);
         }
+        int64_t took_ns = (int64_t)(uv_hrtime() - began_ns);
 
-        hand_back(pool, taken);
         pthread_mutex_lock(&pool->lock);
+        party->threads--;
+        put_back(pool, not_run);
+        taken.last = charge_time(pool, taken.first, took_ns);
+        hand_back(pool, taken);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -125,6 +190,7 @@ static void on_finished(uv_poll_t *signal, UNUSED int status, UNUSED int events)
     while (next) {
         struct task *task = next;
         next = task->next;
+        pool->unfinished_of[task->party]--;
         if (--pool->unfinished == 0) uv_unref((uv_handle_t *)signal);
         task->done(task);
     }
@@ -159,14 +225,25 @@ void pool_submit(struct pool *pool, struct task *task) {
 void pool_submit_for(struct pool *pool, struct task *task, size_t party) {
     if (pool->unfinished++ == 0) uv_ref((uv_handle_t *)&pool->finished_signal);
     task->next = NULL;
+    task->party = party % PARTIES;
+    task->cost_ns = 1;
+    pool->unfinished_of[task->party]++;
+
+    struct party *submitter = &pool->parties[task->party];
     pthread_mutex_lock(&pool->lock);
-    queue_append(&pool->waiting[party % PARTIES], (struct queue){task, task});
+    if (!submitter->waiting.first) submitter->used_ns = LARGER(submitter->used_ns, pool->served_ns);
+    queue_append(&submitter->waiting, (struct queue){task, task});
+    pool->waiting_count++;
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_signal(&pool->changed);
 }
 
 size_t pool_unfinished(const struct pool *pool) {
     return pool->unfinished;
+}
+
+size_t pool_unfinished_for(const struct pool *pool, size_t party) {
+    return pool->unfinished_of[party % PARTIES];
 }
 
 static void on_closed(uv_handle_t *signal) {

@@ -56,7 +56,7 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
     step->store = store;
     step->err.code = ERR_NONE;
     step->task = task;
-    pool_submit_for(pool, &step->task, pool == store->reading ? step->party : 0);
+    pool_submit_for(pool, &step->task, step->party);
 }
 
 void store_read(struct store *store, struct db_step *step) {

@@ -23,7 +23,7 @@ struct db_step {
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
-    size_t party;             /* reads of different parties take turns; writes stay in order */
+    size_t party;             /* parties share the threads by time; see base/pool.h */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
 

@@ -1,5 +1,7 @@
 #include "store/writer.h"
 
+#include <time.h>
+
 #include "base/failpoint.h"
 #include "base/log.h"
 #include "store/ballast.h"
@@ -12,6 +14,16 @@
 /* In pages of 4 KiB. */
 #define CHECKPOINT_FRAMES 1000
 #define TRUNCATE_FRAMES 4000
+
+/* A batch commits once its steps have taken this much processor time. The rest wait for the next
+ * batch, in which other parties' steps go before them. */
+#define BATCH_CPU_NS (50 * 1000000LL)
+
+static int64_t thread_cpu_ns(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
 
 static struct db_step *step_of(struct task *task) {
     return CONTAINER_OF(task, struct db_step, task);
@@ -44,17 +56,26 @@ static bool commit(struct writer *writer, bool has_changes, struct err *e) {
     return ok;
 }
 
-/* One transaction and one sync for all. Returns whether it made any change durable. */
-static bool transact(struct writer *writer, struct task *first) {
+/* One transaction and one sync for all. Returns whether it made any change durable. The steps
+ * that it has no time for are cut off the list, and left in *not_run. */
+static bool transact(struct writer *writer, struct task *first, struct task **not_run) {
     struct db *db = writer->db;
     bool has_changes = false;
     struct err e = {0};
     bool ok = SYS("db.begin", 0, &e) && RUN(db, &e, "BEGIN IMMEDIATE");
+    int64_t spent_ns = 0;
     for (struct task *task = first; ok && task; task = task->next) {
+        int64_t began_ns = thread_cpu_ns();
         int64_t changes_before = sqlite3_total_changes64(db->handle); /* counts undone ones too */
         ok = run_in_savepoint(db, step_of(task), &e);
         has_changes |= step_of(task)->err.code == ERR_NONE &&
                        sqlite3_total_changes64(db->handle) != changes_before;
+        task->cost_ns += thread_cpu_ns() - began_ns;
+        spent_ns += task->cost_ns;
+        if (ok && spent_ns >= BATCH_CPU_NS) {
+            *not_run = task->next;
+            task->next = NULL;
+        }
     }
 
     ok = ok &&
@@ -84,7 +105,8 @@ static bool run_tidy_hook(struct db_step *step, struct db *db, struct err *e) {
 static void tidy(struct writer *writer) {
     struct arena arena = {0};
     struct tidying tidying = {{.run = run_tidy_hook, .arena = &arena}, &writer->hooks, false};
-    bool has_changed = transact(writer, &tidying.step.task);
+    struct task *not_run = NULL;
+    bool has_changed = transact(writer, &tidying.step.task, &not_run);
     if (tidying.step.err.code != ERR_NONE) {
         LOG(LOG_WARN, "tidying failed", LOG_TEXT("error", tidying.step.err.text));
     } else if (has_changed && tidying.has_more) {
@@ -111,16 +133,18 @@ static void checkpoint(struct writer *writer, bool is_short_of_room) {
     }
 }
 
-void writer_run_batch(struct task *first, void *context) {
+struct task *writer_run_batch(struct task *first, void *context) {
     struct writer *writer = context;
     bool is_short_of_room = ballast_tend(writer->folder_fd, false);
-    bool has_changed = transact(writer, first);
+    struct task *not_run = NULL;
+    bool has_changed = transact(writer, first, &not_run);
     if (has_changed) {
         writer->commits++;
         (void)FAULT("db.committed");
     }
     if (atomic_exchange(&writer->is_untidy, false) || has_changed) tidy(writer);
     checkpoint(writer, is_short_of_room);
+    return not_run;
 }
 
 static int on_log_written(void *context, UNUSED sqlite3 *handle, UNUSED const char *name,

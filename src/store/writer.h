@@ -19,7 +19,7 @@ struct writer {
 };
 
 void writer_start(struct writer *writer);
-void writer_run_batch(struct task *first, void *context); /* The context is the writer. */
+struct task *writer_run_batch(struct task *first, void *context); /* The context is the writer. */
 
 /* Gives a step its connection, and leaves its error clear if it works. */
 bool step_run(struct db_step *step, struct db *db);

@@ -2,6 +2,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "../testing.h"
 #include "base/pool.h"
@@ -57,7 +58,8 @@ static void work_off(struct pool_config config, size_t count, struct task task) 
 }
 
 static void test_one_thread_keeps_the_order(UNUSED void **state) {
-    work_off((struct pool_config){.threads = 1}, CHORES, (struct task){run, on_done, NULL});
+    work_off((struct pool_config){.threads = 1}, CHORES,
+             (struct task){.run = run, .done = on_done});
     for (int i = 0; i < CHORES; i++) assert_int_equal(chores[i].finished_as, i + 1);
 }
 
@@ -72,18 +74,19 @@ static void test_threads_run_at_once_each_with_its_state(UNUSED void **state) {
     int states[2];
     pthread_barrier_init(&meeting, NULL, 2);
     work_off((struct pool_config){.threads = 2, .thread_states = (void *[]){states, states + 1}}, 2,
-             (struct task){run_together, on_done, NULL});
+             (struct task){.run = run_together, .done = on_done});
     pthread_barrier_destroy(&meeting);
     assert_true(chores[0].thread_state && chores[1].thread_state);
     assert_ptr_not_equal(chores[0].thread_state, chores[1].thread_state);
 }
 
-static void run_batch(struct task *first, void *thread_state) {
+static struct task *run_batch(struct task *first, void *thread_state) {
     size_t size = 0;
     for (struct task *task = first; task; task = task->next) {
         run(task, thread_state);
         chore_of(task)->batch_size = ++size;
     }
+    return NULL;
 }
 
 static void test_batches_are_bounded_and_in_order(UNUSED void **state) {
@@ -95,12 +98,61 @@ static void test_batches_are_bounded_and_in_order(UNUSED void **state) {
     }
 }
 
+static struct task *run_only_two(struct task *first, void *thread_state) {
+    struct task *not_run = first->next ? first->next->next : NULL;
+    if (not_run) first->next->next = NULL;
+    run_batch(first, thread_state);
+    return not_run;
+}
+
+static void test_what_a_batch_leaves_keeps_its_place(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 1, .run_batch = run_only_two, .batch_max = 7}, CHORES,
+             (struct task){.done = on_done});
+    for (int i = 0; i < CHORES; i++) {
+        assert_in_range(chores[i].batch_size, 1, 2);
+        assert_int_equal(chores[i].finished_as, i + 1);
+    }
+}
+
+/* Party 0 has three tasks that end only once party 7 has had a thread. */
+static atomic_bool has_other_party_run;
+
+static void run_other_party(struct task *task, void *thread_state) {
+    run(task, thread_state);
+    has_other_party_run = true;
+}
+
+static void run_until_other_party(struct task *task, void *thread_state) {
+    if (task != &chores[0].task) {
+        while (!has_other_party_run) sched_yield();
+    }
+    run(task, thread_state);
+}
+
+static void on_done_add_other_party(struct task *task) {
+    on_done(task);
+    if (task != &chores[0].task) return;
+    chores[CHORES - 1] = (struct chore){.task = {.run = run_other_party, .done = on_done}};
+    pool_submit_for(pool, &chores[CHORES - 1].task, 7);
+    assert_int_equal(pool_unfinished_for(pool, 0), 3);
+    assert_int_equal(pool_unfinished_for(pool, 7), 1);
+}
+
+static void test_no_party_takes_every_thread(UNUSED void **state) {
+    alarm(60); /* ends the test if party 7 never gets a thread */
+    work_off((struct pool_config){.threads = 2, .keeps_a_thread = true}, 4,
+             (struct task){.run = run_until_other_party, .done = on_done_add_other_party});
+    alarm(0);
+    assert_int_equal(finished, 5);
+}
+
 static void on_done_submit_again(struct task *task) {
     if (++finished < CHORES) pool_submit(pool, task);
 }
 
 static void test_a_task_can_be_submitted_again_when_done(UNUSED void **state) {
-    work_off((struct pool_config){.threads = 3}, 1, (struct task){run, on_done_submit_again, NULL});
+    work_off((struct pool_config){.threads = 3}, 1,
+             (struct task){.run = run, .done = on_done_submit_again});
     assert_int_equal(finished, CHORES);
 }
 
@@ -116,13 +168,13 @@ static void on_done_with_a_latecomer(struct task *task) {
     on_done(task);
     assert_in_range(ran, finished, finished + 1);
     if (finished > 1) return;
-    chores[CHORES - 1] = (struct chore){.task = {run_counting, on_done, NULL}};
+    chores[CHORES - 1] = (struct chore){.task = {.run = run_counting, .done = on_done}};
     pool_submit_for(pool, &chores[CHORES - 1].task, 7);
 }
 
 static void test_threads_wait_for_the_loop_and_parties_take_turns(UNUSED void **state) {
     work_off((struct pool_config){.threads = 1, .finished_max = 1}, CHORES - 1,
-             (struct task){run_counting, on_done_with_a_latecomer, NULL});
+             (struct task){.run = run_counting, .done = on_done_with_a_latecomer});
     assert_in_range(chores[CHORES - 1].finished_as, 2, 3);
 }
 
@@ -139,7 +191,7 @@ static void test_a_nice_pool_gives_way_and_the_loop_does_not(UNUSED void **state
     int niceness = getpriority(PRIO_PROCESS, 0);
     int policy = sched_getscheduler(0);
     work_off((struct pool_config){.threads = 1, .niceness = 3}, 1,
-             (struct task){run_noting_priority, on_done, NULL});
+             (struct task){.run = run_noting_priority, .done = on_done});
     assert_int_equal(niceness_seen, SMALLER(niceness + 3, 19));
     assert_int_equal(policy_seen, policy == SCHED_OTHER ? SCHED_BATCH : policy);
     assert_int_equal(getpriority(PRIO_PROCESS, 0), niceness);
@@ -151,6 +203,8 @@ int main(void) {
         cmocka_unit_test(test_one_thread_keeps_the_order),
         cmocka_unit_test(test_threads_run_at_once_each_with_its_state),
         cmocka_unit_test(test_batches_are_bounded_and_in_order),
+        cmocka_unit_test(test_what_a_batch_leaves_keeps_its_place),
+        cmocka_unit_test(test_no_party_takes_every_thread),
         cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
         cmocka_unit_test(test_threads_wait_for_the_loop_and_parties_take_turns),
         cmocka_unit_test(test_a_nice_pool_gives_way_and_the_loop_does_not),

@@ -1,6 +1,7 @@
 /* Batches: what a failure takes with it, what is announced, and how large the log gets. */
 #include <stdatomic.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "rig.h"
@@ -108,11 +109,54 @@ static void test_the_log_stays_bounded_under_overlapping_readers(UNUSED void **s
     assert_in_range(largest_log_bytes, 8 * MIB, 18 * MIB);
 }
 
+#define SLOW_STEPS 10
+
+static struct db_step quick_step;
+static int slow_steps_done;
+static int slow_steps_before_quick;
+
+static int64_t thread_cpu_ms(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * SECOND_MS + time.tv_nsec / 1000000;
+}
+
+static bool write_quickly(UNUSED struct db_step *step, struct db *db, struct err *e) {
+    return add_a_row(db, e);
+}
+
+static bool write_slowly(UNUSED struct db_step *step, struct db *db, struct err *e) {
+    for (int64_t until_ms = thread_cpu_ms() + 60; thread_cpu_ms() < until_ms;) continue;
+    return add_a_row(db, e);
+}
+
+static void on_quick_step(UNUSED struct db_step *step) {
+    slow_steps_before_quick = slow_steps_done;
+}
+
+static void on_slow_step(UNUSED struct db_step *step) {
+    if (++slow_steps_done > 1) return;
+    quick_step = (struct db_step){.run = write_quickly, .done = on_quick_step, .party = 4};
+    store_write(rig.store, &quick_step);
+}
+
+static void test_a_party_with_slow_steps_holds_up_no_other(UNUSED void **state) {
+    struct db_step steps[SLOW_STEPS];
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        steps[i] = (struct db_step){.run = write_slowly, .done = on_slow_step, .party = 2};
+        store_write(rig.store, &steps[i]);
+    }
+    uv_run(&rig.loop, UV_RUN_DEFAULT);
+    assert_in_range(slow_steps_before_quick, 1, SLOW_STEPS / 2);
+    assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), SLOW_STEPS + 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_a_failing_step_rolls_back_only_itself),
         RIG_TEST(test_changes_that_were_undone_are_not_announced),
         RIG_TEST(test_a_lost_transaction_fails_the_whole_batch),
+        RIG_TEST(test_a_party_with_slow_steps_holds_up_no_other),
         RIG_TEST(test_the_log_stays_bounded_under_overlapping_readers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
