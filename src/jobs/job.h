@@ -84,7 +84,7 @@ void job_give_way(struct job *job);
 /* Records job->failure, or success if there is none, and then calls on_end. */
 void job_finish(struct job *job);
 
-/* For the runner. Claims the ready job of that inbox row; *job is NULL after a failure. */
+/* For the runner. Claims the ready job of that inbox row; *job is NULL if it was not claimed. */
 MUST_USE bool job_claim(struct db *db, const struct services *services, const char *lane,
                         int64_t inbox_key, struct job **job, struct err *e);
 void job_start(struct job *job);

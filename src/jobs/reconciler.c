@@ -94,6 +94,7 @@ static void on_checked(struct task *task) {
     if (!goes_on(r)) return;
     r->step.run = run_write;
     r->step.done = on_written;
+    r->step.is_large = true;
     store_write(r->library->store, &r->step);
 }
 

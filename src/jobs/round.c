@@ -41,6 +41,7 @@ static bool claim_jobs(struct round *round, struct db *db, int64_t *spare_wait_m
                 return false;
             if (!next.key) break;
             if (!job_claim(db, round->services, offer->lane, next.key, last, e)) return false;
+            if (!*last) break;
             fair_share_start(&offer->load, next.sender);
             last = &(*last)->next;
         }

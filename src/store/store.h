@@ -24,6 +24,7 @@ struct db_step {
     struct arena *arena;
     const struct cause *cause;
     size_t party;             /* parties share the threads by time; see base/pool.h */
+    bool is_large;            /* a write that may run thousands of statements: it begins a batch */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
 

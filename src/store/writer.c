@@ -38,15 +38,22 @@ bool step_run(struct db_step *step, struct db *db) {
     return ok;
 }
 
-/* False if the whole transaction is lost, which a full disk can cause in any statement. */
-static bool run_in_savepoint(struct db *db, struct db_step *step, struct err *e) {
-    if (!RUN(db, e, "SAVEPOINT step")) return false;
+/* Runs a step, and undoes it if it fails. False if the whole transaction is lost, which a full disk
+ * can cause in any statement.
+ *
+ * The first step of a batch gets no savepoint, since a rollback undoes it as well. That matters for
+ * large steps: under a savepoint SQLite keeps each changed page in a list that it walks after every
+ * statement, so their time would grow with the square of their size. */
+static bool run_undoably(struct db *db, struct db_step *step, bool is_first, struct err *e) {
+    if (!is_first && !RUN(db, e, "SAVEPOINT step")) return false;
     bool ok = step_run(step, db);
     if (sqlite3_get_autocommit(db->handle)) {
         return ok ? fail(e, ERR_IO, "database: the transaction was lost")
                   : fail(e, step->err.code, "%s", step->err.text);
     }
-    return (ok || RUN(db, e, "ROLLBACK TO step")) && RUN(db, e, "RELEASE step");
+    if (is_first) return ok || (RUN(db, e, "ROLLBACK") && RUN(db, e, "BEGIN IMMEDIATE"));
+    if (!ok && !RUN(db, e, "ROLLBACK TO step")) return false;
+    return RUN(db, e, "RELEASE step");
 }
 
 static bool commit(struct writer *writer, bool has_changes, struct err *e) {
@@ -67,12 +74,12 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
     for (struct task *task = first; ok && task; task = task->next) {
         int64_t began_ns = thread_cpu_ns();
         int64_t changes_before = sqlite3_total_changes64(db->handle); /* counts undone ones too */
-        ok = run_in_savepoint(db, step_of(task), &e);
+        ok = run_undoably(db, step_of(task), task == first, &e);
         has_changes |= step_of(task)->err.code == ERR_NONE &&
                        sqlite3_total_changes64(db->handle) != changes_before;
         task->cost_ns += thread_cpu_ns() - began_ns;
         spent_ns += task->cost_ns;
-        if (ok && spent_ns >= BATCH_CPU_NS) {
+        if (ok && task->next && (spent_ns >= BATCH_CPU_NS || step_of(task->next)->is_large)) {
             *not_run = task->next;
             task->next = NULL;
         }

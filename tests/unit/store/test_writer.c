@@ -1,5 +1,6 @@
 /* Batches: what a failure takes with it, what is announced, and how large the log gets. */
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -151,12 +152,41 @@ static void test_a_party_with_slow_steps_holds_up_no_other(UNUSED void **state) 
     assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), SLOW_STEPS + 1);
 }
 
+static bool try_to_release_a_savepoint(UNUSED struct db_step *step, struct db *db, struct err *e) {
+    return RUN(db, e, "RELEASE step");
+}
+
+static void ignore_end(UNUSED struct db_step *step) {
+}
+
+/* Under a savepoint, SQLite would walk a list of all changed pages after each of its statements. */
+static void test_a_large_step_runs_under_no_savepoint(UNUSED void **state) {
+    struct db_step steps[] = {
+        {.run = write_slowly, .done = ignore_end}, /* so that the other two wait together */
+        {.run = write_quickly, .done = ignore_end},
+        {.run = try_to_release_a_savepoint, .done = ignore_end, .is_large = true},
+    };
+    for (size_t i = 0; i < COUNT(steps); i++) store_write(rig.store, &steps[i]);
+    uv_run(&rig.loop, UV_RUN_DEFAULT);
+    assert_non_null(strstr(steps[2].err.text, "no such savepoint"));
+    assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), 2);
+}
+
+static void test_a_failing_first_step_rolls_back_only_itself(UNUSED void **state) {
+    enum err_code codes[2];
+    rig_write_batch((write_fn *[]){add_a_row_and_fail, add_a_row}, 2, codes);
+    assert_memory_equal(codes, ((enum err_code[]){ERR_CONFLICT, ERR_NONE}), sizeof codes);
+    assert_int_equal(rig_number("SELECT count(*) FROM tombstones"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_a_failing_step_rolls_back_only_itself),
         RIG_TEST(test_changes_that_were_undone_are_not_announced),
         RIG_TEST(test_a_lost_transaction_fails_the_whole_batch),
         RIG_TEST(test_a_party_with_slow_steps_holds_up_no_other),
+        RIG_TEST(test_a_large_step_runs_under_no_savepoint),
+        RIG_TEST(test_a_failing_first_step_rolls_back_only_itself),
         RIG_TEST(test_the_log_stays_bounded_under_overlapping_readers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
