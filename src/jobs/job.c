@@ -60,10 +60,6 @@ static bool load(struct db *db, struct job *job, struct err *e) {
 
 bool job_claim(struct db *db, const struct services *services, const char *lane, int64_t inbox_key,
                struct job **claimed, struct err *e) {
-    *claimed = NULL;
-    if (services->library->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(lane)))
-        return true;
-
     struct job *job = HEAP_NEW(struct job);
     *job = (struct job){.services = services, .consumer = consumer_of_lane(lane), .fd = -1};
     job->lane = arena_text(&job->arena, lane);

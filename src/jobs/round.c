@@ -33,8 +33,10 @@ static bool may_run(const struct lane_list *lanes, const char *name) {
 
 static bool claim_jobs(struct round *round, struct db *db, int64_t *spare_wait_ms, struct err *e) {
     struct job **last = &round->claimed;
+    bool is_paused = round->services->library->mass_loss != LOSS_NONE;
     for (struct lane_offer *offer = round->offers; offer < round->offers + round->offer_count;
          offer++) {
+        if (is_paused && mass_loss_stops(consumer_of(offer->lane))) continue;
         while (may_run(&round->lanes, offer->lane)) {
             struct ready_job next;
             if (!next_job_choose(db, offer->lane, &offer->load, &next, spare_wait_ms, e))
