@@ -34,7 +34,6 @@ struct serving {
     struct watcher *watcher;
     struct monitor *monitor;
     bool has_reconciled;
-    bool has_checked_database;
     struct db_step census;
     bool has_counted;
     bool has_accounts;
@@ -52,9 +51,9 @@ static void greet_when_known(struct serving *s) {
     runner_describe(s->server.runner, &health);
     health_describe_library(&health, &s->server.library);
     bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
-    bool is_waiting = uv_is_active((uv_handle_t *)&s->patience) &&
-                      (!is_scanner_known || health.renderer.state == WORKER_STARTING ||
-                       !s->has_reconciled || !s->has_checked_database);
+    bool is_waiting =
+        uv_is_active((uv_handle_t *)&s->patience) &&
+        (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
     if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
 
     if (s->has_greeted) {
@@ -96,16 +95,16 @@ static void on_reconciled(void *context) {
     greet_when_known(s);
 }
 
+/* The reconciler removes files on the database's word, so it starts only after the first check. */
 static void on_database_checked(void *context) {
     struct serving *s = context;
-    s->has_checked_database = true;
-    greet_when_known(s);
+    if (!s->reconciler) s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
 }
 
 static void on_resumed(void *context) {
     struct serving *s = context;
     runner_wake(s->server.runner);
-    reconciler_wake(s->reconciler);
+    if (s->reconciler) reconciler_wake(s->reconciler);
 }
 
 static bool count_accounts(struct db_step *step, struct db *db, struct err *e) {
@@ -135,7 +134,6 @@ static bool start_jobs(struct serving *s, struct err *e) {
                                     renderer_open(&s->server.loop, &renderer)};
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
-    s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
     s->monitor = monitor_open(&s->server.library,
                               &(struct monitor_hooks){on_database_checked, on_resumed, s});
     if (settings->watch_dir) s->watcher = watcher_open(&s->server.library);
