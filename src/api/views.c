@@ -9,6 +9,7 @@
 #include "api/reply.h"
 #include "api/router.h"
 #include "app/offer.h"
+#include "app/trash.h"
 #include "base/clock.h"
 #include "store/photos.h"
 
@@ -112,14 +113,13 @@ json_t *version_json(struct arena *a, const struct version *v) {
 
 static json_t *owners_json(struct request *r, const struct photo_view *view) {
     const struct photo *photo = &view->current.photo;
-    int64_t retention_ms = r->settings->trash_retention_ms;
-    bool is_purged = photo->deleted_ms && retention_ms && !photo->is_held;
+    int64_t purge_ms = trash_purge_time_ms(r->db, photo, r->settings->trash_retention_ms);
     /* clang-format off */
     return json_pack("{so so so so sb sb ss?}",
         "pending", pending_json(r->arena, view),
         "updatedAt", time_json(photo->updated_ms),
         "deletedAt", time_json(photo->deleted_ms),
-        "purgeAt", time_json(is_purged ? photo->deleted_ms + retention_ms : 0),
+        "purgeAt", time_json(purge_ms),
         "favourite", photo->is_favourite,
         "hold", photo->is_held,
         "partOf", photo->parent_id);

@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "store/audit.h"
+#include "store/photos.h"
 #include "store/sessions.h"
 #include "store/users.h"
 
@@ -29,6 +30,8 @@ bool account_change(struct db *db, const struct user *before, const struct user 
     struct size_text quota = text_of_size(after->quota_bytes);
     bool is_active_admin = after->is_admin && !after->is_disabled;
     if (!is_active_admin && !account_check_not_last_admin(db, before, e)) return false;
+    bool is_enabled_again = before->is_disabled && !after->is_disabled;
+    if (is_enabled_again && !photos_restart_trash(db, after->key, e)) return false;
 
     return users_save(db, after, e) &&
            (!(has_new_password || after->is_disabled) ||

@@ -10,6 +10,7 @@
 #include "store/audit.h"
 #include "store/files.h"
 #include "store/history.h"
+#include "store/paths.h"
 #include "store/renditions.h"
 #include "store/scans.h"
 #include "store/versions.h"
@@ -44,12 +45,22 @@ bool result_clean(struct db *db, struct version *v, const char *signatures, cons
            (v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e));
 }
 
-/* What was blocked stays so, since its bytes are to be kept. */
+/* The scanner can be wrong, so a flagged file is deleted only if its sender is there to be told and
+ * still has it. A sync may have deleted its own copy already, and so may the sender of a file that
+ * had passed an earlier scan. */
+static bool may_be_last_copy(struct db *db, const struct version *v, bool *may, struct err *e) {
+    *may = version_came_by_path(v) || v->is_clean;
+    return *may || paths_have_photo(db, v->photo.key, v->sha256, may, e);
+}
+
 static bool refuse(struct db *db, struct version *v, const char *malware_name, struct err *e) {
-    if (v->status != STATUS_BLOCKED)
-        return transition(db, v, MOVE_REJECT, REASON_MALWARE, malware_name, e);
-    v->detail = malware_name;
-    return versions_save(db, v, v->status, e);
+    if (v->status == STATUS_BLOCKED) {
+        v->detail = malware_name;
+        return versions_save(db, v, v->status, e);
+    }
+    bool is_kept = false;
+    return may_be_last_copy(db, v, &is_kept, e) &&
+           transition(db, v, is_kept ? MOVE_BLOCK : MOVE_REJECT, REASON_MALWARE, malware_name, e);
 }
 
 bool result_infected(struct db *db, struct version *v, const char *signatures,

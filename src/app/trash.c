@@ -1,8 +1,11 @@
 #include "app/trash.h"
 
+#include <stdlib.h>
+
 #include "app/transition.h"
 #include "store/audit.h"
 #include "store/history.h"
+#include "store/meta.h"
 #include "store/outbox.h"
 #include "store/photos.h"
 #include "store/versions.h"
@@ -14,12 +17,12 @@ static bool announce_deletion(struct db *db, const struct version *current, bool
     return outbox_append(db, EVENT_PHOTO_DELETED, current, payload, e);
 }
 
-/* A copy comes out from under its parent, or the trash would not show it. */
+/* A stacked photo comes out from under its parent, or the trash would not show it. */
 bool trash_put(struct db *db, struct version *current, struct err *e) {
     struct photo *photo = &current->photo;
     if (photo->deleted_ms) return true;
-    return (photo->role != ROLE_COPY || photos_tuck(db, photo, 0, ROLE_NONE, e)) &&
-           photos_set_in_trash(db, photo, true, e) &&
+    if (photo->parent_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
+    return photos_set_in_trash(db, photo, true, e) &&
            history_add(db, current->key, "trashed", NULL, e) &&
            announce_deletion(db, current, false, e);
 }
@@ -98,7 +101,31 @@ bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_t *count,
     return purge_each(db, photos_next_in_trash, owner_key, most, count, e);
 }
 
+/* The trash of a restored snapshot may hold photos that their owner has taken out since, so it
+ * starts its time again. `restore` writes restored_ms. */
+static bool restart_if_restored(struct db *db, struct err *e) {
+    int64_t restored_ms = 0;
+    int64_t restarted_for_ms = 0;
+    if (!meta_get(db, "restored_ms", &restored_ms, e) ||
+        !meta_get(db, "trash_restarted_for_ms", &restarted_for_ms, e)) {
+        return false;
+    }
+    if (restored_ms == restarted_for_ms) return true;
+    return photos_restart_trash(db, ANY_OWNER, e) &&
+           meta_set(db, "trash_restarted_for_ms", restored_ms, e);
+}
+
 bool trash_expire(struct db *db, int64_t retention_ms, int64_t most, int64_t *count,
                   struct err *e) {
-    return purge_each(db, photos_next_overdue, retention_ms, retention_ms ? most : 0, count, e);
+    return restart_if_restored(db, e) &&
+           purge_each(db, photos_next_overdue, retention_ms, retention_ms ? most : 0, count, e);
+}
+
+int64_t trash_purge_time_ms(struct db *db, const struct photo *photo, int64_t retention_ms) {
+    if (!photo->deleted_ms || !retention_ms || photo->is_held) return 0;
+    int64_t purge_ms = db_now_ms(db) + photo->deleted_running_ms + retention_ms - db_running_ms(db);
+
+    /* The clocks are read one after the other, which must not make the answer flicker. */
+    int64_t without_stops_ms = photo->deleted_ms + retention_ms;
+    return llabs(purge_ms - without_stops_ms) < SECOND_MS ? without_stops_ms : purge_ms;
 }

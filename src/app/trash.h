@@ -19,3 +19,6 @@ MUST_USE bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_
                           struct err *e);
 MUST_USE bool trash_expire(struct db *db, int64_t retention_ms, int64_t most, int64_t *count,
                            struct err *e);
+
+/* When trash_expire will take the photo if the server runs on, by the wall clock; 0 for never. */
+int64_t trash_purge_time_ms(struct db *db, const struct photo *photo, int64_t retention_ms);

@@ -24,8 +24,11 @@ static bool describe_upload(struct job *job, json_t *payload, struct notificatio
     if (reason < 0 || !n->audience || !n->photo_id) return false;
     bool is_blocked = reason == REASON_MALWARE;
     const char *news = is_blocked ? "Upload blocked" : "Upload failed";
-    if (job->row.event_type == EVENT_PHOTO_BLOCKED)
-        news = "A photo that had passed the scan is now blocked";
+    if (job->row.event_type == EVENT_PHOTO_BLOCKED) {
+        bool is_new = text_equal(field(job, payload, "previousStatus"), "scanning");
+        news = is_new ? "Upload blocked, and kept so that an admin can release it"
+                      : "A photo that had passed the scan is now blocked";
+    }
     n->kind = is_blocked ? "upload_blocked" : "upload_failed";
     n->message = arena_printf(&job->arena, "%s. %s", news, reason_advice((enum reason)reason));
     return true;

@@ -25,7 +25,7 @@ const struct move_rule move_rules[MOVE_COUNT] = {
     [MOVE_RETRY_SCAN]   = {IN(FAILED),                             STATUS_SCANNING,    EVENT_NONE,             "retried"},
     [MOVE_RETRY_RENDER] = {IN(FAILED),                             STATUS_SCANNED,     EVENT_NONE,             "retried"},
     [MOVE_SUPERSEDE]    = {IN(SCANNED) | IN(READY) | IN(FAILED),   STATUS_SUPERSEDED,  EVENT_PHOTO_SUPERSEDED, "superseded"},
-    [MOVE_BLOCK]        = {KEPT,                                   STATUS_BLOCKED,     EVENT_PHOTO_BLOCKED,    "blocked"},
+    [MOVE_BLOCK]        = {KEPT | IN(SCANNING),                    STATUS_BLOCKED,     EVENT_PHOTO_BLOCKED,    "blocked"},
 };
 /* clang-format on */
 

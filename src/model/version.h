@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/failure.h"
+#include "model/path.h"
 #include "model/picture.h"
 #include "model/share.h"
 #include "model/status.h"
@@ -25,7 +26,8 @@ struct photo {
     const char *owner_id;
     int64_t current_number;
     int64_t sort_ms;
-    int64_t deleted_ms; /* 0 unless it is in the trash */
+    int64_t deleted_ms;         /* 0 unless it is in the trash */
+    int64_t deleted_running_ms; /* the same moment, by db_running_ms */
     int64_t created_ms;
     int64_t updated_ms;
 
@@ -114,6 +116,11 @@ static inline bool version_may_be_read(const struct version *v) {
 /* Sent through a link that still exists. A replacement of such a photo is its owner's. */
 static inline bool version_is_guests(const struct version *v) {
     return v->photo.guest.key && v->number <= 1;
+}
+
+/* By WebDAV, an import or a watched folder. */
+static inline bool version_came_by_path(const struct version *v) {
+    return text_index(v->door, way_names, WAY_COUNT) >= 0;
 }
 
 static inline const struct taken_time *version_taken(const struct version *v) {

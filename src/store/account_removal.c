@@ -226,7 +226,7 @@ bool removal_give_photo(struct db *db, int64_t photo_key, int64_t user_key, int6
                "UPDATE photos SET owner_key = ?2, updated_ms = ?3,"
                " deleted_ms = iif(deleted_ms IS NULL, NULL, ?3),"
                " deleted_steady = iif(deleted_steady IS NULL, NULL, ?4) WHERE key = ?1",
-               INT(photo_key), INT(recipient_key), NOW(db), STEADY(db)) &&
+               INT(photo_key), INT(recipient_key), NOW(db), INT(db_running_ms(db))) &&
            RUN(db, e, "UPDATE versions SET owner_key = ?2 WHERE photo_key = ?1", INT(photo_key),
                INT(recipient_key)) &&
            RUN(db, e,

@@ -25,6 +25,10 @@ int64_t db_now_ms(struct db *db);
 int64_t db_steady_ms(struct db *db);
 int64_t db_wall_of(struct db *db, int64_t steady_ms);
 
+/* Counts only the time for which a server has run on this library, whatever the wall clock says.
+ * The trash is timed by it, since nobody can look into the trash of a server that is off. */
+int64_t db_running_ms(struct db *db);
+
 /* For a query whose answer changes at that time with no commit, as a session's does. */
 void db_rely_until(struct db *db, int64_t steady_ms);
 

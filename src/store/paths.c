@@ -93,6 +93,13 @@ bool paths_has_namesake(struct db *db, const struct path *path, const char *sha2
         has, e);
 }
 
+bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool *have,
+                      struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM paths WHERE photo_key = ? AND sha256 = ?",
+                              INT(photo_key), TEXT(sha256)),
+                        have, e);
+}
+
 /* INSERT OR REPLACE would not run the trigger that refunds the old row. */
 bool paths_save(struct db *db, struct path_entry *entry, struct err *e) {
     if (!RUN(db, e, "DELETE FROM paths" AT_PATH, PATH(&entry->path))) return false;

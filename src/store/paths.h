@@ -26,6 +26,10 @@ MUST_USE bool paths_list_family(struct db *db, const struct path *path, struct p
 MUST_USE bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256,
                                  bool *has, struct err *e);
 
+/* Whether those bytes of that photo have been sent under any path. */
+MUST_USE bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool *have,
+                               struct err *e);
+
 /* Replaces what was under its path, and fills in the key. */
 MUST_USE bool paths_save(struct db *db, struct path_entry *entry, struct err *e);
 

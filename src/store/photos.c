@@ -72,18 +72,23 @@ bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, in
                      key, e);
 }
 
-/* What went to the trash before its parent keeps its own time, and stays there. */
+/* The column deleted_steady is on the running clock. */
 bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e) {
     photo->deleted_ms = in_trash ? db_now_ms(db) : 0;
+    photo->deleted_running_ms = in_trash ? db_running_ms(db) : 0;
     photo->updated_ms = db_now_ms(db);
-    return RUN(
-        db, e,
-        "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ?"
-        " WHERE key IN (SELECT ?4 UNION ALL SELECT key FROM photos WHERE parent_key = ?4"
-        "   AND coalesce(deleted_steady >= (SELECT deleted_steady FROM photos WHERE key = ?4),"
-        "                deleted_steady IS NULL))",
-        INT_IF(in_trash, db_now_ms(db)), INT_IF(in_trash, db_steady_ms(db)), NOW(db),
-        INT(photo->key));
+    return RUN(db, e,
+               "UPDATE photos SET deleted_ms = ?, deleted_steady = ?, updated_ms = ?"
+               " WHERE key IN (SELECT ?4 UNION ALL SELECT key FROM photos WHERE parent_key = ?4)",
+               INT_IF(in_trash, db_now_ms(db)), INT_IF(in_trash, db_running_ms(db)), NOW(db),
+               INT(photo->key));
+}
+
+bool photos_restart_trash(struct db *db, int64_t owner_key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE photos INDEXED BY photos_in_trash SET deleted_steady = ?"
+               " WHERE deleted_steady NOT NULL AND ? IN (?, owner_key)",
+               INT(db_running_ms(db)), INT(owner_key), INT(ANY_OWNER));
 }
 
 bool photos_is_held(struct db *db, const struct photo *photo, bool *is_held, struct err *e) {
@@ -102,8 +107,10 @@ bool photos_count_held(struct db *db, int64_t owner_key, int64_t *count, struct 
 
 bool photos_next_overdue(struct db *db, int64_t age_ms, int64_t *key, struct err *e) {
     return query_int(QUERY(db,
-                           "SELECT key FROM photos p WHERE deleted_steady <= ? AND NOT " IS_HELD,
-                           INT(db_steady_ms(db) - age_ms)),
+                           "SELECT key FROM photos p INDEXED BY photos_in_trash"
+                           " WHERE deleted_steady <= ? AND parent_key IS NULL AND NOT " IS_HELD
+                           " AND NOT (SELECT is_disabled FROM users WHERE key = p.owner_key)",
+                           INT(db_running_ms(db) - age_ms)),
                      key, e);
 }
 

@@ -26,9 +26,13 @@ MUST_USE bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_tr
 MUST_USE bool photos_is_held(struct db *db, const struct photo *photo, bool *is_held,
                              struct err *e);
 
+/* Gives all that is in that trash its whole retention time again. It takes ANY_OWNER. */
+MUST_USE bool photos_restart_trash(struct db *db, int64_t owner_key, struct err *e);
+
 MUST_USE bool photos_count_held(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
-/* Photos in the trash that no hold keeps there. Each sets *key to 0 if there is none. */
+/* Photos in the trash that no hold keeps there. Each sets *key to 0 if there is none. A
+ * disabled account cannot look into its trash, so nothing of it is overdue. */
 MUST_USE bool photos_next_overdue(struct db *db, int64_t age_ms, int64_t *key, struct err *e);
 MUST_USE bool photos_next_in_trash(struct db *db, int64_t owner_key, int64_t *key, struct err *e);
 MUST_USE bool photos_count_trash(struct db *db, int64_t owner_key, int64_t *purgeable,

@@ -2,7 +2,9 @@
  *
  * While a server runs, it follows the monotonic clock, so a jump of the wall clock expires nothing
  * early; so it does between runs, until the machine restarts. Over a reboot it follows the wall
- * clock, less the jumps seen so far, and never goes back. */
+ * clock, less the jumps seen so far, and never goes back.
+ *
+ * The running clock of store/db.h is the same clock, less all the time between runs. */
 #pragma once
 
 #include "store/db.h"

@@ -19,6 +19,7 @@ static void col_photo(struct query *q, struct photo *photo) {
     photo->current_number = col_int(q);
     photo->sort_ms = col_int(q);
     photo->deleted_ms = col_int(q);
+    photo->deleted_running_ms = col_int(q);
     photo->created_ms = col_int(q);
     photo->updated_ms = col_int(q);
     photo->owner_name = col_text(q);

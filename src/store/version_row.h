@@ -7,7 +7,7 @@
 /* For a query that joins `versions v` and `photos p`. */
 #define VERSION_COLUMNS \
     "p.key, p.id, p.owner_key, (SELECT id FROM users WHERE key = p.owner_key), p.current_number," \
-    " p.sort_ms, p.deleted_ms, p.created_ms, p.updated_ms," \
+    " p.sort_ms, p.deleted_ms, p.deleted_steady, p.created_ms, p.updated_ms," \
     " (SELECT name FROM users WHERE key = p.owner_key), p.guest_key, p.guest_name, p.is_held," \
     " p.parent_key, iif(p.parent_key, (SELECT id FROM photos WHERE key = p.parent_key), NULL)," \
     " p.role, p.caption, p.edited_wall_s, p.edited_offset_minutes, p.is_favourite," \

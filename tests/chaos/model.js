@@ -7,7 +7,7 @@ import { expectWhole } from './doors.js';
 const NEXT = {
   uploading: ['transferred', 'expired', 'cancelled'],
   transferred: ['scanning', 'duplicate', 'rejected', 'expired', 'cancelled'],
-  scanning: ['scanned', 'rejected', 'failed'],
+  scanning: ['scanned', 'rejected', 'blocked', 'failed'],
   scanned: ['ready', 'failed', 'superseded', 'blocked'],
   ready: ['superseded', 'blocked', 'failed'],
   failed: ['scanning', 'scanned', 'superseded', 'blocked'],

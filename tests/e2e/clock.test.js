@@ -93,3 +93,19 @@ test(
     await until('it has expired', async () => (await statusOf(ann, reserved.id)) === 'expired');
   },
 );
+
+test('no clock and no stop shortens the time in the trash', needsRelease, async (t) => {
+  const { app, ann, setClock, env } = await startWithClock(t, { reconcile_every: '1h' });
+  const photo = await ann.add(uniqueJpeg());
+  expect(204, await ann.delete(photo.statusUrl));
+
+  for (const days of [400, 0, -400, 0]) {
+    await app.stop();
+    forgetBoot(app);
+    setClock(days);
+    await app.start({ env });
+    await app.admin('reconcile');
+    const { purgeAt } = expect(200, await ann.get(photo.statusUrl));
+    assert.equal(Math.round((Date.parse(purgeAt) - Date.now()) / DAY_MS), days + 30);
+  }
+});

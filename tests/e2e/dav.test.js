@@ -51,15 +51,14 @@ describe('WebDAV', () => {
       const first = await rclone(phone, vendor, 'copy', source, ':webdav:Phone');
       assert.equal(first.methods.filter((method) => method === 'PUT').length, 10);
       const photos = await tiles(api);
-      assert.equal(photos['virus.jpg'].status, 'rejected');
+      assert.equal(photos['virus.jpg'].status, 'blocked');
       assert.equal(photos[ODD_NAME].sortAt.startsWith('2017-07-14'), vendor === 'owncloud');
       expect(204, await api.delete(`/photos/${photos['trashed.jpg'].id}`));
       expect(204, await api.delete(`/photos/${photos['purged.jpg'].id}?permanent=true`));
+      expect(204, await api.delete(`/photos/${photos['virus.jpg'].id}?permanent=true`));
 
       const second = await rclone(phone, vendor, 'copy', source, ':webdav:Phone');
       assert.deepEqual([...new Set(second.methods)], ['PROPFIND']);
-      expect(204, await api.delete(`/photos/${photos['virus.jpg'].id}?permanent=true`));
-      fs.rmSync(path.join(source, 'virus.jpg'));
       await rclone(phone, vendor, 'copy', source, ':webdav:New phone');
       assert.deepEqual(await families(api), { [ODD_NAME]: [], 'twin.jpg': [], 'cut.jpg': [] });
 
@@ -98,7 +97,7 @@ describe('WebDAV', () => {
     expectProblem(404, /scanning/, await dav.send('GET', 'a.jpg'));
     await app.admin('resume', 'scan');
     const photos = await tiles(api);
-    expectProblem(404, /rejected/, await dav.send('GET', 'virus.jpg'));
+    expectProblem(404, /blocked/, await dav.send('GET', 'virus.jpg'));
     assert.deepEqual((await dav.send('GET', 'a.jpg')).bytes, bytes);
     const part = await dav.send('GET', 'a.jpg', undefined, { range: 'bytes=2-5' });
     assert.deepEqual(part.bytes, bytes.subarray(2, 6));

@@ -1,7 +1,7 @@
 // Many photos at once, the purge of the trash, and legal holds.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
-import { startWithMember } from '../support/appliance.js';
+import { Appliance, startWithMember } from '../support/appliance.js';
 import { DAY_MS } from '../support/care.js';
 import { expect, expectProblem } from '../support/client.js';
 import { checkAndClose, finish, times, transfer } from '../support/doors.js';
@@ -122,4 +122,41 @@ describe('the trash', () => {
     assert.equal(expect(200, await ann.get('/account')).usedBytes, photo.size);
     assert.equal((await app.admin('explain', photo.id)).version, 2);
   });
+});
+
+/** Moves all of the trash 31 days back, with the server stopped. */
+async function makeOverdue(app) {
+  await app.stop();
+  app.sql(`UPDATE photos SET deleted_steady = deleted_steady - ${31 * DAY_MS};`);
+}
+
+async function assertHasThirtyDays(app, client, photo) {
+  await app.admin('reconcile');
+  const { purgeAt } = expect(200, await client.get(photo.statusUrl));
+  assert.equal(Math.round((Date.parse(purgeAt) - Date.now()) / DAY_MS), 30);
+}
+
+test('the trash of a restored snapshot starts its time again', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const photo = await ann.add(uniqueJpeg());
+  expect(204, await ann.delete(photo.statusUrl));
+  await makeOverdue(app);
+  await app.admin('backup', `${app.folder}/backup`);
+
+  const restored = new Appliance(t);
+  await restored.admin('restore', `${app.folder}/backup`);
+  await restored.start();
+  await assertHasThirtyDays(restored, await restored.withToken('ann', 'read'), photo);
+});
+
+test('the trash of a disabled account waits for it', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const photo = await ann.add(uniqueJpeg());
+  expect(204, await ann.delete(photo.statusUrl));
+  await app.admin('user', 'disable', 'ann');
+  await makeOverdue(app);
+  await app.start();
+  await app.admin('reconcile');
+  await app.admin('user', 'enable', 'ann');
+  await assertHasThirtyDays(app, ann, photo);
 });

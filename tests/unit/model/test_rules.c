@@ -14,7 +14,7 @@ static const struct {
     [STATUS_UPLOADING] = {"uploading", TO(TRANSFERRED) | TO(EXPIRED) | TO(CANCELLED)},
     [STATUS_TRANSFERRED] = {"transferred", TO(SCANNING) | TO(DUPLICATE) | TO(REJECTED) |
                                                TO(EXPIRED) | TO(CANCELLED)},
-    [STATUS_SCANNING] = {"scanning", TO(SCANNED) | TO(REJECTED) | TO(FAILED)},
+    [STATUS_SCANNING] = {"scanning", TO(SCANNED) | TO(REJECTED) | TO(BLOCKED) | TO(FAILED)},
     [STATUS_SCANNED] = {"scanned", TO(READY) | TO(FAILED) | TO(SUPERSEDED) | TO(BLOCKED)},
     [STATUS_READY] = {"ready", TO(SUPERSEDED) | TO(FAILED) | TO(BLOCKED)},
     [STATUS_FAILED] = {"failed", TO(SCANNING) | TO(SCANNED) | TO(SUPERSEDED) | TO(BLOCKED)},
