@@ -78,14 +78,13 @@ bool album_post(struct request *r, struct err *e) {
 static bool take_cover(struct request *r, struct album *album, struct err *e) {
     const char *id = NULL;
     struct photo_view view;
-    bool is_shown = false;
     if (json_is_null(json_object_get(r->body, "coverPhotoId"))) album->cover_key = 0;
     if (!body_text(r, "coverPhotoId", &id, e)) return false;
     if (!id) return true;
     if (!access_find(r->db, &r->caller.viewer, id, &view, e)) return false;
-    album->cover_key = view.current.photo.key;
-    return albums_shows(r->db, album->key, album->cover_key, &is_shown, e) &&
-           (is_shown || fail(e, ERR_CONFLICT, "The cover must be a ready photo of this album."));
+    return albums_find_shown(r->db, album->key, view.current.photo.key, &album->cover_key, e) &&
+           (album->cover_key ||
+            fail(e, ERR_CONFLICT, "The cover must be a ready photo of this album."));
 }
 
 bool album_update(struct request *r, struct err *e) {

@@ -54,7 +54,7 @@ step_fn export_count, export_list, export_send;
 step_fn backup_send_database, backup_send_file;
 
 /* photos.c */
-step_fn photo_show, photo_update, photo_retry, photo_hold, photo_unhold;
+step_fn photo_show, photo_update, photo_retry, photo_detach, photo_hold, photo_unhold;
 
 /* timeline.c */
 step_fn photo_list, month_list, guest_upload_list;

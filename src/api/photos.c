@@ -5,6 +5,7 @@
 #include "api/reply.h"
 #include "api/views.h"
 #include "app/access.h"
+#include "app/companions.h"
 #include "app/dead_letters.h"
 #include "app/edits.h"
 #include "model/date.h"
@@ -75,6 +76,12 @@ bool photo_update(struct request *r, struct err *e) {
     return update_caption(r, v, e) && update_time(r, v, e) &&
            body_switch(r, "favourite", &is_favourite, e) &&
            edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
+}
+
+bool photo_detach(struct request *r, struct err *e) {
+    struct photo_view view;
+    return find_own_photo(r, &view, e) && companion_detach(r->db, &view.current, e) &&
+           reply_photo(r, 200, r->params[0], e);
 }
 
 static bool set_hold(struct request *r, bool is_held, struct err *e) {

@@ -58,6 +58,7 @@ const struct route routes[] = {
     {"DELETE", "/photos/:id",          MAY_EDIT,       .write = photo_delete, .query = "permanent"},
     {"POST",   "/photos/:id/restore",  MAY_EDIT,       .write = photo_restore},
     {"POST",   "/photos/:id/retry",    MAY_EDIT,       .write = photo_retry},
+    {"POST",   "/photos/:id/detach",   MAY_EDIT,       .write = photo_detach},
     {"GET",    "/photos/:id/original", MAY_READ,       .read = download_original, .query = "version download"},
     {"GET",    "/photos/:id/versions", MAY_READ,       .read = version_list},
     {"GET",    "/photos/:id/history",  MAY_READ,       .read = story_for_owner},

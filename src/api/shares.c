@@ -9,6 +9,7 @@
 #include "api/reply.h"
 #include "api/views.h"
 #include "app/albums.h"
+#include "app/companions.h"
 #include "app/passwords.h"
 #include "model/date.h"
 #include "store/audit.h"
@@ -115,6 +116,7 @@ static bool find_subject(struct request *r, struct share *share, struct err *e) 
     }
     if (share->photo_id && !photos_find(r->db, share->photo_id, share->owner_key, &view, e))
         return false;
+    if (!companion_reveal(r->db, &view.current, e)) return false;
     share->album_key = album.key;
     share->photo_key = view.current.photo.key;
     return !view.current.photo.deleted_ms ||

@@ -11,6 +11,7 @@
 #include "app/offer.h"
 #include "app/trash.h"
 #include "base/clock.h"
+#include "store/album_duplicates.h"
 #include "store/photos.h"
 
 #define TAG_DIGITS 16
@@ -147,6 +148,12 @@ static void hide_place(struct request *r, const struct version *v, json_t *json)
         json_object_set_new(json, "downloadable", json_false());
 }
 
+static json_t *senders_json(struct request *r, const struct version *v) {
+    json_t *names = NULL;
+    struct err e;
+    return album_duplicates_senders(r->db, &r->caller.viewer, v, &names, &e) ? names : json_null();
+}
+
 json_t *photo_json(struct request *r, const struct photo_view *view) {
     struct arena *a = r->arena;
     const struct viewer *viewer = &r->caller.viewer;
@@ -160,12 +167,13 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     json_t *json = json_pack("{ss}", "id", photo->id);
     json_object_update_new(json, file_json(a, v, original_url));
     /* clang-format off */
-    json_object_update_new(json, json_pack("{ss so ss so ss? ss*}",
+    json_object_update_new(json, json_pack("{ss so ss so ss? so ss*}",
         "sortAt", taken ? taken : clock_rfc3339(photo->sort_ms).text,
         "createdAt", time_json(photo->created_ms),
         "statusUrl", url,
         "thumbs", thumbs_json(r, v),
         "guest", photo->guest.name,
+        "senders", senders_json(r, v),
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
     show_edits(r, v, taken, json);

@@ -1,6 +1,8 @@
 #include "app/albums.h"
 
+#include "app/companions.h"
 #include "base/id.h"
+#include "store/album_duplicates.h"
 #include "store/notifications.h"
 #include "store/photos.h"
 #include "store/users.h"
@@ -26,6 +28,7 @@ bool album_add(struct db *db, const struct album *album, int64_t actor_key, cons
                struct err *e) {
     struct photo_view view;
     return album_require(album, ALBUM_ADD, e) && photos_find(db, photo_id, actor_key, &view, e) &&
+           companion_reveal(db, &view.current, e) &&
            albums_add_photo(db, album->key, view.current.photo.key, e);
 }
 
@@ -40,6 +43,8 @@ bool album_remove(struct db *db, const struct album *album, int64_t actor_key, c
         if (!is_shown) return true;
         if (!album_require(album, ALBUM_OWNER, e)) return false;
     }
+    if (album->role == ALBUM_OWNER && !album_duplicates_remove(db, album->key, &view.current, e))
+        return false;
     return albums_remove_photo(db, album->key, photo->key, e);
 }
 

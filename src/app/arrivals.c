@@ -13,7 +13,8 @@ struct arrival arrival_new(struct arena *a, const struct user *owner, const stru
     struct arrival arrival = {
         .entry = {.path = *path, .modified_ms = TIME_UNKNOWN},
         .commit = {.upload = upload_new(a, owner, way_names[path->way], cause),
-                   .is_unattended = true},
+                   .is_unattended = true,
+                   .needs_same_name = name_kin(a, path->name) == KIN_SIDECAR},
     };
     arrival.entry.path.owner_key = owner->key;
     arrival.commit.upload.status = STATUS_TRANSFERRED;
@@ -39,28 +40,41 @@ static const char *reason_to_leave_out(struct db *db, const struct path_entry *e
     return entry->size_bytes == 0 ? "The file is empty." : NULL;
 }
 
-/* Many pictures have sidecars of the very same bytes, and each must keep its own. Bytes that the
- * owner has deleted come in again only for a picture that is there to take them. */
-static bool tell_sidecars_apart(struct db *db, struct arrival *arrival, struct err *e) {
+/* Many pictures have sidecars of the very same bytes, and each must keep its own. A sidecar that
+ * changes at its path is always new, even if it goes back to what it was before. Bytes that the
+ * owner has purged come in again only for another picture, which is there to take them. */
+static bool tell_sidecars_apart(struct db *db, struct arrival *arrival,
+                                const struct path_entry *before, struct err *e) {
     const struct path *path = &arrival->entry.path;
     struct commit *c = &arrival->commit;
-    bool is_known = false;
-    bool is_deleted = c->twin.photo.deleted_ms != 0;
-    if (name_kin(db_arena(db), path->name) != KIN_SIDECAR) return true;
-    if (!paths_has_namesake(db, path, c->upload.sha256, &is_known, e)) return false;
-    if (is_known) return true;
-    if (!c->twin.key && !photos_was_deleted(db, path->owner_key, c->upload.sha256, &is_deleted, e))
+    const char *sha256 = c->upload.sha256;
+    if (!c->needs_same_name) return true;
+    c->is_distinct = before->photo_id && !text_equal(before->sha256, sha256);
+    if (c->is_distinct) return true;
+
+    struct version namesake;
+    bool was_purged = false;
+    bool was_sent = false;
+    if (!versions_find_namesake(db, &c->upload, &namesake, e)) return false;
+    if (namesake.key) return true;
+    if (!photos_was_purged(db, path->owner_key, sha256, &was_purged, e) ||
+        !paths_has_namesake(db, path, sha256, &was_sent, e)) {
         return false;
-    c->is_distinct = !is_deleted;
-    return !is_deleted || companions_has_picture(db, path, &c->is_distinct, e);
+    }
+    if (was_sent) {
+        c->needs_same_name = false; /* its photo has another name, or is gone */
+        return true;
+    }
+    c->is_distinct = !was_purged;
+    return !was_purged || companions_has_subject(db, path, &c->is_distinct, e);
 }
 
 static bool take(struct db *db, struct arrival *arrival, struct err *e) {
     struct path_entry *entry = &arrival->entry;
     const struct version *v = &arrival->commit.upload;
     struct path_entry before;
-    if (!paths_find(db, &entry->path, &before, e) || !tell_sidecars_apart(db, arrival, e) ||
-        !commit_write(db, &arrival->commit, e)) {
+    if (!paths_find(db, &entry->path, &before, e) ||
+        !tell_sidecars_apart(db, arrival, &before, e) || !commit_write(db, &arrival->commit, e)) {
         return false;
     }
     bool is_repeat = v->duplicate_of && before.photo_id && text_equal(before.sha256, v->sha256);
@@ -79,8 +93,7 @@ bool arrival_write(struct db *db, struct arrival *arrival, struct err *e) {
     entry->left_out = reason_to_leave_out(db, entry);
     if (entry->left_out)
         return tombstones_insert(db, v->storage_key, v->sha256, e) && paths_save(db, entry, e);
-    return take(db, arrival, e) && paths_save(db, entry, e) &&
-           companions_gather(db, &entry->path, e);
+    return take(db, arrival, e) && paths_save(db, entry, e) && companions_pair_path(db, entry, e);
 }
 
 /* A photo that has its name from another file keeps it. */
@@ -101,7 +114,9 @@ static bool rename_photo(struct db *db, const struct path_entry *entry, const ch
 
 bool arrival_move(struct db *db, const struct path_entry *entry, const struct path *to,
                   struct err *e) {
-    return paths_move(db, &entry->path, to, e) &&
-           (entry->is_folder ||
-            (rename_photo(db, entry, to->name, e) && companions_gather(db, to, e)));
+    if (!paths_move(db, &entry->path, to, e)) return false;
+    if (entry->is_folder) return true;
+    struct path_entry moved = *entry;
+    moved.path = *to;
+    return rename_photo(db, entry, to->name, e) && companions_pair_path(db, &moved, e);
 }

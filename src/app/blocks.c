@@ -6,17 +6,20 @@
 #include "app/transition.h"
 #include "blob/blobs.h"
 #include "store/audit.h"
+#include "store/companions.h"
 #include "store/history.h"
 #include "store/renditions.h"
 #include "store/rescans.h"
 #include "store/scans.h"
 #include "store/versions.h"
 
-/* The thumbnails go, since a decoder that the file took over may have made them. */
+/* The thumbnails go, since a decoder that the file took over may have made them. The
+ * companions get their own tiles, so that deleting the malware does not take them along. */
 static bool block(struct db *db, struct version *v, const char *signatures,
                   const char *malware_name, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%s, by %s", malware_name, signatures);
     v->revision = 0;
+    if (v->number == v->photo.current_number && !companions_free(db, v->photo.key, e)) return false;
     return queue_withdraw(db, v, e) && scans_insert(db, v, malware_name, signatures, e) &&
            renditions_drop_obsolete(db, v, e) && history_add(db, v->key, "rescanned", note, e) &&
            transition(db, v, MOVE_BLOCK, REASON_MALWARE, malware_name, e) &&

@@ -14,10 +14,11 @@
 #include "store/versions.h"
 
 /* A replacement is never a duplicate. */
-static bool find_twin(struct db *db, const struct version *upload, struct version *twin,
-                      struct err *e) {
+static bool find_twin(struct db *db, const struct commit *c, struct version *twin, struct err *e) {
     *twin = (struct version){0};
-    return upload->number > 1 || versions_find_twin(db, upload, twin, e);
+    if (c->upload.number > 1) return true;
+    return (c->needs_same_name ? versions_find_namesake : versions_find_twin)(db, &c->upload, twin,
+                                                                              e);
 }
 
 /* A guest's upload merges only with one of their own that they can still see. */
@@ -28,7 +29,7 @@ static bool may_merge(const struct version *upload, const struct version *twin) 
 }
 
 bool commit_read(struct db *db, struct commit *c, struct err *e) {
-    if (!find_twin(db, &c->upload, &c->twin, e)) return false;
+    if (!find_twin(db, c, &c->twin, e)) return false;
     if (!may_merge(&c->upload, &c->twin)) c->twin = (struct version){0};
     return true;
 }
@@ -131,7 +132,7 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
     if (c->is_distinct) return accept(db, upload, e);
 
     struct version twin;
-    if (!find_twin(db, upload, &twin, e)) return false;
+    if (!find_twin(db, c, &twin, e)) return false;
     if (may_merge(upload, &twin)) return merge_into(db, c, &twin, e);
     if (c->is_unattended &&
         !photos_was_deleted(db, upload->photo.owner_key, upload->sha256, &c->was_deleted, e)) {

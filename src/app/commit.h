@@ -15,6 +15,7 @@ struct commit {
     bool rehashes;              /* in: the bytes came in an earlier request */
     const char *claimed_sha256; /* in, or NULL */
     bool is_unattended;         /* in: a sync or an import, which brings back nothing deleted */
+    bool needs_same_name;       /* in: a duplicate must have the name too, as a sidecar's does */
     bool is_distinct;           /* in: a new photo, even if the owner has or had these bytes */
 
     bool was_committed_before; /* out: someone else was quicker, and nothing was done */

@@ -1,29 +1,20 @@
 #include "app/companions.h"
 
-#include <stdlib.h>
-
 #include "app/queue.h"
 #include "app/trash.h"
 #include "store/companions.h"
 #include "store/history.h"
-#include "store/paths.h"
 #include "store/photos.h"
+#include "store/stem_groups.h"
+#include "store/versions.h"
 
-#define FAMILY_MAX 32
-#define LIVE_MAX_MS (10 * SECOND_MS) /* a Live Photo plays for three */
-#define LIVE_MAX_BYTES (32 * MIB)
-#define SAME_SHOT_MS (10 * MINUTE_MS)
-
-struct member {
-    const struct path_entry *entry;
-    enum kin kin;
-    bool is_new;            /* the one that has just come */
-    struct version version; /* zeroed if the photo is deleted for good */
-};
-
-struct family {
-    struct member *members;
-    size_t count;
+/* One look at the files of a folder and stem. */
+struct gathering {
+    struct db *db;
+    struct path path;
+    int64_t
+        unrendered_key; /* a version that has been read, though its status does not say so yet */
+    struct stem_group group;
 };
 
 /* Spelled out again in the trigger hush_companions. */
@@ -32,155 +23,232 @@ static bool is_about_thumbnails(enum reason reason) {
            reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE;
 }
 
-enum lack companions_weigh(struct arena *a, const struct version *v, enum reason reason) {
-    if (v->status != STATUS_SCANNED || !is_about_thumbnails(reason)) return LACK_MATTERS;
-    if (v->photo.role == ROLE_COMPANION) return LACK_IS_NOTHING;
-    enum kin kin = name_kin(a, v->filename);
-    bool came_by_path = text_index(v->door, way_names, WAY_COUNT) >= 0;
-    return came_by_path && (kin == KIN_RAW || kin == KIN_SIDECAR) ? LACK_IS_EXPECTED : LACK_MATTERS;
+static bool is_in_pipeline(const struct version *v) {
+    return v->status == STATUS_SCANNING || v->status == STATUS_SCANNED;
 }
 
-static bool read_family(struct db *db, const struct path *path, struct family *family,
-                        struct err *e) {
-    struct path_list list = {.most = FAMILY_MAX};
-    if (!paths_list_family(db, path, &list, e)) return false;
-    *family = (struct family){ARENA_ARRAY(db_arena(db), struct member, list.count), 0};
-    for (const struct path_entry *entry = list.items; entry < list.items + list.count; entry++) {
-        struct photo_view view = {0};
-        if (entry->photo_id && !photos_find(db, entry->photo_id, ANY_OWNER, &view, e)) return false;
-        if (status_is_final(view.current.status)) continue;
-        family->members[family->count++] =
-            (struct member){entry, name_kin(db_arena(db), entry->path.name),
-                            text_equal(entry->path.name, path->name), view.current};
-    }
-    return true;
+static bool has_been_read(const struct gathering *g, const struct version *v) {
+    return v->status == STATUS_READY || is_about_thumbnails(v->reason) ||
+           (v->key && v->key == g->unrendered_key);
 }
 
-static bool is_deleted(const struct member *m) {
-    return !m->version.key || m->version.photo.deleted_ms;
-}
-
-bool companions_has_picture(struct db *db, const struct path *path, bool *has, struct err *e) {
-    struct family family;
-    if (!read_family(db, path, &family, e)) return false;
-    *has = false;
-    for (const struct member *m = family.members; m < family.members + family.count; m++)
-        *has |= m->kin == KIN_PICTURE && !is_deleted(m);
-    return true;
-}
-
-/* The higher, the better; 0 if it cannot lead `m`. Only a sidecar follows a RAW or a video. */
-static int fitness_to_lead(struct arena *a, const struct member *leader, const struct member *m) {
-    if (leader->kin >= m->kin || leader->version.key == m->version.key) return 0;
-    if (leader->kin != KIN_PICTURE) {
-        return m->kin == KIN_SIDECAR ? 1 + (leader->kin == KIN_RAW) : 0;
-    }
-    bool is_named = name_is_sidecar_of(a, m->entry->path.name, leader->entry->path.name);
-    return 3 + (leader->version.key != 0) + !is_deleted(leader) + 3 * is_named;
-}
-
-static const struct member *find_leader(struct arena *a, const struct family *family,
-                                        const struct member *m) {
-    const struct member *best = NULL;
-    int best_fitness = 0;
-    for (const struct member *other = family->members; other < family->members + family->count;
-         other++) {
-        int fitness = fitness_to_lead(a, other, m);
-        if (fitness > best_fitness) best = other;
-        best_fitness = LARGER(fitness, best_fitness);
-    }
-    return best;
-}
-
-static bool has_photo(const struct family *family, int64_t photo_key) {
-    for (size_t i = 0; i < family->count; i++) {
-        if (family->members[i].version.photo.key == photo_key) return true;
+static bool awaits_a_read(const struct gathering *g) {
+    for (size_t i = 0; i < g->group.count; i++) {
+        const struct version *v = &g->group.files[i]->version;
+        if (is_in_pipeline(v) && !has_been_read(g, v)) return true;
     }
     return false;
 }
 
-/* Its length is known only once it has been rendered, which takes ffmpeg. */
-static bool is_a_film(const struct version *video) {
-    return video->size_bytes > LIVE_MAX_BYTES || video->picture.duration_ms > LIVE_MAX_MS;
+/* How strongly `file` is bound to `subject`; 0 for not at all. A good file is never hidden under a
+ * picture that has failed, and never follows one into the trash. */
+static int bond(const struct gathering *g, const struct stem_file *subject,
+                const struct stem_file *file) {
+    struct arena *a = db_arena(g->db);
+    const struct version *v = &subject->version;
+    if (stem_file_kin(a, file) == KIN_SIDECAR)
+        return !v->key || has_been_read(g, v) ? sidecar_rank(a, file, subject) : 0;
+    bool is_shown = v->status == STATUS_READY && !v->photo.deleted_ms && !v->photo.parent_key;
+    return is_shown ? (int)pair_evidence(a, subject, file) : 0;
 }
 
-static bool are_far_apart(int64_t one_ms, int64_t other_ms) {
-    return one_ms != TIME_UNKNOWN && other_ms != TIME_UNKNOWN &&
-           llabs(one_ms - other_ms) > SAME_SHOT_MS;
+/* The sidecar of a companion is stacked under that companion's picture. */
+static int64_t tile_of(const struct stem_file *subject) {
+    const struct photo *photo = &subject->version.photo;
+    return photo->parent_key ? photo->parent_key : photo->key;
 }
 
-/* What came with a deleted picture follows it to the trash. A photo that the owner had from
- * elsewhere never does, nor a later shot to which the camera has given the same number. */
-static bool came_with(const struct member *m, const struct member *leader) {
-    return m->entry->is_origin && !m->version.photo.parent_key &&
-           (m->kin == KIN_SIDECAR ||
-            !are_far_apart(m->entry->modified_ms, leader->entry->modified_ms));
-}
-
-/* It stays with a picture that has lost its path, unless their times show that it only came too
- * early for its own. */
-static bool may_change_picture(struct db *db, const struct family *family, const struct member *m,
-                               const struct member *leader, bool *may, struct err *e) {
-    const struct version *v = &m->version;
+/* The bond with the parent that it has now, which may have lost its path. */
+static bool find_present_bond(const struct gathering *g, const struct stem_file *file,
+                              int *strength, struct err *e) {
     struct photo_view parent;
-    *may = has_photo(family, v->photo.parent_key);
-    if (*may || are_far_apart(m->entry->modified_ms, leader->entry->modified_ms)) return true;
-    if (!photos_find_key(db, v->photo.parent_key, &parent, e)) return false;
-    *may = are_far_apart(v->file_time_ms, parent.current.file_time_ms);
+    int64_t parent_key = file->version.photo.parent_key;
+    *strength = 0;
+    if (!parent_key) return true;
+    if (!photos_find_key(g->db, parent_key, &parent, e)) return false;
+    struct stem_file subject = stem_file_of(&parent.current);
+    *strength = bond(g, &subject, file);
     return true;
 }
 
-static bool tuck(struct db *db, struct version *v, const struct photo *picture, struct err *e) {
-    return photos_tuck(db, &v->photo, picture->key, ROLE_COMPANION, e) &&
-           (!picture->deleted_ms || trash_put(db, v, e)) &&
-           history_add(db, v->key, COMPANION_JOINED,
-                       arena_printf(db_arena(db), "photo %s", picture->id), e) &&
-           (!is_about_thumbnails(v->reason) ||
-            (queue_withdraw(db, v, e) && companions_forget_failure(db, v->photo.id, e)));
-}
-
-/* A camera that counts from 1 again sends another video under the same name, which must wait for
- * its own picture. */
-static bool follow(struct db *db, const struct family *family, struct member *m,
-                   const struct member *leader, struct err *e) {
-    struct version *v = &m->version;
-    const struct photo *picture = &leader->version.photo;
-    int64_t parent_key = v->photo.parent_key;
-    bool may_move = !parent_key;
-    if (parent_key && !may_change_picture(db, family, m, leader, &may_move, e)) return false;
-    if (!may_move || (parent_key && parent_key == picture->key)) return true;
-    if (m->kin == KIN_VIDEO && is_a_film(v)) return true;
-    if (is_deleted(leader) ? !came_with(m, leader) : is_deleted(m)) return true;
-    if (!picture->key) {
-        return v->photo.deleted_ms ||
-               (history_add(db, v->key, COMPANION_JOINED, "a deleted photo", e) &&
-                trash_put(db, v, e));
-    }
-
-    bool is_taken = false;
-    if (m->kin != KIN_SIDECAR && !companions_has_name(db, picture->key, v->filename, &is_taken, e))
-        return false;
-    return is_taken || picture->parent_key || tuck(db, v, picture, e);
-}
-
-bool companions_gather(struct db *db, const struct path *path, struct err *e) {
-    struct family family;
-    if (!read_family(db, path, &family, e)) return false;
-    for (struct member *m = family.members; m < family.members + family.count; m++) {
-        const struct member *leader = m->version.key ? find_leader(db_arena(db), &family, m) : NULL;
-        if (leader && (m->is_new || leader->is_new) && !follow(db, &family, m, leader, e))
+/* Leaves *best NULL if nothing is better than what the file has. A picture has only one RAW or
+ * video of a name, but each edit of a sidecar comes as a new file. */
+static bool find_subject(const struct gathering *g, const struct stem_file *file,
+                         const struct stem_file **best, struct err *e) {
+    const struct version *v = &file->version;
+    bool is_sidecar = stem_file_kin(db_arena(g->db), file) == KIN_SIDECAR;
+    int best_strength = 0;
+    if (!find_present_bond(g, file, &best_strength, e)) return false;
+    for (size_t i = 0; i < g->group.count; i++) {
+        const struct stem_file *subject = g->group.files[i];
+        int strength = bond(g, subject, file);
+        bool is_taken = false;
+        if (strength <= best_strength) continue;
+        if (!is_sidecar && tile_of(subject) != v->photo.parent_key &&
+            !companions_has_name(g->db, tile_of(subject), v->filename, &is_taken, e)) {
             return false;
+        }
+        if (is_taken) continue;
+        *best = subject;
+        best_strength = strength;
     }
     return true;
 }
 
-bool companions_part_film(struct db *db, const struct version *v, struct err *e) {
+static bool join(struct db *db, struct stem_file *file, const struct stem_file *subject,
+                 struct err *e) {
+    struct arena *a = db_arena(db);
+    struct version *v = &file->version;
+    const struct photo *photo = &subject->version.photo;
+    const char *evidence = evidence_names[pair_evidence(a, subject, file)];
+    const char *note =
+        arena_printf(a, "photo %s: %s", photo->parent_id ? photo->parent_id : photo->id,
+                     evidence ? evidence : "it is its sidecar");
+    if (v->photo.deleted_ms && !trash_restore_unpaired(db, v, e)) return false;
+    if (!photos_tuck(db, &v->photo, tile_of(subject), ROLE_COMPANION, e) ||
+        !history_add(db, v->key, "joined", note, e)) {
+        return false;
+    }
+    if (!is_about_thumbnails(v->reason)) return true;
+    return queue_withdraw(db, v, e) && companions_forget_failure(db, v->photo.id, e);
+}
+
+/* An editor that rewrites all its sidecars would otherwise give each deleted picture a tile. The
+ * sidecar lies in the trash by itself for the whole time, and comes out if its picture does. */
+static bool follow_into_trash(const struct gathering *g, struct version *sidecar, struct err *e) {
+    bool was_restored = false;
+    if (sidecar->photo.deleted_ms || sidecar->photo.parent_key || !version_came_by_path(sidecar) ||
+        awaits_a_read(g)) {
+        return true;
+    }
+    if (!companions_was_restored(g->db, sidecar->key, &was_restored, e)) return false;
+    if (was_restored) return true;
+    return history_add(g->db, sidecar->key, "joined", "a deleted photo", e) &&
+           trash_put(g->db, sidecar, e) &&
+           photos_set_pairing(g->db, &sidecar->photo, PAIRING_ORPHANED, e) &&
+           companions_forget_failure(g->db, sidecar->photo.id, e);
+}
+
+static bool may_be_paired(const struct gathering *g, const struct version *v) {
+    if (!has_been_read(g, v) || v->photo.role == ROLE_COPY) return false;
+    if (v->photo.deleted_ms) return v->photo.pairing == PAIRING_ORPHANED;
+    return v->photo.pairing == PAIRING_OPEN;
+}
+
+static bool pair_file(struct gathering *g, struct stem_file *file, struct err *e) {
+    struct version *v = &file->version;
+    const struct stem_file *subject = NULL;
+    bool is_in_use = false;
+    if (!may_be_paired(g, v)) return true;
+    if (!find_subject(g, file, &subject, e)) return false;
+    if (!subject || (v->photo.parent_key && tile_of(subject) == v->photo.parent_key)) return true;
+    if (!companions_is_in_use(g->db, v->photo.key, tile_of(subject), &is_in_use, e)) return false;
+    if (is_in_use) return true;
+    if (!subject->version.key || subject->version.photo.deleted_ms)
+        return follow_into_trash(g, v, e);
+    return join(g->db, file, subject, e);
+}
+
+static bool pair_kind(struct gathering *g, bool takes_sidecars, struct err *e) {
+    if (!stem_group_read(g->db, &g->path, &g->group, e)) return false;
+    for (size_t i = 0; i < g->group.count; i++) {
+        struct stem_file *file = g->group.files[i];
+        bool is_sidecar = stem_file_kin(db_arena(g->db), file) == KIN_SIDECAR;
+        if (is_sidecar == takes_sidecars && !pair_file(g, file, e)) return false;
+    }
+    return true;
+}
+
+/* Sidecars come second, since they go wherever the file that they describe has gone. */
+static bool gather(struct gathering *g, struct err *e) {
+    if (!pair_kind(g, false, e)) return false;
+    if (g->group.count > 1 && !pair_kind(g, true, e)) return false;
+    bool is_settled = !awaits_a_read(g);
+    for (size_t i = 0; i < g->group.count; i++) {
+        const struct photo *photo = &g->group.files[i]->version.photo;
+        bool is_done = is_settled || photo->role == ROLE_COMPANION;
+        if (is_done && !stem_group_forget(g->db, photo->key, e)) return false;
+    }
+    return true;
+}
+
+bool companions_pair_path(struct db *db, const struct path_entry *entry, struct err *e) {
+    struct gathering g = {.db = db, .path = entry->path};
     struct photo_view view;
-    bool has_joined = false;
-    if (v->picture.kind != KIND_VIDEO || !is_a_film(v)) return true;
-    return companions_has_joined(db, v->key, &has_joined, e) &&
-           (!has_joined || (photos_find_key(db, v->photo.key, &view, e) &&
-                            photos_tuck(db, &view.current.photo, 0, ROLE_NONE, e) &&
-                            history_add(db, v->key, "parted", "too long for a Live Photo", e) &&
-                            trash_restore(db, &view.current, e)));
+    if (entry->is_origin && entry->photo_id) {
+        if (!photos_find(db, entry->photo_id, ANY_OWNER, &view, e)) return false;
+        if (is_in_pipeline(&view.current) &&
+            !stem_group_remember(db, &entry->path, entry->modified_ms, view.current.photo.key, e)) {
+            return false;
+        }
+    }
+    return gather(&g, e);
+}
+
+static bool gather_groups(struct db *db, const struct version *v, int64_t unrendered_key,
+                          bool *is_awaited, struct err *e) {
+    struct path paths[STEM_GROUP_MAX];
+    size_t count = 0;
+    if (!stem_group_paths(db, v->photo.key, paths, &count, e)) return false;
+    for (size_t i = 0; i < count; i++) {
+        struct gathering g = {.db = db, .path = paths[i], .unrendered_key = unrendered_key};
+        if (!gather(&g, e)) return false;
+        *is_awaited |= awaits_a_read(&g);
+    }
+    return true;
+}
+
+bool companions_pair_photo(struct db *db, const struct version *v, struct err *e) {
+    bool is_awaited = false;
+    return gather_groups(db, v, 0, &is_awaited, e);
+}
+
+bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
+                                enum lack *lack, struct err *e) {
+    bool is_awaited = false;
+    *lack = LACK_MATTERS;
+    if (v->status != STATUS_SCANNED || !is_about_thumbnails(reason)) return true;
+    if (!gather_groups(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
+        return false;
+
+    struct stem_file file = stem_file_of(v);
+    enum kin kin = stem_file_kin(db_arena(db), &file);
+    if (version_came_by_path(v) && (kin == KIN_RAW || kin == KIN_SIDECAR))
+        *lack = is_awaited ? LACK_IS_NOTHING : LACK_IS_EXPECTED;
+    if (v->photo.role == ROLE_COMPANION || v->photo.pairing == PAIRING_ORPHANED)
+        *lack = LACK_IS_NOTHING;
+    return true;
+}
+
+bool companions_has_subject(struct db *db, const struct path *path, bool *has, struct err *e) {
+    struct stem_group group;
+    if (!stem_group_read(db, path, &group, e)) return false;
+    *has = false;
+    for (size_t i = 0; i < group.count; i++) {
+        const struct stem_file *file = group.files[i];
+        bool is_live = file->version.key && !file->version.photo.deleted_ms;
+        *has |= is_live && name_kin(db_arena(db), file->name) != KIN_SIDECAR;
+    }
+    return true;
+}
+
+bool companion_part(struct db *db, struct version *v, const char *why, struct err *e) {
+    if (v->photo.role != ROLE_COMPANION) return true;
+    return photos_tuck(db, &v->photo, 0, ROLE_NONE, e) &&
+           photos_set_pairing(db, &v->photo, PAIRING_OPEN, e) &&
+           history_add(db, v->key, "parted", why, e) && trash_restore_unpaired(db, v, e);
+}
+
+bool companion_reveal(struct db *db, struct version *v, struct err *e) {
+    return companion_part(db, v, "its owner has edited, filed or shared it", e);
+}
+
+/* Pairing again lets the sidecar of a RAW go along with it. */
+bool companion_detach(struct db *db, struct version *v, struct err *e) {
+    if (v->photo.pairing == PAIRING_DETACHED) return true;
+    if (v->photo.role != ROLE_COMPANION)
+        return fail(e, ERR_CONFLICT, "This photo is not a companion of another.");
+    return companion_part(db, v, "detached by its owner", e) &&
+           photos_set_pairing(db, &v->photo, PAIRING_DETACHED, e) &&
+           companions_pair_photo(db, v, e);
 }

@@ -47,7 +47,8 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     struct version v = {0};
     if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
     const char *note = arena_text(db_arena(db), failure->detail);
-    enum lack lack = companions_weigh(db_arena(db), &v, failure->reason);
+    enum lack lack = LACK_MATTERS;
+    if (!companions_pair_unrendered(db, &v, failure->reason, &lack, e)) return false;
     if (lack != LACK_MATTERS) {
         enum move move = lack == LACK_IS_NOTHING ? MOVE_KEEP : MOVE_FAIL;
         return inbox_save(db, row, INBOX_DONE, 0, e) &&

@@ -1,5 +1,6 @@
 #include "app/edits.h"
 
+#include "app/companions.h"
 #include "store/audit.h"
 #include "store/history.h"
 #include "store/photos.h"
@@ -10,11 +11,15 @@ static bool save(struct db *db, struct version *current, const char *what, const
     return photos_save_edits(db, current, e) && history_add(db, current->key, what, detail, e);
 }
 
+static bool save_edit(struct db *db, struct version *current, const char *detail, struct err *e) {
+    return companion_reveal(db, current, e) && save(db, current, "edited", detail, e);
+}
+
 bool edit_caption(struct db *db, struct version *current, const char *caption, struct err *e) {
     const char **kept = &current->photo.caption;
     if (*kept == caption || text_equal(*kept, caption)) return true;
     *kept = caption;
-    return save(db, current, "edited", "the caption", e);
+    return save_edit(db, current, "the caption", e);
 }
 
 bool edit_time(struct db *db, struct version *current, struct taken_time time, struct err *e) {
@@ -24,14 +29,24 @@ bool edit_time(struct db *db, struct version *current, struct taken_time time, s
         return true;
     }
     *kept = time;
-    return save(db, current, "edited", "the date", e);
+    return save_edit(db, current, "the date", e);
 }
 
-bool edit_favourite(struct db *db, struct version *current, bool is_favourite, struct err *e) {
+static bool set_favourite(struct db *db, struct version *current, bool is_favourite,
+                          struct err *e) {
     if (current->photo.is_favourite == is_favourite) return true;
     current->photo.is_favourite = is_favourite;
-    return save(db, current, "edited", is_favourite ? "now a favourite" : "no longer a favourite",
-                e);
+    return save_edit(db, current, is_favourite ? "now a favourite" : "no longer a favourite", e);
+}
+
+/* Favourites shows a guest's copy as the photo that it is stacked under. */
+bool edit_favourite(struct db *db, struct version *current, bool is_favourite, struct err *e) {
+    struct photo_view parent;
+    if (current->photo.is_favourite == is_favourite) return true;
+    if (!set_favourite(db, current, is_favourite, e)) return false;
+    if (current->photo.role != ROLE_COPY) return true;
+    return photos_find_key(db, current->photo.parent_key, &parent, e) &&
+           set_favourite(db, &parent.current, is_favourite, e);
 }
 
 bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,

@@ -19,10 +19,12 @@ static bool announce(struct db *db, const struct share *link, const struct versi
     return outbox_append(db, EVENT_GUEST_UPLOADED, v, payload, e);
 }
 
-/* A copy goes when its parent does, so it is never put under one that is on its way out. */
+/* A copy goes when its parent does, so it is never put under one that is on its way out, nor under
+ * a companion, which has no tile. */
 static int64_t parent_for_copy(const struct version *twin) {
-    if (twin->photo.deleted_ms || twin->status == STATUS_FAILED || twin->status == STATUS_BLOCKED)
-        return 0;
+    bool has_good_tile = !twin->photo.deleted_ms && twin->photo.role != ROLE_COMPANION &&
+                         twin->status != STATUS_FAILED && twin->status != STATUS_BLOCKED;
+    if (!has_good_tile) return 0;
     return twin->photo.parent_key ? twin->photo.parent_key : twin->photo.key;
 }
 

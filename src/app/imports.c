@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/albums.h"
+#include "app/companions.h"
 #include "app/edits.h"
 #include "model/date.h"
 #include "store/imports.h"
@@ -78,7 +79,7 @@ bool import_details(struct db *db, struct version *current, const struct details
     for (const char **title = details->albums; ok && *title; title++) {
         ok = take_album(db, photo, *title, e);
     }
-    return ok;
+    return ok && companions_pair_photo(db, current, e);
 }
 
 bool import_restore_file(struct db *db, struct arrival *arrival, struct err *e) {

@@ -8,6 +8,7 @@
 #include "app/transition.h"
 #include "base/text.h"
 #include "store/audit.h"
+#include "store/companions.h"
 #include "store/files.h"
 #include "store/history.h"
 #include "store/paths.h"
@@ -59,6 +60,7 @@ static bool refuse(struct db *db, struct version *v, const char *malware_name, s
         return versions_save(db, v, v->status, e);
     }
     bool is_kept = false;
+    if (v->number == v->photo.current_number && !companions_free(db, v->photo.key, e)) return false;
     return may_be_last_copy(db, v, &is_kept, e) &&
            transition(db, v, is_kept ? MOVE_BLOCK : MOVE_REJECT, REASON_MALWARE, malware_name, e);
 }
@@ -81,6 +83,7 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
             arena_printf(db_arena(db), "declared as %s, but it is %s", v->declared_type, type);
         if (!history_add(db, v->key, "type corrected", remark, e)) return false;
     }
+    if (v->number > 1 && !companion_reveal(db, v, e)) return false;
     v->photo.current_number = v->number;
     return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e);
 }
@@ -92,20 +95,25 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
     int64_t latest_revision = 0;
-    bool was_measured = v->picture.duration_ms > 0;
     v->picture = *picture;
     v->revision = revision;
     return renditions_replace(db, v, renditions, e) && versions_describe(db, v, description, e) &&
            (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
                                             history_add(db, v->key, "rerendered", note, e)
                                       : become_ready(db, v, note, e)) &&
-           import_settle_date(db, v, e) && (was_measured || companions_part_film(db, v, e)) &&
-           rerender_revision(db, &latest_revision, e) &&
-           (revision == latest_revision || queue_in_background(db, v, e));
+           import_settle_date(db, v, e) && rerender_revision(db, &latest_revision, e) &&
+           (revision == latest_revision || queue_in_background(db, v, e)) &&
+           companions_pair_photo(db, v, e);
 }
 
-bool result_identified(struct db *db, struct version *v, const char *content_type, struct err *e) {
-    if (!*content_type || *v->picture.content_type) return true;
-    TEXT_COPY(v->picture.content_type, content_type);
+bool result_identified(struct db *db, struct version *v, const struct picture *found,
+                       struct err *e) {
+    struct picture *picture = &v->picture;
+    bool was_rendered = picture->upright.width > 0;
+    if (!*found->content_type || was_rendered) return true;
+    TEXT_COPY(picture->content_type, found->content_type);
+    TEXT_COPY(picture->content_id, found->content_id);
+    picture->taken = found->taken;
+    picture->duration_ms = found->duration_ms;
     return versions_save(db, v, v->status, e);
 }

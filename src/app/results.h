@@ -17,6 +17,6 @@ MUST_USE bool result_rendered(struct db *db, struct version *v, const struct pic
                               const struct description *description, int64_t revision,
                               const struct blob renditions[VARIANT_COUNT], struct err *e);
 
-/* A render that fails may still have learnt what kind of file it is. */
-MUST_USE bool result_identified(struct db *db, struct version *v, const char *content_type,
+/* A render that fails may still have learnt what kind of file it is, and when it was taken. */
+MUST_USE bool result_identified(struct db *db, struct version *v, const struct picture *found,
                                 struct err *e);

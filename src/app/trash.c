@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/companions.h"
 #include "app/transition.h"
 #include "store/audit.h"
 #include "store/history.h"
@@ -17,19 +18,27 @@ static bool announce_deletion(struct db *db, const struct version *current, bool
     return outbox_append(db, EVENT_PHOTO_DELETED, current, payload, e);
 }
 
+static bool is_unchecked(const struct photo *photo) {
+    return photo->pairing == PAIRING_UNCHECKED || photo->pairing == PAIRING_REREAD;
+}
+
 /* A stacked photo comes out from under its parent, or the trash would not show it. */
 bool trash_put(struct db *db, struct version *current, struct err *e) {
     struct photo *photo = &current->photo;
     if (photo->deleted_ms) return true;
     if (photo->parent_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
+    if (is_unchecked(photo) && !photos_set_pairing(db, photo, PAIRING_OPEN, e)) return false;
     return photos_set_in_trash(db, photo, true, e) &&
            history_add(db, current->key, "trashed", NULL, e) &&
            announce_deletion(db, current, false, e);
 }
 
-static bool restore(struct db *db, struct version *current, struct err *e) {
-    if (!current->photo.deleted_ms) return true;
-    return photos_set_in_trash(db, &current->photo, false, e) &&
+bool trash_restore_unpaired(struct db *db, struct version *current, struct err *e) {
+    struct photo *photo = &current->photo;
+    if (!photo->deleted_ms) return true;
+    if (photo->pairing == PAIRING_ORPHANED && !photos_set_pairing(db, photo, PAIRING_OPEN, e))
+        return false;
+    return photos_set_in_trash(db, photo, false, e) &&
            history_add(db, current->key, "restored", NULL, e) &&
            outbox_append(db, EVENT_PHOTO_RESTORED, current,
                          event_payload(db, current, current->status), e);
@@ -37,11 +46,13 @@ static bool restore(struct db *db, struct version *current, struct err *e) {
 
 /* A parent that stayed in the trash would take the photo along when it is purged. */
 bool trash_restore(struct db *db, struct version *current, struct err *e) {
-    int64_t parent_key = current->photo.deleted_ms ? current->photo.parent_key : 0;
+    if (!current->photo.deleted_ms) return true;
     struct photo_view parent;
-    return (!parent_key ||
-            (photos_find_key(db, parent_key, &parent, e) && restore(db, &parent.current, e))) &&
-           restore(db, current, e);
+    if (current->photo.parent_key && !(photos_find_key(db, current->photo.parent_key, &parent, e) &&
+                                       trash_restore_unpaired(db, &parent.current, e))) {
+        return false;
+    }
+    return trash_restore_unpaired(db, current, e) && companions_pair_photo(db, current, e);
 }
 
 static bool check_not_held(struct db *db, const struct photo *photo, struct err *e) {
@@ -58,12 +69,17 @@ static bool purge(struct db *db, struct version *current, struct err *e) {
            photos_delete(db, &current->photo, e);
 }
 
+static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
+    if (!is_unchecked(&v->photo)) return purge(db, v, e);
+    return companion_part(db, v, "its picture was purged before the pair had been checked", e);
+}
+
 bool trash_purge(struct db *db, struct version *current, struct err *e) {
     if (!check_not_held(db, &current->photo, e)) return false;
     for (int64_t key = 0; photos_next_tucked(db, current->photo.key, key, &key, e);) {
         struct photo_view tucked;
         if (!key) return purge(db, current, e);
-        if (!photos_find_key(db, key, &tucked, e) || !purge(db, &tucked.current, e)) break;
+        if (!photos_find_key(db, key, &tucked, e) || !purge_stacked(db, &tucked.current, e)) break;
     }
     return false;
 }

@@ -8,6 +8,9 @@
 MUST_USE bool trash_put(struct db *db, struct version *current, struct err *e);
 MUST_USE bool trash_restore(struct db *db, struct version *current, struct err *e);
 
+/* Restores it without looking for its companions or its picture. */
+MUST_USE bool trash_restore_unpaired(struct db *db, struct version *current, struct err *e);
+
 /* Under a legal hold, both fail with ERR_HELD and change nothing. The files go once nothing else
  * refers to them. */
 MUST_USE bool trash_purge(struct db *db, struct version *current, struct err *e);

@@ -1,5 +1,6 @@
 /* The part of a pass that moves on what is overdue. */
 #include "app/commit.h"
+#include "app/pair_recheck.h"
 #include "app/pass.h"
 #include "app/rerender.h"
 #include "app/transition.h"
@@ -96,6 +97,7 @@ static bool purge_overdue(struct db *db, struct pass *pass, struct err *e) {
 bool upkeep_write(struct db *db, struct pass *pass, struct err *e) {
     bool ok = purge_overdue(db, pass, e) && commit_overdue(db, pass, e) &&
               expire_abandoned(db, pass, e) && rerender_feed(db, &pass->is_rerendering, e) &&
+              pairs_recheck(db, &pass->has_more_due, &pass->is_rerendering, e) &&
               prune(db, PRUNED_MAX, &pass->rows_pruned, e) &&
               notifications_prune(db, PRUNED_MAX, e);
     pass->has_more_due |= pass->rows_pruned >= PRUNED_MAX;

@@ -98,7 +98,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
 
 static bool record_failure(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return result_identified(db, &job->version, rendering->render.picture.content_type, e);
+    return result_identified(db, &job->version, &rendering->render.picture, e);
 }
 
 const struct consumer render_consumer = {

@@ -103,9 +103,8 @@ static bool drop_fragment(struct db *db, const struct taking *t, struct err *e) 
     if (!photos_find(db, known->photo_id, ANY_OWNER, &view, e)) return e->code == ERR_NOT_FOUND;
     struct version *v = &view.current;
     if (v->photo.deleted_ms) return true;
-    return companions_free(db, v->photo.key, e) &&
-           (v->status != STATUS_FAILED || (photos_tuck(db, &v->photo, 0, ROLE_NONE, e) &&
-                                           queue_withdraw(db, v, e) && trash_put(db, v, e)));
+    if (!companions_free(db, v->photo.key, e)) return false;
+    return v->status != STATUS_FAILED || (queue_withdraw(db, v, e) && trash_put(db, v, e));
 }
 
 static bool follow_rename(struct db *db, const struct taking *t, struct err *e) {

@@ -61,7 +61,7 @@ bool name_is_temporary(const char *name);
 /* What a file is called in the library: valid text, without FolderSync's temporary ending. */
 char *name_for_photo(struct arena *a, const char *name);
 
-/* Files of one folder and stem are a family. The kin that comes first here leads it. */
+/* What a name's ending suggests. model/pairing.h goes by the bytes. */
 enum kin { KIN_PICTURE, KIN_RAW, KIN_VIDEO, KIN_SIDECAR, KIN_NONE };
 enum kin name_kin(struct arena *a, const char *name);
 

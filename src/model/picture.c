@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+
 const char *const variant_names[VARIANT_COUNT] = {"s", "m", "l"};
 
 const char *const kind_names[KIND_COUNT] = {
@@ -38,4 +40,21 @@ bool place_is_known(struct place place) {
 
 bool type_allows(const char *declared, const char *found) {
     return !declared || strncmp(declared, found, strcspn(found, "/") + 1) == 0;
+}
+
+bool content_id_is_valid(const char *text) {
+    size_t length = strspn(text, "0123456789ABCDEFabcdef-");
+    bool is_blank = text[strspn(text, "0-")] == '\0';
+    return !text[length] && !is_blank && length < CONTENT_ID_BYTES;
+}
+
+bool type_is_raw(const char *content_type) {
+    static const char *const makers[] = {"adobe-dng", "canon-", "dcraw",    "fuji-",
+                                         "minolta-",  "nikon-", "olympus-", "panasonic-",
+                                         "pentax-",   "sigma-", "sony-"};
+    const char *subtype = text_after(content_type, "image/x-");
+    for (size_t i = 0; subtype && i < COUNT(makers); i++) {
+        if (text_after(subtype, makers[i])) return true;
+    }
+    return false;
 }

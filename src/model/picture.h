@@ -77,6 +77,8 @@ struct thumb_hash {
     uint8_t bytes[THUMB_HASH_MAX_BYTES];
 };
 
+enum { CONTENT_ID_BYTES = 48 }; /* with the NUL; Apple writes a UUID */
+
 struct picture {
     char content_type[48]; /* by content; empty if the bytes were not recognised */
     struct dimensions upright;
@@ -85,7 +87,11 @@ struct picture {
     int64_t frames;      /* 1 for a still picture; 0 for a video */
     int64_t duration_ms; /* 0 if it is unknown, or a still picture */
     struct thumb_hash thumb_hash;
+    char content_id[CONTENT_ID_BYTES]; /* what the halves of a Live Photo share; else empty */
 };
+
+bool content_id_is_valid(const char *text);
+bool type_is_raw(const char *content_type); /* A camera's RAW file. */
 
 /* Clients guess a type from a name that may lie, so one picture type passes for another; but a
  * picture does not pass for a video or a document. `declared` may be NULL. */

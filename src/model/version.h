@@ -19,6 +19,15 @@
 /* Why a photo is tucked under another. A copy is a guest's upload of bytes that the owner has. */
 enum photo_role { ROLE_NONE, ROLE_COPY, ROLE_COMPANION };
 
+/* Where a photo stands with the pairing of companions. */
+enum pairing {
+    PAIRING_OPEN,
+    PAIRING_DETACHED,  /* its owner has made it a photo of its own, for good */
+    PAIRING_ORPHANED,  /* a sidecar that is in the trash because its picture is deleted */
+    PAIRING_UNCHECKED, /* paired by name alone; see app/pair_recheck.h */
+    PAIRING_REREAD,    /* the same, and sent to the renderer for its capture time */
+};
+
 struct photo {
     int64_t key;
     const char *id;
@@ -37,6 +46,7 @@ struct photo {
     int64_t parent_key; /* 0 unless it is tucked under another */
     const char *parent_id;
     enum photo_role role;
+    enum pairing pairing;
 
     /* The owner's edits, which no render and no replacement touches. */
     const char *caption; /* NULL: the file's */

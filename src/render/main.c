@@ -69,6 +69,7 @@ static void render(const struct work *work) {
         .height = result.picture.upright.height,
     };
     TEXT_SET(answer.content_type, result.picture.content_type);
+    TEXT_SET(answer.content_id, result.picture.content_id);
     TEXT_SET(answer.detail, result.failure.detail);
     add_description(&answer, &result);
     bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0;

@@ -75,6 +75,10 @@ void metadata_set_caption(struct metadata *metadata, const char *caption) {
     if (!is_boilerplate(line.text, description->camera)) TEXT_COPY(description->caption, line.text);
 }
 
+void metadata_set_content_id(struct metadata *metadata, const char *id) {
+    if (content_id_is_valid(id)) TEXT_COPY(metadata->content_id, id);
+}
+
 static void set_if_sound(double *number, double value) {
     if (value != 0 && exposure_number_is_sound(value)) *number = value;
 }

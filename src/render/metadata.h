@@ -18,6 +18,7 @@ struct metadata {
     struct taken_time taken;
     struct description description;
     bool is_panorama;
+    char content_id[CONTENT_ID_BYTES];
 };
 
 /* `block` is a TIFF structure, with or without JPEG's "Exif\0\0" before it, or the head of a TIFF
@@ -31,6 +32,7 @@ void metadata_read_xmp(struct metadata *metadata, const uint8_t *block, size_t s
 void metadata_set_camera(struct metadata *metadata, const char *make, const char *model);
 void metadata_set_lens(struct metadata *metadata, const char *lens);
 void metadata_set_caption(struct metadata *metadata, const char *caption); /* After the camera. */
+void metadata_set_content_id(struct metadata *metadata, const char *id);
 void metadata_set_exposure(struct metadata *metadata, struct exposure exposure);
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude);
 

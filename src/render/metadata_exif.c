@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/macros.h"
 #include "render/metadata.h"
 #include "render/metadata_memory.h"
@@ -91,6 +92,23 @@ static void read_caption(ExifData *exif, struct metadata *metadata) {
     metadata_set_caption(metadata, read_windows_text(exif, EXIF_TAG_XP_TITLE).text);
 }
 
+/* Apple's maker note is a signature and then a big-endian TIFF directory, whose offsets count from
+ * the start of the note. */
+static void read_apple_content_id(ExifData *exif, struct metadata *metadata) {
+    enum { DIRECTORY_AT = 14, ENTRY_BYTES = 12, CONTENT_ID_TAG = 0x11 };
+    const ExifEntry *note = find_entry(exif, EXIF_TAG_MAKER_NOTE);
+    if (!note || note->size < DIRECTORY_AT + 2 || memcmp(note->data, "Apple iOS", 10) != 0) return;
+    size_t count = SMALLER(big_endian(note->data + DIRECTORY_AT, 2),
+                           (note->size - DIRECTORY_AT - 2) / ENTRY_BYTES);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *entry = note->data + DIRECTORY_AT + 2 + i * ENTRY_BYTES;
+        uint64_t size = big_endian(entry + 4, 4);
+        uint64_t offset = big_endian(entry + 8, 4);
+        if (big_endian(entry, 2) == CONTENT_ID_TAG && offset + size <= note->size)
+            metadata_set_content_id(metadata, line_from_bytes(note->data + offset, size).text);
+    }
+}
+
 static void read_tags(ExifData *exif, struct metadata *metadata) {
     double orientation = read_number(exif, EXIF_TAG_ORIENTATION);
     if (orientation > 0) metadata->orientation = orientation_from_exif((unsigned)orientation);
@@ -109,6 +127,7 @@ static void read_tags(ExifData *exif, struct metadata *metadata) {
                        read_degrees(exif, EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF, 'S'),
                        read_degrees(exif, EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF, 'W'));
     if (!*metadata->description.caption) read_caption(exif, metadata);
+    read_apple_content_id(exif, metadata);
     metadata->is_panorama |= read_number(exif, EXIF_TAG_CUSTOM_RENDERED) == RENDERED_AS_PANORAMA;
 }
 

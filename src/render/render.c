@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "render/encode.h"
 #include "render/file_type.h"
+#include "render/formats/raw.h"
 #include "render/kind.h"
 #include "render/threads.h"
 #include "render/thumbhash.h"
@@ -104,11 +105,16 @@ static bool encode_all(const struct image *largest, bool is_graphic, struct rend
 static void report_picture(const struct decoding *d, struct render_result *result) {
     struct picture *picture = &result->picture;
     picture->upright = orientation_apply(d->metadata.orientation, d->size);
-    picture->taken = d->metadata.taken;
     picture->kind = kind_of(d, picture);
     picture->frames = picture->kind == KIND_VIDEO ? 0 : LARGER(d->frames, 1);
-    picture->duration_ms = d->duration_ms;
     result->description = d->metadata.description;
+}
+
+/* What shows which files belong together is reported even if there are no thumbnails. */
+static void report_evidence(const struct decoding *d, struct picture *picture) {
+    picture->taken = d->metadata.taken;
+    picture->duration_ms = d->duration_ms;
+    TEXT_COPY(picture->content_id, d->metadata.content_id);
 }
 
 static void render_described(const struct decoder *decoder, struct decoding *d,
@@ -156,6 +162,8 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
     } else {
         decoding_unsupported(&d, type.description);
     }
+    if (type_is_raw(type.content_type)) raw_read_metadata(&d, type.content_type);
+    report_evidence(&d, &result->picture);
 
     /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */
     if (d.source.error) {

@@ -48,6 +48,7 @@ struct render_answer {
     uint32_t thumbnail_bytes[RENDER_THUMBNAIL_COUNT];
     uint32_t veil_bytes;
     char content_type[48];
+    char content_id[48];
     char detail[200];
 
     uint32_t kind;

@@ -8,6 +8,9 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 #define NO_SUCH_ALBUM "There is no album with that id."
 #define OF_MEMBER " FROM album_members m JOIN albums a ON a.key = m.album_key WHERE m.user_key = ?1"
 #define SELECT_ALBUM "SELECT a.key, id, owner_key, title, cover_key, m.role" OF_MEMBER
+#define PHOTO_AND_COPIES(key) \
+    "(SELECT " key " UNION ALL SELECT key FROM photos WHERE parent_key = " key " AND role = " \
+    "'copy')"
 #define SHOWN " FROM album_photos WHERE album_key = a.key AND is_shown = 1"
 #define COVER \
     "coalesce((SELECT photo_key" SHOWN " AND photo_key = a.cover_key)," \
@@ -82,14 +85,15 @@ bool albums_describe(struct db *db, int64_t key, int64_t user_key, json_t **json
 
 bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, struct page *page,
                  struct err *e) {
-    return query_page(QUERY(db,
-                            "SELECT a.key, " ALBUM_JSON OF_MEMBER " AND m.album_key < ?4"
-                            " AND (?3 = 0 OR EXISTS (SELECT 1 FROM album_photos"
-                            "   WHERE photo_key = ?3 AND album_key = a.key))"
-                            " ORDER BY m.album_key DESC",
-                            INT(user_key), STEADY(db), INT(photo_key),
-                            INT(page->cursor ? page->cursor : INT64_MAX)),
-                      page, e);
+    return query_page(
+        QUERY(db,
+              "SELECT a.key, " ALBUM_JSON OF_MEMBER " AND m.album_key < ?4"
+              " AND (?3 = 0 OR EXISTS (SELECT 1 FROM album_photos"
+              "   WHERE photo_key IN " PHOTO_AND_COPIES("?3") " AND album_key = a.key))"
+                                                              " ORDER BY m.album_key DESC",
+              INT(user_key), STEADY(db), INT(photo_key),
+              INT(page->cursor ? page->cursor : INT64_MAX)),
+        page, e);
 }
 
 bool albums_find_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e) {
@@ -129,7 +133,7 @@ static bool touch(struct db *db, int64_t key, struct err *e) {
 
 bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
     return RUN(db, e,
-               "INSERT INTO album_photos SELECT key, ?,"
+               "INSERT INTO album_photos (photo_key, album_key, is_shown) SELECT key, ?,"
                " status = 'ready' AND deleted_ms IS NULL AND role IS NOT 'companion'"
                " FROM photos WHERE key = ? ON CONFLICT DO NOTHING",
                INT(key), INT(photo_key)) &&
@@ -137,7 +141,9 @@ bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err 
 }
 
 bool albums_remove_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
-    return RUN(db, e, "DELETE FROM album_photos WHERE photo_key = ? AND album_key = ?",
+    return RUN(db, e,
+               "DELETE FROM album_photos WHERE photo_key IN " PHOTO_AND_COPIES(
+                   "?1") " AND album_key = ?2",
                INT(photo_key), INT(key)) &&
            touch(db, key, e);
 }
@@ -147,6 +153,16 @@ bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *shows, st
         QUERY(db, "SELECT 1 FROM album_photos WHERE photo_key = ? AND album_key = ? AND is_shown",
               INT(photo_key), INT(key)),
         shows, e);
+}
+
+bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *shown_key,
+                       struct err *e) {
+    return query_int(
+        QUERY(db,
+              "SELECT photo_key FROM album_photos WHERE photo_key IN " PHOTO_AND_COPIES(
+                  "?1") " AND album_key = ?2 AND +is_shown",
+              INT(photo_key), INT(key)),
+        shown_key, e);
 }
 
 bool albums_show_to(struct db *db, int64_t user_key, int64_t photo_key, bool *shows,

@@ -55,3 +55,7 @@ MUST_USE bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *
                            struct err *e);
 MUST_USE bool albums_show_to(struct db *db, int64_t user_key, int64_t photo_key, bool *shows,
                              struct err *e);
+
+/* That photo, or the guest's copy that the album shows in its place; 0 if it shows neither. */
+MUST_USE bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *shown_key,
+                                struct err *e);

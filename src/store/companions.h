@@ -16,8 +16,16 @@ MUST_USE bool companions_measure_family(struct db *db, int64_t picture_key, int6
 MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
                                   bool *has, struct err *e);
 
-#define COMPANION_JOINED "joined" /* in its history */
-MUST_USE bool companions_has_joined(struct db *db, int64_t version_key, bool *has, struct err *e);
+/* Whether the owner has edited, replaced, filed or shared the photo, so that it must keep its tile.
+ * What an import gave to both it and the picture does not count. */
+MUST_USE bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
+                                   bool *is_in_use, struct err *e);
+
+MUST_USE bool companions_was_restored(struct db *db, int64_t version_key, bool *was, struct err *e);
+
+/* See app/pair_recheck.h. The next is one that waits for no scan or render; 0 if there is none. */
+MUST_USE bool companions_has_unchecked(struct db *db, bool *has, struct err *e);
+MUST_USE bool companions_next_unchecked(struct db *db, int64_t *photo_key, struct err *e);
 
 /* Each of the picture's companions stands alone again. */
 MUST_USE bool companions_free(struct db *db, int64_t picture_key, struct err *e);

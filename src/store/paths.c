@@ -71,26 +71,13 @@ bool paths_list_after(struct db *db, const struct path *path, struct path_list *
         list, e);
 }
 
-bool paths_list_family(struct db *db, const struct path *path, struct path_list *list,
-                       struct err *e) {
-    return read_list(QUERY(db,
-                           SELECT_ENTRY " INDEXED BY paths_by_stem" IN_TREE
-                                        " AND folder = ?3 AND stem = ?5 AND left_out IS NULL"
-                                        " AND NOT is_folder ORDER BY key",
-                           PATH(path), stem_of(db, path)),
-                     list, e);
-}
-
 bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256, bool *has,
                         struct err *e) {
-    return query_exists(
-        QUERY(db,
-              "SELECT 1 FROM paths WHERE owner_key = ?1 AND stem = ?2 AND sha256 = ?3"
-              " AND left_out IS NULL UNION ALL SELECT 1 FROM versions"
-              " WHERE sha256 = ?3 AND owner_key = ?1 AND filename = ?4 COLLATE NOCASE",
-              INT(path->owner_key), stem_of(db, path), TEXT(sha256),
-              TEXT(name_for_photo(db_arena(db), path->name))),
-        has, e);
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM paths WHERE owner_key = ? AND stem = ? AND sha256 = ?"
+                              " AND left_out IS NULL",
+                              INT(path->owner_key), stem_of(db, path), TEXT(sha256)),
+                        has, e);
 }
 
 bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool *have,

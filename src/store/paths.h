@@ -18,11 +18,7 @@ MUST_USE bool paths_find(struct db *db, const struct path *path, struct path_ent
 MUST_USE bool paths_list_after(struct db *db, const struct path *path, struct path_list *list,
                                struct err *e);
 
-/* The files of that folder and stem whose bytes were taken. */
-MUST_USE bool paths_list_family(struct db *db, const struct path *path, struct path_list *list,
-                                struct err *e);
-
-/* Whether the owner has, or once had under a path, these bytes under a name like this. */
+/* Whether these bytes have been sent under a name with this path's stem, in any folder. */
 MUST_USE bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256,
                                  bool *has, struct err *e);
 

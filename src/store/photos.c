@@ -64,6 +64,13 @@ bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key, enum ph
                                INT(parent_key), INT(photo->key)));
 }
 
+bool photos_set_pairing(struct db *db, struct photo *photo, enum pairing pairing, struct err *e) {
+    if (photo->pairing == pairing) return true;
+    photo->pairing = pairing;
+    return RUN(db, e, "UPDATE photos SET pairing = ? WHERE key = ?", TEXT(pairing_names[pairing]),
+               INT(photo->key));
+}
+
 bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
                         struct err *e) {
     return query_int(QUERY(db,
@@ -141,6 +148,13 @@ bool photos_delete(struct db *db, const struct photo *photo, struct err *e) {
                " AND reason IS NOT 'payload_missing' ON CONFLICT DO NOTHING",
                INT(photo->key)) &&
            RUN(db, e, "DELETE FROM photos WHERE key = ?", INT(photo->key));
+}
+
+bool photos_was_purged(struct db *db, int64_t owner_key, const char *sha256, bool *was_purged,
+                       struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM purged_hashes WHERE owner_key = ? AND sha256 = ?",
+                              INT(owner_key), TEXT(sha256)),
+                        was_purged, e);
 }
 
 bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256, bool *was_deleted,

@@ -17,6 +17,9 @@ MUST_USE bool photos_save_edits(struct db *db, struct version *current, struct e
 MUST_USE bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key,
                           enum photo_role role, struct err *e);
 
+MUST_USE bool photos_set_pairing(struct db *db, struct photo *photo, enum pairing pairing,
+                                 struct err *e);
+
 /* The first one under that parent whose key is above `after_key`; *key is 0 if there is none. */
 MUST_USE bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
                                  struct err *e);
@@ -40,6 +43,9 @@ MUST_USE bool photos_count_trash(struct db *db, int64_t owner_key, int64_t *purg
 
 /* With its versions, their jobs and their history. The files follow after the commit. */
 MUST_USE bool photos_delete(struct db *db, const struct photo *photo, struct err *e);
+
+MUST_USE bool photos_was_purged(struct db *db, int64_t owner_key, const char *sha256,
+                                bool *was_purged, struct err *e);
 
 /* Whether any version of a photo that is purged or in the trash had these bytes. */
 MUST_USE bool photos_was_deleted(struct db *db, int64_t owner_key, const char *sha256,

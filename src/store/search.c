@@ -3,6 +3,7 @@
  *     _o7 owner 7's timeline   _t7 their trash   _m7 theirs, on any shelf   _a3 album 3
  *     _g5 sent by guest 5      _sready status    _kvideo kind               _f  favourite
  *     _p9 photo 9, if it has a link of its own
+ *     _c7 a guest's copy of a photo of owner 7   _b3 album 3 shows a copy of it
  *
  * The rowid is the photo's second and then its key, so matches come out in the order of time, and a
  * page of them costs the same however many more there are. */
@@ -12,6 +13,7 @@
 
 #include "base/clock.h"
 #include "model/words.h"
+#include "store/album_duplicates.h"
 #include "store/connection.h"
 
 #define KEY_BITS 28
@@ -20,6 +22,7 @@
 #define DAY_S (DAY_MS / SECOND_MS)
 
 #define STALE_SLICE "(SELECT * FROM search_stale ORDER BY photo_key LIMIT 2000)"
+#define COPIES " WHERE copy.parent_key = p.key AND copy.role = 'copy'"
 #define MATCHES "FROM photo_search(?1) WHERE rowid >= ?2 AND rowid < ?3"
 #define MATCHES_OF(filter, expression) \
     TEXT(expression), INT(rowid_of((filter)->from_ms, 0)), \
@@ -62,16 +65,22 @@ static bool refresh_slice(struct db *db, struct err *e) {
            RUN(db, e,
                "INSERT OR REPLACE INTO photo_search (rowid, words)"
                " SELECT search_rowid(sort_ms, p.key),"
-               " printf('_m%d _s%s _k%s %s %s %s %s %s', p.owner_key, p.status, kind,"
+               " printf('_m%d _s%s _k%s %s %s %s %s %s %s %s', p.owner_key, p.status, kind,"
                "   (SELECT '_p' || p.key FROM shares"
                "    WHERE photo_key = p.key AND deleted_ms IS NULL),"
                "   iif(is_favourite, '_f', ''),"
                "   CASE shelf WHEN 0 THEN '_o' WHEN 1 THEN '_t' END || p.owner_key,"
                "   iif(deleted_ms IS NULL AND number = 1, '_g' || guest_key, ''),"
                "   (SELECT group_concat('_a' || album_key, ' ') FROM album_photos"
-               "    WHERE photo_key = p.key AND deleted_ms IS NULL))"
+               "    WHERE photo_key = p.key AND deleted_ms IS NULL AND NOT is_duplicate),"
+               "   iif(role = 'copy', '_c' || p.owner_key, ''),"
+               "   (SELECT group_concat('_b' || album_key, ' ') FROM photos copy"
+               "    CROSS JOIN album_photos ON photo_key = copy.key" COPIES
+               "    AND copy.deleted_ms IS NULL AND NOT is_duplicate))"
                " || search_words(filename, coalesce(caption, file_caption), camera, lens,"
-               "                 guest_name)"
+               "   guest_name, (SELECT group_concat(guest_name || ' ' || coalesce(caption, ''), ' "
+               "')"
+               "                FROM photos copy" COPIES "))"
                " FROM " STALE_SLICE " s CROSS JOIN photos p ON p.key = s.photo_key"
                " CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
                " WHERE role IS NOT 'companion' ORDER BY 1") &&
@@ -82,6 +91,7 @@ static bool refresh_slice(struct db *db, struct err *e) {
 
 bool search_refresh(struct db *db, struct err *e) {
     bool is_stale = false;
+    if (!album_duplicates_refresh(db, e)) return false;
     while (query_exists(QUERY(db, "SELECT 1 FROM search_stale"), &is_stale, e)) {
         if (!is_stale) return true;
         if (!refresh_slice(db, e)) break;

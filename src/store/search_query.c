@@ -15,7 +15,10 @@ static void add_shelf(struct buffer *query, const struct photo_filter *f) {
     } else if (f->guest_key) {
         buffer_printf(query, "_g%lld", (long long)f->guest_key);
     } else if (f->album_key) {
-        buffer_printf(query, "_a%lld AND (_sready OR _m%lld)", (long long)f->album_key, viewer);
+        /* The owner sees their own photo where others see a guest's copy of it. */
+        long long album = f->album_key;
+        buffer_printf(query, "((_a%lld AND (_sready OR _m%lld)) NOT _c%lld OR _b%lld AND _m%lld)",
+                      album, viewer, viewer, album, viewer);
     } else {
         buffer_printf(query, f->in_trash ? "_t%lld" : "_o%lld", viewer);
     }
@@ -64,7 +67,10 @@ static bool add_albums(struct db *db, struct buffer *query, int64_t viewer_key, 
                            "SELECT key FROM album_members CROSS JOIN albums ON key = album_key"
                            " WHERE user_key = ? AND instr(title_words, ?) LIMIT ?",
                            INT(viewer_key), TEXT(word), INT(ALBUMS_PER_WORD_MAX));
-    while (query_next(&q)) buffer_printf(query, " OR _a%lld", (long long)col_int(&q));
+    while (query_next(&q)) {
+        long long key = col_int(&q);
+        buffer_printf(query, " OR _a%lld OR _b%lld", key, key);
+    }
     return query_close(&q, e);
 }
 

@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 const char *const photo_role_names[3] = {[ROLE_COPY] = "copy", [ROLE_COMPANION] = "companion"};
+const char *const pairing_names[PAIRING_REREAD + 1] = {NULL, "detached", "orphaned", "unchecked",
+                                                       "reread"};
 
 static void col_time(struct query *q, struct taken_time *time) {
     time->known = !col_is_null(q);
@@ -29,6 +31,7 @@ static void col_photo(struct query *q, struct photo *photo) {
     photo->parent_key = col_int(q);
     photo->parent_id = col_text(q);
     photo->role = COL_NAME(q, photo_role_names);
+    photo->pairing = COL_NAME(q, pairing_names);
     photo->caption = col_text(q);
     col_time(q, &photo->edited_time);
     photo->is_favourite = col_int(q);
@@ -44,6 +47,7 @@ static void col_picture(struct query *q, struct picture *picture) {
     picture->duration_ms = col_int(q);
     struct thumb_hash *hash = &picture->thumb_hash;
     hash->size = (uint8_t)col_blob(q, hash->bytes, sizeof hash->bytes);
+    TEXT_COPY(picture->content_id, col_text(q));
 }
 
 static void col_description(struct query *q, struct version *v) {

@@ -68,6 +68,7 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
                      " reason = ?, detail = ?, duplicate_of = ?, sha256 = ?, storage_key = ?,"
                      " content_type = nullif(?, ''), width = nullif(?, 0), height = nullif(?, 0),"
                      " taken_wall_s = ?, taken_offset_minutes = ?, revision = nullif(?, 0),"
+                     " duration_ms = nullif(?, 0), content_id = nullif(?, ''),"
                      " declared_type = ?, received_bytes = ?, active_steady = ?"
                      " WHERE key = ? AND status = ? RETURNING 1",
                      TEXT(status_names[v->status]), NOW(db), TEXT(reason_names[v->reason]),
@@ -75,8 +76,9 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
                      TEXT(picture->content_type), INT(picture->upright.width),
                      INT(picture->upright.height), INT_IF(taken->known, taken->wall_s),
                      INT_IF(taken->known && taken->has_offset, taken->offset_minutes),
-                     INT(v->revision), TEXT(v->declared_type), INT(v->received_bytes),
-                     INT(v->active_steady_ms), INT(v->key), TEXT(status_names[was])),
+                     INT(v->revision), INT(picture->duration_ms), TEXT(picture->content_id),
+                     TEXT(v->declared_type), INT(v->received_bytes), INT(v->active_steady_ms),
+                     INT(v->key), TEXT(status_names[was])),
                &is_saved, e) &&
            (is_saved || fail(e, ERR_CONFLICT, "The photo is no longer %s.", status_names[was])) &&
            save_photo(db, v, e);
@@ -88,12 +90,12 @@ bool versions_describe(struct db *db, const struct version *v,
     const struct exposure *exposure = &description->exposure;
     bool has_place = place_is_known(description->place);
     return RUN(db, e,
-               "UPDATE versions SET kind = ?, frames = nullif(?, 0), duration_ms = nullif(?, 0),"
+               "UPDATE versions SET kind = ?, frames = nullif(?, 0),"
                " thumb_hash = ?, exposure_seconds = nullif(?, 0), f_number = nullif(?, 0),"
                " iso = nullif(?, 0), focal_length_mm = nullif(?, 0), latitude = ?, longitude = ?,"
                " camera = nullif(?, ''), lens = nullif(?, ''), file_caption = nullif(?, '')"
                " WHERE key = ?",
-               TEXT(kind_names[picture->kind]), INT(picture->frames), INT(picture->duration_ms),
+               TEXT(kind_names[picture->kind]), INT(picture->frames),
                BLOB(picture->thumb_hash.bytes, picture->thumb_hash.size), REAL(exposure->seconds),
                REAL(exposure->f_number), INT((int64_t)exposure->iso),
                REAL(exposure->focal_length_mm), REAL_IF(has_place, description->place.latitude),
@@ -179,6 +181,20 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
                            " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
                            TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
     if (query_next(&q)) col_version(&q, twin);
+    return query_close(&q, e);
+}
+
+bool versions_find_namesake(struct db *db, const struct version *v, struct version *namesake,
+                            struct err *e) {
+    *namesake = (struct version){0};
+    struct query q = QUERY(
+        db,
+        SELECT_VERSION " WHERE v.sha256 = ? AND v.owner_key = ? AND v.filename = ? COLLATE NOCASE"
+                       " AND v.number = p.current_number AND p.role IS NOT 'copy'"
+                       " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
+                       " ORDER BY v.key DESC",
+        TEXT(v->sha256), INT(v->photo.owner_key), TEXT(v->filename));
+    if (query_next(&q)) col_version(&q, namesake);
     return query_close(&q, e);
 }
 

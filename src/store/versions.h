@@ -52,6 +52,10 @@ MUST_USE bool versions_largest_size(struct db *db, int64_t owner_key, int64_t mo
 MUST_USE bool versions_count_open(struct db *db, int64_t owner_key, int64_t guest_key,
                                   int64_t *count, struct err *e);
 
+/* The same, but only one that also has its name. */
+MUST_USE bool versions_find_namesake(struct db *db, const struct version *v,
+                                     struct version *namesake, struct err *e);
+
 MUST_USE bool versions_delete(struct db *db, const struct version *v, struct err *e);
 
 MUST_USE bool versions_count_by_status(struct db *db, int64_t counts[STATUS_COUNT], struct err *e);

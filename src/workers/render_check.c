@@ -47,6 +47,19 @@ static bool check_taken(const struct render_answer *answer, struct taken_time *t
            fail(e, ERR_INVALID, "a time out of range");
 }
 
+/* It comes with every answer, since a file without thumbnails can be a companion too. */
+static bool check_evidence(const struct render_answer *answer, struct picture *picture,
+                           struct err *e) {
+    if (!TEXT_IS_SOUND(answer->content_id) ||
+        (*answer->content_id && !content_id_is_valid(answer->content_id)))
+        return fail(e, ERR_INVALID, "a misshapen content identifier");
+    if (answer->duration_ms < 0 || answer->duration_ms > PLAYING_MAX_MS)
+        return fail(e, ERR_INVALID, "a duration out of range");
+    TEXT_COPY(picture->content_id, answer->content_id);
+    picture->duration_ms = answer->duration_ms;
+    return check_taken(answer, &picture->taken, e);
+}
+
 static bool check_thumb_hash(const struct render_answer *answer, struct thumb_hash *hash,
                              struct err *e) {
     if (answer->thumb_hash_bytes < THUMB_HASH_MIN_BYTES ||
@@ -69,12 +82,10 @@ static bool check_kind(const struct render_answer *answer, const struct render_r
     if (answer->kind == KIND_UNKNOWN || answer->kind >= KIND_COUNT ||
         is_video != (answer->kind == KIND_VIDEO))
         return fail(e, ERR_INVALID, "a kind that its type cannot have");
-    if (!frames_suit_kind(answer, request->max_frames) || answer->duration_ms < 0 ||
-        answer->duration_ms > PLAYING_MAX_MS)
-        return fail(e, ERR_INVALID, "frames or a duration out of range");
+    if (!frames_suit_kind(answer, request->max_frames))
+        return fail(e, ERR_INVALID, "frames or a duration that its kind cannot have");
     picture->kind = (enum kind)answer->kind;
     picture->frames = answer->frames;
-    picture->duration_ms = answer->duration_ms;
     return check_thumb_hash(answer, &picture->thumb_hash, e);
 }
 
@@ -93,7 +104,7 @@ static bool check_picture(const struct render_answer *answer, const struct rende
     if (!may_have_thumbnails(picture->content_type, request))
         return fail(e, ERR_INVALID, "a picture of a type that has no pixels");
     picture->upright = (struct dimensions){answer->width, answer->height};
-    return check_taken(answer, &picture->taken, e) && check_kind(answer, request, picture, e);
+    return check_kind(answer, request, picture, e);
 }
 
 /* Takes a text only if it ends within its field, and a repair would leave it as it is. */
@@ -155,6 +166,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (answer.content_type[0] && !is_content_type(answer.content_type))
         return fail(e, ERR_INVALID, "a misshapen content type");
     TEXT_COPY(report->picture.content_type, answer.content_type);
+    if (!check_evidence(&answer, &report->picture, e)) return false;
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)

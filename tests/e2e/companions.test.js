@@ -1,30 +1,12 @@
 // A Live Photo's video, a RAW and sidecars stay with their picture. WebDAV stands for all doors.
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { DavClient, families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
 import { checkAndClose, finish, transfer } from '../support/doors.js';
-import { eicar, pipe, uniqueJpeg } from '../support/fixtures.js';
-
-const films = {};
-
-function uniqueMovie(seconds = 1) {
-  const file = path.join(os.tmpdir(), `${randomUUID()}.mov`);
-  if (!films[seconds]) {
-    pipe('ffmpeg', [
-      ...`-v error -f lavfi -i color=blue:s=64x64:r=1:d=${seconds}`.split(' '),
-      file,
-    ]);
-    films[seconds] = fs.readFileSync(file);
-    fs.rmSync(file);
-  }
-  return Buffer.concat([films[seconds], Buffer.from(`\0\0\0\x2cfree${randomUUID()}`)]);
-}
+import { eicar, uniqueJpeg } from '../support/fixtures.js';
+import { uniqueMovie } from '../support/pairs.js';
 
 describe('companions', () => {
   let app;
@@ -89,15 +71,15 @@ describe('companions', () => {
 
   test('a rename joins them, and takes back the dead letter and the notice', async () => {
     const { api, dav } = await member();
-    await dav.put('upload.part', uniqueRaw());
+    await dav.put('upload.part', uniqueXmp());
     await dav.put('other.part', uniqueJpeg());
     assert.equal((await tiles(api))['upload.part'].reason, 'unsupported_format');
     assert.equal((await app.admin('dlq', 'list')).length, 1);
     assert.equal(expect(200, await api.get('/notifications')).length, 1);
 
-    expect(201, await dav.move('upload.part', 'a.CR2'));
+    expect(201, await dav.move('upload.part', 'a.XMP'));
     expect(201, await dav.move('other.part', 'a.jpg'));
-    assert.deepEqual(await families(api), { 'a.jpg': ['a.CR2'] });
+    assert.deepEqual(await families(api), { 'a.jpg': ['a.XMP'] });
     await assertNoComplaint(api);
   });
 
@@ -158,8 +140,7 @@ describe('companions', () => {
     const { id, companions } = (await tiles(api))['a.jpg'];
     expect(204, await api.delete(`/photos/${id}`));
     await send('trashed/');
-    await dav.put('a.cr2', uniqueRaw());
-    const whole = { 'a.jpg': ['a.cr2', 'a.mov', 'a.xmp'] };
+    const whole = { 'a.jpg': ['a.mov', 'a.xmp'] };
     assert.deepEqual(await families(api), {});
     assert.deepEqual(await families(api, '&trash=true'), whole);
     expect(200, await api.post(`/photos/${id}/restore`));

@@ -9,6 +9,7 @@ import { expect } from '../support/client.js';
 import { finish, transfer } from '../support/doors.js';
 import { eicar, sha256, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { listing, timelineOf, transferFor, tree, zipOf } from '../support/imports.js';
+import { uniqueMovie } from '../support/pairs.js';
 
 test('export', async (t) => {
   const { app, ann } = await startWithMember(t);
@@ -36,7 +37,7 @@ test('export', async (t) => {
   await addInJuly('papers.zip', zipOf(app, { 'inside.jpg': uniqueJpeg() }));
   const live = tree(app, {
     'IMG_1.jpg': withTags(uniqueJpeg(), '-DateTimeOriginal=2024:07:02 23:04:21'),
-    'IMG_1.MOV': 'its video',
+    'IMG_1.MOV': uniqueMovie(),
     'IMG_1.jpg.xmp': '<x/>',
     'undated.jpg': uniqueJpeg(),
   });

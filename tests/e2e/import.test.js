@@ -18,6 +18,7 @@ import {
   tree,
   zipOf,
 } from '../support/imports.js';
+import { uniqueMovie } from '../support/pairs.js';
 
 let app;
 let boss;
@@ -47,7 +48,7 @@ test('a folder goes in once, unchanged, and each file that is left out is named'
     '2024/Summer/copy.JPG': twice,
     'Rome/IMG_1.AAE': '<plist/>',
     'Rome/IMG_1.jpg': uniqueJpeg(),
-    'Rome/IMG_1.MOV': 'the video of a Live Photo',
+    'Rome/IMG_1.MOV': uniqueMovie(),
     'Rome/._IMG_1.jpg': 'x',
     'Rome/@eaDir/IMG_1.jpg/thumb.jpg': uniqueJpeg(),
     'Rome/half.jpg.part': 'x',
@@ -153,7 +154,7 @@ function takeoutParts() {
     [`${YEAR}/${'n'.repeat(46)}.json`]: sidecar(`${'n'.repeat(60)}.jpg`, ''),
     [`${YEAR}/gone.jpg.json`]: sidecar('gone.jpg', ''),
     [`${YEAR}/metadata.json`]: { title: 'Photos from 2019' },
-    [`${YEAR}/new.MP4`]: 'the video of a Live Photo',
+    [`${YEAR}/new.MP4`]: uniqueMovie(),
     'Takeout/archive_browser.html': 'x',
   });
   return { parts: [photos, sidecars], paired: pairs.map(([name]) => name) };
@@ -328,7 +329,7 @@ test('what is hostile, damaged or unreadable is named, and the rest goes in', as
     'bomb.jpg': /100 times its size/,
   });
   assertReasons(summary.leftOut, { 'inner.zip': /no picture/ });
-  const photos = byName((await timelineOf(ann)).filter(({ status }) => status !== 'rejected'));
+  const photos = byName((await timelineOf(ann)).filter(({ status }) => status !== 'blocked'));
   assert.deepEqual(Object.keys(photos).sort(), [
     'after.jpg',
     'caf\ufffd.jpg',

@@ -74,7 +74,7 @@ describe('what is tucked under a photo', () => {
 
     await trash(owner, picture);
     assert.equal(expect(200, await owner.upload(files['a.cr2'], 'a.cr2')).restored, true);
-    assert.equal(expect(200, await owner.delete('/trash')).count, 0);
+    assert.deepEqual(await idsAt(owner, '/photos?trash=true'), [sidecar.id]);
     assert.deepEqual(await families(owner), { 'a.jpg': ['a.cr2'] });
   });
 });

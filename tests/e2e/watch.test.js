@@ -10,6 +10,7 @@ import { expect } from '../support/client.js';
 import { families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
 import { checkAndClose, tusUpload } from '../support/doors.js';
 import { eicar, sha256, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
+import { rawTaken } from '../support/pairs.js';
 import { until } from '../support/wait.js';
 
 describe('a watched folder', () => {
@@ -50,7 +51,10 @@ describe('a watched folder', () => {
 
   test('what appears is taken with its date and companions, and is not changed', async () => {
     const { api, at, write } = await member();
-    const files = [write('2024/July/a.CR2', uniqueRaw()), write('2024/July/a.xmp', uniqueXmp())];
+    const files = [
+      write('2024/July/a.CR2', rawTaken.cr3('2017:07:14 04:40:00')),
+      write('2024/July/a.xmp', uniqueXmp()),
+    ];
     files.push(write('2024/July/.syncthing.a.jpg.tmp', uniqueJpeg()));
     fs.utimesSync(at('2024/July/.syncthing.a.jpg.tmp'), 0, 1_500_000_000);
     await leftOut(at('2024/July/.syncthing.a.jpg.tmp'), /temporary name/);

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from './client.js';
+import { idle } from './dav.js';
 import { sha256 } from './fixtures.js';
 
 /** Makes a new folder of {path: content}. An object is written as JSON. */
@@ -56,6 +57,7 @@ export function assertReasons(list, expected) {
 /** The timeline, settled, each photo with the sorted titles of its `albums`. */
 export async function timelineOf(client) {
   const photos = [];
+  await idle(client.appliance);
   for (const { id } of expect(200, await client.get('/photos?limit=1000'))) {
     const albums = expect(200, await client.get(`/albums?photo=${id}`)).map(({ title }) => title);
     photos.push({ ...(await client.settled(id)), albums: albums.sort() });

@@ -19,7 +19,7 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'PATCH /photos/$photo {"caption":"Mine"}', 'POST /photos/$photo/retry'],
   [OWNERS, 'POST /photos/batch {"action":"favourite","photoIds":["$photo"]}'],
   [OWNERS, 'POST /photos/$photo/restore', 'DELETE /photos/$photo/versions/1'],
-  [OWNERS, 'DELETE /photos/$photo', 'DELETE /trash'],
+  [OWNERS, 'POST /photos/$photo/detach', 'DELETE /photos/$photo', 'DELETE /trash'],
 
   [UPLOADERS, 'POST /uploads {"filename":"a.jpg","size":9,"replaces":"$photo"}'],
   [UPLOADERS, 'POST /uploads/$upload/finalize', 'DELETE /uploads/$upload'],

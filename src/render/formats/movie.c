@@ -11,11 +11,12 @@
 #define VISUAL_ENTRY_BYTES 78
 
 /* The texts that phones and cameras attach. */
-enum tag { TAG_DATE, TAG_PLACE, TAG_MAKE, TAG_MODEL, TAG_COUNT };
+enum tag { TAG_DATE, TAG_PLACE, TAG_MAKE, TAG_MODEL, TAG_CONTENT_ID, TAG_COUNT };
 static const char *const apple_keys[TAG_COUNT] = {
     "com.apple.quicktime.creationdate", "com.apple.quicktime.location.ISO6709",
-    "com.apple.quicktime.make", "com.apple.quicktime.model"};
-static const char *const user_data_types[TAG_COUNT] = {"\251day", "\251xyz", "\251mak", "\251mod"};
+    "com.apple.quicktime.make", "com.apple.quicktime.model",
+    "com.apple.quicktime.content.identifier"};
+static const char *const user_data_types[] = {"\251day", "\251xyz", "\251mak", "\251mod"};
 struct tags {
     char texts[TAG_COUNT][64];
 };
@@ -115,7 +116,7 @@ static struct taken_time creation_time_of(struct movie_box moov) {
 
 /* Each text follows its length and language. */
 static void read_user_data(struct movie_box udta, struct tags *tags) {
-    for (size_t tag = 0; tag < TAG_COUNT; tag++) {
+    for (size_t tag = 0; tag < COUNT(user_data_types); tag++) {
         struct movie_box box = movie_box_find(udta, user_data_types[tag]);
         size_t capacity = SMALLER(movie_box_number(box, 0, 2) + 1, sizeof tags->texts[tag]);
         movie_box_text(movie_box_skip(box, 4), tags->texts[tag], capacity);
@@ -148,7 +149,7 @@ static void read_place(struct metadata *metadata, const char *text) {
 
 /* A written date knows the zone, and survives an export that stamps the header anew. */
 static void read_metadata(struct metadata *metadata, struct movie_box moov) {
-    struct tags tags;
+    struct tags tags = {0};
     read_user_data(movie_box_find(moov, "udta"), &tags);
     read_keyed(movie_box_find(moov, "udta/meta"), &tags);
     read_keyed(movie_box_find(moov, "meta"), &tags);
@@ -156,6 +157,7 @@ static void read_metadata(struct metadata *metadata, struct movie_box moov) {
     if (!metadata->taken.known) metadata->taken = creation_time_of(moov);
     read_place(metadata, tags.texts[TAG_PLACE]);
     metadata_set_camera(metadata, tags.texts[TAG_MAKE], tags.texts[TAG_MODEL]);
+    metadata_set_content_id(metadata, tags.texts[TAG_CONTENT_ID]);
 }
 
 bool movie_describe(struct decoding *d) {

@@ -13,6 +13,11 @@ enum {
     CHILDREN_MAX = 8,
     VALUE_MAX_BYTES = 4096, /* longer ones are strip tables, profiles and makers' notes */
     PHOTOMETRIC_LINEAR_RAW = 34892,
+
+    /* These RAW formats are TIFF with a version number of their own. */
+    VERSION_RW2 = 0x55,
+    VERSION_ORF = 0x4f52,
+    VERSION_OLD_ORF = 0x5352,
 };
 
 struct tags {
@@ -39,7 +44,9 @@ static bool tags_open(struct tags *t, struct source *source) {
     if (!head) return false;
     *t = (struct tags){.source = source, .order = head[0] == 'M' ? ORDER_BIG : ORDER_LITTLE};
     t->first_directory = number_at(t, 4, 4);
-    return number_at(t, 2, 2) == TIFF_VERSION_CLASSIC;
+    uint32_t version = number_at(t, 2, 2);
+    return version == TIFF_VERSION_CLASSIC || version == VERSION_RW2 || version == VERSION_ORF ||
+           version == VERSION_OLD_ORF;
 }
 
 static size_t entry_count(const struct tags *t, uint64_t directory) {
@@ -166,7 +173,8 @@ void tiff_read_exif(struct source *source, struct metadata *metadata) {
     struct block *block = tags_open(&t, source) ? calloc(1, sizeof *block) : NULL;
     if (!block) return;
     block->size = place_of(DIRECTORY_COUNT);
-    source_copy(source, 0, block->bytes, 4);
+    source_copy(source, 0, block->bytes, 2);
+    put_number(block->bytes + 2, 2, t.order, TIFF_VERSION_CLASSIC);
     put_number(block->bytes + 4, 4, t.order, place_of(MAIN));
 
     uint64_t first = t.first_directory;

@@ -1,0 +1,116 @@
+#include "model/pairing.h"
+
+#include <stdlib.h>
+
+#include "model/date.h"
+#include "model/file_names.h"
+
+#define LIVE_MAX_MS (10 * SECOND_MS) /* a Live Photo plays for three seconds */
+#define LIVE_MAX_BYTES (32 * MIB)
+#define CAPTURE_GAP_MAX_MS (10 * SECOND_MS)
+#define FILE_GAP_MAX_MS MINUTE_MS
+#define ZONE_STEP_MS (15 * MINUTE_MS)
+#define ZONE_MAX_MS (14 * HOUR_MS)
+
+const char *const evidence_names[EVIDENCE_IDENTIFIER + 1] = {
+    [EVIDENCE_FILE_TIMES] = "their file times agree",
+    [EVIDENCE_CAPTURE_TIMES] = "their capture times agree",
+    [EVIDENCE_IDENTIFIER] = "they have the same content identifier",
+};
+
+struct stem_file stem_file_of(const struct version *v) {
+    bool has_time = v->file_time_ms != TIME_UNKNOWN;
+    return (struct stem_file){v->filename, has_time ? v->file_time_ms : v->created_ms, *v};
+}
+
+enum kin stem_file_kin(struct arena *a, const struct stem_file *file) {
+    const char *type = file->version.picture.content_type;
+    enum kin named = name_kin(a, file->name);
+    if (!file->version.key) return named;
+    if (type_is_raw(type)) return KIN_RAW;
+    if (text_after(type, "image/")) return KIN_PICTURE;
+    if (text_after(type, "video/")) return KIN_VIDEO;
+    return named == KIN_SIDECAR && text_equal(type, "text/plain") ? KIN_SIDECAR : KIN_NONE;
+}
+
+/* Whether two clock readings could be one moment in two time zones. */
+static bool agree_in_some_zone(int64_t one_ms, int64_t other_ms) {
+    int64_t gap_ms = llabs(one_ms - other_ms) + CAPTURE_GAP_MAX_MS;
+    return gap_ms <= ZONE_MAX_MS + 2 * CAPTURE_GAP_MAX_MS &&
+           gap_ms % ZONE_STEP_MS <= 2 * CAPTURE_GAP_MAX_MS;
+}
+
+/* A video's header is in UTC on phones and in local time on cameras, and many pictures name no
+ * zone. A RAW has the very time of its picture. */
+static bool capture_times_agree(const struct taken_time *still, const struct taken_time *other,
+                                enum kin kin) {
+    if (llabs(still->wall_s - other->wall_s) * SECOND_MS <= CAPTURE_GAP_MAX_MS) return true;
+    if (still->has_offset && other->has_offset)
+        return llabs(date_instant_ms(still) - date_instant_ms(other)) <= CAPTURE_GAP_MAX_MS;
+    bool is_in_utc = kin == KIN_VIDEO && other->has_offset && other->offset_minutes == 0;
+    return is_in_utc && agree_in_some_zone(still->wall_s * SECOND_MS, other->wall_s * SECOND_MS);
+}
+
+static bool modified_together(const struct stem_file *one, const struct stem_file *other) {
+    return llabs(one->modified_ms - other->modified_ms) <= FILE_GAP_MAX_MS;
+}
+
+static bool has_own_file_time(const struct stem_file *file) {
+    return file->version.file_time_ms != TIME_UNKNOWN;
+}
+
+/* The time of arrival stands in for a file time only if neither file has a capture time. Beside a
+ * picture from years ago it would say nothing. */
+static bool file_times_agree(const struct stem_file *one, const struct stem_file *other) {
+    const struct stem_file *dated = one->version.picture.taken.known ? one : other;
+    const struct stem_file *undated = dated == one ? other : one;
+    const struct taken_time *taken = &dated->version.picture.taken;
+    if (!taken->known) return modified_together(one, other);
+    if (has_own_file_time(one) && has_own_file_time(other) && modified_together(one, other))
+        return true;
+    return agree_in_some_zone(taken->wall_s * SECOND_MS, undated->modified_ms);
+}
+
+static bool is_short_clip(const struct version *video) {
+    int64_t duration_ms = video->picture.duration_ms;
+    return duration_ms > 0 && duration_ms <= LIVE_MAX_MS && video->size_bytes <= LIVE_MAX_BYTES;
+}
+
+enum evidence pair_evidence(struct arena *a, const struct stem_file *picture,
+                            const struct stem_file *other) {
+    const struct picture *still = &picture->version.picture;
+    const struct picture *found = &other->version.picture;
+    enum kin kin = stem_file_kin(a, other);
+    if (!picture->version.key || stem_file_kin(a, picture) != KIN_PICTURE) return EVIDENCE_NONE;
+    if (kin != KIN_RAW && kin != KIN_VIDEO) return EVIDENCE_NONE;
+
+    if (*still->content_id && *found->content_id)
+        return text_equal(still->content_id, found->content_id) ? EVIDENCE_IDENTIFIER
+                                                                : EVIDENCE_NONE;
+    if (kin == KIN_VIDEO && !is_short_clip(&other->version)) return EVIDENCE_NONE;
+    if (still->taken.known && found->taken.known) {
+        bool agree = capture_times_agree(&still->taken, &found->taken, kin);
+        return agree ? EVIDENCE_CAPTURE_TIMES : EVIDENCE_NONE;
+    }
+    return file_times_agree(picture, other) ? EVIDENCE_FILE_TIMES : EVIDENCE_NONE;
+}
+
+/* Each reason outweighs all that follow it. Apple writes AAE files for pictures, and editors write
+ * XMP files mostly for RAW files, which they cannot write into. */
+int sidecar_rank(struct arena *a, const struct stem_file *sidecar,
+                 const struct stem_file *subject) {
+    enum kin kin = stem_file_kin(a, subject);
+    if (kin == KIN_SIDECAR || kin == KIN_NONE) return 0;
+    bool is_xmp = text_equal_any_case(file_name_extension(sidecar->name), ".xmp");
+    const bool reasons[] = {
+        true,
+        name_is_sidecar_of(a, sidecar->name, subject->name),
+        modified_together(sidecar, subject),
+        subject->version.key && !subject->version.photo.deleted_ms,
+        is_xmp && kin == KIN_RAW,
+        kin == KIN_PICTURE,
+    };
+    int rank = 0;
+    for (size_t i = 0; i < COUNT(reasons); i++) rank = 2 * rank + reasons[i];
+    return rank;
+}

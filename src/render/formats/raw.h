@@ -1,0 +1,7 @@
+/* Camera RAW files get no thumbnails, but their capture time shows which picture they belong to. */
+#pragma once
+
+#include "render/decoder.h"
+
+/* Reads the EXIF of the formats that are built on TIFF, and of CR3 and RAF. */
+void raw_read_metadata(struct decoding *d, const char *content_type);
