@@ -38,7 +38,8 @@ static void leave_out(struct export *x, json_t *file, const char *why) {
                                     field_text(file, "filename"), "why", remote_text(x->cli, why)));
 }
 
-/* So that a file manager sorts by the time taken. */
+/* So that a file manager sorts by the time taken. A companion gets the time of its picture, by
+ * which an import pairs them again if one has no capture time. */
 static void date_file(const char *path, json_t *photo) {
     struct taken_time time;
     if (!date_parse(field_text(photo, "sortAt"), &time)) return;
@@ -125,8 +126,9 @@ static bool put_file(struct export *x, json_t *file, const char *path, const cha
 }
 
 /* `listed` maps each companion's name in the folder to its hash. */
-static bool put_companions(struct export *x, json_t *companions, const char *picture,
-                           json_t *listed, struct err *e) {
+static bool put_companions(struct export *x, json_t *photo, const char *picture, json_t *listed,
+                           struct err *e) {
+    json_t *companions = json_object_get(photo, "companions");
     const char **names = ARENA_ARRAY(&x->cli->arena, const char *, json_array_size(companions));
     for (size_t i = 0; i < json_array_size(companions); i++) {
         json_t *file = json_array_get(companions, i);
@@ -135,7 +137,9 @@ static bool put_companions(struct export *x, json_t *companions, const char *pic
         const char *name = names[i] = strrchr(path, '/') + 1;
         const char *earlier = text_index(name, names, i) < 0 ? field_text(listed, name) : NULL;
         bool is_there = false;
+        int64_t written_before = x->written;
         if (!put_file(x, file, path, earlier, &is_there, e)) return false;
+        if (x->written > written_before) date_file(path, photo);
         if (is_there) json_object_set(listed, name, json_object_get(file, "sha256"));
     }
     return true;
@@ -154,7 +158,7 @@ static bool put_photo(struct export *x, json_t *photo, const char *path, json_t 
         return false;
     }
     if (x->written > written_before) date_file(path, photo);
-    if (!put_companions(x, json_object_get(photo, "companions"), path, listed, e)) return false;
+    if (!put_companions(x, photo, path, listed, e)) return false;
 
     bool has_changed = earlier ? !json_equal(earlier, sidecar) : json_object_size(listed) > 0;
     x->updated += earlier && has_changed;
