@@ -105,12 +105,12 @@ static bool open_folder(struct data_folder *folder, const char *path, bool may_c
     }
     snprintf(folder->socket_path, sizeof folder->socket_path, "/proc/self/fd/%d/" SOCKET_FILE,
              folder->fd);
-    if (!data_folder_become_owner(folder->fd, path, keeps_root, e) ||
-        !check_library(folder->fd, path, may_create, e)) {
-        return false;
-    }
+    return data_folder_become_owner(folder->fd, path, keeps_root, e) &&
+           check_library(folder->fd, path, may_create, e);
+}
 
-    /* The probe finds a file system without locks now, so that later a refusal means "taken". */
+/* The probe finds a file system without locks now, so that later a refusal means "taken". */
+static bool open_lock_file(struct data_folder *folder, const char *path, struct err *e) {
     struct flock probe = {.l_type = F_WRLCK};
     folder->lock_fd = openat(folder->fd, LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     return (folder->lock_fd >= 0 && fcntl(folder->lock_fd, F_GETLK, &probe) == 0) ||
@@ -119,11 +119,19 @@ static bool open_folder(struct data_folder *folder, const char *path, bool may_c
 
 bool data_folder_open(struct data_folder *folder, const char *path, bool may_create,
                       struct err *e) {
-    return open_folder(folder, path, may_create, false, e);
+    return open_folder(folder, path, may_create, false, e) && open_lock_file(folder, path, e);
 }
 
-bool data_folder_visit(struct data_folder *folder, const char *path, struct err *e) {
-    return open_folder(folder, path, false, true, e);
+bool data_folder_visit(struct data_folder *folder, const char *path, bool only_reads,
+                       struct err *e) {
+    if (!open_folder(folder, path, false, true, e)) return false;
+    if (open_lock_file(folder, path, e)) return true;
+    if (!only_reads || folder->lock_fd >= 0) return false;
+
+    /* Where there is no lock file, nobody holds a lock, so no server is running. */
+    folder->is_read_only = true;
+    folder->lock_fd = openat(folder->fd, LOCK_FILE, O_RDONLY | O_CLOEXEC);
+    return folder->lock_fd >= 0 || errno == ENOENT;
 }
 
 void data_folder_close(struct data_folder *folder) {
@@ -134,12 +142,15 @@ void data_folder_close(struct data_folder *folder) {
 /* Each lock is a byte of one file. They belong to this process alone: no worker inherits them. */
 bool data_folder_lock(struct data_folder *folder, enum folder_lock lock, enum lock_mode mode) {
     static const short types[] = {[LOCK_TRY] = F_WRLCK,
+                                  [LOCK_TRY_SHARE] = F_RDLCK,
                                   [LOCK_WAIT] = F_WRLCK,
                                   [LOCK_SHARE] = F_RDLCK,
                                   [LOCK_RELEASE] = F_UNLCK};
     struct flock range = {.l_type = types[mode], .l_start = lock, .l_len = 1};
+    if (folder->is_read_only && folder->lock_fd < 0) return true;
+    int command = mode == LOCK_TRY || mode == LOCK_TRY_SHARE ? F_SETLK : F_SETLKW;
     int result = 0;
-    do result = fcntl(folder->lock_fd, mode == LOCK_TRY ? F_SETLK : F_SETLKW, &range);
+    do result = fcntl(folder->lock_fd, command, &range);
     while (result != 0 && errno == EINTR);
     return result == 0;
 }

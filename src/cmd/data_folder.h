@@ -6,6 +6,7 @@
 struct data_folder {
     int fd;
     int lock_fd;
+    bool is_read_only;    /* its locks can only be shared */
     char socket_path[64]; /* through the descriptor, so that a long path works too */
 };
 
@@ -16,8 +17,10 @@ MUST_USE bool data_folder_open(struct data_folder *folder, const char *path, boo
 /* With `keeps_root`, root stays the saved id, to which a thread may go back. */
 MUST_USE bool data_folder_become_owner(int fd, const char *path, bool keeps_root, struct err *e);
 
-/* Opens a library that exists, and keeps root. */
-MUST_USE bool data_folder_visit(struct data_folder *folder, const char *path, struct err *e);
+/* Opens a library that exists, and keeps root. With `only_reads` its disk may be read-only or
+ * full. */
+MUST_USE bool data_folder_visit(struct data_folder *folder, const char *path, bool only_reads,
+                                struct err *e);
 void data_folder_close(struct data_folder *folder); /* Gives up every lock. */
 
 enum folder_lock {
@@ -25,7 +28,7 @@ enum folder_lock {
     LOCK_SERVE,  /* `serve`, from its first moment, so that a second one is refused at once */
     LOCK_GUESTS, /* shared by commands that use another's server, which must outlast them */
 };
-enum lock_mode { LOCK_TRY, LOCK_WAIT, LOCK_SHARE, LOCK_RELEASE };
+enum lock_mode { LOCK_TRY, LOCK_TRY_SHARE, LOCK_WAIT, LOCK_SHARE, LOCK_RELEASE };
 
 bool data_folder_lock(struct data_folder *folder, enum folder_lock lock, enum lock_mode mode);
 

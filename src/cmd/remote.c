@@ -21,7 +21,9 @@ struct remote {
     struct stand_in stand_in;
 };
 
-static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
+enum purpose { FOR_CALLS, FOR_WRITING_FILES, FOR_READING_FILES };
+
+static bool connect_once(struct cli *cli, enum purpose purpose, struct err *e) {
     struct remote *remote = cli->remote;
     if (remote) return remote->curl || fail(e, ERR_IO, "the library could not be opened");
     if (!marker_check(&cli->settings, e)) return false;
@@ -30,11 +32,12 @@ static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
     if (curl_global_init(CURL_GLOBAL_NOTHING) != CURLE_OK) die("cannot start libcurl");
 
     const char *path = cli->settings.data;
-    bool is_open = keeps_caller
-                       ? data_folder_visit(&remote->folder, path, e)
-                       : data_folder_open(&remote->folder, path, cli->command->creates_library, e);
-    if (!is_open ||
-        !stand_in_start_if_needed(&remote->stand_in, &remote->folder, &cli->settings, e))
+    bool only_reads = purpose == FOR_READING_FILES;
+    bool is_open = purpose == FOR_CALLS
+                       ? data_folder_open(&remote->folder, path, cli->command->creates_library, e)
+                       : data_folder_visit(&remote->folder, path, only_reads, e);
+    if (!is_open || !stand_in_start_if_needed(&remote->stand_in, &remote->folder, &cli->settings,
+                                              only_reads, e))
         return false;
     remote->curl = curl_easy_init();
     if (!remote->curl) die("cannot start libcurl");
@@ -43,14 +46,31 @@ static bool connect_once(struct cli *cli, bool keeps_caller, struct err *e) {
 
 /* File permissions go by an identity that each thread has for itself, so a server of our own stays
  * the folder's owner. */
-bool remote_open(struct cli *cli, int *pin_fd, struct err *e) {
+static bool open_as_caller(struct cli *cli, enum purpose purpose, int *pin_fd, struct err *e) {
     uid_t caller = geteuid();
     gid_t group = getegid();
-    if (!connect_once(cli, true, e)) return false;
+    if (!connect_once(cli, purpose, e)) return false;
     if (pin_fd && !blobs_pin(cli->remote->folder.fd, pin_fd, e)) return false;
     setfsuid(caller);
     setfsgid(group);
     return true;
+}
+
+bool remote_open(struct cli *cli, int *pin_fd, struct err *e) {
+    return open_as_caller(cli, FOR_WRITING_FILES, pin_fd, e);
+}
+
+bool remote_open_to_read(struct cli *cli, int *pin_fd, struct err *e) {
+    if (!open_as_caller(cli, FOR_READING_FILES, pin_fd, e)) return false;
+    if (remote_is_on_copy(cli)) {
+        fputs("The data folder cannot be written, so a temporary copy of its database is used.\n",
+              stderr);
+    }
+    return true;
+}
+
+bool remote_is_on_copy(const struct cli *cli) {
+    return cli->remote && cli->remote->stand_in.copy;
 }
 
 /* One request. The bytes of a successful answer go to the sink, if there is one. */
@@ -92,7 +112,7 @@ static CURLcode perform(struct remote *remote, struct exchange *x) {
     buffer_printf(&url, "http://localhost%s", x->path);
     CURL *curl = x->curl = remote->curl;
     curl_easy_reset(curl);
-    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, remote->folder.socket_path);
+    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, remote->stand_in.socket_path);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
@@ -119,6 +139,8 @@ static enum err_code code_of(long status) {
         return ERR_NOT_FOUND;
     case 413:
         return ERR_TOO_LARGE;
+    case 422:
+        return ERR_CHECKSUM;
     case 503:
         return ERR_BUSY;
     case 507:
@@ -129,7 +151,7 @@ static enum err_code code_of(long status) {
 }
 
 static bool exchange(struct cli *cli, struct exchange x, json_t **answer, struct err *e) {
-    if (!connect_once(cli, false, e)) return false;
+    if (!connect_once(cli, FOR_CALLS, e)) return false;
     CURLcode result = perform(cli->remote, &x);
     *answer = x.answer.size > 0 ? json_loadb(x.answer.bytes, x.answer.size, 0, NULL) : NULL;
     json_array_append_new(cli->remote->answers, *answer);
@@ -247,7 +269,7 @@ void remote_close(struct cli *cli) {
     give_up_kept_root();
     struct remote *remote = cli->remote;
     if (!remote) return;
-    if (remote->stand_in.is_running) tell_of_waiting_work(cli);
+    if (remote->stand_in.is_running && !remote->stand_in.copy) tell_of_waiting_work(cli);
     curl_easy_cleanup(remote->curl);
     stand_in_stop(&remote->stand_in, &remote->folder);
     curl_global_cleanup();

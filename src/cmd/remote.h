@@ -9,6 +9,11 @@
  * `pin_fd` is NULL, the library removes no file until that is closed. */
 MUST_USE bool remote_open(struct cli *cli, int *pin_fd, struct err *e);
 
+/* The same for a command that only reads the library, and so works on a disk that is read-only or
+ * full. Its server may then run on a copy of the database, in which every write is thrown away. */
+MUST_USE bool remote_open_to_read(struct cli *cli, int *pin_fd, struct err *e);
+bool remote_is_on_copy(const struct cli *cli);
+
 /* Takes over `body`, which may be NULL. *data is the answer's "data", or JSON's null; it lives
  * until remote_close. A problem becomes the error. */
 MUST_USE bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body,

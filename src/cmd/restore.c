@@ -1,5 +1,6 @@
 /* `restore`: check all of a snapshot, build the library in a folder of its own inside the data
- * folder, and only then move it into place. */
+ * folder, and only then move it into place. Restoring a part of a snapshot is in restore_items.c.
+ */
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -8,12 +9,16 @@
 #include <unistd.h>
 
 #include "base/disk.h"
+#include "cmd/backup_place.h"
 #include "cmd/care.h"
 #include "cmd/commands.h"
 #include "cmd/data_folder.h"
 #include "cmd/output.h"
 #include "cmd/progress.h"
-#include "cmd/vault.h"
+#include "cmd/restore_access.h"
+#include "cmd/restore_items.h"
+#include "cmd/restore_selection.h"
+#include "store/restored_copy.h"
 #include "store/store.h"
 
 #define STAGING "sleetgarden-restoring"
@@ -31,6 +36,7 @@ struct restore {
     struct snapshot snapshot;
     struct copy_contents contents;
     int64_t total_bytes;
+    struct access_review access;
 
     bool *is_left_out; /* for each file */
     json_t *left_out;
@@ -45,23 +51,18 @@ static bool check_empty(struct restore *r, struct err *e) {
         if (text_equal(*names, "lost+found") || text_equal(*names, STAGING)) continue;
         return fail(e, ERR_CONFLICT,
                     "%s is not empty, and was left as it is; stop the server and move the folder "
-                    "aside, or name another with --data",
+                    "aside, or name another with --data. To restore into a library, choose what "
+                    "with --photo, --album or --user",
                     r->data);
     }
     return true;
 }
 
 static bool choose_snapshot(struct restore *r, struct err *e) {
-    if (!vault_list(r->arena, r->vault, &r->names, e)) return false;
-    if (r->names.count == 0) {
-        return fail(e, ERR_NOT_FOUND,
-                    "there is no backup in %s; name the folder that has snapshots/", r->vault);
-    }
     r->name = cli_flag(r->cli, "--snapshot");
+    if (!vault_list_to_restore(r->arena, r->vault, r->name, &r->names, e)) return false;
     if (!r->name) r->name = r->names.items[r->names.count - 1];
-    return text_index(r->name, r->names.items, r->names.count) >= 0 ||
-           fail(e, ERR_NOT_FOUND, "there is no snapshot \"%s\"; their names are in %s/snapshots",
-                r->name, r->vault);
+    return true;
 }
 
 static bool open_snapshot(struct restore *r, struct err *e) {
@@ -162,6 +163,21 @@ static bool stage_library(struct restore *r, struct err *e) {
     return ok;
 }
 
+/* A library's first snapshot was taken before the library knew of the backup, so the place comes
+ * from the manifest. The folder that is being read is a place too. */
+static bool prepare_database(struct restore *r, struct err *e) {
+    setfsuid(r->caller);
+    struct backup_place here = backup_place_of(r->cli, r->vault);
+    setfsuid(geteuid());
+    struct restored_place places[] = {{r->snapshot.place, r->snapshot.mount_point},
+                                      {here.path, here.mount_point},
+                                      {here.real_path, here.mount_point},
+                                      {0}};
+    struct restored_copy changes = {r->name, r->snapshot.place ? places : places + 1,
+                                    r->access.revoked};
+    return restored_copy_prepare(arena_printf(r->arena, "%s/" STORE_FILE, r->staging), &changes, e);
+}
+
 /* The database goes last: without it, no server takes the folder for a library. */
 static bool move_into_place(struct restore *r, struct err *e) {
     static const char *const parts[] = {"originals", "quarantine", VAULT_CONFIG_FILE, STORE_FILE};
@@ -180,8 +196,7 @@ static bool build_library(struct restore *r, struct err *e) {
     int fd = -1;
     bool ok = claim_data_folder(r, &fd, e);
     if (ok) {
-        const char *database = arena_printf(r->arena, "%s/" STORE_FILE, r->staging);
-        ok = stage_library(r, e) && copy_mark_restored(database, e) && move_into_place(r, e);
+        ok = stage_library(r, e) && prepare_database(r, e) && move_into_place(r, e);
         local_discard_tree(r->staging);
     }
     if (fd >= 0) close(fd);
@@ -197,33 +212,36 @@ static bool queue_thumbnails(struct restore *r, struct err *e) {
     return ok || fail(e, e->code, "the files are restored, but: %s", e->text);
 }
 
-static void report(struct restore *r, bool is_restored) {
+static void report(struct restore *r, bool is_restored, bool is_refused) {
     static const struct column columns[] = {{"PHOTO", "photoId"}, {"PROBLEM", "problem"}, {0}};
     const char *config = is_restored && r->snapshot.config_sha256
                              ? arena_printf(r->arena, "%s/" VAULT_CONFIG_FILE, r->data)
                              : NULL;
     size_t files = 0;
     for (size_t i = 0; i < r->contents.count; i++) files += !r->is_left_out[i];
-    json_t *summary =
-        json_pack("{ss sb sI sI so sO}", "snapshot", r->name, "restored", is_restored, "files",
-                  (json_int_t)files, "totalBytes", (json_int_t)r->total_bytes, "configFile",
-                  remote_text(r->cli, config), "leftOut", r->left_out);
+    json_t *summary = json_pack(
+        "{ss sb sI sI so sO sO sO ss}", "snapshot", r->name, "restored", is_restored, "files",
+        (json_int_t)files, "totalBytes", (json_int_t)r->total_bytes, "configFile",
+        remote_text(r->cli, config), "leftOut", r->left_out, "revokedAccess", r->access.revoked,
+        "liveAccess", r->access.live, "accessKnownUntil", r->access.as_of);
     if (!output_as_json(r->cli, summary)) {
         output_done(r->cli, summary, "%s snapshot %s: %zu sound files (%s).",
                     is_restored ? "Restored" : "Checked", r->name, files,
                     text_of_size(r->total_bytes).text);
         if (config) output_done(r->cli, summary, "Its settings are in %s, not yet in use.", config);
         if (json_array_size(r->left_out) > 0) output_table(r->cli, r->left_out, columns, "");
+        if (!is_refused) access_review_print(r->cli, &r->access, is_restored);
     }
     json_decref(summary);
 }
 
 static bool restore_snapshot(struct restore *r, struct err *e) {
+    if (!access_review_make(r->cli, r->vault, &r->names, r->name, &r->access, e)) return false;
     check_files(r);
     bool is_refused = r->damaged > 0 && !cli_flag(r->cli, "--skip-damaged");
     bool restores = !is_refused && !cli_flag(r->cli, "--dry-run");
     if (restores && !(build_library(r, e) && queue_thumbnails(r, e))) return false;
-    report(r, restores);
+    report(r, restores, is_refused);
     return !is_refused ||
            fail(e, ERR_CHECKSUM,
                 "the backup is damaged (%zu of its files), and nothing was restored. Put them back "
@@ -231,7 +249,7 @@ static bool restore_snapshot(struct restore *r, struct err *e) {
                 r->damaged);
 }
 
-bool restore_run(struct cli *cli, struct err *e) {
+static bool restore_library(struct cli *cli, struct err *e) {
     struct restore r = {cli, &cli->arena, cli->words[0], .data = cli->settings.data};
     r.staging = arena_printf(r.arena, "%s/" STAGING, r.data);
     r.caller = geteuid();
@@ -239,5 +257,34 @@ bool restore_run(struct cli *cli, struct err *e) {
     bool ok = (cli_flag(cli, "--dry-run") || check_empty(&r, e)) && choose_snapshot(&r, e) &&
               open_snapshot(&r, e) && restore_snapshot(&r, e);
     json_decref(r.left_out);
+    access_review_release(&r.access);
     return ok;
+}
+
+/* A second --photo would otherwise silently take the place of the first. */
+static bool check_flags(struct cli *cli, struct err *e) {
+    static const char *const selectors[] = {"--photo", "--album", "--user", "--snapshot"};
+    for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
+        if (text_index(flag->name, selectors, COUNT(selectors)) < 0) continue;
+        if (!*flag->value) return fail_usage(cli, e, "%s needs a value", flag->name);
+        if (!text_equal(flag->value, cli_flag(cli, flag->name))) {
+            return fail_usage(cli, e, "give %s once; run the command again for another",
+                              flag->name);
+        }
+    }
+    if (cli_flag(cli, "--photo") && cli_flag(cli, "--album")) {
+        return fail_usage(cli, e, "give either --photo or --album");
+    }
+    bool is_whole = selection_kind_of(cli) == SELECT_ALL && !cli_flag(cli, "--list");
+    if (!is_whole && (cli_flag(cli, "--revoke-access") || cli_flag(cli, "--skip-damaged"))) {
+        return fail_usage(cli, e, "--revoke-access and --skip-damaged are for a whole library");
+    }
+    return true;
+}
+
+bool restore_run(struct cli *cli, struct err *e) {
+    if (!check_flags(cli, e)) return false;
+    if (cli_flag(cli, "--list")) return restore_list_run(cli, e);
+    if (selection_kind_of(cli) != SELECT_ALL) return restore_items_run(cli, e);
+    return restore_library(cli, e);
 }

@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/release.h"
 #include "blob/blobs.h"
+#include "model/date.h"
 #include "store/store.h"
 
 #define FORMAT 1
@@ -37,6 +36,33 @@ bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names
     return true;
 }
 
+bool vault_list_to_restore(struct arena *a, const char *vault, const char *wanted,
+                           struct snapshot_names *names, struct err *e) {
+    if (!vault_list(a, vault, names, e)) return false;
+    if (names->count == 0) {
+        return fail(e, ERR_NOT_FOUND,
+                    "there is no backup in %s; name the folder that has snapshots/", vault);
+    }
+    return !wanted || text_index(wanted, names->items, names->count) >= 0 ||
+           fail(e, ERR_NOT_FOUND, "there is no snapshot \"%s\"; their names are in %s/snapshots",
+                wanted, vault);
+}
+
+bool snapshot_time(const char *name, int64_t *time_ms) {
+    const char *date = strchr(name, '-');
+    if (!date || strlen(++date) != strlen("2026-07-01T031500Z")) return false;
+    char text[32];
+    struct taken_time time;
+    snprintf(text, sizeof text, "%.13s:%.2s:%.2sZ", date, date + 13, date + 15);
+    if (!date_parse(text, &time)) return false;
+    *time_ms = date_instant_ms(&time);
+    return true;
+}
+
+char *vault_database(struct arena *a, const char *vault, const char *name) {
+    return arena_printf(a, "%s/snapshots/%s/" STORE_FILE, vault, name);
+}
+
 static const char *text_in(struct arena *a, json_t *manifest, const char *name) {
     return arena_text(a, field_text(manifest, name));
 }
@@ -51,6 +77,8 @@ bool snapshot_load(struct arena *a, const char *vault, const char *name, struct 
     s->library_id = text_in(a, manifest, "libraryId");
     s->database_sha256 = text_in(a, manifest, "databaseSha256");
     s->config_sha256 = text_in(a, manifest, "configSha256");
+    s->place = text_in(a, manifest, "place");
+    s->mount_point = text_in(a, manifest, "mountPoint");
     s->missing = ARENA_ARRAY(a, const char *, json_array_size(missing) + 1);
     for (size_t i = 0; i < json_array_size(missing); i++) {
         s->missing[i] = arena_text(a, json_string_value(json_array_get(missing, i)));
@@ -89,10 +117,10 @@ bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot 
     for (const char **hash = s->missing; *hash; hash++) {
         json_array_append_new(missing, json_string(*hash));
     }
-    json_t *manifest =
-        json_pack("{si ss ss ss ss? so}", "format", FORMAT, "release", SLEETGARDEN_VERSION,
-                  "libraryId", s->library_id, "databaseSha256", s->database_sha256, "configSha256",
-                  s->config_sha256, "missing", missing);
+    json_t *manifest = json_pack("{si ss ss ss ss? ss? ss? so}", "format", FORMAT, "release",
+                                 SLEETGARDEN_VERSION, "libraryId", s->library_id, "databaseSha256",
+                                 s->database_sha256, "configSha256", s->config_sha256, "place",
+                                 s->place, "mountPoint", s->mount_point, "missing", missing);
     const char *folder = arena_printf(a, "%s/snapshots/%s", vault, name);
     bool ok = local_write_json(snapshot_file(a, s, MANIFEST_FILE), manifest, e) &&
               local_make_parents(folder, strlen(vault), e) && local_sync(vault, e) &&
@@ -101,79 +129,11 @@ bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot 
     return ok;
 }
 
-/* The first eight bytes of a hash. Two that are alike would at worst keep a file too long. */
-static uint64_t prefix_of(const char *sha256) {
-    char digits[17];
-    TEXT_COPY(digits, sha256);
-    return strtoull(digits, NULL, 16);
-}
-
-static int compare_prefixes(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a;
-    uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
-static bool add_needed(const char *vault, const char *name, struct buffer *needed, struct err *e) {
-    struct arena arena = {0};
-    struct snapshot s;
-    struct copy_contents contents = {0};
-    bool ok = snapshot_load(&arena, vault, name, &s, e) && snapshot_read(&arena, &s, &contents, e);
-    for (size_t i = 0; ok && i < contents.count; i++) {
-        uint64_t prefix = prefix_of(contents.files[i].blob.sha256);
-        buffer_add(needed, &prefix, sizeof prefix);
-    }
-    arena_release(&arena);
-    return ok;
-}
-
-static bool is_needed(const struct buffer *needed, const char *name) {
-    if (!text_is_hex(name, SHA256_DIGITS)) return !text_equal(name, LOCAL_DRAFT_NAME);
-    uint64_t prefix = prefix_of(name);
-    return needed->size > 0 && bsearch(&prefix, needed->bytes, needed->size / sizeof prefix,
-                                       sizeof prefix, compare_prefixes);
-}
-
-static bool sweep_shard(const char *vault, int shard, const struct buffer *needed, struct err *e) {
-    struct arena arena = {0};
-    const char *folder = arena_printf(&arena, "%s/files/%02x", vault, shard);
-    const char **names = NULL;
-    bool ok = local_list(folder, &arena, &names, e) || errno == ENOENT;
-    for (; ok && *names; names++) {
-        const char *path = arena_printf(&arena, "%s/%s", folder, *names);
-        ok = is_needed(needed, *names) || unlink(path) == 0 ||
-             fail_errno(e, "cannot remove %s", path);
-    }
-    arena_release(&arena);
-    return ok;
-}
-
 /* It loses its name first, so that no snapshot is ever half there. */
-static bool remove_snapshot(struct arena *a, const char *vault, const char *name, struct err *e) {
+bool snapshot_remove(struct arena *a, const char *vault, const char *name, struct err *e) {
     const char *unfinished = arena_printf(a, "%s/" UNFINISHED, vault);
     bool ok = local_move(arena_printf(a, "%s/snapshots/%s", vault, name), unfinished, e) &&
               local_sync(vault, e);
     if (ok) local_discard_tree(unfinished);
-    return ok;
-}
-
-bool vault_prune(const char *vault, struct err *e) {
-    struct arena arena = {0};
-    struct buffer needed = {0};
-    struct snapshot_names names;
-    bool ok = vault_list(&arena, vault, &names, e);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        ok = i + VAULT_SNAPSHOTS_KEPT < names.count
-                 ? remove_snapshot(&arena, vault, names.items[i], e)
-                 : add_needed(vault, names.items[i], &needed, e);
-    }
-    if (needed.size > 0) {
-        qsort(needed.bytes, needed.size / sizeof(uint64_t), sizeof(uint64_t), compare_prefixes);
-    }
-    for (int shard = 0; ok && shard < BLOB_SHARDS; shard++) {
-        ok = sweep_shard(vault, shard, &needed, e);
-    }
-    buffer_release(&needed);
-    arena_release(&arena);
     return ok;
 }

@@ -11,7 +11,6 @@
 #include "cmd/local.h"
 #include "store/copy.h"
 
-#define VAULT_SNAPSHOTS_KEPT 7
 #define VAULT_CONFIG_FILE "sleetgarden.conf"
 
 struct snapshot {
@@ -20,9 +19,12 @@ struct snapshot {
     const char *database_sha256;
     const char *config_sha256; /* NULL if there was no config file */
     const char **missing;      /* hashes of files that the library had lost; ends with NULL */
+    const char *place;         /* the backup folder's path when it was taken, or NULL */
+    const char *mount_point;   /* as in struct backup_place */
 };
 
 char *vault_file(struct arena *a, const char *vault, const char *sha256);
+char *vault_database(struct arena *a, const char *vault, const char *name);
 char *snapshot_file(struct arena *a, const struct snapshot *s, const char *name);
 
 /* Oldest first. */
@@ -32,6 +34,12 @@ struct snapshot_names {
 };
 MUST_USE bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names,
                          struct err *e);
+
+/* The same, but it fails if there is none, or if `wanted` is neither NULL nor among them. */
+MUST_USE bool vault_list_to_restore(struct arena *a, const char *vault, const char *wanted,
+                                    struct snapshot_names *names, struct err *e);
+
+MUST_USE bool snapshot_time(const char *name, int64_t *time_ms); /* The date in its name. */
 
 /* Reads the manifest. */
 MUST_USE bool snapshot_load(struct arena *a, const char *vault, const char *name,
@@ -45,6 +53,4 @@ MUST_USE bool snapshot_read(struct arena *a, const struct snapshot *s,
 MUST_USE bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e);
 MUST_USE bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot *s,
                                const char *name, struct err *e);
-
-/* Removes the oldest snapshots, and then the files that no other needs. */
-MUST_USE bool vault_prune(const char *vault, struct err *e);
+MUST_USE bool snapshot_remove(struct arena *a, const char *vault, const char *name, struct err *e);

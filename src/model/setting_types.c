@@ -136,6 +136,18 @@ static bool parse_folders(struct arena *a, const char *text, void *field) {
     return split(a, text, ",:", folders->paths, &count);
 }
 
+static bool parse_retention(struct arena *a, const char *text, void *field) {
+    struct retention *policy = field;
+    int64_t *counts[] = {&policy->days, &policy->weeks, &policy->months};
+    char *rest = arena_text(a, text);
+    if (!units_parse_duration(text_trim(strsep(&rest, ",")), &policy->recent_ms)) return false;
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        if (!rest || !text_to_count(text_trim(strsep(&rest, ",")), counts[i])) return false;
+        if (*counts[i] > RETENTION_COUNT_MAX) return false;
+    }
+    return !rest;
+}
+
 const struct setting_type a_text = {parse_text, "text"};
 const struct setting_type a_url = {parse_url, "a URL"};
 const struct setting_type an_origin = {parse_origin,
@@ -162,3 +174,5 @@ const struct setting_type some_delays = {parse_delays, "up to 16 times like 30s,
 const struct setting_type some_networks = {
     parse_networks, "up to 16 addresses or networks like 127.0.0.1,10.0.0.0/8, or none"};
 const struct setting_type some_folders = {parse_folders, "up to 16 folders with commas between"};
+const struct setting_type a_retention = {
+    parse_retention, "a time, and numbers of days, weeks and months up to 10000, like 2d,14,8,12"};

@@ -12,4 +12,4 @@ extern const struct setting_type a_text, a_url, an_origin, a_switch, a_log_level
 extern const struct setting_type a_count, a_count_or_zero, a_count_or_auto;
 extern const struct setting_type a_size, a_size_or_zero, a_size_or_auto;
 extern const struct setting_type a_duration, a_duration_or_zero, a_duration_or_auto;
-extern const struct setting_type some_delays, some_networks, some_folders;
+extern const struct setting_type some_delays, some_networks, some_folders, a_retention;

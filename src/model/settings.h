@@ -8,6 +8,7 @@
 #include "base/err.h"
 #include "base/log.h"
 #include "model/address.h"
+#include "model/retention.h"
 #include "model/retry.h"
 
 #define SETTING_AUTO (-1) /* left to the machine; cmd/ resolves it before anything starts */
@@ -73,6 +74,7 @@ struct settings {
     const char *cdn_url;
     const char *cdn_secret;
     const char *backup_dir;
+    struct retention backup_keep;
 
     uint64_t given; /* a bit for each row of the table that was set from outside */
 };

@@ -1,14 +1,13 @@
 #include "store/copy.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
-#include "base/clock.h"
 #include "base/disk.h"
+#include "base/id.h"
+#include "base/temporary.h"
 #include "store/connection.h"
-#include "store/meta.h"
 #include "store/query.h"
 
 static struct db *open_copy(const char *name, int flags, struct err *e) {
@@ -17,17 +16,6 @@ static struct db *open_copy(const char *name, int flags, struct err *e) {
     db_fail(copy, e);
     db_close(copy);
     return NULL;
-}
-
-static bool check_room(struct db *db, int fd, struct err *e) {
-    int64_t pages = 0;
-    int64_t page_bytes = 0;
-    struct disk_space space = disk_space_of(fd);
-    return query_int(QUERY(db, "PRAGMA page_count"), &pages, e) &&
-           query_int(QUERY(db, "PRAGMA page_size"), &page_bytes, e) &&
-           (pages * page_bytes <= space.free_bytes - space.reserve_bytes ||
-            fail(e, ERR_FULL, "a passing copy of the database needs %s",
-                 text_of_size(pages * page_bytes).text));
 }
 
 bool copy_pages(struct db *db, struct db *copy, struct err *e) {
@@ -40,22 +28,45 @@ bool copy_pages(struct db *db, struct db *copy, struct err *e) {
            db_fail(copy, e);
 }
 
-bool copy_make(struct db *db, const char *path, int *fd, int64_t *size_bytes, struct err *e) {
+static bool make_in(struct db *db, const char *folder, int64_t needed_bytes, int *fd,
+                    struct err *e) {
+    const char *path = arena_printf(db_arena(db), "%s/copy-%s.db", folder, id_new(db_arena(db)));
     *fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (*fd < 0) return fail_errno(e, "cannot copy the database");
+    if (*fd < 0) return fail_errno(e, "cannot copy the database to %s", folder);
     struct db *copy = open_copy(path, SQLITE_OPEN_READWRITE, e);
     unlink(path);
 
-    struct stat info = {0};
-    bool ok = copy && check_room(db, *fd, e) && copy_pages(db, copy, e) &&
-              (fstat(*fd, &info) == 0 || fail_errno(e, "cannot copy the database"));
-    *size_bytes = info.st_size;
+    struct disk_space space = disk_space_of(*fd);
+    bool fits = needed_bytes <= space.free_bytes - space.reserve_bytes;
+    bool ok = copy && (fits || fail(e, ERR_FULL, "%s is full", folder)) && copy_pages(db, copy, e);
     db_close(copy);
-    return ok;
+    if (ok) return true;
+    close(*fd);
+    *fd = -1;
+    return false;
+}
+
+bool copy_make(struct db *db, const char *folder, int *fd, int64_t *size_bytes, struct err *e) {
+    int64_t pages = 0;
+    int64_t page_bytes = 0;
+    *fd = -1;
+    if (!query_int(QUERY(db, "PRAGMA page_count"), &pages, e) ||
+        !query_int(QUERY(db, "PRAGMA page_size"), &page_bytes, e)) {
+        return false;
+    }
+    *size_bytes = pages * page_bytes;
+    if (make_in(db, folder, *size_bytes, fd, e)) return true;
+
+    const char *elsewhere = temporary_folder_with_space(*size_bytes);
+    if (elsewhere) return make_in(db, elsewhere, *size_bytes, fd, e);
+    return fail(e, ERR_FULL,
+                "a temporary copy of the database needs %s in the data folder (%s), or in "
+                "the server's " TEMPORARY_FOLDERS_TEXT,
+                text_of_size(*size_bytes).text, e->text);
 }
 
 /* Only a URI can say that a file has no write-ahead log to look for. */
-static struct db *open_immutable(const char *path, struct arena *a, struct err *e) {
+struct db *copy_open(const char *path, struct arena *a, struct err *e) {
     struct buffer uri = {0};
     buffer_add_text(&uri, "file:");
     for (const char *at = path; *at; at++) buffer_printf(&uri, "%%%02x", (unsigned char)*at);
@@ -64,6 +75,10 @@ static struct db *open_immutable(const char *path, struct arena *a, struct err *
     buffer_release(&uri);
     if (copy) db_act_for(copy, a, NULL);
     return copy;
+}
+
+void copy_close(struct db *copy) {
+    db_close(copy);
 }
 
 static bool read_files(struct db *copy, struct copy_contents *contents, struct err *e) {
@@ -88,16 +103,22 @@ static bool read_files(struct db *copy, struct copy_contents *contents, struct e
 
 bool copy_read(const char *path, struct arena *a, struct copy_contents *contents, struct err *e) {
     *contents = (struct copy_contents){0};
-    struct db *copy = open_immutable(path, a, e);
-    bool ok = copy && meta_get_text(copy, "library_id", &contents->library_id, e) &&
-              read_files(copy, contents, e);
+    struct db *copy = copy_open(path, a, e);
+    bool ok = copy && lineage_read(copy, &contents->lineage, e) && read_files(copy, contents, e);
+    db_close(copy);
+    return ok;
+}
+
+bool copy_read_lineage(const char *path, struct arena *a, struct lineage *lineage, struct err *e) {
+    struct db *copy = copy_open(path, a, e);
+    bool ok = copy && lineage_read(copy, lineage, e);
     db_close(copy);
     return ok;
 }
 
 bool copy_check(const char *path, struct err *e) {
     struct arena arena = {0};
-    struct db *copy = open_immutable(path, &arena, e);
+    struct db *copy = copy_open(path, &arena, e);
     if (!copy) return false;
     struct query q = QUERY(copy, "PRAGMA integrity_check(1)");
     const char *verdict = query_next(&q) ? col_text(&q) : "";
@@ -105,12 +126,5 @@ bool copy_check(const char *path, struct err *e) {
                                      fail(e, ERR_IO, "the database is damaged: %s", verdict));
     db_close(copy);
     arena_release(&arena);
-    return ok;
-}
-
-bool copy_mark_restored(const char *path, struct err *e) {
-    struct db *copy = db_open(path, true, e);
-    bool ok = copy && meta_set(copy, "restored_ms", clock_wall_ms(), e);
-    db_close(copy);
     return ok;
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "model/version.h"
-#include "store/db.h"
+#include "store/lineage.h"
 
-/* Writes what this read step sees to a file that has that path only for a moment. *fd is the
- * caller's, also on failure, unless it is -1. */
-MUST_USE bool copy_make(struct db *db, const char *path, int *fd, int64_t *size_bytes,
+/* Writes what this read step sees to a file without a name: in that folder, or in a temporary
+ * folder if that one is full or read-only. *fd is the caller's, and -1 on failure. */
+MUST_USE bool copy_make(struct db *db, const char *folder, int *fd, int64_t *size_bytes,
                         struct err *e);
 
 MUST_USE bool copy_pages(struct db *db, struct db *copy, struct err *e); /* It does not sync. */
@@ -18,16 +18,17 @@ struct copy_file {
 };
 
 struct copy_contents {
-    const char *library_id;
+    struct lineage lineage;
     struct copy_file *files; /* in order of their hashes, each key once */
     size_t count;
 };
 
-/* Neither changes the file, nor needs to write beside it. */
+/* None of the rest changes the file, or needs to write beside it. */
+struct db *copy_open(const char *path, struct arena *a, struct err *e); /* NULL on failure. */
+void copy_close(struct db *copy);                                       /* It may be NULL. */
+
+MUST_USE bool copy_read_lineage(const char *path, struct arena *a, struct lineage *lineage,
+                                struct err *e);
 MUST_USE bool copy_read(const char *path, struct arena *a, struct copy_contents *contents,
                         struct err *e);
 MUST_USE bool copy_check(const char *path, struct err *e); /* Every page and index. */
-
-/* Sets `restored_ms` in the meta table, by which the library's first start knows that it was
- * restored. The copy may have any released schema. */
-MUST_USE bool copy_mark_restored(const char *path, struct err *e);

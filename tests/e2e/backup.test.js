@@ -91,7 +91,7 @@ describe('backups of one library', () => {
     assert.deepEqual((await app.admin('restore', vault, '--dry-run')).leftOut, []);
   });
 
-  test('copy only what is new, keep seven, and drop the files that none needs', async () => {
+  test('copy only what is new, and drop a file with the last snapshot that needs it', async () => {
     const vault = newVault();
     const doomed = await ann.add(uniqueJpeg());
     const first = await app.admin('backup', vault);
@@ -99,17 +99,18 @@ describe('backups of one library', () => {
     await purge(ann, doomed);
     await ann.add(uniqueJpeg());
     const foreign = plant({ dataDir: vault }, 'files/00/notes.txt');
-    for (let number = 2; number <= 7; number++) {
+    for (let number = 2; number <= 9; number++) {
       assert.equal((await app.admin('backup', vault)).copied, number === 2 ? 1 : 0);
     }
-    assert.ok(fs.existsSync(fileIn(vault, doomed)));
+    assert.equal(snapshotsIn(vault).length, 9, 'no number of runs removes a recent snapshot');
+    await app.admin('restore', vault, '--dry-run', '--snapshot', first.snapshot);
 
-    const last = await app.admin('backup', vault);
-    const names = snapshotsIn(vault);
-    assert.deepEqual([names.length, names[0].slice(0, 6), names[6]], [7, '000002', last.snapshot]);
+    const last = await app.admin('backup', vault, '--set', 'backup_keep=0s,0,0,0');
+    assert.deepEqual(snapshotsIn(vault), [last.snapshot]);
+    assert.deepEqual([last.snapshotsKept, last.snapshotsRemoved], [1, 9]);
     assert.ok(!fs.existsSync(fileIn(vault, doomed)));
     assert.ok(fs.existsSync(foreign));
-    await app.admin('restore', vault, '--dry-run', '--snapshot', names[0]);
+    await app.admin('restore', vault, '--dry-run');
   });
 
   test('that is killed harms no snapshot, raises an alert, and pins nothing', async (t) => {
@@ -173,7 +174,7 @@ describe('backups of one library', () => {
   test('on a full disk fail, and fit again once an old snapshot is deleted', async (t) => {
     const small = new Appliance(t);
     await small.admin('user', 'add', 'ann');
-    const script = `mount -t tmpfs -o size=11m none "$DISK" && cd "$DISK" || exit
+    const script = `mount -t tmpfs -o size=12m none "$DISK" && cd "$DISK" || exit
       head -c 6M /dev/urandom >"$IN/1.mp4" && head -c 6M /dev/urandom >"$IN/2.mp4" &&
         "$@" import "$IN/1.mp4" --user ann && "$@" backup . &&
         sqlite3 "$DB" 'PRAGMA foreign_keys = ON; DELETE FROM photos' && "$@" backup . &&
@@ -190,7 +191,7 @@ describe('backups of one library', () => {
     }).ended;
     if (/^(unshare|mount):/.test(run.stderr)) return t.skip('no tmpfs can be mounted here');
     assert.equal(run.status, 0, run.stderr);
-    assert.match(run.stderr, /No space left on device/);
+    assert.match(run.stderr, /must stay free \(min_free\)/);
     assert.match(run.stdout, /Checked snapshot 000003.*: 1 sound files/);
   });
 
@@ -265,6 +266,7 @@ describe('a backup whose source is gone', () => {
     const app = new Appliance(t);
     const { configFile } = await app.admin('restore', vault);
     assert.equal(fs.readFileSync(configFile, 'utf8'), 'max_frames = 77\n');
+    assert.equal(app.count("audit WHERE action = 'library.restore'"), 1);
     assert.equal(app.count("meta WHERE name = 'restored_ms'"), 1);
     await assertSound(app);
     await assertFails(app, ['restore', vault], /is not empty, and was left as it is/);
