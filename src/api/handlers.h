@@ -51,7 +51,11 @@ step_fn import_begin_wait, import_show, import_describe, import_find_hash, impor
 step_fn export_count, export_list, export_send;
 
 /* backups.c */
-step_fn backup_send_database, backup_send_file;
+step_fn backup_send_database, backup_send_file, backup_list_places, backup_add_place;
+
+/* restores.c */
+step_fn restore_read_comparison, restore_send_comparison, restore_admit_file, restore_store_file;
+step_fn restore_store_details, restore_store_album;
 
 /* photos.c */
 step_fn photo_show, photo_update, photo_retry, photo_detach, photo_hold, photo_unhold;

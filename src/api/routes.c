@@ -177,6 +177,13 @@ const struct route routes[] = {
     {"PUT",    "/admin/chores/:name",  MAY_HANDLE_FILES, .body = BODY_JSON, .work = care_note_chore, .write = care_record_backup, .fields = "running problem"},
     {"GET",    "/admin/backup/database", MAY_HANDLE_FILES, .read = backup_send_database},
     {"GET",    "/admin/backup/files/*",  MAY_HANDLE_FILES, .read = backup_send_file, .is_quiet = true, .query = "size"},
+    {"GET",    "/admin/backup/places",   MAY_HANDLE_FILES, .read = backup_list_places},
+    {"PUT",    "/admin/backup/places",   MAY_HANDLE_FILES, .body = BODY_JSON, .write = backup_add_place, .fields = "path mountPoint"},
+
+    {"POST",   "/admin/restores/:name/photos/:id",      MAY_HANDLE_FILES, .body = BODY_JSON, .read = restore_read_comparison, .work = restore_send_comparison, .is_quiet = true, .fields = "parentId versions"},
+    {"PUT",    "/admin/restores/:name/photos/:id/file", MAY_HANDLE_FILES, .admit = restore_admit_file, .body = BODY_FILE, .read = upload_read, .work = upload_check, .write = restore_store_file, .takes_uploads = true, .query = "number sha256 filename modifiedAt createdAt parentId sender repair"},
+    {"PATCH",  "/admin/restores/:name/photos/:id",      MAY_HANDLE_FILES, .body = BODY_JSON, .write = restore_store_details, .is_quiet = true, .fields = "snapshotId caption takenAt favourite trashed albumIds"},
+    {"PUT",    "/admin/restores/:name/albums/:id",      MAY_HANDLE_FILES, .body = BODY_JSON, .write = restore_store_album, .fields = "title coverId members photoIds refill dryRun"},
 
     {"GET",    "/admin/imports/:name",                MAY_HANDLE_FILES, .read = import_greet},
     {"GET",    "/admin/imports/:name/files",          MAY_HANDLE_FILES, .read = import_look_up, .is_quiet = true, .query = "path stamp"},

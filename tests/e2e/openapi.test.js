@@ -330,6 +330,19 @@ describe('the description and a real server', () => {
     await getAll(command, `${imports}/hashes/${sha256(bytes)}`);
     assert.equal((await ann.settled(photoId)).companions.length, 1);
 
+    const place = { path: '/mnt/usb/photos', mountPoint: '/mnt/usb' };
+    expect(204, await command.request('PUT', '/admin/backup/places', place));
+    await getAll(command, '/admin/backup/places');
+    const [lostId, lost] = [crypto.randomUUID(), uniqueJpeg()];
+    const restore = `/admin/restores/ann/photos/${lostId}`;
+    expect(200, await command.post(restore, { versions: [{ number: 1, sha256: sha256(lost) }] }));
+    const file = `${restore}/file?number=1&sha256=${sha256(lost)}&filename=lost.jpg`;
+    expect(204, await command.request('PUT', file, lost));
+    expect(204, await command.request('PATCH', restore, { caption: 'Found', favourite: true }));
+    const found = { title: 'Found', photoIds: [lostId] };
+    expect(200, await command.request('PUT', `/admin/restores/ann/albums/${lostId}`, found));
+    await ann.settled(lostId);
+
     const exports = '/admin/exports/ann';
     await getAll(command, exports, `${exports}/photos`, `${exports}/photos/${photoId}/original`);
   });

@@ -69,6 +69,9 @@ export const ACCOUNT_ROUTES = [
 
   ['command', 'PUT /admin/chores/none', 'GET /admin/backup/database'],
   ['command', 'GET /admin/backup/files/$storedFile'],
+  ['command', 'GET /admin/backup/places', 'PUT /admin/backup/places'],
+  ['command', 'POST /admin/restores/ann/photos/none', 'PATCH /admin/restores/ann/photos/none'],
+  ['command', 'PUT /admin/restores/ann/photos/none/file', 'PUT /admin/restores/ann/albums/none'],
   ['command', 'GET /admin/imports/ann', 'GET /admin/imports/ann/hashes/$sha256'],
   ['command', 'GET /admin/imports/ann/files', 'PUT /admin/imports/ann/files'],
   ['command', 'GET /admin/imports/ann/photos/$photo', 'PATCH /admin/imports/ann/photos/none'],
