@@ -245,7 +245,8 @@ bool export_run(struct cli *cli, struct err *e) {
                        .hash_routes = arena_printf(&cli->arena, "%s/hashes",
                                                    remote_path(cli, "/admin/imports/", user))};
     json_t *account = NULL;
-    if (!remote_open(cli, NULL, e) || !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
+    if (!remote_open_to_read(cli, NULL, e) ||
+        !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
         return false;
     }
     x.total_bytes = field_number(account, "usedBytes");
