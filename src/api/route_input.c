@@ -44,15 +44,11 @@ static bool refuse_field(struct request *r, const char *name, struct err *e) {
 
 bool route_check_query(struct request *r, struct err *e) {
     if (r->route->ignores_unknown_input) return true;
-    const char *seen = NULL;
     char *rest = arena_text(r->arena, r->http->query);
     for (const char *pair; (pair = strsep(&rest, "&"));) {
         if (!*pair) continue;
         const char *name = http_decode(r->arena, pair, strcspn(pair, "="), true);
         if (!is_listed(r->arena, r->route->query, name)) return refuse_parameter(r, name, e);
-        if (is_listed(r->arena, seen, name))
-            return fail(e, ERR_INVALID, "?%s= is given twice. Give it once.", name);
-        seen = seen ? arena_printf(r->arena, "%s %s", seen, name) : name;
     }
     return true;
 }

@@ -4,6 +4,5 @@
 
 #include "api/request.h"
 
-/* Also refuses a parameter that is given twice. */
 MUST_USE bool route_check_query(struct request *r, struct err *e);
 MUST_USE bool route_check_fields(struct request *r, struct err *e);

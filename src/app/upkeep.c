@@ -7,6 +7,7 @@
 #include "app/trash.h"
 #include "store/notifications.h"
 #include "store/prune.h"
+#include "store/search_backfill.h"
 #include "store/versions.h"
 
 #define COMMITS_MAX 32
@@ -98,6 +99,7 @@ bool upkeep_write(struct db *db, struct pass *pass, struct err *e) {
     bool ok = purge_overdue(db, pass, e) && commit_overdue(db, pass, e) &&
               expire_abandoned(db, pass, e) && rerender_feed(db, &pass->is_rerendering, e) &&
               pairs_recheck(db, &pass->has_more_due, &pass->is_rerendering, e) &&
+              search_backfill(db, &pass->has_more_due, e) &&
               prune(db, PRUNED_MAX, &pass->rows_pruned, e) &&
               notifications_prune(db, PRUNED_MAX, e);
     pass->has_more_due |= pass->rows_pruned >= PRUNED_MAX;

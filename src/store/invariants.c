@@ -79,9 +79,9 @@ const struct invariant invariants[] = {
     {"search_index_differs",
      "SELECT 'the search index' WHERE EXISTS (SELECT 1 FROM photos WHERE role IS NOT 'companion'"
      " AND NOT EXISTS (SELECT 1 FROM photo_search WHERE rowid = search_rowid(sort_ms, key))"
-     " AND key NOT IN (SELECT photo_key FROM search_stale))",
-     .repair = "DELETE FROM photo_search;"
-     " INSERT OR IGNORE INTO search_stale SELECT key, sort_ms FROM photos"},
+     " AND key NOT IN (SELECT photo_key FROM search_stale)"
+     " AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'search_backfill_key' AND value BETWEEN 1 AND key))",
+     .repair = "REPLACE INTO meta VALUES ('search_backfill_key', 1)"},
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
      .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},

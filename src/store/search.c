@@ -15,11 +15,16 @@
 #include "model/words.h"
 #include "store/album_duplicates.h"
 #include "store/connection.h"
+#include "store/meta.h"
+#include "store/search_backfill.h"
 
 #define KEY_BITS 28
 #define KEY_MASK ((1LL << KEY_BITS) - 1)
 #define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times count as its ends */
 #define DAY_S (DAY_MS / SECOND_MS)
+
+#define BACKFILL_NEXT_KEY "search_backfill_key"
+#define BACKFILL_PHOTOS_PER_COMMIT 200
 
 #define STALE_SLICE "(SELECT * FROM search_stale ORDER BY photo_key LIMIT 2000)"
 #define COPIES " WHERE copy.parent_key = p.key AND copy.role = 'copy'"
@@ -89,9 +94,27 @@ static bool refresh_slice(struct db *db, struct err *e) {
                ")");
 }
 
+bool search_backfill(struct db *db, bool *has_more, struct err *e) {
+    int64_t first_key = 0;
+    int64_t next_key = 0;
+    if (!meta_get(db, BACKFILL_NEXT_KEY, &first_key, e)) return false;
+    if (!first_key) return true;
+    bool ok =
+        query_int(QUERY(db, "SELECT key FROM photos WHERE key >= ? ORDER BY key LIMIT 1 OFFSET ?",
+                        INT(first_key), INT(BACKFILL_PHOTOS_PER_COMMIT)),
+                  &next_key, e) &&
+        RUN(db, e,
+            "INSERT OR IGNORE INTO search_stale SELECT key, sort_ms FROM photos"
+            " WHERE key >= ? ORDER BY key LIMIT ?",
+            INT(first_key), INT(BACKFILL_PHOTOS_PER_COMMIT));
+    *has_more |= next_key != 0;
+    return ok && meta_set(db, BACKFILL_NEXT_KEY, next_key, e);
+}
+
 bool search_refresh(struct db *db, struct err *e) {
     bool is_stale = false;
-    if (!album_duplicates_refresh(db, e)) return false;
+    bool has_more = false;
+    if (!album_duplicates_refresh(db, e) || !search_backfill(db, &has_more, e)) return false;
     while (query_exists(QUERY(db, "SELECT 1 FROM search_stale"), &is_stale, e)) {
         if (!is_stale) return true;
         if (!refresh_slice(db, e)) break;

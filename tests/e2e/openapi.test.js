@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, PASSWORD } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
-import { DavClient, tiles, uniqueXmp } from '../support/dav.js';
+import { DavClient, idle, tiles, uniqueXmp } from '../support/dav.js';
 import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../support/doors.js';
 import { eicar, pipe, sha256, truncatedJpeg, uniqueJpeg, withTags } from '../support/fixtures.js';
 import { albumOf, share, Visitor } from '../support/links.js';
@@ -328,6 +328,7 @@ describe('the description and a real server', () => {
     expect(204, await command.request('PATCH', `${imports}/photos/${photoId}`, sidecar));
     await getAll(command, `${imports}/photos/${photoId}?wait=60`);
     await getAll(command, `${imports}/hashes/${sha256(bytes)}`);
+    await idle(app);
     assert.equal((await ann.settled(photoId)).companions.length, 1);
 
     const place = { path: '/mnt/usb/photos', mountPoint: '/mnt/usb' };

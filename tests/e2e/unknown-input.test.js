@@ -51,7 +51,7 @@ describe('unknown input', () => {
   test('each route refuses a parameter, and no documented one', async () => {
     for (const operation of operations.filter(isStrict)) {
       const names = operation.parameters.filter((p) => p.in === 'query').map((p) => p.name);
-      const answer = await send(operation, `?${[...names, 'stray'].join('=1&')}=1`);
+      const answer = await send(operation, `?${[...names, 'stray'].join('&')}=1`);
       assert.equal(answer.status, 400, operation.operationId);
       if (operation.method === 'HEAD') continue;
       assert.match(answer.json.detail, /no parameter \?stray=/, operation.operationId);
@@ -75,7 +75,6 @@ describe('unknown input', () => {
     const discard = { all: true, reason: 'test', dryrun: true };
     expectProblem(400, /nearest is "dryRun"/, await ann.post('/admin/dlq/discard', discard));
     expectProblem(400, /nearest is \?favourite=/, await ann.get('/photos?favorite=true'));
-    expectProblem(400, /given twice/, await ann.get('/photos?status=ready&status=failed'));
     expectProblem(400, /JSON body/, await ann.post('/admin/dlq/replay?dryRun=true', { all: true }));
     const misplaced = await ann.request('DELETE', `/photos/${photo.id}`, { permanent: true });
     expectProblem(400, /belongs in the address/, misplaced);

@@ -17,6 +17,7 @@ static void require_repaired(struct arena *a, const char *text, size_t capacity)
 
 static void require_sound_metadata(struct arena *a, const struct metadata *metadata) {
     require_sound_time(metadata->taken);
+    REQUIRE(!*metadata->content_id || content_id_is_valid(metadata->content_id));
     require_sound_description(&metadata->description);
     require_repaired(a, metadata->description.camera, NAME_BYTES);
     require_repaired(a, metadata->description.lens, NAME_BYTES);
@@ -73,6 +74,9 @@ static void sow(void) {
     struct buffer exif = block_of_exif();
     seed_add_buffer(&exif);
     seed_add(block_of_xmp, strlen(block_of_xmp));
+    SEED("MM\0*\0\0\0\x08\0\1\x92\x7c\0\7\0\0\0\x29\0\0\0\x1a\0\0\0\0" /* a maker note */
+         "Apple iOS\0\0\1MM\0\1\0\x11\0\2\0\0\0\x09\0\0\0\x20\0\0\0\0"
+         "5A10377B\0");
     SEED("2024:02:29 23:04:21");
     SEED("9999-12-31T23:59:59.5-1400");
     SEED("1800/1/1 12.04 AM GMT+1");

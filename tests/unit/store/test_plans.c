@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "rig.h"
+#include "store/album_duplicates.h"
 #include "store/albums.h"
 #include "store/attempts.h"
 #include "store/companions.h"
@@ -24,6 +25,7 @@
 #include "store/scans.h"
 #include "store/sessions.h"
 #include "store/shares.h"
+#include "store/stem_groups.h"
 #include "store/timeline.h"
 #include "store/tokens.h"
 #include "store/tombstones.h"
@@ -173,7 +175,7 @@ static bool sync_it(struct db *db, struct err *e) {
     struct version_list companions;
     bool has = false;
     return paths_save(db, &entry, e) && paths_find(db, path, &entry, e) &&
-           paths_list_after(db, path, &list, e) && paths_list_family(db, path, &list, e) &&
+           paths_list_after(db, path, &list, e) && paths_have_photo(db, 1, "hash", &has, e) &&
            paths_has_namesake(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
            paths_save_checksums(db, entry.key, "hash", "md5", "sha1", e) &&
            paths_cost(db, 1, &entry.size_bytes, e) && paths_delete(db, path, e) &&
@@ -182,6 +184,32 @@ static bool sync_it(struct db *db, struct err *e) {
            companions_list(db, upload.photo.key, &companions, e) &&
            companions_has_name(db, upload.photo.key, "a.mov", &has, e) &&
            companions_forget_failure(db, "id", e);
+}
+
+static bool pair_it(struct db *db, struct err *e) {
+    const struct path path = {1, WAY_DAV, "", "a.jpg"};
+    struct path paths[STEM_GROUP_MAX];
+    struct stem_group group;
+    struct version namesake;
+    size_t count = 0;
+    int64_t key = upload.photo.key;
+    bool has = false;
+    return stem_group_remember(db, &path, 1, key, e) && stem_group_read(db, &path, &group, e) &&
+           stem_group_paths(db, key, paths, &count, e) && stem_group_forget(db, key, e) &&
+           versions_find_namesake(db, &upload, &namesake, e) &&
+           companions_is_in_use(db, key, key, &has, e) &&
+           companions_was_restored(db, upload.key, &has, e) &&
+           companions_next_unchecked(db, &key, e);
+}
+
+static bool credit_its_senders(struct db *db, struct err *e) {
+    json_t *names = NULL;
+    int64_t key = 0;
+    bool ok = album_duplicates_senders(db, &(struct viewer){.user_key = 1}, &upload, &names, e) &&
+              album_duplicates_remove(db, 1, &upload, e) &&
+              albums_find_shown(db, 1, upload.photo.key, &key, e);
+    json_decref(names);
+    return ok;
 }
 
 static bool import_and_export(struct db *db, struct err *e) {
@@ -213,9 +241,17 @@ static bool delete_it(struct db *db, struct err *e) {
 /* What may be read whole: pending work, the few webhooks, a request's ids, one photo's story. */
 static bool is_bounded(const char *line, const char *sql) {
     static const char *const small[] = {
-        "outbox_unpublished", "dead_letters_open", "inbox_delayed",
-        "inbox_running",      "VIRTUAL TABLE",     "(subquery",
-        "CONSTANT ROW",       "SCAN webhooks",     "SCAN search_stale",
+        "outbox_unpublished",
+        "dead_letters_open",
+        "inbox_delayed",
+        "inbox_running",
+        "VIRTUAL TABLE",
+        "(subquery",
+        "CONSTANT ROW",
+        "SCAN webhooks",
+        "SCAN search_stale",
+        "SCAN album_duplicates_stale",
+        "photos_with_unchecked_pair",
     };
     for (size_t i = 0; i < COUNT(small); i++) {
         if (strstr(line, small[i])) return true;
@@ -223,9 +259,9 @@ static bool is_bounded(const char *line, const char *sql) {
     if (strstr(line, "TEMP B-TREE")) {
         return strstr(sql, "json_each") || strstr(sql, "v.sha256 = ?") ||
                strstr(sql, "FROM dead_letters") || strstr(sql, "FROM search_stale") ||
-               strstr(sql, "photo_key = ? ORDER BY h.key");
+               strstr(sql, "is_duplicate") || strstr(sql, "photo_key = ? ORDER BY h.key");
     }
-    if (text_equal(line, "SCAN s")) return strstr(sql, "FROM search_stale");
+    if (text_equal(line, "SCAN s")) return strstr(sql, "_stale");
     if (text_equal(line, "SCAN t")) return strstr(sql, "FROM tombstones t");
     return !text_after(line, "SCAN") && !strstr(line, "AUTOMATIC");
 }
@@ -252,10 +288,12 @@ static bool examine_plans(struct db *db, struct err *e) {
 }
 
 static void test_hot_queries_use_indexes(UNUSED void **state) {
-    write_fn *steps[] = {accept_an_upload, run_its_job,  record_results,    browse,
-                         repeat_a_request, explain_it,   share_it,          download_it,
-                         reconcile,        rescan,       import_and_export, sync_it,
-                         delete_it,        examine_plans};
+    write_fn *steps[] = {accept_an_upload, run_its_job,        record_results,
+                         browse,           repeat_a_request,   explain_it,
+                         share_it,         download_it,        reconcile,
+                         rescan,           import_and_export,  sync_it,
+                         pair_it,          credit_its_senders, delete_it,
+                         examine_plans};
     for (size_t i = 0; i < COUNT(steps); i++) rig_write(steps[i]);
     assert_in_range(statements_examined, 60, STATEMENT_SLOTS);
     assert_int_equal(unbounded_lines, 0);
