@@ -244,7 +244,7 @@ static void print_summary(struct backup *b, json_t *ahead) {
     }
     printf("Snapshots kept: %zu. Removed: %zu.\n", b->pruned.kept, b->pruned.removed);
     if (json_array_size(ahead) > 0) {
-        puts("These hold changes that this library lacks, since it was restored from an earlier "
+        puts("These hold changes that this library lacks, as after a restore of an earlier "
              "snapshot.\nThey are kept until you delete their folders:");
     }
     for (size_t i = 0; i < json_array_size(ahead); i++) {

@@ -127,6 +127,7 @@ static json_int_t count_in_library(const struct item_restore *r, const json_t *i
 
 static bool restore_one_album(struct item_restore *r, const json_t *album, struct err *e) {
     struct snapshot_filter filter = {.album = field_text(album, "id")};
+    if (r->selection.kind == SELECT_ACCOUNT) filter.user = r->owner;
     if (!filter.album)
         return fail(e, ERR_CHECKSUM, "the snapshot has a damaged record of an album");
     json_t *items = NULL;

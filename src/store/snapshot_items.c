@@ -10,10 +10,11 @@
     " AND " IS_STORED
 #define OWNER_OF(table) "(SELECT name FROM users WHERE key = " table ".owner_key)"
 
-#define TILES_IN_ALBUM(album_key) \
+#define TILES_IN_ALBUM(album_key, trash_owner) \
     "SELECT coalesce(m.parent_key, m.key) FROM album_photos ap" \
     " CROSS JOIN photos m ON m.key = ap.photo_key" \
-    " WHERE ap.album_key = " album_key " AND m.role IS NOT 'companion' AND m.deleted_ms IS NULL"
+    " WHERE ap.album_key = " album_key " AND m.role IS NOT 'companion'" \
+    " AND (m.deleted_ms IS NULL OR m.owner_key = " trash_owner ")"
 
 #define EDITED_TIME \
     "strftime('%Y-%m-%dT%H:%M:%S', p.edited_wall_s, 'unixepoch') ||" \
@@ -42,7 +43,7 @@ bool snapshot_list_albums(struct db *db, const struct snapshot_filter *filter, j
         "SELECT json_group_array(json_object('id', a.id, 'title', a.title,"
         " 'owner', " OWNER_OF("a") ", 'coverId', (SELECT id FROM photos WHERE key = a.cover_key),"
         " 'photos', (SELECT count(*) FROM " STORED_PHOTOS
-        "   WHERE p.key IN (" TILES_IN_ALBUM("a.key") ")),"
+        "   WHERE p.key IN (" TILES_IN_ALBUM("a.key", "NULL") ")),"
         " 'members', json((SELECT json_group_array(json_object('name', name, 'role', role))"
         "   FROM album_members JOIN users ON users.key = user_key"
         "   WHERE album_key = a.key AND role != 'owner'))))"
@@ -56,8 +57,9 @@ bool snapshot_list_photos(struct db *db, const struct snapshot_filter *filter, j
                           struct err *e) {
     if (filter->album) {
         return query_json(QUERY(db,
-            SELECT_PHOTOS " AND p.key IN (" TILES_IN_ALBUM("(SELECT key FROM albums WHERE id = ?)") ")",
-            TEXT(filter->album)), "", photos, e);
+            SELECT_PHOTOS " AND p.key IN (" TILES_IN_ALBUM("(SELECT key FROM albums WHERE id = ?1)",
+                                                           "(SELECT key FROM users WHERE name = ?2)") ")",
+            TEXT(filter->album), TEXT(filter->user)), "", photos, e);
     }
     return query_json(QUERY(db,
         SELECT_PHOTOS " AND (?1 IS NULL OR p.owner_key = (SELECT key FROM users WHERE name = ?1))"

@@ -23,7 +23,8 @@ MUST_USE bool snapshot_list_albums(struct db *db, const struct snapshot_filter *
                                    json_t **albums, struct err *e);
 
 /* [{id, filename, owner, date, trashed}], oldest upload first. The filter's album must be an id.
- * An album's photos are those outside the trash, whoever owns them. */
+ * An album's photos are those outside the trash, whoever owns them, and those in the trash of the
+ * filter's user. */
 MUST_USE bool snapshot_list_photos(struct db *db, const struct snapshot_filter *filter,
                                    json_t **photos, struct err *e);
 

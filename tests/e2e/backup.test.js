@@ -5,24 +5,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, launch, startWithMember } from '../support/appliance.js';
+import { assertFails, fileIn, purge, snapshotsIn } from '../support/backups.js';
 import { assertSound, DAY_MS, originalOf, plant, rot } from '../support/care.js';
 import { Client, expect, expectProblem } from '../support/client.js';
 import { transfer } from '../support/doors.js';
 import { eicar, sha256, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { Receiver } from '../support/receivers.js';
 import { until } from '../support/wait.js';
-
-const snapshotsIn = (vault) => fs.readdirSync(path.join(vault, 'snapshots')).sort();
-const fileIn = (vault, { sha256: hash }) => path.join(vault, 'files', hash.slice(0, 2), hash);
-const purge = async (client, { id }) =>
-  expect(204, await client.delete(`/photos/${id}?permanent=true`));
-
-async function assertFails(app, args, message, status = 1) {
-  const run = await app.cli(args);
-  assert.equal(run.status, status, run.stdout + run.stderr);
-  assert.match(run.stderr, message);
-  return run;
-}
 
 /** A backup that has fetched the database, and stands still before the first file. */
 async function stalledBackup(t, app, vault) {
