@@ -10,6 +10,7 @@
 
 #define LOGIN_BUCKETS 8192
 #define REQUEST_BUCKETS 32768
+#define ROW_BUCKETS 4096
 
 struct api *api_open(struct library *library) {
     router_check_table();
@@ -19,6 +20,7 @@ struct api *api_open(struct library *library) {
         pool_open(library->loop, &(struct pool_config){.name = "password", .threads = 1});
     api->logins = limiter_open(LOGIN_BUCKETS);
     api->requests = limiter_open(REQUEST_BUCKETS);
+    api->rows = limiter_open(ROW_BUCKETS);
     api->setup_secret = secret_new(&api->arena, "");
     api->edition = page_edition(&api->arena);
     api->replies = reply_cache_open();
@@ -45,6 +47,7 @@ void api_close(struct api *api) {
     pool_close(api->passwords);
     limiter_close(api->logins);
     limiter_close(api->requests);
+    limiter_close(api->rows);
     arena_release(&api->arena);
     free(api);
 }

@@ -21,8 +21,6 @@
 #include "base/clock.h"
 #include "base/failpoint.h"
 
-#define PASSWORDS_QUEUED_MAX 16
-
 static struct dispatch *dispatch_of(struct request *r) {
     return CONTAINER_OF(r, struct dispatch, request);
 }
@@ -32,9 +30,13 @@ void request_resume(struct request *r, const struct err *e) {
     dispatch_advance(dispatch_of(r));
 }
 
+static bool run_write(struct request *r, struct err *e) {
+    return r->route->write(r, e) && idempotency_record(r, e);
+}
+
 static bool run_steps(struct request *r, enum phase phase, struct err *e) {
     const struct route *route = r->route;
-    if (phase == PHASE_WRITE) return route->write(r, e) && idempotency_record(r, e);
+    if (phase == PHASE_WRITE) return admission_run_write(r, run_write, e);
     if (phase == PHASE_READ) return r->is_repeat ? idempotency_replay(r, e) : route->read(r, e);
     return idempotency_admit(r, e) && (phase == PHASE_READMIT || admission_check_pause(r, e)) &&
            (!route->admit || route->admit(r, e));
@@ -72,7 +74,7 @@ static void on_work_done(struct task *task) {
 
 static void submit_work(struct dispatch *d, struct pool *pool) {
     d->task = (struct task){.run = run_work, .done = on_work_done};
-    pool_submit(pool, &d->task);
+    pool_submit_for(pool, &d->task, client_party(&d->request));
 }
 
 static void on_db_step_done(struct db_step *step) {
@@ -99,6 +101,7 @@ void dispatch_start_db_step(struct dispatch *d) {
                                .cause = &r->cause,
                                .party = client_party(r)};
     if (d->phase == PHASE_WRITE) {
+        d->step.is_large = admission_is_large(r);
         store_write(r->library->store, &d->step);
     } else {
         (r->is_warm ? store_read_at_once : store_read)(r->library->store, &d->step);
@@ -108,11 +111,7 @@ void dispatch_start_db_step(struct dispatch *d) {
 static bool start_work(struct dispatch *d, struct err *e) {
     struct request *r = &d->request;
     struct pool *pool = r->route->hashes_passwords ? r->api->passwords : r->library->disk;
-    bool is_capped =
-        r->route->hashes_passwords && r->route->access == ANYONE; /* admins get through */
-    if (is_capped && pool_unfinished(pool) >= PASSWORDS_QUEUED_MAX) {
-        return fail(e, ERR_BUSY, "Too many passwords are being checked. Try again in a moment.");
-    }
+    if (r->route->hashes_passwords && !admission_check_passwords(r, e)) return false;
     submit_work(d, pool);
     return true;
 }

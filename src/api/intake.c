@@ -7,7 +7,8 @@
 #include "http/fields.h"
 
 #define CHUNK_BYTES (256 * KIB)
-#define SMALL_CHUNK_BYTES (16 * KIB) /* while the server is short of memory */
+#define SMALL_CHUNK_BYTES (16 * KIB)     /* while the server is short of memory */
+#define IN_FLIGHT_LEAST_BYTES (64 * MIB) /* however small the quota */
 #define STALL_MS SECOND_MS
 #define FORM_OVERHEAD_BYTES MIB /* boundaries, part headers and fields beside the file */
 
@@ -159,25 +160,54 @@ static bool refuse_size(const struct intake *in, struct err *e) {
     return false;
 }
 
-/* A link is charged for a file once it is whole, so its budget must bound those on their way too.
- */
-static bool fits_its_link(const struct intake *in) {
-    int64_t bytes = 0;
+/* A file is charged to its link and its quota only once it is whole, so the files that are on their
+ * way need a bound too, or many unfinished requests could fill the disk. An account's guests have
+ * one of their own, and so cannot use up the owner's. */
+static bool check_bytes_in_flight(const struct intake *in, struct err *e) {
+    int64_t link_bytes = 0;
+    int64_t party_bytes = 0;
     const struct intake *other = NULL;
-    LIST_FOREACH (other, &in->request->api->guest_intakes, among_guests) {
-        if (other->link->key == in->link->key && other->err.code == ERR_NONE)
-            bytes += other->file_bytes;
+    LIST_FOREACH (other, &in->request->api->limited_intakes, among_limited) {
+        if (other->err.code != ERR_NONE) continue;
+        if (sender_equal(other->sender, in->sender)) link_bytes += other->file_bytes;
+        if (sender_party(other->sender) == sender_party(in->sender))
+            party_bytes += other->file_bytes;
     }
-    return bytes <= in->link->max_bytes;
+    if (link_bytes <= in->link_max_bytes && party_bytes <= in->party_max_bytes) return true;
+    if (in->sender.link_key)
+        return fail(e, ERR_QUOTA, "This link has no room for all the files that are being sent.");
+    return fail(e, ERR_QUOTA,
+                "The files that you are sending at this moment are together larger than your "
+                "quota. Send fewer at a time.");
+}
+
+static void note_limits(struct intake *in) {
+    struct request *r = in->request;
+    const struct user *owner = &r->caller.user;
+    const struct share *link = r->caller.viewer.link;
+    bool has_quota = owner->key && owner->quota_bytes != NO_QUOTA;
+    in->is_limited = in->plan.key && (link || has_quota);
+    if (!in->is_limited) return;
+
+    in->sender = (struct sender){owner->key, link ? link->key : 0};
+    in->link_max_bytes = link ? link->max_bytes : INT64_MAX;
+    /* Duplicates take no quota, so an account may always send as much as it has. */
+    int64_t stored_bytes = link ? 0 : owner->used_bytes;
+    in->party_max_bytes =
+        has_quota ? LARGER(LARGER(owner->quota_bytes, stored_bytes), IN_FLIGHT_LEAST_BYTES)
+                  : INT64_MAX;
+    LIST_INSERT_HEAD(&r->api->limited_intakes, in, among_limited);
 }
 
 static bool take_file_bytes(void *context, const char *bytes, size_t size, struct err *e) {
     struct intake *in = context;
     if (in->multipart && !in->is_in_file_part) return true;
+    int64_t chunks_before = in->file_bytes / SMALL_CHUNK_BYTES;
     in->file_bytes += (int64_t)size;
     if (in->file_bytes > in->plan.max_bytes) return refuse_size(in, e);
-    if (in->link && !fits_its_link(in))
-        return fail(e, ERR_QUOTA, "This link has no room for all the files that are being sent.");
+    /* The check walks all uploads, so bytes that trickle in do not each get one. */
+    bool has_new_chunk = in->file_bytes / SMALL_CHUNK_BYTES > chunks_before;
+    if (in->is_limited && has_new_chunk && !check_bytes_in_flight(in, e)) return false;
     buffer_add(&in->filling, bytes, size);
     return true;
 }
@@ -219,8 +249,7 @@ void intake_start(struct request *r, void (*done)(struct request *, const struct
     struct intake *in = r->intake;
     in->request = r;
     in->done = done;
-    in->link = in->plan.key ? r->caller.viewer.link : NULL;
-    if (in->link) LIST_INSERT_HEAD(&r->api->guest_intakes, in, among_guests);
+    note_limits(in);
     if (prepare(in, &in->err)) {
         go_to_disk(in);
     } else {
@@ -279,7 +308,7 @@ bool intake_is_flowing(const struct intake *in) {
 
 void intake_close(struct intake *in, bool is_on_record,
                   void (*done)(struct request *, const struct err *)) {
-    if (in->link) LIST_REMOVE(in, among_guests);
+    if (in->is_limited) LIST_REMOVE(in, among_limited);
     in->phase = INTAKE_CLOSING;
     in->is_on_record = is_on_record;
     in->done = done;

@@ -4,6 +4,7 @@
 #include "api/request.h"
 #include "base/buffer.h"
 #include "http/multipart.h"
+#include "model/sender.h"
 
 /* What a route's admit step asks for. */
 struct intake_plan {
@@ -38,8 +39,11 @@ struct intake {
     /* Private. */
     struct request *request; /* NULL until it is started */
     void (*done)(struct request *, const struct err *);
-    const struct share *link; /* if a guest's bytes are being stored */
-    LIST_ENTRY(intake) among_guests;
+    bool is_limited; /* its bytes are being stored for a link, or for an account with a quota */
+    struct sender sender;
+    int64_t link_max_bytes;  /* for all that is on its way through the link */
+    int64_t party_max_bytes; /* for all from the account, or for all from the account's guests */
+    LIST_ENTRY(intake) among_limited;
     struct multipart *multipart;
     bool is_in_file_part;
     int64_t body_bytes;

@@ -56,8 +56,9 @@ struct api {
     struct pool *passwords;
     struct limiter *logins;
     struct limiter *requests;
+    struct limiter *rows; /* see app/row_allowance.h */
     int64_t uploads_in_flight;
-    LIST_HEAD(, intake) guest_intakes;
+    LIST_HEAD(, intake) limited_intakes; /* those that count against a link or a quota */
 
     struct arena arena;
     const char *edition; /* of the page */

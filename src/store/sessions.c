@@ -3,9 +3,16 @@
 #include "store/query.h"
 
 #define ID "substr(hash, 1, 16)"
+#define SESSIONS_MAX 1000 /* of one account; a further sign-in ends the oldest */
 
 bool sessions_insert(struct db *db, const struct session *session, int64_t lifetime_ms,
                      struct err *e) {
+    if (!RUN(db, e,
+             "DELETE FROM sessions WHERE hash IN (SELECT hash FROM sessions WHERE user_key = ?"
+             " ORDER BY expires_steady DESC LIMIT -1 OFFSET ?)",
+             INT(session->user_key), INT(SESSIONS_MAX - 1))) {
+        return false;
+    }
     return RUN(
         db, e,
         "INSERT INTO sessions (hash, user_key, address, user_agent, created_ms, expires_steady)"
