@@ -38,18 +38,7 @@ await withAppliance(2, async (app, [patient, greedy]) => {
 });
 
 await withAppliance(2, async (app, [host, other]) => {
-  const slow = convert([
-    '-size',
-    '7000x7000',
-    'gradient:',
-    '-type',
-    'TrueColor',
-    '-depth',
-    '16',
-    '-interlace',
-    'PNG',
-    'png:-',
-  ]);
+  const slow = convert('-size 5000x5000 gradient:red-blue -depth 16 -interlace PNG png48:-');
   const idleMs = await medianMs(other);
   const guest = await guestOf(app, await share(host, { allowUpload: true }), 'Gus');
   heading(`The same, behind a guest's ${SLOW_PICTURES} slow pictures`, 'behind them', 'idle');
