@@ -9,10 +9,16 @@
     " FROM users"
 
 /* clang-format off */
+/* As in store/reservations.c: what guests have only announced is no use of the account's quota. */
+#define UNSENT_BY_GUESTS \
+    "(SELECT coalesce(sum(size_bytes - received_bytes), 0) FROM versions v" \
+    " INDEXED BY versions_open_by_owner CROSS JOIN photos p ON p.key = photo_key" \
+    " WHERE v.owner_key = users.key AND v.status IN ('uploading', 'transferred')" \
+    " AND number = 1 AND guest_name NOT NULL)"
 #define USER_JSON \
     "json_object('id', id, 'username', name, 'admin', " JSON_BOOL("is_admin") "," \
     " 'disabled', " JSON_BOOL("is_disabled") ", 'hasPassword', " JSON_BOOL("password_hash NOT NULL") "," \
-    " 'quotaBytes', quota_bytes, 'usedBytes', used_bytes, 'createdAt', rfc3339(created_ms))"
+    " 'quotaBytes', quota_bytes, 'usedBytes', used_bytes - " UNSENT_BY_GUESTS ", 'createdAt', rfc3339(created_ms))"
 /* clang-format on */
 
 bool users_insert(struct db *db, struct user *user, struct err *e) {

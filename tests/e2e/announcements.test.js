@@ -80,6 +80,7 @@ describe("a guest's reservation", () => {
     assert.equal(await usedBytes(owner), 0);
     expect(204, await tusPatch(gus, upload, 0, randomBytes(KIB)));
     assert.equal(await usedBytes(owner), KIB);
+    assert.equal((await app.admin('user', 'list'))[0].usedBytes, KIB);
 
     expectProblem(507, /1 KiB is used/, await owner.upload(randomBytes(9 * KIB + 1)));
     const { id } = expect(202, await owner.upload(randomBytes(9 * KIB)));
