@@ -38,8 +38,10 @@ bool admission_check_pause(struct request *r, struct err *e) {
     bool is_paused = false;
     if (!r->route->takes_uploads || r->is_repeat) return true;
     if (!pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
-    if (is_paused) r->retry_after_ms = PAUSED_RETRY_MS;
-    return !is_paused || fail(e, ERR_PAUSED, "An admin has paused uploads. Try again later.");
+    bool ok = is_paused ? fail(e, ERR_PAUSED, "An admin has paused uploads. Try again later.")
+                        : blobs_check_areas(r->library->blobs, e);
+    if (!ok) r->retry_after_ms = PAUSED_RETRY_MS;
+    return ok;
 }
 
 /* Whoever has used up the allowance can still delete, change their password and end sessions. */

@@ -44,6 +44,8 @@ static bool is_intact(struct blobs *blobs, const struct version *twin) {
 bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
     if (c->twin.key) c->is_twin_intact = is_intact(blobs, &c->twin);
     if (c->rehashes) c->stored = blob_examine(blobs, blob_of_version(&c->upload), 0);
+    if (!blobs_check_areas(blobs, e))
+        return false; /* a folder that is away is no fault of the upload */
     return c->stored != BLOB_UNREADABLE || fail(e, ERR_IO, "the uploaded file cannot be read");
 }
 

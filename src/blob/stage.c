@@ -46,7 +46,7 @@ struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_byte
     draft_begin(&stage->draft, blobs, key);
     /* The announced size is checked, but no space is held for it: a sender who announces much and
      * sends nothing would have everyone else refused. Each write checks for its own bytes. */
-    if (blobs_check_room(blobs, expected_bytes, e) &&
+    if (blobs_check_areas(blobs, e) && blobs_check_room(blobs, expected_bytes, e) &&
         (kept_bytes > 0 ? reopen(stage, e) : draft_create(&stage->draft, e))) {
         return stage;
     }

@@ -5,6 +5,7 @@ import { Failure } from '../components/rows.js';
 import { formatAge, formatMoment, formatSize, inWords } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { BackupRow, FaultsRow } from './health-rows.js';
 import { total } from './parts.js';
 
 /** @import { Lane, Rescan, SectionProps, Status, Worker } from './types.js' */
@@ -63,7 +64,8 @@ function workerRow(title, { state, seccomp, landlock }) {
 }
 
 /** @param {{ status: Status }} props */
-function Machine({ status: { scanner, renderer, disk, version } }) {
+function Machine({ status }) {
+  const { scanner, renderer, disk, version } = status;
   const { signatures, officialSignatures } = scanner;
   const source = officialSignatures ? tag('Official', 'good') : tag('Not official', 'warn');
   const isLow = disk.freeBytes <= disk.minFreeBytes;
@@ -81,6 +83,8 @@ function Machine({ status: { scanner, renderer, disk, version } }) {
           <strong>Disk${tag(`${formatSize(disk.freeBytes)} free`, isLow ? 'bad' : 'good')}</strong>
           <small>Uploads stop below ${formatSize(disk.minFreeBytes)}</small>
         </div></li>
+        <${BackupRow} status=${status} />
+        <${FaultsRow} status=${status} />
       </ul>
     <//>
   `;
