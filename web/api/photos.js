@@ -62,5 +62,8 @@ export const findPhotos = (ids) =>
 /** @type {(id: string) => Promise<Answer<Photo>>} */
 export const retryPhoto = (id) => call('POST', `/photos/${id}/retry`);
 
+/** @type {(id: string) => Promise<Answer<Photo>>} */
+export const detachCompanion = (id) => call('POST', `/photos/${id}/detach`);
+
 /** @type {(id: string) => Promise<Answer<null>>} */
 export const purgePhoto = (id) => call('DELETE', `/photos/${id}?permanent=true`);

@@ -23,7 +23,8 @@ export interface Photo {
   lens: string | null;
   exposure: Record<'seconds' | 'fNumber' | 'iso' | 'focalLengthMm', number | null> | null;
   place: { latitude: number; longitude: number } | null;
-  guest: string | null;
+  /** The names of the guests who sent this file. */
+  senders: string[];
   /** Null through a link that allows no downloads. */
   originalUrl: string | null;
   downloadable: boolean;

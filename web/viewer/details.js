@@ -3,6 +3,7 @@ import { Icon } from '../components/icon.js';
 import { IconButton } from '../components/icon-button.js';
 import {
   formatDuration,
+  formatList,
   formatMoment,
   formatSize,
   formatTime,
@@ -61,10 +62,16 @@ function placeFact({ latitude, longitude }) {
   return fact('place', `${north}, ${east}`, [link]);
 }
 
+/** @param {string[]} names */
+const sendersFact = (names) =>
+  fact('user', formatList(names), [
+    names.length > 1 ? 'Sent this as guests' : 'Sent this as a guest',
+  ]);
+
 /** @param {{ photo: Photo, isMember: boolean, onClose: () => void }} props */
 export function Details({ photo, isMember, onClose }) {
   const [isDating, setDating] = useState(false);
-  const { id, camera, lens, guest, owner, sortAt, pending, purgeAt, hold } = photo;
+  const { id, camera, lens, senders, owner, sortAt, pending, purgeAt, hold } = photo;
   const isEditable = isMine(photo) && !photo.deletedAt;
   const exposure = describeExposure(photo);
   const editDate =
@@ -87,7 +94,7 @@ export function Details({ photo, isMember, onClose }) {
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
       ${photo.place && placeFact(photo.place)}
-      ${guest ? fact('user', guest, ['Sent this as a guest']) : owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
+      ${senders.length > 0 ? sendersFact(senders) : owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
       ${hold && fact('lock', 'Under a legal hold', ['It cannot be deleted for good until an admin lifts the hold.'])}
       ${purgeAt && !hold && fact('trash', 'In the trash', [`Until ${formatMoment(purgeAt)}`])}
       ${pending && fact('replace', pending.message ? 'The replacement failed' : 'A replacement is on its way', [pending.message])}

@@ -1,6 +1,7 @@
 // What the library keeps about a photo, beyond the file itself.
 
 import { call } from '../api/client.js';
+import { detachCompanion, isMine } from '../api/photos.js';
 import { Confirm } from '../components/dialog.js';
 import { Icon } from '../components/icon.js';
 import { IconButton } from '../components/icon-button.js';
@@ -10,9 +11,11 @@ import { Story } from '../components/story.js';
 import { useAnswer } from '../lib/answer.js';
 import { formatMoment, formatSize, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { photosEdited } from '../state/changes.js';
+import { toast } from '../state/toasts.js';
 import { useState } from '../vendor/hooks.js';
 
-/** @import { Photo, Version } from '../api/types.js' */
+/** @import { Companion, Photo, Version } from '../api/types.js' */
 
 /** @type {(href: string, filename: string, label: string) => unknown} */
 const downloadLink = (href, filename, label) => html`
@@ -34,17 +37,40 @@ export function Albums({ photo }) {
 }
 
 /** @param {{ photo: Photo }} props */
-export function Companions({ photo: { companions } }) {
-  if (!companions?.length) return null;
+export function Companions({ photo }) {
+  const [asked, setAsked] = useState(/** @type {Companion | null} */ (null));
+  if (!photo.companions?.length) return null;
+  const mayDetach = isMine(photo) && !photo.deletedAt;
+
+  /** @param {Companion} companion */
+  async function detach({ id, filename }) {
+    await detachCompanion(id).finally(photosEdited);
+    toast(`${filename} now has a tile of its own`);
+  }
+
+  /** @param {Companion} companion */
+  const draw = (companion) => html`
+    <div class="fact" key=${companion.id}>
+      <p><bdi>${companion.filename}</bdi><small>${formatSize(companion.size)}</small></p>
+      ${
+        mayDetach &&
+        html`<button type="button" class="button small" aria-label="Detach ${companion.filename}"
+          onClick=${() => setAsked(companion)}>Detach</button>`
+      }
+      ${downloadLink(companion.originalUrl, companion.filename, `Download ${companion.filename}`)}
+    </div>
+  `;
+
   return html`
     <h3>Files that came with it</h3>
-    ${companions.map(
-      ({ filename, size, originalUrl }) => html`
-        <div class="fact">
-          <p><bdi>${filename}</bdi><small>${formatSize(size)}</small></p>
-          ${downloadLink(originalUrl, filename, `Download ${filename}`)}
-        </div>`,
-    )}
+    ${photo.companions.map(draw)}
+    ${
+      asked &&
+      html`<${Confirm} title="Detach this file?" action="Detach" onConfirm=${() => detach(asked)}
+        onClose=${() => setAsked(null)}>
+        <bdi>${asked.filename}</bdi> gets a tile of its own, and is no longer deleted with this photo. The two are not joined again.
+      <//>`
+    }
   `;
 }
 
