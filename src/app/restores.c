@@ -108,6 +108,14 @@ void restore_check_files(struct blobs *blobs, struct restore_comparison *c) {
     }
 }
 
+/* The snapshot may come from a release that paired files by their names alone. So the reconciler
+ * checks the pair once both files have been read, and until then a purge spares the companion. */
+static bool pair_unchecked(struct db *db, struct photo *companion, int64_t picture_key,
+                           struct err *e) {
+    return photos_tuck(db, companion, picture_key, ROLE_COMPANION, e) &&
+           photos_set_pairing(db, companion, PAIRING_UNCHECKED, e);
+}
+
 static bool insert_photo(struct db *db, struct restore_upload *upload, struct err *e) {
     struct version *v = &upload->commit.upload;
     bool is_new = false;
@@ -123,8 +131,7 @@ static bool insert_photo(struct db *db, struct restore_upload *upload, struct er
     struct photo_view parent;
     if (!photos_find(db, upload->parent_id, v->photo.owner_key, &parent, e)) return false;
     bool may_be_parent = !parent.current.photo.parent_key;
-    return !may_be_parent ||
-           photos_tuck(db, &v->photo, parent.current.photo.key, ROLE_COMPANION, e);
+    return !may_be_parent || pair_unchecked(db, &v->photo, parent.current.photo.key, e);
 }
 
 static bool insert_version(struct db *db, struct restore_upload *upload,
@@ -157,6 +164,16 @@ bool restore_commit_file(struct db *db, struct restore_upload *upload, struct er
            commit_write(db, commit, e);
 }
 
+/* An import files both halves of a pair. With its marks, a companion that is in an album beside its
+ * picture does not count as filed by its owner, which would part the two. */
+static bool mark_as_imported(struct db *db, const struct album *album, const struct photo *photo,
+                             struct err *e) {
+    bool is_new = false;
+    const char *mark = arena_printf(db_arena(db), "album %s", album->title);
+    return imports_keep_album(db, album->key, album->title, e) &&
+           imports_mark(db, photo->key, mark, &is_new, e);
+}
+
 /* *is_added stays false if the album has the photo, or if the photo's owner may not add to it. */
 static bool add_to_album(struct db *db, const char *album_id, const struct photo *photo,
                          bool is_dry_run, bool *is_added, struct err *e) {
@@ -166,16 +183,22 @@ static bool add_to_album(struct db *db, const char *album_id, const struct photo
     if (!restores_album_has(db, album.key, photo->key, &has_photo, e)) return false;
     *is_added = !has_photo && album.role >= ALBUM_ADD;
     if (!*is_added || is_dry_run) return true;
+    if (photo->role == ROLE_COMPANION && !mark_as_imported(db, &album, photo, e)) return false;
     return albums_add_photo(db, album.key, photo->key, e);
 }
 
+/* Any edit parts a companion from its picture, but these are old edits, which the two may share. So
+ * they are paired again, and the check of the pair decides. */
 static bool fill_in_details(struct db *db, struct version *current, const struct restore_details *d,
                             struct err *e) {
-    const struct photo *photo = &current->photo;
+    struct photo *photo = &current->photo;
+    int64_t picture_key = photo->role == ROLE_COMPANION ? photo->parent_key : 0;
+    if (picture_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
     if (d->caption && !photo->caption && !edit_caption(db, current, d->caption, e)) return false;
     if (d->time.known && !photo->edited_time.known && !edit_time(db, current, d->time, e))
         return false;
     if (d->is_favourite && !edit_favourite(db, current, true, e)) return false;
+    if (picture_key && !pair_unchecked(db, photo, picture_key, e)) return false;
     for (const char **album_id = d->album_ids; *album_id; album_id++) {
         bool is_added = false;
         if (!add_to_album(db, *album_id, photo, false, &is_added, e)) return false;

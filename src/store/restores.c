@@ -10,7 +10,10 @@ bool restores_renumber(struct db *db, struct version *v, int64_t number, struct 
 bool restores_backdate_photo(struct db *db, struct version *v, int64_t created_ms, struct err *e) {
     v->photo.current_number = v->number;
     v->photo.created_ms = created_ms;
-    return RUN(db, e, "UPDATE photos SET current_number = ?, created_ms = ? WHERE key = ?",
+    if (v->number == 1) v->created_ms = created_ms;
+    return RUN(db, e, "UPDATE versions SET created_ms = ? WHERE key = ?", INT(v->created_ms),
+               INT(v->key)) &&
+           RUN(db, e, "UPDATE photos SET current_number = ?, created_ms = ? WHERE key = ?",
                INT(v->number), INT(created_ms), INT(v->photo.key));
 }
 

@@ -8,7 +8,8 @@
 MUST_USE bool restores_renumber(struct db *db, struct version *v, int64_t number, struct err *e);
 
 /* Makes `v` the current version of the photo that was just inserted with it, and gives that photo
- * its old upload time, by which it sorts if it has no other date. */
+ * its old upload time, by which it sorts if it has no other date. A first version gets that time
+ * too, or files that were restored together would seem to have arrived together, and so to pair. */
 MUST_USE bool restores_backdate_photo(struct db *db, struct version *v, int64_t created_ms,
                                       struct err *e);
 

@@ -5,12 +5,14 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';
 import { assertFails, fileIn, purge, turnSnapshotBack } from '../support/backups.js';
-import { assertSound, originalOf, rot, snapshot } from '../support/care.js';
+import { assertSound, DAY_MS, originalOf, rot, snapshot } from '../support/care.js';
 import { expect } from '../support/client.js';
-import { DavClient, idle, uniqueXmp } from '../support/dav.js';
+import { DavClient, families, idle, tiles, uniqueRaw, uniqueXmp } from '../support/dav.js';
 import { finish, transfer } from '../support/doors.js';
 import { sha256, uniqueJpeg } from '../support/fixtures.js';
 import { albumOf, idsAt, share } from '../support/links.js';
+import { pictureTaken, uniqueMovie } from '../support/pairs.js';
+import { until } from '../support/wait.js';
 
 const edit = async (client, { id }, fields) =>
   expect(200, await client.request('PATCH', `/photos/${id}`, fields));
@@ -22,8 +24,8 @@ const counts = (result) => [
   result.photosAlreadyThere,
 ];
 
-async function start(t) {
-  const { app, ann } = await startWithMember(t);
+async function start(t, settings) {
+  const { app, ann } = await startWithMember(t, settings);
   const vault = path.join(app.folder, 'vault');
   const restore = async (...flags) => {
     const result = await app.admin('restore', vault, ...flags);
@@ -208,6 +210,86 @@ test('an album comes back with its members, but with no link and no photo that a
   expect(404, await bob.get(`/photos/${deleted.id}`));
 });
 
+const TAKEN = '2004:04:04 10:00:00';
+
+/** Stacks each file under the picture of its stem, as the last release did. */
+function pairByName(app, ...names) {
+  const keyOf = (name) => `(SELECT photo_key FROM versions WHERE filename = '${name}')`;
+  for (const name of names) {
+    app.sql(`UPDATE photos SET parent_key = ${keyOf(name.replace(/\w+$/, 'jpg'))},
+      role = 'companion' WHERE key = ${keyOf(name)};`);
+  }
+}
+
+async function checkPairs(app) {
+  await until('the pairs are checked', async () => {
+    await app.admin('reconcile');
+    return app.count("photos WHERE pairing IN ('unchecked', 'reread')") === 0;
+  });
+  await idle(app);
+}
+
+test('a pair that only a name had made is parted, and no purge takes its other half', async (t) => {
+  const { app, ann, vault, restore } = await start(t, { reconcile_every: '1h' });
+  await app.addUser('boss', { admin: true });
+  const dav = new DavClient(ann);
+  for (const stem of ['dated', 'purged']) {
+    await dav.put(`${stem}.jpg`, pictureTaken(TAKEN));
+    await dav.put(`${stem}.mov`, uniqueMovie(2, { utc: '2019-04-04T10:00:00Z' }));
+  }
+  await ann.add(uniqueJpeg(), 'undated.jpg');
+  await dav.put('undated.cr2', uniqueRaw());
+  await idle(app);
+  const purged = (await tiles(ann))['purged.jpg'];
+  await app.stop();
+  pairByName(app, 'dated.mov', 'purged.mov', 'undated.cr2');
+  app.sql(`UPDATE photos SET created_ms = created_ms - ${400 * DAY_MS}
+    WHERE key = (SELECT photo_key FROM versions WHERE filename = 'undated.jpg');`);
+  await app.start();
+  await app.admin('backup', vault);
+  turnSnapshotBack(vault);
+  await app.admin('user', 'remove', 'ann', '--delete-photos');
+
+  await restore('--user', 'ann');
+  const again = await app.withToken('ann', 'write');
+  await purge(again, purged);
+  await checkPairs(app);
+  const names = ['dated.jpg', 'dated.mov', 'purged.mov', 'undated.jpg', 'undated.cr2'];
+  assert.deepEqual(await families(again), Object.fromEntries(names.map((name) => [name, []])));
+  await assertSound(app);
+});
+
+test('a true pair stays one, although an import gave both halves a caption and an album', async (t) => {
+  const { app, ann, vault, restore } = await start(t);
+  const folder = path.join(app.folder, 'takeout', 'Trip');
+  fs.mkdirSync(folder, { recursive: true });
+  const files = {
+    'live.jpg': pictureTaken(TAKEN),
+    'live.mov': uniqueMovie(2, { utc: '2004-04-04T08:00:01Z' }),
+  };
+  for (const [title, bytes] of Object.entries(files)) {
+    const details = { title, description: 'Dunes', photoTakenTime: { timestamp: '1081065600' } };
+    fs.writeFileSync(path.join(folder, title), bytes);
+    fs.writeFileSync(path.join(folder, `${title}.json`), JSON.stringify(details));
+  }
+  await app.admin('pause', 'scan');
+  const run = app.admin('import', path.dirname(folder), '--user', 'ann', '--albums-from-folders');
+  await until('both are filed', () => app.count('album_photos') === 2);
+  await app.admin('resume', 'scan');
+  await run;
+  await idle(app);
+  const before = await lookAt(ann);
+  assert.deepEqual(await families(ann), { 'live.jpg': ['live.mov'] });
+  assert.equal(app.count("photos WHERE caption = 'Dunes'"), 2);
+  await app.admin('backup', vault);
+  await purge(ann, before[0]);
+
+  await restore('--photo', 'live.jpg');
+  await checkPairs(app);
+  assert.deepEqual(await lookAt(ann), before);
+  await assertSound(app);
+});
+
 test('a file that today’s signatures flag is not served', async (t) => {
   const { app, ann, vault, restore } = await start(t);
   const bytes = uniqueJpeg();
@@ -219,6 +301,7 @@ test('a file that today’s signatures flag is not served', async (t) => {
   await app.restart();
 
   await restore('--photo', photo.id);
-  assert.equal((await ann.settled(photo.id)).reason, 'malware');
+  const { status, reason } = await ann.settled(photo.id);
+  assert.deepEqual([status, reason], ['blocked', 'malware']);
   assert.notEqual((await ann.get(photo.originalUrl)).status, 200);
 });
