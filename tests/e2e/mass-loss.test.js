@@ -5,8 +5,18 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { launch, startWithMember } from '../support/appliance.js';
 import { assertSound, briefly, DAY_MS, fsck, originalOf, pad, plant } from '../support/care.js';
-import { expect, expectProblem } from '../support/client.js';
-import { transfer, tusCreate, tusHead, tusPatch } from '../support/doors.js';
+import { answerOf, expect, expectProblem } from '../support/client.js';
+import { DavClient } from '../support/dav.js';
+import {
+  finalize,
+  put,
+  reserve,
+  TUS,
+  transfer,
+  tusCreate,
+  tusHead,
+  tusPatch,
+} from '../support/doors.js';
 import { assertFaults, faultsOf, keepDatabase, removeDatabase } from '../support/faults.js';
 import { sha256, uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
@@ -138,6 +148,51 @@ describe('missing files', { concurrency: 2 }, () => {
     assert.equal((await tusHead(ann, resumable)).headers['upload-offset'], '4');
     assertNothingFailed(app);
   });
+
+  for (const area of ['originals', 'quarantine']) {
+    test(`while ${area}/ is away, no upload is acknowledged, and each works later`, async (t) => {
+      const { app, ann } = await start(t);
+      await addPhotos(ann, 1);
+      const [sent, reserved, resumed, streamed] = [1, 2, 3, 4].map(() => uniqueJpeg());
+      const transferred = await transfer(ann, sent);
+      const reservation = await reserve(ann, reserved);
+      const resumable = await tusCreate(ann, resumed.length);
+      const filesBefore = app.files('quarantine').length;
+      const inFlight = new DavClient(ann).start('PUT', '/dav/slow.jpg', {
+        'content-length': streamed.length,
+      });
+      inFlight.write(streamed.subarray(0, 100));
+      await until('it has begun', () => app.files('quarantine').length > filesBefore);
+      const rows = app.count('versions');
+      const putBack = takeAway(app, [`${app.dataDir}/${area}`]);
+
+      inFlight.end(streamed.subarray(100));
+      expect(503, await answerOf(inFlight));
+      const uploads = [
+        [202, () => ann.upload(uniqueJpeg())],
+        [201, () => new DavClient(ann).send('PUT', 'slow.jpg', streamed)],
+        [201, () => ann.post('/uploads', { filename: 'a.jpg', size: 9 })],
+        [201, () => ann.post('/tus/', undefined, { ...TUS, 'upload-length': 9 })],
+        [204, () => put(ann, reservation, reserved)],
+        [204, () => tusPatch(ann, resumable, 0, resumed)],
+        [202, () => finalize(ann, transferred)],
+      ];
+      for (const [, send] of uploads) {
+        const answer = await send();
+        expectProblem(503, /library is paused/, answer);
+        assert.ok(Number(answer.headers['retry-after']) > 0, `${send}`);
+      }
+      assert.equal(app.count('versions'), rows);
+      assert.ok(!fs.existsSync(`${app.dataDir}/${area}`));
+
+      putBack();
+      await readiness(app, 200);
+      await until('uploads work', async () => (await ann.upload(uniqueJpeg())).status === 202);
+      for (const [status, send] of uploads) expect(status, await send());
+      await becomesReady(ann, transferred.uploadId);
+      assertNothingFailed(app);
+    });
+  }
 
   test('a folder in which nothing is expected is simply made again', async (t) => {
     const { app, ann } = await start(t);
