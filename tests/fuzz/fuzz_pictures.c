@@ -1,5 +1,5 @@
-/* Telling a file's type, and walking the chunks of BMP, GIF, JPEG, PNG, TIFF and WebP. Of the
- * pixels only BMP's are decoded, since the others are left to libraries. */
+/* Telling a file's type, and walking the chunks of BMP, GIF, JPEG, PNG, TIFF, WebP and camera RAW.
+ * Of the pixels only BMP's are decoded, since the others are left to libraries. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +8,7 @@
 #include "reading.h"
 #include "render/file_type.h"
 #include "render/formats/png_chunks.h"
+#include "render/formats/raw.h"
 #include "render/formats/tiff_tags.h"
 
 static void check_pixels(struct decoding *d, const struct decoder *decoder) {
@@ -40,7 +41,11 @@ static void check(const uint8_t *bytes, size_t size) {
     struct file_type type = file_type_of(&d->source);
     REQUIRE(*type.description && (!type.decoder || strchr(type.content_type, '/')));
 
-    if (type.decoder == &png_decoder) { /* past libpng, whose checksums would stop most inputs */
+    if (type_is_raw(type.content_type)) {
+        raw_read_metadata(d, type.content_type);
+        require_sound_step(d, true);
+    } else if (type.decoder ==
+               &png_decoder) { /* past libpng, whose checksums would stop most inputs */
         require_sound_step(d, png_chunks_survey(d));
     } else if (type.decoder == &tiff_decoder) {
         tiff_first_size(&d->source);
@@ -100,6 +105,32 @@ static void sow_webp(const struct buffer *exif) {
     buffer_release(&form);
 }
 
+static void sow_raws(const struct buffer *exif) {
+    struct buffer b = {0};
+    ADD(&b, "\0\0\0\x10"
+            "ftypcrx \0\0\0\1");
+    add_big_endian(&b, 4, exif->size + 40);
+    ADD(&b, "moov");
+    add_big_endian(&b, 4, exif->size + 32);
+    ADD(&b, "uuid0123456789abcdef");
+    add_big_endian(&b, 4, exif->size + 8);
+    ADD(&b, "CMT2");
+    buffer_add(&b, exif->bytes, exif->size);
+    seed_add_buffer(&b);
+
+    ADD(&b, "FUJIFILMCCD-RAW ");
+    while (b.size < 84) ADD(&b, " ");
+    add_big_endian(&b, 4, 88);
+    ADD(&b, "\xff\xd8\xff\xe1\0\0"
+            "Exif\0\0");
+    buffer_add(&b, exif->bytes, exif->size);
+    seed_add_buffer(&b);
+
+    ADD(&b, "IIRO");
+    buffer_add(&b, exif->bytes + 4, exif->size - 4);
+    seed_add_buffer(&b);
+}
+
 static void sow(void) {
     sow_bmp(1, 0, "red\0tan\0sky", "\xa0\0\0\0\x50\0\0\0", 8);
     sow_bmp(4, 2, "red\0tan\0sky", "\2\x12\0\2\1\0\0\0\0\3\x12\x10\0\1", 14);
@@ -114,6 +145,7 @@ static void sow(void) {
     sow_pngs();
     struct buffer exif = block_of_exif();
     sow_webp(&exif);
+    sow_raws(&exif);
     seed_add_buffer(&exif);
 }
 
