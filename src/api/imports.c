@@ -35,7 +35,11 @@ static const struct standing damaged = {
 static struct standing standing_of(struct request *r, const struct version *v) {
     if (v->reason == REASON_MALWARE || v->status == STATUS_BLOCKED) {
         const char *name = v->detail ? v->detail : "no name";
-        return (struct standing){"refused", arena_printf(r->arena, "it holds malware (%s)", name)};
+        const char *fate = v->status == STATUS_BLOCKED
+                               ? "; it is kept unserved, and `release` undoes a false alarm"
+                               : "";
+        return (struct standing){"refused",
+                                 arena_printf(r->arena, "it holds malware (%s)%s", name, fate)};
     }
     if (v->photo.deleted_ms) return (struct standing){"deleted", "it is in its owner's trash"};
     if (!v->storage_key) return absent;

@@ -27,15 +27,18 @@ bool tombstones_had(struct db *db, const char *storage_key, bool *had, struct er
         QUERY(db, "SELECT 1 FROM empty_graves WHERE storage_key = ?", TEXT(storage_key)), had, e);
 }
 
-/* Jobs write only outside quarantine, so a file inside it needs no pin. */
+/* A running job pins the files of its bytes. Jobs write only outside quarantine, so a file inside
+ * it needs no pin. The join starts from the few running jobs, since thousands of sidecars can have
+ * the same bytes. */
 bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t *count,
                      struct err *e) {
     struct query q =
         QUERY(db, "SELECT storage_key, is_stray FROM tombstones t"
                   " WHERE storage_key GLOB 'quarantine/*' OR NOT EXISTS ("
-                  "   SELECT 1 FROM tombstones same CROSS JOIN versions v USING (sha256)"
-                  "   CROSS JOIN inbox INDEXED BY inbox_by_version ON version_key = v.key"
-                  "   WHERE same.storage_key = t.storage_key AND state = 'running')"
+                  "   SELECT 1 FROM inbox INDEXED BY inbox_running"
+                  "   CROSS JOIN versions v ON v.key = version_key CROSS JOIN tombstones same"
+                  "   WHERE state = 'running' AND same.storage_key = t.storage_key"
+                  "   AND same.sha256 = v.sha256)"
                   " ORDER BY t.key");
     for (*count = 0; *count < most && query_next(&q); ++*count) {
         list[*count].storage_key = col_text(&q);
