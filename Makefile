@@ -51,7 +51,7 @@ SOURCE_FLAGS := -std=c17 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -Isrc $(C
 	$(LLHTTP_CFLAGS) $(patsubst -I%,-isystem %,$(PACKAGE_FLAGS))
 
 # Each folder of src/ is an archive, so that a program takes only what it calls.
-sources = $(wildcard src/$1/*.c src/$1/*/*.c)
+sources = $(sort $(shell find src/$1 -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 archives = $(patsubst %,$(BUILD)/lib/%.a,$1)
 SERVER_FOLDERS := cmd api jobs app workers publish blob store sandbox http model base
@@ -72,7 +72,7 @@ $(BUILD)/sleetgarden-render: $(call archives,$(RENDER_FOLDERS))
 $(BUILD)/lib/http.a: $(LLHTTP_OBJECTS)
 $(BUILD)/lib/%.a: $$(call objects,$$(call sources,$$*))
 	@mkdir -p $(@D)
-	@rm -f $@ && $(AR) rcs $@ $^
+	@rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/obj/%.o: %.c | check-packages
 	@mkdir -p $(@D)

@@ -3,9 +3,9 @@
 NODE_TOOLS := tests/node_modules/.package-lock.json
 TOOL := tests/node_modules/.bin
 
-# tests/unit/FOLDER/test_NAME.c is a cmocka program on that folder of src/ and those below it.
-# Other C files beside it are its helpers.
-UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/unit/*/test_*.c))
+# A test_NAME.c anywhere below tests/unit/FOLDER is a cmocka program on that folder of src/ and those
+# below it. The other C files of tests/unit/FOLDER are its helpers.
+UNIT_SOURCES := $(shell find tests/unit -name 'test_*.c')
 UNIT_FOLDERS_base := base
 UNIT_FOLDERS_model := model base
 UNIT_FOLDERS_http := http base
@@ -15,11 +15,13 @@ UNIT_FOLDERS_blob := blob model base
 UNIT_FOLDERS_publish := publish model base
 UNIT_FOLDERS_workers := workers sandbox model base
 UNIT_FOLDERS_render := $(RENDER_FOLDERS)
-unit_helpers = $(filter-out $(wildcard tests/unit/$1/test_*),$(wildcard tests/unit/$1/*.c))
+unit_folder = $(firstword $(subst /, ,$1))
+unit_helpers = $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/$(call unit_folder,$1)/*.c))
+c_tests = $(patsubst tests/%.c,$(BUILD)/%,$1)
 
-$(filter $(BUILD)/unit/store/%,$(UNIT_TESTS)): $(BUILD)/embedded/server.o
-$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helpers,$$(*D))) \
-		$$(call archives,$$(UNIT_FOLDERS_$$(*D)))
+$(filter $(BUILD)/unit/store/%,$(call c_tests,$(UNIT_SOURCES))): $(BUILD)/embedded/server.o
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helpers,$$*)) \
+		$$(call archives,$$(UNIT_FOLDERS_$$(call unit_folder,$$*)))
 	@mkdir -p $(@D)
 	$(link) $(call libs,cmocka $(SERVER_PACKAGES) $(RENDER_PACKAGES)) $(LLHTTP_LIBS)
 
@@ -28,10 +30,10 @@ include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
 
 .PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-layout format bench
-# The release build leaves out what tests/run.js would not run on it.
-CONFINED_TESTS := $(addprefix $(BUILD)/unit/,sandbox/% workers/% render/test_limits render/test_resize)
-UNWANTED := $(if $(SANITIZE)$(FULL)$(ONLY),,$(filter-out $(CONFINED_TESTS),$(UNIT_TESTS)) $(BUILD)/fuzz/%)
-test-programs: all $(filter-out $(UNWANTED),$(UNIT_TESTS) $(TEST_PROGRAMS))
+# A C test is built only for the builds that its "Runs on" comment names.
+RUNS_ON := Runs on:.*$(if $(FULL),,$(if $(SANITIZE),sanitizers,release))
+test-programs: all $(TEST_PROGRAMS) \
+	$(call c_tests,$(shell grep -l '$(RUNS_ON)' $(UNIT_SOURCES) tests/fuzz/fuzz_*.c))
 
 test:
 	@vendor/install.sh build test

@@ -1,4 +1,5 @@
 // Walks every route as every kind of caller, and then with objects that are someone else's.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';

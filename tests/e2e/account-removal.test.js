@@ -1,4 +1,5 @@
 // Removing an account: who cannot be removed, what the admin is told, and where the photos go.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

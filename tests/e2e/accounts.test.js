@@ -1,4 +1,5 @@
 // The first-admin link, signing in and out, what is stored of secrets, and throttling.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';

@@ -1,4 +1,5 @@
 // Albums, and what their members get.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';

@@ -1,4 +1,5 @@
 // What costs no quota has a limit too, and whoever reaches it stops nobody else.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';

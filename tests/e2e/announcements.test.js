@@ -1,4 +1,5 @@
 // Whoever announces large uploads and sends nothing takes no disk and no quota from anyone else.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // backup and export when a disk is missing, swapped, full or read-only.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';

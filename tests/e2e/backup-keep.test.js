@@ -1,4 +1,5 @@
 // Which snapshots a backup keeps, and what a restore does about links and tokens.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

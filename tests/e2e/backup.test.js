@@ -1,4 +1,5 @@
 // backup and restore: what comes back, what a snapshot survives, and who hears of a failure.
+// Runs on: release, disk.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

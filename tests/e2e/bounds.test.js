@@ -1,4 +1,5 @@
 // Whatever a member piles up, an answer stays small; and no worker is given bytes but the scanned.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // Thumbnails through a CDN, which is a real nginx on the example in contrib/.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, startWithMember } from '../support/appliance.js';

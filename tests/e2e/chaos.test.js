@@ -1,5 +1,6 @@
 // Several owners work at random while the server is killed; then a model judges what is left.
 // KILLS is how many, and SEED fixes the choices, though not the timing.
+// Runs on: sanitizers, disk.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { test } from 'node:test';

@@ -1,4 +1,5 @@
 // The command line: usage, accounts and tokens with and without a server, and the data folder.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -1,4 +1,5 @@
 // A jump of the wall clock expires and prunes nothing early.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // A Live Photo's video, a RAW and sidecars stay with their picture. WebDAV stands for all doors.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';

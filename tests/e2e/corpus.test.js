@@ -1,4 +1,5 @@
 // Files from real cameras and programs, against what libvips and exiftool make of them.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

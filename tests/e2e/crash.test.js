@@ -1,5 +1,6 @@
 // Every failpoint kills the server, and fails by ENOSPC and by EIO. A clean run of each scenario
 // tells which hits there are. With EVERY_HIT all are tried, and otherwise an even sample.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { expectWhole, purge } from '../chaos/doors.js';

@@ -1,4 +1,5 @@
 // No way of downloading a whole original hands out damaged bytes as good, and each marks the damage.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // WebDAV, with real rclone and with the requests that other apps are known to send.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

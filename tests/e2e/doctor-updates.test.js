@@ -1,4 +1,5 @@
 // `doctor` says whether freshclam will run after the next boot, and its cures work as printed.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Appliance, launch, needsRelease } from '../support/appliance.js';

@@ -1,4 +1,5 @@
 // Each thing that `doctor` can find, made to happen.
+// Runs on: release, disk.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // Originals and thumbnails: exact bytes, ranges, caching, and nothing that a browser would run.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';

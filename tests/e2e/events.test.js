@@ -1,3 +1,4 @@
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';

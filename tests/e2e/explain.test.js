@@ -1,4 +1,5 @@
 // `explain` and /photos/{id}/history: what has happened to a photo, and who acts next.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, test } from 'node:test';

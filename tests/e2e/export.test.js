@@ -1,4 +1,5 @@
 // export: where files go, what a second run adds, and what `import` makes of it.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // The scanner can be wrong. A flagged file is deleted only if its sender is there to be told.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

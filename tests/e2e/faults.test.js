@@ -1,4 +1,5 @@
 // A fault shows in every place that an operator looks, outlives a restart, and ends with its cause.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

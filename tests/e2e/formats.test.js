@@ -1,4 +1,5 @@
 // HEIC, AVIF, TIFF, JPEG XL, BMP and camera RAW, through the real server and its sandbox.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

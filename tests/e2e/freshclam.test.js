@@ -1,5 +1,6 @@
 // `make run` installs and enables freshclam. These tests have no network, a stand-in for apt-get
 // and for freshclam, and the real systemctl.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';

@@ -1,4 +1,5 @@
 // fsck: each of its checks can fail, it changes nothing unless asked, and it mends what it can.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

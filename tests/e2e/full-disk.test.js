@@ -1,4 +1,5 @@
 // A really full disk: a small tmpfs, in a mount namespace that ends with this file's process.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';

@@ -1,4 +1,5 @@
 // How credentials begin and end, what every answer carries, and what the log must not.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -51,9 +52,12 @@ describe('guards', () => {
 
   test('a member manages only their own tokens, and none above their rank', async () => {
     const { session, adminSession } = callers;
-    const made = expect(201, await session.post('/tokens', { scope: 'read', username: 'boss' }));
+    const forBoss = { scope: 'read', username: 'boss' };
+    expectProblem(400, /no field "username"/, await session.post('/tokens', forBoss));
+    expectProblem(400, /"username"/, await session.get('/tokens?username=boss'));
+    const made = expect(201, await session.post('/tokens', { scope: 'read' }));
     assert.equal(made.username, 'ann');
-    const listed = expect(200, await session.get('/tokens?username=boss'));
+    const listed = expect(200, await session.get('/tokens'));
     assert.ok(listed.every((token) => token.username === 'ann' && !token.token && !token.hash));
     for (const scope of ['admin', 'metrics']) {
       expectProblem(403, /Only an admin/, await session.post('/tokens', { scope }));

@@ -1,4 +1,5 @@
 // Equal files from guests are one tile in an album, and a guest learns nothing else from them.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';

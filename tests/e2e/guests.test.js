@@ -1,4 +1,5 @@
 // Links that take uploads from people with no account.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';

@@ -1,4 +1,5 @@
 // Idempotency-Key: however often a request is sent, it has one effect.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';

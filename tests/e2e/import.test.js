@@ -1,4 +1,5 @@
 // import: of folders, of a Google Takeout, and of all that can be wrong with either.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

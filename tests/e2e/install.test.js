@@ -1,5 +1,6 @@
 // From a git URL to a source tarball, built once with no Node and no network, and from that to each
 // kind of installation. Each then does the main job with the sources gone, and not as root.
+// Runs on: release, disk.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';

@@ -1,3 +1,4 @@
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';

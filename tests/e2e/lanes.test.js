@@ -1,4 +1,5 @@
 // No owner and no kind of work holds up another, and workers come and go with the work.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';

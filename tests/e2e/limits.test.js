@@ -1,4 +1,5 @@
 // What one client may take: requests, bytes, open uploads, and the disk.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';

@@ -1,4 +1,5 @@
 // Share links: what they open, and for how long.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';

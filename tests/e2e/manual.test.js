@@ -1,4 +1,5 @@
 // The man page, the config file and the completions, which all come from the program's tables.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

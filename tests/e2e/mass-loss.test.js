@@ -1,4 +1,5 @@
 // When the files and the database disagree on a large scale, nothing is failed, moved or removed.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // What files say about themselves, from each container to the API.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

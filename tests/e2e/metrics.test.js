@@ -1,4 +1,5 @@
 // Each figure of /metrics moves when its cause happens; and the alert rules that rest on them.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // A library from before the gallery: the first four migrations, with photos in every place.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // The OpenAPI description says what the route table and the other C tables say.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';

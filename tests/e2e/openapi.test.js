@@ -1,4 +1,5 @@
 // The OpenAPI description says what a real server does.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fs from 'node:fs';

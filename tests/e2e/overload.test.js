@@ -1,4 +1,5 @@
 // A small case of each kind of abuse that `make stress` tries at full size.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { withoutDescriptors } from '../stress/abuses.js';

@@ -1,4 +1,5 @@
 // A shared name never hides or destroys a file. WebDAV stands for all sources that have paths.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';

@@ -1,4 +1,5 @@
 // Pausing, resuming and draining, and replaying dead letters in batches.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { isTestBuild, startWithMember } from '../support/appliance.js';

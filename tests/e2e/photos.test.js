@@ -1,4 +1,5 @@
 // A library's photos: duplicates, lists, waiting, the trash, and keeping owners apart.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
@@ -60,6 +61,7 @@ describe('photos', () => {
       companions: [],
       deletedAt: null,
       purgeAt: null,
+      senders: [],
       favourite: false,
       hold: false,
       owner: 'ann',

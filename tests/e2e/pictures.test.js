@@ -1,4 +1,5 @@
 // Pictures of every supported kind, odd and broken ones too, through the real server.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

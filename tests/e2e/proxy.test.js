@@ -1,4 +1,5 @@
 // Behind a real nginx, set up by the example in contrib/, with TLS ending there.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { DefaultHttpStack } from 'tus-js-client';

@@ -1,4 +1,5 @@
 // Jobs: retries, leases, dead letters, fairness, and the events that tell of them.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';

@@ -1,4 +1,5 @@
 // One step is held at a failpoint while something else overtakes it.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';

@@ -1,4 +1,5 @@
 // The reconciler: what it moves on, mends, sets aside and forgets, and what it leaves alone.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // A data folder and a backup that a release has made open whole. tests/releases/make.js made them.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

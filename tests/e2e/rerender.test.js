@@ -1,4 +1,5 @@
 // `rerender`: new thumbnails for every photo, behind fresh uploads, while the old ones serve.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';

@@ -1,4 +1,5 @@
 // Reserve, PUT to the signed URL, finalize.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

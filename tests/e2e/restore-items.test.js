@@ -1,4 +1,5 @@
 // One photo, album or account, restored from a snapshot into a running library.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // Each runbook's commands, as written, against a library that is in that trouble.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // Verdicts, and what photos do while a worker is away.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';

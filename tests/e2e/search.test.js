@@ -1,4 +1,5 @@
 // Edits, search, filters and months.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../support/appliance.js';

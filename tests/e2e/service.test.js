@@ -1,4 +1,5 @@
 // The units, and the server as systemd runs it.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

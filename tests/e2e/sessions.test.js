@@ -1,4 +1,5 @@
 // One's own password and sessions.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PASSWORD, startAppliance } from '../support/appliance.js';

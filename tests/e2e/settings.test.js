@@ -1,4 +1,5 @@
 // Where settings come from, their defaults, and their manual. UPDATE_DOCS=1 rewrites its table.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

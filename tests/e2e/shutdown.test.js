@@ -1,4 +1,5 @@
 // Stopping with work under way, and starting on what a crash left.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // ObjectCreated is evidence: however it comes, it leads to one job at most.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // New signatures, an idle scanner, rescans, and what becomes of a photo that they find infected.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';

@@ -1,4 +1,5 @@
 // Starting: what is said, what is refused, and what is left untouched then.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,5 +1,6 @@
 // A kill leaves the kernel's cache intact, and a power cut does not. So the order of the syncs is
 // checked in a trace of the real system calls.
+// Runs on: release, disk.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // What a sync can tell from WebDAV's listing: whether its files arrived whole, and which are lost.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // The loop gives a thumbnail again without asking a reader. No promise may be the weaker for it.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';

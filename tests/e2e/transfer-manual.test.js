@@ -1,4 +1,5 @@
 // The commands of the pages on syncing, importing and downloads, run by a shell as they are written.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // Many photos at once, the purge of the trash, and legal holds.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, startWithMember } from '../support/appliance.js';

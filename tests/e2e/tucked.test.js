@@ -1,4 +1,5 @@
 // Guests' copies and companions: nothing goes, or comes back, with a photo that it is not part of.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';

@@ -1,4 +1,5 @@
 // tus 1.0, by hand and with tus-js-client.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';

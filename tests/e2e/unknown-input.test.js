@@ -1,5 +1,6 @@
 // Every API route refuses the parameters and fields that it does not know, and takes all that its
 // description names.
+// Runs on: release.
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../support/appliance.js';

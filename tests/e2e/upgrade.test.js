@@ -1,4 +1,5 @@
 // The snapshot before a migration, and the way back that the manual gives.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // The doors that take a whole file in one request: every form and every limit.
+// Runs on: release, sanitizers, disk.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';

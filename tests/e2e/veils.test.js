@@ -1,4 +1,5 @@
 // Downloads through a link that hides places, against exiftool and real decoders.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // Replacing a photo's original. Stale work never becomes current.
+// Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';

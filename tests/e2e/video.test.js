@@ -1,4 +1,5 @@
 // Videos: the poster, what the container says, playing by range, and life without ffmpeg.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

@@ -1,4 +1,5 @@
 // The watched folder.
+// Runs on: sanitizers, disk.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';

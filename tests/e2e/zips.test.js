@@ -1,4 +1,5 @@
 // Zips, against Info-ZIP's unzip.
+// Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';

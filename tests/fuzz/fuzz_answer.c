@@ -1,5 +1,6 @@
 /* Whatever the server accepts from a render's child is in range, and is exactly one outcome. The
  * scanner's answers and the parents' messages are fixed structs: only their texts are parsed. */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>

@@ -1,4 +1,5 @@
 /* The boxes of HEIF files and movies. */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 /* The small grammars of headers and queries. Each is tried on the input, and must also find the
  * input again after it was written in that grammar. */
+/* Runs on: sanitizers. */
 #include <sodium.h>
 #include <string.h>
 

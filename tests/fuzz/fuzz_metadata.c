@@ -1,5 +1,6 @@
 /* Any bytes, read as EXIF, XMP, text or a date, give values that the server will accept: damaged
  * metadata must never cost a picture its thumbnails. */
+/* Runs on: sanitizers. */
 #include <string.h>
 #include <time.h>
 

@@ -1,5 +1,6 @@
 /* A form means the same however it arrives, and any bytes pass through one unchanged. The input is
  * a Content-Type, a line feed, and a body. */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 

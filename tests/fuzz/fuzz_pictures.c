@@ -1,5 +1,6 @@
 /* Telling a file's type, and walking the chunks of BMP, GIF, JPEG, PNG, TIFF, WebP and camera RAW.
  * Of the pixels only BMP's are decoded, since the others are left to libraries. */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
 /* A request's head and the framing of its body mean the same however they arrive. */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 /* Whatever a file holds, its veil is sound; and whatever passes as a veil stays within its block.
  */
+/* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 // Looking at photos, and putting them in order. Each part also runs alone; together they
 // share the start of a browser.
+// Runs on: release.
 import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/organising.js';

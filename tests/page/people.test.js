@@ -1,5 +1,6 @@
 // Accounts, and what they share and administer. Each part also runs alone; together they
 // share the start of a browser.
+// Runs on: release.
 import './people/accounts.js';
 import './people/albums.js';
 import './people/mix-ups.js';

@@ -12,8 +12,10 @@ export const program = path.join(build, 'sleetgarden');
 
 /** The sanitizer build is also the one with failpoints. */
 export const isTestBuild = fs.readFileSync(program).includes('FAILPOINT_GATE');
-export const needsFailpoints = { skip: !isTestBuild && 'failpoints exist in test builds only' };
-export const needsRelease = { skip: isTestBuild && 'measured on release builds only' };
+export const needsFailpoints = {
+  skip: !isTestBuild && 'needs the sanitizer build, for its failpoints',
+};
+export const needsRelease = { skip: isTestBuild && 'needs the release build' };
 
 export const PASSWORD = 'correct horse battery';
 const SANITIZER_REPORT = /Sanitizer|runtime error:|sleetgarden: fatal/;

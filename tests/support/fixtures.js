@@ -8,7 +8,7 @@ const corpusFolder = path.resolve(process.env.CORPUS ?? '../shared/corpus');
 
 /** A folder of real pictures with a manifest.tsv, or null. Pass `needsCorpus` to such tests. */
 export const corpus = fs.existsSync(path.join(corpusFolder, 'manifest.tsv')) ? corpusFolder : null;
-export const needsCorpus = { skip: !corpus && 'no corpus; set CORPUS to its folder' };
+export const needsCorpus = { skip: !corpus && 'CORPUS names no folder of real photos' };
 
 /** Pipes `input` through a program. */
 export function pipe(command, args, input) {

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include <sodium.h>
 
 #include "../testing.h"

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>

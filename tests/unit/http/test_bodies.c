@@ -1,4 +1,5 @@
 /* Request bodies: back-pressure, 100 Continue, and those that are cut off or not wanted. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 
 #define LARGE_BYTES (48 * MIB) /* more than the kernel will queue */

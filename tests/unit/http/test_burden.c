@@ -1,4 +1,5 @@
 /* What clients can make the server hold in memory. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 
 #define ANSWER_BYTES (4 * MIB)

@@ -1,4 +1,5 @@
 /* Validators and ranges, served from memory and from files. */
+/* Runs on: sanitizers, disk. */
 #include <sys/mman.h>
 #include <unistd.h>
 

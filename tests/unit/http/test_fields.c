@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include "http/fields.h"
 #include "rig.h"
 

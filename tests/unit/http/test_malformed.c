@@ -1,4 +1,5 @@
 /* What is no request gets one answer that says why, and nothing after it is taken for a request. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 
 struct row {

@@ -1,4 +1,5 @@
 /* Each form is read into a transcript, "[name|filename|type]content" for every part. */
+/* Runs on: sanitizers, disk. */
 #include "base/text.h"
 #include "http/multipart.h"
 #include "rig.h"

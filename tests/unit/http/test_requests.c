@@ -1,4 +1,5 @@
 /* Well-formed requests, and what becomes of the connection after each. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 
 static void test_the_handler_sees_the_request_as_sent(void **state) {

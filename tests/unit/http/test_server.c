@@ -1,4 +1,5 @@
 /* Listening, the limit on connections, and stopping. */
+/* Runs on: sanitizers, disk. */
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/resource.h>
@@ -48,7 +49,7 @@ static void test_an_ipv6_socket_shows_ipv4_peers_as_such(void **state) {
         int port = 0;
         if (!http_server_listen(rig.server, rows[i][0], &port, &e)) {
             assert_int_equal(e.code, ERR_IO);
-            skip(); /* this machine has no IPv6 */
+            SKIP_BECAUSE("this machine has no IPv6");
         }
         struct client *c = client_at(rows[i][1], port);
         client_say(c, GET("/"));

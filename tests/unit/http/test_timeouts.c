@@ -1,4 +1,5 @@
 /* A client may not keep the server waiting; the handler may take as long as it likes. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 
 #define LARGE_BYTES (32 * MIB)

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "model/address.h"
 

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "base/macros.h"
 #include "model/alert.h"

@@ -1,4 +1,5 @@
 /* The rules by which senders share a lane, on a simulated clock. */
+/* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "base/macros.h"
 #include "model/fair_share.h"

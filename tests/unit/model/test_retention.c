@@ -1,4 +1,5 @@
 /* Which snapshots stay, over seeded years of runs. */
+/* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "model/retention.h"
 #include "model/settings.h"

@@ -1,4 +1,5 @@
 /* The pure rules: moves between statuses, retries, thumbnail sizes, and accounts. */
+/* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "model/account.h"
 #include "model/picture.h"

@@ -1,4 +1,5 @@
 /* The config file, as editors and people write it. */
+/* Runs on: sanitizers, disk. */
 #include <stdio.h>
 #include <unistd.h>
 

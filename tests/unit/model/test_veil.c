@@ -1,4 +1,5 @@
 /* A veil comes from a render's child, which a hostile file may have taken over. */
+/* Runs on: sanitizers, disk. */
 #include <endian.h>
 
 #include "../testing.h"

@@ -1,4 +1,5 @@
 /* Each alert service gets its own format, in which text stays text. */
+/* Runs on: sanitizers, disk. */
 #include <string.h>
 
 #include "rig.h"

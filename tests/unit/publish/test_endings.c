@@ -1,4 +1,5 @@
 /* Whatever the adapter, a delivery ends once, and a silent receiver holds up no other. */
+/* Runs on: sanitizers, disk. */
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/syscall.h>

@@ -1,4 +1,5 @@
 /* Host names are looked up off the loop. This program has its own resolver, which asks no one. */
+/* Runs on: sanitizers, disk. */
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* Events reach a real Redis, and trouble with the server blames no event. */
+/* Runs on: sanitizers, disk. */
 #include <string.h>
 
 #include "rig.h"

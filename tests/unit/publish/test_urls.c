@@ -1,4 +1,5 @@
 /* Which URLs each adapter takes, what it makes of them, and what may be shown of them. */
+/* Runs on: sanitizers, disk. */
 #include <string.h>
 
 #include "rig.h"

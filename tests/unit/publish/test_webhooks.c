@@ -1,4 +1,5 @@
 /* Webhooks are signed, and every way that a POST can end has its outcome. */
+/* Runs on: sanitizers, disk. */
 #include <stdlib.h>
 #include <string.h>
 

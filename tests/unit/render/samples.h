@@ -1,13 +1,7 @@
 /* Pictures made on the spot, and a way to render bytes. Any trouble fails the running test. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
+#include "../testing.h"
 #include "base/buffer.h"
 #include "render/render.h"
 

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>

@@ -1,3 +1,4 @@
+/* Runs on: sanitizers, disk. */
 #include <libexif/exif-tag.h>
 #include <webp/decode.h>
 

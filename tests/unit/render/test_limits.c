@@ -1,3 +1,4 @@
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <libexif/exif-tag.h>
 #include <malloc.h>

@@ -1,4 +1,5 @@
 /* Names, captions and XMP packets, with no picture around them. */
+/* Runs on: sanitizers, disk. */
 #include <string.h>
 
 #include "base/text.h"

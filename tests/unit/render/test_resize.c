@@ -1,3 +1,4 @@
+/* Runs on: release, sanitizers, disk. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

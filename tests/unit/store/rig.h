@@ -1,18 +1,9 @@
 /* A real store in a folder of its own, on a loop that the test runs. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
+#include "../testing.h"
 #include "model/version.h"
 #include "store/store.h"
-
-#pragma push_macro("fail")
-#undef fail
-#include <cmocka.h>
-#pragma pop_macro("fail")
 
 struct rig {
     char folder[40];

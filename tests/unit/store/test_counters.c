@@ -1,4 +1,5 @@
 /* The counters that triggers keep always equal a count of the rows. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 #include "store/photos.h"
 #include "store/users.h"
@@ -7,15 +8,15 @@
 #define OWNERS 2
 #define DAY_S 86400
 
-static int64_t random_below(int64_t limit) {
-    static uint32_t seed = 1;
-    seed = seed * 1664525 + 1013904223;
-    return (seed >> 8) % limit;
+static uint64_t seed = 1;
+
+static int64_t pick(int64_t limit) {
+    return (int64_t)random_below(&seed, (size_t)limit);
 }
 
 static bool change(struct db *db, struct version *v, struct err *e) {
     enum status was = v->status;
-    switch (random_below(6)) {
+    switch (pick(6)) {
     case 0:
         return photos_delete(db, &v->photo, e);
     case 1:
@@ -23,10 +24,10 @@ static bool change(struct db *db, struct version *v, struct err *e) {
         return photos_set_in_trash(db, &v->photo, !v->photo.deleted_ms, e);
     case 3:
         v->picture.taken.known = true;
-        v->picture.taken.wall_s = (random_below(200) - 100) * DAY_S;
+        v->picture.taken.wall_s = (pick(200) - 100) * DAY_S;
         return versions_save(db, v, was, e);
     default:
-        v->status = (enum status)random_below(STATUS_COUNT);
+        v->status = (enum status)pick(STATUS_COUNT);
         if (status_is_final(v->status)) v->storage_key = NULL;
         return versions_save(db, v, was, e);
     }
@@ -34,10 +35,10 @@ static bool change(struct db *db, struct version *v, struct err *e) {
 
 static bool add_one_and_change_some(struct db *db, struct err *e) {
     struct version v;
-    bool ok = add_upload(db, 1 + random_below(OWNERS), &v, e);
+    bool ok = add_upload(db, 1 + pick(OWNERS), &v, e);
     for (int64_t last_key = v.key, changes = 0; ok && changes < 4; changes++) {
-        ok = versions_find(db, 1 + random_below(last_key), &v, e) ? change(db, &v, e)
-                                                                  : e->code == ERR_NOT_FOUND;
+        ok = versions_find(db, 1 + pick(last_key), &v, e) ? change(db, &v, e)
+                                                          : e->code == ERR_NOT_FOUND;
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Thousands of sidecars can have the same bytes. What the writer asks for each of them must not
  * take longer as they become more. The work is counted in SQLite's own instructions, and not timed.
  */
+/* Runs on: sanitizers, disk. */
 #include <sqlite3.h>
 
 #include "base/id.h"

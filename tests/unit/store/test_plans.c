@@ -1,5 +1,6 @@
 /* No query that runs for each photo or request reads a whole table that grows. The steps call
  * them, which leaves them in the connection's cache, where their plans are then examined. */
+/* Runs on: sanitizers, disk. */
 #include <string.h>
 
 #include "rig.h"

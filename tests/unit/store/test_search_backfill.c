@@ -1,4 +1,5 @@
 /* A backfill of the search index reaches every photo, and no commit takes many of them. */
+/* Runs on: sanitizers, disk. */
 #include "rig.h"
 #include "store/meta.h"
 #include "store/query.h"

@@ -1,4 +1,5 @@
 /* A library comes through every migration whole. */
+/* Runs on: sanitizers, disk. */
 #include <sqlite3.h>
 #include <string.h>
 #include <unistd.h>

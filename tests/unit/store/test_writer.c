@@ -1,4 +1,5 @@
 /* Batches: what a failure takes with it, what is announced, and how large the log gets. */
+/* Runs on: sanitizers, disk. */
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -2,16 +2,7 @@
  * folder is DATA/tmp and its one signature folder is DATA/signatures. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#undef fail /* base/err.h has its own; tests use fail_msg */
-#undef fail_msg
-#define fail_msg(...) (print_error(__VA_ARGS__), _fail(__FILE__, __LINE__))
-
+#include "../testing.h"
 #include "workers/renderer.h"
 #include "workers/scanner.h"
 

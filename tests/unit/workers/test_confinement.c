@@ -1,4 +1,5 @@
 /* What code that has taken over a child can do, tried from inside each worker's confinement. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ enum worker { SCANNER, RENDERER, FFMPEG };
 
 static void install_puppets(void) {
 #ifdef WITH_SANITIZERS
-    skip(); /* their filter is wider */
+    SKIP_BECAUSE("needs the release build, since sanitizers get a wider filter");
 #endif
     rig_shell("echo secret >sleetgarden.db; chmod 600 sleetgarden.db");
     rig.scanner_config.program = rig.renderer_config.program = rig_program("programs/puppet");
@@ -62,7 +63,7 @@ static void test_the_renderer_has_no_file_system(void **state) {
 
 static void test_the_scanner_has_only_its_own_temp_folder(void **state) {
     (void)state;
-    if (!start_puppets()->has_landlock) skip();
+    if (!start_puppets()->has_landlock) SKIP_BECAUSE("this kernel has no Landlock");
     rig_shell("mkdir tmp/other; echo secret >tmp/other/member");
     assert_string_equal(attempt(SCANNER, "write", "mine"), "done");
 
@@ -98,7 +99,7 @@ static void test_neither_reaches_the_network_or_another_process(void **state) {
 
 static void test_ffmpeg_reads_only_its_video_and_the_libraries(void **state) {
     (void)state;
-    if (!start_puppets()->has_landlock) skip();
+    if (!start_puppets()->has_landlock) SKIP_BECAUSE("this kernel has no Landlock");
     const char *database = rig_path("sleetgarden.db");
     assert_string_equal(attempt(FFMPEG, "read", "/proc/self/fd/0"), "done");
     assert_string_equal(attempt(FFMPEG, "read", database), "refused");

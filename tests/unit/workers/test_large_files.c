@@ -1,6 +1,7 @@
 /* Videos of any size pass, and meet every kind of signature; an archive that cannot be read in full
  * does not pass. Most tests use the scanner whose limits are scaled down: it unpacks 1024 KiB, and
  * scans a file of more than 1920 KiB in windows of that size. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>

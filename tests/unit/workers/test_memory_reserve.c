@@ -1,4 +1,5 @@
 /* One sender's large pictures leave memory for the pictures of others. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <unistd.h>
 

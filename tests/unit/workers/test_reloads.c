@@ -1,4 +1,5 @@
 /* Which engines there are while the signatures change, and where memory is short. */
+/* Runs on: release, sanitizers, disk. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -11,7 +12,7 @@
 static int count_engines(void) {
     char line[200] = "";
     FILE *list = fopen(arena_printf(&rig.arena, "/proc/self/task/%d/children", getpid()), "re");
-    if (!list) skip();
+    if (!list) SKIP_BECAUSE("the kernel does not list a process's children");
     int count = 0;
     for (const char *at = fgets(line, sizeof line, list); at && *at; at++) count += *at == ' ';
     fclose(list);
@@ -98,7 +99,7 @@ static void test_an_update_that_cannot_fit_leaves_the_old_engine(UNUSED void **s
 
 static void test_a_load_that_runs_out_of_memory_says_so(UNUSED void **state) {
 #ifdef WITH_SANITIZERS
-    skip(); /* they cannot start under such a limit */
+    SKIP_BECAUSE("needs the release build, since sanitizers cannot start under a memory limit");
 #endif
     const char *script = rig_text(arena_printf(
         &rig.arena, "#!/bin/sh\nulimit -d 16000; exec '%s' \"$@\"\n", rig.scanner_config.program));

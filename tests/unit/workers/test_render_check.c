@@ -1,4 +1,5 @@
 /* A render's answer is refused if anything in it is not what an honest child would send. */
+/* Runs on: release, sanitizers, disk. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Pictures through the real renderer, and their admission by memory. */
+/* Runs on: release, sanitizers, disk. */
 #include "rig.h"
 
 static void start_puppet(int64_t memory_bytes, int64_t timeout_ms) {

@@ -1,4 +1,5 @@
 /* The scanner's temp folder: cleaned after each scan, and no file's fault when it fails. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
@@ -31,7 +32,8 @@ static bool enter_own_namespace(void) {
 }
 
 static void start_on_a_disk_of(const char *size) {
-    if (!can_mount || mount("tmpfs", rig_path("tmp"), "tmpfs", 0, size) != 0) skip();
+    if (!can_mount || mount("tmpfs", rig_path("tmp"), "tmpfs", 0, size) != 0)
+        SKIP_BECAUSE("no tmpfs can be mounted here");
     write_samples();
     rig_open_scanner();
 }
@@ -91,7 +93,7 @@ static void test_a_folder_that_the_child_cannot_write_passes_nothing(void **stat
     (void)state;
     write_samples();
     const struct worker_health *health = &rig_open_scanner()->worker;
-    if (!health->has_landlock) skip();
+    if (!health->has_landlock) SKIP_BECAUSE("this kernel has no Landlock");
     rig_shell("mv tmp old; mkdir tmp"); /* the new one is outside the sandbox */
     assert_excused(rig_scan("eicar"), "temp folder");
     AWAIT(rig.changes == 3);

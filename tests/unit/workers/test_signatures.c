@@ -1,4 +1,5 @@
 /* The scanner is ready only with signatures that load and are shown to work. */
+/* Runs on: release, sanitizers, disk. */
 #include <string.h>
 
 #include "verdicts.h"

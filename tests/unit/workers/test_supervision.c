@@ -1,4 +1,5 @@
 /* Whatever a worker's processes do, each job ends once, with the right class of failure. */
+/* Runs on: release, sanitizers, disk. */
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>

@@ -1,4 +1,5 @@
 /* What the real scanner says of files: above all, never "clean" of one that it did not read. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <glob.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
 /* Seeded properties of the scanner's windows, and of its search for archives in them. */
+/* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,18 +9,15 @@
 #include "scan/archive_search.h"
 #include "scan/view.h"
 
-static unsigned seed = 21;
-
-static size_t random_below(size_t limit) {
-    return (size_t)rand_r(&seed) % limit;
-}
+static uint64_t seed = 21;
 
 /* Each four bytes of the file hold their own index, so a window shows where its parts came from. */
 static void test_windows_cover_the_file_with_overlap_and_hold_both_its_ends(void **state) {
     (void)state;
     for (int round = 0; round < 20; round++) {
-        size_t max_bytes = MIB + random_below(MIB);
-        size_t words = max_bytes / 4 + 1 + (round % 2 ? random_below(MIB) : random_below(2000));
+        size_t max_bytes = MIB + random_below(&seed, MIB);
+        size_t words =
+            max_bytes / 4 + 1 + (round % 2 ? random_below(&seed, MIB) : random_below(&seed, 2000));
         uint32_t *file = calloc(words, 4);
         assert_non_null(file);
         for (uint32_t i = 0; i < words; i++) file[i] = i;
@@ -53,16 +51,16 @@ static void test_windows_cover_the_file_with_overlap_and_hold_both_its_ends(void
 static uint8_t *noise(size_t size) {
     uint8_t *bytes = malloc(size);
     assert_non_null(bytes);
-    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)random_below(256);
+    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)random_below(&seed, 256);
     return bytes;
 }
 
 static void test_a_mark_in_noise_is_no_archive_wherever_the_bytes_end(void **state) {
     (void)state;
     for (int round = 0; round < 3000; round++) {
-        size_t size = 11 + random_below(round % 3 ? 100 : 4000);
+        size_t size = 11 + random_below(&seed, round % 3 ? 100 : 4000);
         uint8_t *bytes = noise(size);
-        uint8_t *mark = bytes + random_below(size - 10);
+        uint8_t *mark = bytes + random_below(&seed, size - 10);
         if (round % 2) {
             mark[0] = 'P', mark[1] = 'K', mark[2] = 5, mark[3] = 6;
         } else {
@@ -83,8 +81,8 @@ static void test_a_real_archive_is_found_at_any_offset(void **state) {
                       O_RDONLY | O_CLOEXEC);
         assert_true(fd >= 0);
         size_t length = (size_t)lseek(fd, 0, SEEK_END);
-        size_t before = random_below(3) * random_below(500);
-        size_t size = before + length + random_below(3) * random_below(500);
+        size_t before = random_below(&seed, 3) * random_below(&seed, 500);
+        size_t size = before + length + random_below(&seed, 3) * random_below(&seed, 500);
         uint8_t *bytes = noise(size);
         assert_int_equal(pread(fd, bytes + before, length, 0), length);
         close(fd);
