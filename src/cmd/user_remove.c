@@ -84,13 +84,14 @@ bool user_remove_run(struct cli *cli, struct err *e) {
     /* A script that pipes or captures either stream is never asked. */
     bool asks = !cli_flag(cli, "--yes") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     bool has_photos = field_number(account, "photos") + field_number(account, "trashed") > 0;
-    bool is_undecided = has_photos && !recipient && !deletes_photos;
+    bool has_albums = field_number(account, "albums") > 0;
+    bool is_undecided = (has_photos || (asks && has_albums)) && !recipient && !deletes_photos;
     if (has_contents(account)) print_contents(cli, account);
     if (asks && is_undecided) {
         recipient = ask(cli, "Give the photos and albums to which account? (Enter stops) ");
         if (!*recipient) {
             return fail(e, ERR_CONFLICT,
-                        "nothing was removed; --delete-photos deletes the photos for good");
+                        "nothing was removed; --delete-photos deletes them for good");
         }
         if (!username_check(recipient, e)) return false;
         is_undecided = false;
