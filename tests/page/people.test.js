@@ -7,3 +7,4 @@ import './people/mix-ups.js';
 import './people/links.js';
 import './people/own-account.js';
 import './people/admin.js';
+import './people/faults.js';

@@ -1,3 +1,4 @@
+import { Banner } from '../components/banner.js';
 import { Icon } from '../components/icon.js';
 import { tag } from '../components/parts.js';
 import { Failure, Loading } from '../components/rows.js';
@@ -45,6 +46,7 @@ export function AdminPage({ session }) {
   useEffect(() => feed.start(), [feed]);
   useEffect(() => live.start(), [live]);
   const letters = total(live.data?.deadLetters ?? {});
+  const faults = live.data?.warnings.filter(({ fault }) => fault) ?? [];
 
   const links = SECTIONS.map(
     ({ name, title, View }) => html`
@@ -62,6 +64,7 @@ export function AdminPage({ session }) {
       <main tabindex="-1">
         <h1 class="unseen">Administration</h1>
         <${Failure} text=${live.error} />
+        ${faults.map(({ code, message }) => html`<${Banner} key=${code} text=${message} isFault />`)}
         ${
           live.data
             ? html`<${section.View} status=${live.data} subject=${subject} refresh=${() => live.refresh()} />`

@@ -139,7 +139,7 @@ export function Pipeline({ status, refresh }) {
   `;
 
   return html`
-    ${warnings.map(({ message }) => html`<${Banner} text=${message} />`)}
+    ${warnings.filter(({ fault }) => !fault).map(({ message }) => html`<${Banner} text=${message} />`)}
     <${Card} title="Pipeline" about=${uploadsPaused ? 'Uploads are paused.' : state}
       actions=${html`<${PauseButton} name="uploads" isPaused=${uploadsPaused} refresh=${refresh} />`}>
       <${Stages} status=${status} />

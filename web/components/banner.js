@@ -5,9 +5,11 @@ import { Icon } from './icon.js';
 export const Commands = ({ text }) =>
   text.split('`').map((part, n) => (n % 2 ? html`<code>${part}</code>` : part));
 
-/** @param {{ text: string }} props */
-export function Banner({ text }) {
+/** @param {{ text: string, isFault?: boolean }} props A fault is red, and is read out at once. */
+export function Banner({ text, isFault }) {
   return html`
-    <p class="banner" role="note"><${Icon} name="warning" /><span><${Commands} text=${text} /></span></p>
+    <p class=${isFault ? 'banner fault' : 'banner'} role=${isFault ? 'alert' : 'note'}>
+      <${Icon} name="warning" /><span><${Commands} text=${text} /></span>
+    </p>
   `;
 }
