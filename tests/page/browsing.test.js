@@ -5,3 +5,4 @@ import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/organising.js';
 import './browsing/deleting.js';
+import './browsing/companions.js';

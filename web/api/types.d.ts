@@ -23,8 +23,10 @@ export interface Photo {
   lens: string | null;
   exposure: Record<'seconds' | 'fNumber' | 'iso' | 'focalLengthMm', number | null> | null;
   place: { latitude: number; longitude: number } | null;
-  /** The names of the guests who sent this file. */
-  senders: string[];
+  /** The guest whose upload made this photo. Null if its owner added it. */
+  guest: string | null;
+  /** Every guest who sent this file. Null if the server could not read them. */
+  senders: string[] | null;
   /** Null through a link that allows no downloads. */
   originalUrl: string | null;
   downloadable: boolean;

@@ -16,8 +16,11 @@ import { TileProgress } from './tile-progress.js';
  */
 export const tileId = (photoId) => `tile-${photoId}`;
 
-/** @param {Photo} photo */
-function fateInTrash({ hold, purgeAt, deletedAt }) {
+/**
+ * A badge with the time that a photo has left in the trash.
+ * @param {Photo} photo
+ */
+export function fateInTrash({ hold, purgeAt, deletedAt }) {
   if (hold && deletedAt)
     return html`<span class="tile-badge"><${Icon} name="lock" />On hold</span>`;
   if (!purgeAt) return null;

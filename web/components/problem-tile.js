@@ -11,12 +11,14 @@ import { Icon } from './icon.js';
  * @param {boolean} [props.isMalware]
  * @param {string} [props.thumbnailUrl] Shows which picture is meant, if it was ever rendered.
  * @param {string | null} [props.downloadUrl]
+ * @param {unknown} [props.badge] Ends the row of buttons.
+ * @param {unknown} [props.children] Follow the name, on its line.
  * @param {false | (() => unknown)} [props.onRetry]
  * @param {false | (() => unknown)} [props.onRemove]
  * @param {false | (() => unknown)} [props.onDismiss]
  * @param {false | (() => void)} [props.onReport]
  */
-export function ProblemTile({ title, name, message, isMalware, ...props }) {
+export function ProblemTile({ title, name, message, isMalware, badge, children, ...props }) {
   const { thumbnailUrl, downloadUrl, onRetry, onRemove, onDismiss, onReport } = props;
   const { run, busy, error } = useAction();
 
@@ -30,7 +32,7 @@ export function ProblemTile({ title, name, message, isMalware, ...props }) {
     <div class=${isMalware ? 'problem malware' : 'problem'} role="group" aria-label=${name}>
       ${thumbnailUrl && html`<img src=${thumbnailUrl} alt="" />`}
       <strong><${Icon} name=${isMalware ? 'shield' : 'warning'} />${title}</strong>
-      <bdi class="file-name" title=${name}>${name}</bdi>
+      <div class="problem-name"><bdi class="file-name" title=${name}>${name}</bdi>${children}</div>
       <p aria-live="polite">${error || message}</p>
       <div class="problem-actions">
         ${button('Try again', onRetry)}
@@ -40,6 +42,7 @@ export function ProblemTile({ title, name, message, isMalware, ...props }) {
         }
         ${button('Remove', onRemove)}
         ${button('Dismiss', onDismiss)}
+        ${badge}
         ${
           onReport &&
           html`<button type="button" class="button small square" aria-label="Report this photo"

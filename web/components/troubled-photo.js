@@ -3,8 +3,11 @@ import { describeCompanions } from '../lib/companions.js';
 import { html } from '../lib/html.js';
 import { troubleTitle } from '../lib/trouble.js';
 import { photosEdited } from '../state/changes.js';
+import { detailsView } from '../state/preference.js';
+import { openPhoto } from '../state/router.js';
 import { useState } from '../vendor/hooks.js';
 import { moveToTrash } from './member-actions.js';
+import { fateInTrash } from './photo-tile.js';
 import { ProblemTile } from './problem-tile.js';
 import { ReportDialog } from './report-dialog.js';
 
@@ -22,16 +25,26 @@ export function TroubledPhoto({ photo }) {
   const [isReporting, setReporting] = useState(false);
   const isLive = isMine(photo) && !photo.deletedAt;
   const along = describeCompanions([photo]);
-  const message = along ? `${photo.message} It is kept together ${along}.` : photo.message;
+
+  function showDetails() {
+    if (!detailsView.isOn) detailsView.toggle();
+    openPhoto(id);
+  }
 
   return html`
     <${ProblemTile} title=${troubleTitle(photo)} name=${photo.filename}
-      message=${message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
-      thumbnailUrl=${photo.thumbs?.s}
+      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
+      thumbnailUrl=${photo.thumbs?.s} badge=${fateInTrash(photo)}
       onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
       onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}
       onDismiss=${isLive && status === 'rejected' && change(() => purgePhoto(id))}
-      onReport=${isLive && status !== 'rejected' && (() => setReporting(true))} />
+      onReport=${isLive && status !== 'rejected' && (() => setReporting(true))}>
+      ${
+        along &&
+        html`<button type="button" class="problem-companions" aria-label="Kept together ${along}"
+          title="Kept together ${along}" onClick=${showDetails}>${along}</button>`
+      }
+    <//>
     ${isReporting && html`<${ReportDialog} photo=${photo} onClose=${() => setReporting(false)} />`}
   `;
 }

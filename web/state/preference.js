@@ -28,3 +28,6 @@ export class Preference extends Observable {
 }
 
 export const feedView = new Preference('feed-view');
+
+/** Whether the viewer shows the details beside the photo. */
+export const detailsView = new Preference('viewer-details');

@@ -10,7 +10,7 @@ import {
   formatWeekday,
 } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { useState } from '../vendor/hooks.js';
+import { useRef, useState } from '../vendor/hooks.js';
 import { CaptionEditor, DateDialog } from './edits.js';
 import { Albums, Companions, History, Versions } from './records.js';
 
@@ -71,7 +71,8 @@ const sendersFact = (names) =>
 /** @param {{ photo: Photo, isMember: boolean, onClose: () => void }} props */
 export function Details({ photo, isMember, onClose }) {
   const [isDating, setDating] = useState(false);
-  const { id, camera, lens, senders, owner, sortAt, pending, purgeAt, hold } = photo;
+  const panel = useRef(/** @type {HTMLElement | null} */ (null));
+  const { id, camera, lens, guest, senders, owner, sortAt, pending, purgeAt, hold } = photo;
   const isEditable = isMine(photo) && !photo.deletedAt;
   const exposure = describeExposure(photo);
   const editDate =
@@ -80,7 +81,7 @@ export function Details({ photo, isMember, onClose }) {
   const revision = `${id} ${photo.version} ${pending?.status}`;
 
   return html`
-    <section class="details" aria-label="Details" tabindex="0">
+    <section class="details" ref=${panel} aria-label="Details" tabindex="0">
       <div class="head">
         <h2>Details</h2>
         <${IconButton} icon="close" label="Hide details" onClick=${onClose} />
@@ -94,12 +95,13 @@ export function Details({ photo, isMember, onClose }) {
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
       ${photo.place && placeFact(photo.place)}
-      ${senders.length > 0 ? sendersFact(senders) : owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
+      ${!guest && owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
+      ${senders && senders.length > 0 && sendersFact(senders)}
       ${hold && fact('lock', 'Under a legal hold', ['It cannot be deleted for good until an admin lifts the hold.'])}
       ${purgeAt && !hold && fact('trash', 'In the trash', [`Until ${formatMoment(purgeAt)}`])}
       ${pending && fact('replace', pending.message ? 'The replacement failed' : 'A replacement is on its way', [pending.message])}
       ${isMember && html`<${Albums} photo=${photo} />`}
-      <${Companions} photo=${photo} />
+      <${Companions} photo=${photo} onDetached=${() => panel.current?.focus()} />
       ${isMine(photo) && html`<${Versions} key=${revision} photo=${photo} /><${History} key="history ${revision}" photo=${photo} />`}
       ${isDating && html`<${DateDialog} photo=${photo} onClose=${() => setDating(false)} />`}
     </section>

@@ -13,7 +13,7 @@ import { formatMoment, formatSize, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
-import { useState } from '../vendor/hooks.js';
+import { useEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Companion, Photo, Version } from '../api/types.js' */
 
@@ -36,15 +36,23 @@ export function Albums({ photo }) {
   `;
 }
 
-/** @param {{ photo: Photo }} props */
-export function Companions({ photo }) {
+/** @param {{ photo: Photo, onDetached: () => void }} props */
+export function Companions({ photo, onDetached }) {
   const [asked, setAsked] = useState(/** @type {Companion | null} */ (null));
+  const hasDetached = useRef(false);
+  // After the question has closed, since closing it gives the focus to a button that is going.
+  useEffect(() => {
+    if (asked || !hasDetached.current) return;
+    hasDetached.current = false;
+    onDetached();
+  }, [asked]);
   if (!photo.companions?.length) return null;
   const mayDetach = isMine(photo) && !photo.deletedAt;
 
   /** @param {Companion} companion */
   async function detach({ id, filename }) {
     await detachCompanion(id).finally(photosEdited);
+    hasDetached.current = true;
     toast(`${filename} now has a tile of its own`);
   }
 

@@ -9,7 +9,7 @@ import { formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
-import { Preference } from '../state/preference.js';
+import { detailsView } from '../state/preference.js';
 import { openPhoto } from '../state/router.js';
 import { toast } from '../state/toasts.js';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
@@ -23,7 +23,6 @@ import { Stage } from './stage.js';
 /** @import { UploadQueue } from '../state/upload-queue.js' */
 
 const SLIDE_MS = 4000;
-const detailsView = new Preference('viewer-details');
 
 /** @type {(photo: Photo, queue: UploadQueue) => void} */
 function chooseReplacement({ id }, queue) {
