@@ -45,8 +45,8 @@ KILLS ?= 1000
 chaos:
 	@vendor/install.sh build test
 	@$(MAKE) all FAULTS=1 BUILD=$(BUILD)/faults
-	@TEST_BUILD=$(BUILD)/faults KILLS=$(KILLS) SEED=$(SEED) node tests/e2e/chaos.test.js
-	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/crash.test.js
+	@TEST_BUILD=$(BUILD)/faults KILLS=$(KILLS) SEED=$(SEED) node tests/e2e/durability/chaos.test.js
+	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/durability/crash.test.js
 
 stress:
 	@vendor/install.sh build test

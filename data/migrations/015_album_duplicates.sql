@@ -1,4 +1,4 @@
--- An album shows equal files from guests as one tile; see store/album_duplicates.h.
+-- An album shows equal files from guests as one tile; see store/sharing/album_duplicates.h.
 
 ALTER TABLE album_photos ADD COLUMN is_duplicate INTEGER NOT NULL DEFAULT 0;
 

@@ -1,7 +1,7 @@
 /* The steps that the route table names, by the file that holds them. */
 #pragma once
 
-#include "api/request.h"
+#include "api/core/request.h"
 
 /* page.c */
 step_fn page_index, page_asset, page_openapi;
@@ -39,7 +39,7 @@ step_fn tus_create, tus_append, tus_admit_question, tus_tell_offset, tus_termina
 /* history.c */
 step_fn version_list, story_for_owner, story_for_admin;
 
-/* care.c */
+/* maintenance.c */
 step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
 step_fn care_note_chore, care_record_backup;
 
@@ -99,7 +99,7 @@ step_fn token_list, token_create, token_revoke;
 /* dead_letters.c */
 step_fn dlq_list, dlq_show, dlq_replay, dlq_discard;
 
-/* admin.c */
+/* records.c */
 step_fn admin_audit, admin_migrations;
 
 /* watched.c */
@@ -115,7 +115,7 @@ step_fn issue_create, issue_list, issue_show, issue_update;
 step_fn webhook_list, webhook_create, webhook_delete, webhook_plan_trial, alert_plan_trial;
 void trial_send(struct request *r);
 
-/* flow.c */
+/* pause.c */
 step_fn flow_pause, flow_resume, flow_await_drain;
 
 /* metrics.c */

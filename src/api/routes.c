@@ -1,4 +1,4 @@
-#include "api/dav.h"
+#include "api/dav/dav.h"
 #include "api/handlers.h"
 
 #define UPLOAD_STEPS \

@@ -1,8 +1,8 @@
 #include "app/library.h"
 
-#include "app/database_damage.h"
-#include "app/janitor.h"
-#include "app/old_database.h"
+#include "app/maintenance/database_damage.h"
+#include "app/maintenance/gc.h"
+#include "app/maintenance/old_database.h"
 #include "base/clock.h"
 
 #define DISK_THREADS 5  /* a sender gets four of them at most */

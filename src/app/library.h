@@ -4,13 +4,13 @@
 #include <stdatomic.h>
 #include <uv.h>
 
-#include "app/mass_loss.h"
-#include "app/turns.h"
-#include "base/meter.h"
+#include "app/ingest/keyed_lock.h"
+#include "app/maintenance/mass_loss.h"
+#include "base/metrics.h"
 #include "blob/blobs.h"
-#include "model/settings.h"
+#include "model/settings/settings.h"
 #include "publish/publisher.h"
-#include "store/store.h"
+#include "store/db/store.h"
 
 #define DAMAGED_FILES_REMEMBERED 1024
 

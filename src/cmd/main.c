@@ -5,9 +5,9 @@
 
 #include "base/release.h"
 #include "base/text.h"
-#include "cmd/config.h"
-#include "cmd/help.h"
-#include "cmd/remote.h"
+#include "cmd/cli/client.h"
+#include "cmd/cli/config.h"
+#include "cmd/cli/help.h"
 
 /* `settings --is-set` is the backup unit's ExecCondition, of which systemd takes any lower status
  * as "skip quietly". */

@@ -151,12 +151,12 @@ void connection_open(struct http_server *server, int fd, const struct peer *peer
 void connection_advance(struct connection *c);
 void connection_drop(struct connection *c); /* Closes the socket at once. Runs no callback. */
 
-/* burden.c */
+/* memory_budget.c */
 void burden_weigh(struct connection *c);
 void burden_shed(struct http_server *server, const struct connection *spared);
 bool burden_is_heavy(const struct http_server *server);
 
-/* patience.c */
+/* timeout.c */
 uint64_t patience_stalled_ms(const struct connection *c);
 void patience_renew(struct connection *c, int64_t ms);
 void patience_count_down(struct connection *c, bool is_waiting);

@@ -11,7 +11,7 @@
 struct http_limits {
     size_t head_bytes;      /* the request line and headers; also trailers, and chunk extensions */
     size_t connections;     /* over TCP; at the limit, the longest idle one makes room */
-    size_t memory_bytes;    /* that those may hold together; see burden.c */
+    size_t memory_bytes;    /* that those may hold together; see memory_budget.c */
     int64_t idle_ms;        /* between requests */
     int64_t head_ms;        /* from a request's first byte to the end of its headers */
     int64_t progress_ms;    /* a body, in or out, must move at least progress_bytes in this time, */

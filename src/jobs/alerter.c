@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-#include "app/health.h"
+#include "app/maintenance/health.h"
 #include "base/id.h"
-#include "store/alerts.h"
+#include "store/maintenance/alerts.h"
 
 #define LOOK_EVERY_MS (2 * SECOND_MS)
 #define STATES_MAX (2 * HEALTH_RESULTS_MAX) /* with room for those of removed webhooks */

@@ -1,10 +1,10 @@
 /* The consumers outside: each webhook, and the Redis stream. They differ only in their adapter. */
 #include <string.h>
 
-#include "app/flow.h"
+#include "app/pipeline/pause.h"
 #include "jobs/job.h"
-#include "store/events.h"
-#include "store/webhooks.h"
+#include "store/queue/events.h"
+#include "store/queue/webhooks.h"
 
 struct delivering {
     struct job *job;

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/queue.h"
+#include "app/pipeline/queue.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
-#include "store/files.h"
-#include "store/tallies.h"
-#include "store/tombstones.h"
-#include "store/versions.h"
+#include "store/maintenance/counters.h"
+#include "store/maintenance/tombstones.h"
+#include "store/photos/files.h"
+#include "store/photos/versions.h"
 
 const struct consumer *consumer_of_lane(const char *lane) {
     static const struct consumer *const consumers[CONSUMER_COUNT] = {

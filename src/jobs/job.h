@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/library.h"
-#include "store/inbox.h"
+#include "store/queue/inbox.h"
 #include "workers/renderer.h"
 #include "workers/scanner.h"
 

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#include "app/database_damage.h"
+#include "app/maintenance/database_damage.h"
 #include "base/clock.h"
 
 #define TICK_MS SECOND_MS

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/fair_share.h"
-#include "store/inbox.h"
+#include "store/queue/inbox.h"
 
 /* On the writer. Sets next->key to 0 if no job may start now. If one could start later without
  * another ending first, it lowers *wait_ms to that time; -1 there stands for never. */

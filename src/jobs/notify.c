@@ -1,8 +1,8 @@
 /* The notification consumer. It knows only what the event says, as an outside one would. */
 #include "jobs/job.h"
-#include "store/events.h"
-#include "store/notifications.h"
-#include "store/tallies.h"
+#include "store/accounts/notifications.h"
+#include "store/maintenance/counters.h"
+#include "store/queue/events.h"
 
 static const char *field(struct job *job, json_t *object, const char *name) {
     return arena_text(&job->arena, json_string_value(json_object_get(object, name)));

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "app/pass.h"
+#include "app/maintenance/reconcile/batch.h"
 #include "base/clock.h"
 #include "base/id.h"
 

@@ -1,4 +1,5 @@
-/* Runs a routine pass (app/pass.h) at the start and then on a timer. On the loop only. */
+/* Runs a routine pass (app/maintenance/reconcile/batch.h) at the start and then on a timer. On the
+ * loop only. */
 #pragma once
 
 #include "app/library.h"

@@ -1,10 +1,10 @@
 /* The render consumer: open the original, have it rendered, and store the three thumbnails. */
-#include "app/rerender.h"
-#include "app/results.h"
+#include "app/pipeline/rerender.h"
+#include "app/pipeline/results.h"
 #include "base/digest.h"
 #include "base/failpoint.h"
 #include "jobs/job.h"
-#include "store/veils.h"
+#include "store/photos/redactions.h"
 
 struct rendering {
     struct job *job;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/rescan.h"
+#include "app/pipeline/rescan.h"
 #include "base/clock.h"
 #include "base/id.h"
 

@@ -1,6 +1,6 @@
-/* Carries out the pass of app/rescan.h, and begins one when the official signatures arrive. It is
- * no consumer of the queue, where a million files would take a million events. Private to the
- * runner. Every call is made on the loop. */
+/* Carries out the pass of app/pipeline/rescan.h, and begins one when the official signatures
+ * arrive. It is no consumer of the queue, where a million files would take a million events.
+ * Private to the runner. Every call is made on the loop. */
 #pragma once
 
 #include "jobs/job.h"

@@ -1,4 +1,4 @@
-/* The loop's side of the queue: slots, breakers and timers. At most one round (jobs/round.h) is
+/* The loop's side of the queue: slots, breakers and timers. At most one round (jobs/tick.h) is
  * under way; a wake-up during it asks for another. */
 #include "jobs/runner.h"
 
@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "jobs/rescanner.h"
-#include "jobs/round.h"
+#include "jobs/tick.h"
 
 #define REST_MIN_MS 250
 #define REST_MAX_MS (30 * SECOND_MS)

@@ -1,7 +1,7 @@
 /* Works off the inbox. Commits and timers wake it; nothing polls. Call it on the loop only. */
 #pragma once
 
-#include "app/health.h"
+#include "app/maintenance/health.h"
 #include "jobs/job.h"
 
 struct runner;

@@ -1,7 +1,7 @@
 /* The scan consumer: open the upload, have it scanned, and promote it if it is clean. */
-#include "app/results.h"
+#include "app/pipeline/results.h"
 #include "jobs/job.h"
-#include "store/scans.h"
+#include "store/photos/scans.h"
 
 struct scanning {
     struct job *job;

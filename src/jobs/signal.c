@@ -3,8 +3,8 @@
  * An upload that is transferred is committed, if it was reserved with "commit": "auto". One that
  * still waits for its PUT may have had its file put in place by an outside agent, so that is looked
  * for, and counts as the PUT if it has the reserved size. */
-#include "app/commit.h"
-#include "app/uploads.h"
+#include "app/ingest/commit.h"
+#include "app/ingest/uploads.h"
 #include "jobs/job.h"
 
 struct signalled {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "jobs/sweep.h"
+#include "jobs/watch_scan.h"
 
 #define REST_FACTOR 50 /* looking takes at most a fiftieth of a core, however busy the folder */
 

@@ -1,5 +1,5 @@
-/* Takes in what appears in watch_dir/ACCOUNT/. A sweep (jobs/sweep.h) finds it; inotify only brings
- * the next sweep forward. On the loop only. */
+/* Takes in what appears in watch_dir/ACCOUNT/. A sweep (jobs/watch_scan.h) finds it; inotify only
+ * brings the next sweep forward. On the loop only. */
 #pragma once
 
 #include "app/library.h"

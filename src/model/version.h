@@ -24,7 +24,7 @@ enum pairing {
     PAIRING_OPEN,
     PAIRING_DETACHED,  /* its owner has made it a photo of its own, for good */
     PAIRING_ORPHANED,  /* a sidecar that is in the trash because its picture is deleted */
-    PAIRING_UNCHECKED, /* paired by name alone; see app/pair_recheck.h */
+    PAIRING_UNCHECKED, /* paired by name alone; see app/photos/pair_recheck.h */
     PAIRING_REREAD,    /* the same, and sent to the renderer for its capture time */
 };
 

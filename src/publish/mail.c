@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "publish/letter.h"
+#include "publish/mail_message.h"
 #include "publish/transfer.h"
 
 /* libcurl asks whether to go on once a second, and then waits one more for QUIT. */

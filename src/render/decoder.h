@@ -2,9 +2,9 @@
  * picture, in little memory; only if the picture is admitted does it deliver rows. */
 #pragma once
 
-#include "render/canvas.h"
-#include "render/colour.h"
-#include "render/metadata.h"
+#include "render/image/canvas.h"
+#include "render/image/colour.h"
+#include "render/metadata/metadata.h"
 #include "render/render.h"
 #include "render/source.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "render/ffmpeg.h"
+#include "render/redact/redact.h"
 #include "render/render.h"
-#include "render/veil/veil.h"
 #include "sandbox/fork_server.h"
 #include "sandbox/render_wire.h"
 

@@ -7,12 +7,12 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "render/encode.h"
 #include "render/file_type.h"
 #include "render/formats/raw.h"
-#include "render/kind.h"
+#include "render/image/encode.h"
+#include "render/image/thumbhash.h"
+#include "render/metadata/kind.h"
 #include "render/threads.h"
-#include "render/thumbhash.h"
 #include "sandbox/render_wire.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stacks, and what malloc rounds up. */

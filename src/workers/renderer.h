@@ -10,8 +10,8 @@
 #include "base/arena.h"
 #include "model/failure.h"
 #include "model/picture.h"
+#include "model/redaction.h"
 #include "model/sender.h"
-#include "model/veil.h"
 #include "workers/health.h"
 
 /* Strings must outlive the renderer. */

@@ -2,7 +2,7 @@
 // and what one owner's library must hold after the operations that were acknowledged.
 import assert from 'node:assert/strict';
 import { expect } from '../support/client.js';
-import { expectWhole } from './doors.js';
+import { expectWhole } from './sources.js';
 
 const NEXT = {
   uploading: ['transferred', 'expired', 'cancelled'],

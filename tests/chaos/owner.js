@@ -1,8 +1,8 @@
 // Someone who uses a library at random, one operation at a time, and tells the model.
 import { expect } from '../support/client.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
-import { beginTus, doors, purge, replacingDoors, reserve } from './doors.js';
 import { Model } from './model.js';
+import { beginTus, doors, purge, replacingDoors, reserve } from './sources.js';
 
 const UPLOADS = { upload: 10, uploadKnown: 4, replace: 4, neverFinalize: 1, leave: 2, repeat: 3 };
 const OTHERS = { trash: 2, restore: 2, purge: 2, retry: 2, look: 4 };

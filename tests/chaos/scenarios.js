@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
-import { doors, purge, reserve } from './doors.js';
+import { doors, purge, reserve } from './sources.js';
 
 async function add(client, door = doors.put, replaces = undefined) {
   const bytes = uniqueJpeg();

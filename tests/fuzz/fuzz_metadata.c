@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "blocks.h"
 #include "fuzz.h"
-#include "render/metadata.h"
-#include "render/metadata_text.h"
+#include "render/metadata/metadata.h"
+#include "render/metadata/text.h"
 #include "soundness.h"
 
 static void require_repaired(struct arena *a, const char *text, size_t capacity) {

@@ -6,10 +6,10 @@ import path from 'node:path';
 import { Appliance } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { DavClient, idle, tiles, uniqueXmp } from '../support/dav.js';
-import { finish, transfer } from '../support/doors.js';
 import { pipe, truncatedJpeg, uniqueJpeg } from '../support/fixtures.js';
 import { albumOf, guestOf, share } from '../support/links.js';
 import { pictureTaken, rawTaken, uniqueMovie } from '../support/pairs.js';
+import { finish, transfer } from '../support/sources.js';
 
 const TAKEN = '2024:04:04 10:00:00';
 const OLD = '2004:01:01 09:00:00';

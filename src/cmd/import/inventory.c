@@ -8,11 +8,11 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "cmd/cli/file_utils.h"
+#include "cmd/cli/progress.h"
 #include "cmd/import/reader.h"
 #include "cmd/import/sidecar.h"
-#include "cmd/local.h"
-#include "cmd/progress.h"
-#include "model/file_stamp.h"
+#include "model/fingerprint.h"
 #include "model/path.h"
 
 /* Photos hardly shrink in an archive, so one that unpacks to more than this is a bomb. */

@@ -2,7 +2,7 @@
  * in different parts. It reads the JSON files, and nothing of any other. */
 #pragma once
 
-#include "cmd/cli.h"
+#include "cmd/cli/cli.h"
 #include "cmd/import/item.h"
 
 /* A folder, an archive or a file. It fails only if that path is not there; whatever else cannot be

@@ -4,8 +4,8 @@
 
 #include <sys/stat.h>
 
+#include "cmd/cli/client.h"
 #include "cmd/import/item.h"
-#include "cmd/remote.h"
 
 struct reader {
     const char *archive_path;

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "cmd/output.h"
-#include "cmd/remote.h"
+#include "cmd/cli/client.h"
+#include "cmd/cli/output.h"
 
 static json_t *list_of(struct cli *cli, const struct inventory *inventory, enum fate fate) {
     json_t *list = json_array();

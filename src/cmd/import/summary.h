@@ -1,7 +1,7 @@
 /* What an import prints at its end. */
 #pragma once
 
-#include "cmd/cli.h"
+#include "cmd/cli/cli.h"
 #include "cmd/import/item.h"
 
 /* Also sets the exit status, if any item has a fault. */

@@ -14,6 +14,6 @@ void verify_choose(struct inventory *inventory);
 void verify_require_files(struct inventory *inventory, const struct item *previous,
                           const char *path);
 
-/* Takes the library's word on a file's hash. See api/imports.c for the states. */
+/* Takes the library's word on a file's hash. See api/ingest/imports.c for the states. */
 void verify_take_answer(struct inventory *inventory, struct item *item, const char *state,
                         const char *why);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "render/orientation.h"
+#include "render/image/orientation.h"
 
 #define HEIF_BOX_HEAD_MAX_BYTES 16
 

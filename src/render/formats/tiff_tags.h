@@ -2,7 +2,7 @@
  * bounded number of entries, and finds nothing in a BigTIFF. */
 #pragma once
 
-#include "render/metadata.h"
+#include "render/metadata/metadata.h"
 #include "render/source.h"
 
 /* Most RAW formats are TIFF files whose first picture is a small preview. */

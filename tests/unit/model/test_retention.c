@@ -2,7 +2,7 @@
 /* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "model/retention.h"
-#include "model/settings.h"
+#include "model/settings/settings.h"
 
 #define START_MS 1900000000000LL
 #define MOST 400

@@ -5,7 +5,7 @@
 
 #include "../testing.h"
 #include "base/text.h"
-#include "model/settings.h"
+#include "model/settings/settings.h"
 
 struct bytes {
     const char *start;

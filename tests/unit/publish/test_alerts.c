@@ -4,7 +4,7 @@
 
 #include "rig.h"
 
-#include "publish/letter.h"
+#include "publish/mail_message.h"
 
 #define GREETING \
     { "", "220 hello\r\n" }

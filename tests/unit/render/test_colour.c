@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "profiles.h"
-#include "render/colour.h"
+#include "render/image/colour.h"
 
 #define BRICK "-size 33x21 xc:rgb(200,80,60) -depth 8 -quality 98"
 #define GREY "-size 33x21 xc:gray(128) -depth 8"

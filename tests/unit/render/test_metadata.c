@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "render/metadata.h"
+#include "render/metadata/metadata.h"
 #include "samples.h"
 
 #define DATE "2023:12:30 23:04:21"

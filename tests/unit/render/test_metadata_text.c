@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "render/metadata.h"
-#include "render/metadata_text.h"
+#include "render/metadata/metadata.h"
+#include "render/metadata/text.h"
 #include "samples.h"
 
 #define PACKET_START \

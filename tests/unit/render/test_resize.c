@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/canvas.h"
-#include "render/convolve.h"
+#include "render/image/canvas.h"
+#include "render/image/convolve.h"
 #include "samples.h"
 
 typedef uint8_t painter(uint32_t x, uint32_t y);

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/id.h"
-#include "store/users.h"
-#include "store/versions.h"
+#include "store/accounts/users.h"
+#include "store/photos/versions.h"
 
 struct rig rig;
 

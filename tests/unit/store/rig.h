@@ -3,7 +3,7 @@
 
 #include "../testing.h"
 #include "model/version.h"
-#include "store/store.h"
+#include "store/db/store.h"
 
 struct rig {
     char folder[40];

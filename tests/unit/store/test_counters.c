@@ -1,9 +1,9 @@
 /* The counters that triggers keep always equal a count of the rows. */
 /* Runs on: sanitizers, disk. */
 #include "rig.h"
-#include "store/photos.h"
-#include "store/users.h"
-#include "store/versions.h"
+#include "store/accounts/users.h"
+#include "store/photos/photos.h"
+#include "store/photos/versions.h"
 
 #define OWNERS 2
 #define DAY_S 86400

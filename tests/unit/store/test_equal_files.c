@@ -6,11 +6,11 @@
 
 #include "base/id.h"
 #include "rig.h"
-#include "store/connection.h"
-#include "store/files.h"
-#include "store/query.h"
-#include "store/tombstones.h"
-#include "store/versions.h"
+#include "store/db/connection.h"
+#include "store/db/query.h"
+#include "store/maintenance/tombstones.h"
+#include "store/photos/files.h"
+#include "store/photos/versions.h"
 
 #define HASH "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
 #define KEY "originals/01/23/" HASH

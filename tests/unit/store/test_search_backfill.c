@@ -1,8 +1,8 @@
 /* A backfill of the search index reaches every photo, and no commit takes many of them. */
 /* Runs on: sanitizers, disk. */
 #include "rig.h"
-#include "store/meta.h"
-#include "store/query.h"
+#include "store/db/meta.h"
+#include "store/db/query.h"
 
 enum { PHOTOS = 1000 };
 

@@ -6,13 +6,13 @@
 
 #include "base/embedded.h"
 #include "rig.h"
-#include "store/connection.h"
-#include "store/history.h"
-#include "store/invariants.h"
-#include "store/migrate.h"
-#include "store/prune.h"
-#include "store/sessions.h"
-#include "store/versions.h"
+#include "store/accounts/sessions.h"
+#include "store/db/connection.h"
+#include "store/db/migrate.h"
+#include "store/maintenance/invariants.h"
+#include "store/maintenance/prune.h"
+#include "store/photos/history.h"
+#include "store/photos/versions.h"
 
 /* Its wall clock once jumped a year back, so its steady clock is that far ahead. */
 static const char rows[] =

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "rig.h"
-#include "store/connection.h"
-#include "store/query.h"
+#include "store/db/connection.h"
+#include "store/db/query.h"
 
 static bool add_a_row(struct db *db, struct err *e) {
     return RUN(db, e, "INSERT INTO tombstones (storage_key) VALUES ('row')");

@@ -1,0 +1,104 @@
+/* The caller's events, as a list or as server-sent events. */
+#include "store/queue/events.h"
+
+#include <string.h>
+
+#include "api/accounts/notifications.h"
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "base/id.h"
+
+#define STREAM_BATCH 100
+#define HEARTBEAT_MS (15 * SECOND_MS) /* proxies close a connection that stays silent */
+
+struct subscriber {
+    int64_t after;
+    bool wants_bell;
+    int64_t unread; /* as last told */
+};
+
+static const char *named_start(struct request *r) {
+    const char *place = http_header(r->http, "Last-Event-ID");
+    if (!place || !*place) place = query_text(r, "cursor");
+    return place ? place : query_text(r, "after");
+}
+
+static bool find_start(struct request *r, int64_t *after, struct err *e) {
+    const char *place = named_start(r);
+    int64_t owner_key = r->caller.user.key;
+    if (text_equal(place, "latest")) return events_last_sequence(r->db, owner_key, after, e);
+    if (id_is_valid(place)) return events_find_sequence(r->db, owner_key, place, after, e);
+    return !place || text_to_count(place, after) ||
+           fail(e, ERR_INVALID,
+                "?after= must be an eventId, a cursor from an earlier answer, or latest.");
+}
+
+static bool list_events(struct request *r, struct err *e) {
+    int64_t after = 0;
+    int64_t limit = 0;
+    if (!find_start(r, &after, e) || !query_limit(r, &limit, e) || !query_wait(r, e)) return false;
+    struct listed_event *events = ARENA_ARRAY(r->arena, struct listed_event, limit + 1);
+    size_t count = 0;
+    if (!events_list(r->db, r->caller.user.key, after, events, (size_t)limit + 1, &count, e))
+        return false;
+
+    /* "latest" would move on with each try, so there is nothing to wait for. */
+    r->is_waiting = count == 0 && request_may_wait(r) && !text_equal(named_start(r), "latest");
+    if (r->is_waiting) return true;
+
+    json_t *items = json_array();
+    for (size_t i = 0; i < SMALLER(count, (size_t)limit); i++) {
+        json_array_append_new(items, json_loads(events[i].envelope, 0, NULL));
+        after = events[i].sequence;
+    }
+    const char *cursor = arena_printf(r->arena, "%lld", (long long)after);
+    reply_list(r, items, count > (size_t)limit ? cursor : NULL);
+    json_object_set_new(r->reply.json, "last", json_string(cursor));
+    return true;
+}
+
+/* The first id lets a client that has seen no event yet resume from the right place. */
+static bool open_stream(struct request *r, struct err *e) {
+    struct subscriber *s = REQUEST_STATE(r, struct subscriber);
+    s->unread = -1;
+    if (!find_start(r, &s->after, e) || !query_switch(r, "notifications", &s->wants_bell, e))
+        return false;
+    buffer_printf(&r->stream, "retry: 2000\nid: %lld\n\n", (long long)s->after);
+    r->wait_ms = HEARTBEAT_MS;
+    reply_header(r, "X-Accel-Buffering", "no");
+    return reply_stream(r, "text/event-stream");
+}
+
+static bool ring_bell(struct request *r, struct subscriber *s, struct err *e) {
+    int64_t unread = 0;
+    if (!count_unread(r, &unread, e)) return false;
+    if (unread != s->unread) {
+        buffer_printf(&r->stream, "event: notifications\ndata: {\"unread\":%lld}\n\n",
+                      (long long)unread);
+    }
+    s->unread = unread;
+    return true;
+}
+
+static bool continue_stream(struct request *r, struct subscriber *s, struct err *e) {
+    struct listed_event events[STREAM_BATCH];
+    size_t count = 0;
+    if (!events_list(r->db, r->caller.user.key, s->after, events, STREAM_BATCH, &count, e))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        s->after = events[i].sequence;
+        buffer_printf(&r->stream, "id: %lld\ndata: %s\n\n", (long long)s->after,
+                      events[i].envelope);
+    }
+    if (s->wants_bell && !ring_bell(r, s, e)) return false;
+    if (r->stream.size == 0 && !request_may_wait(r)) buffer_add_text(&r->stream, ":\n\n");
+    r->is_waiting = r->stream.size == 0;
+    return true;
+}
+
+bool event_list(struct request *r, struct err *e) {
+    if (r->reply.is_stream) return continue_stream(r, r->state, e);
+    const char *accept = http_header(r->http, "Accept");
+    return accept && strstr(accept, "text/event-stream") ? open_stream(r, e) : list_events(r, e);
+}

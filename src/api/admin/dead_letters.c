@@ -1,0 +1,114 @@
+/* Dead letters, for admins. */
+#include "app/pipeline/dead_letters.h"
+
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "store/queue/dead_letters.h"
+
+#define BATCH_MAX 100 /* so that one request does not hold up the writer */
+
+static bool parse_class(struct request *r, const char *name, enum failure_class *class,
+                        struct err *e) {
+    int position = FAILURE_NONE;
+    bool ok =
+        !name || choose(r, "class", name, failure_class_names, FAILURE_CLASS_COUNT, &position, e);
+    *class = (enum failure_class)position;
+    return ok;
+}
+
+bool dlq_list(struct request *r, struct err *e) {
+    struct page page;
+    enum failure_class class;
+    return query_paging(r, &page, e) && parse_class(r, query_text(r, "class"), &class, e) &&
+           dead_letters_list(r->db, class, &page, e) && reply_page(r, &page);
+}
+
+bool dlq_show(struct request *r, struct err *e) {
+    json_t *letter = NULL;
+    return dead_letters_describe(r->db, r->params[0], &letter, e) && reply_data(r, 200, letter);
+}
+
+struct selection {
+    const char *ids[BATCH_MAX];
+    size_t count;
+    int64_t matching; /* of which `count` were taken */
+};
+
+static bool select_named(struct request *r, json_t *ids, size_t limit, struct selection *s,
+                         struct err *e) {
+    s->matching = (int64_t)json_array_size(ids);
+    if (s->matching == 0 || s->matching > BATCH_MAX) {
+        return fail(e, ERR_INVALID, "\"ids\" must be an array of 1 to %d ids.", BATCH_MAX);
+    }
+    for (; s->count < SMALLER(limit, json_array_size(ids)); s->count++) {
+        const char *id = s->ids[s->count] = json_string_value(json_array_get(ids, s->count));
+        int64_t inbox_key = 0;
+        if (!dead_letters_find_open(r->db, id, &inbox_key, e)) return false;
+    }
+    return true;
+}
+
+static bool select_oldest(struct request *r, enum failure_class class, size_t limit,
+                          struct selection *s, struct err *e) {
+    int64_t counts[FAILURE_CLASS_COUNT] = {0};
+    struct page page = {.limit = (int64_t)limit};
+    if (!dead_letters_count(r->db, counts, e) || !dead_letters_list(r->db, class, &page, e))
+        return false;
+    for (enum failure_class each = 0; each < FAILURE_CLASS_COUNT; each++) {
+        if (class == FAILURE_NONE || class == each) s->matching += counts[each];
+    }
+    for (; s->count < json_array_size(page.items); s->count++) {
+        json_t *id = json_object_get(json_array_get(page.items, s->count), "id");
+        s->ids[s->count] = arena_text(r->arena, json_string_value(id));
+    }
+    json_decref(page.items);
+    return true;
+}
+
+static bool select_letters(struct request *r, struct selection *s, struct err *e) {
+    json_t *ids = json_object_get(r->body, "ids");
+    bool takes_all = false;
+    const char *class_name = NULL;
+    enum failure_class class;
+    int64_t limit = BATCH_MAX;
+    if (!body_switch(r, "all", &takes_all, e) || !body_text(r, "class", &class_name, e) ||
+        !parse_class(r, class_name, &class, e) || !body_count(r, "limit", &limit, e)) {
+        return false;
+    }
+    if ((ids != NULL) == (takes_all || class_name)) {
+        return fail(e, ERR_INVALID,
+                    "Choose the dead letters by \"ids\", by \"class\", or with \"all\": true.");
+    }
+    size_t most = (size_t)SMALLER(limit, BATCH_MAX);
+    return ids ? select_named(r, ids, most, s, e) : select_oldest(r, class, most, s, e);
+}
+
+typedef bool letter_action(struct db *, const char *id, const char *reason, struct err *);
+
+static bool act(struct request *r, letter_action *action, const char *reason, struct err *e) {
+    struct selection s = {0};
+    bool is_dry_run = false;
+    bool ok = clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
+              body_switch(r, "dryRun", &is_dry_run, e) && select_letters(r, &s, e);
+    for (size_t i = 0; ok && !is_dry_run && i < s.count; i++)
+        ok = action(r->db, s.ids[i], reason, e);
+    if (!ok) return false;
+
+    json_t *ids = json_array();
+    for (size_t i = 0; i < s.count; i++) json_array_append_new(ids, json_string(s.ids[i]));
+    return reply_data(r, 200,
+                      json_pack("{sI sI sb so}", "count", (json_int_t)s.count, "remaining",
+                                (json_int_t)(s.matching - (int64_t)s.count), "dryRun", is_dry_run,
+                                "ids", ids));
+}
+
+bool dlq_replay(struct request *r, struct err *e) {
+    const char *reason = NULL;
+    return body_text(r, "reason", &reason, e) && act(r, dead_letter_replay, reason, e);
+}
+
+bool dlq_discard(struct request *r, struct err *e) {
+    const char *reason = NULL;
+    return body_needs_text(r, "reason", &reason, e) && act(r, dead_letter_discard, reason, e);
+}

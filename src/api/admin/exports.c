@@ -1,0 +1,135 @@
+/* The routes under `export`: one account's photos, each as its sidecar will tell of it. */
+#include "store/photos/exports.h"
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "api/photos/description_view.h"
+#include "api/photos/original_reply.h"
+#include "api/photos/views.h"
+#include "base/clock.h"
+#include "store/accounts/users.h"
+#include "store/photos/companions.h"
+#include "store/photos/photos.h"
+#include "store/photos/versions.h"
+
+static const char *hindrance(const struct version *v) {
+    if (version_may_be_read(v)) return NULL;
+    if (v->status == STATUS_SCANNING) return "it still waits for its scan";
+    if (v->status == STATUS_BLOCKED) return "it is blocked as malware";
+    return v->reason == REASON_PAYLOAD_MISSING ? "its stored file is missing or damaged"
+                                               : "it could not be scanned, and stays in quarantine";
+}
+
+static json_t *file_json(const struct version *v) {
+    return json_pack("{ss ss sI ss? ss*}", "id", v->photo.id, "filename", v->filename, "size",
+                     (json_int_t)v->size_bytes, "sha256", v->sha256, "why", hindrance(v));
+}
+
+/* Takes over `albums`. */
+static json_t *sidecar_json(struct arena *a, const struct version *v, json_t *albums) {
+    const char *taken = taken_text(a, version_taken(v));
+    struct time_text sorted = clock_rfc3339(v->photo.sort_ms);
+    json_t *json = file_json(v);
+    json_object_update_new(json, description_json(v));
+    json_object_del(json, "thumbHash");
+    if (v->photo.caption) json_object_set_new(json, "caption", json_string(v->photo.caption));
+    /* clang-format off */
+    json_object_update_new(json, json_pack("{ss? ss so sb so s[]}",
+        "takenAt", taken,
+        "sortAt", taken ? taken : sorted.text,
+        "createdAt", time_json(v->photo.created_ms),
+        "favourite", v->photo.is_favourite,
+        "albums", albums,
+        "companions"));
+    /* clang-format on */
+    return json;
+}
+
+static bool has_hash(json_t *files, const char *sha256) {
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        json_t *hash = json_object_get(json_array_get(files, i), "sha256");
+        if (text_equal(json_string_value(hash), sha256)) return true;
+    }
+    return false;
+}
+
+/* Adds each other file that the photo keeps, such as the camera's original of an edited one. These
+ * are in no album and are no favourites, or an import would show the photo twice there. */
+static bool add_other_versions(struct request *r, const struct version *current, json_t *files,
+                               struct err *e) {
+    struct version_list all;
+    if (!versions_list_of_photo(r->db, current->photo.key, &all, e)) return false;
+    for (const struct version *v = all.items; v < all.items + all.count; v++) {
+        bool is_kept = v->storage_key && !status_is_open(v->status);
+        if (!is_kept || text_equal(v->sha256, current->sha256) || has_hash(files, v->sha256))
+            continue;
+        json_t *json = sidecar_json(r->arena, v, json_array());
+        json_object_update_new(
+            json, json_pack("{sb sI}", "favourite", false, "version", (json_int_t)v->number));
+        json_array_append_new(files, json);
+    }
+    return true;
+}
+
+static bool add_photo(struct request *r, const struct version *v, json_t *items, struct err *e) {
+    struct version_list list;
+    json_t *albums = NULL;
+    if (!companions_list(r->db, v->photo.key, &list, e) ||
+        !exports_albums_of(r->db, v->photo.key, &albums, e)) {
+        return false;
+    }
+    json_t *json = sidecar_json(r->arena, v, albums);
+    json_t *other_versions = json_array();
+    json_object_set_new(json, "otherVersions", other_versions);
+    json_array_append_new(items, json);
+
+    if (!add_other_versions(r, v, other_versions, e)) return false;
+    for (const struct version *companion = list.items; companion < list.items + list.count;
+         companion++) {
+        if (companion->storage_key)
+            json_array_append_new(json_object_get(json, "companions"), file_json(companion));
+        if (!add_other_versions(r, companion, other_versions, e)) return false;
+    }
+    return true;
+}
+
+bool export_list(struct request *r, struct err *e) {
+    struct user owner;
+    struct page page;
+    if (!query_paging(r, &page, e) || !users_find_named(r->db, r->params[0], &owner, e))
+        return false;
+    struct version_list list = {.most = (size_t)page.limit};
+    if (!exports_list_after(r->db, owner.key, page.cursor, &list, e)) return false;
+
+    page.items = json_array();
+    page.next = list.count == list.most ? list.items[list.count - 1].photo.key : 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.count; i++) ok = add_photo(r, &list.items[i], page.items, e);
+    if (!ok) json_decref(page.items);
+    return ok && reply_page(r, &page);
+}
+
+bool export_count(struct request *r, struct err *e) {
+    struct user owner;
+    int64_t in_trash = 0;
+    return users_find_named(r->db, r->params[0], &owner, e) &&
+           exports_count_in_trash(r->db, owner.key, &in_trash, e) &&
+           reply_data(r, 200,
+                      json_pack("{sI sI}", "usedBytes", (json_int_t)owner.used_bytes,
+                                "filesInTrash", (json_int_t)in_trash));
+}
+
+bool export_send(struct request *r, struct err *e) {
+    struct user owner;
+    struct photo_view view;
+    struct version *v = &view.current;
+    int64_t number = -1;
+    if (!query_count(r, "version", &number, e) ||
+        !users_find_named(r->db, r->params[0], &owner, e) ||
+        !photos_find(r->db, r->params[1], owner.key, &view, e)) {
+        return false;
+    }
+    if (number >= 0 && !versions_find_numbered(r->db, v->photo.key, number, v, e)) return false;
+    if (hindrance(v)) return fail(e, ERR_NOT_FOUND, "%s", hindrance(v));
+    return original_reply(r, v, "application/octet-stream", v->sha256, v->size_bytes, e);
+}

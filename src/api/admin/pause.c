@@ -1,0 +1,52 @@
+/* Pausing, resuming, and waiting for what runs. */
+#include "app/pipeline/pause.h"
+
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "app/pipeline/stats.h"
+
+static bool set_paused(struct request *r, bool is_paused, struct err *e) {
+    const char *name = NULL;
+    const char *reason = NULL;
+    json_t *paused = NULL;
+    return body_needs_text(r, "name", &name, e) && body_text(r, "reason", &reason, e) &&
+           clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
+           flow_set_paused(r->db, name, is_paused, reason, e) &&
+           pauses_describe(r->db, &paused, e) &&
+           reply_data(r, 200, json_pack("{so}", "paused", paused));
+}
+
+bool flow_pause(struct request *r, struct err *e) {
+    return set_paused(r, true, e);
+}
+
+bool flow_resume(struct request *r, struct err *e) {
+    return set_paused(r, false, e);
+}
+
+static bool can_move(const struct request *r, const struct listed_lane *lane) {
+    const struct health *health = r->health;
+    enum consumer_id consumer = consumer_of(lane->name);
+    return health->has_runner && !lane->is_paused && !health_lane_problem(health, lane->name) &&
+           (consumer != CONSUMER_SCAN || health->scanner.worker.state <= WORKER_READY) &&
+           (consumer != CONSUMER_RENDER || health->renderer.state <= WORKER_READY) &&
+           (consumer != CONSUMER_REDIS || r->settings->redis_url);
+}
+
+bool flow_await_drain(struct request *r, struct err *e) {
+    struct overview overview;
+    if (!query_wait(r, e) || !overview_read(r->db, &overview, e)) return false;
+    int64_t busy = r->uploads_in_flight;
+    int64_t parked = 0;
+    for (size_t i = 0; i < overview.lanes.count; i++) {
+        const struct lane_depth *depth = &overview.depths[i];
+        *(r->health->has_runner ? &busy : &parked) += depth->running;
+        *(can_move(r, &overview.lanes.items[i]) ? &busy : &parked) += depth->ready;
+        parked += depth->delayed;
+    }
+    r->is_waiting = busy > 0 && request_may_wait(r);
+    return r->is_waiting || reply_data(r, 200,
+                                       json_pack("{sb sI sI}", "drained", busy == 0, "busy",
+                                                 (json_int_t)busy, "parked", (json_int_t)parked));
+}

@@ -1,0 +1,80 @@
+/* Rescans, and the release of what the scanner holds back; for admins. */
+#include "api/admin/rescans.h"
+
+#include <stdlib.h>
+
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "api/photos/views.h"
+#include "app/pipeline/malware.h"
+#include "app/pipeline/rescan.h"
+#include "store/photos/photos.h"
+#include "store/queue/lanes.h"
+
+/* Hashes are spread evenly, so the first digits of the last one tell how far it has come. */
+static int percent_of(const struct request *r, const struct rescan *rescan) {
+    if (rescan->ended_ms) return 100;
+    long digits = strtol(arena_printf(r->arena, "%.4s", rescan->last_sha256), NULL, 16);
+    return (int)(digits * 100 / 0x10000);
+}
+
+static bool find_obstacle(struct request *r, const char **obstacle, struct err *e) {
+    const struct scanner_health *scanner = &r->health->scanner;
+    bool is_paused = false;
+    if (!pauses_has(r->db, lane_names[LANE_SCAN], &is_paused, e)) return false;
+    if (is_paused) *obstacle = "the scan lane is paused";
+    if (*scanner->update_problem) *obstacle = "the new signatures cannot be loaded";
+    if (scanner->worker.state == WORKER_DOWN) *obstacle = "the scanner is down";
+    if (!r->health->has_runner) *obstacle = "no server is running";
+    return true;
+}
+
+bool rescan_describe(struct request *r, json_t **json, struct err *e) {
+    struct rescan rescan;
+    const char *obstacle = NULL;
+    if (!rescans_find(r->db, &rescan, e)) return false;
+    if (rescan_is_under_way(&rescan) && !find_obstacle(r, &obstacle, e)) return false;
+    /* clang-format off */
+    *json = !rescan.key ? json_null() : json_pack("{ss ss? sb si sI sI sI so so}",
+        "state", rescan.ended_ms ? "done" : obstacle ? "waiting" : "running",
+        "problem", obstacle,
+        "automatic", rescan.is_automatic,
+        "percent", percent_of(r, &rescan),
+        "files", (json_int_t)rescan.files,
+        "infected", (json_int_t)rescan.infected,
+        "failed", (json_int_t)rescan.failed,
+        "startedAt", time_json(rescan.started_ms),
+        "endedAt", time_json(rescan.ended_ms));
+    /* clang-format on */
+    return true;
+}
+
+bool rescan_begin(struct request *r, struct err *e) {
+    json_t *json = NULL;
+    return rescan_start(r->db, false, e) && rescan_describe(r, &json, e) &&
+           reply_data(r, 202, json);
+}
+
+bool rescan_show(struct request *r, struct err *e) {
+    struct rescan rescan;
+    json_t *json = NULL;
+    if (!query_wait(r, e) || !rescans_find(r->db, &rescan, e)) return false;
+    r->is_waiting = rescan_is_under_way(&rescan) && request_may_wait(r);
+    return r->is_waiting || (rescan_describe(r, &json, e) && reply_data(r, 200, json));
+}
+
+bool photo_release(struct request *r, struct err *e) {
+    const char *reason = NULL;
+    struct photo_view view;
+    int64_t released = 0;
+    return body_needs_text(r, "reason", &reason, e) &&
+           clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
+           photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
+           release_photo(r->db, &view.current, reason, &released, e) &&
+           photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
+           reply_data(r, 202,
+                      json_pack("{ss ss sI}", "id", view.current.photo.id, "status",
+                                status_names[view.current.status], "released",
+                                (json_int_t)released));
+}

@@ -1,0 +1,9 @@
+/* The operator's view of the watched folder. */
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "store/ingest/watch_report.h"
+
+bool watched_show(struct request *r, struct err *e) {
+    json_t *report = NULL;
+    return watch_report_describe(r->db, &report, e) && reply_data(r, 200, report);
+}

@@ -1,0 +1,20 @@
+/* Whether the server takes a request at all, once it knows whose it is. For the dispatcher. */
+#pragma once
+
+#include "api/core/request.h"
+
+/* Charges the request to its client: a token, a session, or else an address. Reading, uploading
+ * and other changes each have an allowance of their own. */
+MUST_USE bool admission_check_rate(struct request *r, struct err *e);
+
+MUST_USE bool admission_check_pause(struct request *r, struct err *e);
+
+/* On the writer. Runs the step, and charges what it adds to the database to its caller; see
+ * app/accounts/row_allowance.h. */
+MUST_USE bool admission_run_write(struct request *r, step_fn *write, struct err *e);
+
+/* Whether the request's write may touch thousands of rows; see is_large in store/db/store.h. */
+bool admission_is_large(const struct request *r);
+
+/* ERR_BUSY if a caller who is not signed in must not join the queue of passwords to check. */
+MUST_USE bool admission_check_passwords(const struct request *r, struct err *e);

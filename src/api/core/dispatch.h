@@ -1,0 +1,65 @@
+/* A request's way through its route. Private to the dispatcher: dispatch.c takes it from phase to
+ * phase, waiting.c keeps it while it waits for a change or for its turn, and streaming.c while its
+ * answer goes on. */
+#pragma once
+
+#include "api/core/request.h"
+#include "base/buffer.h"
+
+enum phase {
+    PHASE_BEGIN,
+    PHASE_ADMIT,
+    PHASE_TURN,
+    PHASE_READMIT, /* what admit saw may have changed while it waited for its turn */
+    PHASE_BODY,
+    PHASE_READ,
+    PHASE_WORK,
+    PHASE_CALL,
+    PHASE_WRITE,
+    PHASE_END,
+};
+
+struct dispatch {
+    struct request request;
+    enum phase phase;
+    struct err err;
+    int64_t started_ms;
+    struct err abort; /* why the client has gone, or has been displaced */
+
+    struct db_step step;
+    struct task task;
+    struct turn turn;
+
+    bool is_charged;
+    bool is_counted_in_flight;
+
+    int64_t waits_since_ms;
+    int64_t commits_seen;
+    struct arena arena_before_step;
+    uv_timer_t *wait_timer;
+    bool is_parked;
+    TAILQ_ENTRY(dispatch) link;
+
+    bool is_streaming;
+    bool is_piece_sent;
+    int64_t streams_for_key;
+    LIST_ENTRY(dispatch) stream_link;
+};
+
+void dispatch_advance(struct dispatch *d); /* The phase has ended, with d->err if it failed. */
+void dispatch_start_db_step(struct dispatch *d);
+void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_bytes);
+
+void waiting_open(struct api *api);
+void waiting_close(struct api *api);
+void waiting_before_step(struct dispatch *d);
+void waiting_forget_step(struct dispatch *d); /* Releases what the step allocated. */
+void waiting_for_change(struct dispatch *d);
+void waiting_interrupt(struct dispatch *d); /* If it waits for a change, its step runs again now. */
+void waiting_for_turn(struct dispatch *d);
+void waiting_release(struct dispatch *d);
+
+MUST_USE bool streaming_admit(struct dispatch *d, struct err *e);
+void streaming_on_ready(struct http_exchange *x);
+void streaming_after_step(struct dispatch *d, const struct err *e);
+void streaming_release(struct dispatch *d);

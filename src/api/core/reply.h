@@ -1,0 +1,36 @@
+/* Answers. Steps only note them; they are sent once the request's commit has succeeded. The calls
+ * that note one return true, so that they can end a chain, and take over their JSON. */
+#pragma once
+
+#include "api/core/request.h"
+
+bool reply_empty(struct request *r, int status);
+bool reply_data(struct request *r, int status, json_t *data);
+bool reply_list(struct request *r, json_t *items, const char *next);
+bool reply_page(struct request *r, const struct page *page);
+bool reply_text(struct request *r, const char *content_type, const char *text);
+bool reply_stream(struct request *r, const char *content_type);
+bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
+
+/* A stream with an end. For each piece the route's read step runs, and then its work step, until
+ * one of them sets is_complete. If either fails, the client is cut off. */
+struct download {
+    void (*release)(struct download *); /* on the loop, however the request ends */
+    bool is_complete;
+
+    /* Either step may set this, even one that fails. It then runs once on the writer, before the
+     * piece is sent or the client is cut off. If it fails, that is only logged. */
+    step_fn *write;
+};
+bool reply_download(struct request *r, const char *content_type, struct download *download);
+
+void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
+
+/* Replaces any other of that name. Both are copied. */
+void reply_header(struct request *r, const char *name, const char *value);
+
+/* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */
+void reply_send(struct request *r, const struct err *problem);
+void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *));
+void reply_seal(struct reply *reply); /* Turns its JSON into text, which is far smaller. */
+void reply_release(struct reply *reply);

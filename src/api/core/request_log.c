@@ -1,0 +1,33 @@
+#include "api/core/request_log.h"
+
+static const char *kind_of_bytes(const struct route *route) {
+    if (route && text_ends_with(route->path, "/:id/:file")) return "kind=\"thumbnails\"";
+    return route && text_ends_with(route->path, "/original") ? "kind=\"originals\""
+                                                             : "kind=\"other\"";
+}
+
+static void count(struct request *r, int64_t took_ms) {
+    const struct http_exchange *x = r->http;
+    struct meter *meter = r->library->meter;
+    const char *labels =
+        arena_printf(r->arena, "method=\"%s\",route=\"%s\"", r->route ? r->route->method : "other",
+                     r->route ? r->route->path : "none");
+    meter_add(meter, "http_requests_total",
+              arena_printf(r->arena, "%s,status=\"%d\"", labels, x->status), 1);
+    meter_add(meter, "served_bytes_total", kind_of_bytes(r->route), (double)x->sent_bytes);
+    if (r->wait_ms == 0 && !r->reply.is_stream)
+        meter_observe(meter, "http_request_duration_seconds", labels, (double)took_ms / SECOND_MS);
+    if (x->status == 409) meter_add(meter, "write_conflicts_total", "kind=\"request\"", 1);
+}
+
+/* The route's pattern stands for the path, which may hold a file's name or a secret. */
+void report_request(struct request *r, int64_t took_ms) {
+    const struct http_exchange *x = r->http;
+    bool is_quiet = x->is_local || (r->route && r->route->is_quiet && x->status < 500);
+    LOG(is_quiet ? LOG_DEBUG : LOG_INFO, "request",
+        LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("method", x->method),
+        LOG_TEXT("route", r->route ? r->route->path : NULL), LOG_INT("status", x->status),
+        LOG_INT("ms", took_ms), LOG_TEXT("client", r->client.address),
+        LOG_TEXT("userId", r->caller.user.id));
+    count(r, took_ms);
+}

@@ -1,0 +1,141 @@
+/* Requests that wait, holding no thread and no transaction. */
+#include <stdlib.h>
+
+#include "api/core/dispatch.h"
+#include "api/ingest/upload_stream.h"
+#include "base/clock.h"
+
+/* A commit wakes them a few at a time, so that thousands cannot keep the readers to themselves. */
+#define ROUND_SIZE 32
+#define ROUND_MS 10
+
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+void waiting_open(struct api *api) {
+    TAILQ_INIT(&api->waiters);
+    api->next_round = HEAP_NEW(uv_timer_t);
+    uv_timer_init(api->library->loop, api->next_round);
+    api->next_round->data = api;
+}
+
+void waiting_close(struct api *api) {
+    uv_close((uv_handle_t *)api->next_round, free_handle);
+}
+
+void waiting_before_step(struct dispatch *d) {
+    struct request *r = &d->request;
+    bool has_time = r->wait_ms == 0 || clock_monotonic_ms() < d->waits_since_ms + r->wait_ms;
+    r->is_last_try = !has_time || r->api->is_stopping || d->abort.code != ERR_NONE;
+    r->is_waiting = false;
+    d->arena_before_step = *r->arena;
+    d->commits_seen = r->api->commits;
+    r->uploads_in_flight = r->api->uploads_in_flight;
+}
+
+void waiting_interrupt(struct dispatch *d) {
+    if (!d->is_parked) return;
+    d->is_parked = false;
+    TAILQ_REMOVE(&d->request.api->waiters, d, link);
+    uv_timer_stop(d->wait_timer);
+    dispatch_start_db_step(d);
+}
+
+static void on_wait_over(uv_timer_t *timer) {
+    waiting_interrupt(timer->data);
+}
+
+static bool is_due(const struct dispatch *d) {
+    return d && d->commits_seen != d->request.api->commits;
+}
+
+static void on_round(uv_timer_t *timer) {
+    struct api *api = timer->data;
+    for (int i = 0; (i < ROUND_SIZE || api->is_stopping) && is_due(TAILQ_FIRST(&api->waiters)); i++)
+        waiting_interrupt(TAILQ_FIRST(&api->waiters));
+    if (is_due(TAILQ_FIRST(&api->waiters))) uv_timer_start(timer, on_round, ROUND_MS, 0);
+}
+
+static void wake_in_rounds(struct api *api) {
+    if (api->is_stopping || !uv_is_active((uv_handle_t *)api->next_round))
+        on_round(api->next_round);
+}
+
+/* Those that are due stay ahead of those that are not. */
+static void park(struct dispatch *d) {
+    struct waiters *waiters = &d->request.api->waiters;
+    struct dispatch *ahead = TAILQ_LAST(waiters, waiters);
+    while (ahead && is_due(d) && !is_due(ahead)) ahead = TAILQ_PREV(ahead, waiters, link);
+    if (ahead) {
+        TAILQ_INSERT_AFTER(waiters, ahead, d, link);
+    } else {
+        TAILQ_INSERT_HEAD(waiters, d, link);
+    }
+    d->is_parked = true;
+}
+
+void waiting_forget_step(struct dispatch *d) {
+    arena_rewind(d->request.arena, d->arena_before_step);
+    d->request.caller = (struct caller){0};
+}
+
+void waiting_for_change(struct dispatch *d) {
+    struct request *r = &d->request;
+    waiting_forget_step(d); /* it will find it all again */
+    if (!d->wait_timer) {
+        d->wait_timer = HEAP_NEW(uv_timer_t);
+        uv_timer_init(r->library->loop, d->wait_timer);
+        d->wait_timer->data = d;
+    }
+    int64_t left_ms = d->waits_since_ms + r->wait_ms - clock_monotonic_ms();
+    uv_timer_start(d->wait_timer, on_wait_over, (uint64_t)LARGER(left_ms, 1), 0);
+    park(d);
+
+    /* Any of these may have happened while the step was reading. */
+    if (r->api->is_stopping || d->abort.code != ERR_NONE) waiting_interrupt(d);
+    wake_in_rounds(r->api);
+}
+
+void api_wake_waiters(struct api *api) {
+    api->commits++;
+    wake_in_rounds(api);
+}
+
+static void on_turn(struct turn *turn) {
+    dispatch_advance(CONTAINER_OF(turn, struct dispatch, turn));
+}
+
+static bool on_turn_wanted(struct turn *turn, enum manner manner) {
+    struct dispatch *d = CONTAINER_OF(turn, struct dispatch, turn);
+    const struct intake *intake = d->request.intake;
+    if (manner == MANNER_POLITE) return d->abort.code != ERR_NONE;
+    if (d->request.route->body != BODY_FILE || d->phase > PHASE_BODY) return true;
+
+    bool is_alive =
+        d->abort.code == ERR_NONE && (d->phase < PHASE_BODY || intake_is_flowing(intake));
+    if (manner == MANNER_CURIOUS && is_alive) return false;
+    struct err why;
+    err_set(&why, ERR_CONFLICT, "A newer request has taken over this upload.");
+    dispatch_abort(d, &why, manner == MANNER_CURIOUS);
+    return true;
+}
+
+void waiting_for_turn(struct dispatch *d) {
+    struct request *r = &d->request;
+    d->turn =
+        (struct turn){.name = r->wish.name, .on_granted = on_turn, .on_wanted = on_turn_wanted};
+    enum turn_result result = turn_take(&r->library->turns, &d->turn, r->wish.manner);
+    if (result == TURN_REFUSED && r->wish.manner == MANNER_POLITE) {
+        err_set(
+            &d->err, ERR_KEY_IN_USE,
+            "A request with this Idempotency-Key is still running. Try again when it has ended.");
+    }
+    if (result != TURN_WAITING) dispatch_advance(d);
+}
+
+void waiting_release(struct dispatch *d) {
+    turn_release(&d->request.library->turns, &d->turn);
+    if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
+    d->wait_timer = NULL;
+}

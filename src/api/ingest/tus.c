@@ -1,0 +1,211 @@
+/* tus 1.0. A creation is a first part, perhaps an empty one, so POST and PATCH share their later
+ * steps. An offset is acknowledged only once it is synced and committed; the last byte commits. */
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/core/router.h"
+#include "api/handlers.h"
+#include "api/ingest/new_upload.h"
+#include "api/ingest/upload_stream.h"
+#include "app/ingest/commit.h"
+#include "app/ingest/quota.h"
+#include "app/ingest/uploads.h"
+#include "base/clock.h"
+#include "http/fields.h"
+#include "http/tus_fields.h"
+#include "store/photos/versions.h"
+
+#define TUS_VERSION "1.0.0"
+
+struct part {
+    struct commit commit;
+    const char *replaces;
+};
+
+static void reply_number(struct request *r, const char *name, int64_t number) {
+    reply_header(r, name, arena_printf(r->arena, "%lld", (long long)number));
+}
+
+/* Added to the exchange itself, so that problems carry it too. */
+bool tus_check_version(struct request *r, struct err *e) {
+    http_add_header(r->http, "Tus-Resumable", TUS_VERSION);
+    if (text_equal(http_header(r->http, "Tus-Resumable"), TUS_VERSION)) return true;
+    http_add_header(r->http, "Tus-Version", TUS_VERSION);
+    return fail(e, ERR_PRECONDITION, "Send the header \"Tus-Resumable: " TUS_VERSION "\".");
+}
+
+bool tus_describe(struct request *r, UNUSED struct err *e) {
+    reply_header(r, "Tus-Resumable", TUS_VERSION);
+    reply_header(r, "Tus-Version", TUS_VERSION);
+    reply_header(r, "Tus-Extension",
+                 "creation,creation-with-upload,checksum,expiration,termination");
+    reply_header(r, "Tus-Checksum-Algorithm", "sha1,sha256,md5");
+    reply_number(r, "Tus-Max-Size", r->settings->max_upload_bytes);
+    return reply_empty(r, 204);
+}
+
+static bool header_count(struct request *r, const char *name, int64_t *count, struct err *e) {
+    return text_to_count(http_header(r->http, name), count) ||
+           fail(e, ERR_INVALID, "Send %s, as a number of bytes.", name);
+}
+
+static bool check_media_type(struct request *r, struct err *e) {
+    return http_is_media_type(http_header(r->http, "Content-Type"),
+                              "application/offset+octet-stream") ||
+           fail(e, ERR_MEDIA_TYPE, "Send the bytes as application/offset+octet-stream.");
+}
+
+static bool plan_part(struct request *r, const struct version *v, struct err *e) {
+    struct intake_plan *plan = intake_plan(r, v->storage_key, v->size_bytes - v->received_bytes);
+    plan->is_part = true;
+    plan->kept_bytes = v->received_bytes;
+    plan->whole_bytes = v->size_bytes;
+    err_set(&plan->too_large, ERR_TOO_LARGE, "The body goes past the Upload-Length of %lld.",
+            (long long)v->size_bytes);
+
+    /* Nobody could resume a creation that was cut off, nor check a part of a checksum. */
+    const char *checksum = http_header(r->http, "Upload-Checksum");
+    plan->keeps_what_came = v->key && !checksum;
+    if (!checksum) return true;
+
+    const char *algorithm = NULL;
+    int kind = 0;
+    bool ok =
+        tus_checksum_parse(r->arena, checksum, &algorithm, &plan->checksum, e) &&
+        choose(r, "checksum's algorithm", algorithm, digest_names, DIGEST_KIND_COUNT, &kind, e);
+    plan->checksum_kind = (enum digest_kind)kind;
+    return ok;
+}
+
+/* `filetype` is a browser's guess from the name, so it is no promise to hold the file to. */
+static bool parse_metadata(struct request *r, struct part *part, struct err *e) {
+    enum { FILENAME, NAME, MODIFIED_AT, SHA256, REPLACES };
+    static const char *const keys[] = {"filename", "name", "modifiedAt", "sha256", "replaces"};
+    const char *values[COUNT(keys)];
+    struct version *v = &part->commit.upload;
+    const char *header = http_header(r->http, "Upload-Metadata");
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        if (!tus_metadata_value(r->arena, header, keys[i], &values[i], e)) return false;
+    }
+    v->tus_metadata = header && *header ? text_repair(r->arena, header, SIZE_MAX) : NULL;
+    part->replaces = values[REPLACES] && *values[REPLACES] ? values[REPLACES] : NULL;
+    return take_filename(r, v, values[values[FILENAME] ? FILENAME : NAME], e) &&
+           take_file_time(v, values[MODIFIED_AT], e) &&
+           take_sha256(r, &v->declared_sha256, values[SHA256], e);
+}
+
+/* A chunked body of another type may yet turn out to be empty. */
+static bool plan_first_part(struct request *r, const struct version *v, struct err *e) {
+    if (!plan_part(r, v, e)) return false;
+    struct intake_plan *plan = &r->intake->plan;
+    if (!check_media_type(r, &plan->too_large)) plan->max_bytes = 0;
+    return true;
+}
+
+bool tus_admit_creation(struct request *r, struct err *e) {
+    struct part *part = REQUEST_STATE(r, struct part);
+    struct version *v = &part->commit.upload;
+    *v = new_upload(r, "tus");
+    if (http_header(r->http, "Upload-Concat")) { /* each piece would become a photo */
+        return fail(e, ERR_INVALID, "There is no concatenation here. Send the file as one upload.");
+    }
+    return header_count(r, "Upload-Length", &v->size_bytes, e) && parse_metadata(r, part, e) &&
+           check_reservation(r, v, part->replaces, e) && plan_first_part(r, v, e);
+}
+
+static bool refuse_if_gone(const struct version *v, struct err *e) {
+    return (v->status != STATUS_EXPIRED && v->status != STATUS_CANCELLED) ||
+           fail(e, ERR_GONE, "This upload is %s. Create a new one.", status_names[v->status]);
+}
+
+static bool find_live(struct request *r, struct version *v, struct err *e) {
+    return find_upload(r, v, e) && refuse_if_gone(v, e) &&
+           (!upload_has_lapsed(r, v) ||
+            fail(e, ERR_GONE, "This upload has expired. Create a new one."));
+}
+
+static bool reply_offset(struct request *r, int status, const struct version *v) {
+    int64_t expires_ms = db_wall_of(r->db, v->active_steady_ms + r->settings->upload_expiry_ms);
+    reply_header(r, "Upload-Expires", clock_http_date(expires_ms).text);
+    reply_number(r, "Upload-Offset", v->received_bytes);
+    return reply_empty(r, status);
+}
+
+bool tus_admit_part(struct request *r, struct err *e) {
+    struct version *v = &REQUEST_STATE(r, struct part)->commit.upload;
+    int64_t offset = 0;
+    if (!find_live(r, v, e) || !check_media_type(r, e) ||
+        !header_count(r, "Upload-Offset", &offset, e))
+        return false;
+    if (offset != v->received_bytes) {
+        return fail(e, ERR_CONFLICT, "The upload is at offset %lld, not %lld. Go on from there.",
+                    (long long)v->received_bytes, (long long)offset);
+    }
+    if (v->status != STATUS_UPLOADING) {
+        return r->http->body_bytes == 0 ? reply_offset(r, 204, v)
+                                        : fail(e, ERR_CONFLICT, "This upload has all its bytes.");
+    }
+    r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
+    return room_check_remainder(r->db, v, e) && plan_part(r, v, e);
+}
+
+bool tus_read(struct request *r, struct err *e) {
+    struct part *part = r->state;
+    part->commit.upload.sha256 = r->intake->blob.sha256;
+    return !r->intake->blob.sha256 || commit_read(r->db, &part->commit, e);
+}
+
+bool tus_check(struct request *r, struct err *e) {
+    struct part *part = r->state;
+    return commit_check(r->library->blobs, &part->commit, e);
+}
+
+static bool record_part(struct request *r, int status, struct err *e) {
+    struct commit *commit = &((struct part *)r->state)->commit;
+    struct version *v = &commit->upload;
+    if (!upload_record_bytes(r->db, v, r->intake->blob, e)) return false;
+    if (v->status == STATUS_TRANSFERRED && !commit_write(r->db, commit, e)) return false;
+    return v->reason == REASON_CHECKSUM_MISMATCH ? reply_checksum_mismatch(r, v)
+                                                 : reply_offset(r, status, v);
+}
+
+bool tus_create(struct request *r, struct err *e) {
+    struct part *part = r->state;
+    struct version *v = &part->commit.upload;
+    reply_header(r, "Location",
+                 arena_printf(r->arena, "%s/tus/%s", router_prefix(r), v->upload_id));
+    return check_open_uploads(r, e) && upload_reserve(r->db, v, part->replaces, e) &&
+           record_part(r, 201, e);
+}
+
+bool tus_append(struct request *r, struct err *e) {
+    struct version *v = &((struct part *)r->state)->commit.upload;
+    return versions_find(r->db, v->key, v, e) && refuse_if_gone(v, e) && record_part(r, 204, e);
+}
+
+/* A request whose connection has died unnoticed is ended first, so that its bytes count. */
+bool tus_admit_question(struct request *r, struct err *e) {
+    struct version v;
+    if (!find_upload(r, &v, e)) return false;
+    if (v.status == STATUS_UPLOADING) r->wish = (struct turn_wish){v.upload_id, MANNER_CURIOUS};
+    return true;
+}
+
+/* Clients start over only when a HEAD fails; a refused PATCH they would try for ever. */
+static bool check_resumable(struct request *r, const struct version *v, struct err *e) {
+    return v->status != STATUS_UPLOADING || v->received_bytes == 0 ||
+           blob_size(r->library->blobs, v->storage_key) >= v->received_bytes ||
+           fail(e, ERR_GONE, "The bytes received so far are lost. Create a new upload.");
+}
+
+bool tus_tell_offset(struct request *r, struct err *e) {
+    struct version v;
+    if (!find_live(r, &v, e) || !check_resumable(r, &v, e)) return false;
+    reply_number(r, "Upload-Length", v.size_bytes);
+    if (v.tus_metadata) reply_header(r, "Upload-Metadata", v.tus_metadata);
+    return reply_offset(r, 200, &v);
+}
+
+bool tus_terminate(struct request *r, struct err *e) {
+    struct version v;
+    return find_live(r, &v, e) && upload_terminate(r->db, &v, e) && reply_empty(r, 204);
+}

@@ -1,0 +1,82 @@
+/* A photo's versions, and its story. */
+#include "store/photos/history.h"
+
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "api/photos/views.h"
+#include "app/photos/next_step.h"
+#include "store/photos/photos.h"
+#include "store/photos/versions.h"
+
+bool version_list(struct request *r, struct err *e) {
+    struct photo_view view;
+    struct version_list all;
+    if (!find_own_photo(r, &view, e) ||
+        !versions_list_of_photo(r->db, view.current.photo.key, &all, e)) {
+        return false;
+    }
+    json_t *items = json_array();
+    for (size_t i = all.count; i-- > 0;)
+        json_array_append_new(items, version_json(r->arena, &all.items[i]));
+    return reply_list(r, items, NULL);
+}
+
+static bool describe_versions(struct request *r, const struct photo *photo, json_t *list,
+                              struct err *e) {
+    struct version_list all;
+    if (!versions_list_of_photo(r->db, photo->key, &all, e)) return false;
+    for (const struct version *v = all.items; v < all.items + all.count; v++) {
+        struct next_move next;
+        if (!story_next_move(r->db, r->settings, v, &next, e)) return false;
+        json_t *move = next.actor ? json_pack("{ss ss so}", "actor", next.actor, "action",
+                                              next.action, "at", time_json(next.at_ms))
+                                  : json_null();
+        /* clang-format off */
+        json_array_append_new(list, json_pack("{sI ss ss ss? ss? so}",
+            "version", (json_int_t)v->number,
+            "uploadId", v->upload_id,
+            "status", status_names[v->status],
+            "reason", reason_names[v->reason],
+            "storageKey", v->storage_key,
+            "next", move));
+        /* clang-format on */
+    }
+    return true;
+}
+
+/* It leaves out file names, since admins read it too. */
+static bool reply_story(struct request *r, const struct version *current, struct err *e) {
+    const struct photo *photo = &current->photo;
+    json_t *lines = NULL;
+    if (!history_describe(r->db, photo->key, &lines, e)) return false;
+    json_t *versions = json_array();
+    /* clang-format off */
+    reply_data(r, 200, json_pack("{ss sb ss ss sI so so so}",
+        "photoId", photo->id,
+        "hold", photo->is_held,
+        "owner", photo->owner_name,
+        "status", status_names[current->status],
+        "version", (json_int_t)current->number,
+        "deletedAt", time_json(photo->deleted_ms),
+        "history", lines,
+        "versions", versions));
+    /* clang-format on */
+    return describe_versions(r, photo, versions, e);
+}
+
+bool story_for_owner(struct request *r, struct err *e) {
+    struct photo_view view;
+    return find_own_photo(r, &view, e) && reply_story(r, &view.current, e);
+}
+
+/* A photo's id is its first upload's, which may have been removed; any other upload's will do. */
+bool story_for_admin(struct request *r, struct err *e) {
+    struct version v = {.photo.id = r->params[0]};
+    struct photo_view view;
+    if ((versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e) || e->code == ERR_NOT_FOUND) &&
+        photos_find(r->db, v.photo.id, ANY_OWNER, &view, e)) {
+        return reply_story(r, &view.current, e);
+    }
+    return e->code == ERR_NOT_FOUND &&
+           fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");
+}

@@ -1,0 +1,102 @@
+/* One photo: looking at it, editing it, and trying it again. */
+#include "store/photos/photos.h"
+#include "api/core/params.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "api/photos/views.h"
+#include "app/photos/companions.h"
+#include "app/photos/edits.h"
+#include "app/pipeline/dead_letters.h"
+#include "app/sharing/access.h"
+#include "model/date.h"
+#include "store/photos/versions.h"
+
+bool photo_show(struct request *r, struct err *e) {
+    struct photo_view view;
+    if (!query_wait(r, e) || !access_find(r->db, &r->caller.viewer, r->params[0], &view, e))
+        return false;
+
+    if (request_may_wait(r) &&
+        !inbox_has_work_for_photo(r->db, view.current.photo.key, &r->is_waiting, e)) {
+        return false;
+    }
+    return r->is_waiting || reply_data(r, 200, photo_json(r, &view));
+}
+
+/* A second click finds the photo on its way already, which is what it asked for. */
+static bool can_be_retried(enum status status) {
+    return status == STATUS_FAILED || status == STATUS_SCANNING || status == STATUS_SCANNED;
+}
+
+static bool retry_if_failed(struct db *db, const char *upload_id, struct err *e) {
+    struct version v;
+    return versions_find_upload(db, upload_id, ANY_OWNER, &v, e) &&
+           (v.status != STATUS_FAILED || version_retry(db, &v, e));
+}
+
+bool photo_retry(struct request *r, struct err *e) {
+    struct photo_view view;
+    if (!find_own_photo(r, &view, e)) return false;
+    const char *pending_id = view.pending.upload_id;
+    enum status latest = pending_id ? view.pending.status : view.current.status;
+    if (!can_be_retried(latest) && !can_be_retried(view.current.status)) {
+        return fail(e, ERR_CONFLICT, "This %s is %s; only a failed one can be tried again.",
+                    pending_id ? "photo's replacement" : "photo", status_names[latest]);
+    }
+    return retry_if_failed(r->db, view.current.upload_id, e) &&
+           (!pending_id || retry_if_failed(r->db, pending_id, e)) &&
+           reply_photo(r, 202, r->params[0], e);
+}
+
+static bool update_caption(struct request *r, struct version *v, struct err *e) {
+    const char *caption = NULL;
+    return !json_object_get(r->body, "caption") ||
+           (body_text(r, "caption", &caption, e) &&
+            (!caption || clean_lines(r, "caption", CAPTION_MAX_BYTES, &caption, e)) &&
+            edit_caption(r->db, v, caption, e));
+}
+
+static bool update_time(struct request *r, struct version *v, struct err *e) {
+    const char *text = NULL;
+    struct taken_time time = {0};
+    if (!json_object_get(r->body, "takenAt")) return true;
+    if (!body_text(r, "takenAt", &text, e)) return false;
+    if (text && !date_parse(text, &time)) {
+        return fail(e, ERR_INVALID,
+                    "\"takenAt\" must be a time like 2024-07-01T10:15:00, perhaps with an offset.");
+    }
+    return edit_time(r->db, v, time, e);
+}
+
+bool photo_update(struct request *r, struct err *e) {
+    struct photo_view view;
+    struct version *v = &view.current;
+    if (!find_own_photo(r, &view, e)) return false;
+    bool is_favourite = v->photo.is_favourite;
+    return update_caption(r, v, e) && update_time(r, v, e) &&
+           body_switch(r, "favourite", &is_favourite, e) &&
+           edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
+}
+
+bool photo_detach(struct request *r, struct err *e) {
+    struct photo_view view;
+    return find_own_photo(r, &view, e) && companion_detach(r->db, &view.current, e) &&
+           reply_photo(r, 200, r->params[0], e);
+}
+
+static bool set_hold(struct request *r, bool is_held, struct err *e) {
+    struct photo_view view;
+    const char *reason = NULL;
+    return body_title(r, "reason", REASON_MAX_BYTES, &reason, e) &&
+           photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
+           edit_hold(r->db, &view.current, is_held, reason, e) &&
+           reply_data(r, 200, json_pack("{ss sb}", "photoId", r->params[0], "hold", is_held));
+}
+
+bool photo_hold(struct request *r, struct err *e) {
+    return set_hold(r, true, e);
+}
+
+bool photo_unhold(struct request *r, struct err *e) {
+    return set_hold(r, false, e);
+}

@@ -1,0 +1,208 @@
+#include "api/photos/views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/core/reply.h"
+#include "api/core/router.h"
+#include "api/photos/cdn.h"
+#include "api/photos/companions_view.h"
+#include "api/photos/description_view.h"
+#include "app/photos/download_source.h"
+#include "app/photos/trash.h"
+#include "base/clock.h"
+#include "store/photos/photos.h"
+#include "store/sharing/album_duplicates.h"
+
+#define TAG_DIGITS 16
+
+json_t *time_json(int64_t wall_ms) {
+    return wall_ms ? json_string(clock_rfc3339(wall_ms).text) : json_null();
+}
+
+const char *taken_text(struct arena *a, const struct taken_time *taken) {
+    if (!taken->known) return NULL;
+    struct time_text time = clock_rfc3339(taken->wall_s * 1000);
+    if (!taken->has_offset) return arena_printf(a, "%.19s", time.text);
+    int minutes = abs(taken->offset_minutes);
+    return arena_printf(a, "%.19s%c%02d:%02d", time.text, taken->offset_minutes < 0 ? '-' : '+',
+                        minutes / 60, minutes % 60);
+}
+
+static const char *message_of(struct arena *a, enum reason reason, const char *detail) {
+    if (reason == REASON_NONE) return NULL;
+    const char *advice = reason_advice(reason);
+    return detail ? text_repair(a, arena_printf(a, "%s (%s)", advice, detail), 1000) : advice;
+}
+
+const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant variant) {
+    const char *key = blob_key_of_thumbnail(a, v, variant, v->revision);
+    return arena_copy(a, strrchr(key, '/') + 1, TAG_DIGITS);
+}
+
+bool thumbnails_are_served(const struct version *v) {
+    return v->revision > 0 && v->status != STATUS_BLOCKED && !status_is_final(v->status);
+}
+
+json_t *thumbs_json(struct request *r, const struct version *v) {
+    if (!thumbnails_are_served(v)) return json_null();
+    const char *prefix = router_prefix(r);
+    json_t *thumbs = json_object();
+    for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        const char *name = variant_names[variant];
+        const char *cached = cdn_thumbnail_url(r, v, variant);
+        json_object_set_new(thumbs, name,
+                            cached ? json_string(cached)
+                                   : json_sprintf("%s/thumbs/%s/%s.webp?v=%s", prefix, v->photo.id,
+                                                  name, thumbnail_tag(r->arena, v, variant)));
+    }
+    return thumbs;
+}
+
+static json_t *pending_json(struct arena *a, const struct photo_view *view) {
+    if (!view->pending.upload_id) return json_null();
+    return json_pack("{ss ss ss? ss?}", "uploadId", view->pending.upload_id, "status",
+                     status_names[view->pending.status], "reason",
+                     reason_names[view->pending.reason], "message",
+                     message_of(a, view->pending.reason, NULL));
+}
+
+static json_t *side_json(uint32_t pixels) {
+    return pixels ? json_integer(pixels) : json_null();
+}
+
+/* What anyone who may see an upload is told of it. */
+static json_t *file_json(struct arena *a, const struct version *v, const char *original_url) {
+    /* clang-format off */
+    json_t *json = json_pack("{ss ss sI ss? so so ss? ss? sb}",
+        "status", status_names[v->status],
+        "filename", v->filename,
+        "size", (json_int_t)v->size_bytes,
+        "contentType", *v->picture.content_type ? v->picture.content_type : NULL,
+        "width", side_json(v->picture.upright.width),
+        "height", side_json(v->picture.upright.height),
+        "takenAt", taken_text(a, &v->picture.taken),
+        "originalUrl", original_url,
+        "downloadable", original_url && version_may_be_read(v));
+    /* clang-format on */
+    json_object_update_new(json, description_json(v));
+    return json;
+}
+
+/* What only its sender is told. */
+static json_t *outcome_json(struct arena *a, const struct version *v, const char *detail) {
+    /* clang-format off */
+    return json_pack("{ss? ss? sI ss? ss?}",
+        "reason", reason_names[v->reason],
+        "message", message_of(a, v->reason, detail),
+        "version", (json_int_t)v->number,
+        "duplicateOf", v->duplicate_of,
+        "sha256", v->sha256);
+    /* clang-format on */
+}
+
+json_t *version_json(struct arena *a, const struct version *v) {
+    const char *url =
+        arena_printf(a, "/photos/%s/original?version=%lld", v->photo.id, (long long)v->number);
+    json_t *json =
+        json_pack("{ss sb so}", "uploadId", v->upload_id, "current",
+                  v->number == v->photo.current_number, "createdAt", time_json(v->created_ms));
+    json_object_update_new(json, file_json(a, v, url));
+    json_object_update_new(json, outcome_json(a, v, v->detail));
+    return json;
+}
+
+static json_t *owners_json(struct request *r, const struct photo_view *view) {
+    const struct photo *photo = &view->current.photo;
+    int64_t purge_ms = trash_purge_time_ms(r->db, photo, r->settings->trash_retention_ms);
+    /* clang-format off */
+    return json_pack("{so so so so sb sb ss?}",
+        "pending", pending_json(r->arena, view),
+        "updatedAt", time_json(photo->updated_ms),
+        "deletedAt", time_json(photo->deleted_ms),
+        "purgeAt", time_json(purge_ms),
+        "favourite", photo->is_favourite,
+        "hold", photo->is_held,
+        "partOf", photo->parent_id);
+    /* clang-format on */
+}
+
+/* A guest who sees only their own uploads is not told what the owner has written on them. */
+static void show_edits(struct request *r, const struct version *v, const char *taken,
+                       json_t *json) {
+    const struct share *link = r->caller.viewer.link;
+    if (link && !link->allows_view) return;
+    const char *caption = v->photo.caption;
+    if (caption)
+        json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
+    if (v->photo.edited_time.known) json_object_set_new(json, "takenAt", json_string(taken));
+}
+
+/* A picture has at least its thumbnail to give; anything else needs a veil. */
+static void hide_place(struct request *r, const struct version *v, json_t *json) {
+    struct offer offer;
+    struct err refusal;
+    json_object_set_new(json, "place", json_null());
+    bool has_thumbnail = text_after(v->picture.content_type, "image/") && v->revision > 0;
+    if (!has_thumbnail && !offer_make(r->db, &r->caller.viewer, v, &offer, &refusal))
+        json_object_set_new(json, "downloadable", json_false());
+}
+
+static json_t *senders_json(struct request *r, const struct version *v) {
+    json_t *names = NULL;
+    struct err e;
+    return album_duplicates_senders(r->db, &r->caller.viewer, v, &names, &e) ? names : json_null();
+}
+
+json_t *photo_json(struct request *r, const struct photo_view *view) {
+    struct arena *a = r->arena;
+    const struct viewer *viewer = &r->caller.viewer;
+    const struct version *v = &view->current;
+    const struct photo *photo = &v->photo;
+    const char *url = arena_printf(a, "%s/photos/%s", router_prefix(r), photo->id);
+    const char *original_url =
+        access_may_download(viewer) ? arena_printf(a, "%s/original", url) : NULL;
+    const char *taken = taken_text(a, version_taken(v));
+
+    json_t *json = json_pack("{ss}", "id", photo->id);
+    json_object_update_new(json, file_json(a, v, original_url));
+    /* clang-format off */
+    json_object_update_new(json, json_pack("{ss so ss so ss? so ss*}",
+        "sortAt", taken ? taken : clock_rfc3339(photo->sort_ms).text,
+        "createdAt", time_json(photo->created_ms),
+        "statusUrl", url,
+        "thumbs", thumbs_json(r, v),
+        "guest", photo->guest.name,
+        "senders", senders_json(r, v),
+        "owner", viewer->link ? NULL : photo->owner_name));
+    /* clang-format on */
+    show_edits(r, v, taken, json);
+    if (!access_may_locate(viewer, v)) hide_place(r, v, json);
+    if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
+    if (access_is_owner(viewer, v)) {
+        json_object_update_new(json, outcome_json(a, v, v->detail));
+        json_object_update_new(json, owners_json(r, view));
+        json_object_set_new(json, "companions", companions_json(r, photo));
+    }
+    return json;
+}
+
+bool reply_photo(struct request *r, int status, const char *id, struct err *e) {
+    struct photo_view view;
+    return access_find(r->db, &r->caller.viewer, id, &view, e) &&
+           reply_data(r, status, photo_json(r, &view));
+}
+
+bool find_own_photo(struct request *r, struct photo_view *view, struct err *e) {
+    return photos_find(r->db, r->params[0], r->caller.viewer.user_key, view, e);
+}
+
+json_t *warnings_json(struct request *r) {
+    json_t *list = json_array();
+    if (!(r->caller.permissions & MAY_ADMINISTER)) return list;
+    struct warnings warnings = health_warnings(r->arena, r->health, r->settings);
+    for (const struct warning *w = warnings.items; w < warnings.items + warnings.count; w++) {
+        json_array_append_new(list, json_pack("{ss ss}", "code", w->code, "message", w->message));
+    }
+    return list;
+}

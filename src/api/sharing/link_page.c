@@ -1,0 +1,78 @@
+/* A link's page, with the tags from which a chat makes its preview. Chats run no script, so the
+ * server writes them. */
+#include <string.h>
+
+#include "api/core/page.h"
+#include "api/core/reply.h"
+#include "api/handlers.h"
+#include "api/photos/views.h"
+#include "app/sharing/access.h"
+#include "store/photos/photos.h"
+#include "store/sharing/albums.h"
+
+#define PLACEHOLDER "<title>Sleetgarden</title>"
+
+static void add_meta(struct buffer *page, const char *property, const char *content) {
+    buffer_printf(page, "<meta property=\"%s\" content=\"", property);
+    buffer_add_markup(page, content);
+    buffer_add_text(page, "\">\n");
+}
+
+static bool add_picture(struct request *r, const struct share *link, struct err *e) {
+    int64_t key = link->photo_key;
+    struct photo_view view;
+    bool may_see = false;
+    if (link->album_key && !albums_find_cover(r->db, link->album_key, &key, e)) return false;
+    if (!key) return true;
+    if (!photos_find_key(r->db, key, &view, e) ||
+        !access_check(r->db, &r->caller.viewer, &view.current, &may_see, e)) {
+        return false;
+    }
+    json_t *thumbs = may_see ? thumbs_json(r, &view.current) : NULL;
+    const char *path = json_string_value(json_object_get(thumbs, "l"));
+    if (path) {
+        add_meta(&r->reply.body, "og:image",
+                 arena_printf(r->arena, "%s%s", r->client.base_url, path));
+        buffer_add_text(&r->reply.body,
+                        "<meta name=\"twitter:card\" content=\"summary_large_image\">\n");
+    }
+    json_decref(thumbs);
+    return true;
+}
+
+/* A link with a password gives away nothing, not even its title. */
+static bool add_head(struct request *r, struct err *e) {
+    const struct share *link = r->caller.viewer.link;
+    struct buffer *page = &r->reply.body;
+    if (!(r->caller.permissions & MAY_VISIT_LINK)) {
+        buffer_add_text(page, PLACEHOLDER);
+        return true;
+    }
+    const char *title = link->title;
+    if (!title) title = link->allows_view ? "A shared photo" : "Send your photos";
+    buffer_add_text(page, "<title>");
+    buffer_add_markup(page, title);
+    buffer_add_text(page, "</title>\n");
+    add_meta(page, "og:type", "website");
+    add_meta(page, "og:site_name", "Sleetgarden");
+    add_meta(page, "og:title", title);
+    add_meta(
+        page, "og:description",
+        arena_printf(r->arena,
+                     link->allows_upload ? "%s invites you to add your photos." : "Shared by %s.",
+                     r->caller.user.name));
+    return add_picture(r, link, e);
+}
+
+bool link_page(struct request *r, struct err *e) {
+    const char *markup = page_markup(r, "web/link.html");
+    const char *gap = strstr(markup, PLACEHOLDER);
+    if (!gap) die("web/link.html lacks " PLACEHOLDER);
+
+    buffer_add(&r->reply.body, markup, (size_t)(gap - markup));
+    if (!add_head(r, e)) return false;
+    reply_header(r, "X-Robots-Tag", "noindex, nofollow");
+    reply_text(r, "text/html; charset=utf-8", gap + strlen(PLACEHOLDER));
+    if (r->caller.permissions & MAY_OPEN_LINK) return true;
+    return reply_empty(r, r->caller.viewer.link ? 410 : 404);
+}

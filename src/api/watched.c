@@ -1,9 +1,0 @@
-/* The operator's view of the watched folder. */
-#include "api/handlers.h"
-#include "api/reply.h"
-#include "store/watch_report.h"
-
-bool watched_show(struct request *r, struct err *e) {
-    json_t *report = NULL;
-    return watch_report_describe(r->db, &report, e) && reply_data(r, 200, report);
-}

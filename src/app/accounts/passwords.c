@@ -1,0 +1,48 @@
+#include "app/accounts/passwords.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "base/text.h"
+
+/* Keyboards differ in whether an accented letter is one character or two. */
+static char *composed(const char *password) {
+    char *text = (char *)utf8proc_NFC((const uint8_t *)password);
+    if (!text) text = strdup(password); /* it is not UTF-8 */
+    if (!text) die("cannot allocate a password");
+    return text;
+}
+
+static bool hash_into(char hash[crypto_pwhash_STRBYTES], const char *password) {
+    return crypto_pwhash_str_alg(
+               hash, password, strlen(password), crypto_pwhash_OPSLIMIT_INTERACTIVE,
+               crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13) == 0;
+}
+
+bool password_hash(struct arena *a, const char *password, const char **hash, struct err *e) {
+    char *text = arena_new(a, crypto_pwhash_STRBYTES);
+    char *normal = composed(password);
+    bool ok = hash_into(text, normal);
+    free(normal);
+    *hash = text;
+    return ok ||
+           fail(e, ERR_BUSY, "The server has too little memory to hash a password. Try again.");
+}
+
+static bool verify(const char *hash, const char *password) {
+    if (hash) return crypto_pwhash_str_verify(hash, password, strlen(password)) == 0;
+    char discarded[crypto_pwhash_STRBYTES];
+    hash_into(discarded, password);
+    return false;
+}
+
+/* An older hash is of the password as it was typed. */
+bool password_matches(const char *hash, const char *password) {
+    char *normal = composed(password);
+    bool matches =
+        verify(hash, normal) || (!text_equal(normal, password) && verify(hash, password));
+    free(normal);
+    return matches;
+}

@@ -1,0 +1,58 @@
+#include "app/photos/edits.h"
+
+#include "app/photos/companions.h"
+#include "store/accounts/audit.h"
+#include "store/photos/history.h"
+#include "store/photos/photos.h"
+
+/* The history says what changed but not to what, since admins read it too. */
+static bool save(struct db *db, struct version *current, const char *what, const char *detail,
+                 struct err *e) {
+    return photos_save_edits(db, current, e) && history_add(db, current->key, what, detail, e);
+}
+
+static bool save_edit(struct db *db, struct version *current, const char *detail, struct err *e) {
+    return companion_reveal(db, current, e) && save(db, current, "edited", detail, e);
+}
+
+bool edit_caption(struct db *db, struct version *current, const char *caption, struct err *e) {
+    const char **kept = &current->photo.caption;
+    if (*kept == caption || text_equal(*kept, caption)) return true;
+    *kept = caption;
+    return save_edit(db, current, "the caption", e);
+}
+
+bool edit_time(struct db *db, struct version *current, struct taken_time time, struct err *e) {
+    struct taken_time *kept = &current->photo.edited_time;
+    if (kept->known == time.known && kept->wall_s == time.wall_s &&
+        kept->has_offset == time.has_offset && kept->offset_minutes == time.offset_minutes) {
+        return true;
+    }
+    *kept = time;
+    return save_edit(db, current, "the date", e);
+}
+
+static bool set_favourite(struct db *db, struct version *current, bool is_favourite,
+                          struct err *e) {
+    if (current->photo.is_favourite == is_favourite) return true;
+    current->photo.is_favourite = is_favourite;
+    return save_edit(db, current, is_favourite ? "now a favourite" : "no longer a favourite", e);
+}
+
+/* Favourites shows a guest's copy as the photo that it is stacked under. */
+bool edit_favourite(struct db *db, struct version *current, bool is_favourite, struct err *e) {
+    struct photo_view parent;
+    if (current->photo.is_favourite == is_favourite) return true;
+    if (!set_favourite(db, current, is_favourite, e)) return false;
+    if (current->photo.role != ROLE_COPY) return true;
+    return photos_find_key(db, current->photo.parent_key, &parent, e) &&
+           set_favourite(db, &parent.current, is_favourite, e);
+}
+
+bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,
+               struct err *e) {
+    if (current->photo.is_held == is_held) return true;
+    current->photo.is_held = is_held;
+    return save(db, current, is_held ? "hold set" : "hold cleared", NULL, e) &&
+           audit_add(db, is_held ? "hold.set" : "hold.clear", current->photo.id, reason, e);
+}

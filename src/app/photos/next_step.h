@@ -1,0 +1,15 @@
+/* Why a photo is where it is, from the database alone. */
+#pragma once
+
+#include "model/settings/settings.h"
+#include "model/version.h"
+#include "store/db/db.h"
+
+struct next_move {
+    const char *actor; /* NULL: nothing more is due */
+    const char *action;
+    int64_t at_ms; /* 0 where no time is set */
+};
+
+MUST_USE bool story_next_move(struct db *db, const struct settings *settings,
+                              const struct version *v, struct next_move *next, struct err *e);

@@ -1,0 +1,87 @@
+#include "app/photos/pair_recheck.h"
+
+#include "app/photos/companions.h"
+#include "app/photos/trash.h"
+#include "app/pipeline/queue.h"
+#include "app/pipeline/transition.h"
+#include "store/photos/companions.h"
+#include "store/photos/photos.h"
+#include "store/queue/inbox.h"
+
+#define BATCH_MAX 100
+#define QUEUED_MAX 500
+
+/* The capture time of a file without thumbnails was not read then. */
+static bool needs_a_read(const struct version *v, enum kin kin) {
+    return v->photo.pairing == PAIRING_UNCHECKED && v->status == STATUS_FAILED &&
+           version_may_be_read(v) && (kin == KIN_RAW || kin == KIN_VIDEO);
+}
+
+static bool read_again(struct db *db, struct version *v, struct err *e) {
+    if (!queue_withdraw(db, v, e)) return false;
+    if (v->status == STATUS_FAILED && !transition(db, v, MOVE_RETRY_RENDER, REASON_NONE, NULL, e))
+        return false;
+    return queue_in_background(db, v, e);
+}
+
+/* Nor was Apple's identifier, which may still bring the two together again. */
+static bool look_for_identifier(struct db *db, struct version *picture, struct version *video,
+                                struct err *e) {
+    if (picture->status != STATUS_READY || video->status != STATUS_READY) return true;
+    return read_again(db, picture, e) && read_again(db, video, e);
+}
+
+/* It went straight to the trash for having the name of a deleted picture. */
+static bool recheck_trashed(struct db *db, struct version *v, enum kin kin, struct err *e) {
+    bool stays = kin == KIN_SIDECAR && v->photo.deleted_ms;
+    if (!stays && !trash_restore_unpaired(db, v, e)) return false;
+    return photos_set_pairing(db, &v->photo, stays ? PAIRING_ORPHANED : PAIRING_OPEN, e);
+}
+
+static bool recheck(struct db *db, struct version *v, struct err *e) {
+    struct arena *a = db_arena(db);
+    struct stem_file file = stem_file_of(v);
+    enum kin kin = stem_file_kin(a, &file);
+    if (!v->photo.parent_key) return recheck_trashed(db, v, kin, e);
+    if (needs_a_read(v, kin))
+        return photos_set_pairing(db, &v->photo, PAIRING_REREAD, e) && read_again(db, v, e);
+
+    struct photo_view parent;
+    bool is_in_use = false;
+    if (!photos_find_key(db, v->photo.parent_key, &parent, e) ||
+        !companions_is_in_use(db, v->photo.key, v->photo.parent_key, &is_in_use, e)) {
+        return false;
+    }
+    if (is_in_use) return companion_reveal(db, v, e) && companions_pair_photo(db, v, e);
+
+    struct stem_file subject = stem_file_of(&parent.current);
+    if (kin == KIN_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
+        bool ok = photos_set_pairing(db, &v->photo, PAIRING_OPEN, e);
+        return ok && (kin != KIN_SIDECAR || companions_pair_photo(db, v, e));
+    }
+    return companion_part(db, v, "nothing but its name tied it to that photo", e) &&
+           companions_pair_photo(db, v, e) &&
+           (kin != KIN_VIDEO || look_for_identifier(db, &parent.current, v, e));
+}
+
+bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e) {
+    bool is_left = false;
+    struct lane_depth depth = {0};
+    if (!companions_has_unchecked(db, &is_left, e)) return false;
+    if (!is_left) return true;
+    *is_waiting = true;
+    if (!inbox_measure(db, lane_names[LANE_RENDER], &depth, e)) return false;
+    if (depth.ready >= QUEUED_MAX) return true;
+
+    for (int count = 0; count < BATCH_MAX; count++) {
+        int64_t key = 0;
+        struct photo_view view;
+        if (!companions_next_unchecked(db, &key, e)) return false;
+        if (!key) return true;
+        if (!photos_find_key(db, key, &view, e)) return false;
+        db_follow(db, view.current.correlation_id);
+        if (!recheck(db, &view.current, e)) return false;
+    }
+    *has_more = true;
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Libraries of schema 10 and earlier paired files by their names alone. A migration marks those
+ * pairs as unchecked, and the reconciler holds each against today's rules. Until then a purge of
+ * the picture spares the companion. */
+#pragma once
+
+#include "store/db/db.h"
+
+/* Takes the next few. *has_more: more can be checked at once. *is_waiting: some wait for a render.
+ */
+MUST_USE bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e);

@@ -1,0 +1,147 @@
+#include "app/photos/trash.h"
+
+#include <stdlib.h>
+
+#include "app/photos/companions.h"
+#include "app/pipeline/transition.h"
+#include "store/accounts/audit.h"
+#include "store/db/meta.h"
+#include "store/photos/history.h"
+#include "store/photos/photos.h"
+#include "store/photos/versions.h"
+#include "store/queue/outbox.h"
+
+static bool announce_deletion(struct db *db, const struct version *current, bool is_permanent,
+                              struct err *e) {
+    json_t *payload = event_payload(db, current, current->status);
+    json_object_set_new(payload, "permanent", json_boolean(is_permanent));
+    return outbox_append(db, EVENT_PHOTO_DELETED, current, payload, e);
+}
+
+static bool is_unchecked(const struct photo *photo) {
+    return photo->pairing == PAIRING_UNCHECKED || photo->pairing == PAIRING_REREAD;
+}
+
+/* A stacked photo comes out from under its parent, or the trash would not show it. */
+bool trash_put(struct db *db, struct version *current, struct err *e) {
+    struct photo *photo = &current->photo;
+    if (photo->deleted_ms) return true;
+    if (photo->parent_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
+    if (is_unchecked(photo) && !photos_set_pairing(db, photo, PAIRING_OPEN, e)) return false;
+    return photos_set_in_trash(db, photo, true, e) &&
+           history_add(db, current->key, "trashed", NULL, e) &&
+           announce_deletion(db, current, false, e);
+}
+
+bool trash_restore_unpaired(struct db *db, struct version *current, struct err *e) {
+    struct photo *photo = &current->photo;
+    if (!photo->deleted_ms) return true;
+    if (photo->pairing == PAIRING_ORPHANED && !photos_set_pairing(db, photo, PAIRING_OPEN, e))
+        return false;
+    return photos_set_in_trash(db, photo, false, e) &&
+           history_add(db, current->key, "restored", NULL, e) &&
+           outbox_append(db, EVENT_PHOTO_RESTORED, current,
+                         event_payload(db, current, current->status), e);
+}
+
+/* A parent that stayed in the trash would take the photo along when it is purged. */
+bool trash_restore(struct db *db, struct version *current, struct err *e) {
+    if (!current->photo.deleted_ms) return true;
+    struct photo_view parent;
+    if (current->photo.parent_key && !(photos_find_key(db, current->photo.parent_key, &parent, e) &&
+                                       trash_restore_unpaired(db, &parent.current, e))) {
+        return false;
+    }
+    return trash_restore_unpaired(db, current, e) && companions_pair_photo(db, current, e);
+}
+
+static bool check_not_held(struct db *db, const struct photo *photo, struct err *e) {
+    bool is_held = false;
+    return photos_is_held(db, photo, &is_held, e) &&
+           (!is_held || fail(e, ERR_HELD,
+                             "This photo is under a legal hold, so nothing of it can be deleted "
+                             "for good until an admin clears the hold."));
+}
+
+static bool purge(struct db *db, struct version *current, struct err *e) {
+    return announce_deletion(db, current, true, e) &&
+           audit_add(db, "photo.purge", current->photo.id, NULL, e) &&
+           photos_delete(db, &current->photo, e);
+}
+
+static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
+    if (!is_unchecked(&v->photo)) return purge(db, v, e);
+    return companion_part(db, v, "its picture was purged before the pair had been checked", e);
+}
+
+bool trash_purge(struct db *db, struct version *current, struct err *e) {
+    if (!check_not_held(db, &current->photo, e)) return false;
+    for (int64_t key = 0; photos_next_tucked(db, current->photo.key, key, &key, e);) {
+        struct photo_view tucked;
+        if (!key) return purge(db, current, e);
+        if (!photos_find_key(db, key, &tucked, e) || !purge_stacked(db, &tucked.current, e)) break;
+    }
+    return false;
+}
+
+bool trash_purge_version(struct db *db, const struct version *current, const struct version *v,
+                         struct err *e) {
+    if (v->key == current->key) {
+        return fail(e, ERR_CONFLICT, "That is the current version. Delete the photo instead.");
+    }
+    if (status_is_open(v->status) || v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
+        return fail(e, ERR_CONFLICT, "That version is still %s. Wait for it, or cancel its upload.",
+                    status_names[v->status]);
+    }
+    const char *note = arena_printf(db_arena(db), "version %lld", (long long)v->number);
+    return check_not_held(db, &v->photo, e) && versions_delete(db, v, e) &&
+           history_add(db, current->key, "version removed", note, e) &&
+           audit_add(db, "version.purge", v->photo.id, note, e);
+}
+
+typedef bool next_fn(struct db *, int64_t argument, int64_t *key, struct err *);
+
+static bool purge_each(struct db *db, next_fn *next, int64_t argument, int64_t most, int64_t *count,
+                       struct err *e) {
+    for (*count = 0; *count < most; ++*count) {
+        int64_t key = 0;
+        struct photo_view view;
+        if (!next(db, argument, &key, e)) return false;
+        if (!key) break;
+        if (!photos_find_key(db, key, &view, e) || !trash_purge(db, &view.current, e)) return false;
+    }
+    return true;
+}
+
+bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_t *count, struct err *e) {
+    return purge_each(db, photos_next_in_trash, owner_key, most, count, e);
+}
+
+/* The trash of a restored snapshot may hold photos that their owner has taken out since, so it
+ * starts its time again. `restore` writes restored_ms. */
+static bool restart_if_restored(struct db *db, struct err *e) {
+    int64_t restored_ms = 0;
+    int64_t restarted_for_ms = 0;
+    if (!meta_get(db, "restored_ms", &restored_ms, e) ||
+        !meta_get(db, "trash_restarted_for_ms", &restarted_for_ms, e)) {
+        return false;
+    }
+    if (restored_ms == restarted_for_ms) return true;
+    return photos_restart_trash(db, ANY_OWNER, e) &&
+           meta_set(db, "trash_restarted_for_ms", restored_ms, e);
+}
+
+bool trash_expire(struct db *db, int64_t retention_ms, int64_t most, int64_t *count,
+                  struct err *e) {
+    return restart_if_restored(db, e) &&
+           purge_each(db, photos_next_overdue, retention_ms, retention_ms ? most : 0, count, e);
+}
+
+int64_t trash_purge_time_ms(struct db *db, const struct photo *photo, int64_t retention_ms) {
+    if (!photo->deleted_ms || !retention_ms || photo->is_held) return 0;
+    int64_t purge_ms = db_now_ms(db) + photo->deleted_running_ms + retention_ms - db_running_ms(db);
+
+    /* The clocks are read one after the other, which must not make the answer flicker. */
+    int64_t without_stops_ms = photo->deleted_ms + retention_ms;
+    return llabs(purge_ms - without_stops_ms) < SECOND_MS ? without_stops_ms : purge_ms;
+}

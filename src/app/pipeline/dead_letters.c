@@ -1,0 +1,112 @@
+#include "app/pipeline/dead_letters.h"
+
+#include "app/photos/companions.h"
+#include "app/pipeline/queue.h"
+#include "app/pipeline/transition.h"
+#include "base/id.h"
+#include "store/accounts/audit.h"
+#include "store/maintenance/counters.h"
+#include "store/photos/history.h"
+#include "store/photos/versions.h"
+#include "store/queue/dead_letters.h"
+#include "store/queue/outbox.h"
+
+/* A ready photo whose new thumbnails could not be made keeps its old ones. */
+static bool fails_the_photo(const struct inbox_row *row, const struct version *v,
+                            const struct failure *failure) {
+    if (!queue_is_wanted(row, v)) return false;
+    if (v->status == STATUS_READY) return failure->reason == REASON_PAYLOAD_MISSING;
+    return status_allows(v->status, MOVE_FAIL);
+}
+
+/* `v` is zeroed for a job that is about no version. */
+static bool announce(struct db *db, const char *id, const struct inbox_row *row,
+                     const struct failure *failure, const struct version *v, struct err *e) {
+    if (row->event_type == EVENT_DEAD_LETTER_ADDED) return true; /* or they would never end */
+    const struct cause *cause = db_cause(db);
+    json_t *payload =
+        v->key ? event_payload(db, v, v->status)
+               : json_pack("{ss ss}", "actorType", cause->actor_type, "actorId", cause->actor_id);
+    json_object_update_new(payload,
+                           json_pack("{ss ss ss ss}", "deadLetterId", id, "consumer", row->consumer,
+                                     "failureClass", failure_class_names[failure->class],
+                                     "failedEventId", row->event_id));
+    return outbox_append(db, EVENT_DEAD_LETTER_ADDED, v, payload, e);
+}
+
+static bool count_letter(struct db *db, const struct inbox_row *row, const struct failure *failure,
+                         struct err *e) {
+    const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"dead\"",
+                                      consumer_names[consumer_of(row->consumer)]);
+    return queue_count_failure(db, "events_dead_lettered_total", row, failure, e) &&
+           tally(db, "jobs_total", labels, e);
+}
+
+bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
+                     struct err *e) {
+    struct version v = {0};
+    if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
+    const char *note = arena_text(db_arena(db), failure->detail);
+    enum lack lack = LACK_MATTERS;
+    if (!companions_pair_unrendered(db, &v, failure->reason, &lack, e)) return false;
+    if (lack != LACK_MATTERS) {
+        enum move move = lack == LACK_IS_NOTHING ? MOVE_KEEP : MOVE_FAIL;
+        return inbox_save(db, row, INBOX_DONE, 0, e) &&
+               transition(db, &v, move, failure->reason, note, e);
+    }
+
+    const char *id = id_new(db_arena(db));
+    if (!inbox_save(db, row, INBOX_DEAD, 0, e) || !dead_letters_insert(db, id, row, failure, e) ||
+        !count_letter(db, row, failure, e)) {
+        return false;
+    }
+    if (!row->version_key) return announce(db, id, row, failure, &v, e);
+    return (!fails_the_photo(row, &v, failure) ||
+            transition(db, &v, MOVE_FAIL, failure->reason, note, e)) &&
+           history_add(db, v.key, "dead letter", id, e) &&
+           (failure->class != FAILURE_SECURITY_SUSPICIOUS ||
+            audit_add(db, "photo.suspicious", v.photo.id, note, e)) &&
+           announce(db, id, row, failure, &v, e);
+}
+
+static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {
+    row->attempts = 0;
+    row->interruptions = 0;
+    return inbox_save(db, row, INBOX_READY, 0, e) &&
+           dead_letters_close(db, row->key, "replayed", e);
+}
+
+bool version_retry(struct db *db, struct version *v, struct err *e) {
+    enum event_type request = queue_request_for(v);
+    enum move move = request == EVENT_SCAN_REQUESTED ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
+    if (v->reason == REASON_UNSUPPORTED_FORMAT) v->declared_type = NULL; /* take it as it is */
+
+    struct inbox_row row;
+    if (!transition(db, v, move, REASON_NONE, NULL, e) || !inbox_find_dead(db, v->key, &row, e)) {
+        return false;
+    }
+    if (row.key && row.event_type == request) return reopen(db, &row, e);
+    return queue_withdraw(db, v, e) && queue_resume(db, v, e);
+}
+
+bool dead_letter_replay(struct db *db, const char *id, const char *reason, struct err *e) {
+    int64_t inbox_key = 0;
+    struct inbox_row row;
+    struct version v = {0};
+    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
+           (!row.version_key || versions_find(db, row.version_key, &v, e)) &&
+           (v.status == STATUS_FAILED && consumer_of(row.consumer) != CONSUMER_SIGNAL
+                ? version_retry(db, &v, e)
+                : reopen(db, &row, e)) &&
+           audit_add(db, "dlq.replay", id, reason, e);
+}
+
+/* A photo's job stays dead, for "Try again". Any other is done, so that its event can be pruned. */
+bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
+    int64_t inbox_key = 0;
+    struct inbox_row row;
+    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
+           dead_letters_close(db, inbox_key, "discarded", e) &&
+           (row.version_key || inbox_save(db, &row, INBOX_DONE, 0, e)) &&
+           audit_add(db, "dlq.discard", id, reason, e);
+}

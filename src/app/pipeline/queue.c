@@ -1,0 +1,166 @@
+#include "app/pipeline/queue.h"
+
+#include <sodium.h>
+
+#include "app/pipeline/dead_letters.h"
+#include "app/pipeline/transition.h"
+#include "base/clock.h"
+#include "blob/blobs.h"
+#include "store/maintenance/counters.h"
+#include "store/photos/history.h"
+#include "store/queue/dead_letters.h"
+#include "store/queue/outbox.h"
+#include "store/queue/relay.h"
+
+enum event_type queue_request_for(const struct version *v) {
+    return blob_is_in_quarantine(v->storage_key) ? EVENT_SCAN_REQUESTED : EVENT_RENDER_REQUESTED;
+}
+
+/* Relayed at once, so that the later steps of this batch see the job. */
+static bool append_request(struct db *db, enum event_type request, const struct version *v,
+                           json_t *payload, struct err *e) {
+    const struct cause *cause = db_cause(db);
+    struct cause by_last_event = *cause;
+    if (v->last_event_id) by_last_event.causation_id = v->last_event_id;
+    db_act_for(db, db_arena(db), &by_last_event);
+    bool ok = outbox_append(db, request, v, payload, e);
+    db_act_for(db, db_arena(db), cause);
+    return ok && relay_publish(db, e);
+}
+
+bool queue_resume(struct db *db, const struct version *v, struct err *e) {
+    enum event_type request = queue_request_for(v);
+    const char *purpose = request == EVENT_SCAN_REQUESTED ? "for the scan" : "for thumbnails";
+    return append_request(db, request, v, event_payload(db, v, v->status), e) &&
+           history_add(db, v->key, "queued", purpose, e);
+}
+
+bool queue_in_background(struct db *db, const struct version *v, struct err *e) {
+    json_t *payload = event_payload(db, v, v->status);
+    json_object_set_new(payload, "background", json_true());
+    return append_request(db, EVENT_RENDER_REQUESTED, v, payload, e) &&
+           history_add(db, v->key, "queued", "for new thumbnails, at low priority", e);
+}
+
+bool queue_is_wanted(const struct inbox_row *row, const struct version *v) {
+    switch (consumer_of(row->consumer)) {
+    case CONSUMER_SIGNAL:
+        return status_is_open(v->status);
+    case CONSUMER_SCAN:
+        /* One that was blocked in quarantine has a scan only if it has been released. */
+        return v->status == STATUS_SCANNING ||
+               (v->status == STATUS_BLOCKED && blob_is_in_quarantine(v->storage_key));
+    case CONSUMER_RENDER:
+        return v->status == STATUS_SCANNED || v->status == STATUS_READY;
+    default:
+        return true; /* news is always worth telling */
+    }
+}
+
+/* Nobody outside sees an internal event, so the chain of causes passes over it. */
+struct cause queue_cause(const struct inbox_row *row) {
+    return (struct cause){
+        .actor_type = "worker",
+        .actor_id = row->consumer,
+        .actor_name = row->consumer,
+        .correlation_id = row->correlation_id,
+        .causation_id = event_is_public(row->event_type) ? row->event_id : row->causation_id,
+    };
+}
+
+bool queue_claim(struct db *db, struct inbox_row *row, int64_t lease_ms, struct err *e) {
+    row->attempts++;
+    return attempts_start(db, row, e) && inbox_save(db, row, INBOX_RUNNING, lease_ms, e);
+}
+
+static bool tell(struct db *db, const struct inbox_row *row, const char *what, const char *detail,
+                 struct err *e) {
+    return !row->version_key || history_add(db, row->version_key, what, detail, e);
+}
+
+static bool count_attempt(struct db *db, const struct inbox_row *row, enum outcome outcome,
+                          struct err *e) {
+    const char *consumer = consumer_names[consumer_of(row->consumer)];
+    const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"%s\"", consumer,
+                                      outcome_names[outcome]);
+    bool ends_job = outcome == OUTCOME_SUCCEEDED || outcome == OUTCOME_SUPERSEDED;
+    return tally(db, "attempts_total", labels, e) &&
+           (!ends_job || tally(db, "jobs_total", labels, e)) &&
+           (outcome != OUTCOME_SUPERSEDED || consumer_of(row->consumer) == CONSUMER_SIGNAL ||
+            tally(db, "superseded_completions_total", "", e));
+}
+
+static bool end_attempt(struct db *db, const struct inbox_row *row, enum outcome outcome,
+                        const struct failure *failure, struct err *e) {
+    const char *summary = NULL;
+    return attempts_end(db, row, outcome, failure, &summary, e) &&
+           count_attempt(db, row, outcome, e) && tell(db, row, "attempt", summary, e);
+}
+
+bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome, struct err *e) {
+    return end_attempt(db, row, outcome, NULL, e) && inbox_save(db, row, INBOX_DONE, 0, e);
+}
+
+bool queue_count_failure(struct db *db, const char *metric, const struct inbox_row *row,
+                         const struct failure *failure, struct err *e) {
+    const char *type = event_type_names[row->event_type];
+    return tally(db, metric,
+                 arena_printf(db_arena(db), "consumer=\"%s\",type=\"%s\",class=\"%s\"",
+                              consumer_names[consumer_of(row->consumer)], type ? type : "unknown",
+                              failure_class_names[failure->class]),
+                 e);
+}
+
+bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,
+                const struct settings *settings, struct err *e) {
+    if (!end_attempt(db, row, OUTCOME_FAILED, failure, e)) return false;
+    row->interruptions = 0;
+    const struct delays *delays =
+        row->version_key ? &settings->retry_delays : &settings->delivery_retry_delays;
+    int64_t delay_ms = retry_delay_ms(delays, failure->class, row->attempts, randombytes_random());
+    if (delay_ms == RETRY_NEVER) return dead_letter_add(db, row, failure, e);
+
+    struct time_text when = clock_rfc3339(db_now_ms(db) + delay_ms);
+    return inbox_save(db, row, INBOX_DELAYED, delay_ms, e) &&
+           queue_count_failure(db, "events_retried_total", row, failure, e) &&
+           tell(db, row, "queued", arena_printf(db_arena(db), "for a retry at %s", when.text), e);
+}
+
+bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *failure,
+                    int64_t wait_ms, struct err *e) {
+    row->attempts--;
+    row->interruptions = 0;
+    return end_attempt(db, row, OUTCOME_INTERRUPTED, failure, e) &&
+           (row->version_key || attempts_forget(db, row, e)) &&
+           inbox_save(db, row, wait_ms > 0 ? INBOX_DELAYED : INBOX_READY, wait_ms, e);
+}
+
+bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e) {
+    struct failure failure;
+    failure_set(&failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the server stopped");
+    row->attempts--;
+    if (!end_attempt(db, row, OUTCOME_INTERRUPTED, &failure, e)) return false;
+
+    /* That the server stopped while it waited for a receiver says nothing against the event. */
+    bool is_suspect = !consumer_is_outside(consumer_of(row->consumer));
+    row->interruptions = is_suspect ? row->interruptions + 1 : 0;
+    if (row->interruptions < INTERRUPTIONS_MAX) return inbox_save(db, row, INBOX_READY, 0, e);
+
+    failure_set(&failure, FAILURE_POISON, REASON_WORKER_CRASHED,
+                "the server stopped during this job %d times in a row", INTERRUPTIONS_MAX);
+    return dead_letter_add(db, row, &failure, e);
+}
+
+bool queue_withdraw(struct db *db, const struct version *v, struct err *e) {
+    for (;;) {
+        struct inbox_row row;
+        if (!inbox_find_open(db, v->key, &row, e)) return false;
+        if (!row.key && !inbox_find_dead(db, v->key, &row, e)) return false;
+        if (!row.key) return true;
+
+        bool ok = (!row.attempt_key || end_attempt(db, &row, OUTCOME_SUPERSEDED, NULL, e)) &&
+                  inbox_save(db, &row, INBOX_DONE, 0, e) &&
+                  dead_letters_close(db, row.key, "obsolete", e);
+        if (!ok) return false;
+    }
+}

@@ -1,0 +1,119 @@
+#include "app/pipeline/results.h"
+
+#include "app/ingest/imports.h"
+#include "app/photos/companions.h"
+#include "app/pipeline/malware.h"
+#include "app/pipeline/queue.h"
+#include "app/pipeline/rerender.h"
+#include "app/pipeline/transition.h"
+#include "base/text.h"
+#include "store/accounts/audit.h"
+#include "store/ingest/paths.h"
+#include "store/photos/companions.h"
+#include "store/photos/files.h"
+#include "store/photos/history.h"
+#include "store/photos/renditions.h"
+#include "store/photos/scans.h"
+#include "store/photos/versions.h"
+
+/* Its original stays. A job that is running on it loses its lease, so its result never counts. */
+static bool supersede(struct db *db, struct version *v, struct err *e) {
+    const char *note =
+        arena_printf(db_arena(db), "by version %lld", (long long)v->photo.current_number);
+    v->revision = 0;
+    return queue_withdraw(db, v, e) && transition(db, v, MOVE_SUPERSEDE, REASON_NONE, note, e) &&
+           renditions_drop_obsolete(db, v, e);
+}
+
+/* One that is still to be scanned follows when it has passed. */
+static bool supersede_older(struct db *db, const struct version *current, struct err *e) {
+    struct version_list all;
+    if (current->number == 1) return true;
+    bool ok = versions_list_of_photo(db, current->photo.key, &all, e);
+    for (struct version *v = all.items; ok && v->number < current->number; v++) {
+        if (status_allows(v->status, MOVE_SUPERSEDE)) ok = supersede(db, v, e);
+    }
+    return ok;
+}
+
+bool result_clean(struct db *db, struct version *v, const char *signatures, const char *storage_key,
+                  struct err *e) {
+    const char *note = arena_printf(db_arena(db), "clean, by %s", signatures);
+    v->storage_key = storage_key;
+    return scans_insert(db, v, NULL, signatures, e) &&
+           files_add_original(db, v->sha256, v->size_bytes, e) &&
+           transition(db, v, MOVE_PASS_SCAN, REASON_NONE, note, e) &&
+           (v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e));
+}
+
+/* The scanner can be wrong, so a flagged file is deleted only if its sender is there to be told and
+ * still has it. A sync may have deleted its own copy already, and so may the sender of a file that
+ * had passed an earlier scan. */
+static bool may_be_last_copy(struct db *db, const struct version *v, bool *may, struct err *e) {
+    *may = version_came_by_path(v) || v->is_clean;
+    return *may || paths_have_photo(db, v->photo.key, v->sha256, may, e);
+}
+
+static bool refuse(struct db *db, struct version *v, const char *malware_name, struct err *e) {
+    if (v->status == STATUS_BLOCKED) {
+        v->detail = malware_name;
+        return versions_save(db, v, v->status, e);
+    }
+    bool is_kept = false;
+    if (v->number == v->photo.current_number && !companions_free(db, v->photo.key, e)) return false;
+    return may_be_last_copy(db, v, &is_kept, e) &&
+           transition(db, v, is_kept ? MOVE_BLOCK : MOVE_REJECT, REASON_MALWARE, malware_name, e);
+}
+
+bool result_infected(struct db *db, struct version *v, const char *signatures,
+                     const char *malware_name, struct err *e) {
+    const char *note = arena_printf(db_arena(db), "%s, by %s", malware_name, signatures);
+    int64_t blocked = 0;
+    v->revision = 0; /* it has thumbnails if this scan was for a repair */
+    return scans_insert(db, v, malware_name, signatures, e) && renditions_drop_obsolete(db, v, e) &&
+           history_add(db, v->key, "scanned", note, e) && refuse(db, v, malware_name, e) &&
+           audit_add(db, "photo.malware", v->photo.id, note, e) &&
+           block_copies(db, v->sha256, signatures, malware_name, &blocked, e);
+}
+
+static bool become_ready(struct db *db, struct version *v, const char *note, struct err *e) {
+    const char *type = v->picture.content_type;
+    if (v->declared_type && !text_equal(v->declared_type, type)) {
+        const char *remark =
+            arena_printf(db_arena(db), "declared as %s, but it is %s", v->declared_type, type);
+        if (!history_add(db, v->key, "type corrected", remark, e)) return false;
+    }
+    if (v->number > 1 && !companion_reveal(db, v, e)) return false;
+    v->photo.current_number = v->number;
+    return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e);
+}
+
+bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
+                     const struct description *description, int64_t revision,
+                     const struct blob renditions[VARIANT_COUNT], struct err *e) {
+    const char *note =
+        arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
+                     picture->upright.width, picture->upright.height, (long long)revision);
+    int64_t latest_revision = 0;
+    v->picture = *picture;
+    v->revision = revision;
+    return renditions_replace(db, v, renditions, e) && versions_describe(db, v, description, e) &&
+           (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
+                                            history_add(db, v->key, "rerendered", note, e)
+                                      : become_ready(db, v, note, e)) &&
+           import_settle_date(db, v, e) && rerender_revision(db, &latest_revision, e) &&
+           (revision == latest_revision || queue_in_background(db, v, e)) &&
+           companions_pair_photo(db, v, e);
+}
+
+bool result_identified(struct db *db, struct version *v, const struct picture *found,
+                       struct err *e) {
+    struct picture *picture = &v->picture;
+    bool was_rendered = picture->upright.width > 0;
+    if (!*found->content_type || was_rendered) return true;
+    TEXT_COPY(picture->content_type, found->content_type);
+    TEXT_COPY(picture->content_id, found->content_id);
+    picture->taken = found->taken;
+    picture->duration_ms = found->duration_ms;
+    return versions_save(db, v, v->status, e);
+}

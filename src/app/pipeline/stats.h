@@ -1,0 +1,18 @@
+/* How the library's work stands, for `status`, the metrics and the alerts. */
+#pragma once
+
+#include "model/failure.h"
+#include "store/maintenance/counters.h"
+#include "store/queue/inbox.h"
+#include "store/queue/lanes.h"
+
+struct overview {
+    int64_t versions[STATUS_COUNT];
+    int64_t dead_letters[FAILURE_CLASS_COUNT];
+    struct oldest oldest;
+    struct lane_list lanes;
+    struct lane_depth depths[LANES_MAX];
+    bool are_uploads_paused;
+};
+
+MUST_USE bool overview_read(struct db *db, struct overview *overview, struct err *e);

@@ -1,0 +1,113 @@
+/* `dlq`: dead letters. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cmd/cli/client.h"
+#include "cmd/cli/commands.h"
+#include "cmd/cli/output.h"
+
+#define IDS_AT_ONCE 100
+
+static bool list_letters(struct cli *cli, int64_t most, json_t **letters, struct err *e) {
+    const char *class = cli_flag(cli, "--class");
+    if (class && !*class) return fail_usage(cli, e, "--class needs a class");
+    return remote_list(cli, remote_path(cli, "/admin/dlq?class=", class ? class : ""), most,
+                       letters, e);
+}
+
+bool dlq_list_run(struct cli *cli, struct err *e) {
+    static const struct column columns[] = {
+        {"ID", "id"},
+        {"CONSUMER", "consumer"},
+        {"CLASS", "failureClass"},
+        {"TRIES", "attempts"},
+        {"LAST FAILED", "lastFailedAt"},
+        {"ERROR", "error"},
+        {0},
+    };
+    json_t *letters = NULL;
+    return list_letters(cli, INT64_MAX, &letters, e) &&
+           output_table(cli, letters, columns, "There are no dead letters.");
+}
+
+bool dlq_show_run(struct cli *cli, struct err *e) {
+    json_t *letter = NULL;
+    if (!remote_call(cli, "GET", remote_path(cli, "/admin/dlq/", cli->words[0]), NULL, &letter,
+                     e)) {
+        return false;
+    }
+    if (output_as_json(cli, letter)) return true;
+
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (letter, name, value) {
+        if (!json_is_object(value)) printf("%-14s %s\n", name, output_field(cli, letter, name));
+    }
+    fputs("event          ", stdout);
+    json_dumpf(json_object_get(letter, "event"), stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    return true;
+}
+
+/* Chosen before any is replayed, so that one that fails again at once is not taken twice. */
+static bool choose_ids(struct cli *cli, json_t *ids, struct err *e) {
+    int64_t limit = INT64_MAX;
+    bool by_filter = cli_flag(cli, "--all") || cli_flag(cli, "--class");
+    if (by_filter == (cli->word_count > 0)) {
+        return fail_usage(cli, e,
+                          "choose the dead letters by their ids, by --class, or with --all");
+    }
+    json_t *letters = NULL;
+    if (!cli_limit(cli, &limit, e) || (by_filter && !list_letters(cli, limit, &letters, e)))
+        return false;
+    for (size_t i = 0; i < json_array_size(letters); i++) {
+        json_array_append(ids, json_object_get(json_array_get(letters, i), "id"));
+    }
+    for (size_t i = 0; i < cli->word_count && (int64_t)i < limit; i++) {
+        json_array_append_new(ids, remote_text(cli, cli->words[i]));
+    }
+    return true;
+}
+
+static bool send_batches(struct cli *cli, const char *path, json_t *ids, bool is_dry_run,
+                         struct err *e) {
+    for (size_t first = 0; first < json_array_size(ids); first += IDS_AT_ONCE) {
+        json_t *batch = json_array();
+        for (size_t i = first; i < SMALLER(first + IDS_AT_ONCE, json_array_size(ids)); i++) {
+            json_array_append(batch, json_array_get(ids, i));
+        }
+        json_t *body = json_pack("{so so sb}", "ids", batch, "reason",
+                                 remote_text(cli, cli_flag(cli, "--reason")), "dryRun", is_dry_run);
+        json_t *answer = NULL;
+        if (!remote_call(cli, "POST", path, body, &answer, e)) {
+            return first > 0 && fail(e, e->code, "after %zu were done: %s", first, e->text);
+        }
+    }
+    return true;
+}
+
+static bool act(struct cli *cli, const char *path, const char *done, struct err *e) {
+    bool is_dry_run = cli_flag(cli, "--dry-run");
+    json_t *ids = json_array();
+    bool ok = choose_ids(cli, ids, e) && send_batches(cli, path, ids, is_dry_run, e);
+
+    size_t count = json_array_size(ids);
+    json_t *summary =
+        json_pack("{sI sb so}", "count", (json_int_t)count, "dryRun", is_dry_run, "ids", ids);
+    if (ok) {
+        output_done(cli, summary, "%zu dead %s %s%s.", count, count == 1 ? "letter" : "letters",
+                    is_dry_run ? "would be " : "", done);
+    }
+    json_decref(summary);
+    return ok;
+}
+
+bool dlq_replay_run(struct cli *cli, struct err *e) {
+    return act(cli, "/admin/dlq/replay", "replayed", e);
+}
+
+bool dlq_discard_run(struct cli *cli, struct err *e) {
+    const char *reason = cli_flag(cli, "--reason");
+    if (!reason || !*reason) return fail_usage(cli, e, "say why with --reason; it is audited");
+    return act(cli, "/admin/dlq/discard", "discarded", e);
+}

@@ -1,0 +1,98 @@
+#include "cmd/backup/restore_access.h"
+
+#include <stdio.h>
+
+#include "cmd/cli/output.h"
+#include "store/maintenance/restored_copy.h"
+
+static bool is_intact(struct arena *a, const char *vault, const char *name) {
+    struct snapshot s;
+    struct err e;
+    return snapshot_load(a, vault, name, &s, &e) &&
+           local_check(vault_database(a, vault, name), s.database_sha256, &e);
+}
+
+/* The newest intact snapshot that descends from the chosen one; else the chosen one itself. */
+static const char *find_latest(struct arena *a, const char *vault,
+                               const struct snapshot_names *names, const char *chosen,
+                               const struct lineage *lineage) {
+    for (size_t i = names->count; i-- > 0 && !text_equal(names->items[i], chosen);) {
+        const char *name = names->items[i];
+        struct lineage later;
+        if (copy_read_lineage(vault_database(a, vault, name), a, &later, &(struct err){0}) &&
+            lineage_descends_from(&later, lineage) && is_intact(a, vault, name)) {
+            return name;
+        }
+    }
+    return chosen;
+}
+
+static bool sort_grants(struct db *snapshot, struct db *latest, struct access_review *review,
+                        struct err *e) {
+    json_t *grants = NULL;
+    bool ok = restored_copy_list_access(snapshot, &grants, e);
+    for (size_t i = 0; ok && i < json_array_size(grants); i++) {
+        json_t *grant = json_array_get(grants, i);
+        bool was_revoked = false;
+        ok = restored_copy_was_revoked(snapshot, latest, field_text(grant, "id"), &was_revoked, e);
+        json_array_append(was_revoked || review->revokes_all ? review->revoked : review->live,
+                          grant);
+    }
+    json_decref(grants);
+    return ok;
+}
+
+bool access_review_make(struct cli *cli, const char *vault, const struct snapshot_names *names,
+                        const char *chosen, struct access_review *review, struct err *e) {
+    struct arena *a = &cli->arena;
+    *review = (struct access_review){.revoked = json_array(),
+                                     .live = json_array(),
+                                     .revokes_all = cli_flag(cli, "--revoke-access") != NULL};
+    struct lineage lineage;
+    struct db *snapshot = copy_open(vault_database(a, vault, chosen), a, e);
+    struct db *latest = NULL;
+    if (snapshot && lineage_read(snapshot, &lineage, e)) {
+        review->as_of = find_latest(a, vault, names, chosen, &lineage);
+        latest = copy_open(vault_database(a, vault, review->as_of), a, e);
+    }
+    bool ok = latest && sort_grants(snapshot, latest, review, e);
+    copy_close(latest);
+    copy_close(snapshot);
+    return ok;
+}
+
+static void print_grants(struct cli *cli, json_t *grants, const char *heading) {
+    static const struct column columns[] = {
+        {"KIND", "kind"}, {"ID", "id"}, {"ACCOUNT", "owner"}, {"NAME", "name"}, {0}};
+    if (json_array_size(grants) == 0) return;
+    putchar('\n');
+    output_done(cli, grants, "%s", heading);
+    output_table(cli, grants, columns, "");
+}
+
+void access_review_print(struct cli *cli, const struct access_review *review, bool is_restored) {
+    struct arena *a = &cli->arena;
+    const char *verb = is_restored ? "are" : "would be";
+    const char *reason =
+        review->revokes_all ? "as you asked" : arena_printf(a, "as in snapshot %s", review->as_of);
+    print_grants(cli, review->revoked,
+                 arena_printf(a, "These links and tokens %s revoked, %s:", verb, reason));
+    print_grants(cli, review->live,
+                 arena_printf(a,
+                              "These links and tokens %s valid again, even if they were revoked "
+                              "after snapshot %s:",
+                              verb, review->as_of));
+    if (json_array_size(review->live) > 0) {
+        puts("Revoke one with `sleetgarden token revoke ID` or on its owner's Links page. "
+             "`restore --revoke-access` revokes them all.");
+    }
+    printf(
+        "\nEveryone %s signed out. Passwords, admin rights, disabled accounts, album members and "
+        "webhooks %s as they were in the restored snapshot.\n",
+        is_restored ? "is" : "would be", verb);
+}
+
+void access_review_release(struct access_review *review) {
+    json_decref(review->revoked);
+    json_decref(review->live);
+}

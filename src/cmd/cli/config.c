@@ -1,0 +1,107 @@
+#include "cmd/cli/config.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cmd/cli/machine.h"
+#include "publish/publisher.h"
+#include "workers/signature_files.h"
+
+#define SMALL_MACHINE_BYTES (4 * GIB)
+#define LEAST_RENDER_BYTES (64 * MIB)
+#define WORKERS_MAX 256
+
+static bool apply_flags(struct cli *cli, struct err *e) {
+    for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
+        if (text_equal(flag->name, "--data")) {
+            if (!*flag->value) return fail_usage(cli, e, "--data needs a folder");
+            cli->settings.data = flag->value;
+        }
+        if (!text_equal(flag->name, "--set")) continue;
+        char *value = arena_text(&cli->arena, flag->value);
+        const char *key = strsep(&value, "=");
+        if (!value) return fail_usage(cli, e, "--set needs KEY=VALUE");
+        if (!settings_set(&cli->settings, key, value, e)) {
+            cli->exit_status = EXIT_USAGE;
+            return fail(e, ERR_INVALID, "--set: %s", e->text);
+        }
+    }
+    return true;
+}
+
+static const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    const struct passwd *account = home && *home ? NULL : getpwuid(getuid());
+    return account ? account->pw_dir : home;
+}
+
+static bool settle_data_folder(struct settings *s, struct err *e) {
+    const char *data_home = getenv("XDG_DATA_HOME");
+    if (!s->data && text_after(data_home, "/")) {
+        s->data = arena_printf(&s->arena, "%s/sleetgarden", data_home);
+    }
+    if (!s->data) s->data = "~/.local/share/sleetgarden";
+    if (text_after(s->data, "~/")) {
+        const char *home = home_folder();
+        if (!home) return fail(e, ERR_INVALID, "there is no home folder; give --data DIR");
+        s->data = arena_printf(&s->arena, "%s%s", home, s->data + 1);
+    }
+    if (s->data[0] != '/') {
+        char *here = getcwd(NULL, 0);
+        if (!here) return fail_errno(e, "cannot tell the current folder");
+        s->data = arena_printf(&s->arena, "%s/%s", here, s->data);
+        free(here);
+    }
+    return true;
+}
+
+static void settle_resources(struct settings *s) {
+    if (s->workers == SETTING_AUTO) s->workers = uv_available_parallelism();
+    s->workers = SMALLER(s->workers, WORKERS_MAX);
+    if (s->scanner_idle_ms == SETTING_AUTO)
+        s->scanner_idle_ms =
+            machine_memory_bytes() < SMALL_MACHINE_BYTES ? 15 * MINUTE_MS : SETTING_NEVER;
+    if (s->render_memory_bytes == SETTING_AUTO) {
+        int64_t scanner_bytes = signature_files_in(s->signature_dirs.paths).memory_bytes;
+        int64_t half_bytes = (machine_memory_bytes() - scanner_bytes) / 2;
+        s->render_memory_bytes = LARGER(half_bytes, LEAST_RENDER_BYTES);
+    }
+}
+
+static bool check_url(const char *key, enum adapter adapter, const char *url, struct err *e) {
+    return !url || publisher_check_url(adapter, url, e) ||
+           fail(e, ERR_INVALID, "%s: %s", key, e->text);
+}
+
+const char *config_file(const struct cli *cli) {
+    const char *file = cli_flag(cli, "--config");
+    return file || access(SYSTEM_CONFIG, R_OK) != 0 ? file : SYSTEM_CONFIG;
+}
+
+/* The service's file may hold secrets. Whoever cannot read it has no use for it with a library of
+ * their own, but a forgotten `sudo` must not quietly start a second one in their home. */
+static bool read_file(struct cli *cli, struct err *e) {
+    const char *file = config_file(cli);
+    if (file) return settings_read_file(&cli->settings, file, e);
+    return access(SYSTEM_CONFIG, F_OK) != 0 || cli_flag(cli, "--data") ||
+           getenv("SLEETGARDEN_DATA") ||
+           fail(e, ERR_DENIED,
+                "you may not read " SYSTEM_CONFIG "; use sudo for the service's library, or name "
+                "one of your own with --data");
+}
+
+bool config_load(struct cli *cli, struct err *e) {
+    struct settings *s = &cli->settings;
+    if (!read_file(cli, e) || !settings_read_environment(s, environ, e) || !apply_flags(cli, e) ||
+        !settle_data_folder(s, e)) {
+        return false;
+    }
+    if (s->cdn_url && !s->cdn_secret)
+        return fail(e, ERR_INVALID, "cdn_url needs cdn_secret; `openssl rand -hex 32` makes one");
+    settle_resources(s);
+    return check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
+           check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);
+}

@@ -1,0 +1,25 @@
+/* The server that a command starts for itself when none is running: on a thread of this process,
+ * without the port and the jobs. */
+#pragma once
+
+#include <pthread.h>
+
+#include "cmd/cli/rescue_copy.h"
+#include "cmd/serve/server.h"
+
+struct stand_in {
+    bool is_running;
+    struct server server;
+    pthread_t thread;
+    const char *socket_path;
+    struct rescue_copy *copy; /* NULL unless it runs on a copy of the database */
+};
+
+/* Afterwards a server listens on s->socket_path: this one, or another's. For a command that
+ * `only_reads`, it runs on a copy of the database if the data folder cannot be written. */
+MUST_USE bool stand_in_start_if_needed(struct stand_in *s, struct data_folder *folder,
+                                       const struct settings *settings, bool only_reads,
+                                       struct err *e);
+
+/* Waits for the other commands that use it. */
+void stand_in_stop(struct stand_in *s, struct data_folder *folder);

@@ -1,0 +1,117 @@
+#include "cmd/export/tree.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cmd/cli/file_utils.h"
+#include "model/file_names.h"
+#include "model/path.h"
+
+/* With a counter and ".json", and two endings for a companion, a name stays within 255 bytes. */
+#define STEM_MAX_BYTES 200
+
+static const char *text_in(json_t *object, const char *name) {
+    const char *text = field_text(object, name);
+    return text ? text : "";
+}
+
+static const char *identity_of(struct arena *a, json_t *photo) {
+    return arena_printf(a, "%s %s", text_in(photo, "id"), text_in(photo, "sha256"));
+}
+
+/* Folded, since the disk may not tell cases apart. */
+static const char *family_of(struct arena *a, const char *folder, const char *name) {
+    const char *stem = name_stem(a, name);
+    if (!stem) stem = name_stem(a, arena_printf(a, "%s.jpg", name));
+    return arena_printf(a, "%s/%s", folder, stem);
+}
+
+static void note_file(struct export_tree *tree, const char *folder, const char *name) {
+    struct arena a = {0};
+    if (text_ends_with(name, ".json") && strlen(name) > strlen(".json")) {
+        json_t *sidecar =
+            json_load_file(arena_printf(&a, "%s/%s/%s", tree->root, folder, name), 0, NULL);
+        name = arena_copy(&a, name, strlen(name) - strlen(".json"));
+        if (json_object_get(sidecar, "sleetgarden")) {
+            json_object_set_new(tree->places, identity_of(&a, sidecar),
+                                json_string_nocheck(arena_printf(&a, "%s/%s", folder, name)));
+        }
+        json_decref(sidecar);
+    }
+    json_object_set_new_nocheck(tree->families, family_of(&a, folder, name), json_true());
+    arena_release(&a);
+}
+
+static bool read_month(struct export_tree *tree, const char *folder, struct err *e) {
+    struct arena a = {0};
+    const char **names = NULL;
+    bool ok = local_list(arena_printf(&a, "%s/%s", tree->root, folder), &a, &names, e);
+    for (; ok && *names; names++) note_file(tree, folder, *names);
+    arena_release(&a);
+    return ok;
+}
+
+bool export_tree_open(struct export_tree *tree, const char *root, struct err *e) {
+    *tree = (struct export_tree){root, json_object(), json_object()};
+    struct arena a = {0};
+    const char **years = NULL;
+    bool ok = local_list(root, &a, &years, e);
+    for (; ok && *years; years++) {
+        const char **months = NULL;
+        if (fnmatch("[0-9][0-9][0-9][0-9]", *years, 0) != 0) continue;
+        ok = local_list(arena_printf(&a, "%s/%s", root, *years), &a, &months, e);
+        for (; ok && *months; months++) {
+            if (fnmatch("[01][0-9]", *months, 0) != 0) continue;
+            ok = read_month(tree, arena_printf(&a, "%s/%s", *years, *months), e);
+        }
+    }
+    arena_release(&a);
+    return ok;
+}
+
+void export_tree_close(struct export_tree *tree) {
+    json_decref(tree->places);
+    json_decref(tree->families);
+}
+
+/* A name that any disk takes, and that no import takes for litter or for a sidecar. */
+static char *make_harmless(struct arena *a, const char *filename) {
+    const char *name = file_name_safe(a, filename);
+    return arena_printf(a, "%s%s%s", path_is_litter(name) ? "_" : "", name,
+                        fnmatch("*.json", name, FNM_CASEFOLD) == 0 ? "_" : "");
+}
+
+const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo) {
+    const char *known = field_text(tree->places, identity_of(a, photo));
+    if (known) return arena_printf(a, "%s/%s", tree->root, known);
+
+    const char *date = text_in(photo, "sortAt");
+    bool is_dated = fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]*", date, 0) == 0;
+    const char *folder = is_dated ? arena_printf(a, "%.4s/%.2s", date, date + 5) : "0000/00";
+    const char *whole = make_harmless(a, text_in(photo, "filename"));
+    const char *ending = file_name_extension(whole);
+    const char *stem =
+        text_repair(a, arena_copy(a, whole, (size_t)(ending - whole)), STEM_MAX_BYTES);
+    const char *name = arena_printf(a, "%s%s", stem, ending);
+
+    /* A taken family keeps the last counter that was tried after it. */
+    const char *first = family_of(a, folder, name);
+    json_int_t counter = LARGER(field_number(tree->families, first), 1);
+    while (json_object_get(tree->families, family_of(a, folder, name))) {
+        name = arena_printf(a, "%s (%lld)%s", stem, ++counter, ending);
+    }
+    json_object_set_new_nocheck(tree->families, family_of(a, folder, name), json_true());
+    json_object_set_new_nocheck(tree->families, first, json_integer(counter));
+    return arena_printf(a, "%s/%s/%s", tree->root, folder, name);
+}
+
+const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename) {
+    const char *picture_name = strrchr(picture, '/') + 1;
+    const char *name = make_harmless(a, filename);
+    const char *ending = file_name_extension(name);
+    const char *inner = arena_copy(a, name, (size_t)(ending - name));
+    bool has_two = name_kin(a, name) == KIN_SIDECAR && name_kin(a, inner) != KIN_NONE;
+    return arena_printf(a, "%.*s%s%s", (int)(file_name_extension(picture_name) - picture), picture,
+                        has_two ? file_name_extension(inner) : "", ending);
+}

@@ -1,0 +1,10 @@
+/* What the settings say to each worker. The caller adds its callback and, for the scanner, a
+ * scratch folder and a pool. */
+#pragma once
+
+#include "model/settings/settings.h"
+#include "workers/renderer.h"
+#include "workers/scanner.h"
+
+struct scanner_config scanner_config_of(struct arena *a, const struct settings *settings);
+struct renderer_config renderer_config_of(struct arena *a, const struct settings *settings);

@@ -1,0 +1,184 @@
+/* open -> admit (reader) -> copy into quarantine -> read (reader) -> check -> write (writer)
+ * A copy of the bytes that were last taken under that path is dropped instead, unless the library
+ * has lost them. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "app/ingest/path_ingest.h"
+#include "app/ingest/quota.h"
+#include "app/photos/trash.h"
+#include "app/pipeline/queue.h"
+#include "base/id.h"
+#include "jobs/watch_scan.h"
+#include "model/fingerprint.h"
+#include "store/ingest/paths.h"
+#include "store/photos/companions.h"
+#include "store/photos/photos.h"
+#include "store/queue/lanes.h"
+
+#define CHUNK_BYTES (256 * KIB)
+#define STILL_WRITTEN "It is still being written."
+
+struct taking {
+    struct sweep *sweep;
+    struct watched_file *file;
+    int fd;
+    struct arrival arrival;
+    struct blob staged;
+    bool has_grown; /* the bytes that came under this path before are its beginning */
+};
+
+/* The kernel refuses a lease while anyone has the file open for writing, but it answers only the
+ * file's owner. A writer that comes during the lease would signal us: SIGURG does nothing. */
+static bool has_writer(int fd) {
+    if (fcntl(fd, F_SETSIG, SIGURG) != 0) return false;
+    if (fcntl(fd, F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN;
+    fcntl(fd, F_SETLEASE, F_UNLCK);
+    return false;
+}
+
+static bool check_unchanged(struct taking *t, struct stat *info, struct err *e) {
+    if (fstat(t->fd, info) != 0) return fail_errno(e, "It cannot be read");
+    return (S_ISREG(info->st_mode) &&
+            text_equal(file_stamp(&t->sweep->arena, info), t->file->stamp)) ||
+           fail(e, ERR_BUSY, STILL_WRITTEN);
+}
+
+static bool check_pause(struct db *db, struct err *e) {
+    bool is_paused = false;
+    return pauses_has(db, PAUSE_UPLOADS, &is_paused, e) &&
+           (!is_paused || fail(e, ERR_PAUSED, "An admin has paused uploads."));
+}
+
+/* Past the quota even a duplicate waits, or each sweep would read every file that does. */
+static bool admit(struct db *db, void *context, struct err *e) {
+    struct taking *t = context;
+    struct version *v = &t->arrival.commit.upload;
+    v->size_bytes = t->staged.size_bytes;
+    return check_pause(db, e) && room_check(db, v, e);
+}
+
+static bool copy(struct taking *t, struct stage *stage, struct digest *whole,
+                 struct digest *beginning, struct err *e) {
+    char *chunk = arena_new(&t->sweep->arena, CHUNK_BYTES);
+    for (int64_t at = 0; at < t->staged.size_bytes;) {
+        ssize_t size = read(t->fd, chunk, (size_t)SMALLER(CHUNK_BYTES, t->staged.size_bytes - at));
+        if (size < 0) return fail_errno(e, "It cannot be read");
+        if (size == 0 || t->sweep->is_stopping) return fail(e, ERR_BUSY, STILL_WRITTEN);
+        int64_t known_bytes = LARGER(t->file->known.size_bytes - at, 0);
+        digest_add(whole, chunk, (size_t)size);
+        digest_add(beginning, chunk, (size_t)SMALLER(known_bytes, size));
+        if (!stage_write(stage, chunk, (size_t)size, e)) return false;
+        at += size;
+    }
+    return true;
+}
+
+static bool copy_and_hash(struct taking *t, struct stage *stage, struct err *e) {
+    const struct path_entry *known = &t->file->known;
+    struct digest *whole = digest_open(DIGEST_SHA256);
+    struct digest *beginning = digest_open(DIGEST_SHA256);
+    bool ok = copy(t, stage, whole, beginning, e);
+    t->staged.sha256 = arena_text(&t->sweep->arena, digest_result(whole).hex);
+    t->has_grown = known->size_bytes < t->staged.size_bytes &&
+                   text_equal(digest_result(beginning).hex, known->sha256);
+    digest_close(whole);
+    digest_close(beginning);
+    return ok;
+}
+
+static bool find_twin(struct db *db, void *context, struct err *e) {
+    struct taking *t = context;
+    return arrival_read(db, &t->arrival, t->staged, e);
+}
+
+/* A writer that rested for longer than watch_settle left us a fragment, which is no photo. It
+ * leaves its family, which gathers around the whole file. */
+static bool drop_fragment(struct db *db, const struct taking *t, struct err *e) {
+    const struct path_entry *known = &t->file->known;
+    struct photo_view view;
+    if (!t->has_grown || !known->is_origin || !known->photo_id) return true;
+    if (!photos_find(db, known->photo_id, ANY_OWNER, &view, e)) return e->code == ERR_NOT_FOUND;
+    struct version *v = &view.current;
+    if (v->photo.deleted_ms) return true;
+    if (!companions_free(db, v->photo.key, e)) return false;
+    return v->status != STATUS_FAILED || (queue_withdraw(db, v, e) && trash_put(db, v, e));
+}
+
+static bool follow_rename(struct db *db, const struct taking *t, struct err *e) {
+    if (t->file->known.key) return true;
+    for (struct vanished *v = t->file->vanished; v; v = v->next) {
+        if (!text_equal(v->entry.sha256, t->staged.sha256)) continue;
+        struct path_entry entry;
+        if (!paths_find(db, &v->entry.path, &entry, e)) return false;
+        if (entry.key) return arrival_move(db, &entry, &t->file->known.path, e);
+    }
+    return true;
+}
+
+static bool record(struct db *db, void *context, struct err *e) {
+    struct taking *t = context;
+    return check_pause(db, e) && drop_fragment(db, t, e) && follow_rename(db, t, e) &&
+           arrival_write(db, &t->arrival, e);
+}
+
+/* A chmod or a touch must not retry a failure, or bring back what the owner has replaced. */
+static bool restamp(struct db *db, void *context, struct err *e) {
+    struct taking *t = context;
+    t->arrival.entry = t->file->known;
+    t->arrival.entry.stamp = t->file->stamp;
+    return paths_save(db, &t->arrival.entry, e);
+}
+
+static bool commit_copy(struct taking *t, struct stage *stage, struct err *e) {
+    struct sweep *s = t->sweep;
+    return stage_finish(stage, e) && sweep_read(s, find_twin, t, e) &&
+           commit_check(s->library->blobs, &t->arrival.commit, e) && sweep_write(s, record, t, e);
+}
+
+static bool take_open_file(struct taking *t, struct err *e) {
+    struct sweep *s = t->sweep;
+    struct blobs *blobs = s->library->blobs;
+    int64_t max_bytes = s->library->settings->max_upload_bytes;
+    struct stat info;
+    if (!check_unchanged(t, &info, e)) return false;
+    if (has_writer(t->fd)) return fail(e, ERR_BUSY, STILL_WRITTEN);
+    if (info.st_size > max_bytes) {
+        return fail(e, ERR_TOO_LARGE, "It is larger than the limit of %s (max_upload).",
+                    text_of_size(max_bytes).text);
+    }
+
+    t->arrival = arrival_new(&s->arena, &s->owner, &t->file->known.path, &s->cause);
+    t->arrival.entry.stamp = t->file->stamp;
+    int64_t modified_ms = file_modified_ms(&info);
+    if (modified_ms) arrival_date(&t->arrival, modified_ms);
+    t->staged = (struct blob){t->arrival.commit.upload.storage_key, info.st_size, NULL};
+    if (!sweep_read(s, admit, t, e)) return false;
+
+    struct stage *stage = stage_open(blobs, t->staged.key, 0, info.st_size, e);
+    if (!stage) return false;
+    bool ok = copy_and_hash(t, stage, e) && check_unchanged(t, &info, e);
+    bool is_new = t->file->known.is_lost || !text_equal(t->staged.sha256, t->file->known.sha256);
+    ok = ok && (is_new ? commit_copy(t, stage, e) : sweep_write(s, restamp, t, e));
+    stage_close(stage, ok && is_new);
+    return ok;
+}
+
+/* O_NONBLOCK, in case a pipe has taken the file's place since it was listed. */
+bool sweep_take(struct sweep *s, struct watched_file *file, struct err *e) {
+    int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    struct taking t = {s, file, .fd = openat(file->folder_fd, file->known.path.name, flags)};
+    if (t.fd < 0 && errno == EAGAIN) return fail(e, ERR_BUSY, STILL_WRITTEN); /* Samba's lease */
+    if (t.fd < 0) return fail_errno(e, "It cannot be read");
+
+    struct cause of_sweep = s->cause;
+    s->cause.correlation_id = s->cause.causation_id = id_new(&s->arena);
+    bool ok = take_open_file(&t, e);
+    s->cause = of_sweep;
+    close(t.fd);
+    if (ok) file->known = t.arrival.entry;
+    s->taken_count += ok;
+    return ok;
+}

@@ -1,0 +1,282 @@
+/* Each folder's names are held against those that are remembered for it, both in the order of their
+ * bytes. A file is read only if it looks different from when it was last taken, or if the library
+ * has lost its copy. */
+#include "jobs/watch_scan.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/id.h"
+#include "base/listing.h"
+#include "base/log.h"
+#include "model/fingerprint.h"
+#include "store/accounts/users.h"
+#include "store/ingest/paths.h"
+#include "store/ingest/watch_report.h"
+
+#define PAGE_ENTRIES 500
+#define NAMES_MAX 250000
+#define REPORTED_MAX 1000
+#define TURN_FILES 100
+#define HINTS (IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_TO | IN_ATTRIB)
+
+struct folder {
+    struct sweep *sweep;
+    int fd;
+    struct path path; /* with the last name that was read from the database */
+    struct listing listing;
+    struct path_entry *known; /* for each name */
+    struct vanished *vanished;
+    bool is_all_read;
+    size_t matched; /* of the names */
+};
+
+static void note(struct sweep *s, json_t *list, const struct path *path, const char *reason) {
+    s->left_out_count++;
+    if (json_array_size(list) == REPORTED_MAX) return;
+    const char *text = path_text(&s->arena, path);
+    if (path->owner_key)
+        text = arena_printf(&s->arena, "%s%s%s", s->owner.name, *text ? "/" : "", text);
+    json_array_append_new(list, json_pack("{ss ss}", "path", text_repair(&s->arena, text, SIZE_MAX),
+                                          "reason", text_repair(&s->arena, reason, SIZE_MAX)));
+}
+
+static void note_errno(struct sweep *s, const struct path *path) {
+    struct err why;
+    err_set_errno(&why, "It cannot be read");
+    note(s, s->problems, path, why.text);
+}
+
+/* It is watched before it is listed, so nothing falls between the two. Past the kernel's limit on
+ * watches, the timer is left. The caller closes f->fd, unless that is -1. */
+static bool folder_open(struct folder *f, int parent_fd, const char *name, int flags,
+                        const struct path *path) {
+    struct sweep *s = f->sweep;
+    struct err why = {0};
+    f->fd = openat(parent_fd, name, flags | O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (f->fd >= 0) {
+        inotify_add_watch(s->inotify_fd, arena_printf(&s->arena, "/proc/self/fd/%d", f->fd), HINTS);
+        if (listing_read(&s->arena, f->fd, ".", NAMES_MAX, &f->listing, &why)) return true;
+    }
+    if (why.code == ERR_TOO_LARGE) {
+        note(s, s->problems, path,
+             arena_printf(&s->arena, "It holds more than %d names. Split it up.", NAMES_MAX));
+    } else {
+        note_errno(s, path);
+    }
+    return false;
+}
+
+static bool match_page(struct db *db, void *context, struct err *e) {
+    struct folder *f = context;
+    const char **names = f->listing.names;
+    struct path_list page = {.most = PAGE_ENTRIES};
+    if (!paths_list_after(db, &f->path, &page, e)) return false;
+    for (const struct path_entry *entry = page.items; entry < page.items + page.count; entry++) {
+        const char *name = f->path.name = entry->path.name;
+        while (names[f->matched] && strcmp(names[f->matched], name) < 0) f->matched++;
+        if (text_equal(names[f->matched], name)) {
+            f->known[f->matched] = *entry;
+        } else {
+            struct vanished *vanished = ARENA_NEW(db_arena(db), struct vanished);
+            *vanished = (struct vanished){*entry, f->vanished};
+            f->vanished = vanished;
+        }
+    }
+    f->is_all_read = page.count < page.most;
+    return true;
+}
+
+static bool forget_vanished(struct db *db, void *context, struct err *e) {
+    struct folder *f = context;
+    for (int i = 0; f->vanished && i < PAGE_ENTRIES; i++, f->vanished = f->vanished->next) {
+        if (!paths_delete(db, &f->vanished->entry.path, e)) return false;
+    }
+    return true;
+}
+
+static bool remember_folder(struct db *db, void *context, struct err *e) {
+    struct path_entry *entry = context;
+    *entry = (struct path_entry){.path = entry->path, .is_folder = true};
+    return paths_save(db, entry, e);
+}
+
+/* A turn is long enough to be worth the walk that the next one costs. */
+static bool is_turn_over(const struct sweep *s) {
+    return s->taken_count - s->turn_began_count >= TURN_FILES &&
+           clock_monotonic_ms() - s->turn_began_ms >= 3 * s->library->settings->watch_settle_ms;
+}
+
+static bool take_if_settled(struct sweep *s, struct watched_file *file) {
+    const struct path *path = &file->known.path;
+    const char *look =
+        arena_printf(&s->arena, "%s/%s %s", s->owner.name, path_text(&s->arena, path), file->stamp);
+    if (sightings_age_ms(&s->sightings, look) < s->library->settings->watch_settle_ms) {
+        s->waiting_count++;
+        note(s, s->passed_over, path, "It is new or has just changed, and waits (watch_settle).");
+        return false;
+    }
+    if (is_turn_over(s)) {
+        s->waiting_count++;
+        s->has_more = true;
+        note(s, s->passed_over, path, "It waits for its owner's next turn.");
+        return false;
+    }
+    struct err why;
+    if (sweep_take(s, file, &why)) return true;
+    s->waiting_count += why.code != ERR_IO && why.code != ERR_TOO_LARGE;
+    note(s, s->problems, path, why.text);
+    return false;
+}
+
+static void visit_file(struct folder *f, const struct path_entry *known, const struct stat *info) {
+    struct sweep *s = f->sweep;
+    struct watched_file file = {f->fd, *known, file_stamp(&s->arena, info), f->vanished};
+    bool is_due = known->is_lost || !text_equal(file.stamp, known->stamp);
+    if (is_due && !take_if_settled(s, &file)) return;
+    if (file.known.photo_id) return;
+    note(s, s->passed_over, &known->path,
+         file.known.left_out ? file.known.left_out : "Its owner has deleted the photo.");
+}
+
+/* NOLINTBEGIN(misc-no-recursion): PATH_MAX_DEPTH bounds it. */
+static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
+                 int depth, struct err *e);
+
+static bool visit(struct folder *f, struct path_entry *known, int depth, struct err *e) {
+    struct sweep *s = f->sweep;
+    const struct path *path = &known->path;
+    struct stat info;
+    if (path_is_litter(path->name)) {
+        note(s, s->passed_over, path, "It is a system file.");
+    } else if (fstatat(f->fd, path->name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
+        note_errno(s, path);
+    } else if (S_ISDIR(info.st_mode)) {
+        return (known->is_folder || sweep_write(s, remember_folder, known, e)) &&
+               walk(s, f->fd, path->name, path, depth + 1, e);
+    } else if (!S_ISREG(info.st_mode)) {
+        note(s, s->problems, path, "It is a link or a special file.");
+    } else if (name_is_temporary(path->name)) {
+        note(s, s->passed_over, path, "It has a temporary name, and waits for its real one.");
+    } else {
+        visit_file(f, known, &info);
+    }
+    return true;
+}
+
+/* Pictures go first, so that their companions never fail alone. */
+static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct err *e) {
+    struct sweep *s = f->sweep;
+    for (size_t i = 0; i < f->listing.count; i++) {
+        struct arena before = s->arena;
+        if (s->is_stopping) return fail(e, ERR_BUSY, "the server stops");
+        bool is_picture = name_kin(&s->arena, f->listing.names[i]) == KIN_PICTURE;
+        if (is_picture == wants_pictures && !visit(f, &f->known[i], depth, e)) return false;
+        arena_rewind(&s->arena, before);
+    }
+    return true;
+}
+
+/* A name that has vanished is kept while a file waits, which may turn out to be the same one. */
+static bool compare(struct folder *f, int depth, struct err *e) {
+    struct sweep *s = f->sweep;
+    int64_t waiting_before = s->waiting_count;
+    f->known = ARENA_ARRAY(&s->arena, struct path_entry, f->listing.count);
+    for (size_t i = 0; i < f->listing.count; i++) {
+        f->known[i].path = f->path;
+        f->known[i].path.name = f->listing.names[i];
+    }
+    bool ok = true;
+    while (ok && !f->is_all_read) ok = sweep_read(s, match_page, f, e);
+    ok = ok && visit_all(f, true, depth, e) && visit_all(f, false, depth, e);
+    while (ok && f->vanished && s->waiting_count == waiting_before)
+        ok = sweep_write(s, forget_vanished, f, e);
+    return ok;
+}
+
+static bool may_enter(struct folder *f, const struct path *path, int depth) {
+    struct sweep *s = f->sweep;
+    struct stat info;
+    bool is_data_folder = fstat(f->fd, &info) == 0 && info.st_dev == s->data_folder.st_dev &&
+                          info.st_ino == s->data_folder.st_ino;
+    if (!is_data_folder && depth < PATH_MAX_DEPTH) return true;
+    note(s, s->problems, path,
+         is_data_folder ? "It is the library's own data folder."
+                        : "It lies too deep among folders.");
+    return false;
+}
+
+static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
+                 int depth, struct err *e) {
+    struct folder f = {s, .path = {s->owner.key, WAY_WATCH, path_as_folder(&s->arena, path), ""}};
+    bool ok = !folder_open(&f, parent_fd, name, O_NOFOLLOW, path) || !may_enter(&f, path, depth) ||
+              compare(&f, depth, e);
+    if (f.fd >= 0) close(f.fd);
+    return ok;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+static bool find_owner(struct db *db, void *context, struct err *e) {
+    struct user *owner = context;
+    return users_find_named(db, owner->name, owner, e) || e->code == ERR_NOT_FOUND;
+}
+
+/* Names must match in case too, or two folders would take turns at one account's paths. */
+static bool visit_owner(struct sweep *s, int root_fd, const char *name, struct err *e) {
+    const struct path path = {.folder = "", .name = name};
+    s->owner = (struct user){.name = name};
+    s->turn_began_ms = clock_monotonic_ms();
+    s->turn_began_count = s->taken_count;
+    if (path_is_litter(name)) return true;
+    if (!sweep_read(s, find_owner, &s->owner, e)) return false;
+    if (s->owner.key && !s->owner.is_disabled && text_equal(s->owner.name, name))
+        return walk(s, root_fd, name, &(struct path){s->owner.key, WAY_WATCH, "", ""}, 0, e);
+    note(s, s->problems, &path,
+         s->owner.is_disabled
+             ? "That account is disabled."
+             : "It is not named after an account. Files go in watch_dir/ACCOUNT/.");
+    return true;
+}
+
+static bool visit_owners(struct sweep *s, struct err *e) {
+    const struct settings *settings = s->library->settings;
+    if (stat(settings->data, &s->data_folder) != 0) return fail_errno(e, "the data folder");
+    struct folder root = {.sweep = s};
+    bool ok = true;
+    const struct path path = {.folder = "", .name = settings->watch_dir};
+    if (!folder_open(&root, AT_FDCWD, path.name, 0, &path))
+        LOG(LOG_WARN, "watch_dir cannot be read; `sleetgarden watched` says why");
+    for (size_t i = 0; ok && i < root.listing.count; i++) {
+        struct arena before = s->arena;
+        ok = visit_owner(s, root.fd, root.listing.names[i], e);
+        arena_rewind(&s->arena, before);
+    }
+    if (root.fd >= 0) close(root.fd);
+    return ok;
+}
+
+static bool save_report(struct db *db, void *context, struct err *e) {
+    struct sweep *s = context;
+    json_array_extend(s->problems, s->passed_over);
+    return watch_report_save(db, s->problems, s->left_out_count, e);
+}
+
+bool sweep_run(struct sweep *s, struct err *e) {
+    const char *id = id_new(&s->arena);
+    s->cause = (struct cause){"system", "watcher", "(watched folder)", id, id};
+    s->problems = json_array();
+    s->passed_over = json_array();
+    s->left_out_count = s->waiting_count = s->taken_count = 0;
+    s->has_more = false;
+
+    bool ok = visit_owners(s, e) && sweep_write(s, save_report, s, e);
+    s->waiting_count += !ok;
+    sightings_turn(&s->sightings);
+    json_decref(s->problems);
+    json_decref(s->passed_over);
+    arena_release(&s->arena);
+    return ok;
+}

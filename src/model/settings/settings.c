@@ -1,0 +1,137 @@
+#include "model/settings/settings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "model/settings/types.h"
+
+#define AT(field) offsetof(struct settings, field)
+
+/* clang-format off */
+const struct setting setting_table[] = {
+    {"data", &a_text, AT(data), "none",
+     "The data folder; `--data` sets it too. Without it, `$XDG_DATA_HOME/sleetgarden`."},
+    {"marker_dir", &a_text, AT(marker_dir), "/var/lib/sleetgarden-markers",
+     "If this folder exists, its owner's libraries are noted there, and one that vanishes is not started anew."},
+    {"listen", &an_endpoint, AT(listen), "127.0.0.1:8420",
+     "Address and port. `0.0.0.0:8420` lets other devices in; port 0 takes a free one."},
+    {"public_url", &an_origin, AT(public_url), "none",
+     "The address that people use, for links. Without it, each request's own host."},
+    {"trusted_proxies", &some_networks, AT(trusted_proxies), "none",
+     "Addresses or networks whose `X-Forwarded-For`, `-Proto` and `-Host` count."},
+    {"max_connections", &a_count, AT(max_connections), "8192",
+     "Open connections; fewer if the limit on descriptors is low. Idle ones make room, then those that have stalled for a second."},
+    {"client_timeout", &a_duration, AT(client_timeout_ms), "30s",
+     "For a request's headers, and for each 4 KiB of a body. Twice that between requests."},
+    {"max_post", &a_size, AT(max_post_bytes), "25M", "One file through `POST /photos`."},
+    {"max_upload", &a_size, AT(max_upload_bytes), "16G", "One file through any other door."},
+    {"max_open_uploads", &a_count, AT(max_open_uploads), "1000",
+     "Reserved and resumable uploads that one account may have unfinished."},
+    {"min_free", &a_size_or_zero, AT(min_free_bytes), "512M",
+     "Uploads that would leave less free disk space get 507. `backup` leaves as much free on its disk."},
+    {"max_pixels", &a_count, AT(max_pixels), "268435456", "Width times height of a picture."},
+    {"max_side", &a_count, AT(max_side), "65535", "Width or height of a picture."},
+    {"max_frames", &a_count, AT(max_frames), "5000", "Frames of an animation."},
+    {"workers", &a_count_or_auto, AT(workers), "auto",
+     "Scans at once, and renders at once; one large file may be scanned besides. While slow jobs hold them all, two more may run for other senders. `auto` is the number of cores."},
+    {"render_memory", &a_size_or_auto, AT(render_memory_bytes), "auto",
+     "For all renders together. While one sender holds it, others may use a quarter more, and at least 128 MiB. `auto` is half of what the scanner leaves of the machine or cgroup."},
+    {"render_timeout", &a_duration, AT(render_timeout_ms), "50s", "For one render."},
+    {"scan_timeout", &a_duration, AT(scan_timeout_ms), "5m",
+     "For each GiB of one scan, and at least that."},
+    {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto",
+     "The scanner frees its memory after this long without work. `auto` is `15m` under 4 GiB of memory, else `never`."},
+    {"signature_dirs", &some_folders, AT(signature_dirs), "/var/lib/clamav",
+     "Folders of ClamAV signatures. The built-in baseline always loads too."},
+    {"require_official_signatures", &a_switch, AT(require_official_signatures), "false",
+     "Photos wait in quarantine until ClamAV's official database is there."},
+    {"allow_unconfined", &a_switch, AT(allow_unconfined), "false",
+     "Start even where the workers cannot use seccomp."},
+    {"lease", &a_duration, AT(lease_ms), "60s",
+     "A job that is not renewed for this long is given to another attempt."},
+    {"retry_delays", &some_delays, AT(retry_delays), "30s,2m",
+     "Waits after a scan or render fails for a passing cause, each plus up to 20%."},
+    {"upload_url_ttl", &a_duration, AT(upload_url_ttl_ms), "15m",
+     "How long a signed upload URL works."},
+    {"finalize_grace", &a_duration_or_zero, AT(finalize_grace_ms), "10m",
+     "After this, the reconciler commits a transferred upload that nobody finalized."},
+    {"upload_expiry", &a_duration, AT(upload_expiry_ms), "24h",
+     "An unfinished upload expires once no bytes have come for this long."},
+    {"trash_retention", &a_duration_or_zero, AT(trash_retention_ms), "30d",
+     "Photos are purged after this long in the trash. With 0, only by hand."},
+    {"reconcile_every", &a_duration, AT(reconcile_every_ms), "1m",
+     "The time between the reconciler's passes."},
+    {"watch_dir", &a_text, AT(watch_dir), "none",
+     "A folder with a subfolder for each account's name. Files that appear there are taken in."},
+    {"watch_settle", &a_duration, AT(watch_settle_ms), "10s",
+     "How long a watched file must stay the same before it is read."},
+    {"watch_every", &a_duration, AT(watch_every_ms), "5m",
+     "The longest time between two sweeps of `watch_dir`."},
+    {"rate_limit", &a_count_or_zero, AT(rate_limit), "100",
+     "API requests a second for each token, session or address, and for each of reading, uploading and other changes. 0 is off."},
+    {"rate_burst", &a_count, AT(rate_burst), "1000",
+     "How many of those may come at once."},
+    {"delivery_retry_delays", &some_delays, AT(delivery_retry_delays), "5s,15s,45s,2m,5m",
+     "Waits after a live receiver refuses an event, each plus up to 20%."},
+    {"backup_dir", &a_text, AT(backup_dir), "none",
+     "Where `backup` writes. Once it is set, two days without a backup raise an alert."},
+    {"backup_keep", &a_retention, AT(backup_keep), "2d,14,8,12",
+     "Which snapshots `backup` keeps: all of that last period, then one each for so many days, weeks and months."},
+    {"alert_url", &a_url, AT(alert_url), "none",
+     "Where the operator is paged: ntfy, Gotify, a plain webhook or mail."},
+    {"redis_url", &a_url, AT(redis_url), "none",
+     "A Redis server whose stream gets every event."},
+    {"cdn_url", &an_origin, AT(cdn_url), "none",
+     "A CDN that caches thumbnails for a year, deleted ones too. It needs `cdn_secret`."},
+    {"cdn_secret", &a_text, AT(cdn_secret), "none",
+     "What the CDN sends in `X-CDN-Secret`. It also signs the URLs, so make it long and random."},
+    {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
+
+    {0},
+};
+/* clang-format on */
+
+_Static_assert(COUNT(setting_table) <= 64, "`given` has a bit for each row");
+
+static bool apply(struct settings *s, const struct setting *setting, const char *value) {
+    return setting->type->parse(&s->arena, value, (char *)s + setting->offset);
+}
+
+void settings_open(struct settings *s) {
+    *s = (struct settings){0};
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (!apply(s, setting, setting->fallback)) die("bad default for %s", setting->key);
+    }
+}
+
+void settings_close(struct settings *s) {
+    arena_release(&s->arena);
+}
+
+static const struct setting *nearest_setting(const char *key) {
+    const struct setting *nearest = setting_table;
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (text_distance(key, setting->key) < text_distance(key, nearest->key)) nearest = setting;
+    }
+    return nearest;
+}
+
+bool settings_set(struct settings *s, const char *key, const char *value, struct err *e) {
+    char *name = text_trim(text_repair(&s->arena, key, 60));
+    for (char *at = name; *at; at++) *at = (char)(*at == '-' ? '_' : tolower((unsigned char)*at));
+
+    const struct setting *setting = nearest_setting(name);
+    if (!text_equal(name, setting->key)) {
+        return fail(e, ERR_INVALID, "there is no setting \"%s\"; the nearest is \"%s\"", name,
+                    setting->key);
+    }
+    if (!apply(s, setting, text_trim(arena_text(&s->arena, value)))) {
+        /* A URL may hold a password. */
+        const char *shown = setting->type == &a_url ? "..." : text_repair(&s->arena, value, 80);
+        return fail(e, ERR_INVALID, "%s is \"%s\", but must be %s", setting->key, shown,
+                    setting->type->expected);
+    }
+    s->given |= 1ULL << (setting - setting_table);
+    return true;
+}

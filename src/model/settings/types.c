@@ -1,0 +1,178 @@
+#include "model/settings/types.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "model/units.h"
+
+#define COUNT_MAX 1000000000000LL
+
+static bool is_none(const char *text) {
+    return !*text || text_equal_any_case(text, "none");
+}
+
+static bool parse_auto(const char *text, void *field) {
+    *(int64_t *)field = SETTING_AUTO;
+    return text_equal_any_case(text, "auto");
+}
+
+static bool parse_text(struct arena *a, const char *text, void *field) {
+    *(const char **)field = is_none(text) ? NULL : arena_text(a, text);
+    return true;
+}
+
+static bool parse_url(struct arena *a, const char *text, void *field) {
+    for (const char *at = text; *at; at++) {
+        if (!isgraph((unsigned char)*at)) return false;
+    }
+    const char *rest = strstr(text, "://");
+    return (is_none(text) || (rest && rest > text && rest[3])) && parse_text(a, text, field);
+}
+
+static bool parse_origin(struct arena *a, const char *text, void *field) {
+    char *origin = text_lower(arena_text(a, text));
+    if (text_ends_with(origin, "/")) origin[strlen(origin) - 1] = '\0';
+
+    const char *host = text_after(origin, "https://");
+    if (!host) host = text_after(origin, "http://");
+    return (is_none(text) || (host && !strpbrk(host, "/?#@"))) && parse_url(a, origin, field);
+}
+
+static bool parse_switch(UNUSED struct arena *a, const char *text, void *field) {
+    return units_parse_switch(text, field);
+}
+
+static bool parse_log_level(UNUSED struct arena *a, const char *text, void *field) {
+    if (text_equal_any_case(text, "warning")) text = "warn";
+    for (enum log_level level = 0; level < LOG_LEVEL_COUNT; level++) {
+        *(enum log_level *)field = level;
+        if (text_equal_any_case(text, log_level_names[level])) return true;
+    }
+    return false;
+}
+
+static bool parse_endpoint(UNUSED struct arena *a, const char *text, void *field) {
+    return endpoint_parse(text, field);
+}
+
+static bool parse_count_or_zero(UNUSED struct arena *a, const char *text, void *field) {
+    return text_to_count(text, field) && *(int64_t *)field <= COUNT_MAX;
+}
+
+static bool parse_count(struct arena *a, const char *text, void *field) {
+    return parse_count_or_zero(a, text, field) && *(int64_t *)field > 0;
+}
+
+static bool parse_count_or_auto(struct arena *a, const char *text, void *field) {
+    return parse_auto(text, field) || parse_count(a, text, field);
+}
+
+static bool parse_size_or_zero(UNUSED struct arena *a, const char *text, void *field) {
+    return units_parse_size(text, field);
+}
+
+static bool parse_size(UNUSED struct arena *a, const char *text, void *field) {
+    return units_parse_size(text, field) && *(int64_t *)field > 0;
+}
+
+static bool parse_size_or_auto(struct arena *a, const char *text, void *field) {
+    return parse_auto(text, field) || parse_size(a, text, field);
+}
+
+static bool parse_duration_or_zero(UNUSED struct arena *a, const char *text, void *field) {
+    return units_parse_duration(text, field);
+}
+
+static bool parse_duration(UNUSED struct arena *a, const char *text, void *field) {
+    return units_parse_duration(text, field) && *(int64_t *)field > 0;
+}
+
+static bool parse_duration_or_auto(struct arena *a, const char *text, void *field) {
+    *(int64_t *)field = SETTING_NEVER;
+    return text_equal_any_case(text, "never") || parse_auto(text, field) ||
+           parse_duration(a, text, field);
+}
+
+/* Fills `items`, which has room for SETTING_LIST_MAX, and says how many there are. */
+static bool split(struct arena *a, const char *text, const char *separators, const char **items,
+                  size_t *count) {
+    *count = 0;
+    char *rest = is_none(text) ? NULL : arena_text(a, text);
+    for (char *item; (item = strsep(&rest, separators));) {
+        item = text_trim(item);
+        if (!*item) continue;
+        if (*count == SETTING_LIST_MAX) return false;
+        items[(*count)++] = item;
+    }
+    return true;
+}
+
+static bool parse_delays(struct arena *a, const char *text, void *field) {
+    _Static_assert(RETRY_DELAYS_MAX >= SETTING_LIST_MAX, "every delay must fit");
+    struct delays *delays = field;
+    const char *items[SETTING_LIST_MAX];
+    bool ok = split(a, text, ",", items, &delays->count);
+    for (size_t i = 0; ok && i < delays->count; i++) {
+        ok = units_parse_duration(items[i], &delays->ms[i]);
+    }
+    return ok;
+}
+
+static bool parse_networks(struct arena *a, const char *text, void *field) {
+    struct networks *networks = field;
+    const char *items[SETTING_LIST_MAX];
+    bool ok = split(a, text, ", ", items, &networks->count);
+    for (size_t i = 0; ok && i < networks->count; i++) {
+        ok = network_parse(items[i], &networks->items[i]);
+    }
+    return ok;
+}
+
+static bool parse_folders(struct arena *a, const char *text, void *field) {
+    struct folders *folders = field;
+    *folders = (struct folders){0};
+    size_t count = 0;
+    return split(a, text, ",:", folders->paths, &count);
+}
+
+static bool parse_retention(struct arena *a, const char *text, void *field) {
+    struct retention *policy = field;
+    int64_t *counts[] = {&policy->days, &policy->weeks, &policy->months};
+    char *rest = arena_text(a, text);
+    if (!units_parse_duration(text_trim(strsep(&rest, ",")), &policy->recent_ms)) return false;
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        if (!rest || !text_to_count(text_trim(strsep(&rest, ",")), counts[i])) return false;
+        if (*counts[i] > RETENTION_COUNT_MAX) return false;
+    }
+    return !rest;
+}
+
+const struct setting_type a_text = {parse_text, "text"};
+const struct setting_type a_url = {parse_url, "a URL"};
+const struct setting_type an_origin = {parse_origin,
+                                       "an address with no path, like https://photos.example.org"};
+const struct setting_type a_switch = {parse_switch, "true or false"};
+const struct setting_type a_log_level = {parse_log_level, "debug, info, warn or error"};
+const struct setting_type an_endpoint = {parse_endpoint,
+                                         "an address and a port, like 0.0.0.0:8420 or [::]:8420"};
+const struct setting_type a_count = {parse_count, "a whole number above 0, in digits alone"};
+const struct setting_type a_count_or_zero = {parse_count_or_zero,
+                                             "a whole number, in digits alone"};
+const struct setting_type a_count_or_auto = {parse_count_or_auto,
+                                             "a whole number above 0, or auto"};
+const struct setting_type a_size = {parse_size, "a size above 0, like 25M or 1.5 GB"};
+const struct setting_type a_size_or_zero = {parse_size_or_zero, "a size like 512M or 1.5 GB"};
+const struct setting_type a_size_or_auto = {parse_size_or_auto, "a size like 512M, or auto"};
+const struct setting_type a_duration = {parse_duration,
+                                        "a time above 0 with its unit, like 250ms, 30s, 2m or 24h"};
+const struct setting_type a_duration_or_zero = {parse_duration_or_zero,
+                                                "a time with its unit, like 30s, 2m, 24h or 30d"};
+const struct setting_type a_duration_or_auto = {parse_duration_or_auto,
+                                                "a time like 15m, never, or auto"};
+const struct setting_type some_delays = {parse_delays, "up to 16 times like 30s,2m, or none"};
+const struct setting_type some_networks = {
+    parse_networks, "up to 16 addresses or networks like 127.0.0.1,10.0.0.0/8, or none"};
+const struct setting_type some_folders = {parse_folders, "up to 16 folders with commas between"};
+const struct setting_type a_retention = {
+    parse_retention, "a time, and numbers of days, weeks and months up to 10000, like 2d,14,8,12"};

@@ -1,0 +1,16 @@
+#include "render/metadata/kind.h"
+
+#include "base/text.h"
+
+/* Past the widest frames that phones and cinemas have, which are about 2.4 to 1. */
+static bool is_very_wide(struct dimensions upright) {
+    return upright.width >= 2.5 * upright.height;
+}
+
+enum kind kind_of(const struct decoding *d, const struct picture *picture) {
+    if (text_after(picture->content_type, "video/")) return KIND_VIDEO;
+    if (d->frames > 1) return KIND_ANIMATION;
+    if (d->metadata.is_panorama) return KIND_PANORAMA;
+    if (d->is_graphic) return KIND_GRAPHIC;
+    return is_very_wide(picture->upright) ? KIND_PANORAMA : KIND_PHOTO;
+}

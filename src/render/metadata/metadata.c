@@ -1,0 +1,98 @@
+/* What makes a value worth keeping, whichever block it came from. */
+#include "render/metadata/metadata.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "render/metadata/text.h"
+
+/* "OLYMPUS IMAGING CORP." becomes "OLYMPUS". */
+static void shorten_to_brand(char *make) {
+    static const char *const tails[] = {" corp",    " company",  " co.",     " co,",
+                                        " inc",     " ltd",      " imaging", " optical",
+                                        " techwin", " computer", " camera",  " electronics"};
+    for (size_t i = 0; i < COUNT(tails); i++) {
+        char *tail = strcasestr(make, tails[i]);
+        if (tail) tail[tail > make && tail[-1] == ',' ? -1 : 0] = '\0';
+    }
+}
+
+/* As "KODAK DX4530" does of "EASTMAN KODAK". */
+static bool begins_with_a_word_of(const char *model, const char *brand) {
+    while (*brand) {
+        size_t length = strcspn(brand, " ");
+        if (strncasecmp(model, brand, length) == 0) return true;
+        brand += length + strspn(brand + length, " ");
+    }
+    return false;
+}
+
+void metadata_set_camera(struct metadata *metadata, const char *make, const char *model) {
+    char brand[NAME_BYTES];
+    char name[NAME_BYTES];
+    LINE_COPY(brand, make);
+    LINE_COPY(name, model);
+    if (!*brand && !*name) return;
+    shorten_to_brand(brand);
+
+    char camera[2 * NAME_BYTES];
+    snprintf(camera, sizeof camera, "%s %s", begins_with_a_word_of(name, brand) ? "" : brand, name);
+    LINE_COPY(metadata->description.camera, camera);
+}
+
+void metadata_set_lens(struct metadata *metadata, const char *lens) {
+    bool is_placeholder = lens[strspn(lens, " -.0mf/F")] == '\0'; /* "----", "0.0 mm f/0.0" */
+    if (!is_placeholder) LINE_COPY(metadata->description.lens, lens);
+}
+
+/* What cameras, phones and editors write where nobody has written anything. */
+static bool is_boilerplate(const char *caption, const char *camera) {
+    /* clang-format off */
+    static const char *const patterns[] = {
+        "*DIGITAL CAMERA", "*Digital Camera", "*Digital Still*Camera", "Digital image", "* DSC",
+        "* Action Cam", "Lavc[0-9]*", "null", "(null)", "undefined",
+        "SAMSUNG*", "<*>", "DCIM[/\\\\0-9]*", "Exif_JPEG*", "[Dd]efault", "[Uu]ntitled",
+        "Screenshot", "User comments", "binary comment", "Created with GIMP", "CREATOR: gd-jpeg*",
+        "LEAD Technologies*", "AppleMark", "Processed with VSCO*", "oplus_*", "filter*: *;*",
+        "dav", "sdr", "hdr", "cof", "mde", "ptr", "rbt", "btr", "nor", "edf", "fbt",
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < COUNT(patterns); i++) {
+        if (fnmatch(patterns[i], caption, 0) == 0) return true;
+    }
+    bool says_nothing = caption[strspn(caption, " .-_*?0\xef\xbf\xbd")] == '\0';
+    return says_nothing || text_equal_any_case(caption, camera) ||
+           (strlen(camera) > strlen(caption) && text_ends_with(camera, caption));
+}
+
+void metadata_set_caption(struct metadata *metadata, const char *caption) {
+    struct description *description = &metadata->description;
+    struct line line = line_from_bytes(caption, strlen(caption));
+    if (!is_boilerplate(line.text, description->camera)) TEXT_COPY(description->caption, line.text);
+}
+
+void metadata_set_content_id(struct metadata *metadata, const char *id) {
+    if (content_id_is_valid(id)) TEXT_COPY(metadata->content_id, id);
+}
+
+static void set_if_sound(double *number, double value) {
+    if (value != 0 && exposure_number_is_sound(value)) *number = value;
+}
+
+void metadata_set_exposure(struct metadata *metadata, struct exposure exposure) {
+    struct exposure *kept = &metadata->description.exposure;
+    set_if_sound(&kept->seconds, exposure.seconds);
+    set_if_sound(&kept->f_number, round(exposure.f_number * 100) / 100);
+    set_if_sound(&kept->iso, round(exposure.iso));
+    set_if_sound(&kept->focal_length_mm, round(exposure.focal_length_mm * 100) / 100);
+}
+
+void metadata_set_place(struct metadata *metadata, double latitude, double longitude) {
+    const double steps = 1e7; /* in a degree: about a centimetre each */
+    struct place place = {round(latitude * steps) / steps, round(longitude * steps) / steps};
+    if (place_is_sound(place) && place_is_known(place)) metadata->description.place = place;
+}

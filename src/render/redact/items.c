@@ -1,0 +1,105 @@
+/* The items of a HEIF file: `iinf` tells what each is, and `iloc` where. */
+#include "render/redact/formats.h"
+
+#define PICTURE_TYPES "hvc1,lhv1,av01,avc1,grid,iden,iovl,tmap"
+#define TEXT_TYPES "mime,uri ,veil" /* XMP, makers' own, and what was blanked before */
+
+enum { ITEMS_MAX = 8192 };
+enum { IN_FILE, IN_IDAT };
+
+struct items {
+    struct plan *plan;
+    struct movie_box idat;
+    bool is_hevc; /* then a JPEG is only a preview, which may have EXIF of its own */
+    size_t count;
+    struct item {
+        uint32_t id;
+        bool is_exif;
+    } kept[ITEMS_MAX];
+
+    /* The sizes of the numbers in `iloc`. */
+    size_t id_bytes, method_bytes, base_bytes, index_bytes, offset_bytes, length_bytes;
+};
+
+static uint64_t take(struct movie_box *box, size_t size) {
+    uint64_t number = movie_box_number(*box, 0, size);
+    *box = movie_box_skip(*box, size);
+    return number;
+}
+
+/* An item that is blanked gets a type that nothing reads. */
+static bool read_types(struct items *items, struct movie_box iinf) {
+    struct plan *p = items->plan;
+    size_t count_bytes = take(&iinf, 4) >> 24 == 0 ? 2 : 4;
+    take(&iinf, count_bytes);
+    for (struct movie_box infe; movie_box_take(&iinf, &infe);) {
+        uint64_t version = take(&infe, 4) >> 24;
+        uint32_t id = (uint32_t)take(&infe, version == 2 ? 2 : 4);
+        take(&infe, 2);
+        if (!plan_step(p) || version < 2 || infe.end - infe.start < 4) return false;
+
+        bool is_exif = PLAN_SAYS(p, infe.start, "Exif");
+        if (plan_says_one_of(p, infe.start, items->is_hevc ? TEXT_TYPES ",jpeg" : TEXT_TYPES))
+            plan_mend(p, infe.start, "veil", 4);
+        else if (items->count < ITEMS_MAX &&
+                 (is_exif || plan_says_one_of(p, infe.start, PICTURE_TYPES)))
+            items->kept[items->count++] = (struct item){id, is_exif};
+        else
+            return false;
+    }
+    return true;
+}
+
+static const struct item *find(struct items *items, uint64_t id) {
+    items->plan->steps_left -= (int64_t)items->count / 64;
+    for (size_t i = 0; i < items->count; i++) {
+        if (items->kept[i].id == id) return &items->kept[i];
+    }
+    return NULL;
+}
+
+/* A length of 0 stands for all that there is, which would take in the metadata. */
+static bool plan_item(struct items *items, struct movie_box *iloc) {
+    struct plan *p = items->plan;
+    const struct item *item = find(items, take(iloc, items->id_bytes));
+    uint64_t method = take(iloc, items->method_bytes) & 15;
+    bool is_elsewhere = take(iloc, 2) != 0 || method > IN_IDAT;
+    struct movie_box file = {.source = &p->source, .end = p->source.size};
+    struct movie_box base =
+        movie_box_skip(method == IN_FILE ? file : items->idat, take(iloc, items->base_bytes));
+    uint64_t extents = take(iloc, 2);
+
+    for (uint64_t i = 0; i < extents; i++) {
+        take(iloc, items->index_bytes);
+        struct movie_box data = movie_box_skip(base, take(iloc, items->offset_bytes));
+        uint64_t length = take(iloc, items->length_bytes);
+        if (!plan_step(p)) return false;
+        if (!item) continue;
+        if (is_elsewhere || length == 0 || length > data.end - data.start) return false;
+        if (!item->is_exif)
+            plan_keep(p, data.start, length);
+        else if (extents == 1)
+            plan_exif_item(p, data.start, data.start + length);
+    }
+    return true;
+}
+
+bool plan_items(struct plan *p, struct movie_box meta) {
+    struct items items = {.plan = p, .idat = movie_box_find(meta, "idat")};
+    items.is_hevc = movie_box_find(meta, "iprp/ipco/hvcC").type[0];
+    struct movie_box iloc = movie_box_find(meta, "iloc");
+    uint64_t version = take(&iloc, 4) >> 24;
+    uint64_t sizes = take(&iloc, 2);
+    items.id_bytes = version < 2 ? 2 : 4;
+    items.method_bytes = version > 0 ? 2 : 0;
+    items.offset_bytes = sizes >> 12;
+    items.length_bytes = sizes >> 8 & 15;
+    items.base_bytes = sizes >> 4 & 15;
+    items.index_bytes = version > 0 ? sizes & 15 : 0;
+    if (version > 2 || !read_types(&items, movie_box_find(meta, "iinf"))) return false;
+
+    for (uint64_t left = take(&iloc, items.id_bytes); left > 0; left--) {
+        if (iloc.start == iloc.end || !plan_step(p) || !plan_item(&items, &iloc)) return false;
+    }
+    return true;
+}

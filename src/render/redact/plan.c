@@ -1,0 +1,122 @@
+#include "render/redact/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define KEPT_MAX ((size_t)2 * 1024 * 1024) /* the chunks of some ten hours of video */
+#define STEPS_MAX (32LL * 1024 * 1024)
+
+struct plan *plan_open(int fd) {
+    struct plan *p = calloc(1, sizeof *p);
+    if (!p) return NULL;
+    source_init(&p->source, fd);
+    p->steps_left = STEPS_MAX;
+    return p;
+}
+
+void plan_close(struct plan *p) {
+    if (p) free(p->kept);
+    free(p);
+}
+
+bool plan_step(struct plan *p) {
+    p->has_failed |= --p->steps_left < 0;
+    return !p->has_failed;
+}
+
+static bool make_room(struct plan *p) {
+    if (p->kept_count < p->kept_capacity) return true;
+    size_t capacity = LARGER(2 * p->kept_capacity, 64);
+    struct stretch *kept = capacity <= KEPT_MAX ? realloc(p->kept, capacity * sizeof *kept) : NULL;
+    if (!kept) return false;
+    p->kept = kept;
+    p->kept_capacity = capacity;
+    return true;
+}
+
+static bool is_in_file(const struct plan *p, uint64_t offset, uint64_t size) {
+    return offset <= p->source.size && size <= p->source.size - offset;
+}
+
+void plan_keep(struct plan *p, uint64_t offset, uint64_t size) {
+    p->has_failed |= !is_in_file(p, offset, size) || !make_room(p);
+    if (p->has_failed) return;
+    if (p->kept_count > 0 && p->kept[p->kept_count - 1].end == offset)
+        p->kept[p->kept_count - 1].end += size;
+    else
+        p->kept[p->kept_count++] = (struct stretch){offset, offset + size};
+}
+
+static void put_pair(uint8_t *to, uint64_t first, uint64_t second) {
+    put_number(to, VEIL_NUMBER_BYTES, ORDER_BIG, first);
+    put_number(to + VEIL_NUMBER_BYTES, VEIL_NUMBER_BYTES, ORDER_BIG, second);
+}
+
+void plan_mend(struct plan *p, uint64_t offset, const void *bytes, size_t size) {
+    p->has_failed |=
+        !is_in_file(p, offset, size) || VEIL_PAIR_BYTES + size > sizeof p->mends - p->mends_size;
+    if (p->has_failed) return;
+    put_pair(p->mends + p->mends_size, offset, size);
+    memcpy(p->mends + p->mends_size + VEIL_PAIR_BYTES, bytes, size);
+    p->mends_size += VEIL_PAIR_BYTES + size;
+    plan_keep(p, offset, size);
+}
+
+static int compare_starts(const void *a, const void *b) {
+    const struct stretch *first = a;
+    const struct stretch *second = b;
+    return (first->start > second->start) - (first->start < second->start);
+}
+
+struct veil plan_finish(struct plan *p) {
+    if (p->has_failed || p->source.error || p->kept_count == 0) return (struct veil){0};
+    size_t blanks_max = SMALLER(p->kept_count, VEIL_BLANKS_MAX);
+    uint8_t *bytes = malloc(VEIL_PAIR_BYTES * (1 + blanks_max) + p->mends_size);
+    if (!bytes) return (struct veil){0};
+
+    qsort(p->kept, p->kept_count, sizeof *p->kept, compare_starts);
+    uint64_t reached = 0;
+    size_t blanks = 0;
+    for (const struct stretch *kept = p->kept; kept < p->kept + p->kept_count; kept++) {
+        if (kept->start > reached && ++blanks <= blanks_max)
+            put_pair(bytes + VEIL_PAIR_BYTES * blanks, reached, kept->start);
+        reached = LARGER(reached, kept->end);
+    }
+    if (blanks > blanks_max || reached == 0) {
+        free(bytes);
+        return (struct veil){0};
+    }
+    put_pair(bytes, reached, blanks);
+    memcpy(bytes + VEIL_PAIR_BYTES * (1 + blanks), p->mends, p->mends_size);
+    return (struct veil){bytes, VEIL_PAIR_BYTES * (1 + blanks) + p->mends_size};
+}
+
+static const uint8_t *peek(struct plan *p, uint64_t offset, size_t size) {
+    if (!is_in_file(p, offset, size)) return NULL;
+    uint64_t window_offset = p->source.window_offset;
+    const uint8_t *bytes = source_peek(&p->source, offset, size);
+    if (p->source.window_offset != window_offset) p->steps_left -= STEPS_PER_JUMP;
+    return bytes;
+}
+
+uint64_t plan_number(struct plan *p, uint64_t offset, size_t size, enum order order) {
+    const uint8_t *bytes = peek(p, offset, size);
+    return bytes ? get_number(bytes, size, order) : 0;
+}
+
+bool plan_says(struct plan *p, uint64_t offset, const char *bytes, size_t size) {
+    const uint8_t *found = peek(p, offset, size);
+    return found && memcmp(found, bytes, size) == 0;
+}
+
+bool code_is_one_of(const char code[static 4], const char *codes) {
+    for (; memcmp(code, codes, 4) != 0; codes += 5) {
+        if (codes[4] != ',') return false;
+    }
+    return true;
+}
+
+bool plan_says_one_of(struct plan *p, uint64_t offset, const char *codes) {
+    const uint8_t *code = peek(p, offset, 4);
+    return code && code_is_one_of((const char *)code, codes);
+}

@@ -1,0 +1,100 @@
+/* The samples of a track lie in chunks: `stco` or `co64` tells where each chunk starts, `stsc` how
+ * many samples it has, and `stsz` how long each of those is. */
+#include <stdlib.h>
+
+#include "render/redact/formats.h"
+
+enum { RUN_BYTES = 12 };
+
+/* Its rows, through a window of its own, since the three are read side by side. */
+struct table {
+    struct source source;
+    struct movie_box rows;
+    size_t row_bytes;
+    uint64_t count;
+};
+
+struct track {
+    struct table chunks, runs, sizes;
+
+    /* If they are all alike: so many samples take so many bytes. */
+    uint64_t packet_samples;
+    uint64_t packet_bytes;
+};
+
+/* False if the box has fewer rows than it says. */
+static bool table_init(struct table *t, struct movie_box box, size_t count_at, size_t row_bytes) {
+    source_init(&t->source, box.source->fd);
+    t->count = movie_box_number(box, count_at, 4);
+    t->rows = movie_box_skip(box, count_at + 4);
+    t->rows.source = &t->source;
+    t->row_bytes = row_bytes;
+    return box.type[0] && t->count * row_bytes <= t->rows.end - t->rows.start;
+}
+
+static uint64_t cell(const struct table *t, uint64_t row, size_t offset, size_t size) {
+    return movie_box_number(t->rows, row * t->row_bytes + offset, size);
+}
+
+/* QuickTime's older sound gives every sample the size 1, and the truth in its description. */
+static bool read_packets(struct track *t, struct movie_box stbl) {
+    struct movie_box codecs = movie_box_skip(movie_box_find(stbl, "stsd"), 8);
+    struct movie_box codec;
+    if (!movie_box_take(&codecs, &codec)) return false;
+    uint64_t version = movie_box_number(codec, 8, 2);
+    uint64_t channels = movie_box_number(codec, 16, 2);
+    if (version == 1) {
+        t->packet_samples = movie_box_number(codec, 28, 4);
+        t->packet_bytes = movie_box_number(codec, 36, 4);
+    } else if (version == 0 && code_is_one_of(codec.type, "ulaw,alaw")) {
+        t->packet_bytes = channels;
+    } else if (version == 0 && code_is_one_of(codec.type, "raw ,twos,sowt,NONE")) {
+        t->packet_bytes = channels * movie_box_number(codec, 18, 2) / 8;
+    } else {
+        return false;
+    }
+    return t->packet_samples > 0 && t->packet_bytes > 0;
+}
+
+static bool read_tables(struct track *t, struct movie_box stbl, bool is_sound) {
+    struct movie_box co64 = movie_box_find(stbl, "co64");
+    struct movie_box stsz = movie_box_find(stbl, "stsz");
+    t->packet_samples = 1;
+    t->packet_bytes = movie_box_number(stsz, 4, 4);
+    return (co64.type[0] ? table_init(&t->chunks, co64, 4, 8)
+                         : table_init(&t->chunks, movie_box_find(stbl, "stco"), 4, 4)) &&
+           table_init(&t->runs, movie_box_find(stbl, "stsc"), 4, RUN_BYTES) &&
+           table_init(&t->sizes, stsz, 8, t->packet_bytes ? 0 : 4) &&
+           (!is_sound || t->packet_bytes != 1 || read_packets(t, stbl));
+}
+
+static uint64_t chunk_bytes(struct plan *p, const struct track *t, uint64_t first, uint64_t count) {
+    if (t->packet_bytes)
+        return (count + t->packet_samples - 1) / t->packet_samples * t->packet_bytes;
+    uint64_t bytes = 0;
+    for (uint64_t i = 0; i < count && plan_step(p); i++) bytes += cell(&t->sizes, first + i, 0, 4);
+    return bytes;
+}
+
+/* A run names its first chunk, counting from 1. */
+static bool keep_chunks(struct plan *p, const struct track *t) {
+    uint64_t run = 0;
+    uint64_t sample = 0;
+    for (uint64_t chunk = 0; chunk < t->chunks.count && plan_step(p); chunk++) {
+        if (run + 1 < t->runs.count && cell(&t->runs, run + 1, 0, 4) <= chunk + 1) run++;
+        uint64_t count = SMALLER(cell(&t->runs, run, 4, 4), t->sizes.count - sample);
+        plan_keep(p, cell(&t->chunks, chunk, 0, t->chunks.row_bytes),
+                  chunk_bytes(p, t, sample, count));
+        sample += count;
+    }
+    return sample == t->sizes.count && !t->chunks.source.error && !t->runs.source.error &&
+           !t->sizes.source.error;
+}
+
+bool plan_samples(struct plan *p, struct movie_box stbl, bool is_sound) {
+    struct track *t = malloc(sizeof *t);
+    p->steps_left -= 3 * STEPS_PER_JUMP;
+    bool ok = t && read_tables(t, stbl, is_sound) && keep_chunks(p, t);
+    free(t);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* The audit trail: who did what to what, when, and why. Rows are only ever added. */
+#pragma once
+
+#include "store/db/db.h"
+
+/* `reason` may be NULL. The actor is the step's cause. */
+MUST_USE bool audit_add(struct db *db, const char *action, const char *subject, const char *reason,
+                        struct err *e);
+
+MUST_USE bool audit_list(struct db *db, struct page *page, struct err *e); /* Newest first. */

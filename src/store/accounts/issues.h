@@ -1,0 +1,27 @@
+/* Problems that people report. An owner_key of ANY_OWNER is an admin's view. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db/db.h"
+
+struct issue {
+    const char *id;
+    int64_t owner_key;
+    const char *title;
+    const char *description;
+    const char *photo_id; /* or NULL */
+};
+
+MUST_USE bool issues_insert(struct db *db, const struct issue *issue, struct err *e);
+MUST_USE bool issues_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
+
+/* `status` is open or closed. *has_changed is false too if the issue is not there. */
+MUST_USE bool issues_set_status(struct db *db, const char *id, int64_t owner_key,
+                                const char *status, bool *has_changed, struct err *e);
+
+MUST_USE bool issues_describe(struct db *db, const char *id, int64_t owner_key, json_t **json,
+                              struct err *e);
+
+/* Newest first; `status` may be NULL. */
+MUST_USE bool issues_list(struct db *db, int64_t owner_key, const char *status, struct page *page,
+                          struct err *e);

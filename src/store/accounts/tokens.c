@@ -1,0 +1,47 @@
+#include "store/accounts/tokens.h"
+
+#include "store/db/query.h"
+
+#define NO_SUCH_TOKEN "There is no token with that id."
+#define TOKEN_JSON \
+    "json_object('id', t.id, 'username', u.name, 'scope', scope, 'name', t.name," \
+    " 'createdAt', rfc3339(t.created_ms)) FROM tokens t CROSS JOIN users u ON u.key = user_key"
+
+bool tokens_insert(struct db *db, const struct token *token, struct err *e) {
+    return RUN(db, e,
+               "INSERT INTO tokens (id, hash, user_key, scope, name, created_ms)"
+               " VALUES (?, ?, ?, ?, ?, ?)",
+               TEXT(token->id), TEXT(token->hash), INT(token->user_key),
+               TEXT(scope_names[token->scope]), TEXT(token->name), NOW(db));
+}
+
+bool tokens_find(struct db *db, struct token *token, struct err *e) {
+    token->user_key = 0;
+    struct query q =
+        QUERY(db, "SELECT user_key, scope FROM tokens WHERE hash = ?", TEXT(token->hash));
+    if (query_next(&q)) {
+        token->user_key = col_int(&q);
+        token->scope = COL_NAME(&q, scope_names);
+    }
+    return query_close(&q, e);
+}
+
+bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e) {
+    struct query q = QUERY(db, "DELETE FROM tokens WHERE id = ? AND ? IN (0, user_key) RETURNING 1",
+                           TEXT(id), INT(user_key));
+    query_next(&q);
+    return query_close_one(&q, NO_SUCH_TOKEN, e);
+}
+
+bool tokens_describe(struct db *db, const char *id, json_t **json, struct err *e) {
+    return query_json(QUERY(db, "SELECT " TOKEN_JSON " WHERE t.id = ?", TEXT(id)), NO_SUCH_TOKEN,
+                      json, e);
+}
+
+bool tokens_list(struct db *db, int64_t user_key, struct page *page, struct err *e) {
+    return query_page(QUERY(db,
+                            "SELECT t.key, " TOKEN_JSON
+                            " WHERE t.key > ? AND ? IN (0, user_key) ORDER BY t.key",
+                            INT(page->cursor), INT(user_key)),
+                      page, e);
+}

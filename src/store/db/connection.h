@@ -1,0 +1,39 @@
+/* The inside of a connection. Private to store/. */
+#pragma once
+
+#include <sqlite3.h>
+#include <stdatomic.h>
+
+#include "store/db/db.h"
+
+#define STATEMENT_SLOTS 512
+#define DB_DAMAGED "the database is damaged" /* how the text of such an error starts */
+
+struct db {
+    sqlite3 *handle;
+    atomic_bool *is_damaged; /* set when SQLite finds damage; may be NULL */
+
+    struct arena *arena;
+    const struct cause *cause;
+    int64_t now_ms;
+    int64_t steady_ms;
+    int64_t steady_lead_ms; /* the steady clock minus the monotonic one */
+    int64_t lapses_ms;      /* the first deadline that the step relies on, on the monotonic clock */
+
+    struct {
+        const char *sql;
+        sqlite3_stmt *statement;
+    } cache[STATEMENT_SLOTS];
+};
+
+struct db *db_open(const char *path, bool writes, struct err *e); /* NULL on failure. */
+void db_close(struct db *db);
+
+void db_read_clocks(struct db *db);
+MUST_USE bool db_run_script(struct db *db, const char *sql, struct err *e);
+void db_roll_back(struct db *db); /* If a transaction is open. */
+
+void db_note_damage(struct db *db);
+
+/* Turns the connection's last error into `e`, and returns false. */
+bool db_fail(struct db *db, struct err *e);

@@ -1,0 +1,16 @@
+/* Brings a database up to date with the numbered SQL files in data/migrations/. */
+#pragma once
+
+#include "base/embedded.h"
+#include "store/db/db.h"
+
+/* Refuses, without writing, a database from a newer release, one whose migrations differ from
+ * ours, and one that is not ours at all. Each migration is one transaction, and an older
+ * database is copied first (upgrade_snapshot.h). */
+MUST_USE bool migrate(struct db *db, struct err *e);
+
+/* One step of that, outside any transaction. A failure leaves the database as it was. */
+MUST_USE bool migration_apply(struct db *db, int64_t version, const struct embedded *file,
+                              struct err *e);
+
+MUST_USE bool migrations_describe(struct db *db, json_t **list, struct err *e);

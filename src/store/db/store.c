@@ -1,0 +1,191 @@
+#include "store/db/store.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/failpoint.h"
+#include "store/db/ballast.h"
+#include "store/db/connection.h"
+#include "store/db/migrate.h"
+#include "store/db/query.h"
+#include "store/db/steady_clock.h"
+#include "store/db/writer.h"
+#include "store/photos/search.h"
+
+#define READERS 2
+#define RESULTS_MAX 8 /* each may be a page of a megabyte */
+#define BATCH_MAX 128
+
+struct store {
+    struct writer writer;
+    struct pool *writing;
+    void *readers[READERS + 1]; /* the last is the loop's own */
+    struct pool *reading;
+
+    atomic_bool is_damaged;
+    int64_t commits_announced;
+    struct db_step nudge; /* an empty write, for the tidying that follows it */
+    bool is_nudging;
+};
+
+/* The caller holds the gate. */
+static void read_snapshot(struct db_step *step, struct db *db) {
+    struct err e;
+    step->validity.epoch = step->store->writer.epoch;
+    if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
+        step_run(step, db);
+        step->validity.lapses_ms = db->lapses_ms;
+        if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
+    }
+}
+
+static void run_read(struct task *task, void *connection) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    pthread_rwlock_t *gate = &step->store->writer.read_gate;
+    pthread_rwlock_rdlock(gate);
+    read_snapshot(step, connection);
+    pthread_rwlock_unlock(gate);
+}
+
+static void on_read(struct task *task) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    step->done(step);
+}
+
+static void submit(struct store *store, struct pool *pool, struct db_step *step, struct task task) {
+    step->store = store;
+    step->err.code = ERR_NONE;
+    step->task = task;
+    pool_submit_for(pool, &step->task, step->party);
+}
+
+void store_read(struct store *store, struct db_step *step) {
+    submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+}
+
+void store_read_at_once(struct store *store, struct db_step *step) {
+    if (pthread_rwlock_tryrdlock(&store->writer.read_gate) != 0) {
+        store_read(store, step);
+        return;
+    }
+    step->store = store;
+    read_snapshot(step, store->readers[READERS]);
+    pthread_rwlock_unlock(&store->writer.read_gate);
+    step->done(step);
+}
+
+bool store_is_current(const struct store *store, struct validity validity) {
+    return validity.epoch == store->writer.epoch && validity.epoch % 2 == 0 &&
+           clock_monotonic_ms() < validity.lapses_ms;
+}
+
+static void on_written(struct task *task) {
+    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    struct store *store = step->store;
+    step->done(step);
+
+    if (store->commits_announced != store->writer.commits) {
+        store->commits_announced = store->writer.commits;
+        store->writer.hooks.on_commit(store->writer.hooks.context);
+    }
+    if (store->writer.is_untidy) store_tidy(store);
+}
+
+void store_write(struct store *store, struct db_step *step) {
+    submit(store, store->writing, step, (struct task){.done = on_written});
+}
+
+static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNUSED struct err *e) {
+    return true;
+}
+
+static void on_nudged(struct db_step *step) {
+    step->store->is_nudging = false;
+}
+
+void store_tidy(struct store *store) {
+    store->writer.is_untidy = true;
+    if (store->is_nudging) return;
+    store->is_nudging = true;
+    store->nudge = (struct db_step){.run = write_nothing, .done = on_nudged};
+    store_write(store, &store->nudge);
+}
+
+bool store_is_damaged(const struct store *store) {
+    return store->is_damaged;
+}
+
+void store_set_damaged(struct store *store, bool is_damaged) {
+    store->is_damaged = is_damaged;
+}
+
+static bool open_connections(struct store *store, const char *path, struct arena *arena,
+                             struct err *e) {
+    struct db *writer = store->writer.db = db_open(path, true, e);
+    if (!writer) return false;
+    writer->is_damaged = &store->is_damaged;
+    db_act_for(writer, arena, NULL);
+    db_read_clocks(writer);
+    if (!migrate(writer, e) || !steady_start(writer, e)) return false;
+    /* A migration only notes what is stale. */
+    if (!search_refresh(writer, e) && !store->is_damaged) return false;
+
+    for (size_t i = 0; i < COUNT(store->readers); i++) {
+        struct db *reader = store->readers[i] = db_open(path, false, e);
+        if (!reader) return false;
+        reader->is_damaged = &store->is_damaged;
+        reader->steady_lead_ms = writer->steady_lead_ms;
+    }
+    struct db *loops_own = store->readers[READERS];
+    sqlite3_busy_timeout(loops_own->handle, 0);
+    return true;
+}
+
+/* The writer goes last: the last connection to close checkpoints. */
+static void close_connections(struct store *store) {
+    for (size_t i = 0; i < COUNT(store->readers); i++) db_close(store->readers[i]);
+    db_close(store->writer.db);
+    free(store);
+}
+
+struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
+                         const struct store_hooks *hooks, struct err *e) {
+    ballast_tend(folder_fd, false);
+
+    struct store *store = HEAP_NEW(struct store);
+    struct arena arena = {0};
+    bool ok = open_connections(store, arena_printf(&arena, "%s/" STORE_FILE, folder), &arena, e);
+    if (ok && hooks->on_open)
+        ok = hooks->on_open(store->writer.db, hooks->context, e) || store->is_damaged;
+    arena_release(&arena);
+    if (!ok) {
+        close_connections(store);
+        return NULL;
+    }
+
+    store->writer.folder_fd = folder_fd;
+    store->writer.hooks = *hooks;
+    writer_start(&store->writer);
+    store->writing = pool_open(loop, &(struct pool_config){
+                                         .name = "writer",
+                                         .threads = 1,
+                                         .thread_states = (void *[]){&store->writer},
+                                         .run_batch = writer_run_batch,
+                                         .batch_max = BATCH_MAX,
+                                     });
+    store->reading = pool_open(loop, &(struct pool_config){
+                                         .name = "reader",
+                                         .threads = READERS,
+                                         .is_prompt = true,
+                                         .finished_max = RESULTS_MAX,
+                                         .thread_states = store->readers,
+                                     });
+    return store;
+}
+
+void store_close(struct store *store) {
+    pool_close(store->reading);
+    pool_close(store->writing);
+    pthread_rwlock_destroy(&store->writer.read_gate);
+    close_connections(store);
+}

@@ -1,0 +1,171 @@
+#include "store/db/writer.h"
+
+#include <time.h>
+
+#include "base/failpoint.h"
+#include "base/log.h"
+#include "store/db/ballast.h"
+#include "store/db/connection.h"
+#include "store/db/query.h"
+#include "store/db/steady_clock.h"
+#include "store/photos/search.h"
+#include "store/queue/relay.h"
+
+/* In pages of 4 KiB. */
+#define CHECKPOINT_FRAMES 1000
+#define TRUNCATE_FRAMES 4000
+
+/* A batch commits once its steps have taken this much processor time. The rest wait for the next
+ * batch, in which other parties' steps go before them. */
+#define BATCH_CPU_NS (50 * 1000000LL)
+
+static int64_t thread_cpu_ns(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static struct db_step *step_of(struct task *task) {
+    return CONTAINER_OF(task, struct db_step, task);
+}
+
+bool step_run(struct db_step *step, struct db *db) {
+    db_act_for(db, step->arena, step->cause);
+    db_read_clocks(db);
+    bool ok = step->run(step, db, &step->err);
+    if (ok) step->err.code = ERR_NONE;
+    if (!ok && step->err.code == ERR_NONE) die("a step failed without an error");
+    return ok;
+}
+
+/* Runs a step, and undoes it if it fails. False if the whole transaction is lost, which a full disk
+ * can cause in any statement.
+ *
+ * The first step of a batch gets no savepoint, since a rollback undoes it as well. That matters for
+ * large steps: under a savepoint SQLite keeps each changed page in a list that it walks after every
+ * statement, so their time would grow with the square of their size. */
+static bool run_undoably(struct db *db, struct db_step *step, bool is_first, struct err *e) {
+    if (!is_first && !RUN(db, e, "SAVEPOINT step")) return false;
+    bool ok = step_run(step, db);
+    if (sqlite3_get_autocommit(db->handle)) {
+        return ok ? fail(e, ERR_IO, "database: the transaction was lost")
+                  : fail(e, step->err.code, "%s", step->err.text);
+    }
+    if (is_first) return ok || (RUN(db, e, "ROLLBACK") && RUN(db, e, "BEGIN IMMEDIATE"));
+    if (!ok && !RUN(db, e, "ROLLBACK TO step")) return false;
+    return RUN(db, e, "RELEASE step");
+}
+
+static bool commit(struct writer *writer, bool has_changes, struct err *e) {
+    writer->epoch += has_changes;
+    bool ok = RUN(writer->db, e, "COMMIT");
+    writer->epoch += has_changes;
+    return ok;
+}
+
+/* One transaction and one sync for all. Returns whether it made any change durable. The steps
+ * that it has no time for are cut off the list, and left in *not_run. */
+static bool transact(struct writer *writer, struct task *first, struct task **not_run) {
+    struct db *db = writer->db;
+    bool has_changes = false;
+    struct err e = {0};
+    bool ok = SYS("db.begin", 0, &e) && RUN(db, &e, "BEGIN IMMEDIATE");
+    int64_t spent_ns = 0;
+    for (struct task *task = first; ok && task; task = task->next) {
+        int64_t began_ns = thread_cpu_ns();
+        int64_t changes_before = sqlite3_total_changes64(db->handle); /* counts undone ones too */
+        ok = run_undoably(db, step_of(task), task == first, &e);
+        has_changes |= step_of(task)->err.code == ERR_NONE &&
+                       sqlite3_total_changes64(db->handle) != changes_before;
+        task->cost_ns += thread_cpu_ns() - began_ns;
+        spent_ns += task->cost_ns;
+        if (ok && task->next && (spent_ns >= BATCH_CPU_NS || step_of(task->next)->is_large)) {
+            *not_run = task->next;
+            task->next = NULL;
+        }
+    }
+
+    ok = ok &&
+         (!has_changes ||
+          (relay_publish(db, &e) && search_refresh(db, &e) && SYS("db.commit", 0, &e))) &&
+         steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
+    if (ok) return has_changes;
+
+    db_roll_back(db);
+    LOG(LOG_ERROR, "a batch of writes failed", LOG_TEXT("error", e.text));
+    if (e.code == ERR_FULL) ballast_tend(writer->folder_fd, true);
+    for (struct task *task = first; task; task = task->next) step_of(task)->err = e;
+    return false;
+}
+
+struct tidying {
+    struct db_step step;
+    const struct store_hooks *hooks;
+    bool has_more;
+};
+
+static bool run_tidy_hook(struct db_step *step, struct db *db, struct err *e) {
+    struct tidying *tidying = CONTAINER_OF(step, struct tidying, step);
+    return tidying->hooks->tidy(db, tidying->hooks->context, &tidying->has_more, e);
+}
+
+static void tidy(struct writer *writer) {
+    struct arena arena = {0};
+    struct tidying tidying = {{.run = run_tidy_hook, .arena = &arena}, &writer->hooks, false};
+    struct task *not_run = NULL;
+    bool has_changed = transact(writer, &tidying.step.task, &not_run);
+    if (tidying.step.err.code != ERR_NONE) {
+        LOG(LOG_WARN, "tidying failed", LOG_TEXT("error", tidying.step.err.text));
+    } else if (has_changed && tidying.has_more) {
+        writer->is_untidy = true;
+    }
+    arena_release(&arena);
+}
+
+/* Readers that overlap keep the log from ever starting over, so past a size they are held. */
+static void checkpoint(struct writer *writer, bool is_short_of_room) {
+    bool must_truncate = writer->log_frames >= (is_short_of_room ? 1 : TRUNCATE_FRAMES);
+    if (!must_truncate && writer->log_frames < CHECKPOINT_FRAMES) return;
+
+    sqlite3 *handle = writer->db->handle;
+    int mode = must_truncate ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE;
+    if (must_truncate) pthread_rwlock_wrlock(&writer->read_gate);
+    int result = FAULT("db.checkpoint") ? SQLITE_IOERR
+                                        : sqlite3_wal_checkpoint_v2(handle, NULL, mode, NULL, NULL);
+    if (must_truncate) pthread_rwlock_unlock(&writer->read_gate);
+
+    writer->log_frames = 0;
+    if (result != SQLITE_OK) {
+        LOG(LOG_WARN, "a checkpoint failed", LOG_TEXT("error", sqlite3_errstr(result)));
+    }
+}
+
+struct task *writer_run_batch(struct task *first, void *context) {
+    struct writer *writer = context;
+    bool is_short_of_room = ballast_tend(writer->folder_fd, false);
+    struct task *not_run = NULL;
+    bool has_changed = transact(writer, first, &not_run);
+    if (has_changed) {
+        writer->commits++;
+        (void)FAULT("db.committed");
+    }
+    if (atomic_exchange(&writer->is_untidy, false) || has_changed) tidy(writer);
+    checkpoint(writer, is_short_of_room);
+    return not_run;
+}
+
+static int on_log_written(void *context, UNUSED sqlite3 *handle, UNUSED const char *name,
+                          int frames) {
+    struct writer *writer = context;
+    writer->log_frames = frames;
+    return SQLITE_OK;
+}
+
+void writer_start(struct writer *writer) {
+    pthread_rwlockattr_t writer_first;
+    pthread_rwlockattr_init(&writer_first);
+    pthread_rwlockattr_setkind_np(&writer_first, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    pthread_rwlock_init(&writer->read_gate, &writer_first);
+    pthread_rwlockattr_destroy(&writer_first);
+    sqlite3_wal_hook(writer->db->handle, on_log_written, writer); /* ends automatic checkpoints */
+}

@@ -1,0 +1,25 @@
+/* What the writer thread does with a batch of steps. Private to store/. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "store/db/store.h"
+
+struct writer {
+    struct db *db;
+    int folder_fd;
+    struct store_hooks hooks;
+    int log_frames;
+
+    pthread_rwlock_t read_gate; /* readers share it; the writer takes it to truncate the log */
+    atomic_llong commits;       /* that changed something */
+    atomic_llong epoch;         /* rises before and after each of them, so it is odd during one */
+    atomic_bool is_untidy;
+};
+
+void writer_start(struct writer *writer);
+struct task *writer_run_batch(struct task *first, void *context); /* The context is the writer. */
+
+/* Gives a step its connection, and leaves its error clear if it works. */
+bool step_run(struct db_step *step, struct db *db);

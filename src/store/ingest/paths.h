@@ -1,0 +1,42 @@
+/* What is remembered under the paths of WebDAV, imports and watched folders. */
+#pragma once
+
+#include "model/path.h"
+#include "store/db/db.h"
+
+struct path_list {
+    size_t most;
+    struct path_entry *items;
+    size_t count;
+};
+
+/* entry->key is 0 if nothing is there. */
+MUST_USE bool paths_find(struct db *db, const struct path *path, struct path_entry *entry,
+                         struct err *e);
+
+/* What follows that path in its folder, in the order of the names' bytes. "" is before them all. */
+MUST_USE bool paths_list_after(struct db *db, const struct path *path, struct path_list *list,
+                               struct err *e);
+
+/* Whether these bytes have been sent under a name with this path's stem, in any folder. */
+MUST_USE bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256,
+                                 bool *has, struct err *e);
+
+/* Whether those bytes of that photo have been sent under any path. */
+MUST_USE bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool *have,
+                               struct err *e);
+
+/* Replaces what was under its path, and fills in the key. */
+MUST_USE bool paths_save(struct db *db, struct path_entry *entry, struct err *e);
+
+/* Both take along all that is below the path. Nothing may be at `to`. No photo changes. */
+MUST_USE bool paths_move(struct db *db, const struct path *from, const struct path *to,
+                         struct err *e);
+MUST_USE bool paths_delete(struct db *db, const struct path *path, struct err *e);
+
+/* Does nothing unless that entry still stands for the bytes of that SHA-256. */
+MUST_USE bool paths_save_checksums(struct db *db, int64_t key, const char *sha256, const char *md5,
+                                   const char *sha1, struct err *e);
+
+/* The room that the owner's WebDAV paths take in the database, at most. */
+MUST_USE bool paths_cost(struct db *db, int64_t owner_key, int64_t *cost_bytes, struct err *e);

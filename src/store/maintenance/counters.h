@@ -1,0 +1,23 @@
+/* Metrics that the database keeps or can tell. Names and labels are as in base/metrics.h. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/status.h"
+#include "store/db/db.h"
+
+/* Counts one, in the transaction of what it counts. */
+MUST_USE bool tally(struct db *db, const char *name, const char *labels, struct err *e);
+
+MUST_USE bool tallies_sum(struct db *db, const char *name, int64_t *sum, struct err *e);
+MUST_USE bool tallies_write(struct db *db, const char *name, struct buffer *out, struct err *e);
+
+/* Wall times of the oldest of each; 0 where there is none. */
+struct oldest {
+    int64_t in_status_ms[STATUS_COUNT]; /* for the unfinished statuses */
+    int64_t dead_letter_ms;
+    int64_t unpublished_ms;
+
+    int64_t unpublished_events;
+    int64_t missing_payloads;
+};
+MUST_USE bool tallies_find_oldest(struct db *db, struct oldest *oldest, struct err *e);

@@ -1,0 +1,109 @@
+#include "store/maintenance/invariants.h"
+
+#include "store/db/connection.h"
+#include "store/db/query.h"
+
+#define DIFFERENCE(a, b) \
+    "SELECT * FROM (" a " EXCEPT " b ") UNION SELECT * FROM (" b " EXCEPT " a ")"
+#define TRUE_STATUS_COUNTS "SELECT status, count(*) FROM versions GROUP BY 1"
+#define TRUE_MONTH_COUNTS \
+    "SELECT owner_key, strftime('%Y-%m', sort_ms / 1000, 'unixepoch') AS month, status, count(*)" \
+    " FROM photos WHERE shelf = 0 GROUP BY 1, 2, 3"
+#define TRUE_USED_BYTES \
+    "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
+    " WHERE p.owner_key = users.key AND storage_key NOT NULL)"
+#define TRUE_PATH_USAGE \
+    "SELECT owner_key, sum(cost_bytes) FROM paths WHERE way = 'WebDAV' GROUP BY 1"
+#define CURRENT_STATUS \
+    "(SELECT status FROM versions WHERE photo_key = photos.key AND number = current_number)"
+#define STORED_ORIGINALS \
+    "SELECT sha256, size_bytes FROM versions WHERE storage_key GLOB 'originals/*'"
+#define UNUSED_BLOBS \
+    "FROM blobs WHERE sha256 NOT IN (SELECT sha256 FROM (" STORED_ORIGINALS "))" \
+    " AND sha256 NOT IN (SELECT substr(storage_key, -64) FROM tombstones)"
+#define RESTORE "restore a backup"
+
+/* clang-format off */
+const struct invariant invariants[] = {
+    {"database_damaged",
+     "SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'",
+     .advice = RESTORE},
+    {"dangling_reference",
+     "SELECT \"table\" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check",
+     .advice = RESTORE},
+    {"photo_without_version",
+     "SELECT 'photo ' || id FROM photos WHERE " CURRENT_STATUS " IS NULL",
+     .advice = RESTORE},
+    {"photo_status_differs",
+     "SELECT 'photo ' || id FROM photos WHERE status != " CURRENT_STATUS,
+     .repair = "UPDATE photos SET status = " CURRENT_STATUS " WHERE status != " CURRENT_STATUS},
+    {"stale_version_is_live",
+     "SELECT 'upload ' || upload_id FROM versions v JOIN photos p ON p.key = photo_key"
+     " WHERE (v.status = 'ready' AND number != current_number)"
+     " OR (v.status = 'superseded' AND number >= current_number)",
+     .advice = RESTORE},
+    {"bytes_in_wrong_place",
+     "SELECT 'upload ' || upload_id FROM versions WHERE NOT coalesce(CASE"
+     " WHEN status IN ('rejected', 'expired', 'cancelled', 'duplicate') THEN storage_key IS NULL"
+     " WHEN status IN ('uploading', 'transferred', 'scanning') THEN storage_key GLOB 'quarantine/*'"
+     " WHEN status IN ('failed', 'superseded', 'blocked') AND storage_key GLOB 'quarantine/*' THEN true"
+     " ELSE storage_key = printf('originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)"
+     " END, false)",
+     .advice = RESTORE},
+    {"original_without_clean_scan",
+     "SELECT 'upload ' || upload_id FROM versions v WHERE storage_key GLOB 'originals/*'"
+     " AND NOT EXISTS (SELECT 1 FROM scans WHERE version_key = v.key AND verdict = 'clean')",
+     .advice = RESTORE},
+    {"original_not_listed",
+     "SELECT sha256 FROM (" STORED_ORIGINALS " EXCEPT SELECT * FROM blobs)",
+     .repair = "INSERT OR REPLACE INTO blobs " STORED_ORIGINALS},
+    {"listed_original_unused",
+     "SELECT sha256 " UNUSED_BLOBS,
+     .repair = "DELETE " UNUSED_BLOBS},
+    {"event_not_published",
+     "SELECT 'event ' || event_id FROM outbox WHERE published_ms IS NULL",
+     .repair = "UPDATE outbox SET published_ms = NULL WHERE published_ms IS NULL"}, /* wakes the relay */
+    {"dead_letter_for_live_job",
+     "SELECT 'dead letter ' || id FROM dead_letters d JOIN inbox i ON i.key = inbox_key"
+     " WHERE d.state = 'open' AND i.state != 'dead'",
+     .repair = "UPDATE dead_letters SET state = 'obsolete' WHERE state = 'open'"
+     " AND (SELECT state FROM inbox WHERE key = inbox_key) != 'dead'"},
+    {"status_count_differs",
+     "SELECT DISTINCT status FROM ("
+     DIFFERENCE(TRUE_STATUS_COUNTS, "SELECT * FROM status_counts WHERE versions != 0") ")",
+     .repair = "DELETE FROM status_counts; INSERT INTO status_counts " TRUE_STATUS_COUNTS},
+    {"month_count_differs",
+     "SELECT DISTINCT month FROM ("
+     DIFFERENCE(TRUE_MONTH_COUNTS, "SELECT * FROM month_counts WHERE photos != 0") ")",
+     .repair = "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
+    {"search_index_differs",
+     "SELECT 'the search index' WHERE EXISTS (SELECT 1 FROM photos WHERE role IS NOT 'companion'"
+     " AND NOT EXISTS (SELECT 1 FROM photo_search WHERE rowid = search_rowid(sort_ms, key))"
+     " AND key NOT IN (SELECT photo_key FROM search_stale)"
+     " AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'search_backfill_key' AND value BETWEEN 1 AND key))",
+     .repair = "REPLACE INTO meta VALUES ('search_backfill_key', 1)"},
+    {"used_bytes_differ",
+     "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
+     .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},
+    {"path_usage_differs",
+     "SELECT DISTINCT 'account ' || name FROM ("
+     DIFFERENCE("SELECT * FROM path_usage WHERE cost_bytes != 0", TRUE_PATH_USAGE)
+     ") JOIN users ON key = owner_key",
+     .repair = "DELETE FROM path_usage; INSERT INTO path_usage " TRUE_PATH_USAGE},
+    {"file_not_removed",
+     "SELECT DISTINCT storage_key FROM tombstones WHERE failures > 1",
+     .advice = "check its folder's permissions, then run `reconcile`"},
+    {0},
+};
+/* clang-format on */
+
+bool invariant_check(struct db *db, const struct invariant *invariant, const char **breaches,
+                     size_t most, size_t *count, struct err *e) {
+    struct query q = query_open(db, invariant->breaches, NULL, 1);
+    for (*count = 0; *count < most && query_next(&q); ++*count) breaches[*count] = col_text(&q);
+    return query_close(&q, e);
+}
+
+bool invariant_repair(struct db *db, const struct invariant *invariant, struct err *e) {
+    return db_run_script(db, invariant->repair, e);
+}

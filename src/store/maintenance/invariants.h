@@ -1,0 +1,16 @@
+/* What must always hold among the rows. Each check reads whole tables. */
+#pragma once
+
+#include "store/db/db.h"
+
+struct invariant {
+    const char *name;
+    const char *breaches; /* SQL: a line of text for each */
+    const char *repair;   /* SQL, or NULL if only a person can mend it */
+    const char *advice;   /* for that person */
+};
+extern const struct invariant invariants[]; /* Ends with a NULL name. */
+
+MUST_USE bool invariant_check(struct db *db, const struct invariant *invariant,
+                              const char **breaches, size_t most, size_t *count, struct err *e);
+MUST_USE bool invariant_repair(struct db *db, const struct invariant *invariant, struct err *e);

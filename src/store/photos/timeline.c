@@ -1,0 +1,86 @@
+/* An owner's whole timeline has indexes and counters of its own. Any narrower choice is a question
+ * for the search index, which keeps the same order. */
+#include "store/photos/timeline.h"
+
+#include "store/db/query.h"
+#include "store/photos/search.h"
+
+#define IN_RANGE \
+    " AND sort_ms >= ?3 AND (sort_ms, key) < (?4, ?5) ORDER BY sort_ms DESC, key DESC" \
+    " LIMIT -1 OFFSET ?6"
+
+/* Statuses that leave out `ready` are rare, and a walk of the timeline would seldom meet them. */
+static bool needs_search(const struct photo_filter *f) {
+    bool are_rare =
+        __builtin_popcount(f->statuses) > 1 && !(f->statuses & STATUS_BIT(STATUS_READY));
+    return !f->ids && (f->album_key || f->guest_key || f->photo_key || f->kinds ||
+                       f->only_favourites || f->search || are_rare);
+}
+
+/* No status name is part of another, so instr can search such a list. */
+static const char *list_statuses(struct arena *arena, unsigned statuses) {
+    const char *list = "";
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        if (!(statuses & STATUS_BIT(status))) continue;
+        list = arena_printf(arena, "%s%s%s", list, *list ? "," : "", status_names[status]);
+    }
+    return list;
+}
+
+static struct query open_list(struct db *db, const struct photo_filter *f, int64_t skipped) {
+#define RANGE \
+    INT(f->viewer_key), TEXT(list_statuses(db_arena(db), f->statuses)), INT(f->from_ms), \
+        INT(f->before.sort_ms), INT(f->before.key), INT(skipped)
+    if (f->ids) {
+        return QUERY(db,
+                     "SELECT key FROM photos WHERE id IN (SELECT value FROM json_each(?7))"
+                     " AND +owner_key = ?1 AND ?8 IN (0, guest_key) AND instr(?2, status)" IN_RANGE,
+                     RANGE, TEXT(f->ids), INT(f->guest_key));
+    }
+    if (__builtin_popcount(f->statuses) == 1) {
+        return QUERY(db,
+                     "SELECT key FROM photos INDEXED BY photos_by_status"
+                     " WHERE owner_key = ?1 AND status = ?2 AND shelf = ?7" IN_RANGE,
+                     RANGE, INT(f->in_trash));
+    }
+    return QUERY(db,
+                 "SELECT key FROM photos INDEXED BY photos_by_time"
+                 " WHERE owner_key = ?1 AND instr(?2, status) AND shelf = ?7" IN_RANGE,
+                 RANGE, INT(f->in_trash));
+#undef RANGE
+}
+
+bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped, int64_t *keys,
+                   size_t most, size_t *count, struct err *e) {
+    struct query q;
+    if (!needs_search(filter)) {
+        q = open_list(db, filter, skipped);
+    } else if (!search_open_keys(db, filter, skipped, &q, e)) {
+        return false;
+    }
+    for (*count = 0; *count < most && query_next(&q); ++*count) keys[*count] = col_int(&q);
+    return query_close(&q, e);
+}
+
+bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **months,
+                     struct err *e) {
+    bool is_whole = filter->from_ms == INT64_MIN && filter->before.sort_ms == INT64_MAX;
+    if (needs_search(filter) || filter->in_trash || !is_whole) {
+        return search_count_months(db, filter, months, e);
+    }
+    return query_json(
+        QUERY(db,
+              "SELECT json_group_array(json_object('month', month, 'count', count)) FROM ("
+              " SELECT month, sum(photos) AS count FROM month_counts"
+              " WHERE owner_key = ? AND instr(?, status) AND photos > 0"
+              " GROUP BY month ORDER BY month DESC)",
+              INT(filter->viewer_key), TEXT(list_statuses(db_arena(db), filter->statuses))),
+        "", months, e);
+}
+
+bool timeline_count_ready(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+    return query_int(
+        QUERY(db, "SELECT sum(photos) FROM month_counts WHERE owner_key = ? AND status = 'ready'",
+              INT(owner_key)),
+        count, e);
+}

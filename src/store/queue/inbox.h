@@ -1,0 +1,82 @@
+/* The work queue. A row is one consumer's job on one event:
+ *
+ *     ready -> running -> done
+ *       ^         |-----> dead -> (reopened) ready
+ *       '- delayed <'
+ */
+#pragma once
+
+#include "model/lane.h"
+#include "model/sender.h"
+#include "store/db/db.h"
+
+struct inbox_row {
+    int64_t key; /* 0: there is none */
+    const char *consumer;
+    int64_t owner_key;
+    struct sender sender; /* whose worker time it uses; nobody's, if it is background work */
+    int64_t version_key;  /* 0 if the job is about no version */
+    const char *event_id;
+    enum event_type event_type; /* EVENT_NONE if the event cannot be understood */
+    const char *correlation_id;
+    const char *causation_id; /* the event's own */
+    int64_t attempt_key;      /* of the attempt that holds the lease, or 0 */
+    int64_t due_steady_ms;    /* the end of its delay or lease, or 0 */
+    int64_t attempts;
+    int64_t interruptions;
+};
+
+enum inbox_state { INBOX_READY, INBOX_DELAYED, INBOX_RUNNING, INBOX_DONE, INBOX_DEAD };
+
+MUST_USE bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e);
+
+struct ready_job {
+    int64_t key; /* 0: there is none */
+    struct sender sender;
+};
+
+/* The oldest ready job of the first sender who has one in that lane, going by owner and then by
+ * link, and starting at `from`. It leaves out background work, which has a function of its own. */
+MUST_USE bool inbox_find_ready(struct db *db, const char *lane, struct sender from,
+                               struct ready_job *job, struct err *e);
+MUST_USE bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key,
+                                          struct err *e);
+
+/* A running job whose lease ends at that time or before. */
+MUST_USE bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row,
+                                struct err *e);
+
+/* The version's oldest job that is ready, delayed or running; and its newest that is dead. */
+MUST_USE bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row,
+                              struct err *e);
+MUST_USE bool inbox_find_dead(struct db *db, int64_t version_key, struct inbox_row *row,
+                              struct err *e);
+
+/* Stores the row's counts with a new state, which for delayed and running lasts `for_ms`. */
+MUST_USE bool inbox_save(struct db *db, const struct inbox_row *row, enum inbox_state state,
+                         int64_t for_ms, struct err *e);
+
+/* Only a lease that this attempt still holds, and that has not lapsed. */
+MUST_USE bool inbox_renew(struct db *db, const struct inbox_row *row, int64_t lease_ms,
+                          struct err *e);
+
+/* Makes the delayed jobs that are due ready. */
+MUST_USE bool inbox_wake_due(struct db *db, struct err *e);
+
+/* How long until a delay or a lease ends; -1 if there is none. */
+MUST_USE bool inbox_time_to_next(struct db *db, int64_t *wait_ms, struct err *e);
+
+MUST_USE bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work,
+                                       struct err *e);
+
+/* Whether a job that is not background work is ready or running there. */
+MUST_USE bool inbox_is_busy(struct db *db, const char *lane, bool *is_busy, struct err *e);
+
+struct lane_depth {
+    int64_t ready;
+    int64_t delayed;
+    int64_t running;
+    int64_t oldest_ms; /* when the oldest of them was queued; 0 if there is none */
+};
+MUST_USE bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth,
+                            struct err *e);

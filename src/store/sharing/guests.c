@@ -1,0 +1,52 @@
+#include "store/sharing/guests.h"
+
+#include "store/db/query.h"
+
+bool guests_save(struct db *db, int64_t share_key, const char *hash, struct guest *guest,
+                 struct err *e) {
+    return query_int(QUERY(db,
+                           "INSERT INTO guests (share_key, hash, name) VALUES (?, ?, ?3)"
+                           " ON CONFLICT (hash) DO UPDATE SET name = ?3 RETURNING key",
+                           INT(share_key), TEXT(hash), TEXT(guest->name)),
+                     &guest->key, e);
+}
+
+bool guests_find(struct db *db, int64_t share_key, const char *hash, struct guest *guest,
+                 struct err *e) {
+    *guest = (struct guest){0};
+    struct query q = QUERY(db, "SELECT key, name FROM guests WHERE hash = ? AND share_key = ?",
+                           TEXT(hash), INT(share_key));
+    if (query_next(&q)) {
+        guest->key = col_int(&q);
+        guest->name = col_text(&q);
+    }
+    return query_close(&q, e);
+}
+
+bool guests_count(struct db *db, int64_t share_key, int64_t *count, struct err *e) {
+    return query_int(QUERY(db, "SELECT count(*) FROM guests WHERE share_key = ?", INT(share_key)),
+                     count, e);
+}
+
+bool guests_count_file(struct db *db, int64_t share_key, int64_t key, int64_t *files,
+                       int64_t *senders, struct err *e) {
+    if (!RUN(db, e, "UPDATE guests SET accepted_files = accepted_files + 1 WHERE key = ?",
+             INT(key)))
+        return false;
+    struct query q = QUERY(db,
+                           "SELECT sum(accepted_files), count(*) FROM guests"
+                           " WHERE share_key = ? AND accepted_files > 0",
+                           INT(share_key));
+    if (query_next(&q)) {
+        *files = col_int(&q);
+        *senders = col_int(&q);
+    }
+    return query_close(&q, e);
+}
+
+bool guests_count_spared(struct db *db, int64_t key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE shares SET spared_files = spared_files + 1"
+               " WHERE key = (SELECT share_key FROM guests WHERE key = ?)",
+               INT(key));
+}

@@ -1,0 +1,65 @@
+#include "store/sharing/zips.h"
+
+#include <stdlib.h>
+
+#include "base/buffer.h"
+#include "store/db/query.h"
+
+static const char *keys_json(struct arena *a, const struct zip *zip) {
+    struct buffer list = {0};
+    for (size_t i = 0; i < zip->count; i++)
+        buffer_printf(&list, "%s%lld", i ? "," : "", (long long)zip->photo_keys[i]);
+    const char *json = arena_printf(a, "[%s]", zip->count ? list.bytes : "");
+    buffer_release(&list);
+    return json;
+}
+
+bool zips_save(struct db *db, const struct zip *zip, struct err *e) {
+    return RUN(db, e, "DELETE FROM zips WHERE expires_steady <= ?", STEADY(db)) &&
+           RUN(db, e, "INSERT OR REPLACE INTO zips VALUES (NULL, ?, ?, ?, ?, ?, ?)", TEXT(zip->id),
+               TEXT(zip->holder), TEXT(zip->title), INT(db_steady_ms(db) + ZIP_LIFETIME_MS),
+               INT(zip->size_bytes), TEXT(keys_json(db_arena(db), zip))) &&
+           RUN(db, e,
+               "DELETE FROM zips WHERE key IN (SELECT key FROM zips WHERE holder = ?"
+               " ORDER BY key DESC LIMIT -1 OFFSET ?)",
+               TEXT(zip->holder), INT(ZIPS_PER_HOLDER));
+}
+
+bool zips_find(struct db *db, struct zip *zip, struct err *e) {
+    struct query q = QUERY(db,
+                           "SELECT title, size_bytes, json_array_length(photo_keys), photo_keys"
+                           " FROM zips WHERE id = ? AND holder = ? AND expires_steady > ?",
+                           TEXT(zip->id), TEXT(zip->holder), STEADY(db));
+    if (query_next(&q)) {
+        zip->title = col_text(&q);
+        zip->size_bytes = col_int(&q);
+        zip->count = (size_t)col_int(&q);
+        zip->photo_keys = ARENA_ARRAY(db_arena(db), int64_t, zip->count);
+        char *list = col_text(&q);
+        for (size_t i = 0; i < zip->count && *list; i++)
+            zip->photo_keys[i] = strtoll(list + 1, &list, 10);
+    }
+    return query_close_one(
+        &q, "There is no such zip. A selection is kept for an hour; select the photos again.", e);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const int64_t *first = a;
+    const int64_t *second = b;
+    return (*first > *second) - (*first < *second);
+}
+
+bool zip_has(const struct zip *zip, int64_t photo_key) {
+    return zip->count > 0 &&
+           bsearch(&photo_key, zip->photo_keys, zip->count, sizeof photo_key, compare_keys);
+}
+
+void zip_sort(struct zip *zip) {
+    int64_t *keys = zip->photo_keys;
+    size_t kept = 0;
+    qsort(keys, zip->count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < zip->count; i++) {
+        if (kept == 0 || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];
+    }
+    zip->count = kept;
+}

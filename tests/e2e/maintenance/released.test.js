@@ -1,0 +1,112 @@
+// A data folder and a backup that a release has made open whole. tests/releases/make.js made them.
+// Runs on: release.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { Appliance } from '../../support/appliance.js';
+import { Client, expect } from '../../support/client.js';
+import { DavClient, families, idle, tiles } from '../../support/dav.js';
+import { pipe, sha256 } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
+
+/** Made by commit 39fbde345ca4e49b2958920ea2736f422e4cf5af, with backup format 1. */
+const ARCHIVE = 'tests/releases/schema-10.tar.gz';
+
+function unpack(t) {
+  const app = new Appliance(t);
+  pipe('tar', ['--no-same-owner', '-C', app.folder, '-xzf', ARCHIVE]);
+  return { app, facts: JSON.parse(fs.readFileSync(path.join(app.folder, 'facts.json'))) };
+}
+
+async function restore(t) {
+  const { app, facts } = unpack(t);
+  fs.rmSync(app.dataDir, { recursive: true });
+  await app.admin('restore', path.join(app.folder, 'backup'));
+  return { app, facts };
+}
+
+/** The trash starts its time again, and a restore makes the thumbnails anew. */
+const MAY_CHANGE = ['purgeAt', 'updatedAt'];
+
+/** Leaves out the fields that have been added since. */
+function shapedLike(old, now) {
+  if (Array.isArray(old)) return now.map((item, i) => shapedLike(old[i], item));
+  if (old === null || typeof old !== 'object' || now === null) return now;
+  const field = (key) => (MAY_CHANGE.includes(key) ? old[key] : shapedLike(old[key], now[key]));
+  return Object.fromEntries(Object.keys(old).map((key) => [key, field(key)]));
+}
+
+async function assertWhole(app, { answers, queued }, ann, paths) {
+  for (const each of paths) {
+    const now = expect(200, await ann.get(each));
+    assert.deepEqual(shapedLike(answers[each], now), answers[each], each);
+  }
+  for (const photo of [...answers['/photos'], ...answers['/photos?trash=true']]) {
+    assert.equal(sha256((await ann.get(photo.originalUrl)).bytes), photo.sha256);
+  }
+  expect(200, await (await app.signIn('ann')).get('/account'));
+  assert.deepEqual(await new DavClient(ann).list('Phone'), ['Phone/', 'Phone/synced.jpg']);
+
+  await app.admin('resume', 'all');
+  assert.equal((await (await app.withToken('dan', 'read')).settled(queued)).status, 'ready');
+  await assertStacksAreChecked(app);
+  assert.deepEqual((await app.admin('fsck')).findings, []);
+}
+
+async function assertStacksAreChecked(app) {
+  await until('every pair is checked', async () => {
+    await app.admin('reconcile');
+    return app.count("photos WHERE pairing IN ('unchecked', 'reread')") === 0;
+  });
+  const cat = await app.withToken('cat', 'read');
+  const single = (...names) => Object.fromEntries(names.map((name) => [name, []]));
+  assert.deepEqual(await families(cat), {
+    'live.jpg': ['live.aae', 'live.mov'],
+    'raw.jpg': ['raw.dng'],
+    'marked.jpg': ['marked.mov'],
+    'false.dng': ['false.dng.xmp'],
+    ...single('false.jpg', 'false.mov', 'binned.mov', 'alone.jpg', 'purged.mov', 'twice.jpg'),
+    ...single('captioned.jpg', 'captioned.mov'),
+  });
+  assert.deepEqual(await families(cat, '&trash=true'), single('binned.jpg', 'alone.mov'));
+
+  const [album] = expect(200, await cat.get('/albums'));
+  assert.equal(album.photoCount, 1);
+  for (const query of [`&album=${album.id}`, '&favourite=true', '&q=ida']) {
+    assert.deepEqual((await tiles(cat, query))['twice.jpg'].senders, ['Gus', 'Ida']);
+  }
+}
+
+test('a data folder of schema 10 opens whole, and its pairs are checked again', async (t) => {
+  const { app, facts } = unpack(t);
+  await app.start();
+  const headers = { authorization: `Bearer ${facts.token}` };
+  const ann = Object.assign(new Client(app, headers), { name: 'ann', token: facts.token });
+  await assertWhole(app, facts, ann, Object.keys(facts.answers));
+});
+
+test('a backup of format 1 is restored whole', async (t) => {
+  const { app, facts } = await restore(t);
+  await app.start();
+  await app.admin('reconcile');
+  await until(
+    'the thumbnails are back',
+    () => app.count("inbox WHERE lane = 'render' AND state != 'done' AND state != 'dead'") === 0,
+  );
+  const paths = Object.keys(facts.answers).filter((each) => !/^\/s\/|history$/.test(each));
+  await assertWhole(app, facts, await app.withToken('ann', 'admin'), paths);
+});
+
+test('a purge takes no companion whose pair has not been checked', async (t) => {
+  const { app } = unpack(t);
+  await app.admin('pause', 'render');
+  await app.start();
+  const cat = await app.withToken('cat', 'write');
+  const { statusUrl } = expect(200, await cat.get('/photos?q=false&kind=photo'))[0];
+  expect(204, await cat.delete(`${statusUrl}?permanent=true`));
+  await app.admin('resume', 'all');
+  await idle(app);
+  const left = Object.keys(await tiles(cat, '&q=false'));
+  assert.ok(left.includes('false.dng') && left.includes('false.mov'), `${left}`);
+});

@@ -1,0 +1,161 @@
+// Albums, and what their members get.
+// Runs on: release.
+import assert from 'node:assert/strict';
+import { after, before, describe, test } from 'node:test';
+import { startWithMember } from '../../support/appliance.js';
+import { expect, expectProblem } from '../../support/client.js';
+import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { albumOf, idsAt, share } from '../../support/links.js';
+import { checkAndClose } from '../../support/sources.js';
+import { until } from '../../support/wait.js';
+
+describe('albums', () => {
+  let app;
+  let ann;
+  let bob;
+  const invite = (album, name, role) =>
+    ann.request('PUT', `/albums/${album.id}/members/${name}`, { role });
+  const add = (client, album, { id }) =>
+    client.post(`/albums/${album.id}/photos`, { photoIds: [id] });
+  const remove = (client, album, { id }) =>
+    client.post(`/albums/${album.id}/photos/remove`, { photoIds: [id] });
+  const statuses = (client, photo) =>
+    Promise.all(
+      [photo.statusUrl, photo.thumbs.s, photo.originalUrl].map(
+        async (url) => (await client.get(url)).status,
+      ),
+    );
+
+  before(async () => {
+    ({ app, ann } = await startWithMember());
+    bob = await app.addUser('bob');
+  });
+  after(() => checkAndClose(app));
+
+  test('an album has a count and a cover, which follow the trash', async () => {
+    const [first, second] = [await ann.add(uniqueJpeg()), await ann.add(uniqueJpeg())];
+    const album = await albumOf(ann, ' <i>Été</i> ', [first, second, first]);
+    assert.deepEqual([album.title, album.photoCount, album.role], ['<i>Été</i>', 2, 'owner']);
+    assert.deepEqual(album.cover.thumbs, first.thumbs);
+
+    const path = `/albums/${album.id}`;
+    const chosen = expect(200, await ann.request('PATCH', path, { coverPhotoId: second.id }));
+    assert.equal(chosen.coverPhotoId, second.id);
+    expect(204, await ann.delete(second.statusUrl));
+    const [listed] = expect(200, await ann.get(`/albums?photo=${first.id}`));
+    assert.deepEqual([listed.coverPhotoId, listed.photoCount], [first.id, 1]);
+    assert.deepEqual(await idsAt(ann, `/photos?album=${album.id}`), [first.id]);
+    expect(200, await ann.post(`${second.statusUrl}/restore`));
+    assert.equal(expect(200, await ann.get(path)).coverPhotoId, second.id);
+
+    expect(204, await ann.delete(path));
+    expect(404, await ann.get(`/photos?album=${album.id}`));
+    assert.deepEqual(await statuses(ann, first), [200, 200, 200]);
+  });
+
+  test('bad input is named, and changes nothing', async () => {
+    const [mine, his] = [await ann.add(uniqueJpeg()), await bob.add(uniqueJpeg())];
+    const albums = app.count('albums');
+    for (const [status, detail, body] of [
+      [400, /needs a "title"/, { title: '  ' }],
+      [400, /200 bytes/, { title: 'é'.repeat(101) }],
+      [400, /array of up to 1000/, { title: 'a', photoIds: [1] }],
+      [400, /array of up to 1000/, { title: 'a', photoIds: Array(1001).fill(mine.id) }],
+      [404, /no photo/, { title: 'a', photoIds: [mine.id, his.id] }],
+    ]) {
+      expectProblem(status, detail, await ann.post('/albums', body));
+    }
+    assert.equal(app.count('albums'), albums);
+    const album = await albumOf(ann, 'a');
+    const cover = await ann.request('PATCH', `/albums/${album.id}`, { coverPhotoId: mine.id });
+    expectProblem(409, /photo of this album/, cover);
+    expectProblem(404, /no account/, await invite(album, 'nobody', 'view'));
+    expectProblem(409, /owner/, await invite(album, 'ann', 'view'));
+    expectProblem(400, /view, add\./, await invite(album, 'bob', 'owner'));
+  });
+
+  test('a viewer sees the ready photos, and changes nothing', async () => {
+    const [shown, other] = [await ann.add(uniqueJpeg()), await ann.add(uniqueJpeg())];
+    const failed = await ann.add(truncatedJpeg());
+    const album = await albumOf(ann, 'To view', [shown, failed]);
+    expect(200, await ann.request('PATCH', shown.statusUrl, { favourite: true }));
+    expect(404, await bob.get(`/photos?album=${album.id}`));
+    assert.deepEqual(await statuses(bob, shown), [404, 404, 404]);
+
+    expect(200, await invite(album, 'bob', 'view'));
+    assert.deepEqual(await statuses(bob, shown), [200, 200, 200]);
+    assert.deepEqual(await statuses(bob, other), [404, 404, 404]);
+    assert.deepEqual(await statuses(await app.withToken('bob', 'upload'), shown), [404, 403, 403]);
+    expect(404, await bob.get(failed.originalUrl));
+    const [seen, ...rest] = expect(200, await bob.get(`/photos?album=${album.id}`));
+    assert.deepEqual([seen.id, seen.owner, rest], [shown.id, 'ann', []]);
+    for (const field of ['sha256', 'favourite', 'hold', 'pending']) assert.ok(!(field in seen));
+    assert.deepEqual(await idsAt(bob, `/photos?album=${album.id}&favourite=true`), []);
+    assert.equal(expect(200, await bob.get(`/months?album=${album.id}`))[0].count, 1);
+
+    for (const path of ['/history', '/versions', '/original?version=1']) {
+      expect(404, await bob.get(shown.statusUrl + path));
+    }
+    expect(404, await bob.request('PATCH', shown.statusUrl, { caption: 'mine' }));
+    expect(404, await bob.delete(shown.statusUrl));
+    expect(404, await bob.post('/shares', { photoId: shown.id }));
+    expect(404, await add(bob, await albumOf(bob, 'Taken'), shown));
+    expect(403, await bob.post('/shares', { albumId: album.id }));
+    expect(403, await add(bob, album, await bob.add(uniqueJpeg())));
+    expect(403, await remove(bob, album, shown));
+    expect(403, await bob.request('PATCH', `/albums/${album.id}`, { title: 'Mine' }));
+    expect(403, await bob.request('PUT', `/albums/${album.id}/members/bob`, { role: 'add' }));
+    expect(403, await bob.delete(`/albums/${album.id}`));
+
+    expect(204, await ann.delete(shown.statusUrl));
+    assert.deepEqual(await statuses(bob, shown), [404, 404, 404]);
+  });
+
+  test('what a member adds stays theirs, and leaves when they do', async () => {
+    const [hers, his] = [await ann.add(uniqueJpeg()), await bob.add(uniqueJpeg())];
+    const album = await albumOf(ann, 'To add to', [hers]);
+    assert.deepEqual(expect(200, await ann.get('/members')), [{ name: 'bob' }]);
+    const { members } = expect(200, await invite(album, 'BOB', 'add'));
+    assert.deepEqual(members, [{ name: 'bob', role: 'add' }]);
+    assert.equal(expect(200, await add(bob, album, his)).photoCount, 2);
+    assert.deepEqual(await idsAt(ann, `/photos?album=${album.id}`), [his.id, hers.id]);
+    assert.ok(!(await idsAt(ann, '/photos')).includes(his.id));
+    expect(404, await ann.delete(his.statusUrl));
+    assert.equal(expect(200, await remove(ann, album, his)).photoCount, 1);
+    expect(200, await add(bob, album, his));
+
+    expect(204, await bob.delete(`/albums/${album.id}/members/bob`));
+    assert.deepEqual(await idsAt(ann, `/photos?album=${album.id}`), [hers.id]);
+    assert.deepEqual(await statuses(ann, his), [404, 404, 404]);
+    assert.deepEqual(await statuses(bob, hers), [404, 404, 404]);
+  });
+});
+
+test('members are told when a link shows an album, and hasLink lasts as long as it', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const [bob, cyd, dan] = await Promise.all(['bob', 'cyd', 'dan'].map((it) => app.addUser(it)));
+  const { id } = await albumOf(ann, 'Beach');
+  for (const [name, role] of Object.entries({ bob: 'add', cyd: 'view' })) {
+    expect(200, await ann.request('PUT', `/albums/${id}/members/${name}`, { role }));
+  }
+  const notices = async (client) => expect(200, await client.get('/notifications'));
+  const hasLink = async () => expect(200, await bob.get(`/albums/${id}`)).hasLink;
+
+  await share(ann, { albumId: id, allowUpload: true, allowView: false });
+  assert.deepEqual([await notices(bob), await hasLink()], [[], false]);
+
+  const first = await share(ann, { albumId: id });
+  assert.equal(await hasLink(), true);
+  assert.equal(expect(200, await bob.get('/albums'))[0].hasLink, true);
+  expect(204, await bob.post('/notifications/read', {}));
+  await share(ann, { albumId: id, title: 'Other', expiresAt: new Date(Date.now() + 2000) });
+  for (const member of [bob, cyd]) {
+    const [{ kind, message, read }, ...older] = await notices(member);
+    assert.deepEqual([kind, read, older], ['album_link_created', false, []]);
+    assert.match(message, /^ann made a public link to the album “Beach”/);
+  }
+  for (const other of [ann, dan]) assert.deepEqual(await notices(other), []);
+
+  expect(204, await ann.delete(`/shares/${first.id}`));
+  await until('the second link has expired', async () => !(await hasLink()));
+});

@@ -1,0 +1,105 @@
+/* Whatever a file holds, its veil is sound; and whatever passes as a veil stays within its block.
+ */
+/* Runs on: sanitizers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz.h"
+#include "outline.h"
+#include "reading.h"
+#include "render/file_type.h"
+#include "render/redact/redact.h"
+
+#define SECRET "Atlantis"
+
+/* The same bytes come out however the file is cut into blocks. The caller frees them. */
+static uint8_t *apply(struct veil veil, const uint8_t *bytes, size_t size) {
+    size_t kept = (size_t)veil_kept_bytes(veil);
+    REQUIRE(kept > 0 && kept <= size);
+    uint8_t *whole = exact_copy(bytes, kept);
+    veil_apply(veil, 0, whole, kept);
+    for (size_t at = 0; at < kept;) {
+        size_t count = split_next(SPLIT_UNEVENLY, bytes + at, kept - at);
+        uint8_t *block = exact_copy(bytes + at, count);
+        veil_apply(veil, (int64_t)at, block, count);
+        REQUIRE(memcmp(block, whole + at, count) == 0);
+        free(block);
+        at += count;
+    }
+    return whole;
+}
+
+static struct veil veil_of(const uint8_t *bytes, size_t size) {
+    struct source *source = &reading_start(bytes, size)->source;
+    return veil_of_file(source->fd, file_type_of(source).content_type);
+}
+
+static void check(const uint8_t *bytes, size_t size) {
+    struct veil forged = {bytes, size};
+    if (veil_is_sound(forged, (int64_t)size)) free(apply(forged, bytes, size));
+
+    struct veil veil = veil_of(bytes, size);
+    if (veil.size == 0) return;
+    REQUIRE(veil.size <= VEIL_MAX_BYTES && veil_is_sound(veil, (int64_t)size));
+    free(apply(veil, bytes, size));
+    veil_release(&veil);
+}
+
+/* Each seed has a veil, which hides its secret and spares its pixels. */
+static void sow_file(const void *bytes, size_t size) {
+    struct veil veil = veil_of(bytes, size);
+    REQUIRE(veil.size > 0 && memmem(bytes, size, SECRET, strlen(SECRET)));
+    uint8_t *veiled = apply(veil, bytes, size);
+    REQUIRE(!memmem(veiled, (size_t)veil_kept_bytes(veil), SECRET, strlen(SECRET)));
+    REQUIRE(memmem(veiled, (size_t)veil_kept_bytes(veil), "dots", 4));
+    seed_add(bytes, size);
+    free(veiled);
+    veil_release(&veil);
+}
+#define FILE_OF(literal) sow_file(literal, sizeof(literal) - 1)
+
+static void sow_boxes(const char *outline, size_t size) {
+    struct buffer b = {0};
+    add_boxes(&b, outline, size);
+    sow_file(b.bytes, b.size);
+    buffer_release(&b);
+}
+#define BOXES(literal) sow_boxes(literal, sizeof(literal) - 1)
+
+/* 76 bytes: an orientation, a description, and a directory with a version. */
+#define EXIF \
+    "MM\0*\0\0\0\x08\0\3\1\x12\0\3\0\0\0\1\0\6\0\0\1\x0e\0\2\0\0\0\x08\0\0\0\x44" \
+    "\x87\x69\0\4\0\0\0\1\0\0\0\x32\0\0\0\0\0\1\x90\0\0\7\0\0\0\0040232\0\0\0\0" SECRET
+
+/* Its one chunk lies at that place. */
+#define TRACK(handler, codec, sizes, place) \
+    "[trak[tkhd~1][mdia[hdlr~2" handler "][minf[stbl[stsd~2[" codec "]][stsc~1#\1#\1#\2#\1]" \
+    "[stsz~1" sizes "][stco~1#\1#" place "]]]]]"
+
+static void sow(void) {
+    FILE_OF("\xff\xd8\xff\xe0\0\x07JFIF\0\xff\xe1\0\x54"
+            "Exif\0\0" EXIF "\xff\xfe\0\x0a" SECRET "\xff\xda\0\2do\xff\0dots\xff\xd9" SECRET);
+    FILE_OF("\x89PNG\r\n\x1a\n\0\0\0\x4c"
+            "eXIf" EXIF "....\0\0\0\x08tEXt" SECRET "....\0\0\0\4IDATdots....\0\0\0\0IEND....");
+    FILE_OF("RIFF\x9e\0\0\0WEBPVP8X\x0a\0\0\0\x0c.........ANMF\x1c\0\0\0................"
+            "VP8 \4\0\0\0dotsEXIF\x4c\0\0\0" EXIF "XMP \x08\0\0\0" SECRET);
+    FILE_OF("GIF89a\1\0\1\0\x80\0\0......!\xfe\x08" SECRET "\0,\0\0\0\0\1\0\1\0\0\2\4dots\0;");
+    FILE_OF("II*\0\x14\0\0\0dots" SECRET "\3\0\x0e\1\2\0\x08\0\0\0\x0c\0\0\0"
+            "\x11\1\4\0\1\0\0\0\x08\0\0\0\x17\1\4\0\1\0\0\0\4\0\0\0\0\0\0\0");
+    BOXES("[JXL \r\n\x87\n][ftypjxl ][Exif~1" EXIF "][xml " SECRET "][jxlcdots]");
+    BOXES("[ftypheic][mdatdots" SECRET "][meta~1"
+          "[iinf~1\0\3[infe\2#\0\1\0\0hvc1][infe\2#\0\2\0\0mime][infe\2#\0\3\0\0Exif]]"
+          "[iloc\1#\x44\0\0\3\0\1~1\0\1#\x14#\4\0\2~1\0\1#\x18#\x08\0\3\0\1\0\0\0\1~1#\x50]"
+          "[iprp[ipco[ispe~3][udes" SECRET "]]][idat~1" EXIF "]][mpvd" SECRET "]");
+    BOXES("[ftypqt  ][mdatdots" SECRET "beep][moov[mvhd~1][udta" SECRET "]" /* */
+          TRACK("vide", "avc1", "~1#\2#\1#\3", "\x14")                      /* */
+          TRACK("meta", "gpmd", "#\4#\2", "\x18")                           /* */
+          TRACK("soun", "sowt~4\0\1\0\x10", "#\1#\2", "\x20") "]");
+    BOXES("[ftypisom][moov[mvex[trex~2]]][uuid" SECRET "][moof[traf[trun~2]]][mdatdots]");
+
+    /* Keeps 40 bytes, blanks one range and mends another. */
+    SEED("\0\0\0\0\0\0\0\x28\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0\x09"
+         "\0\0\0\0\0\0\0\x07\0\0\0\0\0\0\0\4free");
+}
+
+const struct target target = {sow, check, .rounds = 10000};
