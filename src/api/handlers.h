@@ -4,119 +4,137 @@
 #include "api/core/request.h"
 
 /* page.c */
-step_fn page_index, page_asset, page_openapi;
+step_fn handle_page_index, handle_page_asset, handle_page_openapi;
 
-/* health.c. health_copy is a `begin` step that leaves a struct health in r->health. */
-step_fn health_alive, health_copy, health_ready, health_status;
+/* health.c. handle_health_snapshot is a `begin` step that leaves a struct health in r->health. */
+step_fn handle_health_alive, handle_health_snapshot, handle_health_ready, handle_health_status;
 
 /* session.c */
-step_fn session_show, session_close;
-step_fn login_find, login_verify, login_open;
-step_fn setup_check, setup_hash, setup_create;
+step_fn handle_session_show, handle_session_close;
+step_fn handle_login_find, handle_login_verify, handle_login_open;
+step_fn handle_setup_check, handle_setup_hash, handle_setup_create;
 
 /* uploads.c */
-step_fn upload_admit_post, upload_admit_put, upload_read, upload_check, upload_commit;
-step_fn upload_read_arrival, upload_check_arrival;
+step_fn handle_upload_admit_post, handle_upload_admit_put, handle_upload_read, handle_upload_check,
+    handle_upload_commit;
+step_fn handle_path_upload_read, handle_path_upload_check;
 
 /* cdn.c */
-step_fn cdn_check_secret, cdn_thumbnail;
+step_fn handle_cdn_check_secret, handle_cdn_thumbnail;
 
 /* zips.c and zip_download.c */
-step_fn zip_choose, zip_create, zip_extend, zip_find_file, zip_add_piece;
+step_fn handle_zip_choose, handle_zip_create, handle_zip_extend, handle_zip_find_file,
+    handle_zip_add_piece;
 
 /* reservations.c */
-step_fn reservation_parse, reservation_create, reservation_refresh, reservation_show;
-step_fn reservation_take_over, reservation_cancel, finalize_read, finalize_commit;
-step_fn signed_put_admit, signed_put_compare, signed_put_record;
+step_fn handle_reservation_parse, handle_reservation_create, handle_reservation_refresh,
+    handle_reservation_show;
+step_fn handle_reservation_take_over, handle_reservation_cancel, handle_finalize_read,
+    handle_finalize_commit;
+step_fn handle_signed_put_admit, handle_signed_put_compare, handle_signed_put_record;
 
 /* signals.c */
-step_fn signal_receive;
+step_fn handle_signal_receive;
 
 /* tus.c */
-step_fn tus_check_version, tus_describe, tus_admit_creation, tus_admit_part, tus_read, tus_check;
-step_fn tus_create, tus_append, tus_admit_question, tus_tell_offset, tus_terminate;
+step_fn handle_tus_check_version, handle_tus_options, handle_tus_admit_creation,
+    handle_tus_admit_part, handle_tus_read, handle_tus_check;
+step_fn handle_tus_create, handle_tus_append, handle_tus_admit_head, handle_tus_head,
+    handle_tus_terminate;
 
 /* history.c */
-step_fn version_list, story_for_owner, story_for_admin;
+step_fn handle_version_list, handle_history_for_owner, handle_history_for_admin;
 
 /* maintenance.c */
-step_fn care_begin_reconcile, care_begin_fsck, care_read, care_check, care_write, care_rerender;
-step_fn care_note_chore, care_record_backup;
+step_fn handle_reconcile_begin, handle_fsck_begin, handle_reconcile_read, handle_reconcile_check,
+    handle_reconcile_write, handle_rerender;
+step_fn handle_maintenance_run_note, handle_maintenance_run_record;
 
 /* imports.c */
-step_fn import_greet, import_look_up, import_admit, import_commit;
-step_fn import_begin_wait, import_show, import_describe, import_find_hash, import_rehash;
+step_fn handle_import_check_account, handle_import_look_up, handle_import_admit,
+    handle_import_commit;
+step_fn handle_import_begin_wait, handle_import_show, handle_import_metadata,
+    handle_import_find_hash, handle_import_rehash;
 
 /* exports.c */
-step_fn export_count, export_list, export_send;
+step_fn handle_export_count, handle_export_list, handle_export_send;
 
 /* backups.c */
-step_fn backup_send_database, backup_send_file, backup_list_places, backup_add_place;
+step_fn handle_backup_send_database, handle_backup_send_file, handle_backup_list_places,
+    handle_backup_add_place;
 
 /* restores.c */
-step_fn restore_read_comparison, restore_send_comparison, restore_admit_file, restore_store_file;
-step_fn restore_store_details, restore_store_album;
+step_fn handle_restore_read_comparison, handle_restore_send_comparison, handle_restore_admit_file,
+    handle_restore_store_file;
+step_fn handle_restore_store_details, handle_restore_store_album;
 
 /* photos.c */
-step_fn photo_show, photo_update, photo_retry, photo_detach, photo_hold, photo_unhold;
+step_fn handle_photo_show, handle_photo_update, handle_photo_retry, handle_photo_detach,
+    handle_photo_hold, handle_photo_unhold;
 
 /* timeline.c */
-step_fn photo_list, month_list, guest_upload_list;
+step_fn handle_photo_list, handle_month_list, handle_guest_upload_list;
 
 /* trash.c */
-step_fn photo_delete, photo_restore, photo_batch, version_delete, trash_delete;
+step_fn handle_photo_delete, handle_photo_restore, handle_photo_batch, handle_version_delete,
+    handle_trash_delete;
 
 /* albums.c */
-step_fn album_list, album_show, album_post, album_update, album_delete;
-step_fn album_add_photos, album_remove_photos, album_set_member, album_remove_member;
+step_fn handle_album_list, handle_album_show, handle_album_create, handle_album_update,
+    handle_album_delete;
+step_fn handle_album_add_photos, handle_album_remove_photos, handle_album_set_member,
+    handle_album_remove_member;
 
 /* shares.c */
-step_fn share_parse, share_hash, share_create, share_list, share_show, share_draw, share_revoke;
+step_fn handle_share_parse, handle_share_hash, handle_share_create, handle_share_list,
+    handle_share_show, handle_share_qr, handle_share_revoke;
 
 /* visitors.c */
-step_fn visit_describe, unlock_parse, unlock_verify, guest_introduce;
+step_fn handle_link_info, handle_unlock_parse, handle_unlock_verify, handle_guest_create;
 
 /* link_page.c */
-step_fn link_page;
+step_fn handle_link_page;
 
 /* account.c */
-step_fn account_show, member_list, session_list, session_end, session_end_others;
-step_fn password_change_parse, password_change_hash, password_change_store;
+step_fn handle_account_show, handle_member_list, handle_session_list, handle_session_end,
+    handle_session_end_others;
+step_fn handle_password_change_parse, handle_password_change_hash, handle_password_change_store;
 
 /* downloads.c */
-step_fn download_original, download_thumbnail;
+step_fn handle_download_original, handle_download_thumbnail;
 
 /* rescans.c */
-step_fn rescan_begin, rescan_show, photo_release;
+step_fn handle_rescan_begin, handle_rescan_show, handle_photo_release;
 
 /* users.c */
-step_fn user_list, user_parse, user_hash, user_create, user_update, user_preview_removal,
-    user_parse_removal, user_delete;
+step_fn handle_user_list, handle_user_parse, handle_user_hash, handle_user_create,
+    handle_user_update, handle_user_preview_removal, handle_user_parse_removal, handle_user_delete;
 
 /* tokens.c */
-step_fn token_list, token_create, token_revoke;
+step_fn handle_token_list, handle_token_create, handle_token_revoke;
 
 /* dead_letters.c */
-step_fn dlq_list, dlq_show, dlq_replay, dlq_discard;
+step_fn handle_dlq_list, handle_dlq_show, handle_dlq_replay, handle_dlq_discard;
 
 /* records.c */
-step_fn admin_audit, admin_migrations;
+step_fn handle_admin_audit, handle_admin_migrations;
 
 /* watched.c */
-step_fn watched_show;
+step_fn handle_watched_show;
 
 /* events.c */
-step_fn event_list, notification_list, notification_mark_read;
+step_fn handle_event_list, handle_notification_list, handle_notification_mark_read;
 
 /* issues.c */
-step_fn issue_create, issue_list, issue_show, issue_update;
+step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
 
 /* receivers.c */
-step_fn webhook_list, webhook_create, webhook_delete, webhook_plan_trial, alert_plan_trial;
-void trial_send(struct request *r);
+step_fn handle_webhook_list, handle_webhook_create, handle_webhook_delete, handle_webhook_test,
+    handle_alert_test;
+void handle_test_delivery_send(struct request *r);
 
 /* pause.c */
-step_fn flow_pause, flow_resume, flow_await_drain;
+step_fn handle_pause, handle_resume, handle_drain;
 
 /* metrics.c */
-step_fn metrics_scrape;
+step_fn handle_metrics_scrape;

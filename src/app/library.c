@@ -13,11 +13,10 @@ bool library_is_trusted(struct library *library) {
     return !store_is_damaged(library->store) && blobs_check_areas(library->blobs, &ignored);
 }
 
-static bool tidy(struct db *db, void *context, bool *has_more, struct err *e) {
+static bool gc(struct db *db, void *context, bool *has_more, struct err *e) {
     struct library *library = context;
     if (!library_is_trusted(library)) return true;
-    return last_event_save(db, library, e) &&
-           janitor_clear_tombstones(db, library->blobs, has_more, e);
+    return last_event_save(db, library, e) && gc_clear_tombstones(db, library->blobs, has_more, e);
 }
 
 /* If damage keeps the check from ending, the folders are taken as they are. */
@@ -35,7 +34,7 @@ static void on_commit(void *context) {
 bool library_open(struct library *library, int folder_fd, struct err *e) {
     const struct settings *settings = library->settings;
     struct store_hooks hooks = {
-        .on_open = on_open, .tidy = tidy, .on_commit = on_commit, .context = library};
+        .on_open = on_open, .gc = gc, .on_commit = on_commit, .context = library};
     library->blobs = blobs_open(folder_fd, settings->min_free_bytes);
     library->store = store_open(library->loop, settings->data, folder_fd, &hooks, e);
     if (!library->store) {
@@ -48,15 +47,15 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
                                                                    .keeps_a_thread = true,
                                                                    .niceness = DISK_NICENESS});
     library->publisher = publisher_open(library->loop);
-    library->meter = meter_open();
+    library->metrics = metrics_open();
     library->reconciled_ms = clock_monotonic_ms();
-    TAILQ_INIT(&library->turns);
-    store_tidy(library->store); /* for what a crash left half done */
+    TAILQ_INIT(&library->keyed_locks);
+    store_run_gc(library->store); /* for what a crash left half done */
     return true;
 }
 
 void library_close(struct library *library) {
-    meter_close(library->meter);
+    metrics_close(library->metrics);
     publisher_close(library->publisher);
     pool_close(library->disk);
     database_damage_sync(library);

@@ -20,9 +20,9 @@ struct library {
     struct store *store;
     struct blobs *blobs;
     struct pool *disk;
-    struct turns turns;
+    struct keyed_locks keyed_locks;
     struct publisher *publisher;
-    struct meter *meter;
+    struct metrics *metrics;
     atomic_llong reconciled_ms; /* monotonic: the last routine pass, or the opening */
 
     _Atomic enum mass_loss mass_loss;

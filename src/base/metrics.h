@@ -4,14 +4,14 @@
 
 #include "base/buffer.h"
 
-struct meter;
-struct meter *meter_open(void);
-void meter_close(struct meter *meter);
+struct metrics;
+struct metrics *metrics_open(void);
+void metrics_close(struct metrics *metrics);
 
-void meter_add(struct meter *meter, const char *name, const char *labels, double amount);
-void meter_observe(struct meter *meter, const char *name, const char *labels, double seconds);
+void metrics_add(struct metrics *metrics, const char *name, const char *labels, double amount);
+void metrics_observe(struct metrics *metrics, const char *name, const char *labels, double seconds);
 
 /* Appends every series of that name. */
-void meter_write(struct meter *meter, const char *name, struct buffer *out);
+void metrics_write(struct metrics *metrics, const char *name, struct buffer *out);
 
-void meter_write_sample(struct buffer *out, const char *name, const char *labels, double value);
+void metrics_write_sample(struct buffer *out, const char *name, const char *labels, double value);

@@ -20,7 +20,7 @@ struct queue {
     struct task *last;
 };
 
-struct party {
+struct client_key {
     struct queue waiting;
     int64_t used_ns;
     size_t threads;
@@ -43,7 +43,7 @@ struct pool {
     size_t unfinished_of[PARTIES];
 
     pthread_mutex_t lock; /* guards all below */
-    struct party parties[PARTIES];
+    struct client_key parties[PARTIES];
     size_t waiting_count;
     int64_t served_ns; /* what the party served last had used; an idle party starts from here */
     struct queue finished;
@@ -63,35 +63,35 @@ static void queue_append(struct queue *queue, struct queue more) {
     queue->last = more.last;
 }
 
-static struct party *least_served(struct pool *pool) {
+static struct client_key *least_served(struct pool *pool) {
     size_t threads_max = pool->config.threads - pool->config.keeps_a_thread;
-    struct party *least = NULL;
+    struct client_key *least = NULL;
     for (size_t i = 0; i < PARTIES && pool->waiting_count > 0; i++) {
-        struct party *party = &pool->parties[i];
-        if (!party->waiting.first || party->threads >= threads_max) continue;
-        if (!least || party->used_ns < least->used_ns) least = party;
+        struct client_key *client_key = &pool->parties[i];
+        if (!client_key->waiting.first || client_key->threads >= threads_max) continue;
+        if (!least || client_key->used_ns < least->used_ns) least = client_key;
     }
     return least;
 }
 
-static struct queue take_first(struct pool *pool, struct party *party) {
-    struct task *task = party->waiting.first;
-    party->waiting.first = task->next;
-    if (!task->next) party->waiting.last = NULL;
+static struct queue take_first(struct pool *pool, struct client_key *client_key) {
+    struct task *task = client_key->waiting.first;
+    client_key->waiting.first = task->next;
+    if (!task->next) client_key->waiting.last = NULL;
     pool->waiting_count--;
     task->next = NULL;
     return (struct queue){task, task};
 }
 
 /* Takes one task, or a batch, starting with that party's. */
-static struct queue take_tasks(struct pool *pool, struct party *party) {
+static struct queue take_tasks(struct pool *pool, struct client_key *client_key) {
     size_t most = pool->config.run_batch ? pool->config.batch_max : 1;
-    pool->served_ns = LARGER(pool->served_ns, party->used_ns);
-    struct queue taken = take_first(pool, party);
+    pool->served_ns = LARGER(pool->served_ns, client_key->used_ns);
+    struct queue taken = take_first(pool, client_key);
     for (size_t count = 1; count < most; count++) {
-        if (!party->waiting.first) party = least_served(pool);
-        if (!party || party->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
-        queue_append(&taken, take_first(pool, party));
+        if (!client_key->waiting.first) client_key = least_served(pool);
+        if (!client_key || client_key->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
+        queue_append(&taken, take_first(pool, client_key));
     }
     return taken;
 }
@@ -105,7 +105,7 @@ static void put_back(struct pool *pool, struct task *tasks) {
         reversed = tasks;
     }
     for (struct task *next; reversed; reversed = next) {
-        struct queue *waiting = &pool->parties[reversed->party].waiting;
+        struct queue *waiting = &pool->parties[reversed->client_key].waiting;
         next = reversed->next;
         reversed->next = waiting->first;
         waiting->first = reversed;
@@ -121,7 +121,7 @@ static struct task *charge_time(struct pool *pool, struct task *first, int64_t t
     for (struct task *task = first; task; task = task->next) all_costs += (double)task->cost_ns;
     for (struct task *task = first; task; task = task->next) {
         double share = (double)task->cost_ns / all_costs;
-        pool->parties[task->party].used_ns += (int64_t)(share * (double)took_ns);
+        pool->parties[task->client_key].used_ns += (int64_t)(share * (double)took_ns);
         last = task;
     }
     return last;
@@ -145,17 +145,17 @@ static void *serve(void *argument) {
     struct pool *pool = thread->pool;
     const struct pool_config *config = &pool->config;
     if (config->is_prompt) priority_be_prompt();
-    if (config->niceness) priority_give_way(config->niceness);
+    if (config->niceness) priority_lower(config->niceness);
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
-        struct party *party = is_ahead_of_loop(pool) ? NULL : least_served(pool);
-        if (!party) {
+        struct client_key *client_key = is_ahead_of_loop(pool) ? NULL : least_served(pool);
+        if (!client_key) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        struct queue taken = take_tasks(pool, party);
-        party->threads++;
+        struct queue taken = take_tasks(pool, client_key);
+        client_key->threads++;
         pthread_mutex_unlock(&pool->lock);
 
         uint64_t began_ns = uv_hrtime();
@@ -168,7 +168,7 @@ static void *serve(void *argument) {
         int64_t took_ns = (int64_t)(uv_hrtime() - began_ns);
 
         pthread_mutex_lock(&pool->lock);
-        party->threads--;
+        client_key->threads--;
         put_back(pool, not_run);
         taken.last = charge_time(pool, taken.first, took_ns);
         hand_back(pool, taken);
@@ -190,7 +190,7 @@ static void on_finished(uv_poll_t *signal, UNUSED int status, UNUSED int events)
     while (next) {
         struct task *task = next;
         next = task->next;
-        pool->unfinished_of[task->party]--;
+        pool->unfinished_of[task->client_key]--;
         if (--pool->unfinished == 0) uv_unref((uv_handle_t *)signal);
         task->done(task);
     }
@@ -222,14 +222,14 @@ void pool_submit(struct pool *pool, struct task *task) {
     pool_submit_for(pool, task, 0);
 }
 
-void pool_submit_for(struct pool *pool, struct task *task, size_t party) {
+void pool_submit_for(struct pool *pool, struct task *task, size_t client_key) {
     if (pool->unfinished++ == 0) uv_ref((uv_handle_t *)&pool->finished_signal);
     task->next = NULL;
-    task->party = party % PARTIES;
+    task->client_key = client_key % PARTIES;
     task->cost_ns = 1;
-    pool->unfinished_of[task->party]++;
+    pool->unfinished_of[task->client_key]++;
 
-    struct party *submitter = &pool->parties[task->party];
+    struct client_key *submitter = &pool->parties[task->client_key];
     pthread_mutex_lock(&pool->lock);
     if (!submitter->waiting.first) submitter->used_ns = LARGER(submitter->used_ns, pool->served_ns);
     queue_append(&submitter->waiting, (struct queue){task, task});
@@ -242,8 +242,8 @@ size_t pool_unfinished(const struct pool *pool) {
     return pool->unfinished;
 }
 
-size_t pool_unfinished_for(const struct pool *pool, size_t party) {
-    return pool->unfinished_of[party % PARTIES];
+size_t pool_unfinished_for(const struct pool *pool, size_t client_key) {
+    return pool->unfinished_of[client_key % PARTIES];
 }
 
 static void on_closed(uv_handle_t *signal) {

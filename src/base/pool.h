@@ -11,7 +11,7 @@ struct task {
     void (*run)(struct task *, void *thread_state); /* on a thread of the pool */
     void (*done)(struct task *);                    /* afterwards, on the loop */
     struct task *next;
-    size_t party;    /* the pool's own */
+    size_t client_key; /* the pool's own */
     int64_t cost_ns; /* for run_batch to add to: the batch's time is charged in these proportions */
 };
 
@@ -38,10 +38,10 @@ struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config);
  * the pool's time goes first, so neither a long queue nor slow tasks hold up the others. Any number
  * or hash will do for a party; pool_submit uses 0. */
 void pool_submit(struct pool *pool, struct task *task);
-void pool_submit_for(struct pool *pool, struct task *task, size_t party);
+void pool_submit_for(struct pool *pool, struct task *task, size_t client_key);
 
 size_t pool_unfinished(const struct pool *pool); /* Submitted, and `done` not yet called. */
-size_t pool_unfinished_for(const struct pool *pool, size_t party);
+size_t pool_unfinished_for(const struct pool *pool, size_t client_key);
 
 /* Only once nothing is unfinished. The loop must run once more to free the pool. */
 void pool_close(struct pool *pool);

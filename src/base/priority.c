@@ -34,7 +34,7 @@ void priority_be_prompt(void) {
     schedule(SCHED_OTHER, PROMPT_SLICE_NS);
 }
 
-void priority_give_way(int niceness) {
+void priority_lower(int niceness) {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
     schedule(SCHED_BATCH, USUAL_SLICE_NS);
 }

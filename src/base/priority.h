@@ -7,4 +7,4 @@
 void priority_be_prompt(void);
 
 /* For long work: it gets a smaller share, and takes no core from another by waking. */
-void priority_give_way(int niceness);
+void priority_lower(int niceness);

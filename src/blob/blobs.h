@@ -94,19 +94,19 @@ void blobs_walk_originals(struct blobs *blobs, int shard, blob_visitor *visit, v
 bool blob_is_draft(const char *key); /* A file that was never finished, so never acknowledged. */
 
 /* ERR_FULL unless that many more bytes fit, beside those promised to uploads in flight. */
-MUST_USE bool blobs_check_room(struct blobs *blobs, int64_t size_bytes, struct err *e);
+MUST_USE bool blobs_check_space(struct blobs *blobs, int64_t size_bytes, struct err *e);
 int64_t blobs_free_bytes(struct blobs *blobs);
 
 /* An upload on its way into quarantine. One thread at a time, and one stage to a key. */
-struct stage;
+struct spool;
 
 /* Continues the file after `kept_bytes`, or with 0 starts a new one. `expected_bytes` is the room
  * to hold for what comes. NULL on failure; ERR_GONE if the kept bytes are not there. */
-struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
+struct spool *spool_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
                          int64_t expected_bytes, struct err *e);
-MUST_USE bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e);
+MUST_USE bool spool_write(struct spool *spool, const void *bytes, size_t size, struct err *e);
 /* Makes it durable, under its key. */
-MUST_USE bool stage_finish(struct stage *stage, struct err *e);
+MUST_USE bool spool_finish(struct spool *spool, struct err *e);
 
 /* Takes back what this stage wrote, unless the database has it on record. */
-void stage_close(struct stage *stage, bool is_on_record);
+void spool_close(struct spool *spool, bool is_on_record);

@@ -75,8 +75,8 @@ int64_t blobs_free_bytes(struct blobs *blobs) {
 }
 
 /* Sets *held_bytes, which is part of the store's promises, to size_bytes if that fits. */
-static bool promise_room(struct blobs *blobs, int64_t *held_bytes, int64_t size_bytes,
-                         struct err *e) {
+static bool reserve_space(struct blobs *blobs, int64_t *held_bytes, int64_t size_bytes,
+                          struct err *e) {
     struct disk_space space = disk_space_of(blobs->fd);
     int64_t floor_bytes = LARGER(blobs->min_free_bytes, space.reserve_bytes);
 
@@ -96,15 +96,15 @@ static bool promise_room(struct blobs *blobs, int64_t *held_bytes, int64_t size_
                         text_of_size(floor_bytes).text);
 }
 
-bool blobs_check_room(struct blobs *blobs, int64_t size_bytes, struct err *e) {
-    return promise_room(blobs, NULL, size_bytes, e);
+bool blobs_check_space(struct blobs *blobs, int64_t size_bytes, struct err *e) {
+    return reserve_space(blobs, NULL, size_bytes, e);
 }
 
-bool draft_hold_room(struct draft *draft, int64_t size_bytes, struct err *e) {
-    return promise_room(draft->blobs, &draft->promised_bytes, size_bytes, e);
+bool draft_reserve_space(struct draft *draft, int64_t size_bytes, struct err *e) {
+    return reserve_space(draft->blobs, &draft->promised_bytes, size_bytes, e);
 }
 
-static void use_room(struct draft *draft, int64_t size_bytes) {
+static void use_space(struct draft *draft, int64_t size_bytes) {
     pthread_mutex_lock(&draft->blobs->lock);
     int64_t used_bytes = SMALLER(size_bytes, draft->promised_bytes);
     draft->promised_bytes -= used_bytes;
@@ -139,7 +139,7 @@ bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err
         }
         done += (size_t)count;
     }
-    use_room(draft, (int64_t)size);
+    use_space(draft, (int64_t)size);
     return true;
 }
 
@@ -155,7 +155,7 @@ bool draft_publish(struct draft *draft, struct err *e) {
 void draft_close(struct draft *draft) {
     if (draft->fd >= 0) close(draft->fd);
     if (!FAULT("blob.discard")) unlinkat(draft->blobs->fd, draft->name, 0);
-    use_room(draft, INT64_MAX);
+    use_space(draft, INT64_MAX);
 
     pthread_mutex_lock(&draft->blobs->lock);
     LIST_REMOVE(draft, link);

@@ -41,7 +41,7 @@ void draft_close(struct draft *draft); /* Removes it unless it was published. */
 bool drafts_include(struct blobs *blobs, const char *name);
 
 /* Holds that much room for the draft, in place of what it held. */
-MUST_USE bool draft_hold_room(struct draft *draft, int64_t size_bytes, struct err *e);
+MUST_USE bool draft_reserve_space(struct draft *draft, int64_t size_bytes, struct err *e);
 
 MUST_USE bool folders_make(struct blobs *blobs, const char *key, struct err *e);
 MUST_USE bool folders_sync(struct blobs *blobs, const char *key, struct err *e);

@@ -11,7 +11,7 @@
 
 #define WRITE_BACK_BYTES (8 * MIB)
 
-struct stage {
+struct spool {
     struct draft draft;
     int64_t kept_bytes; /* of earlier requests; with any, the file is continued in place */
     int64_t size_bytes;
@@ -19,8 +19,8 @@ struct stage {
 };
 
 /* Bytes past those that were acknowledged may be torn, so they go. */
-static bool reopen(struct stage *stage, struct err *e) {
-    struct draft *draft = &stage->draft;
+static bool reopen(struct spool *spool, struct err *e) {
+    struct draft *draft = &spool->draft;
     struct stat info = {0};
     int flags = O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
     if (!SYS("blob.reopen", draft->fd = openat(draft->blobs->fd, draft->key, flags), e) &&
@@ -28,60 +28,60 @@ static bool reopen(struct stage *stage, struct err *e) {
         return false;
     }
     if (draft->fd >= 0 && fstat(draft->fd, &info) != 0) return fail_errno(e, "blob.stat");
-    if (info.st_size < stage->kept_bytes) {
+    if (info.st_size < spool->kept_bytes) {
         return fail(e, ERR_GONE, "The bytes received so far are lost. Start the upload anew.");
     }
-    return SYS("blob.truncate", ftruncate(draft->fd, stage->kept_bytes), e);
+    return SYS("blob.truncate", ftruncate(draft->fd, spool->kept_bytes), e);
 }
 
-static void release(struct stage *stage) {
-    draft_close(&stage->draft);
-    free(stage);
+static void release(struct spool *spool) {
+    draft_close(&spool->draft);
+    free(spool);
 }
 
-struct stage *stage_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
+struct spool *spool_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
                          int64_t expected_bytes, struct err *e) {
-    struct stage *stage = HEAP_NEW(struct stage);
-    stage->kept_bytes = stage->size_bytes = stage->written_back_bytes = kept_bytes;
-    draft_begin(&stage->draft, blobs, key);
+    struct spool *spool = HEAP_NEW(struct spool);
+    spool->kept_bytes = spool->size_bytes = spool->written_back_bytes = kept_bytes;
+    draft_begin(&spool->draft, blobs, key);
     /* The announced size is checked, but no space is held for it: a sender who announces much and
      * sends nothing would have everyone else refused. Each write checks for its own bytes. */
-    if (blobs_check_areas(blobs, e) && blobs_check_room(blobs, expected_bytes, e) &&
-        (kept_bytes > 0 ? reopen(stage, e) : draft_create(&stage->draft, e))) {
-        return stage;
+    if (blobs_check_areas(blobs, e) && blobs_check_space(blobs, expected_bytes, e) &&
+        (kept_bytes > 0 ? reopen(spool, e) : draft_create(&spool->draft, e))) {
+        return spool;
     }
-    release(stage);
+    release(spool);
     return NULL;
 }
 
 /* Sets the disk to work while more arrives, so that the final sync has little left to do. */
-static void start_write_back(struct stage *stage) {
-    int64_t waiting_bytes = stage->size_bytes - stage->written_back_bytes;
+static void start_write_back(struct spool *spool) {
+    int64_t waiting_bytes = spool->size_bytes - spool->written_back_bytes;
     if (waiting_bytes < WRITE_BACK_BYTES) return;
-    sync_file_range(stage->draft.fd, stage->written_back_bytes, waiting_bytes,
+    sync_file_range(spool->draft.fd, spool->written_back_bytes, waiting_bytes,
                     SYNC_FILE_RANGE_WRITE);
-    stage->written_back_bytes = stage->size_bytes;
+    spool->written_back_bytes = spool->size_bytes;
 }
 
-bool stage_write(struct stage *stage, const void *bytes, size_t size, struct err *e) {
-    if (size > 0 && !draft_hold_room(&stage->draft, (int64_t)size, e)) return false;
-    if (!draft_write(&stage->draft, bytes, size, e)) return false;
-    stage->size_bytes += (int64_t)size;
-    start_write_back(stage);
+bool spool_write(struct spool *spool, const void *bytes, size_t size, struct err *e) {
+    if (size > 0 && !draft_reserve_space(&spool->draft, (int64_t)size, e)) return false;
+    if (!draft_write(&spool->draft, bytes, size, e)) return false;
+    spool->size_bytes += (int64_t)size;
+    start_write_back(spool);
     return true;
 }
 
-bool stage_finish(struct stage *stage, struct err *e) {
-    return stage->kept_bytes > 0 ? SYS("blob.sync", fsync(stage->draft.fd), e)
-                                 : draft_publish(&stage->draft, e);
+bool spool_finish(struct spool *spool, struct err *e) {
+    return spool->kept_bytes > 0 ? SYS("blob.sync", fsync(spool->draft.fd), e)
+                                 : draft_publish(&spool->draft, e);
 }
 
-void stage_close(struct stage *stage, bool is_on_record) {
-    const struct draft *draft = &stage->draft;
+void spool_close(struct spool *spool, bool is_on_record) {
+    const struct draft *draft = &spool->draft;
     bool takes_back = !is_on_record && !FAULT("blob.take_back");
-    if (takes_back && stage->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
-    if (takes_back && stage->kept_bytes > 0 && ftruncate(draft->fd, stage->kept_bytes) != 0) {
+    if (takes_back && spool->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
+    if (takes_back && spool->kept_bytes > 0 && ftruncate(draft->fd, spool->kept_bytes) != 0) {
         LOG(LOG_WARN, "a refused chunk stays until the next", LOG_TEXT("key", draft->key));
     }
-    release(stage);
+    release(spool);
 }

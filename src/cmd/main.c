@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
                                           fail_errno(&e, "cannot write the output"));
     if (!ok) report(&cli, &e);
 
-    remote_close(&cli);
+    client_close(&cli);
     settings_close(&cli.settings);
     arena_release(&cli.arena);
     return cli.exit_status;

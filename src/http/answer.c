@@ -48,7 +48,7 @@ void answer_start(struct exchange *ex, int status, int64_t size, source_fn *sour
 
     bool sends_body = has_content && size != 0 && !text_equal(ex->x.method, "HEAD");
     answer->source = sends_body ? source : send_no_body;
-    patience_renew(ex->connection, ex->connection->server->limits.progress_ms);
+    timeout_renew(ex->connection, ex->connection->server->limits.progress_ms);
     server_wake(ex->connection);
 }
 
@@ -104,7 +104,7 @@ void answer_send(struct exchange *ex, struct span piece) {
     struct span head = {answer->head.bytes, answer->is_head_sent ? 0 : answer->head.size};
     answer->is_head_sent = true;
     ex->arena_bytes = ex->x.arena.size_bytes;
-    ex->connection->patience.moved_ms = uv_now(ex->connection->server->loop);
+    ex->connection->timeout.moved_ms = uv_now(ex->connection->server->loop);
     write_out(ex, head, piece);
 }
 
@@ -128,7 +128,7 @@ bool answer_step(struct exchange *ex) {
     if (!answer->is_writing && !answer->source) return false;
 
     bool is_too_late = c->server->state == SERVER_PAST_GRACE && answer->is_head_sent;
-    if (is_too_late || (c->patience.has_run_out && !patience_renew_if_delivering(c))) {
+    if (is_too_late || (c->timeout.has_run_out && !timeout_renew_if_delivering(c))) {
         answer_give_up(c);
         return true;
     }

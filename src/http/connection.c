@@ -10,7 +10,7 @@
 
 static void join_phase(struct connection *c, enum phase phase) {
     const struct http_limits *limits = &c->server->limits;
-    const int64_t patience_ms[PHASE_COUNT] = {
+    const int64_t timeout_ms[PHASE_COUNT] = {
         [PHASE_IDLE] = limits->idle_ms,
         [PHASE_HEAD] = limits->head_ms,
         [PHASE_EXCHANGE] = limits->progress_ms,
@@ -19,7 +19,7 @@ static void join_phase(struct connection *c, enum phase phase) {
     c->phase = phase;
     c->phase_since_ms = uv_now(c->server->loop);
     TAILQ_INSERT_TAIL(&c->server->in_phase[phase], c, phase_link);
-    patience_renew(c, patience_ms[phase]);
+    timeout_renew(c, timeout_ms[phase]);
 }
 
 static void leave_phase(struct connection *c) {
@@ -46,8 +46,8 @@ void connection_open(struct http_server *server, int fd, const struct peer *peer
         uv_tcp_init(server->loop, &c->socket.tcp);
         status = uv_tcp_open(&c->socket.tcp, fd);
     }
-    uv_timer_init(server->loop, &c->patience.timer);
-    c->socket.handle.data = c->patience.timer.data = c;
+    uv_timer_init(server->loop, &c->timeout.timer);
+    c->socket.handle.data = c->timeout.timer.data = c;
     join_phase(c, PHASE_IDLE);
 
     if (status != 0) {
@@ -63,7 +63,7 @@ static bool is_streaming_in(const struct connection *c) {
 
 static void on_alloc(uv_handle_t *handle, UNUSED size_t suggested, uv_buf_t *room) {
     struct connection *c = handle->data;
-    bool takes_much = is_streaming_in(c) && !burden_is_heavy(c->server);
+    bool takes_much = is_streaming_in(c) && !memory_budget_is_exceeded(c->server);
     *room = uv_buf_init(c->server->read_buffer, takes_much ? READ_MAX_BYTES : BACKLOG_BYTES);
 }
 
@@ -91,7 +91,7 @@ static bool step_idle(struct connection *c) {
         change_phase(c, PHASE_HEAD);
         return true;
     }
-    if (c->has_input_ended || c->patience.has_run_out) connection_drop(c);
+    if (c->has_input_ended || c->timeout.has_run_out) connection_drop(c);
     return c->is_dropped;
 }
 
@@ -101,7 +101,7 @@ static bool step_head(struct connection *c) {
     if (state == HEAD_COMPLETE)
         return start_exchange(c, span_take(&c->input.unread, c->scan.size), NULL);
     if (state == HEAD_REFUSED) return start_exchange(c, span_of(""), &e);
-    if (c->patience.has_run_out) {
+    if (c->timeout.has_run_out) {
         err_set(&e, ERR_TIMEOUT, "The request's headers took more than %g s to arrive.",
                 (double)c->server->limits.head_ms / SECOND_MS);
         return start_exchange(c, span_of(""), &e);
@@ -125,7 +125,7 @@ static bool step_exchange(struct connection *c) {
 }
 
 static bool step_lingering(struct connection *c) {
-    if (c->has_input_ended || c->patience.has_run_out) connection_drop(c);
+    if (c->has_input_ended || c->timeout.has_run_out) connection_drop(c);
     return c->is_dropped;
 }
 
@@ -158,21 +158,21 @@ static void wait_for_events(struct connection *c) {
     c->is_reading = should_read;
 
     const struct exchange *ex = c->exchange;
-    patience_count_down(c, !ex || ex->answer.is_writing || exchange_is_receiving(ex));
+    timeout_count_down(c, !ex || ex->answer.is_writing || exchange_is_receiving(ex));
 }
 
 void connection_advance(struct connection *c) {
     while (step(c)) continue;
     server_forget_wake(c);
     input_keep(&c->input);
-    burden_weigh(c);
-    burden_shed(c->server, c);
+    memory_budget_update(c);
+    memory_budget_shed(c->server, c);
 
     if (!c->is_dropped) {
         wait_for_events(c);
     } else if (c->is_socket_closed && !c->exchange) {
         change_phase(c, PHASE_OVER);
-        uv_close((uv_handle_t *)&c->patience.timer, on_timer_closed);
+        uv_close((uv_handle_t *)&c->timeout.timer, on_timer_closed);
     }
 }
 
@@ -185,8 +185,8 @@ static void on_socket_closed(uv_handle_t *handle) {
 void connection_drop(struct connection *c) {
     if (c->is_dropped) return;
     c->is_dropped = true;
-    burden_weigh(c);
-    patience_count_down(c, false);
+    memory_budget_update(c);
+    timeout_count_down(c, false);
     uv_close(&c->socket.handle, on_socket_closed);
     if (!c->peer.is_local) c->server->tcp_count--;
     server_note_room(c->server);

@@ -78,7 +78,7 @@ static bool step_body(struct exchange *ex) {
         ex->body.left_bytes = HTTP_LENGTH_UNKNOWN; /* even if llhttp saw an end */
         report_abort(ex, &e);
     } else if (piece.size > 0) {
-        patience_note_received(c, piece.size);
+        timeout_note_received(c, piece.size);
         ex->reader.on_data(&ex->x, piece.bytes, piece.size);
     }
     return true;
@@ -95,7 +95,7 @@ static bool check_worth_waiting(const struct exchange *ex, struct err *e) {
     const struct http_limits *limits = &c->server->limits;
     if (c->server->state == SERVER_PAST_GRACE)
         return fail(e, ERR_BUSY, "The server is stopping. Try again in a moment.");
-    if (c->patience.has_run_out)
+    if (c->timeout.has_run_out)
         return fail(e, ERR_TIMEOUT, "The request's body stalled: under %s arrived in %g s.",
                     text_of_size(limits->progress_bytes).text,
                     (double)limits->progress_ms / SECOND_MS);

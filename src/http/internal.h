@@ -40,8 +40,8 @@ struct http_server {
     struct listener *listeners;
     struct connection_list in_phase[PHASE_COUNT]; /* whichever entered it first is first */
     size_t tcp_count;
-    size_t burden_bytes;
-    size_t peak_burden_bytes; /* since memory was last given back */
+    size_t buffered_bytes;
+    size_t peak_buffered_bytes; /* since memory was last given back */
     bool has_shed;
     struct connection_list woken;
     uv_idle_t waker;
@@ -53,7 +53,7 @@ struct http_server {
 };
 
 /* How long the client may yet keep us waiting. It counts down only while the client does. */
-struct patience {
+struct timeout {
     uv_timer_t timer;
     int64_t left_ms;
     uint64_t moved_ms;       /* when the client last made progress */
@@ -74,7 +74,7 @@ struct connection {
     } socket;
     struct http_server *server;
     struct peer peer;
-    struct patience patience;
+    struct timeout timeout;
 
     enum phase phase;
     uint64_t phase_since_ms;
@@ -86,7 +86,7 @@ struct connection {
     struct head_scan scan;
     struct exchange *exchange;
     int64_t written_bytes;
-    size_t burden_bytes;
+    size_t buffered_bytes;
 
     bool is_reading;
     bool has_input_ended;
@@ -152,16 +152,16 @@ void connection_advance(struct connection *c);
 void connection_drop(struct connection *c); /* Closes the socket at once. Runs no callback. */
 
 /* memory_budget.c */
-void burden_weigh(struct connection *c);
-void burden_shed(struct http_server *server, const struct connection *spared);
-bool burden_is_heavy(const struct http_server *server);
+void memory_budget_update(struct connection *c);
+void memory_budget_shed(struct http_server *server, const struct connection *spared);
+bool memory_budget_is_exceeded(const struct http_server *server);
 
 /* timeout.c */
-uint64_t patience_stalled_ms(const struct connection *c);
-void patience_renew(struct connection *c, int64_t ms);
-void patience_count_down(struct connection *c, bool is_waiting);
-void patience_note_received(struct connection *c, size_t size);
-bool patience_renew_if_delivering(struct connection *c);
+uint64_t timeout_stalled_ms(const struct connection *c);
+void timeout_renew(struct connection *c, int64_t ms);
+void timeout_count_down(struct connection *c, bool is_waiting);
+void timeout_note_received(struct connection *c, size_t size);
+bool timeout_renew_if_delivering(struct connection *c);
 
 /* exchange.c. A step function does one thing and returns true, or finds nothing to do. */
 void exchange_start(struct connection *c, struct span head, const struct err *refusal);

@@ -6,12 +6,12 @@
 #include "base/log.h"
 #include "http/internal.h"
 
-bool burden_is_heavy(const struct http_server *server) {
-    return server->burden_bytes > server->limits.memory_bytes / 4;
+bool memory_budget_is_exceeded(const struct http_server *server) {
+    return server->buffered_bytes > server->limits.memory_bytes / 4;
 }
 
 bool http_is_short_of_memory(struct http_exchange *x) {
-    return burden_is_heavy(exchange_of(x)->connection->server);
+    return memory_budget_is_exceeded(exchange_of(x)->connection->server);
 }
 
 void http_note_held(struct http_exchange *x, size_t size) {
@@ -24,11 +24,11 @@ static size_t weight_of(const struct exchange *ex) {
     return LARGER(ex->arena_bytes + ex->handler_bytes, ex->answer.writing_body_bytes);
 }
 
-void burden_weigh(struct connection *c) {
+void memory_budget_update(struct connection *c) {
     size_t bytes = c->input.kept.capacity + (c->exchange ? weight_of(c->exchange) : 0);
     if (c->is_dropped || c->peer.is_local) bytes = 0;
-    c->server->burden_bytes = c->server->burden_bytes - c->burden_bytes + bytes;
-    c->burden_bytes = bytes;
+    c->server->buffered_bytes = c->server->buffered_bytes - c->buffered_bytes + bytes;
+    c->buffered_bytes = bytes;
 }
 
 static struct connection *find_worst(struct http_server *server, const struct connection *spared) {
@@ -38,8 +38,8 @@ static struct connection *find_worst(struct http_server *server, const struct co
     for (int phase = 0; phase < PHASE_OVER; phase++) {
         struct connection *c;
         TAILQ_FOREACH (c, &server->in_phase[phase], phase_link) {
-            uint64_t cost = c->burden_bytes * (patience_stalled_ms(c) + 1);
-            if (c == spared || c->burden_bytes <= share_bytes || cost <= most) continue;
+            uint64_t cost = c->buffered_bytes * (timeout_stalled_ms(c) + 1);
+            if (c == spared || c->buffered_bytes <= share_bytes || cost <= most) continue;
             worst = c;
             most = cost;
         }
@@ -49,22 +49,22 @@ static struct connection *find_worst(struct http_server *server, const struct co
 
 /* Small things that live on lie between what a crowd has freed, so malloc would keep it all. */
 static void give_back_memory(struct http_server *server) {
-    server->peak_burden_bytes = LARGER(server->peak_burden_bytes, server->burden_bytes);
-    size_t freed_bytes = server->peak_burden_bytes - server->burden_bytes;
+    server->peak_buffered_bytes = LARGER(server->peak_buffered_bytes, server->buffered_bytes);
+    size_t freed_bytes = server->peak_buffered_bytes - server->buffered_bytes;
     if (freed_bytes <= server->limits.memory_bytes / 4) return;
-    server->peak_burden_bytes = server->burden_bytes;
+    server->peak_buffered_bytes = server->buffered_bytes;
     malloc_trim(0);
 }
 
-void burden_shed(struct http_server *server, const struct connection *spared) {
+void memory_budget_shed(struct http_server *server, const struct connection *spared) {
     give_back_memory(server);
-    if (!burden_is_heavy(server)) server->has_shed = false;
-    while (server->burden_bytes > server->limits.memory_bytes) {
+    if (!memory_budget_is_exceeded(server)) server->has_shed = false;
+    while (server->buffered_bytes > server->limits.memory_bytes) {
         struct connection *worst = find_worst(server, spared);
         if (!worst) return;
         if (!server->has_shed) LOG(LOG_WARN, "slow clients hold too much memory, and are cut off");
         server->has_shed = true;
-        server->peak_burden_bytes += worst->burden_bytes; /* as if it had been let grow */
+        server->peak_buffered_bytes += worst->buffered_bytes; /* as if it had been let grow */
         answer_give_up(worst);
     }
 }

@@ -65,9 +65,9 @@ static bool evict_oldest(struct http_server *server, enum phase phase) {
 static bool evict_stalled(struct http_server *server) {
     struct connection *c;
     TAILQ_FOREACH (c, &server->in_phase[PHASE_EXCHANGE], phase_link) {
-        bool is_awaited = uv_is_active((uv_handle_t *)&c->patience.timer);
-        if (!is_awaited || patience_stalled_ms(c) < STALLED_AFTER_MS) continue;
-        if (c->exchange->answer.is_writing && patience_renew_if_delivering(c)) {
+        bool is_awaited = uv_is_active((uv_handle_t *)&c->timeout.timer);
+        if (!is_awaited || timeout_stalled_ms(c) < STALLED_AFTER_MS) continue;
+        if (c->exchange->answer.is_writing && timeout_renew_if_delivering(c)) {
             server_wake(c);
             continue;
         }

@@ -34,7 +34,7 @@ static void open_chunk(struct answer *answer, size_t size) {
 void http_stream_send(struct http_exchange *x, const char *bytes, size_t size) {
     struct exchange *ex = exchange_of(x);
     ex->answer.is_fetching = false;
-    patience_renew(ex->connection, ex->connection->server->limits.progress_ms);
+    timeout_renew(ex->connection, ex->connection->server->limits.progress_ms);
     if (ex->answer.is_chunked && (size > 0 || !ex->answer.source)) open_chunk(&ex->answer, size);
     answer_send(ex, (struct span){bytes, size});
     server_wake(ex->connection);

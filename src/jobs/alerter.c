@@ -69,7 +69,8 @@ static void on_sent(struct delivery *delivery) {
     a->is_sending = false;
     LOG(ok ? LOG_INFO : LOG_WARN, ok ? "alert sent" : "an alert could not be sent",
         LOG_TEXT("alert", delivery->message.type), LOG_TEXT("error", ok ? NULL : delivery->detail));
-    meter_add(a->library->meter, "alerts_total", ok ? "outcome=\"sent\"" : "outcome=\"failed\"", 1);
+    metrics_add(a->library->metrics, "alerts_total", ok ? "outcome=\"sent\"" : "outcome=\"failed\"",
+                1);
 
     if (!ok) {
         const struct delays *delays = &a->library->settings->delivery_retry_delays;
@@ -140,7 +141,7 @@ static struct condition condition_of(const struct alerter *a, const struct healt
     enum alert_pace pace = result->rule->pace;
     return (struct condition){.name = result->name,
                               .holds = result->holds,
-                              .patience_ms = pace == ALERT_IF_LASTING ? pace_ms / 6 : 0,
+                              .timeout_ms = pace == ALERT_IF_LASTING ? pace_ms / 6 : 0,
                               .quiet_ms = pace == ALERT_HOURLY ? HOUR_MS : 10 * pace_ms,
                               .occurrences = result->occurrences};
 }
@@ -182,8 +183,8 @@ static bool look(struct db_step *step, struct db *db, struct err *e) {
 static void on_timer(uv_timer_t *timer) {
     struct alerter *a = timer->data;
     a->is_busy = true;
-    runner_describe(a->runner, &a->health);
-    health_describe_library(&a->health, a->library);
+    runner_fill_health(a->runner, &a->health);
+    health_fill_library(&a->health, a->library);
     a->step = (struct db_step){.run = look, .done = on_looked, .arena = &a->arena};
     store_read(a->library->store, &a->step);
 }

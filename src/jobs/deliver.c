@@ -79,11 +79,11 @@ static bool blame_if_overtaken(struct db *db, struct job *job, struct err *e) {
     return true;
 }
 
-static bool weigh_failure(struct db *db, struct job *job, struct err *e) {
+static bool classify_failure(struct db *db, struct job *job, struct err *e) {
     const struct delivering *d = job->state;
     if (d->delivery.outcome == DELIVERY_UNANSWERED) return blame_if_overtaken(db, job, e);
     return d->delivery.outcome != DELIVERY_GONE ||
-           flow_set_paused(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
+           pause_set(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
 }
 
 const struct consumer webhook_consumer = {
@@ -91,7 +91,7 @@ const struct consumer webhook_consumer = {
     .load = load_for_webhook,
     .start = start,
     .cancel = cancel,
-    .record_failure = weigh_failure,
+    .record_failure = classify_failure,
 };
 
 const struct consumer redis_consumer = {

@@ -36,7 +36,7 @@ static bool is_wanted(const struct job *job) {
 }
 
 /* Whatever becomes of the attempt, a crash included, its files then have an owner. */
-static bool bury_outputs(struct db *db, const struct job *job, struct err *e) {
+static bool add_output_tombstones(struct db *db, const struct job *job, struct err *e) {
     for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
         if (!tombstones_insert(db, job->outputs[i], job->version.sha256, e)) return false;
     }
@@ -55,7 +55,8 @@ static bool load(struct db *db, struct job *job, struct err *e) {
                     "the job's event cannot be understood");
         return true;
     }
-    return !is_wanted(job) || (job->consumer->load(db, job, e) && bury_outputs(db, job, e));
+    return !is_wanted(job) ||
+           (job->consumer->load(db, job, e) && add_output_tombstones(db, job, e));
 }
 
 bool job_claim(struct db *db, const struct services *services, const char *lane, int64_t inbox_key,
@@ -117,12 +118,12 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
     job->disk_work = work;
     job->after_disk_work = next;
     job->task = (struct task){.run = run_disk_work, .done = on_disk_work_done};
-    pool_submit_for(job->services->library->disk, &job->task, sender_party(job->row.sender));
+    pool_submit_for(job->services->library->disk, &job->task, sender_client_key(job->row.sender));
 }
 
-void job_give_way(struct job *job) {
-    job->has_given_way = true;
-    job->on_give_way(job, job->context);
+void job_release_slot(struct job *job) {
+    job->has_released_slot = true;
+    job->on_release_slot(job, job->context);
 }
 
 /* A scan vouches for one hash, so no worker is given other bytes. */
@@ -160,9 +161,9 @@ static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row
     if (job->failure.class != FAILURE_NOT_THE_JOBS) {
         return queue_fail(db, row, &job->failure, job->services->library->settings, e);
     }
-    return job->rest_ms
-               ? queue_postpone(db, row, &job->failure, job->keeps_its_place ? 0 : job->rest_ms, e)
-               : queue_interrupt(db, row, e);
+    return job->backoff_ms ? queue_postpone(db, row, &job->failure,
+                                            job->keeps_its_place ? 0 : job->backoff_ms, e)
+                           : queue_interrupt(db, row, e);
 }
 
 static bool settle(struct db_step *step, struct db *db, struct err *e) {
@@ -171,7 +172,8 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
     if (!SYS("job.settle", 0, e) || !inbox_find(db, job->row.key, &row, e)) return false;
     /* Without the lease there was no pin, so files may have come after their tombstones went. */
     if (row.attempt_key != job->row.attempt_key) {
-        return bury_outputs(db, job, e) && tally(db, "write_conflicts_total", "kind=\"lease\"", e);
+        return add_output_tombstones(db, job, e) &&
+               counter_increment(db, "write_conflicts_total", "kind=\"lease\"", e);
     }
 
     bool was_wanted = is_wanted(job);
@@ -206,7 +208,7 @@ static void on_settled(struct db_step *step) {
 }
 
 void job_finish(struct job *job) {
-    if (job->is_cancelled) job->rest_ms = 0;
+    if (job->is_cancelled) job->backoff_ms = 0;
     job->is_unrecorded = false;
     job->step = (struct db_step){
         .run = settle_a_copy, .done = on_settled, .arena = &job->arena, .cause = &job->cause};

@@ -58,11 +58,11 @@ struct job {
     const char *lane;
     struct cause cause;
     bool is_cancelled;
-    int64_t rest_ms; /* how long to wait if a failure is not the job's fault */
+    int64_t backoff_ms; /* how long to wait if a failure is not the job's fault */
     int64_t started_ms;
     int64_t charged_ms; /* how much of its time its sender has been charged for */
-    bool has_given_way;
-    void (*on_give_way)(struct job *, void *context);
+    bool has_released_slot;
+    void (*on_release_slot)(struct job *, void *context);
     void (*on_end)(struct job *, void *context);
     void *context;
     struct job *next;
@@ -79,7 +79,7 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
 job_disk_fn job_open_bytes;
 
 /* Its worker is done and only the disk is left, so the lane's next job may start. At most once. */
-void job_give_way(struct job *job);
+void job_release_slot(struct job *job);
 
 /* Records job->failure, or success if there is none, and then calls on_end. */
 void job_finish(struct job *job);

@@ -91,7 +91,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
     const char *labels =
         arena_printf(&job->arena, "type=\"%s\"", event_type_names[job->row.event_type]);
     return notifications_insert(db, n, &is_new, e) &&
-           (is_new || tally(db, "events_duplicate_total", labels, e));
+           (is_new || counter_increment(db, "events_duplicate_total", labels, e));
 }
 
 const struct consumer notification_consumer = {

@@ -12,14 +12,14 @@
 
 struct reconciler {
     struct library *library;
-    void (*on_pass)(void *);
+    void (*on_batch)(void *);
     void *context;
     uv_timer_t timer;
     bool is_closing;
-    struct pass_cursor cursor;
+    struct reconcile_cursor cursor;
     bool has_gone_round; /* until then it hurries, or frequent restarts would hide the far end */
 
-    struct pass *pass; /* NULL between passes */
+    struct batch *batch; /* NULL between passes */
     struct arena arena;
     struct cause cause;
     struct db_step step;
@@ -33,9 +33,9 @@ static void on_timer_closed(uv_handle_t *timer) {
 }
 
 static void log_findings(const struct reconciler *r) {
-    for (const struct finding *f = r->pass->findings; f; f = f->next) {
+    for (const struct finding *f = r->batch->findings; f; f = f->next) {
         /* A stray's name is anyone's text, so it is in the audit trail alone. */
-        LOG(f->is_mended ? LOG_INFO : LOG_WARN, "reconciled",
+        LOG(f->is_repaired ? LOG_INFO : LOG_WARN, "reconciled",
             LOG_TEXT("correlationId", r->cause.correlation_id), LOG_TEXT("kind", f->kind),
             LOG_TEXT("photoId", id_is_valid(f->subject) ? f->subject : NULL),
             LOG_TEXT("outcome", f->outcome));
@@ -43,24 +43,26 @@ static void log_findings(const struct reconciler *r) {
 }
 
 static void end_pass(struct reconciler *r) {
-    const struct pass *pass = r->pass;
+    const struct batch *batch = r->batch;
     int64_t wait_ms = r->library->settings->reconcile_every_ms;
     if (r->step.err.code != ERR_NONE) {
         LOG(LOG_ERROR, "the reconciler's pass failed", LOG_TEXT("error", r->step.err.text));
-    } else if (pass->is_held) { /* once the files are back, it hurries round them all */
+    } else if (batch->is_held) { /* once the files are back, it hurries round them all */
         r->library->reconciled_ms = clock_monotonic_ms();
-        r->cursor = (struct pass_cursor){0};
+        r->cursor = (struct reconcile_cursor){0};
         r->has_gone_round = false;
     } else if (!r->is_closing) {
         log_findings(r);
         r->library->reconciled_ms = clock_monotonic_ms();
-        bool is_at_end = pass->next.version_key == PASS_END && pass->next.shard == PASS_END;
-        r->cursor = is_at_end ? (struct pass_cursor){.lost_key = pass->next.lost_key} : pass->next;
+        bool is_at_end =
+            batch->next.version_key == RECONCILE_END && batch->next.shard == RECONCILE_END;
+        r->cursor =
+            is_at_end ? (struct reconcile_cursor){.lost_key = batch->next.lost_key} : batch->next;
         r->has_gone_round |= is_at_end;
-        if (pass->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);
-        if (pass->has_more_due || !r->has_gone_round) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
+        if (batch->is_rerendering) wait_ms = SMALLER(wait_ms, RERENDER_FEED_MS);
+        if (batch->has_more_due || !r->has_gone_round) wait_ms = SMALLER(wait_ms, CATCH_UP_MS);
     }
-    r->pass = NULL;
+    r->batch = NULL;
     arena_release(&r->arena);
 
     if (r->is_closing) {
@@ -68,7 +70,7 @@ static void end_pass(struct reconciler *r) {
         return;
     }
     uv_timer_start(&r->timer, on_timer, (uint64_t)wait_ms, 0);
-    r->on_pass(r->context);
+    r->on_batch(r->context);
 }
 
 static bool goes_on(struct reconciler *r) {
@@ -78,7 +80,7 @@ static bool goes_on(struct reconciler *r) {
 }
 
 static bool run_write(struct db_step *step, struct db *db, struct err *e) {
-    return pass_write(db, CONTAINER_OF(step, struct reconciler, step)->pass, e);
+    return reconcile_write(db, CONTAINER_OF(step, struct reconciler, step)->batch, e);
 }
 
 static void on_written(struct db_step *step) {
@@ -86,7 +88,7 @@ static void on_written(struct db_step *step) {
 }
 
 static void run_check(struct task *task, UNUSED void *thread_state) {
-    pass_check(CONTAINER_OF(task, struct reconciler, task)->pass);
+    reconcile_check(CONTAINER_OF(task, struct reconciler, task)->batch);
 }
 
 static void on_checked(struct task *task) {
@@ -99,7 +101,7 @@ static void on_checked(struct task *task) {
 }
 
 static bool run_read(struct db_step *step, struct db *db, struct err *e) {
-    return pass_read(db, CONTAINER_OF(step, struct reconciler, step)->pass, e);
+    return reconcile_read(db, CONTAINER_OF(step, struct reconciler, step)->batch, e);
 }
 
 static void on_read(struct db_step *step) {
@@ -113,18 +115,18 @@ static void on_timer(uv_timer_t *timer) {
     struct reconciler *r = timer->data;
     const char *id = id_new(&r->arena);
     r->cause = (struct cause){"system", "reconciler", "(reconciler)", id, id};
-    r->pass = pass_new(r->library, &r->arena, PASS_ROUTINE);
-    r->pass->cursor = r->cursor;
-    store_tidy(r->library->store); /* for files that would not go before */
+    r->batch = reconcile_batch_new(r->library, &r->arena, RECONCILE_ROUTINE);
+    r->batch->cursor = r->cursor;
+    store_run_gc(r->library->store); /* for files that would not go before */
     r->step =
         (struct db_step){.run = run_read, .done = on_read, .arena = &r->arena, .cause = &r->cause};
     store_read(r->library->store, &r->step);
 }
 
-struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void *),
+struct reconciler *reconciler_open(struct library *library, void (*on_batch)(void *),
                                    void *context) {
     struct reconciler *r = HEAP_NEW(struct reconciler);
-    *r = (struct reconciler){.library = library, .on_pass = on_pass, .context = context};
+    *r = (struct reconciler){.library = library, .on_batch = on_batch, .context = context};
     uv_timer_init(library->loop, &r->timer);
     r->timer.data = r;
     uv_timer_start(&r->timer, on_timer, 0, 0);
@@ -132,11 +134,11 @@ struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void
 }
 
 void reconciler_wake(struct reconciler *r) {
-    if (!r->pass) uv_timer_start(&r->timer, on_timer, 0, 0);
+    if (!r->batch) uv_timer_start(&r->timer, on_timer, 0, 0);
 }
 
 void reconciler_close(struct reconciler *r) {
     r->is_closing = true;
-    store_tidy(r->library->store); /* a last write, which records any jump of the wall clock */
-    if (!r->pass) uv_close((uv_handle_t *)&r->timer, on_timer_closed);
+    store_run_gc(r->library->store); /* a last write, which records any jump of the wall clock */
+    if (!r->batch) uv_close((uv_handle_t *)&r->timer, on_timer_closed);
 }

@@ -6,8 +6,9 @@
 
 struct reconciler;
 
-/* `on_pass` is called after each pass, whether or not it worked. */
-struct reconciler *reconciler_open(struct library *library, void (*on_pass)(void *), void *context);
+/* `on_batch` is called after each pass, whether or not it worked. */
+struct reconciler *reconciler_open(struct library *library, void (*on_batch)(void *),
+                                   void *context);
 
 /* A pass that is under way ends after its current step. It then frees itself. */
 void reconciler_wake(struct reconciler *reconciler); /* Starts a pass, unless one is under way. */

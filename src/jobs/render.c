@@ -65,7 +65,7 @@ static void on_rendered(struct render *render) {
     }
     if (job->failure.class == FAILURE_NONE) {
         job_on_disk(job, store_thumbnails, job_finish);
-        job_give_way(job);
+        job_release_slot(job);
     } else {
         job_finish(job);
     }
@@ -90,7 +90,7 @@ static void cancel(struct job *job) {
 
 static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return veils_replace(db, &job->version, rendering->render.veil, e) &&
+    return redactions_replace(db, &job->version, rendering->render.redaction, e) &&
            result_rendered(db, &job->version, &rendering->render.picture,
                            &rendering->render.description, rendering->revision,
                            rendering->renditions, e);

@@ -65,14 +65,14 @@ static bool run_record(struct db_step *step, struct db *db, struct err *e) {
 /* A pass that nobody asked for rests for as long as it has worked. */
 static void on_recorded(struct db_step *step) {
     struct rescanner *r = CONTAINER_OF(step, struct rescanner, step);
-    const struct rescan *pass = &r->plan.pass;
+    const struct rescan *rescan = &r->plan.rescan;
     if (!goes_on(r)) return;
     if (r->plan.action == RESCAN_END) {
-        LOG(LOG_INFO, "rescan ended", LOG_INT("files", pass->files),
-            LOG_INT("infected", pass->infected), LOG_INT("failed", pass->failed));
+        LOG(LOG_INFO, "rescan ended", LOG_INT("files", rescan->files),
+            LOG_INT("infected", rescan->infected), LOG_INT("failed", rescan->failed));
     }
     r->attempts = 0;
-    rest(r, pass->is_automatic ? clock_monotonic_ms() - r->began_ms : 0);
+    rest(r, rescan->is_automatic ? clock_monotonic_ms() - r->began_ms : 0);
 }
 
 static void record(struct rescanner *r) {
@@ -85,8 +85,8 @@ static void on_scanned(struct scan *scan) {
     struct rescanner *r = CONTAINER_OF(scan, struct rescanner, scan);
     enum failure_class class = scan->failure.class;
     r->is_with_scanner = false;
-    meter_add(r->services->library->meter, "worker_cpu_seconds_total", "consumer=\"scan\"",
-              (double)scan->cpu_us / 1e6);
+    metrics_add(r->services->library->metrics, "worker_cpu_seconds_total", "consumer=\"scan\"",
+                (double)scan->cpu_us / 1e6);
     if (class == FAILURE_NOT_THE_JOBS) {
         rest(r, SECOND_MS);
     } else if (class == FAILURE_TRANSIENT && ++r->attempts < ATTEMPTS_MAX) {

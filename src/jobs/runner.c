@@ -11,8 +11,8 @@
 #include "jobs/rescanner.h"
 #include "jobs/tick.h"
 
-#define REST_MIN_MS 250
-#define REST_MAX_MS (30 * SECOND_MS)
+#define BACKOFF_MIN_MS 250
+#define BACKOFF_MAX_MS (30 * SECOND_MS)
 #define AFTER_ERROR_MS 500
 
 struct lane_state {
@@ -27,8 +27,8 @@ struct lane_state {
     struct ledger new_charges;
 
     /* The breaker: after a failure that is no job's fault, the lane rests, longer each time. */
-    int64_t rest_ms;
-    int64_t rests_until_ms;
+    int64_t backoff_ms;
+    int64_t backoff_until_ms;
     struct failure problem;
 };
 
@@ -41,11 +41,11 @@ struct runner {
     size_t job_count;
     struct rescanner *rescanner; /* NULL once it is closing */
 
-    struct round round;
-    int64_t round_began_ms;
+    struct tick tick;
+    int64_t tick_began_ms;
     bool has_recovered;
-    bool is_in_round;
-    bool wants_round;
+    bool is_in_tick;
+    bool wants_tick;
     int64_t renewed_ms;
     uv_timer_t timer;
 
@@ -73,7 +73,7 @@ static void adopt_lanes(struct runner *runner, const struct lane_list *list) {
         const struct lane_state *known = lane_named(runner, list->items[i].name);
         if (known) lanes[i] = *known;
         TEXT_COPY(lanes[i].name, list->items[i].name);
-        runner->wants_round |= !known;
+        runner->wants_tick |= !known;
     }
     memcpy(runner->lanes, lanes, sizeof lanes);
     runner->lane_count = list->count;
@@ -110,17 +110,17 @@ static int64_t renews_at_ms(const struct runner *runner) {
     return runner->renewed_ms + runner->settings->lease_ms / 3;
 }
 
-static void plan_next_round(struct runner *runner, int64_t wait_ms) {
+static void plan_next_tick(struct runner *runner, int64_t wait_ms) {
     int64_t now_ms = clock_monotonic_ms();
     if (wait_ms >= 0) wake_within(runner, wait_ms);
     if (runner->jobs) wake_within(runner, renews_at_ms(runner) - now_ms);
     if (runner->cancels_at_ms > 0) {
-        wake_within(runner, LARGER(runner->cancels_at_ms - now_ms, REST_MIN_MS));
+        wake_within(runner, LARGER(runner->cancels_at_ms - now_ms, BACKOFF_MIN_MS));
     }
     for (size_t lane = 0; lane < runner->lane_count; lane++) {
         /* A rest that ended during the round still kept its lane out of it. */
-        int64_t until_ms = runner->lanes[lane].rests_until_ms;
-        if (until_ms > runner->round_began_ms) wake_within(runner, until_ms - now_ms);
+        int64_t until_ms = runner->lanes[lane].backoff_until_ms;
+        if (until_ms > runner->tick_began_ms) wake_within(runner, until_ms - now_ms);
     }
 }
 
@@ -136,12 +136,12 @@ static void report_end(const struct job *job) {
         LOG_TEXT("error", has_failed ? failure->detail : NULL));
 
     char labels[40];
-    struct meter *meter = job->services->library->meter;
+    struct metrics *metrics = job->services->library->metrics;
     snprintf(labels, sizeof labels, "consumer=\"%s\"", consumer_names[consumer_of(job->lane)]);
-    meter_observe(meter, "processing_seconds", labels,
-                  (double)(clock_monotonic_ms() - job->started_ms) / SECOND_MS);
+    metrics_observe(metrics, "processing_seconds", labels,
+                    (double)(clock_monotonic_ms() - job->started_ms) / SECOND_MS);
     if (job->cpu_us > 0)
-        meter_add(meter, "worker_cpu_seconds_total", labels, (double)job->cpu_us / 1e6);
+        metrics_add(metrics, "worker_cpu_seconds_total", labels, (double)job->cpu_us / 1e6);
 }
 
 /* Charges the job's sender for the time since the last charge. */
@@ -156,14 +156,14 @@ static void free_slot(struct lane_state *lane, struct job *job) {
     charge_time(lane, job);
     bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
     lane->running--;
-    lane->storing -= job->has_given_way;
+    lane->storing -= job->has_released_slot;
     lane->was_tried = true;
     lane->problem = job->failure;
-    lane->rest_ms = trips ? job->rest_ms : 0;
-    lane->rests_until_ms = trips ? clock_monotonic_ms() + job->rest_ms / 2 : 0;
+    lane->backoff_ms = trips ? job->backoff_ms : 0;
+    lane->backoff_until_ms = trips ? clock_monotonic_ms() + job->backoff_ms / 2 : 0;
 }
 
-static void on_job_give_way(struct job *job, void *context) {
+static void on_job_release_slot(struct job *job, void *context) {
     struct runner *runner = context;
     struct lane_state *lane = lane_named(runner, job->lane);
     if (lane) lane->storing++;
@@ -194,8 +194,8 @@ static void start_job(struct runner *runner, struct job *job) {
     struct lane_state *lane = lane_named(runner, job->lane);
     lane->running++;
     job->charged_ms = QUICK_JOB_MS; /* by the round that claimed it */
-    job->rest_ms = SMALLER(LARGER(2 * lane->rest_ms, REST_MIN_MS), REST_MAX_MS);
-    job->on_give_way = on_job_give_way;
+    job->backoff_ms = SMALLER(LARGER(2 * lane->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
+    job->on_release_slot = on_job_release_slot;
     job->on_end = on_job_end;
     job->context = runner;
     job->next = runner->jobs;
@@ -204,14 +204,14 @@ static void start_job(struct runner *runner, struct job *job) {
     job_start(job);
 }
 
-static void on_round_done(struct db_step *step) {
-    struct runner *runner = CONTAINER_OF(step, struct runner, round.step);
-    struct round *round = &runner->round;
+static void on_tick_done(struct db_step *step) {
+    struct runner *runner = CONTAINER_OF(step, struct runner, tick.step);
+    struct tick *tick = &runner->tick;
     bool ok = step->err.code == ERR_NONE;
-    if (ok) adopt_lanes(runner, &round->lanes);
-    while (round->claimed) {
-        struct job *job = round->claimed;
-        round->claimed = job->next;
+    if (ok) adopt_lanes(runner, &tick->lanes);
+    while (tick->claimed) {
+        struct job *job = tick->claimed;
+        tick->claimed = job->next;
         if (ok) {
             start_job(runner, job);
         } else {
@@ -220,18 +220,18 @@ static void on_round_done(struct db_step *step) {
     }
     if (!ok) LOG(LOG_ERROR, "cannot claim jobs", LOG_TEXT("error", step->err.text));
 
-    arena_release(&round->arena);
+    arena_release(&tick->arena);
     runner->has_recovered |= ok;
-    runner->is_in_round = false;
-    plan_next_round(runner, ok ? round->wait_ms : AFTER_ERROR_MS);
-    if (runner->wants_round || (runner->on_closed && !runner->jobs)) runner_wake(runner);
+    runner->is_in_tick = false;
+    plan_next_tick(runner, ok ? tick->wait_ms : AFTER_ERROR_MS);
+    if (runner->wants_tick || (runner->on_closed && !runner->jobs)) runner_wake(runner);
 }
 
 /* Outside lanes carry one event at a time, so that receivers get them in order. No core waits
  * for a job's syncs, but a slow disk stops the lane once each slot has a second job. */
 static struct lane_load measure_load(struct runner *runner, struct lane_state *lane) {
     const struct consumer *consumer = consumer_of_lane(lane->name);
-    bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->rests_until_ms &&
+    bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->backoff_until_ms &&
                    (!consumer->is_ready || consumer->is_ready(runner->services));
     if (!is_open) return (struct lane_load){0};
 
@@ -244,7 +244,7 @@ static struct lane_load measure_load(struct runner *runner, struct lane_state *l
         .free_slots = width + SMALLER(lane->storing, width) - lane->running,
         .has_spare_slots = !is_outside,
         .youngest_ms = INT64_MAX,
-        .running = ARENA_ARRAY(&runner->round.arena, struct sender, capacity),
+        .running = ARENA_ARRAY(&runner->tick.arena, struct sender, capacity),
         .ledger = &lane->ledger,
     };
     for (struct job *job = runner->jobs; job; job = job->next) {
@@ -258,39 +258,39 @@ static struct lane_load measure_load(struct runner *runner, struct lane_state *l
 }
 
 static void list_renewals(struct runner *runner) {
-    struct round *round = &runner->round;
+    struct tick *tick = &runner->tick;
     runner->renewed_ms = clock_monotonic_ms();
-    round->renewals = ARENA_ARRAY(&round->arena, struct inbox_row, runner->job_count);
+    tick->renewals = ARENA_ARRAY(&tick->arena, struct inbox_row, runner->job_count);
     for (const struct job *job = runner->jobs; job; job = job->next) {
-        round->renewals[round->renewal_count++] =
+        tick->renewals[tick->renewal_count++] =
             (struct inbox_row){.key = job->row.key, .attempt_key = job->row.attempt_key};
     }
 }
 
 void runner_wake(struct runner *runner) {
     if (runner->rescanner) rescanner_wake(runner->rescanner);
-    runner->wants_round = runner->is_in_round;
-    if (runner->is_in_round || uv_is_closing((uv_handle_t *)&runner->timer)) return;
+    runner->wants_tick = runner->is_in_tick;
+    if (runner->is_in_tick || uv_is_closing((uv_handle_t *)&runner->timer)) return;
     if (runner->on_closed && !runner->jobs) {
         uv_close((uv_handle_t *)&runner->timer, on_timer_closed);
         return;
     }
 
-    struct round *round = &runner->round;
-    *round = (struct round){
-        .step = {.run = round_run, .done = on_round_done, .arena = &round->arena},
+    struct tick *tick = &runner->tick;
+    *tick = (struct tick){
+        .step = {.run = tick_run, .done = on_tick_done, .arena = &tick->arena},
         .services = runner->services,
         .is_first = !runner->has_recovered,
-        .offer_count = runner->lane_count,
+        .capacity_count = runner->lane_count,
     };
-    runner->round_began_ms = clock_monotonic_ms();
+    runner->tick_began_ms = clock_monotonic_ms();
     for (size_t i = 0; i < runner->lane_count; i++) {
         struct lane_state *lane = &runner->lanes[i];
-        round->offers[i] = (struct lane_offer){lane->name, measure_load(runner, lane)};
+        tick->capacities[i] = (struct lane_capacity){lane->name, measure_load(runner, lane)};
     }
     if (clock_monotonic_ms() >= renews_at_ms(runner)) list_renewals(runner);
-    runner->is_in_round = true;
-    store_write(runner->services->library->store, &round->step);
+    runner->is_in_tick = true;
+    store_write(runner->services->library->store, &tick->step);
 }
 
 struct runner *runner_open(const struct services *services) {
@@ -311,7 +311,7 @@ void runner_expect_upload(const struct runner *runner) {
     scanner_wake(runner->services->scanner);
 }
 
-void runner_describe(const struct runner *runner, struct health *health) {
+void runner_fill_health(const struct runner *runner, struct health *health) {
     health->has_runner = true;
     health->scanner = *scanner_health(runner->services->scanner);
     health->renderer = *renderer_health(runner->services->renderer);
@@ -320,9 +320,9 @@ void runner_describe(const struct runner *runner, struct health *health) {
         /* A receiver counts as down until it takes something; a lane inside, while it keeps
          * failing. */
         const struct lane_state *lane = &runner->lanes[i];
-        bool is_recent = clock_monotonic_ms() < lane->rests_until_ms + 2 * lane->rest_ms;
+        bool is_recent = clock_monotonic_ms() < lane->backoff_until_ms + 2 * lane->backoff_ms;
         bool is_tripped =
-            lane->rest_ms > 0 && (is_recent || consumer_is_outside(consumer_of(lane->name)));
+            lane->backoff_ms > 0 && (is_recent || consumer_is_outside(consumer_of(lane->name)));
         TEXT_COPY(health->lanes[i].name, lane->name);
         TEXT_COPY(health->lanes[i].problem, is_tripped ? lane->problem.detail : "");
         health->lanes[i].was_tried = lane->was_tried;

@@ -11,7 +11,7 @@ struct runner *runner_open(const struct services *services);
 
 void runner_wake(struct runner *runner);
 void runner_expect_upload(const struct runner *runner); /* So that an idle scanner starts now. */
-void runner_describe(const struct runner *runner, struct health *health);
+void runner_fill_health(const struct runner *runner, struct health *health);
 
 /* Claims nothing more. Running jobs get grace_ms to finish and are then released, uncharged.
  * After the last, it calls on_closed and frees itself. */

@@ -9,35 +9,35 @@
 #include "base/digest.h"
 #include "base/err.h"
 
-struct sighting {
+struct tracked_file {
     char look[32]; /* hashed, as a path can be long */
     int64_t first_ms;
 };
 
 static int compare(const void *a, const void *b) {
-    return memcmp(a, b, offsetof(struct sighting, first_ms));
+    return memcmp(a, b, offsetof(struct tracked_file, first_ms));
 }
 
-int64_t sightings_age_ms(struct sightings *sightings, const char *look) {
-    struct sighting *seen = HEAP_NEW(struct sighting);
+int64_t settle_tracker_age_ms(struct settle_tracker *settle_tracker, const char *look) {
+    struct tracked_file *seen = HEAP_NEW(struct tracked_file);
     memcpy(seen->look, sha256_of(look, strlen(look)).hex, sizeof seen->look);
-    struct sighting **earlier = tfind(seen, &sightings->earlier, compare);
+    struct tracked_file **earlier = tfind(seen, &settle_tracker->earlier, compare);
     int64_t now_ms = clock_monotonic_ms();
     seen->first_ms = earlier ? (*earlier)->first_ms : now_ms;
 
-    struct sighting **kept = tsearch(seen, &sightings->current, compare);
+    struct tracked_file **kept = tsearch(seen, &settle_tracker->current, compare);
     if (!kept) die("out of memory");
     if (*kept != seen) free(seen);
     return now_ms - (*kept)->first_ms;
 }
 
-void sightings_turn(struct sightings *sightings) {
-    tdestroy(sightings->earlier, free);
-    *sightings = (struct sightings){.earlier = sightings->current};
+void settle_tracker_next_scan(struct settle_tracker *settle_tracker) {
+    tdestroy(settle_tracker->earlier, free);
+    *settle_tracker = (struct settle_tracker){.earlier = settle_tracker->current};
 }
 
-void sightings_release(struct sightings *sightings) {
-    tdestroy(sightings->earlier, free);
-    tdestroy(sightings->current, free);
-    *sightings = (struct sightings){0};
+void settle_tracker_release(struct settle_tracker *settle_tracker) {
+    tdestroy(settle_tracker->earlier, free);
+    tdestroy(settle_tracker->current, free);
+    *settle_tracker = (struct settle_tracker){0};
 }

@@ -4,13 +4,14 @@
 
 #include <stdint.h>
 
-struct sightings {
+struct settle_tracker {
     void *earlier; /* two trees of tsearch: of the last sweep, and of this one */
     void *current;
 };
 
 /* How long ago this text was first seen, in an unbroken run of sweeps. */
-int64_t sightings_age_ms(struct sightings *sightings, const char *look);
+int64_t settle_tracker_age_ms(struct settle_tracker *settle_tracker, const char *look);
 
-void sightings_turn(struct sightings *sightings); /* After a sweep: forgets what it did not see. */
-void sightings_release(struct sightings *sightings);
+void settle_tracker_next_scan(
+    struct settle_tracker *settle_tracker); /* After a sweep: forgets what it did not see. */
+void settle_tracker_release(struct settle_tracker *settle_tracker);

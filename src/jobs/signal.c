@@ -11,13 +11,13 @@ struct signalled {
     struct commit commit;
     bool commits;
 
-    struct turn turn;
+    struct keyed_lock keyed_lock;
     struct hash found; /* empty unless an agent's file is there */
 };
 
 static bool awaits_put(const struct version *v) {
     return v->status == STATUS_UPLOADING && v->received_bytes == 0 &&
-           text_equal(v->door, DOOR_SIGNED_PUT);
+           text_equal(v->source, SOURCE_SIGNED_PUT);
 }
 
 static bool load(struct db *db, struct job *job, struct err *e) {
@@ -39,22 +39,23 @@ static bool look_for_file(struct job *job, struct err *e) {
            e->code == ERR_NOT_FOUND;
 }
 
-static bool on_wanted(UNUSED struct turn *turn, UNUSED enum manner manner) {
+static bool on_wanted(UNUSED struct keyed_lock *keyed_lock, UNUSED enum lock_mode lock_mode) {
     return true;
 }
 
 static void start(struct job *job) {
     struct signalled *s = job->state;
     const struct version *v = &job->version;
-    struct turns *turns = &job->services->library->turns;
-    s->turn = (struct turn){.name = v->upload_id, .on_wanted = on_wanted};
+    struct keyed_locks *keyed_locks = &job->services->library->keyed_locks;
+    s->keyed_lock = (struct keyed_lock){.name = v->upload_id, .on_wanted = on_wanted};
 
     /* A PUT that is under way will send a signal of its own. */
-    if (awaits_put(v) && turn_take(turns, &s->turn, MANNER_POLITE) == TURN_GRANTED) {
+    if (awaits_put(v) &&
+        keyed_lock_take(keyed_locks, &s->keyed_lock, LOCK_FAIL_IF_BUSY) == LOCK_GRANTED) {
         job_on_disk(job, look_for_file, job_finish);
         return;
     }
-    turn_release(turns, &s->turn);
+    keyed_lock_release(keyed_locks, &s->keyed_lock);
     if (s->commits) {
         job_on_disk(job, check_upload, job_finish);
     } else {
@@ -74,7 +75,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
 
 static void release(struct job *job) {
     struct signalled *s = job->state;
-    turn_release(&job->services->library->turns, &s->turn);
+    keyed_lock_release(&job->services->library->keyed_locks, &s->keyed_lock);
 }
 
 const struct consumer signal_consumer = {

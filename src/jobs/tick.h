@@ -6,19 +6,19 @@
 #include "model/fair_share.h"
 #include "store/queue/lanes.h"
 
-struct lane_offer {
+struct lane_capacity {
     const char *lane;
     struct lane_load load; /* the round charges its ledger for each job that it claims */
 };
 
-struct round {
+struct tick {
     struct db_step step;
     struct arena arena;
     const struct services *services;
 
     bool is_first; /* no job is live yet, so every lease is a dead server's */
-    struct lane_offer offers[LANES_MAX];
-    size_t offer_count;
+    struct lane_capacity capacities[LANES_MAX];
+    size_t capacity_count;
     struct inbox_row *renewals;
     size_t renewal_count;
 
@@ -28,4 +28,4 @@ struct round {
     int64_t wait_ms; /* until a delay or a lease ends, or a spare slot opens; -1 for never */
 };
 
-MUST_USE bool round_run(struct db_step *step, struct db *db, struct err *e);
+MUST_USE bool tick_run(struct db_step *step, struct db *db, struct err *e);

@@ -22,10 +22,10 @@
 #define STILL_WRITTEN "It is still being written."
 
 struct taking {
-    struct sweep *sweep;
+    struct watch_scan *watch_scan;
     struct watched_file *file;
     int fd;
-    struct arrival arrival;
+    struct path_ingest path_ingest;
     struct blob staged;
     bool has_grown; /* the bytes that came under this path before are its beginning */
 };
@@ -42,7 +42,7 @@ static bool has_writer(int fd) {
 static bool check_unchanged(struct taking *t, struct stat *info, struct err *e) {
     if (fstat(t->fd, info) != 0) return fail_errno(e, "It cannot be read");
     return (S_ISREG(info->st_mode) &&
-            text_equal(file_stamp(&t->sweep->arena, info), t->file->stamp)) ||
+            text_equal(file_fingerprint(&t->watch_scan->arena, info), t->file->fingerprint)) ||
            fail(e, ERR_BUSY, STILL_WRITTEN);
 }
 
@@ -55,33 +55,33 @@ static bool check_pause(struct db *db, struct err *e) {
 /* Past the quota even a duplicate waits, or each sweep would read every file that does. */
 static bool admit(struct db *db, void *context, struct err *e) {
     struct taking *t = context;
-    struct version *v = &t->arrival.commit.upload;
+    struct version *v = &t->path_ingest.commit.upload;
     v->size_bytes = t->staged.size_bytes;
-    return check_pause(db, e) && room_check(db, v, e);
+    return check_pause(db, e) && quota_check(db, v, e);
 }
 
-static bool copy(struct taking *t, struct stage *stage, struct digest *whole,
+static bool copy(struct taking *t, struct spool *spool, struct digest *whole,
                  struct digest *beginning, struct err *e) {
-    char *chunk = arena_new(&t->sweep->arena, CHUNK_BYTES);
+    char *chunk = arena_new(&t->watch_scan->arena, CHUNK_BYTES);
     for (int64_t at = 0; at < t->staged.size_bytes;) {
         ssize_t size = read(t->fd, chunk, (size_t)SMALLER(CHUNK_BYTES, t->staged.size_bytes - at));
         if (size < 0) return fail_errno(e, "It cannot be read");
-        if (size == 0 || t->sweep->is_stopping) return fail(e, ERR_BUSY, STILL_WRITTEN);
+        if (size == 0 || t->watch_scan->is_stopping) return fail(e, ERR_BUSY, STILL_WRITTEN);
         int64_t known_bytes = LARGER(t->file->known.size_bytes - at, 0);
         digest_add(whole, chunk, (size_t)size);
         digest_add(beginning, chunk, (size_t)SMALLER(known_bytes, size));
-        if (!stage_write(stage, chunk, (size_t)size, e)) return false;
+        if (!spool_write(spool, chunk, (size_t)size, e)) return false;
         at += size;
     }
     return true;
 }
 
-static bool copy_and_hash(struct taking *t, struct stage *stage, struct err *e) {
+static bool copy_and_hash(struct taking *t, struct spool *spool, struct err *e) {
     const struct path_entry *known = &t->file->known;
     struct digest *whole = digest_open(DIGEST_SHA256);
     struct digest *beginning = digest_open(DIGEST_SHA256);
-    bool ok = copy(t, stage, whole, beginning, e);
-    t->staged.sha256 = arena_text(&t->sweep->arena, digest_result(whole).hex);
+    bool ok = copy(t, spool, whole, beginning, e);
+    t->staged.sha256 = arena_text(&t->watch_scan->arena, digest_result(whole).hex);
     t->has_grown = known->size_bytes < t->staged.size_bytes &&
                    text_equal(digest_result(beginning).hex, known->sha256);
     digest_close(whole);
@@ -89,9 +89,9 @@ static bool copy_and_hash(struct taking *t, struct stage *stage, struct err *e) 
     return ok;
 }
 
-static bool find_twin(struct db *db, void *context, struct err *e) {
+static bool find_duplicate(struct db *db, void *context, struct err *e) {
     struct taking *t = context;
-    return arrival_read(db, &t->arrival, t->staged, e);
+    return path_ingest_read(db, &t->path_ingest, t->staged, e);
 }
 
 /* A writer that rested for longer than watch_settle left us a fragment, which is no photo. It
@@ -113,7 +113,7 @@ static bool follow_rename(struct db *db, const struct taking *t, struct err *e) 
         if (!text_equal(v->entry.sha256, t->staged.sha256)) continue;
         struct path_entry entry;
         if (!paths_find(db, &v->entry.path, &entry, e)) return false;
-        if (entry.key) return arrival_move(db, &entry, &t->file->known.path, e);
+        if (entry.key) return path_ingest_move(db, &entry, &t->file->known.path, e);
     }
     return true;
 }
@@ -121,25 +121,26 @@ static bool follow_rename(struct db *db, const struct taking *t, struct err *e) 
 static bool record(struct db *db, void *context, struct err *e) {
     struct taking *t = context;
     return check_pause(db, e) && drop_fragment(db, t, e) && follow_rename(db, t, e) &&
-           arrival_write(db, &t->arrival, e);
+           path_ingest_write(db, &t->path_ingest, e);
 }
 
 /* A chmod or a touch must not retry a failure, or bring back what the owner has replaced. */
 static bool restamp(struct db *db, void *context, struct err *e) {
     struct taking *t = context;
-    t->arrival.entry = t->file->known;
-    t->arrival.entry.stamp = t->file->stamp;
-    return paths_save(db, &t->arrival.entry, e);
+    t->path_ingest.entry = t->file->known;
+    t->path_ingest.entry.fingerprint = t->file->fingerprint;
+    return paths_save(db, &t->path_ingest.entry, e);
 }
 
-static bool commit_copy(struct taking *t, struct stage *stage, struct err *e) {
-    struct sweep *s = t->sweep;
-    return stage_finish(stage, e) && sweep_read(s, find_twin, t, e) &&
-           commit_check(s->library->blobs, &t->arrival.commit, e) && sweep_write(s, record, t, e);
+static bool commit_copy(struct taking *t, struct spool *spool, struct err *e) {
+    struct watch_scan *s = t->watch_scan;
+    return spool_finish(spool, e) && watch_scan_read(s, find_duplicate, t, e) &&
+           commit_check(s->library->blobs, &t->path_ingest.commit, e) &&
+           watch_scan_write(s, record, t, e);
 }
 
 static bool take_open_file(struct taking *t, struct err *e) {
-    struct sweep *s = t->sweep;
+    struct watch_scan *s = t->watch_scan;
     struct blobs *blobs = s->library->blobs;
     int64_t max_bytes = s->library->settings->max_upload_bytes;
     struct stat info;
@@ -150,35 +151,35 @@ static bool take_open_file(struct taking *t, struct err *e) {
                     text_of_size(max_bytes).text);
     }
 
-    t->arrival = arrival_new(&s->arena, &s->owner, &t->file->known.path, &s->cause);
-    t->arrival.entry.stamp = t->file->stamp;
+    t->path_ingest = path_ingest_new(&s->arena, &s->owner, &t->file->known.path, &s->cause);
+    t->path_ingest.entry.fingerprint = t->file->fingerprint;
     int64_t modified_ms = file_modified_ms(&info);
-    if (modified_ms) arrival_date(&t->arrival, modified_ms);
-    t->staged = (struct blob){t->arrival.commit.upload.storage_key, info.st_size, NULL};
-    if (!sweep_read(s, admit, t, e)) return false;
+    if (modified_ms) path_ingest_date(&t->path_ingest, modified_ms);
+    t->staged = (struct blob){t->path_ingest.commit.upload.storage_key, info.st_size, NULL};
+    if (!watch_scan_read(s, admit, t, e)) return false;
 
-    struct stage *stage = stage_open(blobs, t->staged.key, 0, info.st_size, e);
-    if (!stage) return false;
-    bool ok = copy_and_hash(t, stage, e) && check_unchanged(t, &info, e);
+    struct spool *spool = spool_open(blobs, t->staged.key, 0, info.st_size, e);
+    if (!spool) return false;
+    bool ok = copy_and_hash(t, spool, e) && check_unchanged(t, &info, e);
     bool is_new = t->file->known.is_lost || !text_equal(t->staged.sha256, t->file->known.sha256);
-    ok = ok && (is_new ? commit_copy(t, stage, e) : sweep_write(s, restamp, t, e));
-    stage_close(stage, ok && is_new);
+    ok = ok && (is_new ? commit_copy(t, spool, e) : watch_scan_write(s, restamp, t, e));
+    spool_close(spool, ok && is_new);
     return ok;
 }
 
 /* O_NONBLOCK, in case a pipe has taken the file's place since it was listed. */
-bool sweep_take(struct sweep *s, struct watched_file *file, struct err *e) {
+bool watch_scan_take(struct watch_scan *s, struct watched_file *file, struct err *e) {
     int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
     struct taking t = {s, file, .fd = openat(file->folder_fd, file->known.path.name, flags)};
     if (t.fd < 0 && errno == EAGAIN) return fail(e, ERR_BUSY, STILL_WRITTEN); /* Samba's lease */
     if (t.fd < 0) return fail_errno(e, "It cannot be read");
 
-    struct cause of_sweep = s->cause;
+    struct cause of_scan = s->cause;
     s->cause.correlation_id = s->cause.causation_id = id_new(&s->arena);
     bool ok = take_open_file(&t, e);
-    s->cause = of_sweep;
+    s->cause = of_scan;
     close(t.fd);
-    if (ok) file->known = t.arrival.entry;
+    if (ok) file->known = t.path_ingest.entry;
     s->taken_count += ok;
     return ok;
 }

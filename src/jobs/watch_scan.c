@@ -24,7 +24,7 @@
 #define HINTS (IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_TO | IN_ATTRIB)
 
 struct folder {
-    struct sweep *sweep;
+    struct watch_scan *watch_scan;
     int fd;
     struct path path; /* with the last name that was read from the database */
     struct listing listing;
@@ -34,7 +34,7 @@ struct folder {
     size_t matched; /* of the names */
 };
 
-static void note(struct sweep *s, json_t *list, const struct path *path, const char *reason) {
+static void note(struct watch_scan *s, json_t *list, const struct path *path, const char *reason) {
     s->left_out_count++;
     if (json_array_size(list) == REPORTED_MAX) return;
     const char *text = path_text(&s->arena, path);
@@ -44,7 +44,7 @@ static void note(struct sweep *s, json_t *list, const struct path *path, const c
                                           "reason", text_repair(&s->arena, reason, SIZE_MAX)));
 }
 
-static void note_errno(struct sweep *s, const struct path *path) {
+static void note_errno(struct watch_scan *s, const struct path *path) {
     struct err why;
     err_set_errno(&why, "It cannot be read");
     note(s, s->problems, path, why.text);
@@ -54,7 +54,7 @@ static void note_errno(struct sweep *s, const struct path *path) {
  * watches, the timer is left. The caller closes f->fd, unless that is -1. */
 static bool folder_open(struct folder *f, int parent_fd, const char *name, int flags,
                         const struct path *path) {
-    struct sweep *s = f->sweep;
+    struct watch_scan *s = f->watch_scan;
     struct err why = {0};
     f->fd = openat(parent_fd, name, flags | O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (f->fd >= 0) {
@@ -105,16 +105,16 @@ static bool remember_folder(struct db *db, void *context, struct err *e) {
 }
 
 /* A turn is long enough to be worth the walk that the next one costs. */
-static bool is_turn_over(const struct sweep *s) {
+static bool is_turn_over(const struct watch_scan *s) {
     return s->taken_count - s->turn_began_count >= TURN_FILES &&
            clock_monotonic_ms() - s->turn_began_ms >= 3 * s->library->settings->watch_settle_ms;
 }
 
-static bool take_if_settled(struct sweep *s, struct watched_file *file) {
+static bool take_if_settled(struct watch_scan *s, struct watched_file *file) {
     const struct path *path = &file->known.path;
-    const char *look =
-        arena_printf(&s->arena, "%s/%s %s", s->owner.name, path_text(&s->arena, path), file->stamp);
-    if (sightings_age_ms(&s->sightings, look) < s->library->settings->watch_settle_ms) {
+    const char *look = arena_printf(&s->arena, "%s/%s %s", s->owner.name,
+                                    path_text(&s->arena, path), file->fingerprint);
+    if (settle_tracker_age_ms(&s->settle_tracker, look) < s->library->settings->watch_settle_ms) {
         s->waiting_count++;
         note(s, s->passed_over, path, "It is new or has just changed, and waits (watch_settle).");
         return false;
@@ -126,16 +126,16 @@ static bool take_if_settled(struct sweep *s, struct watched_file *file) {
         return false;
     }
     struct err why;
-    if (sweep_take(s, file, &why)) return true;
+    if (watch_scan_take(s, file, &why)) return true;
     s->waiting_count += why.code != ERR_IO && why.code != ERR_TOO_LARGE;
     note(s, s->problems, path, why.text);
     return false;
 }
 
 static void visit_file(struct folder *f, const struct path_entry *known, const struct stat *info) {
-    struct sweep *s = f->sweep;
-    struct watched_file file = {f->fd, *known, file_stamp(&s->arena, info), f->vanished};
-    bool is_due = known->is_lost || !text_equal(file.stamp, known->stamp);
+    struct watch_scan *s = f->watch_scan;
+    struct watched_file file = {f->fd, *known, file_fingerprint(&s->arena, info), f->vanished};
+    bool is_due = known->is_lost || !text_equal(file.fingerprint, known->fingerprint);
     if (is_due && !take_if_settled(s, &file)) return;
     if (file.known.photo_id) return;
     note(s, s->passed_over, &known->path,
@@ -143,19 +143,19 @@ static void visit_file(struct folder *f, const struct path_entry *known, const s
 }
 
 /* NOLINTBEGIN(misc-no-recursion): PATH_MAX_DEPTH bounds it. */
-static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
+static bool walk(struct watch_scan *s, int parent_fd, const char *name, const struct path *path,
                  int depth, struct err *e);
 
 static bool visit(struct folder *f, struct path_entry *known, int depth, struct err *e) {
-    struct sweep *s = f->sweep;
+    struct watch_scan *s = f->watch_scan;
     const struct path *path = &known->path;
     struct stat info;
-    if (path_is_litter(path->name)) {
+    if (path_is_junk(path->name)) {
         note(s, s->passed_over, path, "It is a system file.");
     } else if (fstatat(f->fd, path->name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
         note_errno(s, path);
     } else if (S_ISDIR(info.st_mode)) {
-        return (known->is_folder || sweep_write(s, remember_folder, known, e)) &&
+        return (known->is_folder || watch_scan_write(s, remember_folder, known, e)) &&
                walk(s, f->fd, path->name, path, depth + 1, e);
     } else if (!S_ISREG(info.st_mode)) {
         note(s, s->problems, path, "It is a link or a special file.");
@@ -169,11 +169,11 @@ static bool visit(struct folder *f, struct path_entry *known, int depth, struct 
 
 /* Pictures go first, so that their companions never fail alone. */
 static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct err *e) {
-    struct sweep *s = f->sweep;
+    struct watch_scan *s = f->watch_scan;
     for (size_t i = 0; i < f->listing.count; i++) {
         struct arena before = s->arena;
         if (s->is_stopping) return fail(e, ERR_BUSY, "the server stops");
-        bool is_picture = name_kin(&s->arena, f->listing.names[i]) == KIN_PICTURE;
+        bool is_picture = name_file_class(&s->arena, f->listing.names[i]) == FILE_PICTURE;
         if (is_picture == wants_pictures && !visit(f, &f->known[i], depth, e)) return false;
         arena_rewind(&s->arena, before);
     }
@@ -182,7 +182,7 @@ static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct e
 
 /* A name that has vanished is kept while a file waits, which may turn out to be the same one. */
 static bool compare(struct folder *f, int depth, struct err *e) {
-    struct sweep *s = f->sweep;
+    struct watch_scan *s = f->watch_scan;
     int64_t waiting_before = s->waiting_count;
     f->known = ARENA_ARRAY(&s->arena, struct path_entry, f->listing.count);
     for (size_t i = 0; i < f->listing.count; i++) {
@@ -190,15 +190,15 @@ static bool compare(struct folder *f, int depth, struct err *e) {
         f->known[i].path.name = f->listing.names[i];
     }
     bool ok = true;
-    while (ok && !f->is_all_read) ok = sweep_read(s, match_page, f, e);
+    while (ok && !f->is_all_read) ok = watch_scan_read(s, match_page, f, e);
     ok = ok && visit_all(f, true, depth, e) && visit_all(f, false, depth, e);
     while (ok && f->vanished && s->waiting_count == waiting_before)
-        ok = sweep_write(s, forget_vanished, f, e);
+        ok = watch_scan_write(s, forget_vanished, f, e);
     return ok;
 }
 
 static bool may_enter(struct folder *f, const struct path *path, int depth) {
-    struct sweep *s = f->sweep;
+    struct watch_scan *s = f->watch_scan;
     struct stat info;
     bool is_data_folder = fstat(f->fd, &info) == 0 && info.st_dev == s->data_folder.st_dev &&
                           info.st_ino == s->data_folder.st_ino;
@@ -209,9 +209,10 @@ static bool may_enter(struct folder *f, const struct path *path, int depth) {
     return false;
 }
 
-static bool walk(struct sweep *s, int parent_fd, const char *name, const struct path *path,
+static bool walk(struct watch_scan *s, int parent_fd, const char *name, const struct path *path,
                  int depth, struct err *e) {
-    struct folder f = {s, .path = {s->owner.key, WAY_WATCH, path_as_folder(&s->arena, path), ""}};
+    struct folder f = {s,
+                       .path = {s->owner.key, SOURCE_WATCH, path_as_folder(&s->arena, path), ""}};
     bool ok = !folder_open(&f, parent_fd, name, O_NOFOLLOW, path) || !may_enter(&f, path, depth) ||
               compare(&f, depth, e);
     if (f.fd >= 0) close(f.fd);
@@ -225,15 +226,15 @@ static bool find_owner(struct db *db, void *context, struct err *e) {
 }
 
 /* Names must match in case too, or two folders would take turns at one account's paths. */
-static bool visit_owner(struct sweep *s, int root_fd, const char *name, struct err *e) {
+static bool visit_owner(struct watch_scan *s, int root_fd, const char *name, struct err *e) {
     const struct path path = {.folder = "", .name = name};
     s->owner = (struct user){.name = name};
     s->turn_began_ms = clock_monotonic_ms();
     s->turn_began_count = s->taken_count;
-    if (path_is_litter(name)) return true;
-    if (!sweep_read(s, find_owner, &s->owner, e)) return false;
+    if (path_is_junk(name)) return true;
+    if (!watch_scan_read(s, find_owner, &s->owner, e)) return false;
     if (s->owner.key && !s->owner.is_disabled && text_equal(s->owner.name, name))
-        return walk(s, root_fd, name, &(struct path){s->owner.key, WAY_WATCH, "", ""}, 0, e);
+        return walk(s, root_fd, name, &(struct path){s->owner.key, SOURCE_WATCH, "", ""}, 0, e);
     note(s, s->problems, &path,
          s->owner.is_disabled
              ? "That account is disabled."
@@ -241,10 +242,10 @@ static bool visit_owner(struct sweep *s, int root_fd, const char *name, struct e
     return true;
 }
 
-static bool visit_owners(struct sweep *s, struct err *e) {
+static bool visit_owners(struct watch_scan *s, struct err *e) {
     const struct settings *settings = s->library->settings;
     if (stat(settings->data, &s->data_folder) != 0) return fail_errno(e, "the data folder");
-    struct folder root = {.sweep = s};
+    struct folder root = {.watch_scan = s};
     bool ok = true;
     const struct path path = {.folder = "", .name = settings->watch_dir};
     if (!folder_open(&root, AT_FDCWD, path.name, 0, &path))
@@ -259,12 +260,12 @@ static bool visit_owners(struct sweep *s, struct err *e) {
 }
 
 static bool save_report(struct db *db, void *context, struct err *e) {
-    struct sweep *s = context;
+    struct watch_scan *s = context;
     json_array_extend(s->problems, s->passed_over);
     return watch_report_save(db, s->problems, s->left_out_count, e);
 }
 
-bool sweep_run(struct sweep *s, struct err *e) {
+bool watch_scan_run(struct watch_scan *s, struct err *e) {
     const char *id = id_new(&s->arena);
     s->cause = (struct cause){"system", "watcher", "(watched folder)", id, id};
     s->problems = json_array();
@@ -272,9 +273,9 @@ bool sweep_run(struct sweep *s, struct err *e) {
     s->left_out_count = s->waiting_count = s->taken_count = 0;
     s->has_more = false;
 
-    bool ok = visit_owners(s, e) && sweep_write(s, save_report, s, e);
+    bool ok = visit_owners(s, e) && watch_scan_write(s, save_report, s, e);
     s->waiting_count += !ok;
-    sightings_turn(&s->sightings);
+    settle_tracker_next_scan(&s->settle_tracker);
     json_decref(s->problems);
     json_decref(s->passed_over);
     arena_release(&s->arena);

@@ -10,11 +10,11 @@
 #include "model/account.h"
 #include "model/path.h"
 
-struct sweep {
+struct watch_scan {
     struct library *library;
     int inotify_fd; /* or -1 */
     atomic_bool is_stopping;
-    struct sightings sightings;
+    struct settle_tracker settle_tracker;
 
     /* Of the sweep under way, or the last one. */
     struct arena arena;
@@ -31,7 +31,7 @@ struct sweep {
     bool has_more; /* an owner's turn has ended before their files */
 };
 
-MUST_USE bool sweep_run(struct sweep *s, struct err *e);
+MUST_USE bool watch_scan_run(struct watch_scan *s, struct err *e);
 
 /* The names that a folder had and has no longer; one of them may have been renamed. */
 struct vanished {
@@ -42,15 +42,17 @@ struct vanished {
 struct watched_file {
     int folder_fd;
     struct path_entry known;   /* what is remembered under its path, if anything */
-    const char *stamp;         /* as it was listed */
+    const char *fingerprint;   /* as it was listed */
     struct vanished *vanished; /* beside it */
 };
 
 /* Brings file->known up to date, or says why the file is not taken. ERR_BUSY, ERR_PAUSED, ERR_QUOTA
  * and ERR_FULL will pass. */
-MUST_USE bool sweep_take(struct sweep *s, struct watched_file *file, struct err *e);
+MUST_USE bool watch_scan_take(struct watch_scan *s, struct watched_file *file, struct err *e);
 
 /* Each runs a step in the sweep's arena, and returns when that is done. */
-typedef bool sweep_step_fn(struct db *db, void *context, struct err *e);
-MUST_USE bool sweep_read(struct sweep *s, sweep_step_fn *run, void *context, struct err *e);
-MUST_USE bool sweep_write(struct sweep *s, sweep_step_fn *run, void *context, struct err *e);
+typedef bool watch_scan_step_fn(struct db *db, void *context, struct err *e);
+MUST_USE bool watch_scan_read(struct watch_scan *s, watch_scan_step_fn *run, void *context,
+                              struct err *e);
+MUST_USE bool watch_scan_write(struct watch_scan *s, watch_scan_step_fn *run, void *context,
+                               struct err *e);

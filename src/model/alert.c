@@ -9,7 +9,7 @@ enum alert_action alert_decide(struct alert_state *state, const struct condition
         return state->is_raised ? ALERT_CLEAR : ALERT_NONE;
     }
     if (!state->seen_since_ms) state->seen_since_ms = now_ms;
-    if (now_ms - state->seen_since_ms < condition->patience_ms) return ALERT_NONE;
+    if (now_ms - state->seen_since_ms < condition->timeout_ms) return ALERT_NONE;
 
     int64_t silence_ms = state->sent_ms ? now_ms - state->sent_ms : INT64_MAX;
     bool is_news = !state->is_raised || condition->occurrences > state->mark;

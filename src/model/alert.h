@@ -16,7 +16,7 @@ struct alert_state {
 struct condition {
     const char *name;
     bool holds;
-    int64_t patience_ms; /* how long it must hold before it is worth an alert */
+    int64_t timeout_ms;  /* how long it must hold before it is worth an alert */
     int64_t quiet_ms;    /* the least time between two alerts of it */
     int64_t occurrences; /* where it can happen again while it holds: how often it ever has */
 };

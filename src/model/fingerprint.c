@@ -2,7 +2,7 @@
 
 #include "model/path.h"
 
-char *file_stamp(struct arena *a, const struct stat *info) {
+char *file_fingerprint(struct arena *a, const struct stat *info) {
     return arena_printf(a, "%llx-%llx.%lx-%llx.%lx", (long long)info->st_size,
                         (long long)info->st_mtime, info->st_mtim.tv_nsec, (long long)info->st_ctime,
                         info->st_ctim.tv_nsec);

@@ -7,7 +7,7 @@
 #include "base/arena.h"
 
 /* Text that changes whenever the file does. It needs no quoting in a URL. */
-char *file_stamp(struct arena *a, const struct stat *info);
+char *file_fingerprint(struct arena *a, const struct stat *info);
 
 /* 0 unless it is a time that a photo can have. */
 int64_t file_modified_ms(const struct stat *info);

@@ -23,14 +23,14 @@ struct stem_file stem_file_of(const struct version *v) {
     return (struct stem_file){v->filename, has_time ? v->file_time_ms : v->created_ms, *v};
 }
 
-enum kin stem_file_kin(struct arena *a, const struct stem_file *file) {
+enum file_class stem_file_class(struct arena *a, const struct stem_file *file) {
     const char *type = file->version.picture.content_type;
-    enum kin named = name_kin(a, file->name);
+    enum file_class named = name_file_class(a, file->name);
     if (!file->version.key) return named;
-    if (type_is_raw(type)) return KIN_RAW;
-    if (text_after(type, "image/")) return KIN_PICTURE;
-    if (text_after(type, "video/")) return KIN_VIDEO;
-    return named == KIN_SIDECAR && text_equal(type, "text/plain") ? KIN_SIDECAR : KIN_NONE;
+    if (type_is_raw(type)) return FILE_RAW;
+    if (text_after(type, "image/")) return FILE_PICTURE;
+    if (text_after(type, "video/")) return FILE_VIDEO;
+    return named == FILE_SIDECAR && text_equal(type, "text/plain") ? FILE_SIDECAR : FILE_OTHER;
 }
 
 /* Whether two clock readings could be one moment in two time zones. */
@@ -43,11 +43,11 @@ static bool agree_in_some_zone(int64_t one_ms, int64_t other_ms) {
 /* A video's header is in UTC on phones and in local time on cameras, and many pictures name no
  * zone. A RAW has the very time of its picture. */
 static bool capture_times_agree(const struct taken_time *still, const struct taken_time *other,
-                                enum kin kin) {
+                                enum file_class file_class) {
     if (llabs(still->wall_s - other->wall_s) * SECOND_MS <= CAPTURE_GAP_MAX_MS) return true;
     if (still->has_offset && other->has_offset)
         return llabs(date_instant_ms(still) - date_instant_ms(other)) <= CAPTURE_GAP_MAX_MS;
-    bool is_in_utc = kin == KIN_VIDEO && other->has_offset && other->offset_minutes == 0;
+    bool is_in_utc = file_class == FILE_VIDEO && other->has_offset && other->offset_minutes == 0;
     return is_in_utc && agree_in_some_zone(still->wall_s * SECOND_MS, other->wall_s * SECOND_MS);
 }
 
@@ -80,16 +80,16 @@ enum evidence pair_evidence(struct arena *a, const struct stem_file *picture,
                             const struct stem_file *other) {
     const struct picture *still = &picture->version.picture;
     const struct picture *found = &other->version.picture;
-    enum kin kin = stem_file_kin(a, other);
-    if (!picture->version.key || stem_file_kin(a, picture) != KIN_PICTURE) return EVIDENCE_NONE;
-    if (kin != KIN_RAW && kin != KIN_VIDEO) return EVIDENCE_NONE;
+    enum file_class file_class = stem_file_class(a, other);
+    if (!picture->version.key || stem_file_class(a, picture) != FILE_PICTURE) return EVIDENCE_NONE;
+    if (file_class != FILE_RAW && file_class != FILE_VIDEO) return EVIDENCE_NONE;
 
     if (*still->content_id && *found->content_id)
         return text_equal(still->content_id, found->content_id) ? EVIDENCE_IDENTIFIER
                                                                 : EVIDENCE_NONE;
-    if (kin == KIN_VIDEO && !is_short_clip(&other->version)) return EVIDENCE_NONE;
+    if (file_class == FILE_VIDEO && !is_short_clip(&other->version)) return EVIDENCE_NONE;
     if (still->taken.known && found->taken.known) {
-        bool agree = capture_times_agree(&still->taken, &found->taken, kin);
+        bool agree = capture_times_agree(&still->taken, &found->taken, file_class);
         return agree ? EVIDENCE_CAPTURE_TIMES : EVIDENCE_NONE;
     }
     return file_times_agree(picture, other) ? EVIDENCE_FILE_TIMES : EVIDENCE_NONE;
@@ -99,16 +99,16 @@ enum evidence pair_evidence(struct arena *a, const struct stem_file *picture,
  * XMP files mostly for RAW files, which they cannot write into. */
 int sidecar_rank(struct arena *a, const struct stem_file *sidecar,
                  const struct stem_file *subject) {
-    enum kin kin = stem_file_kin(a, subject);
-    if (kin == KIN_SIDECAR || kin == KIN_NONE) return 0;
+    enum file_class file_class = stem_file_class(a, subject);
+    if (file_class == FILE_SIDECAR || file_class == FILE_OTHER) return 0;
     bool is_xmp = text_equal_any_case(file_name_extension(sidecar->name), ".xmp");
     const bool reasons[] = {
         true,
         name_is_sidecar_of(a, sidecar->name, subject->name),
         modified_together(sidecar, subject),
         subject->version.key && !subject->version.photo.deleted_ms,
-        is_xmp && kin == KIN_RAW,
-        kin == KIN_PICTURE,
+        is_xmp && file_class == FILE_RAW,
+        file_class == FILE_PICTURE,
     };
     int rank = 0;
     for (size_t i = 0; i < COUNT(reasons); i++) rank = 2 * rank + reasons[i];

@@ -19,7 +19,7 @@ struct stem_file stem_file_of(const struct version *v);
 
 /* By the type that the renderer found. A sidecar is text that has a sidecar's name. Of a purged
  * file only the name is left to go by. */
-enum kin stem_file_kin(struct arena *a, const struct stem_file *file);
+enum file_class stem_file_class(struct arena *a, const struct stem_file *file);
 
 /* Weakest first. */
 enum evidence { EVIDENCE_NONE, EVIDENCE_FILE_TIMES, EVIDENCE_CAPTURE_TIMES, EVIDENCE_IDENTIFIER };

@@ -10,10 +10,10 @@
 
 #define FOLDERSYNC_ENDING ".tacitpart"
 
-const char *const way_names[WAY_COUNT] = {"WebDAV", "import", "watched folder"};
+const char *const path_source_names[SOURCE_COUNT] = {"WebDAV", "import", "watched folder"};
 
 /* clang-format off */
-static const char *const litter[] = {
+static const char *const junk[] = {
     ".DS_Store", "._*", ".AppleDouble", "__MACOSX", ".localized", ".Spotlight-V100", ".fseventsd",
     ".TemporaryItems", ".VolumeIcon.icns", ".metadata_never_index*",
     "Thumbs.db", "ehthumbs.db", "desktop.ini", "System Volume Information",
@@ -28,12 +28,12 @@ static const char *const temporary[] = {
     "*.tmp", "*.part", "*.partial", "*.filepart", "*.crdownload", "*.download", "*.!sync", "*~",
     "*.tacitpart", ".pending-*", ".*.*.??????" /* rsync */, NULL};
 
-static const char *const endings[KIN_NONE] = {
-    [KIN_PICTURE] = " jpg jpeg jpe jfif heic heif hif avif png webp jxl tif tiff gif bmp ",
-    [KIN_RAW]     = " dng cr2 cr3 crw nef nrw arw sr2 srf orf rw2 raf pef srw x3f raw rwl 3fr fff"
+static const char *const endings[FILE_OTHER] = {
+    [FILE_PICTURE] = " jpg jpeg jpe jfif heic heif hif avif png webp jxl tif tiff gif bmp ",
+    [FILE_RAW]     = " dng cr2 cr3 crw nef nrw arw sr2 srf orf rw2 raf pef srw x3f raw rwl 3fr fff"
                     " iiq erf kdc dcr mef mos mrw gpr ",
-    [KIN_VIDEO]   = " mov mp4 ",
-    [KIN_SIDECAR] = " aae xmp ",
+    [FILE_VIDEO]   = " mov mp4 ",
+    [FILE_SIDECAR] = " aae xmp ",
 };
 /* clang-format on */
 
@@ -80,12 +80,12 @@ static bool has_part(const char *const *patterns, const char *text) {
     return false;
 }
 
-bool path_is_litter(const char *text) {
-    return has_part(litter, text) || has_part(trash, text);
+bool path_is_junk(const char *text) {
+    return has_part(junk, text) || has_part(trash, text);
 }
 
 bool path_is_in_trash(const char *text) {
-    return has_part(trash, text) && !has_part(litter, text);
+    return has_part(trash, text) && !has_part(junk, text);
 }
 
 bool name_is_temporary(const char *name) {
@@ -112,28 +112,28 @@ static char *fold(struct arena *a, const char *name) {
 }
 
 /* Cuts the ending off a folded name, if it is a known one. */
-static enum kin cut_ending(struct arena *a, char *name) {
+static enum file_class cut_ending(struct arena *a, char *name) {
     char *dot = strrchr(name, '.');
-    if (!dot || dot == name || strchr(dot, ' ')) return KIN_NONE;
+    if (!dot || dot == name || strchr(dot, ' ')) return FILE_OTHER;
     const char *word = arena_printf(a, " %s ", dot + 1);
-    enum kin kin = 0;
-    while (kin < KIN_NONE && !strstr(endings[kin], word)) kin++;
-    if (kin != KIN_NONE) *dot = '\0';
-    return kin;
+    enum file_class file_class = 0;
+    while (file_class < FILE_OTHER && !strstr(endings[file_class], word)) file_class++;
+    if (file_class != FILE_OTHER) *dot = '\0';
+    return file_class;
 }
 
-enum kin name_kin(struct arena *a, const char *name) {
+enum file_class name_file_class(struct arena *a, const char *name) {
     return cut_ending(a, fold(a, name));
 }
 
 char *name_stem(struct arena *a, const char *name) {
     char *stem = fold(a, name);
-    enum kin kin = cut_ending(a, stem);
-    if (kin == KIN_SIDECAR) cut_ending(a, stem);
-    return kin == KIN_NONE ? NULL : stem;
+    enum file_class file_class = cut_ending(a, stem);
+    if (file_class == FILE_SIDECAR) cut_ending(a, stem);
+    return file_class == FILE_OTHER ? NULL : stem;
 }
 
 bool name_is_sidecar_of(struct arena *a, const char *sidecar, const char *other) {
     char *subject = fold(a, sidecar);
-    return cut_ending(a, subject) == KIN_SIDECAR && text_equal(subject, fold(a, other));
+    return cut_ending(a, subject) == FILE_SIDECAR && text_equal(subject, fold(a, other));
 }

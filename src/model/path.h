@@ -12,13 +12,13 @@
 #define PATH_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
 
 /* The doors through which nobody watches a file go in. Each has its own tree of paths. */
-enum way { WAY_DAV, WAY_IMPORT, WAY_WATCH, WAY_COUNT };
-extern const char *const way_names[WAY_COUNT];
+enum path_source { SOURCE_DAV, SOURCE_IMPORT, SOURCE_WATCH, SOURCE_COUNT };
+extern const char *const path_source_names[SOURCE_COUNT];
 
 /* The texts are the sender's own bytes, which need not be UTF-8. The root has neither. */
 struct path {
     int64_t owner_key;
-    enum way way;
+    enum path_source source;
     const char *folder; /* "" or ending in a slash */
     const char *name;
 };
@@ -33,7 +33,7 @@ struct path_entry {
     const char *sha256; /* these four may be NULL */
     const char *md5;
     const char *sha1;
-    const char *stamp;
+    const char *fingerprint;
 
     const char *left_out; /* why the bytes were not taken, or NULL */
     const char *photo_id; /* NULL if they were left out, or the photo is deleted for good */
@@ -50,7 +50,7 @@ char *path_text(struct arena *a, const struct path *path);
 char *path_as_folder(struct arena *a, const struct path *path); /* The `folder` of its children. */
 
 /* Whether any part of it is what systems leave behind, like .DS_Store, Thumbs.db or @eaDir. */
-bool path_is_litter(const char *text);
+bool path_is_junk(const char *text);
 
 /* Whether a part of it is litter that may hold someone's files, like .Trashes or lost+found. */
 bool path_is_in_trash(const char *text);
@@ -62,10 +62,10 @@ bool name_is_temporary(const char *name);
 char *name_for_photo(struct arena *a, const char *name);
 
 /* What a name's ending suggests. model/pairing.h goes by the bytes. */
-enum kin { KIN_PICTURE, KIN_RAW, KIN_VIDEO, KIN_SIDECAR, KIN_NONE };
-enum kin name_kin(struct arena *a, const char *name);
+enum file_class { FILE_PICTURE, FILE_RAW, FILE_VIDEO, FILE_SIDECAR, FILE_OTHER };
+enum file_class name_file_class(struct arena *a, const char *name);
 
-/* Folded in case and form: "img" for IMG.JPG and for img.jpg.xmp. NULL for KIN_NONE. */
+/* Folded in case and form: "img" for IMG.JPG and for img.jpg.xmp. NULL for FILE_OTHER. */
 char *name_stem(struct arena *a, const char *name);
 
 /* Whether the sidecar spells out the other's whole name, as IMG.jpg.xmp does. */

@@ -26,11 +26,11 @@ struct dimensions variant_dimensions(enum variant variant, struct dimensions upr
                                scale_side(upright.height, target, longest)};
 }
 
-bool exposure_number_is_sound(double number) {
+bool exposure_number_is_valid(double number) {
     return number == 0 || (number >= 1e-7 && number <= 1e7);
 }
 
-bool place_is_sound(struct place place) {
+bool place_is_valid(struct place place) {
     return fabs(place.latitude) <= 90 && fabs(place.longitude) <= 180;
 }
 

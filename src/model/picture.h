@@ -42,8 +42,8 @@ struct place {
     double longitude;
 };
 
-bool exposure_number_is_sound(double number); /* Unknown is sound, here and below. */
-bool place_is_sound(struct place place);
+bool exposure_number_is_valid(double number); /* Unknown is sound, here and below. */
+bool place_is_valid(struct place place);
 bool place_is_known(struct place place);
 
 enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */

@@ -13,21 +13,22 @@
 
 #include "base/macros.h"
 
-#define VEIL_NUMBER_BYTES ((size_t)8)
-#define VEIL_PAIR_BYTES (2 * VEIL_NUMBER_BYTES)
-#define VEIL_BLANKS_MAX ((size_t)32768)
-#define VEIL_MENDS_MAX_BYTES ((size_t)32 * KIB)
-#define VEIL_MAX_BYTES (VEIL_PAIR_BYTES * (1 + VEIL_BLANKS_MAX) + VEIL_MENDS_MAX_BYTES)
+#define REDACTION_NUMBER_BYTES ((size_t)8)
+#define REDACTION_PAIR_BYTES (2 * REDACTION_NUMBER_BYTES)
+#define REDACTION_RANGES_MAX ((size_t)32768)
+#define REDACTION_PATCHES_MAX_BYTES ((size_t)32 * KIB)
+#define REDACTION_MAX_BYTES \
+    (REDACTION_PAIR_BYTES * (1 + REDACTION_RANGES_MAX) + REDACTION_PATCHES_MAX_BYTES)
 
-struct veil {
+struct redaction {
     const uint8_t *bytes;
     size_t size; /* 0 if the file cannot be vouched for */
 };
 
 /* Takes any bytes. The other calls take only a veil that has passed. */
-bool veil_is_sound(struct veil veil, int64_t file_bytes);
+bool redaction_is_valid(struct redaction redaction, int64_t file_bytes);
 
-int64_t veil_kept_bytes(struct veil veil);
+int64_t redaction_kept_bytes(struct redaction redaction);
 
 /* Changes a block of the file that was read from `offset`. */
-void veil_apply(struct veil veil, int64_t offset, void *block, size_t size);
+void redaction_apply(struct redaction redaction, int64_t offset, void *block, size_t size);

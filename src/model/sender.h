@@ -16,6 +16,6 @@ static inline bool sender_equal(struct sender a, struct sender b) {
 
 /* The sender's party in a thread pool. All links of an account are one party, so that making more
  * links wins nothing. */
-static inline size_t sender_party(struct sender sender) {
+static inline size_t sender_client_key(struct sender sender) {
     return 2 * (size_t)sender.owner_key + (sender.link_key != 0);
 }

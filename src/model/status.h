@@ -46,7 +46,7 @@ struct move_rule {
     unsigned from; /* STATUS_BITs */
     enum status to;
     enum event_type event;
-    const char *story; /* its name in the history */
+    const char *verb; /* its name in the history */
 };
 extern const struct move_rule move_rules[MOVE_COUNT];
 

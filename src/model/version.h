@@ -14,7 +14,7 @@
 #define FILENAME_MAX_BYTES 1024
 #define TIME_UNKNOWN INT64_MIN
 #define ANY_OWNER (-1)
-#define DOOR_SIGNED_PUT "POST /uploads"
+#define SOURCE_SIGNED_PUT "POST /uploads"
 
 /* Why a photo is tucked under another. A copy is a guest's upload of bytes that the owner has. */
 enum photo_role { ROLE_NONE, ROLE_COPY, ROLE_COMPANION };
@@ -65,7 +65,7 @@ struct version {
     const char *detail;       /* more about the reason, or NULL */
     const char *duplicate_of; /* a photo's id, or NULL */
 
-    const char *door;
+    const char *source;
     const char *filename;
     int64_t file_time_ms; /* the file's own time as the client gave it, or TIME_UNKNOWN */
     const char *correlation_id;
@@ -130,7 +130,7 @@ static inline bool version_is_guests(const struct version *v) {
 
 /* By WebDAV, an import or a watched folder. */
 static inline bool version_came_by_path(const struct version *v) {
-    return text_index(v->door, way_names, WAY_COUNT) >= 0;
+    return text_index(v->source, path_source_names, SOURCE_COUNT) >= 0;
 }
 
 static inline const struct taken_time *version_taken(const struct version *v) {

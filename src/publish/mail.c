@@ -27,7 +27,7 @@ struct mail {
     CURLcode result;
 };
 
-static size_t on_letter_wanted(char *to, UNUSED size_t one, size_t capacity, void *context) {
+static size_t on_message_wanted(char *to, UNUSED size_t one, size_t capacity, void *context) {
     struct mail *mail = context;
     size_t size = strnlen(mail->unsent, capacity);
     memcpy(to, mail->unsent, size);
@@ -95,7 +95,7 @@ static void prepare(struct mail *mail, const struct alert_target *target) {
     curl_easy_setopt(easy, CURLOPT_MAIL_RCPT, mail->transfer.list);
     curl_easy_setopt(easy, CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L); /* the others are still paged */
     curl_easy_setopt(easy, CURLOPT_UPLOAD, 1L);
-    curl_easy_setopt(easy, CURLOPT_READFUNCTION, on_letter_wanted);
+    curl_easy_setopt(easy, CURLOPT_READFUNCTION, on_message_wanted);
     curl_easy_setopt(easy, CURLOPT_READDATA, mail);
     curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_progress);
@@ -107,7 +107,7 @@ void mail_send(struct sending *sending, const struct alert_target *target) {
     struct mail *mail = HEAP_NEW(struct mail);
     mail->sending = sending;
     mail->unsent =
-        letter_compose(&sending->arena, target, &sending->delivery->message, clock_wall_ms());
+        mail_message_compose(&sending->arena, target, &sending->delivery->message, clock_wall_ms());
     prepare(mail, target);
     sending->carrier = mail;
     sending->stop = stop;

@@ -62,8 +62,8 @@ static void add_quoted_printable(struct buffer *letter, const char *text) {
     if (letter->size > line_start) buffer_add_text(letter, "\r\n");
 }
 
-char *letter_compose(struct arena *a, const struct alert_target *target,
-                     const struct message *message, int64_t now_ms) {
+char *mail_message_compose(struct arena *a, const struct alert_target *target,
+                           const struct message *message, int64_t now_ms) {
     struct alert_words words = alert_words_of(a, message);
     struct time_text date = clock_http_date(now_ms);
     struct buffer letter = {0};

@@ -3,5 +3,5 @@
 
 #include "publish/alert.h"
 
-char *letter_compose(struct arena *a, const struct alert_target *target,
-                     const struct message *message, int64_t now_ms);
+char *mail_message_compose(struct arena *a, const struct alert_target *target,
+                           const struct message *message, int64_t now_ms);

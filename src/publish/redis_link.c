@@ -168,11 +168,11 @@ static void on_looked_up(uv_getaddrinfo_t *lookup, UNUSED int status, struct add
 }
 
 static void look_up(struct redis_link *link) {
-    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    const struct addrinfo inotify = {.ai_socktype = SOCK_STREAM};
     TEXT_COPY(link->why, "cannot find the host");
     link->lookup.data = link;
     link->is_looking_up = uv_getaddrinfo(link->timer.loop, &link->lookup, on_looked_up,
-                                         link->target->host, NULL, &hints) == 0;
+                                         link->target->host, NULL, &inotify) == 0;
     if (link->is_looking_up) {
         link->holders++;
     } else {

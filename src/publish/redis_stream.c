@@ -52,7 +52,7 @@ static const struct complaint {
     {"", "Redis turns entries away", false},
 };
 
-static const struct complaint *complaint_of(const redisReply *reply) {
+static const struct complaint *message_of(const redisReply *reply) {
     const struct complaint *complaint = complaints;
     const char *text = reply->type == REDIS_REPLY_ERROR ? reply->str : "";
     while (!text_after(text, complaint->prefix)) complaint++;
@@ -100,7 +100,7 @@ static void on_added(UNUSED redisAsyncContext *redis, void *answer, void *contex
         end_if_babbling(stream);
         return;
     }
-    const struct complaint *complaint = complaint_of(reply);
+    const struct complaint *complaint = message_of(reply);
     if (!complaint->is_about_the_entry) {
         stream_end(stream, DELIVERY_UNREACHABLE, complaint->meaning);
         return;
@@ -147,7 +147,7 @@ static void on_greeted(UNUSED redisAsyncContext *redis, void *answer, void *cont
     if (!reply) return;
     struct redis_stream *stream = context;
     if (reply->type != REDIS_REPLY_STATUS) {
-        stream_end(stream, DELIVERY_UNREACHABLE, complaint_of(reply)->meaning);
+        stream_end(stream, DELIVERY_UNREACHABLE, message_of(reply)->meaning);
         return;
     }
     stream->greetings_unanswered--;

@@ -35,7 +35,7 @@ struct decoding {
 struct decoder {
     size_t state_bytes;
     void (*prepare)(void); /* optional; see render_prepare */
-    bool (*describe)(struct decoding *);
+    bool (*probe)(struct decoding *);
     bool (*decode)(struct decoding *, struct canvas *);
     void (*release)(struct decoding *); /* optional; called whatever came of `describe` */
 };

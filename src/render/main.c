@@ -76,15 +76,15 @@ static void render(const struct work *work) {
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }
-    struct veil veil = {0};
-    if (has_thumbnails) veil = veil_of_file(work->input, result.picture.content_type);
-    answer.veil_bytes = (uint32_t)veil.size;
+    struct redaction redaction = {0};
+    if (has_thumbnails) redaction = redaction_of_file(work->input, result.picture.content_type);
+    answer.redaction_bytes = (uint32_t)redaction.size;
 
     work_answer(work, &answer, sizeof answer);
     for (int i = 0; i < VARIANT_COUNT; i++) {
         work_answer(work, result.thumbnails[i].bytes, answer.thumbnail_bytes[i]);
     }
-    work_answer(work, veil.bytes, veil.size);
+    work_answer(work, redaction.bytes, redaction.size);
 }
 
 int main(int argc, char **argv) {

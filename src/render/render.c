@@ -144,7 +144,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
         decoding_out_of_memory(d);
         return;
     }
-    if (decoder->describe(d)) render_described(decoder, d, result);
+    if (decoder->probe(d)) render_described(decoder, d, result);
     if (decoder->release) decoder->release(d);
     free(d->state);
     free(d->colour.profile);

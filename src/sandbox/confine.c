@@ -40,7 +40,7 @@ static bool forbid_core_dumps(void) {
 
 bool confine_begin(struct confinement *c, struct err *e) {
     close_from(WORKER_SOCKET_FD + 1);
-    priority_give_way(NICENESS);
+    priority_lower(NICENESS);
     c->has_seccomp = filter_is_supported();
     c->landlock_version = landlock_version();
 

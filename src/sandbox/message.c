@@ -62,7 +62,7 @@ static bool is_printable(char c) {
     return c >= ' ' && c <= '~';
 }
 
-bool message_text_is_sound(const char *field, size_t capacity) {
+bool message_text_is_valid(const char *field, size_t capacity) {
     size_t length = 0;
     while (length < capacity && is_printable(field[length])) length++;
     return length < capacity && field[length] == '\0';

@@ -67,8 +67,8 @@ bool message_send(int socket, struct message message, const struct job_fds *fds)
 bool message_receive(int socket, struct message *message, struct job_fds *fds);
 
 /* Whether a text field from a worker ends within its capacity and holds only printable ASCII. */
-bool message_text_is_sound(const char *field, size_t capacity);
-#define TEXT_IS_SOUND(array) message_text_is_sound(array, sizeof(array))
+bool message_text_is_valid(const char *field, size_t capacity);
+#define TEXT_IS_VALID(array) message_text_is_valid(array, sizeof(array))
 
 /* Fills a field with as much of `text` as fits, with '?' for all that is not printable ASCII. */
 void message_text_set(char *field, size_t capacity, const char *text);

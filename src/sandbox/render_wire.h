@@ -46,7 +46,7 @@ struct render_answer {
     uint32_t width;
     uint32_t height;
     uint32_t thumbnail_bytes[RENDER_THUMBNAIL_COUNT];
-    uint32_t veil_bytes;
+    uint32_t redaction_bytes;
     char content_type[48];
     char content_id[48];
     char detail[200];

@@ -47,7 +47,8 @@ static void check_room(void) {
 }
 
 /* The other unpackers remove what they wrote and complain, perhaps only to the log. */
-static void on_complaint(enum cl_msg severity, const char *line, const char *text, void *context) {
+static void on_library_error(enum cl_msg severity, const char *line, const char *text,
+                             void *context) {
     (void)severity, (void)line, (void)text, (void)context;
     note_errno();
 }
@@ -141,7 +142,7 @@ static void on_alert(int fd, const char *name, void *context) {
 
 void evidence_init(struct evidence *evidence, struct cl_engine *engine, struct scan_limits limits) {
     *evidence = (struct evidence){.engine = engine, .limits = limits};
-    cl_set_clcb_msg(on_complaint);
+    cl_set_clcb_msg(on_library_error);
     cl_engine_set_clcb_pre_cache(engine, on_layer_begun);
     cl_engine_set_clcb_post_scan(engine, on_layer_ended);
     cl_engine_set_clcb_meta(engine, on_member);

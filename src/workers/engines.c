@@ -26,7 +26,7 @@ struct engines {
     LIST_HEAD(, engine) all;
     struct engine *serving; /* it has been ready once; either may be NULL */
     struct engine *loading;
-    uint64_t proven_stamp; /* of the last one that served */
+    uint64_t proven_fingerprint; /* of the last one that served */
     bool is_wanted;
     uint64_t used_ms;
 };
@@ -40,7 +40,7 @@ static bool has_failed(const struct engine *engine) {
 }
 
 static bool is_up_to_date(const struct engines *s, const struct engine *engine) {
-    return engine && engine->stamp == s->watch.files.stamp;
+    return engine && engine->fingerprint == s->watch.files.fingerprint;
 }
 
 static bool has_room_for(const struct engines *s, int64_t bytes) {
@@ -127,7 +127,7 @@ static bool accept_greeting(void *context, const void *bytes) {
     struct engine *engine = context;
     struct scan_greeting greeting;
     memcpy(&greeting, bytes, sizeof greeting);
-    if (!TEXT_IS_SOUND(greeting.signatures)) return false;
+    if (!TEXT_IS_VALID(greeting.signatures)) return false;
     engine->greeting = greeting;
     return true;
 }
@@ -169,7 +169,7 @@ static const char **arguments_for(struct arena *arena, const struct engines *s) 
 
 static struct engine *start_engine(struct engines *s) {
     struct engine *engine = HEAP_NEW(struct engine);
-    *engine = (struct engine){.engines = s, .stamp = s->watch.files.stamp};
+    *engine = (struct engine){.engines = s, .fingerprint = s->watch.files.fingerprint};
     LIST_INSERT_HEAD(&s->all, engine, link);
 
     struct arena arena = {0};
@@ -195,10 +195,11 @@ static void promote(struct engines *s) {
     s->serving = s->loading;
     s->loading = NULL;
     s->used_ms = uv_now(s->loop);
-    if (s->health->worker.state != WORKER_STARTING && s->proven_stamp != s->serving->stamp)
+    if (s->health->worker.state != WORKER_STARTING &&
+        s->proven_fingerprint != s->serving->fingerprint)
         LOG(LOG_INFO, "signatures reloaded",
             LOG_TEXT("signatures", s->serving->greeting.signatures));
-    s->proven_stamp = s->serving->stamp;
+    s->proven_fingerprint = s->serving->fingerprint;
 }
 
 static bool is_idle(const struct engines *s) {
@@ -217,7 +218,7 @@ static void review(struct engines *s) {
         retire(&s->serving);
         s->is_wanted = false;
     }
-    s->is_wanted |= s->watch.files.stamp != s->proven_stamp;
+    s->is_wanted |= s->watch.files.fingerprint != s->proven_fingerprint;
     if (!s->is_wanted || s->loading || is_up_to_date(s, s->serving)) return;
 
     if (has_failed(s->serving) || (files_fit(s) && !may_overlap(s))) retire(&s->serving);

@@ -16,7 +16,7 @@ struct engine {
     /* Private. */
     struct engines *engines;
     struct worker_health health;
-    uint64_t stamp;
+    uint64_t fingerprint;
     size_t users;
     bool is_retired;
     bool is_closing;

@@ -34,31 +34,31 @@ static bool log_says(const struct child *child, const char *text) {
 }
 
 /* The first line names the cause. It may begin with "[h264 @ 0x55d0c0ffee00] ". */
-static void copy_complaint(const struct child *child, char *complaint, size_t capacity) {
+static void copy_message(const struct child *child, char *message, size_t capacity) {
     char line[200] = {0};
     memcpy(line, child->answer, SMALLER(child->answer_size, sizeof line - 1));
     line[strcspn(line, "\n")] = '\0';
     const char *prefix_end = line[0] == '[' ? strstr(line, "] ") : NULL;
-    message_text_set(complaint, capacity, prefix_end ? prefix_end + 2 : line);
+    message_text_set(message, capacity, prefix_end ? prefix_end + 2 : line);
 }
 
 bool ffmpeg_succeeded(const struct child *child, struct failure *failure) {
     if (child->exit_status == 0) return true;
-    char complaint[120];
-    copy_complaint(child, complaint, sizeof complaint);
+    char message[120];
+    copy_message(child, message, sizeof message);
     if (log_says(child, "Cannot allocate memory")) {
         failure_set(failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY, "ffmpeg ran out of memory.");
     } else if (child->exit_status == COMMAND_NOT_STARTED) {
         failure_set(failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
                     "This is a video, and ffmpeg does not start in the sandbox. Install the "
                     "system's ffmpeg package. %s",
-                    complaint);
+                    message);
     } else if (log_says(child, "Decoder (codec") || log_says(child, "no decoder found")) {
         failure_set(failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,
                     "This is a video in a codec that the installed ffmpeg cannot decode.");
     } else {
         failure_set(failure, FAILURE_PERMANENT, REASON_CORRUPT,
-                    "The video is damaged. ffmpeg says: %s", complaint);
+                    "The video is damaged. ffmpeg says: %s", message);
     }
     return false;
 }

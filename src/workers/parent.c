@@ -83,7 +83,7 @@ static void take_greeting(struct parent *p, const struct message *message) {
     p->outlook.has_seccomp = message->has_seccomp;
     p->outlook.has_landlock = message->has_landlock;
     bool has_failed = message->type == MESSAGE_FAILED || message->type == MESSAGE_CANNOT_CONFINE;
-    if (has_failed && TEXT_IS_SOUND(message->body)) {
+    if (has_failed && TEXT_IS_VALID(message->body)) {
         if (message->type == MESSAGE_CANNOT_CONFINE) p->outlook.state = WORKER_CANNOT_CONFINE;
         note_problem(p, "cannot start: ", message->body);
         end_life(p);

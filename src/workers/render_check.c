@@ -50,7 +50,7 @@ static bool check_taken(const struct render_answer *answer, struct taken_time *t
 /* It comes with every answer, since a file without thumbnails can be a companion too. */
 static bool check_evidence(const struct render_answer *answer, struct picture *picture,
                            struct err *e) {
-    if (!TEXT_IS_SOUND(answer->content_id) ||
+    if (!TEXT_IS_VALID(answer->content_id) ||
         (*answer->content_id && !content_id_is_valid(answer->content_id)))
         return fail(e, ERR_INVALID, "a misshapen content identifier");
     if (answer->duration_ms < 0 || answer->duration_ms > PLAYING_MAX_MS)
@@ -111,10 +111,10 @@ static bool check_picture(const struct render_answer *answer, const struct rende
 static bool take_text(char *to, size_t capacity, const char *field, size_t field_size) {
     if (!memchr(field, '\0', field_size)) return false;
     struct arena arena = {0};
-    bool is_sound = text_equal(text_repair(&arena, field, capacity - 1), field);
+    bool is_valid = text_equal(text_repair(&arena, field, capacity - 1), field);
     arena_release(&arena);
-    if (is_sound) text_copy(to, capacity, field);
-    return is_sound;
+    if (is_valid) text_copy(to, capacity, field);
+    return is_valid;
 }
 #define TAKE_TEXT(array, field) take_text(array, sizeof(array), field, sizeof(field))
 
@@ -125,12 +125,12 @@ static bool check_description(const struct render_answer *answer, struct descrip
                                               .iso = answer->iso,
                                               .focal_length_mm = answer->focal_length_mm};
     description->place = (struct place){answer->latitude, answer->longitude};
-    if (!exposure_number_is_sound(answer->exposure_seconds) ||
-        !exposure_number_is_sound(answer->f_number) ||
-        !exposure_number_is_sound(answer->focal_length_mm) ||
-        !exposure_number_is_sound(answer->iso) || answer->iso != round(answer->iso))
+    if (!exposure_number_is_valid(answer->exposure_seconds) ||
+        !exposure_number_is_valid(answer->f_number) ||
+        !exposure_number_is_valid(answer->focal_length_mm) ||
+        !exposure_number_is_valid(answer->iso) || answer->iso != round(answer->iso))
         return fail(e, ERR_INVALID, "an exposure out of range");
-    if (!place_is_sound(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
+    if (!place_is_valid(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
     return (TAKE_TEXT(description->camera, answer->camera) &&
             TAKE_TEXT(description->lens, answer->lens) &&
             TAKE_TEXT(description->caption, answer->caption)) ||
@@ -146,8 +146,8 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
         report->thumbnails[variant] = (struct thumbnail){bytes, size};
         bytes += size;
     }
-    report->veil = (struct veil){bytes, answer->veil_bytes};
-    return report->veil.size == 0 || veil_is_sound(report->veil, INT64_MAX) ||
+    report->redaction = (struct redaction){bytes, answer->redaction_bytes};
+    return report->redaction.size == 0 || redaction_is_valid(report->redaction, INT64_MAX) ||
            fail(e, ERR_INVALID, "a misshapen veil");
 }
 
@@ -158,10 +158,10 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (size < sizeof answer) return fail(e, ERR_INVALID, "too few bytes");
     memcpy(&answer, bytes, sizeof answer);
 
-    uint64_t output_bytes = answer.veil_bytes;
+    uint64_t output_bytes = answer.redaction_bytes;
     for (int i = 0; i < VARIANT_COUNT; i++) output_bytes += answer.thumbnail_bytes[i];
     if (size - sizeof answer != output_bytes) return fail(e, ERR_INVALID, "a wrong length");
-    if (!TEXT_IS_SOUND(answer.detail) || !TEXT_IS_SOUND(answer.content_type))
+    if (!TEXT_IS_VALID(answer.detail) || !TEXT_IS_VALID(answer.content_type))
         return fail(e, ERR_INVALID, "text that is not printable");
     if (answer.content_type[0] && !is_content_type(answer.content_type))
         return fail(e, ERR_INVALID, "a misshapen content type");

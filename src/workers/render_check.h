@@ -16,7 +16,7 @@ struct render_report {
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */
-    struct veil veil;                           /* and so does this */
+    struct redaction redaction;                 /* and so does this */
 };
 
 MUST_USE bool render_check(const uint8_t *answer, size_t size, const struct render_request *request,

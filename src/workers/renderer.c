@@ -164,7 +164,7 @@ static void take_answer(struct job *job) {
     render->picture = report.picture;
     render->description = report.description;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
-    render->veil = report.veil;
+    render->redaction = report.redaction;
     if (report.needs_bytes == 0) return;
     job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     ask_for_more(job, report.needs_bytes);

@@ -45,7 +45,7 @@ struct render {
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT];
-    struct veil veil;
+    struct redaction redaction;
     int64_t cpu_us;
 };
 

@@ -95,7 +95,7 @@ static bool take_answer(struct job *job) {
     struct scan_answer answer;
     if (job->child.answer_size != sizeof answer) return false;
     memcpy(&answer, job->child.answer, sizeof answer);
-    if (!TEXT_IS_SOUND(answer.text)) return false;
+    if (!TEXT_IS_VALID(answer.text)) return false;
     if (answer.was_in_windows) {
         size_t length = strlen(scan->signatures);
         text_copy(scan->signatures + length, sizeof scan->signatures - length,

@@ -14,7 +14,7 @@
 #define LOADED_BYTES_PER_BYTE 2 /* of plain signatures, at least; see docs/signatures.md */
 
 struct census {
-    uint64_t stamp;
+    uint64_t fingerprint;
     bool has_main;
     bool has_daily;
     int64_t plain_bytes;
@@ -41,10 +41,10 @@ static bool holds_signatures(const char *name) {
 }
 
 /* A sum, since the order of a folder's entries means nothing. */
-static void stamp(struct census *census, const void *facts, size_t size) {
+static void fingerprint(struct census *census, const void *facts, size_t size) {
     struct hash hash = sha256_of(facts, size);
-    hash.hex[2 * sizeof census->stamp] = '\0';
-    census->stamp += strtoull(hash.hex, NULL, 16);
+    hash.hex[2 * sizeof census->fingerprint] = '\0';
+    census->fingerprint += strtoull(hash.hex, NULL, 16);
 }
 
 static void count_file(struct census *census, int folder, const char *name) {
@@ -53,7 +53,7 @@ static void count_file(struct census *census, int folder, const char *name) {
     fstatat(folder, name, &file, 0); /* a dangling link counts too, since it breaks the load */
     int64_t facts[] = {(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
                        file.st_ctim.tv_nsec};
-    stamp(census, facts, sizeof facts);
+    fingerprint(census, facts, sizeof facts);
 
     if (!ends_in(name, signed_endings, COUNT(signed_endings))) {
         census->plain_bytes += file.st_size;
@@ -67,7 +67,7 @@ static void count_folder(struct census *census, const char *dir) {
     DIR *folder = opendir(dir);
     if (!folder) {
         if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) census->error = errno;
-        if (errno != ENOENT) stamp(census, dir, strlen(dir));
+        if (errno != ENOENT) fingerprint(census, dir, strlen(dir));
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {
@@ -81,7 +81,7 @@ struct signature_files signature_files_in(const char *const *dirs) {
     for (const char *const *dir = dirs; *dir; dir++) count_folder(&census, *dir);
     bool has_official = census.has_main && census.has_daily;
     return (struct signature_files){
-        .stamp = census.stamp,
+        .fingerprint = census.fingerprint,
         .has_official = has_official,
         .memory_bytes = (has_official ? OFFICIAL_SIGNATURES_BYTES : 0) +
                         LOADED_BYTES_PER_BYTE * census.plain_bytes,

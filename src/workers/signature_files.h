@@ -10,7 +10,7 @@
 #define OTHERS_BYTES (256 * MIB)               /* for the system, the server and a small render */
 
 struct signature_files {
-    uint64_t stamp;       /* changes when a file is added, written, replaced or deleted */
+    uint64_t fingerprint; /* changes when a file is added, written, replaced or deleted */
     bool has_official;    /* "main" and "daily"; only a load can tell whether they are genuine */
     int64_t memory_bytes; /* about what they take once they are loaded */
     int error; /* the errno of a passing lack, such as of descriptors; then the rest is no guide */

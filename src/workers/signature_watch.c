@@ -12,7 +12,7 @@ void signature_watch_look(struct signature_watch *watch) {
 }
 
 void signature_watch_note(struct signature_watch *watch, const struct signature_files *files) {
-    if (files->stamp == watch->files.stamp) return;
+    if (files->fingerprint == watch->files.fingerprint) return;
     watch->files = *files;
     watch->changed_ms = uv_now(watch->timer.loop);
     watch->is_settled = false;

@@ -13,8 +13,8 @@
 /* While children run, the parent is pinged. It has as long to answer as they have, within these
  * bounds. */
 #define PING_EVERY_MS SECOND_MS
-#define PATIENCE_MIN_MS (2 * SECOND_MS)
-#define PATIENCE_MAX_MS (20 * SECOND_MS)
+#define TIMEOUT_MIN_MS (2 * SECOND_MS)
+#define TIMEOUT_MAX_MS (20 * SECOND_MS)
 
 struct supervisor {
     struct worker_config config;
@@ -23,7 +23,7 @@ struct supervisor {
     bool reviewing;
     TAILQ_HEAD(, child) children;
     uint64_t last_id;
-    int64_t patience_ms;
+    int64_t timeout_ms;
     uint64_t pinged_ms;
     enum { PING_ANSWERED, PING_UNSENT, PING_SENT } ping;
 };
@@ -44,7 +44,7 @@ static bool is_ready(const struct supervisor *s) {
 static void excuse(const struct supervisor *s, struct child *child, const char *what, int error) {
     failure_set(&child->failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the %s %s%s%s", s->config.name,
                 what, error ? ": " : "", error ? uv_strerror(-error) : "");
-    child->stage = CHILD_ENDED;
+    child->state = CHILD_ENDED;
 }
 
 static bool read_answer(struct child *child) {
@@ -64,7 +64,7 @@ static void judge_exit(const struct supervisor *s, struct child *child, int stat
     if (signal == SIGSYS) {
         failure_set(failure, FAILURE_SECURITY_SUSPICIOUS, REASON_WORKER_CRASHED,
                     "the %s made a system call that its sandbox forbids", name);
-    } else if (signal == SIGKILL && child->stage == CHILD_KILLED) {
+    } else if (signal == SIGKILL && child->state == CHILD_KILLED) {
         failure_set(failure, FAILURE_TRANSIENT, REASON_TIMEOUT, "the %s took more than %g s", name,
                     (double)child->timeout_ms / SECOND_MS);
     } else if (signal || (status != 0 && !child->is_command)) {
@@ -74,7 +74,7 @@ static void judge_exit(const struct supervisor *s, struct child *child, int stat
         failure_set(failure, FAILURE_TRANSIENT, REASON_WORKER_CRASHED,
                     "the %s gave an answer that is too long", name);
     }
-    child->stage = CHILD_ENDED;
+    child->state = CHILD_ENDED;
 }
 
 static void on_message(void *context, const struct message *message) {
@@ -83,7 +83,7 @@ static void on_message(void *context, const struct message *message) {
 
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
-        if (child->id != message->job || child->stage == CHILD_ENDED) continue;
+        if (child->id != message->job || child->state == CHILD_ENDED) continue;
         if (message->type == MESSAGE_NOT_FORKED) excuse(s, child, "cannot fork", message->status);
         if (message->type == MESSAGE_ENDED) {
             child->cpu_us = message->cpu_us;
@@ -97,7 +97,7 @@ static void on_parent_exit(void *context) {
     struct supervisor *s = context;
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
-        if (child->stage != CHILD_ENDED) excuse(s, child, "stopped", 0);
+        if (child->state != CHILD_ENDED) excuse(s, child, "stopped", 0);
     }
     s->ping = PING_ANSWERED;
     review_soon(s);
@@ -111,7 +111,7 @@ static void send_run(struct supervisor *s, struct child *child) {
                           child->extra < 0 ? JOB_FD_EXTRA : JOB_FD_COUNT};
 
     if (child->answer_fd >= 0 && parent_send(s->parent, run, &fds)) {
-        child->stage = CHILD_RUNNING;
+        child->state = CHILD_RUNNING;
         child->deadline_ms = uv_now(s->timer.loop) + (uint64_t)child->timeout_ms;
     } else if (errno != EAGAIN && errno != EPIPE && errno != ECONNRESET) {
         excuse(s, child, "cannot be handed the file", errno);
@@ -120,13 +120,13 @@ static void send_run(struct supervisor *s, struct child *child) {
 
 /* What cannot be sent now waits for the socket to drain, or for the parent's exit. */
 static void advance(struct supervisor *s, struct child *child, uint64_t now_ms) {
-    if (child->stage == CHILD_UNSENT && child->cancelled) child->stage = CHILD_ENDED;
-    if (child->stage == CHILD_UNSENT) send_run(s, child);
-    if (child->stage == CHILD_RUNNING && (child->cancelled || now_ms >= child->deadline_ms))
-        child->stage = CHILD_CONDEMNED;
-    if (child->stage == CHILD_CONDEMNED &&
+    if (child->state == CHILD_UNSENT && child->cancelled) child->state = CHILD_ENDED;
+    if (child->state == CHILD_UNSENT) send_run(s, child);
+    if (child->state == CHILD_RUNNING && (child->cancelled || now_ms >= child->deadline_ms))
+        child->state = CHILD_CONDEMNED;
+    if (child->state == CHILD_CONDEMNED &&
         parent_send(s->parent, (struct message){.type = MESSAGE_KILL, .job = child->id}, NULL))
-        child->stage = CHILD_KILLED;
+        child->state = CHILD_KILLED;
 }
 
 /* Returns when it wants to be called again. */
@@ -139,7 +139,7 @@ static uint64_t check_parent(struct supervisor *s, uint64_t now_ms) {
         parent_send(s->parent, (struct message){.type = MESSAGE_PING}, NULL))
         s->ping = PING_SENT;
 
-    int64_t wait_ms = s->ping == PING_ANSWERED ? PING_EVERY_MS : s->patience_ms;
+    int64_t wait_ms = s->ping == PING_ANSWERED ? PING_EVERY_MS : s->timeout_ms;
     uint64_t due_ms = s->pinged_ms + (uint64_t)wait_ms;
     if (now_ms >= due_ms) parent_restart(s->parent, "stopped answering, and is being restarted");
     return due_ms;
@@ -152,7 +152,7 @@ static void supervise(struct supervisor *s) {
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
         advance(s, child, now_ms);
-        if (child->stage == CHILD_RUNNING) next_ms = SMALLER(next_ms, child->deadline_ms);
+        if (child->state == CHILD_RUNNING) next_ms = SMALLER(next_ms, child->deadline_ms);
     }
     uv_timer_start(&s->timer, review, next_ms - now_ms, 0);
 }
@@ -160,7 +160,7 @@ static void supervise(struct supervisor *s) {
 static struct child *take_ended(struct supervisor *s, uint64_t last_id) {
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
-        if (child->stage != CHILD_ENDED || child->id > last_id) continue;
+        if (child->state != CHILD_ENDED || child->id > last_id) continue;
         TAILQ_REMOVE(&s->children, child, link);
         return child;
     }
@@ -185,7 +185,7 @@ static void review(uv_timer_t *timer) {
     for (struct child *child; (child = take_ended(s, last_id));) {
         if (child->cancelled) excuse(s, child, "was told to stop", 0);
         if (child->answer_fd >= 0) close(child->answer_fd);
-        child->stage = CHILD_IDLE;
+        child->state = CHILD_IDLE;
         child->done(child);
     }
     s->reviewing = false;
@@ -212,18 +212,18 @@ struct supervisor *supervisor_open(uv_loop_t *loop, const struct worker_config *
 void supervisor_run(struct supervisor *s, struct child *child) {
     child->failure = (struct failure){0};
     child->cpu_us = 0;
-    child->stage = CHILD_UNSENT;
+    child->state = CHILD_UNSENT;
     child->id = ++s->last_id;
     child->answer_fd = -1;
     if (!is_ready(s)) excuse(s, child, "is not ready", 0);
-    s->patience_ms = LARGER(PATIENCE_MIN_MS, SMALLER(child->timeout_ms, PATIENCE_MAX_MS));
+    s->timeout_ms = LARGER(TIMEOUT_MIN_MS, SMALLER(child->timeout_ms, TIMEOUT_MAX_MS));
     TAILQ_INSERT_TAIL(&s->children, child, link);
     review_soon(s);
 }
 
 void supervisor_cancel(struct supervisor *s, struct child *child) {
     child->cancelled = true;
-    if (child->stage != CHILD_IDLE) review_soon(s);
+    if (child->state != CHILD_IDLE) review_soon(s);
 }
 
 void supervisor_restart(struct supervisor *s, const char *problem) {

@@ -39,7 +39,7 @@ struct child {
         CHILD_CONDEMNED,
         CHILD_KILLED,
         CHILD_ENDED
-    } stage;
+    } state;
     bool cancelled;
     uint64_t id;
     uint64_t deadline_ms;

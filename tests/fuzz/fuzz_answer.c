@@ -10,7 +10,7 @@
 #include "soundness.h"
 #include "workers/render_check.h"
 
-static void require_sound_picture(const struct picture *p, const struct render_request *request) {
+static void require_valid_picture(const struct picture *p, const struct render_request *request) {
     REQUIRE(p->upright.width > 0 && p->upright.width <= request->max_side);
     REQUIRE(p->upright.height > 0 && p->upright.height <= request->max_side);
     REQUIRE((int64_t)p->upright.width * p->upright.height <= request->max_pixels);
@@ -20,12 +20,12 @@ static void require_sound_picture(const struct picture *p, const struct render_r
     REQUIRE(p->duration_ms >= 0 && p->duration_ms <= PLAYING_MAX_MS);
     REQUIRE(p->thumb_hash.size >= THUMB_HASH_MIN_BYTES &&
             p->thumb_hash.size <= THUMB_HASH_MAX_BYTES);
-    require_sound_time(p->taken);
+    require_valid_time(p->taken);
 }
 
 /* With the veil they fill the rest of the answer, and libwebp either refuses each or agrees on what
  * it is. */
-static void require_sound_thumbnails(const struct render_report *report, const uint8_t *at,
+static void require_valid_thumbnails(const struct render_report *report, const uint8_t *at,
                                      const uint8_t *end) {
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct thumbnail thumbnail = report->thumbnails[v];
@@ -38,8 +38,8 @@ static void require_sound_thumbnails(const struct render_report *report, const u
         REQUIRE(seen.width == (int)size.width && seen.height == (int)size.height);
         REQUIRE(!seen.has_animation);
     }
-    REQUIRE(report->veil.bytes == at && report->veil.size == (size_t)(end - at));
-    REQUIRE(at == end || veil_is_sound(report->veil, INT64_MAX));
+    REQUIRE(report->redaction.bytes == at && report->redaction.size == (size_t)(end - at));
+    REQUIRE(at == end || redaction_is_valid(report->redaction, INT64_MAX));
 }
 
 static bool check_step(const uint8_t *bytes, size_t size, enum render_step step) {
@@ -52,34 +52,34 @@ static bool check_step(const uint8_t *bytes, size_t size, enum render_step step)
     struct err e;
     if (!render_check(bytes, size, &request, &report, &e)) return false;
 
-    require_sound_line(report.picture.content_type, sizeof report.picture.content_type);
+    require_valid_line(report.picture.content_type, sizeof report.picture.content_type);
     REQUIRE(!strpbrk(report.picture.content_type, " ;,\""));
     const struct failure *failure = &report.failure;
     if (failure->class != FAILURE_NONE) {
         REQUIRE(failure->class == FAILURE_TRANSIENT || failure->class == FAILURE_PERMANENT);
         REQUIRE(failure->reason >= REASON_UNSUPPORTED_FORMAT && failure->reason < REASON_COUNT);
         REQUIRE(report.needs_bytes == 0 && !report.thumbnails[0].bytes);
-        require_sound_line(failure->detail, sizeof failure->detail);
+        require_valid_line(failure->detail, sizeof failure->detail);
     } else if (report.needs_bytes != 0) {
         REQUIRE(report.needs_bytes > request.memory_bytes && !report.thumbnails[0].bytes);
     } else {
-        require_sound_picture(&report.picture, &request);
-        require_sound_description(&report.description);
-        require_sound_thumbnails(&report, bytes + sizeof(struct render_answer), bytes + size);
+        require_valid_picture(&report.picture, &request);
+        require_valid_description(&report.description);
+        require_valid_thumbnails(&report, bytes + sizeof(struct render_answer), bytes + size);
     }
     return true;
 }
 
 static void check_text_field(const uint8_t *bytes, size_t size) {
-    if (message_text_is_sound((const char *)bytes, size))
-        require_sound_line((const char *)bytes, size);
+    if (message_text_is_valid((const char *)bytes, size))
+        require_valid_line((const char *)bytes, size);
     if (size == 0) return;
 
     char *text = exact_copy(bytes, size);
     text[size - 1] = '\0';
     char field[32];
     TEXT_SET(field, text);
-    REQUIRE(TEXT_IS_SOUND(field));
+    REQUIRE(TEXT_IS_VALID(field));
     free(text);
 }
 

@@ -56,7 +56,7 @@ static void check_mending(const uint8_t *meta, size_t size) {
 static void check_heif(struct decoding *d, const uint8_t *bytes, size_t size) {
     struct heif_file file;
     bool ok = heif_file_open(&file, d);
-    require_sound_step(d, ok);
+    require_valid_step(d, ok);
     if (ok) {
         REQUIRE(file.meta_offset + file.meta_size <= file.end && file.end <= size);
         REQUIRE(file.data_bytes < size);
@@ -71,8 +71,8 @@ static void check(const uint8_t *bytes, size_t size) {
     check_heif(d, bytes, size);
 
     d = reading_start(bytes, size);
-    bool ok = movie_describe(d);
-    require_sound_step(d, ok);
+    bool ok = movie_probe(d);
+    require_valid_step(d, ok);
     if (ok) require_size_within_limits(d);
 }
 

@@ -12,14 +12,14 @@
 #include "soundness.h"
 
 static void require_repaired(struct arena *a, const char *text, size_t capacity) {
-    require_sound_line(text, capacity);
+    require_valid_line(text, capacity);
     REQUIRE(text_equal(text_repair(a, text, capacity - 1), text));
 }
 
-static void require_sound_metadata(struct arena *a, const struct metadata *metadata) {
-    require_sound_time(metadata->taken);
+static void require_valid_metadata(struct arena *a, const struct metadata *metadata) {
+    require_valid_time(metadata->taken);
     REQUIRE(!*metadata->content_id || content_id_is_valid(metadata->content_id));
-    require_sound_description(&metadata->description);
+    require_valid_description(&metadata->description);
     require_repaired(a, metadata->description.camera, NAME_BYTES);
     require_repaired(a, metadata->description.lens, NAME_BYTES);
     require_repaired(a, metadata->description.caption, CAPTION_BYTES);
@@ -28,11 +28,11 @@ static void require_sound_metadata(struct arena *a, const struct metadata *metad
 static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
     struct metadata metadata = {0};
     metadata_read_exif(&metadata, bytes, size);
-    require_sound_metadata(a, &metadata);
+    require_valid_metadata(a, &metadata);
 
     struct taken_time from_exif = metadata.taken;
     metadata_read_xmp(&metadata, bytes, size);
-    require_sound_metadata(a, &metadata);
+    require_valid_metadata(a, &metadata);
     REQUIRE(!from_exif.known || metadata.taken.wall_s == from_exif.wall_s);
 }
 
@@ -46,14 +46,14 @@ static void check_texts(struct arena *a, const uint8_t *bytes, size_t size) {
     metadata_set_camera(&metadata, text, text + size / 2);
     metadata_set_lens(&metadata, text);
     metadata_set_caption(&metadata, text);
-    require_sound_metadata(a, &metadata);
+    require_valid_metadata(a, &metadata);
 }
 
 /* A date that was understood is understood again in the standard spelling. */
 static void check_date(const char *text) {
-    require_sound_time(taken_time_parse("2023:12:30 23:04:21", text));
+    require_valid_time(taken_time_parse("2023:12:30 23:04:21", text));
     struct taken_time taken = taken_time_parse(text, "");
-    require_sound_time(taken);
+    require_valid_time(taken);
     if (!taken.known) return;
 
     struct tm fields;

@@ -17,7 +17,7 @@ static void check_pixels(struct decoding *d, const struct decoder *decoder) {
     struct canvas *canvas = canvas_open(&d->raster, size, UPRIGHT);
     REQUIRE(canvas);
     bool ok = decoder->decode(d, canvas);
-    require_sound_step(d, ok);
+    require_valid_step(d, ok);
     struct image image = {0};
     REQUIRE(!ok || canvas_finish(canvas, &image));
     image_release(&image);
@@ -26,8 +26,8 @@ static void check_pixels(struct decoding *d, const struct decoder *decoder) {
 
 static void check_decoder(struct decoding *d, const struct decoder *decoder) {
     d->state = calloc(1, LARGER(decoder->state_bytes, 1));
-    bool ok = decoder->describe(d);
-    require_sound_step(d, ok);
+    bool ok = decoder->probe(d);
+    require_valid_step(d, ok);
     if (ok) {
         require_size_within_limits(d);
         REQUIRE(d->memory_bytes < 64 * MIB && d->colour.profile_size <= COLOUR_PROFILE_MAX_BYTES);
@@ -44,14 +44,14 @@ static void check(const uint8_t *bytes, size_t size) {
 
     if (type_is_raw(type.content_type)) {
         raw_read_metadata(d, type.content_type);
-        require_sound_step(d, true);
+        require_valid_step(d, true);
     } else if (type.decoder ==
                &png_decoder) { /* past libpng, whose checksums would stop most inputs */
-        require_sound_step(d, png_chunks_survey(d));
+        require_valid_step(d, png_chunks_probe(d));
     } else if (type.decoder == &tiff_decoder) {
         tiff_first_size(&d->source);
         tiff_read_exif(&d->source, &d->metadata);
-        require_sound_step(d, true);
+        require_valid_step(d, true);
     } else if (type.decoder && type.decoder != &heif_decoder && type.decoder != &jxl_decoder) {
         check_decoder(d, type.decoder);
     }

@@ -13,15 +13,15 @@
 #define SECRET "Atlantis"
 
 /* The same bytes come out however the file is cut into blocks. The caller frees them. */
-static uint8_t *apply(struct veil veil, const uint8_t *bytes, size_t size) {
-    size_t kept = (size_t)veil_kept_bytes(veil);
+static uint8_t *apply(struct redaction redaction, const uint8_t *bytes, size_t size) {
+    size_t kept = (size_t)redaction_kept_bytes(redaction);
     REQUIRE(kept > 0 && kept <= size);
     uint8_t *whole = exact_copy(bytes, kept);
-    veil_apply(veil, 0, whole, kept);
+    redaction_apply(redaction, 0, whole, kept);
     for (size_t at = 0; at < kept;) {
         size_t count = split_next(SPLIT_UNEVENLY, bytes + at, kept - at);
         uint8_t *block = exact_copy(bytes + at, count);
-        veil_apply(veil, (int64_t)at, block, count);
+        redaction_apply(redaction, (int64_t)at, block, count);
         REQUIRE(memcmp(block, whole + at, count) == 0);
         free(block);
         at += count;
@@ -29,32 +29,32 @@ static uint8_t *apply(struct veil veil, const uint8_t *bytes, size_t size) {
     return whole;
 }
 
-static struct veil veil_of(const uint8_t *bytes, size_t size) {
+static struct redaction redaction_of(const uint8_t *bytes, size_t size) {
     struct source *source = &reading_start(bytes, size)->source;
-    return veil_of_file(source->fd, file_type_of(source).content_type);
+    return redaction_of_file(source->fd, file_type_of(source).content_type);
 }
 
 static void check(const uint8_t *bytes, size_t size) {
-    struct veil forged = {bytes, size};
-    if (veil_is_sound(forged, (int64_t)size)) free(apply(forged, bytes, size));
+    struct redaction forged = {bytes, size};
+    if (redaction_is_valid(forged, (int64_t)size)) free(apply(forged, bytes, size));
 
-    struct veil veil = veil_of(bytes, size);
-    if (veil.size == 0) return;
-    REQUIRE(veil.size <= VEIL_MAX_BYTES && veil_is_sound(veil, (int64_t)size));
-    free(apply(veil, bytes, size));
-    veil_release(&veil);
+    struct redaction redaction = redaction_of(bytes, size);
+    if (redaction.size == 0) return;
+    REQUIRE(redaction.size <= REDACTION_MAX_BYTES && redaction_is_valid(redaction, (int64_t)size));
+    free(apply(redaction, bytes, size));
+    redaction_release(&redaction);
 }
 
 /* Each seed has a veil, which hides its secret and spares its pixels. */
 static void sow_file(const void *bytes, size_t size) {
-    struct veil veil = veil_of(bytes, size);
-    REQUIRE(veil.size > 0 && memmem(bytes, size, SECRET, strlen(SECRET)));
-    uint8_t *veiled = apply(veil, bytes, size);
-    REQUIRE(!memmem(veiled, (size_t)veil_kept_bytes(veil), SECRET, strlen(SECRET)));
-    REQUIRE(memmem(veiled, (size_t)veil_kept_bytes(veil), "dots", 4));
+    struct redaction redaction = redaction_of(bytes, size);
+    REQUIRE(redaction.size > 0 && memmem(bytes, size, SECRET, strlen(SECRET)));
+    uint8_t *redacted = apply(redaction, bytes, size);
+    REQUIRE(!memmem(redacted, (size_t)redaction_kept_bytes(redaction), SECRET, strlen(SECRET)));
+    REQUIRE(memmem(redacted, (size_t)redaction_kept_bytes(redaction), "dots", 4));
     seed_add(bytes, size);
-    free(veiled);
-    veil_release(&veil);
+    free(redacted);
+    redaction_release(&redaction);
 }
 #define FILE_OF(literal) sow_file(literal, sizeof(literal) - 1)
 

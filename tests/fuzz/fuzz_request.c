@@ -14,7 +14,7 @@ struct reading {
     struct buffer body;
 };
 
-static void require_sound_request(const struct http_exchange *x) {
+static void require_valid_request(const struct http_exchange *x) {
     REQUIRE(*x->method && x->path[0] == '/' && x->body_bytes >= HTTP_LENGTH_UNKNOWN);
     for (const char *c = x->path; *c; c++) REQUIRE(*c > ' ' && *c < 0x7f && !strchr("?#", *c));
     for (const char *c = x->query; *c; c++) REQUIRE(*c > ' ' && *c < 0x7f && *c != '#');
@@ -77,7 +77,7 @@ static struct reading read_request(const uint8_t *bytes, size_t size, enum split
     struct head_wishes wishes = {0};
     struct err e;
     bool ok = head_parse((struct span){(const char *)bytes, r.used_bytes}, &x, &body, &wishes, &e);
-    if (ok) require_sound_request(&x);
+    if (ok) require_valid_request(&x);
     if (!ok || !read_body(&r, &body, bytes, size, split)) {
         r.outcome = REFUSED;
     } else if (body.left_bytes == 0) {

@@ -23,18 +23,18 @@ struct decoding *reading_start(const uint8_t *bytes, size_t size) {
     return &d;
 }
 
-void require_sound_step(const struct decoding *d, bool ok) {
+void require_valid_step(const struct decoding *d, bool ok) {
     REQUIRE(d->source.error == 0);
     REQUIRE(d->failure->class == (ok ? FAILURE_NONE : FAILURE_PERMANENT));
     if (!ok) {
         REQUIRE(d->failure->reason != REASON_NONE && *d->failure->detail);
-        require_sound_line(d->failure->detail, sizeof d->failure->detail);
+        require_valid_line(d->failure->detail, sizeof d->failure->detail);
         return;
     }
     REQUIRE(d->frames >= 0 && d->frames <= limits.max_frames);
     REQUIRE(d->duration_ms >= 0 && d->duration_ms <= PLAYING_MAX_MS);
-    require_sound_time(d->metadata.taken);
-    require_sound_description(&d->metadata.description);
+    require_valid_time(d->metadata.taken);
+    require_valid_description(&d->metadata.description);
 }
 
 void require_size_within_limits(const struct decoding *d) {

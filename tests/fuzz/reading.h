@@ -6,5 +6,5 @@
 struct decoding *reading_start(const uint8_t *bytes, size_t size); /* Valid until the next. */
 
 /* After a step of a decoder: a refusal gives its reason, and anything else is within the limits. */
-void require_sound_step(const struct decoding *d, bool ok);
+void require_valid_step(const struct decoding *d, bool ok);
 void require_size_within_limits(const struct decoding *d);

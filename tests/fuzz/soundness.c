@@ -20,7 +20,7 @@ static uint32_t take_character(const uint8_t **at) {
     return code;
 }
 
-void require_sound_line(const char *text, size_t capacity) {
+void require_valid_line(const char *text, size_t capacity) {
     REQUIRE(memchr(text, '\0', capacity));
     for (const uint8_t *at = (const uint8_t *)text; *at;) {
         uint32_t code = take_character(&at);
@@ -28,7 +28,7 @@ void require_sound_line(const char *text, size_t capacity) {
     }
 }
 
-void require_sound_time(struct taken_time taken) {
+void require_valid_time(struct taken_time taken) {
     const int64_t year_1_begins_s = -62135596800;
     const int64_t year_9999_ends_s = 253402300799;
     REQUIRE(taken.known || (taken.wall_s == 0 && !taken.has_offset));
@@ -37,13 +37,13 @@ void require_sound_time(struct taken_time taken) {
     REQUIRE(taken.offset_minutes > -24 * 60 && taken.offset_minutes < 24 * 60);
 }
 
-void require_sound_description(const struct description *description) {
+void require_valid_description(const struct description *description) {
     struct exposure e = description->exposure;
     const double numbers[] = {e.seconds, e.f_number, e.iso, e.focal_length_mm};
     for (size_t i = 0; i < COUNT(numbers); i++) REQUIRE(numbers[i] >= 0 && numbers[i] <= 1e7);
     REQUIRE(e.iso == floor(e.iso));
     REQUIRE(fabs(description->place.latitude) <= 90 && fabs(description->place.longitude) <= 180);
-    require_sound_line(description->camera, sizeof description->camera);
-    require_sound_line(description->lens, sizeof description->lens);
-    require_sound_line(description->caption, sizeof description->caption);
+    require_valid_line(description->camera, sizeof description->camera);
+    require_valid_line(description->lens, sizeof description->lens);
+    require_valid_line(description->caption, sizeof description->caption);
 }

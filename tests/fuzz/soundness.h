@@ -4,6 +4,6 @@
 
 #include "model/picture.h"
 
-void require_sound_line(const char *text, size_t capacity); /* UTF-8, with no control character. */
-void require_sound_time(struct taken_time taken);
-void require_sound_description(const struct description *description);
+void require_valid_line(const char *text, size_t capacity); /* UTF-8, with no control character. */
+void require_valid_time(struct taken_time taken);
+void require_valid_description(const struct description *description);

@@ -10,7 +10,7 @@
 #include "store/accounts/users.h"
 #include "store/photos/timeline.h"
 
-bool account_show(struct request *r, struct err *e) {
+bool handle_account_show(struct request *r, struct err *e) {
     const struct user *user = &r->caller.user;
     int64_t photos = 0;
     int64_t used_bytes = 0;
@@ -27,7 +27,7 @@ bool account_show(struct request *r, struct err *e) {
     /* clang-format on */
 }
 
-bool member_list(struct request *r, struct err *e) {
+bool handle_member_list(struct request *r, struct err *e) {
     struct page page;
     return query_paging(r, &page, e) && users_list_others(r->db, r->caller.user.key, &page, e) &&
            reply_page(r, &page);
@@ -40,7 +40,7 @@ struct password_change {
     struct try try;
 };
 
-bool password_change_parse(struct request *r, struct err *e) {
+bool handle_password_change_parse(struct request *r, struct err *e) {
     struct password_change *change = REQUEST_STATE(r, struct password_change);
     return body_needs_text(r, "currentPassword", &change->current, e) &&
            body_needs_text(r, "newPassword", &change->wanted, e) &&
@@ -48,7 +48,7 @@ bool password_change_parse(struct request *r, struct err *e) {
            throttle_account(r, r->caller.user.name, &change->try, e);
 }
 
-bool password_change_hash(struct request *r, struct err *e) {
+bool handle_password_change_hash(struct request *r, struct err *e) {
     struct password_change *change = r->state;
     if (!password_matches(r->caller.user.password_hash, change->current)) {
         return fail(e, ERR_DENIED, "The current password is wrong.");
@@ -58,7 +58,7 @@ bool password_change_hash(struct request *r, struct err *e) {
 }
 
 /* If anyone else changed it meanwhile, that ended this session, and the step is not reached. */
-bool password_change_store(struct request *r, struct err *e) {
+bool handle_password_change_store(struct request *r, struct err *e) {
     const struct password_change *change = r->state;
     struct user after = r->caller.user;
     after.password_hash = change->hash;
@@ -66,17 +66,17 @@ bool password_change_store(struct request *r, struct err *e) {
            reply_empty(r, 204);
 }
 
-bool session_list(struct request *r, struct err *e) {
+bool handle_session_list(struct request *r, struct err *e) {
     json_t *list = NULL;
-    return sessions_describe(r->db, r->caller.user.key, r->caller.secret_hash, &list, e) &&
+    return sessions_to_json(r->db, r->caller.user.key, r->caller.secret_hash, &list, e) &&
            reply_list(r, list, NULL);
 }
 
-bool session_end(struct request *r, struct err *e) {
+bool handle_session_end(struct request *r, struct err *e) {
     return sessions_delete_by_id(r->db, r->caller.user.key, r->params[0], e) && reply_empty(r, 204);
 }
 
-bool session_end_others(struct request *r, struct err *e) {
+bool handle_session_end_others(struct request *r, struct err *e) {
     return sessions_delete_all_of(r->db, r->caller.user.key, r->caller.secret_hash, e) &&
            reply_empty(r, 204);
 }

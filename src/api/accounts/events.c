@@ -14,7 +14,7 @@
 
 struct subscriber {
     int64_t after;
-    bool wants_bell;
+    bool wants_notifications;
     int64_t unread; /* as last told */
 };
 
@@ -62,7 +62,8 @@ static bool list_events(struct request *r, struct err *e) {
 static bool open_stream(struct request *r, struct err *e) {
     struct subscriber *s = REQUEST_STATE(r, struct subscriber);
     s->unread = -1;
-    if (!find_start(r, &s->after, e) || !query_switch(r, "notifications", &s->wants_bell, e))
+    if (!find_start(r, &s->after, e) ||
+        !query_switch(r, "notifications", &s->wants_notifications, e))
         return false;
     buffer_printf(&r->stream, "retry: 2000\nid: %lld\n\n", (long long)s->after);
     r->wait_ms = HEARTBEAT_MS;
@@ -70,7 +71,7 @@ static bool open_stream(struct request *r, struct err *e) {
     return reply_stream(r, "text/event-stream");
 }
 
-static bool ring_bell(struct request *r, struct subscriber *s, struct err *e) {
+static bool send_notifications(struct request *r, struct subscriber *s, struct err *e) {
     int64_t unread = 0;
     if (!count_unread(r, &unread, e)) return false;
     if (unread != s->unread) {
@@ -91,13 +92,13 @@ static bool continue_stream(struct request *r, struct subscriber *s, struct err 
         buffer_printf(&r->stream, "id: %lld\ndata: %s\n\n", (long long)s->after,
                       events[i].envelope);
     }
-    if (s->wants_bell && !ring_bell(r, s, e)) return false;
+    if (s->wants_notifications && !send_notifications(r, s, e)) return false;
     if (r->stream.size == 0 && !request_may_wait(r)) buffer_add_text(&r->stream, ":\n\n");
     r->is_waiting = r->stream.size == 0;
     return true;
 }
 
-bool event_list(struct request *r, struct err *e) {
+bool handle_event_list(struct request *r, struct err *e) {
     if (r->reply.is_stream) return continue_stream(r, r->state, e);
     const char *accept = http_header(r->http, "Accept");
     return accept && strstr(accept, "text/event-stream") ? open_stream(r, e) : list_events(r, e);

@@ -19,7 +19,7 @@ static int64_t viewer_of(const struct request *r) {
 
 static bool reply_issue(struct request *r, int status, const char *id, struct err *e) {
     json_t *json = NULL;
-    return issues_describe(r->db, id, viewer_of(r), &json, e) && reply_data(r, status, json);
+    return issues_to_json(r->db, id, viewer_of(r), &json, e) && reply_data(r, status, json);
 }
 
 static bool body_needs_words(struct request *r, const char *name, const char **text,
@@ -29,7 +29,7 @@ static bool body_needs_words(struct request *r, const char *name, const char **t
             fail(e, ERR_INVALID, "\"%s\" must not be blank.", name));
 }
 
-bool issue_create(struct request *r, struct err *e) {
+bool handle_issue_create(struct request *r, struct err *e) {
     struct issue issue = {0};
     if (!body_needs_words(r, "title", &issue.title, e) ||
         !clean_line(r, "title", TITLE_MAX_BYTES, &issue.title, e) ||
@@ -43,7 +43,7 @@ bool issue_create(struct request *r, struct err *e) {
     return reply_issue(r, 201, issue.id, e);
 }
 
-bool issue_list(struct request *r, struct err *e) {
+bool handle_issue_list(struct request *r, struct err *e) {
     const char *wanted = query_text(r, "status");
     int status = 0;
     struct page page;
@@ -53,11 +53,11 @@ bool issue_list(struct request *r, struct err *e) {
            reply_page(r, &page);
 }
 
-bool issue_show(struct request *r, struct err *e) {
+bool handle_issue_show(struct request *r, struct err *e) {
     return reply_issue(r, 200, r->params[0], e);
 }
 
-bool issue_update(struct request *r, struct err *e) {
+bool handle_issue_update(struct request *r, struct err *e) {
     const char *id = r->params[0];
     const char *wanted = NULL;
     int status = 0;

@@ -13,7 +13,7 @@ bool count_unread(struct request *r, int64_t *unread, struct err *e) {
     return notifications_count_unread(r->db, reader_of(r), unread, e);
 }
 
-bool notification_list(struct request *r, struct err *e) {
+bool handle_notification_list(struct request *r, struct err *e) {
     struct page page;
     int64_t unread = 0;
     if (!query_paging(r, &page, e) || !count_unread(r, &unread, e) ||
@@ -25,7 +25,7 @@ bool notification_list(struct request *r, struct err *e) {
     return true;
 }
 
-bool notification_mark_read(struct request *r, struct err *e) {
+bool handle_notification_mark_read(struct request *r, struct err *e) {
     const char *up_to = NULL;
     return body_text(r, "upTo", &up_to, e) &&
            notifications_mark_read(r->db, reader_of(r), up_to, e) && reply_empty(r, 204);

@@ -54,11 +54,11 @@ static bool open_session(struct request *r, const struct user *user, int status,
     return reply_session(r, status, e);
 }
 
-bool session_show(struct request *r, struct err *e) {
+bool handle_session_show(struct request *r, struct err *e) {
     return reply_session(r, 200, e);
 }
 
-bool session_close(struct request *r, struct err *e) {
+bool handle_session_close(struct request *r, struct err *e) {
     cookie_set(r, SESSION_COOKIE, "", 0);
     return end_own_session(r, e) && reply_empty(r, 204);
 }
@@ -71,7 +71,7 @@ static bool read_credentials(struct request *r, const char **username, const cha
     return body_needs_text(r, "password", password, e);
 }
 
-bool login_find(struct request *r, struct err *e) {
+bool handle_login_find(struct request *r, struct err *e) {
     struct login *login = REQUEST_STATE(r, struct login);
     const char *username = NULL;
     return read_credentials(r, &username, &login->password, e) &&
@@ -83,14 +83,14 @@ static bool refuse_login(struct err *e) {
     return fail(e, ERR_UNAUTHENTICATED, "The username or the password is wrong.");
 }
 
-bool login_verify(struct request *r, struct err *e) {
+bool handle_login_verify(struct request *r, struct err *e) {
     struct login *login = r->state;
     if (!password_matches(login->user.password_hash, login->password)) return refuse_login(e);
     throttle_give_back(r, &login->try);
     return true;
 }
 
-bool login_open(struct request *r, struct err *e) {
+bool handle_login_open(struct request *r, struct err *e) {
     struct login *login = r->state;
     struct user user;
     if (!users_find(r->db, login->user.key, &user, e)) {
@@ -116,18 +116,18 @@ static bool check_setup_link(struct request *r, struct err *e) {
                 "This link is wrong or old. The server prints a new one each time it starts.");
 }
 
-bool setup_check(struct request *r, struct err *e) {
+bool handle_setup_check(struct request *r, struct err *e) {
     struct login *login = REQUEST_STATE(r, struct login);
     return check_setup_link(r, e) && read_credentials(r, &login->user.name, &login->password, e) &&
            username_check(login->user.name, e) && password_check(login->password, e);
 }
 
-bool setup_hash(struct request *r, struct err *e) {
+bool handle_setup_hash(struct request *r, struct err *e) {
     struct login *login = r->state;
     return password_hash(r->arena, login->password, &login->user.password_hash, e);
 }
 
-bool setup_create(struct request *r, struct err *e) {
+bool handle_setup_create(struct request *r, struct err *e) {
     struct login *login = r->state;
     login->user.is_admin = true;
     r->cause.actor_name = "(set-up link)";

@@ -11,7 +11,7 @@ static bool is_for_admins(const struct request *r) {
     return r->route->access == MAY_MANAGE_ALL_TOKENS;
 }
 
-bool token_list(struct request *r, struct err *e) {
+bool handle_token_list(struct request *r, struct err *e) {
     struct user user = is_for_admins(r) ? (struct user){0} : r->caller.user;
     const char *username = is_for_admins(r) ? query_text(r, "username") : NULL;
     struct page page;
@@ -35,13 +35,13 @@ static bool parse_token(struct request *r, struct user *user, struct token *toke
                   fail(e, ERR_DENIED, "Only an admin can make a token of scope metrics."));
 }
 
-bool token_create(struct request *r, struct err *e) {
+bool handle_token_create(struct request *r, struct err *e) {
     struct user user = r->caller.user;
     struct token token = {.name = ""};
     const char *secret = NULL;
     json_t *json = NULL;
     if (!parse_token(r, &user, &token, e) || !account_add_token(r->db, &user, &token, &secret, e) ||
-        !tokens_describe(r->db, token.id, &json, e)) {
+        !tokens_to_json(r->db, token.id, &json, e)) {
         return false;
     }
     json_object_set_new(json, "token", json_string(secret));
@@ -49,7 +49,7 @@ bool token_create(struct request *r, struct err *e) {
     return reply_data(r, 201, json);
 }
 
-bool token_revoke(struct request *r, struct err *e) {
+bool handle_token_revoke(struct request *r, struct err *e) {
     int64_t user_key = is_for_admins(r) ? 0 : r->caller.user.key;
     return account_revoke_token(r->db, r->params[0], user_key, e) && reply_empty(r, 204);
 }

@@ -14,28 +14,28 @@ struct new_password {
     const char *hash;
 };
 
-bool user_list(struct request *r, struct err *e) {
+bool handle_user_list(struct request *r, struct err *e) {
     struct page page;
     return query_paging(r, &page, e) && users_list(r->db, &page, e) && reply_page(r, &page);
 }
 
-bool user_parse(struct request *r, struct err *e) {
+bool handle_user_parse(struct request *r, struct err *e) {
     struct new_password *password = REQUEST_STATE(r, struct new_password);
     return body_text(r, "password", &password->text, e) &&
            (!password->text || password_check(password->text, e));
 }
 
-bool user_hash(struct request *r, struct err *e) {
+bool handle_user_hash(struct request *r, struct err *e) {
     struct new_password *password = r->state;
     return !password->text || password_hash(r->arena, password->text, &password->hash, e);
 }
 
 static bool reply_user(struct request *r, int status, const struct user *user, struct err *e) {
     json_t *json = NULL;
-    return users_describe(r->db, user, &json, e) && reply_data(r, status, json);
+    return users_to_json(r->db, user, &json, e) && reply_data(r, status, json);
 }
 
-bool user_create(struct request *r, struct err *e) {
+bool handle_user_create(struct request *r, struct err *e) {
     const struct new_password *password = r->state;
     struct user user = {.password_hash = password->hash};
     return body_needs_text(r, "username", &user.name, e) &&
@@ -49,7 +49,7 @@ static bool check_not_oneself(const struct request *r, const struct user *user, 
                 "You cannot lock yourself out. Ask another admin, or use the command line.");
 }
 
-bool user_update(struct request *r, struct err *e) {
+bool handle_user_update(struct request *r, struct err *e) {
     const struct new_password *password = r->state;
     struct user before;
     if (!users_find_named(r->db, r->params[0], &before, e)) return false;
@@ -67,12 +67,12 @@ bool user_update(struct request *r, struct err *e) {
            account_change(r->db, &before, &user, NULL, e) && reply_user(r, 200, &user, e);
 }
 
-bool user_preview_removal(struct request *r, struct err *e) {
+bool handle_user_preview_removal(struct request *r, struct err *e) {
     struct user user;
     json_t *json = NULL;
     return users_find_named(r->db, r->params[0], &user, e) &&
            account_check_not_last_admin(r->db, &user, e) && check_not_oneself(r, &user, e) &&
-           removal_describe(r->db, user.key, &json, e) && reply_data(r, 200, json);
+           removal_to_json(r->db, user.key, &json, e) && reply_data(r, 200, json);
 }
 
 struct removal_request {
@@ -80,7 +80,7 @@ struct removal_request {
     struct account_removal removal;
 };
 
-bool user_parse_removal(struct request *r, struct err *e) {
+bool handle_user_parse_removal(struct request *r, struct err *e) {
     struct removal_request *state = REQUEST_STATE(r, struct removal_request);
     struct account_removal *removal = &state->removal;
     struct user user;
@@ -98,7 +98,7 @@ bool user_parse_removal(struct request *r, struct err *e) {
 
 /* This step runs once for each part of the removal: a step that sets is_waiting is committed and
  * then queued again, behind the other writes. */
-bool user_delete(struct request *r, struct err *e) {
+bool handle_user_delete(struct request *r, struct err *e) {
     struct removal_request *state = r->state;
     struct user user;
     if (!users_find(r->db, state->user_key, &user, e)) return false;

@@ -7,14 +7,14 @@
 #include "store/db/copy.h"
 #include "store/maintenance/backup_places.h"
 
-bool backup_send_database(struct request *r, struct err *e) {
+bool handle_backup_send_database(struct request *r, struct err *e) {
     struct http_entity entity = {.etag = id_new(r->arena)};
     return copy_make(r->db, r->settings->data, &entity.fd, &entity.size, e) &&
            reply_entity(r, "application/vnd.sqlite3", entity);
 }
 
 /* By its key, since its row may have gone since the database was copied. */
-bool backup_send_file(struct request *r, struct err *e) {
+bool handle_backup_send_file(struct request *r, struct err *e) {
     struct blob blob = {.key = r->params[0]};
     if (!blob_holds_upload(blob.key)) return fail(e, ERR_NOT_FOUND, "That is no storage key.");
     if (!query_count(r, "size", &blob.size_bytes, e)) return false;
@@ -24,7 +24,7 @@ bool backup_send_file(struct request *r, struct err *e) {
            reply_entity(r, "application/octet-stream", entity);
 }
 
-bool backup_list_places(struct request *r, struct err *e) {
+bool handle_backup_list_places(struct request *r, struct err *e) {
     bool are_unknown = false;
     json_t *places = NULL;
     return backup_places_are_unknown(r->db, &are_unknown, e) &&
@@ -33,7 +33,7 @@ bool backup_list_places(struct request *r, struct err *e) {
                       json_pack("{sb so}", "hasUnknownPlaces", are_unknown, "places", places));
 }
 
-bool backup_add_place(struct request *r, struct err *e) {
+bool handle_backup_add_place(struct request *r, struct err *e) {
     const char *path = NULL;
     const char *mount_point = NULL;
     if (!body_needs_text(r, "path", &path, e) || !body_text(r, "mountPoint", &mount_point, e))

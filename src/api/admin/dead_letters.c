@@ -17,16 +17,16 @@ static bool parse_class(struct request *r, const char *name, enum failure_class 
     return ok;
 }
 
-bool dlq_list(struct request *r, struct err *e) {
+bool handle_dlq_list(struct request *r, struct err *e) {
     struct page page;
     enum failure_class class;
     return query_paging(r, &page, e) && parse_class(r, query_text(r, "class"), &class, e) &&
            dead_letters_list(r->db, class, &page, e) && reply_page(r, &page);
 }
 
-bool dlq_show(struct request *r, struct err *e) {
+bool handle_dlq_show(struct request *r, struct err *e) {
     json_t *letter = NULL;
-    return dead_letters_describe(r->db, r->params[0], &letter, e) && reply_data(r, 200, letter);
+    return dead_letters_to_json(r->db, r->params[0], &letter, e) && reply_data(r, 200, letter);
 }
 
 struct selection {
@@ -103,12 +103,12 @@ static bool act(struct request *r, letter_action *action, const char *reason, st
                                 "ids", ids));
 }
 
-bool dlq_replay(struct request *r, struct err *e) {
+bool handle_dlq_replay(struct request *r, struct err *e) {
     const char *reason = NULL;
     return body_text(r, "reason", &reason, e) && act(r, dead_letter_replay, reason, e);
 }
 
-bool dlq_discard(struct request *r, struct err *e) {
+bool handle_dlq_discard(struct request *r, struct err *e) {
     const char *reason = NULL;
     return body_needs_text(r, "reason", &reason, e) && act(r, dead_letter_discard, reason, e);
 }

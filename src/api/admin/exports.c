@@ -12,7 +12,7 @@
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 
-static const char *hindrance(const struct version *v) {
+static const char *reason_to_leave_out(const struct version *v) {
     if (version_may_be_read(v)) return NULL;
     if (v->status == STATUS_SCANNING) return "it still waits for its scan";
     if (v->status == STATUS_BLOCKED) return "it is blocked as malware";
@@ -22,7 +22,7 @@ static const char *hindrance(const struct version *v) {
 
 static json_t *file_json(const struct version *v) {
     return json_pack("{ss ss sI ss? ss*}", "id", v->photo.id, "filename", v->filename, "size",
-                     (json_int_t)v->size_bytes, "sha256", v->sha256, "why", hindrance(v));
+                     (json_int_t)v->size_bytes, "sha256", v->sha256, "why", reason_to_leave_out(v));
 }
 
 /* Takes over `albums`. */
@@ -93,7 +93,7 @@ static bool add_photo(struct request *r, const struct version *v, json_t *items,
     return true;
 }
 
-bool export_list(struct request *r, struct err *e) {
+bool handle_export_list(struct request *r, struct err *e) {
     struct user owner;
     struct page page;
     if (!query_paging(r, &page, e) || !users_find_named(r->db, r->params[0], &owner, e))
@@ -109,7 +109,7 @@ bool export_list(struct request *r, struct err *e) {
     return ok && reply_page(r, &page);
 }
 
-bool export_count(struct request *r, struct err *e) {
+bool handle_export_count(struct request *r, struct err *e) {
     struct user owner;
     int64_t in_trash = 0;
     return users_find_named(r->db, r->params[0], &owner, e) &&
@@ -119,7 +119,7 @@ bool export_count(struct request *r, struct err *e) {
                                 "filesInTrash", (json_int_t)in_trash));
 }
 
-bool export_send(struct request *r, struct err *e) {
+bool handle_export_send(struct request *r, struct err *e) {
     struct user owner;
     struct photo_view view;
     struct version *v = &view.current;
@@ -130,6 +130,6 @@ bool export_send(struct request *r, struct err *e) {
         return false;
     }
     if (number >= 0 && !versions_find_numbered(r->db, v->photo.key, number, v, e)) return false;
-    if (hindrance(v)) return fail(e, ERR_NOT_FOUND, "%s", hindrance(v));
+    if (reason_to_leave_out(v)) return fail(e, ERR_NOT_FOUND, "%s", reason_to_leave_out(v));
     return original_reply(r, v, "application/octet-stream", v->sha256, v->size_bytes, e);
 }

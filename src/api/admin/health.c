@@ -8,14 +8,14 @@
 #include "app/pipeline/stats.h"
 #include "base/release.h"
 
-bool health_alive(struct request *r, UNUSED struct err *e) {
+bool handle_health_alive(struct request *r, UNUSED struct err *e) {
     return reply_data(r, 200, json_pack("{ss}", "status", "alive"));
 }
 
-bool health_copy(struct request *r, UNUSED struct err *e) {
+bool handle_health_snapshot(struct request *r, UNUSED struct err *e) {
     struct health *health = ARENA_NEW(r->arena, struct health);
-    if (r->api->runner) runner_describe(r->api->runner, health);
-    health_describe_library(health, r->library);
+    if (r->api->runner) runner_fill_health(r->api->runner, health);
+    health_fill_library(health, r->library);
     r->health = health;
     return true;
 }
@@ -24,7 +24,7 @@ bool health_copy(struct request *r, UNUSED struct err *e) {
 static struct health_report check_rules(struct request *r, unsigned outlets) {
     struct health *health = ARENA_NEW(r->arena, struct health);
     *health = *r->health;
-    health_describe_library(health, r->library);
+    health_fill_library(health, r->library);
     return health_check(
         &(struct health_sources){r->arena, health, r->settings, r->db, r->library->blobs}, outlets);
 }
@@ -43,7 +43,7 @@ static bool check_ready(struct request *r, struct err *e) {
     return true;
 }
 
-bool health_ready(struct request *r, struct err *e) {
+bool handle_health_ready(struct request *r, struct err *e) {
     return check_ready(r, e) && reply_data(r, 200, json_pack("{ss}", "status", "ready"));
 }
 
@@ -55,11 +55,11 @@ static json_t *counts_json(const char *const *names, const int64_t *counts, size
     return object;
 }
 
-static json_t *lanes_json(const struct request *r, const struct overview *overview) {
+static json_t *lanes_json(const struct request *r, const struct stats *stats) {
     json_t *lanes = json_array();
-    for (size_t i = 0; i < overview->lanes.count; i++) {
-        const struct listed_lane *lane = &overview->lanes.items[i];
-        const struct lane_depth *depth = &overview->depths[i];
+    for (size_t i = 0; i < stats->lanes.count; i++) {
+        const struct listed_lane *lane = &stats->lanes.items[i];
+        const struct lane_depth *depth = &stats->depths[i];
         bool is_unused = i == LANE_REDIS && !r->settings->redis_url && !depth->oldest_ms;
         if (is_unused) continue;
         /* clang-format off */
@@ -119,13 +119,13 @@ static json_t *all_warnings_json(struct request *r) {
 }
 
 /* With a damaged database, whatever cannot be read is given as nothing, beside the warning. */
-bool health_status(struct request *r, struct err *e) {
-    struct overview overview = {0};
+bool handle_health_status(struct request *r, struct err *e) {
+    struct stats stats = {0};
     json_t *rescan = NULL;
     int64_t backup_ms = 0;
     if (!r->health->has_runner) database_damage_check(r->library, NULL); /* no monitor does it */
-    bool is_whole = chore_last_good_backup(r->db, &backup_ms, e) &&
-                    overview_read(r->db, &overview, e) && rescan_describe(r, &rescan, e);
+    bool is_whole = maintenance_last_good_backup(r->db, &backup_ms, e) &&
+                    stats_read(r->db, &stats, e) && rescan_to_json(r, &rescan, e);
     if (!is_whole && !store_is_damaged(r->library->store)) return false;
 
     struct err why_not;
@@ -134,11 +134,11 @@ bool health_status(struct request *r, struct err *e) {
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
-        "uploadsPaused", overview.are_uploads_paused,
-        "photos", counts_json(status_names, overview.versions, STATUS_COUNT),
-        "oldestAt", oldest_json(&overview.oldest),
-        "lanes", lanes_json(r, &overview),
-        "deadLetters", counts_json(failure_class_names, overview.dead_letters, FAILURE_CLASS_COUNT),
+        "uploadsPaused", stats.are_uploads_paused,
+        "photos", counts_json(status_names, stats.versions, STATUS_COUNT),
+        "oldestAt", oldest_json(&stats.oldest),
+        "lanes", lanes_json(r, &stats),
+        "deadLetters", counts_json(failure_class_names, stats.dead_letters, FAILURE_CLASS_COUNT),
         "scanner", scanner_json(r->health),
         "rescan", rescan,
         "renderer", worker_json(r->health, &r->health->renderer),

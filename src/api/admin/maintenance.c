@@ -10,63 +10,67 @@
 #include "app/pipeline/rerender.h"
 #include "store/photos/versions.h"
 
-static bool parse_cursor(const char *text, struct pass_cursor *cursor, struct err *e) {
+static bool parse_cursor(const char *text, struct reconcile_cursor *cursor, struct err *e) {
     if (!text) return true;
     char *rest = NULL;
     cursor->version_key = strtoll(text, &rest, 10);
     if (*rest == '_') cursor->shard = strtoll(rest + 1, &rest, 10);
-    return (!*rest && cursor->version_key >= PASS_END && cursor->shard >= PASS_END &&
+    return (!*rest && cursor->version_key >= RECONCILE_END && cursor->shard >= RECONCILE_END &&
             cursor->shard < BLOB_SHARDS) ||
            fail(e, ERR_INVALID, "?cursor= must be the `next` of an earlier answer.");
 }
 
-bool care_begin_reconcile(struct request *r, struct err *e) {
+bool handle_reconcile_begin(struct request *r, struct err *e) {
     bool accepts_loss = false;
     if (!query_switch(r, "acceptLoss", &accepts_loss, e)) return false;
-    r->state = pass_new(r->library, r->arena, accepts_loss ? PASS_ACCEPT_LOSS : PASS_RECONCILE);
-    store_tidy(r->library->store); /* for files that would not go before */
+    r->state = reconcile_batch_new(r->library, r->arena,
+                                   accepts_loss ? RECONCILE_ACCEPT_LOSS : RECONCILE_REQUESTED);
+    store_run_gc(r->library->store); /* for files that would not go before */
     return true;
 }
 
-bool care_begin_fsck(struct request *r, struct err *e) {
+bool handle_fsck_begin(struct request *r, struct err *e) {
     bool repairs = false;
     if (!query_switch(r, "repair", &repairs, e)) return false;
-    r->state = pass_new(r->library, r->arena, repairs ? PASS_REPAIR : PASS_FSCK);
+    r->state =
+        reconcile_batch_new(r->library, r->arena, repairs ? RECONCILE_REPAIR : RECONCILE_FSCK);
     return true;
 }
 
-bool care_read(struct request *r, struct err *e) {
-    struct pass *pass = r->state;
-    return parse_cursor(query_text(r, "cursor"), &pass->cursor, e) && pass_read(r->db, pass, e);
+bool handle_reconcile_read(struct request *r, struct err *e) {
+    struct batch *batch = r->state;
+    return parse_cursor(query_text(r, "cursor"), &batch->cursor, e) &&
+           reconcile_read(r->db, batch, e);
 }
 
-bool care_check(struct request *r, UNUSED struct err *e) {
-    pass_check(r->state);
+bool handle_reconcile_check(struct request *r, UNUSED struct err *e) {
+    reconcile_check(r->state);
     return true;
 }
 
-bool care_write(struct request *r, struct err *e) {
-    struct pass *pass = r->state;
-    if (!pass_write(r->db, pass, e)) return false;
+bool handle_reconcile_write(struct request *r, struct err *e) {
+    struct batch *batch = r->state;
+    if (!reconcile_write(r->db, batch, e)) return false;
 
     json_t *findings = json_array();
-    for (const struct finding *f = pass->findings; f; f = f->next) {
+    for (const struct finding *f = batch->findings; f; f = f->next) {
         json_array_insert_new(findings, 0,
                               json_pack("{ss ss sb ss}", "kind", f->kind, "subject", f->subject,
-                                        "mended", f->is_mended, "outcome", f->outcome));
+                                        "mended", f->is_repaired, "outcome", f->outcome));
     }
-    struct pass_cursor next = pass->next;
-    bool is_done = next.version_key == PASS_END && next.shard == PASS_END && !pass->has_more_due;
+    struct reconcile_cursor next = batch->next;
+    bool is_done =
+        next.version_key == RECONCILE_END && next.shard == RECONCILE_END && !batch->has_more_due;
     const char *cursor =
         arena_printf(r->arena, "%lld_%lld", (long long)next.version_key, (long long)next.shard);
     return reply_list(r,
-                      json_pack("{sI sI sI so}", "versions", (json_int_t)pass->versions_seen,
-                                "files", (json_int_t)pass->files_seen, "pruned",
-                                (json_int_t)pass->rows_pruned, "findings", findings),
+                      json_pack("{sI sI sI so}", "versions", (json_int_t)batch->versions_seen,
+                                "files", (json_int_t)batch->files_seen, "pruned",
+                                (json_int_t)batch->rows_pruned, "findings", findings),
                       is_done ? NULL : cursor);
 }
 
-bool care_rerender(struct request *r, struct err *e) {
+bool handle_rerender(struct request *r, struct err *e) {
     int64_t revision = 0;
     int64_t counts[STATUS_COUNT] = {0};
     return rerender_start(r->db, &revision, e) && versions_count_by_status(r->db, counts, e) &&
@@ -75,25 +79,27 @@ bool care_rerender(struct request *r, struct err *e) {
                                 (json_int_t)counts[STATUS_READY]));
 }
 
-struct chore_news {
+struct maintenance_run_news {
     bool is_running;
     const char *problem;
 };
 
-bool care_note_chore(struct request *r, struct err *e) {
-    struct chore_news *news = REQUEST_STATE(r, struct chore_news);
-    int chore = 0;
-    return choose(r, "chore", r->params[0], chore_names, CHORE_COUNT, &chore, e) &&
+bool handle_maintenance_run_note(struct request *r, struct err *e) {
+    struct maintenance_run_news *news = REQUEST_STATE(r, struct maintenance_run_news);
+    int maintenance_run = 0;
+    return choose(r, "chore", r->params[0], maintenance_run_names, MAINTENANCE_COUNT,
+                  &maintenance_run, e) &&
            body_switch(r, "running", &news->is_running, e) &&
            body_text(r, "problem", &news->problem, e) &&
            (news->is_running ||
-            chore_keep_problem(r->library, (enum chore)chore, news->problem, e)) &&
-           (chore == CHORE_BACKUP || reply_empty(r, 204));
+            maintenance_keep_problem(r->library, (enum maintenance_run)maintenance_run,
+                                     news->problem, e)) &&
+           (maintenance_run == MAINTENANCE_BACKUP || reply_empty(r, 204));
 }
 
-bool care_record_backup(struct request *r, struct err *e) {
-    const struct chore_news *news = r->state;
-    return (news->is_running ? chore_begin_backup(r->db, e)
-                             : chore_end_backup(r->db, news->problem, e)) &&
+bool handle_maintenance_run_record(struct request *r, struct err *e) {
+    const struct maintenance_run_news *news = r->state;
+    return (news->is_running ? maintenance_begin_backup(r->db, e)
+                             : maintenance_end_backup(r->db, news->problem, e)) &&
            reply_empty(r, 204);
 }

@@ -7,7 +7,7 @@
 
 struct scrape {
     struct request *request;
-    struct overview overview;
+    struct stats stats;
     int64_t backup_ms;
     struct buffer out;
     const char *name;
@@ -15,7 +15,7 @@ struct scrape {
 
 static void sample(struct scrape *s, const char *label, const char *value, double number) {
     const char *labels = label ? arena_printf(s->request->arena, "%s=\"%s\"", label, value) : "";
-    meter_write_sample(&s->out, s->name, labels, number);
+    metrics_write_sample(&s->out, s->name, labels, number);
 }
 
 static double age_s(const struct scrape *s, int64_t since_ms) {
@@ -25,80 +25,79 @@ static double age_s(const struct scrape *s, int64_t since_ms) {
 
 static void photos(struct scrape *s) {
     for (enum status status = 0; status < STATUS_COUNT; status++) {
-        sample(s, "status", status_names[status], (double)s->overview.versions[status]);
+        sample(s, "status", status_names[status], (double)s->stats.versions[status]);
     }
 }
 
 static void status_ages(struct scrape *s) {
     for (enum status status = STATUS_UPLOADING; status <= STATUS_SCANNED; status++) {
-        sample(s, "status", status_names[status],
-               age_s(s, s->overview.oldest.in_status_ms[status]));
+        sample(s, "status", status_names[status], age_s(s, s->stats.oldest.in_status_ms[status]));
     }
 }
 
 static void for_each_lane(struct scrape *s, double (*measure)(const struct scrape *, size_t lane)) {
-    const struct lane_list *lanes = &s->overview.lanes;
+    const struct lane_list *lanes = &s->stats.lanes;
     for (size_t i = 0; i < lanes->count; i++)
         sample(s, "lane", lanes->items[i].name, measure(s, i));
 }
 
 static double lane_depth(const struct scrape *s, size_t lane) {
-    return (double)(s->overview.depths[lane].ready + s->overview.depths[lane].delayed);
+    return (double)(s->stats.depths[lane].ready + s->stats.depths[lane].delayed);
 }
 
 static double lane_running(const struct scrape *s, size_t lane) {
-    return (double)s->overview.depths[lane].running;
+    return (double)s->stats.depths[lane].running;
 }
 
 static double lane_age(const struct scrape *s, size_t lane) {
-    return age_s(s, s->overview.depths[lane].oldest_ms);
+    return age_s(s, s->stats.depths[lane].oldest_ms);
 }
 
 static double lane_paused(const struct scrape *s, size_t lane) {
-    return s->overview.lanes.items[lane].is_paused;
+    return s->stats.lanes.items[lane].is_paused;
 }
 
 static double lane_stopped(const struct scrape *s, size_t lane) {
-    return health_lane_problem(s->request->health, s->overview.lanes.items[lane].name) != NULL;
+    return health_lane_problem(s->request->health, s->stats.lanes.items[lane].name) != NULL;
 }
 
 static void dead_letters(struct scrape *s) {
     for (enum failure_class each = 0; each < FAILURE_CLASS_COUNT; each++) {
         const char *name = failure_class_names[each];
-        if (name) sample(s, "class", name, (double)s->overview.dead_letters[each]);
+        if (name) sample(s, "class", name, (double)s->stats.dead_letters[each]);
     }
 }
 
 static bool is_outside(const struct scrape *s, size_t lane) {
-    return consumer_is_outside(consumer_of(s->overview.lanes.items[lane].name));
+    return consumer_is_outside(consumer_of(s->stats.lanes.items[lane].name));
 }
 
 static double outbox_backlog(const struct scrape *s) {
-    double backlog = (double)s->overview.oldest.unpublished_events;
-    for (size_t i = 0; i < s->overview.lanes.count; i++) {
+    double backlog = (double)s->stats.oldest.unpublished_events;
+    for (size_t i = 0; i < s->stats.lanes.count; i++) {
         if (is_outside(s, i)) backlog += lane_depth(s, i) + lane_running(s, i);
     }
     return backlog;
 }
 
 static double outbox_age(const struct scrape *s) {
-    double age = age_s(s, s->overview.oldest.unpublished_ms);
-    for (size_t i = 0; i < s->overview.lanes.count; i++) {
+    double age = age_s(s, s->stats.oldest.unpublished_ms);
+    for (size_t i = 0; i < s->stats.lanes.count; i++) {
         if (is_outside(s, i)) age = LARGER(age, lane_age(s, i));
     }
     return age;
 }
 
 static double dead_letter_age(const struct scrape *s) {
-    return age_s(s, s->overview.oldest.dead_letter_ms);
+    return age_s(s, s->stats.oldest.dead_letter_ms);
 }
 
 static double missing_payloads(const struct scrape *s) {
-    return (double)s->overview.oldest.missing_payloads;
+    return (double)s->stats.oldest.missing_payloads;
 }
 
 static double uploads_paused(const struct scrape *s) {
-    return s->overview.are_uploads_paused;
+    return s->stats.are_uploads_paused;
 }
 
 static double reconciler_lag(const struct scrape *s) {
@@ -134,7 +133,7 @@ static double last_good_backup(const struct scrape *s) {
 static void faults(struct scrape *s) {
     struct request *r = s->request;
     struct health health = *r->health;
-    health_describe_library(&health, r->library);
+    health_fill_library(&health, r->library);
     struct health_sources sources = {r->arena, &health, r->settings, r->db, r->library->blobs};
     struct health_report report = health_check(&sources, SHOWS_AS_FAULT);
     for (size_t i = 0; i < report.count; i++)
@@ -204,8 +203,8 @@ static bool write_family(struct scrape *s, const struct family *f, struct err *e
     if (f->samples || f->of_lane || f->single) return true;
 
     size_t size_before = s->out.size;
-    meter_write(s->request->library->meter, f->name, &s->out);
-    if (!tallies_write(s->request->db, f->name, &s->out, e)) return false;
+    metrics_write(s->request->library->metrics, f->name, &s->out);
+    if (!counters_write(s->request->db, f->name, &s->out, e)) return false;
     if (s->out.size == size_before && text_equal(f->type, "counter")) sample(s, NULL, NULL, 0);
     return true;
 }
@@ -219,10 +218,10 @@ static bool write_faults_alone(struct scrape *s, struct err *e) {
     return write_family(s, family, e);
 }
 
-bool metrics_scrape(struct request *r, struct err *e) {
+bool handle_metrics_scrape(struct request *r, struct err *e) {
     struct scrape s = {.request = r};
     bool ok =
-        chore_last_good_backup(r->db, &s.backup_ms, e) && overview_read(r->db, &s.overview, e);
+        maintenance_last_good_backup(r->db, &s.backup_ms, e) && stats_read(r->db, &s.stats, e);
     for (size_t i = 0; ok && i < COUNT(families); i++) ok = write_family(&s, &families[i], e);
     if (!ok && store_is_damaged(r->library->store)) ok = write_faults_alone(&s, e);
     if (ok)

@@ -12,16 +12,15 @@ static bool set_paused(struct request *r, bool is_paused, struct err *e) {
     json_t *paused = NULL;
     return body_needs_text(r, "name", &name, e) && body_text(r, "reason", &reason, e) &&
            clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
-           flow_set_paused(r->db, name, is_paused, reason, e) &&
-           pauses_describe(r->db, &paused, e) &&
+           pause_set(r->db, name, is_paused, reason, e) && pauses_to_json(r->db, &paused, e) &&
            reply_data(r, 200, json_pack("{so}", "paused", paused));
 }
 
-bool flow_pause(struct request *r, struct err *e) {
+bool handle_pause(struct request *r, struct err *e) {
     return set_paused(r, true, e);
 }
 
-bool flow_resume(struct request *r, struct err *e) {
+bool handle_resume(struct request *r, struct err *e) {
     return set_paused(r, false, e);
 }
 
@@ -34,15 +33,15 @@ static bool can_move(const struct request *r, const struct listed_lane *lane) {
            (consumer != CONSUMER_REDIS || r->settings->redis_url);
 }
 
-bool flow_await_drain(struct request *r, struct err *e) {
-    struct overview overview;
-    if (!query_wait(r, e) || !overview_read(r->db, &overview, e)) return false;
+bool handle_drain(struct request *r, struct err *e) {
+    struct stats stats;
+    if (!query_wait(r, e) || !stats_read(r->db, &stats, e)) return false;
     int64_t busy = r->uploads_in_flight;
     int64_t parked = 0;
-    for (size_t i = 0; i < overview.lanes.count; i++) {
-        const struct lane_depth *depth = &overview.depths[i];
+    for (size_t i = 0; i < stats.lanes.count; i++) {
+        const struct lane_depth *depth = &stats.depths[i];
         *(r->health->has_runner ? &busy : &parked) += depth->running;
-        *(can_move(r, &overview.lanes.items[i]) ? &busy : &parked) += depth->ready;
+        *(can_move(r, &stats.lanes.items[i]) ? &busy : &parked) += depth->ready;
         parked += depth->delayed;
     }
     r->is_waiting = busy > 0 && request_may_wait(r);

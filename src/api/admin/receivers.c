@@ -22,7 +22,7 @@ static json_t *webhook_json(struct request *r, const struct webhook *w) {
     /* clang-format on */
 }
 
-bool webhook_list(struct request *r, struct err *e) {
+bool handle_webhook_list(struct request *r, struct err *e) {
     struct webhook_list list;
     if (!webhooks_list(r->db, &list, e)) return false;
     json_t *items = json_array();
@@ -55,7 +55,7 @@ static bool parse_events(struct request *r, const char **events, struct err *e) 
     return true;
 }
 
-bool webhook_create(struct request *r, struct err *e) {
+bool handle_webhook_create(struct request *r, struct err *e) {
     struct webhook webhook = {0};
     if (!body_needs_text(r, "url", &webhook.url, e) ||
         !clean_line(r, "URL", URL_MAX_BYTES, &webhook.url, e) ||
@@ -68,34 +68,34 @@ bool webhook_create(struct request *r, struct err *e) {
     return true;
 }
 
-bool webhook_delete(struct request *r, struct err *e) {
+bool handle_webhook_delete(struct request *r, struct err *e) {
     return webhook_remove(r->db, r->params[0], e) && reply_empty(r, 204);
 }
 
 /* A trial goes straight out, past the queue, so that its answer can say how it went. */
-struct trial {
+struct test_delivery {
     struct request *request;
     struct delivery delivery;
 };
 
-static struct delivery *plan_trial(struct request *r, enum adapter adapter, const char *url,
-                                   const char *type) {
-    struct trial *trial = REQUEST_STATE(r, struct trial);
-    trial->request = r;
-    trial->delivery = (struct delivery){
+static struct delivery *plan_test_delivery(struct request *r, enum adapter adapter, const char *url,
+                                           const char *type) {
+    struct test_delivery *test_delivery = REQUEST_STATE(r, struct test_delivery);
+    test_delivery->request = r;
+    test_delivery->delivery = (struct delivery){
         .adapter = adapter,
         .url = url,
         .message = {.id = id_new(r->arena),
                     .type = type,
                     .correlation_id = r->cause.correlation_id},
     };
-    return &trial->delivery;
+    return &test_delivery->delivery;
 }
 
-bool webhook_plan_trial(struct request *r, struct err *e) {
+bool handle_webhook_test(struct request *r, struct err *e) {
     struct webhook webhook;
     if (!webhooks_find(r->db, r->params[0], &webhook, e)) return false;
-    struct delivery *delivery = plan_trial(r, ADAPTER_WEBHOOK, webhook.url, "WebhookTest");
+    struct delivery *delivery = plan_test_delivery(r, ADAPTER_WEBHOOK, webhook.url, "WebhookTest");
     const struct message *message = &delivery->message;
     /* clang-format off */
     json_t *envelope = json_pack("{ss ss si ss ss ss ss sn s{ss}}",
@@ -117,19 +117,19 @@ bool webhook_plan_trial(struct request *r, struct err *e) {
     return true;
 }
 
-bool alert_plan_trial(struct request *r, struct err *e) {
+bool handle_alert_test(struct request *r, struct err *e) {
     if (!r->settings->alert_url) {
         return fail(e, ERR_CONFLICT, "No alert_url is set for the server, so alerts go nowhere.");
     }
     struct message *message =
-        &plan_trial(r, ADAPTER_ALERT, r->settings->alert_url, "test")->message;
+        &plan_test_delivery(r, ADAPTER_ALERT, r->settings->alert_url, "test")->message;
     message->title = "Sleetgarden: a test";
     message->body = "This is a test. Alerts reach you here.";
     return true;
 }
 
 static void on_tried(struct delivery *delivery) {
-    struct request *r = CONTAINER_OF(delivery, struct trial, delivery)->request;
+    struct request *r = CONTAINER_OF(delivery, struct test_delivery, delivery)->request;
     struct err e = {0};
     if (delivery->outcome == DELIVERY_ACCEPTED) {
         reply_data(r, 200, json_pack("{sb ss}", "delivered", true, "id", delivery->message.id));
@@ -139,8 +139,8 @@ static void on_tried(struct delivery *delivery) {
     request_resume(r, &e);
 }
 
-void trial_send(struct request *r) {
-    struct trial *trial = r->state;
-    trial->delivery.done = on_tried;
-    publisher_send(r->library->publisher, &trial->delivery);
+void handle_test_delivery_send(struct request *r) {
+    struct test_delivery *test_delivery = r->state;
+    test_delivery->delivery.done = on_tried;
+    publisher_send(r->library->publisher, &test_delivery->delivery);
 }

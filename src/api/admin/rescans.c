@@ -19,26 +19,26 @@ static int percent_of(const struct request *r, const struct rescan *rescan) {
     return (int)(digits * 100 / 0x10000);
 }
 
-static bool find_obstacle(struct request *r, const char **obstacle, struct err *e) {
+static bool find_reason_to_wait(struct request *r, const char **reason, struct err *e) {
     const struct scanner_health *scanner = &r->health->scanner;
     bool is_paused = false;
     if (!pauses_has(r->db, lane_names[LANE_SCAN], &is_paused, e)) return false;
-    if (is_paused) *obstacle = "the scan lane is paused";
-    if (*scanner->update_problem) *obstacle = "the new signatures cannot be loaded";
-    if (scanner->worker.state == WORKER_DOWN) *obstacle = "the scanner is down";
-    if (!r->health->has_runner) *obstacle = "no server is running";
+    if (is_paused) *reason = "the scan lane is paused";
+    if (*scanner->update_problem) *reason = "the new signatures cannot be loaded";
+    if (scanner->worker.state == WORKER_DOWN) *reason = "the scanner is down";
+    if (!r->health->has_runner) *reason = "no server is running";
     return true;
 }
 
-bool rescan_describe(struct request *r, json_t **json, struct err *e) {
+bool rescan_to_json(struct request *r, json_t **json, struct err *e) {
     struct rescan rescan;
-    const char *obstacle = NULL;
+    const char *reason = NULL;
     if (!rescans_find(r->db, &rescan, e)) return false;
-    if (rescan_is_under_way(&rescan) && !find_obstacle(r, &obstacle, e)) return false;
+    if (rescan_is_under_way(&rescan) && !find_reason_to_wait(r, &reason, e)) return false;
     /* clang-format off */
     *json = !rescan.key ? json_null() : json_pack("{ss ss? sb si sI sI sI so so}",
-        "state", rescan.ended_ms ? "done" : obstacle ? "waiting" : "running",
-        "problem", obstacle,
+        "state", rescan.ended_ms ? "done" : reason ? "waiting" : "running",
+        "problem", reason,
         "automatic", rescan.is_automatic,
         "percent", percent_of(r, &rescan),
         "files", (json_int_t)rescan.files,
@@ -50,21 +50,20 @@ bool rescan_describe(struct request *r, json_t **json, struct err *e) {
     return true;
 }
 
-bool rescan_begin(struct request *r, struct err *e) {
+bool handle_rescan_begin(struct request *r, struct err *e) {
     json_t *json = NULL;
-    return rescan_start(r->db, false, e) && rescan_describe(r, &json, e) &&
-           reply_data(r, 202, json);
+    return rescan_start(r->db, false, e) && rescan_to_json(r, &json, e) && reply_data(r, 202, json);
 }
 
-bool rescan_show(struct request *r, struct err *e) {
+bool handle_rescan_show(struct request *r, struct err *e) {
     struct rescan rescan;
     json_t *json = NULL;
     if (!query_wait(r, e) || !rescans_find(r->db, &rescan, e)) return false;
     r->is_waiting = rescan_is_under_way(&rescan) && request_may_wait(r);
-    return r->is_waiting || (rescan_describe(r, &json, e) && reply_data(r, 200, json));
+    return r->is_waiting || (rescan_to_json(r, &json, e) && reply_data(r, 200, json));
 }
 
-bool photo_release(struct request *r, struct err *e) {
+bool handle_photo_release(struct request *r, struct err *e) {
     const char *reason = NULL;
     struct photo_view view;
     int64_t released = 0;

@@ -46,7 +46,7 @@ static bool body_files(struct request *r, struct restore_comparison *c, struct e
     return true;
 }
 
-bool restore_read_comparison(struct request *r, struct err *e) {
+bool handle_restore_read_comparison(struct request *r, struct err *e) {
     struct restore_comparison *c = REQUEST_STATE(r, struct restore_comparison);
     struct user owner;
     c->id = r->params[1];
@@ -54,7 +54,7 @@ bool restore_read_comparison(struct request *r, struct err *e) {
            body_files(r, c, e) && restore_compare(r->db, &owner, c, e);
 }
 
-bool restore_send_comparison(struct request *r, UNUSED struct err *e) {
+bool handle_restore_send_comparison(struct request *r, UNUSED struct err *e) {
     struct restore_comparison *c = r->state;
     restore_check_files(r->library->blobs, c);
     json_t *versions = json_array();
@@ -92,19 +92,20 @@ static bool query_upload(struct request *r, struct restore_upload *upload, struc
 
 /* The file counts as imported, so it is kept if the scanner flags it, and a RAW file or a sidecar
  * that cannot be rendered is no failure. */
-bool restore_admit_file(struct request *r, struct err *e) {
+bool handle_restore_admit_file(struct request *r, struct err *e) {
     struct restore_upload *upload = REQUEST_STATE(r, struct restore_upload);
     struct version *v = &upload->commit.upload;
     struct user owner;
     if (!find_owner(r, &owner, e)) return false;
-    *v = upload_new(r->arena, &owner, way_names[WAY_IMPORT], &r->cause);
+    *v = upload_new(r->arena, &owner, path_source_names[SOURCE_IMPORT], &r->cause);
     v->status = STATUS_TRANSFERRED;
-    struct intake_plan *plan = intake_plan(r, v->storage_key, r->settings->max_upload_bytes);
+    struct upload_stream_plan *plan =
+        upload_stream_plan(r, v->storage_key, r->settings->max_upload_bytes);
     refuse_past_max_upload(r, &plan->too_large);
-    return query_upload(r, upload, e) && limit_to_room(r, v, e);
+    return query_upload(r, upload, e) && limit_to_quota(r, v, e);
 }
 
-bool restore_store_file(struct request *r, struct err *e) {
+bool handle_restore_store_file(struct request *r, struct err *e) {
     return restore_commit_file(r->db, r->state, e) && reply_empty(r, 204);
 }
 
@@ -119,7 +120,7 @@ static bool body_ids(struct request *r, const char *name, const char ***ids, str
     return true;
 }
 
-bool restore_store_details(struct request *r, struct err *e) {
+bool handle_restore_store_details(struct request *r, struct err *e) {
     struct restore_details details = {.snapshot_id = r->params[1]};
     struct user owner;
     struct photo_view view;
@@ -159,7 +160,7 @@ static bool body_members(struct request *r, struct restore_album *album, struct 
     return true;
 }
 
-bool restore_store_album(struct request *r, struct err *e) {
+bool handle_restore_store_album(struct request *r, struct err *e) {
     struct restore_album album = {.id = r->params[1]};
     struct user owner;
     if (!find_owner(r, &owner, e) ||

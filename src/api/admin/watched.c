@@ -3,7 +3,7 @@
 #include "api/handlers.h"
 #include "store/ingest/watch_report.h"
 
-bool watched_show(struct request *r, struct err *e) {
+bool handle_watched_show(struct request *r, struct err *e) {
     json_t *report = NULL;
-    return watch_report_describe(r->db, &report, e) && reply_data(r, 200, report);
+    return watch_report_to_json(r->db, &report, e) && reply_data(r, 200, report);
 }

@@ -75,6 +75,6 @@ bool admission_is_large(const struct request *r) {
 bool admission_check_passwords(const struct request *r, struct err *e) {
     const struct pool *pool = r->api->passwords;
     if (r->route->access != ANYONE || pool_unfinished(pool) < PASSWORDS_QUEUED_MAX) return true;
-    return pool_unfinished_for(pool, client_party(r)) == 0 ||
+    return pool_unfinished_for(pool, client_key(r)) == 0 ||
            fail(e, ERR_BUSY, "Too many passwords are being checked. Try again in a moment.");
 }

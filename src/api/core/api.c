@@ -22,7 +22,7 @@ struct api *api_open(struct library *library) {
     api->requests = limiter_open(REQUEST_BUCKETS);
     api->rows = limiter_open(ROW_BUCKETS);
     api->setup_secret = secret_new(&api->arena, "");
-    api->edition = page_edition(&api->arena);
+    api->asset_version = page_asset_version(&api->arena);
     api->replies = reply_cache_open();
     waiting_open(api);
     return api;

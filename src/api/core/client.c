@@ -61,10 +61,10 @@ void client_identify(struct request *r) {
     client->is_secure = is_https || text_after(origin ? origin : client->base_url, "https://");
 }
 
-size_t client_party(const struct request *r) {
+size_t client_key(const struct request *r) {
     const struct share *link = r->caller.viewer.link;
-    if (link) return sender_party((struct sender){link->owner_key, link->key});
-    if (r->caller.user.key) return sender_party((struct sender){r->caller.user.key, 0});
+    if (link) return sender_client_key((struct sender){link->owner_key, link->key});
+    if (r->caller.user.key) return sender_client_key((struct sender){r->caller.user.key, 0});
     return text_hash(address_group_of(r->client.address).text);
 }
 

@@ -74,7 +74,7 @@ static void on_work_done(struct task *task) {
 
 static void submit_work(struct dispatch *d, struct pool *pool) {
     d->task = (struct task){.run = run_work, .done = on_work_done};
-    pool_submit_for(pool, &d->task, client_party(&d->request));
+    pool_submit_for(pool, &d->task, client_key(&d->request));
 }
 
 static void on_db_step_done(struct db_step *step) {
@@ -99,7 +99,7 @@ void dispatch_start_db_step(struct dispatch *d) {
                                .done = on_db_step_done,
                                .arena = r->arena,
                                .cause = &r->cause,
-                               .party = client_party(r)};
+                               .client_key = client_key(r)};
     if (d->phase == PHASE_WRITE) {
         d->step.is_large = admission_is_large(r);
         store_write(r->library->store, &d->step);
@@ -144,7 +144,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
     if (r->route->body == BODY_FILE) {
         d->is_counted_in_flight = true;
         r->api->uploads_in_flight++;
-        intake_start(r, request_resume);
+        upload_stream_start(r, request_resume);
         return true;
     }
     if (!json_body_check_size(r, r->http->body_bytes, e)) return false;
@@ -164,9 +164,9 @@ static bool is_needed(const struct request *r, enum phase phase) {
     switch (phase) {
     case PHASE_ADMIT:
         return route->admit || route->creates || reads_body(r) || !route->read;
-    case PHASE_TURN:
+    case PHASE_LOCK:
     case PHASE_READMIT:
-        return r->wish.name;
+        return r->lock_request.name;
     case PHASE_BODY:
         return reads_body(r);
     case PHASE_READ:
@@ -190,7 +190,7 @@ static bool start_phase(struct dispatch *d, struct err *e) {
         d->request.route->call(&d->request);
         return true;
     }
-    (d->phase == PHASE_TURN ? waiting_for_turn : dispatch_start_db_step)(d);
+    (d->phase == PHASE_LOCK ? waiting_for_lock : dispatch_start_db_step)(d);
     return true;
 }
 
@@ -206,10 +206,10 @@ static void answer(struct dispatch *d) {
     }
 }
 
-static void on_intake_closed(struct request *r, UNUSED const struct err *e) {
+static void on_upload_stream_closed(struct request *r, UNUSED const struct err *e) {
     struct dispatch *d = dispatch_of(r);
     (void)FAULT("upload.reply");
-    if (d->err.code == ERR_NONE) d->err = r->intake->cut_off;
+    if (d->err.code == ERR_NONE) d->err = r->upload_stream->cut_off;
     answer(d);
 }
 
@@ -223,8 +223,8 @@ void dispatch_advance(struct dispatch *d) {
 
     bool is_on_record = d->phase == PHASE_WRITE && d->err.code == ERR_NONE;
     d->phase = PHASE_END;
-    if (r->intake && r->intake->request) {
-        intake_close(r->intake, is_on_record, on_intake_closed);
+    if (r->upload_stream && r->upload_stream->request) {
+        upload_stream_close(r->upload_stream, is_on_record, on_upload_stream_closed);
     } else {
         answer(d);
     }
@@ -259,8 +259,8 @@ void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_byt
     d->abort = *why;
     if (d->phase != PHASE_BODY) {
         waiting_interrupt(d);
-    } else if (r->intake) {
-        intake_abort(r->intake, why, may_keep_bytes);
+    } else if (r->upload_stream) {
+        upload_stream_abort(r->upload_stream, why, may_keep_bytes);
     } else {
         request_resume(r, why);
     }

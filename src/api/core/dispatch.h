@@ -9,7 +9,7 @@
 enum phase {
     PHASE_BEGIN,
     PHASE_ADMIT,
-    PHASE_TURN,
+    PHASE_LOCK,
     PHASE_READMIT, /* what admit saw may have changed while it waited for its turn */
     PHASE_BODY,
     PHASE_READ,
@@ -28,7 +28,7 @@ struct dispatch {
 
     struct db_step step;
     struct task task;
-    struct turn turn;
+    struct keyed_lock keyed_lock;
 
     bool is_charged;
     bool is_counted_in_flight;
@@ -56,7 +56,7 @@ void waiting_before_step(struct dispatch *d);
 void waiting_forget_step(struct dispatch *d); /* Releases what the step allocated. */
 void waiting_for_change(struct dispatch *d);
 void waiting_interrupt(struct dispatch *d); /* If it waits for a change, its step runs again now. */
-void waiting_for_turn(struct dispatch *d);
+void waiting_for_lock(struct dispatch *d);
 void waiting_release(struct dispatch *d);
 
 MUST_USE bool streaming_admit(struct dispatch *d, struct err *e);

@@ -46,7 +46,7 @@ bool idempotency_admit(struct request *r, struct err *e) {
     if (!r->is_repeat) {
         const char *name =
             arena_printf(r->arena, "key %lld %s", (long long)r->kept.owner_key, r->kept.name);
-        r->wish = (struct turn_wish){name, MANNER_POLITE};
+        r->lock_request = (struct lock_request){name, LOCK_FAIL_IF_BUSY};
     }
     return true;
 }
@@ -74,8 +74,8 @@ static const char *fingerprint(struct request *r) {
         r->http->query,
         http_header(r->http, "Upload-Length"),
         http_header(r->http, "Upload-Metadata"),
-        r->intake ? r->intake->filename : NULL,
-        r->intake ? r->intake->body_sha256 : NULL,
+        r->upload_stream ? r->upload_stream->filename : NULL,
+        r->upload_stream ? r->upload_stream->body_sha256 : NULL,
     };
     json_t *payload = json_pack("[o]", body);
     for (size_t i = 0; i < COUNT(texts); i++)

@@ -7,7 +7,7 @@
 #include "store/sharing/shares.h"
 
 /* No visitor knows the salt in the password's hash, so none can work this out, or guess from it. */
-const char *link_pass(struct arena *a, const struct share *link) {
+const char *link_unlock_token(struct arena *a, const struct share *link) {
     return secret_hash(a, arena_printf(a, "%s %s", link->token, link->password_hash));
 }
 
@@ -38,7 +38,8 @@ bool link_identify(struct request *r, struct err *e) {
     if (link->has_expired) return true;
 
     caller->permissions = MAY_OPEN_LINK;
-    if (link->password_hash && !secret_equal(cookie(r, PASS_COOKIE), link_pass(r->arena, link))) {
+    if (link->password_hash &&
+        !secret_equal(cookie(r, UNLOCK_COOKIE), link_unlock_token(r->arena, link))) {
         return true;
     }
     caller->credential = BY_LINK;

@@ -3,7 +3,7 @@
 
 #include "api/core/request.h"
 
-#define PASS_COOKIE "sleetgarden_pass"
+#define UNLOCK_COOKIE "sleetgarden_pass"
 #define GUEST_COOKIE "sleetgarden_guest"
 
 MUST_USE bool link_identify(struct request *r, struct err *e); /* Sets r->caller. */
@@ -12,4 +12,4 @@ MUST_USE bool link_identify(struct request *r, struct err *e); /* Sets r->caller
 bool link_refuse(const struct request *r, unsigned permission, struct err *e);
 
 /* What a visitor who has given the password shows in place of it. */
-const char *link_pass(struct arena *a, const struct share *link);
+const char *link_unlock_token(struct arena *a, const struct share *link);

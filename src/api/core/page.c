@@ -9,7 +9,7 @@
 #include "http/fields.h"
 
 #define ASSETS "/assets/"
-enum { EDITION_DIGITS = 16 };
+enum { ASSET_VERSION_DIGITS = 16 };
 
 static const char *content_type_of(const char *name) {
     static const struct http_field types[] = {
@@ -25,19 +25,19 @@ static const char *content_type_of(const char *name) {
     return NULL;
 }
 
-const char *page_edition(struct arena *a) {
+const char *page_asset_version(struct arena *a) {
     size_t hash = 0;
     for (const struct embedded *file = embedded_files; file->name; file++) {
         hash = hash * 31 + text_hash(file->name) + text_hash(file->sha256);
     }
-    return arena_printf(a, "%0*zx", EDITION_DIGITS, hash);
+    return arena_printf(a, "%0*zx", ASSET_VERSION_DIGITS, hash);
 }
 
 const char *page_markup(struct request *r, const char *name) {
     const char *rest = embedded_find(name)->bytes;
     struct buffer markup = {0};
     for (const char *at; (at = strstr(rest, ASSETS)); rest = at + strlen(ASSETS)) {
-        buffer_printf(&markup, "%.*s" ASSETS "%s/", (int)(at - rest), rest, r->api->edition);
+        buffer_printf(&markup, "%.*s" ASSETS "%s/", (int)(at - rest), rest, r->api->asset_version);
     }
     buffer_add_text(&markup, rest);
     const char *text = arena_copy(r->arena, markup.bytes, markup.size);
@@ -45,19 +45,20 @@ const char *page_markup(struct request *r, const char *name) {
     return text;
 }
 
-bool page_index(struct request *r, UNUSED struct err *e) {
+bool handle_page_index(struct request *r, UNUSED struct err *e) {
     const char *markup = page_markup(r, "web/index.html");
     reply_header(r, "Cache-Control", "no-cache");
     return reply_entity(
         r, content_type_of(".html"),
-        (struct http_entity){r->api->edition, (int64_t)strlen(markup), markup, .fd = -1});
+        (struct http_entity){r->api->asset_version, (int64_t)strlen(markup), markup, .fd = -1});
 }
 
 /* A tab that outlives an upgrade asks under its old edition. It gets today's file, not to keep. */
-bool page_asset(struct request *r, struct err *e) {
+bool handle_page_asset(struct request *r, struct err *e) {
     const char *name = r->params[0];
     const char *folder = arena_copy(r->arena, name, strcspn(name, "/"));
-    if (text_is_hex(folder, EDITION_DIGITS) && name[EDITION_DIGITS]) name += EDITION_DIGITS + 1;
+    if (text_is_hex(folder, ASSET_VERSION_DIGITS) && name[ASSET_VERSION_DIGITS])
+        name += ASSET_VERSION_DIGITS + 1;
 
     bool takes_gzip = http_accepts_coding(http_header(r->http, "Accept-Encoding"), "gzip");
     const char *type = content_type_of(name);
@@ -65,7 +66,7 @@ bool page_asset(struct request *r, struct err *e) {
         embedded_find(arena_printf(r->arena, "web/%s%s", name, takes_gzip ? ".gz" : ""));
     if (!file || !type) return fail(e, ERR_NOT_FOUND, "The page has no such file.");
 
-    bool is_current = text_equal(folder, r->api->edition);
+    bool is_current = text_equal(folder, r->api->asset_version);
     if (takes_gzip) reply_header(r, "Content-Encoding", "gzip");
     reply_header(r, "Vary", "Accept-Encoding");
     reply_header(r, "Cache-Control", is_current ? "max-age=31536000, immutable" : "no-cache");
@@ -73,7 +74,7 @@ bool page_asset(struct request *r, struct err *e) {
         r, type, (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, .fd = -1});
 }
 
-bool page_openapi(struct request *r, UNUSED struct err *e) {
+bool handle_page_openapi(struct request *r, UNUSED struct err *e) {
     const struct embedded *file = embedded_find("data/openapi.json");
     reply_header(r, "Cache-Control", "no-cache");
     return reply_entity(

@@ -58,10 +58,10 @@ struct api {
     struct limiter *requests;
     struct limiter *rows; /* see app/accounts/row_allowance.h */
     int64_t uploads_in_flight;
-    LIST_HEAD(, intake) limited_intakes; /* those that count against a link or a quota */
+    LIST_HEAD(, upload_stream) limited_intakes; /* those that count against a link or a quota */
 
     struct arena arena;
-    const char *edition; /* of the page */
+    const char *asset_version; /* of the page */
     const char *setup_secret;
     atomic_bool is_set_up;
 
@@ -104,9 +104,9 @@ struct reply {
 };
 
 /* A name that an admit step needs to itself until the answer. Admit runs again once it has it. */
-struct turn_wish {
+struct lock_request {
     const char *name;
-    enum manner manner;
+    enum lock_mode lock_mode;
 };
 
 struct request {
@@ -126,8 +126,8 @@ struct request {
     struct db *db;      /* during admit, read and write */
     json_t *body;       /* an object, for BODY_JSON */
     struct buffer text; /* the body as it came, for BODY_JSON and BODY_TEXT */
-    struct intake *intake;
-    struct turn_wish wish;
+    struct upload_stream *upload_stream;
+    struct lock_request lock_request;
     struct kept_answer kept;
     bool is_repeat; /* of a request that has had its effect: admit should refuse nothing for room */
     bool is_warm;   /* what its read step needs is in memory, so the loop runs it */

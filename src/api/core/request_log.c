@@ -8,16 +8,17 @@ static const char *kind_of_bytes(const struct route *route) {
 
 static void count(struct request *r, int64_t took_ms) {
     const struct http_exchange *x = r->http;
-    struct meter *meter = r->library->meter;
+    struct metrics *metrics = r->library->metrics;
     const char *labels =
         arena_printf(r->arena, "method=\"%s\",route=\"%s\"", r->route ? r->route->method : "other",
                      r->route ? r->route->path : "none");
-    meter_add(meter, "http_requests_total",
-              arena_printf(r->arena, "%s,status=\"%d\"", labels, x->status), 1);
-    meter_add(meter, "served_bytes_total", kind_of_bytes(r->route), (double)x->sent_bytes);
+    metrics_add(metrics, "http_requests_total",
+                arena_printf(r->arena, "%s,status=\"%d\"", labels, x->status), 1);
+    metrics_add(metrics, "served_bytes_total", kind_of_bytes(r->route), (double)x->sent_bytes);
     if (r->wait_ms == 0 && !r->reply.is_stream)
-        meter_observe(meter, "http_request_duration_seconds", labels, (double)took_ms / SECOND_MS);
-    if (x->status == 409) meter_add(meter, "write_conflicts_total", "kind=\"request\"", 1);
+        metrics_observe(metrics, "http_request_duration_seconds", labels,
+                        (double)took_ms / SECOND_MS);
+    if (x->status == 409) metrics_add(metrics, "write_conflicts_total", "kind=\"request\"", 1);
 }
 
 /* The route's pattern stands for the path, which may hold a file's name or a secret. */

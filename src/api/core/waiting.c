@@ -102,40 +102,41 @@ void api_wake_waiters(struct api *api) {
     wake_in_rounds(api);
 }
 
-static void on_turn(struct turn *turn) {
-    dispatch_advance(CONTAINER_OF(turn, struct dispatch, turn));
+static void on_lock_granted(struct keyed_lock *keyed_lock) {
+    dispatch_advance(CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock));
 }
 
-static bool on_turn_wanted(struct turn *turn, enum manner manner) {
-    struct dispatch *d = CONTAINER_OF(turn, struct dispatch, turn);
-    const struct intake *intake = d->request.intake;
-    if (manner == MANNER_POLITE) return d->abort.code != ERR_NONE;
+static bool on_lock_wanted(struct keyed_lock *keyed_lock, enum lock_mode lock_mode) {
+    struct dispatch *d = CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock);
+    const struct upload_stream *upload_stream = d->request.upload_stream;
+    if (lock_mode == LOCK_FAIL_IF_BUSY) return d->abort.code != ERR_NONE;
     if (d->request.route->body != BODY_FILE || d->phase > PHASE_BODY) return true;
 
-    bool is_alive =
-        d->abort.code == ERR_NONE && (d->phase < PHASE_BODY || intake_is_flowing(intake));
-    if (manner == MANNER_CURIOUS && is_alive) return false;
+    bool is_alive = d->abort.code == ERR_NONE &&
+                    (d->phase < PHASE_BODY || upload_stream_is_flowing(upload_stream));
+    if (lock_mode == LOCK_PREEMPT_STALLED && is_alive) return false;
     struct err why;
     err_set(&why, ERR_CONFLICT, "A newer request has taken over this upload.");
-    dispatch_abort(d, &why, manner == MANNER_CURIOUS);
+    dispatch_abort(d, &why, lock_mode == LOCK_PREEMPT_STALLED);
     return true;
 }
 
-void waiting_for_turn(struct dispatch *d) {
+void waiting_for_lock(struct dispatch *d) {
     struct request *r = &d->request;
-    d->turn =
-        (struct turn){.name = r->wish.name, .on_granted = on_turn, .on_wanted = on_turn_wanted};
-    enum turn_result result = turn_take(&r->library->turns, &d->turn, r->wish.manner);
-    if (result == TURN_REFUSED && r->wish.manner == MANNER_POLITE) {
+    d->keyed_lock = (struct keyed_lock){
+        .name = r->lock_request.name, .on_granted = on_lock_granted, .on_wanted = on_lock_wanted};
+    enum lock_result result =
+        keyed_lock_take(&r->library->keyed_locks, &d->keyed_lock, r->lock_request.lock_mode);
+    if (result == LOCK_REFUSED && r->lock_request.lock_mode == LOCK_FAIL_IF_BUSY) {
         err_set(
             &d->err, ERR_KEY_IN_USE,
             "A request with this Idempotency-Key is still running. Try again when it has ended.");
     }
-    if (result != TURN_WAITING) dispatch_advance(d);
+    if (result != LOCK_WAITING) dispatch_advance(d);
 }
 
 void waiting_release(struct dispatch *d) {
-    turn_release(&d->request.library->turns, &d->turn);
+    keyed_lock_release(&d->request.library->keyed_locks, &d->keyed_lock);
     if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
     d->wait_timer = NULL;
 }

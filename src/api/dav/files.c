@@ -15,7 +15,7 @@
 #include "store/photos/versions.h"
 
 #define FILE_TYPE "application/octet-stream"
-#define SCAN_PATIENCE_MS (5 * SECOND_MS)
+#define SCAN_TIMEOUT_MS (5 * SECOND_MS)
 
 static bool names_entry(const char *etags, const struct path_entry *entry) {
     return entry->key && (text_equal(etags, "*") || strstr(etags, dav_etag(entry)));
@@ -34,7 +34,7 @@ static bool check_target(struct request *r, struct path_entry *entry, struct err
 }
 
 /* ownCloud's header, which rclone and others send. A fraction of a second is dropped. */
-static bool take_time(struct request *r, struct arrival *arrival, struct err *e) {
+static bool take_time(struct request *r, struct path_ingest *path_ingest, struct err *e) {
     const char *text = http_header(r->http, "X-OC-Mtime");
     if (!text) return true;
     char *end = NULL;
@@ -43,13 +43,13 @@ static bool take_time(struct request *r, struct arrival *arrival, struct err *e)
         seconds > PATH_TIME_MAX_MS / SECOND_MS) {
         return fail(e, ERR_INVALID, "X-OC-Mtime must be the file's time in Unix seconds.");
     }
-    arrival_date(arrival, seconds * SECOND_MS);
+    path_ingest_date(path_ingest, seconds * SECOND_MS);
     reply_header(r, "X-OC-Mtime", "accepted");
     return true;
 }
 
 /* "SHA1:hex". Like ownCloud, it passes over an algorithm that it does not know. */
-static void take_checksum(struct request *r, struct intake_plan *plan) {
+static void take_checksum(struct request *r, struct upload_stream_plan *plan) {
     char *rest = arena_text(r->arena, http_header(r->http, "OC-Checksum"));
     if (!rest) return;
     text_lower(rest);
@@ -70,7 +70,7 @@ static bool find_expected_size(struct request *r, int64_t *bytes, struct err *e)
 
 static bool check_whole(struct request *r, struct err *e) {
     int64_t expected_bytes = 0;
-    int64_t received_bytes = r->intake->blob.size_bytes;
+    int64_t received_bytes = r->upload_stream->blob.size_bytes;
     if (!find_expected_size(r, &expected_bytes, e)) return false;
     return expected_bytes < 0 || expected_bytes == received_bytes ||
            fail(e, ERR_INVALID,
@@ -79,7 +79,7 @@ static bool check_whole(struct request *r, struct err *e) {
                 (long long)expected_bytes, (long long)received_bytes);
 }
 
-bool dav_admit_put(struct request *r, struct err *e) {
+bool handle_dav_admit_put(struct request *r, struct err *e) {
     struct path_entry entry;
     int64_t expected_bytes = 0;
     if (http_header(r->http, "Content-Range"))
@@ -90,31 +90,31 @@ bool dav_admit_put(struct request *r, struct err *e) {
         return false;
     }
 
-    struct arrival *arrival = REQUEST_STATE(r, struct arrival);
-    *arrival = arrival_new(r->arena, &r->caller.user, &entry.path, &r->cause);
-    struct intake_plan *plan =
-        intake_plan(r, arrival->commit.upload.storage_key, r->settings->max_upload_bytes);
+    struct path_ingest *path_ingest = REQUEST_STATE(r, struct path_ingest);
+    *path_ingest = path_ingest_new(r->arena, &r->caller.user, &entry.path, &r->cause);
+    struct upload_stream_plan *plan = upload_stream_plan(r, path_ingest->commit.upload.storage_key,
+                                                         r->settings->max_upload_bytes);
     plan->may_be_empty = true;
     plan->wants_checksums = true;
     refuse_past_max_upload(r, &plan->too_large);
     take_checksum(r, plan);
-    return take_time(r, arrival, e) && limit_to_room(r, &arrival->commit.upload, e);
+    return take_time(r, path_ingest, e) && limit_to_quota(r, &path_ingest->commit.upload, e);
 }
 
 static bool commit_put(struct request *r, struct err *e) {
-    struct arrival *arrival = r->state;
+    struct path_ingest *path_ingest = r->state;
     struct path_entry before;
-    arrival->entry.md5 = r->intake->md5.hex;
-    arrival->entry.sha1 = r->intake->sha1.hex;
+    path_ingest->entry.md5 = r->upload_stream->md5.hex;
+    path_ingest->entry.sha1 = r->upload_stream->sha1.hex;
     if (!check_target(r, &before, e) || !dav_make_parents(r, &before.path, e) ||
-        !arrival_write(r->db, arrival, e)) {
+        !path_ingest_write(r->db, path_ingest, e)) {
         return false;
     }
-    reply_header(r, "ETag", arena_printf(r->arena, "\"%s\"", dav_etag(&arrival->entry)));
+    reply_header(r, "ETag", arena_printf(r->arena, "\"%s\"", dav_etag(&path_ingest->entry)));
     return reply_empty(r, before.key ? 204 : 201);
 }
 
-bool dav_commit_put(struct request *r, struct err *e) {
+bool handle_dav_commit_put(struct request *r, struct err *e) {
     return check_whole(r, e) && dav_within_quota(r, commit_put, e);
 }
 
@@ -147,7 +147,7 @@ static void add_file_headers(struct request *r, const struct path_entry *file) {
 }
 
 /* HEAD tells no more than a listing. GET waits a moment for the scan of what has just been put. */
-bool dav_get(struct request *r, struct err *e) {
+bool handle_dav_get(struct request *r, struct err *e) {
     struct path_entry file;
     struct version v;
     if (!dav_find(r, &file, e)) return false;
@@ -162,7 +162,7 @@ bool dav_get(struct request *r, struct err *e) {
     }
     if (!auth_require(r, MAY_READ, e) || !find_version(r->db, &file, &v, e)) return false;
 
-    r->wait_ms = v.status == STATUS_SCANNING ? SCAN_PATIENCE_MS : 0;
+    r->wait_ms = v.status == STATUS_SCANNING ? SCAN_TIMEOUT_MS : 0;
     r->is_waiting = request_may_wait(r);
     if (r->is_waiting) return true;
     if (!version_may_be_read(&v)) {

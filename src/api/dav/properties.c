@@ -194,7 +194,7 @@ static bool start_listing(struct request *r, struct err *e) {
     listing->download.release = release_listing;
     listing->wants_checksums = asks_for_checksums(&listing->asked);
     listing->checksums = PATH_CHECKSUMS_INIT;
-    listing->last = (struct path){entry.path.owner_key, WAY_DAV,
+    listing->last = (struct path){entry.path.owner_key, SOURCE_DAV,
                                   path_as_folder(r->arena, &entry.path), listing->last_name};
 
     buffer_add_text(&r->stream, MULTISTATUS_HEAD);
@@ -209,7 +209,7 @@ static bool start_listing(struct request *r, struct err *e) {
     return reply_empty(r, 207);
 }
 
-bool dav_list(struct request *r, struct err *e) {
+bool handle_dav_list(struct request *r, struct err *e) {
     const struct listing *listing = r->state;
     if (!listing) return start_listing(r, e);
     return listing->checksums.is_hashing || add_piece(r, e);
@@ -221,7 +221,7 @@ static bool save_checksums(struct request *r, struct err *e) {
 }
 
 /* Each slice of a file sends a line break, so that the client does not give up meanwhile. */
-bool dav_list_hash(struct request *r, UNUSED struct err *e) {
+bool handle_dav_list_hash(struct request *r, UNUSED struct err *e) {
     struct listing *listing = r->state;
     if (!listing->checksums.is_hashing) return true;
     path_checksums_hash(&listing->checksums, r->library);
@@ -248,7 +248,7 @@ static bool parse_time(const struct dav_property *p, int64_t *time_ms) {
 }
 
 /* Only the time is kept. Windows gives up on a copy unless its other attributes are taken too. */
-bool dav_patch(struct request *r, struct err *e) {
+bool handle_dav_patch(struct request *r, struct err *e) {
     struct dav_properties given;
     struct path_entry entry;
     if (!dav_xml_parse(r->arena, r->text.bytes, r->text.size, &given, e) || !dav_find(r, &entry, e))

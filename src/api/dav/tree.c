@@ -13,7 +13,7 @@
 #define LOCK_SCHEME "urn:sleetgarden:lock:"
 
 static bool look_at(struct request *r, const char *text, struct path_entry *entry, struct err *e) {
-    struct path path = {.owner_key = r->caller.user.key, .way = WAY_DAV};
+    struct path path = {.owner_key = r->caller.user.key, .source = SOURCE_DAV};
     if (!path_parse(r->arena, text, &path, e)) return false;
     *entry = (struct path_entry){ROOT_KEY, path, true, .modified_ms = db_now_ms(r->db)};
     return !*path.name || paths_find(r->db, &path, entry, e);
@@ -80,7 +80,7 @@ bool dav_make_parents(struct request *r, const struct path *path, struct err *e)
            fail(e, ERR_CONFLICT, "A part of this path is a file, not a folder.");
 }
 
-bool dav_describe(struct request *r, UNUSED struct err *e) {
+bool handle_dav_options(struct request *r, UNUSED struct err *e) {
     reply_header(r, "DAV", "1, 2");
     reply_header(r, "MS-Author-Via", "DAV");
     reply_header(r, "Allow",
@@ -98,11 +98,11 @@ static bool make_folder(struct request *r, struct err *e) {
     return create(r, &entry, true, e) && reply_empty(r, 201);
 }
 
-bool dav_make_folder(struct request *r, struct err *e) {
+bool handle_dav_make_folder(struct request *r, struct err *e) {
     return dav_within_quota(r, make_folder, e);
 }
 
-bool dav_delete(struct request *r, struct err *e) {
+bool handle_dav_delete(struct request *r, struct err *e) {
     struct path_entry entry;
     return dav_find(r, &entry, e) &&
            (entry.key != ROOT_KEY || fail(e, ERR_DENIED, "The top folder cannot be deleted.")) &&
@@ -126,7 +126,7 @@ static bool check_move(struct request *r, const struct path_entry *from,
         return fail(e, ERR_DENIED, "Nothing can be moved into itself, or onto its own folder.");
     if (to->key && text_equal_any_case(http_header(r->http, "Overwrite"), "F"))
         return fail(e, ERR_PRECONDITION, "There is something at the destination already.");
-    return !path_is_litter(source) || path_is_litter(target) ||
+    return !path_is_junk(source) || path_is_junk(target) ||
            fail(e, ERR_CONFLICT,
                 "The bytes of system files are not kept. Send the file again under its new name.");
 }
@@ -136,11 +136,11 @@ static bool move(struct request *r, struct err *e) {
     struct path_entry to;
     return dav_find(r, &from, e) && look_at_destination(r, &to, e) &&
            check_move(r, &from, &to, e) && paths_delete(r->db, &to.path, e) &&
-           dav_make_parents(r, &to.path, e) && arrival_move(r->db, &from, &to.path, e) &&
+           dav_make_parents(r, &to.path, e) && path_ingest_move(r->db, &from, &to.path, e) &&
            reply_empty(r, to.key ? 204 : 201);
 }
 
-bool dav_move(struct request *r, struct err *e) {
+bool handle_dav_move(struct request *r, struct err *e) {
     return dav_within_quota(r, move, e);
 }
 
@@ -176,10 +176,10 @@ static bool lock(struct request *r, struct err *e) {
     return reply_text(r, DAV_XML_TYPE, NULL) && reply_empty(r, status);
 }
 
-bool dav_lock(struct request *r, struct err *e) {
+bool handle_dav_lock(struct request *r, struct err *e) {
     return dav_within_quota(r, lock, e);
 }
 
-bool dav_unlock(struct request *r, UNUSED struct err *e) {
+bool handle_dav_unlock(struct request *r, UNUSED struct err *e) {
     return reply_empty(r, 204);
 }

@@ -20,7 +20,7 @@
 #include "store/photos/photos.h"
 #include "store/queue/lanes.h"
 
-#define STAMP_MAX_BYTES 200
+#define FINGERPRINT_MAX_BYTES 200
 
 struct standing {
     const char *state;
@@ -59,7 +59,7 @@ static bool find_owner(struct request *r, struct user *owner, struct err *e) {
     return users_find_named(r->db, r->params[0], owner, e);
 }
 
-bool import_greet(struct request *r, struct err *e) {
+bool handle_import_check_account(struct request *r, struct err *e) {
     struct user owner;
     return find_owner(r, &owner, e) && reply_empty(r, 204);
 }
@@ -77,12 +77,12 @@ static bool reply_entry(struct request *r, const struct path_entry *entry, struc
 static bool query_path(struct request *r, const struct user *owner, struct path *path,
                        struct err *e) {
     const char *text = query_text(r, "path");
-    *path = (struct path){.owner_key = owner->key, .way = WAY_IMPORT};
+    *path = (struct path){.owner_key = owner->key, .source = SOURCE_IMPORT};
     return path_parse(r->arena, text ? text : "", path, e) &&
            (*path->name || fail(e, ERR_INVALID, "?path= must name the file."));
 }
 
-bool import_look_up(struct request *r, struct err *e) {
+bool handle_import_look_up(struct request *r, struct err *e) {
     struct user owner;
     struct path path;
     struct path_entry entry;
@@ -90,39 +90,41 @@ bool import_look_up(struct request *r, struct err *e) {
         !paths_find(r->db, &path, &entry, e)) {
         return false;
     }
-    bool is_known = entry.key && text_equal(entry.stamp, query_text(r, "stamp"));
+    bool is_known = entry.key && text_equal(entry.fingerprint, query_text(r, "stamp"));
     return is_known ? reply_entry(r, &entry, e) : reply_standing(r, absent, NULL);
 }
 
-bool import_admit(struct request *r, struct err *e) {
+bool handle_import_admit(struct request *r, struct err *e) {
     struct user owner;
     struct path path;
     int64_t modified_ms = 0;
-    bool restores = false; /* import_commit acts on it; a bad value is refused before the body */
+    bool restores =
+        false; /* handle_import_commit acts on it; a bad value is refused before the body */
     if (!find_owner(r, &owner, e) || !query_path(r, &owner, &path, e) ||
         !query_count(r, "modifiedAt", &modified_ms, e) ||
         !query_switch(r, "restorePurged", &restores, e)) {
         return false;
     }
-    struct arrival *arrival = REQUEST_STATE(r, struct arrival);
-    struct version *v = &arrival->commit.upload;
-    *arrival = arrival_new(r->arena, &owner, &path, &r->cause);
-    arrival_date(arrival, modified_ms);
-    arrival->entry.stamp = query_text(r, "stamp");
-    struct intake_plan *plan = intake_plan(r, v->storage_key, r->settings->max_upload_bytes);
+    struct path_ingest *path_ingest = REQUEST_STATE(r, struct path_ingest);
+    struct version *v = &path_ingest->commit.upload;
+    *path_ingest = path_ingest_new(r->arena, &owner, &path, &r->cause);
+    path_ingest_date(path_ingest, modified_ms);
+    path_ingest->entry.fingerprint = query_text(r, "stamp");
+    struct upload_stream_plan *plan =
+        upload_stream_plan(r, v->storage_key, r->settings->max_upload_bytes);
     refuse_past_max_upload(r, &plan->too_large);
-    return limit_to_room(r, v, e) &&
-           clean_line(r, "stamp", STAMP_MAX_BYTES, &arrival->entry.stamp, e) &&
+    return limit_to_quota(r, v, e) &&
+           clean_line(r, "stamp", FINGERPRINT_MAX_BYTES, &path_ingest->entry.fingerprint, e) &&
            take_filename(r, v, query_text(r, "filename"), e);
 }
 
-bool import_commit(struct request *r, struct err *e) {
-    struct arrival *arrival = r->state;
-    const struct commit *commit = &arrival->commit;
+bool handle_import_commit(struct request *r, struct err *e) {
+    struct path_ingest *path_ingest = r->state;
+    const struct commit *commit = &path_ingest->commit;
     bool restores = false;
     if (!query_switch(r, "restorePurged", &restores, e) ||
-        !(restores ? import_restore_file : arrival_write)(r->db, arrival, e) ||
-        !reply_entry(r, &arrival->entry, e)) {
+        !(restores ? import_restore_file : path_ingest_write)(r->db, path_ingest, e) ||
+        !reply_entry(r, &path_ingest->entry, e)) {
         return false;
     }
     bool is_new = commit->upload.key || commit->was_repaired || commit->was_restored;
@@ -138,13 +140,13 @@ static bool find_photo(struct request *r, struct photo_view *view, bool *is_ther
     return *is_there || e->code == ERR_NOT_FOUND;
 }
 
-bool import_begin_wait(struct request *r, UNUSED struct err *e) {
+bool handle_import_begin_wait(struct request *r, UNUSED struct err *e) {
     *REQUEST_STATE(r, bool) = r->api->runner != NULL;
     return true;
 }
 
 /* ?wait= holds it until the scan is over, if scans are being run at all. */
-bool import_show(struct request *r, struct err *e) {
+bool handle_import_show(struct request *r, struct err *e) {
     struct photo_view view;
     bool is_there = false;
     bool is_paused = false;
@@ -179,7 +181,7 @@ static const char **body_albums(struct request *r) {
     return titles;
 }
 
-bool import_describe(struct request *r, struct err *e) {
+bool handle_import_metadata(struct request *r, struct err *e) {
     struct details details = {.albums = body_albums(r)};
     struct photo_view view;
     const char *time = NULL;
@@ -193,7 +195,7 @@ bool import_describe(struct request *r, struct err *e) {
            (!is_there || import_details(r->db, &view.current, &details, e)) && reply_empty(r, 204);
 }
 
-bool import_find_hash(struct request *r, struct err *e) {
+bool handle_import_find_hash(struct request *r, struct err *e) {
     struct version *v = REQUEST_STATE(r, struct version);
     struct user owner;
     bool was_deleted = false;
@@ -208,7 +210,7 @@ bool import_find_hash(struct request *r, struct err *e) {
     return text_equal(standing.state, "stored") || reply_standing(r, standing, v->photo.id);
 }
 
-bool import_rehash(struct request *r, UNUSED struct err *e) {
+bool handle_import_rehash(struct request *r, UNUSED struct err *e) {
     const struct version *v = r->state;
     bool is_intact = blob_examine(r->library->blobs, blob_of_version(v), 0) == BLOB_INTACT;
     return reply_standing(r, is_intact ? standing_of(r, v) : damaged, v->photo.id);

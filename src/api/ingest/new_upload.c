@@ -13,8 +13,8 @@
 
 #define TYPE_MAX_BYTES 100
 
-struct version new_upload(struct request *r, const char *door) {
-    struct version v = upload_new(r->arena, &r->caller.user, door, &r->cause);
+struct version new_upload(struct request *r, const char *source) {
+    struct version v = upload_new(r->arena, &r->caller.user, source, &r->cause);
     v.photo.guest = r->caller.viewer.guest;
     return v;
 }
@@ -77,7 +77,7 @@ bool check_reservation(struct request *r, struct version *v, const char *replace
         return false;
     }
     return check_open_uploads(r, e) && upload_place(r->db, v, replaces, e) &&
-           blobs_check_room(r->library->blobs, v->size_bytes, e);
+           blobs_check_space(r->library->blobs, v->size_bytes, e);
 }
 
 void follow_upload(struct request *r, const struct version *v) {
@@ -92,7 +92,7 @@ bool find_upload(struct request *r, struct version *v, struct err *e) {
     return true;
 }
 
-bool upload_has_lapsed(struct request *r, const struct version *v) {
+bool upload_has_expired(struct request *r, const struct version *v) {
     return db_steady_ms(r->db) >= v->active_steady_ms + r->settings->upload_expiry_ms;
 }
 
@@ -104,22 +104,22 @@ bool reply_checksum_mismatch(struct request *r, const struct version *v) {
     return true;
 }
 
-bool limit_to_room(struct request *r, const struct version *v, struct err *e) {
-    struct intake_plan *plan = &r->intake->plan;
-    int64_t told_bytes = intake_expected_bytes(r);
+bool limit_to_quota(struct request *r, const struct version *v, struct err *e) {
+    struct upload_stream_plan *plan = &r->upload_stream->plan;
+    int64_t told_bytes = upload_stream_expected_bytes(r);
     if (told_bytes > plan->max_bytes) return true; /* the plan has the better refusal */
 
     int64_t most_bytes = told_bytes ? told_bytes : plan->max_bytes;
-    struct room room;
-    if (!room_measure(r->db, v, &room, e)) return false;
-    if (most_bytes <= room.bytes) return true;
+    struct quota_left quota_left;
+    if (!quota_measure(r->db, v, &quota_left, e)) return false;
+    if (most_bytes <= quota_left.bytes) return true;
 
-    int64_t twin_bytes = 0;
+    int64_t duplicate_bytes = 0;
     if (!version_is_guests(v) &&
-        !versions_largest_size(r->db, v->photo.owner_key, most_bytes, &twin_bytes, e)) {
+        !versions_largest_size(r->db, v->photo.owner_key, most_bytes, &duplicate_bytes, e)) {
         return false;
     }
-    plan->max_bytes = LARGER(room.bytes, twin_bytes);
-    plan->too_large = room.refusal;
+    plan->max_bytes = LARGER(quota_left.bytes, duplicate_bytes);
+    plan->too_large = quota_left.refusal;
     return true;
 }

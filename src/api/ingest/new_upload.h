@@ -4,7 +4,7 @@
 #include "api/core/request.h"
 
 /* An upload of the caller's that is not stored yet. */
-struct version new_upload(struct request *r, const char *door);
+struct version new_upload(struct request *r, const char *source);
 
 /* Each takes the text that the client gave, and leaves `v` as it is for NULL or "". */
 MUST_USE bool take_filename(struct request *r, struct version *v, const char *text, struct err *e);
@@ -27,11 +27,11 @@ MUST_USE bool check_open_uploads(struct request *r, struct err *e); /* Again, on
 MUST_USE bool find_upload(struct request *r, struct version *v, struct err *e);
 void follow_upload(struct request *r, const struct version *v);
 
-bool upload_has_lapsed(struct request *r, const struct version *v); /* Idle past upload_expiry. */
+bool upload_has_expired(struct request *r, const struct version *v); /* Idle past upload_expiry. */
 
 /* After a commit that rejected the bytes: notes the 422, but lets the rejection be committed. */
 bool reply_checksum_mismatch(struct request *r, const struct version *v);
 
 /* A body is stopped at the first byte past the quota, unless it may yet be a duplicate, which takes
  * no room and may be a repair. A guest must not learn that. The commit has the last word. */
-MUST_USE bool limit_to_room(struct request *r, const struct version *v, struct err *e);
+MUST_USE bool limit_to_quota(struct request *r, const struct version *v, struct err *e);

@@ -52,11 +52,11 @@ static bool parse_size_and_time(struct request *r, struct version *v, struct err
     return take_file_time(v, arena_printf(r->arena, "%lld", (long long)file_time_ms), e);
 }
 
-bool reservation_parse(struct request *r, struct err *e) {
+bool handle_reservation_parse(struct request *r, struct err *e) {
     static const char *const modes[] = {"finalize", "auto"};
     struct reservation *reservation = REQUEST_STATE(r, struct reservation);
     struct version *v = &reservation->upload;
-    *v = new_upload(r, DOOR_SIGNED_PUT);
+    *v = new_upload(r, SOURCE_SIGNED_PUT);
 
     const char *filename = NULL;
     const char *type = NULL;
@@ -74,7 +74,7 @@ bool reservation_parse(struct request *r, struct err *e) {
     return ok && check_reservation(r, v, reservation->replaces, e);
 }
 
-bool reservation_create(struct request *r, struct err *e) {
+bool handle_reservation_create(struct request *r, struct err *e) {
     struct reservation *reservation = r->state;
     return check_open_uploads(r, e) && upload_links_prepare(r->db, e) &&
            upload_reserve(r->db, &reservation->upload, reservation->replaces, e) &&
@@ -82,7 +82,7 @@ bool reservation_create(struct request *r, struct err *e) {
 }
 
 /* A photo that has been deleted since leaves the kept answer as it is. */
-bool reservation_refresh(struct request *r, struct err *e) {
+bool handle_reservation_refresh(struct request *r, struct err *e) {
     json_t *kept = json_object_get(r->reply.json, "data");
     struct version v;
     if (!versions_find_upload(r->db, json_string_value(json_object_get(kept, "uploadId")),
@@ -92,19 +92,19 @@ bool reservation_refresh(struct request *r, struct err *e) {
     return reply_reservation(r, &v, e);
 }
 
-bool reservation_show(struct request *r, struct err *e) {
+bool handle_reservation_show(struct request *r, struct err *e) {
     struct version v;
     return find_upload(r, &v, e) && reply_upload(r, 200, &v, e);
 }
 
-bool reservation_take_over(struct request *r, struct err *e) {
+bool handle_reservation_take_over(struct request *r, struct err *e) {
     struct version v;
     if (!find_upload(r, &v, e)) return false;
-    r->wish = (struct turn_wish){v.upload_id, MANNER_FORCEFUL};
+    r->lock_request = (struct lock_request){v.upload_id, LOCK_PREEMPT};
     return true;
 }
 
-bool reservation_cancel(struct request *r, struct err *e) {
+bool handle_reservation_cancel(struct request *r, struct err *e) {
     struct version v;
     return find_upload(r, &v, e) && upload_cancel(r->db, &v, e) && reply_empty(r, 204);
 }
@@ -137,7 +137,7 @@ static bool check_size(const struct version *v, int64_t size_bytes, struct err *
                 size_bytes > v->size_bytes ? "more" : "fewer", (long long)v->size_bytes);
 }
 
-bool signed_put_admit(struct request *r, struct err *e) {
+bool handle_signed_put_admit(struct request *r, struct err *e) {
     struct version *v = REQUEST_STATE(r, struct version);
     struct upload_link link = {.signature = query_text(r, "signature")};
     if (!text_to_count(query_text(r, "expires"), &link.expires_steady_ms)) link.signature = NULL;
@@ -150,24 +150,25 @@ bool signed_put_admit(struct request *r, struct err *e) {
     if (!has_its_bytes && v->received_bytes > 0) {
         return fail(e, ERR_CONFLICT, "This upload was begun through /tus/, so finish it there.");
     }
-    if (!has_its_bytes) r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
-    struct intake_plan *plan = intake_plan(r, has_its_bytes ? NULL : v->storage_key, v->size_bytes);
+    if (!has_its_bytes) r->lock_request = (struct lock_request){v->upload_id, LOCK_PREEMPT};
+    struct upload_stream_plan *plan =
+        upload_stream_plan(r, has_its_bytes ? NULL : v->storage_key, v->size_bytes);
     return !check_size(v, INT64_MAX, &plan->too_large);
 }
 
 /* A repeat ends here, and needs no write. */
-bool signed_put_compare(struct request *r, struct err *e) {
+bool handle_signed_put_compare(struct request *r, struct err *e) {
     const struct version *v = r->state;
-    if (!check_size(v, r->intake->blob.size_bytes, e)) return false;
+    if (!check_size(v, r->upload_stream->blob.size_bytes, e)) return false;
     if (!v->sha256) return true;
-    return text_equal(v->sha256, r->intake->blob.sha256) ? reply_empty(r, 204)
-                                                         : refuse_other_bytes(e);
+    return text_equal(v->sha256, r->upload_stream->blob.sha256) ? reply_empty(r, 204)
+                                                                : refuse_other_bytes(e);
 }
 
-bool signed_put_record(struct request *r, struct err *e) {
+bool handle_signed_put_record(struct request *r, struct err *e) {
     struct version *v = r->state;
     return versions_find(r->db, v->key, v, e) && check_still_open(r, v, e) &&
-           upload_record_bytes(r->db, v, r->intake->blob, e) &&
+           upload_record_bytes(r->db, v, r->upload_stream->blob, e) &&
            upload_signal(r->db, NULL, v->storage_key, e) && reply_empty(r, 204);
 }
 
@@ -189,7 +190,7 @@ static bool reply_finalized(struct request *r, const struct commit *commit, stru
     return reply_upload(r, 202, v, e);
 }
 
-bool finalize_read(struct request *r, struct err *e) {
+bool handle_finalize_read(struct request *r, struct err *e) {
     struct commit *commit = REQUEST_STATE(r, struct commit);
     const char *sha256 = NULL;
     commit->rehashes = true;
@@ -199,6 +200,6 @@ bool finalize_read(struct request *r, struct err *e) {
                                                         : reply_finalized(r, commit, e));
 }
 
-bool finalize_commit(struct request *r, struct err *e) {
+bool handle_finalize_commit(struct request *r, struct err *e) {
     return commit_write(r->db, r->state, e) && reply_finalized(r, r->state, e);
 }

@@ -7,7 +7,7 @@
 #define SIGNAL_TEXT_MAX_BYTES 200
 
 /* A key that is far too long is as misshapen as any other, and is audited in part. */
-bool signal_receive(struct request *r, struct err *e) {
+bool handle_signal_receive(struct request *r, struct err *e) {
     const char *id = NULL;
     const char *type = NULL;
     const char *key = NULL;

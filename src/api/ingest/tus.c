@@ -26,14 +26,14 @@ static void reply_number(struct request *r, const char *name, int64_t number) {
 }
 
 /* Added to the exchange itself, so that problems carry it too. */
-bool tus_check_version(struct request *r, struct err *e) {
+bool handle_tus_check_version(struct request *r, struct err *e) {
     http_add_header(r->http, "Tus-Resumable", TUS_VERSION);
     if (text_equal(http_header(r->http, "Tus-Resumable"), TUS_VERSION)) return true;
     http_add_header(r->http, "Tus-Version", TUS_VERSION);
     return fail(e, ERR_PRECONDITION, "Send the header \"Tus-Resumable: " TUS_VERSION "\".");
 }
 
-bool tus_describe(struct request *r, UNUSED struct err *e) {
+bool handle_tus_options(struct request *r, UNUSED struct err *e) {
     reply_header(r, "Tus-Resumable", TUS_VERSION);
     reply_header(r, "Tus-Version", TUS_VERSION);
     reply_header(r, "Tus-Extension",
@@ -55,7 +55,8 @@ static bool check_media_type(struct request *r, struct err *e) {
 }
 
 static bool plan_part(struct request *r, const struct version *v, struct err *e) {
-    struct intake_plan *plan = intake_plan(r, v->storage_key, v->size_bytes - v->received_bytes);
+    struct upload_stream_plan *plan =
+        upload_stream_plan(r, v->storage_key, v->size_bytes - v->received_bytes);
     plan->is_part = true;
     plan->kept_bytes = v->received_bytes;
     plan->whole_bytes = v->size_bytes;
@@ -96,12 +97,12 @@ static bool parse_metadata(struct request *r, struct part *part, struct err *e) 
 /* A chunked body of another type may yet turn out to be empty. */
 static bool plan_first_part(struct request *r, const struct version *v, struct err *e) {
     if (!plan_part(r, v, e)) return false;
-    struct intake_plan *plan = &r->intake->plan;
+    struct upload_stream_plan *plan = &r->upload_stream->plan;
     if (!check_media_type(r, &plan->too_large)) plan->max_bytes = 0;
     return true;
 }
 
-bool tus_admit_creation(struct request *r, struct err *e) {
+bool handle_tus_admit_creation(struct request *r, struct err *e) {
     struct part *part = REQUEST_STATE(r, struct part);
     struct version *v = &part->commit.upload;
     *v = new_upload(r, "tus");
@@ -119,7 +120,7 @@ static bool refuse_if_gone(const struct version *v, struct err *e) {
 
 static bool find_live(struct request *r, struct version *v, struct err *e) {
     return find_upload(r, v, e) && refuse_if_gone(v, e) &&
-           (!upload_has_lapsed(r, v) ||
+           (!upload_has_expired(r, v) ||
             fail(e, ERR_GONE, "This upload has expired. Create a new one."));
 }
 
@@ -130,7 +131,7 @@ static bool reply_offset(struct request *r, int status, const struct version *v)
     return reply_empty(r, status);
 }
 
-bool tus_admit_part(struct request *r, struct err *e) {
+bool handle_tus_admit_part(struct request *r, struct err *e) {
     struct version *v = &REQUEST_STATE(r, struct part)->commit.upload;
     int64_t offset = 0;
     if (!find_live(r, v, e) || !check_media_type(r, e) ||
@@ -144,17 +145,17 @@ bool tus_admit_part(struct request *r, struct err *e) {
         return r->http->body_bytes == 0 ? reply_offset(r, 204, v)
                                         : fail(e, ERR_CONFLICT, "This upload has all its bytes.");
     }
-    r->wish = (struct turn_wish){v->upload_id, MANNER_FORCEFUL};
-    return room_check_remainder(r->db, v, e) && plan_part(r, v, e);
+    r->lock_request = (struct lock_request){v->upload_id, LOCK_PREEMPT};
+    return quota_check_remainder(r->db, v, e) && plan_part(r, v, e);
 }
 
-bool tus_read(struct request *r, struct err *e) {
+bool handle_tus_read(struct request *r, struct err *e) {
     struct part *part = r->state;
-    part->commit.upload.sha256 = r->intake->blob.sha256;
-    return !r->intake->blob.sha256 || commit_read(r->db, &part->commit, e);
+    part->commit.upload.sha256 = r->upload_stream->blob.sha256;
+    return !r->upload_stream->blob.sha256 || commit_read(r->db, &part->commit, e);
 }
 
-bool tus_check(struct request *r, struct err *e) {
+bool handle_tus_check(struct request *r, struct err *e) {
     struct part *part = r->state;
     return commit_check(r->library->blobs, &part->commit, e);
 }
@@ -162,13 +163,13 @@ bool tus_check(struct request *r, struct err *e) {
 static bool record_part(struct request *r, int status, struct err *e) {
     struct commit *commit = &((struct part *)r->state)->commit;
     struct version *v = &commit->upload;
-    if (!upload_record_bytes(r->db, v, r->intake->blob, e)) return false;
+    if (!upload_record_bytes(r->db, v, r->upload_stream->blob, e)) return false;
     if (v->status == STATUS_TRANSFERRED && !commit_write(r->db, commit, e)) return false;
     return v->reason == REASON_CHECKSUM_MISMATCH ? reply_checksum_mismatch(r, v)
                                                  : reply_offset(r, status, v);
 }
 
-bool tus_create(struct request *r, struct err *e) {
+bool handle_tus_create(struct request *r, struct err *e) {
     struct part *part = r->state;
     struct version *v = &part->commit.upload;
     reply_header(r, "Location",
@@ -177,16 +178,17 @@ bool tus_create(struct request *r, struct err *e) {
            record_part(r, 201, e);
 }
 
-bool tus_append(struct request *r, struct err *e) {
+bool handle_tus_append(struct request *r, struct err *e) {
     struct version *v = &((struct part *)r->state)->commit.upload;
     return versions_find(r->db, v->key, v, e) && refuse_if_gone(v, e) && record_part(r, 204, e);
 }
 
 /* A request whose connection has died unnoticed is ended first, so that its bytes count. */
-bool tus_admit_question(struct request *r, struct err *e) {
+bool handle_tus_admit_head(struct request *r, struct err *e) {
     struct version v;
     if (!find_upload(r, &v, e)) return false;
-    if (v.status == STATUS_UPLOADING) r->wish = (struct turn_wish){v.upload_id, MANNER_CURIOUS};
+    if (v.status == STATUS_UPLOADING)
+        r->lock_request = (struct lock_request){v.upload_id, LOCK_PREEMPT_STALLED};
     return true;
 }
 
@@ -197,7 +199,7 @@ static bool check_resumable(struct request *r, const struct version *v, struct e
            fail(e, ERR_GONE, "The bytes received so far are lost. Create a new upload.");
 }
 
-bool tus_tell_offset(struct request *r, struct err *e) {
+bool handle_tus_head(struct request *r, struct err *e) {
     struct version v;
     if (!find_live(r, &v, e) || !check_resumable(r, &v, e)) return false;
     reply_number(r, "Upload-Length", v.size_bytes);
@@ -205,7 +207,7 @@ bool tus_tell_offset(struct request *r, struct err *e) {
     return reply_offset(r, 200, &v);
 }
 
-bool tus_terminate(struct request *r, struct err *e) {
+bool handle_tus_terminate(struct request *r, struct err *e) {
     struct version v;
     return find_live(r, &v, e) && upload_terminate(r->db, &v, e) && reply_empty(r, 204);
 }

@@ -12,28 +12,29 @@
 #define STALL_MS SECOND_MS
 #define FORM_OVERHEAD_BYTES MIB /* boundaries, part headers and fields beside the file */
 
-static void pump(struct intake *in);
+static void pump(struct upload_stream *in);
 static void on_data(struct http_exchange *x, const char *bytes, size_t size);
 static void on_end(struct http_exchange *x);
 
-struct intake_plan *intake_plan(struct request *r, const char *key, int64_t max_bytes) {
-    r->intake = ARENA_NEW(r->arena, struct intake);
-    r->intake->plan =
-        (struct intake_plan){.key = r->is_repeat ? NULL : key, .max_bytes = max_bytes};
-    return &r->intake->plan;
+struct upload_stream_plan *upload_stream_plan(struct request *r, const char *key,
+                                              int64_t max_bytes) {
+    r->upload_stream = ARENA_NEW(r->arena, struct upload_stream);
+    r->upload_stream->plan =
+        (struct upload_stream_plan){.key = r->is_repeat ? NULL : key, .max_bytes = max_bytes};
+    return &r->upload_stream->plan;
 }
 
 static bool is_multipart(const struct request *r) {
-    return r->intake->plan.may_be_multipart &&
+    return r->upload_stream->plan.may_be_multipart &&
            http_is_media_type(http_header(r->http, "Content-Type"), "multipart/form-data");
 }
 
-int64_t intake_expected_bytes(const struct request *r) {
+int64_t upload_stream_expected_bytes(const struct request *r) {
     return is_multipart(r) ? 0 : LARGER(r->http->body_bytes, 0);
 }
 
-static bool open_file(struct intake *in, struct err *e) {
-    const struct intake_plan *plan = &in->plan;
+static bool open_file(struct upload_stream *in, struct err *e) {
+    const struct upload_stream_plan *plan = &in->plan;
     struct request *r = in->request;
     if (plan->kept_bytes == 0) in->digest = digest_open(DIGEST_SHA256);
     if (plan->checksum) in->checksum = digest_open(plan->checksum_kind);
@@ -42,28 +43,28 @@ static bool open_file(struct intake *in, struct err *e) {
         in->sha1_digest = digest_open(DIGEST_SHA1);
     }
     if (!plan->key) return true;
-    in->stage = stage_open(r->library->blobs, plan->key, plan->kept_bytes,
+    in->spool = spool_open(r->library->blobs, plan->key, plan->kept_bytes,
                            LARGER(r->http->body_bytes, 0), e);
-    return in->stage != NULL;
+    return in->spool != NULL;
 }
 
-static bool write_chunk(struct intake *in, struct err *e) {
+static bool write_chunk(struct upload_stream *in, struct err *e) {
     const struct buffer *chunk = &in->writing;
     struct digest *digests[] = {in->digest, in->checksum, in->md5_digest, in->sha1_digest};
     for (size_t i = 0; i < COUNT(digests); i++) {
         if (digests[i]) digest_add(digests[i], chunk->bytes, chunk->size);
     }
-    return !in->stage || stage_write(in->stage, chunk->bytes, chunk->size, e);
+    return !in->spool || spool_write(in->spool, chunk->bytes, chunk->size, e);
 }
 
 /* A file that came in parts is hashed from the disk, which also proves that they are all there. */
-static bool finish_file(struct intake *in, struct err *e) {
-    const struct intake_plan *plan = &in->plan;
+static bool finish_file(struct upload_stream *in, struct err *e) {
+    const struct upload_stream_plan *plan = &in->plan;
     if (in->checksum && !text_equal(digest_result(in->checksum).hex, plan->checksum)) {
         return fail(e, ERR_CHUNK_CHECKSUM,
                     "These bytes do not match their checksum. Send them again.");
     }
-    if (in->stage && !stage_finish(in->stage, e)) return false;
+    if (in->spool && !spool_finish(in->spool, e)) return false;
     if (plan->wants_checksums) {
         in->md5 = digest_result(in->md5_digest);
         in->sha1 = digest_result(in->sha1_digest);
@@ -79,16 +80,16 @@ static bool finish_file(struct intake *in, struct err *e) {
     return in->digest || blob_hash(in->request->library->blobs, in->blob, &in->hash, e);
 }
 
-static bool work(struct intake *in, struct err *e) {
+static bool work(struct upload_stream *in, struct err *e) {
     switch (in->phase) {
-    case INTAKE_OPENING:
+    case UPLOAD_STREAM_OPENING:
         return open_file(in, e);
-    case INTAKE_STREAMING:
+    case UPLOAD_STREAM_STREAMING:
         return write_chunk(in, e);
-    case INTAKE_FINISHING:
+    case UPLOAD_STREAM_FINISHING:
         return write_chunk(in, e) && finish_file(in, e);
-    case INTAKE_CLOSING:
-        if (in->stage) stage_close(in->stage, in->is_on_record);
+    case UPLOAD_STREAM_CLOSING:
+        if (in->spool) spool_close(in->spool, in->is_on_record);
         digest_close(in->digest);
         digest_close(in->checksum);
         digest_close(in->md5_digest);
@@ -98,19 +99,19 @@ static bool work(struct intake *in, struct err *e) {
 }
 
 static void run_on_disk(struct task *task, UNUSED void *thread_state) {
-    struct intake *in = CONTAINER_OF(task, struct intake, task);
+    struct upload_stream *in = CONTAINER_OF(task, struct upload_stream, task);
     if (work(in, &in->disk_err)) in->disk_err.code = ERR_NONE;
 }
 
 static void on_disk_done(struct task *task) {
-    struct intake *in = CONTAINER_OF(task, struct intake, task);
+    struct upload_stream *in = CONTAINER_OF(task, struct upload_stream, task);
     in->is_on_disk = false;
     if (in->err.code == ERR_NONE) in->err = in->disk_err;
     if (http_is_short_of_memory(in->request->http)) buffer_release(&in->writing);
     pump(in);
 }
 
-static void go_to_disk(struct intake *in) {
+static void go_to_disk(struct upload_stream *in) {
     struct buffer emptied = in->writing;
     in->writing = in->filling;
     in->filling = emptied;
@@ -118,32 +119,32 @@ static void go_to_disk(struct intake *in) {
 
     in->is_on_disk = true;
     in->task = (struct task){.run = run_on_disk, .done = on_disk_done};
-    pool_submit_for(in->request->library->disk, &in->task, client_party(in->request));
+    pool_submit_for(in->request->library->disk, &in->task, client_key(in->request));
 }
 
-static void set_paused(struct intake *in, bool is_paused) {
+static void set_paused(struct upload_stream *in, bool is_paused) {
     if (is_paused == in->is_paused || in->has_ended) return;
     in->is_paused = is_paused;
     (is_paused ? http_pause_body : http_resume_body)(in->request->http);
 }
 
-static bool has_chunk(const struct intake *in) {
+static bool has_chunk(const struct upload_stream *in) {
     bool is_short = http_is_short_of_memory(in->request->http);
     return in->filling.size >= (is_short ? SMALL_CHUNK_BYTES : CHUNK_BYTES);
 }
 
-static void pump(struct intake *in) {
+static void pump(struct upload_stream *in) {
     bool has_failed = in->err.code != ERR_NONE;
-    if (in->phase == INTAKE_STREAMING && !has_failed && !in->is_on_disk) {
-        if (in->has_ended) in->phase = INTAKE_FINISHING;
+    if (in->phase == UPLOAD_STREAM_STREAMING && !has_failed && !in->is_on_disk) {
+        if (in->has_ended) in->phase = UPLOAD_STREAM_FINISHING;
         if (in->has_ended || has_chunk(in)) go_to_disk(in);
     }
-    if (in->phase == INTAKE_STREAMING) set_paused(in, has_failed || has_chunk(in));
+    if (in->phase == UPLOAD_STREAM_STREAMING) set_paused(in, has_failed || has_chunk(in));
     http_note_held(in->request->http, in->filling.capacity + in->writing.capacity);
-    if (in->is_on_disk || (in->phase == INTAKE_STREAMING && !has_failed)) return;
+    if (in->is_on_disk || (in->phase == UPLOAD_STREAM_STREAMING && !has_failed)) return;
 
-    if (in->phase == INTAKE_OPENING && !has_failed) {
-        in->phase = INTAKE_STREAMING;
+    if (in->phase == UPLOAD_STREAM_OPENING && !has_failed) {
+        in->phase = UPLOAD_STREAM_STREAMING;
         in->heard_ms = clock_monotonic_ms();
         static const struct http_body_reader reader = {on_data, on_end};
         http_read_body(in->request->http, &reader);
@@ -155,7 +156,7 @@ static void pump(struct intake *in) {
     in->done(in->request, &in->err);
 }
 
-static bool refuse_size(const struct intake *in, struct err *e) {
+static bool refuse_size(const struct upload_stream *in, struct err *e) {
     *e = in->plan.too_large;
     return false;
 }
@@ -163,17 +164,18 @@ static bool refuse_size(const struct intake *in, struct err *e) {
 /* A file is charged to its link and its quota only once it is whole, so the files that are on their
  * way need a bound too, or many unfinished requests could fill the disk. An account's guests have
  * one of their own, and so cannot use up the owner's. */
-static bool check_bytes_in_flight(const struct intake *in, struct err *e) {
+static bool check_bytes_in_flight(const struct upload_stream *in, struct err *e) {
     int64_t link_bytes = 0;
-    int64_t party_bytes = 0;
-    const struct intake *other = NULL;
+    int64_t sender_group_bytes = 0;
+    const struct upload_stream *other = NULL;
     LIST_FOREACH (other, &in->request->api->limited_intakes, among_limited) {
         if (other->err.code != ERR_NONE) continue;
         if (sender_equal(other->sender, in->sender)) link_bytes += other->file_bytes;
-        if (sender_party(other->sender) == sender_party(in->sender))
-            party_bytes += other->file_bytes;
+        if (sender_client_key(other->sender) == sender_client_key(in->sender))
+            sender_group_bytes += other->file_bytes;
     }
-    if (link_bytes <= in->link_max_bytes && party_bytes <= in->party_max_bytes) return true;
+    if (link_bytes <= in->link_max_bytes && sender_group_bytes <= in->sender_group_max_bytes)
+        return true;
     if (in->sender.link_key)
         return fail(e, ERR_QUOTA, "This link has no room for all the files that are being sent.");
     return fail(e, ERR_QUOTA,
@@ -181,7 +183,7 @@ static bool check_bytes_in_flight(const struct intake *in, struct err *e) {
                 "quota. Send fewer at a time.");
 }
 
-static void note_limits(struct intake *in) {
+static void note_limits(struct upload_stream *in) {
     struct request *r = in->request;
     const struct user *owner = &r->caller.user;
     const struct share *link = r->caller.viewer.link;
@@ -193,14 +195,14 @@ static void note_limits(struct intake *in) {
     in->link_max_bytes = link ? link->max_bytes : INT64_MAX;
     /* Duplicates take no quota, so an account may always send as much as it has. */
     int64_t stored_bytes = link ? 0 : owner->used_bytes;
-    in->party_max_bytes =
+    in->sender_group_max_bytes =
         has_quota ? LARGER(LARGER(owner->quota_bytes, stored_bytes), IN_FLIGHT_LEAST_BYTES)
                   : INT64_MAX;
     LIST_INSERT_HEAD(&r->api->limited_intakes, in, among_limited);
 }
 
 static bool take_file_bytes(void *context, const char *bytes, size_t size, struct err *e) {
-    struct intake *in = context;
+    struct upload_stream *in = context;
     if (in->multipart && !in->is_in_file_part) return true;
     int64_t chunks_before = in->file_bytes / SMALL_CHUNK_BYTES;
     in->file_bytes += (int64_t)size;
@@ -213,7 +215,7 @@ static bool take_file_bytes(void *context, const char *bytes, size_t size, struc
 }
 
 static bool on_part(void *context, const struct multipart_part *part, struct err *e) {
-    struct intake *in = context;
+    struct upload_stream *in = context;
     in->is_in_file_part = part->filename != NULL;
     if (!part->filename) return true;
     if (in->filename) {
@@ -225,12 +227,12 @@ static bool on_part(void *context, const struct multipart_part *part, struct err
     return true;
 }
 
-static bool check_body_size(const struct intake *in, int64_t body_bytes, struct err *e) {
+static bool check_body_size(const struct upload_stream *in, int64_t body_bytes, struct err *e) {
     return body_bytes <= in->plan.max_bytes + (in->multipart ? FORM_OVERHEAD_BYTES : 0) ||
            refuse_size(in, e);
 }
 
-static bool prepare(struct intake *in, struct err *e) {
+static bool prepare(struct upload_stream *in, struct err *e) {
     struct request *r = in->request;
     const char *coding = http_header(r->http, "Content-Encoding");
     if (coding && !text_equal_any_case(coding, "identity")) {
@@ -245,8 +247,8 @@ static bool prepare(struct intake *in, struct err *e) {
     return check_body_size(in, r->http->body_bytes, e);
 }
 
-void intake_start(struct request *r, void (*done)(struct request *, const struct err *)) {
-    struct intake *in = r->intake;
+void upload_stream_start(struct request *r, void (*done)(struct request *, const struct err *)) {
+    struct upload_stream *in = r->upload_stream;
     in->request = r;
     in->done = done;
     note_limits(in);
@@ -257,7 +259,7 @@ void intake_start(struct request *r, void (*done)(struct request *, const struct
     }
 }
 
-static bool take(struct intake *in, const char *bytes, size_t size, struct err *e) {
+static bool take(struct upload_stream *in, const char *bytes, size_t size, struct err *e) {
     in->body_bytes += (int64_t)size;
     in->heard_ms = clock_monotonic_ms();
     return check_body_size(in, in->body_bytes, e) &&
@@ -266,13 +268,13 @@ static bool take(struct intake *in, const char *bytes, size_t size, struct err *
 }
 
 static void on_data(struct http_exchange *x, const char *bytes, size_t size) {
-    struct intake *in = request_of(x)->intake;
+    struct upload_stream *in = request_of(x)->upload_stream;
     struct err e;
     if (!take(in, bytes, size, &e)) in->err = e;
     pump(in);
 }
 
-static bool check_whole(struct intake *in, struct err *e) {
+static bool check_whole(struct upload_stream *in, struct err *e) {
     if (in->multipart && !multipart_finish(in->multipart, e)) return false;
     if (in->multipart && !in->filename) {
         return fail(
@@ -284,7 +286,7 @@ static bool check_whole(struct intake *in, struct err *e) {
 }
 
 static void on_end(struct http_exchange *x) {
-    struct intake *in = request_of(x)->intake;
+    struct upload_stream *in = request_of(x)->upload_stream;
     struct err e;
     if (!check_whole(in, &e)) in->err = e;
     in->has_ended = true;
@@ -292,24 +294,24 @@ static void on_end(struct http_exchange *x) {
 }
 
 /* A client that has sent everything may have closed only its side, and still reads the answer. */
-void intake_abort(struct intake *in, const struct err *why, bool may_keep) {
+void upload_stream_abort(struct upload_stream *in, const struct err *why, bool may_keep) {
     if (in->has_ended) return;
     bool keeps = may_keep && in->plan.keeps_what_came && in->file_bytes > 0;
     if (in->err.code == ERR_NONE) *(keeps ? &in->cut_off : &in->err) = *why;
-    if (in->phase == INTAKE_STREAMING) set_paused(in, true);
+    if (in->phase == UPLOAD_STREAM_STREAMING) set_paused(in, true);
     in->has_ended = true;
     pump(in);
 }
 
-bool intake_is_flowing(const struct intake *in) {
-    return !in->has_ended && (in->phase == INTAKE_OPENING || in->is_paused ||
+bool upload_stream_is_flowing(const struct upload_stream *in) {
+    return !in->has_ended && (in->phase == UPLOAD_STREAM_OPENING || in->is_paused ||
                               clock_monotonic_ms() - in->heard_ms < STALL_MS);
 }
 
-void intake_close(struct intake *in, bool is_on_record,
-                  void (*done)(struct request *, const struct err *)) {
+void upload_stream_close(struct upload_stream *in, bool is_on_record,
+                         void (*done)(struct request *, const struct err *)) {
     if (in->is_limited) LIST_REMOVE(in, among_limited);
-    in->phase = INTAKE_CLOSING;
+    in->phase = UPLOAD_STREAM_CLOSING;
     in->is_on_record = is_on_record;
     in->done = done;
     go_to_disk(in);

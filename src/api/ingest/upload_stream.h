@@ -7,7 +7,7 @@
 #include "model/sender.h"
 
 /* What a route's admit step asks for. */
-struct intake_plan {
+struct upload_stream_plan {
     const char *key;      /* NULL: the bytes are only hashed */
     int64_t max_bytes;    /* of this request */
     struct err too_large; /* for a client that sends more */
@@ -25,8 +25,8 @@ struct intake_plan {
     enum digest_kind checksum_kind;
 };
 
-struct intake {
-    struct intake_plan plan;
+struct upload_stream {
+    struct upload_stream_plan plan;
 
     /* For the later steps. */
     struct blob blob;        /* durable; without a hash while the file is not whole */
@@ -41,9 +41,10 @@ struct intake {
     void (*done)(struct request *, const struct err *);
     bool is_limited; /* its bytes are being stored for a link, or for an account with a quota */
     struct sender sender;
-    int64_t link_max_bytes;  /* for all that is on its way through the link */
-    int64_t party_max_bytes; /* for all from the account, or for all from the account's guests */
-    LIST_ENTRY(intake) among_limited;
+    int64_t link_max_bytes; /* for all that is on its way through the link */
+    int64_t
+        sender_group_max_bytes; /* for all from the account, or for all from the account's guests */
+    LIST_ENTRY(upload_stream) among_limited;
     struct multipart *multipart;
     bool is_in_file_part;
     int64_t body_bytes;
@@ -51,14 +52,19 @@ struct intake {
     int64_t heard_ms;
     struct buffer filling; /* on the loop */
     struct buffer writing; /* on the disk pool */
-    struct stage *stage;
+    struct spool *spool;
     struct digest *digest;
     struct digest *checksum;
     struct digest *md5_digest;
     struct digest *sha1_digest;
     struct hash hash;
     struct task task;
-    enum { INTAKE_OPENING, INTAKE_STREAMING, INTAKE_FINISHING, INTAKE_CLOSING } phase;
+    enum {
+        UPLOAD_STREAM_OPENING,
+        UPLOAD_STREAM_STREAMING,
+        UPLOAD_STREAM_FINISHING,
+        UPLOAD_STREAM_CLOSING
+    } phase;
     bool is_on_disk;
     bool is_paused;
     bool has_ended;
@@ -68,16 +74,18 @@ struct intake {
 };
 
 /* For an admit step. Makes r->intake, and returns its plan to fill in. */
-struct intake_plan *intake_plan(struct request *r, const char *key, int64_t max_bytes);
+struct upload_stream_plan *upload_stream_plan(struct request *r, const char *key,
+                                              int64_t max_bytes);
 
 /* The file's size, if the request tells it before the body; else 0. */
-int64_t intake_expected_bytes(const struct request *r);
+int64_t upload_stream_expected_bytes(const struct request *r);
 
 /* The rest is for the dispatcher. `done` comes once, when nothing is left on the disk pool. */
-void intake_start(struct request *r, void (*done)(struct request *, const struct err *));
-void intake_abort(struct intake *intake, const struct err *why, bool may_keep);
-bool intake_is_flowing(const struct intake *intake); /* Bytes came a moment ago, and more will. */
+void upload_stream_start(struct request *r, void (*done)(struct request *, const struct err *));
+void upload_stream_abort(struct upload_stream *upload_stream, const struct err *why, bool may_keep);
+bool upload_stream_is_flowing(
+    const struct upload_stream *upload_stream); /* Bytes came a moment ago, and more will. */
 
 /* After `done`. Takes back what it wrote, unless the database has it on record. */
-void intake_close(struct intake *intake, bool is_on_record,
-                  void (*done)(struct request *, const struct err *));
+void upload_stream_close(struct upload_stream *upload_stream, bool is_on_record,
+                         void (*done)(struct request *, const struct err *));

@@ -9,21 +9,22 @@
 #include "app/ingest/commit.h"
 #include "app/ingest/path_ingest.h"
 
-static struct intake_plan *plan_upload(struct request *r, const char *door, int64_t max_bytes) {
+static struct upload_stream_plan *plan_upload(struct request *r, const char *source,
+                                              int64_t max_bytes) {
     struct version *v = &REQUEST_STATE(r, struct commit)->upload;
-    *v = new_upload(r, door);
+    *v = new_upload(r, source);
     v->status = STATUS_TRANSFERRED;
-    return intake_plan(r, v->storage_key, max_bytes);
+    return upload_stream_plan(r, v->storage_key, max_bytes);
 }
 
 static bool admit(struct request *r, const char *filename, struct err *e) {
     struct version *v = &((struct commit *)r->state)->upload;
     return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
-           (r->is_repeat || limit_to_room(r, v, e));
+           (r->is_repeat || limit_to_quota(r, v, e));
 }
 
-bool upload_admit_post(struct request *r, struct err *e) {
-    struct intake_plan *plan = plan_upload(r, "POST /photos", r->settings->max_post_bytes);
+bool handle_upload_admit_post(struct request *r, struct err *e) {
+    struct upload_stream_plan *plan = plan_upload(r, "POST /photos", r->settings->max_post_bytes);
     plan->may_be_multipart = true;
     err_set(&plan->too_large, ERR_TOO_LARGE,
             "The file is larger than the %s that POST /photos takes (max_post). "
@@ -32,42 +33,43 @@ bool upload_admit_post(struct request *r, struct err *e) {
     return admit(r, query_text(r, "filename"), e);
 }
 
-bool upload_admit_put(struct request *r, struct err *e) {
-    struct intake_plan *plan = plan_upload(r, "PUT /photos/upload", r->settings->max_upload_bytes);
+bool handle_upload_admit_put(struct request *r, struct err *e) {
+    struct upload_stream_plan *plan =
+        plan_upload(r, "PUT /photos/upload", r->settings->max_upload_bytes);
     refuse_past_max_upload(r, &plan->too_large);
     return admit(r, r->params[0], e);
 }
 
-bool upload_read(struct request *r, struct err *e) {
+bool handle_upload_read(struct request *r, struct err *e) {
     struct commit *commit = r->state;
     struct version *v = &commit->upload;
-    v->size_bytes = v->received_bytes = r->intake->blob.size_bytes;
-    v->sha256 = r->intake->blob.sha256;
-    return take_filename(r, v, r->intake->filename, e) && commit_read(r->db, commit, e);
+    v->size_bytes = v->received_bytes = r->upload_stream->blob.size_bytes;
+    v->sha256 = r->upload_stream->blob.sha256;
+    return take_filename(r, v, r->upload_stream->filename, e) && commit_read(r->db, commit, e);
 }
 
-bool upload_check(struct request *r, struct err *e) {
+bool handle_upload_check(struct request *r, struct err *e) {
     return commit_check(r->library->blobs, r->state, e);
 }
 
-bool upload_commit(struct request *r, struct err *e) {
+bool handle_upload_commit(struct request *r, struct err *e) {
     struct commit *commit = r->state;
     if (!commit_write(r->db, commit, e)) return false;
-    const char *twin_id = commit->upload.duplicate_of;
-    const char *id = twin_id ? twin_id : commit->upload.photo.id;
-    if (!reply_photo(r, twin_id ? 200 : 202, id, e)) return false;
+    const char *duplicate_id = commit->upload.duplicate_of;
+    const char *id = duplicate_id ? duplicate_id : commit->upload.photo.id;
+    if (!reply_photo(r, duplicate_id ? 200 : 202, id, e)) return false;
 
-    reply_extend(r, json_pack("{sb sb sb}", "duplicate", twin_id != NULL, "restored",
+    reply_extend(r, json_pack("{sb sb sb}", "duplicate", duplicate_id != NULL, "restored",
                               commit->was_restored, "repaired", commit->was_repaired));
     reply_header(r, "Location", arena_printf(r->arena, "%s/photos/%s", router_prefix(r), id));
     return true;
 }
 
 /* For WebDAV and imports, whose state is an arrival. */
-bool upload_read_arrival(struct request *r, struct err *e) {
-    return arrival_read(r->db, r->state, r->intake->blob, e);
+bool handle_path_upload_read(struct request *r, struct err *e) {
+    return path_ingest_read(r->db, r->state, r->upload_stream->blob, e);
 }
 
-bool upload_check_arrival(struct request *r, struct err *e) {
-    return commit_check(r->library->blobs, &((struct arrival *)r->state)->commit, e);
+bool handle_path_upload_check(struct request *r, struct err *e) {
+    return commit_check(r->library->blobs, &((struct path_ingest *)r->state)->commit, e);
 }

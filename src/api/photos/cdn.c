@@ -36,14 +36,14 @@ const char *cdn_thumbnail_url(struct request *r, const struct version *v, enum v
                         file_name(r->arena, settings->cdn_secret, v, variant));
 }
 
-bool cdn_check_secret(struct request *r, struct err *e) {
+bool handle_cdn_check_secret(struct request *r, struct err *e) {
     if (!r->settings->cdn_url) return fail(e, ERR_NOT_FOUND, "This server has no cdn_url.");
     return secret_equal(http_header(r->http, SECRET_HEADER), r->settings->cdn_secret) ||
            fail(e, ERR_DENIED,
                 "Only the CDN may ask here. It must send cdn_secret in " SECRET_HEADER ".");
 }
 
-bool cdn_thumbnail(struct request *r, struct err *e) {
+bool handle_cdn_thumbnail(struct request *r, struct err *e) {
     struct photo_view view;
     const struct version *v = &view.current;
     bool is_found = photos_find(r->db, r->params[0], ANY_OWNER, &view, e);

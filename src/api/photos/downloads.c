@@ -28,36 +28,38 @@ static bool explain_missing_thumbnail(struct err *e) {
     return false;
 }
 
-static void apply_veil(const void *veil, int64_t offset, void *block, size_t size) {
-    veil_apply(*(const struct veil *)veil, offset, block, size);
+static void apply_redaction(const void *redaction, int64_t offset, void *block, size_t size) {
+    redaction_apply(*(const struct redaction *)redaction, offset, block, size);
 }
 
 static bool reply_original(struct request *r, const struct version *v, struct err *e) {
-    struct offer *offer = ARENA_NEW(r->arena, struct offer);
+    struct download_source *download_source = ARENA_NEW(r->arena, struct download_source);
     bool saves = false;
-    if (!offer_make(r->db, &r->caller.viewer, v, offer, e) ||
+    if (!download_source_choose(r->db, &r->caller.viewer, v, download_source, e) ||
         !query_switch(r, "download", &saves, e))
         return false;
-    if (offer->kind == OFFER_VEILED) http_filter_file(r->http, apply_veil, &offer->veil);
+    if (download_source->kind == DOWNLOAD_REDACTED)
+        http_filter_file(r->http, apply_redaction, &download_source->redaction);
 
-    bool is_safe = offer->kind == OFFER_THUMBNAIL || is_safe_to_show(v);
-    reply_header(
-        r, "Content-Disposition",
-        http_disposition(r->arena, is_safe && !saves ? "inline" : "attachment", offer->filename));
+    bool is_safe = download_source->kind == DOWNLOAD_THUMBNAIL || is_safe_to_show(v);
+    reply_header(r, "Content-Disposition",
+                 http_disposition(r->arena, is_safe && !saves ? "inline" : "attachment",
+                                  download_source->filename));
     reply_header(r, "Content-Security-Policy",
                  "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
     reply_header(r, "Cache-Control", "private, no-cache");
 
-    const char *type = is_safe ? offer->content_type : "application/octet-stream";
-    struct http_entity entity = {.etag = offer_etag(r->arena, v, offer), .size = offer->size_bytes};
-    if (offer->kind != OFFER_THUMBNAIL)
+    const char *type = is_safe ? download_source->content_type : "application/octet-stream";
+    struct http_entity entity = {.etag = download_source_etag(r->arena, v, download_source),
+                                 .size = download_source->size_bytes};
+    if (download_source->kind != DOWNLOAD_THUMBNAIL)
         return original_reply(r, v, type, entity.etag, entity.size, e);
-    if (!blob_open(r->library->blobs, offer->blob, &entity.fd, e))
+    if (!blob_open(r->library->blobs, download_source->blob, &entity.fd, e))
         return explain_missing_thumbnail(e);
     return reply_entity(r, type, entity);
 }
 
-bool download_original(struct request *r, struct err *e) {
+bool handle_download_original(struct request *r, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
     int64_t number = -1;
@@ -80,7 +82,7 @@ bool reply_thumbnail(struct request *r, const struct version *v, enum variant va
                         (struct http_entity){blob.sha256, blob.size_bytes, bytes, .fd = -1});
 }
 
-bool download_thumbnail(struct request *r, struct err *e) {
+bool handle_download_thumbnail(struct request *r, struct err *e) {
     static const char *const files[VARIANT_COUNT] = {"s.webp", "m.webp", "l.webp"};
     int position = text_index(r->params[1], files, COUNT(files));
     if (position < 0)

@@ -8,7 +8,7 @@
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 
-bool version_list(struct request *r, struct err *e) {
+bool handle_version_list(struct request *r, struct err *e) {
     struct photo_view view;
     struct version_list all;
     if (!find_own_photo(r, &view, e) ||
@@ -26,8 +26,8 @@ static bool describe_versions(struct request *r, const struct photo *photo, json
     struct version_list all;
     if (!versions_list_of_photo(r->db, photo->key, &all, e)) return false;
     for (const struct version *v = all.items; v < all.items + all.count; v++) {
-        struct next_move next;
-        if (!story_next_move(r->db, r->settings, v, &next, e)) return false;
+        struct next_step next;
+        if (!next_step_find(r->db, r->settings, v, &next, e)) return false;
         json_t *move = next.actor ? json_pack("{ss ss so}", "actor", next.actor, "action",
                                               next.action, "at", time_json(next.at_ms))
                                   : json_null();
@@ -45,10 +45,10 @@ static bool describe_versions(struct request *r, const struct photo *photo, json
 }
 
 /* It leaves out file names, since admins read it too. */
-static bool reply_story(struct request *r, const struct version *current, struct err *e) {
+static bool reply_history(struct request *r, const struct version *current, struct err *e) {
     const struct photo *photo = &current->photo;
     json_t *lines = NULL;
-    if (!history_describe(r->db, photo->key, &lines, e)) return false;
+    if (!history_to_json(r->db, photo->key, &lines, e)) return false;
     json_t *versions = json_array();
     /* clang-format off */
     reply_data(r, 200, json_pack("{ss sb ss ss sI so so so}",
@@ -64,18 +64,18 @@ static bool reply_story(struct request *r, const struct version *current, struct
     return describe_versions(r, photo, versions, e);
 }
 
-bool story_for_owner(struct request *r, struct err *e) {
+bool handle_history_for_owner(struct request *r, struct err *e) {
     struct photo_view view;
-    return find_own_photo(r, &view, e) && reply_story(r, &view.current, e);
+    return find_own_photo(r, &view, e) && reply_history(r, &view.current, e);
 }
 
 /* A photo's id is its first upload's, which may have been removed; any other upload's will do. */
-bool story_for_admin(struct request *r, struct err *e) {
+bool handle_history_for_admin(struct request *r, struct err *e) {
     struct version v = {.photo.id = r->params[0]};
     struct photo_view view;
     if ((versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e) || e->code == ERR_NOT_FOUND) &&
         photos_find(r->db, v.photo.id, ANY_OWNER, &view, e)) {
-        return reply_story(r, &view.current, e);
+        return reply_history(r, &view.current, e);
     }
     return e->code == ERR_NOT_FOUND &&
            fail(e, ERR_NOT_FOUND, "There is no photo or upload with that id.");

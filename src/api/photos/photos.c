@@ -11,7 +11,7 @@
 #include "model/date.h"
 #include "store/photos/versions.h"
 
-bool photo_show(struct request *r, struct err *e) {
+bool handle_photo_show(struct request *r, struct err *e) {
     struct photo_view view;
     if (!query_wait(r, e) || !access_find(r->db, &r->caller.viewer, r->params[0], &view, e))
         return false;
@@ -34,7 +34,7 @@ static bool retry_if_failed(struct db *db, const char *upload_id, struct err *e)
            (v.status != STATUS_FAILED || version_retry(db, &v, e));
 }
 
-bool photo_retry(struct request *r, struct err *e) {
+bool handle_photo_retry(struct request *r, struct err *e) {
     struct photo_view view;
     if (!find_own_photo(r, &view, e)) return false;
     const char *pending_id = view.pending.upload_id;
@@ -68,7 +68,7 @@ static bool update_time(struct request *r, struct version *v, struct err *e) {
     return edit_time(r->db, v, time, e);
 }
 
-bool photo_update(struct request *r, struct err *e) {
+bool handle_photo_update(struct request *r, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
     if (!find_own_photo(r, &view, e)) return false;
@@ -78,7 +78,7 @@ bool photo_update(struct request *r, struct err *e) {
            edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
 }
 
-bool photo_detach(struct request *r, struct err *e) {
+bool handle_photo_detach(struct request *r, struct err *e) {
     struct photo_view view;
     return find_own_photo(r, &view, e) && companion_detach(r->db, &view.current, e) &&
            reply_photo(r, 200, r->params[0], e);
@@ -93,10 +93,10 @@ static bool set_hold(struct request *r, bool is_held, struct err *e) {
            reply_data(r, 200, json_pack("{ss sb}", "photoId", r->params[0], "hold", is_held));
 }
 
-bool photo_hold(struct request *r, struct err *e) {
+bool handle_photo_hold(struct request *r, struct err *e) {
     return set_hold(r, true, e);
 }
 
-bool photo_unhold(struct request *r, struct err *e) {
+bool handle_photo_unhold(struct request *r, struct err *e) {
     return set_hold(r, false, e);
 }

@@ -157,7 +157,7 @@ static bool reply_chosen(struct request *r, char *list, int64_t limit, struct er
            reply_photos(r, &filter, query_text(r, "limit") ? limit : SMALLER(count, PAGE_MAX), e);
 }
 
-bool photo_list(struct request *r, struct err *e) {
+bool handle_photo_list(struct request *r, struct err *e) {
     char *ids = r->link_token ? NULL : http_query_value(r->arena, r->http->query, "ids");
     struct photo_filter filter;
     int64_t limit = 0;
@@ -166,7 +166,7 @@ bool photo_list(struct request *r, struct err *e) {
     return parse_filter(r, &filter, e) && reply_photos(r, &filter, limit, e);
 }
 
-bool guest_upload_list(struct request *r, struct err *e) {
+bool handle_guest_upload_list(struct request *r, struct err *e) {
     char *ids = http_query_value(r->arena, r->http->query, "ids");
     struct photo_filter filter;
     int64_t limit = 0;
@@ -175,7 +175,7 @@ bool guest_upload_list(struct request *r, struct err *e) {
     return ids ? reply_chosen(r, ids, limit, e) : reply_photos(r, &filter, limit, e);
 }
 
-bool month_list(struct request *r, struct err *e) {
+bool handle_month_list(struct request *r, struct err *e) {
     struct photo_filter filter;
     json_t *months = NULL;
     return parse_filter(r, &filter, e) && timeline_months(r->db, &filter, &months, e) &&

@@ -9,20 +9,20 @@
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 
-bool photo_delete(struct request *r, struct err *e) {
+bool handle_photo_delete(struct request *r, struct err *e) {
     struct photo_view view;
     bool is_permanent = false;
     return query_switch(r, "permanent", &is_permanent, e) && find_own_photo(r, &view, e) &&
            (is_permanent ? trash_purge : trash_put)(r->db, &view.current, e) && reply_empty(r, 204);
 }
 
-bool photo_restore(struct request *r, struct err *e) {
+bool handle_photo_restore(struct request *r, struct err *e) {
     struct photo_view view;
     return find_own_photo(r, &view, e) && trash_restore(r->db, &view.current, e) &&
            reply_photo(r, 200, r->params[0], e);
 }
 
-bool version_delete(struct request *r, struct err *e) {
+bool handle_version_delete(struct request *r, struct err *e) {
     struct photo_view view;
     struct version v;
     int64_t number = 0;
@@ -32,7 +32,7 @@ bool version_delete(struct request *r, struct err *e) {
            trash_purge_version(r->db, &view.current, &v, e) && reply_empty(r, 204);
 }
 
-bool trash_delete(struct request *r, struct err *e) {
+bool handle_trash_delete(struct request *r, struct err *e) {
     int64_t owner_key = r->caller.user.key;
     int64_t count = 0;
     int64_t remaining = 0;
@@ -77,7 +77,7 @@ static bool parse_batch(struct request *r, struct batch *batch, struct err *e) {
     return ok;
 }
 
-bool photo_batch(struct request *r, struct err *e) {
+bool handle_photo_batch(struct request *r, struct err *e) {
     struct batch batch = {0};
     json_t *ids = NULL;
     if (!parse_batch(r, &batch, e) || !body_needs_ids(r, "photoIds", &ids, e)) return false;

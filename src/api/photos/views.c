@@ -140,11 +140,12 @@ static void show_edits(struct request *r, const struct version *v, const char *t
 
 /* A picture has at least its thumbnail to give; anything else needs a veil. */
 static void hide_place(struct request *r, const struct version *v, json_t *json) {
-    struct offer offer;
+    struct download_source download_source;
     struct err refusal;
     json_object_set_new(json, "place", json_null());
     bool has_thumbnail = text_after(v->picture.content_type, "image/") && v->revision > 0;
-    if (!has_thumbnail && !offer_make(r->db, &r->caller.viewer, v, &offer, &refusal))
+    if (!has_thumbnail &&
+        !download_source_choose(r->db, &r->caller.viewer, v, &download_source, &refusal))
         json_object_set_new(json, "downloadable", json_false());
 }
 

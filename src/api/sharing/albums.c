@@ -27,11 +27,11 @@ static bool show_cover(struct request *r, json_t *album, struct err *e) {
 
 static bool reply_album(struct request *r, int status, const struct album *album, struct err *e) {
     json_t *json = NULL;
-    return albums_describe(r->db, album->key, r->caller.user.key, &json, e) &&
+    return albums_to_json(r->db, album->key, r->caller.user.key, &json, e) &&
            reply_data(r, status, json) && show_cover(r, json, e);
 }
 
-bool album_list(struct request *r, struct err *e) {
+bool handle_album_list(struct request *r, struct err *e) {
     const char *photo_id = query_text(r, "photo");
     struct photo_view view = {0};
     struct page page;
@@ -45,7 +45,7 @@ bool album_list(struct request *r, struct err *e) {
     return ok;
 }
 
-bool album_show(struct request *r, struct err *e) {
+bool handle_album_show(struct request *r, struct err *e) {
     struct album album;
     return find(r, ALBUM_VIEW, &album, e) && reply_album(r, 200, &album, e);
 }
@@ -67,7 +67,7 @@ static bool change_each(struct request *r, const struct album *album, change_fn 
     return ok;
 }
 
-bool album_post(struct request *r, struct err *e) {
+bool handle_album_create(struct request *r, struct err *e) {
     struct album album = {.owner_key = r->caller.user.key, .title = ""};
     if (!take_title(r, &album, e) || !album_create(r->db, &album, e)) return false;
     reply_header(r, "Location", arena_printf(r->arena, "/albums/%s", album.id));
@@ -87,26 +87,26 @@ static bool take_cover(struct request *r, struct album *album, struct err *e) {
             fail(e, ERR_CONFLICT, "The cover must be a ready photo of this album."));
 }
 
-bool album_update(struct request *r, struct err *e) {
+bool handle_album_update(struct request *r, struct err *e) {
     struct album album;
     return find(r, ALBUM_OWNER, &album, e) && take_title(r, &album, e) &&
            take_cover(r, &album, e) && albums_save(r->db, &album, e) &&
            reply_album(r, 200, &album, e);
 }
 
-bool album_delete(struct request *r, struct err *e) {
+bool handle_album_delete(struct request *r, struct err *e) {
     struct album album;
     return find(r, ALBUM_OWNER, &album, e) && albums_delete(r->db, &album, e) &&
            reply_empty(r, 204);
 }
 
-bool album_add_photos(struct request *r, struct err *e) {
+bool handle_album_add_photos(struct request *r, struct err *e) {
     struct album album;
     return find(r, ALBUM_ADD, &album, e) && change_each(r, &album, album_add, e) &&
            reply_album(r, 200, &album, e);
 }
 
-bool album_remove_photos(struct request *r, struct err *e) {
+bool handle_album_remove_photos(struct request *r, struct err *e) {
     struct album album;
     return find(r, ALBUM_VIEW, &album, e) && change_each(r, &album, album_remove, e) &&
            reply_album(r, 200, &album, e);
@@ -122,7 +122,7 @@ static bool find_member(struct request *r, const struct album *album, struct use
            fail(e, ERR_CONFLICT, "That is the album's owner, who stays so until it is deleted.");
 }
 
-bool album_set_member(struct request *r, struct err *e) {
+bool handle_album_set_member(struct request *r, struct err *e) {
     struct album album;
     struct user member;
     const char *name = album_role_names[ALBUM_VIEW];
@@ -134,7 +134,7 @@ bool album_set_member(struct request *r, struct err *e) {
            reply_album(r, 200, &album, e);
 }
 
-bool album_remove_member(struct request *r, struct err *e) {
+bool handle_album_remove_member(struct request *r, struct err *e) {
     struct album album;
     struct user member;
     bool is_leaving = text_equal_any_case(r->params[1], r->caller.user.name);

@@ -64,7 +64,7 @@ static bool add_head(struct request *r, struct err *e) {
     return add_picture(r, link, e);
 }
 
-bool link_page(struct request *r, struct err *e) {
+bool handle_link_page(struct request *r, struct err *e) {
     const char *markup = page_markup(r, "web/link.html");
     const char *gap = strstr(markup, PLACEHOLDER);
     if (!gap) die("web/link.html lacks " PLACEHOLDER);

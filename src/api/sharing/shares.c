@@ -79,7 +79,7 @@ static bool settle_kind(struct share *share, struct err *e) {
                 "A link must show an \"albumId\" or a \"photoId\", or have \"allowUpload\".");
 }
 
-bool share_parse(struct request *r, struct err *e) {
+bool handle_share_parse(struct request *r, struct err *e) {
     struct new_share *new = REQUEST_STATE(r, struct new_share);
     struct share *share = &new->share;
     *share = (struct share){.owner_key = r->caller.user.key,
@@ -101,7 +101,7 @@ bool share_parse(struct request *r, struct err *e) {
            body_count(r, "maxBytes", &share->max_bytes, e) && settle_kind(share, e);
 }
 
-bool share_hash(struct request *r, struct err *e) {
+bool handle_share_hash(struct request *r, struct err *e) {
     struct new_share *new = r->state;
     return !new->password || !*new->password ||
            password_hash(r->arena, new->password, &new->share.password_hash, e);
@@ -123,7 +123,7 @@ static bool find_subject(struct request *r, struct share *share, struct err *e) 
            fail(e, ERR_CONFLICT, "That photo is in the trash. Restore it first.");
 }
 
-bool share_create(struct request *r, struct err *e) {
+bool handle_share_create(struct request *r, struct err *e) {
     struct share *share = &((struct new_share *)r->state)->share;
     int64_t count = 0;
     bool ok = find_subject(r, share, e) && shares_count(r->db, share->owner_key, &count, e) &&
@@ -137,7 +137,7 @@ bool share_create(struct request *r, struct err *e) {
     return reply_data(r, 201, share_json(r, share));
 }
 
-bool share_list(struct request *r, struct err *e) {
+bool handle_share_list(struct request *r, struct err *e) {
     struct page page;
     if (!query_paging(r, &page, e)) return false;
     page.items = json_array();
@@ -158,18 +158,18 @@ static bool find(struct request *r, struct share *share, struct err *e) {
     return shares_find(r->db, r->params[0], r->caller.user.key, share, e);
 }
 
-bool share_show(struct request *r, struct err *e) {
+bool handle_share_show(struct request *r, struct err *e) {
     struct share share;
     return find(r, &share, e) && reply_data(r, 200, share_json(r, &share));
 }
 
-bool share_draw(struct request *r, struct err *e) {
+bool handle_share_qr(struct request *r, struct err *e) {
     struct share share;
     return find(r, &share, e) && qr_draw(&r->reply.body, url_of(r, &share), e) &&
            reply_text(r, "image/svg+xml", NULL);
 }
 
-bool share_revoke(struct request *r, struct err *e) {
+bool handle_share_revoke(struct request *r, struct err *e) {
     struct share share;
     return find(r, &share, e) && shares_delete(r->db, &share, e) &&
            audit_add(r->db, "share.revoke", share.id, NULL, e) && reply_empty(r, 204);

@@ -23,7 +23,7 @@ static const char *kind_of(const struct share *link) {
     return link->photo_key ? "photo" : "album";
 }
 
-bool visit_describe(struct request *r, struct err *e) {
+bool handle_link_info(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     if (!(r->caller.permissions & MAY_VISIT_LINK))
         return reply_data(r, 200, json_pack("{sb}", "locked", true));
@@ -54,7 +54,7 @@ struct unlocking {
 
 /* Whoever has no try left is kept out of the queue. But the try is spent only at its other end, or
  * a party that arrives at once and is told to wait would use up all with the right password. */
-bool unlock_parse(struct request *r, struct err *e) {
+bool handle_unlock_parse(struct request *r, struct err *e) {
     struct unlocking *unlocking = REQUEST_STATE(r, struct unlocking);
     const struct share *link = r->caller.viewer.link;
     if (!auth_require(r, MAY_OPEN_LINK, e)) return false;
@@ -66,7 +66,7 @@ bool unlock_parse(struct request *r, struct err *e) {
     return true;
 }
 
-bool unlock_verify(struct request *r, struct err *e) {
+bool handle_unlock_verify(struct request *r, struct err *e) {
     struct unlocking *unlocking = r->state;
     const struct share *link = r->caller.viewer.link;
     if (!throttle_link(r, link->id, &unlocking->try, e)) return false;
@@ -74,7 +74,7 @@ bool unlock_verify(struct request *r, struct err *e) {
         return fail(e, ERR_UNAUTHENTICATED, "The password is wrong.");
     }
     throttle_give_back(r, &unlocking->try);
-    cookie_set(r, PASS_COOKIE, link_pass(r->arena, link), COOKIE_MS);
+    cookie_set(r, UNLOCK_COOKIE, link_unlock_token(r->arena, link), COOKIE_MS);
     return reply_empty(r, 204);
 }
 
@@ -95,7 +95,7 @@ static bool admit_guest(struct request *r, const struct share *link, struct err 
                 "Too many guests have come from this address. Try again in a moment.");
 }
 
-bool guest_introduce(struct request *r, struct err *e) {
+bool handle_guest_create(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     struct guest guest = {.name = ""};
     const char *hash = r->caller.secret_hash;

@@ -22,7 +22,7 @@ struct entry {
     struct arena arena;
     struct original_reader file; /* its fd is -1 between entries */
     bool is_thumbnail;
-    struct veil veil;
+    struct redaction redaction;
     int64_t size_bytes; /* in the zip; a veil may keep less than the whole file */
 };
 
@@ -103,18 +103,21 @@ static bool fail_on_file(struct sending *s) {
 static bool open_entry(struct request *r, const struct version *v, int64_t *number, struct err *e) {
     struct sending *s = r->state;
     struct entry *entry = &s->entry;
-    struct offer offer;
-    if (!offer_make(r->db, &r->caller.viewer, v, &offer, e)) return leave_out(s, v->filename, e);
-    entry->is_thumbnail = offer.kind == OFFER_THUMBNAIL;
-    if (!original_reader_open(&entry->file, r->library, &entry->arena, v->key, offer.blob, e))
+    struct download_source download_source;
+    if (!download_source_choose(r->db, &r->caller.viewer, v, &download_source, e))
+        return leave_out(s, v->filename, e);
+    entry->is_thumbnail = download_source.kind == DOWNLOAD_THUMBNAIL;
+    if (!original_reader_open(&entry->file, r->library, &entry->arena, v->key, download_source.blob,
+                              e))
         return fail_on_file(s);
 
-    entry->size_bytes = offer.size_bytes;
-    entry->veil = offer.veil;
-    if (offer.veil.size > 0)
-        entry->veil.bytes = (uint8_t *)arena_copy(&entry->arena, offer.veil.bytes, offer.veil.size);
-    const char *name = file_names_take(&s->names, r->arena, offer.filename, number);
-    return zip_writer_begin_entry(s->writer, name, offer.size_bytes, time_of(v), e);
+    entry->size_bytes = download_source.size_bytes;
+    entry->redaction = download_source.redaction;
+    if (download_source.redaction.size > 0)
+        entry->redaction.bytes = (uint8_t *)arena_copy(
+            &entry->arena, download_source.redaction.bytes, download_source.redaction.size);
+    const char *name = file_names_take(&s->names, r->arena, download_source.filename, number);
+    return zip_writer_begin_entry(s->writer, name, download_source.size_bytes, time_of(v), e);
 }
 
 static bool open_next_photo(struct request *r, struct err *e) {
@@ -155,7 +158,7 @@ static bool has_more(const struct sending *s) {
     return s->parent_key || s->next < s->zip.count;
 }
 
-bool zip_find_file(struct request *r, struct err *e) {
+bool handle_zip_find_file(struct request *r, struct err *e) {
     const struct sending *s = r->state;
     if (!s) return start(r, e);
     if (s->entry.file.fd >= 0 || !has_more(s)) return true;
@@ -170,7 +173,7 @@ static bool add_block(struct sending *s, struct err *e) {
     if (!original_reader_read(&entry->file, s->block, &size, e)) return fail_on_file(s);
 
     size_t kept = (size_t)SMALLER((int64_t)size, LARGER(entry->size_bytes - offset, 0));
-    if (entry->veil.size > 0) veil_apply(entry->veil, offset, s->block, kept);
+    if (entry->redaction.size > 0) redaction_apply(entry->redaction, offset, s->block, kept);
     if (original_reader_is_at_end(&entry->file)) close_entry(entry);
     return kept == 0 || zip_writer_add(s->writer, s->block, kept, e);
 }
@@ -183,7 +186,7 @@ static bool add_note(struct sending *s, struct arena *a, struct err *e) {
            zip_writer_add(s->writer, s->note.bytes, s->note.size, e);
 }
 
-bool zip_add_piece(struct request *r, struct err *e) {
+bool handle_zip_add_piece(struct request *r, struct err *e) {
     struct sending *s = r->state;
     if (s->entry.file.fd >= 0) return add_block(s, e);
     if (has_more(s)) return true;

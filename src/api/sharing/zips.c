@@ -97,15 +97,15 @@ static bool choose_photos(struct request *r, struct zip *zip, struct err *e) {
     return fail(e, ERR_INVALID, "Give either \"photoIds\" or \"albumId\".");
 }
 
-bool zip_choose(struct request *r, struct err *e) {
+bool handle_zip_choose(struct request *r, struct err *e) {
     struct choice *choice = REQUEST_STATE(r, struct choice);
     struct zip *zip = &choice->zip;
     if (!choose_photos(r, zip, e)) return false;
     zip_sort(zip);
     choice->sizes_bytes = ARENA_ARRAY(r->arena, int64_t, zip->count);
     for (size_t i = 0; i < zip->count; i++) {
-        if (!companions_measure_family(r->db, zip->photo_keys[i], r->caller.viewer.user_key,
-                                       &choice->sizes_bytes[i], e))
+        if (!companions_measure_stack(r->db, zip->photo_keys[i], r->caller.viewer.user_key,
+                                      &choice->sizes_bytes[i], e))
             return false;
     }
     return true;
@@ -131,7 +131,7 @@ static bool add_and_reply(struct request *r, const struct zip *before, int statu
                                 (json_int_t)zip.count, "size", (json_int_t)zip.size_bytes));
 }
 
-bool zip_create(struct request *r, struct err *e) {
+bool handle_zip_create(struct request *r, struct err *e) {
     const struct choice *choice = r->state;
     struct zip empty = {.id = id_new(r->arena), .holder = holder_of(r), .title = choice->zip.title};
     if (choice->zip.count == 0)
@@ -139,7 +139,7 @@ bool zip_create(struct request *r, struct err *e) {
     return add_and_reply(r, &empty, 201, e);
 }
 
-bool zip_extend(struct request *r, struct err *e) {
+bool handle_zip_extend(struct request *r, struct err *e) {
     struct zip zip;
     return zip_of_request(r, &zip, e) && add_and_reply(r, &zip, 200, e);
 }

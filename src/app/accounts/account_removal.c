@@ -117,7 +117,7 @@ static bool give_photos(struct db *db, const struct user *user, const struct use
         int64_t key = 0;
         do {
             ++*count;
-            if (!photos_next_tucked(db, primary_key, key, &key, e)) return false;
+            if (!photos_next_stacked(db, primary_key, key, &key, e)) return false;
             if (key && !give_photo(db, key, user, recipient, e)) return false;
         } while (key);
     }

@@ -14,35 +14,36 @@
 #include "store/sharing/guests.h"
 
 /* A replacement is never a duplicate. */
-static bool find_twin(struct db *db, const struct commit *c, struct version *twin, struct err *e) {
-    *twin = (struct version){0};
+static bool find_duplicate(struct db *db, const struct commit *c, struct version *duplicate,
+                           struct err *e) {
+    *duplicate = (struct version){0};
     if (c->upload.number > 1) return true;
-    return (c->needs_same_name ? versions_find_namesake : versions_find_twin)(db, &c->upload, twin,
-                                                                              e);
+    return (c->needs_same_name ? versions_find_same_name : versions_find_duplicate)(db, &c->upload,
+                                                                                    duplicate, e);
 }
 
 /* A guest's upload merges only with one of their own that they can still see. */
-static bool may_merge(const struct version *upload, const struct version *twin) {
-    return twin->key &&
-           (!version_is_guests(upload) || (version_is_guests(twin) && !twin->photo.deleted_ms &&
-                                           twin->photo.guest.key == upload->photo.guest.key));
+static bool may_merge(const struct version *upload, const struct version *duplicate) {
+    return duplicate->key && (!version_is_guests(upload) ||
+                              (version_is_guests(duplicate) && !duplicate->photo.deleted_ms &&
+                               duplicate->photo.guest.key == upload->photo.guest.key));
 }
 
 bool commit_read(struct db *db, struct commit *c, struct err *e) {
-    if (!find_twin(db, c, &c->twin, e)) return false;
-    if (!may_merge(&c->upload, &c->twin)) c->twin = (struct version){0};
+    if (!find_duplicate(db, c, &c->duplicate, e)) return false;
+    if (!may_merge(&c->upload, &c->duplicate)) c->duplicate = (struct version){0};
     return true;
 }
 
 /* A repair takes the twin through the pipeline again, so one failed read is not enough for it. */
-static bool is_intact(struct blobs *blobs, const struct version *twin) {
-    enum blob_state state = blob_examine(blobs, blob_of_version(twin), 0);
-    if (state == BLOB_UNREADABLE) state = blob_examine(blobs, blob_of_version(twin), 0);
+static bool is_intact(struct blobs *blobs, const struct version *duplicate) {
+    enum blob_state state = blob_examine(blobs, blob_of_version(duplicate), 0);
+    if (state == BLOB_UNREADABLE) state = blob_examine(blobs, blob_of_version(duplicate), 0);
     return state == BLOB_INTACT;
 }
 
 bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
-    if (c->twin.key) c->is_twin_intact = is_intact(blobs, &c->twin);
+    if (c->duplicate.key) c->is_duplicate_intact = is_intact(blobs, &c->duplicate);
     if (c->rehashes) c->stored = blob_examine(blobs, blob_of_version(&c->upload), 0);
     if (!blobs_check_areas(blobs, e))
         return false; /* a folder that is away is no fault of the upload */
@@ -51,9 +52,9 @@ bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
 
 static bool accept(struct db *db, struct version *v, struct err *e) {
     if (!v->key) {
-        const char *note =
-            arena_printf(db_arena(db), "%lld bytes through %s", (long long)v->size_bytes, v->door);
-        bool ok = room_check(db, v, e) && versions_insert(db, v, e) &&
+        const char *note = arena_printf(db_arena(db), "%lld bytes through %s",
+                                        (long long)v->size_bytes, v->source);
+        bool ok = quota_check(db, v, e) && versions_insert(db, v, e) &&
                   history_add(db, v->key, "transferred", note, e);
         if (!ok) return false;
     }
@@ -62,49 +63,51 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
 }
 
 /* The twin takes over the new file and goes through the scan with it, like any upload. */
-static bool repair(struct db *db, struct version *twin, const char *storage_key, struct err *e) {
+static bool repair(struct db *db, struct version *duplicate, const char *storage_key,
+                   struct err *e) {
     const char *note = "found when the same bytes were uploaded again";
-    if (!queue_withdraw(db, twin, e)) return false;
-    if (twin->status != STATUS_FAILED &&
-        !transition(db, twin, MOVE_FAIL, REASON_PAYLOAD_MISSING, note, e)) {
+    if (!queue_withdraw(db, duplicate, e)) return false;
+    if (duplicate->status != STATUS_FAILED &&
+        !transition(db, duplicate, MOVE_FAIL, REASON_PAYLOAD_MISSING, note, e)) {
         return false;
     }
-    twin->storage_key = storage_key;
-    return history_add(db, twin->key, "repaired", "with the new upload's bytes", e) &&
-           version_retry(db, twin, e);
+    duplicate->storage_key = storage_key;
+    return history_add(db, duplicate->key, "repaired", "with the new upload's bytes", e) &&
+           version_retry(db, duplicate, e);
 }
 
 /* The check counts only if the twin's file has not moved since. */
-static bool needs_repair(const struct commit *c, const struct version *twin) {
-    return twin->key == c->twin.key && text_equal(twin->storage_key, c->twin.storage_key) &&
-           !c->is_twin_intact && twin->status != STATUS_BLOCKED;
+static bool needs_repair(const struct commit *c, const struct version *duplicate) {
+    return duplicate->key == c->duplicate.key &&
+           text_equal(duplicate->storage_key, c->duplicate.storage_key) &&
+           !c->is_duplicate_intact && duplicate->status != STATUS_BLOCKED;
 }
 
 /* A retry costs no budget, so it is not a guest's to ask for. */
-static bool revive(struct db *db, struct commit *c, struct version *twin, struct err *e) {
-    c->was_restored = twin->photo.deleted_ms != 0;
-    c->was_repaired = needs_repair(c, twin);
-    return (!c->was_restored || trash_restore(db, twin, e)) &&
-           (!c->was_repaired || repair(db, twin, c->upload.storage_key, e)) &&
-           (twin->status != STATUS_FAILED || version_is_guests(&c->upload) ||
-            version_retry(db, twin, e));
+static bool revive(struct db *db, struct commit *c, struct version *duplicate, struct err *e) {
+    c->was_restored = duplicate->photo.deleted_ms != 0;
+    c->was_repaired = needs_repair(c, duplicate);
+    return (!c->was_restored || trash_restore(db, duplicate, e)) &&
+           (!c->was_repaired || repair(db, duplicate, c->upload.storage_key, e)) &&
+           (duplicate->status != STATUS_FAILED || version_is_guests(&c->upload) ||
+            version_retry(db, duplicate, e));
 }
 
 static bool drop(struct db *db, struct version *upload, const char *note, struct err *e) {
-    if (!tally(db, "uploads_duplicate_total", "", e)) return false;
+    if (!counter_increment(db, "uploads_duplicate_total", "", e)) return false;
     if (upload->key) return transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e);
     return tombstones_insert(db, upload->storage_key, upload->sha256, e) &&
            (!version_is_guests(upload) || guests_count_spared(db, upload->photo.guest.key, e));
 }
 
-static bool merge_into(struct db *db, struct commit *c, struct version *twin, struct err *e) {
-    c->was_deleted = c->is_unattended && twin->photo.deleted_ms;
-    c->upload.duplicate_of = twin->photo.id;
-    return (c->was_deleted || revive(db, c, twin, e)) &&
-           drop(db, &c->upload, arena_printf(db_arena(db), "of photo %s", twin->photo.id), e);
+static bool merge_into(struct db *db, struct commit *c, struct version *duplicate, struct err *e) {
+    c->was_deleted = c->is_unattended && duplicate->photo.deleted_ms;
+    c->upload.duplicate_of = duplicate->photo.id;
+    return (c->was_deleted || revive(db, c, duplicate, e)) &&
+           drop(db, &c->upload, arena_printf(db_arena(db), "of photo %s", duplicate->photo.id), e);
 }
 
-static const char *objection_to_bytes(struct db *db, const struct commit *c) {
+static const char *reason_to_reject(struct db *db, const struct commit *c) {
     const struct version *v = &c->upload;
     if (c->stored != BLOB_INTACT) {
         return arena_printf(db_arena(db), "the stored file is %s", blob_state_names[c->stored]);
@@ -127,20 +130,19 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
     c->was_committed_before = upload->status != STATUS_TRANSFERRED;
     if (c->was_committed_before) return true;
 
-    const char *objection = objection_to_bytes(db, c);
-    if (objection)
-        return transition(db, upload, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, objection, e);
+    const char *reason = reason_to_reject(db, c);
+    if (reason) return transition(db, upload, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, reason, e);
 
     if (c->is_distinct) return accept(db, upload, e);
 
-    struct version twin;
-    if (!find_twin(db, c, &twin, e)) return false;
-    if (may_merge(upload, &twin)) return merge_into(db, c, &twin, e);
+    struct version duplicate;
+    if (!find_duplicate(db, c, &duplicate, e)) return false;
+    if (may_merge(upload, &duplicate)) return merge_into(db, c, &duplicate, e);
     if (c->is_unattended &&
         !photos_was_deleted(db, upload->photo.owner_key, upload->sha256, &c->was_deleted, e)) {
         return false;
     }
     if (c->was_deleted) return drop(db, upload, "of a photo that was deleted", e);
     return accept(db, upload, e) &&
-           (!version_is_guests(upload) || guest_upload_accepted(db, upload, &twin, e));
+           (!version_is_guests(upload) || guest_upload_accepted(db, upload, &duplicate, e));
 }

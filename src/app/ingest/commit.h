@@ -24,8 +24,8 @@ struct commit {
     bool was_repaired;
 
     enum blob_state stored;
-    struct version twin;
-    bool is_twin_intact;
+    struct version duplicate;
+    bool is_duplicate_intact;
 };
 
 MUST_USE bool commit_read(struct db *db, struct commit *c, struct err *e);

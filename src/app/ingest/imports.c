@@ -82,9 +82,9 @@ bool import_details(struct db *db, struct version *current, const struct details
     return ok && companions_pair_photo(db, current, e);
 }
 
-bool import_restore_file(struct db *db, struct arrival *arrival, struct err *e) {
-    const struct version *upload = &arrival->commit.upload;
-    arrival->commit.is_unattended = false;
+bool import_restore_file(struct db *db, struct path_ingest *path_ingest, struct err *e) {
+    const struct version *upload = &path_ingest->commit.upload;
+    path_ingest->commit.is_unattended = false;
     return imports_forget_purge(db, upload->photo.owner_key, upload->sha256, e) &&
-           arrival_write(db, arrival, e);
+           path_ingest_write(db, path_ingest, e);
 }

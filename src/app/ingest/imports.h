@@ -21,6 +21,6 @@ MUST_USE bool import_details(struct db *db, struct version *current, const struc
  * again, it gives way, since the camera's clock tells the time of day where the photo was taken. */
 MUST_USE bool import_settle_date(struct db *db, struct version *v, struct err *e);
 
-/* Like arrival_write, for a file that the owner wants back: it is stored even if they have deleted
- * it for good, and its photo is restored if that is in the trash. */
-MUST_USE bool import_restore_file(struct db *db, struct arrival *arrival, struct err *e);
+/* Like path_ingest_write, for a file that the owner wants back: it is stored even if they have
+ * deleted it for good, and its photo is restored if that is in the trash. */
+MUST_USE bool import_restore_file(struct db *db, struct path_ingest *path_ingest, struct err *e);

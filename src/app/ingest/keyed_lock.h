@@ -8,28 +8,30 @@
 #include "base/arena.h"
 
 /* How a newcomer treats those before it. */
-enum manner {
-    MANNER_POLITE,   /* waits only for those that are leaving anyway */
-    MANNER_CURIOUS,  /* also ends those that have stalled; they keep what they have */
-    MANNER_FORCEFUL, /* ends them all, and waits */
+enum lock_mode {
+    LOCK_FAIL_IF_BUSY,    /* waits only for those that are leaving anyway */
+    LOCK_PREEMPT_STALLED, /* also ends those that have stalled; they keep what they have */
+    LOCK_PREEMPT,         /* ends them all, and waits */
 };
 
-struct turn {
+struct keyed_lock {
     const char *name;
-    void (*on_granted)(struct turn *); /* after a wait */
+    void (*on_granted)(struct keyed_lock *); /* after a wait */
 
     /* Returns whether this one will soon release. It must not release from inside the call. */
-    bool (*on_wanted)(struct turn *, enum manner);
+    bool (*on_wanted)(struct keyed_lock *, enum lock_mode);
 
     bool is_listed;
     bool is_waiting;
-    TAILQ_ENTRY(turn) link;
+    TAILQ_ENTRY(keyed_lock) link;
 };
-TAILQ_HEAD(turns, turn);
+TAILQ_HEAD(keyed_locks, keyed_lock);
 
-enum turn_result { TURN_GRANTED, TURN_WAITING, TURN_REFUSED };
-enum turn_result turn_take(struct turns *turns, struct turn *turn, enum manner manner);
-void turn_release(struct turns *turns, struct turn *turn); /* Does nothing if it was not taken. */
+enum lock_result { LOCK_GRANTED, LOCK_WAITING, LOCK_REFUSED };
+enum lock_result keyed_lock_take(struct keyed_locks *keyed_locks, struct keyed_lock *keyed_lock,
+                                 enum lock_mode lock_mode);
+void keyed_lock_release(struct keyed_locks *keyed_locks,
+                        struct keyed_lock *keyed_lock); /* Does nothing if it was not taken. */
 
 /* A copy of the names, for another thread; ends with NULL. */
-const char **turns_list(const struct turns *turns, struct arena *a);
+const char **keyed_locks_list(const struct keyed_locks *keyed_locks, struct arena *a);

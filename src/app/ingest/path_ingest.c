@@ -8,57 +8,58 @@
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 
-struct arrival arrival_new(struct arena *a, const struct user *owner, const struct path *path,
-                           const struct cause *cause) {
-    struct arrival arrival = {
+struct path_ingest path_ingest_new(struct arena *a, const struct user *owner,
+                                   const struct path *path, const struct cause *cause) {
+    struct path_ingest path_ingest = {
         .entry = {.path = *path, .modified_ms = TIME_UNKNOWN},
-        .commit = {.upload = upload_new(a, owner, way_names[path->way], cause),
+        .commit = {.upload = upload_new(a, owner, path_source_names[path->source], cause),
                    .is_unattended = true,
-                   .needs_same_name = name_kin(a, path->name) == KIN_SIDECAR},
+                   .needs_same_name = name_file_class(a, path->name) == FILE_SIDECAR},
     };
-    arrival.entry.path.owner_key = owner->key;
-    arrival.commit.upload.status = STATUS_TRANSFERRED;
-    arrival.commit.upload.filename = name_for_photo(a, path->name);
-    return arrival;
+    path_ingest.entry.path.owner_key = owner->key;
+    path_ingest.commit.upload.status = STATUS_TRANSFERRED;
+    path_ingest.commit.upload.filename = name_for_photo(a, path->name);
+    return path_ingest;
 }
 
-void arrival_date(struct arrival *arrival, int64_t modified_ms) {
-    arrival->entry.modified_ms = modified_ms;
+void path_ingest_date(struct path_ingest *path_ingest, int64_t modified_ms) {
+    path_ingest->entry.modified_ms = modified_ms;
     if (modified_ms > 0 && modified_ms <= PATH_TIME_MAX_MS)
-        arrival->commit.upload.file_time_ms = modified_ms;
+        path_ingest->commit.upload.file_time_ms = modified_ms;
 }
 
-bool arrival_read(struct db *db, struct arrival *arrival, struct blob staged, struct err *e) {
-    struct version *v = &arrival->commit.upload;
+bool path_ingest_read(struct db *db, struct path_ingest *path_ingest, struct blob staged,
+                      struct err *e) {
+    struct version *v = &path_ingest->commit.upload;
     v->size_bytes = v->received_bytes = staged.size_bytes;
     v->sha256 = staged.sha256;
-    return commit_read(db, &arrival->commit, e);
+    return commit_read(db, &path_ingest->commit, e);
 }
 
 static const char *reason_to_leave_out(struct db *db, const struct path_entry *entry) {
-    if (path_is_litter(path_text(db_arena(db), &entry->path))) return "It is a system file.";
+    if (path_is_junk(path_text(db_arena(db), &entry->path))) return "It is a system file.";
     return entry->size_bytes == 0 ? "The file is empty." : NULL;
 }
 
 /* Many pictures have sidecars of the very same bytes, and each must keep its own. A sidecar that
  * changes at its path is always new, even if it goes back to what it was before. Bytes that the
  * owner has purged come in again only for another picture, which is there to take them. */
-static bool tell_sidecars_apart(struct db *db, struct arrival *arrival,
+static bool tell_sidecars_apart(struct db *db, struct path_ingest *path_ingest,
                                 const struct path_entry *before, struct err *e) {
-    const struct path *path = &arrival->entry.path;
-    struct commit *c = &arrival->commit;
+    const struct path *path = &path_ingest->entry.path;
+    struct commit *c = &path_ingest->commit;
     const char *sha256 = c->upload.sha256;
     if (!c->needs_same_name) return true;
     c->is_distinct = before->photo_id && !text_equal(before->sha256, sha256);
     if (c->is_distinct) return true;
 
-    struct version namesake;
+    struct version same_name;
     bool was_purged = false;
     bool was_sent = false;
-    if (!versions_find_namesake(db, &c->upload, &namesake, e)) return false;
-    if (namesake.key) return true;
+    if (!versions_find_same_name(db, &c->upload, &same_name, e)) return false;
+    if (same_name.key) return true;
     if (!photos_was_purged(db, path->owner_key, sha256, &was_purged, e) ||
-        !paths_has_namesake(db, path, sha256, &was_sent, e)) {
+        !paths_has_same_name(db, path, sha256, &was_sent, e)) {
         return false;
     }
     if (was_sent) {
@@ -69,12 +70,13 @@ static bool tell_sidecars_apart(struct db *db, struct arrival *arrival,
     return !was_purged || companions_has_subject(db, path, &c->is_distinct, e);
 }
 
-static bool take(struct db *db, struct arrival *arrival, struct err *e) {
-    struct path_entry *entry = &arrival->entry;
-    const struct version *v = &arrival->commit.upload;
+static bool take(struct db *db, struct path_ingest *path_ingest, struct err *e) {
+    struct path_entry *entry = &path_ingest->entry;
+    const struct version *v = &path_ingest->commit.upload;
     struct path_entry before;
     if (!paths_find(db, &entry->path, &before, e) ||
-        !tell_sidecars_apart(db, arrival, &before, e) || !commit_write(db, &arrival->commit, e)) {
+        !tell_sidecars_apart(db, path_ingest, &before, e) ||
+        !commit_write(db, &path_ingest->commit, e)) {
         return false;
     }
     bool is_repeat = v->duplicate_of && before.photo_id && text_equal(before.sha256, v->sha256);
@@ -83,9 +85,9 @@ static bool take(struct db *db, struct arrival *arrival, struct err *e) {
     return true;
 }
 
-bool arrival_write(struct db *db, struct arrival *arrival, struct err *e) {
-    struct path_entry *entry = &arrival->entry;
-    const struct version *v = &arrival->commit.upload;
+bool path_ingest_write(struct db *db, struct path_ingest *path_ingest, struct err *e) {
+    struct path_entry *entry = &path_ingest->entry;
+    const struct version *v = &path_ingest->commit.upload;
     entry->size_bytes = v->size_bytes;
     entry->sha256 = v->sha256;
     if (entry->modified_ms == TIME_UNKNOWN) entry->modified_ms = v->file_time_ms;
@@ -93,7 +95,8 @@ bool arrival_write(struct db *db, struct arrival *arrival, struct err *e) {
     entry->left_out = reason_to_leave_out(db, entry);
     if (entry->left_out)
         return tombstones_insert(db, v->storage_key, v->sha256, e) && paths_save(db, entry, e);
-    return take(db, arrival, e) && paths_save(db, entry, e) && companions_pair_path(db, entry, e);
+    return take(db, path_ingest, e) && paths_save(db, entry, e) &&
+           companions_pair_path(db, entry, e);
 }
 
 /* A photo that has its name from another file keeps it. */
@@ -104,16 +107,16 @@ static bool rename_photo(struct db *db, const struct path_entry *entry, const ch
     const char *filename = name_for_photo(db_arena(db), name);
     if (!entry->photo_id) return true;
     if (!photos_find(db, entry->photo_id, ANY_OWNER, &view, e)) return false;
-    bool is_namesake = text_equal(v->door, way_names[entry->path.way]) &&
-                       text_equal(v->filename, name_for_photo(db_arena(db), entry->path.name));
-    if (!is_namesake || text_equal(v->filename, filename)) return true;
+    bool has_same_name = text_equal(v->source, path_source_names[entry->path.source]) &&
+                         text_equal(v->filename, name_for_photo(db_arena(db), entry->path.name));
+    if (!has_same_name || text_equal(v->filename, filename)) return true;
     return history_add(db, v->key, "renamed", arena_printf(db_arena(db), "from %s", v->filename),
                        e) &&
            versions_rename(db, v, filename, e);
 }
 
-bool arrival_move(struct db *db, const struct path_entry *entry, const struct path *to,
-                  struct err *e) {
+bool path_ingest_move(struct db *db, const struct path_entry *entry, const struct path *to,
+                      struct err *e) {
     if (!paths_move(db, &entry->path, to, e)) return false;
     if (entry->is_folder) return true;
     struct path_entry moved = *entry;

@@ -28,5 +28,5 @@ bool path_quota_check_growth(struct db *db, struct library *library, int64_t own
             text_of_size(owner.quota_bytes).text, text_of_size(file_bytes).text,
             text_of_size(used).text);
     }
-    return blobs_check_room(library->blobs, used - used_before, e);
+    return blobs_check_space(library->blobs, used - used_before, e);
 }

@@ -10,7 +10,7 @@
 #include "model/version.h"
 #include "store/db/db.h"
 
-struct room {
+struct quota_left {
     int64_t bytes;
 
     /* ERR_QUOTA, for a file that is larger. It tells a guest no figure of the owner's. */
@@ -18,12 +18,13 @@ struct room {
 };
 
 /* For an upload that is not stored yet. */
-MUST_USE bool room_measure(struct db *db, const struct version *v, struct room *room,
-                           struct err *e);
-MUST_USE bool room_check(struct db *db, const struct version *v, struct err *e); /* For its size. */
+MUST_USE bool quota_measure(struct db *db, const struct version *v, struct quota_left *quota_left,
+                            struct err *e);
+MUST_USE bool quota_check(struct db *db, const struct version *v,
+                          struct err *e); /* For its size. */
 
 /* For a reserved upload: ERR_QUOTA unless the bytes that it still lacks fit. */
-MUST_USE bool room_check_remainder(struct db *db, const struct version *v, struct err *e);
+MUST_USE bool quota_check_remainder(struct db *db, const struct version *v, struct err *e);
 
 /* What counts against the account's quota when the account itself uploads. */
 MUST_USE bool quota_used_bytes(struct db *db, const struct user *owner, int64_t *bytes,

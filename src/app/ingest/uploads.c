@@ -13,14 +13,14 @@
 
 #define VERSIONS_MAX 1000
 
-struct version upload_new(struct arena *a, const struct user *owner, const char *door,
+struct version upload_new(struct arena *a, const struct user *owner, const char *source,
                           const struct cause *cause) {
     const char *id = id_new(a);
     return (struct version){
         .photo = {.owner_key = owner->key, .owner_id = owner->id},
         .upload_id = id,
         .status = STATUS_UPLOADING,
-        .door = door,
+        .source = source,
         .filename = "upload",
         .file_time_ms = TIME_UNKNOWN,
         .correlation_id = cause->correlation_id,
@@ -29,7 +29,7 @@ struct version upload_new(struct arena *a, const struct user *owner, const char 
 }
 
 bool upload_place(struct db *db, struct version *v, const char *replaces, struct err *e) {
-    if (!room_check(db, v, e)) return false;
+    if (!quota_check(db, v, e)) return false;
     if (!replaces) return true;
     if (version_is_guests(v)) return fail(e, ERR_DENIED, "A guest cannot replace a photo.");
 
@@ -56,13 +56,13 @@ bool upload_place(struct db *db, struct version *v, const char *replaces, struct
 bool upload_reserve(struct db *db, struct version *v, const char *replaces, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%lld bytes%s%s through %s",
                                     (long long)v->size_bytes, v->declared_type ? " of " : "",
-                                    v->declared_type ? v->declared_type : "", v->door);
+                                    v->declared_type ? v->declared_type : "", v->source);
     return upload_place(db, v, replaces, e) && versions_insert(db, v, e) &&
            history_add(db, v->key, "reserved", note, e);
 }
 
 bool upload_record_bytes(struct db *db, struct version *v, struct blob stored, struct err *e) {
-    if (stored.size_bytes > v->received_bytes && !room_check_remainder(db, v, e)) return false;
+    if (stored.size_bytes > v->received_bytes && !quota_check_remainder(db, v, e)) return false;
     v->received_bytes = stored.size_bytes;
     v->active_steady_ms = db_steady_ms(db);
     v->sha256 = stored.sha256;
@@ -88,15 +88,15 @@ bool upload_terminate(struct db *db, struct version *v, struct err *e) {
 
 /* Leaves *objection NULL if the key names an upload that a signal can be about. */
 static bool find_subject(struct db *db, const char *storage_key, struct version *v,
-                         const char **objection, struct err *e) {
+                         const char **reason, struct err *e) {
     const char *upload_id = text_after(storage_key, "quarantine/");
     if (!id_is_valid(upload_id)) {
-        *objection = "the key is not of the form quarantine/UPLOAD_ID";
+        *reason = "the key is not of the form quarantine/UPLOAD_ID";
     } else if (!versions_find_upload(db, upload_id, ANY_OWNER, v, e)) {
-        *objection = "no upload has this key";
+        *reason = "no upload has this key";
         return e->code == ERR_NOT_FOUND;
     } else if (v->status == STATUS_EXPIRED || v->status == STATUS_CANCELLED) {
-        *objection = arena_printf(db_arena(db), "the upload is %s", status_names[v->status]);
+        *reason = arena_printf(db_arena(db), "the upload is %s", status_names[v->status]);
     }
     return true;
 }
@@ -104,16 +104,16 @@ static bool find_subject(struct db *db, const char *storage_key, struct version 
 bool upload_signal(struct db *db, const char *signal_id, const char *storage_key, struct err *e) {
     struct arena *arena = db_arena(db);
     struct version v = {0};
-    const char *objection = NULL;
-    if (!find_subject(db, storage_key, &v, &objection, e)) return false;
-    if (objection) return audit_add(db, "signal.refused", storage_key, objection, e);
+    const char *reason = NULL;
+    if (!find_subject(db, storage_key, &v, &reason, e)) return false;
+    if (reason) return audit_add(db, "signal.refused", storage_key, reason, e);
 
     /* The upload is part of every id, so no outsider's choice can shadow another event. */
     const char *event_id = arena_printf(arena, "created-%s%s%s", v.upload_id, signal_id ? "-" : "",
                                         signal_id ? signal_id : "");
     bool is_repeat = false;
     return outbox_has(db, event_id, &is_repeat, e) &&
-           (is_repeat ? tally(db, "events_duplicate_total", "type=\"ObjectCreated\"", e)
+           (is_repeat ? counter_increment(db, "events_duplicate_total", "type=\"ObjectCreated\"", e)
                       : (history_add(db, v.key, "signalled", signal_id, e) &&
                          outbox_append_as(db, event_id, EVENT_OBJECT_CREATED, &v,
                                           event_payload(db, &v, v.status), e)));

@@ -6,7 +6,7 @@
 #include "store/db/db.h"
 
 /* A version that is not stored yet, with its id and its key in quarantine. */
-struct version upload_new(struct arena *a, const struct user *owner, const char *door,
+struct version upload_new(struct arena *a, const struct user *owner, const char *source,
                           const struct cause *cause);
 
 /* Checks the quota, and makes `v` a new version of the photo `replaces`, unless that is NULL. */

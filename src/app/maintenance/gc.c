@@ -11,11 +11,11 @@ static bool clear_tombstone(struct db *db, struct blobs *blobs, const struct tom
     const char *key = tombstone->storage_key;
     bool is_referenced = false;
     if (!files_is_referenced(db, key, &is_referenced, e)) return false;
-    bool may_yet_come = !is_referenced && !tombstone->is_stray && !blob_is_in_quarantine(key) &&
+    bool may_yet_come = !is_referenced && !tombstone->is_orphan && !blob_is_in_quarantine(key) &&
                         blob_size(blobs, key) < 0;
     if (may_yet_come && !tombstones_remember(db, key, e)) return false;
     if (!is_referenced &&
-        !(tombstone->is_stray ? blob_move_to_lost_and_found : blob_remove)(blobs, key, e)) {
+        !(tombstone->is_orphan ? blob_move_to_lost_and_found : blob_remove)(blobs, key, e)) {
         LOG(LOG_WARN, "a file cannot be removed yet", LOG_TEXT("error", e->text));
         return tombstones_postpone(db, key, e);
     }
@@ -23,7 +23,7 @@ static bool clear_tombstone(struct db *db, struct blobs *blobs, const struct tom
     return tombstones_delete(db, key, !is_referenced, e);
 }
 
-bool janitor_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more, struct err *e) {
+bool gc_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more, struct err *e) {
     *has_more = false;
     if (blobs_are_pinned(blobs)) return true;
 

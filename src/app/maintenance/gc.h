@@ -7,5 +7,5 @@
 
 /* Takes away what has a tombstone and no reference, unless a backup has pinned the files. The
  * transaction must hold no other change: an unlink cannot be rolled back. */
-MUST_USE bool janitor_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more,
-                                       struct err *e);
+MUST_USE bool gc_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more,
+                                  struct err *e);

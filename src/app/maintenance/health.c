@@ -18,7 +18,7 @@ bool disk_is_low(int64_t free_bytes, const struct settings *settings) {
     return free_bytes - settings->min_free_bytes < SMALLER(settings->min_free_bytes, GIB);
 }
 
-void health_describe_library(struct health *health, const struct library *library) {
+void health_fill_library(struct health *health, const struct library *library) {
     health->mass_loss = library->mass_loss;
     health->is_database_damaged = store_is_damaged(library->store);
 }

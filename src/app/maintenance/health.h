@@ -25,8 +25,8 @@ struct health {
     size_t lane_count;
 };
 
-/* Fills in the library's part; runner_describe fills in the rest. */
-void health_describe_library(struct health *health, const struct library *library);
+/* Fills in the library's part; runner_fill_health fills in the rest. */
+void health_fill_library(struct health *health, const struct library *library);
 
 /* Where a rule shows. */
 enum health_outlet {

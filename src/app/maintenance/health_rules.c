@@ -60,14 +60,14 @@ static bool originals_lost(const struct health_sources *s, struct health_result 
 }
 
 static bool fsck_failed(const struct health_sources *s, struct health_result *r) {
-    const char *problem = chore_last_problem(s->arena, s->settings, CHORE_FSCK);
+    const char *problem = maintenance_last_problem(s->arena, s->settings, MAINTENANCE_FSCK);
     return holds_if(r, problem != NULL, problem);
 }
 
 static bool backup_failed(const struct health_sources *s, struct health_result *r) {
     struct err e;
     const char *problem = NULL;
-    return chore_backup_problem(s->db, s->settings, s->blobs, &problem, &e) &&
+    return maintenance_backup_problem(s->db, s->settings, s->blobs, &problem, &e) &&
            holds_if(r, problem != NULL, problem);
 }
 
@@ -169,14 +169,14 @@ static bool uploads_paused(const struct health_sources *s, struct health_result 
 
 static bool disk_full(const struct health_sources *s, struct health_result *r) {
     struct err e;
-    return holds_if(r, !blobs_check_room(s->blobs, 1, &e),
+    return holds_if(r, !blobs_check_space(s->blobs, 1, &e),
                     "The disk is nearly full (min_free), so uploads are refused.");
 }
 
 static bool disk_low(const struct health_sources *s, struct health_result *r) {
     struct err e;
     int64_t free_bytes = blobs_free_bytes(s->blobs);
-    return holds_if(r, disk_is_low(free_bytes, s->settings) || !blobs_check_room(s->blobs, 0, &e),
+    return holds_if(r, disk_is_low(free_bytes, s->settings) || !blobs_check_space(s->blobs, 0, &e),
                     arena_printf(s->arena,
                                  "The disk has %s free, and uploads stop at %s (min_free).",
                                  text_of_size(free_bytes).text,
@@ -187,7 +187,7 @@ static bool dead_letters(const struct health_sources *s, struct health_result *r
     struct err e;
     int64_t counts[FAILURE_CLASS_COUNT] = {0};
     if (!dead_letters_count(s->db, counts, &e) ||
-        !tallies_sum(s->db, "events_dead_lettered_total", &r->occurrences, &e)) {
+        !counters_sum(s->db, "events_dead_lettered_total", &r->occurrences, &e)) {
         return false;
     }
     long long total = 0;

@@ -13,18 +13,19 @@
 #define BACKUP_OVERDUE_MS (2 * DAY_MS)
 #define PROBLEM_MAX_BYTES 400
 
-const char *const chore_names[CHORE_COUNT] = {"backup", "fsck"};
+const char *const maintenance_run_names[MAINTENANCE_COUNT] = {"backup", "fsck"};
 
 static const char *problem_path(char path[PATH_MAX], const struct settings *settings,
-                                enum chore chore) {
-    snprintf(path, PATH_MAX, "%s/%s.failed", settings->data, chore_names[chore]);
+                                enum maintenance_run maintenance_run) {
+    snprintf(path, PATH_MAX, "%s/%s.failed", settings->data,
+             maintenance_run_names[maintenance_run]);
     return path;
 }
 
-bool chore_keep_problem(struct library *library, enum chore chore, const char *problem,
-                        struct err *e) {
+bool maintenance_keep_problem(struct library *library, enum maintenance_run maintenance_run,
+                              const char *problem, struct err *e) {
     char path[PATH_MAX];
-    problem_path(path, library->settings, chore);
+    problem_path(path, library->settings, maintenance_run);
     if (!problem) return unlink(path) == 0 || errno == ENOENT || fail_errno(e, "chore.clear");
     FILE *file = fopen(path, "we");
     if (!file) return fail_errno(e, "chore.note");
@@ -34,34 +35,37 @@ bool chore_keep_problem(struct library *library, enum chore chore, const char *p
     return true;
 }
 
-static const char *describe_failure(struct arena *a, enum chore chore, const char *problem) {
-    return arena_printf(a, "The last %s failed: %s%s", chore_names[chore], problem,
-                        text_ends_with(problem, ".") ? "" : ".");
+static const char *describe_failure(struct arena *a, enum maintenance_run maintenance_run,
+                                    const char *problem) {
+    return arena_printf(a, "The last %s failed: %s%s", maintenance_run_names[maintenance_run],
+                        problem, text_ends_with(problem, ".") ? "" : ".");
 }
 
-const char *chore_last_problem(struct arena *a, const struct settings *settings, enum chore chore) {
+const char *maintenance_last_problem(struct arena *a, const struct settings *settings,
+                                     enum maintenance_run maintenance_run) {
     char path[PATH_MAX];
     char text[PROBLEM_MAX_BYTES + 1];
-    FILE *file = fopen(problem_path(path, settings, chore), "re");
+    FILE *file = fopen(problem_path(path, settings, maintenance_run), "re");
     if (!file) return NULL;
     bool has_text = fgets(text, sizeof text, file) != NULL;
     fclose(file);
-    return describe_failure(
-        a, chore, has_text ? text_repair(a, text, PROBLEM_MAX_BYTES) : "run it again to see why");
+    return describe_failure(a, maintenance_run,
+                            has_text ? text_repair(a, text, PROBLEM_MAX_BYTES)
+                                     : "run it again to see why");
 }
 
-bool chore_begin_backup(struct db *db, struct err *e) {
+bool maintenance_begin_backup(struct db *db, struct err *e) {
     return meta_set(db, "backup_is_running", true, e);
 }
 
-bool chore_end_backup(struct db *db, const char *problem, struct err *e) {
+bool maintenance_end_backup(struct db *db, const char *problem, struct err *e) {
     if (problem) problem = text_repair(db_arena(db), problem, PROBLEM_MAX_BYTES);
     return meta_set(db, "backup_is_running", false, e) &&
            (problem || meta_set(db, "backup_succeeded_ms", db_now_ms(db), e)) &&
            audit_add(db, "library.backup", problem ? "failed" : "done", problem, e);
 }
 
-bool chore_last_good_backup(struct db *db, int64_t *wall_ms, struct err *e) {
+bool maintenance_last_good_backup(struct db *db, int64_t *wall_ms, struct err *e) {
     return meta_get(db, "backup_succeeded_ms", wall_ms, e);
 }
 
@@ -69,7 +73,7 @@ bool chore_last_good_backup(struct db *db, int64_t *wall_ms, struct err *e) {
 static bool check_overdue(struct db *db, const char **problem, struct err *e) {
     int64_t succeeded_ms = 0;
     int64_t expected_ms = 0;
-    if (!chore_last_good_backup(db, &succeeded_ms, e) ||
+    if (!maintenance_last_good_backup(db, &succeeded_ms, e) ||
         !meta_get(db, "backup_expected_since_ms", &expected_ms, e)) {
         return false;
     }
@@ -82,12 +86,12 @@ static bool check_overdue(struct db *db, const char **problem, struct err *e) {
     return true;
 }
 
-bool chore_backup_problem(struct db *db, const struct settings *settings, struct blobs *blobs,
-                          const char **problem, struct err *e) {
+bool maintenance_backup_problem(struct db *db, const struct settings *settings, struct blobs *blobs,
+                                const char **problem, struct err *e) {
     int64_t is_running = 0;
-    *problem = chore_last_problem(db_arena(db), settings, CHORE_BACKUP);
+    *problem = maintenance_last_problem(db_arena(db), settings, MAINTENANCE_BACKUP);
     if (!meta_get(db, "backup_is_running", &is_running, e)) return *problem != NULL;
     if (is_running && !blobs_are_pinned(blobs))
-        *problem = describe_failure(db_arena(db), CHORE_BACKUP, "it was cut off");
+        *problem = describe_failure(db_arena(db), MAINTENANCE_BACKUP, "it was cut off");
     return *problem || !settings->backup_dir || check_overdue(db, problem, e);
 }

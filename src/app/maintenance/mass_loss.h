@@ -29,7 +29,7 @@ MUST_USE bool mass_loss_check_at_open(struct db *db, struct library *library, st
 MUST_USE bool mass_loss_check(struct db *db, struct library *library, struct err *e);
 MUST_USE bool mass_loss_of_database(struct db *db, struct library *library, struct err *e);
 
-/* Accepting takes a round of PASS_ACCEPT_LOSS, with a call before each pass, and one after the
+/* Accepting takes a round of RECONCILE_ACCEPT_LOSS, with a call before each pass, and one after the
  * last. */
 MUST_USE bool mass_loss_begin_accepting(struct db *db, struct library *library, struct err *e);
 MUST_USE bool mass_loss_end_accepting(struct db *db, struct library *library, struct err *e);

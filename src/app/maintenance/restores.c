@@ -34,7 +34,7 @@ static bool find_by_bytes(struct db *db, const struct user *owner,
     const char *sha256 = c->files[0].sha256;
     if (!c->parent_id) {
         struct version wanted = {.photo.owner_key = owner->key, .sha256 = sha256};
-        if (!versions_find_twin(db, &wanted, current, e)) return false;
+        if (!versions_find_duplicate(db, &wanted, current, e)) return false;
         if (current->photo.parent_key) *current = (struct version){0};
         return true;
     }
@@ -112,7 +112,7 @@ void restore_check_files(struct blobs *blobs, struct restore_comparison *c) {
  * checks the pair once both files have been read, and until then a purge spares the companion. */
 static bool pair_unchecked(struct db *db, struct photo *companion, int64_t picture_key,
                            struct err *e) {
-    return photos_tuck(db, companion, picture_key, ROLE_COMPANION, e) &&
+    return photos_stack(db, companion, picture_key, ROLE_COMPANION, e) &&
            photos_set_pairing(db, companion, PAIRING_UNCHECKED, e);
 }
 
@@ -156,7 +156,7 @@ bool restore_commit_file(struct db *db, struct restore_upload *upload, struct er
     if (upload->is_repair) return commit_write(db, commit, e);
 
     struct version current;
-    if (!find_by_id(db, upload->photo_id, &current, e) || !room_check(db, v, e)) return false;
+    if (!find_by_id(db, upload->photo_id, &current, e) || !quota_check(db, v, e)) return false;
     bool is_inserted =
         current.key ? insert_version(db, upload, &current, e) : insert_photo(db, upload, e);
     commit->is_distinct = true;
@@ -193,7 +193,7 @@ static bool fill_in_details(struct db *db, struct version *current, const struct
                             struct err *e) {
     struct photo *photo = &current->photo;
     int64_t picture_key = photo->role == ROLE_COMPANION ? photo->parent_key : 0;
-    if (picture_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
+    if (picture_key && !photos_stack(db, photo, 0, ROLE_NONE, e)) return false;
     if (d->caption && !photo->caption && !edit_caption(db, current, d->caption, e)) return false;
     if (d->time.known && !photo->edited_time.known && !edit_time(db, current, d->time, e))
         return false;

@@ -46,7 +46,7 @@ static int bond(const struct gathering *g, const struct stem_file *subject,
                 const struct stem_file *file) {
     struct arena *a = db_arena(g->db);
     const struct version *v = &subject->version;
-    if (stem_file_kin(a, file) == KIN_SIDECAR)
+    if (stem_file_class(a, file) == FILE_SIDECAR)
         return !v->key || has_been_read(g, v) ? sidecar_rank(a, file, subject) : 0;
     bool is_shown = v->status == STATUS_READY && !v->photo.deleted_ms && !v->photo.parent_key;
     return is_shown ? (int)pair_evidence(a, subject, file) : 0;
@@ -76,7 +76,7 @@ static bool find_present_bond(const struct gathering *g, const struct stem_file 
 static bool find_subject(const struct gathering *g, const struct stem_file *file,
                          const struct stem_file **best, struct err *e) {
     const struct version *v = &file->version;
-    bool is_sidecar = stem_file_kin(db_arena(g->db), file) == KIN_SIDECAR;
+    bool is_sidecar = stem_file_class(db_arena(g->db), file) == FILE_SIDECAR;
     int best_strength = 0;
     if (!find_present_bond(g, file, &best_strength, e)) return false;
     for (size_t i = 0; i < g->group.count; i++) {
@@ -105,7 +105,7 @@ static bool join(struct db *db, struct stem_file *file, const struct stem_file *
         arena_printf(a, "photo %s: %s", photo->parent_id ? photo->parent_id : photo->id,
                      evidence ? evidence : "it is its sidecar");
     if (v->photo.deleted_ms && !trash_restore_unpaired(db, v, e)) return false;
-    if (!photos_tuck(db, &v->photo, tile_of(subject), ROLE_COMPANION, e) ||
+    if (!photos_stack(db, &v->photo, tile_of(subject), ROLE_COMPANION, e) ||
         !history_add(db, v->key, "joined", note, e)) {
         return false;
     }
@@ -153,7 +153,7 @@ static bool pair_kind(struct gathering *g, bool takes_sidecars, struct err *e) {
     if (!stem_group_read(g->db, &g->path, &g->group, e)) return false;
     for (size_t i = 0; i < g->group.count; i++) {
         struct stem_file *file = g->group.files[i];
-        bool is_sidecar = stem_file_kin(db_arena(g->db), file) == KIN_SIDECAR;
+        bool is_sidecar = stem_file_class(db_arena(g->db), file) == FILE_SIDECAR;
         if (is_sidecar == takes_sidecars && !pair_file(g, file, e)) return false;
     }
     return true;
@@ -204,19 +204,19 @@ bool companions_pair_photo(struct db *db, const struct version *v, struct err *e
 }
 
 bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
-                                enum lack *lack, struct err *e) {
+                                enum severity *severity, struct err *e) {
     bool is_awaited = false;
-    *lack = LACK_MATTERS;
+    *severity = SEVERITY_DEAD_LETTER;
     if (v->status != STATUS_SCANNED || !is_about_thumbnails(reason)) return true;
     if (!gather_groups(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
         return false;
 
     struct stem_file file = stem_file_of(v);
-    enum kin kin = stem_file_kin(db_arena(db), &file);
-    if (version_came_by_path(v) && (kin == KIN_RAW || kin == KIN_SIDECAR))
-        *lack = is_awaited ? LACK_IS_NOTHING : LACK_IS_EXPECTED;
+    enum file_class file_class = stem_file_class(db_arena(db), &file);
+    if (version_came_by_path(v) && (file_class == FILE_RAW || file_class == FILE_SIDECAR))
+        *severity = is_awaited ? SEVERITY_NONE : SEVERITY_NOTICE;
     if (v->photo.role == ROLE_COMPANION || v->photo.pairing == PAIRING_ORPHANED)
-        *lack = LACK_IS_NOTHING;
+        *severity = SEVERITY_NONE;
     return true;
 }
 
@@ -227,14 +227,14 @@ bool companions_has_subject(struct db *db, const struct path *path, bool *has, s
     for (size_t i = 0; i < group.count; i++) {
         const struct stem_file *file = group.files[i];
         bool is_live = file->version.key && !file->version.photo.deleted_ms;
-        *has |= is_live && name_kin(db_arena(db), file->name) != KIN_SIDECAR;
+        *has |= is_live && name_file_class(db_arena(db), file->name) != FILE_SIDECAR;
     }
     return true;
 }
 
 bool companion_part(struct db *db, struct version *v, const char *why, struct err *e) {
     if (v->photo.role != ROLE_COMPANION) return true;
-    return photos_tuck(db, &v->photo, 0, ROLE_NONE, e) &&
+    return photos_stack(db, &v->photo, 0, ROLE_NONE, e) &&
            photos_set_pairing(db, &v->photo, PAIRING_OPEN, e) &&
            history_add(db, v->key, "parted", why, e) && trash_restore_unpaired(db, v, e);
 }

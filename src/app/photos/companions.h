@@ -15,15 +15,15 @@ MUST_USE bool companions_pair_path(struct db *db, const struct path_entry *entry
 MUST_USE bool companions_pair_photo(struct db *db, const struct version *v, struct err *e);
 
 /* How much it matters that a file has no thumbnails. */
-enum lack {
-    LACK_MATTERS,
-    LACK_IS_EXPECTED, /* a RAW or a sidecar whose picture may yet come: only its owner is told */
-    LACK_IS_NOTHING,  /* a companion, or one whose picture is about to be read */
+enum severity {
+    SEVERITY_DEAD_LETTER,
+    SEVERITY_NOTICE, /* a RAW or a sidecar whose picture may yet come: only its owner is told */
+    SEVERITY_NONE,   /* a companion, or one whose picture is about to be read */
 };
 
 /* For a version whose render has failed for good, before its status changes. Updates `v`. */
 MUST_USE bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
-                                         enum lack *lack, struct err *e);
+                                         enum severity *severity, struct err *e);
 
 /* Whether a file that is neither a sidecar nor deleted shares that path's folder and stem. */
 MUST_USE bool companions_has_subject(struct db *db, const struct path *path, bool *has,

@@ -2,21 +2,21 @@
 
 #include "store/queue/dead_letters.h"
 
-static struct next_move move_of_job(struct db *db, const struct inbox_row *job) {
+static struct next_step move_of_job(struct db *db, const struct inbox_row *job) {
     struct arena *a = db_arena(db);
     int64_t due_ms = job->due_steady_ms ? db_wall_of(db, job->due_steady_ms) : 0;
     const char *actor = arena_printf(a, "%s job", job->consumer);
     if (job->attempt_key) {
-        return (struct next_move){
+        return (struct next_step){
             actor,
             arena_printf(a, "is on attempt %lld, whose lease ends", (long long)job->attempts),
             due_ms};
     }
     const char *waiting = "starts when a worker is free; if none is, `sleetgarden status` says why";
-    return (struct next_move){actor, due_ms ? "tries again" : waiting, due_ms};
+    return (struct next_step){actor, due_ms ? "tries again" : waiting, due_ms};
 }
 
-static bool move_of_failure(struct db *db, const struct version *v, struct next_move *next,
+static bool move_of_failure(struct db *db, const struct version *v, struct next_step *next,
                             struct err *e) {
     const char *letter = NULL;
     if (!dead_letters_find_of_version(db, v->key, &letter, e)) return false;
@@ -29,19 +29,19 @@ static bool move_of_failure(struct db *db, const struct version *v, struct next_
     if (v->status == STATUS_FAILED) {
         const char *cure = is_lost ? "may upload the same file again" : "may try again";
         const char *cures = replay ? arena_printf(a, "%s; an admin %s", cure, replay) : cure;
-        *next = (struct next_move){"owner", cures, 0};
+        *next = (struct next_step){"owner", cures, 0};
     } else if (replay) {
-        *next = (struct next_move){"admin", replay, 0};
+        *next = (struct next_step){"admin", replay, 0};
     }
     return true;
 }
 
-bool story_next_move(struct db *db, const struct settings *settings, const struct version *v,
-                     struct next_move *next, struct err *e) {
+bool next_step_find(struct db *db, const struct settings *settings, const struct version *v,
+                    struct next_step *next, struct err *e) {
     struct inbox_row job;
     if (!inbox_find_open(db, v->key, &job, e)) return false;
     int64_t active_ms = db_wall_of(db, v->active_steady_ms);
-    *next = (struct next_move){0};
+    *next = (struct next_step){0};
 
     if (job.key) {
         *next = move_of_job(db, &job);
@@ -50,16 +50,16 @@ bool story_next_move(struct db *db, const struct settings *settings, const struc
             arena_printf(db_arena(db),
                          "sends the %lld bytes still missing, or the reconciler expires the upload",
                          (long long)(v->size_bytes - v->received_bytes));
-        *next = (struct next_move){"client", action, active_ms + settings->upload_expiry_ms};
+        *next = (struct next_step){"client", action, active_ms + settings->upload_expiry_ms};
     } else if (v->status == STATUS_TRANSFERRED) {
-        *next = (struct next_move){"client", "finalizes, or the reconciler commits the upload",
+        *next = (struct next_step){"client", "finalizes, or the reconciler commits the upload",
                                    active_ms + settings->finalize_grace_ms};
     } else if (v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
         *next =
-            (struct next_move){"reconciler", "queues the job that is missing, on its next pass", 0};
+            (struct next_step){"reconciler", "queues the job that is missing, on its next pass", 0};
     } else if (v->status == STATUS_BLOCKED) {
         *next =
-            (struct next_move){"admin", "may `sleetgarden release` it, if it is a false alarm", 0};
+            (struct next_step){"admin", "may `sleetgarden release` it, if it is a false alarm", 0};
     } else {
         return move_of_failure(db, v, next, e);
     }

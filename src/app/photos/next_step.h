@@ -5,11 +5,11 @@
 #include "model/version.h"
 #include "store/db/db.h"
 
-struct next_move {
+struct next_step {
     const char *actor; /* NULL: nothing more is due */
     const char *action;
     int64_t at_ms; /* 0 where no time is set */
 };
 
-MUST_USE bool story_next_move(struct db *db, const struct settings *settings,
-                              const struct version *v, struct next_move *next, struct err *e);
+MUST_USE bool next_step_find(struct db *db, const struct settings *settings,
+                             const struct version *v, struct next_step *next, struct err *e);

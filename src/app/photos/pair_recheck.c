@@ -12,9 +12,9 @@
 #define QUEUED_MAX 500
 
 /* The capture time of a file without thumbnails was not read then. */
-static bool needs_a_read(const struct version *v, enum kin kin) {
+static bool needs_a_read(const struct version *v, enum file_class file_class) {
     return v->photo.pairing == PAIRING_UNCHECKED && v->status == STATUS_FAILED &&
-           version_may_be_read(v) && (kin == KIN_RAW || kin == KIN_VIDEO);
+           version_may_be_read(v) && (file_class == FILE_RAW || file_class == FILE_VIDEO);
 }
 
 static bool read_again(struct db *db, struct version *v, struct err *e) {
@@ -32,8 +32,9 @@ static bool look_for_identifier(struct db *db, struct version *picture, struct v
 }
 
 /* It went straight to the trash for having the name of a deleted picture. */
-static bool recheck_trashed(struct db *db, struct version *v, enum kin kin, struct err *e) {
-    bool stays = kin == KIN_SIDECAR && v->photo.deleted_ms;
+static bool recheck_trashed(struct db *db, struct version *v, enum file_class file_class,
+                            struct err *e) {
+    bool stays = file_class == FILE_SIDECAR && v->photo.deleted_ms;
     if (!stays && !trash_restore_unpaired(db, v, e)) return false;
     return photos_set_pairing(db, &v->photo, stays ? PAIRING_ORPHANED : PAIRING_OPEN, e);
 }
@@ -41,9 +42,9 @@ static bool recheck_trashed(struct db *db, struct version *v, enum kin kin, stru
 static bool recheck(struct db *db, struct version *v, struct err *e) {
     struct arena *a = db_arena(db);
     struct stem_file file = stem_file_of(v);
-    enum kin kin = stem_file_kin(a, &file);
-    if (!v->photo.parent_key) return recheck_trashed(db, v, kin, e);
-    if (needs_a_read(v, kin))
+    enum file_class file_class = stem_file_class(a, &file);
+    if (!v->photo.parent_key) return recheck_trashed(db, v, file_class, e);
+    if (needs_a_read(v, file_class))
         return photos_set_pairing(db, &v->photo, PAIRING_REREAD, e) && read_again(db, v, e);
 
     struct photo_view parent;
@@ -55,13 +56,13 @@ static bool recheck(struct db *db, struct version *v, struct err *e) {
     if (is_in_use) return companion_reveal(db, v, e) && companions_pair_photo(db, v, e);
 
     struct stem_file subject = stem_file_of(&parent.current);
-    if (kin == KIN_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
+    if (file_class == FILE_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
         bool ok = photos_set_pairing(db, &v->photo, PAIRING_OPEN, e);
-        return ok && (kin != KIN_SIDECAR || companions_pair_photo(db, v, e));
+        return ok && (file_class != FILE_SIDECAR || companions_pair_photo(db, v, e));
     }
     return companion_part(db, v, "nothing but its name tied it to that photo", e) &&
            companions_pair_photo(db, v, e) &&
-           (kin != KIN_VIDEO || look_for_identifier(db, &parent.current, v, e));
+           (file_class != FILE_VIDEO || look_for_identifier(db, &parent.current, v, e));
 }
 
 bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e) {

@@ -26,7 +26,7 @@ static bool is_unchecked(const struct photo *photo) {
 bool trash_put(struct db *db, struct version *current, struct err *e) {
     struct photo *photo = &current->photo;
     if (photo->deleted_ms) return true;
-    if (photo->parent_key && !photos_tuck(db, photo, 0, ROLE_NONE, e)) return false;
+    if (photo->parent_key && !photos_stack(db, photo, 0, ROLE_NONE, e)) return false;
     if (is_unchecked(photo) && !photos_set_pairing(db, photo, PAIRING_OPEN, e)) return false;
     return photos_set_in_trash(db, photo, true, e) &&
            history_add(db, current->key, "trashed", NULL, e) &&
@@ -76,10 +76,11 @@ static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
 
 bool trash_purge(struct db *db, struct version *current, struct err *e) {
     if (!check_not_held(db, &current->photo, e)) return false;
-    for (int64_t key = 0; photos_next_tucked(db, current->photo.key, key, &key, e);) {
-        struct photo_view tucked;
+    for (int64_t key = 0; photos_next_stacked(db, current->photo.key, key, &key, e);) {
+        struct photo_view stacked;
         if (!key) return purge(db, current, e);
-        if (!photos_find_key(db, key, &tucked, e) || !purge_stacked(db, &tucked.current, e)) break;
+        if (!photos_find_key(db, key, &stacked, e) || !purge_stacked(db, &stacked.current, e))
+            break;
     }
     return false;
 }

@@ -39,7 +39,7 @@ static bool count_letter(struct db *db, const struct inbox_row *row, const struc
     const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"dead\"",
                                       consumer_names[consumer_of(row->consumer)]);
     return queue_count_failure(db, "events_dead_lettered_total", row, failure, e) &&
-           tally(db, "jobs_total", labels, e);
+           counter_increment(db, "jobs_total", labels, e);
 }
 
 bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
@@ -47,10 +47,10 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     struct version v = {0};
     if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
     const char *note = arena_text(db_arena(db), failure->detail);
-    enum lack lack = LACK_MATTERS;
-    if (!companions_pair_unrendered(db, &v, failure->reason, &lack, e)) return false;
-    if (lack != LACK_MATTERS) {
-        enum move move = lack == LACK_IS_NOTHING ? MOVE_KEEP : MOVE_FAIL;
+    enum severity severity = SEVERITY_DEAD_LETTER;
+    if (!companions_pair_unrendered(db, &v, failure->reason, &severity, e)) return false;
+    if (severity != SEVERITY_DEAD_LETTER) {
+        enum move move = severity == SEVERITY_NONE ? MOVE_KEEP : MOVE_FAIL;
         return inbox_save(db, row, INBOX_DONE, 0, e) &&
                transition(db, &v, move, failure->reason, note, e);
     }

@@ -21,8 +21,7 @@ static bool check_not_held_by_group(struct db *db, const char *name, struct err 
              fail(e, ERR_CONFLICT, "%s is paused as part of %s; resume that.", name, group)));
 }
 
-bool flow_set_paused(struct db *db, const char *name, bool is_paused, const char *reason,
-                     struct err *e) {
+bool pause_set(struct db *db, const char *name, bool is_paused, const char *reason, struct err *e) {
     struct lane_list lanes;
     if (text_equal(name, "webhooks")) name = consumer_names[CONSUMER_WEBHOOK];
     bool is_everything = !is_paused && text_equal(name, "all");

@@ -5,5 +5,5 @@
 
 /* `name` is uploads, a lane, or a consumer for all its lanes; `all` resumes everything. Audited.
  * `reason` may be NULL. */
-MUST_USE bool flow_set_paused(struct db *db, const char *name, bool is_paused, const char *reason,
-                              struct err *e);
+MUST_USE bool pause_set(struct db *db, const char *name, bool is_paused, const char *reason,
+                        struct err *e);

@@ -84,10 +84,10 @@ static bool count_attempt(struct db *db, const struct inbox_row *row, enum outco
     const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"%s\"", consumer,
                                       outcome_names[outcome]);
     bool ends_job = outcome == OUTCOME_SUCCEEDED || outcome == OUTCOME_SUPERSEDED;
-    return tally(db, "attempts_total", labels, e) &&
-           (!ends_job || tally(db, "jobs_total", labels, e)) &&
+    return counter_increment(db, "attempts_total", labels, e) &&
+           (!ends_job || counter_increment(db, "jobs_total", labels, e)) &&
            (outcome != OUTCOME_SUPERSEDED || consumer_of(row->consumer) == CONSUMER_SIGNAL ||
-            tally(db, "superseded_completions_total", "", e));
+            counter_increment(db, "superseded_completions_total", "", e));
 }
 
 static bool end_attempt(struct db *db, const struct inbox_row *row, enum outcome outcome,
@@ -104,11 +104,12 @@ bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome, 
 bool queue_count_failure(struct db *db, const char *metric, const struct inbox_row *row,
                          const struct failure *failure, struct err *e) {
     const char *type = event_type_names[row->event_type];
-    return tally(db, metric,
-                 arena_printf(db_arena(db), "consumer=\"%s\",type=\"%s\",class=\"%s\"",
-                              consumer_names[consumer_of(row->consumer)], type ? type : "unknown",
-                              failure_class_names[failure->class]),
-                 e);
+    return counter_increment(db, metric,
+                             arena_printf(db_arena(db), "consumer=\"%s\",type=\"%s\",class=\"%s\"",
+                                          consumer_names[consumer_of(row->consumer)],
+                                          type ? type : "unknown",
+                                          failure_class_names[failure->class]),
+                             e);
 }
 
 bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,

@@ -32,13 +32,13 @@ static bool must_yield(struct db *db, bool *yields, struct err *e) {
 bool rescan_plan(struct db *db, struct rescan_step *step, struct err *e) {
     int64_t had_official = 0;
     bool yields = false;
-    if (!meta_get(db, HAS_OFFICIAL, &had_official, e) || !rescans_find(db, &step->pass, e))
+    if (!meta_get(db, HAS_OFFICIAL, &had_official, e) || !rescans_find(db, &step->rescan, e))
         return false;
     step->action = had_official != step->has_official ? RESCAN_NOTE_SIGNATURES : RESCAN_NOTHING;
-    if (step->action != RESCAN_NOTHING || !rescan_is_under_way(&step->pass)) return true;
+    if (step->action != RESCAN_NOTHING || !rescan_is_under_way(&step->rescan)) return true;
 
     if (!must_yield(db, &yields, e) ||
-        !rescans_find_next_file(db, step->pass.last_sha256, &step->version, e))
+        !rescans_find_next_file(db, step->rescan.last_sha256, &step->version, e))
         return false;
     step->action = yields ? RESCAN_YIELD : step->version.key ? RESCAN_SCAN : RESCAN_END;
     return true;
@@ -46,7 +46,7 @@ bool rescan_plan(struct db *db, struct rescan_step *step, struct err *e) {
 
 /* The file may have been deleted meanwhile, or be one that an admin knows to be unscannable. */
 static bool record_failure(struct db *db, const struct rescan_step *step,
-                           const struct failure *failure, struct rescan *pass, struct err *e) {
+                           const struct failure *failure, struct rescan *rescan, struct err *e) {
     struct version v;
     struct waivers waivers;
     if (!versions_find(db, step->version.key, &v, e)) return e->code == ERR_NOT_FOUND;
@@ -54,35 +54,35 @@ static bool record_failure(struct db *db, const struct rescan_step *step,
     if (v.reason == failure->reason || !text_equal(v.storage_key, step->version.storage_key) ||
         waivers_cover(&waivers, reason_names[failure->reason]))
         return true;
-    pass->failed++;
+    rescan->failed++;
     db_follow(db, v.correlation_id);
     return history_add(db, v.key, "rescan failed", failure->detail, e) &&
            audit_add(db, "photo.rescan_failed", v.photo.id, failure->detail, e);
 }
 
 static bool record_scan(struct db *db, const struct rescan_step *step, const struct scan *scan,
-                        struct rescan *pass, struct err *e) {
+                        struct rescan *rescan, struct err *e) {
     int64_t blocked = 0;
-    pass->last_sha256 = step->version.sha256;
-    pass->files++;
+    rescan->last_sha256 = step->version.sha256;
+    rescan->files++;
     if (scan->failure.class != FAILURE_NONE)
-        return record_failure(db, step, &scan->failure, pass, e);
+        return record_failure(db, step, &scan->failure, rescan, e);
     if (scan->infected &&
         !block_copies(db, step->version.sha256, scan->signatures, scan->malware_name, &blocked, e))
         return false;
-    pass->infected += blocked > 0;
+    rescan->infected += blocked > 0;
     return true;
 }
 
 /* If another pass began since the plan, the old one's row is gone, and saving it does nothing. */
 bool rescan_record(struct db *db, const struct rescan_step *step, const struct scan *scan,
                    struct err *e) {
-    struct rescan pass = step->pass;
+    struct rescan rescan = step->rescan;
     if (step->action == RESCAN_NOTE_SIGNATURES) {
         return meta_set(db, HAS_OFFICIAL, step->has_official, e) &&
                (!step->has_official || rescan_start(db, true, e));
     }
-    if (step->action == RESCAN_END) pass.ended_ms = db_now_ms(db);
-    return (step->action != RESCAN_SCAN || record_scan(db, step, scan, &pass, e)) &&
-           rescans_save(db, &pass, e);
+    if (step->action == RESCAN_END) rescan.ended_ms = db_now_ms(db);
+    return (step->action != RESCAN_SCAN || record_scan(db, step, scan, &rescan, e)) &&
+           rescans_save(db, &rescan, e);
 }

@@ -17,7 +17,7 @@ struct rescan_step {
         RESCAN_END,
     } action;
     bool has_official; /* in: whether the scanner has the official signatures */
-    struct rescan pass;
+    struct rescan rescan;
     struct version version; /* for RESCAN_SCAN */
 };
 

@@ -97,7 +97,8 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
     int64_t latest_revision = 0;
     v->picture = *picture;
     v->revision = revision;
-    return renditions_replace(db, v, renditions, e) && versions_describe(db, v, description, e) &&
+    return renditions_replace(db, v, renditions, e) &&
+           versions_save_metadata(db, v, description, e) &&
            (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
                                             history_add(db, v->key, "rerendered", note, e)
                                       : become_ready(db, v, note, e)) &&

@@ -6,7 +6,7 @@
 #include "store/queue/inbox.h"
 #include "store/queue/lanes.h"
 
-struct overview {
+struct stats {
     int64_t versions[STATUS_COUNT];
     int64_t dead_letters[FAILURE_CLASS_COUNT];
     struct oldest oldest;
@@ -15,4 +15,4 @@ struct overview {
     bool are_uploads_paused;
 };
 
-MUST_USE bool overview_read(struct db *db, struct overview *overview, struct err *e);
+MUST_USE bool stats_read(struct db *db, struct stats *stats, struct err *e);

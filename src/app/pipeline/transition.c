@@ -30,7 +30,7 @@ bool transition(struct db *db, struct version *v, enum move move, enum reason re
     enum status previous = v->status;
     if (!status_allows(previous, move)) {
         return fail(e, ERR_CONFLICT, "This upload is %s, so it cannot be %s.",
-                    status_names[previous], rule->story);
+                    status_names[previous], rule->verb);
     }
 
     v->status = rule->to;
@@ -41,7 +41,7 @@ bool transition(struct db *db, struct version *v, enum move move, enum reason re
         note = arena_printf(db_arena(db), "%s: %s", reason_names[reason], note);
 
     if (rule->event != EVENT_NONE) v->last_event_id = id_new(db_arena(db));
-    return versions_save(db, v, previous, e) && history_add(db, v->key, rule->story, note, e) &&
+    return versions_save(db, v, previous, e) && history_add(db, v->key, rule->verb, note, e) &&
            (rule->event == EVENT_NONE || outbox_append_as(db, v->last_event_id, rule->event, v,
                                                           event_payload(db, v, previous), e));
 }

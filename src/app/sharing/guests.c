@@ -21,19 +21,19 @@ static bool announce(struct db *db, const struct share *link, const struct versi
 
 /* A copy goes when its parent does, so it is never put under one that is on its way out, nor under
  * a companion, which has no tile. */
-static int64_t parent_for_copy(const struct version *twin) {
-    bool has_good_tile = !twin->photo.deleted_ms && twin->photo.role != ROLE_COMPANION &&
-                         twin->status != STATUS_FAILED && twin->status != STATUS_BLOCKED;
+static int64_t parent_for_copy(const struct version *duplicate) {
+    bool has_good_tile = !duplicate->photo.deleted_ms && duplicate->photo.role != ROLE_COMPANION &&
+                         duplicate->status != STATUS_FAILED && duplicate->status != STATUS_BLOCKED;
     if (!has_good_tile) return 0;
-    return twin->photo.parent_key ? twin->photo.parent_key : twin->photo.key;
+    return duplicate->photo.parent_key ? duplicate->photo.parent_key : duplicate->photo.key;
 }
 
-bool guest_upload_accepted(struct db *db, struct version *v, const struct version *twin,
+bool guest_upload_accepted(struct db *db, struct version *v, const struct version *duplicate,
                            struct err *e) {
     struct share link;
-    int64_t parent_key = parent_for_copy(twin);
+    int64_t parent_key = parent_for_copy(duplicate);
     return shares_find_of_guest(db, v->photo.guest.key, &link, e) &&
-           (!parent_key || photos_tuck(db, &v->photo, parent_key, ROLE_COPY, e)) &&
+           (!parent_key || photos_stack(db, &v->photo, parent_key, ROLE_COPY, e)) &&
            (!link.album_key || albums_add_photo(db, link.album_key, v->photo.key, e)) &&
            announce(db, &link, v, e);
 }

@@ -10,6 +10,6 @@ bool audit_run(struct cli *cli, struct err *e) {
     };
     int64_t limit = 100;
     json_t *entries = NULL;
-    return cli_limit(cli, &limit, e) && remote_list(cli, "/admin/audit", limit, &entries, e) &&
+    return cli_limit(cli, &limit, e) && client_list(cli, "/admin/audit", limit, &entries, e) &&
            output_table(cli, entries, columns, "Nothing is on record.");
 }

@@ -11,7 +11,7 @@
 static bool list_letters(struct cli *cli, int64_t most, json_t **letters, struct err *e) {
     const char *class = cli_flag(cli, "--class");
     if (class && !*class) return fail_usage(cli, e, "--class needs a class");
-    return remote_list(cli, remote_path(cli, "/admin/dlq?class=", class ? class : ""), most,
+    return client_list(cli, client_path(cli, "/admin/dlq?class=", class ? class : ""), most,
                        letters, e);
 }
 
@@ -32,7 +32,7 @@ bool dlq_list_run(struct cli *cli, struct err *e) {
 
 bool dlq_show_run(struct cli *cli, struct err *e) {
     json_t *letter = NULL;
-    if (!remote_call(cli, "GET", remote_path(cli, "/admin/dlq/", cli->words[0]), NULL, &letter,
+    if (!client_call(cli, "GET", client_path(cli, "/admin/dlq/", cli->words[0]), NULL, &letter,
                      e)) {
         return false;
     }
@@ -64,7 +64,7 @@ static bool choose_ids(struct cli *cli, json_t *ids, struct err *e) {
         json_array_append(ids, json_object_get(json_array_get(letters, i), "id"));
     }
     for (size_t i = 0; i < cli->word_count && (int64_t)i < limit; i++) {
-        json_array_append_new(ids, remote_text(cli, cli->words[i]));
+        json_array_append_new(ids, client_text(cli, cli->words[i]));
     }
     return true;
 }
@@ -77,9 +77,9 @@ static bool send_batches(struct cli *cli, const char *path, json_t *ids, bool is
             json_array_append(batch, json_array_get(ids, i));
         }
         json_t *body = json_pack("{so so sb}", "ids", batch, "reason",
-                                 remote_text(cli, cli_flag(cli, "--reason")), "dryRun", is_dry_run);
+                                 client_text(cli, cli_flag(cli, "--reason")), "dryRun", is_dry_run);
         json_t *answer = NULL;
-        if (!remote_call(cli, "POST", path, body, &answer, e)) {
+        if (!client_call(cli, "POST", path, body, &answer, e)) {
             return first > 0 && fail(e, e->code, "after %zu were done: %s", first, e->text);
         }
     }

@@ -27,9 +27,9 @@ bool explain_run(struct cli *cli, struct err *e) {
                                             {"WHO", "actor"},     {"WHAT", "what"},
                                             {"DETAIL", "detail"}, {0}};
     const char *path =
-        arena_printf(&cli->arena, "%s/history", remote_path(cli, "/admin/photos/", cli->words[0]));
+        arena_printf(&cli->arena, "%s/history", client_path(cli, "/admin/photos/", cli->words[0]));
     json_t *story = NULL;
-    if (!remote_call(cli, "GET", path, NULL, &story, e)) return false;
+    if (!client_call(cli, "GET", path, NULL, &story, e)) return false;
     if (output_as_json(cli, story)) return true;
 
     json_t *history = json_object_get(story, "history");

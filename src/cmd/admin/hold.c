@@ -5,10 +5,10 @@
 
 static bool set_hold(struct cli *cli, const char *method, const char *outcome, struct err *e) {
     const char *path =
-        arena_printf(&cli->arena, "%s/hold", remote_path(cli, "/admin/photos/", cli->words[0]));
-    json_t *body = json_pack("{so}", "reason", remote_text(cli, cli_flag(cli, "--reason")));
+        arena_printf(&cli->arena, "%s/hold", client_path(cli, "/admin/photos/", cli->words[0]));
+    json_t *body = json_pack("{so}", "reason", client_text(cli, cli_flag(cli, "--reason")));
     json_t *data = NULL;
-    return remote_call(cli, method, path, body, &data, e) && output_done(cli, data, "%s", outcome);
+    return client_call(cli, method, path, body, &data, e) && output_done(cli, data, "%s", outcome);
 }
 
 bool hold_set_run(struct cli *cli, struct err *e) {

@@ -13,13 +13,13 @@ static bool count_versions(struct cli *cli, int64_t *total, struct err *e) {
     json_t *status = NULL;
     const char *name = NULL;
     json_t *count = NULL;
-    if (!remote_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
+    if (!client_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
     json_object_foreach (json_object_get(status, "photos"), name, count)
         *total += json_integer_value(count);
     return true;
 }
 
-static void add_pass(json_t *summary, json_t *pass) {
+static void add_batch(json_t *summary, json_t *pass) {
     static const char *const counts[] = {"versions", "files", "pruned"};
     for (size_t i = 0; i < COUNT(counts); i++) {
         json_int_t sum = field_number(summary, counts[i]) + field_number(pass, counts[i]);
@@ -28,14 +28,14 @@ static void add_pass(json_t *summary, json_t *pass) {
     json_array_extend(json_object_get(summary, "findings"), json_object_get(pass, "findings"));
 }
 
-bool care_run_passes(struct cli *cli, const char *path, json_t *summary, struct err *e) {
+bool reconcile_run_batches(struct cli *cli, const char *path, json_t *summary, struct err *e) {
     int64_t total = 0;
     bool ok = count_versions(cli, &total, e);
     for (const char *cursor = ""; ok && cursor;) {
         progress_show(cli->command->name, field_number(summary, "versions"), total);
         json_t *pass = NULL;
-        ok = remote_step(cli, "POST", path, &cursor, &pass, e);
-        if (ok) add_pass(summary, pass);
+        ok = client_step(cli, "POST", path, &cursor, &pass, e);
+        if (ok) add_batch(summary, pass);
     }
     progress_clear();
     return ok;
@@ -75,31 +75,32 @@ bool reconcile_run(struct cli *cli, struct err *e) {
     json_t *summary = json_pack("{s[]}", "findings");
     const char *path =
         cli_flag(cli, "--accept-loss") ? "/admin/reconcile?acceptLoss=true" : "/admin/reconcile";
-    bool ok = care_run_passes(cli, path, summary, e);
+    bool ok = reconcile_run_batches(cli, path, summary, e);
     if (ok) report(cli, summary);
     if (is_paused(summary)) cli->exit_status = EXIT_FAILED;
     json_decref(summary);
     return ok;
 }
 
-void care_record(struct cli *cli, const char *chore, const char *problem) {
-    json_t *body = json_pack("{so}", "problem", remote_text(cli, problem));
+void maintenance_run_report(struct cli *cli, const char *maintenance_run, const char *problem) {
+    json_t *body = json_pack("{so}", "problem", client_text(cli, problem));
     json_t *answer = NULL;
     struct err e;
-    bool ok = remote_call(cli, "PUT", remote_path(cli, "/admin/chores/", chore), body, &answer, &e);
+    bool ok = client_call(cli, "PUT", client_path(cli, "/admin/chores/", maintenance_run), body,
+                          &answer, &e);
     if (!ok && !problem) fprintf(stderr, "The server could not note the outcome: %s\n", e.text);
 }
 
 bool fsck_run(struct cli *cli, struct err *e) {
     const char *path = cli_flag(cli, "--repair") ? "/admin/fsck?repair=true" : "/admin/fsck";
     json_t *summary = json_pack("{s[]}", "findings");
-    bool ok = care_run_passes(cli, path, summary, e);
+    bool ok = reconcile_run_batches(cli, path, summary, e);
     size_t left = ok ? report(cli, summary) : 0;
     json_decref(summary);
 
     const char *faults =
         arena_printf(&cli->arena, "it found %zu fault%s", left, left == 1 ? "" : "s");
-    care_record(cli, "fsck", !ok ? e->text : left > 0 ? faults : NULL);
+    maintenance_run_report(cli, "fsck", !ok ? e->text : left > 0 ? faults : NULL);
     if (left > 0) cli->exit_status = EXIT_FAILED;
     return ok;
 }

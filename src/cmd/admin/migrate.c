@@ -6,6 +6,6 @@
 bool migrate_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {{"MIGRATION", "name"}, {"APPLIED", "appliedAt"}, {0}};
     json_t *migrations = NULL;
-    return remote_call(cli, "GET", "/admin/migrations", NULL, &migrations, e) &&
+    return client_call(cli, "GET", "/admin/migrations", NULL, &migrations, e) &&
            output_table(cli, migrations, columns, "");
 }

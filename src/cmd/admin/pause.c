@@ -3,16 +3,16 @@
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"
 
-static bool set_flow(struct cli *cli, const char *path, const char *name, json_t **paused,
-                     struct err *e) {
-    json_t *body = json_pack("{so so}", "name", remote_text(cli, name), "reason",
-                             remote_text(cli, cli_flag(cli, "--reason")));
-    return remote_call(cli, "POST", path, body, paused, e);
+static bool set_paused(struct cli *cli, const char *path, const char *name, json_t **paused,
+                       struct err *e) {
+    json_t *body = json_pack("{so so}", "name", client_text(cli, name), "reason",
+                             client_text(cli, cli_flag(cli, "--reason")));
+    return client_call(cli, "POST", path, body, paused, e);
 }
 
 bool pause_run(struct cli *cli, struct err *e) {
     json_t *paused = NULL;
-    return set_flow(cli, "/admin/pause", cli->words[0], &paused, e) &&
+    return set_paused(cli, "/admin/pause", cli->words[0], &paused, e) &&
            output_done(cli, paused,
                        "Paused %s until `sleetgarden resume %s`. What runs now will finish.",
                        cli->words[0], cli->words[0]);
@@ -20,15 +20,15 @@ bool pause_run(struct cli *cli, struct err *e) {
 
 bool resume_run(struct cli *cli, struct err *e) {
     json_t *paused = NULL;
-    return set_flow(cli, "/admin/resume", cli->words[0], &paused, e) &&
+    return set_paused(cli, "/admin/resume", cli->words[0], &paused, e) &&
            output_done(cli, paused, "Resumed %s.", cli->words[0]);
 }
 
 bool drain_run(struct cli *cli, struct err *e) {
     json_t *state = NULL;
-    if (!set_flow(cli, "/admin/pause", "uploads", &state, e)) return false;
+    if (!set_paused(cli, "/admin/pause", "uploads", &state, e)) return false;
     do {
-        if (!remote_call(cli, "GET", "/admin/drain?wait=1", NULL, &state, e)) return false;
+        if (!client_call(cli, "GET", "/admin/drain?wait=1", NULL, &state, e)) return false;
     } while (!json_is_true(json_object_get(state, "drained")));
 
     json_int_t parked = field_number(state, "parked");

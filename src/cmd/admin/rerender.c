@@ -5,7 +5,7 @@
 
 bool rerender_run(struct cli *cli, struct err *e) {
     json_t *started = NULL;
-    return remote_call(cli, "POST", "/admin/rerender", NULL, &started, e) &&
+    return client_call(cli, "POST", "/admin/rerender", NULL, &started, e) &&
            output_done(
                cli, started,
                "Transform revision %lld: the server renews the thumbnails of %lld photos in the "

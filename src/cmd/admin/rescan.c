@@ -13,7 +13,7 @@ static bool follow(struct cli *cli, json_t **rescan, struct err *e) {
     bool ok = true;
     while (ok && is_in_state(cli, *rescan, "running")) {
         progress_show("rescan", field_number(*rescan, "percent"), 100);
-        ok = remote_call(cli, "GET", "/admin/rescan?wait=1", NULL, rescan, e);
+        ok = client_call(cli, "GET", "/admin/rescan?wait=1", NULL, rescan, e);
     }
     progress_clear();
     return ok;
@@ -22,7 +22,7 @@ static bool follow(struct cli *cli, json_t **rescan, struct err *e) {
 bool rescan_run(struct cli *cli, struct err *e) {
     json_t *rescan = NULL;
     bool waits = cli_flag(cli, "--wait") != NULL;
-    if (!remote_call(cli, "POST", "/admin/rescan", NULL, &rescan, e) ||
+    if (!client_call(cli, "POST", "/admin/rescan", NULL, &rescan, e) ||
         (waits && !follow(cli, &rescan, e)))
         return false;
 
@@ -49,8 +49,8 @@ bool release_run(struct cli *cli, struct err *e) {
         return fail_usage(cli, e, "say why with --reason; it goes into the audit trail");
     json_t *photo = NULL;
     const char *path =
-        arena_printf(&cli->arena, "%s/release", remote_path(cli, "/admin/photos/", cli->words[0]));
-    return remote_call(cli, "POST", path, json_pack("{so}", "reason", remote_text(cli, reason)),
+        arena_printf(&cli->arena, "%s/release", client_path(cli, "/admin/photos/", cli->words[0]));
+    return client_call(cli, "POST", path, json_pack("{so}", "reason", client_text(cli, reason)),
                        &photo, e) &&
            output_done(cli, photo, "Released %s. The same finding will not hold it back again.",
                        output_field(cli, photo, "id"));

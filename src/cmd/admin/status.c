@@ -78,7 +78,7 @@ bool status_run(struct cli *cli, struct err *e) {
         {0},
     };
     json_t *status = NULL;
-    if (!remote_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
+    if (!client_call(cli, "GET", "/admin/status", NULL, &status, e)) return false;
     if (output_as_json(cli, status)) return true;
 
     json_t *scanner = json_object_get(status, "scanner");

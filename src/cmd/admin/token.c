@@ -10,10 +10,10 @@ bool token_create_run(struct cli *cli, struct err *e) {
     if (scope && text_index(scope, scope_names, SCOPE_COUNT) < 0) {
         return fail_usage(cli, e, "there is no scope \"%s\"", scope);
     }
-    json_t *body = json_pack("{so ss? so}", "username", remote_text(cli, cli->words[0]), "scope",
-                             scope, "name", remote_text(cli, cli_flag(cli, "--name")));
+    json_t *body = json_pack("{so ss? so}", "username", client_text(cli, cli->words[0]), "scope",
+                             scope, "name", client_text(cli, cli_flag(cli, "--name")));
     json_t *token = NULL;
-    return remote_call(cli, "POST", "/admin/tokens", body, &token, e) &&
+    return client_call(cli, "POST", "/admin/tokens", body, &token, e) &&
            output_done(cli, token, "%s", output_field(cli, token, "token"));
 }
 
@@ -24,15 +24,15 @@ bool token_list_run(struct cli *cli, struct err *e) {
         {"NAME", "name"},   {0},
     };
     const char *path =
-        remote_path(cli, "/admin/tokens?username=", cli->words[0] ? cli->words[0] : "");
+        client_path(cli, "/admin/tokens?username=", cli->words[0] ? cli->words[0] : "");
     json_t *tokens = NULL;
-    return remote_list(cli, path, INT64_MAX, &tokens, e) &&
+    return client_list(cli, path, INT64_MAX, &tokens, e) &&
            output_table(cli, tokens, columns, "There are no tokens.");
 }
 
 bool token_revoke_run(struct cli *cli, struct err *e) {
     json_t *nothing = NULL;
-    return remote_call(cli, "DELETE", remote_path(cli, "/admin/tokens/", cli->words[0]), NULL,
+    return client_call(cli, "DELETE", client_path(cli, "/admin/tokens/", cli->words[0]), NULL,
                        &nothing, e) &&
            output_done(cli, nothing, "The token is revoked.");
 }

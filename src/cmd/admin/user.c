@@ -8,12 +8,12 @@
 #include "model/units.h"
 
 static const char *path_of_user(struct cli *cli) {
-    return remote_path(cli, "/admin/users/", cli->words[0]);
+    return client_path(cli, "/admin/users/", cli->words[0]);
 }
 
 static bool change(struct cli *cli, json_t *changes, const char *outcome, struct err *e) {
     json_t *user = NULL;
-    return remote_call(cli, "PATCH", path_of_user(cli), changes, &user, e) &&
+    return client_call(cli, "PATCH", path_of_user(cli), changes, &user, e) &&
            output_done(cli, user, "%s %s.", cli->words[0], outcome);
 }
 
@@ -22,7 +22,7 @@ bool user_add_run(struct cli *cli, struct err *e) {
     const char *password = NULL;
     json_t *user = NULL;
     return username_check(name, e) && password_input(cli, &password, e) &&
-           remote_call(cli, "POST", "/admin/users",
+           client_call(cli, "POST", "/admin/users",
                        json_pack("{ss ss? sb}", "username", name, "password", password, "admin",
                                  cli_flag(cli, "--admin") != NULL),
                        &user, e) &&
@@ -43,7 +43,7 @@ bool user_list_run(struct cli *cli, struct err *e) {
         {0},
     };
     json_t *users = NULL;
-    return remote_list(cli, "/admin/users", INT64_MAX, &users, e) &&
+    return client_list(cli, "/admin/users", INT64_MAX, &users, e) &&
            output_table(cli, users, columns, "There are no accounts.");
 }
 

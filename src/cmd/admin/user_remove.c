@@ -76,9 +76,9 @@ bool user_remove_run(struct cli *cli, struct err *e) {
         return fail_usage(cli, e, "give --give-to or --delete-photos, not both");
     if (recipient && !username_check(recipient, e)) return false;
 
-    const char *path = remote_path(cli, "/admin/users/", cli->words[0]);
+    const char *path = client_path(cli, "/admin/users/", cli->words[0]);
     json_t *account = NULL;
-    if (!remote_call(cli, "GET", arena_printf(&cli->arena, "%s/removal", path), NULL, &account, e))
+    if (!client_call(cli, "GET", arena_printf(&cli->arena, "%s/removal", path), NULL, &account, e))
         return false;
 
     /* A script that pipes or captures either stream is never asked. */
@@ -100,9 +100,9 @@ bool user_remove_run(struct cli *cli, struct err *e) {
     if (asks && !confirm(cli, output_field(cli, account, "username"), e)) return false;
 
     const char *query = deletes_photos ? "?deletePhotos=true" : "";
-    if (recipient) query = remote_path(cli, "?giveTo=", recipient);
+    if (recipient) query = client_path(cli, "?giveTo=", recipient);
     json_t *nothing = NULL;
-    if (!remote_call(cli, "DELETE", arena_printf(&cli->arena, "%s%s", path, query), NULL, &nothing,
+    if (!client_call(cli, "DELETE", arena_printf(&cli->arena, "%s%s", path, query), NULL, &nothing,
                      e)) {
         return false;
     }

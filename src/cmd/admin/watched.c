@@ -9,7 +9,7 @@ bool watched_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {
         {"PATH", "path"}, {"WHY IT IS LEFT OUT", "reason"}, {0}};
     json_t *report = NULL;
-    if (!remote_call(cli, "GET", "/admin/watched", NULL, &report, e)) return false;
+    if (!client_call(cli, "GET", "/admin/watched", NULL, &report, e)) return false;
     if (output_as_json(cli, report)) return true;
 
     json_t *rows = json_object_get(report, "leftOut");

@@ -25,9 +25,9 @@
 struct backup {
     struct cli *cli;
     struct arena *arena;
-    const char *vault;
+    const char *repo;
     uid_t caller; /* reads the config file, whoever writes the backup */
-    int vault_fd; /* holds the folder's lock */
+    int repo_fd;  /* holds the folder's lock */
     struct backup_place place;
     struct snapshot_names earlier;
     struct snapshot snapshot;
@@ -55,7 +55,7 @@ static void choose_name(struct backup *b) {
 }
 
 static bool has_space(const struct backup *b, int64_t size_bytes) {
-    return size_bytes <= disk_space_of(b->vault_fd).free_bytes - b->cli->settings.min_free_bytes;
+    return size_bytes <= disk_space_of(b->repo_fd).free_bytes - b->cli->settings.min_free_bytes;
 }
 
 /* Files are otherwise removed only after a new snapshot, so without the sweep here, deleting old
@@ -64,20 +64,19 @@ static bool make_space(struct backup *b, int64_t size_bytes, struct err *e) {
     if (has_space(b, size_bytes)) return true;
     bool may_sweep = b->earlier.count > 0 && !b->has_swept;
     b->has_swept = b->contents.files != NULL;
-    if (may_sweep && prune_files(b->vault, &b->contents, e) && has_space(b, size_bytes))
-        return true;
+    if (may_sweep && prune_files(b->repo, &b->contents, e) && has_space(b, size_bytes)) return true;
     return fail(e, ERR_FULL,
                 "the snapshot needs %s more, but the disk of %s has %s free, and %s must stay free "
                 "(min_free). Make space, or delete the folders of its oldest snapshots",
-                text_of_size(size_bytes).text, b->vault,
-                text_of_size(disk_space_of(b->vault_fd).free_bytes).text,
+                text_of_size(size_bytes).text, b->repo,
+                text_of_size(disk_space_of(b->repo_fd).free_bytes).text,
                 text_of_size(b->cli->settings.min_free_bytes).text);
 }
 
 /* The copy is about as large as the database's file. make_space_for_files checks again. */
 static bool make_space_for_database(struct backup *b, struct err *e) {
     const char *path = arena_printf(b->arena, "%s/" STORE_FILE, b->cli->settings.data);
-    return make_space(b, LARGER(local_size(path), 0), e);
+    return make_space(b, LARGER(file_size(path), 0), e);
 }
 
 static bool make_space_for_files(struct backup *b, struct err *e) {
@@ -88,8 +87,7 @@ static bool make_space_for_files(struct backup *b, struct err *e) {
         bool is_repeat = i > 0 && text_equal(blob.sha256, files[i - 1].blob.sha256);
         if (is_repeat || files[i].is_known_lost) continue;
         struct arena scratch = {0};
-        if (local_size(vault_file(&scratch, b->vault, blob.sha256)) < 0)
-            size_bytes += blob.size_bytes;
+        if (file_size(repo_file(&scratch, b->repo, blob.sha256)) < 0) size_bytes += blob.size_bytes;
         arena_release(&scratch);
     }
     return make_space(b, size_bytes, e);
@@ -97,10 +95,10 @@ static bool make_space_for_files(struct backup *b, struct err *e) {
 
 static bool fetch_database(struct backup *b, struct err *e) {
     struct snapshot *s = &b->snapshot;
-    struct fingerprint print;
+    struct file_digest digest;
     const char *path = snapshot_file(b->arena, s, STORE_FILE);
-    if (!local_download(b->cli, "/admin/backup/database", path, NULL, &print, e)) return false;
-    s->database_sha256 = arena_text(b->arena, print.sha256.hex);
+    if (!file_download(b->cli, "/admin/backup/database", path, NULL, &digest, e)) return false;
+    s->database_sha256 = arena_text(b->arena, digest.sha256.hex);
     if (!snapshot_read(b->arena, s, &b->contents, e) || !copy_check(path, e)) return false;
 
     s->library_id = b->contents.lineage.library_id;
@@ -117,12 +115,12 @@ static bool fetch_database(struct backup *b, struct err *e) {
 static bool check_same_library(struct backup *b, struct err *e) {
     for (size_t i = 0; i < b->earlier.count; i++) {
         struct snapshot other;
-        if (snapshot_load(b->arena, b->vault, b->earlier.items[i], &other, e) &&
+        if (snapshot_load(b->arena, b->repo, b->earlier.items[i], &other, e) &&
             !text_equal(other.library_id, b->snapshot.library_id)) {
             return fail(e, ERR_CONFLICT,
                         "%s holds backups of another library, and was left as it is; `restore` "
                         "them, or name another folder",
-                        b->vault);
+                        b->repo);
         }
     }
     return true;
@@ -134,7 +132,7 @@ static void announce(struct backup *b) {
     json_t *answer = NULL;
     struct err e;
     json_t *body = json_pack("{sb}", "running", true);
-    if (!remote_call(b->cli, "PUT", "/admin/chores/backup", body, &answer, &e)) {
+    if (!client_call(b->cli, "PUT", "/admin/chores/backup", body, &answer, &e)) {
         fprintf(stderr, "The library could not note that a backup has begun: %s\n", e.text);
     }
 }
@@ -143,16 +141,16 @@ static bool copy_config(struct backup *b, struct err *e) {
     const char *file = config_file(b->cli);
     uid_t writer = (uid_t)setfsuid(b->caller);
     int fd = -1;
-    bool has_file = file && local_size(file) >= 0;
-    bool is_open = has_file && local_open(file, &fd, e);
+    bool has_file = file && file_size(file) >= 0;
+    bool is_open = has_file && file_open(file, &fd, e);
     setfsuid(writer);
     if (!is_open) return !has_file;
 
-    struct fingerprint print;
-    const char *path = snapshot_file(b->arena, &b->snapshot, VAULT_CONFIG_FILE);
-    if (!local_copy(fd, path, NULL, &print, e)) return false;
-    b->snapshot.config_sha256 = arena_text(b->arena, print.sha256.hex);
-    return local_check(path, print.sha256.hex, e);
+    struct file_digest digest;
+    const char *path = snapshot_file(b->arena, &b->snapshot, REPO_CONFIG_FILE);
+    if (!file_copy(fd, path, NULL, &digest, e)) return false;
+    b->snapshot.config_sha256 = arena_text(b->arena, digest.sha256.hex);
+    return file_check(path, digest.sha256.hex, e);
 }
 
 /* A large backup is reread in parts, so that each file is checked once in seven runs. */
@@ -167,25 +165,25 @@ static void note_missing(struct backup *b, const struct copy_file *file, const c
     b->newly_lost += !file->is_known_lost;
     json_array_append_new(b->missing,
                           json_pack("{ss ss so}", "photoId", file->photo_id, "storageKey",
-                                    file->blob.key, "problem", remote_text(b->cli, problem)));
+                                    file->blob.key, "problem", client_text(b->cli, problem)));
 }
 
 static bool save_file(struct backup *b, size_t position, struct arena *scratch, struct err *e) {
     const struct copy_file *file = &b->contents.files[position];
     struct blob blob = file->blob;
-    const char *path = vault_file(scratch, b->vault, blob.sha256);
-    int64_t found_bytes = local_size(path);
+    const char *path = repo_file(scratch, b->repo, blob.sha256);
+    int64_t found_bytes = file_size(path);
     if (found_bytes == blob.size_bytes) {
         if (!is_due_for_rereading(b, position)) return true;
         b->reread++;
-        if (local_check(path, blob.sha256, e)) return true;
+        if (file_check(path, blob.sha256, e)) return true;
     }
 
     const char *route = arena_printf(scratch, "/admin/backup/files/%s?size=%lld", blob.key,
                                      (long long)blob.size_bytes);
     if (!file->is_known_lost && !make_space(b, blob.size_bytes, e)) return false;
-    if (!local_make_parents(path, strlen(b->vault), e)) return false;
-    if (!local_download(b->cli, route, path, blob.sha256, NULL, e)) {
+    if (!file_make_parents(path, strlen(b->repo), e)) return false;
+    if (!file_download(b->cli, route, path, blob.sha256, NULL, e)) {
         bool is_lost = e->code == ERR_NOT_FOUND || e->code == ERR_CHECKSUM;
         if (is_lost) note_missing(b, file, e->text);
         return is_lost;
@@ -193,7 +191,7 @@ static bool save_file(struct backup *b, size_t position, struct arena *scratch, 
     b->copied++;
     b->copied_bytes += blob.size_bytes;
     b->replaced += found_bytes >= 0;
-    return local_check(path, blob.sha256, e);
+    return file_check(path, blob.sha256, e);
 }
 
 static bool save_files(struct backup *b, struct err *e) {
@@ -218,12 +216,12 @@ static bool fill_snapshot(struct backup *b, struct err *e) {
 }
 
 static bool take_snapshot(struct backup *b, struct err *e) {
-    if (!vault_list(b->arena, b->vault, &b->earlier, e)) return false;
+    if (!repo_list(b->arena, b->repo, &b->earlier, e)) return false;
     choose_name(b);
-    b->place = backup_place_of(b->cli, b->vault);
-    if (!snapshot_begin(b->arena, b->vault, &b->snapshot, e) || !fill_snapshot(b, e) ||
-        !snapshot_publish(b->arena, b->vault, &b->snapshot, b->name, e)) {
-        local_discard_tree(b->snapshot.folder);
+    b->place = backup_place_of(b->cli, b->repo);
+    if (!snapshot_begin(b->arena, b->repo, &b->snapshot, e) || !fill_snapshot(b, e) ||
+        !snapshot_publish(b->arena, b->repo, &b->snapshot, b->name, e)) {
+        folder_discard(b->snapshot.folder);
         return false;
     }
     if (!backup_place_remember(b->cli, &b->place, e)) {
@@ -256,7 +254,7 @@ static void print_summary(struct backup *b, json_t *ahead) {
 static void report(struct backup *b) {
     json_t *ahead = json_array();
     for (const char **name = b->pruned.ahead; name && *name; name++) {
-        json_array_append_new(ahead, remote_text(b->cli, *name));
+        json_array_append_new(ahead, client_text(b->cli, *name));
     }
     /* clang-format off */
     json_t *summary = json_pack("{ss sI sI sI sI sI sI sO sI sI so}",
@@ -287,7 +285,7 @@ static bool prune_unless_lossy(struct backup *b, struct err *e) {
             "or damaged; run `sleetgarden fsck`. No older snapshot was removed",
             b->newly_lost);
     }
-    return prune_snapshots(b->arena, b->vault, &b->cli->settings.backup_keep, &b->contents.lineage,
+    return prune_snapshots(b->arena, b->repo, &b->cli->settings.backup_keep, &b->contents.lineage,
                            &b->pruned, e) ||
            fail(e, e->code, "the snapshot is saved, but the older ones could not be pruned: %s",
                 e->text);
@@ -298,7 +296,7 @@ static bool prune_unless_lossy(struct backup *b, struct err *e) {
 static void write_as_owner_if_theirs(struct backup *b) {
     struct stat info;
     bool is_found =
-        stat(b->vault, &info) == 0 || stat(dirname(arena_text(b->arena, b->vault)), &info) == 0;
+        stat(b->repo, &info) == 0 || stat(dirname(arena_text(b->arena, b->repo)), &info) == 0;
     if (!is_found || info.st_uid != geteuid()) return;
     setfsuid(geteuid());
     setfsgid(getegid());
@@ -306,9 +304,8 @@ static void write_as_owner_if_theirs(struct backup *b) {
 
 static bool back_up(struct backup *b, struct err *e) {
     write_as_owner_if_theirs(b);
-    if (!cli_flag(b->cli, "--init") && !backup_place_check(b->cli, b->vault, e)) return false;
-    if (!local_claim_folder(b->cli, b->vault, &b->vault_fd, e) || !take_snapshot(b, e))
-        return false;
+    if (!cli_flag(b->cli, "--init") && !backup_place_check(b->cli, b->repo, e)) return false;
+    if (!folder_claim(b->cli, b->repo, &b->repo_fd, e) || !take_snapshot(b, e)) return false;
     bool ok = prune_unless_lossy(b, e);
     report(b);
     return ok;
@@ -319,31 +316,31 @@ static bool back_up(struct backup *b, struct err *e) {
 static void record_in_data_folder(struct cli *cli, const char *problem) {
     setfsuid(geteuid());
     setfsgid(getegid());
-    if (local_size(arena_printf(&cli->arena, "%s/" STORE_FILE, cli->settings.data)) < 0) return;
+    if (file_size(arena_printf(&cli->arena, "%s/" STORE_FILE, cli->settings.data)) < 0) return;
     struct library library = {.settings = &cli->settings};
     struct err e;
-    if (!chore_keep_problem(&library, CHORE_BACKUP, problem, &e) && problem) {
+    if (!maintenance_keep_problem(&library, MAINTENANCE_BACKUP, problem, &e) && problem) {
         fputs("The failure could not be noted in the data folder.\n", stderr);
     }
 }
 
 bool backup_run(struct cli *cli, struct err *e) {
     struct backup b = {cli, &cli->arena,
-                       .vault = cli->words[0] ? cli->words[0] : cli->settings.backup_dir,
-                       .caller = geteuid(), .vault_fd = -1};
-    if (!b.vault) return fail_usage(cli, e, "name a folder, or set backup_dir");
+                       .repo = cli->words[0] ? cli->words[0] : cli->settings.backup_dir,
+                       .caller = geteuid(), .repo_fd = -1};
+    if (!b.repo) return fail_usage(cli, e, "name a folder, or set backup_dir");
 
     int pin_fd = -1;
     b.missing = json_array();
-    bool is_open = remote_open_to_read(cli, &pin_fd, e);
+    bool is_open = client_open_to_read(cli, &pin_fd, e);
     bool ok = is_open && back_up(&b, e);
     json_decref(b.missing);
 
     /* First, so that the commit below is followed by what the pin held up. */
     if (pin_fd >= 0) close(pin_fd);
     const char *problem = ok ? NULL : e->text;
-    if (!ok || remote_is_on_copy(cli)) record_in_data_folder(cli, problem);
-    if (is_open) care_record(cli, "backup", problem);
-    if (b.vault_fd >= 0) close(b.vault_fd);
+    if (!ok || client_is_on_copy(cli)) record_in_data_folder(cli, problem);
+    if (is_open) maintenance_run_report(cli, "backup", problem);
+    if (b.repo_fd >= 0) close(b.repo_fd);
     return ok;
 }

@@ -99,15 +99,15 @@ static bool may_have_had_backup(struct cli *cli, const struct backup_place *plac
     if (backup_dir && text_equal(backup_place_of(cli, backup_dir).real_path, place->real_path))
         return true;
     const char **names = NULL;
-    return at->is_local && local_list(at->existing, &cli->arena, &names, &(struct err){0}) &&
+    return at->is_local && folder_list(at->existing, &cli->arena, &names, &(struct err){0}) &&
            !*names;
 }
 
 bool backup_place_check(struct cli *cli, const char *folder, struct err *e) {
     json_t *memory = NULL;
     struct snapshot_names snapshots;
-    if (!remote_call(cli, "GET", PLACES_ROUTE, NULL, &memory, e) ||
-        !vault_list(&cli->arena, folder, &snapshots, e)) {
+    if (!client_call(cli, "GET", PLACES_ROUTE, NULL, &memory, e) ||
+        !repo_list(&cli->arena, folder, &snapshots, e)) {
         return false;
     }
     struct backup_place place = backup_place_of(cli, folder);
@@ -136,7 +136,7 @@ static bool remember_path(struct cli *cli, const char *path, const char *mount_p
                           struct err *e) {
     json_t *answer = NULL;
     json_t *body = json_pack("{ss ss?}", "path", path, "mountPoint", mount_point);
-    return remote_call(cli, "PUT", PLACES_ROUTE, body, &answer, e);
+    return client_call(cli, "PUT", PLACES_ROUTE, body, &answer, e);
 }
 
 bool backup_place_remember(struct cli *cli, const struct backup_place *place, struct err *e) {

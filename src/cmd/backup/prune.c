@@ -39,11 +39,11 @@ static void sort_without_repeats(struct buffer *needed) {
     needed->size = unique * sizeof *prefixes;
 }
 
-static bool add_needed(const char *vault, const char *name, struct buffer *needed, struct err *e) {
+static bool add_needed(const char *repo, const char *name, struct buffer *needed, struct err *e) {
     struct arena arena = {0};
     struct snapshot s;
     struct copy_contents contents;
-    bool ok = snapshot_load(&arena, vault, name, &s, e) && snapshot_read(&arena, &s, &contents, e);
+    bool ok = snapshot_load(&arena, repo, name, &s, e) && snapshot_read(&arena, &s, &contents, e);
     if (ok) add_files(&contents, needed);
     sort_without_repeats(needed);
     arena_release(&arena);
@@ -51,17 +51,17 @@ static bool add_needed(const char *vault, const char *name, struct buffer *neede
 }
 
 static bool is_needed(const struct buffer *needed, const char *name) {
-    if (!text_is_hex(name, SHA256_DIGITS)) return !text_equal(name, LOCAL_DRAFT_NAME);
+    if (!text_is_hex(name, SHA256_DIGITS)) return !text_equal(name, FILE_DRAFT_NAME);
     uint64_t prefix = prefix_of(name);
     return needed->size > 0 && bsearch(&prefix, needed->bytes, needed->size / sizeof prefix,
                                        sizeof prefix, compare_prefixes);
 }
 
-static bool sweep_shard(const char *vault, int shard, const struct buffer *needed, struct err *e) {
+static bool sweep_shard(const char *repo, int shard, const struct buffer *needed, struct err *e) {
     struct arena arena = {0};
-    const char *folder = arena_printf(&arena, "%s/files/%02x", vault, shard);
+    const char *folder = arena_printf(&arena, "%s/files/%02x", repo, shard);
     const char **names = NULL;
-    bool ok = local_list(folder, &arena, &names, e) || errno == ENOENT;
+    bool ok = folder_list(folder, &arena, &names, e) || errno == ENOENT;
     for (; ok && *names; names++) {
         const char *path = arena_printf(&arena, "%s/%s", folder, *names);
         ok = is_needed(needed, *names) || unlink(path) == 0 ||
@@ -71,17 +71,17 @@ static bool sweep_shard(const char *vault, int shard, const struct buffer *neede
     return ok;
 }
 
-static bool sweep(const char *vault, const struct buffer *needed, struct err *e) {
+static bool sweep(const char *repo, const struct buffer *needed, struct err *e) {
     bool ok = true;
     for (int shard = 0; ok && shard < BLOB_SHARDS; shard++) {
-        ok = sweep_shard(vault, shard, needed, e);
+        ok = sweep_shard(repo, shard, needed, e);
     }
     return ok;
 }
 
 /* The policy applies only to the snapshots from which the library descends. Any other may hold
  * photos that the library has never had, and stays until a person deletes it. */
-static bool *choose_kept(struct arena *a, const char *vault, const struct snapshot_names *names,
+static bool *choose_kept(struct arena *a, const char *repo, const struct snapshot_names *names,
                          const struct retention *policy, const struct lineage *library,
                          const char **ahead) {
     bool *keeps = ARENA_ARRAY(a, bool, names->count);
@@ -93,7 +93,7 @@ static bool *choose_kept(struct arena *a, const char *vault, const struct snapsh
         const char *name = names->items[i];
         struct lineage lineage;
         keeps[i] = true;
-        if (!copy_read_lineage(vault_database(a, vault, name), a, &lineage, &(struct err){0}))
+        if (!copy_read_lineage(repo_database(a, repo, name), a, &lineage, &(struct err){0}))
             continue; /* reading its list of files will report the damage */
         if (!lineage_descends_from(library, &lineage)) {
             *ahead++ = name;
@@ -106,39 +106,39 @@ static bool *choose_kept(struct arena *a, const char *vault, const struct snapsh
     return keeps;
 }
 
-bool prune_snapshots(struct arena *a, const char *vault, const struct retention *policy,
+bool prune_snapshots(struct arena *a, const char *repo, const struct retention *policy,
                      const struct lineage *library, struct prune_result *result, struct err *e) {
     struct snapshot_names names;
-    if (!vault_list(a, vault, &names, e)) return false;
+    if (!repo_list(a, repo, &names, e)) return false;
     *result = (struct prune_result){names.count, 0, ARENA_ARRAY(a, const char *, names.count + 1)};
-    const bool *keeps = choose_kept(a, vault, &names, policy, library, result->ahead);
+    const bool *keeps = choose_kept(a, repo, &names, policy, library, result->ahead);
 
     struct buffer needed = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        if (keeps[i]) ok = add_needed(vault, names.items[i], &needed, e);
+        if (keeps[i]) ok = add_needed(repo, names.items[i], &needed, e);
     }
     for (size_t i = 0; ok && i < names.count; i++) {
         if (keeps[i]) continue;
-        ok = snapshot_remove(a, vault, names.items[i], e);
+        ok = snapshot_remove(a, repo, names.items[i], e);
         result->removed += ok;
         result->kept -= ok;
     }
-    ok = ok && sweep(vault, &needed, e);
+    ok = ok && sweep(repo, &needed, e);
     buffer_release(&needed);
     return ok;
 }
 
-bool prune_files(const char *vault, const struct copy_contents *next, struct err *e) {
+bool prune_files(const char *repo, const struct copy_contents *next, struct err *e) {
     struct arena arena = {0};
     struct buffer needed = {0};
     struct snapshot_names names;
     add_files(next, &needed);
     sort_without_repeats(&needed);
-    bool ok = vault_list(&arena, vault, &names, e);
+    bool ok = repo_list(&arena, repo, &names, e);
     for (size_t i = 0; ok && i < names.count; i++)
-        ok = add_needed(vault, names.items[i], &needed, e);
-    ok = ok && sweep(vault, &needed, e);
+        ok = add_needed(repo, names.items[i], &needed, e);
+    ok = ok && sweep(repo, &needed, e);
     buffer_release(&needed);
     arena_release(&arena);
     return ok;

@@ -13,9 +13,9 @@ struct prune_result {
 
 /* Removes the snapshots that the policy does not keep, and then the files that no other needs.
  * `library` is the lineage of the snapshot that was just taken. */
-MUST_USE bool prune_snapshots(struct arena *a, const char *vault, const struct retention *policy,
+MUST_USE bool prune_snapshots(struct arena *a, const char *repo, const struct retention *policy,
                               const struct lineage *library, struct prune_result *result,
                               struct err *e);
 
 /* Removes only the files that no snapshot needs, and that `next` does not list. */
-MUST_USE bool prune_files(const char *vault, const struct copy_contents *next, struct err *e);
+MUST_USE bool prune_files(const char *repo, const struct copy_contents *next, struct err *e);

@@ -17,17 +17,17 @@
 #define UNFINISHED "sleetgarden-unfinished"
 #define NAME_PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z"
 
-char *vault_file(struct arena *a, const char *vault, const char *sha256) {
-    return arena_printf(a, "%s/files/%.2s/%s", vault, sha256, sha256);
+char *repo_file(struct arena *a, const char *repo, const char *sha256) {
+    return arena_printf(a, "%s/files/%.2s/%s", repo, sha256, sha256);
 }
 
 char *snapshot_file(struct arena *a, const struct snapshot *s, const char *name) {
     return arena_printf(a, "%s/%s", s->folder, name);
 }
 
-bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names, struct err *e) {
+bool repo_list(struct arena *a, const char *repo, struct snapshot_names *names, struct err *e) {
     *names = (struct snapshot_names){0};
-    if (!local_list(arena_printf(a, "%s/snapshots", vault), a, &names->items, e)) {
+    if (!folder_list(arena_printf(a, "%s/snapshots", repo), a, &names->items, e)) {
         return errno == ENOENT;
     }
     for (const char **name = names->items; *name; name++) {
@@ -36,16 +36,16 @@ bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names
     return true;
 }
 
-bool vault_list_to_restore(struct arena *a, const char *vault, const char *wanted,
-                           struct snapshot_names *names, struct err *e) {
-    if (!vault_list(a, vault, names, e)) return false;
+bool repo_list_to_restore(struct arena *a, const char *repo, const char *wanted,
+                          struct snapshot_names *names, struct err *e) {
+    if (!repo_list(a, repo, names, e)) return false;
     if (names->count == 0) {
         return fail(e, ERR_NOT_FOUND,
-                    "there is no backup in %s; name the folder that has snapshots/", vault);
+                    "there is no backup in %s; name the folder that has snapshots/", repo);
     }
     return !wanted || text_index(wanted, names->items, names->count) >= 0 ||
            fail(e, ERR_NOT_FOUND, "there is no snapshot \"%s\"; their names are in %s/snapshots",
-                wanted, vault);
+                wanted, repo);
 }
 
 bool snapshot_time(const char *name, int64_t *time_ms) {
@@ -59,17 +59,17 @@ bool snapshot_time(const char *name, int64_t *time_ms) {
     return true;
 }
 
-char *vault_database(struct arena *a, const char *vault, const char *name) {
-    return arena_printf(a, "%s/snapshots/%s/" STORE_FILE, vault, name);
+char *repo_database(struct arena *a, const char *repo, const char *name) {
+    return arena_printf(a, "%s/snapshots/%s/" STORE_FILE, repo, name);
 }
 
 static const char *text_in(struct arena *a, json_t *manifest, const char *name) {
     return arena_text(a, field_text(manifest, name));
 }
 
-bool snapshot_load(struct arena *a, const char *vault, const char *name, struct snapshot *s,
+bool snapshot_load(struct arena *a, const char *repo, const char *name, struct snapshot *s,
                    struct err *e) {
-    s->folder = arena_printf(a, "%s/snapshots/%s", vault, name);
+    s->folder = arena_printf(a, "%s/snapshots/%s", repo, name);
     const char *path = snapshot_file(a, s, MANIFEST_FILE);
     json_t *manifest = json_load_file(path, 0, NULL);
     json_int_t format = field_number(manifest, "format");
@@ -94,7 +94,7 @@ bool snapshot_load(struct arena *a, const char *vault, const char *name, struct 
 bool snapshot_read(struct arena *a, const struct snapshot *s, struct copy_contents *contents,
                    struct err *e) {
     const char *path = snapshot_file(a, s, STORE_FILE);
-    if (!local_check(path, s->database_sha256, e)) return false;
+    if (!file_check(path, s->database_sha256, e)) return false;
     if (!copy_read(path, a, contents, e)) return fail(e, e->code, "%s: %s", path, e->text);
     for (size_t i = 0; i < contents->count; i++) {
         struct blob blob = contents->files[i].blob;
@@ -105,14 +105,14 @@ bool snapshot_read(struct arena *a, const struct snapshot *s, struct copy_conten
     return true;
 }
 
-bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e) {
-    *s = (struct snapshot){.folder = arena_printf(a, "%s/" UNFINISHED, vault)};
-    local_discard_tree(s->folder);
-    return local_make_parents(snapshot_file(a, s, ""), strlen(vault), e);
+bool snapshot_begin(struct arena *a, const char *repo, struct snapshot *s, struct err *e) {
+    *s = (struct snapshot){.folder = arena_printf(a, "%s/" UNFINISHED, repo)};
+    folder_discard(s->folder);
+    return file_make_parents(snapshot_file(a, s, ""), strlen(repo), e);
 }
 
-bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot *s,
-                      const char *name, struct err *e) {
+bool snapshot_publish(struct arena *a, const char *repo, const struct snapshot *s, const char *name,
+                      struct err *e) {
     json_t *missing = json_array();
     for (const char **hash = s->missing; *hash; hash++) {
         json_array_append_new(missing, json_string(*hash));
@@ -121,19 +121,19 @@ bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot 
                                  SLEETGARDEN_VERSION, "libraryId", s->library_id, "databaseSha256",
                                  s->database_sha256, "configSha256", s->config_sha256, "place",
                                  s->place, "mountPoint", s->mount_point, "missing", missing);
-    const char *folder = arena_printf(a, "%s/snapshots/%s", vault, name);
-    bool ok = local_write_json(snapshot_file(a, s, MANIFEST_FILE), manifest, e) &&
-              local_make_parents(folder, strlen(vault), e) && local_sync(vault, e) &&
-              local_move(s->folder, folder, e) && local_sync(vault, e);
+    const char *folder = arena_printf(a, "%s/snapshots/%s", repo, name);
+    bool ok = file_write_json(snapshot_file(a, s, MANIFEST_FILE), manifest, e) &&
+              file_make_parents(folder, strlen(repo), e) && file_system_sync(repo, e) &&
+              file_move(s->folder, folder, e) && file_system_sync(repo, e);
     json_decref(manifest);
     return ok;
 }
 
 /* It loses its name first, so that no snapshot is ever half there. */
-bool snapshot_remove(struct arena *a, const char *vault, const char *name, struct err *e) {
-    const char *unfinished = arena_printf(a, "%s/" UNFINISHED, vault);
-    bool ok = local_move(arena_printf(a, "%s/snapshots/%s", vault, name), unfinished, e) &&
-              local_sync(vault, e);
-    if (ok) local_discard_tree(unfinished);
+bool snapshot_remove(struct arena *a, const char *repo, const char *name, struct err *e) {
+    const char *unfinished = arena_printf(a, "%s/" UNFINISHED, repo);
+    bool ok = file_move(arena_printf(a, "%s/snapshots/%s", repo, name), unfinished, e) &&
+              file_system_sync(repo, e);
+    if (ok) folder_discard(unfinished);
     return ok;
 }

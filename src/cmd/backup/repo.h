@@ -11,7 +11,7 @@
 #include "cmd/cli/file_utils.h"
 #include "store/db/copy.h"
 
-#define VAULT_CONFIG_FILE "sleetgarden.conf"
+#define REPO_CONFIG_FILE "sleetgarden.conf"
 
 struct snapshot {
     const char *folder;
@@ -23,8 +23,8 @@ struct snapshot {
     const char *mount_point;   /* as in struct backup_place */
 };
 
-char *vault_file(struct arena *a, const char *vault, const char *sha256);
-char *vault_database(struct arena *a, const char *vault, const char *name);
+char *repo_file(struct arena *a, const char *repo, const char *sha256);
+char *repo_database(struct arena *a, const char *repo, const char *name);
 char *snapshot_file(struct arena *a, const struct snapshot *s, const char *name);
 
 /* Oldest first. */
@@ -32,25 +32,25 @@ struct snapshot_names {
     const char **items;
     size_t count;
 };
-MUST_USE bool vault_list(struct arena *a, const char *vault, struct snapshot_names *names,
-                         struct err *e);
+MUST_USE bool repo_list(struct arena *a, const char *repo, struct snapshot_names *names,
+                        struct err *e);
 
 /* The same, but it fails if there is none, or if `wanted` is neither NULL nor among them. */
-MUST_USE bool vault_list_to_restore(struct arena *a, const char *vault, const char *wanted,
-                                    struct snapshot_names *names, struct err *e);
+MUST_USE bool repo_list_to_restore(struct arena *a, const char *repo, const char *wanted,
+                                   struct snapshot_names *names, struct err *e);
 
 MUST_USE bool snapshot_time(const char *name, int64_t *time_ms); /* The date in its name. */
 
 /* Reads the manifest. */
-MUST_USE bool snapshot_load(struct arena *a, const char *vault, const char *name,
-                            struct snapshot *s, struct err *e);
+MUST_USE bool snapshot_load(struct arena *a, const char *repo, const char *name, struct snapshot *s,
+                            struct err *e);
 
 /* Checks the database against the manifest, and lists its files. */
 MUST_USE bool snapshot_read(struct arena *a, const struct snapshot *s,
                             struct copy_contents *contents, struct err *e);
 
 /* The rest is for the holder of the folder's lock. */
-MUST_USE bool snapshot_begin(struct arena *a, const char *vault, struct snapshot *s, struct err *e);
-MUST_USE bool snapshot_publish(struct arena *a, const char *vault, const struct snapshot *s,
+MUST_USE bool snapshot_begin(struct arena *a, const char *repo, struct snapshot *s, struct err *e);
+MUST_USE bool snapshot_publish(struct arena *a, const char *repo, const struct snapshot *s,
                                const char *name, struct err *e);
-MUST_USE bool snapshot_remove(struct arena *a, const char *vault, const char *name, struct err *e);
+MUST_USE bool snapshot_remove(struct arena *a, const char *repo, const char *name, struct err *e);

@@ -26,7 +26,7 @@
 struct restore {
     struct cli *cli;
     struct arena *arena;
-    const char *vault;
+    const char *repo;
     const char *data;
     const char *staging;
     uid_t caller; /* reads the backup; the data folder's owner writes the library */
@@ -46,7 +46,7 @@ struct restore {
 /* A fresh file system has a lost+found, and an earlier restore may have been cut off. */
 static bool check_empty(struct restore *r, struct err *e) {
     const char **names = NULL;
-    if (!local_list(r->data, r->arena, &names, e)) return errno == ENOENT;
+    if (!folder_list(r->data, r->arena, &names, e)) return errno == ENOENT;
     for (; *names; names++) {
         if (text_equal(*names, "lost+found") || text_equal(*names, STAGING)) continue;
         return fail(e, ERR_CONFLICT,
@@ -60,13 +60,13 @@ static bool check_empty(struct restore *r, struct err *e) {
 
 static bool choose_snapshot(struct restore *r, struct err *e) {
     r->name = cli_flag(r->cli, "--snapshot");
-    if (!vault_list_to_restore(r->arena, r->vault, r->name, &r->names, e)) return false;
+    if (!repo_list_to_restore(r->arena, r->repo, r->name, &r->names, e)) return false;
     if (!r->name) r->name = r->names.items[r->names.count - 1];
     return true;
 }
 
 static bool open_snapshot(struct restore *r, struct err *e) {
-    if (snapshot_load(r->arena, r->vault, r->name, &r->snapshot, e) &&
+    if (snapshot_load(r->arena, r->repo, r->name, &r->snapshot, e) &&
         snapshot_read(r->arena, &r->snapshot, &r->contents, e)) {
         return true;
     }
@@ -78,7 +78,7 @@ static bool open_snapshot(struct restore *r, struct err *e) {
 
 static void leave_out(struct restore *r, const char *photo_id, const char *problem) {
     json_array_append_new(r->left_out, json_pack("{ss? so}", "photoId", photo_id, "problem",
-                                                 remote_text(r->cli, problem)));
+                                                 client_text(r->cli, problem)));
 }
 
 static bool was_missing(const struct restore *r, const char *sha256) {
@@ -91,7 +91,7 @@ static void check_files(struct restore *r) {
     struct snapshot *s = &r->snapshot;
     struct err e;
     if (s->config_sha256 &&
-        !local_check(snapshot_file(r->arena, s, VAULT_CONFIG_FILE), s->config_sha256, &e)) {
+        !file_check(snapshot_file(r->arena, s, REPO_CONFIG_FILE), s->config_sha256, &e)) {
         leave_out(r, NULL, e.text);
         s->config_sha256 = NULL;
         r->damaged++;
@@ -102,7 +102,7 @@ static void check_files(struct restore *r) {
         const char *sha256 = file->blob.sha256;
         struct arena scratch = {0};
         progress_show("check", (int64_t)i, (int64_t)r->contents.count);
-        r->is_left_out[i] = !local_check(vault_file(&scratch, r->vault, sha256), sha256, &e);
+        r->is_left_out[i] = !file_check(repo_file(&scratch, r->repo, sha256), sha256, &e);
         arena_release(&scratch);
         if (!r->is_left_out[i]) {
             r->total_bytes += file->blob.size_bytes;
@@ -118,11 +118,11 @@ static void check_files(struct restore *r) {
 
 /* Makes the data folder if need be, and keeps it from a second restore. */
 static bool claim_data_folder(struct restore *r, int *fd, struct err *e) {
-    if (!local_make_parents(r->staging, 0, e) || !local_lock_folder(r->data, fd, e)) return false;
+    if (!file_make_parents(r->staging, 0, e) || !folder_lock(r->data, fd, e)) return false;
     if (!data_folder_become_owner(*fd, r->data, true, e) || !check_empty(r, e)) return false;
     if (fchmod(*fd, 0700) != 0) return fail_errno(e, "cannot make %s private", r->data);
 
-    local_discard_tree(r->staging);
+    folder_discard(r->staging);
     if (mkdir(r->staging, 0700) != 0) return fail_errno(e, "cannot create %s", r->staging);
     int64_t free_bytes = disk_space_of(*fd).free_bytes;
     if (r->total_bytes <= free_bytes) return true;
@@ -135,13 +135,13 @@ static bool stage_file(struct restore *r, const char *from, const char *name, co
                        struct err *e) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", r->staging, name);
-    if (!local_make_parents(path, strlen(r->staging), e)) return false;
+    if (!file_make_parents(path, strlen(r->staging), e)) return false;
 
     int fd = -1;
     setfsuid(r->caller);
-    bool is_open = local_open(from, &fd, e);
+    bool is_open = file_open(from, &fd, e);
     setfsuid(geteuid());
-    return is_open && (local_copy(fd, path, sha256, NULL, e) ||
+    return is_open && (file_copy(fd, path, sha256, NULL, e) ||
                        fail(e, e->code, "restoring %s: %s", from, e->text));
 }
 
@@ -149,14 +149,14 @@ static bool stage_library(struct restore *r, struct err *e) {
     const struct snapshot *s = &r->snapshot;
     bool ok =
         stage_file(r, snapshot_file(r->arena, s, STORE_FILE), STORE_FILE, s->database_sha256, e) &&
-        (!s->config_sha256 || stage_file(r, snapshot_file(r->arena, s, VAULT_CONFIG_FILE),
-                                         VAULT_CONFIG_FILE, s->config_sha256, e));
+        (!s->config_sha256 || stage_file(r, snapshot_file(r->arena, s, REPO_CONFIG_FILE),
+                                         REPO_CONFIG_FILE, s->config_sha256, e));
     for (size_t i = 0; ok && i < r->contents.count; i++) {
         struct blob blob = r->contents.files[i].blob;
         struct arena scratch = {0};
         progress_show("restore", (int64_t)i, (int64_t)r->contents.count);
         ok = r->is_left_out[i] ||
-             stage_file(r, vault_file(&scratch, r->vault, blob.sha256), blob.key, blob.sha256, e);
+             stage_file(r, repo_file(&scratch, r->repo, blob.sha256), blob.key, blob.sha256, e);
         arena_release(&scratch);
     }
     progress_clear();
@@ -167,7 +167,7 @@ static bool stage_library(struct restore *r, struct err *e) {
  * from the manifest. The folder that is being read is a place too. */
 static bool prepare_database(struct restore *r, struct err *e) {
     setfsuid(r->caller);
-    struct backup_place here = backup_place_of(r->cli, r->vault);
+    struct backup_place here = backup_place_of(r->cli, r->repo);
     setfsuid(geteuid());
     struct restored_place places[] = {{r->snapshot.place, r->snapshot.mount_point},
                                       {here.path, here.mount_point},
@@ -180,12 +180,12 @@ static bool prepare_database(struct restore *r, struct err *e) {
 
 /* The database goes last: without it, no server takes the folder for a library. */
 static bool move_into_place(struct restore *r, struct err *e) {
-    static const char *const parts[] = {"originals", "quarantine", VAULT_CONFIG_FILE, STORE_FILE};
+    static const char *const parts[] = {"originals", "quarantine", REPO_CONFIG_FILE, STORE_FILE};
     for (size_t i = 0; i < COUNT(parts); i++) {
         const char *from = arena_printf(r->arena, "%s/%s", r->staging, parts[i]);
         if (access(from, F_OK) != 0) continue;
-        if (!local_sync(r->data, e) ||
-            !local_move(from, arena_printf(r->arena, "%s/%s", r->data, parts[i]), e)) {
+        if (!file_system_sync(r->data, e) ||
+            !file_move(from, arena_printf(r->arena, "%s/%s", r->data, parts[i]), e)) {
             return false;
         }
     }
@@ -197,7 +197,7 @@ static bool build_library(struct restore *r, struct err *e) {
     bool ok = claim_data_folder(r, &fd, e);
     if (ok) {
         ok = stage_library(r, e) && prepare_database(r, e) && move_into_place(r, e);
-        local_discard_tree(r->staging);
+        folder_discard(r->staging);
     }
     if (fd >= 0) close(fd);
     return ok;
@@ -207,7 +207,7 @@ static bool build_library(struct restore *r, struct err *e) {
 static bool queue_thumbnails(struct restore *r, struct err *e) {
     r->cli->settings.trash_retention_ms = 0; /* what is in the trash may be what is wanted */
     json_t *summary = json_object();
-    bool ok = care_run_passes(r->cli, "/admin/reconcile", summary, e);
+    bool ok = reconcile_run_batches(r->cli, "/admin/reconcile", summary, e);
     json_decref(summary);
     return ok || fail(e, e->code, "the files are restored, but: %s", e->text);
 }
@@ -215,14 +215,14 @@ static bool queue_thumbnails(struct restore *r, struct err *e) {
 static void report(struct restore *r, bool is_restored, bool is_refused) {
     static const struct column columns[] = {{"PHOTO", "photoId"}, {"PROBLEM", "problem"}, {0}};
     const char *config = is_restored && r->snapshot.config_sha256
-                             ? arena_printf(r->arena, "%s/" VAULT_CONFIG_FILE, r->data)
+                             ? arena_printf(r->arena, "%s/" REPO_CONFIG_FILE, r->data)
                              : NULL;
     size_t files = 0;
     for (size_t i = 0; i < r->contents.count; i++) files += !r->is_left_out[i];
     json_t *summary = json_pack(
         "{ss sb sI sI so sO sO sO ss}", "snapshot", r->name, "restored", is_restored, "files",
         (json_int_t)files, "totalBytes", (json_int_t)r->total_bytes, "configFile",
-        remote_text(r->cli, config), "leftOut", r->left_out, "revokedAccess", r->access.revoked,
+        client_text(r->cli, config), "leftOut", r->left_out, "revokedAccess", r->access.revoked,
         "liveAccess", r->access.live, "accessKnownUntil", r->access.as_of);
     if (!output_as_json(r->cli, summary)) {
         output_done(r->cli, summary, "%s snapshot %s: %zu sound files (%s).",
@@ -236,7 +236,7 @@ static void report(struct restore *r, bool is_restored, bool is_refused) {
 }
 
 static bool restore_snapshot(struct restore *r, struct err *e) {
-    if (!access_review_make(r->cli, r->vault, &r->names, r->name, &r->access, e)) return false;
+    if (!access_review_make(r->cli, r->repo, &r->names, r->name, &r->access, e)) return false;
     check_files(r);
     bool is_refused = r->damaged > 0 && !cli_flag(r->cli, "--skip-damaged");
     bool restores = !is_refused && !cli_flag(r->cli, "--dry-run");

@@ -5,22 +5,22 @@
 #include "cmd/cli/output.h"
 #include "store/maintenance/restored_copy.h"
 
-static bool is_intact(struct arena *a, const char *vault, const char *name) {
+static bool is_intact(struct arena *a, const char *repo, const char *name) {
     struct snapshot s;
     struct err e;
-    return snapshot_load(a, vault, name, &s, &e) &&
-           local_check(vault_database(a, vault, name), s.database_sha256, &e);
+    return snapshot_load(a, repo, name, &s, &e) &&
+           file_check(repo_database(a, repo, name), s.database_sha256, &e);
 }
 
 /* The newest intact snapshot that descends from the chosen one; else the chosen one itself. */
-static const char *find_latest(struct arena *a, const char *vault,
+static const char *find_latest(struct arena *a, const char *repo,
                                const struct snapshot_names *names, const char *chosen,
                                const struct lineage *lineage) {
     for (size_t i = names->count; i-- > 0 && !text_equal(names->items[i], chosen);) {
         const char *name = names->items[i];
         struct lineage later;
-        if (copy_read_lineage(vault_database(a, vault, name), a, &later, &(struct err){0}) &&
-            lineage_descends_from(&later, lineage) && is_intact(a, vault, name)) {
+        if (copy_read_lineage(repo_database(a, repo, name), a, &later, &(struct err){0}) &&
+            lineage_descends_from(&later, lineage) && is_intact(a, repo, name)) {
             return name;
         }
     }
@@ -42,18 +42,18 @@ static bool sort_grants(struct db *snapshot, struct db *latest, struct access_re
     return ok;
 }
 
-bool access_review_make(struct cli *cli, const char *vault, const struct snapshot_names *names,
+bool access_review_make(struct cli *cli, const char *repo, const struct snapshot_names *names,
                         const char *chosen, struct access_review *review, struct err *e) {
     struct arena *a = &cli->arena;
     *review = (struct access_review){.revoked = json_array(),
                                      .live = json_array(),
                                      .revokes_all = cli_flag(cli, "--revoke-access") != NULL};
     struct lineage lineage;
-    struct db *snapshot = copy_open(vault_database(a, vault, chosen), a, e);
+    struct db *snapshot = copy_open(repo_database(a, repo, chosen), a, e);
     struct db *latest = NULL;
     if (snapshot && lineage_read(snapshot, &lineage, e)) {
-        review->as_of = find_latest(a, vault, names, chosen, &lineage);
-        latest = copy_open(vault_database(a, vault, review->as_of), a, e);
+        review->as_of = find_latest(a, repo, names, chosen, &lineage);
+        latest = copy_open(repo_database(a, repo, review->as_of), a, e);
     }
     bool ok = latest && sort_grants(snapshot, latest, review, e);
     copy_close(latest);

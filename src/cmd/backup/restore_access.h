@@ -12,7 +12,7 @@ struct access_review {
 };
 
 /* Release the review also after a failure. */
-MUST_USE bool access_review_make(struct cli *cli, const char *vault,
+MUST_USE bool access_review_make(struct cli *cli, const char *repo,
                                  const struct snapshot_names *names, const char *chosen,
                                  struct access_review *review, struct err *e);
 void access_review_print(struct cli *cli, const struct access_review *review, bool is_restored);

@@ -30,9 +30,9 @@ static const char *owner_of(const struct selection *s) {
 static bool create_account(struct item_restore *r, struct err *e) {
     json_t *answer = NULL;
     json_t *quota = json_object_get(json_array_get(r->selection.accounts, 0), "quotaBytes");
-    return remote_call(r->cli, "POST", "/admin/users", json_pack("{ss}", "username", r->owner),
+    return client_call(r->cli, "POST", "/admin/users", json_pack("{ss}", "username", r->owner),
                        &answer, e) &&
-           remote_call(r->cli, "PATCH", remote_path(r->cli, "/admin/users/", r->owner),
+           client_call(r->cli, "PATCH", client_path(r->cli, "/admin/users/", r->owner),
                        json_pack("{sO}", "quotaBytes", quota), &answer, e);
 }
 
@@ -40,8 +40,8 @@ static bool prepare_account(struct item_restore *r, struct err *e) {
     json_t *answer = NULL;
     r->owner = owner_of(&r->selection);
     if (!r->owner) return fail(e, ERR_CHECKSUM, "the snapshot has a damaged record of an account");
-    const char *route = remote_path(r->cli, "/admin/imports/", r->owner);
-    if (remote_call(r->cli, "GET", route, NULL, &answer, e)) return true;
+    const char *route = client_path(r->cli, "/admin/imports/", r->owner);
+    if (client_call(r->cli, "GET", route, NULL, &answer, e)) return true;
     if (e->code != ERR_NOT_FOUND) return false;
     if (r->selection.kind != SELECT_ACCOUNT) {
         return fail(
@@ -68,7 +68,7 @@ static bool handle_photo(struct item_restore *r, const json_t *item, struct err 
                   : restore_find_photo(&r->photos, item, &library_id, e);
     json_object_set_new(r->library_ids, id, library_id ? json_string(library_id) : json_null());
     arena_rewind(&r->cli->arena, before);
-    remote_forget(r->cli);
+    client_forget(r->cli);
     return ok;
 }
 
@@ -95,8 +95,8 @@ static json_t *batch_of_ids(const struct item_restore *r, const json_t *items, s
  * that its owner has since taken out would be shown to the album's visitors again. */
 static bool send_album(struct item_restore *r, const json_t *album, const json_t *items,
                        bool *is_new, json_int_t *added, struct err *e) {
-    const char *account = remote_path(r->cli, "/admin/restores/", r->owner);
-    const char *route = remote_path(r->cli, arena_printf(&r->cli->arena, "%s/albums/", account),
+    const char *account = client_path(r->cli, "/admin/restores/", r->owner);
+    const char *route = client_path(r->cli, arena_printf(&r->cli->arena, "%s/albums/", account),
                                     field_text(album, "id"));
     for (size_t first = 0; first == 0 || first < json_array_size(items); first += ALBUM_BATCH) {
         json_t *answer = NULL;
@@ -109,7 +109,7 @@ static bool send_album(struct item_restore *r, const json_t *album, const json_t
             "refill", *is_new || r->selection.kind == SELECT_ALBUM,
             "dryRun", r->photos.is_dry_run);
         /* clang-format on */
-        if (!remote_call(r->cli, "PUT", route, body, &answer, e)) return false;
+        if (!client_call(r->cli, "PUT", route, body, &answer, e)) return false;
         *is_new |= json_is_true(json_object_get(answer, "isNew"));
         *added += field_number(answer, "added");
     }
@@ -185,7 +185,7 @@ static void report(struct item_restore *r) {
     const struct photo_restorer *p = &r->photos;
     /* clang-format off */
     json_t *summary = json_pack("{so sb ss sb sI sI sI sI sI sO sO}",
-        "snapshot", remote_text(r->cli, r->selection.snapshot),
+        "snapshot", client_text(r->cli, r->selection.snapshot),
         "dryRun", p->is_dry_run,
         "account", r->owner,
         "accountCreated", r->is_account_created,
@@ -223,9 +223,8 @@ bool restore_items_run(struct cli *cli, struct err *e) {
     r.photos = (struct photo_restorer){cli, &r.selection, cli_flag(cli, "--dry-run") != NULL,
                                        .left_out = json_array()};
     int lock_fd = -1;
-    bool ok = local_lock_folder(cli->words[0], &lock_fd, e) &&
-              selection_open(cli, &r.selection, e) &&
-              selection_check_unique(cli, &r.selection, e) && remote_open(cli, NULL, e) &&
+    bool ok = folder_lock(cli->words[0], &lock_fd, e) && selection_open(cli, &r.selection, e) &&
+              selection_check_unique(cli, &r.selection, e) && client_open(cli, NULL, e) &&
               prepare_account(&r, e) && restore_selection(&r, e);
     if (lock_fd >= 0) close(lock_fd);
     selection_close(&r.selection);

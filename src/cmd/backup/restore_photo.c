@@ -7,7 +7,7 @@
 
 /* A photo or a companion on its way. */
 struct transfer {
-    json_t *photo;         /* as snapshot_describe_photo gives it */
+    json_t *photo;         /* as snapshot_photo_to_json gives it */
     const char *parent_id; /* in the library; NULL unless it is a companion */
     json_t *comparison;    /* the library's answer; NULL for an account that is not there yet */
     const char *library_id;
@@ -28,17 +28,17 @@ static void leave_out(struct photo_restorer *r, const struct transfer *t, size_t
     json_array_append_new(
         r->left_out, json_pack("{ss? ss? so}", "photoId", field_text(t->photo, "id"), "filename",
                                field_text(version_at(t->photo, position), "filename"), "problem",
-                               remote_text(r->cli, problem)));
+                               client_text(r->cli, problem)));
 }
 
 static const char *route_of(struct photo_restorer *r, const struct transfer *t, const char *id) {
-    const char *account = remote_path(r->cli, "/admin/restores/", field_text(t->photo, "owner"));
-    return remote_path(r->cli, arena_printf(&r->cli->arena, "%s/photos/", account), id);
+    const char *account = client_path(r->cli, "/admin/restores/", field_text(t->photo, "owner"));
+    return client_path(r->cli, arena_printf(&r->cli->arena, "%s/photos/", account), id);
 }
 
 /* Hashes become paths, and a backup may have been in other hands. */
 static bool load(struct photo_restorer *r, const char *id, struct transfer *t, struct err *e) {
-    if (!snapshot_describe_photo(r->selection->db, id, &t->photo, e)) return false;
+    if (!snapshot_photo_to_json(r->selection->db, id, &t->photo, e)) return false;
     size_t count = json_array_size(json_object_get(t->photo, "versions"));
     bool is_valid = count > 0 && field_text(t->photo, "id") && field_text(t->photo, "owner");
     for (size_t i = 0; is_valid && i < count; i++) {
@@ -59,7 +59,7 @@ static bool compare(struct photo_restorer *r, struct transfer *t, struct err *e)
                                         "sha256", field_text(version, "sha256")));
     }
     json_t *body = json_pack("{ss* so}", "parentId", t->parent_id, "versions", versions);
-    if (!remote_call(r->cli, "POST", route_of(r, t, t->library_id), body, &t->comparison, e))
+    if (!client_call(r->cli, "POST", route_of(r, t, t->library_id), body, &t->comparison, e))
         return false;
     t->library_id = field_text(t->comparison, "photoId");
     t->is_in_library = has_state(t->comparison, "present") || has_state(t->comparison, "trashed");
@@ -92,9 +92,9 @@ static const char *upload_route(struct photo_restorer *r, const struct transfer 
 static bool upload(struct photo_restorer *r, const char *route, const char *path, struct err *e) {
     int fd = -1;
     json_t *answer = NULL;
-    if (!local_open(path, &fd, e)) return false;
+    if (!file_open(path, &fd, e)) return false;
     bool ok =
-        remote_upload(r->cli, route, (struct source){read_file, &fd, local_size(path)}, &answer, e);
+        client_upload(r->cli, route, (struct source){read_file, &fd, file_size(path)}, &answer, e);
     close(fd);
     return ok;
 }
@@ -116,9 +116,9 @@ static bool send_version(struct photo_restorer *r, struct transfer *t, size_t po
     if (has_state(found, "present")) return true;
 
     const char *sha256 = field_text(version, "sha256");
-    const char *path = vault_file(&r->cli->arena, r->selection->vault, sha256);
+    const char *path = repo_file(&r->cli->arena, r->selection->repo, sha256);
     const char *reason = reason_not_to_send(version, found);
-    if (!reason && !local_check(path, sha256, e)) reason = e->text;
+    if (!reason && !file_check(path, sha256, e)) reason = e->text;
     if (!reason && !r->is_dry_run &&
         !upload(r, upload_route(r, t, version, has_state(found, "damaged")), path, e)) {
         if (e->code != ERR_TOO_LARGE) return false;
@@ -167,7 +167,7 @@ static bool send_details(struct photo_restorer *r, const struct transfer *t, str
         json_object_set(body, fields[i], json_object_get(t->photo, fields[i]));
     }
     json_t *answer = NULL;
-    return remote_call(r->cli, "PATCH", route_of(r, t, t->library_id), body, &answer, e);
+    return client_call(r->cli, "PATCH", route_of(r, t, t->library_id), body, &answer, e);
 }
 
 /* All files go before any details, so that a picture that belongs in the trash takes its

@@ -50,12 +50,12 @@ static bool has_match(const struct selection *s) {
 static bool open_snapshot(struct cli *cli, struct selection *s, const char *name,
                           const struct snapshot_filter *filter, struct err *e) {
     struct arena *a = &cli->arena;
-    const char *path = vault_database(a, s->vault, name);
+    const char *path = repo_database(a, s->repo, name);
     struct snapshot manifest;
     selection_close(s);
     s->snapshot = name;
-    if (snapshot_load(a, s->vault, name, &manifest, e) &&
-        local_check(path, manifest.database_sha256, e)) {
+    if (snapshot_load(a, s->repo, name, &manifest, e) &&
+        file_check(path, manifest.database_sha256, e)) {
         s->db = copy_open(path, a, e);
     }
     return s->db && read_items(s, filter, e);
@@ -78,8 +78,8 @@ bool selection_open(struct cli *cli, struct selection *s, struct err *e) {
     struct snapshot_filter filter = {cli_flag(cli, "--user"), cli_flag(cli, "--album"),
                                      cli_flag(cli, "--photo")};
     const char *name = cli_flag(cli, "--snapshot");
-    *s = (struct selection){selection_kind_of(cli), .vault = cli->words[0]};
-    if (!vault_list_to_restore(&cli->arena, s->vault, name, &s->names, e)) return false;
+    *s = (struct selection){selection_kind_of(cli), .repo = cli->words[0]};
+    if (!repo_list_to_restore(&cli->arena, s->repo, name, &s->names, e)) return false;
     if (name) {
         return open_snapshot(cli, s, name, &filter, e) &&
                (has_match(s) || fail_no_match(s, &filter, "that snapshot", e));
@@ -96,7 +96,7 @@ bool selection_open(struct cli *cli, struct selection *s, struct err *e) {
         has_read_one = true;
     }
     return has_read_one ? fail_no_match(s, &filter, "any snapshot", e)
-                        : fail(e, ERR_CHECKSUM, "no snapshot in %s can be read", s->vault);
+                        : fail(e, ERR_CHECKSUM, "no snapshot in %s can be read", s->repo);
 }
 
 bool selection_check_unique(struct cli *cli, const struct selection *s, struct err *e) {
@@ -117,10 +117,10 @@ static void print_section(struct cli *cli, json_t *rows, const struct column *co
 static void print_listing(struct cli *cli, const struct selection *s) {
     json_t *snapshots = json_array();
     for (size_t i = 0; i < s->names.count; i++) {
-        json_array_append_new(snapshots, remote_text(cli, s->names.items[i]));
+        json_array_append_new(snapshots, client_text(cli, s->names.items[i]));
     }
     json_t *listing = json_pack("{so so sO* sO* sO*}", "snapshots", snapshots, "snapshot",
-                                remote_text(cli, s->snapshot), "accounts", s->accounts, "albums",
+                                client_text(cli, s->snapshot), "accounts", s->accounts, "albums",
                                 s->albums, "photos", s->photos);
     if (!output_as_json(cli, listing)) {
         if (s->kind == SELECT_ALL) {

@@ -8,7 +8,7 @@ enum selection_kind { SELECT_ALL, SELECT_ACCOUNT, SELECT_ALBUM, SELECT_PHOTO };
 /* The arrays are those of store/maintenance/snapshot_items.h. */
 struct selection {
     enum selection_kind kind;
-    const char *vault;
+    const char *repo;
     struct snapshot_names names;
     const char *snapshot;
     struct db *db; /* the snapshot's, checked against its manifest */

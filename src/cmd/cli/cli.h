@@ -23,7 +23,7 @@ struct cli {
     size_t flag_count;
 
     struct settings settings;
-    struct remote *remote;
+    struct client *client;
     int exit_status;
 };
 

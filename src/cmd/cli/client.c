@@ -14,33 +14,33 @@
 #define PAGE_ITEMS 1000
 #define RECEIVE_BYTES (256 * KIB)
 
-struct remote {
+struct client {
     struct data_folder folder;
     CURL *curl; /* NULL until there is a server to talk to */
     json_t *answers;
-    struct stand_in stand_in;
+    struct embedded_server embedded_server;
 };
 
 enum purpose { FOR_CALLS, FOR_WRITING_FILES, FOR_READING_FILES };
 
 static bool connect_once(struct cli *cli, enum purpose purpose, struct err *e) {
-    struct remote *remote = cli->remote;
-    if (remote) return remote->curl || fail(e, ERR_IO, "the library could not be opened");
+    struct client *client = cli->client;
+    if (client) return client->curl || fail(e, ERR_IO, "the library could not be opened");
     if (!marker_check(&cli->settings, e)) return false;
-    remote = cli->remote = ARENA_NEW(&cli->arena, struct remote);
-    remote->answers = json_array();
+    client = cli->client = ARENA_NEW(&cli->arena, struct client);
+    client->answers = json_array();
     if (curl_global_init(CURL_GLOBAL_NOTHING) != CURLE_OK) die("cannot start libcurl");
 
     const char *path = cli->settings.data;
     bool only_reads = purpose == FOR_READING_FILES;
     bool is_open = purpose == FOR_CALLS
-                       ? data_folder_open(&remote->folder, path, cli->command->creates_library, e)
-                       : data_folder_visit(&remote->folder, path, only_reads, e);
-    if (!is_open || !stand_in_start_if_needed(&remote->stand_in, &remote->folder, &cli->settings,
-                                              only_reads, e))
+                       ? data_folder_open(&client->folder, path, cli->command->creates_library, e)
+                       : data_folder_visit(&client->folder, path, only_reads, e);
+    if (!is_open || !embedded_server_start_if_needed(&client->embedded_server, &client->folder,
+                                                     &cli->settings, only_reads, e))
         return false;
-    remote->curl = curl_easy_init();
-    if (!remote->curl) die("cannot start libcurl");
+    client->curl = curl_easy_init();
+    if (!client->curl) die("cannot start libcurl");
     return true;
 }
 
@@ -50,27 +50,27 @@ static bool open_as_caller(struct cli *cli, enum purpose purpose, int *pin_fd, s
     uid_t caller = geteuid();
     gid_t group = getegid();
     if (!connect_once(cli, purpose, e)) return false;
-    if (pin_fd && !blobs_pin(cli->remote->folder.fd, pin_fd, e)) return false;
+    if (pin_fd && !blobs_pin(cli->client->folder.fd, pin_fd, e)) return false;
     setfsuid(caller);
     setfsgid(group);
     return true;
 }
 
-bool remote_open(struct cli *cli, int *pin_fd, struct err *e) {
+bool client_open(struct cli *cli, int *pin_fd, struct err *e) {
     return open_as_caller(cli, FOR_WRITING_FILES, pin_fd, e);
 }
 
-bool remote_open_to_read(struct cli *cli, int *pin_fd, struct err *e) {
+bool client_open_to_read(struct cli *cli, int *pin_fd, struct err *e) {
     if (!open_as_caller(cli, FOR_READING_FILES, pin_fd, e)) return false;
-    if (remote_is_on_copy(cli)) {
+    if (client_is_on_copy(cli)) {
         fputs("The data folder cannot be written, so a temporary copy of its database is used.\n",
               stderr);
     }
     return true;
 }
 
-bool remote_is_on_copy(const struct cli *cli) {
-    return cli->remote && cli->remote->stand_in.copy;
+bool client_is_on_copy(const struct cli *cli) {
+    return cli->client && cli->client->embedded_server.copy;
 }
 
 /* One request. The bytes of a successful answer go to the sink, if there is one. */
@@ -107,12 +107,12 @@ static size_t on_room_for_bytes(char *bytes, UNUSED size_t one, size_t size, voi
                                                                         : CURL_READFUNC_ABORT;
 }
 
-static CURLcode perform(struct remote *remote, struct exchange *x) {
+static CURLcode perform(struct client *client, struct exchange *x) {
     struct buffer url = {0};
     buffer_printf(&url, "http://localhost%s", x->path);
-    CURL *curl = x->curl = remote->curl;
+    CURL *curl = x->curl = client->curl;
     curl_easy_reset(curl);
-    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, remote->stand_in.socket_path);
+    curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, client->embedded_server.socket_path);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
@@ -152,9 +152,9 @@ static enum err_code code_of(long status) {
 
 static bool exchange(struct cli *cli, struct exchange x, json_t **answer, struct err *e) {
     if (!connect_once(cli, FOR_CALLS, e)) return false;
-    CURLcode result = perform(cli->remote, &x);
+    CURLcode result = perform(cli->client, &x);
     *answer = x.answer.size > 0 ? json_loadb(x.answer.bytes, x.answer.size, 0, NULL) : NULL;
-    json_array_append_new(cli->remote->answers, *answer);
+    json_array_append_new(cli->client->answers, *answer);
     buffer_release(&x.answer);
 
     long status = status_of(x.curl);
@@ -167,12 +167,12 @@ static bool exchange(struct cli *cli, struct exchange x, json_t **answer, struct
     return status < 300 || fail(e, ERR_IO, "the server refused");
 }
 
-bool remote_download(struct cli *cli, const char *path, struct sink sink, struct err *e) {
+bool client_download(struct cli *cli, const char *path, struct sink sink, struct err *e) {
     json_t *answer = NULL;
     return exchange(cli, (struct exchange){"GET", path, .sink = &sink}, &answer, e);
 }
 
-bool remote_upload(struct cli *cli, const char *path, struct source source, json_t **data,
+bool client_upload(struct cli *cli, const char *path, struct source source, json_t **data,
                    struct err *e) {
     json_t *answer = NULL;
     bool ok = exchange(cli, (struct exchange){"PUT", path, .source = &source}, &answer, e);
@@ -188,11 +188,11 @@ json_int_t field_number(const json_t *object, const char *name) {
     return json_integer_value(json_object_get(object, name));
 }
 
-void remote_forget(struct cli *cli) {
-    json_array_clear(cli->remote->answers);
+void client_forget(struct cli *cli) {
+    json_array_clear(cli->client->answers);
 }
 
-bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body, json_t **data,
+bool client_call(struct cli *cli, const char *method, const char *path, json_t *body, json_t **data,
                  struct err *e) {
     char *text = body ? json_dumps(body, JSON_COMPACT) : NULL;
     json_t *answer = NULL;
@@ -204,7 +204,7 @@ bool remote_call(struct cli *cli, const char *method, const char *path, json_t *
     return ok;
 }
 
-bool remote_step(struct cli *cli, const char *method, const char *path, const char **cursor,
+bool client_step(struct cli *cli, const char *method, const char *path, const char **cursor,
                  json_t **data, struct err *e) {
     const char *url =
         arena_printf(&cli->arena, "%s%ccursor=%s", path, strchr(path, '?') ? '&' : '?', *cursor);
@@ -215,32 +215,32 @@ bool remote_step(struct cli *cli, const char *method, const char *path, const ch
     return true;
 }
 
-bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items, struct err *e) {
+bool client_list(struct cli *cli, const char *path, int64_t most, json_t **items, struct err *e) {
     *items = NULL;
     for (const char *cursor = ""; cursor && most > 0; most -= PAGE_ITEMS) {
         const char *page =
             arena_printf(&cli->arena, "%s%climit=%lld", path, strchr(path, '?') ? '&' : '?',
                          (long long)SMALLER(most, PAGE_ITEMS));
         json_t *more = NULL;
-        if (!remote_step(cli, "GET", page, &cursor, &more, e)) return false;
+        if (!client_step(cli, "GET", page, &cursor, &more, e)) return false;
         if (*items) json_array_extend(*items, more);
         if (!*items) *items = more;
     }
     return true;
 }
 
-const char *remote_path(struct cli *cli, const char *prefix, const char *text) {
+const char *client_path(struct cli *cli, const char *prefix, const char *text) {
     return arena_printf(&cli->arena, "%s%s", prefix, http_encode(&cli->arena, text));
 }
 
-json_t *remote_text(struct cli *cli, const char *text) {
+json_t *client_text(struct cli *cli, const char *text) {
     return text ? json_string(text_repair(&cli->arena, text, SIZE_MAX)) : json_null();
 }
 
 static void tell_of_waiting_work(struct cli *cli) {
     json_t *status = NULL;
     struct err e;
-    if (!remote_call(cli, "GET", "/admin/status", NULL, &status, &e)) return;
+    if (!client_call(cli, "GET", "/admin/status", NULL, &status, &e)) return;
     json_t *lanes = json_object_get(status, "lanes");
     json_int_t jobs = 0;
     for (size_t i = 0; i < json_array_size(lanes); i++) {
@@ -265,14 +265,15 @@ static void give_up_kept_root(void) {
     }
 }
 
-void remote_close(struct cli *cli) {
+void client_close(struct cli *cli) {
     give_up_kept_root();
-    struct remote *remote = cli->remote;
-    if (!remote) return;
-    if (remote->stand_in.is_running && !remote->stand_in.copy) tell_of_waiting_work(cli);
-    curl_easy_cleanup(remote->curl);
-    stand_in_stop(&remote->stand_in, &remote->folder);
+    struct client *client = cli->client;
+    if (!client) return;
+    if (client->embedded_server.is_running && !client->embedded_server.copy)
+        tell_of_waiting_work(cli);
+    curl_easy_cleanup(client->curl);
+    embedded_server_stop(&client->embedded_server, &client->folder);
     curl_global_cleanup();
-    json_decref(remote->answers);
-    data_folder_close(&remote->folder);
+    json_decref(client->answers);
+    data_folder_close(&client->folder);
 }

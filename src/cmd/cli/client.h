@@ -7,24 +7,24 @@
 /* For a command that goes on to open the caller's files, before any other call. Under root the
  * library is opened as its owner, as always, but this thread stays root to the file system. Unless
  * `pin_fd` is NULL, the library removes no file until that is closed. */
-MUST_USE bool remote_open(struct cli *cli, int *pin_fd, struct err *e);
+MUST_USE bool client_open(struct cli *cli, int *pin_fd, struct err *e);
 
 /* The same for a command that only reads the library, and so works on a disk that is read-only or
  * full. Its server may then run on a copy of the database, in which every write is thrown away. */
-MUST_USE bool remote_open_to_read(struct cli *cli, int *pin_fd, struct err *e);
-bool remote_is_on_copy(const struct cli *cli);
+MUST_USE bool client_open_to_read(struct cli *cli, int *pin_fd, struct err *e);
+bool client_is_on_copy(const struct cli *cli);
 
 /* Takes over `body`, which may be NULL. *data is the answer's "data", or JSON's null; it lives
- * until remote_close. A problem becomes the error. */
-MUST_USE bool remote_call(struct cli *cli, const char *method, const char *path, json_t *body,
+ * until client_close. A problem becomes the error. */
+MUST_USE bool client_call(struct cli *cli, const char *method, const char *path, json_t *body,
                           json_t **data, struct err *e);
 
 /* One page or pass. *cursor starts as "", and is NULL after the last. */
-MUST_USE bool remote_step(struct cli *cli, const char *method, const char *path,
+MUST_USE bool client_step(struct cli *cli, const char *method, const char *path,
                           const char **cursor, json_t **data, struct err *e);
 
 /* Follows a list's pages, up to `most` items. */
-MUST_USE bool remote_list(struct cli *cli, const char *path, int64_t most, json_t **items,
+MUST_USE bool client_list(struct cli *cli, const char *path, int64_t most, json_t **items,
                           struct err *e);
 
 /* Files, in constant memory. A source's `read` lowers *size to what it has read. */
@@ -37,21 +37,21 @@ struct source {
     void *context;
     int64_t size_bytes;
 };
-MUST_USE bool remote_download(struct cli *cli, const char *path, struct sink sink, struct err *e);
-MUST_USE bool remote_upload(struct cli *cli, const char *path, struct source source, json_t **data,
+MUST_USE bool client_download(struct cli *cli, const char *path, struct sink sink, struct err *e);
+MUST_USE bool client_upload(struct cli *cli, const char *path, struct source source, json_t **data,
                             struct err *e);
 
 /* Of an answer. NULL or 0 if it has no such field. */
 const char *field_text(const json_t *object, const char *name);
 json_int_t field_number(const json_t *object, const char *name);
 
-void remote_forget(struct cli *cli); /* Releases all answers so far; for long loops. */
+void client_forget(struct cli *cli); /* Releases all answers so far; for long loops. */
 
 /* The prefix, and the percent-encoded text. */
-const char *remote_path(struct cli *cli, const char *prefix, const char *text);
+const char *client_path(struct cli *cli, const char *prefix, const char *text);
 
 /* An argument as a JSON string, repaired if it is not UTF-8; null for NULL. */
-json_t *remote_text(struct cli *cli, const char *text);
+json_t *client_text(struct cli *cli, const char *text);
 
 /* Stops a server of our own, and says so if work is left waiting for a real one. */
-void remote_close(struct cli *cli);
+void client_close(struct cli *cli);

@@ -19,17 +19,17 @@ struct term {
 struct completion {
     struct arena *arena;
     const char *partial;
-    json_t *offers;
+    json_t *capacities;
     struct term terms[TERMS_MAX];
     size_t term_count;
 };
 
 static void offer(struct completion *c, const char *text) {
     if (!text_after(text, c->partial)) return;
-    for (size_t i = 0; i < json_array_size(c->offers); i++) {
-        if (text_equal(json_string_value(json_array_get(c->offers, i)), text)) return;
+    for (size_t i = 0; i < json_array_size(c->capacities); i++) {
+        if (text_equal(json_string_value(json_array_get(c->capacities, i)), text)) return;
     }
-    json_array_append_new(c->offers, json_string(text));
+    json_array_append_new(c->capacities, json_string(text));
 }
 
 /* In "--scope read|write --all|ID", a space ties a value to its flag, and a bar ties on more. */
@@ -106,12 +106,12 @@ static void complete(struct completion *c, const char *const *words) {
 bool complete_run(struct cli *cli, UNUSED struct err *e) {
     const char *partial = cli_flag(cli, "--partial");
     struct completion c = {
-        .arena = &cli->arena, .partial = partial ? partial : "", .offers = json_array()};
+        .arena = &cli->arena, .partial = partial ? partial : "", .capacities = json_array()};
     complete(&c, cli->words);
-    bool is_printed = output_as_json(cli, c.offers);
-    for (size_t i = 0; !is_printed && i < json_array_size(c.offers); i++) {
-        puts(json_string_value(json_array_get(c.offers, i)));
+    bool is_printed = output_as_json(cli, c.capacities);
+    for (size_t i = 0; !is_printed && i < json_array_size(c.capacities); i++) {
+        puts(json_string_value(json_array_get(c.capacities, i)));
     }
-    json_decref(c.offers);
+    json_decref(c.capacities);
     return true;
 }

@@ -140,7 +140,8 @@ void data_folder_close(struct data_folder *folder) {
 }
 
 /* Each lock is a byte of one file. They belong to this process alone: no worker inherits them. */
-bool data_folder_lock(struct data_folder *folder, enum folder_lock lock, enum lock_mode mode) {
+bool data_folder_lock(struct data_folder *folder, enum folder_lock lock,
+                      enum folder_lock_mode mode) {
     static const short types[] = {[LOCK_TRY] = F_WRLCK,
                                   [LOCK_TRY_SHARE] = F_RDLCK,
                                   [LOCK_WAIT] = F_WRLCK,

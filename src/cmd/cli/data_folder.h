@@ -28,9 +28,10 @@ enum folder_lock {
     LOCK_SERVE,  /* `serve`, from its first moment, so that a second one is refused at once */
     LOCK_GUESTS, /* shared by commands that use another's server, which must outlast them */
 };
-enum lock_mode { LOCK_TRY, LOCK_TRY_SHARE, LOCK_WAIT, LOCK_SHARE, LOCK_RELEASE };
+enum folder_lock_mode { LOCK_TRY, LOCK_TRY_SHARE, LOCK_WAIT, LOCK_SHARE, LOCK_RELEASE };
 
-bool data_folder_lock(struct data_folder *folder, enum folder_lock lock, enum lock_mode mode);
+bool data_folder_lock(struct data_folder *folder, enum folder_lock lock,
+                      enum folder_lock_mode mode);
 
 /* For the holder of LOCK_WRITER. */
 MUST_USE bool data_folder_bind(struct data_folder *folder, int *socket_fd, struct err *e);

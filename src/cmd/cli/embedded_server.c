@@ -12,7 +12,7 @@ static void *run(void *server) {
 /* Takes the writer's lock, or returns false if another server listens. Whoever holds the lock and
  * does not listen is starting or stopping, so wait and see. */
 static bool lock_unless_served(struct data_folder *folder) {
-    enum lock_mode mode = folder->is_read_only ? LOCK_TRY_SHARE : LOCK_TRY;
+    enum folder_lock_mode mode = folder->is_read_only ? LOCK_TRY_SHARE : LOCK_TRY;
     while (!data_folder_lock(folder, LOCK_WRITER, mode)) {
         data_folder_lock(folder, LOCK_GUESTS, LOCK_SHARE);
         if (data_folder_is_served(folder)) return false;
@@ -24,14 +24,14 @@ static bool lock_unless_served(struct data_folder *folder) {
 
 /* Once the database is copied, the command needs only the library's files, which the copy pins. So
  * the lock is released, and a server can start as soon as the disk allows it. */
-static bool open_on_copy(struct stand_in *s, struct data_folder *folder,
+static bool open_on_copy(struct embedded_server *s, struct data_folder *folder,
                          const struct settings *settings, struct err *e) {
     s->copy = rescue_copy_make(folder, settings, e);
     data_folder_lock(folder, LOCK_WRITER, LOCK_RELEASE);
     return s->copy && server_open(&s->server, &s->copy->settings, &s->copy->folder, e);
 }
 
-static bool open_server(struct stand_in *s, struct data_folder *folder,
+static bool open_server(struct embedded_server *s, struct data_folder *folder,
                         const struct settings *settings, bool only_reads, struct err *e) {
     if (folder->is_read_only) return open_on_copy(s, folder, settings, e);
     if (server_open(&s->server, settings, folder, e)) return true;
@@ -45,8 +45,9 @@ static bool open_server(struct stand_in *s, struct data_folder *folder,
     return false;
 }
 
-bool stand_in_start_if_needed(struct stand_in *s, struct data_folder *folder,
-                              const struct settings *settings, bool only_reads, struct err *e) {
+bool embedded_server_start_if_needed(struct embedded_server *s, struct data_folder *folder,
+                                     const struct settings *settings, bool only_reads,
+                                     struct err *e) {
     s->socket_path = folder->socket_path;
     if (!lock_unless_served(folder)) return true;
 
@@ -60,7 +61,7 @@ bool stand_in_start_if_needed(struct stand_in *s, struct data_folder *folder,
     return true;
 }
 
-void stand_in_stop(struct stand_in *s, struct data_folder *folder) {
+void embedded_server_stop(struct embedded_server *s, struct data_folder *folder) {
     if (s->is_running) {
         if (!s->copy) data_folder_lock(folder, LOCK_GUESTS, LOCK_WAIT);
         server_stop(&s->server);

@@ -7,7 +7,7 @@
 #include "cmd/cli/rescue_copy.h"
 #include "cmd/serve/server.h"
 
-struct stand_in {
+struct embedded_server {
     bool is_running;
     struct server server;
     pthread_t thread;
@@ -17,9 +17,9 @@ struct stand_in {
 
 /* Afterwards a server listens on s->socket_path: this one, or another's. For a command that
  * `only_reads`, it runs on a copy of the database if the data folder cannot be written. */
-MUST_USE bool stand_in_start_if_needed(struct stand_in *s, struct data_folder *folder,
-                                       const struct settings *settings, bool only_reads,
-                                       struct err *e);
+MUST_USE bool embedded_server_start_if_needed(struct embedded_server *s, struct data_folder *folder,
+                                              const struct settings *settings, bool only_reads,
+                                              struct err *e);
 
 /* Waits for the other commands that use it. */
-void stand_in_stop(struct stand_in *s, struct data_folder *folder);
+void embedded_server_stop(struct embedded_server *s, struct data_folder *folder);

@@ -17,10 +17,10 @@
 
 struct draft {
     const char *path;
-    char passing_path[PATH_MAX];
+    char temporary_path[PATH_MAX];
     int fd; /* -1: the bytes are only hashed */
     struct digest *digest;
-    struct fingerprint print;
+    struct file_digest written;
 };
 
 static bool pour(int fd, const char *path, struct sink sink, struct err *e) {
@@ -34,7 +34,7 @@ static bool pour(int fd, const char *path, struct sink sink, struct err *e) {
     return ok;
 }
 
-bool local_open(const char *path, int *fd, struct err *e) {
+bool file_open(const char *path, int *fd, struct err *e) {
     *fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* a pipe must not hold it up */
     if (*fd < 0) {
         return errno == ENOENT ? fail(e, ERR_NOT_FOUND, "%s is missing", path)
@@ -46,7 +46,7 @@ bool local_open(const char *path, int *fd, struct err *e) {
     return fail(e, ERR_NOT_FOUND, "%s is no regular file", path);
 }
 
-int64_t local_size(const char *path) {
+int64_t file_size(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : -1;
 }
@@ -59,77 +59,77 @@ static bool write_draft(void *context, const void *bytes, size_t size, struct er
         done += (size_t)count;
     }
     digest_add(draft->digest, bytes, size);
-    draft->print.size_bytes += (int64_t)size;
+    draft->written.size_bytes += (int64_t)size;
     return true;
 }
 
-bool local_fingerprint(const char *path, struct fingerprint *print, struct err *e) {
+bool file_digest(const char *path, struct file_digest *digest, struct err *e) {
     int fd = -1;
-    if (!local_open(path, &fd, e)) return false;
+    if (!file_open(path, &fd, e)) return false;
     struct draft nowhere = {.fd = -1, .digest = digest_open(DIGEST_SHA256)};
     bool ok = pour(fd, path, (struct sink){write_draft, &nowhere}, e);
     close(fd);
-    *print = (struct fingerprint){digest_result(nowhere.digest), nowhere.print.size_bytes};
+    *digest = (struct file_digest){digest_result(nowhere.digest), nowhere.written.size_bytes};
     digest_close(nowhere.digest);
     return ok;
 }
 
-bool local_check(const char *path, const char *sha256, struct err *e) {
-    struct fingerprint print;
-    return local_fingerprint(path, &print, e) &&
-           (text_equal(print.sha256.hex, sha256) || fail(e, ERR_CHECKSUM, "%s is damaged", path));
+bool file_check(const char *path, const char *sha256, struct err *e) {
+    struct file_digest digest;
+    return file_digest(path, &digest, e) &&
+           (text_equal(digest.sha256.hex, sha256) || fail(e, ERR_CHECKSUM, "%s is damaged", path));
 }
 
 /* The passing name is the same for a whole folder, so a killed command leaves one file at most, and
  * the next takes its place. */
 static bool begin_draft(struct draft *draft, const char *path, struct err *e) {
     *draft = (struct draft){.path = path, .digest = digest_open(DIGEST_SHA256)};
-    snprintf(draft->passing_path, sizeof draft->passing_path, "%.*s/" LOCAL_DRAFT_NAME,
+    snprintf(draft->temporary_path, sizeof draft->temporary_path, "%.*s/" FILE_DRAFT_NAME,
              (int)(strrchr(path, '/') - path), path);
-    unlink(draft->passing_path);
-    draft->fd = open(draft->passing_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    unlink(draft->temporary_path);
+    draft->fd = open(draft->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     return draft->fd >= 0 || fail_errno(e, "cannot create %s", path);
 }
 
 static bool publish_draft(struct draft *draft, const char *sha256, struct err *e) {
-    draft->print.sha256 = digest_result(draft->digest);
-    if (sha256 && !text_equal(sha256, draft->print.sha256.hex)) {
+    draft->written.sha256 = digest_result(draft->digest);
+    if (sha256 && !text_equal(sha256, draft->written.sha256.hex)) {
         return fail(e, ERR_CHECKSUM, "its bytes do not have the hash that is on record");
     }
     if (fsync(draft->fd) != 0) return fail_errno(e, "cannot write %s", draft->path);
     posix_fadvise(draft->fd, 0, 0, POSIX_FADV_DONTNEED); /* so that a check reads the disk */
-    return rename(draft->passing_path, draft->path) == 0 ||
+    return rename(draft->temporary_path, draft->path) == 0 ||
            fail_errno(e, "cannot create %s", draft->path);
 }
 
 static bool end_draft(struct draft *draft, bool is_written, const char *sha256,
-                      struct fingerprint *print, struct err *e) {
+                      struct file_digest *digest, struct err *e) {
     bool ok = is_written && publish_draft(draft, sha256, e);
-    if (print) *print = draft->print;
+    if (digest) *digest = draft->written;
     if (draft->fd >= 0) close(draft->fd);
-    if (!ok) unlink(draft->passing_path);
+    if (!ok) unlink(draft->temporary_path);
     digest_close(draft->digest);
     return ok;
 }
 
-bool local_download(struct cli *cli, const char *route, const char *path, const char *sha256,
-                    struct fingerprint *print, struct err *e) {
+bool file_download(struct cli *cli, const char *route, const char *path, const char *sha256,
+                   struct file_digest *digest, struct err *e) {
     struct draft draft;
     bool is_written = begin_draft(&draft, path, e) &&
-                      remote_download(cli, route, (struct sink){write_draft, &draft}, e);
-    return end_draft(&draft, is_written, sha256, print, e);
+                      client_download(cli, route, (struct sink){write_draft, &draft}, e);
+    return end_draft(&draft, is_written, sha256, digest, e);
 }
 
-bool local_copy(int fd, const char *path, const char *sha256, struct fingerprint *print,
-                struct err *e) {
+bool file_copy(int fd, const char *path, const char *sha256, struct file_digest *digest,
+               struct err *e) {
     struct draft draft;
     bool is_written = begin_draft(&draft, path, e) &&
                       pour(fd, "the file to be copied", (struct sink){write_draft, &draft}, e);
     close(fd);
-    return end_draft(&draft, is_written, sha256, print, e);
+    return end_draft(&draft, is_written, sha256, digest, e);
 }
 
-bool local_write_json(const char *path, const json_t *json, struct err *e) {
+bool file_write_json(const char *path, const json_t *json, struct err *e) {
     struct draft draft;
     char *text = json_dumps(json, JSON_INDENT(2));
     if (!text) die("cannot allocate JSON");
@@ -139,7 +139,7 @@ bool local_write_json(const char *path, const json_t *json, struct err *e) {
     return end_draft(&draft, is_written, NULL, NULL, e);
 }
 
-bool local_make_parents(const char *path, size_t root_length, struct err *e) {
+bool file_make_parents(const char *path, size_t root_length, struct err *e) {
     char folder[PATH_MAX];
     for (const char *end = path + root_length; (end = strchr(end + 1, '/'));) {
         text_copy(folder, SMALLER((size_t)(end - path) + 1, sizeof folder), path);
@@ -150,7 +150,7 @@ bool local_make_parents(const char *path, size_t root_length, struct err *e) {
     return true;
 }
 
-bool local_is_in_library(const struct cli *cli, const char *path) {
+bool file_is_in_library(const struct cli *cli, const char *path) {
     char library[PATH_MAX];
     char whole[PATH_MAX];
     if (!realpath(cli->settings.data, library) || !realpath(path, whole)) return false;
@@ -158,7 +158,7 @@ bool local_is_in_library(const struct cli *cli, const char *path) {
     return rest && (!*rest || *rest == '/');
 }
 
-bool local_lock_folder(const char *path, int *lock_fd, struct err *e) {
+bool folder_lock(const char *path, int *lock_fd, struct err *e) {
     *lock_fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (*lock_fd < 0) return fail_errno(e, "cannot open %s", path);
     if (flock(*lock_fd, LOCK_EX | LOCK_NB) == 0) return true;
@@ -167,19 +167,19 @@ bool local_lock_folder(const char *path, int *lock_fd, struct err *e) {
 }
 
 /* Its parent is not made: that may be the mount point of a disk that is not there. */
-bool local_claim_folder(struct cli *cli, const char *path, int *lock_fd, struct err *e) {
+bool folder_claim(struct cli *cli, const char *path, int *lock_fd, struct err *e) {
     bool is_new = mkdir(path, 0700) == 0;
     if (!is_new && errno == ENOENT) {
         return fail(e, ERR_NOT_FOUND,
                     "the folder above %s does not exist; mount its disk, or create it", path);
     }
     if (!is_new && errno != EEXIST) return fail_errno(e, "cannot create %s", path);
-    if (!local_is_in_library(cli, path)) return local_lock_folder(path, lock_fd, e);
+    if (!file_is_in_library(cli, path)) return folder_lock(path, lock_fd, e);
     if (is_new) rmdir(path);
     return fail(e, ERR_INVALID, "%s is inside the data folder; name a folder elsewhere", path);
 }
 
-bool local_list(const char *path, struct arena *a, const char ***names, struct err *e) {
+bool folder_list(const char *path, struct arena *a, const char ***names, struct err *e) {
     struct listing listing;
     bool ok = listing_read(a, AT_FDCWD, path, LISTING_ANY_COUNT, &listing, e);
     *names = listing.names;
@@ -191,17 +191,17 @@ static int remove_entry(const char *path, UNUSED const struct stat *info, UNUSED
     return remove(path);
 }
 
-void local_discard_tree(const char *path) {
+void folder_discard(const char *path) {
     nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-bool local_sync(const char *path, struct err *e) {
+bool file_system_sync(const char *path, struct err *e) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     bool ok = (fd >= 0 && syncfs(fd) == 0) || fail_errno(e, "cannot sync %s", path);
     if (fd >= 0) close(fd);
     return ok;
 }
 
-bool local_move(const char *from, const char *to, struct err *e) {
+bool file_move(const char *from, const char *to, struct err *e) {
     return rename(from, to) == 0 || fail_errno(e, "cannot rename %s", from);
 }

@@ -6,42 +6,42 @@
 #include "base/digest.h"
 #include "cmd/cli/client.h"
 
-struct fingerprint {
+struct file_digest {
     struct hash sha256;
     int64_t size_bytes;
 };
 
 /* ERR_NOT_FOUND unless it is a regular file. */
-MUST_USE bool local_open(const char *path, int *fd, struct err *e);
-MUST_USE bool local_fingerprint(const char *path, struct fingerprint *print, struct err *e);
+MUST_USE bool file_open(const char *path, int *fd, struct err *e);
+MUST_USE bool file_digest(const char *path, struct file_digest *digest, struct err *e);
 
 /* ERR_CHECKSUM if the file holds other bytes. */
-MUST_USE bool local_check(const char *path, const char *sha256, struct err *e);
-int64_t local_size(const char *path); /* -1 unless it is a regular file. */
+MUST_USE bool file_check(const char *path, const char *sha256, struct err *e);
+int64_t file_size(const char *path); /* -1 unless it is a regular file. */
 
 /* Each writes under a passing name in the same folder, syncs, and renames: the file is whole or
  * absent. ERR_CHECKSUM unless `sha256` is NULL or the hash of the bytes. `print` may be NULL. */
-#define LOCAL_DRAFT_NAME ".sleetgarden-part"
-MUST_USE bool local_download(struct cli *cli, const char *route, const char *path,
-                             const char *sha256, struct fingerprint *print, struct err *e);
-MUST_USE bool local_copy(int fd, const char *path, const char *sha256, struct fingerprint *print,
-                         struct err *e); /* Closes fd. */
-MUST_USE bool local_write_json(const char *path, const json_t *json, struct err *e);
+#define FILE_DRAFT_NAME ".sleetgarden-part"
+MUST_USE bool file_download(struct cli *cli, const char *route, const char *path,
+                            const char *sha256, struct file_digest *digest, struct err *e);
+MUST_USE bool file_copy(int fd, const char *path, const char *sha256, struct file_digest *digest,
+                        struct err *e); /* Closes fd. */
+MUST_USE bool file_write_json(const char *path, const json_t *json, struct err *e);
 
 /* Makes the folders that lead to `path` from the one that its first `root_length` bytes name. */
-MUST_USE bool local_make_parents(const char *path, size_t root_length, struct err *e);
+MUST_USE bool file_make_parents(const char *path, size_t root_length, struct err *e);
 
-bool local_is_in_library(const struct cli *cli, const char *path);
+bool file_is_in_library(const struct cli *cli, const char *path);
 
 /* Waits until no other command has the folder, and keeps it until *lock_fd is closed. */
-MUST_USE bool local_lock_folder(const char *path, int *lock_fd, struct err *e);
+MUST_USE bool folder_lock(const char *path, int *lock_fd, struct err *e);
 
 /* The same for a folder to write to, which is made if it is missing. */
-MUST_USE bool local_claim_folder(struct cli *cli, const char *path, int *lock_fd, struct err *e);
+MUST_USE bool folder_claim(struct cli *cli, const char *path, int *lock_fd, struct err *e);
 
 /* The names of base/listing.h, however many. */
-MUST_USE bool local_list(const char *path, struct arena *a, const char ***names, struct err *e);
+MUST_USE bool folder_list(const char *path, struct arena *a, const char ***names, struct err *e);
 
-void local_discard_tree(const char *path);                 /* As much of it as will go. */
-MUST_USE bool local_sync(const char *path, struct err *e); /* Its whole file system. */
-MUST_USE bool local_move(const char *from, const char *to, struct err *e);
+void folder_discard(const char *path);                           /* As much of it as will go. */
+MUST_USE bool file_system_sync(const char *path, struct err *e); /* Its whole file system. */
+MUST_USE bool file_move(const char *from, const char *to, struct err *e);

@@ -33,7 +33,7 @@ static void discard_abandoned_copies(struct rescue_copy *copy, const char *paren
         struct stat info;
         if (fstat(fd, &info) == 0 && info.st_uid == geteuid() &&
             faccessat(fd, STORE_FILE, F_OK, 0) == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
-            local_discard_tree(found.gl_pathv[i]);
+            folder_discard(found.gl_pathv[i]);
         }
         close(fd);
     }
@@ -43,7 +43,7 @@ static void discard_abandoned_copies(struct rescue_copy *copy, const char *paren
 static bool make_folder(struct rescue_copy *copy, const char *source, struct err *e) {
     int64_t size_bytes = 0;
     for (size_t i = 0; i < COUNT(database_files); i++) {
-        size_bytes += LARGER(local_size(path_in(copy, source, database_files[i])), 0);
+        size_bytes += LARGER(file_size(path_in(copy, source, database_files[i])), 0);
     }
     const char *parent = temporary_folder_with_space(UPGRADE_FACTOR * size_bytes);
     if (!parent) parent = temporary_folder_with_space(size_bytes);
@@ -57,18 +57,18 @@ static bool make_folder(struct rescue_copy *copy, const char *source, struct err
     char *path = arena_printf(&copy->arena, "%s/" FOLDER_PREFIX "XXXXXX", parent);
     if (!mkdtemp(path)) return fail_errno(e, "cannot create a folder in %s", parent);
     copy->settings.data = path;
-    return local_lock_folder(path, &copy->lock_fd, e);
+    return folder_lock(path, &copy->lock_fd, e);
 }
 
 static bool fill_folder(struct rescue_copy *copy, const char *source, struct err *e) {
     const char *folder = copy->settings.data;
     for (size_t i = 0; i < COUNT(database_files); i++) {
         int fd = -1;
-        if (!local_open(path_in(copy, source, database_files[i]), &fd, e)) {
+        if (!file_open(path_in(copy, source, database_files[i]), &fd, e)) {
             if (i > 0 && e->code == ERR_NOT_FOUND) continue; /* a clean stop leaves no log */
             return false;
         }
-        if (!local_copy(fd, path_in(copy, folder, database_files[i]), NULL, NULL, e)) return false;
+        if (!file_copy(fd, path_in(copy, folder, database_files[i]), NULL, NULL, e)) return false;
     }
     for (size_t i = 0; i < COUNT(linked_folders); i++) {
         const char *link = path_in(copy, folder, linked_folders[i]);
@@ -100,7 +100,7 @@ struct rescue_copy *rescue_copy_make(const struct data_folder *source,
 
 void rescue_copy_discard(struct rescue_copy *copy) {
     if (!copy) return;
-    if (copy->settings.data) local_discard_tree(copy->settings.data); /* it follows no link */
+    if (copy->settings.data) folder_discard(copy->settings.data); /* it follows no link */
     data_folder_close(&copy->folder);
     int fds[] = {copy->lock_fd, copy->pin_fds[0], copy->pin_fds[1]};
     for (size_t i = 0; i < COUNT(fds); i++) {

@@ -20,8 +20,8 @@
 
 static void add(struct doctor *d, const char *state, const char *finding, const char *cure) {
     json_array_append_new(d->findings, json_pack("{ss ss so so}", "check", d->check, "state", state,
-                                                 "finding", remote_text(d->cli, finding), "cure",
-                                                 remote_text(d->cli, cure)));
+                                                 "finding", client_text(d->cli, finding), "cure",
+                                                 client_text(d->cli, cure)));
 }
 
 void doctor_pass(struct doctor *d, const char *finding) {
@@ -69,7 +69,7 @@ static void check_library(struct doctor *d) {
     json_t *status = NULL;
     if (!is_open) {
         report_no_library(d, &e);
-    } else if (is_served && !remote_call(d->cli, "GET", "/admin/status", NULL, &status, &e)) {
+    } else if (is_served && !client_call(d->cli, "GET", "/admin/status", NULL, &status, &e)) {
         doctor_fault(d, SAY(d, "The server does not answer: %s.", e.text),
                      "Read its log (`journalctl -u sleetgarden`), and restart it.");
     } else {

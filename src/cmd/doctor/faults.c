@@ -66,7 +66,7 @@ static const struct library_faults *find_faults(struct doctor *d) {
 
     struct err e;
     struct db *db = inspection_open(data, d->arena, &e);
-    if (db && !chore_last_good_backup(db, &faults->backup_ms, &e)) faults->backup_ms = 0;
+    if (db && !maintenance_last_good_backup(db, &faults->backup_ms, &e)) faults->backup_ms = 0;
     apply_rules(d, db, faults);
     inspection_close(db);
     add_servers_faults(d, faults);

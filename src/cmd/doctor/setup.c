@@ -148,10 +148,10 @@ void check_backups(struct doctor *d) {
 static const char *find_unreadable(struct doctor *d, const char *top) {
     const char **names = NULL;
     struct err e;
-    if (!local_list(top, d->arena, &names, &e)) return top;
+    if (!folder_list(top, d->arena, &names, &e)) return top;
     for (; *names; names++) {
         const char *inside = SAY(d, "%s/%s/.", top, *names);
-        if (!path_is_litter(*names) && access(inside, R_OK) != 0 && errno == EACCES)
+        if (!path_is_junk(*names) && access(inside, R_OK) != 0 && errno == EACCES)
             return SAY(d, "%s/%s", top, *names);
     }
     return NULL;

@@ -35,7 +35,7 @@ struct export {
 static void leave_out(struct export *x, json_t *file, const char *why) {
     json_array_append_new(x->left_out,
                           json_pack("{ss ss so}", "photoId", field_text(file, "id"), "filename",
-                                    field_text(file, "filename"), "why", remote_text(x->cli, why)));
+                                    field_text(file, "filename"), "why", client_text(x->cli, why)));
 }
 
 /* So that a file manager sorts by the time taken. A companion gets the time of its picture, by
@@ -53,7 +53,7 @@ static void explain_broken_download(struct export *x, const char *sha256, struct
     const char *route = arena_printf(&x->cli->arena, "%s/%s", x->hash_routes, sha256);
     json_t *answer = NULL;
     struct err unanswered;
-    if (remote_call(x->cli, "GET", route, NULL, &answer, &unanswered) &&
+    if (client_call(x->cli, "GET", route, NULL, &answer, &unanswered) &&
         text_equal(field_text(answer, "state"), "damaged")) {
         err_set(e, ERR_CHECKSUM, "its stored file is damaged: it does not have the hash on record");
     }
@@ -68,7 +68,7 @@ static bool download(struct export *x, json_t *file, const char *path, bool *is_
     const char *route =
         arena_printf(a, "%s/photos/%s/original%s", x->routes, field_text(file, "id"),
                      version ? arena_printf(a, "?version=%lld", version) : "");
-    *is_written = local_download(x->cli, route, path, sha256, NULL, e);
+    *is_written = file_download(x->cli, route, path, sha256, NULL, e);
     if (*is_written) return true;
     if (e->code == ERR_IO) explain_broken_download(x, sha256, e);
     if (e->code != ERR_NOT_FOUND && e->code != ERR_CHECKSUM) return false;
@@ -93,9 +93,9 @@ static bool replace_damaged(struct export *x, json_t *file, const char *path, bo
     const char *aside = free_name_for_damaged(a, path);
     if (!download(x, file, good, is_written, e)) return false;
     if (!*is_written) return true;
-    json_array_append_new(x->set_aside, json_pack("{so so}", "path", remote_text(x->cli, path),
-                                                  "keptAs", remote_text(x->cli, aside)));
-    return local_move(path, aside, e) && local_move(good, path, e);
+    json_array_append_new(x->set_aside, json_pack("{so so}", "path", client_text(x->cli, path),
+                                                  "keptAs", client_text(x->cli, aside)));
+    return file_move(path, aside, e) && file_move(good, path, e);
 }
 
 /* *is_there tells whether the path now holds the file. `earlier` is the hash of what an earlier run
@@ -104,10 +104,10 @@ static bool replace_damaged(struct export *x, json_t *file, const char *path, bo
 static bool put_file(struct export *x, json_t *file, const char *path, const char *earlier,
                      bool *is_there, struct err *e) {
     const char *sha256 = field_text(file, "sha256");
-    int64_t found_bytes = local_size(path);
+    int64_t found_bytes = file_size(path);
     int64_t size_bytes = field_number(file, "size");
     x->done_bytes += size_bytes;
-    *is_there = found_bytes == size_bytes && local_check(path, sha256, e);
+    *is_there = found_bytes == size_bytes && file_check(path, sha256, e);
     x->known += *is_there;
     if (*is_there) return true;
 
@@ -116,7 +116,7 @@ static bool put_file(struct export *x, json_t *file, const char *path, const cha
         leave_out(x, file, field_text(file, "why"));
     } else if (found_bytes == size_bytes && text_equal(earlier, sha256)) {
         ok = replace_damaged(x, file, path, is_there, e);
-    } else if (found_bytes >= 0 && !(earlier && local_check(path, earlier, e))) {
+    } else if (found_bytes >= 0 && !(earlier && file_check(path, earlier, e))) {
         leave_out(x, file, arena_printf(&x->cli->arena, "%s has other bytes, and was kept", path));
     } else {
         ok = download(x, file, path, is_there, e);
@@ -152,8 +152,8 @@ static bool put_photo(struct export *x, json_t *photo, const char *path, json_t 
     json_t *listed = json_object_get(sidecar, "companions");
     int64_t written_before = x->written;
     bool is_there = false;
-    if (!local_make_parents(path, strlen(x->tree.root), e) ||
-        (!earlier && !local_write_json(sidecar_path, sidecar, e)) ||
+    if (!file_make_parents(path, strlen(x->tree.root), e) ||
+        (!earlier && !file_write_json(sidecar_path, sidecar, e)) ||
         !put_file(x, photo, path, field_text(photo, "sha256"), &is_there, e)) {
         return false;
     }
@@ -163,7 +163,7 @@ static bool put_photo(struct export *x, json_t *photo, const char *path, json_t 
     bool has_changed = earlier ? !json_equal(earlier, sidecar) : json_object_size(listed) > 0;
     x->updated += earlier && has_changed;
     if (!is_there && !earlier && !has_changed) unlink(sidecar_path);
-    return !has_changed || local_write_json(sidecar_path, sidecar, e);
+    return !has_changed || file_write_json(sidecar_path, sidecar, e);
 }
 
 static bool export_photo(struct export *x, json_t *photo, struct err *e) {
@@ -200,7 +200,7 @@ static bool export_pages(struct export *x, struct err *e) {
     for (const char *cursor = kept_cursor; ok && cursor;) {
         struct arena before = cli->arena;
         json_t *photos = NULL;
-        ok = remote_step(cli, "GET", route, &cursor, &photos, e);
+        ok = client_step(cli, "GET", route, &cursor, &photos, e);
         for (size_t i = 0; ok && i < json_array_size(photos); i++) {
             progress_show("export", x->done_bytes, x->total_bytes);
             ok = export_versions(x, json_array_get(photos, i), e);
@@ -210,7 +210,7 @@ static bool export_pages(struct export *x, struct err *e) {
             cursor = kept_cursor;
         }
         arena_rewind(&cli->arena, before);
-        remote_forget(cli);
+        client_forget(cli);
     }
     progress_clear();
     return ok;
@@ -241,12 +241,12 @@ static void report(struct export *x) {
 bool export_run(struct cli *cli, struct err *e) {
     const char *user = cli_flag(cli, "--user");
     if (!user || !*user) return fail_usage(cli, e, "say whose photos to export with --user NAME");
-    struct export x = {cli, .routes = remote_path(cli, "/admin/exports/", user),
+    struct export x = {cli, .routes = client_path(cli, "/admin/exports/", user),
                        .hash_routes = arena_printf(&cli->arena, "%s/hashes",
-                                                   remote_path(cli, "/admin/imports/", user))};
+                                                   client_path(cli, "/admin/imports/", user))};
     json_t *account = NULL;
-    if (!remote_open_to_read(cli, NULL, e) ||
-        !remote_call(cli, "GET", x.routes, NULL, &account, e)) {
+    if (!client_open_to_read(cli, NULL, e) ||
+        !client_call(cli, "GET", x.routes, NULL, &account, e)) {
         return false;
     }
     x.total_bytes = field_number(account, "usedBytes");
@@ -256,8 +256,8 @@ bool export_run(struct cli *cli, struct err *e) {
 
     int lock_fd = -1;
     const char *root = cli->words[0];
-    bool ok = local_claim_folder(cli, root, &lock_fd, e) && export_tree_open(&x.tree, root, e) &&
-              export_pages(&x, e) && local_sync(root, e);
+    bool ok = folder_claim(cli, root, &lock_fd, e) && export_tree_open(&x.tree, root, e) &&
+              export_pages(&x, e) && file_system_sync(root, e);
     if (ok) report(&x);
     if (lock_fd >= 0) close(lock_fd);
     export_tree_close(&x.tree);

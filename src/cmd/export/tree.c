@@ -21,7 +21,7 @@ static const char *identity_of(struct arena *a, json_t *photo) {
 }
 
 /* Folded, since the disk may not tell cases apart. */
-static const char *family_of(struct arena *a, const char *folder, const char *name) {
+static const char *stem_group_of(struct arena *a, const char *folder, const char *name) {
     const char *stem = name_stem(a, name);
     if (!stem) stem = name_stem(a, arena_printf(a, "%s.jpg", name));
     return arena_printf(a, "%s/%s", folder, stem);
@@ -39,14 +39,14 @@ static void note_file(struct export_tree *tree, const char *folder, const char *
         }
         json_decref(sidecar);
     }
-    json_object_set_new_nocheck(tree->families, family_of(&a, folder, name), json_true());
+    json_object_set_new_nocheck(tree->families, stem_group_of(&a, folder, name), json_true());
     arena_release(&a);
 }
 
 static bool read_month(struct export_tree *tree, const char *folder, struct err *e) {
     struct arena a = {0};
     const char **names = NULL;
-    bool ok = local_list(arena_printf(&a, "%s/%s", tree->root, folder), &a, &names, e);
+    bool ok = folder_list(arena_printf(&a, "%s/%s", tree->root, folder), &a, &names, e);
     for (; ok && *names; names++) note_file(tree, folder, *names);
     arena_release(&a);
     return ok;
@@ -56,11 +56,11 @@ bool export_tree_open(struct export_tree *tree, const char *root, struct err *e)
     *tree = (struct export_tree){root, json_object(), json_object()};
     struct arena a = {0};
     const char **years = NULL;
-    bool ok = local_list(root, &a, &years, e);
+    bool ok = folder_list(root, &a, &years, e);
     for (; ok && *years; years++) {
         const char **months = NULL;
         if (fnmatch("[0-9][0-9][0-9][0-9]", *years, 0) != 0) continue;
-        ok = local_list(arena_printf(&a, "%s/%s", root, *years), &a, &months, e);
+        ok = folder_list(arena_printf(&a, "%s/%s", root, *years), &a, &months, e);
         for (; ok && *months; months++) {
             if (fnmatch("[01][0-9]", *months, 0) != 0) continue;
             ok = read_month(tree, arena_printf(&a, "%s/%s", *years, *months), e);
@@ -78,7 +78,7 @@ void export_tree_close(struct export_tree *tree) {
 /* A name that any disk takes, and that no import takes for litter or for a sidecar. */
 static char *make_harmless(struct arena *a, const char *filename) {
     const char *name = file_name_safe(a, filename);
-    return arena_printf(a, "%s%s%s", path_is_litter(name) ? "_" : "", name,
+    return arena_printf(a, "%s%s%s", path_is_junk(name) ? "_" : "", name,
                         fnmatch("*.json", name, FNM_CASEFOLD) == 0 ? "_" : "");
 }
 
@@ -96,12 +96,12 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
     const char *name = arena_printf(a, "%s%s", stem, ending);
 
     /* A taken family keeps the last counter that was tried after it. */
-    const char *first = family_of(a, folder, name);
+    const char *first = stem_group_of(a, folder, name);
     json_int_t counter = LARGER(field_number(tree->families, first), 1);
-    while (json_object_get(tree->families, family_of(a, folder, name))) {
+    while (json_object_get(tree->families, stem_group_of(a, folder, name))) {
         name = arena_printf(a, "%s (%lld)%s", stem, ++counter, ending);
     }
-    json_object_set_new_nocheck(tree->families, family_of(a, folder, name), json_true());
+    json_object_set_new_nocheck(tree->families, stem_group_of(a, folder, name), json_true());
     json_object_set_new_nocheck(tree->families, first, json_integer(counter));
     return arena_printf(a, "%s/%s/%s", tree->root, folder, name);
 }
@@ -111,7 +111,8 @@ const char *export_tree_place_beside(struct arena *a, const char *picture, const
     const char *name = make_harmless(a, filename);
     const char *ending = file_name_extension(name);
     const char *inner = arena_copy(a, name, (size_t)(ending - name));
-    bool has_two = name_kin(a, name) == KIN_SIDECAR && name_kin(a, inner) != KIN_NONE;
+    bool has_two =
+        name_file_class(a, name) == FILE_SIDECAR && name_file_class(a, inner) != FILE_OTHER;
     return arena_printf(a, "%.*s%s%s", (int)(file_name_extension(picture_name) - picture), picture,
                         has_two ? file_name_extension(inner) : "", ending);
 }

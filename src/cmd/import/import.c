@@ -16,7 +16,7 @@
 #include "http/fields.h"
 #include "model/version.h"
 
-#define SCAN_PATIENCE_S 30
+#define SCAN_TIMEOUT_S 30
 
 struct import {
     struct cli *cli;
@@ -58,7 +58,7 @@ static bool for_each(struct import *im, const char *label, bool (*is_due)(const 
         }
         done_bytes += item->size_bytes;
         arena_rewind(&im->cli->arena, before);
-        remote_forget(im->cli);
+        client_forget(im->cli);
     }
     progress_clear();
     return ok;
@@ -94,22 +94,22 @@ static bool upload_file(struct import *im, struct item *item, const char *file_r
                                      im->restores_purged ? "&restorePurged=true" : "");
     struct source source;
     return reader_take(&im->reader, item, &source, e) &&
-           remote_upload(im->cli, route, source, answer, e);
+           client_upload(im->cli, route, source, answer, e);
 }
 
 static bool send_file(struct import *im, struct item *item, struct err *e) {
     struct arena *a = &im->cli->arena;
     const char *route = arena_printf(a, "%s/files?path=%s&stamp=%s", im->routes,
-                                     http_encode(a, item->path), item->stamp);
+                                     http_encode(a, item->path), item->fingerprint);
     json_t *answer = NULL;
-    if (!remote_call(im->cli, "GET", route, NULL, &answer, e)) return false;
+    if (!client_call(im->cli, "GET", route, NULL, &answer, e)) return false;
     if (is_wanted(im, field_text(answer, "state")) && !upload_file(im, item, route, &answer, e))
         return false;
     take_answer(im, item, answer);
     return true;
 }
 
-/* Captions keep their line breaks, which remote_text would not. */
+/* Captions keep their line breaks, which client_text would not. */
 static json_t *caption_json(const char *caption) {
     size_t length = caption ? strlen(caption) : 0;
     json_t *json = NULL;
@@ -134,15 +134,15 @@ static bool send_details(struct import *im, struct item *item, struct err *e) {
                   "isInstant", !s->is_ours, "favourite", s->is_favourite, "albums", albums);
     json_t *answer = NULL;
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s", im->routes, item->photo_id);
-    return remote_call(im->cli, "PATCH", route, body, &answer, e);
+    return client_call(im->cli, "PATCH", route, body, &answer, e);
 }
 
 /* It waits for as long as the scanner makes headway. */
 static bool await_scan(struct import *im, struct item *item, struct err *e) {
     json_t *answer = NULL;
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s?wait=%d", im->routes,
-                                     item->photo_id, im->waits_for_scans ? SCAN_PATIENCE_S : 0);
-    if (!remote_call(im->cli, "GET", route, NULL, &answer, e)) return false;
+                                     item->photo_id, im->waits_for_scans ? SCAN_TIMEOUT_S : 0);
+    if (!client_call(im->cli, "GET", route, NULL, &answer, e)) return false;
     if (text_equal(field_text(answer, "state"), "scanning")) {
         im->waits_for_scans = false;
         im->unscanned++;
@@ -162,7 +162,7 @@ static bool verify_file(struct import *im, struct item *item, struct err *e) {
     json_t *answer = NULL;
     bool ok = reader_take(&im->reader, item, &source, e) &&
               source_pour(source, (struct sink){add_to_digest, digest}, e) &&
-              remote_call(im->cli, "GET",
+              client_call(im->cli, "GET",
                           arena_printf(&im->cli->arena, "%s/hashes/%s", im->routes,
                                        digest_result(digest).hex),
                           NULL, &answer, e);
@@ -201,13 +201,13 @@ static bool take_stock(struct import *im, struct err *e) {
 bool import_run(struct cli *cli, struct err *e) {
     const char *user = cli_flag(cli, "--user");
     if (!user || !*user) return fail_usage(cli, e, "say whose photos these are with --user NAME");
-    struct import im = {cli, remote_path(cli, "/admin/imports/", user), .waits_for_scans = true,
+    struct import im = {cli, client_path(cli, "/admin/imports/", user), .waits_for_scans = true,
                         .restores_purged = cli_flag(cli, "--restore-purged") != NULL};
     im.verifies = cli_flag(cli, "--verify");
     if (im.verifies && im.restores_purged)
         return fail_usage(cli, e, "--verify stores nothing, so it cannot go with --restore-purged");
     json_t *answer = NULL;
-    bool ok = remote_open(cli, NULL, e) && remote_call(cli, "GET", im.routes, NULL, &answer, e) &&
+    bool ok = client_open(cli, NULL, e) && client_call(cli, "GET", im.routes, NULL, &answer, e) &&
               take_stock(&im, e);
     if (ok) {
         ok = im.verifies ? for_each(&im, "verify", is_open, verify_file, e) : import_all(&im, e);

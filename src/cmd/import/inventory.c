@@ -87,8 +87,8 @@ static bool is_json(const struct item *item) {
     return fnmatch("*.json", item->name, FNM_CASEFOLD) == 0;
 }
 
-static bool is_skipped_litter(const struct search *s, const char *path) {
-    return path_is_litter(path) && !(s->inventory->enters_trash && path_is_in_trash(path));
+static bool is_skipped_junk(const struct search *s, const char *path) {
+    return path_is_junk(path) && !(s->inventory->enters_trash && path_is_in_trash(path));
 }
 
 static void leave_out_worthless(struct search *s, struct item *item, const char *why) {
@@ -101,7 +101,7 @@ static void judge(struct search *s, struct item *item, mode_t mode) {
     const char *below_root = item->place + s->root_length;
     const char *why = NULL;
     item->is_readable = S_ISREG(mode);
-    if (is_skipped_litter(s, below_root)) {
+    if (is_skipped_junk(s, below_root)) {
         leave_out_worthless(s, item, "system litter");
     } else if (S_ISLNK(mode)) {
         why = "a link, which is not followed";
@@ -109,7 +109,7 @@ static void judge(struct search *s, struct item *item, mode_t mode) {
         why = "not a regular file";
     } else if (item->size_bytes == 0 && !is_json(item)) {
         leave_out_worthless(s, item, "it is empty");
-    } else if (path_is_litter(below_root)) {
+    } else if (path_is_junk(below_root)) {
         why = "it is in a system's trash folder";
     } else if (is_json(item)) {
         read_json(s, item);
@@ -119,7 +119,7 @@ static void judge(struct search *s, struct item *item, mode_t mode) {
 
 static bool add_members(struct search *s, const char *path, const struct stat *info,
                         struct err *e) {
-    const char *stamp = file_stamp(s->arena, info);
+    const char *fingerprint = file_fingerprint(s->arena, info);
     int64_t room_bytes = UNPACKED_MAX_BYTES(info->st_size);
     for (int64_t position = 0; position < MEMBERS_MAX; position++) {
         struct member member;
@@ -133,7 +133,7 @@ static bool add_members(struct search *s, const char *path, const struct stat *i
             s, arena_printf(s->arena, "%s/%.*s", path, PATH_MAX_BYTES, name), &member.info);
         item->archive = path;
         item->position = position;
-        item->stamp = arena_printf(s->arena, "%s-%lld", stamp, (long long)position);
+        item->fingerprint = arena_printf(s->arena, "%s-%lld", fingerprint, (long long)position);
         if (member.is_encrypted) {
             item_leave_out(s->inventory, item, FATE_FAULT, "it is encrypted; unpack it first");
         } else if (item->size_bytes < 0 || item->size_bytes > room_bytes) {
@@ -150,7 +150,7 @@ static bool add_members(struct search *s, const char *path, const struct stat *i
 /* An archive with a sidecar is someone's upload, which `export` has written. */
 static bool is_to_be_unpacked(struct search *s, const char *path, const struct stat *info) {
     return S_ISREG(info->st_mode) && name_is_archive(path) &&
-           local_size(arena_printf(s->arena, "%s.json", path)) < 0;
+           file_size(arena_printf(s->arena, "%s.json", path)) < 0;
 }
 
 /* No link is followed, so only mounts can make a loop, and the depth ends that. */
@@ -159,7 +159,7 @@ static void add_path(struct search *s, const char *path, int depth) {
     struct stat info;
     struct err e;
     const char **names = NULL;
-    if (depth > 0 && is_skipped_litter(s, strrchr(path, '/') + 1)) {
+    if (depth > 0 && is_skipped_junk(s, strrchr(path, '/') + 1)) {
         leave_out_worthless(s, add_item(s, path, &(struct stat){0}), "system litter");
     } else if (lstat(path, &info) != 0) {
         add_left_out(s, path, FATE_FAULT,
@@ -168,13 +168,13 @@ static void add_path(struct search *s, const char *path, int depth) {
         if (!add_members(s, path, &info, &e)) add_left_out(s, path, FATE_FAULT, e.text);
     } else if (!S_ISDIR(info.st_mode)) {
         struct item *item = add_item(s, path, &info);
-        item->stamp = file_stamp(s->arena, &info);
+        item->fingerprint = file_fingerprint(s->arena, &info);
         judge(s, item, info.st_mode);
-    } else if (local_is_in_library(s->cli, path)) {
+    } else if (file_is_in_library(s->cli, path)) {
         add_left_out(s, path, FATE_LEFT_OUT, "the library's own data folder");
     } else if (depth >= PATH_MAX_DEPTH) {
         add_left_out(s, path, FATE_FAULT, "it is more than 64 folders deep");
-    } else if (!local_list(path, s->arena, &names, &e)) {
+    } else if (!folder_list(path, s->arena, &names, &e)) {
         add_left_out(s, path, FATE_FAULT,
                      arena_printf(s->arena, "it cannot be listed: %s", strerror(errno)));
     }
@@ -188,7 +188,7 @@ bool inventory_add(struct inventory *inventory, const struct cli *cli, const cha
                    struct err *e) {
     char whole[PATH_MAX];
     if (!realpath(path, whole)) return fail_errno(e, "cannot find %s", path);
-    bool is_file = local_size(whole) >= 0 || text_equal(whole, "/");
+    bool is_file = file_size(whole) >= 0 || text_equal(whole, "/");
     size_t length = is_file ? (size_t)(strrchr(whole, '/') - whole) : strlen(whole);
     struct search s = {inventory, &inventory->arena, cli, .root_length = length + 1};
     add_path(&s, arena_text(s.arena, whole), 0);

@@ -22,8 +22,8 @@ struct item {
     int64_t position;    /* among the members */
     int64_t size_bytes;
     int64_t modified_ms;
-    const char *stamp; /* changes when the file does */
-    bool is_readable;  /* it is a regular file whose bytes reader_take can give */
+    const char *fingerprint; /* changes when the file does */
+    bool is_readable;        /* it is a regular file whose bytes reader_take can give */
 
     /* Its place as the library remembers it. All parts of a Takeout make one tree. */
     const char *path;

@@ -111,8 +111,8 @@ static void find_shared_sidecar(struct pairing *p, struct item *item) {
     if (unedited && seek_sidecar(p, item, unedited)) return;
     const char *stem = stem_of(p, unedited ? unedited : item->name);
     const struct item *sibling = find_beside(p->stems, item, stem);
-    enum kin kin = name_kin(&p->scratch, item->name);
-    bool may_share = kin != KIN_NONE && (unedited || kin != KIN_PICTURE);
+    enum file_class file_class = name_file_class(&p->scratch, item->name);
+    bool may_share = file_class != FILE_OTHER && (unedited || file_class != FILE_PICTURE);
     if (sibling && may_share && !sibling->details->is_ours) item->details = sibling->details;
 }
 
@@ -146,7 +146,7 @@ static void settle_json(struct pairing *p, struct item *item) {
 
 static bool has_media_name(struct pairing *p, const char *name) {
     const char *ending = takeout_split(&p->scratch, name).ending;
-    return name_kin(&p->scratch, name) != KIN_NONE ||
+    return name_file_class(&p->scratch, name) != FILE_OTHER ||
            strcasestr(VIDEO_ENDINGS, arena_printf(&p->scratch, " %s ", ending));
 }
 

@@ -9,8 +9,8 @@ static json_t *list_of(struct cli *cli, const struct inventory *inventory, enum 
     json_t *list = json_array();
     for (const struct item *item = inventory->first; item; item = item->next) {
         if (item->fate != fate) continue;
-        json_array_append_new(list, json_pack("{so so}", "path", remote_text(cli, item->place),
-                                              "why", remote_text(cli, item->why)));
+        json_array_append_new(list, json_pack("{so so}", "path", client_text(cli, item->place),
+                                              "why", client_text(cli, item->why)));
     }
     return list;
 }

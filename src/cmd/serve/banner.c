@@ -16,7 +16,7 @@ static const char *url_of(struct arena *a, const char *host, int port) {
                              : arena_printf(a, "http://%s:%d", host, port);
 }
 
-static const char *way_from_phone(struct arena *a, const struct settings *settings, int port) {
+static const char *phone_instructions(struct arena *a, const struct settings *settings, int port) {
     const char *host = settings->listen.host;
     if (settings->public_url) return settings->public_url;
     if (!is_every_address(host) && !address_is_loopback(host)) return url_of(a, host, port);
@@ -40,20 +40,20 @@ static void print_health(struct arena *a, const struct settings *settings,
     for (size_t i = 0; i < warnings.count; i++) output_warning(warnings.items[i].message);
 }
 
-void greeting_print_health(const struct settings *settings, const struct health *health) {
+void banner_print_health(const struct settings *settings, const struct health *health) {
     struct arena a = {0};
     print_health(&a, settings, health);
     fflush(stdout);
     arena_release(&a);
 }
 
-void greeting_print(const struct settings *settings, int port, const char *setup_secret,
-                    const struct health *health) {
+void banner_print(const struct settings *settings, int port, const char *setup_secret,
+                  const struct health *health) {
     struct arena a = {0};
     const char *host = settings->listen.host;
     const char *url = url_of(&a, is_every_address(host) ? "127.0.0.1" : host, port);
     printf("\nSleetgarden is listening on %s\n", url);
-    printf("  From a phone:  %s\n", way_from_phone(&a, settings, port));
+    printf("  From a phone:  %s\n", phone_instructions(&a, settings, port));
     printf("  Data folder:   %s\n", text_repair(&a, settings->data, SIZE_MAX));
     print_health(&a, settings, health);
     if (setup_secret) {

@@ -4,8 +4,8 @@
 #include "app/maintenance/health.h"
 
 /* `setup_secret` is NULL once there is an account. */
-void greeting_print(const struct settings *settings, int port, const char *setup_secret,
-                    const struct health *health);
+void banner_print(const struct settings *settings, int port, const char *setup_secret,
+                  const struct health *health);
 
 /* The scanner's signatures and the warnings, for when the scanner was not yet up. */
-void greeting_print_health(const struct settings *settings, const struct health *health);
+void banner_print_health(const struct settings *settings, const struct health *health);

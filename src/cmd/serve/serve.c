@@ -19,7 +19,7 @@
 #include "jobs/watcher.h"
 #include "store/accounts/users.h"
 
-#define PATIENCE_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
+#define TIMEOUT_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
 #define STOP_DEADLINE_S 9
 
 struct serving {
@@ -40,7 +40,7 @@ struct serving {
 
     uv_signal_t signals[2];
     struct watchdog watchdog;
-    uv_timer_t patience;
+    uv_timer_t timeout;
     bool has_greeted;
     bool has_named_signatures;
 };
@@ -48,30 +48,30 @@ struct serving {
 static void greet_when_known(struct serving *s) {
     if (!s->has_counted || s->server.is_stopping || s->has_named_signatures) return;
     struct health health = {0};
-    runner_describe(s->server.runner, &health);
-    health_describe_library(&health, &s->server.library);
+    runner_fill_health(s->server.runner, &health);
+    health_fill_library(&health, &s->server.library);
     bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
     bool is_waiting =
-        uv_is_active((uv_handle_t *)&s->patience) &&
+        uv_is_active((uv_handle_t *)&s->timeout) &&
         (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
     if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
 
     if (s->has_greeted) {
-        greeting_print_health(&s->cli->settings, &health);
+        banner_print_health(&s->cli->settings, &health);
     } else {
         /* With the wrong database, a new first account is the last thing that is needed. */
         bool is_new =
             !s->has_accounts && health.mass_loss == LOSS_NONE && !health.is_database_damaged;
         const char *secret = is_new ? api_setup_secret(s->server.api) : NULL;
-        greeting_print(&s->cli->settings, s->port, secret, &health);
+        banner_print(&s->cli->settings, s->port, secret, &health);
         systemd_notify("READY=1");
     }
     s->has_greeted = true;
     s->has_named_signatures = is_scanner_known;
 }
 
-static void on_patience_over(uv_timer_t *timer) {
-    greet_when_known(CONTAINER_OF(timer, struct serving, patience));
+static void on_timeout(uv_timer_t *timer) {
+    greet_when_known(CONTAINER_OF(timer, struct serving, timeout));
 }
 
 static void on_worker_change(void *context) {
@@ -161,7 +161,7 @@ static void on_stop(struct server *server) {
     if (s->reconciler) reconciler_close(s->reconciler);
     if (s->watcher) watcher_close(s->watcher);
     if (s->alerter) alerter_close(s->alerter);
-    uv_close((uv_handle_t *)&s->patience, NULL);
+    uv_close((uv_handle_t *)&s->timeout, NULL);
     for (size_t i = 0; i < COUNT(s->signals); i++) {
         int number = s->signals[i].signum;
         uv_close((uv_handle_t *)&s->signals[i], NULL);
@@ -182,8 +182,8 @@ static void watch_for_stop(struct serving *s) {
         s->signals[i].data = &s->server;
         uv_signal_start(&s->signals[i], on_signal, numbers[i]);
     }
-    uv_timer_init(&s->server.loop, &s->patience);
-    uv_timer_start(&s->patience, on_patience_over, PATIENCE_MS, 0);
+    uv_timer_init(&s->server.loop, &s->timeout);
+    uv_timer_start(&s->timeout, on_timeout, TIMEOUT_MS, 0);
     s->server.on_stop = on_stop;
     s->server.on_jobs_ended = on_jobs_ended;
 }

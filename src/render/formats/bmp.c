@@ -80,7 +80,7 @@ static bool read_header(struct decoding *d, struct bmp *b, const uint8_t *head) 
                              is_top_first ? 0 - height : height);
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct bmp *b = d->state;
     uint8_t head[MASKS_AT + sizeof b->masks] = {0};
     source_copy(&d->source, 0, head, sizeof head);
@@ -215,4 +215,4 @@ static void release(struct decoding *d) {
 }
 
 const struct decoder bmp_decoder = {
-    .state_bytes = sizeof(struct bmp), .describe = describe, .decode = decode, .release = release};
+    .state_bytes = sizeof(struct bmp), .probe = probe, .decode = decode, .release = release};

@@ -29,7 +29,7 @@ static bool skip_pieces(struct source *source, uint64_t *at) {
 }
 
 /* Like a browser, this takes anything but a frame or an extension for the end. */
-static bool survey_blocks(struct decoding *d, uint64_t at) {
+static bool probe_blocks(struct decoding *d, uint64_t at) {
     int64_t frames = 0;
     const uint8_t *block;
     while ((block = source_peek(&d->source, at, 1))) {
@@ -50,7 +50,7 @@ static bool survey_blocks(struct decoding *d, uint64_t at) {
     return block ? decoding_corrupt(d, "it holds no GIF frame") : decoding_truncated(d);
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     const uint8_t *screen = source_peek(&d->source, 0, SCREEN_BYTES);
     if (!screen) return decoding_truncated(d);
     if (!decoding_set_size(d, little_endian(screen + 6, 2), little_endian(screen + 8, 2))) {
@@ -59,7 +59,7 @@ static bool describe(struct decoding *d) {
     d->raster = raster_of(LAYOUT_RGBA, d->size);
     d->is_lossless = true;
     d->memory_bytes = 9 * decoding_pixels(d); /* the frame, the one behind it, and a mask */
-    return survey_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]));
+    return probe_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]));
 }
 
 struct cursor {
@@ -112,4 +112,4 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
     return as_described || decoding_corrupt(d, "its header gives two sizes");
 }
 
-const struct decoder gif_decoder = {.describe = describe, .decode = decode};
+const struct decoder gif_decoder = {.probe = probe, .decode = decode};

@@ -93,7 +93,7 @@ static uint64_t memory_needed(const struct decoding *d, const struct heif_state 
     return CODEC_BYTES + decoding + (s->file.tiles > 1 ? 5 * picture / 2 : 0);
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct heif_state *s = d->state;
     if (!heif_file_open(&s->file, d)) return false;
     s->context = heif_context_alloc();
@@ -184,6 +184,6 @@ static void release(struct decoding *d) {
 
 const struct decoder heif_decoder = {.state_bytes = sizeof(struct heif_state),
                                      .prepare = prepare,
-                                     .describe = describe,
+                                     .probe = probe,
                                      .decode = decode,
                                      .release = release};

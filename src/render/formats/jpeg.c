@@ -73,7 +73,7 @@ static uint64_t memory_needed(struct jpeg_decompress_struct *info) {
     return bytes;
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct jpeg_reader *r = d->state;
     struct jpeg_decompress_struct *info = &r->info;
     if (setjmp(r->on_failure)) return false;
@@ -153,6 +153,6 @@ static void release(struct decoding *d) {
 
 const struct decoder jpeg_decoder = {.state_bytes = sizeof(struct jpeg_reader),
                                      .prepare = prepare,
-                                     .describe = describe,
+                                     .probe = probe,
                                      .decode = decode,
                                      .release = release};

@@ -33,7 +33,7 @@ static bool invalid(struct decoding *d) {
     return decoding_corrupt(d, "its JPEG XL data is not valid");
 }
 
-static bool start_pass(struct decoding *d, struct jxl_state *s, int events) {
+static bool start_batch(struct decoding *d, struct jxl_state *s, int events) {
     JxlDecoderReset(s->jxl);
     errno = 0;
     s->given_end = 0;
@@ -117,11 +117,11 @@ static uint64_t memory_unlikely(const struct decoding *d, const JxlBasicInfo *in
     return 21 * decoding_pixels(d);
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct jxl_state *s = d->state;
     s->jxl = JxlDecoderCreate(NULL);
     if (!s->jxl) return decoding_out_of_memory(d);
-    if (!start_pass(d, s, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING) ||
+    if (!start_batch(d, s, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING) ||
         !expect(d, s, JXL_DEC_BASIC_INFO)) {
         return false;
     }
@@ -164,7 +164,7 @@ static void end_box(struct decoding *d, struct jxl_state *s) {
 /* Once the last frame has begun, whatever goes wrong is left for the decoding of pixels to judge:
  * it may be in data after the picture. */
 static bool survey(struct decoding *d, struct jxl_state *s) {
-    if (!start_pass(d, s, JXL_DEC_FRAME | JXL_DEC_BOX)) return false;
+    if (!start_batch(d, s, JXL_DEC_FRAME | JXL_DEC_BOX)) return false;
     JxlFrameHeader frame = {0};
     for (d->frames = 0;;) {
         JxlDecoderStatus status = next_event(d, s);
@@ -184,7 +184,7 @@ static bool survey(struct decoding *d, struct jxl_state *s) {
 
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct jxl_state *s = d->state;
-    if (!survey(d, s) || !start_pass(d, s, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE) ||
+    if (!survey(d, s) || !start_batch(d, s, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE) ||
         !expect(d, s, JXL_DEC_COLOR_ENCODING)) {
         return false;
     }
@@ -210,7 +210,5 @@ static void release(struct decoding *d) {
     free(s->pixels);
 }
 
-const struct decoder jxl_decoder = {.state_bytes = sizeof(struct jxl_state),
-                                    .describe = describe,
-                                    .decode = decode,
-                                    .release = release};
+const struct decoder jxl_decoder = {
+    .state_bytes = sizeof(struct jxl_state), .probe = probe, .decode = decode, .release = release};

@@ -160,7 +160,7 @@ static void read_metadata(struct metadata *metadata, struct movie_box moov) {
     metadata_set_content_id(metadata, tags.texts[TAG_CONTENT_ID]);
 }
 
-bool movie_describe(struct decoding *d) {
+bool movie_probe(struct decoding *d) {
     struct movie_box moov = {0};
     struct movie_box track;
     if (!find_header(d, &moov)) return false;

@@ -4,4 +4,4 @@
 #include "render/decoder.h"
 
 /* Sets the size, colour, duration and metadata of `d`, or its failure. */
-MUST_USE bool movie_describe(struct decoding *d);
+MUST_USE bool movie_probe(struct decoding *d);

@@ -57,7 +57,7 @@ static size_t pixels_bytes(const struct decoding *d) {
     return row_bytes(d) * (is_interlaced(d->state) ? d->size.height : 1);
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct png_reader *r = d->state;
     r->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, d, on_error, on_warning, r,
                                       on_allocate, NULL);
@@ -80,7 +80,7 @@ static bool describe(struct decoding *d) {
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, d->size);
     d->memory_bytes = pixels_bytes(d) + 4 * row_bytes(d); /* libpng keeps two rows of 16 bits */
     d->is_lossless = true;
-    return png_chunks_survey(d);
+    return png_chunks_probe(d);
 }
 
 static void read_rows(struct decoding *d, struct canvas *canvas, int passes) {
@@ -118,7 +118,5 @@ static void release(struct decoding *d) {
     free(r->pixels);
 }
 
-const struct decoder png_decoder = {.state_bytes = sizeof(struct png_reader),
-                                    .describe = describe,
-                                    .decode = decode,
-                                    .release = release};
+const struct decoder png_decoder = {
+    .state_bytes = sizeof(struct png_reader), .probe = probe, .decode = decode, .release = release};

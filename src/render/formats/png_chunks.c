@@ -194,7 +194,7 @@ static bool read_colour_space(struct decoding *d, const struct survey *found) {
     return true;
 }
 
-bool png_chunks_survey(struct decoding *d) {
+bool png_chunks_probe(struct decoding *d) {
     struct survey found = {0};
     if (!find_chunks(d, &found)) return false;
 

@@ -5,4 +5,4 @@
 #include "render/decoder.h"
 
 /* Fills in the decoding. A damaged chunk is passed over, or left for libpng to judge. */
-MUST_USE bool png_chunks_survey(struct decoding *d);
+MUST_USE bool png_chunks_probe(struct decoding *d);

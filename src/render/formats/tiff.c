@@ -145,7 +145,7 @@ static bool read_profile(struct decoding *d, TIFF *tiff) {
     return true;
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     struct tiff_state *s = d->state;
     /* libtiff will not open a file whose tiles are too many to count. */
     struct dimensions claim = tiff_first_size(&d->source);
@@ -171,6 +171,6 @@ static void release(struct decoding *d) {
 }
 
 const struct decoder tiff_decoder = {.state_bytes = sizeof(struct tiff_state),
-                                     .describe = describe,
+                                     .probe = probe,
                                      .decode = tiff_read_pixels,
                                      .release = release};

@@ -40,7 +40,7 @@ static int on_error(UNUSED TIFF *tiff, void *reader, UNUSED const char *module, 
                     va_list arguments) {
     struct tiff_reader *r = reader;
     if (errno == ENOMEM) r->out_of_memory = true;
-    if (!r->complaint[0]) vsnprintf(r->complaint, sizeof r->complaint, format, arguments);
+    if (!r->message[0]) vsnprintf(r->message, sizeof r->message, format, arguments);
     return 1;
 }
 
@@ -71,7 +71,7 @@ bool tiff_reader_open(struct tiff_reader *r, struct decoding *d) {
     for (int i = 0; i < PREVIEWS_MAX && is_preview(r->tiff) && !TIFFLastDirectory(r->tiff); i++) {
         if (!TIFFReadDirectory(r->tiff)) return tiff_reader_fail(r);
     }
-    r->complaint[0] = '\0';
+    r->message[0] = '\0';
     return true;
 }
 
@@ -82,5 +82,5 @@ void tiff_reader_close(struct tiff_reader *r) {
 bool tiff_reader_fail(struct tiff_reader *r) {
     if (r->ran_out) return decoding_truncated(r->decoding);
     if (r->out_of_memory) return decoding_out_of_memory(r->decoding);
-    return decoding_corrupt(r->decoding, r->complaint[0] ? r->complaint : "it is not a valid TIFF");
+    return decoding_corrupt(r->decoding, r->message[0] ? r->message : "it is not a valid TIFF");
 }

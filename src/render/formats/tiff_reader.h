@@ -12,7 +12,7 @@ struct tiff_reader {
     uint64_t offset;
     bool ran_out;
     bool out_of_memory;
-    char complaint[120];
+    char message[120];
 };
 
 /* Goes to the first page that is not a preview. Close the reader even after a failure. */

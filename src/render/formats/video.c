@@ -32,8 +32,8 @@ static bool read_header(struct poster *poster) {
     return strncmp(found, wanted, poster->header_bytes) == 0;
 }
 
-static bool describe(struct decoding *d) {
-    if (!movie_describe(d)) return false;
+static bool probe(struct decoding *d) {
+    if (!movie_probe(d)) return false;
     if (!d->limits->has_poster) {
         d->raster = raster_of(LAYOUT_RGB, variant_dimensions(VARIANT_L, d->size));
         d->memory_bytes = FFMPEG_FIXED_BYTES + decoding_pixels(d) * FFMPEG_BYTES_PER_PIXEL;
@@ -61,6 +61,6 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 
 const struct decoder video_decoder = {
     .state_bytes = sizeof(struct poster),
-    .describe = describe,
+    .probe = probe,
     .decode = decode,
 };

@@ -43,7 +43,7 @@ static bool read_profile(struct decoding *d, uint64_t data, uint64_t size) {
     return true;
 }
 
-static bool survey_chunks(struct decoding *d, uint64_t riff_end) {
+static bool probe_chunks(struct decoding *d, uint64_t riff_end) {
     struct frame *frame = d->state;
     bool has_exif = false;
     bool has_xmp = false;
@@ -95,7 +95,7 @@ static bool check_canvas(struct decoding *d, const uint8_t *head) {
                              1 + little_endian(head + SIDES_AT + 3, 3));
 }
 
-static bool describe(struct decoding *d) {
+static bool probe(struct decoding *d) {
     uint8_t head[FEATURES_BYTES] = {0};
     size_t size = source_copy(&d->source, 0, head, sizeof head);
     uint64_t riff_end = CHUNK_HEAD_BYTES + (uint64_t)little_endian(head + 4, 4);
@@ -107,7 +107,7 @@ static bool describe(struct decoding *d) {
     if (status != VP8_STATUS_OK) return is_cut ? decoding_truncated(d) : fail_with(d, status);
     if (!decoding_set_size(d, (uint32_t)features.width, (uint32_t)features.height)) return false;
     if (is_cut) return decoding_truncated(d);
-    if (!survey_chunks(d, riff_end)) return false;
+    if (!probe_chunks(d, riff_end)) return false;
 
     const struct frame *frame = d->state;
     const uint8_t *first_chunk = source_peek(&d->source, frame->start, 4);
@@ -156,4 +156,4 @@ static bool decode(struct decoding *d, struct canvas *canvas) {
 }
 
 const struct decoder webp_decoder = {
-    .state_bytes = sizeof(struct frame), .describe = describe, .decode = decode};
+    .state_bytes = sizeof(struct frame), .probe = probe, .decode = decode};

@@ -79,20 +79,20 @@ void metadata_set_content_id(struct metadata *metadata, const char *id) {
     if (content_id_is_valid(id)) TEXT_COPY(metadata->content_id, id);
 }
 
-static void set_if_sound(double *number, double value) {
-    if (value != 0 && exposure_number_is_sound(value)) *number = value;
+static void set_if_valid(double *number, double value) {
+    if (value != 0 && exposure_number_is_valid(value)) *number = value;
 }
 
 void metadata_set_exposure(struct metadata *metadata, struct exposure exposure) {
     struct exposure *kept = &metadata->description.exposure;
-    set_if_sound(&kept->seconds, exposure.seconds);
-    set_if_sound(&kept->f_number, round(exposure.f_number * 100) / 100);
-    set_if_sound(&kept->iso, round(exposure.iso));
-    set_if_sound(&kept->focal_length_mm, round(exposure.focal_length_mm * 100) / 100);
+    set_if_valid(&kept->seconds, exposure.seconds);
+    set_if_valid(&kept->f_number, round(exposure.f_number * 100) / 100);
+    set_if_valid(&kept->iso, round(exposure.iso));
+    set_if_valid(&kept->focal_length_mm, round(exposure.focal_length_mm * 100) / 100);
 }
 
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude) {
     const double steps = 1e7; /* in a degree: about a centimetre each */
     struct place place = {round(latitude * steps) / steps, round(longitude * steps) / steps};
-    if (place_is_sound(place) && place_is_known(place)) metadata->description.place = place;
+    if (place_is_valid(place) && place_is_known(place)) metadata->description.place = place;
 }

@@ -51,7 +51,7 @@ static void keep_head(struct plan *p, uint64_t head, struct movie_box box) {
 
 static void make_free(struct plan *p, uint64_t head, struct movie_box box) {
     plan_keep(p, head, box.start - head);
-    if (!is_one_of(box, "free,skip,wide")) plan_mend(p, head + 4, "free", 4);
+    if (!is_one_of(box, "free,skip,wide")) plan_patch(p, head + 4, "free", 4);
 }
 
 static bool is_track_of(struct plan *p, struct movie_box trak, const char *handlers) {
@@ -62,11 +62,11 @@ static bool is_track_of(struct plan *p, struct movie_box trak, const char *handl
 static bool plan_track(struct plan *p, struct movie_box trak) {
     struct movie_box stbl = movie_box_find(trak, "mdia/minf/stbl");
     struct movie_box codecs = movie_box_skip(movie_box_find(stbl, "stsd"), 8);
-    bool is_sound = is_track_of(p, trak, "soun");
-    for (struct movie_box codec; !is_sound && movie_box_take(&codecs, &codec);) {
+    bool is_valid = is_track_of(p, trak, "soun");
+    for (struct movie_box codec; !is_valid && movie_box_take(&codecs, &codec);) {
         if (!plan_step(p) || !is_one_of(codec, VIDEO_CODECS)) return false;
     }
-    return plan_samples(p, stbl, is_sound);
+    return plan_samples(p, stbl, is_valid);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */

@@ -12,20 +12,20 @@
 enum { HEAD_BYTES = 8, CRC_BYTES = 4, VP8X_BYTES = 10, VP8X_HAS_XMP = 4, FRAME_HEAD_BYTES = 16 };
 
 /* Of what the plan makes of a chunk, from its type to its end. */
-static void mend_crc(struct plan *p, uint64_t start, uint64_t end) {
+static void patch_crc(struct plan *p, uint64_t start, uint64_t end) {
     plan_keep(p, end, 0);
-    struct veil veil = plan_finish(p);
+    struct redaction redaction = plan_finish(p);
     uLong crc = 0;
     uint8_t block[16 * KIB];
-    p->has_failed |= veil.size == 0;
+    p->has_failed |= redaction.size == 0;
     for (uint64_t at = start; at < end && plan_step(p); at += sizeof block) {
         size_t size = source_copy(&p->source, at, block, (size_t)SMALLER(end - at, sizeof block));
-        veil_apply(veil, (int64_t)at, block, size);
+        redaction_apply(redaction, (int64_t)at, block, size);
         crc = crc32(crc, block, (uInt)size);
     }
-    veil_release(&veil);
+    redaction_release(&redaction);
     put_number(block, CRC_BYTES, ORDER_BIG, crc);
-    plan_mend(p, end, block, CRC_BYTES);
+    plan_patch(p, end, block, CRC_BYTES);
 }
 
 bool plan_png(struct plan *p) {
@@ -39,8 +39,8 @@ bool plan_png(struct plan *p) {
             if (PLAN_SAYS(p, at + 4, "eXIf"))
                 plan_exif(p, at + HEAD_BYTES, end);
             else
-                plan_mend(p, at + 4, "veIl", 4);
-            mend_crc(p, at + 4, end);
+                plan_patch(p, at + 4, "veIl", 4);
+            patch_crc(p, at + 4, end);
         }
         if (PLAN_SAYS(p, at + 4, "IEND")) return true;
         at = end + CRC_BYTES;
@@ -51,7 +51,7 @@ bool plan_png(struct plan *p) {
 static void plan_features(struct plan *p, uint64_t start) {
     uint8_t flags = (uint8_t)(plan_number(p, start, 1, ORDER_LITTLE) & ~(unsigned)VP8X_HAS_XMP);
     plan_keep(p, start, VP8X_BYTES);
-    plan_mend(p, start, &flags, 1);
+    plan_patch(p, start, &flags, 1);
 }
 
 /* The chunks inside a frame follow its head, so they are walked as if they came after it. */
@@ -73,7 +73,7 @@ bool plan_webp(struct plan *p) {
         } else if (PLAN_SAYS(p, at, "EXIF")) {
             plan_exif(p, start, start + size);
         } else {
-            plan_mend(p, at, "JUNK", 4);
+            plan_patch(p, at, "JUNK", 4);
         }
         at = start + size + size % 2;
     }

@@ -22,4 +22,4 @@ void plan_exif_item(struct plan *p, uint64_t start, uint64_t end);
 
 /* The data to which a `meta` box of HEIF points, and to which the `stbl` box of a track does. */
 MUST_USE bool plan_items(struct plan *p, struct movie_box meta);
-MUST_USE bool plan_samples(struct plan *p, struct movie_box stbl, bool is_sound);
+MUST_USE bool plan_samples(struct plan *p, struct movie_box stbl, bool is_valid);

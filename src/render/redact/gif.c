@@ -25,11 +25,11 @@ static bool is_known_extension(struct plan *p, uint64_t label) {
 
 /* The old lengths cannot stay: in XMP they are letters of the text. */
 static void make_comment(struct plan *p, uint64_t start, uint64_t end) {
-    plan_mend(p, start, "\x21\xfe", 2);
+    plan_patch(p, start, "\x21\xfe", 2);
     for (uint64_t at = start + 2; at < end && plan_step(p);) {
         uint64_t size = SMALLER(end - at, BLOCK_MAX_BYTES);
         if (end - at - size == 1) size--; /* no block is that short */
-        plan_mend(p, at, &(uint8_t){(uint8_t)(size - 1)}, 1);
+        plan_patch(p, at, &(uint8_t){(uint8_t)(size - 1)}, 1);
         at += size;
     }
     plan_keep(p, end, 1);

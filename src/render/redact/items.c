@@ -40,7 +40,7 @@ static bool read_types(struct items *items, struct movie_box iinf) {
 
         bool is_exif = PLAN_SAYS(p, infe.start, "Exif");
         if (plan_says_one_of(p, infe.start, items->is_hevc ? TEXT_TYPES ",jpeg" : TEXT_TYPES))
-            plan_mend(p, infe.start, "veil", 4);
+            plan_patch(p, infe.start, "veil", 4);
         else if (items->count < ITEMS_MAX &&
                  (is_exif || plan_says_one_of(p, infe.start, PICTURE_TYPES)))
             items->kept[items->count++] = (struct item){id, is_exif};

@@ -48,17 +48,17 @@ void plan_keep(struct plan *p, uint64_t offset, uint64_t size) {
 }
 
 static void put_pair(uint8_t *to, uint64_t first, uint64_t second) {
-    put_number(to, VEIL_NUMBER_BYTES, ORDER_BIG, first);
-    put_number(to + VEIL_NUMBER_BYTES, VEIL_NUMBER_BYTES, ORDER_BIG, second);
+    put_number(to, REDACTION_NUMBER_BYTES, ORDER_BIG, first);
+    put_number(to + REDACTION_NUMBER_BYTES, REDACTION_NUMBER_BYTES, ORDER_BIG, second);
 }
 
-void plan_mend(struct plan *p, uint64_t offset, const void *bytes, size_t size) {
-    p->has_failed |=
-        !is_in_file(p, offset, size) || VEIL_PAIR_BYTES + size > sizeof p->mends - p->mends_size;
+void plan_patch(struct plan *p, uint64_t offset, const void *bytes, size_t size) {
+    p->has_failed |= !is_in_file(p, offset, size) ||
+                     REDACTION_PAIR_BYTES + size > sizeof p->patches - p->patches_size;
     if (p->has_failed) return;
-    put_pair(p->mends + p->mends_size, offset, size);
-    memcpy(p->mends + p->mends_size + VEIL_PAIR_BYTES, bytes, size);
-    p->mends_size += VEIL_PAIR_BYTES + size;
+    put_pair(p->patches + p->patches_size, offset, size);
+    memcpy(p->patches + p->patches_size + REDACTION_PAIR_BYTES, bytes, size);
+    p->patches_size += REDACTION_PAIR_BYTES + size;
     plan_keep(p, offset, size);
 }
 
@@ -68,27 +68,27 @@ static int compare_starts(const void *a, const void *b) {
     return (first->start > second->start) - (first->start < second->start);
 }
 
-struct veil plan_finish(struct plan *p) {
-    if (p->has_failed || p->source.error || p->kept_count == 0) return (struct veil){0};
-    size_t blanks_max = SMALLER(p->kept_count, VEIL_BLANKS_MAX);
-    uint8_t *bytes = malloc(VEIL_PAIR_BYTES * (1 + blanks_max) + p->mends_size);
-    if (!bytes) return (struct veil){0};
+struct redaction plan_finish(struct plan *p) {
+    if (p->has_failed || p->source.error || p->kept_count == 0) return (struct redaction){0};
+    size_t blanks_max = SMALLER(p->kept_count, REDACTION_RANGES_MAX);
+    uint8_t *bytes = malloc(REDACTION_PAIR_BYTES * (1 + blanks_max) + p->patches_size);
+    if (!bytes) return (struct redaction){0};
 
     qsort(p->kept, p->kept_count, sizeof *p->kept, compare_starts);
     uint64_t reached = 0;
     size_t blanks = 0;
     for (const struct stretch *kept = p->kept; kept < p->kept + p->kept_count; kept++) {
         if (kept->start > reached && ++blanks <= blanks_max)
-            put_pair(bytes + VEIL_PAIR_BYTES * blanks, reached, kept->start);
+            put_pair(bytes + REDACTION_PAIR_BYTES * blanks, reached, kept->start);
         reached = LARGER(reached, kept->end);
     }
     if (blanks > blanks_max || reached == 0) {
         free(bytes);
-        return (struct veil){0};
+        return (struct redaction){0};
     }
     put_pair(bytes, reached, blanks);
-    memcpy(bytes + VEIL_PAIR_BYTES * (1 + blanks), p->mends, p->mends_size);
-    return (struct veil){bytes, VEIL_PAIR_BYTES * (1 + blanks) + p->mends_size};
+    memcpy(bytes + REDACTION_PAIR_BYTES * (1 + blanks), p->patches, p->patches_size);
+    return (struct redaction){bytes, REDACTION_PAIR_BYTES * (1 + blanks) + p->patches_size};
 }
 
 static const uint8_t *peek(struct plan *p, uint64_t offset, size_t size) {

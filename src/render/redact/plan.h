@@ -21,8 +21,8 @@ struct plan {
     size_t kept_count;
     size_t kept_capacity;
 
-    uint8_t mends[VEIL_MENDS_MAX_BYTES]; /* as in a veil */
-    size_t mends_size;
+    uint8_t patches[REDACTION_PATCHES_MAX_BYTES]; /* as in a veil */
+    size_t patches_size;
 };
 
 struct plan *plan_open(int fd); /* NULL without memory. */
@@ -30,12 +30,12 @@ void plan_close(struct plan *p);
 
 /* Fails past the end of the file. With a size of 0, it only makes the file reach that far. */
 void plan_keep(struct plan *p, uint64_t offset, uint64_t size);
-void plan_mend(struct plan *p, uint64_t offset, const void *bytes, size_t size);
+void plan_patch(struct plan *p, uint64_t offset, const void *bytes, size_t size);
 
 /* Call it in each round of a loop whose length the file chooses. False once the plan has failed. */
 MUST_USE bool plan_step(struct plan *p);
 
-struct veil plan_finish(struct plan *p); /* Of the plan so far; the caller releases it. */
+struct redaction plan_finish(struct plan *p); /* Of the plan so far; the caller releases it. */
 
 /* These read the file. Past its end, a number is 0 and nothing is said. */
 uint64_t plan_number(struct plan *p, uint64_t offset, size_t size, enum order order);

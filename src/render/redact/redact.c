@@ -21,18 +21,18 @@ static const struct {
     {"image/avif", plan_heif}, {"video/mp4", plan_movie}, {"video/quicktime", plan_movie},
 };
 
-struct veil veil_of_file(int fd, const char *content_type) {
-    struct veil veil = {0};
+struct redaction redaction_of_file(int fd, const char *content_type) {
+    struct redaction redaction = {0};
     struct plan *p = plan_open(fd);
     for (size_t i = 0; p && i < COUNT(formats); i++) {
         if (text_equal(formats[i].content_type, content_type) && formats[i].plan(p))
-            veil = plan_finish(p);
+            redaction = plan_finish(p);
     }
     plan_close(p);
-    return veil;
+    return redaction;
 }
 
-void veil_release(struct veil *veil) {
-    free((void *)veil->bytes);
-    *veil = (struct veil){0};
+void redaction_release(struct redaction *redaction) {
+    free((void *)redaction->bytes);
+    *redaction = (struct redaction){0};
 }

@@ -6,5 +6,5 @@
 
 /* Reads `fd` by fstat and pread alone. The veil is empty if the file cannot be vouched for, or if
  * memory is short. */
-struct veil veil_of_file(int fd, const char *content_type);
-void veil_release(struct veil *veil);
+struct redaction redaction_of_file(int fd, const char *content_type);
+void redaction_release(struct redaction *redaction);

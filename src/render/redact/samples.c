@@ -56,7 +56,7 @@ static bool read_packets(struct track *t, struct movie_box stbl) {
     return t->packet_samples > 0 && t->packet_bytes > 0;
 }
 
-static bool read_tables(struct track *t, struct movie_box stbl, bool is_sound) {
+static bool read_tables(struct track *t, struct movie_box stbl, bool is_valid) {
     struct movie_box co64 = movie_box_find(stbl, "co64");
     struct movie_box stsz = movie_box_find(stbl, "stsz");
     t->packet_samples = 1;
@@ -65,7 +65,7 @@ static bool read_tables(struct track *t, struct movie_box stbl, bool is_sound) {
                          : table_init(&t->chunks, movie_box_find(stbl, "stco"), 4, 4)) &&
            table_init(&t->runs, movie_box_find(stbl, "stsc"), 4, RUN_BYTES) &&
            table_init(&t->sizes, stsz, 8, t->packet_bytes ? 0 : 4) &&
-           (!is_sound || t->packet_bytes != 1 || read_packets(t, stbl));
+           (!is_valid || t->packet_bytes != 1 || read_packets(t, stbl));
 }
 
 static uint64_t chunk_bytes(struct plan *p, const struct track *t, uint64_t first, uint64_t count) {
@@ -91,10 +91,10 @@ static bool keep_chunks(struct plan *p, const struct track *t) {
            !t->sizes.source.error;
 }
 
-bool plan_samples(struct plan *p, struct movie_box stbl, bool is_sound) {
+bool plan_samples(struct plan *p, struct movie_box stbl, bool is_valid) {
     struct track *t = malloc(sizeof *t);
     p->steps_left -= 3 * STEPS_PER_JUMP;
-    bool ok = t && read_tables(t, stbl, is_sound) && keep_chunks(p, t);
+    bool ok = t && read_tables(t, stbl, is_valid) && keep_chunks(p, t);
     free(t);
     return ok;
 }

@@ -135,7 +135,7 @@ static bool plan_directory(const struct tiff *t, uint64_t at, const struct tags 
     if (old && memcmp(old, table, size) == 0)
         plan_keep(t->plan, t->start + at, size);
     else
-        plan_mend(t->plan, t->start + at, table, size);
+        plan_patch(t->plan, t->start + at, table, size);
     return true;
 }
 

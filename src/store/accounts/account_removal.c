@@ -13,7 +13,7 @@
     " FROM photos WHERE owner_key = ?1 AND status NOT IN" \
     " ('uploading', 'rejected', 'expired', 'cancelled', 'duplicate')"
 
-bool removal_describe(struct db *db, int64_t user_key, json_t **json, struct err *e) {
+bool removal_to_json(struct db *db, int64_t user_key, json_t **json, struct err *e) {
     return query_json(
         QUERY(
             db,

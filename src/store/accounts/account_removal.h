@@ -5,7 +5,7 @@
 #include "store/db/db.h"
 
 /* What the account has, for the API. The caller owns the JSON. */
-MUST_USE bool removal_describe(struct db *db, int64_t user_key, json_t **json, struct err *e);
+MUST_USE bool removal_to_json(struct db *db, int64_t user_key, json_t **json, struct err *e);
 
 /* The account's links, its sync clients' paths, and the hashes of what it has purged. */
 MUST_USE bool removal_delete_records(struct db *db, int64_t user_key, int64_t most, int64_t *count,

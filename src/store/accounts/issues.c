@@ -33,8 +33,8 @@ bool issues_set_status(struct db *db, const char *id, int64_t owner_key, const c
                         has_changed, e);
 }
 
-bool issues_describe(struct db *db, const char *id, int64_t owner_key, json_t **json,
-                     struct err *e) {
+bool issues_to_json(struct db *db, const char *id, int64_t owner_key, json_t **json,
+                    struct err *e) {
     return query_json(
         QUERY(db, "SELECT " ISSUE_JSON IS_VISIBLE " AND id = ?2", INT(owner_key), TEXT(id)),
         "There is no issue with that id.", json, e);

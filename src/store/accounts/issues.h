@@ -19,8 +19,8 @@ MUST_USE bool issues_count_open(struct db *db, int64_t owner_key, int64_t *count
 MUST_USE bool issues_set_status(struct db *db, const char *id, int64_t owner_key,
                                 const char *status, bool *has_changed, struct err *e);
 
-MUST_USE bool issues_describe(struct db *db, const char *id, int64_t owner_key, json_t **json,
-                              struct err *e);
+MUST_USE bool issues_to_json(struct db *db, const char *id, int64_t owner_key, json_t **json,
+                             struct err *e);
 
 /* Newest first; `status` may be NULL. */
 MUST_USE bool issues_list(struct db *db, int64_t owner_key, const char *status, struct page *page,

@@ -49,8 +49,8 @@ bool sessions_delete_by_id(struct db *db, int64_t user_key, const char *id, stru
     return query_close_one(&q, "You have no session with that id.", e);
 }
 
-bool sessions_describe(struct db *db, int64_t user_key, const char *current_hash, json_t **list,
-                       struct err *e) {
+bool sessions_to_json(struct db *db, int64_t user_key, const char *current_hash, json_t **list,
+                      struct err *e) {
     /* clang-format off */
     return query_json(QUERY(db,
         "SELECT json_group_array(json_object('id', " ID ", 'current', " JSON_BOOL("hash = ?") ","

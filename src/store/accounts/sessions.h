@@ -24,5 +24,5 @@ MUST_USE bool sessions_delete_all_of(struct db *db, int64_t user_key, const char
                                      struct err *e);
 
 /* The newest 1000, as an array that the caller owns. */
-MUST_USE bool sessions_describe(struct db *db, int64_t user_key, const char *current_hash,
-                                json_t **list, struct err *e);
+MUST_USE bool sessions_to_json(struct db *db, int64_t user_key, const char *current_hash,
+                               json_t **list, struct err *e);

@@ -33,7 +33,7 @@ bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *
     return query_close_one(&q, NO_SUCH_TOKEN, e);
 }
 
-bool tokens_describe(struct db *db, const char *id, json_t **json, struct err *e) {
+bool tokens_to_json(struct db *db, const char *id, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " TOKEN_JSON " WHERE t.id = ?", TEXT(id)), NO_SUCH_TOKEN,
                       json, e);
 }

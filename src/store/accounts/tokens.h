@@ -18,5 +18,5 @@ MUST_USE bool tokens_insert(struct db *db, const struct token *token, struct err
 MUST_USE bool tokens_find(struct db *db, struct token *token, struct err *e);
 
 MUST_USE bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e);
-MUST_USE bool tokens_describe(struct db *db, const char *id, json_t **json, struct err *e);
+MUST_USE bool tokens_to_json(struct db *db, const char *id, json_t **json, struct err *e);
 MUST_USE bool tokens_list(struct db *db, int64_t user_key, struct page *page, struct err *e);

@@ -83,7 +83,7 @@ bool users_has_files(struct db *db, int64_t key, bool *has, struct err *e) {
         has, e);
 }
 
-bool users_describe(struct db *db, const struct user *user, json_t **json, struct err *e) {
+bool users_to_json(struct db *db, const struct user *user, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " USER_JSON " FROM users WHERE key = ?", INT(user->key)),
                       NO_SUCH_USER, json, e);
 }

@@ -18,7 +18,7 @@ MUST_USE bool users_has_other_admin(struct db *db, int64_t key, bool *has, struc
 /* Whether any version of the account's photos has a stored file. */
 MUST_USE bool users_has_files(struct db *db, int64_t key, bool *has, struct err *e);
 
-MUST_USE bool users_describe(struct db *db, const struct user *user, json_t **json, struct err *e);
+MUST_USE bool users_to_json(struct db *db, const struct user *user, json_t **json, struct err *e);
 MUST_USE bool users_list(struct db *db, struct page *page, struct err *e);
 
 /* Only the names, of the accounts that one can share with. */

@@ -124,7 +124,7 @@ bool migrate(struct db *db, struct err *e) {
     return true;
 }
 
-bool migrations_describe(struct db *db, json_t **list, struct err *e) {
+bool migrations_to_json(struct db *db, json_t **list, struct err *e) {
     return query_json(QUERY(db, "SELECT json_group_array(json_object('version', version,"
                                 " 'name', name, 'appliedAt', rfc3339(applied_ms)))"
                                 " FROM schema_migrations"),

@@ -13,4 +13,4 @@ MUST_USE bool migrate(struct db *db, struct err *e);
 MUST_USE bool migration_apply(struct db *db, int64_t version, const struct embedded *file,
                               struct err *e);
 
-MUST_USE bool migrations_describe(struct db *db, json_t **list, struct err *e);
+MUST_USE bool migrations_to_json(struct db *db, json_t **list, struct err *e);

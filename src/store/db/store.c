@@ -56,7 +56,7 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
     step->store = store;
     step->err.code = ERR_NONE;
     step->task = task;
-    pool_submit_for(pool, &step->task, step->party);
+    pool_submit_for(pool, &step->task, step->client_key);
 }
 
 void store_read(struct store *store, struct db_step *step) {
@@ -88,7 +88,7 @@ static void on_written(struct task *task) {
         store->commits_announced = store->writer.commits;
         store->writer.hooks.on_commit(store->writer.hooks.context);
     }
-    if (store->writer.is_untidy) store_tidy(store);
+    if (store->writer.is_untidy) store_run_gc(store);
 }
 
 void store_write(struct store *store, struct db_step *step) {
@@ -103,7 +103,7 @@ static void on_nudged(struct db_step *step) {
     step->store->is_nudging = false;
 }
 
-void store_tidy(struct store *store) {
+void store_run_gc(struct store *store) {
     store->writer.is_untidy = true;
     if (store->is_nudging) return;
     store->is_nudging = true;

@@ -23,7 +23,7 @@ struct db_step {
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
-    size_t party;             /* parties share the threads by time; see base/pool.h */
+    size_t client_key;        /* parties share the threads by time; see base/pool.h */
     bool is_large;            /* a write that may run thousands of statements: it begins a batch */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
@@ -39,7 +39,7 @@ struct store_hooks {
 
     /* On the writer, in a transaction of its own after a commit and before that commit's answers.
      * It sees only what is durable, so it may unlink files. It sets *has_more to run again. */
-    bool (*tidy)(struct db *db, void *context, bool *has_more, struct err *e);
+    bool (*gc)(struct db *db, void *context, bool *has_more, struct err *e);
 
     void (*on_commit)(void *context); /* on the loop, after commits that changed something */
     void *context;
@@ -53,7 +53,7 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
 
 void store_read(struct store *store, struct db_step *step);
 void store_write(struct store *store, struct db_step *step);
-void store_tidy(struct store *store); /* Runs the hook even if nothing else is written. */
+void store_run_gc(struct store *store); /* Runs the hook even if nothing else is written. */
 
 /* For a short read of pages that are in memory: `run` and `done` are called before it returns,
  * unless the log is being truncated, when it is an ordinary read. */

@@ -104,14 +104,14 @@ struct tidying {
     bool has_more;
 };
 
-static bool run_tidy_hook(struct db_step *step, struct db *db, struct err *e) {
+static bool run_gc_hook(struct db_step *step, struct db *db, struct err *e) {
     struct tidying *tidying = CONTAINER_OF(step, struct tidying, step);
-    return tidying->hooks->tidy(db, tidying->hooks->context, &tidying->has_more, e);
+    return tidying->hooks->gc(db, tidying->hooks->context, &tidying->has_more, e);
 }
 
-static void tidy(struct writer *writer) {
+static void gc(struct writer *writer) {
     struct arena arena = {0};
-    struct tidying tidying = {{.run = run_tidy_hook, .arena = &arena}, &writer->hooks, false};
+    struct tidying tidying = {{.run = run_gc_hook, .arena = &arena}, &writer->hooks, false};
     struct task *not_run = NULL;
     bool has_changed = transact(writer, &tidying.step.task, &not_run);
     if (tidying.step.err.code != ERR_NONE) {
@@ -123,8 +123,8 @@ static void tidy(struct writer *writer) {
 }
 
 /* Readers that overlap keep the log from ever starting over, so past a size they are held. */
-static void checkpoint(struct writer *writer, bool is_short_of_room) {
-    bool must_truncate = writer->log_frames >= (is_short_of_room ? 1 : TRUNCATE_FRAMES);
+static void checkpoint(struct writer *writer, bool is_short_of_space) {
+    bool must_truncate = writer->log_frames >= (is_short_of_space ? 1 : TRUNCATE_FRAMES);
     if (!must_truncate && writer->log_frames < CHECKPOINT_FRAMES) return;
 
     sqlite3 *handle = writer->db->handle;
@@ -142,15 +142,15 @@ static void checkpoint(struct writer *writer, bool is_short_of_room) {
 
 struct task *writer_run_batch(struct task *first, void *context) {
     struct writer *writer = context;
-    bool is_short_of_room = ballast_tend(writer->folder_fd, false);
+    bool is_short_of_space = ballast_tend(writer->folder_fd, false);
     struct task *not_run = NULL;
     bool has_changed = transact(writer, first, &not_run);
     if (has_changed) {
         writer->commits++;
         (void)FAULT("db.committed");
     }
-    if (atomic_exchange(&writer->is_untidy, false) || has_changed) tidy(writer);
-    checkpoint(writer, is_short_of_room);
+    if (atomic_exchange(&writer->is_untidy, false) || has_changed) gc(writer);
+    checkpoint(writer, is_short_of_space);
     return not_run;
 }
 

@@ -21,7 +21,8 @@
     " FROM paths"
 
 #define PATH(path) \
-    INT((path)->owner_key), TEXT(way_names[(path)->way]), TEXT((path)->folder), TEXT((path)->name)
+    INT((path)->owner_key), TEXT(path_source_names[(path)->source]), TEXT((path)->folder), \
+        TEXT((path)->name)
 #define IN_TREE " WHERE owner_key = ?1 AND way = ?2"
 #define AT_PATH IN_TREE " AND folder = ?3 AND name = ?4"
 #define BELOW_PATH /* '0' follows '/' */ \
@@ -34,7 +35,7 @@ static struct arg stem_of(struct db *db, const struct path *path) {
 static void col_entry(struct query *q, struct path_entry *entry) {
     entry->key = col_int(q);
     entry->path.owner_key = col_int(q);
-    entry->path.way = COL_NAME(q, way_names);
+    entry->path.source = COL_NAME(q, path_source_names);
     entry->path.folder = col_text(q);
     entry->path.name = col_text(q);
     entry->is_folder = col_int(q);
@@ -43,7 +44,7 @@ static void col_entry(struct query *q, struct path_entry *entry) {
     entry->sha256 = col_text(q);
     entry->md5 = col_text(q);
     entry->sha1 = col_text(q);
-    entry->stamp = col_text(q);
+    entry->fingerprint = col_text(q);
     entry->left_out = col_text(q);
     entry->photo_id = col_text(q);
     entry->is_origin = col_int(q);
@@ -71,8 +72,8 @@ bool paths_list_after(struct db *db, const struct path *path, struct path_list *
         list, e);
 }
 
-bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256, bool *has,
-                        struct err *e) {
+bool paths_has_same_name(struct db *db, const struct path *path, const char *sha256, bool *has,
+                         struct err *e) {
     return query_exists(QUERY(db,
                               "SELECT 1 FROM paths WHERE owner_key = ? AND stem = ? AND sha256 = ?"
                               " AND left_out IS NULL",
@@ -98,7 +99,7 @@ bool paths_save(struct db *db, struct path_entry *entry, struct err *e) {
               " (SELECT key FROM photos WHERE id = ?), ?) RETURNING key",
               PATH(&entry->path), stem_of(db, &entry->path), INT(entry->is_folder),
               INT(entry->size_bytes), INT(entry->modified_ms), TEXT(entry->sha256),
-              TEXT(entry->md5), TEXT(entry->sha1), TEXT(entry->stamp), TEXT(entry->left_out),
+              TEXT(entry->md5), TEXT(entry->sha1), TEXT(entry->fingerprint), TEXT(entry->left_out),
               TEXT(entry->photo_id), INT(entry->is_origin)),
         &entry->key, e);
 }

@@ -19,8 +19,8 @@ MUST_USE bool paths_list_after(struct db *db, const struct path *path, struct pa
                                struct err *e);
 
 /* Whether these bytes have been sent under a name with this path's stem, in any folder. */
-MUST_USE bool paths_has_namesake(struct db *db, const struct path *path, const char *sha256,
-                                 bool *has, struct err *e);
+MUST_USE bool paths_has_same_name(struct db *db, const struct path *path, const char *sha256,
+                                  bool *has, struct err *e);
 
 /* Whether those bytes of that photo have been sent under any path. */
 MUST_USE bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool *have,

@@ -8,4 +8,4 @@ MUST_USE bool watch_report_save(struct db *db, const json_t *left_out, int64_t c
                                 struct err *e);
 
 /* {leftOut, leftOutCount}; ERR_NOT_FOUND before the first sweep has ended. */
-MUST_USE bool watch_report_describe(struct db *db, json_t **json, struct err *e);
+MUST_USE bool watch_report_to_json(struct db *db, json_t **json, struct err *e);

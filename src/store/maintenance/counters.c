@@ -3,27 +3,27 @@
 #include "base/metrics.h"
 #include "store/db/query.h"
 
-bool tally(struct db *db, const char *name, const char *labels, struct err *e) {
+bool counter_increment(struct db *db, const char *name, const char *labels, struct err *e) {
     return RUN(db, e,
                "INSERT INTO tallies VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET value = value + 1",
                TEXT(name), TEXT(labels));
 }
 
-bool tallies_sum(struct db *db, const char *name, int64_t *sum, struct err *e) {
+bool counters_sum(struct db *db, const char *name, int64_t *sum, struct err *e) {
     return query_int(QUERY(db, "SELECT sum(value) FROM tallies WHERE name = ?", TEXT(name)), sum,
                      e);
 }
 
-bool tallies_write(struct db *db, const char *name, struct buffer *out, struct err *e) {
+bool counters_write(struct db *db, const char *name, struct buffer *out, struct err *e) {
     struct query q = QUERY(db, "SELECT labels, value FROM tallies WHERE name = ?", TEXT(name));
     while (query_next(&q)) {
         const char *labels = col_text(&q);
-        meter_write_sample(out, name, labels, (double)col_int(&q));
+        metrics_write_sample(out, name, labels, (double)col_int(&q));
     }
     return query_close(&q, e);
 }
 
-bool tallies_find_oldest(struct db *db, struct oldest *oldest, struct err *e) {
+bool counters_find_oldest(struct db *db, struct oldest *oldest, struct err *e) {
     *oldest = (struct oldest){0};
     for (enum status status = STATUS_UPLOADING; status <= STATUS_SCANNED; status++) {
         struct query q = QUERY(db,

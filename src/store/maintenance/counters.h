@@ -6,10 +6,10 @@
 #include "store/db/db.h"
 
 /* Counts one, in the transaction of what it counts. */
-MUST_USE bool tally(struct db *db, const char *name, const char *labels, struct err *e);
+MUST_USE bool counter_increment(struct db *db, const char *name, const char *labels, struct err *e);
 
-MUST_USE bool tallies_sum(struct db *db, const char *name, int64_t *sum, struct err *e);
-MUST_USE bool tallies_write(struct db *db, const char *name, struct buffer *out, struct err *e);
+MUST_USE bool counters_sum(struct db *db, const char *name, int64_t *sum, struct err *e);
+MUST_USE bool counters_write(struct db *db, const char *name, struct buffer *out, struct err *e);
 
 /* Wall times of the oldest of each; 0 where there is none. */
 struct oldest {
@@ -20,4 +20,4 @@ struct oldest {
     int64_t unpublished_events;
     int64_t missing_payloads;
 };
-MUST_USE bool tallies_find_oldest(struct db *db, struct oldest *oldest, struct err *e);
+MUST_USE bool counters_find_oldest(struct db *db, struct oldest *oldest, struct err *e);

@@ -70,7 +70,7 @@ bool snapshot_list_photos(struct db *db, const struct snapshot_filter *filter, j
 }
 
 /* A companion that was put in the trash without its picture is left there. */
-bool snapshot_describe_photo(struct db *db, const char *id, json_t **photo, struct err *e) {
+bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struct err *e) {
     return query_json(QUERY(db,
         "SELECT json_object('id', p.id, 'owner', " OWNER_OF("p") ", 'caption', p.caption,"
         " 'takenAt', " EDITED_TIME ", 'favourite', " JSON_BOOL("p.is_favourite") ","

@@ -31,4 +31,4 @@ MUST_USE bool snapshot_list_photos(struct db *db, const struct snapshot_filter *
 /* {id, owner, caption, takenAt, favourite, trashed, createdAt, sender, albumIds, companionIds,
  * versions: [{number, filename, sha256, size, modifiedAt, blocked}]}, with the current version
  * first. It takes a companion's id too. */
-MUST_USE bool snapshot_describe_photo(struct db *db, const char *id, json_t **photo, struct err *e);
+MUST_USE bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struct err *e);

@@ -7,7 +7,7 @@ bool tombstones_insert(struct db *db, const char *storage_key, const char *sha25
                TEXT(storage_key), TEXT(sha256));
 }
 
-bool tombstones_insert_stray(struct db *db, const char *storage_key, struct err *e) {
+bool tombstones_insert_orphan(struct db *db, const char *storage_key, struct err *e) {
     return RUN(db, e, "INSERT INTO tombstones (storage_key, is_stray) VALUES (?, true)",
                TEXT(storage_key));
 }
@@ -42,7 +42,7 @@ bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t 
                   " ORDER BY t.key");
     for (*count = 0; *count < most && query_next(&q); ++*count) {
         list[*count].storage_key = col_text(&q);
-        list[*count].is_stray = col_int(&q);
+        list[*count].is_orphan = col_int(&q);
     }
     return query_close(&q, e);
 }

@@ -6,13 +6,13 @@
 
 struct tombstone {
     const char *storage_key;
-    bool is_stray; /* nobody knows the file, so it is set aside and not unlinked */
+    bool is_orphan; /* nobody knows the file, so it is set aside and not unlinked */
 };
 
 /* While a job runs on the original with that hash, which may be NULL, the file is pinned. */
 MUST_USE bool tombstones_insert(struct db *db, const char *storage_key, const char *sha256,
                                 struct err *e);
-MUST_USE bool tombstones_insert_stray(struct db *db, const char *storage_key, struct err *e);
+MUST_USE bool tombstones_insert_orphan(struct db *db, const char *storage_key, struct err *e);
 
 MUST_USE bool tombstones_has(struct db *db, const char *storage_key, bool *has, struct err *e);
 

@@ -31,8 +31,8 @@ bool companions_list(struct db *db, int64_t picture_key, struct version_list *li
     return query_close(&q, e);
 }
 
-bool companions_measure_family(struct db *db, int64_t picture_key, int64_t user_key,
-                               int64_t *size_bytes, struct err *e) {
+bool companions_measure_stack(struct db *db, int64_t picture_key, int64_t user_key,
+                              int64_t *size_bytes, struct err *e) {
     return query_int(QUERY(db,
                            "SELECT sum(file.size_bytes) FROM photos kin JOIN versions file"
                            " ON file.photo_key = kin.key AND file.number = kin.current_number"

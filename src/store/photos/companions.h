@@ -10,8 +10,8 @@ MUST_USE bool companions_list(struct db *db, int64_t picture_key, struct version
                               struct err *e);
 
 /* The size of the picture's current version; with those of that list, if that account owns it. */
-MUST_USE bool companions_measure_family(struct db *db, int64_t picture_key, int64_t user_key,
-                                        int64_t *size_bytes, struct err *e);
+MUST_USE bool companions_measure_stack(struct db *db, int64_t picture_key, int64_t user_key,
+                                       int64_t *size_bytes, struct err *e);
 
 MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
                                   bool *has, struct err *e);

@@ -54,6 +54,6 @@ bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e) 
         e);
 }
 
-bool files_list_strays(struct db *db, struct key_list *list, struct err *e) {
+bool files_list_orphans(struct db *db, struct key_list *list, struct err *e) {
     return read_keys(QUERY(db, "SELECT storage_key FROM tombstones t WHERE is_stray"), list, e);
 }

@@ -18,4 +18,4 @@ MUST_USE bool files_list_shard(struct db *db, int shard, struct key_list *list, 
 MUST_USE bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e);
 
 /* The strays that are already on their way to lost+found. */
-MUST_USE bool files_list_strays(struct db *db, struct key_list *list, struct err *e);
+MUST_USE bool files_list_orphans(struct db *db, struct key_list *list, struct err *e);

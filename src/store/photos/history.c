@@ -12,7 +12,7 @@ bool history_add(struct db *db, int64_t version_key, const char *what, const cha
                TEXT(cause->correlation_id));
 }
 
-bool history_describe(struct db *db, int64_t photo_key, json_t **lines, struct err *e) {
+bool history_to_json(struct db *db, int64_t photo_key, json_t **lines, struct err *e) {
     struct page page = {.limit = HISTORY_LINES_SHOWN};
     bool ok =
         query_page(QUERY(db,

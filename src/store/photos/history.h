@@ -10,4 +10,4 @@ MUST_USE bool history_add(struct db *db, int64_t version_key, const char *what, 
 #define HISTORY_LINES_SHOWN 2000
 
 /* The newest lines of all the photo's versions, oldest first, as an array that the caller owns. */
-MUST_USE bool history_describe(struct db *db, int64_t photo_key, json_t **lines, struct err *e);
+MUST_USE bool history_to_json(struct db *db, int64_t photo_key, json_t **lines, struct err *e);

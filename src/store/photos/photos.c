@@ -52,8 +52,8 @@ bool photos_save_edits(struct db *db, struct version *current, struct err *e) {
                INT(photo->key));
 }
 
-bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key, enum photo_role role,
-                 struct err *e) {
+bool photos_stack(struct db *db, struct photo *photo, int64_t parent_key, enum photo_role role,
+                  struct err *e) {
     photo->parent_key = parent_key;
     photo->role = role;
     return RUN(db, e,
@@ -71,8 +71,8 @@ bool photos_set_pairing(struct db *db, struct photo *photo, enum pairing pairing
                INT(photo->key));
 }
 
-bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
-                        struct err *e) {
+bool photos_next_stacked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
+                         struct err *e) {
     return query_int(QUERY(db,
                            "SELECT key FROM photos WHERE parent_key = ? AND key > ? ORDER BY key",
                            INT(parent_key), INT(after_key)),

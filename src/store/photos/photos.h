@@ -14,15 +14,15 @@ bool photos_fail_missing(struct err *e); /* As they do; false. */
 MUST_USE bool photos_save_edits(struct db *db, struct version *current, struct err *e);
 
 /* What was tucked under the photo moves to the parent too. A parent_key of 0 brings it back out. */
-MUST_USE bool photos_tuck(struct db *db, struct photo *photo, int64_t parent_key,
-                          enum photo_role role, struct err *e);
+MUST_USE bool photos_stack(struct db *db, struct photo *photo, int64_t parent_key,
+                           enum photo_role role, struct err *e);
 
 MUST_USE bool photos_set_pairing(struct db *db, struct photo *photo, enum pairing pairing,
                                  struct err *e);
 
 /* The first one under that parent whose key is above `after_key`; *key is 0 if there is none. */
-MUST_USE bool photos_next_tucked(struct db *db, int64_t parent_key, int64_t after_key, int64_t *key,
-                                 struct err *e);
+MUST_USE bool photos_next_stacked(struct db *db, int64_t parent_key, int64_t after_key,
+                                  int64_t *key, struct err *e);
 
 /* These count what is tucked under the photo as part of it. */
 MUST_USE bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e);

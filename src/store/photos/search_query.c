@@ -8,7 +8,7 @@
 #define ALBUMS_PER_WORD_MAX 100
 #define COMPLETIONS_MAX 8
 
-static void add_shelf(struct buffer *query, const struct photo_filter *f) {
+static void add_visibility(struct buffer *query, const struct photo_filter *f) {
     long long viewer = f->viewer_key;
     if (f->photo_key) {
         buffer_printf(query, "_p%lld", (long long)f->photo_key);
@@ -121,7 +121,7 @@ static void add_statuses(struct buffer *query, unsigned statuses) {
 bool search_express(struct db *db, const struct photo_filter *filter, const char **expression,
                     struct err *e) {
     struct buffer query = {0};
-    add_shelf(&query, filter);
+    add_visibility(&query, filter);
     add_choice(&query, " AND (", 'k', kind_names, KIND_COUNT, filter->kinds);
     bool ok = !filter->search || add_words(db, &query, filter, e);
     add_statuses(&query, filter->statuses);

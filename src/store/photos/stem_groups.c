@@ -37,7 +37,7 @@ bool stem_group_read(struct db *db, const struct path *path, struct stem_group *
         "   ORDER BY key LIMIT ?5)"
         " UNION ALL SELECT * FROM (SELECT name, modified_ms, photo_key FROM unpaired_paths" IN_GROUP
         "   ORDER BY photo_key LIMIT ?5)",
-        INT(path->owner_key), TEXT(name_stem(a, path->name)), TEXT(way_names[path->way]),
+        INT(path->owner_key), TEXT(name_stem(a, path->name)), TEXT(path_source_names[path->source]),
         TEXT(path->folder), INT(STEM_GROUP_MAX));
     *group = (struct stem_group){ARENA_ARRAY(a, struct stem_file *, 2 * STEM_GROUP_MAX), 0};
     bool ok = true;
@@ -58,7 +58,7 @@ bool stem_group_paths(struct db *db, int64_t photo_key, struct path paths[STEM_G
     for (*count = 0; *count < STEM_GROUP_MAX && query_next(&q); ++*count) {
         struct path *path = &paths[*count];
         path->owner_key = col_int(&q);
-        path->way = COL_NAME(&q, way_names);
+        path->source = COL_NAME(&q, path_source_names);
         path->folder = col_text(&q);
         path->name = col_text(&q);
     }
@@ -70,8 +70,8 @@ bool stem_group_remember(struct db *db, const struct path *path, int64_t modifie
     const char *stem = name_stem(db_arena(db), path->name);
     if (!stem) return stem_group_forget(db, photo_key, e);
     return RUN(db, e, "INSERT OR REPLACE INTO unpaired_paths VALUES (?, ?, ?, ?, ?, ?, ?)",
-               INT(photo_key), INT(path->owner_key), TEXT(way_names[path->way]), TEXT(path->folder),
-               TEXT(path->name), TEXT(stem), INT(modified_ms));
+               INT(photo_key), INT(path->owner_key), TEXT(path_source_names[path->source]),
+               TEXT(path->folder), TEXT(path->name), TEXT(stem), INT(modified_ms));
 }
 
 bool stem_group_forget(struct db *db, int64_t photo_key, struct err *e) {

@@ -71,7 +71,7 @@ void col_version(struct query *q, struct version *v) {
     v->reason = COL_NAME(q, reason_names);
     v->detail = col_text(q);
     v->duplicate_of = col_text(q);
-    v->door = col_text(q);
+    v->source = col_text(q);
     v->filename = col_text(q);
     v->file_time_ms = col_int_or(q, TIME_UNKNOWN);
     v->correlation_id = col_text(q);

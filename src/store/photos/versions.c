@@ -31,7 +31,7 @@ bool versions_insert(struct db *db, struct version *v, struct err *e) {
         " VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM versions WHERE photo_key = ?1),"
         " ?2, ?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key, number",
         INT(v->photo.key), NOW(db), TEXT(v->upload_id), INT(v->photo.owner_key),
-        TEXT(status_names[v->status]), TEXT(v->door), TEXT(v->filename),
+        TEXT(status_names[v->status]), TEXT(v->source), TEXT(v->filename),
         INT_IF(v->file_time_ms != TIME_UNKNOWN, v->file_time_ms), TEXT(v->correlation_id),
         INT(v->size_bytes), TEXT(v->sha256), TEXT(v->storage_key), TEXT(v->declared_type),
         TEXT(v->declared_sha256), TEXT(v->tus_metadata), INT(v->commits_on_signal),
@@ -84,8 +84,8 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
            save_photo(db, v, e);
 }
 
-bool versions_describe(struct db *db, const struct version *v,
-                       const struct description *description, struct err *e) {
+bool versions_save_metadata(struct db *db, const struct version *v,
+                            const struct description *description, struct err *e) {
     const struct picture *picture = &v->picture;
     const struct exposure *exposure = &description->exposure;
     bool has_place = place_is_known(description->place);
@@ -169,9 +169,9 @@ bool versions_list_jobless(struct db *db, struct version_list *list, struct err 
                          list, e);
 }
 
-bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,
-                        struct err *e) {
-    *twin = (struct version){0};
+bool versions_find_duplicate(struct db *db, const struct version *v, struct version *duplicate,
+                             struct err *e) {
+    *duplicate = (struct version){0};
     struct query q = QUERY(db,
                            SELECT_VERSION
                            " WHERE v.sha256 = ? AND v.owner_key = ? AND v.number = p.current_number"
@@ -180,13 +180,13 @@ bool versions_find_twin(struct db *db, const struct version *v, struct version *
                            " ORDER BY p.guest_key IS ?3 AND number = 1 AND deleted_ms IS NULL DESC,"
                            " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
                            TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
-    if (query_next(&q)) col_version(&q, twin);
+    if (query_next(&q)) col_version(&q, duplicate);
     return query_close(&q, e);
 }
 
-bool versions_find_namesake(struct db *db, const struct version *v, struct version *namesake,
-                            struct err *e) {
-    *namesake = (struct version){0};
+bool versions_find_same_name(struct db *db, const struct version *v, struct version *same_name,
+                             struct err *e) {
+    *same_name = (struct version){0};
     struct query q = QUERY(
         db,
         SELECT_VERSION " WHERE v.sha256 = ? AND v.owner_key = ? AND v.filename = ? COLLATE NOCASE"
@@ -194,7 +194,7 @@ bool versions_find_namesake(struct db *db, const struct version *v, struct versi
                        " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
                        " ORDER BY v.key DESC",
         TEXT(v->sha256), INT(v->photo.owner_key), TEXT(v->filename));
-    if (query_next(&q)) col_version(&q, namesake);
+    if (query_next(&q)) col_version(&q, same_name);
     return query_close(&q, e);
 }
 

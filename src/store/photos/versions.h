@@ -14,8 +14,8 @@ MUST_USE bool versions_save(struct db *db, struct version *v, enum status was, s
 
 /* Stores the rest of what a render learned: `description`, and v->picture's kind, frames, duration
  * and ThumbHash. Read the version again to see the description in it. */
-MUST_USE bool versions_describe(struct db *db, const struct version *v,
-                                const struct description *description, struct err *e);
+MUST_USE bool versions_save_metadata(struct db *db, const struct version *v,
+                                     const struct description *description, struct err *e);
 
 MUST_USE bool versions_rename(struct db *db, struct version *v, const char *filename,
                               struct err *e);
@@ -41,8 +41,8 @@ MUST_USE bool versions_list_jobless(struct db *db, struct version_list *list, st
 
 /* The owner's committed, current, unrejected version with the same hash; twin->key may be 0.
  * For a guest's upload, one of their own comes first. */
-MUST_USE bool versions_find_twin(struct db *db, const struct version *v, struct version *twin,
-                                 struct err *e);
+MUST_USE bool versions_find_duplicate(struct db *db, const struct version *v,
+                                      struct version *duplicate, struct err *e);
 
 /* Of the owner's stored files up to that size; 0 if there is none. */
 MUST_USE bool versions_largest_size(struct db *db, int64_t owner_key, int64_t most_bytes,
@@ -53,8 +53,8 @@ MUST_USE bool versions_count_open(struct db *db, int64_t owner_key, int64_t gues
                                   int64_t *count, struct err *e);
 
 /* The same, but only one that also has its name. */
-MUST_USE bool versions_find_namesake(struct db *db, const struct version *v,
-                                     struct version *namesake, struct err *e);
+MUST_USE bool versions_find_same_name(struct db *db, const struct version *v,
+                                      struct version *same_name, struct err *e);
 
 MUST_USE bool versions_delete(struct db *db, const struct version *v, struct err *e);
 

@@ -57,7 +57,7 @@ bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char
     return query_close(&q, e);
 }
 
-bool dead_letters_describe(struct db *db, const char *id, json_t **json, struct err *e) {
+bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " LETTER_JSON " WHERE d.id = ?", TEXT(id)), NO_SUCH_LETTER,
                       json, e);
 }

@@ -19,7 +19,7 @@ MUST_USE bool dead_letters_find_open(struct db *db, const char *id, int64_t *inb
 MUST_USE bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char **id,
                                            struct err *e);
 
-MUST_USE bool dead_letters_describe(struct db *db, const char *id, json_t **json, struct err *e);
+MUST_USE bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e);
 
 /* The open ones, oldest first; FAILURE_NONE stands for every class. */
 MUST_USE bool dead_letters_list(struct db *db, enum failure_class class, struct page *page,

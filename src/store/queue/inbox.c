@@ -59,7 +59,7 @@ bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key, 
                      key, e);
 }
 
-bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {
+bool inbox_find_expired(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {
     return read_row(
         QUERY(db, SELECT_ROW " WHERE state = 'running' AND due_steady <= ?", INT(steady_ms)), row,
         e);

@@ -43,8 +43,8 @@ MUST_USE bool inbox_find_ready_background(struct db *db, const char *lane, int64
                                           struct err *e);
 
 /* A running job whose lease ends at that time or before. */
-MUST_USE bool inbox_find_lapsed(struct db *db, int64_t steady_ms, struct inbox_row *row,
-                                struct err *e);
+MUST_USE bool inbox_find_expired(struct db *db, int64_t steady_ms, struct inbox_row *row,
+                                 struct err *e);
 
 /* The version's oldest job that is ready, delayed or running; and its newest that is dead. */
 MUST_USE bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row,

@@ -34,6 +34,6 @@ bool pauses_set(struct db *db, const char *name, bool is_paused, struct err *e) 
                            TEXT(name));
 }
 
-bool pauses_describe(struct db *db, json_t **names, struct err *e) {
+bool pauses_to_json(struct db *db, json_t **names, struct err *e) {
     return query_json(QUERY(db, "SELECT json_group_array(name) FROM pauses"), "", names, e);
 }

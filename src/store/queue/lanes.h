@@ -22,4 +22,4 @@ MUST_USE bool pauses_has(struct db *db, const char *name, bool *has, struct err 
 /* To resume, NULL stands for every name, and a consumer's name for its lanes' too. */
 MUST_USE bool pauses_set(struct db *db, const char *name, bool is_paused, struct err *e);
 
-MUST_USE bool pauses_describe(struct db *db, json_t **names, struct err *e);
+MUST_USE bool pauses_to_json(struct db *db, json_t **names, struct err *e);

@@ -77,7 +77,7 @@ bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *
                      count, e);
 }
 
-bool albums_describe(struct db *db, int64_t key, int64_t user_key, json_t **json, struct err *e) {
+bool albums_to_json(struct db *db, int64_t key, int64_t user_key, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT " ALBUM_JSON OF_MEMBER " AND m.album_key = ?3",
                             INT(user_key), STEADY(db), INT(key)),
                       NO_SUCH_ALBUM, json, e);

@@ -27,8 +27,8 @@ MUST_USE bool albums_count(struct db *db, int64_t owner_key, int64_t *count, str
 
 /* For the API, but with `cover` as the key of a photo. The list is newest first; with a photo_key
  * it has only the albums that hold that photo. */
-MUST_USE bool albums_describe(struct db *db, int64_t key, int64_t user_key, json_t **json,
-                              struct err *e);
+MUST_USE bool albums_to_json(struct db *db, int64_t key, int64_t user_key, json_t **json,
+                             struct err *e);
 MUST_USE bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, struct page *page,
                           struct err *e);
 

@@ -54,7 +54,7 @@ describe('guards', () => {
     const { session, adminSession } = callers;
     const forBoss = { scope: 'read', username: 'boss' };
     expectProblem(400, /no field "username"/, await session.post('/tokens', forBoss));
-    expectProblem(400, /"username"/, await session.get('/tokens?username=boss'));
+    expectProblem(400, /no parameter \?username/, await session.get('/tokens?username=boss'));
     const made = expect(201, await session.post('/tokens', { scope: 'read' }));
     assert.equal(made.username, 'ann');
     const listed = expect(200, await session.get('/tokens'));

@@ -10,7 +10,7 @@
 
 #define CHORES 200
 
-struct chore {
+struct maintenance_run {
     struct task task;
     pthread_t ran_on;
     void *thread_state;
@@ -20,12 +20,12 @@ struct chore {
 
 static uv_loop_t loop;
 static struct pool *pool;
-static struct chore chores[CHORES];
+static struct maintenance_run chores[CHORES];
 static int finished;
 static pthread_t loop_thread;
 
-static struct chore *chore_of(struct task *task) {
-    return CONTAINER_OF(task, struct chore, task);
+static struct maintenance_run *chore_of(struct task *task) {
+    return CONTAINER_OF(task, struct maintenance_run, task);
 }
 
 static void run(struct task *task, void *thread_state) {
@@ -47,7 +47,7 @@ static void work_off(struct pool_config config, size_t count, struct task task) 
     assert_int_equal(uv_loop_init(&loop), 0);
     pool = pool_open(&loop, &config);
     for (size_t i = 0; i < count; i++) {
-        chores[i] = (struct chore){.task = task};
+        chores[i] = (struct maintenance_run){.task = task};
         pool_submit(pool, &chores[i].task);
     }
     assert_int_equal(pool_unfinished(pool), count);
@@ -133,7 +133,8 @@ static void run_until_other_party(struct task *task, void *thread_state) {
 static void on_done_add_other_party(struct task *task) {
     on_done(task);
     if (task != &chores[0].task) return;
-    chores[CHORES - 1] = (struct chore){.task = {.run = run_other_party, .done = on_done}};
+    chores[CHORES - 1] =
+        (struct maintenance_run){.task = {.run = run_other_party, .done = on_done}};
     pool_submit_for(pool, &chores[CHORES - 1].task, 7);
     assert_int_equal(pool_unfinished_for(pool, 0), 3);
     assert_int_equal(pool_unfinished_for(pool, 7), 1);
@@ -169,7 +170,7 @@ static void on_done_with_a_latecomer(struct task *task) {
     on_done(task);
     assert_in_range(ran, finished, finished + 1);
     if (finished > 1) return;
-    chores[CHORES - 1] = (struct chore){.task = {.run = run_counting, .done = on_done}};
+    chores[CHORES - 1] = (struct maintenance_run){.task = {.run = run_counting, .done = on_done}};
     pool_submit_for(pool, &chores[CHORES - 1].task, 7);
 }
 

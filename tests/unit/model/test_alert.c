@@ -33,10 +33,10 @@ static void test_old_trouble_is_repeated_daily(UNUSED void **unused) {
     }
 }
 
-static void test_trouble_must_outlast_the_patience_unbroken(UNUSED void **unused) {
+static void test_trouble_must_outlast_the_timeout_unbroken(UNUSED void **unused) {
     struct alert_state state = {0};
-    struct condition down = {.holds = true, .patience_ms = 10};
-    struct condition up = {.patience_ms = 10};
+    struct condition down = {.holds = true, .timeout_ms = 10};
+    struct condition up = {.timeout_ms = 10};
     assert_int_equal(look(&state, &down, 0), ALERT_NONE);
     assert_int_equal(look(&state, &up, 9), ALERT_NONE);
     assert_int_equal(look(&state, &down, 10), ALERT_NONE);
@@ -70,7 +70,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_news_comes_at_once_and_then_at_most_hourly),
         cmocka_unit_test(test_old_trouble_is_repeated_daily),
-        cmocka_unit_test(test_trouble_must_outlast_the_patience_unbroken),
+        cmocka_unit_test(test_trouble_must_outlast_the_timeout_unbroken),
         cmocka_unit_test(test_trouble_that_comes_and_goes_is_told_once_a_quiet_time),
         cmocka_unit_test(test_what_was_not_delivered_is_still_due),
     };

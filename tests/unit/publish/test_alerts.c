@@ -70,7 +70,7 @@ static void test_a_plain_webhook_gets_the_status_and_ascii_headers(UNUSED void *
 static const char *letter_of(const char *title, const char *text) {
     struct alert_target target = {.from = "f@g", .to = {"a@b", "c@d"}};
     set_alert(title, text);
-    return letter_compose(&rig.arena, &target, &rig.message, 1700000000000);
+    return mail_message_compose(&rig.arena, &target, &rig.message, 1700000000000);
 }
 
 static void test_a_letter_is_complete(UNUSED void **state) {

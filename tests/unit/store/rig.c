@@ -11,8 +11,8 @@
 
 struct rig rig;
 
-static bool tidy_nothing(UNUSED struct db *db, UNUSED void *context, bool *has_more,
-                         UNUSED struct err *e) {
+static bool collect_nothing(UNUSED struct db *db, UNUSED void *context, bool *has_more,
+                            UNUSED struct err *e) {
     *has_more = false;
     return true;
 }
@@ -22,7 +22,7 @@ static void on_commit(UNUSED void *context) {
 }
 
 bool rig_open_store(void) {
-    struct store_hooks hooks = {.tidy = tidy_nothing, .on_commit = on_commit};
+    struct store_hooks hooks = {.gc = collect_nothing, .on_commit = on_commit};
     struct err e;
     rig.store = store_open(&rig.loop, rig.folder, rig.folder_fd, &hooks, &e);
     return rig.store;
@@ -116,7 +116,7 @@ bool add_upload(struct db *db, int64_t owner_key, struct version *v, struct err 
         .photo.owner_key = owner_key,
         .upload_id = id,
         .status = STATUS_SCANNING,
-        .door = "test",
+        .source = "test",
         .filename = "heron.jpg",
         .file_time_ms = TIME_UNKNOWN,
         .correlation_id = id,

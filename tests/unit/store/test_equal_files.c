@@ -46,17 +46,17 @@ static int count_instruction(UNUSED void *context) {
 }
 
 static bool look_them_up(struct db *db, struct err *e) {
-    struct version namesake;
+    struct version same_name;
     struct tombstone tombstone;
     size_t count = 0;
     bool is_referenced = false;
     instructions = 0;
     sqlite3_progress_handler(db->handle, 1, count_instruction, NULL);
-    bool ok = versions_find_namesake(db, &last, &namesake, e) &&
+    bool ok = versions_find_same_name(db, &last, &same_name, e) &&
               tombstones_list(db, &tombstone, 1, &count, e) &&
               files_is_referenced(db, KEY, &is_referenced, e);
     sqlite3_progress_handler(db->handle, 0, NULL, NULL);
-    return ok && ((namesake.key == last.key && count == 1 && is_referenced) ||
+    return ok && ((same_name.key == last.key && count == 1 && is_referenced) ||
                   fail(e, ERR_INVALID, "a look-up found nothing"));
 }
 

@@ -37,12 +37,12 @@
 static struct version upload;
 
 static bool accept_an_upload(struct db *db, struct err *e) {
-    struct version twin;
+    struct version duplicate;
     struct token token = {.hash = "none"};
     int64_t user_key = 0;
     return tokens_find(db, &token, e) && sessions_find(db, "none", &user_key, e) &&
            add_owner(db, "ann", e) && add_upload(db, 1, &upload, e) &&
-           versions_find_twin(db, &upload, &twin, e) &&
+           versions_find_duplicate(db, &upload, &duplicate, e) &&
            outbox_append(db, EVENT_SCAN_REQUESTED, &upload, json_object(), e);
 }
 
@@ -55,7 +55,7 @@ static bool run_its_job(struct db *db, struct err *e) {
     const char *summary = NULL;
     int64_t wait_ms = 0;
     int64_t counts[FAILURE_CLASS_COUNT];
-    return inbox_wake_due(db, e) && inbox_find_lapsed(db, 0, &other, e) &&
+    return inbox_wake_due(db, e) && inbox_find_expired(db, 0, &other, e) &&
            inbox_find_ready_background(db, lane_names[LANE_SCAN], &ready.key, e) &&
            inbox_find_ready(db, lane_names[LANE_SCAN], (struct sender){0}, &ready, e) &&
            inbox_find(db, ready.key, &row, e) &&
@@ -130,16 +130,17 @@ static bool explain_it(struct db *db, struct err *e) {
     bool ok = versions_list_of_photo(db, upload.photo.key, &all, e) &&
               versions_find_numbered(db, upload.photo.key, 1, &v, e) &&
               dead_letters_find_of_version(db, upload.key, &letter, e) &&
-              history_describe(db, upload.photo.key, &lines, e);
+              history_to_json(db, upload.photo.key, &lines, e);
     json_decref(lines);
     return ok;
 }
 
 static bool download_it(struct db *db, struct err *e) {
     struct zip zip = {.id = "id", .holder = "ann", .title = "Photos"};
-    struct veil veil;
-    return veils_find(db, &upload, &veil, e) && veils_replace(db, &upload, veil, e) &&
-           companions_measure_family(db, upload.photo.key, 1, &zip.size_bytes, e) &&
+    struct redaction redaction;
+    return redactions_find(db, &upload, &redaction, e) &&
+           redactions_replace(db, &upload, redaction, e) &&
+           companions_measure_stack(db, upload.photo.key, 1, &zip.size_bytes, e) &&
            zips_save(db, &zip, e) && zips_find(db, &zip, e);
 }
 
@@ -151,7 +152,7 @@ static bool reconcile(struct db *db, struct err *e) {
     return versions_list_idle(db, STATUS_UPLOADING, 1, &list, e) &&
            versions_list_jobless(db, &list, e) && versions_list_after(db, 0, &list, e) &&
            renditions_has_obsolete(db, &upload, &has, e) && files_list_shard(db, 0, &keys, e) &&
-           files_list_quarantine(db, &keys, e) && files_list_strays(db, &keys, e) &&
+           files_list_quarantine(db, &keys, e) && files_list_orphans(db, &keys, e) &&
            tombstones_has(db, "key", &has, e) && tombstones_remember(db, "key", e) &&
            tombstones_had(db, "key", &has, e) && tombstones_postpone(db, "key", e) &&
            prune(db, 1, &removed, e);
@@ -169,7 +170,7 @@ static bool rescan(struct db *db, struct err *e) {
 }
 
 static bool sync_it(struct db *db, struct err *e) {
-    struct path_entry entry = {.path = {1, WAY_DAV, "", "a.jpg"}, .photo_id = upload.photo.id};
+    struct path_entry entry = {.path = {1, SOURCE_DAV, "", "a.jpg"}, .photo_id = upload.photo.id};
     const struct path *path = &entry.path;
     struct path_list list = {.most = 1};
     struct version companion;
@@ -177,27 +178,27 @@ static bool sync_it(struct db *db, struct err *e) {
     bool has = false;
     return paths_save(db, &entry, e) && paths_find(db, path, &entry, e) &&
            paths_list_after(db, path, &list, e) && paths_have_photo(db, 1, "hash", &has, e) &&
-           paths_has_namesake(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
+           paths_has_same_name(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
            paths_save_checksums(db, entry.key, "hash", "md5", "sha1", e) &&
            paths_cost(db, 1, &entry.size_bytes, e) && paths_delete(db, path, e) &&
            add_upload(db, 1, &companion, e) &&
-           photos_tuck(db, &companion.photo, upload.photo.key, ROLE_COMPANION, e) &&
+           photos_stack(db, &companion.photo, upload.photo.key, ROLE_COMPANION, e) &&
            companions_list(db, upload.photo.key, &companions, e) &&
            companions_has_name(db, upload.photo.key, "a.mov", &has, e) &&
            companions_forget_failure(db, "id", e);
 }
 
 static bool pair_it(struct db *db, struct err *e) {
-    const struct path path = {1, WAY_DAV, "", "a.jpg"};
+    const struct path path = {1, SOURCE_DAV, "", "a.jpg"};
     struct path paths[STEM_GROUP_MAX];
     struct stem_group group;
-    struct version namesake;
+    struct version same_name;
     size_t count = 0;
     int64_t key = upload.photo.key;
     bool has = false;
     return stem_group_remember(db, &path, 1, key, e) && stem_group_read(db, &path, &group, e) &&
            stem_group_paths(db, key, paths, &count, e) && stem_group_forget(db, key, e) &&
-           versions_find_namesake(db, &upload, &namesake, e) &&
+           versions_find_same_name(db, &upload, &same_name, e) &&
            companions_is_in_use(db, key, key, &has, e) &&
            companions_was_restored(db, upload.key, &has, e) &&
            companions_next_unchecked(db, &key, e);

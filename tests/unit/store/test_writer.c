@@ -138,14 +138,14 @@ static void on_quick_step(UNUSED struct db_step *step) {
 
 static void on_slow_step(UNUSED struct db_step *step) {
     if (++slow_steps_done > 1) return;
-    quick_step = (struct db_step){.run = write_quickly, .done = on_quick_step, .party = 4};
+    quick_step = (struct db_step){.run = write_quickly, .done = on_quick_step, .client_key = 4};
     store_write(rig.store, &quick_step);
 }
 
 static void test_a_party_with_slow_steps_holds_up_no_other(UNUSED void **state) {
     struct db_step steps[SLOW_STEPS];
     for (size_t i = 0; i < COUNT(steps); i++) {
-        steps[i] = (struct db_step){.run = write_slowly, .done = on_slow_step, .party = 2};
+        steps[i] = (struct db_step){.run = write_slowly, .done = on_slow_step, .client_key = 2};
         store_write(rig.store, &steps[i]);
     }
     uv_run(&rig.loop, UV_RUN_DEFAULT);

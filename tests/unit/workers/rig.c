@@ -13,7 +13,7 @@
 
 #include "base/log.h"
 
-#define PATIENCE_NS 60000000000ULL
+#define TIMEOUT_NS 60000000000ULL
 
 struct rig rig;
 static uv_timer_t tick; /* some conditions are about other processes, and wake no loop */
@@ -131,7 +131,7 @@ int rig_teardown(void **state) {
 }
 
 void rig_step(uint64_t since_ns, const char *condition) {
-    if (uv_hrtime() - since_ns > PATIENCE_NS) fail_msg("never happened: %s\n", condition);
+    if (uv_hrtime() - since_ns > TIMEOUT_NS) fail_msg("never happened: %s\n", condition);
     uv_run(&rig.loop, UV_RUN_ONCE);
 }
 

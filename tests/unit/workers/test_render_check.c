@@ -96,7 +96,7 @@ static struct render_answer honest_failure(void) {
 
 static bool is_accepted(struct render_answer answer) {
     size_t count = answer.thumbnail_bytes[0] ? VARIANT_COUNT : 0;
-    size_t size = sizeof answer + count * sample.size + answer.veil_bytes;
+    size_t size = sizeof answer + count * sample.size + answer.redaction_bytes;
     uint8_t *bytes = arena_new(&rig.arena, size);
     memcpy(bytes, &answer, sizeof answer);
     for (size_t i = 0; i < count; i++) {
@@ -124,7 +124,7 @@ static void test_every_field_of_a_picture_is_checked(void **state) {
     ASSERT_REFUSED(honest_picture, (a.width = a.height = UINT32_MAX));
     ASSERT_REFUSED(honest_picture, a.thumbnail_bytes[2] = UINT32_MAX);
     ASSERT_REFUSED(honest_picture, (a.thumbnail_bytes[1] += 2, a.thumbnail_bytes[2] -= 2));
-    ASSERT_REFUSED(honest_picture, a.veil_bytes = VEIL_PAIR_BYTES);
+    ASSERT_REFUSED(honest_picture, a.redaction_bytes = REDACTION_PAIR_BYTES);
     ASSERT_REFUSED(honest_picture, a.taken_known = 2);
     ASSERT_REFUSED(honest_picture, a.taken_known = 0);
     ASSERT_REFUSED(honest_picture, a.taken_wall_s = 253402300800);

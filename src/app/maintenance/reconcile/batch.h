@@ -9,39 +9,41 @@
 
 #include "app/library.h"
 
-enum pass_kind {
-    PASS_ROUTINE, /* on the timer: originals by their size, thumbnails also if they were touched */
-    PASS_RECONCILE,   /* asked for: thumbnails are rehashed */
-    PASS_FSCK,        /* everything is rehashed, the rows are checked, and nothing is changed */
-    PASS_REPAIR,      /* the same, but it mends */
-    PASS_ACCEPT_LOSS, /* like PASS_RECONCILE without the upkeep, but a mass loss does not stop it */
+enum reconcile_kind {
+    RECONCILE_ROUTINE,   /* on the timer: originals by their size, thumbnails also if they were
+                            touched */
+    RECONCILE_REQUESTED, /* asked for: thumbnails are rehashed */
+    RECONCILE_FSCK,      /* everything is rehashed, the rows are checked, and nothing is changed */
+    RECONCILE_REPAIR,    /* the same, but it mends */
+    RECONCILE_ACCEPT_LOSS, /* like RECONCILE_REQUESTED without the upkeep, but a mass loss does not
+                              stop it */
 };
 
 /* Where the slices start. Zeroed, at the beginning. */
-struct pass_cursor {
-    int64_t version_key; /* PASS_END once all are seen */
-    int64_t shard;       /* PASS_END likewise */
+struct reconcile_cursor {
+    int64_t version_key; /* RECONCILE_END once all are seen */
+    int64_t shard;       /* RECONCILE_END likewise */
     int64_t lost_key;    /* routine passes also go round the versions that are marked as lost */
 };
-#define PASS_END (-1)
+#define RECONCILE_END (-1)
 
 struct finding {
     const char *kind;
     const char *subject; /* a photo's id or a storage key */
-    bool is_mended;
+    bool is_repaired;
     const char *outcome; /* what was done about it, or what a person must do */
     struct finding *next;
 };
 
-struct pass {
-    enum pass_kind kind;
+struct batch {
+    enum reconcile_kind kind;
     struct library *library;
     struct arena *arena;
     const char **in_use; /* the uploads that requests are writing to */
-    struct pass_cursor cursor;
+    struct reconcile_cursor cursor;
 
     /* Out. */
-    struct pass_cursor next;
+    struct reconcile_cursor next;
     struct finding *findings; /* newest first */
     bool has_more_due;        /* a bound was reached, so the next pass should not wait */
     bool is_held; /* the library is paused or its database damaged, so nothing was changed */
@@ -51,43 +53,45 @@ struct pass {
     int64_t rows_pruned;
 
     bool suspects_mass_loss;
-    struct upkeep *upkeep;
-    struct survey *survey;
-    struct strays *strays;
-    struct row_checks *row_checks;
+    struct overdue_uploads *overdue_uploads;
+    struct file_check *file_check;
+    struct orphan_check *orphan_check;
+    struct invariant_check *invariant_check;
 };
 
 /* On the loop. */
-struct pass *pass_new(struct library *library, struct arena *arena, enum pass_kind kind);
+struct batch *reconcile_batch_new(struct library *library, struct arena *arena,
+                                  enum reconcile_kind kind);
 
-MUST_USE bool pass_read(struct db *db, struct pass *pass, struct err *e);
-void pass_check(struct pass *pass); /* What cannot be read is a finding, and stops nothing else. */
-MUST_USE bool pass_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool reconcile_read(struct db *db, struct batch *batch, struct err *e);
+void reconcile_check(
+    struct batch *batch); /* What cannot be read is a finding, and stops nothing else. */
+MUST_USE bool reconcile_write(struct db *db, struct batch *batch, struct err *e);
 
 /* The parts. */
-bool pass_may_mend(const struct pass *pass);
+bool reconcile_may_repair(const struct batch *batch);
 /* Stops the rest of the pass from changing anything, and says why. */
-void pass_hold(struct pass *pass, enum mass_loss cause);
-bool pass_is_in_use(const struct pass *pass, const char *upload_id);
+void reconcile_hold(struct batch *batch, enum mass_loss cause);
+bool reconcile_is_in_use(const struct batch *batch, const char *upload_id);
 /* Returns true, to end a chain. */
-bool pass_note(struct pass *pass, const char *kind, const char *subject, bool is_mended,
-               const char *outcome);
+bool reconcile_note(struct batch *batch, const char *kind, const char *subject, bool is_repaired,
+                    const char *outcome);
 /* For the metrics, once for each fault that is acted on. Mended ones count by themselves. */
-MUST_USE bool pass_count(struct db *db, const char *kind, struct err *e);
+MUST_USE bool reconcile_count(struct db *db, const char *kind, struct err *e);
 
-MUST_USE bool upkeep_read(struct db *db, struct pass *pass, struct err *e);
-void upkeep_check(struct pass *pass);
-MUST_USE bool upkeep_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool expire_read(struct db *db, struct batch *batch, struct err *e);
+void expire_on_disk(struct batch *batch);
+MUST_USE bool expire_write(struct db *db, struct batch *batch, struct err *e);
 
-MUST_USE bool survey_read(struct db *db, struct pass *pass, struct err *e);
-void survey_check(struct pass *pass);
-MUST_USE bool survey_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool check_files_read(struct db *db, struct batch *batch, struct err *e);
+void check_files_on_disk(struct batch *batch);
+MUST_USE bool check_files_write(struct db *db, struct batch *batch, struct err *e);
 
-MUST_USE bool strays_read(struct db *db, struct pass *pass, struct err *e);
-void strays_check(struct pass *pass);
-MUST_USE bool strays_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool check_orphans_read(struct db *db, struct batch *batch, struct err *e);
+void check_orphans_on_disk(struct batch *batch);
+MUST_USE bool check_orphans_write(struct db *db, struct batch *batch, struct err *e);
 
-MUST_USE bool jobless_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool check_jobs_write(struct db *db, struct batch *batch, struct err *e);
 
-MUST_USE bool row_checks_read(struct db *db, struct pass *pass, struct err *e);
-MUST_USE bool row_checks_write(struct db *db, struct pass *pass, struct err *e);
+MUST_USE bool check_invariants_read(struct db *db, struct batch *batch, struct err *e);
+MUST_USE bool check_invariants_write(struct db *db, struct batch *batch, struct err *e);

@@ -5,17 +5,17 @@
 
 #define REQUEUES_MAX 200
 
-bool jobless_write(struct db *db, struct pass *pass, struct err *e) {
+bool check_jobs_write(struct db *db, struct batch *batch, struct err *e) {
     struct version_list list = {.most = REQUEUES_MAX};
     if (!versions_list_jobless(db, &list, e)) return false;
 
-    bool mends = pass_may_mend(pass);
+    bool repairs = reconcile_may_repair(batch);
     for (const struct version *v = list.items; v < list.items + list.count; v++) {
         db_follow(db, v->correlation_id);
-        if (mends && !(queue_withdraw(db, v, e) && queue_resume(db, v, e))) return false;
-        pass_note(pass, "job_missing", v->photo.id, mends,
-                  mends ? "queued" : "`fsck --repair` queues it");
+        if (repairs && !(queue_withdraw(db, v, e) && queue_resume(db, v, e))) return false;
+        reconcile_note(batch, "job_missing", v->photo.id, repairs,
+                       repairs ? "queued" : "`fsck --repair` queues it");
     }
-    pass->has_more_due |= mends && list.count == REQUEUES_MAX;
+    batch->has_more_due |= repairs && list.count == REQUEUES_MAX;
     return true;
 }

@@ -11,8 +11,8 @@
 #define KEYS_WANTED 2000 /* whole shards are taken until there are this many */
 #define SUSPECTS_MAX 200
 
-struct strays {
-    struct pass *pass;
+struct orphan_check {
+    struct batch *batch;
     struct key_list known;
     int64_t end_shard;
     const char *suspects[SUSPECTS_MAX];
@@ -26,130 +26,140 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 /* What lies outside the shards, quarantine above all, is looked at on every routine pass. */
-static bool covers_the_rest(const struct pass *pass) {
-    return pass->cursor.shard == 0 || pass->kind == PASS_ROUTINE;
+static bool covers_the_rest(const struct batch *batch) {
+    return batch->cursor.shard == 0 || batch->kind == RECONCILE_ROUTINE;
 }
 
-bool strays_read(struct db *db, struct pass *pass, struct err *e) {
-    struct strays *strays = pass->strays = ARENA_NEW(pass->arena, struct strays);
-    strays->pass = pass;
-    strays->end_shard = pass->cursor.shard;
-    while (strays->end_shard != PASS_END && strays->end_shard < BLOB_SHARDS &&
-           strays->known.count < KEYS_WANTED) {
-        if (!files_list_shard(db, (int)strays->end_shard++, &strays->known, e)) return false;
+bool check_orphans_read(struct db *db, struct batch *batch, struct err *e) {
+    struct orphan_check *orphan_check = batch->orphan_check =
+        ARENA_NEW(batch->arena, struct orphan_check);
+    orphan_check->batch = batch;
+    orphan_check->end_shard = batch->cursor.shard;
+    while (orphan_check->end_shard != RECONCILE_END && orphan_check->end_shard < BLOB_SHARDS &&
+           orphan_check->known.count < KEYS_WANTED) {
+        if (!files_list_shard(db, (int)orphan_check->end_shard++, &orphan_check->known, e))
+            return false;
     }
-    if (covers_the_rest(pass) && !files_list_quarantine(db, &strays->known, e)) return false;
-    if (!files_list_strays(db, &strays->known, e)) return false;
-    if (strays->known.count > 0) {
-        qsort(strays->known.keys, strays->known.count, sizeof(const char *), compare_keys);
+    if (covers_the_rest(batch) && !files_list_quarantine(db, &orphan_check->known, e)) return false;
+    if (!files_list_orphans(db, &orphan_check->known, e)) return false;
+    if (orphan_check->known.count > 0) {
+        qsort(orphan_check->known.keys, orphan_check->known.count, sizeof(const char *),
+              compare_keys);
     }
-    pass->next.shard = strays->end_shard == BLOB_SHARDS ? PASS_END : strays->end_shard;
+    batch->next.shard =
+        orphan_check->end_shard == BLOB_SHARDS ? RECONCILE_END : orphan_check->end_shard;
     return true;
 }
 
 static void visit(void *context, const char *key) {
-    struct strays *strays = context;
-    const struct key_list *known = &strays->known;
-    strays->pass->files_seen++;
+    struct orphan_check *orphan_check = context;
+    const struct key_list *known = &orphan_check->known;
+    orphan_check->batch->files_seen++;
     bool is_known =
         known->count > 0 && bsearch(&key, known->keys, known->count, sizeof key, compare_keys);
     if (is_known) return;
-    if (strays->suspect_count < SUSPECTS_MAX) {
-        strays->suspects[strays->suspect_count++] = arena_text(strays->pass->arena, key);
+    if (orphan_check->suspect_count < SUSPECTS_MAX) {
+        orphan_check->suspects[orphan_check->suspect_count++] =
+            arena_text(orphan_check->batch->arena, key);
     } else {
-        strays->excess_count++;
+        orphan_check->excess_count++;
     }
 }
 
-static void walk(struct strays *strays, int shard) {
+static void walk(struct orphan_check *orphan_check, int shard) {
     struct err e;
-    if (!blobs_walk(strays->pass->library->blobs, shard, visit, strays, &e)) strays->unlisted = e;
+    if (!blobs_walk(orphan_check->batch->library->blobs, shard, visit, orphan_check, &e))
+        orphan_check->unlisted = e;
 }
 
-void strays_check(struct pass *pass) {
-    struct strays *strays = pass->strays;
-    if (covers_the_rest(pass)) walk(strays, BLOB_SHARD_REST);
-    for (int64_t shard = pass->cursor.shard; shard < strays->end_shard; shard++) {
-        walk(strays, (int)shard);
+void check_orphans_on_disk(struct batch *batch) {
+    struct orphan_check *orphan_check = batch->orphan_check;
+    if (covers_the_rest(batch)) walk(orphan_check, BLOB_SHARD_REST);
+    for (int64_t shard = batch->cursor.shard; shard < orphan_check->end_shard; shard++) {
+        walk(orphan_check, (int)shard);
     }
 }
 
 enum verdict { IS_KNOWN, IS_LATE_OUTPUT, IS_UNKNOWN };
 
 /* A job announces its files with tombstones before it writes them, so those are no strays. */
-static bool judge(struct db *db, struct pass *pass, const char *key, enum verdict *verdict,
+static bool judge(struct db *db, struct batch *batch, const char *key, enum verdict *verdict,
                   struct err *e) {
     bool is_referenced = false;
-    bool is_buried = false;
+    bool has_tombstone = false;
     bool is_late = false;
     if (!files_is_referenced(db, key, &is_referenced, e) ||
-        !tombstones_has(db, key, &is_buried, e) || !tombstones_had(db, key, &is_late, e)) {
+        !tombstones_has(db, key, &has_tombstone, e) || !tombstones_had(db, key, &is_late, e)) {
         return false;
     }
     *verdict = is_late ? IS_LATE_OUTPUT : IS_UNKNOWN;
-    if (is_referenced || is_buried || blob_size(pass->library->blobs, key) < 0) *verdict = IS_KNOWN;
+    if (is_referenced || has_tombstone || blob_size(batch->library->blobs, key) < 0)
+        *verdict = IS_KNOWN;
     return true;
 }
 
 /* Many originals that no row knows mean that the database is at fault, and not the files. */
-static bool hold_if_database_is_old(struct db *db, struct pass *pass, const enum verdict *verdicts,
-                                    struct err *e) {
-    const struct strays *strays = pass->strays;
+static bool hold_if_database_is_old(struct db *db, struct batch *batch,
+                                    const enum verdict *verdicts, struct err *e) {
+    const struct orphan_check *orphan_check = batch->orphan_check;
     size_t count = 0;
-    for (size_t i = 0; i < strays->suspect_count; i++) {
-        const char *key = strays->suspects[i];
+    for (size_t i = 0; i < orphan_check->suspect_count; i++) {
+        const char *key = orphan_check->suspects[i];
         count += verdicts[i] == IS_UNKNOWN && blob_holds_upload(key) && !blob_is_in_quarantine(key);
     }
-    if (count < MANY_UNKNOWN_ORIGINALS || pass->kind == PASS_ACCEPT_LOSS || !pass_may_mend(pass))
+    if (count < MANY_UNKNOWN_ORIGINALS || batch->kind == RECONCILE_ACCEPT_LOSS ||
+        !reconcile_may_repair(batch))
         return true;
-    pass_hold(pass, LOSS_OF_DATABASE);
-    return mass_loss_of_database(db, pass->library, e);
+    reconcile_hold(batch, LOSS_OF_DATABASE);
+    return mass_loss_of_database(db, batch->library, e);
 }
 
-static bool clear_away(struct db *db, struct pass *pass, const char *key, enum verdict verdict,
+static bool clear_away(struct db *db, struct batch *batch, const char *key, enum verdict verdict,
                        struct err *e) {
-    bool mends = pass_may_mend(pass);
+    bool repairs = reconcile_may_repair(batch);
     if (verdict == IS_KNOWN) return true;
-    if (verdict == IS_LATE_OUTPUT) return !mends || tombstones_insert(db, key, NULL, e);
-    if (pass->is_held) return pass_note(pass, "unknown_file", key, false, "left where it is");
+    if (verdict == IS_LATE_OUTPUT) return !repairs || tombstones_insert(db, key, NULL, e);
+    if (batch->is_held)
+        return reconcile_note(batch, "unknown_file", key, false, "left where it is");
     if (blob_is_draft(key)) {
-        return (!mends || tombstones_insert(db, key, NULL, e)) &&
-               pass_note(pass, "unfinished_file", key, mends,
-                         mends ? "removed" : "`fsck --repair` removes it");
+        return (!repairs || tombstones_insert(db, key, NULL, e)) &&
+               reconcile_note(batch, "unfinished_file", key, repairs,
+                              repairs ? "removed" : "`fsck --repair` removes it");
     }
-    return (!mends || (tombstones_insert_stray(db, key, e) &&
-                       audit_add(db, "file.set_aside", text_repair(pass->arena, key, 300),
-                                 "no record knows this file; it goes to lost+found", e))) &&
-           pass_note(pass, "unknown_file", key, mends,
-                     mends ? "moved to lost+found" : "`fsck --repair` moves it to lost+found");
+    return (!repairs || (tombstones_insert_orphan(db, key, e) &&
+                         audit_add(db, "file.set_aside", text_repair(batch->arena, key, 300),
+                                   "no record knows this file; it goes to lost+found", e))) &&
+           reconcile_note(batch, "unknown_file", key, repairs,
+                          repairs ? "moved to lost+found"
+                                  : "`fsck --repair` moves it to lost+found");
 }
 
-bool strays_write(struct db *db, struct pass *pass, struct err *e) {
-    const struct strays *strays = pass->strays;
+bool check_orphans_write(struct db *db, struct batch *batch, struct err *e) {
+    const struct orphan_check *orphan_check = batch->orphan_check;
     enum verdict verdicts[SUSPECTS_MAX] = {0};
-    for (size_t i = 0; i < strays->suspect_count; i++) {
-        if (!judge(db, pass, strays->suspects[i], &verdicts[i], e)) return false;
+    for (size_t i = 0; i < orphan_check->suspect_count; i++) {
+        if (!judge(db, batch, orphan_check->suspects[i], &verdicts[i], e)) return false;
     }
-    if (!hold_if_database_is_old(db, pass, verdicts, e)) return false;
+    if (!hold_if_database_is_old(db, batch, verdicts, e)) return false;
 
     bool has_found_any = false;
-    for (size_t i = 0; i < strays->suspect_count; i++) {
+    for (size_t i = 0; i < orphan_check->suspect_count; i++) {
         has_found_any |= verdicts[i] == IS_UNKNOWN;
-        if (!clear_away(db, pass, strays->suspects[i], verdicts[i], e)) return false;
+        if (!clear_away(db, batch, orphan_check->suspects[i], verdicts[i], e)) return false;
     }
-    bool has_more = has_found_any && strays->excess_count > 0;
-    if (has_more && pass_may_mend(pass)) { /* the same slice again, which is then counted */
-        pass->next.shard = pass->cursor.shard;
-        pass->files_seen = 0;
-        pass->has_more_due = true;
+    bool has_more = has_found_any && orphan_check->excess_count > 0;
+    if (has_more && reconcile_may_repair(batch)) { /* the same slice again, which is then counted */
+        batch->next.shard = batch->cursor.shard;
+        batch->files_seen = 0;
+        batch->has_more_due = true;
         return true;
     }
     if (has_more) {
-        pass_note(pass, "unknown_file",
-                  arena_printf(pass->arena, "and up to %zu more", strays->excess_count), false,
-                  "`fsck --repair` moves them to lost+found");
+        reconcile_note(batch, "unknown_file",
+                       arena_printf(batch->arena, "and up to %zu more", orphan_check->excess_count),
+                       false, "`fsck --repair` moves them to lost+found");
     }
-    return strays->unlisted.code == ERR_NONE ||
-           pass_note(pass, "folder_unreadable", strays->unlisted.text, false,
-                     "check the disk and the folder's permissions");
+    return orphan_check->unlisted.code == ERR_NONE ||
+           reconcile_note(batch, "folder_unreadable", orphan_check->unlisted.text, false,
+                          "check the disk and the folder's permissions");
 }
