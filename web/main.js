@@ -1,5 +1,5 @@
-import { App } from './components/app.js';
 import { html } from './lib/html.js';
+import { App } from './shell/app.js';
 import { Session } from './state/session.js';
 import { render } from './vendor/preact.js';
 

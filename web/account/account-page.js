@@ -1,6 +1,6 @@
-import { PageHead } from '../components/page-head.js';
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
+import { PageHead } from '../ui/page-head.js';
 import { useState } from '../vendor/hooks.js';
 import { Password } from './password.js';
 import { Sessions } from './sessions.js';

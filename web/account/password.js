@@ -1,10 +1,10 @@
 import { call } from '../api/client.js';
-import { Field } from '../components/dialog.js';
-import { Ask, Card } from '../components/parts.js';
 import { html } from '../lib/html.js';
 import { toast } from '../state/toasts.js';
+import { Field } from '../ui/dialog.js';
+import { Ask, Card } from '../ui/parts.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 
 /** @param {{ username?: string, onChange: () => void }} props */
 export function Password({ username, onChange }) {

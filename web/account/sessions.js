@@ -1,9 +1,9 @@
 import { call } from '../api/client.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Failure, Rows, useListing } from '../components/rows.js';
 import { formatDateTime } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Ask, Card, tag } from '../ui/parts.js';
+import { Failure, Rows, useListing } from '../ui/rows.js';
 
 /**
  * @typedef {object} SignIn

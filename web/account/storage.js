@@ -1,7 +1,7 @@
-import { Card } from '../components/parts.js';
-import { Failure, Loading } from '../components/rows.js';
 import { countOf, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Card } from '../ui/parts.js';
+import { Failure, Loading } from '../ui/rows.js';
 
 /**
  * @typedef {object} Usage

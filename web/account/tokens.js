@@ -1,13 +1,13 @@
 import { call } from '../api/client.js';
-import { CopyField } from '../components/copy-field.js';
-import { Dialog, Field, Form } from '../components/dialog.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Rows, useListing } from '../components/rows.js';
 import { formatDate } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { CopyField } from '../ui/copy-field.js';
+import { Dialog, Field, Form } from '../ui/dialog.js';
+import { Ask, Card, tag } from '../ui/parts.js';
+import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @typedef {{ id: string, name: string, scope: string, createdAt: string }} Token */
 
 const UPLOADING = {

@@ -1,13 +1,13 @@
 import { call, tabAccount } from '../api/client.js';
-import { Check, Field } from '../components/dialog.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Rows, useListing } from '../components/rows.js';
 import { formatSize, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Check, Field } from '../ui/dialog.js';
+import { Ask, Card, tag } from '../ui/parts.js';
+import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { RemoveAccountDialog } from './remove-account.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { Account } from './types.js' */
 
 const PASSWORD = {

@@ -1,7 +1,7 @@
-import { Card } from '../components/parts.js';
-import { Rows, useListing } from '../components/rows.js';
 import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Card } from '../ui/parts.js';
+import { Rows, useListing } from '../ui/rows.js';
 
 /** @import { AuditEntry } from './types.js' */
 

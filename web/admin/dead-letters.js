@@ -1,14 +1,14 @@
 import { call } from '../api/client.js';
 import { inBatches } from '../api/photos.js';
-import { Dialog, Field, Form } from '../components/dialog.js';
-import { Card, tag } from '../components/parts.js';
-import { Rows, useListing } from '../components/rows.js';
 import { countOf, formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Dialog, Field, Form } from '../ui/dialog.js';
+import { Card, tag } from '../ui/parts.js';
+import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { historyLink, total } from './parts.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { DeadLetter, SectionProps } from './types.js' */
 
 const BATCH = 100;

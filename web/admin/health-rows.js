@@ -1,6 +1,6 @@
-import { tag } from '../components/parts.js';
 import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { tag } from '../ui/parts.js';
 
 /** @import { Status } from './types.js' */
 

@@ -1,19 +1,19 @@
 import { call } from '../api/client.js';
-import { Commands } from '../components/banner.js';
-import { Field, Form } from '../components/dialog.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Failure, Loading } from '../components/rows.js';
-import { Story as Steps } from '../components/story.js';
 import { useAnswer } from '../lib/answer.js';
 import { formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Commands } from '../ui/banner.js';
+import { Field, Form } from '../ui/dialog.js';
+import { HistorySteps } from '../ui/history.js';
+import { Ask, Card, tag } from '../ui/parts.js';
+import { Failure, Loading } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
-/** @import { Fields } from '../components/dialog.js' */
-/** @import { SectionProps, Story } from './types.js' */
+/** @import { Fields } from '../ui/dialog.js' */
+/** @import { SectionProps, Explanation } from './types.js' */
 
-/** @param {{ story: Story, onChange: () => void }} props */
-function Measures({ story: { photoId, hold, versions }, onChange }) {
+/** @param {{ explanation: Explanation, onChange: () => void }} props */
+function Measures({ explanation: { photoId, hold, versions }, onChange }) {
   const isHeldBack = versions.some((it) => it.status === 'blocked' || it.reason === 'unscannable');
 
   /** @type {(method: string, measure: string) => (fields: Fields) => Promise<void>} */
@@ -41,10 +41,10 @@ function Measures({ story: { photoId, hold, versions }, onChange }) {
 }
 
 /** @param {{ id: string, onChange: () => void }} props */
-function PhotoStory({ id, onChange }) {
+function PhotoHistory({ id, onChange }) {
   const { data, error } = useAnswer(`/admin/photos/${id}/history`);
   if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
-  const { owner, status, deletedAt, hold, history, versions } = /** @type {Story} */ (data);
+  const { owner, status, deletedAt, hold, history, versions } = /** @type {Explanation} */ (data);
 
   const moves = versions
     .flatMap(({ next }) => next ?? [])
@@ -54,8 +54,8 @@ function PhotoStory({ id, onChange }) {
 
   return html`
     <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}${hold && tag('Legal hold', 'warn')}</h3>
-    <${Measures} story=${data} onChange=${onChange} />
-    <${Steps} steps=${history} hasVersions=${versions.length > 1} />
+    <${Measures} explanation=${data} onChange=${onChange} />
+    <${HistorySteps} steps=${history} hasVersions=${versions.length > 1} />
     ${moves.map((move) => html`<p class="note"><${Commands} text=${move} /></p>`)}
   `;
 }
@@ -78,7 +78,7 @@ export function History({ subject }) {
       <//>
       ${
         subject &&
-        html`<${PhotoStory} key="${subject} ${searches}" id=${subject}
+        html`<${PhotoHistory} key="${subject} ${searches}" id=${subject}
         onChange=${() => setSearches(searches + 1)} />`
       }
     <//>

@@ -1,8 +1,8 @@
-import { IssueRow } from '../components/issue-row.js';
-import { Card } from '../components/parts.js';
-import { Failure, Rows, useListing } from '../components/rows.js';
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
+import { IssueRow } from '../ui/issue-row.js';
+import { Card } from '../ui/parts.js';
+import { Failure, Rows, useListing } from '../ui/rows.js';
 import { historyLink } from './parts.js';
 
 /** @import { Issue } from '../api/types.js' */

@@ -1,11 +1,11 @@
-import { Banner } from '../components/banner.js';
-import { Icon } from '../components/icon.js';
-import { tag } from '../components/parts.js';
-import { Failure, Loading } from '../components/rows.js';
-import { TopBar } from '../components/top-bar.js';
 import { useChanges, useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { TopBar } from '../shell/top-bar.js';
 import { Feed } from '../state/feed.js';
+import { Banner } from '../ui/banner.js';
+import { Icon } from '../ui/icon.js';
+import { tag } from '../ui/parts.js';
+import { Failure, Loading } from '../ui/rows.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 import { Accounts } from './accounts.js';
 import { Audit } from './audit.js';

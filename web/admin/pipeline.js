@@ -1,10 +1,10 @@
 import { call } from '../api/client.js';
-import { Banner } from '../components/banner.js';
-import { Card, tag } from '../components/parts.js';
-import { Failure } from '../components/rows.js';
 import { formatAge, formatMoment, formatSize, inWords } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Banner } from '../ui/banner.js';
+import { Card, tag } from '../ui/parts.js';
+import { Failure } from '../ui/rows.js';
 import { BackupRow, FaultsRow } from './health-rows.js';
 import { total } from './parts.js';
 

@@ -1,9 +1,9 @@
 import { call } from '../api/client.js';
-import { Dialog, Field, Form } from '../components/dialog.js';
-import { Failure, Loading, useListing } from '../components/rows.js';
 import { useAnswer } from '../lib/answer.js';
 import { countOf, formatList, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Dialog, Field, Form } from '../ui/dialog.js';
+import { Failure, Loading, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
 /**

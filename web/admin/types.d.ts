@@ -65,7 +65,7 @@ export interface DeadLetter {
   runbook: string;
 }
 
-export interface Story {
+export interface Explanation {
   photoId: string;
   hold: boolean;
   owner: string;

@@ -1,12 +1,12 @@
 import { call } from '../api/client.js';
-import { Field } from '../components/dialog.js';
-import { Ask, Card, tag } from '../components/parts.js';
-import { Failure, Rows, useListing } from '../components/rows.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Field } from '../ui/dialog.js';
+import { Ask, Card, tag } from '../ui/parts.js';
+import { Failure, Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { Lane, SectionProps, Webhook } from './types.js' */
 
 /**

@@ -1,17 +1,17 @@
 import { call } from '../api/client.js';
 import { inBatches } from '../api/photos.js';
-import { Dialog, Field } from '../components/dialog.js';
-import { Icon } from '../components/icon.js';
-import { tag } from '../components/parts.js';
-import { Failure, Loading, useListing } from '../components/rows.js';
 import { countOf } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { photosChanged } from '../state/changes.js';
-import { linkConsent } from '../state/link-consent.js';
 import { router } from '../state/router.js';
 import { toast } from '../state/toasts.js';
+import { Dialog, Field } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { tag } from '../ui/parts.js';
+import { Failure, Loading, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
+import { linkConsent } from './link-consent.js';
 import { Cover, describe } from './parts.js';
 
 /** @import { Album } from './types.js' */

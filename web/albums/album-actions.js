@@ -1,12 +1,12 @@
 import { idsOf, inBatches, isMine, isReady } from '../api/photos.js';
-import { MEMBER_ACTIONS } from '../components/member-actions.js';
 import { countOf } from '../lib/format.js';
 import { photosChanged } from '../state/changes.js';
-import { linkConsent } from '../state/link-consent.js';
 import { toast } from '../state/toasts.js';
+import { MEMBER_ACTIONS } from '../timeline/member-actions.js';
+import { linkConsent } from './link-consent.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Action } from '../components/action-buttons.js' */
+/** @import { Action } from '../ui/action-buttons.js' */
 /** @import { FollowedAlbum } from './followed-album.js' */
 
 /**

@@ -1,20 +1,20 @@
 import { call } from '../api/client.js';
-import { Banner } from '../components/banner.js';
-import { Confirm } from '../components/dialog.js';
-import { FilePicker } from '../components/file-picker.js';
-import { Icon } from '../components/icon.js';
-import { LayoutSwitch } from '../components/layout-switch.js';
-import { Menu } from '../components/menu.js';
-import { Notice } from '../components/notice.js';
-import { PageHead } from '../components/page-head.js';
-import { Loading } from '../components/rows.js';
-import { Timeline } from '../components/timeline.js';
-import { downloadZip } from '../components/zip-action.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { ShareDialog } from '../links/share-dialog.js';
 import { router } from '../state/router.js';
 import { attempt, toast } from '../state/toasts.js';
+import { LayoutSwitch } from '../timeline/layout-switch.js';
+import { Timeline } from '../timeline/timeline.js';
+import { downloadZip } from '../timeline/zip-action.js';
+import { Banner } from '../ui/banner.js';
+import { Confirm } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { Menu } from '../ui/menu.js';
+import { Notice } from '../ui/notice.js';
+import { PageHead } from '../ui/page-head.js';
+import { Loading } from '../ui/rows.js';
+import { FilePicker } from '../upload/file-picker.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';
 import { actionsIn } from './album-actions.js';
 import { FollowedAlbum } from './followed-album.js';
@@ -22,7 +22,7 @@ import { describe, TitleDialog } from './parts.js';
 import { memberPath, PeopleDialog } from './people-dialog.js';
 
 /** @import { Session } from '../state/session.js' */
-/** @import { UploadQueue } from '../state/upload-queue.js' */
+/** @import { UploadQueue } from '../upload/queue.js' */
 /** @import { Album } from './types.js' */
 /** @typedef {{ album: FollowedAlbum, data: Album, username: string }} HeadProps */
 

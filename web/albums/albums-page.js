@@ -1,10 +1,10 @@
 import { call } from '../api/client.js';
-import { Icon } from '../components/icon.js';
-import { Notice } from '../components/notice.js';
-import { PageHead } from '../components/page-head.js';
-import { Loading, useListing } from '../components/rows.js';
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
+import { Icon } from '../ui/icon.js';
+import { Notice } from '../ui/notice.js';
+import { PageHead } from '../ui/page-head.js';
+import { Loading, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { Cover, describe, TitleDialog } from './parts.js';
 

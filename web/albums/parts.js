@@ -1,12 +1,12 @@
 // What the album screens have in common.
 
-import { Dialog, Field, Form } from '../components/dialog.js';
-import { Icon } from '../components/icon.js';
-import { Thumbnail } from '../components/thumbnail.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Dialog, Field, Form } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { Thumbnail } from '../ui/thumbnail.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { Album } from './types.js' */
 
 /** @param {{ album: Album, side: number }} props The side is in CSS pixels, at most. */

@@ -1,9 +1,9 @@
 import { call } from '../api/client.js';
-import { Dialog } from '../components/dialog.js';
-import { Failure, Rows, useListing } from '../components/rows.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { photosChanged } from '../state/changes.js';
+import { Dialog } from '../ui/dialog.js';
+import { Failure, Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
 /** @import { Album } from './types.js' */

@@ -15,7 +15,7 @@ export const isReady = (photo) => photo.status === 'ready';
 export const isUnfinished = ({ status }) => status === 'scanning' || status === 'scanned';
 
 /** @param {Photo} photo */
-export const isTroubled = (photo) => !isReady(photo) && !isUnfinished(photo);
+export const hasFailed = (photo) => !isReady(photo) && !isUnfinished(photo);
 
 /** @param {Photo} photo */
 export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(photo.status);

@@ -1,14 +1,14 @@
-import { Field, Form } from '../components/dialog.js';
-import { FilePicker, FolderPicker } from '../components/file-picker.js';
-import { Uploads } from '../components/uploads.js';
 import { countOf, formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { UploadQueue } from '../state/upload-queue.js';
+import { Field, Form } from '../ui/dialog.js';
+import { FilePicker, FolderPicker } from '../upload/file-picker.js';
+import { Uploads } from '../upload/panel.js';
+import { UploadQueue } from '../upload/queue.js';
 import { useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { OwnUploads } from './own-uploads.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { Info, Visit } from './visit.js' */
 /** @typedef {{ visit: Visit, info: Info }} Props */
 

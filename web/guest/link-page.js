@@ -1,13 +1,13 @@
-import { Field, Form } from '../components/dialog.js';
-import { Icon } from '../components/icon.js';
-import { Toasts } from '../components/toasts.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Field, Form } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { Toasts } from '../ui/toasts.js';
 import { useEffect } from '../vendor/hooks.js';
 import { OpenLink } from './open-link.js';
 
-/** @import { Fields } from '../components/dialog.js' */
-/** @import { IconName } from '../components/icon.js' */
+/** @import { Fields } from '../ui/dialog.js' */
+/** @import { IconName } from '../ui/icon.js' */
 /** @import { Visit } from './visit.js' */
 
 /** @param {{ icon: IconName, title: string, text: string, children?: unknown }} props */

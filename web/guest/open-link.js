@@ -1,11 +1,11 @@
-import { Icon } from '../components/icon.js';
-import { LayoutSwitch } from '../components/layout-switch.js';
-import { Failure } from '../components/rows.js';
-import { Timeline } from '../components/timeline.js';
-import { downloadZip, zipAction } from '../components/zip-action.js';
 import { countOf, formatDate } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { LayoutSwitch } from '../timeline/layout-switch.js';
+import { Timeline } from '../timeline/timeline.js';
+import { downloadZip, zipAction } from '../timeline/zip-action.js';
+import { Icon } from '../ui/icon.js';
+import { Failure } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { Contribution } from './contribution.js';
 import { SinglePhoto } from './single-photo.js';

@@ -1,14 +1,14 @@
-import { IconButton } from '../components/icon-button.js';
-import { Failure, useListing } from '../components/rows.js';
-import { UploadRow } from '../components/upload-row.js';
-import { summaryOf } from '../components/uploads.js';
 import { html } from '../lib/html.js';
 import { photosChanged } from '../state/changes.js';
-import { setbackOf } from '../state/upload-queue.js';
+import { IconButton } from '../ui/icon-button.js';
+import { Failure, useListing } from '../ui/rows.js';
+import { summaryOf } from '../upload/panel.js';
+import { setbackOf } from '../upload/queue.js';
+import { UploadRow } from '../upload/upload-row.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Result } from '../state/upload-queue.js' */
+/** @import { Result } from '../upload/queue.js' */
 
 const RECHECK_MS = 3000;
 

@@ -1,14 +1,14 @@
 import { isReady } from '../api/photos.js';
-import { Icon } from '../components/icon.js';
-import { MotionMark } from '../components/motion-mark.js';
-import { Failure, Loading } from '../components/rows.js';
-import { Thumbnail } from '../components/thumbnail.js';
-import { Viewer } from '../components/timeline.js';
 import { formatSize, formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Collection } from '../state/collection.js';
 import { closePhoto, openPhoto, router } from '../state/router.js';
+import { MotionMark } from '../timeline/motion-mark.js';
+import { Viewer } from '../timeline/timeline.js';
+import { Icon } from '../ui/icon.js';
+import { Failure, Loading } from '../ui/rows.js';
+import { Thumbnail } from '../ui/thumbnail.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';
 
 /** @import { ReadyPhoto } from '../api/types.js' */

@@ -1,8 +1,8 @@
-import { CopyField } from '../components/copy-field.js';
-import { Icon } from '../components/icon.js';
-import { tag } from '../components/parts.js';
 import { formatDateTime } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { CopyField } from '../ui/copy-field.js';
+import { Icon } from '../ui/icon.js';
+import { tag } from '../ui/parts.js';
 import { render } from '../vendor/preact.js';
 
 /** @import { Link } from './types.js' */

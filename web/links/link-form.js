@@ -1,11 +1,11 @@
 import { call } from '../api/client.js';
-import { Check, Field, Form } from '../components/dialog.js';
-import { useListing } from '../components/rows.js';
 import { DAY_MS, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Check, Field, Form } from '../ui/dialog.js';
+import { useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 /** @import { Link, Target } from './types.js' */
 
 const NEW_ALBUM = 'new';

@@ -1,8 +1,8 @@
 import { call } from '../api/client.js';
-import { Icon } from '../components/icon.js';
-import { Ask } from '../components/parts.js';
 import { formatDate, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Icon } from '../ui/icon.js';
+import { Ask } from '../ui/parts.js';
 import { Terms, titleOf } from './link-card.js';
 
 /** @import { Link } from './types.js' */

@@ -1,8 +1,8 @@
-import { Icon } from '../components/icon.js';
-import { Notice } from '../components/notice.js';
-import { PageHead } from '../components/page-head.js';
-import { Rows, useListing } from '../components/rows.js';
 import { html } from '../lib/html.js';
+import { Icon } from '../ui/icon.js';
+import { Notice } from '../ui/notice.js';
+import { PageHead } from '../ui/page-head.js';
+import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { LinkRow } from './link-row.js';
 import { LinkDialog, NewLinkDialog } from './share-dialog.js';

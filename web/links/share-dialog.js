@@ -1,7 +1,7 @@
-import { Dialog } from '../components/dialog.js';
-import { Icon } from '../components/icon.js';
-import { Rows, useListing } from '../components/rows.js';
 import { html } from '../lib/html.js';
+import { Dialog } from '../ui/dialog.js';
+import { Icon } from '../ui/icon.js';
+import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 import { LinkCard, titleOf } from './link-card.js';
 import { LinkForm } from './link-form.js';

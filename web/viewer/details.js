@@ -1,6 +1,4 @@
 import { isMine } from '../api/photos.js';
-import { Icon } from '../components/icon.js';
-import { IconButton } from '../components/icon-button.js';
 import {
   formatDuration,
   formatList,
@@ -10,12 +8,14 @@ import {
   formatWeekday,
 } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { Icon } from '../ui/icon.js';
+import { IconButton } from '../ui/icon-button.js';
 import { useRef, useState } from '../vendor/hooks.js';
 import { CaptionEditor, DateDialog } from './edits.js';
 import { Albums, Companions, History, Versions } from './records.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { IconName } from '../components/icon.js' */
+/** @import { IconName } from '../ui/icon.js' */
 
 /** @param {unknown[]} parts */
 const listed = (parts) => parts.filter(Boolean).join(' · ');

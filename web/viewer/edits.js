@@ -1,15 +1,15 @@
 // The owner's edits. They are kept beside the file, which never changes.
 
 import { editPhoto } from '../api/photos.js';
-import { Dialog, Field, Form } from '../components/dialog.js';
 import { wallClock } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
 import { attempt, toast } from '../state/toasts.js';
+import { Dialog, Field, Form } from '../ui/dialog.js';
 import { useLayoutEffect, useRef } from '../vendor/hooks.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Fields } from '../components/dialog.js' */
+/** @import { Fields } from '../ui/dialog.js' */
 
 /**
  * Saves on Enter, and on leaving the field or the photo in any way.

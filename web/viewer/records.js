@@ -2,17 +2,17 @@
 
 import { call } from '../api/client.js';
 import { detachCompanion, isMine } from '../api/photos.js';
-import { Confirm } from '../components/dialog.js';
-import { Icon } from '../components/icon.js';
-import { IconButton } from '../components/icon-button.js';
-import { tag } from '../components/parts.js';
-import { Failure, Loading, useListing } from '../components/rows.js';
-import { Story } from '../components/story.js';
 import { useAnswer } from '../lib/answer.js';
 import { formatMoment, formatSize, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
+import { Confirm } from '../ui/dialog.js';
+import { HistorySteps } from '../ui/history.js';
+import { Icon } from '../ui/icon.js';
+import { IconButton } from '../ui/icon-button.js';
+import { tag } from '../ui/parts.js';
+import { Failure, Loading, useListing } from '../ui/rows.js';
 import { useEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Companion, Photo, Version } from '../api/types.js' */
@@ -121,7 +121,7 @@ export function Versions({ photo }) {
 function Steps({ photo }) {
   const { data, error } = useAnswer(`/photos/${photo.id}/history`);
   if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
-  return html`<${Story} steps=${data.history} hasVersions=${data.versions.length > 1} />`;
+  return html`<${HistorySteps} steps=${data.history} hasVersions=${data.versions.length > 1} />`;
 }
 
 /** @param {{ photo: Photo }} props */

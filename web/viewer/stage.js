@@ -1,7 +1,7 @@
 // PhotoSwipe, which draws the slides and takes the gestures. All else is the viewer's.
 
-import { tileId } from '../components/photo-tile.js';
-import { blurOf } from '../components/thumbnail.js';
+import { tileId } from '../timeline/photo-tile.js';
+import { blurOf } from '../ui/thumbnail.js';
 import PhotoSwipe from '../vendor/photoswipe.js';
 import { playVideos, sourceOf } from './motion.js';
 import { hasSharperOriginal, sharpenSlides } from './original.js';

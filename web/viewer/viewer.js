@@ -1,10 +1,4 @@
 import { isMine, isUnfinished } from '../api/photos.js';
-import { ActionButtons } from '../components/action-buttons.js';
-import { Icon } from '../components/icon.js';
-import { IconButton } from '../components/icon-button.js';
-import { Notice } from '../components/notice.js';
-import { QueueContext } from '../components/queue-context.js';
-import { Toasts } from '../components/toasts.js';
 import { formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -12,15 +6,21 @@ import { useShortcuts } from '../lib/keys.js';
 import { detailsView } from '../state/preference.js';
 import { openPhoto } from '../state/router.js';
 import { toast } from '../state/toasts.js';
+import { ActionButtons } from '../ui/action-buttons.js';
+import { Icon } from '../ui/icon.js';
+import { IconButton } from '../ui/icon-button.js';
+import { Notice } from '../ui/notice.js';
+import { Toasts } from '../ui/toasts.js';
+import { QueueContext } from '../upload/queue-context.js';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { Details } from './details.js';
 import { useRun } from './run.js';
 import { Stage } from './stage.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Action } from '../components/action-buttons.js' */
+/** @import { Action } from '../ui/action-buttons.js' */
 /** @import { Collection } from '../state/collection.js' */
-/** @import { UploadQueue } from '../state/upload-queue.js' */
+/** @import { UploadQueue } from '../upload/queue.js' */
 
 const SLIDE_MS = 4000;
 

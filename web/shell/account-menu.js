@@ -1,0 +1,46 @@
+import { useAction } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { Confirm } from '../ui/dialog.js';
+import { Popup } from '../ui/popup.js';
+import { Failure } from '../ui/rows.js';
+import { useState } from '../vendor/hooks.js';
+
+/** @import { Session } from '../state/session.js' */
+/** @import { UploadQueue } from '../upload/queue.js' */
+
+/**
+ * The menu closes behind a dialog, so its face is where the focus has to come back to.
+ * @param {() => void} showDialog
+ */
+function leaveFor(showDialog) {
+  /** @type {HTMLElement} */ (document.querySelector('.account > summary')).focus();
+  showDialog();
+}
+
+/** @param {{ session: Session, queue?: UploadQueue, onKeys?: () => void }} props */
+export function AccountMenu({ session, queue, onKeys }) {
+  const { run, error } = useAction();
+  const [isAsking, setAsking] = useState(false);
+  const { username = '', admin = false } = session.data?.user ?? {};
+  const signOut = () => session.signOut();
+
+  return html`
+    <${Popup} name="account" label="Account" face=${username.charAt(0)}>
+      <p><small>Signed in as</small><strong>${username}</strong></p>
+      <${Failure} text=${error} />
+      ${admin && html`<a class="button" href="/admin">Administration</a>`}
+      ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${() => leaveFor(onKeys)}>Keyboard shortcuts</button>`}
+      <button type="button" class="button"
+        onClick=${() => (queue?.busy ? leaveFor(() => setAsking(true)) : run(signOut))}>
+        Sign out
+      </button>
+    <//>
+    ${
+      isAsking &&
+      html`<${Confirm} title="Stop uploading and sign out?" action="Sign out" onConfirm=${signOut}
+        onClose=${() => setAsking(false)}>
+        Files that have not arrived yet will have to be added again.
+      <//>`
+    }
+  `;
+}

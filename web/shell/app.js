@@ -1,0 +1,33 @@
+import { FirstAccount } from '../account/first-account.js';
+import { SignIn } from '../account/sign-in.js';
+import { SignInLayout } from '../account/sign-in-layout.js';
+import { useChanges } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { AccountChanged } from './account-changed.js';
+import { AdminGuard } from './admin-guard.js';
+import { Shell } from './shell.js';
+
+/** @import { Session } from '../state/session.js' */
+
+/** @param {{ session: Session }} props */
+export function App({ session }) {
+  useChanges(session);
+  const { data, error, accountChange } = session;
+
+  if (accountChange) return html`<${AccountChanged} ...${accountChange} />`;
+  if (data?.user && location.pathname === '/admin') {
+    return html`<${AdminGuard} session=${session} />`;
+  }
+  if (data?.user) return html`<${Shell} session=${session} data=${data} />`;
+  if (data?.setupNeeded) return html`<${FirstAccount} session=${session} />`;
+  if (data) return html`<${SignIn} session=${session} />`;
+  if (!error) return null;
+  return html`
+    <${SignInLayout} title="Sleetgarden is not answering">
+      <p role="alert">${error}</p>
+      <button type="button" class="button primary" onClick=${() => session.load()}>
+        Try again
+      </button>
+    <//>
+  `;
+}

@@ -1,0 +1,74 @@
+import { call } from '../api/client.js';
+import { findPhotos } from '../api/photos.js';
+import { formatMoment } from '../lib/format.js';
+import { useAction, useChanges } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { Icon } from '../ui/icon.js';
+import { Popup } from '../ui/popup.js';
+import { Failure, Rows, useListing } from '../ui/rows.js';
+import { useEffect, useState } from '../vendor/hooks.js';
+
+/** @import { Notification } from '../api/types.js' */
+/** @import { Feed } from '../state/feed.js' */
+
+const PAGE_SIZE = 20;
+const MOST_COUNTED = 99;
+
+/**
+ * File names by photo id. A photo that is gone, or someone else's, has none.
+ * @param {Notification[] | null} notifications
+ */
+function useFileNames(notifications) {
+  const [names, setNames] = useState(/** @type {Record<string, string>} */ ({}));
+  useEffect(() => {
+    const ids = notifications?.slice(-PAGE_SIZE).flatMap(({ photoId }) => photoId ?? []);
+    if (!ids?.length) return;
+    findPhotos(ids)
+      .then(({ data }) => Object.fromEntries(data.map(({ id, filename }) => [id, filename])))
+      .then((found) => setNames((known) => ({ ...known, ...found })))
+      .catch(() => {}); // the messages stand without them
+  }, [notifications]);
+  return names;
+}
+
+/** @param {{ unread: number }} props */
+function NotificationList({ unread }) {
+  const listing = useListing(`/notifications?limit=${PAGE_SIZE}`, unread);
+  const names = useFileNames(listing.items);
+  const { run, error } = useAction();
+  const upTo = listing.items?.[0]?.id;
+  const markRead = () => run(() => unread > 0 && call('POST', '/notifications/read', { upTo }));
+
+  /** @param {Notification} notification */
+  const draw = ({ id, message, photoId, issueId, read, createdAt }) => html`
+    <li key=${id}>
+      <div>
+        ${photoId && names[photoId] && html`<strong><bdi>${names[photoId]}</bdi></strong>`}
+        <p>${issueId ? html`<a href="/admin#issues/${issueId}">${message}</a>` : message}</p>
+        <small>${!read && html`<span class="tag good">New</span> `}${formatMoment(createdAt)}</small>
+      </div>
+    </li>
+  `;
+
+  return html`
+    <div class="head">
+      <h2>Notifications</h2>
+      ${upTo && html`<button type="button" class="button small" onClick=${markRead}>Mark all read</button>`}
+    </div>
+    <${Failure} text=${error} />
+    <${Rows} listing=${listing} draw=${draw} empty="Nothing needs your attention." />
+  `;
+}
+
+/** @param {{ feed: Feed }} props */
+export function Notifications({ feed }) {
+  useChanges(feed);
+  const { unread } = feed;
+  const count = unread > MOST_COUNTED ? `${MOST_COUNTED}+` : unread;
+  const label = unread > 0 ? `Notifications, ${count} unread` : 'Notifications';
+  const face = html`<${Icon} name="bell" />${unread > 0 && html`<span class="bell-count">${count}</span>`}`;
+
+  return html`
+    <${Popup} name="bell" label=${label} face=${face}><${NotificationList} unread=${unread} /><//>
+  `;
+}

@@ -1,0 +1,62 @@
+// Which page each address shows. Only the first is part of the first view.
+
+import { html } from '../lib/html.js';
+import { router } from '../state/router.js';
+import { FavouritesPage, PhotosPage } from '../timeline/photos-page.js';
+import { Notice } from '../ui/notice.js';
+import { PageHead } from '../ui/page-head.js';
+import { useEffect } from '../vendor/hooks.js';
+import { lazy } from './lazy.js';
+
+/** @param {{ id: string }} props */
+function PhotoAddress({ id }) {
+  useEffect(() => router.go(`/?photo=${id}`, { replace: true }), [id]);
+  return null;
+}
+
+const NoSuchPage = () => html`
+  <${PageHead} title="Not found" />
+  <${Notice} icon="search" title="There is no such page" text="Check the address for a slip.">
+    <a class="button primary" href="/">Back to your photos</a>
+  <//>
+`;
+
+/** @type {[RegExp, unknown][]} */
+const PAGES = [
+  [/^\/(app\/(photos)?)?$/, PhotosPage],
+  [/^\/app\/photos\/(?<id>[\w-]+)$/, PhotoAddress],
+  [/^\/app\/favourites$/, FavouritesPage],
+  [/^\/app\/search$/, lazy(() => import('../timeline/search-page.js').then((it) => it.SearchPage))],
+  [/^\/app\/trash$/, lazy(() => import('../timeline/trash-page.js').then((it) => it.TrashPage))],
+  [
+    /^\/app\/albums$/,
+    lazy(() => import('../albums/albums-page.js').then((it) => it.AlbumsPage), ['albums']),
+  ],
+  [
+    /^\/app\/albums\/(?<id>[\w-]+)$/,
+    lazy(
+      () => import('../albums/album-page.js').then((it) => it.AlbumPage),
+      ['albums', 'links', 'copy-field'],
+    ),
+  ],
+  [
+    /^\/app\/links$/,
+    lazy(
+      () => import('../links/links-page.js').then((it) => it.LinksPage),
+      ['links', 'copy-field'],
+    ),
+  ],
+  [
+    /^\/app\/account$/,
+    lazy(
+      () => import('../account/account-page.js').then((it) => it.AccountPage),
+      ['account', 'copy-field'],
+    ),
+  ],
+];
+
+/** @type {(path: string, props: object) => unknown} */
+export function pageAt(path, props) {
+  const [pattern, Page] = PAGES.find(([it]) => it.test(path)) ?? [/^/, NoSuchPage];
+  return html`<${Page} key=${path} ...${props} ...${pattern.exec(path)?.groups} />`;
+}

@@ -1,0 +1,90 @@
+// The frame around a member's pages, and what lasts for as long as they are signed in.
+
+import { linkConsent } from '../albums/link-consent.js';
+import { LinkConsentDialog } from '../albums/link-consent-dialog.js';
+import { useChanges, useWindowEvent } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { useShortcuts } from '../lib/keys.js';
+import { photosChanged } from '../state/changes.js';
+import { Feed } from '../state/feed.js';
+import { followLink, router } from '../state/router.js';
+import { toasts } from '../state/toasts.js';
+import { SearchBox } from '../timeline/search-box.js';
+import { Banner } from '../ui/banner.js';
+import { Toasts } from '../ui/toasts.js';
+import { FilePicker, FolderPicker } from '../upload/file-picker.js';
+import { Uploads } from '../upload/panel.js';
+import { UploadQueue } from '../upload/queue.js';
+import { QueueContext } from '../upload/queue-context.js';
+import { useLayoutEffect, useState } from '../vendor/hooks.js';
+import { lazy } from './lazy.js';
+import { Navigation } from './navigation.js';
+import { pageAt } from './pages.js';
+import { TopBar } from './top-bar.js';
+
+/** @import { SessionData } from '../api/types.js' */
+/** @import { Session } from '../state/session.js' */
+
+const KeysDialog = lazy(() => import('./keys-dialog.js').then((it) => it.KeysDialog), ['keys']);
+
+/** @param {SessionData} data */
+function useLiveLibrary({ user, limits }) {
+  const [feed] = useState(() => new Feed());
+  const [queue] = useState(
+    () => new UploadQueue({ ownerId: user?.id ?? '', limit: limits.maxUpload }),
+  );
+
+  useLayoutEffect(() => {
+    /** @param {string} [photoId] */
+    const invalidate = (photoId) => {
+      queue.invalidate(photoId);
+      photosChanged();
+    };
+    // A notification may tell of a link to an album, or of a library that was handed over.
+    const stopFeed = feed.start({
+      onOpen: () => invalidate(),
+      onPhoto: invalidate,
+      onNotification: photosChanged,
+    });
+    return () => {
+      stopFeed();
+      queue.close();
+      linkConsent.reset();
+      toasts.show(null);
+    };
+  }, []);
+  return { feed, queue };
+}
+
+/** @param {{ session: Session, data: SessionData }} props */
+export function Shell({ session, data }) {
+  const { feed, queue } = useLiveLibrary(data);
+  const [showsKeys, setShowsKeys] = useState(false);
+  useChanges(router);
+  useWindowEvent('click', followLink);
+  useShortcuts({ '?': () => setShowsKeys(true) });
+
+  const warnings = router.path === '/' ? data.warnings : [];
+
+  /** @param {File[]} files */
+  const add = (files) => queue.add(files);
+  /** @param {string} id */
+  const open = (id) => router.go(`/?photo=${id}`, { state: 'over the page' });
+
+  return html`
+    <${TopBar} session=${session} feed=${feed} queue=${queue} onKeys=${() => setShowsKeys(true)}>
+      <${SearchBox} />
+      <${FilePicker} label="Upload" onFiles=${add} />
+      <${FolderPicker} onFiles=${add} />
+    <//>
+    <${Navigation} path=${router.path} />
+    <main class="page" tabindex="-1">
+      ${warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
+      <${QueueContext.Provider} value=${queue}>${pageAt(router.path, { session, queue })}<//>
+      <${Toasts} />
+    </main>
+    <${Uploads} queue=${queue} onOpen=${open} />
+    <${LinkConsentDialog} />
+    ${showsKeys && html`<${KeysDialog} onClose=${() => setShowsKeys(false)} />`}
+  `;
+}

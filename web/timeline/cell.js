@@ -1,0 +1,100 @@
+import { hasFailed } from '../api/photos.js';
+import { dayOf, formatDay, formatWeekday } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { longPress } from '../lib/long-press.js';
+import { openPhoto } from '../state/router.js';
+import { attempt } from '../state/toasts.js';
+import { Icon } from '../ui/icon.js';
+import { FailedPhoto } from './failed-photo.js';
+import { shareDay } from './layout.js';
+import { PhotoTile } from './photo-tile.js';
+
+/** @import { Cell } from './layout.js' */
+/** @import { Collection } from '../state/collection.js' */
+/** @import { Selection } from './selection.js' */
+
+const ROOM_FOR_WEEKDAY = 210;
+
+/**
+ * Whether all of a photo's day is selected, as far as it is loaded.
+ * @type {(position: number, collection: Collection, selection: Selection) => boolean}
+ */
+export function isDayChosen(position, collection, selection) {
+  const photo = collection.at(position);
+  for (const step of [-1, 1]) {
+    for (let at = position, other = photo; other && shareDay(other, photo); ) {
+      if (!selection.has(other)) return false;
+      at += step;
+      other = collection.at(at);
+    }
+  }
+  return true;
+}
+
+/** @param {{ cell: Cell, collection: Collection, selection: Selection | null }} props */
+function DayLabel({ cell: { photo, position, box }, collection, selection }) {
+  const day = formatDay(photo.sortAt);
+  const isChosen = selection !== null && isDayChosen(position, collection, selection);
+  const tiles = shareDay(photo, collection.at(position + 1)) ? 2 : 1;
+  const hasRoom = box.width * tiles >= ROOM_FOR_WEEKDAY;
+  return html`
+    <div class="day">
+      <h2>${day}${hasRoom && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
+      ${
+        selection &&
+        html`<button type="button" class="tick" role="checkbox" aria-checked=${isChosen} tabindex="-1"
+          aria-label="Select ${day}" onClick=${() => attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen))}>
+          <${Icon} name="check" />
+        </button>`
+      }
+    </div>
+  `;
+}
+
+/**
+ * One photo's place in a timeline, with the label of its day if it is the first of that.
+ * @param {object} props
+ * @param {Cell} props.cell
+ * @param {Collection} props.collection
+ * @param {Selection | null} props.selection Null where nothing can be done with one.
+ * @param {boolean} props.isTabStop
+ * @param {boolean} props.isFeed
+ */
+export function CellView({ cell, collection, selection, isTabStop, isFeed }) {
+  const { photo, position, box } = cell;
+  const isChosen = selection?.size ? selection.has(photo) : undefined;
+
+  /** @param {MouseEvent} event */
+  const choose = ({ shiftKey }) =>
+    shiftKey
+      ? attempt(() => selection?.extendTo(photo, position))
+      : selection?.toggle(photo, position);
+
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    const isChoosing = selection?.size || event.shiftKey || event.ctrlKey || event.metaKey;
+    if (selection && isChoosing) choose(event);
+    else openPhoto(photo.id);
+  }
+
+  return html`
+    <li style=${box} class=${isChosen ? 'chosen' : null} 
+      ...${selection && longPress(() => selection.toggle(photo, position))}>
+      ${cell.startsDay && html`<${DayLabel} cell=${cell} collection=${collection} selection=${selection} />`}
+      ${
+        hasFailed(photo)
+          ? html`<${FailedPhoto} photo=${photo} />`
+          : html`<${PhotoTile} photo=${photo} box=${box} isWhole=${isFeed} isTabStop=${isTabStop} isChosen=${isChosen}
+              onClick=${onClick} />`
+      }
+      ${
+        selection &&
+        html`<button type="button" class="tick" role="checkbox" aria-checked=${Boolean(isChosen)}
+          aria-label="Select ${photo.filename}" tabindex=${hasFailed(photo) ? 0 : -1} onClick=${choose}>
+          <${Icon} name="check" />
+        </button>`
+      }
+      ${isFeed && !hasFailed(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
+    </li>
+  `;
+}

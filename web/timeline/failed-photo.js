@@ -1,0 +1,50 @@
+import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
+import { describeCompanions } from '../lib/companions.js';
+import { failureTitle } from '../lib/failure-text.js';
+import { html } from '../lib/html.js';
+import { ReportDialog } from '../shell/report-dialog.js';
+import { photosEdited } from '../state/changes.js';
+import { detailsView } from '../state/preference.js';
+import { openPhoto } from '../state/router.js';
+import { useState } from '../vendor/hooks.js';
+import { moveToTrash } from './member-actions.js';
+import { fateInTrash } from './photo-tile.js';
+import { ProblemTile } from './problem-tile.js';
+
+/** @import { Photo } from '../api/types.js' */
+
+/** @param {() => Promise<unknown>} request */
+const change = (request) => () => request().then(photosEdited);
+
+/**
+ * A photo that is failed, rejected or blocked.
+ * @param {{ photo: Photo }} props
+ */
+export function FailedPhoto({ photo }) {
+  const { id, status, reason } = photo;
+  const [isReporting, setReporting] = useState(false);
+  const isLive = isMine(photo) && !photo.deletedAt;
+  const along = describeCompanions([photo]);
+
+  function showDetails() {
+    if (!detailsView.isOn) detailsView.toggle();
+    openPhoto(id);
+  }
+
+  return html`
+    <${ProblemTile} title=${failureTitle(photo)} name=${photo.filename}
+      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
+      thumbnailUrl=${photo.thumbs?.s} badge=${fateInTrash(photo)}
+      onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
+      onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}
+      onDismiss=${isLive && status === 'rejected' && change(() => purgePhoto(id))}
+      onReport=${isLive && status !== 'rejected' && (() => setReporting(true))}>
+      ${
+        along &&
+        html`<button type="button" class="problem-companions" aria-label="Kept together ${along}"
+          title="Kept together ${along}" onClick=${showDetails}>${along}</button>`
+      }
+    <//>
+    ${isReporting && html`<${ReportDialog} photo=${photo} onClose=${() => setReporting(false)} />`}
+  `;
+}

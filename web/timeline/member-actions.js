@@ -1,0 +1,76 @@
+// What a member can do with photos.
+
+import { changePhotos, idsOf, isMine, isReady } from '../api/photos.js';
+import { describeCompanions } from '../lib/companions.js';
+import { countOf } from '../lib/format.js';
+import { html } from '../lib/html.js';
+import { lazy } from '../shell/lazy.js';
+import { photosEdited } from '../state/changes.js';
+import { toast } from '../state/toasts.js';
+import { zipAction } from './zip-action.js';
+
+/** @import { Photo } from '../api/types.js' */
+/** @import { Action } from '../ui/action-buttons.js' */
+
+const AddToAlbumDialog = lazy(
+  () => import('../albums/add-dialog.js').then((it) => it.AddToAlbumDialog),
+  ['albums'],
+);
+const ShareDialog = lazy(
+  () => import('../links/share-dialog.js').then((it) => it.ShareDialog),
+  ['links', 'copy-field'],
+);
+
+/** @param {Photo[]} photos */
+export async function moveToTrash(photos) {
+  const ids = idsOf(photos);
+  const { count } = await changePhotos('trash', ids);
+  const undo = () => changePhotos('restore', ids).finally(photosEdited);
+  const along = describeCompanions(photos);
+  toast(`${countOf(count, 'photo')} moved to the trash${along && `, ${along}`}`, {
+    label: 'Undo',
+    run: undo,
+  });
+}
+
+/** @type {Action[]} */
+export const MEMBER_ACTIONS = [
+  {
+    label: 'Share',
+    icon: 'share',
+    applies: ([photo, another]) => !another && isMine(photo) && isReady(photo),
+    dialog: ([{ id }], onClose) => html`<${ShareDialog} photoId=${id} onClose=${onClose} />`,
+  },
+  {
+    label: 'Add to album',
+    icon: 'plus',
+    key: 'a',
+    applies: (photos) => photos.every(isMine),
+    dialog: (photos, onClose, onDone) =>
+      html`<${AddToAlbumDialog} photoIds=${idsOf(photos)} onClose=${onClose} onDone=${onDone} />`,
+  },
+  {
+    label: 'Add to favourites',
+    icon: 'heart',
+    key: 'f',
+    applies: (photos) => photos.every(isMine) && photos.some(({ favourite }) => !favourite),
+    run: (photos) => changePhotos('favourite', idsOf(photos)),
+  },
+  {
+    label: 'Remove from favourites',
+    icon: 'heart',
+    key: 'f',
+    isOn: true,
+    applies: (photos) => photos.every(({ favourite }) => favourite),
+    run: (photos) => changePhotos('unfavourite', idsOf(photos)),
+  },
+  zipAction(''),
+  {
+    label: 'Move to trash',
+    icon: 'trash',
+    key: 'Delete',
+    removes: true,
+    applies: (photos) => photos.every(isMine),
+    run: moveToTrash,
+  },
+];

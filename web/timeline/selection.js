@@ -1,0 +1,123 @@
+import { Observable } from '../state/observable.js';
+
+/** @import { Photo } from '../api/types.js' */
+/** @import { Collection } from '../state/collection.js' */
+
+/** The chosen photos of a collection, on the screen or not. */
+export class Selection extends Observable {
+  /** @type {Map<string, Photo>} */
+  #photos = new Map();
+  #collection;
+  /** Where a range starts. Its position is only a fallback, since photos come and go. */
+  #start = { id: '', position: 0 };
+  /** Counts clearings, so that a range that arrives after one is dropped. */
+  #round = 0;
+  #isChecking = false;
+  /** @type {Collection['months']} The collection's when the selection was last checked. */
+  #checkedMonths = null;
+
+  /** @param {Collection} collection */
+  constructor(collection) {
+    super();
+    this.#collection = collection;
+  }
+
+  /**
+   * From now on, photos that leave the list leave the selection, so that no action reaches a photo
+   * that can no longer be seen there.
+   * @returns {() => void} Stops it.
+   */
+  start() {
+    const unsubscribe = this.#collection.subscribe(() => this.#dropMissing());
+    return () => {
+      unsubscribe();
+      this.clear();
+    };
+  }
+
+  /** The collection replaces its months each time that it reloads. One check runs at a time. */
+  async #dropMissing() {
+    if (this.#isChecking) return;
+    this.#isChecking = true;
+    while (this.size > 0 && this.#checkedMonths !== this.#collection.months) {
+      const { months } = this.#collection;
+      const checked = this.photos;
+      const found = await this.#collection.findAgain(checked).catch(() => null);
+      if (!found) break; // the next change tries again
+      this.#checkedMonths = months;
+      for (const { id } of checked.filter((photo) => this.has(photo))) {
+        const current = found.get(id);
+        if (current) this.#photos.set(id, current);
+        else this.#photos.delete(id);
+      }
+      this.changed();
+    }
+    this.#isChecking = false;
+  }
+
+  get size() {
+    return this.#photos.size;
+  }
+
+  get photos() {
+    return [...this.#photos.values()];
+  }
+
+  /** @param {Photo} photo */
+  has({ id }) {
+    return this.#photos.has(id);
+  }
+
+  /** @type {(photo: Photo, position: number) => void} */
+  toggle(photo, position) {
+    this.#start = { id: photo.id, position };
+    this.#set([photo], !this.has(photo));
+  }
+
+  /** @type {(photo: Photo, position: number) => Promise<void>} From the one toggled last. */
+  async extendTo(photo, position) {
+    if (this.size === 0) return this.toggle(photo, position);
+    const known = this.#collection.positionOf(this.#start.id);
+    const start = known >= 0 ? known : this.#start.position;
+    const range = this.#collection.between(Math.min(start, position), Math.max(start, position));
+    await this.#setLater(range, true);
+  }
+
+  /** @type {(day: string, isChosen: boolean) => Promise<void>} */
+  setDay(day, isChosen) {
+    return this.#setLater(this.#collection.ofDays(day, day), isChosen);
+  }
+
+  addAll() {
+    return this.#setLater(this.#collection.between(0, this.#collection.total - 1), true);
+  }
+
+  clear() {
+    this.#round += 1;
+    this.#photos.clear();
+    this.changed();
+  }
+
+  /** @type {(coming: Promise<Photo[]>, isChosen: boolean) => Promise<void>} */
+  async #setLater(coming, isChosen) {
+    const round = this.#round;
+    const photos = await coming;
+    if (round !== this.#round) return;
+    if (this.size === 0 && photos[0]) {
+      this.#start = {
+        id: photos[0].id,
+        position: Math.max(this.#collection.positionOf(photos[0].id), 0),
+      };
+    }
+    this.#set(photos, isChosen);
+  }
+
+  /** @type {(photos: Photo[], isChosen: boolean) => void} */
+  #set(photos, isChosen) {
+    for (const photo of photos) {
+      if (isChosen) this.#photos.set(photo.id, photo);
+      else this.#photos.delete(photo.id);
+    }
+    this.changed();
+  }
+}

@@ -1,0 +1,158 @@
+import { formatSize } from '../lib/format.js';
+import { useChanges } from '../lib/hooks.js';
+import { html } from '../lib/html.js';
+import { IconButton } from '../ui/icon-button.js';
+import { useState } from '../vendor/hooks.js';
+import { DropZone } from './drop-zone.js';
+import { useUnloadGuard } from './unload-guard.js';
+import { isTrouble, UploadRow } from './upload-row.js';
+
+/** @import { Arrival, Result, UploadQueue } from './queue.js' */
+/** @typedef {{ queue: UploadQueue, onOpen?: (photoId: string) => void }} Props */
+
+const FIRST_ROWS = 12;
+const MORE_ROWS = 100;
+
+/** @type {[Result, string][]} */
+const RESULT_WORDS = [
+  ['underWay', 'to go'],
+  ['added', 'added'],
+  ['duplicate', 'already there'],
+  ['restored', 'restored from the trash'],
+  ['blocked', 'blocked'],
+  ['failed', 'failed'],
+  ['cancelled', 'cancelled'],
+  ['skipped', 'skipped'],
+];
+
+/** @param {{ result: Result }[]} arrivals */
+export function summaryOf(arrivals) {
+  return RESULT_WORDS.flatMap(([wanted, words]) => {
+    const count = arrivals.filter(({ result }) => result === wanted).length;
+    return count > 0 ? `${count.toLocaleString()} ${words}` : [];
+  }).join(' · ');
+}
+
+/** @param {Arrival[]} arrivals */
+function bytesOf(arrivals) {
+  const bytes = { sent: 0, total: 0 };
+  for (const { upload } of arrivals) {
+    if (!upload.isUnsent && upload.stage !== 'stored') continue;
+    bytes.total += upload.file.size;
+    bytes.sent += upload.file.size * (upload.isUnsent ? upload.progress : 1);
+  }
+  return bytes;
+}
+
+/** @param {Arrival[]} arrivals */
+function headlineOf(arrivals) {
+  const unsent = arrivals.find(({ upload }) => upload.isUnsent)?.upload;
+  const album = unsent?.purpose.album;
+  if (unsent?.delay) return 'Waiting to go on';
+  if (unsent) return album ? html`Uploading to <bdi>${album.title}</bdi>` : 'Uploading';
+  if (arrivals.length === 0) return 'Nothing to upload';
+  if (arrivals.some(({ result }) => result === 'underWay')) return 'Checking';
+  if (arrivals.some(({ result }) => isTrouble(result))) return 'Upload finished';
+  if (arrivals.some(({ result }) => result === 'cancelled')) return 'Upload stopped';
+  return 'Upload complete';
+}
+
+/**
+ * Problems come first. Of a long queue, the files that are moving come before those that are done.
+ * @type {(arrivals: Arrival[], count: number) => Arrival[]}
+ */
+function rowsOf(arrivals, count) {
+  const isLong = arrivals.length > count;
+  /** @param {Arrival} arrival */
+  const rank = ({ upload, result }) => {
+    if (isLong && upload.stage === 'sending') return 0;
+    if (isTrouble(result)) return 1;
+    return isLong && upload.isUnsent ? 2 : 3;
+  };
+  return [...arrivals].sort((a, b) => rank(a) - rank(b)).slice(0, count);
+}
+
+/** @param {Props & { arrivals: Arrival[] }} props */
+function Panel({ queue, arrivals, onOpen }) {
+  const [isOpen, setOpen] = useState(queue.isGuest || innerWidth > 600);
+  const [rowCount, setRowCount] = useState(FIRST_ROWS);
+  const { sent, total } = bytesOf(arrivals);
+  const hidden = arrivals.length - rowCount;
+  const retryable = arrivals.filter(({ upload }) => upload.isRetryable);
+  const isResumable = retryable.some(({ result }) => result === 'cancelled');
+
+  function finish() {
+    document.querySelector('main')?.focus({ preventScroll: true }); // the panel takes its own along
+    queue.close();
+  }
+
+  return html`
+    <section class="uploads" aria-label="Uploads">
+      <div class="uploads-head">
+        <div>
+          <h2>${headlineOf(arrivals)}</h2>
+          <p role="status" aria-busy=${queue.busy}>
+            ${summaryOf(arrivals) || (queue.foundNothing && 'That folder holds no files.')}
+          </p>
+        </div>
+        <button type="button" class="button small"
+          onClick=${() => (queue.busy ? queue.cancel() : finish())}>
+          ${queue.busy ? 'Cancel' : 'Done'}
+        </button>
+        ${
+          arrivals.length > 0 &&
+          html`<${IconButton} icon="chevron" label="Show each file" aria-expanded=${isOpen}
+            onClick=${() => setOpen(!isOpen)} />`
+        }
+      </div>
+      ${
+        queue.busy &&
+        html`<div class="uploads-total">
+          <progress class="bar" max=${total || 1} value=${sent} aria-label="All files" />
+          <small>${formatSize(Math.floor(sent))} of ${formatSize(total)}</small>
+        </div>`
+      }
+      ${
+        isOpen &&
+        arrivals.length > 0 &&
+        html`<div class="uploads-files" role="region" aria-label="Files" tabindex="0">
+          ${
+            !queue.busy &&
+            (isResumable || retryable.length > 1) &&
+            html`<button type="button" class="uploads-more" onClick=${() => queue.retry()}>
+              Send the remaining ${retryable.length.toLocaleString()}
+            </button>`
+          }
+          ${rowsOf(arrivals, rowCount).map(
+            (arrival) => html`<${UploadRow} key=${arrival.upload.key} ...${arrival} queue=${queue}
+              onOpen=${onOpen} />`,
+          )}
+          ${
+            hidden > 0 &&
+            html`<button type="button" class="uploads-more"
+              onClick=${() => setRowCount(rowCount + MORE_ROWS)}>
+              Show more (${hidden.toLocaleString()})
+            </button>`
+          }
+        </div>`
+      }
+    </section>
+  `;
+}
+
+/**
+ * Takes what is dropped or pasted, and shows this visit's uploads until "Done".
+ * @param {Props} props
+ */
+export function Uploads({ queue, onOpen }) {
+  useChanges(queue);
+  useUnloadGuard(queue.busy);
+  const arrivals = queue.arrivals();
+  return html`
+    ${
+      (arrivals.length > 0 || queue.foundNothing) &&
+      html`<${Panel} queue=${queue} arrivals=${arrivals} onOpen=${onOpen} />`
+    }
+    <${DropZone} queue=${queue} />
+  `;
+}

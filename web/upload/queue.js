@@ -1,0 +1,173 @@
+import { linkConsent } from '../albums/link-consent.js';
+import { isUnfinished } from '../api/photos.js';
+import { photosChanged } from '../state/changes.js';
+import { Observable } from '../state/observable.js';
+import { Upload } from './upload.js';
+import { UploadWatch } from './watch.js';
+
+/** @import { Album } from '../albums/types.js' */
+/** @import { Photo } from '../api/types.js' */
+/** @import { Source, Purpose } from './upload.js' */
+
+/**
+ * @typedef {'underWay' | 'blocked' | 'failed' | 'cancelled' | 'skipped' | Upload['outcome']} Result
+ * @typedef {{ upload: Upload, photo?: Photo, result: Result }} Arrival
+ */
+
+// Browsers open six connections to a host; the rest are left for events and thumbnails.
+const AT_ONCE = 3;
+const REDRAW_MS = 100;
+
+const UNREADABLE = {
+  title: 'Could not be read',
+  message: 'Check that you may open it and that its disk is connected, then add it again.',
+  retryable: false,
+};
+
+/** @type {(photo: Photo) => Result | null} Null for a photo that is ready. */
+export function setbackOf(photo) {
+  if (photo.status === 'ready') return null;
+  if (isUnfinished(photo)) return 'underWay';
+  return photo.reason === 'malware' ? 'blocked' : 'failed';
+}
+
+/** The files added on this visit, sent a few at a time and in order. */
+export class UploadQueue extends Observable {
+  /** @type {Album | undefined} Files that are added while this is set go into it. */
+  album;
+  /** The last thing added was a folder with nothing to send. */
+  foundNothing = false;
+
+  /** @type {Upload[]} */
+  #uploads = [];
+  /** @type {Set<Upload>} */
+  #waiting = new Set();
+  /** @type {Set<Upload>} */
+  #sending = new Set();
+  #redrawTimer = 0;
+  #source;
+  #watch;
+
+  /** @param {Source} source */
+  constructor(source) {
+    super();
+    this.#source = source;
+    this.#watch = new UploadWatch(source.prefix ?? '', () => {
+      if (this.isGuest) photosChanged();
+      this.#changedSoon();
+    });
+  }
+
+  /** Leaving the page now would lose a file. */
+  get busy() {
+    return this.#sending.size > 0;
+  }
+
+  get isEmpty() {
+    return this.#uploads.length === 0 && !this.foundNothing;
+  }
+
+  get isGuest() {
+    return Boolean(this.#source.prefix);
+  }
+
+  /**
+   * @param {File[]} files
+   * @param {{ replaces?: string, unreadable?: string[] }} [options]
+   */
+  async add(files, { replaces, unreadable = [] } = {}) {
+    const album = replaces ? undefined : this.album;
+    if (album && files.length > 0 && !(await linkConsent.mayAddTo(album))) return;
+    const purpose = { replaces, album };
+    for (const name of unreadable) this.#append(new File([], name), purpose).fail(UNREADABLE);
+    for (const file of files) this.#waiting.add(this.#append(file, purpose));
+    this.foundNothing = files.length + unreadable.length === 0;
+    this.#advance();
+    this.changed();
+  }
+
+  /** @param {Upload[]} [uploads] All, unless given. */
+  retry(uploads = this.#uploads) {
+    for (const upload of uploads.filter(({ isRetryable }) => isRetryable)) {
+      upload.reset();
+      this.#waiting.add(upload);
+    }
+    this.#advance();
+    this.changed();
+  }
+
+  /** @param {Upload[]} [uploads] All, unless given. */
+  cancel(uploads = this.#uploads) {
+    for (const upload of uploads) if (upload.isUnsent) upload.cancel();
+    this.changed();
+  }
+
+  /** @param {string} [photoId] It has changed; without one, any photo may have. */
+  invalidate(photoId) {
+    this.#watch.invalidate(photoId);
+  }
+
+  /** Stops sending, and forgets every file. What is stored goes its way without the page. */
+  close() {
+    for (const upload of this.#sending) upload.stop();
+    this.#uploads = [];
+    this.#waiting.clear();
+    this.#watch.clear();
+    this.foundNothing = false;
+    this.changed();
+  }
+
+  /** @returns {Arrival[]} Each file, but for those whose photos have been deleted since. */
+  arrivals() {
+    return this.#uploads.flatMap((upload) => this.#arrivalOf(upload) ?? []);
+  }
+
+  /** @type {(upload: Upload) => Arrival | null} */
+  #arrivalOf(upload) {
+    const { stage } = upload;
+    if (stage === 'waiting' || stage === 'sending') return { upload, result: 'underWay' };
+    if (stage !== 'stored') return { upload, result: stage };
+    let photo = this.#watch.photos.get(upload.photoId);
+    if (!photo) return null;
+    if (upload.purpose.replaces && photo.pending) {
+      photo = /** @type {Photo} */ ({ ...photo, thumbs: null, ...photo.pending });
+    }
+    return { upload, photo, result: setbackOf(photo) ?? upload.outcome };
+  }
+
+  /** @type {(file: File, purpose: Purpose) => Upload} */
+  #append(file, purpose) {
+    const upload = new Upload(file, this.#source, purpose);
+    this.#uploads.push(upload);
+    return upload;
+  }
+
+  #advance() {
+    for (const upload of this.#waiting) {
+      if (this.#sending.size >= AT_ONCE) return;
+      this.#waiting.delete(upload);
+      if (upload.stage === 'waiting') this.#send(upload);
+    }
+  }
+
+  /** @param {Upload} upload */
+  async #send(upload) {
+    this.#sending.add(upload);
+    const photo = await upload.send(() => this.#changedSoon());
+    this.#sending.delete(upload);
+    if (photo) {
+      this.#watch.add(photo);
+      photosChanged(); // no event tells of a restored photo, or of one that joins an album
+    }
+    this.#advance();
+    this.#changedSoon();
+  }
+
+  /** Thousands of small files change more often than anyone can read. */
+  #changedSoon() {
+    this.#redrawTimer ||= setTimeout(() => {
+      this.#redrawTimer = 0;
+      this.changed();
+    }, REDRAW_MS);
+  }
+}
