@@ -14,12 +14,14 @@ UNIT_FOLDERS_store := store model base
 UNIT_FOLDERS_blob := blob model base
 UNIT_FOLDERS_publish := publish model base
 UNIT_FOLDERS_workers := workers sandbox model base
+UNIT_FOLDERS_app := app workers publish blob store sandbox model base
 UNIT_FOLDERS_render := $(RENDER_FOLDERS)
 unit_folder = $(firstword $(subst /, ,$1))
 unit_helpers = $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/$(call unit_folder,$1)/*.c))
 c_tests = $(patsubst tests/%.c,$(BUILD)/%,$1)
 
-$(filter $(BUILD)/unit/store/%,$(call c_tests,$(UNIT_SOURCES))): $(BUILD)/embedded/server.o
+$(filter $(BUILD)/unit/store/% $(BUILD)/unit/app/%,$(call c_tests,$(UNIT_SOURCES))): \
+	$(BUILD)/embedded/server.o
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helpers,$$*)) \
 		$$(call archives,$$(UNIT_FOLDERS_$$(call unit_folder,$$*)))
 	@mkdir -p $(@D)

@@ -60,5 +60,13 @@ static inline bool err_false(void) {
 #define fail(...) (err_set(__VA_ARGS__), err_false())
 #define fail_errno(...) (err_set_errno(__VA_ARGS__), err_false())
 
+/* Every look-up of one thing, such as versions_find, fails with ERR_NOT_FOUND if there is none. A
+ * caller that can do without wraps the call in this, and then checks the result's key for 0. */
+MUST_USE static inline bool allow_missing(bool was_found, struct err *e) {
+    if (was_found || e->code != ERR_NOT_FOUND) return was_found;
+    e->code = ERR_NONE;
+    return true;
+}
+
 /* For broken invariants and exhausted memory only; never for input. */
 PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);

@@ -68,7 +68,8 @@ bool job_claim(struct db *db, const struct services *services, const char *lane,
     struct arena *arena = db_arena(db);
     const struct cause *cause = db_cause(db);
     db_act_for(db, &job->arena, &job->cause);
-    bool ok = inbox_find(db, inbox_key, &job->row, e) && load(db, job, e) && SYS("job.claim", 0, e);
+    bool ok = allow_missing(inbox_find(db, inbox_key, &job->row, e), e) && load(db, job, e) &&
+              SYS("job.claim", 0, e);
     db_act_for(db, arena, cause);
 
     *claimed = ok ? job : NULL;
@@ -169,7 +170,8 @@ static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row
 static bool settle(struct db_step *step, struct db *db, struct err *e) {
     struct job *job = CONTAINER_OF(step, struct job, step);
     struct inbox_row row;
-    if (!SYS("job.settle", 0, e) || !inbox_find(db, job->row.key, &row, e)) return false;
+    if (!SYS("job.settle", 0, e) || !allow_missing(inbox_find(db, job->row.key, &row, e), e))
+        return false;
     /* Without the lease there was no pin, so files may have come after their tombstones went. */
     if (row.attempt_key != job->row.attempt_key) {
         return add_output_tombstones(db, job, e) &&

@@ -17,7 +17,7 @@ bool next_job_choose(struct db *db, const char *lane, const struct lane_load *lo
     struct sender from = {INT64_MIN, 0};
     for (int links = 0;;) {
         struct ready_job job;
-        if (!inbox_find_ready(db, lane, from, &job, e)) return false;
+        if (!inbox_next_ready(db, lane, from, &job, e)) return false;
         if (!job.key) break;
 
         int64_t its_wait_ms = fair_share_wait_ms(load, job.sender);
@@ -30,5 +30,5 @@ bool next_job_choose(struct db *db, const char *lane, const struct lane_load *lo
         from.link_key = links < LINKS_COMPARED ? from.link_key + 1 : INT64_MAX;
     }
     if (next->key || load->free_slots <= 0) return true;
-    return inbox_find_ready_background(db, lane, &next->key, e);
+    return inbox_next_background(db, lane, &next->key, e);
 }

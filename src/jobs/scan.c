@@ -19,7 +19,7 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     struct scanning *scanning = job->state;
     scanning->job = job;
     job->outputs[0] = blob_key_of_original(&job->arena, job->version.sha256);
-    return scans_find_waivers(db, &job->version, &scanning->waivers, e);
+    return scans_list_waivers(db, &job->version, &scanning->waivers, e);
 }
 
 static bool promote(struct job *job, struct err *e) {

@@ -12,7 +12,7 @@ static bool take_back_leases(struct tick *tick, struct db *db, struct err *e) {
     struct cause *cause = ARENA_NEW(db_arena(db), struct cause);
     db_act_for(db, db_arena(db), cause);
 
-    while (inbox_find_expired(db, until_ms, row, e)) {
+    while (inbox_next_expired(db, until_ms, row, e)) {
         if (!row->key) return true;
         *cause = queue_cause(row);
         bool ok = tick->is_first

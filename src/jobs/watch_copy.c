@@ -112,7 +112,7 @@ static bool follow_rename(struct db *db, const struct taking *t, struct err *e) 
     for (struct vanished *v = t->file->vanished; v; v = v->next) {
         if (!text_equal(v->entry.sha256, t->staged.sha256)) continue;
         struct path_entry entry;
-        if (!paths_find(db, &v->entry.path, &entry, e)) return false;
+        if (!allow_missing(paths_find(db, &v->entry.path, &entry, e), e)) return false;
         if (entry.key) return path_ingest_move(db, &entry, &t->file->known.path, e);
     }
     return true;

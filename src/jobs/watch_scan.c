@@ -222,7 +222,7 @@ static bool walk(struct watch_scan *s, int parent_fd, const char *name, const st
 
 static bool find_owner(struct db *db, void *context, struct err *e) {
     struct user *owner = context;
-    return users_find_named(db, owner->name, owner, e) || e->code == ERR_NOT_FOUND;
+    return allow_missing(users_find_named(db, owner->name, owner, e), e);
 }
 
 /* Names must match in case too, or two folders would take turns at one account's paths. */

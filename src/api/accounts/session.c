@@ -76,7 +76,7 @@ bool handle_login_find(struct request *r, struct err *e) {
     const char *username = NULL;
     return read_credentials(r, &username, &login->password, e) &&
            throttle_account(r, username, &login->try, e) &&
-           (users_find_named(r->db, username, &login->user, e) || e->code == ERR_NOT_FOUND);
+           allow_missing(users_find_named(r->db, username, &login->user, e), e);
 }
 
 static bool refuse_login(struct err *e) {

@@ -33,7 +33,7 @@ static bool find_reason_to_wait(struct request *r, const char **reason, struct e
 bool rescan_to_json(struct request *r, json_t **json, struct err *e) {
     struct rescan rescan;
     const char *reason = NULL;
-    if (!rescans_find(r->db, &rescan, e)) return false;
+    if (!allow_missing(rescans_find(r->db, &rescan, e), e)) return false;
     if (rescan_is_under_way(&rescan) && !find_reason_to_wait(r, &reason, e)) return false;
     /* clang-format off */
     *json = !rescan.key ? json_null() : json_pack("{ss ss? sb si sI sI sI so so}",
@@ -58,7 +58,7 @@ bool handle_rescan_begin(struct request *r, struct err *e) {
 bool handle_rescan_show(struct request *r, struct err *e) {
     struct rescan rescan;
     json_t *json = NULL;
-    if (!query_wait(r, e) || !rescans_find(r->db, &rescan, e)) return false;
+    if (!query_wait(r, e) || !allow_missing(rescans_find(r->db, &rescan, e), e)) return false;
     r->is_waiting = rescan_is_under_way(&rescan) && request_may_wait(r);
     return r->is_waiting || (rescan_to_json(r, &json, e) && reply_data(r, 200, json));
 }

@@ -43,7 +43,8 @@ bool auth_takes_basic(const struct request *r) {
 static bool try_token(struct request *r, const char *secret, struct err *e) {
     struct token token = {.hash = secret_hash(r->arena, secret + strspn(secret, " "))};
     struct user user;
-    if (!tokens_find(r->db, &token, e) || !find_active_user(r->db, token.user_key, &user, e)) {
+    if (!allow_missing(tokens_find(r->db, &token, e), e) ||
+        !find_active_user(r->db, token.user_key, &user, e)) {
         return false;
     }
     if (user.key) {
@@ -57,7 +58,8 @@ static bool try_session(struct request *r, const char *secret, struct err *e) {
     const char *hash = secret_hash(r->arena, secret);
     int64_t user_key = 0;
     struct user user;
-    if (!sessions_find(r->db, hash, &user_key, e) || !find_active_user(r->db, user_key, &user, e)) {
+    if (!allow_missing(sessions_find(r->db, hash, &user_key, e), e) ||
+        !find_active_user(r->db, user_key, &user, e)) {
         return false;
     }
     if (user.key) auth_adopt_session(r, &user, hash);

@@ -40,7 +40,7 @@ bool idempotency_admit(struct request *r, struct err *e) {
         r->kept.name =
             arena_printf(r->arena, "%lld\t%s", (long long)r->caller.viewer.guest.key, r->kept.name);
     }
-    if (!idempotency_find(r->db, &r->kept, e)) return false;
+    if (!allow_missing(idempotency_find(r->db, &r->kept, e), e)) return false;
 
     r->is_repeat = r->kept.fingerprint != NULL;
     if (!r->is_repeat) {

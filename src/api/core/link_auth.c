@@ -20,7 +20,8 @@ static bool identify_guest(struct request *r, const struct share *link, struct e
     const char *secret = cookie(r, GUEST_COOKIE);
     if (!secret) return true;
     const char *hash = secret_hash(r->arena, secret);
-    if (!guests_find(r->db, link->key, hash, &caller->viewer.guest, e)) return false;
+    if (!allow_missing(guests_find(r->db, link->key, hash, &caller->viewer.guest, e), e))
+        return false;
     if (!caller->viewer.guest.key) return true;
 
     caller->permissions |= MAY_BE_GUEST;

@@ -16,7 +16,7 @@ static bool look_at(struct request *r, const char *text, struct path_entry *entr
     struct path path = {.owner_key = r->caller.user.key, .source = SOURCE_DAV};
     if (!path_parse(r->arena, text, &path, e)) return false;
     *entry = (struct path_entry){ROOT_KEY, path, true, .modified_ms = db_now_ms(r->db)};
-    return !*path.name || paths_find(r->db, &path, entry, e);
+    return !*path.name || allow_missing(paths_find(r->db, &path, entry, e), e);
 }
 
 bool dav_look(struct request *r, struct path_entry *entry, struct err *e) {

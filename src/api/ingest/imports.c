@@ -87,7 +87,7 @@ bool handle_import_look_up(struct request *r, struct err *e) {
     struct path path;
     struct path_entry entry;
     if (!find_owner(r, &owner, e) || !query_path(r, &owner, &path, e) ||
-        !paths_find(r->db, &path, &entry, e)) {
+        !allow_missing(paths_find(r->db, &path, &entry, e), e)) {
         return false;
     }
     bool is_known = entry.key && text_equal(entry.fingerprint, query_text(r, "stamp"));
@@ -199,7 +199,8 @@ bool handle_import_find_hash(struct request *r, struct err *e) {
     struct version *v = REQUEST_STATE(r, struct version);
     struct user owner;
     bool was_deleted = false;
-    if (!find_owner(r, &owner, e) || !imports_find_bytes(r->db, owner.key, r->params[1], v, e)) {
+    if (!find_owner(r, &owner, e) ||
+        !allow_missing(imports_find_bytes(r->db, owner.key, r->params[1], v, e), e)) {
         return false;
     }
     if (!v->key) {

@@ -73,7 +73,7 @@ bool handle_history_for_owner(struct request *r, struct err *e) {
 bool handle_history_for_admin(struct request *r, struct err *e) {
     struct version v = {.photo.id = r->params[0]};
     struct photo_view view;
-    if ((versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e) || e->code == ERR_NOT_FOUND) &&
+    if (allow_missing(versions_find_upload(r->db, r->params[0], ANY_OWNER, &v, e), e) &&
         photos_find(r->db, v.photo.id, ANY_OWNER, &view, e)) {
         return reply_history(r, &view.current, e);
     }

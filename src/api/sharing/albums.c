@@ -82,7 +82,9 @@ static bool take_cover(struct request *r, struct album *album, struct err *e) {
     if (!body_text(r, "coverPhotoId", &id, e)) return false;
     if (!id) return true;
     if (!access_find(r->db, &r->caller.viewer, id, &view, e)) return false;
-    return albums_find_shown(r->db, album->key, view.current.photo.key, &album->cover_key, e) &&
+    return allow_missing(
+               albums_find_shown(r->db, album->key, view.current.photo.key, &album->cover_key, e),
+               e) &&
            (album->cover_key ||
             fail(e, ERR_CONFLICT, "The cover must be a ready photo of this album."));
 }

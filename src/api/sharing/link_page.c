@@ -22,7 +22,7 @@ static bool add_picture(struct request *r, const struct share *link, struct err 
     int64_t key = link->photo_key;
     struct photo_view view;
     bool may_see = false;
-    if (link->album_key && !albums_find_cover(r->db, link->album_key, &key, e)) return false;
+    if (link->album_key && !albums_choose_cover(r->db, link->album_key, &key, e)) return false;
     if (!key) return true;
     if (!photos_find_key(r->db, key, &view, e) ||
         !access_check(r->db, &r->caller.viewer, &view.current, &may_see, e)) {

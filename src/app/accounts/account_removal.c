@@ -95,7 +95,8 @@ static bool give_photo(struct db *db, int64_t key, const struct user *user,
     if (!cancel_open_uploads(db, key, e) || !removal_delete_if_fileless(db, key, &is_deleted, e))
         return false;
     if (is_deleted) return true;
-    if (!removal_find_duplicate(db, key, recipient->key, &duplicate_key, e)) return false;
+    if (!allow_missing(removal_find_duplicate(db, key, recipient->key, &duplicate_key, e), e))
+        return false;
     if (duplicate_key) return removal_merge_photo(db, key, duplicate_key, recipient->key, e);
 
     struct photo_view view;

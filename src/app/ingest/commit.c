@@ -18,8 +18,9 @@ static bool find_duplicate(struct db *db, const struct commit *c, struct version
                            struct err *e) {
     *duplicate = (struct version){0};
     if (c->upload.number > 1) return true;
-    return (c->needs_same_name ? versions_find_same_name : versions_find_duplicate)(db, &c->upload,
-                                                                                    duplicate, e);
+    if (c->needs_same_name)
+        return allow_missing(versions_find_same_name(db, &c->upload, duplicate, e), e);
+    return allow_missing(versions_find_duplicate(db, &c->upload, duplicate, e), e);
 }
 
 /* A guest's upload merges only with one of their own that they can still see. */

@@ -63,10 +63,11 @@ static bool take_album(struct db *db, const struct photo *photo, const char *tit
     if (!imports_mark(db, photo->key, arena_printf(db_arena(db), "album %s", title), &is_new, e)) {
         return false;
     }
-    return !is_new || (imports_find_album(db, photo->owner_key, title, &album.key, e) &&
-                       (album.key || album_create(db, &album, e)) &&
-                       imports_keep_album(db, album.key, title, e) &&
-                       albums_add_photo(db, album.key, photo->key, e));
+    return !is_new ||
+           (allow_missing(imports_find_album(db, photo->owner_key, title, &album.key, e), e) &&
+            (album.key || album_create(db, &album, e)) &&
+            imports_keep_album(db, album.key, title, e) &&
+            albums_add_photo(db, album.key, photo->key, e));
 }
 
 bool import_details(struct db *db, struct version *current, const struct details *details,

@@ -29,7 +29,8 @@ bool path_checksums_begin(struct db *db, struct path_checksums *c, struct path_e
         fill_in(c, entry);
         return true;
     }
-    if (!imports_find_bytes(db, entry->path.owner_key, entry->sha256, &v, e)) return false;
+    if (!allow_missing(imports_find_bytes(db, entry->path.owner_key, entry->sha256, &v, e), e))
+        return false;
     if (!v.storage_key) return true;
 
     path_checksums_release(c);

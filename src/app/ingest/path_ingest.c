@@ -56,7 +56,7 @@ static bool tell_sidecars_apart(struct db *db, struct path_ingest *path_ingest,
     struct version same_name;
     bool was_purged = false;
     bool was_sent = false;
-    if (!versions_find_same_name(db, &c->upload, &same_name, e)) return false;
+    if (!allow_missing(versions_find_same_name(db, &c->upload, &same_name, e), e)) return false;
     if (same_name.key) return true;
     if (!photos_was_purged(db, path->owner_key, sha256, &was_purged, e) ||
         !paths_has_same_name(db, path, sha256, &was_sent, e)) {
@@ -74,7 +74,7 @@ static bool take(struct db *db, struct path_ingest *path_ingest, struct err *e) 
     struct path_entry *entry = &path_ingest->entry;
     const struct version *v = &path_ingest->commit.upload;
     struct path_entry before;
-    if (!paths_find(db, &entry->path, &before, e) ||
+    if (!allow_missing(paths_find(db, &entry->path, &before, e), e) ||
         !tell_sidecars_apart(db, path_ingest, &before, e) ||
         !commit_write(db, &path_ingest->commit, e)) {
         return false;

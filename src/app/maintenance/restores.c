@@ -34,14 +34,14 @@ static bool find_by_bytes(struct db *db, const struct user *owner,
     const char *sha256 = c->files[0].sha256;
     if (!c->parent_id) {
         struct version wanted = {.photo.owner_key = owner->key, .sha256 = sha256};
-        if (!versions_find_duplicate(db, &wanted, current, e)) return false;
+        if (!allow_missing(versions_find_duplicate(db, &wanted, current, e), e)) return false;
         if (current->photo.parent_key) *current = (struct version){0};
         return true;
     }
 
     int64_t key = 0;
     struct photo_view view = {0};
-    if (!restores_find_companion(db, c->parent_id, sha256, &key, e)) return false;
+    if (!allow_missing(restores_find_companion(db, c->parent_id, sha256, &key, e), e)) return false;
     if (key && !photos_find_key(db, key, &view, e)) return false;
     *current = view.current;
     return true;
@@ -250,7 +250,7 @@ static bool create_album(struct db *db, const struct user *owner,
 bool restore_album(struct db *db, const struct user *owner, struct restore_album *wanted,
                    struct err *e) {
     struct album album;
-    if (!restores_find_album(db, wanted->id, &album, e)) return false;
+    if (!allow_missing(restores_find_album(db, wanted->id, &album, e), e)) return false;
     wanted->is_new = !album.key;
     if (wanted->is_new && wanted->is_dry_run) return true;
     if (wanted->is_new && !create_album(db, owner, wanted, e)) return false;

@@ -37,7 +37,7 @@ bool download_source_choose(struct db *db, const struct viewer *viewer, const st
                                                 .content_type = v->picture.content_type};
     if (access_may_locate(viewer, v)) return true;
 
-    if (!redactions_find(db, v, &download_source->redaction, e)) return false;
+    if (!allow_missing(redactions_find(db, v, &download_source->redaction, e), e)) return false;
     if (download_source->redaction.size == 0) return choose_thumbnail(db, v, download_source, e);
     download_source->kind = DOWNLOAD_REDACTED;
     download_source->size_bytes = redaction_kept_bytes(download_source->redaction);

@@ -19,7 +19,7 @@ static struct next_step move_of_job(struct db *db, const struct inbox_row *job) 
 static bool move_of_failure(struct db *db, const struct version *v, struct next_step *next,
                             struct err *e) {
     const char *letter = NULL;
-    if (!dead_letters_find_of_version(db, v->key, &letter, e)) return false;
+    if (!allow_missing(dead_letters_find_of_version(db, v->key, &letter, e), e)) return false;
     struct arena *a = db_arena(db);
     bool is_lost = v->reason == REASON_PAYLOAD_MISSING;
     const char *first = is_lost ? arena_printf(a, "put %s back and ", v->storage_key) : "";
@@ -39,7 +39,7 @@ static bool move_of_failure(struct db *db, const struct version *v, struct next_
 bool next_step_find(struct db *db, const struct settings *settings, const struct version *v,
                     struct next_step *next, struct err *e) {
     struct inbox_row job;
-    if (!inbox_find_open(db, v->key, &job, e)) return false;
+    if (!allow_missing(inbox_find_open(db, v->key, &job, e), e)) return false;
     int64_t active_ms = db_wall_of(db, v->active_steady_ms);
     *next = (struct next_step){0};
 

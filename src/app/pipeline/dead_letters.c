@@ -82,7 +82,8 @@ bool version_retry(struct db *db, struct version *v, struct err *e) {
     if (v->reason == REASON_UNSUPPORTED_FORMAT) v->declared_type = NULL; /* take it as it is */
 
     struct inbox_row row;
-    if (!transition(db, v, move, REASON_NONE, NULL, e) || !inbox_find_dead(db, v->key, &row, e)) {
+    if (!transition(db, v, move, REASON_NONE, NULL, e) ||
+        !allow_missing(inbox_find_dead(db, v->key, &row, e), e)) {
         return false;
     }
     if (row.key && row.event_type == request) return reopen(db, &row, e);
@@ -93,7 +94,8 @@ bool dead_letter_replay(struct db *db, const char *id, const char *reason, struc
     int64_t inbox_key = 0;
     struct inbox_row row;
     struct version v = {0};
-    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
+    return dead_letters_find_open(db, id, &inbox_key, e) &&
+           allow_missing(inbox_find(db, inbox_key, &row, e), e) &&
            (!row.version_key || versions_find(db, row.version_key, &v, e)) &&
            (v.status == STATUS_FAILED && consumer_of(row.consumer) != CONSUMER_SIGNAL
                 ? version_retry(db, &v, e)
@@ -105,7 +107,8 @@ bool dead_letter_replay(struct db *db, const char *id, const char *reason, struc
 bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
     int64_t inbox_key = 0;
     struct inbox_row row;
-    return dead_letters_find_open(db, id, &inbox_key, e) && inbox_find(db, inbox_key, &row, e) &&
+    return dead_letters_find_open(db, id, &inbox_key, e) &&
+           allow_missing(inbox_find(db, inbox_key, &row, e), e) &&
            dead_letters_close(db, inbox_key, "discarded", e) &&
            (row.version_key || inbox_save(db, &row, INBOX_DONE, 0, e)) &&
            audit_add(db, "dlq.discard", id, reason, e);

@@ -155,8 +155,8 @@ bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e) {
 bool queue_withdraw(struct db *db, const struct version *v, struct err *e) {
     for (;;) {
         struct inbox_row row;
-        if (!inbox_find_open(db, v->key, &row, e)) return false;
-        if (!row.key && !inbox_find_dead(db, v->key, &row, e)) return false;
+        if (!allow_missing(inbox_find_open(db, v->key, &row, e), e)) return false;
+        if (!row.key && !allow_missing(inbox_find_dead(db, v->key, &row, e), e)) return false;
         if (!row.key) return true;
 
         bool ok = (!row.attempt_key || end_attempt(db, &row, OUTCOME_SUPERSEDED, NULL, e)) &&

@@ -31,7 +31,7 @@ static bool queue_if_outdated(struct db *db, const struct version *v, int64_t re
     struct inbox_row open;
     if (v->status != STATUS_READY || v->revision >= revision) return true;
     db_follow(db, v->correlation_id);
-    return inbox_find_open(db, v->key, &open, e) &&
+    return allow_missing(inbox_find_open(db, v->key, &open, e), e) &&
            (open.key || (queue_withdraw(db, v, e) && queue_in_background(db, v, e)));
 }
 

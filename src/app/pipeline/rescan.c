@@ -32,13 +32,14 @@ static bool must_yield(struct db *db, bool *yields, struct err *e) {
 bool rescan_plan(struct db *db, struct rescan_step *step, struct err *e) {
     int64_t had_official = 0;
     bool yields = false;
-    if (!meta_get(db, HAS_OFFICIAL, &had_official, e) || !rescans_find(db, &step->rescan, e))
+    if (!meta_get(db, HAS_OFFICIAL, &had_official, e) ||
+        !allow_missing(rescans_find(db, &step->rescan, e), e))
         return false;
     step->action = had_official != step->has_official ? RESCAN_NOTE_SIGNATURES : RESCAN_NOTHING;
     if (step->action != RESCAN_NOTHING || !rescan_is_under_way(&step->rescan)) return true;
 
     if (!must_yield(db, &yields, e) ||
-        !rescans_find_next_file(db, step->rescan.last_sha256, &step->version, e))
+        !rescans_next_file(db, step->rescan.last_sha256, &step->version, e))
         return false;
     step->action = yields ? RESCAN_YIELD : step->version.key ? RESCAN_SCAN : RESCAN_END;
     return true;
@@ -50,7 +51,7 @@ static bool record_failure(struct db *db, const struct rescan_step *step,
     struct version v;
     struct waivers waivers;
     if (!versions_find(db, step->version.key, &v, e)) return e->code == ERR_NOT_FOUND;
-    if (!scans_find_waivers(db, &v, &waivers, e)) return false;
+    if (!scans_list_waivers(db, &v, &waivers, e)) return false;
     if (v.reason == failure->reason || !text_equal(v.storage_key, step->version.storage_key) ||
         waivers_cover(&waivers, reason_names[failure->reason]))
         return true;

@@ -150,7 +150,7 @@ bool removal_next_photo(struct db *db, int64_t user_key, int64_t *photo_key, str
  * would see what the recipient wrote in private. */
 bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_key,
                             int64_t *duplicate_key, struct err *e) {
-    return query_int(
+    return query_key(
         QUERY(db,
               "SELECT d.key FROM photos p CROSS JOIN versions v ON v.photo_key = p.key"
               " CROSS JOIN versions dv ON dv.key IN (SELECT key FROM versions"
@@ -165,7 +165,7 @@ bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_
               "   OR ((p.caption, p.guest_name, p.edited_wall_s) IS (NULL, NULL, NULL)"
               "       AND NOT EXISTS (SELECT 1 FROM album_photos WHERE photo_key = p.key)))",
               INT(photo_key), INT(recipient_key)),
-        duplicate_key, e);
+        "There is no such duplicate.", duplicate_key, e);
 }
 
 static bool leave_unseen_albums(struct db *db, int64_t photo_key, int64_t recipient_key,

@@ -30,7 +30,7 @@ bool sessions_find(struct db *db, const char *hash, int64_t *user_key, struct er
         *user_key = col_int(&q);
         db_rely_until(db, col_int(&q));
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such session.", e);
 }
 
 bool sessions_delete(struct db *db, const char *hash, struct err *e) {

@@ -23,7 +23,7 @@ bool tokens_find(struct db *db, struct token *token, struct err *e) {
         token->user_key = col_int(&q);
         token->scope = COL_NAME(&q, scope_names);
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such token.", e);
 }
 
 bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e) {

@@ -119,6 +119,11 @@ bool query_int(struct query q, int64_t *value, struct err *e) {
     return query_close(&q, e);
 }
 
+bool query_key(struct query q, const char *if_missing, int64_t *key, struct err *e) {
+    *key = query_next(&q) ? col_int(&q) : 0;
+    return query_close(&q, e) && (*key || fail(e, ERR_NOT_FOUND, "%s", if_missing));
+}
+
 bool query_exists(struct query q, bool *exists, struct err *e) {
     *exists = query_next(&q);
     return query_close(&q, e);

@@ -59,6 +59,10 @@ MUST_USE bool query_run(struct query q, struct err *e);
 MUST_USE bool query_int(struct query q, int64_t *value, struct err *e);
 MUST_USE bool query_exists(struct query q, bool *exists, struct err *e);
 
+/* The key in the first row. Fails with ERR_NOT_FOUND and that text if there is none, or it is NULL.
+ */
+MUST_USE bool query_key(struct query q, const char *if_missing, int64_t *key, struct err *e);
+
 /* One JSON value, which the caller owns. */
 MUST_USE bool query_json(struct query q, const char *if_missing, json_t **value, struct err *e);
 

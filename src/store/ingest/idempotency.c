@@ -12,7 +12,7 @@ bool idempotency_find(struct db *db, struct kept_answer *kept, struct err *e) {
         kept->fingerprint = col_text(&q);
         kept->answer = col_text(&q);
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such kept answer.", e);
 }
 
 bool idempotency_keep(struct db *db, const struct kept_answer *kept, int64_t lifetime_ms,

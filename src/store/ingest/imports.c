@@ -19,12 +19,12 @@ bool imports_has_mark(struct db *db, int64_t photo_key, const char *fact, bool *
 
 bool imports_find_album(struct db *db, int64_t owner_key, const char *title, int64_t *key,
                         struct err *e) {
-    return query_int(QUERY(db,
+    return query_key(QUERY(db,
                            "SELECT key FROM import_albums i CROSS JOIN albums ON key = album_key"
                            " WHERE owner_key = ?1 AND i.title = ?2 UNION ALL"
                            " SELECT key FROM albums WHERE owner_key = ?1 AND title = ?2",
                            INT(owner_key), TEXT(title)),
-                     key, e);
+                     "There is no such album.", key, e);
 }
 
 bool imports_keep_album(struct db *db, int64_t key, const char *title, struct err *e) {
@@ -43,7 +43,7 @@ bool imports_find_bytes(struct db *db, int64_t owner_key, const char *sha256, st
                        " v.storage_key GLOB 'quarantine/*'",
         TEXT(sha256), INT(owner_key));
     if (query_next(&q)) col_version(&q, v);
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such file.", e);
 }
 
 bool imports_forget_purge(struct db *db, int64_t owner_key, const char *sha256, struct err *e) {

@@ -55,7 +55,7 @@ bool paths_find(struct db *db, const struct path *path, struct path_entry *entry
     struct query q = QUERY(db, SELECT_ENTRY AT_PATH, PATH(path));
     *entry = (struct path_entry){.path = *path};
     if (query_next(&q)) col_entry(&q, entry);
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such path.", e);
 }
 
 static bool read_list(struct query q, struct path_list *list, struct err *e) {

@@ -23,7 +23,7 @@ bool counters_write(struct db *db, const char *name, struct buffer *out, struct 
     return query_close(&q, e);
 }
 
-bool counters_find_oldest(struct db *db, struct oldest *oldest, struct err *e) {
+bool counters_measure_oldest(struct db *db, struct oldest *oldest, struct err *e) {
     *oldest = (struct oldest){0};
     for (enum status status = STATUS_UPLOADING; status <= STATUS_SCANNED; status++) {
         struct query q = QUERY(db,

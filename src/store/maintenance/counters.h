@@ -20,4 +20,4 @@ struct oldest {
     int64_t unpublished_events;
     int64_t missing_payloads;
 };
-MUST_USE bool counters_find_oldest(struct db *db, struct oldest *oldest, struct err *e);
+MUST_USE bool counters_measure_oldest(struct db *db, struct oldest *oldest, struct err *e);

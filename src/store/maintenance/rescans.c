@@ -18,7 +18,7 @@ bool rescans_find(struct db *db, struct rescan *rescan, struct err *e) {
         rescan->started_ms = col_int(&q);
         rescan->ended_ms = col_int(&q);
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such rescan.", e);
 }
 
 bool rescans_begin(struct db *db, bool is_automatic, struct err *e) {
@@ -41,7 +41,7 @@ static bool read_version(struct query q, struct version *v, struct err *e) {
     return query_close(&q, e);
 }
 
-bool rescans_find_next_file(struct db *db, const char *sha256, struct version *v, struct err *e) {
+bool rescans_next_file(struct db *db, const char *sha256, struct version *v, struct err *e) {
     return read_version(QUERY(db,
                               SELECT_VERSION
                               " WHERE v.sha256 > ? AND " CAN_BE_BLOCKED
@@ -50,8 +50,8 @@ bool rescans_find_next_file(struct db *db, const char *sha256, struct version *v
                         v, e);
 }
 
-bool rescans_find_next_copy(struct db *db, const char *sha256, int64_t after_key, struct version *v,
-                            struct err *e) {
+bool rescans_next_copy(struct db *db, const char *sha256, int64_t after_key, struct version *v,
+                       struct err *e) {
     return read_version(QUERY(db,
                               SELECT_VERSION
                               " WHERE v.sha256 = ? AND +v.key > ? AND " CAN_BE_BLOCKED

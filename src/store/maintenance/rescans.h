@@ -27,7 +27,7 @@ MUST_USE bool rescans_save(struct db *db, const struct rescan *rescan, struct er
 
 /* Both know only versions that can be blocked, and leave v->key 0 if there is none. The first
  * gives one with the next higher hash; the second the next one with that very hash. */
-MUST_USE bool rescans_find_next_file(struct db *db, const char *sha256, struct version *v,
-                                     struct err *e);
-MUST_USE bool rescans_find_next_copy(struct db *db, const char *sha256, int64_t after_key,
-                                     struct version *v, struct err *e);
+MUST_USE bool rescans_next_file(struct db *db, const char *sha256, struct version *v,
+                                struct err *e);
+MUST_USE bool rescans_next_copy(struct db *db, const char *sha256, int64_t after_key,
+                                struct version *v, struct err *e);

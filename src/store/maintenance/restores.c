@@ -19,21 +19,21 @@ bool restores_backdate_photo(struct db *db, struct version *v, int64_t created_m
 
 bool restores_find_companion(struct db *db, const char *parent_id, const char *sha256, int64_t *key,
                              struct err *e) {
-    return query_int(QUERY(db,
+    return query_key(QUERY(db,
                            "SELECT p.key FROM photos p CROSS JOIN versions v"
                            " ON v.photo_key = p.key AND v.number = p.current_number"
                            " WHERE p.parent_key = (SELECT key FROM photos WHERE id = ?)"
                            " AND p.role = 'companion' AND v.sha256 = ? AND v.storage_key NOT NULL",
                            TEXT(parent_id), TEXT(sha256)),
-                     key, e);
+                     "There is no such companion.", key, e);
 }
 
 bool restores_find_album(struct db *db, const char *id, struct album *album, struct err *e) {
     int64_t owner_key = 0;
     *album = (struct album){0};
-    if (!query_int(QUERY(db, "SELECT owner_key FROM albums WHERE id = ?", TEXT(id)), &owner_key, e))
-        return false;
-    return !owner_key || albums_find(db, id, owner_key, album, e);
+    struct query q = QUERY(db, "SELECT owner_key FROM albums WHERE id = ?", TEXT(id));
+    return query_key(q, "There is no such album.", &owner_key, e) &&
+           albums_find(db, id, owner_key, album, e);
 }
 
 bool restores_set_album_id(struct db *db, struct album *album, const char *id, struct err *e) {

@@ -21,5 +21,5 @@ bool redactions_find(struct db *db, const struct version *v, struct redaction *r
         struct redaction found = {bytes, col_blob(&q, bytes, size)};
         if (redaction_is_valid(found, v->size_bytes)) *redaction = found;
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such redaction.", e);
 }

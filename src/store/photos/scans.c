@@ -16,7 +16,7 @@ bool scans_waive(struct db *db, const struct version *v, const char *finding, st
     return RUN(db, e, "INSERT OR IGNORE INTO waivers VALUES (?, ?)", INT(v->key), TEXT(finding));
 }
 
-bool scans_find_waivers(struct db *db, const struct version *v, struct waivers *waivers,
+bool scans_list_waivers(struct db *db, const struct version *v, struct waivers *waivers,
                         struct err *e) {
     *waivers = (struct waivers){0};
     struct query q = QUERY(db,

@@ -15,7 +15,7 @@ struct waivers {
 };
 MUST_USE bool scans_waive(struct db *db, const struct version *v, const char *finding,
                           struct err *e);
-MUST_USE bool scans_find_waivers(struct db *db, const struct version *v, struct waivers *waivers,
+MUST_USE bool scans_list_waivers(struct db *db, const struct version *v, struct waivers *waivers,
                                  struct err *e);
 
 static inline bool waivers_cover(const struct waivers *waivers, const char *finding) {

@@ -181,7 +181,7 @@ bool versions_find_duplicate(struct db *db, const struct version *v, struct vers
                            " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
                            TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
     if (query_next(&q)) col_version(&q, duplicate);
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such duplicate.", e);
 }
 
 bool versions_find_same_name(struct db *db, const struct version *v, struct version *same_name,
@@ -195,7 +195,7 @@ bool versions_find_same_name(struct db *db, const struct version *v, struct vers
                        " ORDER BY v.key DESC",
         TEXT(v->sha256), INT(v->photo.owner_key), TEXT(v->filename));
     if (query_next(&q)) col_version(&q, same_name);
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such duplicate.", e);
 }
 
 bool versions_delete(struct db *db, const struct version *v, struct err *e) {

@@ -54,7 +54,7 @@ bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char
                            " WHERE version_key = ? AND +d.state = 'open'",
                            INT(version_key));
     *id = query_next(&q) ? col_text(&q) : NULL;
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such dead letter.", e);
 }
 
 bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e) {

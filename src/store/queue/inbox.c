@@ -28,14 +28,14 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
         bool is_background = col_int(&q);
         if (!is_background) row->sender = (struct sender){row->owner_key, link_key};
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such job.", e);
 }
 
 bool inbox_find(struct db *db, int64_t key, struct inbox_row *row, struct err *e) {
     return read_row(QUERY(db, SELECT_ROW " WHERE i.key = ?", INT(key)), row, e);
 }
 
-bool inbox_find_ready(struct db *db, const char *lane, struct sender from, struct ready_job *job,
+bool inbox_next_ready(struct db *db, const char *lane, struct sender from, struct ready_job *job,
                       struct err *e) {
     *job = (struct ready_job){0};
     struct query q = QUERY(db,
@@ -51,7 +51,7 @@ bool inbox_find_ready(struct db *db, const char *lane, struct sender from, struc
     return query_close(&q, e);
 }
 
-bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key, struct err *e) {
+bool inbox_next_background(struct db *db, const char *lane, int64_t *key, struct err *e) {
     return query_int(QUERY(db,
                            "SELECT key FROM inbox WHERE state = 'ready' AND lane = ?"
                            " AND is_background = 1 ORDER BY owner_key, link_key, key",
@@ -59,10 +59,10 @@ bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key, 
                      key, e);
 }
 
-bool inbox_find_expired(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {
-    return read_row(
-        QUERY(db, SELECT_ROW " WHERE state = 'running' AND due_steady <= ?", INT(steady_ms)), row,
-        e);
+bool inbox_next_expired(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {
+    struct query q =
+        QUERY(db, SELECT_ROW " WHERE state = 'running' AND due_steady <= ?", INT(steady_ms));
+    return allow_missing(read_row(q, row, e), e);
 }
 
 bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row, struct err *e) {

@@ -37,13 +37,12 @@ struct ready_job {
 
 /* The oldest ready job of the first sender who has one in that lane, going by owner and then by
  * link, and starting at `from`. It leaves out background work, which has a function of its own. */
-MUST_USE bool inbox_find_ready(struct db *db, const char *lane, struct sender from,
+MUST_USE bool inbox_next_ready(struct db *db, const char *lane, struct sender from,
                                struct ready_job *job, struct err *e);
-MUST_USE bool inbox_find_ready_background(struct db *db, const char *lane, int64_t *key,
-                                          struct err *e);
+MUST_USE bool inbox_next_background(struct db *db, const char *lane, int64_t *key, struct err *e);
 
 /* A running job whose lease ends at that time or before. */
-MUST_USE bool inbox_find_expired(struct db *db, int64_t steady_ms, struct inbox_row *row,
+MUST_USE bool inbox_next_expired(struct db *db, int64_t steady_ms, struct inbox_row *row,
                                  struct err *e);
 
 /* The version's oldest job that is ready, delayed or running; and its newest that is dead. */

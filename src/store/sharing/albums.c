@@ -96,7 +96,7 @@ bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, struct page
         page, e);
 }
 
-bool albums_find_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e) {
+bool albums_choose_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e) {
     return query_int(QUERY(db, "SELECT " COVER " FROM albums a WHERE key = ?", INT(key)), photo_key,
                      e);
 }
@@ -157,12 +157,12 @@ bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *shows, st
 
 bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *shown_key,
                        struct err *e) {
-    return query_int(
+    return query_key(
         QUERY(db,
               "SELECT photo_key FROM album_photos WHERE photo_key IN " PHOTO_AND_COPIES(
                   "?1") " AND album_key = ?2 AND +is_shown",
               INT(photo_key), INT(key)),
-        shown_key, e);
+        "There is no such photo in this album.", shown_key, e);
 }
 
 bool albums_show_to(struct db *db, int64_t user_key, int64_t photo_key, bool *shows,

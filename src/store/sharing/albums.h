@@ -33,7 +33,7 @@ MUST_USE bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, st
                           struct err *e);
 
 /* The chosen one if the album shows it, else the first that it shows, else 0. */
-MUST_USE bool albums_find_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e);
+MUST_USE bool albums_choose_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e);
 
 /* The members other than the owner, in the order of their keys; 0 after the last. */
 MUST_USE bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key,

@@ -20,7 +20,7 @@ bool guests_find(struct db *db, int64_t share_key, const char *hash, struct gues
         guest->key = col_int(&q);
         guest->name = col_text(&q);
     }
-    return query_close(&q, e);
+    return query_close_one(&q, "There is no such guest.", e);
 }
 
 bool guests_count(struct db *db, int64_t share_key, int64_t *count, struct err *e) {

@@ -52,7 +52,7 @@ static bool look_them_up(struct db *db, struct err *e) {
     bool is_referenced = false;
     instructions = 0;
     sqlite3_progress_handler(db->handle, 1, count_instruction, NULL);
-    bool ok = versions_find_same_name(db, &last, &same_name, e) &&
+    bool ok = allow_missing(versions_find_same_name(db, &last, &same_name, e), e) &&
               tombstones_list(db, &tombstone, 1, &count, e) &&
               files_is_referenced(db, KEY, &is_referenced, e);
     sqlite3_progress_handler(db->handle, 0, NULL, NULL);

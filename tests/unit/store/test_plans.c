@@ -40,9 +40,10 @@ static bool accept_an_upload(struct db *db, struct err *e) {
     struct version duplicate;
     struct token token = {.hash = "none"};
     int64_t user_key = 0;
-    return tokens_find(db, &token, e) && sessions_find(db, "none", &user_key, e) &&
-           add_owner(db, "ann", e) && add_upload(db, 1, &upload, e) &&
-           versions_find_duplicate(db, &upload, &duplicate, e) &&
+    return allow_missing(tokens_find(db, &token, e), e) &&
+           allow_missing(sessions_find(db, "none", &user_key, e), e) && add_owner(db, "ann", e) &&
+           add_upload(db, 1, &upload, e) &&
+           allow_missing(versions_find_duplicate(db, &upload, &duplicate, e), e) &&
            outbox_append(db, EVENT_SCAN_REQUESTED, &upload, json_object(), e);
 }
 
@@ -55,16 +56,17 @@ static bool run_its_job(struct db *db, struct err *e) {
     const char *summary = NULL;
     int64_t wait_ms = 0;
     int64_t counts[FAILURE_CLASS_COUNT];
-    return inbox_wake_due(db, e) && inbox_find_expired(db, 0, &other, e) &&
-           inbox_find_ready_background(db, lane_names[LANE_SCAN], &ready.key, e) &&
-           inbox_find_ready(db, lane_names[LANE_SCAN], (struct sender){0}, &ready, e) &&
-           inbox_find(db, ready.key, &row, e) &&
+    return inbox_wake_due(db, e) && inbox_next_expired(db, 0, &other, e) &&
+           inbox_next_background(db, lane_names[LANE_SCAN], &ready.key, e) &&
+           inbox_next_ready(db, lane_names[LANE_SCAN], (struct sender){0}, &ready, e) &&
+           allow_missing(inbox_find(db, ready.key, &row, e), e) &&
            reservations_measure_unsent(db, 1, 1, 1, &(struct unsent){0}, e) &&
            attempts_start(db, &row, e) && inbox_save(db, &row, INBOX_RUNNING, 1, e) &&
            inbox_renew(db, &row, 1, e) && inbox_time_to_next(db, &wait_ms, e) &&
            inbox_measure(db, lane_names[LANE_SCAN], &depth, e) &&
-           inbox_find(db, row.key, &other, e) && inbox_find_open(db, upload.key, &other, e) &&
-           inbox_find_dead(db, upload.key, &other, e) &&
+           allow_missing(inbox_find(db, row.key, &other, e), e) &&
+           allow_missing(inbox_find_open(db, upload.key, &other, e), e) &&
+           allow_missing(inbox_find_dead(db, upload.key, &other, e), e) &&
            attempts_end(db, &row, OUTCOME_FAILED, &failure, &summary, e) &&
            dead_letters_insert(db, "id", &row, &failure, e) && dead_letters_count(db, counts, e) &&
            dead_letters_close(db, row.key, "replayed", e);
@@ -101,12 +103,13 @@ static bool share_it(struct db *db, struct err *e) {
     int64_t count = 0;
     bool shows = false;
     return albums_insert(db, &album, e) && albums_add_photo(db, album.key, upload.photo.key, e) &&
-           albums_find(db, album.id, 1, &album, e) && albums_find_cover(db, album.key, &count, e) &&
+           albums_find(db, album.id, 1, &album, e) &&
+           albums_choose_cover(db, album.key, &count, e) &&
            albums_shows(db, album.key, upload.photo.key, &shows, e) &&
            albums_show_to(db, 1, upload.photo.key, &shows, e) && shares_insert(db, &link, e) &&
            shares_find_by_token(db, link.token, &link, e) &&
            guests_save(db, link.key, "hash", &guest, e) &&
-           guests_find(db, link.key, "hash", &guest, e) &&
+           allow_missing(guests_find(db, link.key, "hash", &guest, e), e) &&
            shares_find_of_guest(db, guest.key, &link, e) &&
            guests_count_file(db, link.key, guest.key, &count, &count, e) &&
            versions_count_open(db, 1, guest.key, &count, e) &&
@@ -117,7 +120,7 @@ static bool repeat_a_request(struct db *db, struct err *e) {
     struct version v;
     bool is_repeat = false;
     struct kept_answer kept = {1, "name", "fingerprint", "{}"};
-    return idempotency_keep(db, &kept, 1, e) && idempotency_find(db, &kept, e) &&
+    return idempotency_keep(db, &kept, 1, e) && allow_missing(idempotency_find(db, &kept, e), e) &&
            versions_find_upload(db, upload.upload_id, 1, &v, e) &&
            outbox_has(db, "id", &is_repeat, e);
 }
@@ -129,7 +132,7 @@ static bool explain_it(struct db *db, struct err *e) {
     json_t *lines = NULL;
     bool ok = versions_list_of_photo(db, upload.photo.key, &all, e) &&
               versions_find_numbered(db, upload.photo.key, 1, &v, e) &&
-              dead_letters_find_of_version(db, upload.key, &letter, e) &&
+              allow_missing(dead_letters_find_of_version(db, upload.key, &letter, e), e) &&
               history_to_json(db, upload.photo.key, &lines, e);
     json_decref(lines);
     return ok;
@@ -138,7 +141,7 @@ static bool explain_it(struct db *db, struct err *e) {
 static bool download_it(struct db *db, struct err *e) {
     struct zip zip = {.id = "id", .holder = "ann", .title = "Photos"};
     struct redaction redaction;
-    return redactions_find(db, &upload, &redaction, e) &&
+    return allow_missing(redactions_find(db, &upload, &redaction, e), e) &&
            redactions_replace(db, &upload, redaction, e) &&
            companions_measure_stack(db, upload.photo.key, 1, &zip.size_bytes, e) &&
            zips_save(db, &zip, e) && zips_find(db, &zip, e);
@@ -163,10 +166,10 @@ static bool rescan(struct db *db, struct err *e) {
     struct version v;
     struct waivers waivers;
     bool is_busy = false;
-    return rescans_find(db, &pass, e) && rescans_save(db, &pass, e) &&
+    return allow_missing(rescans_find(db, &pass, e), e) && rescans_save(db, &pass, e) &&
            inbox_is_busy(db, lane_names[LANE_SCAN], &is_busy, e) &&
-           rescans_find_next_file(db, "", &v, e) && rescans_find_next_copy(db, "", 0, &v, e) &&
-           scans_find_waivers(db, &upload, &waivers, e);
+           rescans_next_file(db, "", &v, e) && rescans_next_copy(db, "", 0, &v, e) &&
+           scans_list_waivers(db, &upload, &waivers, e);
 }
 
 static bool sync_it(struct db *db, struct err *e) {
@@ -176,7 +179,7 @@ static bool sync_it(struct db *db, struct err *e) {
     struct version companion;
     struct version_list companions;
     bool has = false;
-    return paths_save(db, &entry, e) && paths_find(db, path, &entry, e) &&
+    return paths_save(db, &entry, e) && allow_missing(paths_find(db, path, &entry, e), e) &&
            paths_list_after(db, path, &list, e) && paths_have_photo(db, 1, "hash", &has, e) &&
            paths_has_same_name(db, path, "hash", &has, e) && paths_move(db, path, path, e) &&
            paths_save_checksums(db, entry.key, "hash", "md5", "sha1", e) &&
@@ -198,7 +201,7 @@ static bool pair_it(struct db *db, struct err *e) {
     bool has = false;
     return stem_group_remember(db, &path, 1, key, e) && stem_group_read(db, &path, &group, e) &&
            stem_group_paths(db, key, paths, &count, e) && stem_group_forget(db, key, e) &&
-           versions_find_same_name(db, &upload, &same_name, e) &&
+           allow_missing(versions_find_same_name(db, &upload, &same_name, e), e) &&
            companions_is_in_use(db, key, key, &has, e) &&
            companions_was_restored(db, upload.key, &has, e) &&
            companions_next_unchecked(db, &key, e);
@@ -209,7 +212,7 @@ static bool credit_its_senders(struct db *db, struct err *e) {
     int64_t key = 0;
     bool ok = album_duplicates_senders(db, &(struct viewer){.user_key = 1}, &upload, &names, e) &&
               album_duplicates_remove(db, 1, &upload, e) &&
-              albums_find_shown(db, 1, upload.photo.key, &key, e);
+              allow_missing(albums_find_shown(db, 1, upload.photo.key, &key, e), e);
     json_decref(names);
     return ok;
 }
@@ -222,9 +225,10 @@ static bool import_and_export(struct db *db, struct err *e) {
     bool has = false;
     bool ok = imports_mark(db, upload.photo.key, "date", &has, e) &&
               imports_has_mark(db, upload.photo.key, "date", &has, e) &&
-              imports_find_album(db, 1, "Rome", &key, e) &&
-              imports_find_bytes(db, 1, "hash", &v, e) && exports_list_after(db, 1, 0, &list, e) &&
-              imports_forget_purge(db, 1, "hash", e) && exports_count_in_trash(db, 1, &key, e) &&
+              allow_missing(imports_find_album(db, 1, "Rome", &key, e), e) &&
+              allow_missing(imports_find_bytes(db, 1, "hash", &v, e), e) &&
+              exports_list_after(db, 1, 0, &list, e) && imports_forget_purge(db, 1, "hash", e) &&
+              exports_count_in_trash(db, 1, &key, e) &&
               exports_albums_of(db, upload.photo.key, &titles, e);
     json_decref(titles);
     return ok;

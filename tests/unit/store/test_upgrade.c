@@ -68,7 +68,7 @@ static int64_t session_owner_key;
 static bool prune_and_read(struct db *db, struct err *e) {
     int64_t removed = 0;
     return prune(db, 10, &removed, e) && versions_find(db, 1, &upload, e) &&
-           sessions_find(db, "hash", &session_owner_key, e);
+           allow_missing(sessions_find(db, "hash", &session_owner_key, e), e);
 }
 
 static void test_rows_of_the_first_migration_stay_whole(UNUSED void **state) {

@@ -179,8 +179,9 @@ static bool repair_thumbnails(struct db *db, struct batch *batch, struct version
     struct inbox_row open;
     struct inbox_row dead;
     const char *letter = NULL;
-    if (!inbox_find_open(db, v->key, &open, e) || !inbox_find_dead(db, v->key, &dead, e) ||
-        !dead_letters_find_of_version(db, v->key, &letter, e)) {
+    if (!allow_missing(inbox_find_open(db, v->key, &open, e), e) ||
+        !allow_missing(inbox_find_dead(db, v->key, &dead, e), e) ||
+        !allow_missing(dead_letters_find_of_version(db, v->key, &letter, e), e)) {
         return false;
     }
     if (open.key || (dead.key && batch->kind == RECONCILE_ROUTINE)) return true;
