@@ -27,7 +27,8 @@ BROWSER_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_
 define lay_out
 install -D -m 755 -t "$1/libexec/sleetgarden" $(addprefix $(BUILD)/,$(PROGRAMS))
 install -D -m 644 -t "$1/share/doc/sleetgarden" README.md LICENSE
-install -D -m 644 -t "$1/share/doc/sleetgarden/docs" $(wildcard docs/*.*)
+set -e; for file in $$(find docs -type f); do \
+	install -D -m 644 $$file "$1/share/doc/sleetgarden/$$file"; done
 install -D -m 755 contrib/enable-freshclam.sh "$1/share/sleetgarden/enable-freshclam"
 install -D -m 644 contrib/completions/sleetgarden.bash "$1/$(BASH_COMPLETION)"
 install -D -m 644 contrib/completions/sleetgarden.fish "$1/$(FISH_COMPLETION)"
@@ -48,7 +49,8 @@ endef
 
 install: all
 	@$(call lay_out,$(DESTDIR)$(PREFIX),$(PREFIX))
-	@echo "Installed $(DESTDIR)$(PREFIX)/bin/sleetgarden. To run it as a service, see docs/install.md."
+	@echo "Installed $(DESTDIR)$(PREFIX)/bin/sleetgarden." \
+		"To run it as a service, see docs/admin/install.md."
 
 # With PREFIX=~/.local, share/sleetgarden is also the default data folder. So only the files that
 # were installed there are removed, and the folder only if that leaves it empty.

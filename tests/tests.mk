@@ -82,7 +82,7 @@ format: $(NODE_TOOLS)
 	clang-format -i $(C_FILES)
 	$(TOOL)/biome check --write
 
-# Each is a script in tests/bench; ONLY= picks some. docs/performance.md has the methods.
+# Each is a script in tests/bench; ONLY= picks some. docs/internals/performance.md has the methods.
 BENCHMARKS := camera formats burst memory fairness scale serving
 bench:
 	@vendor/install.sh build bench

@@ -1,4 +1,4 @@
-# Alert rules for a scrape job named sleetgarden; see docs/operations.md.
+# Alert rules for a scrape job named sleetgarden; see docs/admin/monitoring.md.
 groups:
   - name: sleetgarden
     rules:

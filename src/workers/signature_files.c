@@ -11,7 +11,7 @@
 #include "base/digest.h"
 #include "base/text.h"
 
-#define LOADED_BYTES_PER_BYTE 2 /* of plain signatures, at least; see docs/signatures.md */
+#define LOADED_BYTES_PER_BYTE 2 /* of plain signatures, at least; see docs/admin/signatures.md */
 
 struct census {
     uint64_t fingerprint;

@@ -1,5 +1,5 @@
 // Thumbnails against nginx, a large upload against cp, and latency during a burst of uploads.
-// docs/performance.md explains the method.
+// docs/internals/performance.md explains the method.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';

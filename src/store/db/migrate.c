@@ -38,7 +38,7 @@ static bool check_applied(struct db *db, int64_t *applied, struct err *e) {
             ok = fail(e, ERR_CONFLICT,
                       "the database is from a newer release (it has migration %lld) and was left "
                       "untouched; run that release or a later one, or go back to the "
-                      "snapshot " UPGRADE_SNAPSHOT_FILE " as docs/install.md describes",
+                      "snapshot " UPGRADE_SNAPSHOT_FILE " as docs/admin/upgrading.md describes",
                       (long long)version, (long long)first_unknown_version());
         } else if (!text_equal(col_text(&q), file->sha256)) {
             ok = fail(e, ERR_CONFLICT,

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { Appliance, launch, program } from '../../support/appliance.js';
 
-const MANUAL = 'docs/settings.md';
+const MANUAL = 'docs/reference/settings.md';
 const MIB = 2 ** 20;
 const PROMISED = `listen=127.0.0.1:8420 public_url=none trusted_proxies=none max_post=25M
   max_upload=16G max_pixels=268435456 max_side=65535 max_frames=5000 render_memory=auto workers=auto

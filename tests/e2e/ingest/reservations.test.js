@@ -64,8 +64,10 @@ describe('reservations', () => {
     expectProblem(409, /Delete the photo/, await ann.delete(`/uploads/${upload.id}`));
   });
 
-  test('the examples of docs/uploads.md work as written', async () => {
-    const blocks = fs.readFileSync('docs/uploads.md', 'utf8').matchAll(/^```sh\n(.*?)^```/gms);
+  test('the examples of docs/reference/uploads.md work as written', async () => {
+    const blocks = fs
+      .readFileSync('docs/reference/uploads.md', 'utf8')
+      .matchAll(/^```sh\n(.*?)^```/gms);
     const script = [...blocks].map((block) => block[1]).join('');
     for (const name of ['heron', 'egret', 'crane', 'stork']) {
       fs.writeFileSync(path.join(app.folder, `${name}.jpg`), uniqueJpeg('x'.repeat(2000)));

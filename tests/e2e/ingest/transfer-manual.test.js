@@ -30,7 +30,7 @@ async function run(app, home, line, placeholders = {}, variables = {}) {
 test('syncing.md sets up rclone, copies a folder and checks it', async (t) => {
   const { app, ann } = await startWithMember(t);
   const home = tree(app, { 'Pictures/heron.jpg': uniqueJpeg() });
-  const [createToken, ...others] = commandsOf('syncing');
+  const [createToken, ...others] = commandsOf('admin/syncing');
   const TOKEN = await run(app, home, createToken);
   assert.match(others.join('\n'), /rclone config.*rclone copy.*rclone check/s);
   for (const line of others) await run(app, home, line, { 'https://HOST': app.url, TOKEN });
@@ -46,7 +46,7 @@ test('importing.md imports, verifies and exports', async (t) => {
     'card/DCIM/IMG_1.jpg': heron,
   });
   const outputs = [];
-  for (const line of commandsOf('importing')) {
+  for (const line of commandsOf('admin/importing')) {
     outputs.push(await run(app, home, line, { '/media': home, '/mnt/usb': home }));
   }
   assert.deepEqual(Object.keys(await tiles(ann)).sort(), ['heron.jpg', 'stork.jpg']);
@@ -59,7 +59,7 @@ test('downloads.md makes a zip and fetches it', async (t) => {
   const bytes = uniqueJpeg();
   const photoIds = [(await ann.add(bytes)).id];
   const album = (await ann.post('/albums', { title: 'Herons', photoIds })).data;
-  const [select, fetch] = commandsOf('downloads');
+  const [select, fetch] = commandsOf('reference/downloads');
   const variables = { TOKEN: ann.token, URL: app.url };
   const zip = JSON.parse(await run(app, home, select, { '"ID"': `"${album.id}"` }, variables)).data;
   await run(app, home, fetch, { ZIP_ID: zip.id }, variables);

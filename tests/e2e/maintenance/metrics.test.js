@@ -212,7 +212,7 @@ describe('/metrics', () => {
   test('the manual lists every metric, and it and the rules name no other', async () => {
     const { text } = await scrape(watcher);
     const served = text.match(/(?<=^# TYPE sleetgarden_)\w+/gm);
-    const manual = fs.readFileSync('docs/operations.md', 'utf8').split('\n## Metrics')[1];
+    const manual = fs.readFileSync('docs/admin/monitoring.md', 'utf8').split('\n## Metrics')[1];
     const listed = manual.match(/^\| `[^|]+/gm).flatMap((cell) => cell.match(/\w+/g));
     assert.deepEqual(listed.sort(), [...served].sort());
     for (const name of fs.readFileSync(RULES, 'utf8').match(/(?<=sleetgarden_)\w+/g)) {

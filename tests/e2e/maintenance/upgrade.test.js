@@ -43,7 +43,7 @@ test('an upgrade first copies the database, and the manual leads back to it', as
 
   await app.start();
   await app.kill();
-  const manual = fs.readFileSync('docs/install.md', 'utf8');
+  const manual = fs.readFileSync('docs/admin/upgrading.md', 'utf8');
   const steps = manual.match(
     /^ {4}cd \/var\/lib\/sleetgarden\n((?: {4}(?:mkdir|mv|cp) .*\n)+)/m,
   )[1];
