@@ -22,6 +22,8 @@ c_tests = $(patsubst tests/%.c,$(BUILD)/%,$1)
 
 $(filter $(BUILD)/unit/store/% $(BUILD)/unit/app/%,$(call c_tests,$(UNIT_SOURCES))): \
 	$(BUILD)/embedded/server.o
+# It checks every query, so it links all of store/ and not only what it calls.
+$(BUILD)/unit/store/test_plans: $(call objects,$(call sources,store))
 $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helpers,$$*)) \
 		$$(call archives,$$(UNIT_FOLDERS_$$(call unit_folder,$$*)))
 	@mkdir -p $(@D)
@@ -31,7 +33,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
 
-.PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-layout format bench
+.PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-shell lint-layout format bench
 # A C test is built only for the builds that its "Runs on" comment names.
 RUNS_ON := Runs on:.*$(if $(FULL),,$(if $(SANITIZE),sanitizers,release))
 test-programs: all $(TEST_PROGRAMS) \
@@ -66,17 +68,26 @@ lint:
 	@vendor/install.sh build lint
 	@$(MAKE) --keep-going lint-all
 
-# The fetching comes first, so that clang-tidy works meanwhile.
-lint-all: lint-scripts lint-layout $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-	@echo "lint: clang-tidy, clang-format, include levels, Biome and tsc found nothing"
+# lint-scripts comes first, so that clang-tidy keeps the other cores busy while npm fetches.
+lint-all: lint-scripts lint-shell lint-layout \
+		$(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	@echo "lint: clang-tidy, clang-format, the layout rules, ShellCheck, Biome and tsc found nothing"
 
 lint-scripts: $(NODE_TOOLS) $(BROWSER_LIBRARIES)
 	@$(TOOL)/biome ci --error-on-warnings
 	@$(TOOL)/tsc --checkJs --project web/tsconfig.json
 
+# A shell script is a file that is named like one, or whose first line names sh or bash. SC3045
+# objects to `ulimit -S`, which POSIX lacks but every sh on Linux has.
+lint-shell:
+	@find .ci contrib data docs src tests vendor web -name node_modules -prune -o -type f -exec awk \
+		'FILENAME ~ /\.(ba)?sh$$/ || /^#!.*[\/ ](ba)?sh( |$$)/ { print FILENAME } { nextfile }' {} + | \
+		xargs shellcheck --exclude=SC3045
+
 lint-layout:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@tests/lint/levels.sh
+	@tests/lint/folder-sizes.sh
 
 format: $(NODE_TOOLS)
 	clang-format -i $(C_FILES)

@@ -81,7 +81,7 @@ void copy_close(struct db *copy) {
     db_close(copy);
 }
 
-static bool read_files(struct db *copy, struct copy_contents *contents, struct err *e) {
+static bool read_copy_files(struct db *copy, struct copy_contents *contents, struct err *e) {
     int64_t most = 0;
     if (!query_int(QUERY(copy, "SELECT count(*) FROM versions"), &most, e)) return false;
     contents->files = ARENA_ARRAY(db_arena(copy), struct copy_file, most);
@@ -104,7 +104,8 @@ static bool read_files(struct db *copy, struct copy_contents *contents, struct e
 bool copy_read(const char *path, struct arena *a, struct copy_contents *contents, struct err *e) {
     *contents = (struct copy_contents){0};
     struct db *copy = copy_open(path, a, e);
-    bool ok = copy && lineage_read(copy, &contents->lineage, e) && read_files(copy, contents, e);
+    bool ok =
+        copy && lineage_read(copy, &contents->lineage, e) && read_copy_files(copy, contents, e);
     db_close(copy);
     return ok;
 }

@@ -30,9 +30,23 @@ struct query {
     int64_t rows;
 };
 
-/* Slot 0 is unused: parameters count from 1. */
+/* Puts the text of a query into the linker section `queries`, after the name of the function that
+ * runs it. tests/unit/store/test_plans.c walks that section to check the plan of every query. */
+struct listed_query {
+    const char *function;
+    const char *sql;
+};
+#define LISTED_SQL(literal) \
+    ({ \
+        static const struct listed_query listed \
+            __attribute__((used, section("queries"))) = {__func__, "" literal}; \
+        listed.sql; \
+    })
+
+/* Slot 0 is unused, because SQLite counts parameters from 1. */
 #define ARGS(...) ((const struct arg[]){{0}, __VA_ARGS__})
-#define QUERY(db, sql, ...) query_open(db, "" sql, ARGS(__VA_ARGS__), COUNT(ARGS(__VA_ARGS__)))
+#define QUERY(db, sql, ...) \
+    query_open(db, LISTED_SQL(sql), ARGS(__VA_ARGS__), COUNT(ARGS(__VA_ARGS__)))
 struct query query_open(struct db *db, const char *sql, const struct arg *args, size_t slots);
 
 bool query_next(struct query *q);

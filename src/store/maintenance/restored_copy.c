@@ -60,7 +60,7 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
 }
 
 /* The history branches first, while the audit trail is as long as it is in the snapshot. */
-static bool apply(struct db *db, const struct restored_copy *changes, struct err *e) {
+static bool apply_restore(struct db *db, const struct restored_copy *changes, struct err *e) {
     bool ok = lineage_branch(db, e) && meta_set(db, "restored_ms", db_now_ms(db), e) &&
               RUN(db, e, "DELETE FROM sessions") &&
               audit_add(db, "library.restore", changes->snapshot_name, NULL, e);
@@ -82,8 +82,8 @@ bool restored_copy_prepare(const char *path, const struct restored_copy *changes
     db_read_clocks(db);
 
     /* Only the database's own file is moved into place, so its log must be empty by then. */
-    bool ok = RUN(db, e, "BEGIN IMMEDIATE") && apply(db, changes, e) && RUN(db, e, "COMMIT") &&
-              RUN(db, e, "PRAGMA wal_checkpoint(TRUNCATE)");
+    bool ok = RUN(db, e, "BEGIN IMMEDIATE") && apply_restore(db, changes, e) &&
+              RUN(db, e, "COMMIT") && RUN(db, e, "PRAGMA wal_checkpoint(TRUNCATE)");
     db_close(db);
     arena_release(&arena);
     return ok;

@@ -125,6 +125,9 @@ describe('links', () => {
 
     const answers = await times(130, () => other.post('/unlock', { password: 'sesame' }));
     for (const { status } of answers) assert.ok([204, 503].includes(status), String(status));
+    const admitted = answers.filter(({ status }) => status === 204).length;
+    assert.ok(admitted >= 16, `the queue holds 16, but only ${admitted} were let in`);
+    expect(204, await other.post('/unlock', { password: 'sesame' }));
   });
 
   test('a password matches however its accents are typed, and guesses are limited', async () => {
