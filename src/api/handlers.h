@@ -1,140 +1,145 @@
-/* The steps that the route table names, by the file that holds them. */
+/* The steps that the route table names, by the file below api/ that defines them. */
 #pragma once
 
 #include "api/core/request.h"
 
-/* page.c */
-step_fn handle_page_index, handle_page_asset, handle_page_openapi;
+/* accounts/account.c */
+step_fn handle_account_show, handle_member_list, handle_password_change_parse,
+    handle_password_change_hash, handle_password_change_store, handle_session_list,
+    handle_session_end, handle_session_end_others;
 
-/* health.c. handle_health_snapshot is a `begin` step that leaves a struct health in r->health. */
-step_fn handle_health_alive, handle_health_snapshot, handle_health_ready, handle_health_status;
+/* accounts/events.c */
+step_fn handle_event_list;
 
-/* session.c */
-step_fn handle_session_show, handle_session_close;
-step_fn handle_login_find, handle_login_verify, handle_login_open;
-step_fn handle_setup_check, handle_setup_hash, handle_setup_create;
+/* accounts/issues.c */
+step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
 
-/* uploads.c */
-step_fn handle_upload_admit_post, handle_upload_admit_put, handle_upload_read, handle_upload_check,
-    handle_upload_commit;
-step_fn handle_path_upload_read, handle_path_upload_check;
+/* accounts/notifications.c */
+step_fn handle_notification_list, handle_notification_mark_read;
 
-/* cdn.c */
-step_fn handle_cdn_check_secret, handle_cdn_thumbnail;
+/* accounts/session.c */
+step_fn handle_session_show, handle_session_close, handle_login_find, handle_login_verify,
+    handle_login_open, handle_setup_check, handle_setup_hash, handle_setup_create;
 
-/* zips.c and zip_download.c */
-step_fn handle_zip_choose, handle_zip_create, handle_zip_extend, handle_zip_find_file,
-    handle_zip_add_piece;
+/* accounts/tokens.c */
+step_fn handle_token_list, handle_token_create, handle_token_revoke;
 
-/* reservations.c */
-step_fn handle_reservation_parse, handle_reservation_create, handle_reservation_refresh,
-    handle_reservation_show;
-step_fn handle_reservation_take_over, handle_reservation_cancel, handle_finalize_read,
-    handle_finalize_commit;
-step_fn handle_signed_put_admit, handle_signed_put_compare, handle_signed_put_record;
-
-/* signals.c */
-step_fn handle_signal_receive;
-
-/* tus.c */
-step_fn handle_tus_check_version, handle_tus_options, handle_tus_admit_creation,
-    handle_tus_admit_part, handle_tus_read, handle_tus_check;
-step_fn handle_tus_create, handle_tus_append, handle_tus_admit_head, handle_tus_head,
-    handle_tus_terminate;
-
-/* history.c */
-step_fn handle_version_list, handle_history_for_owner, handle_history_for_admin;
-
-/* maintenance.c */
-step_fn handle_reconcile_begin, handle_fsck_begin, handle_reconcile_read, handle_reconcile_check,
-    handle_reconcile_write, handle_rerender;
-step_fn handle_maintenance_run_note, handle_maintenance_run_record;
-
-/* imports.c */
-step_fn handle_import_check_account, handle_import_look_up, handle_import_admit,
-    handle_import_commit;
-step_fn handle_import_begin_wait, handle_import_show, handle_import_metadata,
-    handle_import_find_hash, handle_import_rehash;
-
-/* exports.c */
-step_fn handle_export_count, handle_export_list, handle_export_send;
-
-/* backups.c */
-step_fn handle_backup_send_database, handle_backup_send_file, handle_backup_list_places,
-    handle_backup_add_place;
-
-/* restores.c */
-step_fn handle_restore_read_comparison, handle_restore_send_comparison, handle_restore_admit_file,
-    handle_restore_store_file;
-step_fn handle_restore_store_details, handle_restore_store_album;
-
-/* photos.c */
-step_fn handle_photo_show, handle_photo_update, handle_photo_retry, handle_photo_detach,
-    handle_photo_hold, handle_photo_unhold;
-
-/* timeline.c */
-step_fn handle_photo_list, handle_month_list, handle_guest_upload_list;
-
-/* trash.c */
-step_fn handle_photo_delete, handle_photo_restore, handle_photo_batch, handle_version_delete,
-    handle_trash_delete;
-
-/* albums.c */
-step_fn handle_album_list, handle_album_show, handle_album_create, handle_album_update,
-    handle_album_delete;
-step_fn handle_album_add_photos, handle_album_remove_photos, handle_album_set_member,
-    handle_album_remove_member;
-
-/* shares.c */
-step_fn handle_share_parse, handle_share_hash, handle_share_create, handle_share_list,
-    handle_share_show, handle_share_qr, handle_share_revoke;
-
-/* visitors.c */
-step_fn handle_link_info, handle_unlock_parse, handle_unlock_verify, handle_guest_create;
-
-/* link_page.c */
-step_fn handle_link_page;
-
-/* account.c */
-step_fn handle_account_show, handle_member_list, handle_session_list, handle_session_end,
-    handle_session_end_others;
-step_fn handle_password_change_parse, handle_password_change_hash, handle_password_change_store;
-
-/* downloads.c */
-step_fn handle_download_original, handle_download_thumbnail;
-
-/* rescans.c */
-step_fn handle_rescan_begin, handle_rescan_show, handle_photo_release;
-
-/* users.c */
+/* accounts/users.c */
 step_fn handle_user_list, handle_user_parse, handle_user_hash, handle_user_create,
     handle_user_update, handle_user_preview_removal, handle_user_parse_removal, handle_user_delete;
 
-/* tokens.c */
-step_fn handle_token_list, handle_token_create, handle_token_revoke;
+/* admin/backups.c */
+step_fn handle_backup_send_database, handle_backup_send_file, handle_backup_list_places,
+    handle_backup_add_place;
 
-/* dead_letters.c */
+/* admin/dead_letters.c */
 step_fn handle_dlq_list, handle_dlq_show, handle_dlq_replay, handle_dlq_discard;
 
-/* records.c */
-step_fn handle_admin_audit, handle_admin_migrations;
+/* admin/exports.c */
+step_fn handle_export_list, handle_export_count, handle_export_send;
 
-/* watched.c */
-step_fn handle_watched_show;
+/* admin/health.c. handle_health_snapshot is a `begin` step that sets r->health. */
+step_fn handle_health_alive, handle_health_snapshot, handle_health_ready, handle_health_status;
 
-/* events.c */
-step_fn handle_event_list, handle_notification_list, handle_notification_mark_read;
+/* admin/maintenance.c */
+step_fn handle_reconcile_begin, handle_fsck_begin, handle_reconcile_read, handle_reconcile_check,
+    handle_reconcile_write, handle_rerender, handle_maintenance_run_note,
+    handle_maintenance_run_record;
 
-/* issues.c */
-step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
+/* admin/metrics.c */
+step_fn handle_metrics_scrape;
 
-/* receivers.c */
+/* admin/pause.c */
+step_fn handle_pause, handle_resume, handle_drain;
+
+/* admin/receivers.c */
 step_fn handle_webhook_list, handle_webhook_create, handle_webhook_delete, handle_webhook_test,
     handle_alert_test;
 void handle_test_delivery_send(struct request *r);
 
-/* pause.c */
-step_fn handle_pause, handle_resume, handle_drain;
+/* admin/records.c */
+step_fn handle_admin_audit, handle_admin_migrations;
 
-/* metrics.c */
-step_fn handle_metrics_scrape;
+/* admin/rescans.c */
+step_fn handle_rescan_begin, handle_rescan_show, handle_photo_release;
+
+/* admin/restores.c */
+step_fn handle_restore_read_comparison, handle_restore_send_comparison, handle_restore_admit_file,
+    handle_restore_store_file, handle_restore_store_details, handle_restore_store_album;
+
+/* admin/watched.c */
+step_fn handle_watched_show;
+
+/* core/page.c */
+step_fn handle_page_index, handle_page_asset, handle_page_openapi;
+
+/* dav/files.c */
+step_fn handle_dav_admit_put, handle_dav_commit_put, handle_dav_get;
+
+/* dav/properties.c */
+step_fn handle_dav_list, handle_dav_list_hash, handle_dav_patch;
+
+/* dav/tree.c */
+step_fn handle_dav_options, handle_dav_make_folder, handle_dav_delete, handle_dav_move,
+    handle_dav_lock, handle_dav_unlock;
+
+/* ingest/imports.c */
+step_fn handle_import_check_account, handle_import_look_up, handle_import_admit,
+    handle_import_commit, handle_import_begin_wait, handle_import_show, handle_import_metadata,
+    handle_import_find_hash, handle_import_rehash;
+
+/* ingest/reservations.c */
+step_fn handle_reservation_parse, handle_reservation_create, handle_reservation_refresh,
+    handle_reservation_show, handle_reservation_take_over, handle_reservation_cancel,
+    handle_signed_put_admit, handle_signed_put_compare, handle_signed_put_record,
+    handle_finalize_read, handle_finalize_commit, handle_signal_receive;
+
+/* ingest/tus.c */
+step_fn handle_tus_check_version, handle_tus_options, handle_tus_admit_creation,
+    handle_tus_admit_part, handle_tus_read, handle_tus_check, handle_tus_create, handle_tus_append,
+    handle_tus_admit_head, handle_tus_head, handle_tus_terminate;
+
+/* ingest/uploads.c */
+step_fn handle_upload_admit_post, handle_upload_admit_put, handle_upload_read, handle_upload_check,
+    handle_upload_commit, handle_path_upload_read, handle_path_upload_check;
+
+/* photos/cdn.c */
+step_fn handle_cdn_check_secret, handle_cdn_thumbnail;
+
+/* photos/downloads.c */
+step_fn handle_download_original, handle_download_thumbnail;
+
+/* photos/history.c */
+step_fn handle_version_list, handle_history_for_owner, handle_history_for_admin;
+
+/* photos/photos.c */
+step_fn handle_photo_show, handle_photo_retry, handle_photo_update, handle_photo_detach,
+    handle_photo_hold, handle_photo_unhold;
+
+/* photos/timeline.c */
+step_fn handle_photo_list, handle_guest_upload_list, handle_month_list;
+
+/* photos/trash.c */
+step_fn handle_photo_delete, handle_photo_restore, handle_version_delete, handle_trash_delete,
+    handle_photo_batch;
+
+/* sharing/albums.c */
+step_fn handle_album_list, handle_album_show, handle_album_create, handle_album_update,
+    handle_album_delete, handle_album_add_photos, handle_album_remove_photos,
+    handle_album_set_member, handle_album_remove_member;
+
+/* sharing/link_page.c */
+step_fn handle_link_page;
+
+/* sharing/shares.c */
+step_fn handle_share_parse, handle_share_hash, handle_share_create, handle_share_list,
+    handle_share_show, handle_share_qr, handle_share_revoke;
+
+/* sharing/visitors.c */
+step_fn handle_link_info, handle_unlock_parse, handle_unlock_verify, handle_guest_create;
+
+/* sharing/zip_download.c */
+step_fn handle_zip_find_file, handle_zip_add_piece;
+
+/* sharing/zips.c */
+step_fn handle_zip_choose, handle_zip_create, handle_zip_extend;

@@ -1,18 +1,25 @@
-// The route table of the server, read from its source, and the client of its Unix socket.
-import assert from 'node:assert/strict';
+// The server's own tables, as tests/programs/tables.c prints them, and a client of its Unix socket.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
+import { relative } from 'node:path';
+import { build, isTestBuild, program } from './appliance.js';
 import { Client } from './client.js';
 
-const rows = fs.readFileSync('src/api/routes.c', 'utf8').match(/^\s*\{".*/gm);
+/** `make test` builds the printer. A file that is run by hand after a plain `make` builds it here. */
+function printTables() {
+  const printer = `${build}/programs/tables`;
+  const builtMs = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (builtMs(printer) < builtMs(program)) {
+    const flags = [`BUILD=${relative('.', build)}`, ...(isTestBuild ? ['SANITIZE=1'] : [])];
+    execFileSync('make', [...flags, relative('.', printer)]);
+  }
+  return execFileSync(printer, { encoding: 'utf8' });
+}
 
-/** Each route: {method, path, access, steps}, where `steps` is the rest of its row. */
-export const routeTable = rows.map((row) => {
-  const fields = row.match(/"(\w+)",\s*"(\S+)",\s*(\w+),(.*)/);
-  assert.ok(fields, `unreadable route: ${row}`);
-  const [, method, path, access, steps] = fields;
-  return { method, path, access, steps };
-});
+/** {version, routes, names}, where `names` has the values of each enum by its OpenAPI name. */
+export const tables = JSON.parse(printTables());
+export const routeTable = tables.routes;
 
 /** The first of `routes` that takes a request, as the server's router would choose. */
 export function findRoute(routes, method, target) {

@@ -8,7 +8,7 @@
 
 #define PAUSED_RETRY_MS (30 * SECOND_MS)
 #define PASSWORDS_QUEUED_MAX 16
-#define LARGE_BODY_BYTES (2 * KIB) /* some fifty ids */
+#define LARGE_BODY_BYTES (2 * KIB) /* about fifty ids */
 
 static const char *class_of(const struct route *route) {
     if (route->takes_uploads) return "upload";
@@ -44,12 +44,13 @@ bool admission_check_pause(struct request *r, struct err *e) {
     return ok;
 }
 
-/* Whoever has used up the allowance can still delete, change their password and end sessions. */
+/* Deleting, changing the password and ending sessions are not charged, so an account that has used
+ * up its allowance can still do them. */
 static bool is_charged_for_rows(const struct request *r) {
     const struct route *route = r->route;
     bool secures_account = route->access == MAY_MANAGE_OWN_TOKENS && !route->creates;
     return r->caller.user.key && route->access != ANYONE && !secures_account &&
-           !text_equal(route->method, "DELETE") && !text_after(route->path, "/admin/");
+           !text_equal(route->method, "DELETE") && !route_is_for_admins(route);
 }
 
 bool admission_run_write(struct request *r, step_fn *write, struct err *e) {
@@ -67,11 +68,11 @@ bool admission_is_large(const struct request *r) {
     if (route->takes_uploads) return false;
     return r->text.size > LARGE_BODY_BYTES || text_equal(route->method, "DELETE") ||
            text_equal(route->method, "MOVE") ||
-           (text_after(route->path, "/admin/") && text_equal(route->method, "POST"));
+           (route_is_for_admins(route) && text_equal(route->method, "POST"));
 }
 
-/* A party with nothing in the queue gets in even when it is full, or whoever fills it would keep
- * everyone from signing in. */
+/* A client with nothing in the queue is admitted even when the queue is full. Otherwise one client
+ * could fill it and keep everyone from signing in. */
 bool admission_check_passwords(const struct request *r, struct err *e) {
     const struct pool *pool = r->api->passwords;
     if (r->route->access != ANYONE || pool_unfinished(pool) < PASSWORDS_QUEUED_MAX) return true;

@@ -1,4 +1,4 @@
-/* Whether the server takes a request at all, once it knows whose it is. For the dispatcher. */
+/* The limits that the dispatcher applies to a request once it knows the caller. */
 #pragma once
 
 #include "api/core/request.h"
@@ -7,6 +7,7 @@
  * and other changes each have an allowance of their own. */
 MUST_USE bool admission_check_rate(struct request *r, struct err *e);
 
+/* Refuses an upload while uploads are paused or a storage folder is unavailable. */
 MUST_USE bool admission_check_pause(struct request *r, struct err *e);
 
 /* On the writer. Runs the step, and charges what it adds to the database to its caller; see

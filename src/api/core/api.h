@@ -1,4 +1,4 @@
-/* The HTTP interface of a library. Every call is made on the loop. */
+/* The server's HTTP interface, as `serve` sets it up. Every call is made on the loop. */
 #pragma once
 
 #include "app/library.h"
@@ -10,14 +10,15 @@ struct api;
 struct api *api_open(struct library *library);
 struct http_handler api_handler(struct api *api);
 
-/* Where health comes from; NULL while there is no runner. */
+/* Gives the job runner whose state the health routes report. It is NULL while none runs. */
 void api_set_runner(struct api *api, const struct runner *runner);
 
 /* The secret that creates the first account, once. */
 const char *api_setup_secret(const struct api *api);
 
-void api_wake_waiters(struct api *api); /* After a commit. */
-void api_stop_waiting(struct api *api); /* Answers them as things stand, now and from now on. */
+void api_wake_waiters(struct api *api); /* Call it after each commit. */
+/* For shutdown: answers all waiting requests now, and lets no later request wait. */
+void api_stop_waiting(struct api *api);
 
-/* Only when the loop has run dry; then run it once more. */
+/* Call it only when the loop has nothing left to do, and then run the loop once more. */
 void api_close(struct api *api);

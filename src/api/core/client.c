@@ -22,7 +22,8 @@ static bool is_trusted(const struct settings *settings, const char *address) {
     return false;
 }
 
-/* Each proxy appends the peer that it saw, so only the end of the list can be believed. */
+/* Each proxy appends the address of its peer to X-Forwarded-For, and a client can forge the start
+ * of the list. So this walks back from the end for as long as the addresses are trusted proxies. */
 static const char *forwarded_address(struct request *r) {
     const char *address = r->http->peer;
     for (size_t i = r->http->header_count; i-- > 0;) {
@@ -56,7 +57,7 @@ void client_identify(struct request *r) {
                                                : arena_printf(r->arena, "http%s://%s",
                                                               is_https ? "s" : "", client->host);
 
-    /* A browser says which scheme it is on, and would drop a Secure cookie on plain HTTP. */
+    /* Origin tells which scheme the browser really uses. It would drop a Secure cookie on HTTP. */
     const char *origin = http_header(r->http, "Origin");
     client->is_secure = is_https || text_after(origin ? origin : client->base_url, "https://");
 }
@@ -80,8 +81,9 @@ static bool is_own_origin(const struct request *r, const char *origin) {
            text_equal_any_case(origin, r->settings->public_url);
 }
 
-/* Browsers name the sender of every request that can change something, and no page can make them
- * lie. A request with neither header is from a program, which has no ambient cookie to abuse. */
+/* Browsers add Sec-Fetch-Site or Origin to every request that can change something, and a page
+ * cannot forge them. A request with neither comes from a program, which does not send a person's
+ * cookie without being asked. */
 bool client_check_origin(struct request *r, struct err *e) {
     const char *method = r->http->method;
     if (text_equal(method, "GET") || text_equal(method, "HEAD") || text_equal(method, "OPTIONS")) {

@@ -1,6 +1,6 @@
 /* Takes each request through the steps of its route, each on its thread:
  *
- *     begin (loop) -> admit (reader) -> turn -> body -> read (reader) -> work (pool)
+ *     begin (loop) -> admit (reader) -> lock -> body -> read (reader) -> work (pool)
  *                  -> call (loop) -> write (writer)
  *
  * Every phase ends in dispatch_advance, on the loop. The caller is checked in each transaction, so
@@ -11,11 +11,9 @@
 #include "api/core/auth.h"
 #include "api/core/client.h"
 #include "api/core/idempotency.h"
-#include "api/core/json_body.h"
+#include "api/core/input.h"
 #include "api/core/reply.h"
 #include "api/core/reply_cache.h"
-#include "api/core/request_log.h"
-#include "api/core/route_input.h"
 #include "api/core/router.h"
 #include "api/ingest/upload_stream.h"
 #include "base/clock.h"
@@ -38,8 +36,9 @@ static bool run_steps(struct request *r, enum phase phase, struct err *e) {
     const struct route *route = r->route;
     if (phase == PHASE_WRITE) return admission_run_write(r, run_write, e);
     if (phase == PHASE_READ) return r->is_repeat ? idempotency_replay(r, e) : route->read(r, e);
-    return idempotency_admit(r, e) && (phase == PHASE_READMIT || admission_check_pause(r, e)) &&
-           (!route->admit || route->admit(r, e));
+    if (!idempotency_admit(r, e)) return false;
+    if (phase == PHASE_ADMIT && !admission_check_pause(r, e)) return false;
+    return !route->admit || route->admit(r, e);
 }
 
 static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
@@ -49,11 +48,11 @@ static bool run_db_step(struct db_step *step, struct db *db, struct err *e) {
     bool ok = auth_check(r, e);
     if (!d->is_charged) {
         if (!admission_check_rate(r, e)) ok = false; /* a refused caller counts too */
-        ok = ok && route_check_query(r, e);
+        ok = ok && input_check_query(r, e);
     }
     d->is_charged = true;
     ok = ok && run_steps(r, d->phase, e);
-    if (ok && d->phase == PHASE_READ) reply_seal(&r->reply); /* to spare the loop */
+    if (ok && d->phase == PHASE_READ) reply_seal(&r->reply); /* here, to save the loop the work */
     r->db = NULL;
     return ok;
 }
@@ -104,7 +103,7 @@ void dispatch_start_db_step(struct dispatch *d) {
         d->step.is_large = admission_is_large(r);
         store_write(r->library->store, &d->step);
     } else {
-        (r->is_warm ? store_read_at_once : store_read)(r->library->store, &d->step);
+        store_read(r->library->store, &d->step);
     }
 }
 
@@ -118,7 +117,7 @@ static bool start_work(struct dispatch *d, struct err *e) {
 
 static void on_json_data(struct http_exchange *x, const char *bytes, size_t size) {
     struct dispatch *d = dispatch_of(request_of(x));
-    if (json_body_check_size(&d->request, (int64_t)(d->request.text.size + size), &d->err)) {
+    if (input_check_body_size(&d->request, (int64_t)(d->request.text.size + size), &d->err)) {
         buffer_add(&d->request.text, bytes, size);
         http_note_held(x, d->request.text.capacity);
     } else {
@@ -129,10 +128,7 @@ static void on_json_data(struct http_exchange *x, const char *bytes, size_t size
 static void on_json_end(struct http_exchange *x) {
     struct dispatch *d = dispatch_of(request_of(x));
     struct request *r = &d->request;
-    bool ok =
-        r->route->body == BODY_TEXT || (json_body_parse(r, r->text.bytes, r->text.size, &d->err) &&
-                                        route_check_fields(r, &d->err));
-    if (ok) d->err.code = ERR_NONE;
+    if (r->route->body == BODY_TEXT || input_parse_json(r, &d->err)) d->err.code = ERR_NONE;
     dispatch_advance(d);
 }
 
@@ -147,7 +143,7 @@ static bool start_body(struct dispatch *d, struct err *e) {
         upload_stream_start(r, request_resume);
         return true;
     }
-    if (!json_body_check_size(r, r->http->body_bytes, e)) return false;
+    if (!input_check_body_size(r, r->http->body_bytes, e)) return false;
     http_read_body(r->http, &json_reader);
     return true;
 }
@@ -158,7 +154,8 @@ static bool reads_body(const struct request *r) {
            (r->http->body_bytes != 0 && !r->route->ignores_unknown_input);
 }
 
-/* Nothing but `begin` and the cache runs before a read has checked the caller. */
+/* Whether the request goes through that phase. The body, `work`, `call` and `write` must come after
+ * a reader has checked the caller, so the admit phase may run without an admit step. */
 static bool is_needed(const struct request *r, enum phase phase) {
     const struct route *route = r->route;
     switch (phase) {
@@ -188,9 +185,11 @@ static bool start_phase(struct dispatch *d, struct err *e) {
     if (d->phase == PHASE_WORK) return start_work(d, e);
     if (d->phase == PHASE_CALL) {
         d->request.route->call(&d->request);
-        return true;
+    } else if (d->phase == PHASE_LOCK) {
+        waiting_for_lock(d);
+    } else {
+        dispatch_start_db_step(d);
     }
-    (d->phase == PHASE_LOCK ? waiting_for_lock : dispatch_start_db_step)(d);
     return true;
 }
 
@@ -221,13 +220,20 @@ void dispatch_advance(struct dispatch *d) {
         if (start_phase(d, &d->err)) return;
     }
 
-    bool is_on_record = d->phase == PHASE_WRITE && d->err.code == ERR_NONE;
+    bool is_committed = d->phase == PHASE_WRITE && d->err.code == ERR_NONE;
     d->phase = PHASE_END;
     if (r->upload_stream && r->upload_stream->request) {
-        upload_stream_close(r->upload_stream, is_on_record, on_upload_stream_closed);
+        upload_stream_close(r->upload_stream, is_committed, on_upload_stream_closed);
     } else {
         answer(d);
     }
+}
+
+static bool begin(struct request *r, struct err *e) {
+    if (!router_find(r, e)) return false;
+    if (r->route->begin && !r->route->begin(r, e)) return false;
+    if (r->route->is_cached) reply_cache_recall(r);
+    return true;
 }
 
 static void on_request(struct http_exchange *x, void *context) {
@@ -245,11 +251,7 @@ static void on_request(struct http_exchange *x, void *context) {
     d->started_ms = d->waits_since_ms = clock_monotonic_ms();
 
     d->err = x->refusal;
-    if (d->err.code == ERR_NONE && router_find(r, &d->err) &&
-        (!r->route->begin || r->route->begin(r, &d->err))) {
-        d->err.code = ERR_NONE;
-        if (r->route->is_cached) reply_cache_recall(r);
-    }
+    if (d->err.code == ERR_NONE && begin(r, &d->err)) d->err.code = ERR_NONE;
     dispatch_advance(d);
 }
 
@@ -273,7 +275,7 @@ static void on_abort(struct http_exchange *x, const struct err *why) {
 static void on_finish(struct http_exchange *x) {
     struct request *r = request_of(x);
     struct dispatch *d = dispatch_of(r);
-    report_request(r, clock_monotonic_ms() - d->started_ms);
+    request_log(r, clock_monotonic_ms() - d->started_ms);
     waiting_release(d);
     streaming_release(d);
     buffer_release(&d->request.text);

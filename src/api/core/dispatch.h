@@ -1,6 +1,6 @@
-/* A request's way through its route. Private to the dispatcher: dispatch.c takes it from phase to
- * phase, waiting.c keeps it while it waits for a change or for its turn, and streaming.c while its
- * answer goes on. */
+/* The dispatcher's private state for one request. dispatch.c takes the request from phase to phase,
+ * waiting.c holds it while it waits for a commit or a lock, and streaming.c while its answer is
+ * sent in pieces. */
 #pragma once
 
 #include "api/core/request.h"
@@ -10,7 +10,7 @@ enum phase {
     PHASE_BEGIN,
     PHASE_ADMIT,
     PHASE_LOCK,
-    PHASE_READMIT, /* what admit saw may have changed while it waited for its turn */
+    PHASE_READMIT, /* admit again: what it saw may have changed while it waited for the lock */
     PHASE_BODY,
     PHASE_READ,
     PHASE_WORK,
@@ -24,20 +24,20 @@ struct dispatch {
     enum phase phase;
     struct err err;
     int64_t started_ms;
-    struct err abort; /* why the client has gone, or has been displaced */
+    struct err abort; /* set if the client has gone, or a newer request has taken its lock */
 
     struct db_step step;
     struct task task;
     struct keyed_lock keyed_lock;
 
-    bool is_charged;
+    bool is_charged; /* against the rate limit */
     bool is_counted_in_flight;
 
     int64_t waits_since_ms;
     int64_t commits_seen;
     struct arena arena_before_step;
     uv_timer_t *wait_timer;
-    bool is_parked;
+    bool is_in_waiters;
     TAILQ_ENTRY(dispatch) link;
 
     bool is_streaming;
@@ -46,7 +46,8 @@ struct dispatch {
     LIST_ENTRY(dispatch) stream_link;
 };
 
-void dispatch_advance(struct dispatch *d); /* The phase has ended, with d->err if it failed. */
+/* Ends the current phase, which has failed if d->err is set, and starts the next or answers. */
+void dispatch_advance(struct dispatch *d);
 void dispatch_start_db_step(struct dispatch *d);
 void dispatch_abort(struct dispatch *d, const struct err *why, bool may_keep_bytes);
 
@@ -63,3 +64,5 @@ MUST_USE bool streaming_admit(struct dispatch *d, struct err *e);
 void streaming_on_ready(struct http_exchange *x);
 void streaming_after_step(struct dispatch *d, const struct err *e);
 void streaming_release(struct dispatch *d);
+
+void request_log(struct request *r, int64_t took_ms);

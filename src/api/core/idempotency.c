@@ -36,7 +36,7 @@ bool idempotency_admit(struct request *r, struct err *e) {
         return fail(e, ERR_INVALID, "An Idempotency-Key is 1 to %d printable ASCII characters.",
                     KEY_MAX_BYTES);
     }
-    if (r->caller.viewer.guest.key) { /* no key has a tab, so the owner's cannot collide */
+    if (r->caller.viewer.guest.key) { /* a client's key has no tab, so none can collide with this */
         r->kept.name =
             arena_printf(r->arena, "%lld\t%s", (long long)r->caller.viewer.guest.key, r->kept.name);
     }
@@ -63,8 +63,8 @@ static json_t *text_or_null(struct request *r, const char *text) {
     return text ? json_string(text_repair(r->arena, text, SIZE_MAX)) : json_null();
 }
 
-/* What the request means, not how it was spelled: a new multipart boundary, or another order of
- * JSON fields, is the same payload. A password is left out, since this hash is a fast one. */
+/* A hash of the request's content. A different multipart boundary or order of JSON fields gives the
+ * same hash. A password is left out, because a fast hash of it could be cracked. */
 static const char *fingerprint(struct request *r) {
     json_t *body = r->body ? json_copy(r->body) : json_null();
     json_object_del(body, "password");
@@ -80,6 +80,8 @@ static const char *fingerprint(struct request *r) {
     json_t *payload = json_pack("[o]", body);
     for (size_t i = 0; i < COUNT(texts); i++)
         json_array_append_new(payload, text_or_null(r, texts[i]));
+    for (size_t i = 1; i < COUNT(r->params) && r->params[i]; i++)
+        json_array_append_new(payload, text_or_null(r, r->params[i]));
 
     const char *text = text_of(r, payload, JSON_SORT_KEYS);
     return arena_text(r->arena, sha256_of(text, strlen(text)).hex);

@@ -1,4 +1,3 @@
-/* The browser page and the description of the API, from inside the executable. */
 #include "api/core/page.h"
 
 #include <string.h>
@@ -53,7 +52,8 @@ bool handle_page_index(struct request *r, UNUSED struct err *e) {
         (struct http_entity){r->api->asset_version, (int64_t)strlen(markup), markup, .fd = -1});
 }
 
-/* A tab that outlives an upgrade asks under its old edition. It gets today's file, not to keep. */
+/* A tab that was opened before an upgrade asks for assets under the old version. It gets the
+ * current file, marked so that the browser does not cache it under that address. */
 bool handle_page_asset(struct request *r, struct err *e) {
     const char *name = r->params[0];
     const char *folder = arena_copy(r->arena, name, strcspn(name, "/"));

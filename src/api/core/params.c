@@ -101,7 +101,7 @@ bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct er
            fail(e, ERR_INVALID, "\"%s\" must be an array of up to %d ids.", name, PAGE_MAX);
 }
 
-/* After the repair, which can triple a text. */
+/* Repairing invalid UTF-8 can triple a text's length, so callers check after the repair. */
 static bool check_length(const char *name, size_t max_bytes, const char *text, struct err *e) {
     return strlen(text) <= max_bytes ||
            fail(e, ERR_INVALID, "The %s may have at most %zu bytes.", name, max_bytes);

@@ -24,7 +24,8 @@ MUST_USE bool body_switch(struct request *r, const char *name, bool *on, struct 
 /* An array of up to PAGE_MAX texts. Read it with json_array_get. */
 MUST_USE bool body_needs_ids(struct request *r, const char *name, json_t **ids, struct err *e);
 
-/* One line of a person's own words, made safe to store and show. `text` may be NULL. */
+/* Makes one line of user-written text safe to store and show, with text_repair, and checks its
+ * length. *text may be NULL. */
 MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
 
@@ -32,7 +33,7 @@ MUST_USE bool clean_line(struct request *r, const char *name, size_t max_bytes, 
 MUST_USE bool clean_lines(struct request *r, const char *name, size_t max_bytes, const char **text,
                           struct err *e);
 
-/* A field that is such a line, without the space around it. */
+/* Reads a field of the body, trims the space around it, and applies clean_line. */
 MUST_USE bool body_title(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
 

@@ -1,6 +1,5 @@
 #include "api/core/problem.h"
 
-#include "api/core/auth.h"
 #include "api/core/reply.h"
 
 static const struct {
@@ -40,6 +39,10 @@ static const struct {
     [ERR_FULL] = {507, "disk_full"},
 };
 
+const char *problem_code_name(enum err_code code) {
+    return problems[code].code;
+}
+
 static const char *detail_of(struct request *r, const struct err *problem) {
     const char *text = text_repair(r->arena, problem->text, sizeof problem->text);
     if (problem->code == ERR_IO) {
@@ -72,8 +75,8 @@ void problem_note(struct request *r, const struct err *problem) {
     reply_header(r, "Content-Type", "application/problem+json");
     if (status == 401) {
         reply_header(r, "WWW-Authenticate",
-                     auth_takes_basic(r) ? "Basic realm=\"Sleetgarden\""
-                                         : "Bearer realm=\"Sleetgarden\"");
+                     r->route && r->route->takes_basic_auth ? "Basic realm=\"Sleetgarden\""
+                                                            : "Bearer realm=\"Sleetgarden\"");
     }
     if (status == 429 || status == 503) {
         long long seconds = (LARGER(r->retry_after_ms, 1) + 999) / 1000;

@@ -155,6 +155,9 @@ void reply_send(struct request *r, const struct err *problem) {
 
 void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *)) {
     add_headers(r);
-    (r->reply.download ? http_answer_download : http_answer_stream)(r->http, r->reply.status,
-                                                                    on_ready);
+    if (r->reply.download) {
+        http_answer_download(r->http, r->reply.status, on_ready);
+    } else {
+        http_answer_stream(r->http, r->reply.status, on_ready);
+    }
 }

@@ -1,5 +1,6 @@
-/* Answers. Steps only note them; they are sent once the request's commit has succeeded. The calls
- * that note one return true, so that they can end a chain, and take over their JSON. */
+/* Building a request's answer. A step only notes the answer, and the dispatcher sends it once the
+ * request's commit has succeeded. These functions take ownership of their JSON, and always return
+ * true, so that they can end a chain of &&. */
 #pragma once
 
 #include "api/core/request.h"
@@ -12,8 +13,9 @@ bool reply_text(struct request *r, const char *content_type, const char *text);
 bool reply_stream(struct request *r, const char *content_type);
 bool reply_entity(struct request *r, const char *content_type, struct http_entity entity);
 
-/* A stream with an end. For each piece the route's read step runs, and then its work step, until
- * one of them sets is_complete. If either fails, the client is cut off. */
+/* An answer that is made piece by piece, such as a zip. For each piece the route's read step runs,
+ * and then its work step, until one of them sets is_complete. If either fails, the connection is
+ * closed, so that the client can tell that the answer is incomplete. */
 struct download {
     void (*release)(struct download *); /* on the loop, however the request ends */
     bool is_complete;
@@ -24,13 +26,13 @@ struct download {
 };
 bool reply_download(struct request *r, const char *content_type, struct download *download);
 
-void reply_extend(struct request *r, json_t *fields); /* Adds them to the data. */
+void reply_extend(struct request *r, json_t *fields); /* Adds fields to the reply's "data". */
 
-/* Replaces any other of that name. Both are copied. */
+/* Sets a header, replacing any of the same name. The name and the value are copied. */
 void reply_header(struct request *r, const char *name, const char *value);
 
 /* For the dispatcher: sends the reply, or `problem` unless its code is ERR_NONE. */
 void reply_send(struct request *r, const struct err *problem);
 void reply_open_stream(struct request *r, void (*on_ready)(struct http_exchange *));
-void reply_seal(struct reply *reply); /* Turns its JSON into text, which is far smaller. */
+void reply_seal(struct reply *reply); /* Serialises the JSON, which saves memory. */
 void reply_release(struct reply *reply);

@@ -1,5 +1,4 @@
 #include "api/core/reply_cache.h"
-#include "base/clock.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -8,7 +7,6 @@
 #define CACHE_MAX_BYTES ((size_t)4 * MIB)
 #define ENTITY_MAX_BYTES (256 * KIB)
 #define CHAINS 1024
-#define WARM_MS MINUTE_MS /* the kernel is taken to keep what was read for this long */
 
 /* A keyed hash of the request, so that no secret is kept and none can be guessed from a timing. */
 struct key {
@@ -19,7 +17,6 @@ struct entry {
     struct arena arena; /* holds the entry too */
     struct key key;
     struct validity validity;
-    int64_t read_ms;
     struct reply reply;
     const char *user_id;
     LIST_ENTRY(entry) chain_link;
@@ -28,7 +25,7 @@ struct entry {
 
 struct reply_cache {
     uint8_t hash_key[crypto_shorthash_siphashx24_KEYBYTES];
-    struct buffer question;
+    struct buffer key_text;
     size_t size_bytes;
     LIST_HEAD(, entry) chains[CHAINS];
     TAILQ_HEAD(, entry) by_use; /* the longest unused is first */
@@ -51,23 +48,24 @@ static void forget(struct reply_cache *cache, struct entry *entry) {
 
 void reply_cache_close(struct reply_cache *cache) {
     while (!TAILQ_EMPTY(&cache->by_use)) forget(cache, TAILQ_FIRST(&cache->by_use));
-    buffer_release(&cache->question);
+    buffer_release(&cache->key_text);
     free(cache);
 }
 
-/* All that auth.c and a cached route's read step look at. No part can hold a line break. */
+/* The key covers everything that auth.c and a cached route's read step look at. Line breaks can
+ * separate the parts, because no part can contain one. */
 static struct key key_of(struct reply_cache *cache, const struct http_exchange *x) {
     const char *parts[] = {x->path, x->query, http_header(x, "Authorization"),
                            http_header(x, "Cookie"), x->is_local ? "local" : NULL};
-    struct buffer *question = &cache->question;
-    question->size = 0;
+    struct buffer *key_text = &cache->key_text;
+    key_text->size = 0;
     for (size_t i = 0; i < COUNT(parts); i++) {
-        buffer_add_text(question, parts[i] ? parts[i] : "\r");
-        buffer_add_text(question, "\n");
+        buffer_add_text(key_text, parts[i] ? parts[i] : "\r");
+        buffer_add_text(key_text, "\n");
     }
     struct key key;
-    crypto_shorthash_siphashx24((uint8_t *)key.halves, (const uint8_t *)question->bytes,
-                                question->size, cache->hash_key);
+    crypto_shorthash_siphashx24((uint8_t *)key.halves, (const uint8_t *)key_text->bytes,
+                                key_text->size, cache->hash_key);
     return key;
 }
 
@@ -79,7 +77,7 @@ static struct entry *find(struct reply_cache *cache, struct key key) {
     return entry;
 }
 
-/* A slow client may outlast an entry, so nothing is shared. */
+/* Copies the bytes too, because an entry may be evicted while a slow client is still reading. */
 static void copy_reply(struct arena *a, struct reply *to, const struct reply *from) {
     const struct http_entity *entity = &from->entity;
     to->status = from->status;
@@ -93,17 +91,10 @@ static void copy_reply(struct arena *a, struct reply *to, const struct reply *fr
     }
 }
 
-static bool is_warm(const struct entry *entry) {
-    return clock_monotonic_ms() - entry->read_ms < WARM_MS;
-}
-
 void reply_cache_recall(struct request *r) {
     struct reply_cache *cache = r->api->replies;
     struct entry *entry = find(cache, key_of(cache, r->http));
-    if (!entry || !store_is_current(r->library->store, entry->validity)) {
-        r->is_warm = entry && is_warm(entry);
-        return;
-    }
+    if (!entry || !store_is_current(r->library->store, entry->validity)) return;
 
     TAILQ_REMOVE(&cache->by_use, entry, use_link);
     TAILQ_INSERT_TAIL(&cache->by_use, entry, use_link);
@@ -113,22 +104,24 @@ void reply_cache_recall(struct request *r) {
 
 static bool has_one_to_forget(const struct reply_cache *cache, const struct store *store) {
     const struct entry *oldest = TAILQ_FIRST(&cache->by_use);
-    return oldest && (cache->size_bytes > CACHE_MAX_BYTES ||
-                      !(is_warm(oldest) || store_is_current(store, oldest->validity)));
+    return oldest &&
+           (cache->size_bytes > CACHE_MAX_BYTES || !store_is_current(store, oldest->validity));
 }
 
 void reply_cache_keep(struct request *r, struct validity validity) {
     struct reply_cache *cache = r->api->replies;
     const struct http_entity *entity = &r->reply.entity;
     if (!entity->bytes || entity->size > ENTITY_MAX_BYTES) return;
+
+    /* In a burst of commits most replies are out of date already, and not worth copying. */
+    if (!store_is_current(r->library->store, validity)) return;
     struct key key = key_of(cache, r->http);
     struct entry *entry = find(cache, key);
     if (entry) forget(cache, entry);
 
     struct arena arena = {0};
     entry = ARENA_NEW(&arena, struct entry);
-    *entry = (struct entry){
-        .arena = arena, .key = key, .validity = validity, .read_ms = clock_monotonic_ms()};
+    *entry = (struct entry){.arena = arena, .key = key, .validity = validity};
     entry->user_id = arena_text(&entry->arena, r->caller.user.id);
     copy_reply(&entry->arena, &entry->reply, &r->reply);
     LIST_INSERT_HEAD(&cache->chains[key.halves[0] % CHAINS], entry, chain_link);

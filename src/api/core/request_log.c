@@ -1,10 +1,11 @@
-#include "api/core/request_log.h"
+/* Writes each finished request to the log and to the metrics. */
+#include "api/core/dispatch.h"
 
-static const char *kind_of_bytes(const struct route *route) {
-    if (route && text_ends_with(route->path, "/:id/:file")) return "kind=\"thumbnails\"";
-    return route && text_ends_with(route->path, "/original") ? "kind=\"originals\""
-                                                             : "kind=\"other\"";
-}
+static const char *const served_labels[] = {
+    [SERVES_OTHER] = "kind=\"other\"",
+    [SERVES_THUMBNAILS] = "kind=\"thumbnails\"",
+    [SERVES_ORIGINALS] = "kind=\"originals\"",
+};
 
 static void count(struct request *r, int64_t took_ms) {
     const struct http_exchange *x = r->http;
@@ -14,15 +15,16 @@ static void count(struct request *r, int64_t took_ms) {
                      r->route ? r->route->path : "none");
     metrics_add(metrics, "http_requests_total",
                 arena_printf(r->arena, "%s,status=\"%d\"", labels, x->status), 1);
-    metrics_add(metrics, "served_bytes_total", kind_of_bytes(r->route), (double)x->sent_bytes);
+    metrics_add(metrics, "served_bytes_total",
+                served_labels[r->route ? r->route->serves : SERVES_OTHER], (double)x->sent_bytes);
     if (r->wait_ms == 0 && !r->reply.is_stream)
         metrics_observe(metrics, "http_request_duration_seconds", labels,
                         (double)took_ms / SECOND_MS);
     if (x->status == 409) metrics_add(metrics, "write_conflicts_total", "kind=\"request\"", 1);
 }
 
-/* The route's pattern stands for the path, which may hold a file's name or a secret. */
-void report_request(struct request *r, int64_t took_ms) {
+/* The log gets the route's pattern and not the path, which may hold a file name or a secret. */
+void request_log(struct request *r, int64_t took_ms) {
     const struct http_exchange *x = r->http;
     bool is_quiet = x->is_local || (r->route && r->route->is_quiet && x->status < 500);
     LOG(is_quiet ? LOG_DEBUG : LOG_INFO, "request",

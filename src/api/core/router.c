@@ -4,9 +4,17 @@
 
 #include "http/fields.h"
 
+static size_t count_params(const char *pattern) {
+    size_t count = 0;
+    for (; *pattern; pattern++) count += *pattern == ':' || *pattern == '*';
+    return count;
+}
+
 void router_check_table(void) {
     for (const struct route *route = routes; route->method; route++) {
         if (!route->access) die("%s %s has no access level", route->method, route->path);
+        if (count_params(route->path) > ROUTE_PARAMS_MAX)
+            die("%s %s has too many parameters", route->method, route->path);
     }
 }
 
@@ -37,14 +45,15 @@ static bool method_matches(const struct route *route, const char *method) {
 
 /* tus lets a client that cannot send PATCH or DELETE name them in a header. */
 static const char *method_for(const struct route *route, const struct http_exchange *x) {
-    const char *meant =
-        strstr(route->path, "/tus") ? http_header(x, "X-HTTP-Method-Override") : NULL;
-    return meant && text_equal(x->method, "POST") ? meant : x->method;
+    if (!route->allows_method_override || !text_equal(x->method, "POST")) return x->method;
+    const char *meant = http_header(x, "X-HTTP-Method-Override");
+    return meant ? meant : x->method;
 }
 
-/* A link's token is kept aside, so that one step serves a path with the link and without. */
+/* A link's token does not go into r->params, so that a step finds its parameters in the same
+ * positions with a link and without. */
 static void take_params(struct request *r, const struct span *span) {
-    if (text_after(r->route->path, "/s/")) {
+    if (r->route->has_link_token) {
         r->link_token = http_decode(r->arena, span->start, span->length, false);
         span++;
     }

@@ -1,17 +1,18 @@
-/* An answer in pieces: events, which have no end, or a download. Whenever the client has taken the
- * last piece, the route's read step runs again, and waits for a change until it has more. The
- * caller is checked anew each time. */
+/* Sends an answer in pieces: an event stream, which has no end, or a download. Whenever the client
+ * has taken a piece, the route's read step runs again, and may wait for a commit until it has more.
+ * The caller's credentials are checked again for each piece. */
 #include "api/core/dispatch.h"
 #include "api/core/reply.h"
 #include "base/clock.h"
 
-#define STREAMS_PER_CALLER 64 /* one of events is a read after every commit */
+#define STREAMS_PER_CALLER 64 /* each event stream costs a read after every commit */
 
 static bool is_alike(const struct dispatch *a, const struct dispatch *b) {
     return a->streams_for_key == b->streams_for_key && a->request.route == b->request.route;
 }
 
-/* The route tells whether the key is an account's or a link's. */
+/* Limits the streams of one caller on one route. Keys of accounts and of links cannot be confused,
+ * because a route serves only one of the two. */
 bool streaming_admit(struct dispatch *d, struct err *e) {
     struct request *r = &d->request;
     const struct share *link = r->caller.viewer.link;
@@ -76,7 +77,7 @@ static void on_written(struct db_step *step) {
     streaming_after_step(d, &d->err);
 }
 
-/* d->err keeps the outcome of the piece's own steps meanwhile. */
+/* Runs the download's write step. The outcome of the piece's own steps waits in d->err. */
 static void start_write(struct dispatch *d, struct err outcome) {
     struct request *r = &d->request;
     d->err = outcome;
@@ -85,7 +86,8 @@ static void start_write(struct dispatch *d, struct err outcome) {
     store_write(r->library->store, &d->step);
 }
 
-/* When the server stops, a download has the same grace as any other answer. */
+/* When the server stops, an event stream ends at once, but a download gets the same time to finish
+ * as any other answer. */
 void streaming_after_step(struct dispatch *d, const struct err *e) {
     struct request *r = &d->request;
     if (r->reply.download && r->reply.download->write) {

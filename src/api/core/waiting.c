@@ -1,13 +1,15 @@
-/* Requests that wait, holding no thread and no transaction. */
+/* Requests that wait for a commit (long polls and event streams) or for a keyed lock. While they
+ * wait, they hold no thread and no transaction. */
 #include <stdlib.h>
 
 #include "api/core/dispatch.h"
 #include "api/ingest/upload_stream.h"
 #include "base/clock.h"
 
-/* A commit wakes them a few at a time, so that thousands cannot keep the readers to themselves. */
-#define ROUND_SIZE 32
-#define ROUND_MS 10
+/* A commit wakes the waiters a few at a time, so that thousands of them cannot crowd other requests
+ * off the readers. */
+#define WAKE_AT_ONCE 32
+#define WAKE_EVERY_MS 10
 
 static void free_handle(uv_handle_t *handle) {
     free(handle);
@@ -15,13 +17,13 @@ static void free_handle(uv_handle_t *handle) {
 
 void waiting_open(struct api *api) {
     TAILQ_INIT(&api->waiters);
-    api->next_round = HEAP_NEW(uv_timer_t);
-    uv_timer_init(api->library->loop, api->next_round);
-    api->next_round->data = api;
+    api->wake_timer = HEAP_NEW(uv_timer_t);
+    uv_timer_init(api->library->loop, api->wake_timer);
+    api->wake_timer->data = api;
 }
 
 void waiting_close(struct api *api) {
-    uv_close((uv_handle_t *)api->next_round, free_handle);
+    uv_close((uv_handle_t *)api->wake_timer, free_handle);
 }
 
 void waiting_before_step(struct dispatch *d) {
@@ -35,8 +37,8 @@ void waiting_before_step(struct dispatch *d) {
 }
 
 void waiting_interrupt(struct dispatch *d) {
-    if (!d->is_parked) return;
-    d->is_parked = false;
+    if (!d->is_in_waiters) return;
+    d->is_in_waiters = false;
     TAILQ_REMOVE(&d->request.api->waiters, d, link);
     uv_timer_stop(d->wait_timer);
     dispatch_start_db_step(d);
@@ -46,24 +48,27 @@ static void on_wait_over(uv_timer_t *timer) {
     waiting_interrupt(timer->data);
 }
 
+/* Whether there has been a commit since the waiter's step last ran. */
 static bool is_due(const struct dispatch *d) {
     return d && d->commits_seen != d->request.api->commits;
 }
 
-static void on_round(uv_timer_t *timer) {
+static void wake_some(uv_timer_t *timer) {
     struct api *api = timer->data;
-    for (int i = 0; (i < ROUND_SIZE || api->is_stopping) && is_due(TAILQ_FIRST(&api->waiters)); i++)
+    for (int i = 0; (i < WAKE_AT_ONCE || api->is_stopping) && is_due(TAILQ_FIRST(&api->waiters));
+         i++)
         waiting_interrupt(TAILQ_FIRST(&api->waiters));
-    if (is_due(TAILQ_FIRST(&api->waiters))) uv_timer_start(timer, on_round, ROUND_MS, 0);
+    if (is_due(TAILQ_FIRST(&api->waiters))) uv_timer_start(timer, wake_some, WAKE_EVERY_MS, 0);
 }
 
-static void wake_in_rounds(struct api *api) {
-    if (api->is_stopping || !uv_is_active((uv_handle_t *)api->next_round))
-        on_round(api->next_round);
+static void start_waking(struct api *api) {
+    if (api->is_stopping || !uv_is_active((uv_handle_t *)api->wake_timer))
+        wake_some(api->wake_timer);
 }
 
-/* Those that are due stay ahead of those that are not. */
-static void park(struct dispatch *d) {
+/* Keeps the waiters that are due ahead of the others, since wake_some stops at the first that is
+ * not. */
+static void add_waiter(struct dispatch *d) {
     struct waiters *waiters = &d->request.api->waiters;
     struct dispatch *ahead = TAILQ_LAST(waiters, waiters);
     while (ahead && is_due(d) && !is_due(ahead)) ahead = TAILQ_PREV(ahead, waiters, link);
@@ -72,7 +77,7 @@ static void park(struct dispatch *d) {
     } else {
         TAILQ_INSERT_HEAD(waiters, d, link);
     }
-    d->is_parked = true;
+    d->is_in_waiters = true;
 }
 
 void waiting_forget_step(struct dispatch *d) {
@@ -82,7 +87,7 @@ void waiting_forget_step(struct dispatch *d) {
 
 void waiting_for_change(struct dispatch *d) {
     struct request *r = &d->request;
-    waiting_forget_step(d); /* it will find it all again */
+    waiting_forget_step(d); /* the next run looks everything up again */
     if (!d->wait_timer) {
         d->wait_timer = HEAP_NEW(uv_timer_t);
         uv_timer_init(r->library->loop, d->wait_timer);
@@ -90,22 +95,24 @@ void waiting_for_change(struct dispatch *d) {
     }
     int64_t left_ms = d->waits_since_ms + r->wait_ms - clock_monotonic_ms();
     uv_timer_start(d->wait_timer, on_wait_over, (uint64_t)LARGER(left_ms, 1), 0);
-    park(d);
+    add_waiter(d);
 
-    /* Any of these may have happened while the step was reading. */
+    /* The server's stop, an abort or a commit may have happened while the step was reading. */
     if (r->api->is_stopping || d->abort.code != ERR_NONE) waiting_interrupt(d);
-    wake_in_rounds(r->api);
+    start_waking(r->api);
 }
 
 void api_wake_waiters(struct api *api) {
     api->commits++;
-    wake_in_rounds(api);
+    start_waking(api);
 }
 
 static void on_lock_granted(struct keyed_lock *keyed_lock) {
     dispatch_advance(CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock));
 }
 
+/* A newer request wants this request's lock. Returns whether it may wait for it. An upload that is
+ * still receiving its body is aborted to free the lock, if the mode allows. */
 static bool on_lock_wanted(struct keyed_lock *keyed_lock, enum lock_mode lock_mode) {
     struct dispatch *d = CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock);
     const struct upload_stream *upload_stream = d->request.upload_stream;

@@ -2,21 +2,11 @@
  * view of the library, so nothing that is done to it removes a photo. */
 #pragma once
 
-#include "api/core/request.h"
+#include "api/handlers.h"
 #include "model/path.h"
 
 #define DAV_XML_TYPE "application/xml; charset=utf-8"
 #define DAV_XML_HEAD "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n"
-
-/* tree.c */
-step_fn handle_dav_options, handle_dav_make_folder, handle_dav_move, handle_dav_delete,
-    handle_dav_lock, handle_dav_unlock;
-
-/* files.c */
-step_fn handle_dav_get, handle_dav_admit_put, handle_dav_commit_put;
-
-/* properties.c */
-step_fn handle_dav_list, handle_dav_list_hash, handle_dav_patch;
 
 /* What is at the request's path. The root is a folder; with dav_look, a key of 0 means nothing. */
 MUST_USE bool dav_look(struct request *r, struct path_entry *entry, struct err *e);

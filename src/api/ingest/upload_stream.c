@@ -168,7 +168,7 @@ static bool check_bytes_in_flight(const struct upload_stream *in, struct err *e)
     int64_t link_bytes = 0;
     int64_t sender_group_bytes = 0;
     const struct upload_stream *other = NULL;
-    LIST_FOREACH (other, &in->request->api->limited_intakes, among_limited) {
+    LIST_FOREACH (other, &in->request->api->limited_uploads, among_limited) {
         if (other->err.code != ERR_NONE) continue;
         if (sender_equal(other->sender, in->sender)) link_bytes += other->file_bytes;
         if (sender_client_key(other->sender) == sender_client_key(in->sender))
@@ -198,7 +198,7 @@ static void note_limits(struct upload_stream *in) {
     in->sender_group_max_bytes =
         has_quota ? LARGER(LARGER(owner->quota_bytes, stored_bytes), IN_FLIGHT_LEAST_BYTES)
                   : INT64_MAX;
-    LIST_INSERT_HEAD(&r->api->limited_intakes, in, among_limited);
+    LIST_INSERT_HEAD(&r->api->limited_uploads, in, among_limited);
 }
 
 static bool take_file_bytes(void *context, const char *bytes, size_t size, struct err *e) {

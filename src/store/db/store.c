@@ -19,32 +19,28 @@
 struct store {
     struct writer writer;
     struct pool *writing;
-    void *readers[READERS + 1]; /* the last is the loop's own */
+    void *readers[READERS];
     struct pool *reading;
 
     atomic_bool is_damaged;
     int64_t commits_announced;
-    struct db_step nudge; /* an empty write, for the tidying that follows it */
-    bool is_nudging;
+    struct db_step gc_step; /* an empty write, which makes the writer run the gc hook */
+    bool is_gc_step_queued;
 };
-
-/* The caller holds the gate. */
-static void read_snapshot(struct db_step *step, struct db *db) {
-    struct err e;
-    step->validity.epoch = step->store->writer.epoch;
-    if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
-        step_run(step, db);
-        step->validity.lapses_ms = db->lapses_ms;
-        if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
-    }
-}
 
 static void run_read(struct task *task, void *connection) {
     struct db_step *step = CONTAINER_OF(task, struct db_step, task);
-    pthread_rwlock_t *gate = &step->store->writer.read_gate;
-    pthread_rwlock_rdlock(gate);
-    read_snapshot(step, connection);
-    pthread_rwlock_unlock(gate);
+    struct writer *writer = &step->store->writer;
+    struct db *db = connection;
+    struct err e;
+    pthread_rwlock_rdlock(&writer->read_gate);
+    step->validity.epoch = writer->epoch;
+    if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
+        step_run(step, db);
+        step->validity.expires_ms = db->lapses_ms;
+        if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
+    }
+    pthread_rwlock_unlock(&writer->read_gate);
 }
 
 static void on_read(struct task *task) {
@@ -63,20 +59,9 @@ void store_read(struct store *store, struct db_step *step) {
     submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
 }
 
-void store_read_at_once(struct store *store, struct db_step *step) {
-    if (pthread_rwlock_tryrdlock(&store->writer.read_gate) != 0) {
-        store_read(store, step);
-        return;
-    }
-    step->store = store;
-    read_snapshot(step, store->readers[READERS]);
-    pthread_rwlock_unlock(&store->writer.read_gate);
-    step->done(step);
-}
-
 bool store_is_current(const struct store *store, struct validity validity) {
     return validity.epoch == store->writer.epoch && validity.epoch % 2 == 0 &&
-           clock_monotonic_ms() < validity.lapses_ms;
+           clock_monotonic_ms() < validity.expires_ms;
 }
 
 static void on_written(struct task *task) {
@@ -88,7 +73,7 @@ static void on_written(struct task *task) {
         store->commits_announced = store->writer.commits;
         store->writer.hooks.on_commit(store->writer.hooks.context);
     }
-    if (store->writer.is_untidy) store_run_gc(store);
+    if (store->writer.needs_gc) store_run_gc(store);
 }
 
 void store_write(struct store *store, struct db_step *step) {
@@ -99,16 +84,16 @@ static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNU
     return true;
 }
 
-static void on_nudged(struct db_step *step) {
-    step->store->is_nudging = false;
+static void on_gc_step_done(struct db_step *step) {
+    step->store->is_gc_step_queued = false;
 }
 
 void store_run_gc(struct store *store) {
-    store->writer.is_untidy = true;
-    if (store->is_nudging) return;
-    store->is_nudging = true;
-    store->nudge = (struct db_step){.run = write_nothing, .done = on_nudged};
-    store_write(store, &store->nudge);
+    store->writer.needs_gc = true;
+    if (store->is_gc_step_queued) return;
+    store->is_gc_step_queued = true;
+    store->gc_step = (struct db_step){.run = write_nothing, .done = on_gc_step_done};
+    store_write(store, &store->gc_step);
 }
 
 bool store_is_damaged(const struct store *store) {
@@ -127,7 +112,7 @@ static bool open_connections(struct store *store, const char *path, struct arena
     db_act_for(writer, arena, NULL);
     db_read_clocks(writer);
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
-    /* A migration only notes what is stale. */
+    /* A migration only marks rows of the search index as stale, so they are rebuilt here. */
     if (!search_refresh(writer, e) && !store->is_damaged) return false;
 
     for (size_t i = 0; i < COUNT(store->readers); i++) {
@@ -136,12 +121,10 @@ static bool open_connections(struct store *store, const char *path, struct arena
         reader->is_damaged = &store->is_damaged;
         reader->steady_lead_ms = writer->steady_lead_ms;
     }
-    struct db *loops_own = store->readers[READERS];
-    sqlite3_busy_timeout(loops_own->handle, 0);
     return true;
 }
 
-/* The writer goes last: the last connection to close checkpoints. */
+/* The writer is closed last, because SQLite checkpoints through the last connection to close. */
 static void close_connections(struct store *store) {
     for (size_t i = 0; i < COUNT(store->readers); i++) db_close(store->readers[i]);
     db_close(store->writer.db);

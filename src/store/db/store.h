@@ -1,6 +1,6 @@
-/* The database: one writer thread that commits in batches, and a few readers. The caller must hold
- * the data folder's lock. Every call is made on the loop; only open, close and store_read_at_once
- * can block. */
+/* The database's threads: one writer that commits in batches, and a few readers. The caller must
+ * hold the data folder's lock. Every call is made on the loop, and only store_open and store_close
+ * block. */
 #pragma once
 
 #include <uv.h>
@@ -10,20 +10,22 @@
 
 #define STORE_FILE "sleetgarden.db"
 
-/* What a read has seen is current until the next commit, or until a deadline in it passes. */
+/* How long the result of a read stays true: until the next commit, or until something that it
+ * relied on expires, such as a session. */
 struct validity {
     int64_t epoch;
-    int64_t lapses_ms; /* on the monotonic clock */
+    int64_t expires_ms; /* on the monotonic clock */
 };
 
-/* Embed it in the struct that it works on. A read sees one snapshot. A write runs in a savepoint
- * that is undone if `run` fails; `done` comes after the commit, which can still fail it. */
+/* One function to run on a database thread. Embed the step in the struct that it works on. A read
+ * sees one snapshot. A write is undone if `run` fails; its `done` is called after the commit, and
+ * gets an error if the commit failed. */
 struct db_step {
-    bool (*run)(struct db_step *, struct db *, struct err *); /* mostly on a thread of the store */
+    bool (*run)(struct db_step *, struct db *, struct err *); /* on a thread of the store */
     void (*done)(struct db_step *);                           /* on the loop */
     struct arena *arena;
     const struct cause *cause;
-    size_t client_key;        /* parties share the threads by time; see base/pool.h */
+    size_t client_key;        /* clients share the threads by time; see base/pool.h */
     bool is_large;            /* a write that may run thousands of statements: it begins a batch */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
@@ -33,8 +35,8 @@ struct db_step {
 };
 
 struct store_hooks {
-    /* With the writer's connection, before any step. Only damage to the database may fail it
-     * without failing the opening. */
+    /* Runs on the writer's connection before any step. If it fails, store_open fails too, unless
+     * the database is damaged. */
     bool (*on_open)(struct db *db, void *context, struct err *e);
 
     /* On the writer, in a transaction of its own after a commit and before that commit's answers.
@@ -53,16 +55,12 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
 
 void store_read(struct store *store, struct db_step *step);
 void store_write(struct store *store, struct db_step *step);
-void store_run_gc(struct store *store); /* Runs the hook even if nothing else is written. */
+void store_run_gc(struct store *store); /* Runs the gc hook even if nothing else is written. */
 
-/* For a short read of pages that are in memory: `run` and `done` are called before it returns,
- * unless the log is being truncated, when it is an ordinary read. */
-void store_read_at_once(struct store *store, struct db_step *step);
-
-/* False from before a commit can be seen by anyone. */
+/* Whether a read's result is still true. It turns false before any reader can see a new commit. */
 bool store_is_current(const struct store *store, struct validity validity);
 
-/* Whether SQLite has reported damage, or it was set. From any thread. */
+/* Whether SQLite has reported damage, or store_set_damaged has. Any thread may call these. */
 bool store_is_damaged(const struct store *store);
 void store_set_damaged(struct store *store, bool is_damaged);
 

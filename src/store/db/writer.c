@@ -11,12 +11,12 @@
 #include "store/photos/search.h"
 #include "store/queue/relay.h"
 
-/* In pages of 4 KiB. */
+/* Sizes of the write-ahead log, in pages of 4 KiB. */
 #define CHECKPOINT_FRAMES 1000
 #define TRUNCATE_FRAMES 4000
 
-/* A batch commits once its steps have taken this much processor time. The rest wait for the next
- * batch, in which other parties' steps go before them. */
+/* A batch commits once its steps have taken this much processor time. The remaining steps wait for
+ * the next batch, where those of other clients go first. */
 #define BATCH_CPU_NS (50 * 1000000LL)
 
 static int64_t thread_cpu_ns(void) {
@@ -63,8 +63,8 @@ static bool commit(struct writer *writer, bool has_changes, struct err *e) {
     return ok;
 }
 
-/* One transaction and one sync for all. Returns whether it made any change durable. The steps
- * that it has no time for are cut off the list, and left in *not_run. */
+/* Runs a list of steps in one transaction, with one sync. Returns whether it made any change
+ * durable. The steps that it has no time for are cut off the list, and left in *not_run. */
 static bool transact(struct writer *writer, struct task *first, struct task **not_run) {
     struct db *db = writer->db;
     bool has_changes = false;
@@ -85,10 +85,9 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
         }
     }
 
-    ok = ok &&
-         (!has_changes ||
-          (relay_publish(db, &e) && search_refresh(db, &e) && SYS("db.commit", 0, &e))) &&
-         steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
+    if (ok && has_changes)
+        ok = relay_publish(db, &e) && search_refresh(db, &e) && SYS("db.commit", 0, &e);
+    ok = ok && steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
     if (ok) return has_changes;
 
     db_roll_back(db);
@@ -98,31 +97,32 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
     return false;
 }
 
-struct tidying {
+struct gc_run {
     struct db_step step;
     const struct store_hooks *hooks;
     bool has_more;
 };
 
 static bool run_gc_hook(struct db_step *step, struct db *db, struct err *e) {
-    struct tidying *tidying = CONTAINER_OF(step, struct tidying, step);
-    return tidying->hooks->gc(db, tidying->hooks->context, &tidying->has_more, e);
+    struct gc_run *gc_run = CONTAINER_OF(step, struct gc_run, step);
+    return gc_run->hooks->gc(db, gc_run->hooks->context, &gc_run->has_more, e);
 }
 
 static void gc(struct writer *writer) {
     struct arena arena = {0};
-    struct tidying tidying = {{.run = run_gc_hook, .arena = &arena}, &writer->hooks, false};
+    struct gc_run gc_run = {{.run = run_gc_hook, .arena = &arena}, &writer->hooks, false};
     struct task *not_run = NULL;
-    bool has_changed = transact(writer, &tidying.step.task, &not_run);
-    if (tidying.step.err.code != ERR_NONE) {
-        LOG(LOG_WARN, "tidying failed", LOG_TEXT("error", tidying.step.err.text));
-    } else if (has_changed && tidying.has_more) {
-        writer->is_untidy = true;
+    bool has_changed = transact(writer, &gc_run.step.task, &not_run);
+    if (gc_run.step.err.code != ERR_NONE) {
+        LOG(LOG_WARN, "tidying failed", LOG_TEXT("error", gc_run.step.err.text));
+    } else if (has_changed && gc_run.has_more) {
+        writer->needs_gc = true;
     }
     arena_release(&arena);
 }
 
-/* Readers that overlap keep the log from ever starting over, so past a size they are held. */
+/* SQLite can restart the write-ahead log only when no read is open, which may never happen on a
+ * busy server. So once the log is large, new reads are held back while it is truncated. */
 static void checkpoint(struct writer *writer, bool is_short_of_space) {
     bool must_truncate = writer->log_frames >= (is_short_of_space ? 1 : TRUNCATE_FRAMES);
     if (!must_truncate && writer->log_frames < CHECKPOINT_FRAMES) return;
@@ -149,7 +149,7 @@ struct task *writer_run_batch(struct task *first, void *context) {
         writer->commits++;
         (void)FAULT("db.committed");
     }
-    if (atomic_exchange(&writer->is_untidy, false) || has_changed) gc(writer);
+    if (atomic_exchange(&writer->needs_gc, false) || has_changed) gc(writer);
     checkpoint(writer, is_short_of_space);
     return not_run;
 }

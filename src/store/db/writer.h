@@ -13,13 +13,13 @@ struct writer {
     int log_frames;
 
     pthread_rwlock_t read_gate; /* readers share it; the writer takes it to truncate the log */
-    atomic_llong commits;       /* that changed something */
-    atomic_llong epoch;         /* rises before and after each of them, so it is odd during one */
-    atomic_bool is_untidy;
+    atomic_llong commits;       /* how many have changed something */
+    atomic_llong epoch;         /* rises before and after each such commit, so is odd during one */
+    atomic_bool needs_gc;
 };
 
 void writer_start(struct writer *writer);
 struct task *writer_run_batch(struct task *first, void *context); /* The context is the writer. */
 
-/* Gives a step its connection, and leaves its error clear if it works. */
+/* Runs a step on that connection. Afterwards step->err is ERR_NONE exactly if the step worked. */
 bool step_run(struct db_step *step, struct db *db);

@@ -1,13 +1,12 @@
 // The OpenAPI description says what the route table and the other C tables say.
 // Runs on: release.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import { test } from 'node:test';
+import { startWithMember } from '../../support/appliance.js';
 import { document, operations } from '../../support/openapi.js';
-import { routeTable } from '../../support/routes.js';
+import { routeTable, tables } from '../../support/routes.js';
 
-const read = (file) => fs.readFileSync(file, 'utf8');
-
+const { schemas } = document.components;
 const shapeOf = ({ method, path }) => `${method} ${path.replace(/:\w+|\{\w+\}|\*/g, '{}')}`;
 // OpenAPI has no way to name WebDAV's methods, so all of /dav is left to dav.test.js.
 const routes = routeTable.filter(({ path }) => !path.startsWith('/dav'));
@@ -42,27 +41,32 @@ test('each route has its scopes, its JSON body and its Idempotency-Key', () => {
     assert.equal(ways.join(' '), credentials[route.access], shape);
     assert.equal(tags.includes('commands'), route.access === 'MAY_HANDLE_FILES', shape);
     const takesJson = requestBody?.content['application/json'] !== undefined;
-    assert.equal(takesJson, /BODY_JSON|PASSWORD_STEPS/.test(route.steps), shape);
+    assert.equal(takesJson, route.takesJson, shape);
     const takesKey = parameters.some(({ name }) => name === 'Idempotency-Key');
-    assert.equal(takesKey, /\.creates|UPLOAD_STEPS/.test(route.steps), shape);
+    assert.equal(takesKey, route.creates, shape);
+  }
+});
+
+test('a route has the traits of the others under its prefix', () => {
+  for (const route of routeTable) {
+    const shape = shapeOf(route);
+    assert.equal(route.isForAdmins, route.path.startsWith('/admin/'), shape);
+    assert.equal(route.hasLinkToken, route.path.startsWith('/s/:token'), shape);
+    assert.equal(route.takesBasicAuth, route.path.startsWith('/dav'), shape);
+    assert.equal(route.allowsMethodOverride, route.path.includes('/tus'), shape);
   }
 });
 
 test('the description and the source have the same names for things, and the same version', () => {
-  for (const [file, table, ...schemas] of [
-    ['model/status.c', 'status_names', 'Status'],
-    ['model/failure.c', 'reason_names', 'Reason'],
-    ['model/failure.c', 'failure_class_names', 'FailureClass'],
-    ['model/account.c', 'scope_names', 'Scope'],
-    ['model/lane.c', 'consumer_names', 'Consumer'],
-    ['model/event.c', 'event_type_names', 'EventType', 'InternalEventType'],
-    ['api/accounts/issues.c', 'statuses', 'IssueStatus'],
-    ['api/core/problem.c', 'problems', 'ErrorCode'],
-  ]) {
-    const [, rows] = read(`src/${file}`).match(RegExp(` ${table}\\[\\w*\\] = \\{([^;]*);`));
-    const names = [...rows.matchAll(/"(\w+)"/g)].map(([, name]) => name);
-    const listed = schemas.flatMap((name) => document.components.schemas[name].enum);
-    assert.deepEqual(new Set(listed), new Set(names), table);
+  for (const [name, values] of Object.entries(tables.names)) {
+    const internal = name === 'EventType' ? schemas.InternalEventType.enum : [];
+    assert.deepEqual(new Set([...schemas[name].enum, ...internal]), new Set(values), name);
   }
-  assert.ok(read('src/base/release.h').includes(`"${document.info.version}"`));
+  assert.equal(document.info.version, tables.version);
+});
+
+test('the description has the statuses of an issue that the server offers', async (t) => {
+  const { ann } = await startWithMember(t);
+  const { detail } = (await ann.get('/issues?status=none')).json;
+  assert.ok(detail.endsWith(`: ${schemas.IssueStatus.enum.join(', ')}.`), detail);
 });
