@@ -9,3 +9,9 @@ struct disk_space {
 };
 
 struct disk_space disk_space_of(int fd);
+
+#define TEMPORARY_FOLDERS_TEXT "$TMPDIR, /var/tmp, /tmp or /dev/shm"
+
+/* Returns the first of those folders that is writable and has that much free space, or NULL. A copy
+ * of the database goes there when the data folder cannot hold one. */
+const char *temporary_folder_with_space(int64_t size_bytes);

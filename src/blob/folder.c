@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/disk.h"
+#include "base/durable.h"
 #include "base/failpoint.h"
 #include "base/id.h"
 #include "base/text.h"
@@ -19,31 +19,13 @@ static int make_folder(int parent_fd, const char *name) {
     return mkdirat(parent_fd, name, 0700) == 0 || errno == EEXIST ? 0 : -1;
 }
 
-static int sync_folder(int parent_fd, const char *name) {
-    int fd = openat(parent_fd, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0) return -1;
-    int result = fsync(fd);
-    close(fd);
-    return result;
-}
-
-/* Calls `act` on "a" and on "a/b" for the key "a/b/c". */
-static int for_each_folder(struct blobs *blobs, const char *key, int (*act)(int, const char *)) {
-    char folder[KEY_CAPACITY];
-    for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
-        text_copy(folder, (size_t)(slash - key) + 1, key);
-        if (act(blobs->fd, folder) != 0) return -1;
-    }
-    return 0;
-}
-
 bool folders_make(struct blobs *blobs, const char *key, struct err *e) {
-    return SYS("blob.mkdir", for_each_folder(blobs, key, make_folder), e);
+    return SYS("blob.mkdir", path_for_each_folder(blobs->fd, key, 0, make_folder), e);
 }
 
 /* All of them, since whoever made a folder may not have got as far as syncing its parent. */
 bool folders_sync(struct blobs *blobs, const char *key, struct err *e) {
-    return SYS("blob.sync_dir", for_each_folder(blobs, key, sync_folder), e);
+    return SYS("blob.sync_dir", path_for_each_folder(blobs->fd, key, 0, durable_sync_folder), e);
 }
 
 struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes) {
@@ -131,25 +113,31 @@ bool draft_create(struct draft *draft, struct err *e) {
 }
 
 bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err *e) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = 0;
-        if (!SYS("blob.write", count = write(draft->fd, (const char *)bytes + done, size - done),
-                 e)) {
-            return false;
-        }
-        done += (size_t)count;
-    }
+    if (size > 0 && !SYS("blob.write", durable_write(draft->fd, bytes, size), e)) return false;
     use_space(draft, (int64_t)size);
     return true;
 }
 
-/* A failed sync is never tried again: the kernel may have dropped the pages. */
+/* Gives each step its failpoint. The areas are checked after the sync, which can take long. */
+static bool before_publishing_step(enum durable_step step, void *context, struct err *e) {
+    struct draft *draft = context;
+    if (step == DURABLE_SYNC_FILE) return SYS("blob.sync", 0, e);
+    if (step == DURABLE_SYNC_FOLDERS) return SYS("blob.sync_dir", 0, e);
+    return blobs_check_areas(draft->blobs, e) && folders_make(draft->blobs, draft->key, e) &&
+           SYS("blob.rename", 0, e);
+}
+
 bool draft_publish(struct draft *draft, struct err *e) {
-    struct blobs *blobs = draft->blobs;
-    return (draft->fd < 0 || SYS("blob.sync", fsync(draft->fd), e)) &&
-           blobs_check_areas(blobs, e) && folders_make(blobs, draft->key, e) &&
-           SYS("blob.rename", renameat(blobs->fd, draft->name, blobs->fd, draft->key), e) &&
-           folders_sync(blobs, draft->key, e);
+    struct durable_file file = {
+        .root_fd = draft->blobs->fd,
+        .fd = draft->fd,
+        .temporary_path = draft->name,
+        .path = draft->key,
+        .label = "the stored file",
+        .before = before_publishing_step,
+        .context = draft,
+    };
+    return durable_publish(&file, e);
 }
 
 void draft_close(struct draft *draft) {

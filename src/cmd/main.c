@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/config.h"
-#include "cmd/cli/help.h"
 
 /* `settings --is-set` is the backup unit's ExecCondition, of which systemd takes any lower status
  * as "skip quietly". */

@@ -1,5 +1,6 @@
 #include "cmd/cli/cli.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -138,4 +139,16 @@ bool cli_parse(struct cli *cli, char **argv, struct err *e) {
     if (!check_flags_exist(cli, e)) return false;
     if (cli->word_count == 0) return fail_usage(cli, e, "name a command; see `sleetgarden --help`");
     return find_command(cli, e) && check_usage(cli, e);
+}
+
+void help_print(const struct cli *cli) {
+    const char *prefix = cli->command ? cli->command->name : cli->words[0];
+    puts("usage: sleetgarden " HELP_SYNOPSIS "\n");
+    for (const struct command *c = commands; c->name; c++) {
+        if (prefix && !text_after(c->name, prefix)) continue;
+        printf("  %s%s%s\n      %s\n", c->name, *c->usage ? " " : "", c->usage, c->summary);
+    }
+    if (prefix) return;
+    puts("\nCommands work whether or not the server runs. With --json, standard output is one\n"
+         "{\"data\": ...}. Exit status: 0 done, 1 failed or found a fault, 2 wrong usage.");
 }

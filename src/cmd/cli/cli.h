@@ -5,6 +5,7 @@
 
 #include "model/settings/settings.h"
 
+#define HELP_SYNOPSIS "[--data DIR] [--config FILE] [--set KEY=VALUE]... COMMAND [--json]"
 #define GLOBAL_FLAGS "[--data DIR] [--config FILE] [--set KEY=VALUE] [--json] [--help] [--version]"
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
@@ -50,3 +51,6 @@ MUST_USE bool cli_limit(struct cli *cli, int64_t *limit, struct err *e); /* --li
 
 /* A failure that is the caller's wrong usage. */
 #define fail_usage(cli, e, ...) ((cli)->exit_status = EXIT_USAGE, fail(e, ERR_INVALID, __VA_ARGS__))
+
+/* Prints --help for one command, for a group such as `user`, or for all commands. */
+void help_print(const struct cli *cli);

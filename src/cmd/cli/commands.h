@@ -1,4 +1,4 @@
-/* The commands, by the file that holds them. */
+/* Declares the function that runs each command. They are grouped by the file that defines them. */
 #pragma once
 
 #include "cmd/cli/cli.h"
@@ -18,9 +18,12 @@ command_fn hold_set_run, hold_clear_run;
 /* receivers.c */
 command_fn webhook_add_run, webhook_list_run, webhook_test_run, webhook_remove_run, alert_test_run;
 
-/* A file each. */
-command_fn serve_run, explain_run, status_run, audit_run, migrate_run, settings_run;
-command_fn doctor_run, generate_run, complete_run, watched_run, rerender_run;
+/* records.c */
+command_fn audit_run, migrate_run, watched_run;
+
+/* Each of these has a file of its own. */
+command_fn serve_run, explain_run, status_run, settings_run;
+command_fn doctor_run, generate_run, complete_run, rerender_run;
 command_fn import_run, export_run, backup_run, restore_run;
 
 /* user.c */

@@ -12,6 +12,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/durable.h"
 #include "base/listing.h"
 #include "base/text.h"
 #include "store/db/store.h"
@@ -28,9 +29,7 @@ static bool make_folders(const char *path, struct err *e) {
         end = strchrnul(end + 1, '/');
         text_copy(folder, SMALLER((size_t)(end - path) + 1, sizeof folder), path);
         if (mkdir(folder, 0700) == 0) {
-            int fd = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-            if (fd >= 0) fsync(fd);
-            if (fd >= 0) close(fd);
+            durable_sync_folder(AT_FDCWD, parent);
         } else if (errno != EEXIST) {
             return fail_errno(e, "cannot create %s", folder);
         }

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/durable.h"
 #include "base/listing.h"
 #include "base/text.h"
 
@@ -53,11 +54,8 @@ int64_t file_size(const char *path) {
 
 static bool write_draft(void *context, const void *bytes, size_t size, struct err *e) {
     struct draft *draft = context;
-    for (size_t done = 0; draft->fd >= 0 && done < size;) {
-        ssize_t count = write(draft->fd, (const char *)bytes + done, size - done);
-        if (count < 0) return fail_errno(e, "cannot write %s", draft->path);
-        done += (size_t)count;
-    }
+    if (draft->fd >= 0 && durable_write(draft->fd, bytes, size) != 0)
+        return fail_errno(e, "cannot write %s", draft->path);
     digest_add(draft->digest, bytes, size);
     draft->written.size_bytes += (int64_t)size;
     return true;
@@ -96,10 +94,19 @@ static bool publish_draft(struct draft *draft, const char *sha256, struct err *e
     if (sha256 && !text_equal(sha256, draft->written.sha256.hex)) {
         return fail(e, ERR_CHECKSUM, "its bytes do not have the hash that is on record");
     }
-    if (fsync(draft->fd) != 0) return fail_errno(e, "cannot write %s", draft->path);
-    posix_fadvise(draft->fd, 0, 0, POSIX_FADV_DONTNEED); /* so that a check reads the disk */
-    return rename(draft->temporary_path, draft->path) == 0 ||
-           fail_errno(e, "cannot create %s", draft->path);
+    struct durable_file file = {
+        .root_fd = AT_FDCWD,
+        .fd = draft->fd,
+        .temporary_path = draft->temporary_path,
+        .path = draft->path,
+        .label = draft->path,
+        .sync_folders_from = strlen(draft->path),
+    };
+    if (!durable_publish(&file, e)) return false;
+
+    /* Dropping the cached pages makes a later check of the file read the disk itself. */
+    posix_fadvise(draft->fd, 0, 0, POSIX_FADV_DONTNEED);
+    return true;
 }
 
 static bool end_draft(struct draft *draft, bool is_written, const char *sha256,

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/config.h"
-#include "cmd/cli/help.h"
 #include "cmd/cli/output.h"
 
 #define SERVICE_DATA "/var/lib/sleetgarden"

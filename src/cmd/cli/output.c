@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/text.h"
 
@@ -34,10 +35,11 @@ const char *output_field(struct cli *cli, json_t *object, const char *name) {
     return text && *text ? text_repair(&cli->arena, text, SIZE_MAX) : "-";
 }
 
+/* Counts characters, not bytes. The text is valid UTF-8, since output_field has repaired it. */
 static size_t width_of(const char *text) {
-    size_t characters = 0;
-    for (; *text; text++) characters += (*text & 0xc0) != 0x80;
-    return characters;
+    utf8proc_ssize_t count =
+        utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM);
+    return (size_t)LARGER(count, 0);
 }
 
 /* The titles, for a NULL row. */

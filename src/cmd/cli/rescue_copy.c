@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/temporary.h"
+#include "base/disk.h"
 #include "blob/blobs.h"
 #include "cmd/cli/file_utils.h"
 #include "store/db/store.h"

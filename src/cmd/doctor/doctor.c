@@ -12,7 +12,6 @@
 #include "cmd/cli/commands.h"
 #include "cmd/cli/data_folder.h"
 #include "cmd/cli/output.h"
-#include "cmd/doctor/updates.h"
 #include "cmd/serve/marker.h"
 
 #define INDENT 22

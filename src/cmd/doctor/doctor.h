@@ -36,3 +36,6 @@ check_fn check_confinement, check_scanner, check_decoders;
 
 /* setup.c */
 check_fn check_signatures, check_memory, check_proxy, check_backups, check_watching;
+
+/* updates.c */
+check_fn check_updates;

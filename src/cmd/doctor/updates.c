@@ -1,6 +1,5 @@
 /* Checks that freshclam is set to run after the next boot, and that the scanner reads the folder
  * that it fills. It only looks at files, so it works as any user and never starts freshclam. */
-#include "cmd/doctor/updates.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cmd/doctor/doctor.h"
 
 #define SERVICE "clamav-freshclam.service"
 #define ENABLED_UNITS "/etc/systemd/system/*.wants/"

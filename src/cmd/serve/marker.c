@@ -33,6 +33,8 @@ static bool marker_exists(const struct settings *settings) {
     return settings->marker_dir && access(path_of(settings).text, F_OK) == 0;
 }
 
+/* What counts is that the marker exists, so it is written in place: one that a crash has left empty
+ * still does its job. */
 static bool write_marker(const struct settings *settings, int folder) {
     int fd = open(path_of(settings).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0) return errno == EEXIST;

@@ -6,7 +6,6 @@
 #include "base/buffer.h"
 #include "base/disk.h"
 #include "base/id.h"
-#include "base/temporary.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"
 

@@ -2,9 +2,10 @@
 
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "base/durable.h"
 #include "base/log.h"
 #include "store/db/connection.h"
 #include "store/db/copy.h"
@@ -16,16 +17,20 @@ static bool copy_to(struct db *db, const char *path, struct err *e) {
     return ok;
 }
 
-static bool sync_path(const char *path, struct err *e) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = (fd >= 0 && fsync(fd) == 0) || fail_errno(e, "cannot sync it");
-    if (fd >= 0) close(fd);
-    return ok;
-}
-
+/* SQLite has closed the draft by now, so it is opened again to be synced. */
 static bool publish(const char *draft, const char *path, const char *folder, struct err *e) {
-    return sync_path(draft, e) && (rename(draft, path) == 0 || fail_errno(e, "cannot name it")) &&
-           sync_path(folder, e);
+    struct durable_file file = {
+        .root_fd = AT_FDCWD,
+        .fd = open(draft, O_RDONLY | O_CLOEXEC),
+        .temporary_path = draft,
+        .path = path,
+        .label = "it",
+        .sync_folders_from = strlen(folder),
+    };
+    if (file.fd < 0) return fail_errno(e, "cannot open it");
+    bool ok = durable_publish(&file, e);
+    close(file.fd);
+    return ok;
 }
 
 bool upgrade_snapshot_take(struct db *db, int64_t next_migration, struct err *e) {
