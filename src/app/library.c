@@ -6,7 +6,7 @@
 #include "base/clock.h"
 
 #define DISK_THREADS 5  /* a sender gets four of them at most */
-#define DISK_NICENESS 6 /* hashing uploads yields to requests, and goes before the workers */
+#define DISK_NICENESS 6 /* lower priority than requests, but higher than the workers */
 
 bool library_is_trusted(struct library *library) {
     struct err ignored;
@@ -19,7 +19,8 @@ static bool gc(struct db *db, void *context, bool *has_more, struct err *e) {
     return last_event_save(db, library, e) && gc_clear_tombstones(db, library->blobs, has_more, e);
 }
 
-/* If damage keeps the check from ending, the folders are taken as they are. */
+/* The folders are trusted first, so that they stay usable if damage to the database stops the
+ * check. */
 static bool on_open(struct db *db, void *context, struct err *e) {
     struct library *library = context;
     blobs_trust_areas(library->blobs, blobs_identify_areas(library->blobs));
@@ -50,7 +51,7 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
     library->metrics = metrics_open();
     library->reconciled_ms = clock_monotonic_ms();
     TAILQ_INIT(&library->keyed_locks);
-    store_run_gc(library->store); /* for what a crash left half done */
+    store_run_gc(library->store); /* finishes the removals that a crash has interrupted */
     return true;
 }
 

@@ -23,10 +23,11 @@ struct library {
     struct keyed_locks keyed_locks;
     struct publisher *publisher;
     struct metrics *metrics;
-    atomic_llong reconciled_ms; /* monotonic: the last routine pass, or the opening */
+    /* The monotonic time of the reconciler's last timed batch, or of the opening. */
+    atomic_llong reconciled_ms;
 
     _Atomic enum mass_loss mass_loss;
-    size_t missing_in_sample; /* these three are the writer's */
+    size_t missing_in_sample; /* only the writer uses these three */
     int64_t sample_changed_ms;
     int64_t saved_event;
 
@@ -39,11 +40,12 @@ struct library {
     void *context;
 };
 
-/* The caller sets the loop, the settings and the callback first, and holds the folder's lock.
- * Both block. Close only when the loop has run dry, and then run it once more. */
+/* Before opening, the caller sets `loop`, `settings` and `on_commit`, and takes the data folder's
+ * lock. Both calls block. Close only when the loop has nothing left to do, and then run the loop
+ * once more. */
 MUST_USE bool library_open(struct library *library, int folder_fd, struct err *e);
 void library_close(struct library *library);
 
-/* False while the library is paused, or its database is damaged: what the rows say is then no
- * reason to remove a file. Blocks on the disk. */
+/* Returns false while the library is paused or its database is damaged. The rows may be wrong then,
+ * so no file may be removed because of them. Blocks on the disk. */
 bool library_is_trusted(struct library *library);

@@ -9,7 +9,7 @@
 
 #define ITEM_MAX_BYTES (64 * MIB)
 
-/* One allocation per item keeps the address sanitizer exact. */
+/* Each item is a heap allocation of its own, so that AddressSanitizer sees an overrun of any. */
 struct arena_item {
     struct arena_item *older;
     max_align_t data[];

@@ -1,5 +1,8 @@
-/* Memory that is released all at once: one arena per request or job. A zeroed arena is empty.
- * Running out is fatal, so check sizes that a client supplied first. One thread at a time. */
+/* An arena is memory that is released all at once. Each request or job has one, and a zeroed struct
+ * is an empty arena. Only one thread may use it at a time.
+ *
+ * A failed allocation ends the process, so check any size that a client supplied before using
+ * it. */
 #pragma once
 
 #include <stddef.h>
@@ -19,7 +22,8 @@ char *arena_copy(struct arena *a, const void *bytes, size_t size); /* Adds a ter
 char *arena_text(struct arena *a, const char *text);               /* NULL stays NULL. */
 PRINTF_LIKE(2, 3) char *arena_printf(struct arena *a, const char *format, ...);
 
-/* Releases what was allocated since `earlier` was copied from the arena. */
+/* Releases everything that was allocated since `earlier` was copied from `*a`. A loop uses this to
+ * drop what one iteration allocated. */
 void arena_rewind(struct arena *a, struct arena earlier);
 void arena_release(struct arena *a); /* Leaves the arena empty and usable. */
 

@@ -7,7 +7,7 @@
 
 #include "base/err.h"
 
-static void make_room(struct buffer *b, size_t more) {
+static void reserve(struct buffer *b, size_t more) {
     size_t needed = b->size + more + 1;
     if (b->bytes && needed <= b->capacity) return;
     b->capacity = LARGER(needed, b->capacity * 2 + 128);
@@ -16,7 +16,7 @@ static void make_room(struct buffer *b, size_t more) {
 }
 
 void buffer_add(struct buffer *b, const void *bytes, size_t size) {
-    make_room(b, size);
+    reserve(b, size);
     if (size > 0) memcpy(b->bytes + b->size, bytes, size);
     b->size += size;
     b->bytes[b->size] = '\0';
@@ -33,7 +33,7 @@ void buffer_printf(struct buffer *b, const char *format, ...) {
     va_end(args);
     if (length < 0) die("buffer: cannot format \"%s\"", format);
 
-    make_room(b, (size_t)length);
+    reserve(b, (size_t)length);
     va_start(args, format);
     vsnprintf(b->bytes + b->size, (size_t)length + 1, format, args);
     va_end(args);

@@ -1,5 +1,6 @@
-/* A growing run of bytes on the heap. A zeroed buffer is empty; once anything was added, `bytes`
- * ends in a NUL that `size` does not count. Running out is fatal: the caller bounds the size. */
+/* A byte buffer on the heap that grows as needed. A zeroed struct is an empty buffer. Once anything
+ * has been added, `bytes` ends in a NUL that `size` does not count. A failed allocation ends the
+ * process, so the caller must bound the size. */
 #pragma once
 
 #include <stddef.h>

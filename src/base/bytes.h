@@ -1,4 +1,4 @@
-/* Unsigned numbers as files store them. */
+/* Reads and writes unsigned numbers in big-endian or little-endian byte order. */
 #pragma once
 
 #include <stddef.h>
@@ -19,7 +19,7 @@ static inline void put_number(uint8_t *to, size_t size, enum order order, uint64
         to[order == ORDER_LITTLE ? i : size - 1 - i] = (uint8_t)number;
 }
 
-/* For fields of at most 4 bytes, in formats that have one order. */
+/* Shorthands for fields of at most 4 bytes, in formats whose byte order is fixed. */
 static inline uint32_t big_endian(const uint8_t *from, size_t size) {
     return (uint32_t)get_number(from, size, ORDER_BIG);
 }

@@ -1,11 +1,11 @@
-/* The room on a file system. */
+/* Tells how much free space a file system has. */
 #pragma once
 
 #include <stdint.h>
 
 struct disk_space {
     int64_t free_bytes;    /* INT64_MAX where the file system does not say */
-    int64_t reserve_bytes; /* what the database needs in order to go on deleting */
+    int64_t reserve_bytes; /* kept free, so that the database can still record deletions */
 };
 
 struct disk_space disk_space_of(int fd);

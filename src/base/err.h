@@ -1,5 +1,6 @@
-/* The one error type. A fallible function returns false (or NULL) and fills its last argument.
- * The text is for a person: it names the cause and, where there is one, the cure. */
+/* The error type of the whole program. A function that can fail returns false (or NULL) and fills
+ * the `struct err` that is its last argument. The text is for a person: it names the cause and,
+ * where there is one, the fix. */
 #pragma once
 
 #include <stdbool.h>
@@ -53,7 +54,8 @@ PRINTF_LIKE(3, 4) void err_set(struct err *e, enum err_code code, const char *fo
  * anything else ERR_IO. Keeps errno. */
 PRINTF_LIKE(2, 3) void err_set_errno(struct err *e, const char *format, ...);
 
-/* Macros, so that compilers and analysers see the `false`. */
+/* `return fail(e, ...)` sets the error and returns false. These are macros so that compilers and
+ * analysers can see that the result is false. */
 static inline bool err_false(void) {
     return false;
 }
@@ -68,5 +70,6 @@ MUST_USE static inline bool allow_missing(bool was_found, struct err *e) {
     return true;
 }
 
-/* For broken invariants and exhausted memory only; never for input. */
+/* Prints the message and aborts. Use it only for a broken invariant or exhausted memory, and never
+ * for bad input. */
 PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);

@@ -42,11 +42,11 @@ static void arm_from_environment(void) {
     arm(list);
 }
 
-static void take_orders(void) {
+static void rearm_from_orders_file(void) {
     const char *path = getenv("FAILPOINT_ORDERS");
     if (!path) return;
 
-    /* Moved aside first, so that orders which come meanwhile are not removed unread. */
+    /* The file is renamed before it is read, so that a newer one is not removed unread. */
     char taken[PATH_MAX];
     snprintf(taken, sizeof taken, "%s.taken", path);
     int fd = rename(path, taken) == 0 ? open(taken, O_RDONLY | O_CLOEXEC) : -1;
@@ -71,7 +71,7 @@ static struct armed count_hit(const char *name) {
 
     struct armed due = {0};
     pthread_mutex_lock(&lock);
-    take_orders();
+    rearm_from_orders_file();
     for (struct armed *point = armed; point < armed + armed_count; point++) {
         if (text_equal(point->name, name) && --point->hits_left == 0) due = *point;
     }

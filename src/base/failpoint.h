@@ -23,5 +23,6 @@ bool failpoint_fires(const char *name); /* True with errno set, or never returns
 #define FAULT(name) false
 #endif
 
-/* Runs a call that returns a negative number and sets errno when it fails. */
+/* Runs a system call as the failpoint `name`, and fails with errno if it returns a negative
+ * number. */
 #define SYS(name, call, e) ((!FAULT(name) && (call) >= 0) || fail_errno(e, name))

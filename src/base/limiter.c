@@ -9,6 +9,8 @@
 
 #define NEIGHBOURS 8
 
+/* A bucket is stored as the time at which it will be full again. Taking a token moves that time one
+ * interval later. */
 struct bucket {
     uint64_t name_hash;
     int64_t full_at_us;
@@ -16,7 +18,8 @@ struct bucket {
 
 struct limiter {
     pthread_mutex_t lock;
-    uint8_t hash_key[crypto_shorthash_KEYBYTES]; /* so that nobody can aim at another's bucket */
+    /* Random, so that nobody can craft a colliding name. */
+    uint8_t hash_key[crypto_shorthash_KEYBYTES];
     size_t count;
     struct bucket buckets[];
 };
@@ -34,6 +37,7 @@ void limiter_close(struct limiter *limiter) {
     free(limiter);
 }
 
+/* Finds the name's bucket among a few neighbouring slots, or else reuses the fullest of them. */
 static struct bucket *bucket_of(struct limiter *limiter, const char *name) {
     uint64_t hash = 0;
     crypto_shorthash((uint8_t *)&hash, (const uint8_t *)name, strlen(name), limiter->hash_key);

@@ -1,13 +1,14 @@
-/* Token buckets by name, in a fixed amount of memory. Safe on any thread. When the table is
- * crowded, the bucket that is nearest to full is forgotten first. */
+/* A rate limiter: one token bucket for each name, in a fixed amount of memory. Any thread may call
+ * it. When the table is crowded, the bucket that is nearest to full is forgotten first, since that
+ * loses the least. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 struct allowance {
-    int64_t burst;       /* how many at once */
-    int64_t interval_us; /* then one each time this has passed */
+    int64_t burst;       /* how many tokens a full bucket holds */
+    int64_t interval_us; /* the time in which it regains one */
 };
 
 struct limiter;

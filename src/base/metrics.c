@@ -14,7 +14,7 @@ struct series {
     const char *name;
     const char *labels;
     double sum;
-    double *counts; /* a histogram's: up to each bound, and last of all */
+    double *counts; /* for a histogram: one count for each bound, and then the total */
     struct series *next;
 };
 

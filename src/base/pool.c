@@ -9,10 +9,10 @@
 #include "base/err.h"
 #include "base/priority.h"
 
-#define PARTIES 127
+#define CLIENT_SLOTS 127
 
-/* A party that is this far ahead of a batch's first stays out of it, so that quick tasks are not
- * answered only after a slow one. */
+/* A client that has used this much more time than the first client of a batch stays out of that
+ * batch. Otherwise quick tasks would be answered only after the slow task in their batch. */
 #define BATCH_LEAD_NS (20 * 1000000LL)
 
 struct queue {
@@ -20,7 +20,8 @@ struct queue {
     struct task *last;
 };
 
-struct client_key {
+/* The tasks and the used time of all client keys that share one slot. */
+struct client {
     struct queue waiting;
     int64_t used_ns;
     size_t threads;
@@ -35,17 +36,20 @@ struct thread {
 struct pool {
     struct pool_config config;
 
-    /* Not a uv_async: before libuv 1.45, the loop spins until the sender that it has just pushed
-     * off its core gets to run again. */
+    /* Threads wake the loop through an eventfd, and not a uv_async. Before libuv 1.45, a loop that
+     * a uv_async wakes can preempt the sending thread, and then spins until that thread runs
+     * again. */
     int finished_fd;
     uv_poll_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
     size_t unfinished;
-    size_t unfinished_of[PARTIES];
+    size_t unfinished_of[CLIENT_SLOTS];
 
     pthread_mutex_t lock; /* guards all below */
-    struct client_key parties[PARTIES];
+    struct client clients[CLIENT_SLOTS];
     size_t waiting_count;
-    int64_t served_ns; /* what the party served last had used; an idle party starts from here */
+    /* The used time of the client that was served last. A client that was idle starts from here, so
+     * that it cannot save up time. */
+    int64_t served_ns;
     struct queue finished;
     size_t finished_runs;
     bool closing;
@@ -63,40 +67,40 @@ static void queue_append(struct queue *queue, struct queue more) {
     queue->last = more.last;
 }
 
-static struct client_key *least_served(struct pool *pool) {
+static struct client *least_served(struct pool *pool) {
     size_t threads_max = pool->config.threads - pool->config.keeps_a_thread;
-    struct client_key *least = NULL;
-    for (size_t i = 0; i < PARTIES && pool->waiting_count > 0; i++) {
-        struct client_key *client_key = &pool->parties[i];
-        if (!client_key->waiting.first || client_key->threads >= threads_max) continue;
-        if (!least || client_key->used_ns < least->used_ns) least = client_key;
+    struct client *least = NULL;
+    for (size_t i = 0; i < CLIENT_SLOTS && pool->waiting_count > 0; i++) {
+        struct client *client = &pool->clients[i];
+        if (!client->waiting.first || client->threads >= threads_max) continue;
+        if (!least || client->used_ns < least->used_ns) least = client;
     }
     return least;
 }
 
-static struct queue take_first(struct pool *pool, struct client_key *client_key) {
-    struct task *task = client_key->waiting.first;
-    client_key->waiting.first = task->next;
-    if (!task->next) client_key->waiting.last = NULL;
+static struct queue take_first(struct pool *pool, struct client *client) {
+    struct task *task = client->waiting.first;
+    client->waiting.first = task->next;
+    if (!task->next) client->waiting.last = NULL;
     pool->waiting_count--;
     task->next = NULL;
     return (struct queue){task, task};
 }
 
-/* Takes one task, or a batch, starting with that party's. */
-static struct queue take_tasks(struct pool *pool, struct client_key *client_key) {
+/* Takes one task, or a whole batch, starting with the tasks of that client. */
+static struct queue take_tasks(struct pool *pool, struct client *client) {
     size_t most = pool->config.run_batch ? pool->config.batch_max : 1;
-    pool->served_ns = LARGER(pool->served_ns, client_key->used_ns);
-    struct queue taken = take_first(pool, client_key);
+    pool->served_ns = LARGER(pool->served_ns, client->used_ns);
+    struct queue taken = take_first(pool, client);
     for (size_t count = 1; count < most; count++) {
-        if (!client_key->waiting.first) client_key = least_served(pool);
-        if (!client_key || client_key->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
-        queue_append(&taken, take_first(pool, client_key));
+        if (!client->waiting.first) client = least_served(pool);
+        if (!client || client->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
+        queue_append(&taken, take_first(pool, client));
     }
     return taken;
 }
 
-/* Puts tasks back at the heads of their parties' queues, in the order that they had. */
+/* Puts tasks back at the heads of their clients' queues, in the order that they had. */
 static void put_back(struct pool *pool, struct task *tasks) {
     struct task *reversed = NULL;
     for (struct task *next; tasks; tasks = next) {
@@ -105,7 +109,7 @@ static void put_back(struct pool *pool, struct task *tasks) {
         reversed = tasks;
     }
     for (struct task *next; reversed; reversed = next) {
-        struct queue *waiting = &pool->parties[reversed->client_key].waiting;
+        struct queue *waiting = &pool->clients[reversed->client_key].waiting;
         next = reversed->next;
         reversed->next = waiting->first;
         waiting->first = reversed;
@@ -114,14 +118,14 @@ static void put_back(struct pool *pool, struct task *tasks) {
     }
 }
 
-/* Divides the time among the parties of those tasks, and returns the last task. */
+/* Divides the time among the clients of those tasks, and returns the last task. */
 static struct task *charge_time(struct pool *pool, struct task *first, int64_t took_ns) {
     double all_costs = 0;
     struct task *last = first;
     for (struct task *task = first; task; task = task->next) all_costs += (double)task->cost_ns;
     for (struct task *task = first; task; task = task->next) {
         double share = (double)task->cost_ns / all_costs;
-        pool->parties[task->client_key].used_ns += (int64_t)(share * (double)took_ns);
+        pool->clients[task->client_key].used_ns += (int64_t)(share * (double)took_ns);
         last = task;
     }
     return last;
@@ -131,7 +135,8 @@ static bool is_ahead_of_loop(const struct pool *pool) {
     return pool->config.finished_max > 0 && pool->finished_runs >= pool->config.finished_max;
 }
 
-/* The caller holds the lock, which this lets go of while it wakes the loop. */
+/* Queues finished tasks for the loop. The caller holds the lock, which is released while the loop
+ * is woken. */
 static void hand_back(struct pool *pool, struct queue tasks) {
     queue_append(&pool->finished, tasks);
     if (pool->finished_runs++ > 0) return;
@@ -149,13 +154,13 @@ static void *serve(void *argument) {
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
-        struct client_key *client_key = is_ahead_of_loop(pool) ? NULL : least_served(pool);
-        if (!client_key) {
+        struct client *client = is_ahead_of_loop(pool) ? NULL : least_served(pool);
+        if (!client) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        struct queue taken = take_tasks(pool, client_key);
-        client_key->threads++;
+        struct queue taken = take_tasks(pool, client);
+        client->threads++;
         pthread_mutex_unlock(&pool->lock);
 
         uint64_t began_ns = uv_hrtime();
@@ -168,7 +173,7 @@ static void *serve(void *argument) {
         int64_t took_ns = (int64_t)(uv_hrtime() - began_ns);
 
         pthread_mutex_lock(&pool->lock);
-        client_key->threads--;
+        client->threads--;
         put_back(pool, not_run);
         taken.last = charge_time(pool, taken.first, took_ns);
         hand_back(pool, taken);
@@ -225,11 +230,11 @@ void pool_submit(struct pool *pool, struct task *task) {
 void pool_submit_for(struct pool *pool, struct task *task, size_t client_key) {
     if (pool->unfinished++ == 0) uv_ref((uv_handle_t *)&pool->finished_signal);
     task->next = NULL;
-    task->client_key = client_key % PARTIES;
+    task->client_key = client_key % CLIENT_SLOTS;
     task->cost_ns = 1;
     pool->unfinished_of[task->client_key]++;
 
-    struct client_key *submitter = &pool->parties[task->client_key];
+    struct client *submitter = &pool->clients[task->client_key];
     pthread_mutex_lock(&pool->lock);
     if (!submitter->waiting.first) submitter->used_ns = LARGER(submitter->used_ns, pool->served_ns);
     queue_append(&submitter->waiting, (struct queue){task, task});
@@ -243,7 +248,7 @@ size_t pool_unfinished(const struct pool *pool) {
 }
 
 size_t pool_unfinished_for(const struct pool *pool, size_t client_key) {
-    return pool->unfinished_of[client_key % PARTIES];
+    return pool->unfinished_of[client_key % CLIENT_SLOTS];
 }
 
 static void on_closed(uv_handle_t *signal) {

@@ -6,22 +6,26 @@
 
 #include "base/macros.h"
 
-/* Embed it in the struct that it works on. It belongs to the pool from submit until `done`. */
+/* Embed a task in the struct that it works on. The pool owns it from its submission until
+ * `done`. */
 struct task {
     void (*run)(struct task *, void *thread_state); /* on a thread of the pool */
     void (*done)(struct task *);                    /* afterwards, on the loop */
     struct task *next;
-    size_t client_key; /* the pool's own */
-    int64_t cost_ns; /* for run_batch to add to: the batch's time is charged in these proportions */
+    size_t client_key; /* set by the pool */
+    /* Run_batch may add to this. The batch's time is charged to its tasks in proportion to their
+     * costs. */
+    int64_t cost_ns;
 };
 
 struct pool_config {
     const char *name;
     size_t threads;
-    bool is_prompt;      /* see base/priority.h */
-    int niceness;        /* added to that of the process */
-    size_t finished_max; /* they rest while this many results await the loop; 0 for no limit */
-    bool keeps_a_thread; /* no party gets all the threads at once */
+    bool is_prompt; /* see base/priority.h */
+    int niceness;   /* added to that of the process */
+    /* The threads wait while this many results are waiting for the loop; 0 means no limit. */
+    size_t finished_max;
+    bool keeps_a_thread;        /* no one client gets all the threads at once */
     void *const *thread_states; /* one for each thread, or NULL */
 
     /* If set, a thread takes up to batch_max waiting tasks at once and passes them here, linked
@@ -34,9 +38,10 @@ struct pool_config {
 struct pool;
 struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config);
 
-/* A party's tasks start in the order submitted. Among parties, the one that has used the least of
- * the pool's time goes first, so neither a long queue nor slow tasks hold up the others. Any number
- * or hash will do for a party; pool_submit uses 0. */
+/* A client key says on whose behalf a task runs. It may be any number or hash, and pool_submit uses
+ * 0. The tasks of one key start in the order of their submission. Among keys, the one that has used
+ * the least of the pool's time goes first, so that neither a long queue nor slow tasks hold up the
+ * others. */
 void pool_submit(struct pool *pool, struct task *task);
 void pool_submit_for(struct pool *pool, struct task *task, size_t client_key);
 

@@ -21,13 +21,13 @@ struct scheduling {
     uint64_t period_ns;
 };
 
-/* A policy that the admin has chosen stays. */
+/* Changes only a thread that has the default policy, so that one the admin has chosen stays. */
 static void schedule(uint32_t policy, uint64_t slice_ns) {
-    struct scheduling wish = {.size = sizeof wish,
-                              .policy = policy,
-                              .nice = getpriority(PRIO_PROCESS, 0),
-                              .slice_ns = slice_ns};
-    if (sched_getscheduler(0) == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &wish, 0);
+    struct scheduling attributes = {.size = sizeof attributes,
+                                    .policy = policy,
+                                    .nice = getpriority(PRIO_PROCESS, 0),
+                                    .slice_ns = slice_ns};
+    if (sched_getscheduler(0) == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
 void priority_be_prompt(void) {

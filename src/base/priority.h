@@ -1,10 +1,11 @@
-/* How the calling thread shares a core. Threads and processes that it starts later inherit it.
- * Neither call needs a privilege, and a kernel that refuses one changes nothing but speed. */
+/* Sets the scheduling priority of the calling thread. Threads and processes that it starts later
+ * inherit it. Neither call needs a privilege, and if the kernel refuses one, only speed suffers. */
 #pragma once
 
-/* For a thread that someone waits for: from Linux 6.12 on, it gets a core as soon as it wakes, and
- * no larger share of it. */
+/* For a thread that a user is waiting for. From Linux 6.12 on, it gets a core as soon as it wakes,
+ * though no larger share of that core. */
 void priority_be_prompt(void);
 
-/* For long work: it gets a smaller share, and takes no core from another by waking. */
+/* For background work. The thread gets a smaller share of a core, and preempts no other thread when
+ * it wakes. */
 void priority_lower(int niceness);

@@ -11,7 +11,7 @@ bool text_equal(const char *a, const char *b);                /* NULL equals not
 bool text_equal_any_case(const char *a, const char *b);       /* NULL equals nothing. */
 const char *text_after(const char *text, const char *prefix); /* NULL without that prefix. */
 bool text_ends_with(const char *text, const char *suffix);
-size_t text_hash(const char *text); /* Quick, and easy to make collide. */
+size_t text_hash(const char *text); /* Fast, but an attacker can make it collide. */
 
 /* Copies as much as fits and always terminates. */
 void text_copy(char *to, size_t capacity, const char *from);
@@ -23,7 +23,7 @@ int text_index(const char *text, const char *const *names, size_t count);
 char *text_lower(char *text); /* ASCII, in place. */
 char *text_trim(char *text);  /* Cuts white space off both ends, in place. */
 
-/* The edits that turn one into the other, for "did you mean". Only 64 bytes of each count. */
+/* The edit distance, for "did you mean". Only the first 64 bytes of each text count. */
 size_t text_distance(const char *a, const char *b);
 
 /* Accepts decimal digits alone: no sign, no space, no overflow. */
@@ -37,7 +37,7 @@ bool text_is_hex(const char *text, size_t digits); /* Exactly that many, in lowe
  * reorder text each become U+FFFD. The result is cut between characters to at most max_bytes. */
 char *text_repair(struct arena *a, const char *text, size_t max_bytes);
 
-/* "25 MiB", "1.5 GiB", "12 bytes". */
+/* A size for people to read, such as "25 MiB", "1.5 GiB" or "12 bytes". */
 struct size_text {
     char text[24];
 };

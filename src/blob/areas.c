@@ -1,4 +1,5 @@
-/* Whether originals/ and quarantine/ are still the folders that hold the library's files. */
+/* Checks that originals/ and quarantine/ are still the folders that hold the library's files, and
+ * have not been unmounted or replaced. blobs.h explains these "areas". */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -13,7 +14,8 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
     return (hash ^ value) * 0x9e3779b97f4a7c15ULL + 1;
 }
 
-/* 0 if the path leads nowhere. */
+/* Hashes a path's device and inode, and optionally its change time. Returns 0 if there is no such
+ * path. */
 static uint64_t fingerprint(struct blobs *blobs, const char *path, bool includes_changes) {
     struct stat info;
     if (fstatat(blobs->fd, path, &info, 0) != 0) return 0;

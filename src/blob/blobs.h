@@ -18,13 +18,15 @@
 
 struct blobs;
 
-/* Touches nothing. Uploads are refused where they would leave less than min_free_bytes. */
+/* Opening does not touch the disk. An upload is refused if it would leave less than min_free_bytes
+ * free. */
 struct blobs *blobs_open(int folder_fd, int64_t min_free_bytes);
 void blobs_close(struct blobs *blobs);
 
-/* The areas are the folders above. Nothing is written unless originals/ and quarantine/ are the
- * very folders that were last trusted: a file that is written under an empty mount point is hidden
- * once the disk is back. An identity of 0 means that one is missing, and trusts none. */
+/* The areas are the top folders listed above. Their identity is a hash of the device and inode of
+ * originals/ and quarantine/, or 0 if one is missing. Nothing is written unless the identity is the
+ * one last given to blobs_trust_areas, because a file that is written under an empty mount point is
+ * hidden once the disk is back. Trusting 0 stops all writing. */
 MUST_USE bool blobs_make_areas(struct blobs *blobs, struct err *e);
 uint64_t blobs_identify_areas(struct blobs *blobs);
 void blobs_trust_areas(struct blobs *blobs, uint64_t identity);
@@ -41,10 +43,11 @@ bool blob_holds_upload(const char *key); /* It is well formed, and in quarantine
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 MUST_USE bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e);
 
-/* Also hashes the very file that it has opened; ERR_NOT_FOUND if that holds other bytes. */
+/* Like blob_open, but also hashes the open file. Fails with ERR_NOT_FOUND if it holds other
+ * bytes. */
 MUST_USE bool blob_open_verified(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 
-/* In rising order of harm. */
+/* The states of a stored file, from best to worst. */
 enum blob_state { BLOB_INTACT, BLOB_UNREADABLE, BLOB_DAMAGED, BLOB_MISSING, BLOB_STATE_COUNT };
 extern const char *const blob_state_names[BLOB_STATE_COUNT];
 
@@ -56,14 +59,17 @@ int64_t blob_size(struct blobs *blobs, const char *key); /* -1 if there is no su
 
 bool blob_folder_exists(struct blobs *blobs, const char *key);
 
-/* Differs once the file or folder has been changed or replaced; 0 if there is none. */
+/* Returns a number that changes when the file or folder is changed or replaced, or 0 if there is
+ * none. */
 uint64_t blob_fingerprint(struct blobs *blobs, const char *key);
 
-/* Hashes a file of that key and size. blob_adopt also makes it durable: someone else wrote it. */
+/* Both hash the file of that key and size. blob_adopt also syncs it, for a file that another
+ * program has written. */
 MUST_USE bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e);
 MUST_USE bool blob_adopt(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e);
 
-/* Gives a scanned upload a second name, replacing a damaged file of that name. */
+/* Hard-links a scanned upload from quarantine to `key`. An intact file there stays, and a damaged
+ * one is replaced. */
 MUST_USE bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, struct err *e);
 
 /* Creates the file if it is absent, and replaces it atomically if it differs. */
@@ -73,13 +79,15 @@ MUST_USE bool blob_write(struct blobs *blobs, struct blob blob, const void *byte
 MUST_USE bool blob_remove(struct blobs *blobs, const char *key, struct err *e);
 MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e);
 
-/* While any process keeps such a descriptor open, no file should be removed. A pin is a lock, so it
- * dies with its holder and outlasts a restart of the server. */
+/* A backup pins the files: while any process keeps *pin_fd open, the garbage collector removes
+ * none. A pin is a file lock, so it ends with the process that holds it, and it outlasts a restart
+ * of the server. */
 MUST_USE bool blobs_pin(int folder_fd, int *pin_fd, struct err *e);
 bool blobs_are_pinned(struct blobs *blobs);
 
-/* A shard is the originals and thumbnails whose names start with one byte of a hash. The rest is
- * quarantine, and whatever lies beside the shards. */
+/* The files are walked in shards. Shard N has the originals and thumbnails whose hash starts with
+ * the byte N. BLOB_SHARD_REST has quarantine, and any file that lies outside the shards'
+ * folders. */
 #define BLOB_SHARDS 256
 #define BLOB_SHARD_REST BLOB_SHARDS
 
@@ -88,25 +96,29 @@ typedef void blob_visitor(void *context, const char *key);
 MUST_USE bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *context,
                          struct err *e);
 
-/* Only a shard's originals, and only those in folders that can be listed. */
+/* Visits only the originals of a shard, and skips any folder that cannot be listed. */
 void blobs_walk_originals(struct blobs *blobs, int shard, blob_visitor *visit, void *context);
 
-bool blob_is_draft(const char *key); /* A file that was never finished, so never acknowledged. */
+/* Whether the key is the temporary name of an unfinished file, which was never acknowledged. */
+bool blob_is_draft(const char *key);
 
-/* ERR_FULL unless that many more bytes fit, beside those promised to uploads in flight. */
+/* Fails with ERR_FULL unless that many more bytes fit, beside those reserved for writes in
+ * progress. */
 MUST_USE bool blobs_check_space(struct blobs *blobs, int64_t size_bytes, struct err *e);
 int64_t blobs_free_bytes(struct blobs *blobs);
 
-/* An upload on its way into quarantine. One thread at a time, and one stage to a key. */
+/* A spool writes one request's part of an upload into quarantine. Only one thread may use it at a
+ * time, and only one spool may be open for a key. */
 struct spool;
 
-/* Continues the file after `kept_bytes`, or with 0 starts a new one. `expected_bytes` is the room
- * to hold for what comes. NULL on failure; ERR_GONE if the kept bytes are not there. */
+/* Continues the file after `kept_bytes`, or starts a new one if that is 0. It checks that
+ * `expected_bytes` more would fit, but does not reserve them. Returns NULL on failure, with
+ * ERR_GONE if the kept bytes are not there. */
 struct spool *spool_open(struct blobs *blobs, const char *key, int64_t kept_bytes,
                          int64_t expected_bytes, struct err *e);
 MUST_USE bool spool_write(struct spool *spool, const void *bytes, size_t size, struct err *e);
-/* Makes it durable, under its key. */
+/* Makes the bytes written so far durable, under the spool's key. */
 MUST_USE bool spool_finish(struct spool *spool, struct err *e);
 
-/* Takes back what this stage wrote, unless the database has it on record. */
+/* Undoes what this spool wrote, unless `is_on_record` says that the database has recorded it. */
 void spool_close(struct spool *spool, bool is_on_record);

@@ -15,7 +15,7 @@
 
 bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
     *fd = -1;
-    /* Without O_NONBLOCK, a stray pipe of that name would hold the thread for ever. */
+    /* Without O_NONBLOCK, a named pipe in place of the file would block the thread for ever. */
     if (!SYS("blob.open",
              *fd = openat(blobs->fd, blob.key, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC),
              e)) {
@@ -124,7 +124,7 @@ enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trus
     return text_equal(hash.hex, blob.sha256) ? BLOB_INTACT : BLOB_DAMAGED;
 }
 
-/* A file that cannot be read is as good as damaged, and a good copy is at hand. */
+/* An unreadable file counts as not stored, since the caller has a good copy to replace it with. */
 static bool is_stored(struct blobs *blobs, struct blob blob) {
     return blob_examine(blobs, blob, 0) == BLOB_INTACT;
 }
@@ -144,7 +144,8 @@ bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, stru
 bool blob_write(struct blobs *blobs, struct blob blob, const void *bytes, struct err *e) {
     if (is_stored(blobs, blob)) return folders_sync(blobs, blob.key, e);
 
-    /* Accepted photos may use what min_free keeps from uploads, but not the database's reserve. */
+    /* Thumbnails of accepted photos may use the space that min_free keeps from uploads, but not the
+     * database's reserve. */
     struct disk_space space = disk_space_of(blobs->fd);
     if (space.free_bytes - blob.size_bytes < space.reserve_bytes) {
         return fail(e, ERR_FULL, "the disk is full");

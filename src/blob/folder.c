@@ -13,7 +13,8 @@
 #include "base/id.h"
 #include "base/text.h"
 
-/* An area that holds uploads is never made in passing: see blobs_check_areas. */
+/* Never makes originals/ or quarantine/. If one is missing, its disk may be unmounted, and a new
+ * folder would hide that. See blobs_make_areas. */
 static int make_folder(int parent_fd, const char *name) {
     if (text_equal(name, "originals") || text_equal(name, "quarantine")) return 0;
     return mkdirat(parent_fd, name, 0700) == 0 || errno == EEXIST ? 0 : -1;
@@ -23,7 +24,7 @@ bool folders_make(struct blobs *blobs, const char *key, struct err *e) {
     return SYS("blob.mkdir", path_for_each_folder(blobs->fd, key, 0, make_folder), e);
 }
 
-/* All of them, since whoever made a folder may not have got as far as syncing its parent. */
+/* Syncs every folder of the key, since whoever made one may have died before syncing its parent. */
 bool folders_sync(struct blobs *blobs, const char *key, struct err *e) {
     return SYS("blob.sync_dir", path_for_each_folder(blobs->fd, key, 0, durable_sync_folder), e);
 }
@@ -56,7 +57,8 @@ int64_t blobs_free_bytes(struct blobs *blobs) {
     return disk_space_of(blobs->fd).free_bytes;
 }
 
-/* Sets *held_bytes, which is part of the store's promises, to size_bytes if that fits. */
+/* Fails unless size_bytes fit beside what others have reserved. If `held_bytes` is not NULL, it is
+ * the caller's own reservation, and becomes size_bytes. */
 static bool reserve_space(struct blobs *blobs, int64_t *held_bytes, int64_t size_bytes,
                           struct err *e) {
     struct disk_space space = disk_space_of(blobs->fd);

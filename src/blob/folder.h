@@ -10,14 +10,14 @@
 #define KEY_CAPACITY 96
 #define DRAFT_SUFFIX ".part"
 
-/* A file that is being written under a name of its own, and then renamed to its key. Until it is
- * closed, walks leave both names alone. */
+/* A draft is a file that is being written under a temporary name, and is then renamed to its key.
+ * Until the draft is closed, blobs_walk skips both names. */
 struct draft {
     struct blobs *blobs;
     char name[KEY_CAPACITY];
     char key[KEY_CAPACITY];
     int fd;
-    int64_t promised_bytes; /* of room, and not yet used; guarded by the store's lock */
+    int64_t promised_bytes; /* space that is reserved and not yet written; guarded by blobs->lock */
     LIST_ENTRY(draft) link;
 };
 
@@ -34,13 +34,13 @@ void draft_begin(struct draft *draft, struct blobs *blobs, const char *key);
 MUST_USE bool draft_create(struct draft *draft, struct err *e);
 MUST_USE bool draft_write(struct draft *draft, const void *bytes, size_t size, struct err *e);
 
-/* The order that makes a file durable: its bytes, its name, then the folders that hold the name. */
+/* Makes the draft durable under its key; see durable_publish. */
 MUST_USE bool draft_publish(struct draft *draft, struct err *e);
 void draft_close(struct draft *draft); /* Removes it unless it was published. */
 
 bool drafts_include(struct blobs *blobs, const char *name);
 
-/* Holds that much room for the draft, in place of what it held. */
+/* Reserves that much disk space for the draft, in place of its earlier reservation. */
 MUST_USE bool draft_reserve_space(struct draft *draft, int64_t size_bytes, struct err *e);
 
 MUST_USE bool folders_make(struct blobs *blobs, const char *key, struct err *e);

@@ -1,3 +1,4 @@
+/* Builds and recognises storage keys. blobs.h shows their three forms. */
 #include <string.h>
 
 #include "base/digest.h"
@@ -13,7 +14,8 @@ char *blob_key_of_original(struct arena *a, const char *sha256) {
     return arena_printf(a, "originals/%.2s/%.2s/%s", sha256, sha256 + 2, sha256);
 }
 
-/* The owner is part of it, so that no key tells whether someone else has the same bytes. */
+/* The owner is hashed into the key, so that no key reveals whether another account has the same
+ * bytes. */
 char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum variant variant,
                             int64_t revision) {
     const char *source = arena_printf(a, "%s %s %s %lld", v->photo.owner_id, v->sha256,

@@ -1,4 +1,5 @@
-/* Finding files by looking, and setting aside those that nobody knows. */
+/* Walks the folders to find every file, and moves orphans, which no row refers to, to
+ * lost+found. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,7 @@
 #include "base/text.h"
 #include "blob/folder.h"
 
-/* A deeper folder is visited as one file, so that paths stay usable. */
+/* A folder with a longer path is visited as if it were a file, so that no path grows too long. */
 #define FOLDER_PATH_MAX 500
 
 struct walk {
@@ -46,13 +47,14 @@ static bool is_folder(DIR *dir, const struct dirent *entry) {
            S_ISDIR(info.st_mode);
 }
 
-/* "originals/ab" and "thumbs/ab" */
+/* Whether the path is a shard's folder, such as "originals/ab" or "thumbs/ab". */
 static bool is_shard(const char *path) {
     return !blob_is_in_quarantine(path) && text_is_hex(strchr(path, '/') + 1, 2);
 }
 
 static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
-    /* A link in place of a shard could lead to anyone's files. */
+    /* A symbolic link in place of a subfolder is not followed, since it could lead to anyone's
+     * files. */
     int flags = O_DIRECTORY | O_CLOEXEC | (strchr(path, '/') ? O_NOFOLLOW : 0);
     int fd = -1;
     if (!SYS("blob.list", fd = openat(walk->blobs->fd, path, flags), e)) {
@@ -75,7 +77,7 @@ static bool walk_folder(struct walk *walk, const char *path, struct err *e) {
     return true;
 }
 
-/* A folder that cannot be listed hides no other. */
+/* Goes on after a folder that cannot be listed, and reports the last such error. */
 static bool walk_all(struct walk *walk, struct err *e) {
     bool ok = true;
     while (walk->folders) {
@@ -106,7 +108,8 @@ void blobs_walk_originals(struct blobs *blobs, int shard, blob_visitor *visit, v
     walk_all(&walk, &ignored);
 }
 
-/* The new name is ID-AREA-NAME: the id keeps it from ever replacing an earlier find. */
+/* The new name is ID-AREA-NAME. The fresh id keeps it from replacing a file that was moved there
+ * earlier. */
 bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e) {
     struct arena arena = {0};
     const char *name = text_repair(&arena, strrchr(key, '/') + 1, 180);

@@ -1,4 +1,4 @@
-/* An upload on its way into quarantine. */
+/* Writes the bytes of an upload into quarantine as they arrive. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -13,12 +13,12 @@
 
 struct spool {
     struct draft draft;
-    int64_t kept_bytes; /* of earlier requests; with any, the file is continued in place */
+    int64_t kept_bytes; /* from earlier requests; if there are any, the file is appended to */
     int64_t size_bytes;
     int64_t written_back_bytes;
 };
 
-/* Bytes past those that were acknowledged may be torn, so they go. */
+/* Cuts off any bytes after the acknowledged ones, since a crash may have left them half written. */
 static bool reopen(struct spool *spool, struct err *e) {
     struct draft *draft = &spool->draft;
     struct stat info = {0};
@@ -54,7 +54,8 @@ struct spool *spool_open(struct blobs *blobs, const char *key, int64_t kept_byte
     return NULL;
 }
 
-/* Sets the disk to work while more arrives, so that the final sync has little left to do. */
+/* Starts writing to the disk while more bytes arrive, so that the final sync has little left to
+ * do. */
 static void start_write_back(struct spool *spool) {
     int64_t waiting_bytes = spool->size_bytes - spool->written_back_bytes;
     if (waiting_bytes < WRITE_BACK_BYTES) return;
@@ -78,9 +79,9 @@ bool spool_finish(struct spool *spool, struct err *e) {
 
 void spool_close(struct spool *spool, bool is_on_record) {
     const struct draft *draft = &spool->draft;
-    bool takes_back = !is_on_record && !FAULT("blob.take_back");
-    if (takes_back && spool->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
-    if (takes_back && spool->kept_bytes > 0 && ftruncate(draft->fd, spool->kept_bytes) != 0) {
+    bool should_undo = !is_on_record && !FAULT("blob.take_back");
+    if (should_undo && spool->kept_bytes == 0) unlinkat(draft->blobs->fd, draft->key, 0);
+    if (should_undo && spool->kept_bytes > 0 && ftruncate(draft->fd, spool->kept_bytes) != 0) {
         LOG(LOG_WARN, "a refused chunk stays until the next", LOG_TEXT("key", draft->key));
     }
     release(spool);

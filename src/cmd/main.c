@@ -1,3 +1,5 @@
+/* The entry point of `sleetgarden`: parses the arguments, loads the settings, and runs one
+ * command. */
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -8,8 +10,8 @@
 #include "cmd/cli/client.h"
 #include "cmd/cli/config.h"
 
-/* `settings --is-set` is the backup unit's ExecCondition, of which systemd takes any lower status
- * as "skip quietly". */
+/* The backup unit runs `settings --is-set` as its ExecCondition. systemd takes any status from 1 to
+ * 254 as "skip quietly", so a broken config file must give 255 to be noticed. */
 #define EXIT_CONDITION_BROKEN 255
 
 static bool run(struct cli *cli, char **argv, struct err *e) {

@@ -1,5 +1,5 @@
-/* What `backup` fetches: the database at one moment, and then the files that it names. Also
- * the places in which the library has backups. */
+/* The routes that the `backup` command calls: a copy of the database at one moment, the files that
+ * the copy names, and the list of places in which the library has backups. */
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
@@ -13,7 +13,8 @@ bool handle_backup_send_database(struct request *r, struct err *e) {
            reply_entity(r, "application/vnd.sqlite3", entity);
 }
 
-/* By its key, since its row may have gone since the database was copied. */
+/* Sends a file by its storage key, since its row may have been deleted after the database was
+ * copied. */
 bool handle_backup_send_file(struct request *r, struct err *e) {
     struct blob blob = {.key = r->params[0]};
     if (!blob_holds_upload(blob.key)) return fail(e, ERR_NOT_FOUND, "That is no storage key.");

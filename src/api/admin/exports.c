@@ -1,4 +1,5 @@
-/* The routes under `export`: one account's photos, each as its sidecar will tell of it. */
+/* The routes that the `export` command calls. They list one account's photos, each with the fields
+ * of its sidecar, and send their files. */
 #include "store/photos/exports.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"

@@ -1,4 +1,4 @@
-/* Webhooks and alerts, for admins. */
+/* The admin routes that manage webhooks, and send a test to a webhook or to alert_url. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,7 +72,7 @@ bool handle_webhook_delete(struct request *r, struct err *e) {
     return webhook_remove(r->db, r->params[0], e) && reply_empty(r, 204);
 }
 
-/* A trial goes straight out, past the queue, so that its answer can say how it went. */
+/* A test delivery bypasses the queue, so that the request's answer can say how it went. */
 struct test_delivery {
     struct request *request;
     struct delivery delivery;
@@ -128,7 +128,7 @@ bool handle_alert_test(struct request *r, struct err *e) {
     return true;
 }
 
-static void on_tried(struct delivery *delivery) {
+static void on_test_delivered(struct delivery *delivery) {
     struct request *r = CONTAINER_OF(delivery, struct test_delivery, delivery)->request;
     struct err e = {0};
     if (delivery->outcome == DELIVERY_ACCEPTED) {
@@ -141,6 +141,6 @@ static void on_tried(struct delivery *delivery) {
 
 void handle_test_delivery_send(struct request *r) {
     struct test_delivery *test_delivery = r->state;
-    test_delivery->delivery.done = on_tried;
+    test_delivery->delivery.done = on_test_delivered;
     publisher_send(r->library->publisher, &test_delivery->delivery);
 }

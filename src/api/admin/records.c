@@ -1,4 +1,4 @@
-/* The library's own records, for admins. */
+/* The admin routes that list the audit trail and the applied migrations. */
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"

@@ -1,5 +1,5 @@
-/* The routes under `restore --photo`, `--album` and `--user`. Each acts for the account that its
- * path names. The rules are in app/maintenance/restores.h. */
+/* The routes that `restore --photo`, `--album` and `--user` call. Each acts for the account that
+ * its path names. The rules are in app/maintenance/restores.h. */
 #include "app/maintenance/restores.h"
 
 #include "api/core/params.h"

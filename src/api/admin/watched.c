@@ -1,4 +1,4 @@
-/* The operator's view of the watched folder. */
+/* The admin route that reports what the last scan of the watched folder left out. */
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "store/ingest/watch_report.h"

@@ -17,7 +17,8 @@ bool database_damage_is_noted(const char *folder) {
     return access(note_path(path, folder), F_OK) == 0;
 }
 
-/* If this fails, the check at the next start finds the damage again. */
+/* The file is not synced, and a failure is ignored: the check at the next start would find the
+ * damage again. */
 void database_damage_note(const char *folder) {
     char path[PATH_MAX];
     int fd = open(note_path(path, folder), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -36,8 +37,11 @@ void database_damage_sync(struct library *library) {
 
 void database_damage_set(struct library *library, bool is_damaged) {
     char path[PATH_MAX];
-    if (is_damaged) database_damage_note(library->settings->data);
-    if (!is_damaged) unlink(note_path(path, library->settings->data));
+    if (is_damaged) {
+        database_damage_note(library->settings->data);
+    } else {
+        unlink(note_path(path, library->settings->data));
+    }
     store_set_damaged(library->store, is_damaged);
 }
 

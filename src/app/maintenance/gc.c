@@ -11,9 +11,9 @@ static bool clear_tombstone(struct db *db, struct blobs *blobs, const struct tom
     const char *key = tombstone->storage_key;
     bool is_referenced = false;
     if (!files_is_referenced(db, key, &is_referenced, e)) return false;
-    bool may_yet_come = !is_referenced && !tombstone->is_orphan && !blob_is_in_quarantine(key) &&
-                        blob_size(blobs, key) < 0;
-    if (may_yet_come && !tombstones_remember(db, key, e)) return false;
+    bool may_be_written_later = !is_referenced && !tombstone->is_orphan &&
+                                !blob_is_in_quarantine(key) && blob_size(blobs, key) < 0;
+    if (may_be_written_later && !tombstones_remember(db, key, e)) return false;
     if (!is_referenced &&
         !(tombstone->is_orphan ? blob_move_to_lost_and_found : blob_remove)(blobs, key, e)) {
         LOG(LOG_WARN, "a file cannot be removed yet", LOG_TEXT("error", e->text));
@@ -34,6 +34,7 @@ bool gc_clear_tombstones(struct db *db, struct blobs *blobs, bool *has_more, str
     for (size_t i = 0; ok && i < count; i++) {
         ok = clear_tombstone(db, blobs, &list[i], &has_cleared_any, e);
     }
-    *has_more = count == COUNT(list) && has_cleared_any; /* or it would spin on what will not go */
+    /* Without progress there is no more to do, or it would spin on files that cannot be removed. */
+    *has_more = count == COUNT(list) && has_cleared_any;
     return ok;
 }

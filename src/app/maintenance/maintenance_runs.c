@@ -22,6 +22,8 @@ static const char *problem_path(char path[PATH_MAX], const struct settings *sett
     return path;
 }
 
+/* The file is written in place, and not through durable_publish. On a full disk it then stays
+ * empty, which still raises the alert. */
 bool maintenance_keep_problem(struct library *library, enum maintenance_run maintenance_run,
                               const char *problem, struct err *e) {
     char path[PATH_MAX];
@@ -31,7 +33,7 @@ bool maintenance_keep_problem(struct library *library, enum maintenance_run main
     if (!file) return fail_errno(e, "chore.note");
     fputs(problem, file);
     if (fflush(file) == 0) fsync(fileno(file));
-    fclose(file); /* on a full disk it stays empty, which still raises the alert */
+    fclose(file);
     return true;
 }
 

@@ -75,9 +75,10 @@ static void pause_library(struct library *library, enum mass_loss kind) {
     LOG(LOG_ERROR, "the library is paused", LOG_TEXT("cause", health_explain_mass_loss(kind)));
 }
 
-/* `areas` is what the folders were before the sample, so a swap during it is noticed next time. */
+/* `areas` is the identity that the folders had before the sample was taken. If they were swapped
+ * during it, the next check notices. */
 static bool resume_library(struct library *library, uint64_t areas, struct err *e) {
-    if (!areas) { /* nothing is expected in the folder that is missing */
+    if (!areas) { /* a folder is missing, but no row expects a file in it */
         if (!blobs_make_areas(library->blobs, e)) return false;
         areas = blobs_identify_areas(library->blobs);
     }
@@ -87,7 +88,8 @@ static bool resume_library(struct library *library, uint64_t areas, struct err *
     return true;
 }
 
-/* While files are being copied back, the last few must not be taken for lost. */
+/* Whether the number of missing files has changed lately. Someone is then copying them back, and
+ * the last few must not be marked as lost. */
 static bool are_files_returning(struct library *library, size_t missing) {
     int64_t now_ms = clock_monotonic_ms();
     if (missing != library->missing_in_sample) library->sample_changed_ms = now_ms;
@@ -106,7 +108,8 @@ static bool check(struct db *db, struct library *library, bool waits_for_files, 
     return resume_library(library, areas, e);
 }
 
-/* The note of an old database may not have reached a full disk, so the pause stands without it. */
+/* A pause for an old database is not checked again, since a full disk may have kept
+ * old_database_note from recording it. */
 bool mass_loss_check(struct db *db, struct library *library, struct err *e) {
     return library->mass_loss == LOSS_OF_DATABASE || check(db, library, true, e);
 }
@@ -120,8 +123,8 @@ bool mass_loss_check_at_open(struct db *db, struct library *library, struct err 
     bool is_old = false;
     if (!old_database_detect(db, library->settings->data, library->blobs, &is_old, e)) return false;
     if (is_old) return mass_loss_of_database(db, library, e) || e->code == ERR_FULL;
-    return mass_loss_check(db, library, e) &&
-           (library->mass_loss != LOSS_NONE || blobs_make_areas(library->blobs, e));
+    if (!mass_loss_check(db, library, e)) return false;
+    return library->mass_loss != LOSS_NONE || blobs_make_areas(library->blobs, e);
 }
 
 bool mass_loss_begin_accepting(struct db *db, struct library *library, struct err *e) {

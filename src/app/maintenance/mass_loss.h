@@ -19,8 +19,8 @@ struct loss_estimate {
 
 bool mass_loss_stops(enum consumer_id consumer); /* Whether its jobs wait during the pause. */
 
-/* Changes nothing, and looks at about 200 files. On a reader it can be wrong about quarantine,
- * which files leave all the time; on the writer it cannot. */
+/* Estimates the loss from a sample of about 200 files, and changes nothing. On a reader it can be
+ * wrong about quarantine, since files leave that folder all the time. On the writer it is exact. */
 MUST_USE bool mass_loss_estimate(struct db *db, struct blobs *blobs, struct loss_estimate *estimate,
                                  struct err *e);
 
@@ -29,7 +29,7 @@ MUST_USE bool mass_loss_check_at_open(struct db *db, struct library *library, st
 MUST_USE bool mass_loss_check(struct db *db, struct library *library, struct err *e);
 MUST_USE bool mass_loss_of_database(struct db *db, struct library *library, struct err *e);
 
-/* Accepting takes a round of RECONCILE_ACCEPT_LOSS, with a call before each pass, and one after the
- * last. */
+/* To accept a loss, the reconciler goes through the library in the mode RECONCILE_ACCEPT_LOSS. It
+ * calls the first of these before each batch, and the second after the last batch. */
 MUST_USE bool mass_loss_begin_accepting(struct db *db, struct library *library, struct err *e);
 MUST_USE bool mass_loss_end_accepting(struct db *db, struct library *library, struct err *e);

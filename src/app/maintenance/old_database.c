@@ -20,8 +20,8 @@ static const char *last_event_path(struct db *db, const char *folder) {
     return arena_printf(db_arena(db), "%s/" LAST_EVENT_FILE, folder);
 }
 
-/* The line has a fixed length, so one write replaces it. It needs no sync: a file that has fallen
- * behind, or is torn, only tells less. */
+/* The line has a fixed length, so one write replaces it. It needs no sync: a file that is out of
+ * date or half written can miss an old database, but never accuses the right one. */
 bool last_event_save(struct db *db, struct library *library, struct err *e) {
     int64_t sequence = 0;
     if (!losses_last_event(db, &sequence, e)) return false;

@@ -1,10 +1,10 @@
-/* Telling that the database is older than the files beside it, or belongs to another library. Such
- * a database would sweep away the originals that it does not know, and would carry out deletions
- * that have been undone since.
+/* Detects a database that is older than the files beside it, or that belongs to another library.
+ * Such a database would move the originals that it does not know to lost+found, and would carry out
+ * deletions that have been undone since.
  *
  * The file `last-event` in the data folder holds the number of the library's newest event. It is
  * written after the commit, so the right database is never behind it. Originals that no row knows
- * are evidence too, which also serves where that file is missing. */
+ * are evidence too, even where that file is missing. */
 #pragma once
 
 #include "app/library.h"
@@ -15,13 +15,14 @@
 MUST_USE bool old_database_detect(struct db *db, const char *folder, struct blobs *blobs,
                                   bool *is_old, struct err *e);
 
-/* The finding is kept in that very database, so it ends when the right one is put back. */
+/* The finding is stored in the old database itself, so it ends when the right one is put back. */
 MUST_USE bool old_database_note(struct db *db, struct err *e);
 MUST_USE bool old_database_is_noted(struct db *db, bool *is_old, struct err *e);
 
-/* Makes this database the library's, without letting it delete what it had meant to. */
+/* Accepts the old database as the library's. Its pending removals of uploaded files become moves to
+ * lost+found. */
 MUST_USE bool old_database_accept(struct db *db, struct library *library, struct err *e);
 
-/* Brings `last-event` up to date. On the writer, in a transaction that sees only what is durable.
- */
+/* Brings `last-event` up to date. Call it on the writer, in a transaction that has changed nothing,
+ * so that it sees only durable events. */
 MUST_USE bool last_event_save(struct db *db, struct library *library, struct err *e);

@@ -47,8 +47,9 @@ static bool find_by_bytes(struct db *db, const struct user *owner,
     return true;
 }
 
-/* A version above the current one would become current. That is right only if the library's photo
- * has not gone its own way, that is, if the snapshot knows its current version. */
+/* Finds the file among the library's versions, or else decides whether it may be added. A version
+ * with a higher number than the current one would become current. That is allowed only if the
+ * snapshot has the library's current version too; otherwise the photo has changed since. */
 static void compare_file(struct restore_file *file, const struct version_list *versions,
                          const struct version *current, bool is_current_known) {
     bool is_number_taken = false;
@@ -69,8 +70,8 @@ bool restore_compare(struct db *db, const struct user *owner, struct restore_com
     struct version current;
     if (!find_by_id(db, c->id, &current, e)) return false;
 
-    /* A photo with several versions is restored whole even so, since the numbers of its earlier
-     * versions would not be free in the photo that was uploaded again. */
+    /* A photo with several versions is restored separately even if it was uploaded again, since the
+     * numbers of its earlier versions would not be free in the new photo. */
     bool may_match_bytes = !current.key && c->file_count == 1;
     if (may_match_bytes && !find_by_bytes(db, owner, c, &current, e)) return false;
 
@@ -164,8 +165,8 @@ bool restore_commit_file(struct db *db, struct restore_upload *upload, struct er
            commit_write(db, commit, e);
 }
 
-/* An import files both halves of a pair. With its marks, a companion that is in an album beside its
- * picture does not count as filed by its owner, which would part the two. */
+/* A companion that its owner adds to an album becomes a photo of its own. An import adds both
+ * halves of a pair without that effect, and these are the marks by which it is recognised. */
 static bool mark_as_imported(struct db *db, const struct album *album, const struct photo *photo,
                              struct err *e) {
     bool is_new = false;
@@ -187,8 +188,8 @@ static bool add_to_album(struct db *db, const char *album_id, const struct photo
     return albums_add_photo(db, album.key, photo->key, e);
 }
 
-/* Any edit parts a companion from its picture, but these are old edits, which the two may share. So
- * they are paired again, and the check of the pair decides. */
+/* Any edit separates a companion from its picture. But these edits are old ones, which the two may
+ * share, so they are paired again afterwards, and the reconciler's check of the pair decides. */
 static bool fill_in_details(struct db *db, struct version *current, const struct restore_details *d,
                             struct err *e) {
     struct photo *photo = &current->photo;
@@ -236,13 +237,10 @@ static bool create_album(struct db *db, const struct user *owner,
     album.cover_key = cover.photo.key;
 
     for (const struct restore_member *member = wanted->members; member->name; member++) {
-        struct user user;
-        if (!users_find_named(db, member->name, &user, e)) {
-            if (e->code == ERR_NOT_FOUND) continue;
-            return false;
-        }
-        if (user.key != owner->key && !albums_set_member(db, &album, user.key, member->role, e))
-            return false;
+        struct user user = {0};
+        if (!allow_missing(users_find_named(db, member->name, &user, e), e)) return false;
+        if (!user.key || user.key == owner->key) continue;
+        if (!albums_set_member(db, &album, user.key, member->role, e)) return false;
     }
     return albums_save(db, &album, e) && audit_add(db, "album.recover", album.id, NULL, e);
 }

@@ -35,7 +35,7 @@ struct restore_file {
     struct version found;          /* out: the library's version with these bytes, or zeroed */
 };
 
-/* A photo of a snapshot, held against the library. */
+/* A photo of a snapshot, and what the library has of it. */
 struct restore_comparison {
     const char *id;
     const char *parent_id; /* for a companion, its picture's id in the library; else NULL */
@@ -52,7 +52,8 @@ MUST_USE bool restore_compare(struct db *db, const struct user *owner, struct re
 /* Rehashes the files that restore_compare found present. Blocks on the disk. */
 void restore_check_files(struct blobs *blobs, struct restore_comparison *c);
 
-/* One version's bytes. `commit` is first, so that the steps of an ordinary upload serve it too. */
+/* The upload of one version. `commit` comes first, so that the steps of an ordinary upload can take
+ * this struct for theirs. */
 struct restore_upload {
     struct commit commit;
     const char *photo_id;
@@ -65,7 +66,7 @@ struct restore_upload {
 /* The first version of a photo that arrives makes the photo, and is its current one. */
 MUST_USE bool restore_commit_file(struct db *db, struct restore_upload *upload, struct err *e);
 
-/* What the owner had said about a photo. */
+/* The owner's edits of a photo, as the snapshot has them. */
 struct restore_details {
     const char *snapshot_id; /* the photo's id in the snapshot */
     const char *caption;     /* or NULL */

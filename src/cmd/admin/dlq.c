@@ -1,4 +1,4 @@
-/* `dlq`: dead letters. */
+/* The `dlq` commands, which list, replay and discard dead letters: the jobs that have given up. */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -49,7 +49,8 @@ bool dlq_show_run(struct cli *cli, struct err *e) {
     return true;
 }
 
-/* Chosen before any is replayed, so that one that fails again at once is not taken twice. */
+/* All ids are chosen before any is replayed, so that a job that fails again at once is not replayed
+ * twice. */
 static bool choose_ids(struct cli *cli, json_t *ids, struct err *e) {
     int64_t limit = INT64_MAX;
     bool by_filter = cli_flag(cli, "--all") || cli_flag(cli, "--class");
@@ -58,8 +59,8 @@ static bool choose_ids(struct cli *cli, json_t *ids, struct err *e) {
                           "choose the dead letters by their ids, by --class, or with --all");
     }
     json_t *letters = NULL;
-    if (!cli_limit(cli, &limit, e) || (by_filter && !list_letters(cli, limit, &letters, e)))
-        return false;
+    if (!cli_limit(cli, &limit, e)) return false;
+    if (by_filter && !list_letters(cli, limit, &letters, e)) return false;
     for (size_t i = 0; i < json_array_size(letters); i++) {
         json_array_append(ids, json_object_get(json_array_get(letters, i), "id"));
     }

@@ -1,4 +1,4 @@
-/* `hold set` and `hold clear`. */
+/* `hold set` and `hold clear`. A legal hold keeps a photo from being purged. */
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"

@@ -1,4 +1,5 @@
-/* `reconcile` and `fsck`, which are loops over bounded passes. */
+/* `reconcile` and `fsck`. Each asks the server to check one bounded batch after another, and adds
+ * up the findings. */
 #include "cmd/admin/maintenance.h"
 
 #include <stdio.h>
@@ -19,13 +20,13 @@ static bool count_versions(struct cli *cli, int64_t *total, struct err *e) {
     return true;
 }
 
-static void add_batch(json_t *summary, json_t *pass) {
+static void add_batch(json_t *summary, json_t *batch) {
     static const char *const counts[] = {"versions", "files", "pruned"};
     for (size_t i = 0; i < COUNT(counts); i++) {
-        json_int_t sum = field_number(summary, counts[i]) + field_number(pass, counts[i]);
+        json_int_t sum = field_number(summary, counts[i]) + field_number(batch, counts[i]);
         json_object_set_new(summary, counts[i], json_integer(sum));
     }
-    json_array_extend(json_object_get(summary, "findings"), json_object_get(pass, "findings"));
+    json_array_extend(json_object_get(summary, "findings"), json_object_get(batch, "findings"));
 }
 
 bool reconcile_run_batches(struct cli *cli, const char *path, json_t *summary, struct err *e) {
@@ -33,9 +34,9 @@ bool reconcile_run_batches(struct cli *cli, const char *path, json_t *summary, s
     bool ok = count_versions(cli, &total, e);
     for (const char *cursor = ""; ok && cursor;) {
         progress_show(cli->command->name, field_number(summary, "versions"), total);
-        json_t *pass = NULL;
-        ok = client_step(cli, "POST", path, &cursor, &pass, e);
-        if (ok) add_batch(summary, pass);
+        json_t *batch = NULL;
+        ok = client_step(cli, "POST", path, &cursor, &batch, e);
+        if (ok) add_batch(summary, batch);
     }
     progress_clear();
     return ok;
@@ -70,7 +71,8 @@ static bool is_paused(json_t *summary) {
     return false;
 }
 
-/* It has done its work even where it could only mark a loss; fsck is the one that judges. */
+/* This succeeds even if a loss could only be marked and not repaired. Only `fsck` fails on faults
+ * that remain. */
 bool reconcile_run(struct cli *cli, struct err *e) {
     json_t *summary = json_pack("{s[]}", "findings");
     const char *path =

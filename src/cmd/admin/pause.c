@@ -1,4 +1,4 @@
-/* `pause`, `resume` and `drain`. */
+/* `pause`, `resume` and `drain`, which stop and restart uploads or a lane of jobs. */
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"

@@ -1,4 +1,4 @@
-/* `webhook` and `alert`. */
+/* The `webhook` commands and `alert test`. */
 #include <stdio.h>
 #include <string.h>
 

@@ -15,6 +15,7 @@ bool audit_run(struct cli *cli, struct err *e) {
            output_table(cli, entries, columns, "Nothing is on record.");
 }
 
+/* Opening the library is what migrates it, so this command only has the result to show. */
 bool migrate_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {{"MIGRATION", "name"}, {"APPLIED", "appliedAt"}, {0}};
     json_t *migrations = NULL;
@@ -22,6 +23,7 @@ bool migrate_run(struct cli *cli, struct err *e) {
            output_table(cli, migrations, columns, "");
 }
 
+/* Lists the files in the watched folder that did not become photos, with the reason for each. */
 bool watched_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {
         {"PATH", "path"}, {"WHY IT IS LEFT OUT", "reason"}, {0}};

@@ -1,4 +1,4 @@
-/* `token`: API tokens. */
+/* The `token` commands, which create, list and revoke API tokens. */
 #include "base/text.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"

@@ -1,4 +1,5 @@
-/* `user`: accounts. */
+/* The `user` commands, which create, list and change accounts. `user remove` is in
+ * user_remove.c. */
 #include "base/text.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"

@@ -12,7 +12,7 @@ static const char *count_of(struct cli *cli, json_int_t count, const char *noun)
     return arena_printf(&cli->arena, "%lld %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-/* On standard error, which leaves standard output to the result that scripts read. */
+/* Prints to standard error, which leaves standard output to the result that scripts read. */
 static void print_contents(struct cli *cli, json_t *account) {
     fprintf(stderr, "%s has:\n  %s and %lld in the trash, %s in all\n",
             output_field(cli, account, "username"),

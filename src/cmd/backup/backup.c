@@ -43,7 +43,7 @@ struct backup {
     size_t newly_lost;
     json_t *missing;
     struct prune_result pruned;
-    bool has_swept;
+    bool has_pruned_files;
 };
 
 static void choose_name(struct backup *b) {
@@ -58,13 +58,14 @@ static bool has_space(const struct backup *b, int64_t size_bytes) {
     return size_bytes <= disk_space_of(b->repo_fd).free_bytes - b->cli->settings.min_free_bytes;
 }
 
-/* Files are otherwise removed only after a new snapshot, so without the sweep here, deleting old
- * snapshots from a full disk would free no space. The sweep removes no snapshot. */
+/* If space is short, this first removes the files that no snapshot needs. That otherwise happens
+ * only after a new snapshot, so deleting old snapshots from a full disk would free nothing. It
+ * removes no snapshot. */
 static bool make_space(struct backup *b, int64_t size_bytes, struct err *e) {
     if (has_space(b, size_bytes)) return true;
-    bool may_sweep = b->earlier.count > 0 && !b->has_swept;
-    b->has_swept = b->contents.files != NULL;
-    if (may_sweep && prune_files(b->repo, &b->contents, e) && has_space(b, size_bytes)) return true;
+    bool may_prune = b->earlier.count > 0 && !b->has_pruned_files;
+    b->has_pruned_files = b->contents.files != NULL;
+    if (may_prune && prune_files(b->repo, &b->contents, e) && has_space(b, size_bytes)) return true;
     return fail(e, ERR_FULL,
                 "the snapshot needs %s more, but the disk of %s has %s free, and %s must stay free "
                 "(min_free). Make space, or delete the folders of its oldest snapshots",
@@ -111,7 +112,8 @@ static bool fetch_database(struct backup *b, struct err *e) {
     return true;
 }
 
-/* Else a new, empty library would mix its snapshots with all that is left of a lost one. */
+/* Refuses a folder with another library's snapshots. Otherwise a new, empty library could mix its
+ * snapshots with all that is left of a lost one. */
 static bool check_same_library(struct backup *b, struct err *e) {
     for (size_t i = 0; i < b->earlier.count; i++) {
         struct snapshot other;
@@ -126,9 +128,10 @@ static bool check_same_library(struct backup *b, struct err *e) {
     return true;
 }
 
-/* Only now, so that the database in the snapshot does not tell of a backup that never ended. A
- * library that cannot be written needs its backup all the more, so a failure here stops nothing. */
-static void announce(struct backup *b) {
+/* Tells the library that a backup has begun. This comes after the database is copied, or the copy
+ * would record a backup that never ended. A failure stops nothing, since a library that cannot be
+ * written needs its backup all the more. */
+static void report_start(struct backup *b) {
     json_t *answer = NULL;
     struct err e;
     json_t *body = json_pack("{sb}", "running", true);
@@ -211,7 +214,7 @@ static bool save_files(struct backup *b, struct err *e) {
 static bool fill_snapshot(struct backup *b, struct err *e) {
     if (!make_space_for_database(b, e) || !fetch_database(b, e) || !check_same_library(b, e))
         return false;
-    announce(b);
+    report_start(b);
     return make_space_for_files(b, e) && copy_config(b, e) && save_files(b, e);
 }
 
@@ -274,8 +277,9 @@ static void report(struct backup *b) {
     json_decref(summary);
 }
 
-/* Each failure here leaves a snapshot that is worth having, but someone should look, and may then
- * need the older snapshots. */
+/* Prunes the older snapshots, unless the new one lacks files that were not known to be lost. After
+ * a failure here the new snapshot is still worth having, but the admin should look, and may need
+ * the older ones. */
 static bool prune_unless_lossy(struct backup *b, struct err *e) {
     b->pruned.kept = b->earlier.count + 1;
     if (b->newly_lost > 0) {
@@ -291,8 +295,9 @@ static bool prune_unless_lossy(struct backup *b, struct err *e) {
                 e->text);
 }
 
-/* Root's files in a folder of the library's owner would lock the timer out of it, and root would
- * follow that account's links. */
+/* Under root, a backup folder that belongs to the library's owner is written as that owner. Files
+ * of root's would lock the nightly timer out of it, and root would follow any link that the owner
+ * had put there. */
 static void write_as_owner_if_theirs(struct backup *b) {
     struct stat info;
     bool is_found =
@@ -311,8 +316,9 @@ static bool back_up(struct backup *b, struct err *e) {
     return ok;
 }
 
-/* For when no server can take the outcome: the library could not be opened, its server has gone
- * away, or the server runs on a copy. The next server finds the file. */
+/* Writes the outcome into the data folder directly, for when no server can record it: the library
+ * could not be opened, its server has gone away, or the server runs on a copy. The next server
+ * finds the file. */
 static void record_in_data_folder(struct cli *cli, const char *problem) {
     setfsuid(geteuid());
     setfsgid(getegid());
@@ -336,7 +342,8 @@ bool backup_run(struct cli *cli, struct err *e) {
     bool ok = is_open && back_up(&b, e);
     json_decref(b.missing);
 
-    /* First, so that the commit below is followed by what the pin held up. */
+    /* The pin is released first, so that the commit of the report below starts the removals that
+     * the pin held up. */
     if (pin_fd >= 0) close(pin_fd);
     const char *problem = ok ? NULL : e->text;
     if (!ok || client_is_on_copy(cli)) record_in_data_folder(cli, problem);

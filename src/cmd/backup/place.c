@@ -78,8 +78,9 @@ static const json_t *find_place(const json_t *places, const struct backup_place 
     return NULL;
 }
 
-/* Also catches a new folder on a backup disk, and a backup that was once made in its mount point.
- */
+/* Fails if the folder lies below a remembered mount point at which nothing is mounted now. That
+ * also catches a new folder on a known backup disk, and a backup that was once written into the
+ * bare mount point. */
 static bool check_mounted(const json_t *remembered, const struct backup_place *place,
                           const struct location *at, struct err *e) {
     const char *mount_point = field_text(remembered, "mountPoint");
@@ -104,15 +105,15 @@ static bool may_have_had_backup(struct cli *cli, const struct backup_place *plac
 }
 
 bool backup_place_check(struct cli *cli, const char *folder, struct err *e) {
-    json_t *memory = NULL;
+    json_t *known = NULL;
     struct snapshot_names snapshots;
-    if (!client_call(cli, "GET", PLACES_ROUTE, NULL, &memory, e) ||
+    if (!client_call(cli, "GET", PLACES_ROUTE, NULL, &known, e) ||
         !repo_list(&cli->arena, folder, &snapshots, e)) {
         return false;
     }
     struct backup_place place = backup_place_of(cli, folder);
     struct location at = locate(cli, absolute_path(&cli->arena, folder));
-    const json_t *places = json_object_get(memory, "places");
+    const json_t *places = json_object_get(known, "places");
     const json_t *remembered = find_place(places, &place);
     if (remembered && snapshots.count == 0) {
         return fail(e, ERR_NOT_FOUND, "this library's backup in %s has vanished. " HOW_TO_GO_ON,
@@ -123,7 +124,7 @@ bool backup_place_check(struct cli *cli, const char *folder, struct err *e) {
     for (size_t i = 0; i < json_array_size(places); i++) {
         if (!check_mounted(json_array_get(places, i), &place, &at, e)) return false;
     }
-    bool has_unknown_places = json_is_true(json_object_get(memory, "hasUnknownPlaces"));
+    bool has_unknown_places = json_is_true(json_object_get(known, "hasUnknownPlaces"));
     if (snapshots.count == 0 && has_unknown_places && may_have_had_backup(cli, &place, &at)) {
         return fail(e, ERR_NOT_FOUND,
                     "this library has been backed up before, but %s holds no backup. " HOW_TO_GO_ON,

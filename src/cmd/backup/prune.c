@@ -7,7 +7,8 @@
 #include "base/buffer.h"
 #include "blob/blobs.h"
 
-/* The first eight bytes of a hash. Two that are alike would at worst keep a file too long. */
+/* Needed files are known by the first eight bytes of their hash, to save memory. A collision would
+ * at worst keep a file too long. */
 static uint64_t prefix_of(const char *sha256) {
     char digits[17];
     TEXT_COPY(digits, sha256);
@@ -57,7 +58,8 @@ static bool is_needed(const struct buffer *needed, const char *name) {
                                        sizeof prefix, compare_prefixes);
 }
 
-static bool sweep_shard(const char *repo, int shard, const struct buffer *needed, struct err *e) {
+static bool remove_unneeded_in_shard(const char *repo, int shard, const struct buffer *needed,
+                                     struct err *e) {
     struct arena arena = {0};
     const char *folder = arena_printf(&arena, "%s/files/%02x", repo, shard);
     const char **names = NULL;
@@ -71,10 +73,10 @@ static bool sweep_shard(const char *repo, int shard, const struct buffer *needed
     return ok;
 }
 
-static bool sweep(const char *repo, const struct buffer *needed, struct err *e) {
+static bool remove_unneeded(const char *repo, const struct buffer *needed, struct err *e) {
     bool ok = true;
     for (int shard = 0; ok && shard < BLOB_SHARDS; shard++) {
-        ok = sweep_shard(repo, shard, needed, e);
+        ok = remove_unneeded_in_shard(repo, shard, needed, e);
     }
     return ok;
 }
@@ -124,7 +126,7 @@ bool prune_snapshots(struct arena *a, const char *repo, const struct retention *
         result->removed += ok;
         result->kept -= ok;
     }
-    ok = ok && sweep(repo, &needed, e);
+    ok = ok && remove_unneeded(repo, &needed, e);
     buffer_release(&needed);
     return ok;
 }
@@ -138,7 +140,7 @@ bool prune_files(const char *repo, const struct copy_contents *next, struct err 
     bool ok = repo_list(&arena, repo, &names, e);
     for (size_t i = 0; ok && i < names.count; i++)
         ok = add_needed(repo, names.items[i], &needed, e);
-    ok = ok && sweep(repo, &needed, e);
+    ok = ok && remove_unneeded(repo, &needed, e);
     buffer_release(&needed);
     arena_release(&arena);
     return ok;

@@ -1,5 +1,5 @@
-/* Removing from a backup folder. Both calls are for the holder of the folder's lock, and remove
- * nothing unless every snapshot that stays can be read. */
+/* Removes old snapshots and unneeded files from a backup folder. The caller must hold the folder's
+ * lock. Nothing is removed unless every snapshot that stays can be read. */
 #pragma once
 
 #include "cmd/backup/repo.h"

@@ -13,7 +13,7 @@
 #define FORMAT 1
 #define MANIFEST_FILE "manifest.json"
 
-/* It is removed unseen, so it has no name that a person would give. */
+/* This folder is removed without asking, so it has a name that no person would choose. */
 #define UNFINISHED "sleetgarden-unfinished"
 #define NAME_PATTERN "[0-9][0-9][0-9][0-9][0-9][0-9]-*T*Z"
 
@@ -90,7 +90,8 @@ bool snapshot_load(struct arena *a, const char *repo, const char *name, struct s
            fail(e, ERR_CHECKSUM, "%s is missing or damaged", path);
 }
 
-/* Keys and hashes become paths, and a backup may have been in other hands. */
+/* The keys and hashes are validated, because they become paths and someone may have tampered with
+ * the backup. */
 bool snapshot_read(struct arena *a, const struct snapshot *s, struct copy_contents *contents,
                    struct err *e) {
     const char *path = snapshot_file(a, s, STORE_FILE);
@@ -129,7 +130,7 @@ bool snapshot_publish(struct arena *a, const char *repo, const struct snapshot *
     return ok;
 }
 
-/* It loses its name first, so that no snapshot is ever half there. */
+/* The snapshot is renamed first, so that a crash never leaves half of one under snapshots/. */
 bool snapshot_remove(struct arena *a, const char *repo, const char *name, struct err *e) {
     const char *unfinished = arena_printf(a, "%s/" UNFINISHED, repo);
     bool ok = file_move(arena_printf(a, "%s/snapshots/%s", repo, name), unfinished, e) &&

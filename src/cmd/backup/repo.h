@@ -41,7 +41,7 @@ MUST_USE bool repo_list_to_restore(struct arena *a, const char *repo, const char
 
 MUST_USE bool snapshot_time(const char *name, int64_t *time_ms); /* The date in its name. */
 
-/* Reads the manifest. */
+/* Reads the snapshot's manifest into `s`. */
 MUST_USE bool snapshot_load(struct arena *a, const char *repo, const char *name, struct snapshot *s,
                             struct err *e);
 
@@ -49,7 +49,7 @@ MUST_USE bool snapshot_load(struct arena *a, const char *repo, const char *name,
 MUST_USE bool snapshot_read(struct arena *a, const struct snapshot *s,
                             struct copy_contents *contents, struct err *e);
 
-/* The rest is for the holder of the folder's lock. */
+/* The caller of the functions below must hold the backup folder's lock. */
 MUST_USE bool snapshot_begin(struct arena *a, const char *repo, struct snapshot *s, struct err *e);
 MUST_USE bool snapshot_publish(struct arena *a, const char *repo, const struct snapshot *s,
                                const char *name, struct err *e);

@@ -116,7 +116,7 @@ static void check_files(struct restore *r) {
     progress_clear();
 }
 
-/* Makes the data folder if need be, and keeps it from a second restore. */
+/* Makes the data folder if need be, and locks it against a second restore. */
 static bool claim_data_folder(struct restore *r, int *fd, struct err *e) {
     if (!file_make_parents(r->staging, 0, e) || !folder_lock(r->data, fd, e)) return false;
     if (!data_folder_become_owner(*fd, r->data, true, e) || !check_empty(r, e)) return false;
@@ -148,15 +148,17 @@ static bool stage_file(struct restore *r, const char *from, const char *name, co
 static bool stage_library(struct restore *r, struct err *e) {
     const struct snapshot *s = &r->snapshot;
     bool ok =
-        stage_file(r, snapshot_file(r->arena, s, STORE_FILE), STORE_FILE, s->database_sha256, e) &&
-        (!s->config_sha256 || stage_file(r, snapshot_file(r->arena, s, REPO_CONFIG_FILE),
-                                         REPO_CONFIG_FILE, s->config_sha256, e));
+        stage_file(r, snapshot_file(r->arena, s, STORE_FILE), STORE_FILE, s->database_sha256, e);
+    if (ok && s->config_sha256) {
+        ok = stage_file(r, snapshot_file(r->arena, s, REPO_CONFIG_FILE), REPO_CONFIG_FILE,
+                        s->config_sha256, e);
+    }
     for (size_t i = 0; ok && i < r->contents.count; i++) {
+        if (r->is_left_out[i]) continue;
         struct blob blob = r->contents.files[i].blob;
         struct arena scratch = {0};
         progress_show("restore", (int64_t)i, (int64_t)r->contents.count);
-        ok = r->is_left_out[i] ||
-             stage_file(r, repo_file(&scratch, r->repo, blob.sha256), blob.key, blob.sha256, e);
+        ok = stage_file(r, repo_file(&scratch, r->repo, blob.sha256), blob.key, blob.sha256, e);
         arena_release(&scratch);
     }
     progress_clear();
@@ -178,7 +180,7 @@ static bool prepare_database(struct restore *r, struct err *e) {
     return restored_copy_prepare(arena_printf(r->arena, "%s/" STORE_FILE, r->staging), &changes, e);
 }
 
-/* The database goes last: without it, no server takes the folder for a library. */
+/* The database is moved last, so that no server takes a half-restored folder for a library. */
 static bool move_into_place(struct restore *r, struct err *e) {
     static const char *const parts[] = {"originals", "quarantine", REPO_CONFIG_FILE, STORE_FILE};
     for (size_t i = 0; i < COUNT(parts); i++) {
@@ -205,7 +207,8 @@ static bool build_library(struct restore *r, struct err *e) {
 
 /* The reconciler queues the thumbnails, which no backup holds, and marks what was left out. */
 static bool queue_thumbnails(struct restore *r, struct err *e) {
-    r->cli->settings.trash_retention_ms = 0; /* what is in the trash may be what is wanted */
+    /* Purge nothing: the user may want what is in the trash. */
+    r->cli->settings.trash_retention_ms = 0;
     json_t *summary = json_object();
     bool ok = reconcile_run_batches(r->cli, "/admin/reconcile", summary, e);
     json_decref(summary);

@@ -1,5 +1,5 @@
-/* The links and tokens that a restored library would honour. A snapshot cannot know what was
- * revoked after it, so later snapshots are asked, and the operator is told what remains. */
+/* Decides which links and tokens stay valid in a restored library. A snapshot cannot know what was
+ * revoked after it, so later snapshots are consulted, and the operator is told which remain. */
 #pragma once
 
 #include "cmd/backup/repo.h"

@@ -25,7 +25,7 @@ static const char *owner_of(const struct selection *s) {
     return field_text(json_array_get(s->kind == SELECT_ALBUM ? s->albums : s->photos, 0), "owner");
 }
 
-/* It gets no password, token or admin right, since the account may have been removed to lock
+/* The new account gets no password, token or admin right, since it may have been removed to lock
  * someone out. */
 static bool create_account(struct item_restore *r, struct err *e) {
     json_t *answer = NULL;
@@ -133,9 +133,9 @@ static bool restore_one_album(struct item_restore *r, const json_t *album, struc
     json_t *items = NULL;
     bool is_new = r->photos.is_new_account;
     json_int_t added = 0;
-    bool ok = snapshot_list_photos(r->selection.db, &filter, &items, e) &&
-              handle_photos(r, items, e) &&
-              (r->photos.is_new_account || send_album(r, album, items, &is_new, &added, e));
+    bool ok =
+        snapshot_list_photos(r->selection.db, &filter, &items, e) && handle_photos(r, items, e);
+    if (ok && !r->photos.is_new_account) ok = send_album(r, album, items, &is_new, &added, e);
     if (is_new && r->photos.is_dry_run) added = count_in_library(r, items);
     json_decref(items);
     if (!ok || (!is_new && added == 0)) return ok;

@@ -5,7 +5,7 @@
 #include "http/fields.h"
 #include "store/maintenance/snapshot_items.h"
 
-/* A photo or a companion on its way. */
+/* A photo or a companion that is being sent to the library. */
 struct transfer {
     json_t *photo;         /* as snapshot_photo_to_json gives it */
     const char *parent_id; /* in the library; NULL unless it is a companion */
@@ -36,7 +36,8 @@ static const char *route_of(struct photo_restorer *r, const struct transfer *t, 
     return client_path(r->cli, arena_printf(&r->cli->arena, "%s/photos/", account), id);
 }
 
-/* Hashes become paths, and a backup may have been in other hands. */
+/* The hashes are validated, because they become paths and someone may have tampered with the
+ * backup. */
 static bool load(struct photo_restorer *r, const char *id, struct transfer *t, struct err *e) {
     if (!snapshot_photo_to_json(r->selection->db, id, &t->photo, e)) return false;
     size_t count = json_array_size(json_object_get(t->photo, "versions"));
@@ -152,7 +153,8 @@ static bool send_versions(struct photo_restorer *r, struct transfer *t, struct e
     return ok;
 }
 
-/* Whoever names one photo wants to see it, even if it was in the trash at the time. */
+/* Only the restore of a whole account puts photos back into the trash. A user who names one photo
+ * wants to see it. */
 static bool belongs_in_trash(const struct photo_restorer *r, const struct transfer *t) {
     return r->selection->kind == SELECT_ACCOUNT &&
            json_is_true(json_object_get(t->photo, "trashed"));

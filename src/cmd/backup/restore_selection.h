@@ -1,4 +1,5 @@
-/* What --photo, --album and --user of `restore` mean in a backup, and `restore --list`. */
+/* Finds what --photo, --album and --user of `restore` name in a backup, and implements `restore
+ * --list`. */
 #pragma once
 
 #include "cmd/backup/repo.h"

@@ -27,7 +27,7 @@ static const char *after_flag(const char *usage, const char *name) {
     return NULL;
 }
 
-/* A flag means the same in every command that has it, so any usage line can tell. */
+/* Looks the flag up in every usage line. A flag has the same form in all commands that take it. */
 static const char *after_flag_anywhere(const char *name) {
     const char *after = after_flag(GLOBAL_FLAGS, name);
     for (const struct command *c = commands; c->name && !after; c++)
@@ -45,7 +45,7 @@ static bool take_flag(struct cli *cli, char ***next, struct err *e) {
     const char *name = strsep(&value, "=");
     if (takes_value(name) && !value) {
         value = *++*next;
-        /* `--reason --dry-run` must not do the real thing. */
+        /* A flag is never taken as a value, or `--reason --dry-run` would start a real run. */
         if (!value || text_after(value, "--")) return fail_usage(cli, e, "%s needs a value", name);
     }
     if (value && !takes_value(name))
@@ -103,7 +103,8 @@ static bool find_command(struct cli *cli, struct err *e) {
     return true;
 }
 
-/* Comes first, since the value of a misspelt flag would pass for the command. */
+/* This runs before the command is looked up, since the value of a misspelt flag would be taken for
+ * the command's name. */
 static bool check_flags_exist(struct cli *cli, struct err *e) {
     for (const struct flag *flag = cli->flags; flag < cli->flags + cli->flag_count; flag++) {
         if (after_flag_anywhere(flag->name)) continue;

@@ -1,4 +1,4 @@
-/* One run of the program: what was typed, and the commands that can be. */
+/* Parses the command line, and holds the state of one run of the program. */
 #pragma once
 
 #include <jansson.h>
@@ -18,7 +18,7 @@ struct flag {
 struct cli {
     struct arena arena;
     const struct command *command;
-    const char **words; /* after the command's own; ends with NULL */
+    const char **words; /* the arguments after the command's name; ends with NULL */
     size_t word_count;
     struct flag *flags;
     size_t flag_count;
@@ -49,7 +49,7 @@ const char *cli_flag(const struct cli *cli, const char *name); /* The last one's
 
 MUST_USE bool cli_limit(struct cli *cli, int64_t *limit, struct err *e); /* --limit, if given. */
 
-/* A failure that is the caller's wrong usage. */
+/* Like `fail`, for wrong usage: the program prints the usage line and exits with 2. */
 #define fail_usage(cli, e, ...) ((cli)->exit_status = EXIT_USAGE, fail(e, ERR_INVALID, __VA_ARGS__))
 
 /* Prints --help for one command, for a group such as `user`, or for all commands. */

@@ -35,7 +35,7 @@ static bool connect_once(struct cli *cli, enum purpose purpose, struct err *e) {
     bool only_reads = purpose == FOR_READING_FILES;
     bool is_open = purpose == FOR_CALLS
                        ? data_folder_open(&client->folder, path, cli->command->creates_library, e)
-                       : data_folder_visit(&client->folder, path, only_reads, e);
+                       : data_folder_open_keeping_root(&client->folder, path, only_reads, e);
     if (!is_open || !embedded_server_start_if_needed(&client->embedded_server, &client->folder,
                                                      &cli->settings, only_reads, e))
         return false;
@@ -44,8 +44,8 @@ static bool connect_once(struct cli *cli, enum purpose purpose, struct err *e) {
     return true;
 }
 
-/* File permissions go by an identity that each thread has for itself, so a server of our own stays
- * the folder's owner. */
+/* Opens the library as its owner, and then gives this thread the caller's access to files again.
+ * setfsuid affects only one thread, so the embedded server's threads stay the owner. */
 static bool open_as_caller(struct cli *cli, enum purpose purpose, int *pin_fd, struct err *e) {
     uid_t caller = geteuid();
     gid_t group = getegid();
@@ -83,7 +83,7 @@ struct exchange {
 
     CURL *curl;
     struct buffer answer;
-    struct err local; /* of the source or the sink */
+    struct err local; /* an error of the source or the sink */
 };
 
 static long status_of(CURL *curl) {
@@ -101,7 +101,7 @@ static size_t on_answer_bytes(char *bytes, UNUSED size_t one, size_t size, void 
     return size;
 }
 
-static size_t on_room_for_bytes(char *bytes, UNUSED size_t one, size_t size, void *exchange) {
+static size_t on_request_bytes_wanted(char *bytes, UNUSED size_t one, size_t size, void *exchange) {
     struct exchange *x = exchange;
     return x->source->read(x->source->context, bytes, &size, &x->local) ? size
                                                                         : CURL_READFUNC_ABORT;
@@ -122,7 +122,7 @@ static CURLcode perform(struct client *client, struct exchange *x) {
     if (x->source) {
         curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
         curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)x->source->size_bytes);
-        curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_room_for_bytes);
+        curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_request_bytes_wanted);
         curl_easy_setopt(curl, CURLOPT_READDATA, x);
     }
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BYTES);
@@ -132,7 +132,7 @@ static CURLcode perform(struct client *client, struct exchange *x) {
     return curl_easy_perform(curl);
 }
 
-/* Only as finely as commands tell problems apart. */
+/* Maps only the statuses that some command needs to tell apart. */
 static enum err_code code_of(long status) {
     switch (status) {
     case 404:
@@ -254,7 +254,7 @@ static void tell_of_waiting_work(struct cli *cli) {
             jobs == 1 ? "job is" : "jobs are");
 }
 
-/* Once the caller's files are done with. */
+/* Drops root for good. It was kept as the saved user id, for opening the caller's files. */
 static void give_up_kept_root(void) {
     uid_t real = 0;
     uid_t owner = 0;

@@ -1,12 +1,12 @@
-/* The commands' way to the routes: HTTP over the data folder's socket. If no server listens there,
- * the first call starts a stand-in. */
+/* The HTTP client through which commands call the server's routes, over the Unix socket in the data
+ * folder. If no server listens there, the first call starts an embedded one (embedded_server.h). */
 #pragma once
 
 #include "cmd/cli/cli.h"
 
-/* For a command that goes on to open the caller's files, before any other call. Under root the
- * library is opened as its owner, as always, but this thread stays root to the file system. Unless
- * `pin_fd` is NULL, the library removes no file until that is closed. */
+/* A command that opens the user's own files calls this before any other call. Under root, the
+ * library is opened as its owner, as always, but this thread keeps root's access to files. If
+ * `pin_fd` is not NULL, the library removes no file until that descriptor is closed. */
 MUST_USE bool client_open(struct cli *cli, int *pin_fd, struct err *e);
 
 /* The same for a command that only reads the library, and so works on a disk that is read-only or
@@ -14,12 +14,13 @@ MUST_USE bool client_open(struct cli *cli, int *pin_fd, struct err *e);
 MUST_USE bool client_open_to_read(struct cli *cli, int *pin_fd, struct err *e);
 bool client_is_on_copy(const struct cli *cli);
 
-/* Takes over `body`, which may be NULL. *data is the answer's "data", or JSON's null; it lives
- * until client_close. A problem becomes the error. */
+/* Sends one request, and takes ownership of `body`, which may be NULL. *data is the answer's
+ * "data", or JSON's null, and lives until client_forget or client_close. An error answer becomes
+ * `e`. */
 MUST_USE bool client_call(struct cli *cli, const char *method, const char *path, json_t *body,
                           json_t **data, struct err *e);
 
-/* One page or pass. *cursor starts as "", and is NULL after the last. */
+/* Fetches one page or batch. *cursor starts as "", and is NULL after the last. */
 MUST_USE bool client_step(struct cli *cli, const char *method, const char *path,
                           const char **cursor, json_t **data, struct err *e);
 
@@ -27,7 +28,8 @@ MUST_USE bool client_step(struct cli *cli, const char *method, const char *path,
 MUST_USE bool client_list(struct cli *cli, const char *path, int64_t most, json_t **items,
                           struct err *e);
 
-/* Files, in constant memory. A source's `read` lowers *size to what it has read. */
+/* Sinks and sources stream files in constant memory. A source's `read` lowers *size to the number
+ * of bytes that it has read. */
 struct sink {
     bool (*write)(void *context, const void *bytes, size_t size, struct err *e);
     void *context;
@@ -41,17 +43,18 @@ MUST_USE bool client_download(struct cli *cli, const char *path, struct sink sin
 MUST_USE bool client_upload(struct cli *cli, const char *path, struct source source, json_t **data,
                             struct err *e);
 
-/* Of an answer. NULL or 0 if it has no such field. */
+/* These read a field of a JSON object, and give NULL or 0 if it has no such field. */
 const char *field_text(const json_t *object, const char *name);
 json_int_t field_number(const json_t *object, const char *name);
 
 void client_forget(struct cli *cli); /* Releases all answers so far; for long loops. */
 
-/* The prefix, and the percent-encoded text. */
+/* Returns the prefix followed by the percent-encoded text. */
 const char *client_path(struct cli *cli, const char *prefix, const char *text);
 
 /* An argument as a JSON string, repaired if it is not UTF-8; null for NULL. */
 json_t *client_text(struct cli *cli, const char *text);
 
-/* Stops a server of our own, and says so if work is left waiting for a real one. */
+/* Stops the embedded server, if there is one, and tells the user if jobs are left waiting for
+ * `serve`. */
 void client_close(struct cli *cli);

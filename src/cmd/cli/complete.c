@@ -19,20 +19,21 @@ struct term {
 struct completion {
     struct arena *arena;
     const char *partial;
-    json_t *capacities;
+    json_t *suggestions;
     struct term terms[TERMS_MAX];
     size_t term_count;
 };
 
-static void offer(struct completion *c, const char *text) {
+static void suggest(struct completion *c, const char *text) {
     if (!text_after(text, c->partial)) return;
-    for (size_t i = 0; i < json_array_size(c->capacities); i++) {
-        if (text_equal(json_string_value(json_array_get(c->capacities, i)), text)) return;
+    for (size_t i = 0; i < json_array_size(c->suggestions); i++) {
+        if (text_equal(json_string_value(json_array_get(c->suggestions, i)), text)) return;
     }
-    json_array_append_new(c->capacities, json_string(text));
+    json_array_append_new(c->suggestions, json_string(text));
 }
 
-/* In "--scope read|write --all|ID", a space ties a value to its flag, and a bar ties on more. */
+/* Splits a usage line into terms. In "--scope read|write --all|ID", `read` and `write` are values
+ * of --scope: a space after a flag starts its values, and a bar after a value adds another. */
 static void read_usage(struct completion *c, const char *usage) {
     const char *flag = NULL;
     while (*(usage += strspn(usage, " []|")) && c->term_count < TERMS_MAX) {
@@ -60,21 +61,21 @@ static const struct command *command_named(const char *name) {
     return NULL;
 }
 
-static void offer_commands(struct completion *c, const char *group) {
+static void suggest_commands(struct completion *c, const char *group) {
     for (const struct command *command = commands; command->name; command++) {
         const char *rest = text_after(command->name, group);
-        if (rest) offer(c, arena_copy(c->arena, rest, strcspn(rest, " ")));
+        if (rest) suggest(c, arena_copy(c->arena, rest, strcspn(rest, " ")));
     }
 }
 
-/* The values of that flag, or for NULL the command's own words. */
-static void offer_choices(struct completion *c, const char *flag) {
+/* Suggests the values of that flag, or the command's own arguments if `flag` is NULL. */
+static void suggest_choices(struct completion *c, const char *flag) {
     for (const struct term *term = c->terms; term < c->terms + c->term_count; term++) {
         if (flag ? !text_equal(term->flag, flag) : term->flag != NULL) continue;
-        if (islower((unsigned char)*term->text)) offer(c, term->text);
+        if (islower((unsigned char)*term->text)) suggest(c, term->text);
         const char *after_key = text_after(term->text, "KEY");
         for (const struct setting *s = setting_table; after_key && s->key; s++) {
-            offer(c, arena_printf(c->arena, "%s%.1s", s->key, after_key));
+            suggest(c, arena_printf(c->arena, "%s%.1s", s->key, after_key));
         }
     }
 }
@@ -95,23 +96,23 @@ static void complete(struct completion *c, const char *const *words) {
     }
 
     if (!open_flag && *c->partial == '-') {
-        for (size_t i = 0; i < c->term_count; i++) offer(c, c->terms[i].text);
+        for (size_t i = 0; i < c->term_count; i++) suggest(c, c->terms[i].text);
     } else if (open_flag || command) {
-        offer_choices(c, open_flag);
+        suggest_choices(c, open_flag);
     } else {
-        offer_commands(c, group);
+        suggest_commands(c, group);
     }
 }
 
 bool complete_run(struct cli *cli, UNUSED struct err *e) {
     const char *partial = cli_flag(cli, "--partial");
     struct completion c = {
-        .arena = &cli->arena, .partial = partial ? partial : "", .capacities = json_array()};
+        .arena = &cli->arena, .partial = partial ? partial : "", .suggestions = json_array()};
     complete(&c, cli->words);
-    bool is_printed = output_as_json(cli, c.capacities);
-    for (size_t i = 0; !is_printed && i < json_array_size(c.capacities); i++) {
-        puts(json_string_value(json_array_get(c.capacities, i)));
+    bool is_printed = output_as_json(cli, c.suggestions);
+    for (size_t i = 0; !is_printed && i < json_array_size(c.suggestions); i++) {
+        puts(json_string_value(json_array_get(c.suggestions, i)));
     }
-    json_decref(c.capacities);
+    json_decref(c.suggestions);
     return true;
 }

@@ -38,7 +38,7 @@ static const char *home_folder(void) {
     return account ? account->pw_dir : home;
 }
 
-static bool settle_data_folder(struct settings *s, struct err *e) {
+static bool resolve_data_folder(struct settings *s, struct err *e) {
     const char *data_home = getenv("XDG_DATA_HOME");
     if (!s->data && text_after(data_home, "/")) {
         s->data = arena_printf(&s->arena, "%s/sleetgarden", data_home);
@@ -58,7 +58,7 @@ static bool settle_data_folder(struct settings *s, struct err *e) {
     return true;
 }
 
-static void settle_resources(struct settings *s) {
+static void resolve_auto_settings(struct settings *s) {
     if (s->workers == SETTING_AUTO) s->workers = uv_available_parallelism();
     s->workers = SMALLER(s->workers, WORKERS_MAX);
     if (s->scanner_idle_ms == SETTING_AUTO)
@@ -81,8 +81,9 @@ const char *config_file(const struct cli *cli) {
     return file || access(SYSTEM_CONFIG, R_OK) != 0 ? file : SYSTEM_CONFIG;
 }
 
-/* The service's file may hold secrets. Whoever cannot read it has no use for it with a library of
- * their own, but a forgotten `sudo` must not quietly start a second one in their home. */
+/* The system's config file may hold secrets, so not everyone can read it. That is fine for a user
+ * who names a data folder of their own. For any other it is an error, so that a forgotten `sudo`
+ * does not quietly start a second library in their home folder. */
 static bool read_file(struct cli *cli, struct err *e) {
     const char *file = config_file(cli);
     if (file) return settings_read_file(&cli->settings, file, e);
@@ -96,12 +97,12 @@ static bool read_file(struct cli *cli, struct err *e) {
 bool config_load(struct cli *cli, struct err *e) {
     struct settings *s = &cli->settings;
     if (!read_file(cli, e) || !settings_read_environment(s, environ, e) || !apply_flags(cli, e) ||
-        !settle_data_folder(s, e)) {
+        !resolve_data_folder(s, e)) {
         return false;
     }
     if (s->cdn_url && !s->cdn_secret)
         return fail(e, ERR_INVALID, "cdn_url needs cdn_secret; `openssl rand -hex 32` makes one");
-    settle_resources(s);
+    resolve_auto_settings(s);
     return check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
            check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);
 }

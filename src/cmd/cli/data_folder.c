@@ -21,7 +21,8 @@
 #define SOCKET_FILE "sleetgarden.sock"
 #define DATA_PATH_MAX_BYTES 480 /* SQLite allows 512 for the path of its journal */
 
-/* Each new folder's parent is synced: a power cut must not take the whole library's name. */
+/* The parent of each new folder is synced, or a power cut could lose the name of the whole
+ * library. */
 static bool make_folders(const char *path, struct err *e) {
     char parent[PATH_MAX] = "/";
     char folder[PATH_MAX];
@@ -76,7 +77,8 @@ static bool make_private(int fd, const char *path, struct err *e) {
     return fchmod(fd, 0700) == 0 || fail_errno(e, "cannot make %s private", path);
 }
 
-/* An empty database beside old originals would make strays of them all. */
+/* Refuses a folder that has originals but no database, since a new database would take them all for
+ * orphans. */
 static bool check_library(int fd, const char *path, bool may_create, struct err *e) {
     struct stat info;
     bool has_originals = faccessat(fd, "originals", F_OK, 0) == 0;
@@ -108,7 +110,8 @@ static bool open_folder(struct data_folder *folder, const char *path, bool may_c
            check_library(folder->fd, path, may_create, e);
 }
 
-/* The probe finds a file system without locks now, so that later a refusal means "taken". */
+/* The probe detects a file system that has no locks now, so that a later refusal always means that
+ * another process holds the lock. */
 static bool open_lock_file(struct data_folder *folder, const char *path, struct err *e) {
     struct flock probe = {.l_type = F_WRLCK};
     folder->lock_fd = openat(folder->fd, LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
@@ -121,8 +124,8 @@ bool data_folder_open(struct data_folder *folder, const char *path, bool may_cre
     return open_folder(folder, path, may_create, false, e) && open_lock_file(folder, path, e);
 }
 
-bool data_folder_visit(struct data_folder *folder, const char *path, bool only_reads,
-                       struct err *e) {
+bool data_folder_open_keeping_root(struct data_folder *folder, const char *path, bool only_reads,
+                                   struct err *e) {
     if (!open_folder(folder, path, false, true, e)) return false;
     if (open_lock_file(folder, path, e)) return true;
     if (!only_reads || folder->lock_fd >= 0) return false;
@@ -138,7 +141,7 @@ void data_folder_close(struct data_folder *folder) {
     if (folder->fd >= 0) close(folder->fd);
 }
 
-/* Each lock is a byte of one file. They belong to this process alone: no worker inherits them. */
+/* Each lock is one byte of the lock file. They are POSIX record locks, which no worker inherits. */
 bool data_folder_lock(struct data_folder *folder, enum folder_lock lock,
                       enum folder_lock_mode mode) {
     static const short types[] = {[LOCK_TRY] = F_WRLCK,

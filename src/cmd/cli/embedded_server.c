@@ -14,9 +14,9 @@ static void *run(void *server) {
 static bool lock_unless_served(struct data_folder *folder) {
     enum folder_lock_mode mode = folder->is_read_only ? LOCK_TRY_SHARE : LOCK_TRY;
     while (!data_folder_lock(folder, LOCK_WRITER, mode)) {
-        data_folder_lock(folder, LOCK_GUESTS, LOCK_SHARE);
+        data_folder_lock(folder, LOCK_CLIENTS, LOCK_SHARE);
         if (data_folder_is_served(folder)) return false;
-        data_folder_lock(folder, LOCK_GUESTS, LOCK_RELEASE);
+        data_folder_lock(folder, LOCK_CLIENTS, LOCK_RELEASE);
         usleep(RETRY_US);
     }
     return true;
@@ -63,7 +63,7 @@ bool embedded_server_start_if_needed(struct embedded_server *s, struct data_fold
 
 void embedded_server_stop(struct embedded_server *s, struct data_folder *folder) {
     if (s->is_running) {
-        if (!s->copy) data_folder_lock(folder, LOCK_GUESTS, LOCK_WAIT);
+        if (!s->copy) data_folder_lock(folder, LOCK_CLIENTS, LOCK_WAIT);
         server_stop(&s->server);
         pthread_join(s->thread, NULL);
     }

@@ -1,5 +1,5 @@
-/* The server that a command starts for itself when none is running: on a thread of this process,
- * without the port and the jobs. */
+/* The server that a command starts for itself when none is running. It runs on a thread of the
+ * command's process, listens on no TCP port, and runs no jobs. */
 #pragma once
 
 #include <pthread.h>
@@ -21,5 +21,5 @@ MUST_USE bool embedded_server_start_if_needed(struct embedded_server *s, struct 
                                               const struct settings *settings, bool only_reads,
                                               struct err *e);
 
-/* Waits for the other commands that use it. */
+/* Waits until no other command uses this server, and then stops it. */
 void embedded_server_stop(struct embedded_server *s, struct data_folder *folder);

@@ -24,7 +24,7 @@ struct draft {
     struct file_digest written;
 };
 
-static bool pour(int fd, const char *path, struct sink sink, struct err *e) {
+static bool read_into_sink(int fd, const char *path, struct sink sink, struct err *e) {
     char *bytes = heap_new(READ_BYTES);
     bool ok = true;
     for (ssize_t count; ok && (count = read(fd, bytes, READ_BYTES)) != 0;) {
@@ -36,7 +36,7 @@ static bool pour(int fd, const char *path, struct sink sink, struct err *e) {
 }
 
 bool file_open(const char *path, int *fd, struct err *e) {
-    *fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* a pipe must not hold it up */
+    *fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* so that a named pipe cannot block it */
     if (*fd < 0) {
         return errno == ENOENT ? fail(e, ERR_NOT_FOUND, "%s is missing", path)
                                : fail_errno(e, "cannot open %s", path);
@@ -65,7 +65,7 @@ bool file_digest(const char *path, struct file_digest *digest, struct err *e) {
     int fd = -1;
     if (!file_open(path, &fd, e)) return false;
     struct draft nowhere = {.fd = -1, .digest = digest_open(DIGEST_SHA256)};
-    bool ok = pour(fd, path, (struct sink){write_draft, &nowhere}, e);
+    bool ok = read_into_sink(fd, path, (struct sink){write_draft, &nowhere}, e);
     close(fd);
     *digest = (struct file_digest){digest_result(nowhere.digest), nowhere.written.size_bytes};
     digest_close(nowhere.digest);
@@ -78,8 +78,8 @@ bool file_check(const char *path, const char *sha256, struct err *e) {
            (text_equal(digest.sha256.hex, sha256) || fail(e, ERR_CHECKSUM, "%s is damaged", path));
 }
 
-/* The passing name is the same for a whole folder, so a killed command leaves one file at most, and
- * the next takes its place. */
+/* The temporary name is the same for a whole folder, so a killed command leaves at most one such
+ * file, and the next command replaces it. */
 static bool begin_draft(struct draft *draft, const char *path, struct err *e) {
     *draft = (struct draft){.path = path, .digest = digest_open(DIGEST_SHA256)};
     snprintf(draft->temporary_path, sizeof draft->temporary_path, "%.*s/" FILE_DRAFT_NAME,
@@ -130,8 +130,9 @@ bool file_download(struct cli *cli, const char *route, const char *path, const c
 bool file_copy(int fd, const char *path, const char *sha256, struct file_digest *digest,
                struct err *e) {
     struct draft draft;
-    bool is_written = begin_draft(&draft, path, e) &&
-                      pour(fd, "the file to be copied", (struct sink){write_draft, &draft}, e);
+    bool is_written =
+        begin_draft(&draft, path, e) &&
+        read_into_sink(fd, "the file to be copied", (struct sink){write_draft, &draft}, e);
     close(fd);
     return end_draft(&draft, is_written, sha256, digest, e);
 }
@@ -173,7 +174,8 @@ bool folder_lock(const char *path, int *lock_fd, struct err *e) {
     return flock(*lock_fd, LOCK_EX) == 0 || fail_errno(e, "cannot lock %s", path);
 }
 
-/* Its parent is not made: that may be the mount point of a disk that is not there. */
+/* The folder's parent is never made, since it may be the mount point of a disk that is not
+ * mounted. */
 bool folder_claim(struct cli *cli, const char *path, int *lock_fd, struct err *e) {
     bool is_new = mkdir(path, 0700) == 0;
     if (!is_new && errno == ENOENT) {

@@ -1,4 +1,5 @@
-/* The caller's own files, outside the data folder. Every call blocks, and errors name the path. */
+/* Reads and writes the user's own files, outside the data folder. Every call blocks, and errors
+ * name the path. */
 #pragma once
 
 #include <jansson.h>
@@ -19,8 +20,9 @@ MUST_USE bool file_digest(const char *path, struct file_digest *digest, struct e
 MUST_USE bool file_check(const char *path, const char *sha256, struct err *e);
 int64_t file_size(const char *path); /* -1 unless it is a regular file. */
 
-/* Each writes under a passing name in the same folder, syncs, and renames: the file is whole or
- * absent. ERR_CHECKSUM unless `sha256` is NULL or the hash of the bytes. `print` may be NULL. */
+/* Each of these writes under a temporary name in the same folder, syncs, and renames, so the file
+ * is whole or absent. The new name is durable only after file_system_sync. They fail with
+ * ERR_CHECKSUM unless `sha256` is NULL or the hash of the bytes. `digest` may be NULL. */
 #define FILE_DRAFT_NAME ".sleetgarden-part"
 MUST_USE bool file_download(struct cli *cli, const char *route, const char *path,
                             const char *sha256, struct file_digest *digest, struct err *e);
@@ -39,9 +41,10 @@ MUST_USE bool folder_lock(const char *path, int *lock_fd, struct err *e);
 /* The same for a folder to write to, which is made if it is missing. */
 MUST_USE bool folder_claim(struct cli *cli, const char *path, int *lock_fd, struct err *e);
 
-/* The names of base/listing.h, however many. */
+/* Lists all names in a folder, sorted and ending with NULL. */
 MUST_USE bool folder_list(const char *path, struct arena *a, const char ***names, struct err *e);
 
-void folder_discard(const char *path);                           /* As much of it as will go. */
-MUST_USE bool file_system_sync(const char *path, struct err *e); /* Its whole file system. */
+void folder_discard(const char *path); /* Removes as much of it as it can. */
+/* Syncs the whole file system that holds the path. */
+MUST_USE bool file_system_sync(const char *path, struct err *e);
 MUST_USE bool file_move(const char *from, const char *to, struct err *e);

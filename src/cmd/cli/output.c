@@ -42,7 +42,7 @@ static size_t width_of(const char *text) {
     return (size_t)LARGER(count, 0);
 }
 
-/* The titles, for a NULL row. */
+/* A NULL row stands for the line of titles. */
 static const char *cell_of(struct cli *cli, json_t *row, const struct column *column) {
     return row ? output_field(cli, row, column->field) : column->title;
 }

@@ -1,4 +1,5 @@
-/* What commands print. Users' text is repaired first, so it cannot drive the terminal. */
+/* Prints the results of commands, as text or as JSON. Text from users goes through text_repair
+ * first, so that it cannot send control codes to the terminal. */
 #pragma once
 
 #include "base/buffer.h"
@@ -15,11 +16,12 @@ struct column {
     const char *field;
 };
 
-/* The columns end with a NULL title. It returns true, to end a chain; so does the next. */
+/* `columns` ends with a NULL title. This and output_done always return true, so that they can end a
+ * chain of &&. */
 bool output_table(struct cli *cli, json_t *rows, const struct column *columns,
                   const char *if_empty);
 
-/* The data with --json, else the sentence. */
+/* Prints `data` with --json, and otherwise the sentence. */
 PRINTF_LIKE(3, 4) bool output_done(struct cli *cli, json_t *data, const char *format, ...);
 
 struct paragraph {
@@ -28,7 +30,7 @@ struct paragraph {
     size_t width;
 };
 
-/* A command in `quotes` is never broken, so that it can be copied. */
+/* Wraps the text into lines. A command in `quotes` is never broken, so that it can be copied. */
 void output_wrap(struct buffer *out, struct paragraph shape, const char *text);
 void output_paragraph(struct paragraph shape, const char *text);
 void output_warning(const char *message);

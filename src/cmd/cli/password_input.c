@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "model/account.h"
 
-/* A NUL would cut the password short unseen, so it becomes a byte that is refused. */
+/* A NUL would silently cut the password short, so it becomes 0xff, which is refused as invalid
+ * UTF-8. */
 static const char *read_first_line(struct cli *cli) {
     char line[2048] = "";
     size_t length = 0;

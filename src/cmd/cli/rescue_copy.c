@@ -100,7 +100,8 @@ struct rescue_copy *rescue_copy_make(const struct data_folder *source,
 
 void rescue_copy_discard(struct rescue_copy *copy) {
     if (!copy) return;
-    if (copy->settings.data) folder_discard(copy->settings.data); /* it follows no link */
+    /* This does not follow the links. */
+    if (copy->settings.data) folder_discard(copy->settings.data);
     data_folder_close(&copy->folder);
     int fds[] = {copy->lock_fd, copy->pin_fds[0], copy->pin_fds[1]};
     for (size_t i = 0; i < COUNT(fds); i++) {

@@ -1,4 +1,4 @@
-/* `settings`: the table of settings. A test holds the manual against it. */
+/* `settings`: lists every setting, or tells whether one is set. */
 #include <string.h>
 
 #include "base/text.h"
@@ -12,7 +12,8 @@ static bool is_none(const struct settings *settings, const struct setting *setti
     return first == 0;
 }
 
-/* For scripts, and for the unit that makes backups only once there is a place for them. */
+/* `--is-set` is for scripts, and for the systemd unit that makes backups only if backup_dir is
+ * set. */
 static bool tell_if_set(struct cli *cli, const char *key, struct err *e) {
     const struct setting *setting = setting_table;
     while (setting->key && !text_equal(setting->key, key)) setting++;

@@ -17,22 +17,22 @@
 #define INDENT 22
 #define LINE_WIDTH 100
 
-static void add(struct doctor *d, const char *state, const char *finding, const char *cure) {
+static void add(struct doctor *d, const char *state, const char *finding, const char *fix) {
     json_array_append_new(d->findings, json_pack("{ss ss so so}", "check", d->check, "state", state,
                                                  "finding", client_text(d->cli, finding), "cure",
-                                                 client_text(d->cli, cure)));
+                                                 client_text(d->cli, fix)));
 }
 
 void doctor_pass(struct doctor *d, const char *finding) {
     add(d, "ok", finding, NULL);
 }
 
-void doctor_warn(struct doctor *d, const char *finding, const char *cure) {
-    add(d, "warning", finding, cure);
+void doctor_warn(struct doctor *d, const char *finding, const char *fix) {
+    add(d, "warning", finding, fix);
 }
 
-void doctor_fault(struct doctor *d, const char *finding, const char *cure) {
-    add(d, "fault", finding, cure);
+void doctor_fault(struct doctor *d, const char *finding, const char *fix) {
+    add(d, "fault", finding, fix);
     d->cli->exit_status = EXIT_FAILED;
 }
 

@@ -11,16 +11,17 @@ struct doctor {
     const char *check; /* the one that is running */
 
     int folder_fd;    /* the data folder, or -1 */
-    bool has_library; /* in it */
+    bool has_library; /* whether that folder holds a library */
     bool can_open;
     struct library_faults *faults; /* found by the first check that needs them */
     json_t *status;                /* the running server's, or NULL */
 };
 
-/* A warning is a risk; a fault stops work, or can lose or expose photos. Both need a cure. */
+/* Each adds a line to the report. A warning is a risk. A fault stops work, or can lose or expose
+ * photos. Both say how to fix it. */
 void doctor_pass(struct doctor *d, const char *finding);
-void doctor_warn(struct doctor *d, const char *finding, const char *cure);
-void doctor_fault(struct doctor *d, const char *finding, const char *cure);
+void doctor_warn(struct doctor *d, const char *finding, const char *fix);
+void doctor_fault(struct doctor *d, const char *finding, const char *fix);
 #define SAY(d, ...) arena_printf((d)->arena, __VA_ARGS__)
 
 typedef void check_fn(struct doctor *d);

@@ -1,4 +1,4 @@
-/* `doctor` on the data folder and the disk that holds it. */
+/* The checks of `doctor` on the data folder and the disk that holds it. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -18,8 +18,8 @@
 
 #define FEW_INODES 10000
 
-/* The folder's own entries, which is what a careless `sudo` or a mount changes. The files below
- * them are fsck's to read. */
+/* What is wrong with the data folder's top entries, which are what a careless `sudo` or a mount
+ * changes. The files below them are left to `fsck`. */
 struct entries {
     const char *foreign;   /* one that the owner does not own, or cannot read and write */
     const char *elsewhere; /* one on another file system */
@@ -92,19 +92,19 @@ void check_disk(struct doctor *d) {
     int64_t free_bytes = disk_space_of(d->folder_fd).free_bytes;
     int64_t floor_bytes = d->settings->min_free_bytes;
     int64_t snapshot_bytes = look_inside(d).snapshot_bytes;
-    const char *room = SAY(d, "%s is free, and uploads stop at %s (min_free).",
-                           text_of_size(free_bytes).text, text_of_size(floor_bytes).text);
+    const char *finding = SAY(d, "%s is free, and uploads stop at %s (min_free).",
+                              text_of_size(free_bytes).text, text_of_size(floor_bytes).text);
     if (snapshot_bytes > 0) {
-        room = SAY(d, "%s Snapshots from upgrades (" UPGRADE_SNAPSHOT_PATTERN ") take %s.", room,
-                   text_of_size(snapshot_bytes).text);
+        finding = SAY(d, "%s Snapshots from upgrades (" UPGRADE_SNAPSHOT_PATTERN ") take %s.",
+                      finding, text_of_size(snapshot_bytes).text);
     }
-    const char *cure = "Empty the trash, free other space, or move the library to a larger disk.";
+    const char *fix = "Empty the trash, free other space, or move the library to a larger disk.";
     if (free_bytes <= floor_bytes) {
-        doctor_fault(d, room, cure);
+        doctor_fault(d, finding, fix);
     } else if (disk_is_low(free_bytes, d->settings)) {
-        doctor_warn(d, room, cure);
+        doctor_warn(d, finding, fix);
     } else {
-        doctor_pass(d, free_bytes == INT64_MAX ? "The disk does not say how full it is." : room);
+        doctor_pass(d, free_bytes == INT64_MAX ? "The disk does not say how full it is." : finding);
     }
 
     struct statvfs info;

@@ -1,4 +1,4 @@
-/* `doctor` on what the settings ask of the machine and of each other. */
+/* The checks of `doctor` that the settings fit the machine and each other. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +18,8 @@
 #define DATABASE_HEADER_BYTES 512
 #define MAPPED_IPV4_BITS 96
 
-/* The header is one line of fields, and the last is when it was built. 0 if there is none. */
+/* Returns when a ClamAV database was built, which is the last field of its first line, or 0 if it
+ * has no such line. */
 static int64_t built_ms_of(const char *path) {
     char header[DATABASE_HEADER_BYTES + 1] = "";
     FILE *file = fopen(path, "re");
@@ -52,7 +53,7 @@ static void check_age(struct doctor *d) {
 }
 
 void check_signatures(struct doctor *d) {
-    const char *cure = "Run `sudo apt install clamav-freshclam`, and let it download.";
+    const char *fix = "Run `sudo apt install clamav-freshclam`, and let it download.";
     for (const char *const *folder = d->settings->signature_dirs.paths; *folder; folder++) {
         if (access(*folder, R_OK | X_OK) == 0 || errno == ENOENT) continue;
         doctor_fault(d, SAY(d, "%s cannot be read: %s.", *folder, strerror(errno)),
@@ -61,9 +62,9 @@ void check_signatures(struct doctor *d) {
     if (official_signatures_are_installed(d->settings)) {
         check_age(d);
     } else if (d->settings->require_official_signatures) {
-        doctor_fault(d, "The official signatures are required but missing, so photos wait.", cure);
+        doctor_fault(d, "The official signatures are required but missing, so photos wait.", fix);
     } else {
-        doctor_warn(d, "The official signatures are missing, so real malware is not caught.", cure);
+        doctor_warn(d, "The official signatures are missing, so real malware is not caught.", fix);
     }
 }
 
@@ -144,7 +145,8 @@ void check_backups(struct doctor *d) {
     }
 }
 
-/* The folder itself or one of the accounts' folders in it, with errno set; or NULL. */
+/* Returns the watched folder or an account's folder in it that cannot be read, with errno set, or
+ * NULL if all can. */
 static const char *find_unreadable(struct doctor *d, const char *top) {
     const char **names = NULL;
     struct err e;

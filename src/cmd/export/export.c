@@ -18,8 +18,8 @@
 
 struct export {
     struct cli *cli;
-    const char *routes;      /* the start of their paths */
-    const char *hash_routes; /* the start of the path that checks the library's copy of a file */
+    const char *routes;      /* the common prefix of the export routes */
+    const char *hash_routes; /* the prefix of the route that checks the library's copy of a file */
     struct export_tree tree;
     int64_t total_bytes;
     int64_t done_bytes;
@@ -38,8 +38,9 @@ static void leave_out(struct export *x, json_t *file, const char *why) {
                                     field_text(file, "filename"), "why", client_text(x->cli, why)));
 }
 
-/* So that a file manager sorts by the time taken. A companion gets the time of its picture, by
- * which an import pairs them again if one has no capture time. */
+/* Sets the file's time to when the photo was taken, so that a file manager sorts by that. A
+ * companion gets the time of its picture, by which an import pairs them again if one has no capture
+ * time. */
 static void date_file(const char *path, json_t *photo) {
     struct taken_time time;
     if (!date_parse(field_text(photo, "sortAt"), &time)) return;
@@ -145,18 +146,17 @@ static bool put_companions(struct export *x, json_t *photo, const char *picture,
     return true;
 }
 
-/* A new sidecar comes first, and so claims the name for a run that follows a killed one. */
+/* A new sidecar is written before its photo. If this run is killed, the sidecar tells the next run
+ * that the name belongs to this photo. */
 static bool put_photo(struct export *x, json_t *photo, const char *path, json_t *earlier,
                       json_t *sidecar, struct err *e) {
     const char *sidecar_path = arena_printf(&x->cli->arena, "%s.json", path);
     json_t *listed = json_object_get(sidecar, "companions");
     int64_t written_before = x->written;
     bool is_there = false;
-    if (!file_make_parents(path, strlen(x->tree.root), e) ||
-        (!earlier && !file_write_json(sidecar_path, sidecar, e)) ||
-        !put_file(x, photo, path, field_text(photo, "sha256"), &is_there, e)) {
-        return false;
-    }
+    if (!file_make_parents(path, strlen(x->tree.root), e)) return false;
+    if (!earlier && !file_write_json(sidecar_path, sidecar, e)) return false;
+    if (!put_file(x, photo, path, field_text(photo, "sha256"), &is_there, e)) return false;
     if (x->written > written_before) date_file(path, photo);
     if (!put_companions(x, photo, path, listed, e)) return false;
 

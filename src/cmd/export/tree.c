@@ -20,7 +20,8 @@ static const char *identity_of(struct arena *a, json_t *photo) {
     return arena_printf(a, "%s %s", text_in(photo, "id"), text_in(photo, "sha256"));
 }
 
-/* Folded, since the disk may not tell cases apart. */
+/* Returns the folder and the name's stem, with its case folded, since the disk may not tell cases
+ * apart. */
 static const char *stem_group_of(struct arena *a, const char *folder, const char *name) {
     const char *stem = name_stem(a, name);
     if (!stem) stem = name_stem(a, arena_printf(a, "%s.jpg", name));
@@ -39,7 +40,7 @@ static void note_file(struct export_tree *tree, const char *folder, const char *
         }
         json_decref(sidecar);
     }
-    json_object_set_new_nocheck(tree->families, stem_group_of(&a, folder, name), json_true());
+    json_object_set_new_nocheck(tree->stems, stem_group_of(&a, folder, name), json_true());
     arena_release(&a);
 }
 
@@ -72,11 +73,12 @@ bool export_tree_open(struct export_tree *tree, const char *root, struct err *e)
 
 void export_tree_close(struct export_tree *tree) {
     json_decref(tree->places);
-    json_decref(tree->families);
+    json_decref(tree->stems);
 }
 
-/* A name that any disk takes, and that no import takes for litter or for a sidecar. */
-static char *make_harmless(struct arena *a, const char *filename) {
+/* Returns a name that any file system accepts, and that `import` does not take for junk or for a
+ * sidecar. */
+static char *safe_export_name(struct arena *a, const char *filename) {
     const char *name = file_name_safe(a, filename);
     return arena_printf(a, "%s%s%s", path_is_junk(name) ? "_" : "", name,
                         fnmatch("*.json", name, FNM_CASEFOLD) == 0 ? "_" : "");
@@ -89,26 +91,27 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
     const char *date = text_in(photo, "sortAt");
     bool is_dated = fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]*", date, 0) == 0;
     const char *folder = is_dated ? arena_printf(a, "%.4s/%.2s", date, date + 5) : "0000/00";
-    const char *whole = make_harmless(a, text_in(photo, "filename"));
+    const char *whole = safe_export_name(a, text_in(photo, "filename"));
     const char *ending = file_name_extension(whole);
     const char *stem =
         text_repair(a, arena_copy(a, whole, (size_t)(ending - whole)), STEM_MAX_BYTES);
     const char *name = arena_printf(a, "%s%s", stem, ending);
 
-    /* A taken family keeps the last counter that was tried after it. */
+    /* A stem that is taken maps to the last counter tried for it, so that the search does not start
+     * from 2 each time. */
     const char *first = stem_group_of(a, folder, name);
-    json_int_t counter = LARGER(field_number(tree->families, first), 1);
-    while (json_object_get(tree->families, stem_group_of(a, folder, name))) {
+    json_int_t counter = LARGER(field_number(tree->stems, first), 1);
+    while (json_object_get(tree->stems, stem_group_of(a, folder, name))) {
         name = arena_printf(a, "%s (%lld)%s", stem, ++counter, ending);
     }
-    json_object_set_new_nocheck(tree->families, stem_group_of(a, folder, name), json_true());
-    json_object_set_new_nocheck(tree->families, first, json_integer(counter));
+    json_object_set_new_nocheck(tree->stems, stem_group_of(a, folder, name), json_true());
+    json_object_set_new_nocheck(tree->stems, first, json_integer(counter));
     return arena_printf(a, "%s/%s/%s", tree->root, folder, name);
 }
 
 const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename) {
     const char *picture_name = strrchr(picture, '/') + 1;
-    const char *name = make_harmless(a, filename);
+    const char *name = safe_export_name(a, filename);
     const char *ending = file_name_extension(name);
     const char *inner = arena_copy(a, name, (size_t)(ending - name));
     bool has_two =

@@ -9,17 +9,17 @@
 
 struct export_tree {
     const char *root;
-    json_t *places;   /* by a photo's id and hash */
-    json_t *families; /* each folder and stem that is taken */
+    json_t *places; /* maps a photo's id and hash to its path below the root */
+    json_t *stems;  /* each folder and stem that is taken */
 };
 
 /* Reads what earlier runs have left. */
 MUST_USE bool export_tree_open(struct export_tree *tree, const char *root, struct err *e);
 void export_tree_close(struct export_tree *tree);
 
-/* The path that the photo has, or a new one. No two photos get one stem in a folder, or an import
- * would take one for the other's companion. */
+/* Returns the path that an earlier run gave the photo, or a new one. No two photos in a folder get
+ * the same stem, or an import would take one for the other's companion. */
 const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo);
 
-/* Beside that picture, and under its stem. */
+/* Returns the path of a companion: in its picture's folder, and with its picture's stem. */
 const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename);

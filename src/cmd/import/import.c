@@ -1,6 +1,7 @@
-/* `import`: take stock, send each file that the library does not know by its path and stamp, give
- * each photo its details, and wait for the scanner's word. Every step may be repeated, so a second
- * run is how an import is resumed. With --verify it only asks about each file's hash. */
+/* `import`: lists all files, sends each one that the library does not know by its path and
+ * fingerprint, gives each photo its details, and waits for the scanner's verdicts. Every step may
+ * be repeated, so an import is resumed by running it again. With --verify it only asks the library
+ * about each file's hash. */
 #include <string.h>
 
 #include "base/digest.h"
@@ -20,7 +21,7 @@
 
 struct import {
     struct cli *cli;
-    const char *routes; /* the start of their paths */
+    const char *routes; /* the common prefix of the routes that it calls */
     struct inventory inventory;
     struct reader reader;
     bool verifies;
@@ -71,8 +72,8 @@ static void take_answer(struct import *im, struct item *item, json_t *answer) {
     item->photo_id = why ? NULL : arena_text(&im->inventory.arena, field_text(answer, "photoId"));
     if (why) {
         item->is_deleted = text_equal(state, "deleted");
-        bool is_meant = item->is_deleted || text_equal(state, "ignored");
-        item_leave_out(&im->inventory, item, is_meant ? FATE_LEFT_OUT : FATE_FAULT, why);
+        bool is_intended = item->is_deleted || text_equal(state, "ignored");
+        item_leave_out(&im->inventory, item, is_intended ? FATE_LEFT_OUT : FATE_FAULT, why);
     } else if (is_open(item)) {
         item->fate = json_is_true(json_object_get(answer, "isNew")) ? FATE_NEW : FATE_KNOWN;
     }
@@ -137,7 +138,7 @@ static bool send_details(struct import *im, struct item *item, struct err *e) {
     return client_call(im->cli, "PATCH", route, body, &answer, e);
 }
 
-/* It waits for as long as the scanner makes headway. */
+/* Waits for the photo's scan. Once one wait has timed out, the later photos are only looked up. */
 static bool await_scan(struct import *im, struct item *item, struct err *e) {
     json_t *answer = NULL;
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s?wait=%d", im->routes,
@@ -161,7 +162,7 @@ static bool verify_file(struct import *im, struct item *item, struct err *e) {
     struct source source;
     json_t *answer = NULL;
     bool ok = reader_take(&im->reader, item, &source, e) &&
-              source_pour(source, (struct sink){add_to_digest, digest}, e) &&
+              source_copy_to(source, (struct sink){add_to_digest, digest}, e) &&
               client_call(im->cli, "GET",
                           arena_printf(&im->cli->arena, "%s/hashes/%s", im->routes,
                                        digest_result(digest).hex),
@@ -173,7 +174,7 @@ static bool verify_file(struct import *im, struct item *item, struct err *e) {
     return ok;
 }
 
-/* What has been sent gets its details even if the rest could not follow. */
+/* The photos that were sent get their details even if sending stopped early. */
 static bool import_all(struct import *im, struct err *e) {
     struct err stop = {0};
     bool is_whole = for_each(im, "import", is_open, send_file, &stop);
@@ -183,7 +184,7 @@ static bool import_all(struct import *im, struct err *e) {
     return is_whole && ok;
 }
 
-static bool take_stock(struct import *im, struct err *e) {
+static bool build_inventory(struct import *im, struct err *e) {
     struct cli *cli = im->cli;
     im->inventory.enters_trash = im->verifies;
     for (const char **path = cli->words; *path; path++) {
@@ -208,7 +209,7 @@ bool import_run(struct cli *cli, struct err *e) {
         return fail_usage(cli, e, "--verify stores nothing, so it cannot go with --restore-purged");
     json_t *answer = NULL;
     bool ok = client_open(cli, NULL, e) && client_call(cli, "GET", im.routes, NULL, &answer, e) &&
-              take_stock(&im, e);
+              build_inventory(&im, e);
     if (ok) {
         ok = im.verifies ? for_each(&im, "verify", is_open, verify_file, e) : import_all(&im, e);
         if (im.verifies) {

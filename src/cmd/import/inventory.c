@@ -27,7 +27,8 @@ struct search {
     struct reader reader;
 };
 
-/* What follows the top folder of a Takeout's part, as the various unpackers name that; or NULL. */
+/* Returns the part of the path below the top folder of a Takeout part, or NULL if it is in none.
+ * Unpackers give that folder various names. */
 static const char *below_takeout(const char *path) {
     static const char *const tops[] = {"Takeout", "Takeout[ _-][0-9]*", "Takeout ([0-9]*)",
                                        "takeout*.zip", "takeout*.tgz"};
@@ -73,7 +74,7 @@ static void read_json(struct search *s, struct item *item) {
     bool ok = (item->size_bytes <= SIDECAR_MAX_BYTES ||
                fail(&e, ERR_INVALID, "it is larger than the 1 MiB that a sidecar may have")) &&
               reader_take(&s->reader, item, &source, &e) &&
-              source_pour(source, (struct sink){collect, &bytes}, &e);
+              source_copy_to(source, (struct sink){collect, &bytes}, &e);
     if (ok) {
         item->content = sidecar_parse(s->arena, bytes.bytes ? bytes.bytes : "", bytes.size);
     } else {
@@ -91,24 +92,24 @@ static bool is_skipped_junk(const struct search *s, const char *path) {
     return path_is_junk(path) && !(s->inventory->enters_trash && path_is_in_trash(path));
 }
 
-static void leave_out_worthless(struct search *s, struct item *item, const char *why) {
+static void leave_out_junk(struct search *s, struct item *item, const char *why) {
     item->holds_nothing = true;
     item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
 }
 
-/* Leaves out what needs no second look. */
-static void judge(struct search *s, struct item *item, mode_t mode) {
+/* Leaves out junk, empty files and anything but regular files, and parses JSON files. */
+static void classify_item(struct search *s, struct item *item, mode_t mode) {
     const char *below_root = item->place + s->root_length;
     const char *why = NULL;
     item->is_readable = S_ISREG(mode);
     if (is_skipped_junk(s, below_root)) {
-        leave_out_worthless(s, item, "system litter");
+        leave_out_junk(s, item, "system litter");
     } else if (S_ISLNK(mode)) {
         why = "a link, which is not followed";
     } else if (!S_ISREG(mode)) {
         why = "not a regular file";
     } else if (item->size_bytes == 0 && !is_json(item)) {
-        leave_out_worthless(s, item, "it is empty");
+        leave_out_junk(s, item, "it is empty");
     } else if (path_is_junk(below_root)) {
         why = "it is in a system's trash folder";
     } else if (is_json(item)) {
@@ -120,7 +121,7 @@ static void judge(struct search *s, struct item *item, mode_t mode) {
 static bool add_members(struct search *s, const char *path, const struct stat *info,
                         struct err *e) {
     const char *fingerprint = file_fingerprint(s->arena, info);
-    int64_t room_bytes = UNPACKED_MAX_BYTES(info->st_size);
+    int64_t allowed_bytes = UNPACKED_MAX_BYTES(info->st_size);
     for (int64_t position = 0; position < MEMBERS_MAX; position++) {
         struct member member;
         if (!reader_reach(&s->reader, path, position, &member, e)) return false;
@@ -136,31 +137,32 @@ static bool add_members(struct search *s, const char *path, const struct stat *i
         item->fingerprint = arena_printf(s->arena, "%s-%lld", fingerprint, (long long)position);
         if (member.is_encrypted) {
             item_leave_out(s->inventory, item, FATE_FAULT, "it is encrypted; unpack it first");
-        } else if (item->size_bytes < 0 || item->size_bytes > room_bytes) {
+        } else if (item->size_bytes < 0 || item->size_bytes > allowed_bytes) {
             item_leave_out(s->inventory, item, FATE_FAULT,
                            "the archive unpacks to over 100 times its size; unpack it yourself");
         } else {
-            room_bytes -= item->size_bytes;
-            judge(s, item, member.info.st_mode);
+            allowed_bytes -= item->size_bytes;
+            classify_item(s, item, member.info.st_mode);
         }
     }
     return fail(e, ERR_INVALID, "only its first million members were read");
 }
 
-/* An archive with a sidecar is someone's upload, which `export` has written. */
+/* An archive that has a sidecar is not unpacked: someone uploaded it as a file, and `export` wrote
+ * it. */
 static bool is_to_be_unpacked(struct search *s, const char *path, const struct stat *info) {
     return S_ISREG(info->st_mode) && name_is_archive(path) &&
            file_size(arena_printf(s->arena, "%s.json", path)) < 0;
 }
 
-/* No link is followed, so only mounts can make a loop, and the depth ends that. */
+/* No link is followed, so only mounts can make a loop, and the limit on depth ends that. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static void add_path(struct search *s, const char *path, int depth) {
     struct stat info;
     struct err e;
     const char **names = NULL;
     if (depth > 0 && is_skipped_junk(s, strrchr(path, '/') + 1)) {
-        leave_out_worthless(s, add_item(s, path, &(struct stat){0}), "system litter");
+        leave_out_junk(s, add_item(s, path, &(struct stat){0}), "system litter");
     } else if (lstat(path, &info) != 0) {
         add_left_out(s, path, FATE_FAULT,
                      arena_printf(s->arena, "it cannot be read: %s", strerror(errno)));
@@ -169,7 +171,7 @@ static void add_path(struct search *s, const char *path, int depth) {
     } else if (!S_ISDIR(info.st_mode)) {
         struct item *item = add_item(s, path, &info);
         item->fingerprint = file_fingerprint(s->arena, &info);
-        judge(s, item, info.st_mode);
+        classify_item(s, item, info.st_mode);
     } else if (file_is_in_library(s->cli, path)) {
         add_left_out(s, path, FATE_LEFT_OUT, "the library's own data folder");
     } else if (depth >= PATH_MAX_DEPTH) {

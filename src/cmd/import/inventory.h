@@ -1,11 +1,11 @@
-/* Finds all that there is to import before anything is sent, since a photo and its sidecar may be
- * in different parts. It reads the JSON files, and nothing of any other. */
+/* Lists all files to import before anything is sent, since a photo and its sidecar may be in
+ * different parts of a Takeout. It reads the contents of JSON files only. */
 #pragma once
 
 #include "cmd/cli/cli.h"
 #include "cmd/import/item.h"
 
-/* A folder, an archive or a file. It fails only if that path is not there; whatever else cannot be
- * read becomes an item that says so. */
+/* Adds a folder, an archive or a file. It fails only if that path does not exist. Anything else
+ * that cannot be read becomes an item with a fault. */
 MUST_USE bool inventory_add(struct inventory *inventory, const struct cli *cli, const char *path,
                             struct err *e);

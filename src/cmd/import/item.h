@@ -10,9 +10,9 @@ enum fate {
     FATE_OPEN, /* not yet sent, or not yet checked */
     FATE_NEW,
     FATE_KNOWN,    /* the library has it */
-    FATE_USED,     /* a sidecar, whose words went to a photo or an album */
-    FATE_LEFT_OUT, /* as it should be */
-    FATE_FAULT,    /* left out, though it should be in */
+    FATE_USED,     /* a sidecar whose fields went to a photo or an album */
+    FATE_LEFT_OUT, /* left out on purpose */
+    FATE_FAULT,    /* left out because something went wrong */
     FATE_COUNT,
 };
 
@@ -25,20 +25,20 @@ struct item {
     const char *fingerprint; /* changes when the file does */
     bool is_readable;        /* it is a regular file whose bytes reader_take can give */
 
-    /* Its place as the library remembers it. All parts of a Takeout make one tree. */
+    /* The path by which the library remembers the file. All parts of a Takeout share one tree. */
     const char *path;
     const char *name;     /* the end of `path` */
     const char *relative; /* the end of `path` too: what is below the folder that was named */
     bool is_takeout;
 
     struct sidecar *content;       /* of a JSON file */
-    const struct sidecar *details; /* that are about this file */
+    const struct sidecar *details; /* the sidecar that describes this file */
     const char *filename;          /* its true name, if that is not `name` */
-    const char *album;             /* by its folder */
+    const char *album;             /* the album that its folder stands for */
 
     enum fate fate;
-    const char *why;    /* it was left out */
-    bool holds_nothing; /* it is empty, or litter that no one would miss */
+    const char *why;    /* the reason why it was left out */
+    bool holds_nothing; /* it is empty, or a system's junk file */
     bool is_deleted;    /* it was left out because its owner has trashed or purged it */
     const char *photo_id;
     struct item *next;

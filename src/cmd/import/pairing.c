@@ -10,12 +10,14 @@
 #include "cmd/import/takeout.h"
 #include "model/path.h"
 
-/* Beside those that can be a picture's companion. */
+/* The endings of videos, in addition to those that name_file_class knows as a picture's
+ * companions. */
 #define VIDEO_ENDINGS \
     " .m4v .3gp .3g2 .avi .mkv .webm .mts .m2ts .mpg .mpeg .wmv .mp .insv .insp .mpo" \
     " .mxf .braw .r3d .crm .nev .360 .mod .tod .vob .dv .flv .ogv "
 
-/* The maps are JSON objects of pointers, by a folder's path and a name in it. */
+/* The maps are JSON objects that hold item pointers as integers. A key is a folder's path followed
+ * by a name in it. */
 struct pairing {
     struct inventory *inventory;
     struct pairing_options options;
@@ -68,7 +70,7 @@ static bool fits_title(struct pairing *p, const char *name, const char *title) {
     return true;
 }
 
-static bool consider(void *context, const char *name, bool is_vague) {
+static bool accept_sidecar(void *context, const char *name, bool is_vague) {
     struct pairing *p = context;
     struct item *file = find_beside(p->json_files, p->item, name);
     if (!file) return false;
@@ -85,7 +87,7 @@ static bool consider(void *context, const char *name, bool is_vague) {
 static bool seek_sidecar(struct pairing *p, struct item *item, const char *name) {
     p->item = item;
     p->sought = name;
-    return takeout_find_sidecar(&p->scratch, name, consider, p);
+    return takeout_find_sidecar(&p->scratch, name, accept_sidecar, p);
 }
 
 static void index_json(struct pairing *p, struct item *item) {
@@ -104,7 +106,8 @@ static void find_own_sidecar(struct pairing *p, struct item *item) {
     if (was_cut || item->details->is_ours) item->filename = title;
 }
 
-/* An edited copy, and the video of a Live Photo, have none of their own. */
+/* An edited copy and the video of a Live Photo have no sidecar of their own, and share the
+ * picture's. */
 static void find_shared_sidecar(struct pairing *p, struct item *item) {
     if (item->content || item->details) return;
     const char *unedited = takeout_unedited(&p->scratch, item->name);
@@ -116,7 +119,8 @@ static void find_shared_sidecar(struct pairing *p, struct item *item) {
     if (sibling && may_share && !sibling->details->is_ours) item->details = sibling->details;
 }
 
-/* The name of an album's file is in the owner's language. */
+/* An album's JSON file is recognised by its contents, since Takeout names it in the owner's
+ * language. */
 static bool describes_album(struct pairing *p, const struct item *item) {
     const struct sidecar *s = item->content;
     return s->title && !s->is_about_photo && !strchr(stem_of(p, item->name), '.') &&
@@ -124,15 +128,15 @@ static bool describes_album(struct pairing *p, const struct item *item) {
             text_equal(item->name, "metadata.json"));
 }
 
-static void settle_json(struct pairing *p, struct item *item) {
+static void classify_json(struct pairing *p, struct item *item) {
     const struct sidecar *s = item->content;
     if (!s) return;
-    const char *trouble = s->problem ? s->problem : s->flaw;
+    const char *problem = s->problem ? s->problem : s->flaw;
     bool is_used = find_beside(p->json_files, item, item->name)->content->is_paired;
-    if (is_used && !trouble) {
+    if (is_used && !problem) {
         item->fate = FATE_USED;
     } else if (is_used || (s->problem && text_equal(item->name, "metadata.json"))) {
-        item_leave_out(p->inventory, item, FATE_FAULT, trouble);
+        item_leave_out(p->inventory, item, FATE_FAULT, problem);
     } else if (describes_album(p, item)) {
         keep_first(p->albums, item, "");
         item->fate = FATE_USED;
@@ -150,7 +154,8 @@ static bool has_media_name(struct pairing *p, const char *name) {
            strcasestr(VIDEO_ENDINGS, arena_printf(&p->scratch, " %s ", ending));
 }
 
-/* Its folder's own name; "" at the top of what was named. */
+/* Returns the name of the item's folder, or "" if the item lies directly in the folder being
+ * imported. */
 static const char *folder_name(struct pairing *p, const struct item *item) {
     if (item->name <= item->relative) return "";
     char *folder =
@@ -159,7 +164,7 @@ static const char *folder_name(struct pairing *p, const struct item *item) {
     return slash ? slash + 1 : folder;
 }
 
-static void settle_photo(struct pairing *p, struct item *item) {
+static void classify_photo(struct pairing *p, struct item *item) {
     bool is_described = item->details && item->details->is_about_photo;
     bool is_wanted = p->options.takes_all || is_described || has_media_name(p, item->name);
     if (item->details && item->details->is_trashed) {
@@ -180,7 +185,8 @@ static void settle_photo(struct pairing *p, struct item *item) {
     }
 }
 
-/* 2023/Summer and 2024/Summer must not become one album. */
+/* If several folders have one name, their albums are named by the whole path, so that 2023/Summer
+ * and 2024/Summer do not become one album. */
 static void choose_album(struct pairing *p, struct item *item) {
     const struct item *file = find_beside(p->albums, item, "");
     const char *title = folder_name(p, item);
@@ -194,15 +200,16 @@ static void choose_album(struct pairing *p, struct item *item) {
 }
 
 void pairing_run(struct inventory *inventory, struct pairing_options options) {
-    static void (*const stages[])(struct pairing *, struct item *) = {
-        index_json, find_own_sidecar, find_shared_sidecar, settle_json, settle_photo, choose_album};
+    static void (*const steps[])(struct pairing *, struct item *) = {
+        index_json,    find_own_sidecar, find_shared_sidecar,
+        classify_json, classify_photo,   choose_album};
     struct pairing p = {.inventory = inventory, .options = options};
     json_t **maps[] = {&p.json_files, &p.stems, &p.albums, &p.described, &p.folders};
     for (size_t i = 0; i < COUNT(maps); i++) *maps[i] = json_object();
 
-    for (size_t i = 0; i < COUNT(stages); i++) {
+    for (size_t i = 0; i < COUNT(steps); i++) {
         for (struct item *item = inventory->first; item; item = item->next) {
-            if (item->fate == FATE_OPEN) stages[i](&p, item);
+            if (item->fate == FATE_OPEN) steps[i](&p, item);
             arena_release(&p.scratch);
         }
     }

@@ -44,8 +44,9 @@ static bool fail_damaged(struct reader *reader, struct err *e) {
                 text ? (int)strcspn(text, "\n") : 1, text ? text : "?");
 }
 
-/* libarchive gives names in the locale's encoding, and none that it cannot spell in it. */
-static void speak_utf8(void) {
+/* libarchive converts names to the locale's encoding, and gives NULL for one that it cannot
+ * convert. */
+static void use_utf8_locale(void) {
     static locale_t utf8;
     if (!utf8) utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     if (utf8) uselocale(utf8);
@@ -53,7 +54,7 @@ static void speak_utf8(void) {
 
 static bool open_archive(struct reader *reader, const char *path, struct err *e) {
     if (!open_file(reader, path, e)) return false;
-    speak_utf8();
+    use_utf8_locale();
     struct archive *archive = reader->archive = archive_read_new();
     if (!archive) die("cannot allocate an archive");
     if (is_zip(path)) {
@@ -77,7 +78,7 @@ static bool next_member(struct reader *reader, struct member *member, struct err
     *member = (struct member){0};
     if (result == ARCHIVE_EOF) return true;
     if (result != ARCHIVE_OK && result != ARCHIVE_WARN) {
-        reader->archive_path = NULL; /* to be opened anew */
+        reader->archive_path = NULL; /* so that the next call opens it again */
         return fail_damaged(reader, e);
     }
     reader->position++;
@@ -150,7 +151,7 @@ bool reader_take(struct reader *reader, const struct item *item, struct source *
     return true;
 }
 
-bool source_pour(struct source source, struct sink sink, struct err *e) {
+bool source_copy_to(struct source source, struct sink sink, struct err *e) {
     char *bytes = heap_new(BLOCK_BYTES);
     bool ok = true;
     for (size_t size = 1; ok && size > 0;) {

@@ -10,7 +10,7 @@
 struct reader {
     const char *archive_path;
     struct archive *archive;
-    int64_t position; /* of the member at hand */
+    int64_t position; /* of the current member */
 
     int fd; /* of the archive or the file, if has_fd */
     bool has_fd;
@@ -36,4 +36,4 @@ MUST_USE bool reader_take(struct reader *reader, const struct item *item, struct
                           struct err *e);
 void reader_close(struct reader *reader);
 
-MUST_USE bool source_pour(struct source source, struct sink sink, struct err *e);
+MUST_USE bool source_copy_to(struct source source, struct sink sink, struct err *e);

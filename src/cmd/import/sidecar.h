@@ -1,4 +1,5 @@
-/* What a JSON file says: a sidecar of Google Takeout's or of `export`'s, or an album's. */
+/* Parses the JSON files of an import: a photo's sidecar from Google Takeout or from `export`, or an
+ * album's description. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,8 +12,9 @@
 struct sidecar {
     const char *problem; /* it could not be read, and nothing else is set */
     bool is_about_photo; /* by its fields alone */
+    /* Whether `export` wrote it. */
     bool is_ours;
-    bool is_paired; /* with a file; not the parser's to say */
+    bool is_paired; /* with a file; pairing.c sets this */
 
     /* Each text is NULL if it is not there. */
     const char *title; /* a file's true name, or an album's */

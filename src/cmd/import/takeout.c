@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-#define NAMESAKES_MAX 20
+#define SAME_NAMES_MAX 20
 
 /* clang-format off */
 static const char *const edited[] = {
@@ -53,7 +53,7 @@ const char *takeout_unedited(struct arena *a, const char *name) {
 }
 
 struct seeker {
-    takeout_offer *offer;
+    takeout_accept_fn *accept;
     void *context;
 };
 
@@ -61,7 +61,7 @@ static bool try_name(struct seeker s, const char *start, size_t length, const ch
                      bool is_vague) {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s%s.json", (int)length, start, counter);
-    return s.offer(s.context, name, is_vague);
+    return s.accept(s.context, name, is_vague);
 }
 
 static bool try_whole(struct arena *a, struct seeker s, const char *name, const char *counter) {
@@ -72,12 +72,13 @@ static bool try_whole(struct arena *a, struct seeker s, const char *name, const 
     return false;
 }
 
-/* A character has a byte or more, so any length from the cut on may be the one. Files whose names
- * differ only behind the cut have sidecars that differ only by a counter. */
+/* Tries the names that Takeout has cut short. It cuts after TAKEOUT_CUT characters, which may be
+ * any number of bytes from there on. Files whose names differ only after the cut have sidecars that
+ * differ only by a counter. */
 static bool try_cut(struct seeker s, const char *name, const char *counter) {
     for (size_t length = SMALLER(strlen(name), NAME_MAX); length-- > TAKEOUT_CUT;) {
         if (try_name(s, name, length, counter, true)) return true;
-        for (int number = 1; !*counter && number < NAMESAKES_MAX; number++) {
+        for (int number = 1; !*counter && number < SAME_NAMES_MAX; number++) {
             char other[16];
             snprintf(other, sizeof other, "(%d)", number);
             if (try_name(s, name, length, other, true)) return true;
@@ -86,8 +87,9 @@ static bool try_cut(struct seeker s, const char *name, const char *counter) {
     return false;
 }
 
-bool takeout_find_sidecar(struct arena *a, const char *name, takeout_offer *offer, void *context) {
-    struct seeker s = {offer, context};
+bool takeout_find_sidecar(struct arena *a, const char *name, takeout_accept_fn *accept,
+                          void *context) {
+    struct seeker s = {accept, context};
     struct takeout_name parts = takeout_split(a, name);
     const char *plain = arena_printf(a, "%s%s", parts.stem, parts.ending);
     if (!*name) return false;

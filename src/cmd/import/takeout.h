@@ -1,4 +1,4 @@
-/* How Google Takeout names things. Pure rules. */
+/* The rules by which Google Takeout names its files and folders. Nothing here touches the disk. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,9 +19,11 @@ struct takeout_name takeout_split(struct arena *a, const char *name);
 /* A.jpg for A-edited.jpg, in any language that it knows; NULL if it is no edited copy. */
 const char *takeout_unedited(struct arena *a, const char *name);
 
-/* Offers each name that the file's sidecar may have, the likeliest first, until one is accepted.
- * A name `is_vague` if it lacks part of the file's, and so may be another file's. */
-typedef bool takeout_offer(void *context, const char *sidecar_name, bool is_vague);
-bool takeout_find_sidecar(struct arena *a, const char *name, takeout_offer *offer, void *context);
+/* Calls `accept` with each name that the file's sidecar may have, the likeliest first, until it
+ * returns true. A name `is_vague` if it lacks part of the file's name, and so may belong to another
+ * file. */
+typedef bool takeout_accept_fn(void *context, const char *sidecar_name, bool is_vague);
+bool takeout_find_sidecar(struct arena *a, const char *name, takeout_accept_fn *accept,
+                          void *context);
 
 bool takeout_is_year_folder(const char *name);

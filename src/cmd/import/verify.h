@@ -5,8 +5,8 @@
 
 #include "cmd/import/item.h"
 
-/* After pairing. Leaves FATE_OPEN every file that must be checked, also those that an import would
- * leave out, and gives FATE_FAULT to whatever cannot be checked. */
+/* Call this after pairing_run. It makes every file that must be checked FATE_OPEN, even one that an
+ * import would leave out, and gives FATE_FAULT to any that cannot be checked. */
 void verify_choose(struct inventory *inventory);
 
 /* Adds a fault for a PATH under which there is no file to check, such as an empty mount point.
@@ -14,6 +14,6 @@ void verify_choose(struct inventory *inventory);
 void verify_require_files(struct inventory *inventory, const struct item *previous,
                           const char *path);
 
-/* Takes the library's word on a file's hash. See api/ingest/imports.c for the states. */
+/* Records the library's answer about a file's hash. See api/ingest/imports.c for the states. */
 void verify_take_answer(struct inventory *inventory, struct item *item, const char *state,
                         const char *why);

@@ -7,5 +7,6 @@
 void banner_print(const struct settings *settings, int port, const char *setup_secret,
                   const struct health *health);
 
-/* The scanner's signatures and the warnings, for when the scanner was not yet up. */
+/* Prints the signatures and the warnings later, if the scanner was still starting at
+ * banner_print. */
 void banner_print_health(const struct settings *settings, const struct health *health);

@@ -4,7 +4,8 @@
 
 #include "model/settings/settings.h"
 
-/* Only where marker_dir exists and belongs to this account: the service's, not everyone's. */
+/* Writes the marker, but only if marker_dir exists and belongs to this account. So the service
+ * leaves one, and a user who tries the program out does not. */
 void marker_leave(const struct settings *settings);
 
 /* Fails if the library has vanished. */

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-#define SIGNS_PER_TIMEOUT 4
+#define PINGS_PER_TIMEOUT 4
 
 void systemd_notify(const char *state) {
     const char *name = getenv("NOTIFY_SOCKET");
@@ -30,7 +30,7 @@ static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNU
     return true;
 }
 
-/* Even a failure shows that the writer lives; a restart would not mend a full disk. */
+/* Even a failed step shows that the writer is alive, and a restart would not fix a full disk. */
 static void on_answered(struct db_step *step) {
     CONTAINER_OF(step, struct watchdog, step)->is_asking = false;
     systemd_notify("WATCHDOG=1");
@@ -56,7 +56,7 @@ void watchdog_open(struct watchdog *watchdog, struct library *library) {
     int64_t timeout_ms = variable_as_count("WATCHDOG_USEC", 0) / 1000;
     if (timeout_ms == 0 || variable_as_count("WATCHDOG_PID", getpid()) != getpid()) return;
     uv_timer_start(&watchdog->timer, on_timer, 0,
-                   (uint64_t)LARGER(timeout_ms / SIGNS_PER_TIMEOUT, 1));
+                   (uint64_t)LARGER(timeout_ms / PINGS_PER_TIMEOUT, 1));
 }
 
 void watchdog_close(struct watchdog *watchdog) {

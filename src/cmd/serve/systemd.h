@@ -6,7 +6,8 @@
 
 void systemd_notify(const char *state); /* Never blocks. */
 
-/* Each sign of life goes from the loop through the writer and back, so it stops if either hangs. */
+/* Pings systemd's watchdog. Each ping first goes from the loop through the writer and back, so the
+ * pings stop if either hangs. */
 struct watchdog {
     struct store *store;
     uv_timer_t timer;
@@ -14,6 +15,6 @@ struct watchdog {
     bool is_asking;
 };
 
-/* It must stay in place until the loop has run dry. */
+/* The struct must not move or be freed until the loop has ended. */
 void watchdog_open(struct watchdog *watchdog, struct library *library);
 void watchdog_close(struct watchdog *watchdog);

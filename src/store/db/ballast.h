@@ -1,9 +1,9 @@
-/* On a really full disk SQLite cannot even delete, so a file holds some room back for it.
- * Private to store/; it blocks. */
+/* On a completely full disk SQLite cannot even delete rows. So a ballast file holds some space, and
+ * is removed when the database needs it. Private to store/. It blocks on the disk. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Drops the file when room runs out or a write has just failed for lack of it, and makes it again
- * when there is plenty. Returns whether room is short. */
+/* Removes the ballast when free space runs out or a write has just failed for lack of it, and makes
+ * it again when there is plenty. Returns whether space is short. */
 bool ballast_tend(int folder_fd, bool has_hit_full_disk);

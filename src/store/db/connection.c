@@ -83,7 +83,8 @@ static void sql_rfc3339(sqlite3_context *context, UNUSED int count, sqlite3_valu
 }
 
 struct db *db_open(const char *path, bool writes, struct err *e) {
-    /* Else each allocation takes one lock for all threads. Only the first call has an effect. */
+    /* Memory statistics would make every allocation take one lock that all threads share. Only the
+     * first call has an effect. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
     struct db *db = HEAP_NEW(struct db);

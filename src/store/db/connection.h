@@ -1,4 +1,4 @@
-/* The inside of a connection. Private to store/. */
+/* The fields of a database connection, and its low-level operations. Private to store/. */
 #pragma once
 
 #include <sqlite3.h>
@@ -18,7 +18,8 @@ struct db {
     int64_t now_ms;
     int64_t steady_ms;
     int64_t steady_lead_ms; /* the steady clock minus the monotonic one */
-    int64_t lapses_ms;      /* the first deadline that the step relies on, on the monotonic clock */
+    /* When the step's answer expires, on the monotonic clock; see db_rely_until. */
+    int64_t lapses_ms;
 
     struct {
         const char *sql;

@@ -64,7 +64,8 @@ bool copy_make(struct db *db, const char *folder, int *fd, int64_t *size_bytes, 
                 text_of_size(*size_bytes).text, e->text);
 }
 
-/* Only a URI can say that a file has no write-ahead log to look for. */
+/* Opens the file as immutable, so that SQLite neither looks for a write-ahead log nor makes one.
+ * Only a URI can ask for that. */
 struct db *copy_open(const char *path, struct arena *a, struct err *e) {
     struct buffer uri = {0};
     buffer_add_text(&uri, "file:");

@@ -1,4 +1,4 @@
-/* A copy of the whole database in one file, as a backup holds it. */
+/* Makes and reads copies of the whole database in one file, as a backup holds them. */
 #pragma once
 
 #include "model/version.h"
@@ -23,7 +23,7 @@ struct copy_contents {
     size_t count;
 };
 
-/* None of the rest changes the file, or needs to write beside it. */
+/* The functions below neither change the copy nor write any file beside it. */
 struct db *copy_open(const char *path, struct arena *a, struct err *e); /* NULL on failure. */
 void copy_close(struct db *copy);                                       /* It may be NULL. */
 
@@ -31,4 +31,4 @@ MUST_USE bool copy_read_lineage(const char *path, struct arena *a, struct lineag
                                 struct err *e);
 MUST_USE bool copy_read(const char *path, struct arena *a, struct copy_contents *contents,
                         struct err *e);
-MUST_USE bool copy_check(const char *path, struct err *e); /* Every page and index. */
+MUST_USE bool copy_check(const char *path, struct err *e); /* Checks every page and index. */

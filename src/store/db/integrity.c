@@ -10,8 +10,8 @@
 
 #define STEPS_BETWEEN_CANCEL_CHECKS 1000
 
-/* With no log, nobody has the database open. An ordinary reader would then create a log and leave
- * it behind, and would fail on a read-only disk. */
+/* If there is no write-ahead log, nobody has the database open, and it is opened as immutable. An
+ * ordinary reader would create a log and leave it behind, and would fail on a read-only disk. */
 struct db *inspection_open(const char *folder, struct arena *arena, struct err *e) {
     const char *path = arena_printf(arena, "%s/" STORE_FILE, folder);
     struct buffer uri = {0};

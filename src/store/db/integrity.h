@@ -1,5 +1,5 @@
-/* Looking at the database file from outside the store, on a read-only connection that changes
- * nothing. It works with or without a server, on any thread, and blocks. */
+/* Inspects the database file from outside the store, on a read-only connection of its own. It works
+ * with or without a running server, on any thread, and blocks. */
 #pragma once
 
 #include <stdatomic.h>
@@ -9,7 +9,7 @@
 enum integrity { INTEGRITY_UNKNOWN, INTEGRITY_VALID, INTEGRITY_DAMAGED };
 
 enum integrity_depth {
-    CHECK_PAGES,      /* one table at a time, so that the log is never held for long */
+    CHECK_PAGES,      /* one table at a time, so that checkpoints are not held up for long */
     CHECK_EVERYTHING, /* also the indexes against their tables, in one transaction */
 };
 

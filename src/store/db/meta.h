@@ -3,7 +3,8 @@
 
 #include "store/db/db.h"
 
-MUST_USE bool meta_get(struct db *db, const char *name, int64_t *value, struct err *e); /* Or 0. */
+/* A name that was never set reads as 0. */
+MUST_USE bool meta_get(struct db *db, const char *name, int64_t *value, struct err *e);
 MUST_USE bool meta_set(struct db *db, const char *name, int64_t value, struct err *e);
 
 MUST_USE bool meta_get_text(struct db *db, const char *name, const char **value, struct err *e);

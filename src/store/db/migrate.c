@@ -52,16 +52,19 @@ static bool check_applied(struct db *db, int64_t *applied, struct err *e) {
             fail(e, ERR_CONFLICT, "the database's list of migrations has a gap; restore a backup"));
 }
 
-/* Other programs have a table of that name too, but not with our columns. */
+/* Checks that the database is ours or empty. Other programs have a table named schema_migrations
+ * too, but not with our columns. */
 static bool check_origin(struct db *db, int64_t *applied, struct err *e) {
     bool has_tables = false;
     bool is_ours = false;
-    return query_exists(QUERY(db, "SELECT 1 FROM sqlite_schema"), &has_tables, e) &&
-           query_exists(QUERY(db, "SELECT 1 FROM pragma_table_info('schema_migrations')"
-                                  " WHERE name = 'applied_ms'"),
-                        &is_ours, e) &&
-           (is_ours ? check_applied(db, applied, e)
-                    : !has_tables || fail(e, ERR_CONFLICT, "the database is not Sleetgarden's"));
+    if (!query_exists(QUERY(db, "SELECT 1 FROM sqlite_schema"), &has_tables, e) ||
+        !query_exists(QUERY(db, "SELECT 1 FROM pragma_table_info('schema_migrations')"
+                                " WHERE name = 'applied_ms'"),
+                      &is_ours, e)) {
+        return false;
+    }
+    if (is_ours) return check_applied(db, applied, e);
+    return !has_tables || fail(e, ERR_CONFLICT, "the database is not Sleetgarden's");
 }
 
 static bool use_write_ahead_log(struct db *db, struct err *e) {

@@ -9,7 +9,8 @@
  * database is copied first (upgrade_snapshot.h). */
 MUST_USE bool migrate(struct db *db, struct err *e);
 
-/* One step of that, outside any transaction. A failure leaves the database as it was. */
+/* Applies one migration. Call it outside any transaction. A failure leaves the database as it
+ * was. */
 MUST_USE bool migration_apply(struct db *db, int64_t version, const struct embedded *file,
                               struct err *e);
 

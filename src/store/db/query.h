@@ -1,6 +1,9 @@
-/* Runs SQL. Private to store/. The macros accept only literals, so statements are cached by their
- * address and no text can be spliced in. The first error sticks and surfaces at the close. Read
- * columns in separate statements: C does not order initialisers or arguments. */
+/* Runs SQL. Private to store/.
+ *
+ * The macros accept only string literals, so no text can be spliced into a query, and prepared
+ * statements can be cached by the literal's address. After an error, query_next returns false and
+ * query_close reports it. Read each column in a C statement of its own, because C does not define
+ * the order in which initialisers or arguments are evaluated. */
 #pragma once
 
 #include <stdbool.h>
@@ -65,7 +68,7 @@ char *col_text(struct query *q); /* In the step's arena; NULL for NULL. */
 int col_name(struct query *q, const char *const *names, size_t count); /* Its position, or 0. */
 #define COL_NAME(q, names) col_name(q, names, COUNT(names))
 
-/* Whole queries: each runs one and closes it. */
+/* Each function from here on runs a whole query and closes it. */
 MUST_USE bool query_run(struct query q, struct err *e);
 #define RUN(db, e, ...) query_run(QUERY(db, __VA_ARGS__), e)
 
@@ -80,7 +83,8 @@ MUST_USE bool query_key(struct query q, const char *if_missing, int64_t *key, st
 /* One JSON value, which the caller owns. */
 MUST_USE bool query_json(struct query q, const char *if_missing, json_t **value, struct err *e);
 
-/* Rows of (key, JSON value), in an order that an index gives, since it reads only one page. */
+/* Fills a page from rows of (key, JSON value). The order must come from an index, or SQLite would
+ * sort all rows for each page. */
 MUST_USE bool query_page(struct query q, struct page *page, struct err *e);
 
 #define JSON_BOOL(condition) "json(iif(" condition ", 'true', 'false'))"

@@ -22,7 +22,8 @@ static void read_boot(void) {
     fclose(file);
 }
 
-/* Within one boot the monotonic clock has run on, and shows how far the wall clock has jumped. */
+/* Measures how far the wall clock has jumped forward while no server ran. That is possible only
+ * within one boot, where the monotonic clock has run on. */
 static bool measure_unseen_jump(struct db *db, int64_t *jump_ms, struct err *e) {
     read_boot();
     int64_t saved_boot = 0;
@@ -59,8 +60,8 @@ int64_t db_running_ms(struct db *db) {
 static bool save_if_moved(struct db *db, const char *name, int64_t value, int64_t by_at_least,
                           struct err *e) {
     int64_t saved = 0;
-    return meta_get(db, name, &saved, e) &&
-           (llabs(value - saved) < by_at_least || meta_set(db, name, value, e));
+    if (!meta_get(db, name, &saved, e)) return false;
+    return llabs(value - saved) < by_at_least || meta_set(db, name, value, e);
 }
 
 /* Time that was not saved before a stop is lost, which only keeps the trash for longer. An idle
@@ -77,9 +78,10 @@ static bool save_running_clock(struct db *db, bool is_writing, struct err *e) {
 
 bool steady_save(struct db *db, bool is_writing, struct err *e) {
     int64_t offset_ms = db->steady_ms - db->now_ms;
-    return save_if_moved(db, "steady_offset_ms", offset_ms, JUMP_MS, e) &&
-           save_if_moved(db, "steady_wall_lead_ms", db->steady_lead_ms - offset_ms, JUMP_MS, e) &&
-           save_if_moved(db, "steady_boot", boot, 1, e) && save_running_clock(db, is_writing, e) &&
-           (!is_writing ||
-            meta_set(db, "steady_floor_ms", db->steady_ms - db->steady_ms % MINUTE_MS, e));
+    bool ok =
+        save_if_moved(db, "steady_offset_ms", offset_ms, JUMP_MS, e) &&
+        save_if_moved(db, "steady_wall_lead_ms", db->steady_lead_ms - offset_ms, JUMP_MS, e) &&
+        save_if_moved(db, "steady_boot", boot, 1, e) && save_running_clock(db, is_writing, e);
+    if (!ok || !is_writing) return ok;
+    return meta_set(db, "steady_floor_ms", db->steady_ms - db->steady_ms % MINUTE_MS, e);
 }

@@ -11,5 +11,6 @@
 
 MUST_USE bool steady_start(struct db *db, struct err *e);
 
-/* In a write transaction: records a jump, and the time too if the transaction writes anyway. */
+/* Call this in a write transaction. It records any jump of the wall clock, and also the current
+ * time if `is_writing` says that the transaction writes to the disk anyway. */
 MUST_USE bool steady_save(struct db *db, bool is_writing, struct err *e);

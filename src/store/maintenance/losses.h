@@ -4,16 +4,16 @@
 #include "model/version.h"
 #include "store/photos/files.h"
 
-/* Both add the keys of up to `most` different files that should exist: those that are known to be
- * lost are left out, and so are those of blocked versions, which cannot be marked as lost. The
- * originals are spread evenly from the oldest upload to the newest. */
+/* Both list the keys of up to `most` different files that should exist. They leave out files that
+ * are known to be lost, and those of blocked versions, which cannot be marked as lost. The
+ * originals are picked evenly from the oldest upload to the newest. */
 MUST_USE bool losses_sample_originals(struct db *db, size_t most, struct key_list *list,
                                       struct err *e);
 MUST_USE bool losses_sample_quarantine(struct db *db, size_t most, struct key_list *list,
                                        struct err *e);
 MUST_USE bool losses_has_blocked_in_quarantine(struct db *db, bool *has, struct err *e);
 
-/* The versions whose file is known to be lost. */
+/* These count and list the versions whose file is known to be lost. */
 MUST_USE bool losses_count(struct db *db, int64_t *count, struct err *e);
 MUST_USE bool losses_list_after(struct db *db, int64_t key, struct version_list *list,
                                 struct err *e);

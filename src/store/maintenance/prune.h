@@ -1,9 +1,10 @@
-/* Forgetting what has served its time. The history and the audit trail stay. */
+/* Deletes rows that have expired. The history and the audit trail are never pruned. */
 #pragma once
 
 #include "store/db/db.h"
 
 #define EVENT_RETENTION_MS (30 * DAY_MS)
 
-/* Removes up to `most` each of expired sessions, keys and graves, old events and their jobs. */
+/* Removes up to `most` rows each of expired sessions, idempotency keys and remembered tombstones,
+ * and of old events with their jobs. */
 MUST_USE bool prune(struct db *db, int64_t most, int64_t *removed, struct err *e);

@@ -59,7 +59,8 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
            audit_add(db, action, id, "by the restore", e);
 }
 
-/* The history branches first, while the audit trail is as long as it is in the snapshot. */
+/* The history must branch first. A position in it is the length of the audit trail, to which the
+ * later steps add rows. */
 static bool apply_restore(struct db *db, const struct restored_copy *changes, struct err *e) {
     bool ok = lineage_branch(db, e) && meta_set(db, "restored_ms", db_now_ms(db), e) &&
               RUN(db, e, "DELETE FROM sessions") &&

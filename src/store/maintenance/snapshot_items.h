@@ -7,7 +7,7 @@
 
 #include "store/db/db.h"
 
-/* Each may be NULL, for any. */
+/* A field that is NULL matches everything. */
 struct snapshot_filter {
     const char *user;
     const char *album; /* its id or title */

@@ -48,11 +48,13 @@ bool tombstones_list(struct db *db, struct tombstone *list, size_t most, size_t 
 }
 
 bool tombstones_delete(struct db *db, const char *storage_key, bool is_gone, struct err *e) {
-    return RUN(db, e, "DELETE FROM tombstones WHERE storage_key = ?", TEXT(storage_key)) &&
-           (!is_gone || RUN(db, e,
-                            "DELETE FROM blobs WHERE sha256 = substr(?1, -64) AND ?1 = printf("
-                            "'originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)",
-                            TEXT(storage_key)));
+    if (!RUN(db, e, "DELETE FROM tombstones WHERE storage_key = ?", TEXT(storage_key)))
+        return false;
+    if (!is_gone) return true;
+    return RUN(db, e,
+               "DELETE FROM blobs WHERE sha256 = substr(?1, -64) AND ?1 = printf("
+               "'originals/%.2s/%.2s/%s', sha256, substr(sha256, 3), sha256)",
+               TEXT(storage_key));
 }
 
 bool tombstones_postpone(struct db *db, const char *storage_key, struct err *e) {

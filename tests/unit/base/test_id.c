@@ -1,3 +1,4 @@
+/* The formats of ids and secrets. */
 /* Runs on: sanitizers, disk. */
 #include <sodium.h>
 

@@ -1,3 +1,4 @@
+/* The rate limiter's bursts and rates, also when its table is crowded and across threads. */
 /* Runs on: sanitizers, disk. */
 #include <pthread.h>
 #include <sodium.h>

@@ -1,3 +1,4 @@
+/* A folder's listing is sorted, and is empty after a failure. */
 /* Runs on: sanitizers, disk. */
 #include <errno.h>
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+/* Counters and histograms are written in the Prometheus text format, and lose no count. */
 /* Runs on: sanitizers, disk. */
 #include <pthread.h>
 #include <stdio.h>

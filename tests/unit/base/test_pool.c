@@ -1,3 +1,4 @@
+/* The thread pool's order, batches and fairness among clients. */
 /* Runs on: sanitizers, disk. */
 #include <pthread.h>
 #include <sched.h>
@@ -39,7 +40,7 @@ static void on_done(struct task *task) {
     chore_of(task)->finished_as = ++finished;
 }
 
-/* That the loop ends at all shows that an idle pool does not hold it. */
+/* uv_run returns only because an idle pool does not keep the loop alive. */
 static void work_off(struct pool_config config, size_t count, struct task task) {
     finished = 0;
     loop_thread = pthread_self();
@@ -115,7 +116,7 @@ static void test_what_a_batch_leaves_keeps_its_place(UNUSED void **state) {
     }
 }
 
-/* Party 0 has three tasks that end only once party 7 has had a thread. */
+/* Client 0 has three tasks that end only once client 7 has had a thread. */
 static atomic_bool has_other_party_run;
 
 static void run_other_party(struct task *task, void *thread_state) {
@@ -140,8 +141,8 @@ static void on_done_add_other_party(struct task *task) {
     assert_int_equal(pool_unfinished_for(pool, 7), 1);
 }
 
-static void test_no_party_takes_every_thread(UNUSED void **state) {
-    alarm(60); /* ends the test if party 7 never gets a thread */
+static void test_no_client_takes_every_thread(UNUSED void **state) {
+    alarm(60); /* ends the test if client 7 never gets a thread */
     work_off((struct pool_config){.threads = 2, .keeps_a_thread = true}, 4,
              (struct task){.run = run_until_other_party, .done = on_done_add_other_party});
     alarm(0);
@@ -165,7 +166,7 @@ static void run_counting(struct task *task, void *thread_state) {
     ran++;
 }
 
-/* The loop has one result in its hands, and one more may await it. */
+/* While the loop handles one result, at most one more may be waiting for it. */
 static void on_done_with_a_latecomer(struct task *task) {
     on_done(task);
     assert_in_range(ran, finished, finished + 1);
@@ -174,7 +175,7 @@ static void on_done_with_a_latecomer(struct task *task) {
     pool_submit_for(pool, &chores[CHORES - 1].task, 7);
 }
 
-static void test_threads_wait_for_the_loop_and_parties_take_turns(UNUSED void **state) {
+static void test_threads_wait_for_the_loop_and_clients_alternate(UNUSED void **state) {
     work_off((struct pool_config){.threads = 1, .finished_max = 1}, CHORES - 1,
              (struct task){.run = run_counting, .done = on_done_with_a_latecomer});
     assert_in_range(chores[CHORES - 1].finished_as, 2, 3);
@@ -206,9 +207,9 @@ int main(void) {
         cmocka_unit_test(test_threads_run_at_once_each_with_its_state),
         cmocka_unit_test(test_batches_are_bounded_and_in_order),
         cmocka_unit_test(test_what_a_batch_leaves_keeps_its_place),
-        cmocka_unit_test(test_no_party_takes_every_thread),
+        cmocka_unit_test(test_no_client_takes_every_thread),
         cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
-        cmocka_unit_test(test_threads_wait_for_the_loop_and_parties_take_turns),
+        cmocka_unit_test(test_threads_wait_for_the_loop_and_clients_alternate),
         cmocka_unit_test(test_a_nice_pool_gives_way_and_the_loop_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,3 +1,4 @@
+/* The string helpers, and above all that text_repair makes any bytes safe. */
 /* Runs on: sanitizers, disk. */
 #include "../testing.h"
 #include "base/text.h"

@@ -46,7 +46,8 @@ static void test_a_failing_step_rolls_back_only_itself(UNUSED void **state) {
     assert_int_equal(rig.commits, 1);
 }
 
-/* Else a step that always fails would wake the runner, and so itself, without end. */
+/* An undone change must not call on_commit, or a step that always fails would wake the job runner,
+ * and so run itself again, without end. */
 static void test_changes_that_were_undone_are_not_announced(UNUSED void **state) {
     enum err_code code = ERR_NONE;
     rig_write_batch((write_fn *[]){add_a_row_and_fail}, 1, &code);
@@ -142,7 +143,7 @@ static void on_slow_step(UNUSED struct db_step *step) {
     store_write(rig.store, &quick_step);
 }
 
-static void test_a_party_with_slow_steps_holds_up_no_other(UNUSED void **state) {
+static void test_a_client_with_slow_steps_holds_up_no_other(UNUSED void **state) {
     struct db_step steps[SLOW_STEPS];
     for (size_t i = 0; i < COUNT(steps); i++) {
         steps[i] = (struct db_step){.run = write_slowly, .done = on_slow_step, .client_key = 2};
@@ -185,7 +186,7 @@ int main(void) {
         RIG_TEST(test_a_failing_step_rolls_back_only_itself),
         RIG_TEST(test_changes_that_were_undone_are_not_announced),
         RIG_TEST(test_a_lost_transaction_fails_the_whole_batch),
-        RIG_TEST(test_a_party_with_slow_steps_holds_up_no_other),
+        RIG_TEST(test_a_client_with_slow_steps_holds_up_no_other),
         RIG_TEST(test_a_large_step_runs_under_no_savepoint),
         RIG_TEST(test_a_failing_first_step_rolls_back_only_itself),
         RIG_TEST(test_the_log_stays_bounded_under_overlapping_readers),
