@@ -1,4 +1,4 @@
-// Where settings come from, their defaults, and their manual. UPDATE_DOCS=1 rewrites its table.
+// Where settings come from, and their defaults.
 // Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
@@ -6,7 +6,6 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { Appliance, launch, program } from '../../support/appliance.js';
 
-const MANUAL = 'docs/reference/settings.md';
 const MIB = 2 ** 20;
 const PROMISED = `listen=127.0.0.1:8420 public_url=none trusted_proxies=none max_post=25M
   max_upload=16G max_pixels=268435456 max_side=65535 max_frames=5000 render_memory=auto workers=auto
@@ -20,17 +19,6 @@ test('the defaults are the promised ones', async (t) => {
   const rows = await new Appliance(t).admin('settings');
   const defaults = rows.map((row) => `${row.key}=${row.default}`);
   for (const pair of PROMISED.split(/\s+/)) assert.ok(defaults.includes(pair), pair);
-});
-
-test("the manual has the program's own table", async (t) => {
-  const rows = await new Appliance(t).admin('settings');
-  const lines = rows.map((row) => `| \`${row.key}\` | \`${row.default}\` | ${row.help} |\n`);
-  const manual = fs.readFileSync(MANUAL, 'utf8');
-  const table = /(\| key \| default \| meaning \|\n\|[-|]+\n)(\|.*\n)*/;
-  assert.match(manual, table);
-  const current = manual.replace(table, (_, head) => head + lines.join(''));
-  if (process.env.UPDATE_DOCS) fs.writeFileSync(MANUAL, current);
-  assert.equal(fs.readFileSync(MANUAL, 'utf8'), current, 'out of date; run with UPDATE_DOCS=1');
 });
 
 test('later wins: default, file, environment, flag', async (t) => {

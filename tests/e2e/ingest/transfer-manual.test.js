@@ -37,7 +37,7 @@ test('syncing.md sets up rclone, copies a folder and checks it', async (t) => {
   assert.deepEqual(Object.keys(await tiles(ann)), ['heron.jpg']);
 });
 
-test('importing.md imports, verifies and exports', async (t) => {
+test('importing.md and exporting.md import, verify and export', async (t) => {
   const { app, ann } = await startWithMember(t);
   const heron = uniqueJpeg();
   const home = tree(app, {
@@ -46,7 +46,7 @@ test('importing.md imports, verifies and exports', async (t) => {
     'card/DCIM/IMG_1.jpg': heron,
   });
   const outputs = [];
-  for (const line of commandsOf('admin/importing')) {
+  for (const line of ['admin/importing', 'admin/exporting'].flatMap(commandsOf)) {
     outputs.push(await run(app, home, line, { '/media': home, '/mnt/usb': home }));
   }
   assert.deepEqual(Object.keys(await tiles(ann)).sort(), ['heron.jpg', 'stork.jpg']);

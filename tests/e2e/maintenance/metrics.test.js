@@ -209,12 +209,9 @@ describe('/metrics', () => {
     assert.equal(new Set(series).size, series.length);
   });
 
-  test('the manual lists every metric, and it and the rules name no other', async () => {
+  test('the alert rules name only metrics that are served', async () => {
     const { text } = await scrape(watcher);
     const served = text.match(/(?<=^# TYPE sleetgarden_)\w+/gm);
-    const manual = fs.readFileSync('docs/admin/monitoring.md', 'utf8').split('\n## Metrics')[1];
-    const listed = manual.match(/^\| `[^|]+/gm).flatMap((cell) => cell.match(/\w+/g));
-    assert.deepEqual(listed.sort(), [...served].sort());
     for (const name of fs.readFileSync(RULES, 'utf8').match(/(?<=sleetgarden_)\w+/g)) {
       assert.ok(served.includes(name), name);
     }

@@ -52,7 +52,7 @@ test('every link leads to a runbook, and each has its four parts', () => {
   const linked = new Set(found.toString().match(/(?<=["#]).+/g));
   assert.deepEqual([...linked].sort(), [...runbooks.keys()].sort());
   for (const section of sections) {
-    assert.deepEqual(section.match(/(?<=^\*\*)\w+/gm), ['Notice', 'Cause', 'Cure', 'Check']);
+    assert.deepEqual(section.match(/(?<=^\*\*)\w+/gm), ['Symptom', 'Cause', 'Fix', 'Check']);
     assert.doesNotMatch(section, /`sleetgarden /, 'a command in the prose would go untested');
   }
 });
@@ -72,7 +72,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     assert.match(await run('Cause'), /max_side/);
     delete app.settings.max_side;
     await app.restart();
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /no dead letters/);
     await assertReady(ann, large.id);
   });
@@ -89,7 +89,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'stuck-in-quarantine', { PHOTO_ID: id, LETTER_ID });
 
     assert.match(await run('Cause'), /^scan +1 +0 +0 +yes/m);
-    await run('Cure');
+    await run('Fix');
     await Promise.all([assertReady(ann, id), assertReady(ann, uploadId)]);
     assert.match(await run('Check'), /^scan +0 +0 +0 +no/m);
   });
@@ -104,7 +104,7 @@ describe('the runbook', { concurrency: 3 }, () => {
 
     const [, key] = (await run('Cause', { failing: /^fsck/ })).match(/^storageKey +(\S+)/m);
     fs.writeFileSync(path.join(app.dataDir, key), bytes);
-    await run('Cure');
+    await run('Fix');
     await assertReady(ann, id);
     assert.match(await run('Check'), /all is in order/);
   });
@@ -115,7 +115,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     fs.rmSync(path.join(app.dataDir, 'originals'), { recursive: true });
     const run = follow(app, 'many-files-missing');
     assert.match(await run('Cause', { failing: /^fsck/ }), new RegExp(`original_missing +${id}`));
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /^Server +running$/m);
   });
 
@@ -128,7 +128,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     await app.start();
     const run = follow(app, 'old-database');
     assert.match(await run('Cause', { failing: /^fsck/ }), new RegExp(`unknown_file .*${sha256}`));
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /^Server +running$/m);
   });
 
@@ -143,7 +143,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'damaged-database', { BACKUP_DIR });
     assert.match(await run('Cause', { failing: /^fsck/ }), /database.is.damaged|database_damaged/);
     fs.renameSync(app.dataDir, `${app.dataDir}.old`);
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /all is in order/);
 
     await app.start();
@@ -162,7 +162,7 @@ describe('the runbook', { concurrency: 3 }, () => {
 
     await until('the file is named', async () => /junk\.ndb/.test(await run('Cause')));
     fs.rmSync(junk);
-    await run('Cure');
+    await run('Fix');
     await assertReady(ann, id);
     assert.match(await run('Check'), /^Scanner +ready/m);
   });
@@ -173,7 +173,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'full-disk', { NAME: 'ann' });
 
     assert.match(await run('Cause'), /not ready/);
-    await run('Cure');
+    await run('Fix');
     app.settings.min_free = '1M'; // stands for a larger disk
     await app.restart();
     assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
@@ -188,7 +188,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'no-backup', { BACKUP_DIR: app.settings.backup_dir });
     assert.match(await run('Cause'), /mount its disk/);
     fs.mkdirSync(disk);
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /^Checked snapshot 000001/);
   });
 
@@ -198,7 +198,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     app.sql('UPDATE users SET used_bytes = 1;');
     const run = follow(app, 'faults-found');
     assert.match(await run('Cause', { failing: /^fsck/ }), /used_bytes_differ/);
-    await run('Cure');
+    await run('Fix');
     assert.match(await run('Check'), /all is in order/);
   });
 
@@ -217,7 +217,7 @@ describe('the runbook', { concurrency: 3 }, () => {
       (await run('Cause', { failing: /^webhook test/ })).includes(`webhook:${id} is down`),
     );
     receiver.answer = () => 204;
-    await run('Cure');
+    await run('Fix');
     const delivered = "inbox WHERE consumer GLOB 'webhook:*' AND state = 'done'";
     await until('both events are delivered', () => app.count(delivered) === 2);
     assert.doesNotMatch(await run('Check'), /is down/);
