@@ -1,4 +1,4 @@
-/* Network addresses, as the settings name them. */
+/* Parses and compares IP addresses and networks, for settings and for limits on clients. */
 #pragma once
 
 #include <stdbool.h>

@@ -5,7 +5,8 @@
 
 #define DIGITS "0123456789"
 
-/* Moves on only past one of `marks`, unless that is "", and exactly that many digits. */
+/* Reads one of the separators in `marks`, unless that is "", and then a number of that many digits.
+ * It advances *text only if both are there. */
 static bool take(const char **text, const char *marks, size_t digits, int *value) {
     const char *at = *text;
     if (*marks && (!*at || !strchr(marks, *at++))) return false;

@@ -1,4 +1,4 @@
-/* Dates as clients of the API write them. */
+/* Parses dates as clients of the API write them. */
 #pragma once
 
 #include "base/macros.h"

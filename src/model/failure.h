@@ -27,7 +27,7 @@ enum failure_class {
     FAILURE_POISON,
     FAILURE_SECURITY_SUSPICIOUS,
     FAILURE_OPERATOR_REQUIRED,
-    FAILURE_NOT_THE_JOBS, /* a stop, a dead worker parent, a full disk: no attempt is spent */
+    FAILURE_NOT_THE_JOBS, /* such as a shutdown or a full disk; it costs no attempt */
     FAILURE_CLASS_COUNT,
 };
 

@@ -84,7 +84,8 @@ int64_t fair_share_wait_ms(const struct lane_load *load, struct sender sender) {
 }
 
 void fair_share_start(struct lane_load *load, struct sender sender) {
-    /* Only a regular slot shows that nobody who waits has used less time than this sender. */
+    /* A regular slot goes to the waiting sender who has used the least time, so that amount can
+     * become the new zero. A spare slot may go to a sender who has used more than others. */
     if (load->free_slots > 0) {
         level_with(load->ledger, group_of(sender));
         if (is_link(sender)) level_with(load->ledger, sender);

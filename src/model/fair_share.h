@@ -14,7 +14,7 @@
  * opens only when every running job has taken longer. */
 #define QUICK_JOB_MS 200
 
-/* One account, with all its links, gets only one of them. */
+/* A lane has this many spare slots. One account, with all its links, gets only one of them. */
 #define SPARE_SLOTS 2
 
 #define LEDGER_ENTRIES 64
@@ -30,8 +30,9 @@ struct ledger {
 };
 
 void ledger_charge(struct ledger *ledger, struct sender sender, int64_t ms);
-void ledger_move(struct ledger *from,
-                 struct ledger *to); /* Adds one to the other, and empties it. */
+
+/* Adds the amounts of `from` to `to`, and empties `from`. */
+void ledger_move(struct ledger *from, struct ledger *to);
 
 /* Negative if `a` goes first, positive if `b` does, and 0 for a tie. */
 int64_t ledger_compare(const struct ledger *ledger, struct sender a, struct sender b);

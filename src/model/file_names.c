@@ -12,7 +12,7 @@
 #define STEM_MAX_BYTES 200 /* disks take 255 for the whole name */
 
 struct taken_name {
-    int64_t last_number; /* that was given to a wish for this name */
+    int64_t last_number; /* the number last given to a file that wanted this name */
     char folded[];
 };
 
@@ -22,7 +22,7 @@ const char *file_name_extension(const char *name) {
     return is_extension ? dot : name + strlen(name);
 }
 
-/* On Windows, whatever follows the first dot. */
+/* Windows takes names such as CON and LPT1 for devices, whatever follows the first dot. */
 static bool names_a_device(const char *name) {
     static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$"};
     char stem[9];
@@ -34,8 +34,8 @@ static bool names_a_device(const char *name) {
 }
 
 /* A dot at the start would hide the file, and Windows drops dots and spaces at the end. */
-char *file_name_safe(struct arena *a, const char *wish) {
-    char *name = text_trim(text_repair(a, wish, 3 * strlen(wish)));
+char *file_name_safe(struct arena *a, const char *wanted_name) {
+    char *name = text_trim(text_repair(a, wanted_name, 3 * strlen(wanted_name)));
     size_t length = strlen(name);
     for (size_t i = 0; i < length; i++) {
         bool is_outer_dot = name[i] == '.' && (i == 0 || i == length - 1);
@@ -63,9 +63,9 @@ static struct taken_name *look_up(struct file_names *names, const char *name) {
     return *found;
 }
 
-char *file_names_take(struct file_names *names, struct arena *a, const char *wish,
+char *file_names_take(struct file_names *names, struct arena *a, const char *wanted_name,
                       int64_t *number) {
-    char *safe = file_name_safe(a, wish);
+    char *safe = file_name_safe(a, wanted_name);
     const char *extension = file_name_extension(safe);
     char *stem =
         text_trim(text_repair(a, arena_copy(a, safe, (size_t)(extension - safe)), STEM_MAX_BYTES));

@@ -1,20 +1,23 @@
-/* Names for files that go into one folder of somebody else's disk. Each is a single step of a path
- * on Linux, macOS and Windows, and differs from the others even where case does not count. */
+/* Chooses names for the files in one folder of a zip or an export. Each name is valid on Linux,
+ * macOS and Windows, and differs from the others even on a disk that ignores case. */
 #pragma once
 
 #include <stdint.h>
 
 #include "base/arena.h"
 
-/* Starts zeroed. */
+/* The names given out so far. Zero it before the first use. */
 struct file_names {
     void *taken;
 };
 
-/* `wish` is UTF-8. If it is taken, it gets a number, as in "heron (2).jpg". *number is the lowest
- * to try, where 1 stands for none, and becomes the one that was given. */
-char *file_names_take(struct file_names *names, struct arena *a, const char *wish, int64_t *number);
+/* Gives out a safe name like `wanted_name`, which is UTF-8. If that is taken, it adds a number, as
+ * in "heron (2).jpg". *number is the lowest number to try, where 1 means none, and is set to the
+ * one that was used. */
+char *file_names_take(struct file_names *names, struct arena *a, const char *wanted_name,
+                      int64_t *number);
 void file_names_release(struct file_names *names);
 
-char *file_name_safe(struct arena *a, const char *wish); /* Neither cut nor numbered. */
-const char *file_name_extension(const char *name);       /* From its dot on; "" if it has none. */
+/* Replaces the characters that some system forbids. It neither shortens nor numbers the name. */
+char *file_name_safe(struct arena *a, const char *wanted_name);
+const char *file_name_extension(const char *name); /* From its dot on; "" if it has none. */

@@ -59,8 +59,9 @@ static bool has_own_file_time(const struct stem_file *file) {
     return file->version.file_time_ms != TIME_UNKNOWN;
 }
 
-/* The time of arrival stands in for a file time only if neither file has a capture time. Beside a
- * picture from years ago it would say nothing. */
+/* For files of which at most one has a capture time. A file that came without a modification time
+ * has its time of arrival in modified_ms. If the other file has a capture time, arriving together
+ * is no evidence, because an old picture may be uploaded beside an unrelated new video. */
 static bool file_times_agree(const struct stem_file *one, const struct stem_file *other) {
     const struct stem_file *dated = one->version.picture.taken.known ? one : other;
     const struct stem_file *undated = dated == one ? other : one;
@@ -95,8 +96,9 @@ enum evidence pair_evidence(struct arena *a, const struct stem_file *picture,
     return file_times_agree(picture, other) ? EVIDENCE_FILE_TIMES : EVIDENCE_NONE;
 }
 
-/* Each reason outweighs all that follow it. Apple writes AAE files for pictures, and editors write
- * XMP files mostly for RAW files, which they cannot write into. */
+/* Each entry of `reasons` is one bit of the rank, so it outweighs all that follow it. The last two
+ * break ties: editors write XMP files mostly for RAW files, and Apple writes AAE files for
+ * pictures. */
 int sidecar_rank(struct arena *a, const struct stem_file *sidecar,
                  const struct stem_file *subject) {
     enum file_class file_class = stem_file_class(a, subject);

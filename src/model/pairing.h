@@ -1,7 +1,7 @@
-/* Whether two files that share a name belong together. Pure rules.
+/* Decides whether two files that share a name belong together.
  *
- * A name only suggests a pair, because cameras use their numbers again. What a file is comes from
- * its bytes, and a RAW or a video joins a picture only on evidence. */
+ * A name only suggests a pair, because cameras reuse their numbers. So a file's class comes from
+ * its bytes, and a RAW file or a video is paired with a picture only on further evidence. */
 #pragma once
 
 #include "model/path.h"
@@ -9,16 +9,16 @@
 
 /* One of the files that share a folder and a stem. */
 struct stem_file {
-    const char *name;       /* at its sender */
-    int64_t modified_ms;    /* its time there, or else when it arrived */
+    const char *name;       /* its name on the sender's device */
+    int64_t modified_ms;    /* its modification time there, or else when it arrived */
     struct version version; /* zeroed if its photo has been purged */
 };
 
-/* For a file whose path is not at hand. */
+/* Makes one from a version alone, for when its path is not known. */
 struct stem_file stem_file_of(const struct version *v);
 
-/* By the type that the renderer found. A sidecar is text that has a sidecar's name. Of a purged
- * file only the name is left to go by. */
+/* Classifies a file by the type that the renderer found. A sidecar is a text file with a sidecar's
+ * ending. A file whose photo has been purged is classified by its name. */
 enum file_class stem_file_class(struct arena *a, const struct stem_file *file);
 
 /* Weakest first. */
@@ -30,5 +30,5 @@ enum evidence pair_evidence(struct arena *a, const struct stem_file *picture,
                             const struct stem_file *other);
 
 /* How likely it is that the sidecar describes `subject`: higher is likelier, and 0 is impossible.
- * Only pairs use a sidecar's ending, so it needs no more evidence, but it may have a choice. */
+ * A sidecar always belongs to some file of its name, so the rank only chooses among them. */
 int sidecar_rank(struct arena *a, const struct stem_file *sidecar, const struct stem_file *subject);

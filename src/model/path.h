@@ -1,4 +1,4 @@
-/* A file's place at its sender, and what its name says about it. Pure rules. */
+/* The path that a file has on its sender's side, and what the file's name says about it. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,11 +11,13 @@
 #define PATH_MAX_DEPTH 64
 #define PATH_TIME_MAX_MS 253402300799999LL /* the end of the year 9999 */
 
-/* The doors through which nobody watches a file go in. Each has its own tree of paths. */
+/* The sources that send files by path, with no person there to see the outcome. Each has its own
+ * tree of paths. */
 enum path_source { SOURCE_DAV, SOURCE_IMPORT, SOURCE_WATCH, SOURCE_COUNT };
 extern const char *const path_source_names[SOURCE_COUNT];
 
-/* The texts are the sender's own bytes, which need not be UTF-8. The root has neither. */
+/* The folder and the name are the sender's own bytes, which need not be UTF-8. For the root, both
+ * are empty. */
 struct path {
     int64_t owner_key;
     enum path_source source;
@@ -23,9 +25,9 @@ struct path {
     const char *name;
 };
 
-/* What is remembered under a path. */
+/* What the library remembers of the file or folder at a path. */
 struct path_entry {
-    int64_t key; /* 0: nothing is */
+    int64_t key; /* 0 if nothing is remembered there */
     struct path path;
     bool is_folder;
     int64_t size_bytes;
@@ -52,7 +54,7 @@ char *path_as_folder(struct arena *a, const struct path *path); /* The `folder` 
 /* Whether any part of it is what systems leave behind, like .DS_Store, Thumbs.db or @eaDir. */
 bool path_is_junk(const char *text);
 
-/* Whether a part of it is litter that may hold someone's files, like .Trashes or lost+found. */
+/* Whether the path is in a junk folder that may hold real files, like .Trashes or lost+found. */
 bool path_is_in_trash(const char *text);
 
 /* Whether the name is one that programs give to a file while they write it. */
@@ -61,11 +63,12 @@ bool name_is_temporary(const char *name);
 /* What a file is called in the library: valid text, without FolderSync's temporary ending. */
 char *name_for_photo(struct arena *a, const char *name);
 
-/* What a name's ending suggests. model/pairing.h goes by the bytes. */
+/* The class that a name's ending suggests. stem_file_class in model/pairing.h goes by the bytes. */
 enum file_class { FILE_PICTURE, FILE_RAW, FILE_VIDEO, FILE_SIDECAR, FILE_OTHER };
 enum file_class name_file_class(struct arena *a, const char *name);
 
-/* Folded in case and form: "img" for IMG.JPG and for img.jpg.xmp. NULL for FILE_OTHER. */
+/* The name without its ending, in lower case and Unicode's composed form: "img" for IMG.JPG and for
+ * img.jpg.xmp. NULL for FILE_OTHER. */
 char *name_stem(struct arena *a, const char *name);
 
 /* Whether the sidecar spells out the other's whole name, as IMG.jpg.xmp does. */

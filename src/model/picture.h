@@ -6,7 +6,8 @@
 
 #include "base/macros.h"
 
-/* Raise it whenever the same original would give different thumbnails: keys and URLs follow. */
+/* Raise this whenever the same original would give different thumbnails. Their storage keys and
+ * URLs depend on it. */
 #define TRANSFORM_REVISION 2
 
 enum variant { VARIANT_S, VARIANT_M, VARIANT_L, VARIANT_COUNT };
@@ -42,13 +43,15 @@ struct place {
     double longitude;
 };
 
-bool exposure_number_is_valid(double number); /* Unknown is sound, here and below. */
+/* 0, which stands for unknown, is valid for both. */
+bool exposure_number_is_valid(double number);
 bool place_is_valid(struct place place);
 bool place_is_known(struct place place);
 
 enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */
 
-/* What a file says about its making. Each text is a line of valid UTF-8, or empty. */
+/* The metadata that a file carries. Each text is one line of valid UTF-8, or empty. The renderer
+ * fills it in, workers/render_check.c checks it, and store/photos/version_row.h stores it. */
 struct description {
     struct exposure exposure;
     struct place place;
@@ -68,7 +71,7 @@ enum kind {
 };
 extern const char *const kind_names[KIND_COUNT]; /* NULL for KIND_UNKNOWN */
 
-#define PLAYING_MAX_MS (365 * DAY_MS) /* a longer one counts as unknown */
+#define PLAYING_MAX_MS (365 * DAY_MS) /* a longer duration counts as unknown */
 
 enum { THUMB_HASH_MIN_BYTES = 17, THUMB_HASH_MAX_BYTES = 25 };
 
@@ -79,9 +82,10 @@ struct thumb_hash {
 
 enum { CONTENT_ID_BYTES = 48 }; /* with the NUL; Apple writes a UUID */
 
+/* What the renderer found out about the file's format and its pixels. */
 struct picture {
-    char content_type[48]; /* by content; empty if the bytes were not recognised */
-    struct dimensions upright;
+    char content_type[48];     /* by content; empty if the bytes were not recognised */
+    struct dimensions upright; /* once the file's orientation has been applied */
     struct taken_time taken;
     enum kind kind;
     int64_t frames;      /* 1 for a still picture; 0 for a video */
@@ -93,6 +97,6 @@ struct picture {
 bool content_id_is_valid(const char *text);
 bool type_is_raw(const char *content_type); /* A camera's RAW file. */
 
-/* Clients guess a type from a name that may lie, so one picture type passes for another; but a
- * picture does not pass for a video or a document. `declared` may be NULL. */
+/* Whether the type found in a file agrees with the one that its client declared, which may be NULL.
+ * Clients guess the type from the file's name, so only the part before the slash must match. */
 bool type_allows(const char *declared, const char *found);

@@ -1,10 +1,11 @@
-/* A veil turns an original into a copy without location data, with no need to understand the file:
- * it keeps so many leading bytes, blanks ranges of them with zeros, and writes short mends on top.
- * The renderer works it out, and it is sent and stored in one form, of 64-bit big-endian numbers:
+/* A redaction is a recipe for a copy of an original without its location data. It keeps a number of
+ * leading bytes, zeroes some ranges of them, and writes short patches on top, so the server can
+ * apply it without parsing the file. The renderer works it out. It is sent and stored in this form,
+ * where every number is 64 bits and big-endian:
  *
- *     kept bytes, count of blanks, {start, end} of each in order, {offset, size, bytes} of each
- * mend
- */
+ *     the number of bytes kept, and the number of zeroed ranges
+ *     for each range, in ascending order: start, end
+ *     for each patch: offset, size, and that many bytes */
 #pragma once
 
 #include <stdbool.h>
@@ -22,13 +23,13 @@
 
 struct redaction {
     const uint8_t *bytes;
-    size_t size; /* 0 if the file cannot be vouched for */
+    size_t size; /* 0 if the renderer could not be sure to remove every location */
 };
 
-/* Takes any bytes. The other calls take only a veil that has passed. */
+/* Safe to call on any bytes. The other functions need a redaction that has passed this check. */
 bool redaction_is_valid(struct redaction redaction, int64_t file_bytes);
 
 int64_t redaction_kept_bytes(struct redaction redaction);
 
-/* Changes a block of the file that was read from `offset`. */
+/* Redacts, in place, a block that was read from the file at `offset`. */
 void redaction_apply(struct redaction redaction, int64_t offset, void *block, size_t size);

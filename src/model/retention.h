@@ -1,4 +1,4 @@
-/* Which snapshots of a backup are kept. A pure rule. */
+/* Decides which snapshots of a backup are kept. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* What becomes of a job after an attempt has failed. */
+/* Decides whether and when a job is tried again after an attempt has failed. */
 #pragma once
 
 #include <stddef.h>
@@ -9,7 +9,8 @@
 #define RETRY_DELAYS_MAX 16
 #define RETRY_NEVER (-1)
 
-/* Stops of the server in a row, in the middle of one job, before that job is blamed for them. */
+/* If the server stops this many times in a row while one job runs, that job is taken as the cause.
+ */
 #define INTERRUPTIONS_MAX 10
 
 struct delays {
@@ -17,6 +18,7 @@ struct delays {
     int64_t ms[RETRY_DELAYS_MAX];
 };
 
-/* `attempts` includes the one that failed. `random` is any number; it adds up to a fifth. */
+/* The wait before the next attempt, or RETRY_NEVER. `attempts` includes the one that just failed.
+ * `random` is any number, and lengthens the wait by up to a fifth. */
 int64_t retry_delay_ms(const struct delays *delays, enum failure_class class, int64_t attempts,
                        uint32_t random);

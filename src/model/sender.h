@@ -1,4 +1,5 @@
-/* Whose work something is, for sharing workers and threads: an account, or one of its links. */
+/* A sender is an account, or one of its links. Workers and threads are shared fairly among senders.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -14,8 +15,8 @@ static inline bool sender_equal(struct sender a, struct sender b) {
     return a.owner_key == b.owner_key && a.link_key == b.link_key;
 }
 
-/* The sender's party in a thread pool. All links of an account are one party, so that making more
- * links wins nothing. */
+/* The key by which a thread pool shares its time. All links of an account have the same key, so
+ * making more links gains nothing. */
 static inline size_t sender_client_key(struct sender sender) {
     return 2 * (size_t)sender.owner_key + (sender.link_key != 0);
 }

@@ -37,6 +37,10 @@ bool status_is_open(enum status status) {
     return OPEN & STATUS_BIT(status);
 }
 
+bool status_is_processing(enum status status) {
+    return status == STATUS_SCANNING || status == STATUS_SCANNED;
+}
+
 bool status_is_final(enum status status) {
     return FINAL & STATUS_BIT(status);
 }

@@ -1,4 +1,5 @@
-/* The life of a version, as a table of moves. Nothing else may change a status. */
+/* The statuses of a version, and the table of the moves between them. A status changes only by
+ * one of these moves. */
 #pragma once
 
 #include <stdbool.h>
@@ -34,7 +35,7 @@ enum move {
     MOVE_PASS_SCAN,
     MOVE_RENDER,
     MOVE_FAIL,
-    MOVE_KEEP, /* a companion that has no thumbnails, which is no news */
+    MOVE_KEEP, /* like MOVE_FAIL but without an event, for a companion that has no thumbnails */
     MOVE_RETRY_SCAN,
     MOVE_RETRY_RENDER,
     MOVE_SUPERSEDE,
@@ -51,5 +52,6 @@ struct move_rule {
 extern const struct move_rule move_rules[MOVE_COUNT];
 
 bool status_allows(enum status status, enum move move);
-bool status_is_open(enum status status);  /* not committed yet */
-bool status_is_final(enum status status); /* the uploaded bytes are gone */
+bool status_is_open(enum status status);       /* not committed yet */
+bool status_is_processing(enum status status); /* waiting for its scan or its render */
+bool status_is_final(enum status status);      /* the uploaded bytes are gone */

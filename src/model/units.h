@@ -1,4 +1,5 @@
-/* Numbers as people type them. Case and the space before a unit do not matter. */
+/* Parses sizes, durations and switches as people type them. Case and the space before a unit do not
+ * matter. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,4 +9,4 @@
 
 MUST_USE bool units_parse_size(const char *text, int64_t *bytes);  /* 512, 25M, 1.5 GB, 2TiB */
 MUST_USE bool units_parse_duration(const char *text, int64_t *ms); /* 250ms, 30s, 2m, 24h, 30d */
-MUST_USE bool units_parse_switch(const char *text, bool *on);      /* true, yes, on, 1; and not */
+MUST_USE bool units_parse_switch(const char *text, bool *on);      /* true/false, yes/no, on/off */

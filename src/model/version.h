@@ -1,4 +1,5 @@
-/* A photo is a row of versions, of which one is current. Each upload is a version. */
+/* Photos and their versions. Each upload is a version, and a photo has one current version.
+ * store/photos/version_row.h maps these structs to their columns. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,10 +17,11 @@
 #define ANY_OWNER (-1)
 #define SOURCE_SIGNED_PUT "POST /uploads"
 
-/* Why a photo is tucked under another. A copy is a guest's upload of bytes that the owner has. */
+/* Why a photo is stacked under another, and so has no tile of its own. A copy is a guest's upload
+ * of a file that the owner already has. For companions, see app/photos/companions.h. */
 enum photo_role { ROLE_NONE, ROLE_COPY, ROLE_COMPANION };
 
-/* Where a photo stands with the pairing of companions. */
+/* Whether a photo may still be paired as a companion. PAIRING_OPEN, the usual state, says yes. */
 enum pairing {
     PAIRING_OPEN,
     PAIRING_DETACHED,  /* its owner has made it a photo of its own, for good */
@@ -41,15 +43,15 @@ struct photo {
     int64_t updated_ms;
 
     const char *owner_name;
-    struct guest guest; /* who sent it; the name outlives the link, and the key does not */
-    bool is_held;
-    int64_t parent_key; /* 0 unless it is tucked under another */
+    struct guest guest; /* who sent it; once the link is deleted, only the name is left */
+    bool is_held;       /* under an admin's legal hold, so it cannot be purged */
+    int64_t parent_key; /* 0 unless it is stacked under another */
     const char *parent_id;
     enum photo_role role;
     enum pairing pairing;
 
-    /* The owner's edits, which no render and no replacement touches. */
-    const char *caption; /* NULL: the file's */
+    /* The owner's edits. They outlast a new render and a replacement of the file. */
+    const char *caption; /* NULL to use the file's caption */
     struct taken_time edited_time;
     bool is_favourite;
 };
@@ -65,52 +67,52 @@ struct version {
     const char *detail;       /* more about the reason, or NULL */
     const char *duplicate_of; /* a photo's id, or NULL */
 
-    const char *source;
+    const char *source; /* how it arrived: a route, or one of path_source_names */
     const char *filename;
     int64_t file_time_ms; /* the file's own time as the client gave it, or TIME_UNKNOWN */
     const char *correlation_id;
     int64_t created_ms;
 
-    const char *declared_type; /* what the client promised; either may be NULL */
+    const char *declared_type; /* as the client announced them; either may be NULL */
     const char *declared_sha256;
     const char *tus_metadata; /* as it was sent, or NULL */
-    bool commits_on_signal;
+    bool commits_on_signal;   /* a storage signal commits it, without a call to finalize */
     int64_t received_bytes;
-    int64_t active_steady_ms; /* when it was reserved, or bytes last came */
+    int64_t active_steady_ms; /* when it was reserved, or last received bytes */
 
     int64_t size_bytes;
     const char *sha256;      /* by the server's own hash; NULL until all bytes are there */
     const char *storage_key; /* where the bytes are; NULL once they are gone */
     bool is_clean;           /* its latest scan passed it */
 
-    const char *last_event_id; /* if it has had one in this step; not stored */
+    const char *last_event_id; /* the event that this step last appended for it; not stored */
 
     struct picture picture;
-    int64_t revision; /* of its thumbnails; 0 if it has none */
-
-    /* From its struct description, which is too big for a list. Unknown texts are NULL. */
-    struct exposure exposure;
-    struct place place;
-    const char *camera;
-    const char *lens;
-    const char *file_caption;
+    struct description description;
+    int64_t revision; /* the TRANSFORM_REVISION of its thumbnails; 0 if it has none */
 };
 
-/* A photo as its owner sees it. */
+/* A photo with its current version, and the state of a replacement that is not current yet. */
 struct photo_view {
     struct version current;
     struct {
-        const char *upload_id; /* NULL if no newer version is on its way */
+        const char *upload_id; /* NULL if there is no such replacement */
         enum status status;
         enum reason reason;
     } pending;
 };
 
-/* What a stored file must be. */
+/* A stored file: where it is, and the size and hash that it must have. */
 struct blob {
     const char *key;
     int64_t size_bytes;
     const char *sha256;
+};
+
+/* One thumbnail of a photo's current version. */
+struct stored_thumbnail {
+    struct version version; /* only the ACCESS_COLUMNS of store/photos/version_row.h are set */
+    struct blob blob;       /* its key is NULL if the version has no such thumbnail */
 };
 
 static inline struct blob blob_of_version(const struct version *v) {
@@ -123,12 +125,18 @@ static inline bool version_may_be_read(const struct version *v) {
            text_after(v->storage_key, "originals/");
 }
 
-/* Sent through a link that still exists. A replacement of such a photo is its owner's. */
+/* A version that was blocked as malware keeps its thumbnails, but they are no longer served. */
+static inline bool version_shows_thumbnails(const struct version *v) {
+    return v->revision > 0 && v->status != STATUS_BLOCKED && !status_is_final(v->status);
+}
+
+/* Whether a guest sent it, through a link that still exists. Later versions of a guest's photo
+ * always come from the owner. */
 static inline bool version_is_guests(const struct version *v) {
     return v->photo.guest.key && v->number <= 1;
 }
 
-/* By WebDAV, an import or a watched folder. */
+/* Whether it came by WebDAV, an import or the watched folder. */
 static inline bool version_came_by_path(const struct version *v) {
     return text_index(v->source, path_source_names, SOURCE_COUNT) >= 0;
 }
@@ -137,14 +145,15 @@ static inline const struct taken_time *version_taken(const struct version *v) {
     return v->photo.edited_time.known ? &v->photo.edited_time : &v->picture.taken;
 }
 
-/* When it was taken, by the camera's wall clock; else the file's own time; else the upload's. */
+/* The photo's time in the timeline: when it was taken, by the camera's wall clock. Without that, it
+ * is the file's modification time, or else the time of the upload. */
 static inline int64_t version_sort_ms(const struct version *v) {
     if (version_taken(v)->known) return version_taken(v)->wall_s * 1000;
     return v->file_time_ms != TIME_UNKNOWN ? v->file_time_ms : v->photo.created_ms;
 }
 
 struct version_list {
-    size_t most;
+    size_t most; /* set by the caller: how many to read */
     struct version *items;
     size_t count;
 };

@@ -9,7 +9,8 @@
     (UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | \
      UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK)
 
-enum sort { GAP, LETTER, DIGIT, SINGLE };
+/* A SINGLE character is a token by itself. */
+enum char_class { GAP, LETTER, DIGIT, SINGLE };
 
 static bool is_written_without_spaces(int32_t c) {
     return (c >= 0xe00 && c <= 0x109f) ||  /* Thai, Lao, Tibetan, Burmese */
@@ -18,7 +19,7 @@ static bool is_written_without_spaces(int32_t c) {
            (c >= 0x20000 && c <= 0x3ffff); /* rarer ideographs */
 }
 
-static enum sort sort_of(int32_t c) {
+static enum char_class class_of(int32_t c) {
     utf8proc_category_t category = utf8proc_category(c);
     if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) return DIGIT;
     if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) {
@@ -44,19 +45,23 @@ void words_add(struct buffer *words, const char *text) {
     uint8_t *folded = NULL;
     if (utf8proc_map((const uint8_t *)text, 0, &folded, FOLDING) < 0) return;
 
-    enum sort previous = GAP;
+    enum char_class previous = GAP;
     for (const uint8_t *at = folded; *at;) {
         int32_t c = 0;
         size_t size = (size_t)utf8proc_iterate(at, -1, &c);
-        enum sort sort = sort_of(c);
+        enum char_class class = class_of(c);
         const char *plain = plain_spelling(c);
-        if (sort == GAP) {
+        if (class == GAP) {
             if (previous != GAP) buffer_add_text(words, ",");
         } else {
-            if (sort != previous || sort == SINGLE) buffer_add_text(words, " ");
-            plain ? buffer_add_text(words, plain) : buffer_add(words, at, size);
+            if (class != previous || class == SINGLE) buffer_add_text(words, " ");
+            if (plain) {
+                buffer_add_text(words, plain);
+            } else {
+                buffer_add(words, at, size);
+            }
         }
-        previous = sort;
+        previous = class;
         at += size;
     }
     if (previous != GAP) buffer_add_text(words, ",");

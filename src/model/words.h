@@ -1,4 +1,4 @@
-/* Text as search sees it: without case, accents or punctuation. */
+/* Splits text into words for the search index, without case, accents or punctuation. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,5 +1,6 @@
-/* What the server and a child of sleetgarden-render say to each other. The fields mirror
- * render/render.h in plain numbers, any of which a hostile child may have chosen. */
+/* The messages between the server and a child of sleetgarden-render. An answer carries the
+ * render_result of render/render.h as plain numbers and arrays. A hostile file may have taken over
+ * the child, so workers/render_check.c checks every field. */
 #pragma once
 
 #include <stdint.h>
@@ -8,16 +9,19 @@
 
 #define RENDER_THUMBNAIL_COUNT 3
 
+/* The memory that a render gets at first. If it needs more, it says so and is run again. */
 #define RENDER_FIRST_GRANT_BYTES (64 * MIB)
 
 /* 1200 x 1200 pixels with alpha are 5.5 MiB before compression. */
 #define RENDER_ANSWER_MAX_BYTES (8 * MIB)
 
-/* A poster is a PPM file in the job's extra descriptor. */
+/* A poster is the frame of a video from which its thumbnails are made. It is passed as a PPM file
+ * in the job's extra descriptor. */
 #define RENDER_POSTER_MAX_SIDE 1200
 #define RENDER_POSTER_MAX_BYTES (5 * MIB)
 
-/* A picture takes only the first step. A video answers that one with a need for memory. */
+/* A picture takes only the first step. A video answers the first step by asking for more memory,
+ * and then takes the other two. */
 enum render_step {
     RENDER_STEP_FILE,
     RENDER_STEP_FFMPEG, /* the child becomes ffmpeg, and its answer is ffmpeg's log */
@@ -33,7 +37,7 @@ struct render_request {
     char ffmpeg[256]; /* its path */
 };
 
-/* The thumbnails follow it, smallest variant first, and then the veil. */
+/* This struct is followed by the thumbnails, smallest first, and then by the redaction. */
 struct render_answer {
     uint32_t failure_class;
     uint32_t reason;

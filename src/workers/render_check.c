@@ -15,8 +15,8 @@
 _Static_assert(sizeof((struct render_answer *)0)->thumb_hash >= THUMB_HASH_MAX_BYTES,
                "an answer holds any ThumbHash");
 
-/* Only the shape, which is safe in a header. Whether a browser may be shown that type is for the
- * route that serves the original to decide. */
+/* Checks only that the type is well formed, and so is safe in an HTTP header. Whether a browser may
+ * display that type is decided in app/photos/download_source.c. */
 static bool is_content_type(const char *text) {
     size_t kind = strspn(text, LETTERS);
     if (kind == 0 || text[kind] != '/') return false;
@@ -24,7 +24,8 @@ static bool is_content_type(const char *text) {
     return subtype[0] && subtype[strspn(subtype, LETTERS "0123456789.+-")] == '\0';
 }
 
-/* A child does not get to say that no attempt was spent, or that a file is malware. */
+/* The failures that a child may report. It may not claim that a file is malware, or that the
+ * failure should cost no attempt. */
 static bool is_failure_of_a_render(uint32_t class, uint32_t reason) {
     if (class == FAILURE_TRANSIENT)
         return reason == REASON_OUT_OF_MEMORY || reason == REASON_PAYLOAD_MISSING;
@@ -47,9 +48,10 @@ static bool check_taken(const struct render_answer *answer, struct taken_time *t
            fail(e, ERR_INVALID, "a time out of range");
 }
 
-/* It comes with every answer, since a file without thumbnails can be a companion too. */
-static bool check_evidence(const struct render_answer *answer, struct picture *picture,
-                           struct err *e) {
+/* Checks the fields that pairing uses. They come with every answer, even a failure, because a file
+ * without thumbnails can be a companion too. */
+static bool check_pairing_fields(const struct render_answer *answer, struct picture *picture,
+                                 struct err *e) {
     if (!TEXT_IS_VALID(answer->content_id) ||
         (*answer->content_id && !content_id_is_valid(answer->content_id)))
         return fail(e, ERR_INVALID, "a misshapen content identifier");
@@ -107,7 +109,7 @@ static bool check_picture(const struct render_answer *answer, const struct rende
     return check_kind(answer, request, picture, e);
 }
 
-/* Takes a text only if it ends within its field, and a repair would leave it as it is. */
+/* Copies a text only if it ends within its field, and is one line of valid UTF-8. */
 static bool take_text(char *to, size_t capacity, const char *field, size_t field_size) {
     if (!memchr(field, '\0', field_size)) return false;
     struct arena arena = {0};
@@ -148,7 +150,7 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
     }
     report->redaction = (struct redaction){bytes, answer->redaction_bytes};
     return report->redaction.size == 0 || redaction_is_valid(report->redaction, INT64_MAX) ||
-           fail(e, ERR_INVALID, "a misshapen veil");
+           fail(e, ERR_INVALID, "a misshapen redaction");
 }
 
 bool render_check(const uint8_t *bytes, size_t size, const struct render_request *request,
@@ -166,7 +168,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (answer.content_type[0] && !is_content_type(answer.content_type))
         return fail(e, ERR_INVALID, "a misshapen content type");
     TEXT_COPY(report->picture.content_type, answer.content_type);
-    if (!check_evidence(&answer, &report->picture, e)) return false;
+    if (!check_pairing_fields(&answer, &report->picture, e)) return false;
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)

@@ -8,11 +8,12 @@
 #include "sandbox/render_wire.h"
 #include "workers/renderer.h"
 
-/* One of three, as in render/render.h: a failure, a need for more memory, or thumbnails. */
+/* A checked answer. It holds a failure, or a need for more memory, or thumbnails; see
+ * render/render.h. */
 struct render_report {
     struct failure failure;
     int64_t needs_bytes;
-    int64_t needs_at_worst_bytes; /* it counts only if it is more */
+    int64_t needs_at_worst_bytes; /* ignored unless it is above needs_bytes */
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */

@@ -1,11 +1,11 @@
-/* The CDN serves anyone who has a URL, so each URL is signed. The origin serves only the CDN, whose
- * secret counts on this route alone: auth.c knows nothing of it. */
+/* The CDN serves anyone who has a URL, so each URL carries a signature and cannot be guessed. This
+ * server answers the route only for the CDN, which sends cdn_secret. That secret is checked here,
+ * and is not a credential for any other route. */
 #include "api/photos/cdn.h"
 
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/downloads.h"
-#include "api/photos/views.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
 #include "store/photos/photos.h"
@@ -13,7 +13,7 @@
 #define SECRET_HEADER "X-CDN-Secret"
 #define SIGNATURE_DIGITS 32
 
-/* The thumbnail's key changes with its contents. */
+/* The signature covers the thumbnail's storage key, so the name changes when the picture does. */
 static const char *file_name(struct arena *a, const char *secret, const struct version *v,
                              enum variant variant) {
     const char *claim =
@@ -22,12 +22,13 @@ static const char *file_name(struct arena *a, const char *secret, const struct v
                         variant_names[variant]);
 }
 
-/* The trash is looked at through the origin, so that nothing enters the cache on its way out. */
+/* Photos in the trash are served directly, so that the CDN does not cache them just before a purge.
+ */
 static bool is_published(const struct version *v) {
-    return thumbnails_are_served(v) && !v->photo.deleted_ms;
+    return version_shows_thumbnails(v) && !v->photo.deleted_ms;
 }
 
-/* The URL is the thumbnail itself, which a token that only uploads may not see. */
+/* Whoever has the URL can see the thumbnail, so a token that may only upload does not get it. */
 const char *cdn_thumbnail_url(struct request *r, const struct version *v, enum variant variant) {
     const struct settings *settings = r->settings;
     bool may_have = access_is_owner(&r->caller.viewer, v) && (r->caller.permissions & MAY_READ);
@@ -43,18 +44,28 @@ bool handle_cdn_check_secret(struct request *r, struct err *e) {
                 "Only the CDN may ask here. It must send cdn_secret in " SECRET_HEADER ".");
 }
 
-bool handle_cdn_thumbnail(struct request *r, struct err *e) {
-    struct photo_view view;
-    const struct version *v = &view.current;
-    bool is_found = photos_find(r->db, r->params[0], ANY_OWNER, &view, e);
-    if (!is_found && e->code != ERR_NOT_FOUND) return false;
+/* The variant that a file name ends in, as in "...-m.webp". A name that ends in none of them gives
+ * the last variant, and then fails the check of its signature. */
+static enum variant variant_in_name(struct arena *a, const char *name) {
+    enum variant variant = 0;
+    while (variant + 1 < VARIANT_COUNT &&
+           !text_ends_with(name, arena_printf(a, "-%s.webp", variant_names[variant]))) {
+        variant++;
+    }
+    return variant;
+}
 
-    for (enum variant variant = 0; is_found && is_published(v) && variant < VARIANT_COUNT;
-         variant++) {
-        if (!secret_equal(r->params[1], file_name(r->arena, r->settings->cdn_secret, v, variant)))
-            continue;
+bool handle_cdn_thumbnail(struct request *r, struct err *e) {
+    struct stored_thumbnail thumbnail;
+    const struct version *v = &thumbnail.version;
+    enum variant variant = variant_in_name(r->arena, r->params[1]);
+    if (!allow_missing(photos_find_thumbnail(r->db, r->params[0], variant, &thumbnail, e), e))
+        return false;
+
+    if (thumbnail.blob.key && is_published(v) &&
+        secret_equal(r->params[1], file_name(r->arena, r->settings->cdn_secret, v, variant))) {
         reply_header(r, "Cross-Origin-Resource-Policy", "cross-origin");
-        return reply_thumbnail(r, v, variant, "public, max-age=31536000, immutable", e);
+        return reply_thumbnail(r, thumbnail.blob, "public, max-age=31536000, immutable", e);
     }
     return fail(e, ERR_NOT_FOUND, "There is no such thumbnail.");
 }

@@ -1,4 +1,3 @@
-/* Originals and thumbnails. */
 #include "api/photos/downloads.h"
 
 #include "api/core/params.h"
@@ -8,18 +7,6 @@
 #include "api/photos/views.h"
 #include "app/photos/download_source.h"
 #include "http/fields.h"
-#include "store/photos/photos.h"
-#include "store/photos/renditions.h"
-#include "store/photos/versions.h"
-
-/* Only a picture or video that the renderer has decoded, of a kind that cannot hold a script. */
-static bool is_safe_to_show(const struct version *v) {
-    static const char *const types[] = {"image/jpeg", "image/png",      "image/webp",
-                                        "image/gif",  "image/bmp",      "image/avif",
-                                        "video/mp4",  "video/quicktime"};
-    return v->picture.upright.width > 0 &&
-           text_index(v->picture.content_type, types, COUNT(types)) >= 0;
-}
 
 static bool explain_missing_thumbnail(struct err *e) {
     if (e->code == ERR_NOT_FOUND)
@@ -33,48 +20,42 @@ static void apply_redaction(const void *redaction, int64_t offset, void *block, 
 }
 
 static bool reply_original(struct request *r, const struct version *v, struct err *e) {
-    struct download_source *download_source = ARENA_NEW(r->arena, struct download_source);
-    bool saves = false;
-    if (!download_source_choose(r->db, &r->caller.viewer, v, download_source, e) ||
-        !query_switch(r, "download", &saves, e))
+    struct download_source *source = ARENA_NEW(r->arena, struct download_source);
+    bool wants_attachment = false;
+    if (!download_source_choose(r->db, &r->caller.viewer, v, source, e) ||
+        !query_switch(r, "download", &wants_attachment, e))
         return false;
-    if (download_source->kind == DOWNLOAD_REDACTED)
-        http_filter_file(r->http, apply_redaction, &download_source->redaction);
+    if (source->kind == DOWNLOAD_REDACTED)
+        http_filter_file(r->http, apply_redaction, &source->redaction);
 
-    bool is_safe = download_source->kind == DOWNLOAD_THUMBNAIL || is_safe_to_show(v);
+    bool is_safe = source->is_safe_to_show;
     reply_header(r, "Content-Disposition",
-                 http_disposition(r->arena, is_safe && !saves ? "inline" : "attachment",
-                                  download_source->filename));
+                 http_disposition(r->arena, is_safe && !wants_attachment ? "inline" : "attachment",
+                                  source->filename));
     reply_header(r, "Content-Security-Policy",
                  "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox");
     reply_header(r, "Cache-Control", "private, no-cache");
 
-    const char *type = is_safe ? download_source->content_type : "application/octet-stream";
-    struct http_entity entity = {.etag = download_source_etag(r->arena, v, download_source),
-                                 .size = download_source->size_bytes};
-    if (download_source->kind != DOWNLOAD_THUMBNAIL)
+    const char *type = is_safe ? source->content_type : "application/octet-stream";
+    struct http_entity entity = {.etag = download_source_etag(r->arena, v, source),
+                                 .size = source->size_bytes};
+    if (source->kind != DOWNLOAD_THUMBNAIL)
         return original_reply(r, v, type, entity.etag, entity.size, e);
-    if (!blob_open(r->library->blobs, download_source->blob, &entity.fd, e))
+    if (!blob_open(r->library->blobs, source->blob, &entity.fd, e))
         return explain_missing_thumbnail(e);
     return reply_entity(r, type, entity);
 }
 
 bool handle_download_original(struct request *r, struct err *e) {
-    struct photo_view view;
-    struct version *v = &view.current;
-    int64_t number = -1;
-    const struct viewer *viewer = &r->caller.viewer;
+    struct version v;
+    int64_t number = CURRENT_VERSION;
     return query_count(r, "version", &number, e) &&
-           access_find(r->db, viewer, r->params[0], &view, e) &&
-           (number < 0 || ((access_is_owner(viewer, v) || photos_fail_missing(e)) &&
-                           versions_find_numbered(r->db, v->photo.key, number, v, e))) &&
-           reply_original(r, v, e);
+           download_find_version(r->db, &r->caller.viewer, r->params[0], number, &v, e) &&
+           reply_original(r, &v, e);
 }
 
-bool reply_thumbnail(struct request *r, const struct version *v, enum variant variant,
-                     const char *cache_control, struct err *e) {
-    struct blob blob;
-    if (!renditions_find(r->db, v, variant, &blob, e)) return false;
+bool reply_thumbnail(struct request *r, struct blob blob, const char *cache_control,
+                     struct err *e) {
     void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
     if (!blob_read(r->library->blobs, blob, bytes, e)) return explain_missing_thumbnail(e);
     reply_header(r, "Cache-Control", cache_control);
@@ -89,15 +70,14 @@ bool handle_download_thumbnail(struct request *r, struct err *e) {
         return fail(e, ERR_NOT_FOUND, "The thumbnails are s.webp, m.webp and l.webp.");
     enum variant variant = (enum variant)position;
 
-    struct photo_view view;
-    const struct version *v = &view.current;
-    if (!access_find(r->db, &r->caller.viewer, r->params[0], &view, e)) return false;
-    if (!thumbnails_are_served(v)) {
-        return fail(e, ERR_NOT_FOUND, "This photo is %s, and has no thumbnails.",
-                    status_names[v->status]);
-    }
-    bool is_current_url = text_equal(query_text(r, "v"), thumbnail_tag(r->arena, v, variant));
+    struct stored_thumbnail thumbnail;
+    if (!download_find_thumbnail(r->db, &r->caller.viewer, r->params[0], variant, &thumbnail, e))
+        return false;
+
+    /* A browser may keep the answer for good only if the URL will change when the picture does. */
+    bool is_current_url =
+        text_equal(query_text(r, "v"), thumbnail_tag(r->arena, &thumbnail.version, variant));
     return reply_thumbnail(
-        r, v, variant,
+        r, thumbnail.blob,
         is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache", e);
 }

@@ -1,7 +1,8 @@
+/* The routes that serve originals and thumbnails. */
 #pragma once
 
 #include "api/core/request.h"
 
-/* For a caller who may see it. */
-MUST_USE bool reply_thumbnail(struct request *r, const struct version *v, enum variant variant,
-                              const char *cache_control, struct err *e);
+/* Replies with that thumbnail file. The caller has checked that the client may see it. */
+MUST_USE bool reply_thumbnail(struct request *r, struct blob blob, const char *cache_control,
+                              struct err *e);

@@ -1,4 +1,4 @@
-/* A photo's versions, and its story. */
+/* The routes that list a photo's versions, and show its history. */
 #include "store/photos/history.h"
 
 #include "api/core/reply.h"
@@ -21,16 +21,16 @@ bool handle_version_list(struct request *r, struct err *e) {
     return reply_list(r, items, NULL);
 }
 
-static bool describe_versions(struct request *r, const struct photo *photo, json_t *list,
-                              struct err *e) {
+static bool add_versions(struct request *r, const struct photo *photo, json_t *list,
+                         struct err *e) {
     struct version_list all;
     if (!versions_list_of_photo(r->db, photo->key, &all, e)) return false;
     for (const struct version *v = all.items; v < all.items + all.count; v++) {
         struct next_step next;
         if (!next_step_find(r->db, r->settings, v, &next, e)) return false;
-        json_t *move = next.actor ? json_pack("{ss ss so}", "actor", next.actor, "action",
-                                              next.action, "at", time_json(next.at_ms))
-                                  : json_null();
+        json_t *next_json = next.actor ? json_pack("{ss ss so}", "actor", next.actor, "action",
+                                                   next.action, "at", time_json(next.at_ms))
+                                       : json_null();
         /* clang-format off */
         json_array_append_new(list, json_pack("{sI ss ss ss? ss? so}",
             "version", (json_int_t)v->number,
@@ -38,13 +38,13 @@ static bool describe_versions(struct request *r, const struct photo *photo, json
             "status", status_names[v->status],
             "reason", reason_names[v->reason],
             "storageKey", v->storage_key,
-            "next", move));
+            "next", next_json));
         /* clang-format on */
     }
     return true;
 }
 
-/* It leaves out file names, since admins read it too. */
+/* The answer has no file names, because admins can ask for it too. */
 static bool reply_history(struct request *r, const struct version *current, struct err *e) {
     const struct photo *photo = &current->photo;
     json_t *lines = NULL;
@@ -61,7 +61,7 @@ static bool reply_history(struct request *r, const struct version *current, stru
         "history", lines,
         "versions", versions));
     /* clang-format on */
-    return describe_versions(r, photo, versions, e);
+    return add_versions(r, photo, versions, e);
 }
 
 bool handle_history_for_owner(struct request *r, struct err *e) {
@@ -69,7 +69,9 @@ bool handle_history_for_owner(struct request *r, struct err *e) {
     return find_own_photo(r, &view, e) && reply_history(r, &view.current, e);
 }
 
-/* A photo's id is its first upload's, which may have been removed; any other upload's will do. */
+/* An admin may give the id of the photo, or of any of its uploads. The photo's id is that of its
+ * first upload, which may have been deleted, so an id that names no upload is tried as a photo's.
+ */
 bool handle_history_for_admin(struct request *r, struct err *e) {
     struct version v = {.photo.id = r->params[0]};
     struct photo_view view;

@@ -1,5 +1,6 @@
-/* A loss is marked before the client hears of it. A client that resumes a broken download asks for
- * a range, which cannot be checked, so by then the file must be refused. */
+/* A missing or damaged file is marked as lost before the client is told. A client that resumes the
+ * broken download asks for a range, whose hash cannot be checked, so by then the mark must be there
+ * for the request to be refused. */
 #include "api/photos/original_reply.h"
 
 #include "api/core/reply.h"
@@ -10,7 +11,7 @@ struct served_original {
     struct original_reader reader; /* only opens the file; the reply reads and closes it */
     struct request *request;
     struct db_step step;
-    struct err problem; /* to answer with; ERR_NONE if the download has begun */
+    struct err problem; /* the error to reply with; ERR_NONE if the download has begun */
 };
 
 static struct served_original *served_by(const struct request *r) {

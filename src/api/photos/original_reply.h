@@ -9,6 +9,6 @@
 MUST_USE bool original_reply(struct request *r, const struct version *v, const char *content_type,
                              const char *etag, int64_t size_bytes, struct err *e);
 
-/* For reply_send. If original_reply has failed for a lost file, this marks the loss, then sends
- * the problem, and returns true. */
+/* Called by reply_send. If original_reply failed because the file is lost, this marks the loss on
+ * the writer, sends `problem` afterwards, and returns true. Otherwise it returns false. */
 bool original_reply_report_loss(struct request *r, const struct err *problem);

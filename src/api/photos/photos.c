@@ -1,15 +1,15 @@
-/* One photo: looking at it, editing it, and trying it again. */
+/* The routes of a single photo: show, edit, retry, detach, and the legal hold. */
 #include "store/photos/photos.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
+#include "app/photos/actions.h"
 #include "app/photos/companions.h"
 #include "app/photos/edits.h"
-#include "app/pipeline/dead_letters.h"
 #include "app/sharing/access.h"
 #include "model/date.h"
-#include "store/photos/versions.h"
+#include "store/queue/inbox.h"
 
 bool handle_photo_show(struct request *r, struct err *e) {
     struct photo_view view;
@@ -23,37 +23,19 @@ bool handle_photo_show(struct request *r, struct err *e) {
     return r->is_waiting || reply_data(r, 200, photo_json(r, &view));
 }
 
-/* A second click finds the photo on its way already, which is what it asked for. */
-static bool can_be_retried(enum status status) {
-    return status == STATUS_FAILED || status == STATUS_SCANNING || status == STATUS_SCANNED;
-}
-
-static bool retry_if_failed(struct db *db, const char *upload_id, struct err *e) {
-    struct version v;
-    return versions_find_upload(db, upload_id, ANY_OWNER, &v, e) &&
-           (v.status != STATUS_FAILED || version_retry(db, &v, e));
-}
-
 bool handle_photo_retry(struct request *r, struct err *e) {
     struct photo_view view;
-    if (!find_own_photo(r, &view, e)) return false;
-    const char *pending_id = view.pending.upload_id;
-    enum status latest = pending_id ? view.pending.status : view.current.status;
-    if (!can_be_retried(latest) && !can_be_retried(view.current.status)) {
-        return fail(e, ERR_CONFLICT, "This %s is %s; only a failed one can be tried again.",
-                    pending_id ? "photo's replacement" : "photo", status_names[latest]);
-    }
-    return retry_if_failed(r->db, view.current.upload_id, e) &&
-           (!pending_id || retry_if_failed(r->db, pending_id, e)) &&
+    return find_own_photo(r, &view, e) && photo_retry(r->db, &view, e) &&
            reply_photo(r, 202, r->params[0], e);
 }
 
+/* Each update_ function leaves a field alone if the body omits it. A null removes the edit. */
 static bool update_caption(struct request *r, struct version *v, struct err *e) {
     const char *caption = NULL;
-    return !json_object_get(r->body, "caption") ||
-           (body_text(r, "caption", &caption, e) &&
-            (!caption || clean_lines(r, "caption", CAPTION_MAX_BYTES, &caption, e)) &&
-            edit_caption(r->db, v, caption, e));
+    if (!json_object_get(r->body, "caption")) return true;
+    if (!body_text(r, "caption", &caption, e)) return false;
+    if (caption && !clean_lines(r, "caption", CAPTION_MAX_BYTES, &caption, e)) return false;
+    return edit_caption(r->db, v, caption, e);
 }
 
 static bool update_time(struct request *r, struct version *v, struct err *e) {

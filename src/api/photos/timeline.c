@@ -1,4 +1,4 @@
-/* Lists of photos, and their months: an account's, an album's, a link's or a guest's. */
+/* The routes that list photos, or count them by month, for an account, album, link or guest. */
 #include "store/photos/timeline.h"
 
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
+#include "app/photos/listing.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
 #include "http/fields.h"
@@ -16,14 +17,9 @@
 #include "store/photos/photos.h"
 #include "store/sharing/albums.h"
 
-#define ALL_STATUSES (STATUS_BIT(STATUS_COUNT) - 1)
-#define NEVER_A_PHOTO \
-    (STATUS_BIT(STATUS_EXPIRED) | STATUS_BIT(STATUS_CANCELLED) | STATUS_BIT(STATUS_DUPLICATE))
-#define READY_OR_SOON \
-    (STATUS_BIT(STATUS_SCANNING) | STATUS_BIT(STATUS_SCANNED) | STATUS_BIT(STATUS_READY))
 #define SEARCH_MAX_BYTES 500
 
-/* A bit for each name in a list with commas. */
+/* Reads a parameter that lists some of `names`, separated by commas, as a bit for each. */
 static bool parse_set(struct request *r, const char *name, const char *const *names, size_t count,
                       unsigned *set, struct err *e) {
     char *rest = arena_text(r->arena, query_text(r, name));
@@ -45,9 +41,6 @@ static bool parse_period(struct request *r, const char *name, int64_t *start_ms,
 
 static bool parse_range(struct request *r, struct photo_filter *filter, struct err *e) {
     int64_t unused_ms = 0;
-    *filter = (struct photo_filter){.statuses = ALL_STATUSES & ~NEVER_A_PHOTO,
-                                    .from_ms = INT64_MIN,
-                                    .before.sort_ms = INT64_MAX};
     return parse_period(r, "from", &filter->from_ms, &unused_ms, e) &&
            parse_period(r, "to", &unused_ms, &filter->before.sort_ms, e);
 }
@@ -68,18 +61,9 @@ static bool parse_album(struct request *r, struct photo_filter *filter, struct e
 
 static bool parse_filter(struct request *r, struct photo_filter *filter, struct err *e) {
     const struct viewer *viewer = &r->caller.viewer;
+    *filter = listing_filter_for(viewer);
     if (!parse_range(r, filter, e)) return false;
-    if (viewer->link) {
-        filter->photo_key = viewer->link->photo_key;
-        if (viewer->link->allows_view) {
-            filter->album_key = viewer->link->album_key;
-        } else {
-            filter->guest_key = viewer->guest.key;
-            filter->statuses = READY_OR_SOON;
-        }
-        return true;
-    }
-    filter->viewer_key = viewer->user_key;
+    if (viewer->link) return true; /* a link's visitor can filter only by date */
     return auth_require(r, MAY_READ, e) && parse_album(r, filter, e) &&
            parse_search(r, filter, e) &&
            parse_set(r, "status", status_names, STATUS_COUNT, &filter->statuses, e) &&
@@ -100,7 +84,8 @@ static bool parse_cursor(struct request *r, struct photo_filter *filter, struct 
     return true;
 }
 
-/* The index chooses, but whoever is not the owner passes the same check as for a single photo. */
+/* The list's query has already chosen what the viewer may see. Each photo is checked again, by the
+ * rule for a single photo, so that a mistake in that query cannot show another account's photos. */
 static bool add_photo(struct request *r, int64_t key, struct photo_view *view, json_t *items,
                       struct err *e) {
     const struct viewer *viewer = &r->caller.viewer;
@@ -137,9 +122,9 @@ static bool reply_photos(struct request *r, struct photo_filter *filter, int64_t
     return reply_list(r, items, count == most ? next : NULL);
 }
 
-/* An id that no photo can have is left out, like one that no photo has. */
+/* Answers ?ids=, a list of ids with commas. Malformed ids are left out, like unknown ones. */
 static bool reply_chosen(struct request *r, char *list, int64_t limit, struct err *e) {
-    struct photo_filter filter;
+    struct photo_filter filter = listing_default_filter();
     if (!parse_range(r, &filter, e)) return false;
     struct buffer ids = {0};
     int64_t count = 0;
@@ -168,7 +153,7 @@ bool handle_photo_list(struct request *r, struct err *e) {
 
 bool handle_guest_upload_list(struct request *r, struct err *e) {
     char *ids = http_query_value(r->arena, r->http->query, "ids");
-    struct photo_filter filter;
+    struct photo_filter filter = listing_default_filter();
     int64_t limit = 0;
     if (!query_limit(r, &limit, e) || !parse_range(r, &filter, e)) return false;
     filter.guest_key = r->caller.viewer.guest.key;

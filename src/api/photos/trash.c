@@ -1,19 +1,21 @@
-/* Deleting and restoring, and changing many photos at once. */
+/* The routes that delete and restore photos, and the one that changes many photos at once. */
 #include "app/photos/trash.h"
 
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
-#include "app/photos/edits.h"
+#include "app/photos/actions.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 
 bool handle_photo_delete(struct request *r, struct err *e) {
     struct photo_view view;
     bool is_permanent = false;
-    return query_switch(r, "permanent", &is_permanent, e) && find_own_photo(r, &view, e) &&
-           (is_permanent ? trash_purge : trash_put)(r->db, &view.current, e) && reply_empty(r, 204);
+    if (!query_switch(r, "permanent", &is_permanent, e) || !find_own_photo(r, &view, e))
+        return false;
+    if (is_permanent) return trash_purge(r->db, &view.current, e) && reply_empty(r, 204);
+    return trash_put(r->db, &view.current, e) && reply_empty(r, 204);
 }
 
 bool handle_photo_restore(struct request *r, struct err *e) {
@@ -44,48 +46,35 @@ bool handle_trash_delete(struct request *r, struct err *e) {
                                 (json_int_t)remaining, "held", (json_int_t)held));
 }
 
-enum action { TRASH, RESTORE, PURGE, FAVOURITE, UNFAVOURITE };
-static const char *const action_names[] = {"trash", "restore", "purge", "favourite", "unfavourite"};
-
-struct batch {
-    enum action action;
-    bool only_trashed;
-};
-
-/* A photo that has left the trash since the caller saw it there counts as not found. */
-static bool act(struct request *r, struct batch batch, const char *id, struct err *e) {
-    struct photo_view view;
-    struct version *v = &view.current;
-    enum action action = batch.action;
-    if (!photos_find(r->db, id, r->caller.user.key, &view, e)) return false;
-    if (batch.only_trashed && !v->photo.deleted_ms) return photos_fail_missing(e);
-    if (action == TRASH) return trash_put(r->db, v, e);
-    if (action == RESTORE) return trash_restore(r->db, v, e);
-    if (action == PURGE) return trash_purge(r->db, v, e);
-    return edit_favourite(r->db, v, action == FAVOURITE, e);
-}
-
-static bool parse_batch(struct request *r, struct batch *batch, struct err *e) {
+static bool parse_action(struct request *r, enum photo_action *action, struct err *e) {
+    static const char *const names[] = {[ACTION_TRASH] = "trash",
+                                        [ACTION_RESTORE] = "restore",
+                                        [ACTION_PURGE] = "purge",
+                                        [ACTION_FAVOURITE] = "favourite",
+                                        [ACTION_UNFAVOURITE] = "unfavourite"};
     const char *name = NULL;
-    int action = 0;
-    bool ok = body_needs_text(r, "action", &name, e) &&
-              choose(r, "\"action\"", name, action_names, COUNT(action_names), &action, e) &&
-              body_switch(r, "onlyTrashed", &batch->only_trashed, e);
-    batch->action = (enum action)action;
-    if (ok && batch->only_trashed && batch->action != PURGE)
+    int position = 0;
+    bool only_trashed = false;
+    if (!body_needs_text(r, "action", &name, e) ||
+        !choose(r, "\"action\"", name, names, COUNT(names), &position, e) ||
+        !body_switch(r, "onlyTrashed", &only_trashed, e)) {
+        return false;
+    }
+    if (only_trashed && position != ACTION_PURGE)
         return fail(e, ERR_INVALID, "\"onlyTrashed\" goes only with the action purge.");
-    return ok;
+    *action = only_trashed ? ACTION_PURGE_IF_TRASHED : (enum photo_action)position;
+    return true;
 }
 
 bool handle_photo_batch(struct request *r, struct err *e) {
-    struct batch batch = {0};
+    enum photo_action action = ACTION_TRASH;
     json_t *ids = NULL;
-    if (!parse_batch(r, &batch, e) || !body_needs_ids(r, "photoIds", &ids, e)) return false;
+    if (!parse_action(r, &action, e) || !body_needs_ids(r, "photoIds", &ids, e)) return false;
     json_t *held = json_array();
     json_int_t count = 0;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         json_t *id = json_array_get(ids, i);
-        if (act(r, batch, json_string_value(id), e)) {
+        if (photo_apply_action(r->db, r->caller.user.key, json_string_value(id), action, e)) {
             count++;
         } else if (e->code == ERR_HELD) {
             json_array_append(held, id);

@@ -1,16 +1,17 @@
 #include "api/photos/views.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/core/reply.h"
 #include "api/core/router.h"
 #include "api/photos/cdn.h"
-#include "api/photos/companions_view.h"
-#include "api/photos/description_view.h"
 #include "app/photos/download_source.h"
+#include "app/photos/edits.h"
 #include "app/photos/trash.h"
 #include "base/clock.h"
+#include "store/photos/companions.h"
 #include "store/photos/photos.h"
 #include "store/sharing/album_duplicates.h"
 
@@ -40,12 +41,8 @@ const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant
     return arena_copy(a, strrchr(key, '/') + 1, TAG_DIGITS);
 }
 
-bool thumbnails_are_served(const struct version *v) {
-    return v->revision > 0 && v->status != STATUS_BLOCKED && !status_is_final(v->status);
-}
-
 json_t *thumbs_json(struct request *r, const struct version *v) {
-    if (!thumbnails_are_served(v)) return json_null();
+    if (!version_shows_thumbnails(v)) return json_null();
     const char *prefix = router_prefix(r);
     json_t *thumbs = json_object();
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
@@ -67,29 +64,79 @@ static json_t *pending_json(struct arena *a, const struct photo_view *view) {
                      message_of(a, view->pending.reason, NULL));
 }
 
-static json_t *side_json(uint32_t pixels) {
-    return pixels ? json_integer(pixels) : json_null();
+static const char *text_or_null(const char *text) {
+    return *text ? text : NULL;
 }
 
-/* What anyone who may see an upload is told of it. */
-static json_t *file_json(struct arena *a, const struct version *v, const char *original_url) {
+static json_t *count_json(int64_t count) {
+    return count ? json_integer(count) : json_null();
+}
+
+static json_t *measure_json(double measure) {
+    return measure != 0 ? json_real(measure) : json_null();
+}
+
+static json_t *exposure_json(const struct exposure *exposure) {
+    if (exposure->seconds + exposure->f_number + exposure->iso + exposure->focal_length_mm == 0) {
+        return json_null();
+    }
+    /* clang-format off */
+    return json_pack("{so so so so}",
+        "seconds", measure_json(exposure->seconds),
+        "fNumber", measure_json(exposure->f_number),
+        "iso", count_json((int64_t)exposure->iso),
+        "focalLengthMm", measure_json(exposure->focal_length_mm));
+    /* clang-format on */
+}
+
+static json_t *place_json(struct place place) {
+    if (!place_is_known(place)) return json_null();
+    return json_pack("{sf sf}", "latitude", place.latitude, "longitude", place.longitude);
+}
+
+static json_t *thumb_hash_json(const struct thumb_hash *hash) {
+    if (hash->size == 0) return json_null();
+    char text[2 * THUMB_HASH_MAX_BYTES];
+    return json_string(sodium_bin2base64(text, sizeof text, hash->bytes, hash->size,
+                                         sodium_base64_VARIANT_ORIGINAL));
+}
+
+json_t *description_json(const struct version *v) {
+    const struct description *description = &v->description;
+    /* clang-format off */
+    return json_pack("{ss? so so so ss? ss? so so ss?}",
+        "kind", kind_names[v->picture.kind],
+        "thumbHash", thumb_hash_json(&v->picture.thumb_hash),
+        "frames", count_json(v->picture.frames),
+        "durationMs", count_json(v->picture.duration_ms),
+        "camera", text_or_null(description->camera),
+        "lens", text_or_null(description->lens),
+        "exposure", exposure_json(&description->exposure),
+        "place", place_json(description->place),
+        "caption", text_or_null(description->caption));
+    /* clang-format on */
+}
+
+/* The fields for anyone who may see the version. `original_url` may be NULL. */
+static json_t *file_json(struct arena *a, const struct version *v, const char *original_url,
+                         bool is_downloadable) {
     /* clang-format off */
     json_t *json = json_pack("{ss ss sI ss? so so ss? ss? sb}",
         "status", status_names[v->status],
         "filename", v->filename,
         "size", (json_int_t)v->size_bytes,
-        "contentType", *v->picture.content_type ? v->picture.content_type : NULL,
-        "width", side_json(v->picture.upright.width),
-        "height", side_json(v->picture.upright.height),
+        "contentType", text_or_null(v->picture.content_type),
+        "width", count_json(v->picture.upright.width),
+        "height", count_json(v->picture.upright.height),
         "takenAt", taken_text(a, &v->picture.taken),
         "originalUrl", original_url,
-        "downloadable", original_url && version_may_be_read(v));
+        "downloadable", is_downloadable);
     /* clang-format on */
     json_object_update_new(json, description_json(v));
     return json;
 }
 
-/* What only its sender is told. */
+/* The fields that only the owner, and the guest who sent the file, may see. */
 static json_t *outcome_json(struct arena *a, const struct version *v, const char *detail) {
     /* clang-format off */
     return json_pack("{ss? ss? sI ss? ss?}",
@@ -107,12 +154,34 @@ json_t *version_json(struct arena *a, const struct version *v) {
     json_t *json =
         json_pack("{ss sb so}", "uploadId", v->upload_id, "current",
                   v->number == v->photo.current_number, "createdAt", time_json(v->created_ms));
-    json_object_update_new(json, file_json(a, v, url));
+    json_object_update_new(json, file_json(a, v, url, version_may_be_read(v)));
     json_object_update_new(json, outcome_json(a, v, v->detail));
     return json;
 }
 
-static json_t *owners_json(struct request *r, const struct photo_view *view) {
+/* Null if the database fails. */
+static json_t *companions_json(struct request *r, const struct photo *photo) {
+    struct version_list list;
+    struct err e;
+    if (!companions_list(r->db, photo->key, &list, &e)) return json_null();
+
+    json_t *items = json_array();
+    for (size_t i = list.count; i-- > 0;) {
+        const struct version *v = &list.items[i];
+        /* clang-format off */
+        json_array_append_new(items, json_pack("{ss ss sI ss so}",
+            "id", v->photo.id,
+            "filename", v->filename,
+            "size", (json_int_t)v->size_bytes,
+            "status", status_names[v->status],
+            "originalUrl", json_sprintf("/photos/%s/original", v->photo.id)));
+        /* clang-format on */
+    }
+    return items;
+}
+
+/* The fields that only the owner sees. */
+static json_t *owner_fields_json(struct request *r, const struct photo_view *view) {
     const struct photo *photo = &view->current.photo;
     int64_t purge_ms = trash_purge_time_ms(r->db, photo, r->settings->trash_retention_ms);
     /* clang-format off */
@@ -127,26 +196,12 @@ static json_t *owners_json(struct request *r, const struct photo_view *view) {
     /* clang-format on */
 }
 
-/* A guest who sees only their own uploads is not told what the owner has written on them. */
-static void show_edits(struct request *r, const struct version *v, const char *taken,
-                       json_t *json) {
-    const struct share *link = r->caller.viewer.link;
-    if (link && !link->allows_view) return;
+/* Replaces the file's values in `json` with those that the owner has edited. */
+static void apply_edits(const struct version *v, const char *taken, json_t *json) {
     const char *caption = v->photo.caption;
     if (caption)
         json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
     if (v->photo.edited_time.known) json_object_set_new(json, "takenAt", json_string(taken));
-}
-
-/* A picture has at least its thumbnail to give; anything else needs a veil. */
-static void hide_place(struct request *r, const struct version *v, json_t *json) {
-    struct download_source download_source;
-    struct err refusal;
-    json_object_set_new(json, "place", json_null());
-    bool has_thumbnail = text_after(v->picture.content_type, "image/") && v->revision > 0;
-    if (!has_thumbnail &&
-        !download_source_choose(r->db, &r->caller.viewer, v, &download_source, &refusal))
-        json_object_set_new(json, "downloadable", json_false());
 }
 
 static json_t *senders_json(struct request *r, const struct version *v) {
@@ -166,7 +221,8 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     const char *taken = taken_text(a, version_taken(v));
 
     json_t *json = json_pack("{ss}", "id", photo->id);
-    json_object_update_new(json, file_json(a, v, original_url));
+    json_object_update_new(json,
+                           file_json(a, v, original_url, download_is_available(r->db, viewer, v)));
     /* clang-format off */
     json_object_update_new(json, json_pack("{ss so ss so ss? so ss*}",
         "sortAt", taken ? taken : clock_rfc3339(photo->sort_ms).text,
@@ -177,12 +233,12 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
         "senders", senders_json(r, v),
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
-    show_edits(r, v, taken, json);
-    if (!access_may_locate(viewer, v)) hide_place(r, v, json);
+    if (edits_are_shown_to(viewer)) apply_edits(v, taken, json);
+    if (!access_may_locate(viewer, v)) json_object_set_new(json, "place", json_null());
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));
-        json_object_update_new(json, owners_json(r, view));
+        json_object_update_new(json, owner_fields_json(r, view));
         json_object_set_new(json, "companions", companions_json(r, photo));
     }
     return json;

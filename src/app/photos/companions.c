@@ -8,84 +8,86 @@
 #include "store/photos/stem_groups.h"
 #include "store/photos/versions.h"
 
-/* One look at the files of a folder and stem. */
-struct gathering {
+/* One attempt to pair the files of a stem group: those that share a folder and a name's stem. */
+struct pairing_run {
     struct db *db;
     struct path path;
-    int64_t
-        unrendered_key; /* a version that has been read, though its status does not say so yet */
+    /* A version whose render has just failed. It counts as read, though its status is not saved
+     * yet. */
+    int64_t unrendered_key;
     struct stem_group group;
 };
 
-/* Spelled out again in the trigger hush_companions. */
-static bool is_about_thumbnails(enum reason reason) {
+/* Whether the renderer read the file but could make no thumbnails of it, as is usual for a RAW
+ * file or a sidecar. The trigger hush_companions has the same list. */
+static bool is_unrenderable(enum reason reason) {
     return reason == REASON_UNSUPPORTED_FORMAT || reason == REASON_CORRUPT ||
            reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE;
 }
 
-static bool is_in_pipeline(const struct version *v) {
-    return v->status == STATUS_SCANNING || v->status == STATUS_SCANNED;
+static bool has_been_read(const struct pairing_run *run, const struct version *v) {
+    return v->status == STATUS_READY || is_unrenderable(v->reason) ||
+           (v->key && v->key == run->unrendered_key);
 }
 
-static bool has_been_read(const struct gathering *g, const struct version *v) {
-    return v->status == STATUS_READY || is_about_thumbnails(v->reason) ||
-           (v->key && v->key == g->unrendered_key);
-}
-
-static bool awaits_a_read(const struct gathering *g) {
-    for (size_t i = 0; i < g->group.count; i++) {
-        const struct version *v = &g->group.files[i]->version;
-        if (is_in_pipeline(v) && !has_been_read(g, v)) return true;
+static bool has_unread_file(const struct pairing_run *run) {
+    for (size_t i = 0; i < run->group.count; i++) {
+        const struct version *v = &run->group.files[i]->version;
+        if (status_is_processing(v->status) && !has_been_read(run, v)) return true;
     }
     return false;
 }
 
-/* How strongly `file` is bound to `subject`; 0 for not at all. A good file is never hidden under a
- * picture that has failed, and never follows one into the trash. */
-static int bond(const struct gathering *g, const struct stem_file *subject,
-                const struct stem_file *file) {
-    struct arena *a = db_arena(g->db);
+/* How well `file` matches `subject` as its companion; 0 for not at all. A RAW file or a video
+ * matches only a picture that is in the timeline, so that it is never hidden under a picture that
+ * has failed, and never follows one into the trash. */
+static int match_strength(const struct pairing_run *run, const struct stem_file *subject,
+                          const struct stem_file *file) {
+    struct arena *a = db_arena(run->db);
     const struct version *v = &subject->version;
     if (stem_file_class(a, file) == FILE_SIDECAR)
-        return !v->key || has_been_read(g, v) ? sidecar_rank(a, file, subject) : 0;
+        return !v->key || has_been_read(run, v) ? sidecar_rank(a, file, subject) : 0;
     bool is_shown = v->status == STATUS_READY && !v->photo.deleted_ms && !v->photo.parent_key;
     return is_shown ? (int)pair_evidence(a, subject, file) : 0;
 }
 
-/* The sidecar of a companion is stacked under that companion's picture. */
-static int64_t tile_of(const struct stem_file *subject) {
+/* The photo to stack a companion of `subject` under. Stacks have one level, so the sidecar of a
+ * companion goes under that companion's picture. */
+static int64_t stack_top_key(const struct stem_file *subject) {
     const struct photo *photo = &subject->version.photo;
     return photo->parent_key ? photo->parent_key : photo->key;
 }
 
-/* The bond with the parent that it has now, which may have lost its path. */
-static bool find_present_bond(const struct gathering *g, const struct stem_file *file,
-                              int *strength, struct err *e) {
+/* How well the file matches its present parent. The parent is read by its key, because its path may
+ * have been deleted, and then it is not in the group. */
+static bool current_match_strength(const struct pairing_run *run, const struct stem_file *file,
+                                   int *strength, struct err *e) {
     struct photo_view parent;
     int64_t parent_key = file->version.photo.parent_key;
     *strength = 0;
     if (!parent_key) return true;
-    if (!photos_find_key(g->db, parent_key, &parent, e)) return false;
+    if (!photos_find_key(run->db, parent_key, &parent, e)) return false;
     struct stem_file subject = stem_file_of(&parent.current);
-    *strength = bond(g, &subject, file);
+    *strength = match_strength(run, &subject, file);
     return true;
 }
 
-/* Leaves *best NULL if nothing is better than what the file has. A picture has only one RAW or
- * video of a name, but each edit of a sidecar comes as a new file. */
-static bool find_subject(const struct gathering *g, const struct stem_file *file,
+/* Finds the file's best match in the group, or leaves *best NULL if none beats its present parent.
+ * A picture takes only one RAW file or video of a given name. It may take several sidecars of one
+ * name, because each edit of a sidecar arrives as a new file. */
+static bool find_subject(const struct pairing_run *run, const struct stem_file *file,
                          const struct stem_file **best, struct err *e) {
     const struct version *v = &file->version;
-    bool is_sidecar = stem_file_class(db_arena(g->db), file) == FILE_SIDECAR;
+    bool is_sidecar = stem_file_class(db_arena(run->db), file) == FILE_SIDECAR;
     int best_strength = 0;
-    if (!find_present_bond(g, file, &best_strength, e)) return false;
-    for (size_t i = 0; i < g->group.count; i++) {
-        const struct stem_file *subject = g->group.files[i];
-        int strength = bond(g, subject, file);
+    if (!current_match_strength(run, file, &best_strength, e)) return false;
+    for (size_t i = 0; i < run->group.count; i++) {
+        const struct stem_file *subject = run->group.files[i];
+        int strength = match_strength(run, subject, file);
         bool is_taken = false;
         if (strength <= best_strength) continue;
-        if (!is_sidecar && tile_of(subject) != v->photo.parent_key &&
-            !companions_has_name(g->db, tile_of(subject), v->filename, &is_taken, e)) {
+        if (!is_sidecar && stack_top_key(subject) != v->photo.parent_key &&
+            !companions_has_name(run->db, stack_top_key(subject), v->filename, &is_taken, e)) {
             return false;
         }
         if (is_taken) continue;
@@ -95,8 +97,8 @@ static bool find_subject(const struct gathering *g, const struct stem_file *file
     return true;
 }
 
-static bool join(struct db *db, struct stem_file *file, const struct stem_file *subject,
-                 struct err *e) {
+static bool make_companion(struct db *db, struct stem_file *file, const struct stem_file *subject,
+                           struct err *e) {
     struct arena *a = db_arena(db);
     struct version *v = &file->version;
     const struct photo *photo = &subject->version.photo;
@@ -105,110 +107,115 @@ static bool join(struct db *db, struct stem_file *file, const struct stem_file *
         arena_printf(a, "photo %s: %s", photo->parent_id ? photo->parent_id : photo->id,
                      evidence ? evidence : "it is its sidecar");
     if (v->photo.deleted_ms && !trash_restore_unpaired(db, v, e)) return false;
-    if (!photos_stack(db, &v->photo, tile_of(subject), ROLE_COMPANION, e) ||
+    if (!photos_stack(db, &v->photo, stack_top_key(subject), ROLE_COMPANION, e) ||
         !history_add(db, v->key, "joined", note, e)) {
         return false;
     }
-    if (!is_about_thumbnails(v->reason)) return true;
+    if (!is_unrenderable(v->reason)) return true;
     return queue_withdraw(db, v, e) && companions_forget_failure(db, v->photo.id, e);
 }
 
-/* An editor that rewrites all its sidecars would otherwise give each deleted picture a tile. The
- * sidecar lies in the trash by itself for the whole time, and comes out if its picture does. */
-static bool follow_into_trash(const struct gathering *g, struct version *sidecar, struct err *e) {
+/* Moves the sidecar of a deleted picture to the trash. Without this, an editor that rewrites all
+ * its sidecars would put a tile in the timeline for each deleted picture. The sidecar has its own
+ * tile in the trash for the whole retention time, and is restored if its picture is. */
+static bool follow_into_trash(const struct pairing_run *run, struct version *sidecar,
+                              struct err *e) {
     bool was_restored = false;
     if (sidecar->photo.deleted_ms || sidecar->photo.parent_key || !version_came_by_path(sidecar) ||
-        awaits_a_read(g)) {
+        has_unread_file(run)) {
         return true;
     }
-    if (!companions_was_restored(g->db, sidecar->key, &was_restored, e)) return false;
+    if (!companions_was_restored(run->db, sidecar->key, &was_restored, e)) return false;
     if (was_restored) return true;
-    return history_add(g->db, sidecar->key, "joined", "a deleted photo", e) &&
-           trash_put(g->db, sidecar, e) &&
-           photos_set_pairing(g->db, &sidecar->photo, PAIRING_ORPHANED, e) &&
-           companions_forget_failure(g->db, sidecar->photo.id, e);
+    return history_add(run->db, sidecar->key, "joined", "a deleted photo", e) &&
+           trash_put(run->db, sidecar, e) &&
+           photos_set_pairing(run->db, &sidecar->photo, PAIRING_ORPHANED, e) &&
+           companions_forget_failure(run->db, sidecar->photo.id, e);
 }
 
-static bool may_be_paired(const struct gathering *g, const struct version *v) {
-    if (!has_been_read(g, v) || v->photo.role == ROLE_COPY) return false;
+static bool may_be_paired(const struct pairing_run *run, const struct version *v) {
+    if (!has_been_read(run, v) || v->photo.role == ROLE_COPY) return false;
     if (v->photo.deleted_ms) return v->photo.pairing == PAIRING_ORPHANED;
     return v->photo.pairing == PAIRING_OPEN;
 }
 
-static bool pair_file(struct gathering *g, struct stem_file *file, struct err *e) {
+static bool pair_file(struct pairing_run *run, struct stem_file *file, struct err *e) {
     struct version *v = &file->version;
     const struct stem_file *subject = NULL;
     bool is_in_use = false;
-    if (!may_be_paired(g, v)) return true;
-    if (!find_subject(g, file, &subject, e)) return false;
-    if (!subject || (v->photo.parent_key && tile_of(subject) == v->photo.parent_key)) return true;
-    if (!companions_is_in_use(g->db, v->photo.key, tile_of(subject), &is_in_use, e)) return false;
+    if (!may_be_paired(run, v)) return true;
+    if (!find_subject(run, file, &subject, e)) return false;
+    if (!subject || (v->photo.parent_key && stack_top_key(subject) == v->photo.parent_key))
+        return true;
+    if (!companions_is_in_use(run->db, v->photo.key, stack_top_key(subject), &is_in_use, e))
+        return false;
     if (is_in_use) return true;
     if (!subject->version.key || subject->version.photo.deleted_ms)
-        return follow_into_trash(g, v, e);
-    return join(g->db, file, subject, e);
+        return follow_into_trash(run, v, e);
+    return make_companion(run->db, file, subject, e);
 }
 
-static bool pair_kind(struct gathering *g, bool takes_sidecars, struct err *e) {
-    if (!stem_group_read(g->db, &g->path, &g->group, e)) return false;
-    for (size_t i = 0; i < g->group.count; i++) {
-        struct stem_file *file = g->group.files[i];
-        bool is_sidecar = stem_file_class(db_arena(g->db), file) == FILE_SIDECAR;
-        if (is_sidecar == takes_sidecars && !pair_file(g, file, e)) return false;
+static bool pair_files(struct pairing_run *run, bool takes_sidecars, struct err *e) {
+    if (!stem_group_read(run->db, &run->path, &run->group, e)) return false;
+    for (size_t i = 0; i < run->group.count; i++) {
+        struct stem_file *file = run->group.files[i];
+        bool is_sidecar = stem_file_class(db_arena(run->db), file) == FILE_SIDECAR;
+        if (is_sidecar == takes_sidecars && !pair_file(run, file, e)) return false;
     }
     return true;
 }
 
-/* Sidecars come second, since they go wherever the file that they describe has gone. */
-static bool gather(struct gathering *g, struct err *e) {
-    if (!pair_kind(g, false, e)) return false;
-    if (g->group.count > 1 && !pair_kind(g, true, e)) return false;
-    bool is_settled = !awaits_a_read(g);
-    for (size_t i = 0; i < g->group.count; i++) {
-        const struct photo *photo = &g->group.files[i]->version.photo;
+/* Pairs RAW files and videos first, because a sidecar goes wherever the file that it describes has
+ * gone. Then it drops the remembered paths that no later run will need. */
+static bool pair_group(struct pairing_run *run, struct err *e) {
+    if (!pair_files(run, false, e)) return false;
+    if (run->group.count > 1 && !pair_files(run, true, e)) return false;
+    bool is_settled = !has_unread_file(run);
+    for (size_t i = 0; i < run->group.count; i++) {
+        const struct photo *photo = &run->group.files[i]->version.photo;
         bool is_done = is_settled || photo->role == ROLE_COMPANION;
-        if (is_done && !stem_group_forget(g->db, photo->key, e)) return false;
+        if (is_done && !stem_group_forget(run->db, photo->key, e)) return false;
     }
     return true;
 }
 
 bool companions_pair_path(struct db *db, const struct path_entry *entry, struct err *e) {
-    struct gathering g = {.db = db, .path = entry->path};
+    struct pairing_run run = {.db = db, .path = entry->path};
     struct photo_view view;
     if (entry->is_origin && entry->photo_id) {
         if (!photos_find(db, entry->photo_id, ANY_OWNER, &view, e)) return false;
-        if (is_in_pipeline(&view.current) &&
+        if (status_is_processing(view.current.status) &&
             !stem_group_remember(db, &entry->path, entry->modified_ms, view.current.photo.key, e)) {
             return false;
         }
     }
-    return gather(&g, e);
+    return pair_group(&run, e);
 }
 
-static bool gather_groups(struct db *db, const struct version *v, int64_t unrendered_key,
-                          bool *is_awaited, struct err *e) {
+static bool pair_groups_of(struct db *db, const struct version *v, int64_t unrendered_key,
+                           bool *is_awaited, struct err *e) {
     struct path paths[STEM_GROUP_MAX];
     size_t count = 0;
     if (!stem_group_paths(db, v->photo.key, paths, &count, e)) return false;
     for (size_t i = 0; i < count; i++) {
-        struct gathering g = {.db = db, .path = paths[i], .unrendered_key = unrendered_key};
-        if (!gather(&g, e)) return false;
-        *is_awaited |= awaits_a_read(&g);
+        struct pairing_run run = {.db = db, .path = paths[i], .unrendered_key = unrendered_key};
+        if (!pair_group(&run, e)) return false;
+        *is_awaited |= has_unread_file(&run);
     }
     return true;
 }
 
 bool companions_pair_photo(struct db *db, const struct version *v, struct err *e) {
     bool is_awaited = false;
-    return gather_groups(db, v, 0, &is_awaited, e);
+    return pair_groups_of(db, v, 0, &is_awaited, e);
 }
 
 bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
                                 enum severity *severity, struct err *e) {
     bool is_awaited = false;
     *severity = SEVERITY_DEAD_LETTER;
-    if (v->status != STATUS_SCANNED || !is_about_thumbnails(reason)) return true;
-    if (!gather_groups(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
+    if (v->status != STATUS_SCANNED || !is_unrenderable(reason)) return true;
+    if (!pair_groups_of(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
         return false;
 
     struct stem_file file = stem_file_of(v);
@@ -243,7 +250,7 @@ bool companion_reveal(struct db *db, struct version *v, struct err *e) {
     return companion_part(db, v, "its owner has edited, filed or shared it", e);
 }
 
-/* Pairing again lets the sidecar of a RAW go along with it. */
+/* The group is paired again afterwards, so that a detached RAW file takes its sidecar with it. */
 bool companion_detach(struct db *db, struct version *v, struct err *e) {
     if (v->photo.pairing == PAIRING_DETACHED) return true;
     if (v->photo.role != ROLE_COMPANION)

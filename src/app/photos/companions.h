@@ -1,27 +1,29 @@
 /* A Live Photo's video, a RAW or a sidecar is stacked under its picture as a companion. It is a
  * photo like any other, scanned and kept, but has no tile, and is deleted with the picture.
  *
- * Since that hides it and can destroy it, a file becomes a companion only after the renderer has
- * read it, only on evidence (model/pairing.h), and only if its owner has done nothing with it. */
+ * Pairing hides a file and can lead to its deletion. So a file becomes a companion only after the
+ * renderer has read it, only on evidence (model/pairing.h), and only if its owner has not edited,
+ * replaced or shared it, or added it to an album. */
 #pragma once
 
 #include "model/pairing.h"
 #include "store/db/db.h"
 
-/* For a file that has just come to that path, or has been moved there. */
+/* Looks for pairs after a file has arrived at that path, or has been moved there. */
 MUST_USE bool companions_pair_path(struct db *db, const struct path_entry *entry, struct err *e);
 
-/* For a photo that has been rendered, restored or described by an import. */
+/* Looks for pairs after a photo has been rendered, restored, or given metadata by an import. */
 MUST_USE bool companions_pair_photo(struct db *db, const struct version *v, struct err *e);
 
 /* How much it matters that a file has no thumbnails. */
 enum severity {
-    SEVERITY_DEAD_LETTER,
+    SEVERITY_DEAD_LETTER, /* an ordinary failure, which the admin sees too */
     SEVERITY_NOTICE, /* a RAW or a sidecar whose picture may yet come: only its owner is told */
     SEVERITY_NONE,   /* a companion, or one whose picture is about to be read */
 };
 
-/* For a version whose render has failed for good, before its status changes. Updates `v`. */
+/* Looks for pairs after a render has failed permanently, and before the version's status changes.
+ * It reads `v` again, and says how the failure should be reported. */
 MUST_USE bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
                                          enum severity *severity, struct err *e);
 
@@ -29,12 +31,13 @@ MUST_USE bool companions_pair_unrendered(struct db *db, struct version *v, enum 
 MUST_USE bool companions_has_subject(struct db *db, const struct path *path, bool *has,
                                      struct err *e);
 
-/* Gives a companion its own tile, out of the trash if it only followed its picture there. `why` is
- * for its history. It does nothing to another photo. */
+/* Unstacks a companion so that it has its own tile, and restores it if it is in the trash. `why`
+ * goes into its history. It does nothing to a photo that is not a companion. */
 MUST_USE bool companion_part(struct db *db, struct version *v, const char *why, struct err *e);
 
-/* Parts a companion that its owner is about to edit, file or share. */
+/* Unstacks a companion that its owner is about to edit, share or add to an album. */
 MUST_USE bool companion_reveal(struct db *db, struct version *v, struct err *e);
 
-/* Parts it for good, at its owner's request. It may be repeated. */
+/* Unstacks a companion at its owner's request, and keeps it from being paired again. It may be
+ * repeated. Fails with ERR_CONFLICT for a photo that is not a companion. */
 MUST_USE bool companion_detach(struct db *db, struct version *v, struct err *e);

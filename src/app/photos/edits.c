@@ -5,7 +5,7 @@
 #include "store/photos/history.h"
 #include "store/photos/photos.h"
 
-/* The history says what changed but not to what, since admins read it too. */
+/* The history names the field that changed but not its new value, because admins can read it. */
 static bool save(struct db *db, struct version *current, const char *what, const char *detail,
                  struct err *e) {
     return photos_save_edits(db, current, e) && history_add(db, current->key, what, detail, e);
@@ -39,7 +39,8 @@ static bool set_favourite(struct db *db, struct version *current, bool is_favour
     return save_edit(db, current, is_favourite ? "now a favourite" : "no longer a favourite", e);
 }
 
-/* Favourites shows a guest's copy as the photo that it is stacked under. */
+/* The list of favourites shows a guest's copy as the photo that it is stacked under, so that photo
+ * is marked too. */
 bool edit_favourite(struct db *db, struct version *current, bool is_favourite, struct err *e) {
     struct photo_view parent;
     if (current->photo.is_favourite == is_favourite) return true;

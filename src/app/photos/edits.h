@@ -1,4 +1,5 @@
-/* What people say about a photo. Each change is a line of its history. */
+/* Edits of a photo's fields. Each change adds a line to the photo's history, and an edit that
+ * changes nothing does not. `current` is the photo's current version, and is updated in place. */
 #pragma once
 
 #include "model/version.h"
@@ -6,7 +7,7 @@
 
 #define CAPTION_MAX_BYTES 4000
 
-/* NULL, and a time that is not known, go back to what the file says. */
+/* A NULL caption, or a time that is not known, removes the edit: the file's value applies again. */
 MUST_USE bool edit_caption(struct db *db, struct version *current, const char *caption,
                            struct err *e);
 MUST_USE bool edit_time(struct db *db, struct version *current, struct taken_time time,
@@ -14,6 +15,12 @@ MUST_USE bool edit_time(struct db *db, struct version *current, struct taken_tim
 MUST_USE bool edit_favourite(struct db *db, struct version *current, bool is_favourite,
                              struct err *e);
 
-/* An admin's legal hold, which is audited too. `reason` may be NULL. */
+/* A guest who may see only their own uploads is not shown what the owner has written on them. */
+static inline bool edits_are_shown_to(const struct viewer *viewer) {
+    return !viewer->link || viewer->link->allows_view;
+}
+
+/* Sets or clears an admin's legal hold, and records that in the audit trail. `reason` may be NULL.
+ */
 MUST_USE bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,
                         struct err *e);

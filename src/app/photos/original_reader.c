@@ -45,7 +45,8 @@ bool original_reader_read(struct original_reader *reader, void *bytes, size_t *s
            fail_as_damaged(reader, e);
 }
 
-/* A slow download may still hold a damaged file that a repair has replaced meanwhile. */
+/* A slow download may still have a damaged file open after a repair has replaced it. Reporting
+ * that damage would mark the good file as lost. */
 static bool was_replaced(int fd) {
     struct stat info;
     return fd >= 0 && fstat(fd, &info) == 0 && info.st_nlink == 0;

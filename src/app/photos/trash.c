@@ -22,7 +22,7 @@ static bool is_unchecked(const struct photo *photo) {
     return photo->pairing == PAIRING_UNCHECKED || photo->pairing == PAIRING_REREAD;
 }
 
-/* A stacked photo comes out from under its parent, or the trash would not show it. */
+/* A stacked photo is unstacked first, or it would have no tile in the trash. */
 bool trash_put(struct db *db, struct version *current, struct err *e) {
     struct photo *photo = &current->photo;
     if (photo->deleted_ms) return true;
@@ -44,23 +44,26 @@ bool trash_restore_unpaired(struct db *db, struct version *current, struct err *
                          event_payload(db, current, current->status), e);
 }
 
-/* A parent that stayed in the trash would take the photo along when it is purged. */
+/* The parent is restored too, because purging it later would take this photo with it. */
 bool trash_restore(struct db *db, struct version *current, struct err *e) {
     if (!current->photo.deleted_ms) return true;
-    struct photo_view parent;
-    if (current->photo.parent_key && !(photos_find_key(db, current->photo.parent_key, &parent, e) &&
-                                       trash_restore_unpaired(db, &parent.current, e))) {
-        return false;
+    if (current->photo.parent_key) {
+        struct photo_view parent;
+        if (!photos_find_key(db, current->photo.parent_key, &parent, e) ||
+            !trash_restore_unpaired(db, &parent.current, e)) {
+            return false;
+        }
     }
     return trash_restore_unpaired(db, current, e) && companions_pair_photo(db, current, e);
 }
 
 static bool check_not_held(struct db *db, const struct photo *photo, struct err *e) {
     bool is_held = false;
-    return photos_is_held(db, photo, &is_held, e) &&
-           (!is_held || fail(e, ERR_HELD,
-                             "This photo is under a legal hold, so nothing of it can be deleted "
-                             "for good until an admin clears the hold."));
+    if (!photos_is_held(db, photo, &is_held, e)) return false;
+    if (!is_held) return true;
+    return fail(e, ERR_HELD,
+                "This photo is under a legal hold, so nothing of it can be deleted "
+                "for good until an admin clears the hold.");
 }
 
 static bool purge(struct db *db, struct version *current, struct err *e) {
@@ -69,6 +72,7 @@ static bool purge(struct db *db, struct version *current, struct err *e) {
            photos_delete(db, &current->photo, e);
 }
 
+/* A companion that was paired by its name alone may be unrelated, so it outlives the picture. */
 static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
     if (!is_unchecked(&v->photo)) return purge(db, v, e);
     return companion_part(db, v, "its picture was purged before the pair had been checked", e);
@@ -76,13 +80,13 @@ static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
 
 bool trash_purge(struct db *db, struct version *current, struct err *e) {
     if (!check_not_held(db, &current->photo, e)) return false;
-    for (int64_t key = 0; photos_next_stacked(db, current->photo.key, key, &key, e);) {
+    for (int64_t key = 0;;) {
         struct photo_view stacked;
+        if (!photos_next_stacked(db, current->photo.key, key, &key, e)) return false;
         if (!key) return purge(db, current, e);
         if (!photos_find_key(db, key, &stacked, e) || !purge_stacked(db, &stacked.current, e))
-            break;
+            return false;
     }
-    return false;
 }
 
 bool trash_purge_version(struct db *db, const struct version *current, const struct version *v,
@@ -90,7 +94,7 @@ bool trash_purge_version(struct db *db, const struct version *current, const str
     if (v->key == current->key) {
         return fail(e, ERR_CONFLICT, "That is the current version. Delete the photo instead.");
     }
-    if (status_is_open(v->status) || v->status == STATUS_SCANNING || v->status == STATUS_SCANNED) {
+    if (status_is_open(v->status) || status_is_processing(v->status)) {
         return fail(e, ERR_CONFLICT, "That version is still %s. Wait for it, or cancel its upload.",
                     status_names[v->status]);
     }
@@ -118,8 +122,8 @@ bool trash_empty(struct db *db, int64_t owner_key, int64_t most, int64_t *count,
     return purge_each(db, photos_next_in_trash, owner_key, most, count, e);
 }
 
-/* The trash of a restored snapshot may hold photos that their owner has taken out since, so it
- * starts its time again. `restore` writes restored_ms. */
+/* After a backup has been restored, every photo in the trash gets its whole retention time again:
+ * its owner may have taken it out of the trash since the backup. `restore` writes restored_ms. */
 static bool restart_if_restored(struct db *db, struct err *e) {
     int64_t restored_ms = 0;
     int64_t restarted_for_ms = 0;
@@ -142,7 +146,8 @@ int64_t trash_purge_time_ms(struct db *db, const struct photo *photo, int64_t re
     if (!photo->deleted_ms || !retention_ms || photo->is_held) return 0;
     int64_t purge_ms = db_now_ms(db) + photo->deleted_running_ms + retention_ms - db_running_ms(db);
 
-    /* The clocks are read one after the other, which must not make the answer flicker. */
+    /* The wall clock and the running clock are read a moment apart, so purge_ms varies slightly
+     * from call to call. Unless the server was stopped meanwhile, give the fixed time instead. */
     int64_t without_stops_ms = photo->deleted_ms + retention_ms;
     return llabs(purge_ms - without_stops_ms) < SECOND_MS ? without_stops_ms : purge_ms;
 }

@@ -1,4 +1,5 @@
-/* The settings. One table feeds the config file, the environment, --set and the manual. */
+/* The server's settings. One table, in settings.c, defines them for the config file, the
+ * environment, --set and the manual. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,7 +12,7 @@
 #include "model/retention.h"
 #include "model/retry.h"
 
-#define SETTING_AUTO (-1) /* left to the machine; cmd/ resolves it before anything starts */
+#define SETTING_AUTO (-1) /* "auto"; cmd/ puts a value in its place before anything starts */
 #define SETTING_NEVER INT64_MAX
 #define SETTING_LIST_MAX 16
 
@@ -94,6 +95,6 @@ void settings_close(struct settings *s);
 /* Case, and dashes for underscores, do not matter in the key. */
 MUST_USE bool settings_set(struct settings *s, const char *key, const char *value, struct err *e);
 
-/* Each names the place of its first fault: the file and line, or the variable. */
+/* Each stops at the first error, whose message names the file and line, or the variable. */
 MUST_USE bool settings_read_file(struct settings *s, const char *path, struct err *e);
 MUST_USE bool settings_read_environment(struct settings *s, char *const *variables, struct err *e);

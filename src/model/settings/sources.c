@@ -1,4 +1,4 @@
-/* The config file and the environment. */
+/* Reads settings from the config file and from the environment. */
 #include <ini.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,9 +26,9 @@ static size_t read_line(FILE *file, char *line, size_t capacity) {
     return length;
 }
 
-/* No-break spaces come with text copied from a web page, and inih would take an indented line as a
- * continuation. */
-static char *tidy_spaces(char *line) {
+/* Turns tabs and no-break spaces, which come with text copied from a web page, into plain spaces.
+ * It also removes the indentation, since inih would take an indented line as a continuation. */
+static char *normalise_spaces(char *line) {
     char *to = line;
     for (const char *from = line; *from; from++) {
         bool is_no_break = text_after(from, "\u00a0");
@@ -40,7 +40,7 @@ static char *tidy_spaces(char *line) {
     return line;
 }
 
-/* inih would cut a long line in two. */
+/* Gives inih its next line. It refuses a line that is too long, which inih would cut in two. */
 static char *next_line(char *line, int capacity, void *context) {
     struct reading *reading = context;
     size_t length = reading->fault_line ? 0 : read_line(reading->file, line, (size_t)capacity);
@@ -54,13 +54,13 @@ static char *next_line(char *line, int capacity, void *context) {
     } else if (line[length - 1] != '\n' && !feof(reading->file)) {
         err_set(&reading->fault, ERR_INVALID, "a line may have at most %d bytes", capacity - 2);
     } else {
-        return tidy_spaces(line);
+        return normalise_spaces(line);
     }
     reading->fault_line = reading->line;
     return NULL;
 }
 
-/* A comment starts with # or ; where a word could. */
+/* A comment starts with # or ; at the start of the text or after a space. */
 static char *cut_comment(char *text) {
     char *at = text;
     while (*at && !(strchr("#;", *at) && (at == text || at[-1] == ' '))) at++;

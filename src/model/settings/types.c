@@ -94,7 +94,7 @@ static bool parse_duration_or_auto(struct arena *a, const char *text, void *fiel
            parse_duration(a, text, field);
 }
 
-/* Fills `items`, which has room for SETTING_LIST_MAX, and says how many there are. */
+/* Splits a list into at most SETTING_LIST_MAX `items`, and sets *count to their number. */
 static bool split(struct arena *a, const char *text, const char *separators, const char **items,
                   size_t *count) {
     *count = 0;

@@ -33,14 +33,15 @@ bool companions_list(struct db *db, int64_t picture_key, struct version_list *li
 
 bool companions_measure_stack(struct db *db, int64_t picture_key, int64_t user_key,
                               int64_t *size_bytes, struct err *e) {
-    return query_int(QUERY(db,
-                           "SELECT sum(file.size_bytes) FROM photos kin JOIN versions file"
-                           " ON file.photo_key = kin.key AND file.number = kin.current_number"
-                           " WHERE kin.key = ?1 OR (kin.parent_key = ?1 AND +kin.owner_key = ?2"
-                           " AND +kin.key = (SELECT max(p.key)" OF_PICTURE
-                           " AND v.filename IS file.filename))",
-                           INT(picture_key), INT(user_key)),
-                     size_bytes, e);
+    return query_int(
+        QUERY(db,
+              "SELECT sum(file.size_bytes) FROM photos member JOIN versions file"
+              " ON file.photo_key = member.key AND file.number = member.current_number"
+              " WHERE member.key = ?1 OR (member.parent_key = ?1 AND +member.owner_key = ?2"
+              " AND +member.key = (SELECT max(p.key)" OF_PICTURE
+              " AND v.filename IS file.filename))",
+              INT(picture_key), INT(user_key)),
+        size_bytes, e);
 }
 
 bool companions_has_name(struct db *db, int64_t picture_key, const char *filename, bool *has,

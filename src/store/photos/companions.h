@@ -1,35 +1,37 @@
-/* The photos that are tucked under a picture as its companions. */
+/* Queries about the photos that are stacked under a picture as its companions. The rules of pairing
+ * are in app/photos/companions.h. */
 #pragma once
 
 #include "model/version.h"
 #include "store/db/db.h"
 
-/* The current version of each, newest first. Of a sidecar that was sent again with changes, only
- * the latest; the others stay until the picture is purged. */
+/* Lists the current version of each companion, newest first. If a sidecar was sent again with
+ * changes, only the latest is listed; the older ones are kept until the picture is purged. */
 MUST_USE bool companions_list(struct db *db, int64_t picture_key, struct version_list *list,
                               struct err *e);
 
-/* The size of the picture's current version; with those of that list, if that account owns it. */
+/* The size of the picture's current version, plus its listed companions if that account owns it. */
 MUST_USE bool companions_measure_stack(struct db *db, int64_t picture_key, int64_t user_key,
                                        int64_t *size_bytes, struct err *e);
 
 MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
                                   bool *has, struct err *e);
 
-/* Whether the owner has edited, replaced, filed or shared the photo, so that it must keep its tile.
- * What an import gave to both it and the picture does not count. */
+/* Whether the photo must keep its own tile: it came from a guest, or its owner has edited, replaced
+ * or shared it, or added it to an album. What an import gave to both it and the picture, such as
+ * the same album, does not count. */
 MUST_USE bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
                                    bool *is_in_use, struct err *e);
 
 MUST_USE bool companions_was_restored(struct db *db, int64_t version_key, bool *was, struct err *e);
 
-/* See app/photos/pair_recheck.h. The next is one that waits for no scan or render; 0 if there is
- * none. */
+/* For app/photos/pair_recheck.h. companions_next_unchecked skips pairs that wait for a scan or a
+ * render, and gives 0 if no other is left. */
 MUST_USE bool companions_has_unchecked(struct db *db, bool *has, struct err *e);
 MUST_USE bool companions_next_unchecked(struct db *db, int64_t *photo_key, struct err *e);
 
-/* Each of the picture's companions stands alone again. */
+/* Unstacks all companions of the picture. */
 MUST_USE bool companions_free(struct db *db, int64_t picture_key, struct err *e);
 
-/* Takes back the notice that the photo has failed. */
+/* Deletes the notification that told the owner that the photo has failed. */
 MUST_USE bool companions_forget_failure(struct db *db, const char *photo_id, struct err *e);

@@ -1,4 +1,4 @@
-/* The look-ups of an export. */
+/* The queries behind the `export` command. */
 #pragma once
 
 #include "model/version.h"

@@ -1,9 +1,10 @@
-/* The story of each version. It outlives events and jobs, and goes only with its photo. */
+/* The history of each version: a line for everything that happened to it. Unlike events and jobs,
+ * it is kept for as long as the version. */
 #pragma once
 
 #include "store/db/db.h"
 
-/* `detail` may be NULL. The actor is the step's cause. */
+/* Adds a line, with the actor and correlation id of db_cause. `detail` may be NULL. */
 MUST_USE bool history_add(struct db *db, int64_t version_key, const char *what, const char *detail,
                           struct err *e);
 

@@ -9,6 +9,7 @@
     "   SELECT key FROM versions WHERE photo_key = p.key AND number > p.current_number" \
     "   AND status NOT IN ('cancelled', 'expired') ORDER BY number DESC)"
 
+/* A legal hold on a photo also covers the photos stacked under it, and the one above it. */
 #define IS_HELD \
     "(p.is_held OR EXISTS (SELECT 1 FROM photos WHERE parent_key = p.key AND is_held)" \
     " OR EXISTS (SELECT 1 FROM photos WHERE key = p.parent_key AND is_held))"
@@ -38,30 +39,47 @@ bool photos_fail_missing(struct err *e) {
     return fail(e, ERR_NOT_FOUND, NO_SUCH_PHOTO);
 }
 
-bool photos_save_edits(struct db *db, struct version *current, struct err *e) {
-    struct photo *photo = &current->photo;
-    const struct taken_time *time = &photo->edited_time;
-    photo->sort_ms = version_sort_ms(current);
-    photo->updated_ms = db_now_ms(db);
+bool photos_find_thumbnail(struct db *db, const char *id, enum variant variant,
+                           struct stored_thumbnail *thumbnail, struct err *e) {
+    struct query q = QUERY(
+        db,
+        "SELECT " VERSION_ACCESS_COLUMNS ", r.storage_key, r.sha256, r.size_bytes FROM photos p"
+        " CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number"
+        " LEFT JOIN renditions r ON r.version_key = v.key"
+        " AND r.revision = v.revision AND r.variant = ? WHERE p.id = ?",
+        TEXT(variant_names[variant]), TEXT(id));
+    *thumbnail = (struct stored_thumbnail){0};
+    if (query_next(&q)) {
+        col_version_access(&q, &thumbnail->version);
+        thumbnail->blob.key = col_text(&q);
+        thumbnail->blob.sha256 = col_text(&q);
+        thumbnail->blob.size_bytes = col_int(&q);
+    }
+    return query_close_one(&q, NO_SUCH_PHOTO, e);
+}
+
+bool photos_save_edits(struct db *db, struct version *v, struct err *e) {
+    v->photo.sort_ms = version_sort_ms(v);
+    v->photo.updated_ms = db_now_ms(db);
     return RUN(db, e,
-               "UPDATE photos SET caption = ?, edited_wall_s = ?, edited_offset_minutes = ?,"
-               " is_favourite = ?, is_held = ?, sort_ms = ?, updated_ms = ? WHERE key = ?",
-               TEXT(photo->caption), INT_IF(time->known, time->wall_s),
-               INT_IF(time->known && time->has_offset, time->offset_minutes),
-               INT(photo->is_favourite), INT(photo->is_held), INT(photo->sort_ms), NOW(db),
-               INT(photo->key));
+               "UPDATE photos SET sort_ms = ?, updated_ms = ?" EDIT_COLUMNS(
+                   AS_ASSIGNMENT) " WHERE key = ?",
+               INT(v->photo.sort_ms), NOW(db), EDIT_COLUMNS(AS_ARGUMENT) INT(v->photo.key));
 }
 
 bool photos_stack(struct db *db, struct photo *photo, int64_t parent_key, enum photo_role role,
                   struct err *e) {
     photo->parent_key = parent_key;
     photo->role = role;
-    return RUN(db, e,
-               "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ?"
-               " WHERE key = ?",
-               INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key)) &&
-           (!parent_key || RUN(db, e, "UPDATE photos SET parent_key = ? WHERE parent_key = ?",
-                               INT(parent_key), INT(photo->key)));
+    if (!RUN(db, e,
+             "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ?"
+             " WHERE key = ?",
+             INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key))) {
+        return false;
+    }
+    if (!parent_key) return true;
+    return RUN(db, e, "UPDATE photos SET parent_key = ? WHERE parent_key = ?", INT(parent_key),
+               INT(photo->key));
 }
 
 bool photos_set_pairing(struct db *db, struct photo *photo, enum pairing pairing, struct err *e) {
@@ -79,7 +97,7 @@ bool photos_next_stacked(struct db *db, int64_t parent_key, int64_t after_key, i
                      key, e);
 }
 
-/* The column deleted_steady is on the running clock. */
+/* Despite its name, the column deleted_steady holds a time from db_running_ms. */
 bool photos_set_in_trash(struct db *db, struct photo *photo, bool in_trash, struct err *e) {
     photo->deleted_ms = in_trash ? db_now_ms(db) : 0;
     photo->deleted_running_ms = in_trash ? db_running_ms(db) : 0;
@@ -121,6 +139,7 @@ bool photos_next_overdue(struct db *db, int64_t age_ms, int64_t *key, struct err
                      key, e);
 }
 
+/* The column `shelf` says where a photo has its tile: 0 in the timeline, and 1 in the trash. */
 bool photos_next_in_trash(struct db *db, int64_t owner_key, int64_t *key, struct err *e) {
     return query_int(
         QUERY(db, "SELECT key FROM photos p WHERE owner_key = ? AND shelf = 1 AND NOT " IS_HELD,

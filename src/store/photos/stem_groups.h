@@ -1,14 +1,15 @@
-/* The files that have come under one folder and stem, which are the candidates for a pair.
+/* A stem group is the files that arrived in one folder under the same name apart from its ending,
+ * such as IMG_1.jpg and IMG_1.mov. They are the candidates for pairing.
  *
- * A pair is made only once its files have been scanned and read. By then a sender may have deleted
- * or overwritten their paths, so a new file's path is also remembered until it has had its chance.
- */
+ * A pair is made only once its files have been scanned and read. By then the sender may have
+ * deleted or overwritten their paths, so a new file's path is also remembered, in the table
+ * unpaired_paths, until every file of its group has been read. */
 #pragma once
 
 #include "model/pairing.h"
 #include "store/db/db.h"
 
-#define STEM_GROUP_MAX 32 /* of files under a path, and again of remembered ones */
+#define STEM_GROUP_MAX 32 /* a group has up to this many present paths, and as many remembered */
 
 struct stem_group {
     struct stem_file **files;
@@ -19,11 +20,11 @@ struct stem_group {
 MUST_USE bool stem_group_read(struct db *db, const struct path *path, struct stem_group *group,
                               struct err *e);
 
-/* The paths of a photo that have a stem. */
+/* Lists the photo's present and remembered paths, except those that cannot be paired. */
 MUST_USE bool stem_group_paths(struct db *db, int64_t photo_key, struct path paths[STEM_GROUP_MAX],
                                size_t *count, struct err *e);
 
-/* Replaces what was remembered of that photo. */
+/* Remembers the path for that photo, in place of any earlier one. */
 MUST_USE bool stem_group_remember(struct db *db, const struct path *path, int64_t modified_ms,
                                   int64_t photo_key, struct err *e);
 MUST_USE bool stem_group_forget(struct db *db, int64_t photo_key, struct err *e);

@@ -1,94 +1,36 @@
 #include "store/photos/version_row.h"
 
-#include "base/text.h"
-
 const char *const photo_role_names[3] = {[ROLE_COPY] = "copy", [ROLE_COMPANION] = "companion"};
 const char *const pairing_names[PAIRING_REREAD + 1] = {NULL, "detached", "orphaned", "unchecked",
                                                        "reread"};
 
-static void col_time(struct query *q, struct taken_time *time) {
-    time->known = !col_is_null(q);
-    time->wall_s = col_int(q);
-    time->has_offset = !col_is_null(q);
-    time->offset_minutes = (int32_t)col_int(q);
-}
+/* How each type of column in version_row.h is read. NULL becomes 0, or an empty array. */
+#define READ_INT(number) number = (__typeof__(number))col_int(q)
+#define READ_NONZERO READ_INT
+#define READ_TIME(ms) ms = col_int_or(q, TIME_UNKNOWN)
+#define READ_REAL(number) number = col_real(q)
+#define READ_TEXT(text) text = col_text(q)
+#define READ_CHARS(array) array[col_blob(q, array, sizeof(array) - 1)] = '\0'
+#define READ_ENUM(value, names) value = COL_NAME(q, names)
+#define READ_BYTES(field) (field).size = (uint8_t)col_blob(q, (field).bytes, sizeof(field).bytes)
+#define READ_WALL_TIME(time) (time).known = !col_is_null(q), READ_INT((time).wall_s)
+#define READ_UTC_OFFSET(time) (time).has_offset = !col_is_null(q), READ_INT((time).offset_minutes)
+#define READ_LATITUDE(place) READ_REAL((place).latitude)
+#define READ_LONGITUDE(place) READ_REAL((place).longitude)
 
-static void col_photo(struct query *q, struct photo *photo) {
-    photo->key = col_int(q);
-    photo->id = col_text(q);
-    photo->owner_key = col_int(q);
-    photo->owner_id = col_text(q);
-    photo->current_number = col_int(q);
-    photo->sort_ms = col_int(q);
-    photo->deleted_ms = col_int(q);
-    photo->deleted_running_ms = col_int(q);
-    photo->created_ms = col_int(q);
-    photo->updated_ms = col_int(q);
-    photo->owner_name = col_text(q);
-    photo->guest.key = col_int(q);
-    photo->guest.name = col_text(q);
-    photo->is_held = col_int(q);
-    photo->parent_key = col_int(q);
-    photo->parent_id = col_text(q);
-    photo->role = COL_NAME(q, photo_role_names);
-    photo->pairing = COL_NAME(q, pairing_names);
-    photo->caption = col_text(q);
-    col_time(q, &photo->edited_time);
-    photo->is_favourite = col_int(q);
-}
+#define AS_READ(column, type, ...) READ_##type(v->__VA_ARGS__);
 
-static void col_picture(struct query *q, struct picture *picture) {
-    TEXT_COPY(picture->content_type, col_text(q));
-    picture->upright.width = (uint32_t)col_int(q);
-    picture->upright.height = (uint32_t)col_int(q);
-    col_time(q, &picture->taken);
-    picture->kind = COL_NAME(q, kind_names);
-    picture->frames = col_int(q);
-    picture->duration_ms = col_int(q);
-    struct thumb_hash *hash = &picture->thumb_hash;
-    hash->size = (uint8_t)col_blob(q, hash->bytes, sizeof hash->bytes);
-    TEXT_COPY(picture->content_id, col_text(q));
-}
-
-static void col_description(struct query *q, struct version *v) {
-    v->exposure.seconds = col_real(q);
-    v->exposure.f_number = col_real(q);
-    v->exposure.iso = col_real(q);
-    v->exposure.focal_length_mm = col_real(q);
-    v->place.latitude = col_real(q);
-    v->place.longitude = col_real(q);
-    v->camera = col_text(q);
-    v->lens = col_text(q);
-    v->file_caption = col_text(q);
+void col_version_access(struct query *q, struct version *v) {
+    q->column++; /* the NULL that starts the list */
+    ACCESS_COLUMNS(AS_READ)
 }
 
 void col_version(struct query *q, struct version *v) {
-    col_photo(q, &v->photo);
-    v->key = col_int(q);
-    v->upload_id = col_text(q);
-    v->number = col_int(q);
-    v->status = COL_NAME(q, status_names);
-    v->reason = COL_NAME(q, reason_names);
-    v->detail = col_text(q);
-    v->duplicate_of = col_text(q);
-    v->source = col_text(q);
-    v->filename = col_text(q);
-    v->file_time_ms = col_int_or(q, TIME_UNKNOWN);
-    v->correlation_id = col_text(q);
-    v->created_ms = col_int(q);
-    v->declared_type = col_text(q);
-    v->declared_sha256 = col_text(q);
-    v->tus_metadata = col_text(q);
-    v->commits_on_signal = col_int(q);
-    v->received_bytes = col_int(q);
-    v->active_steady_ms = col_int(q);
-    v->size_bytes = col_int(q);
-    v->sha256 = col_text(q);
-    v->storage_key = col_text(q);
-    v->is_clean = col_int(q);
-    col_picture(q, &v->picture);
-    v->revision = col_int(q);
-    col_description(q, v);
+    col_version_access(q, v);
+    OTHER_COLUMNS(AS_READ)
+    STATE_COLUMNS(AS_READ)
+    METADATA_COLUMNS(AS_READ)
+    EDIT_COLUMNS(AS_READ)
     v->last_event_id = NULL;
 }
 

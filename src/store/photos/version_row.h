@@ -1,25 +1,108 @@
-/* How a version is read, with its photo. Private to store/. */
+/* The columns of a version and its photo, as tables from which the SELECT list, the code that reads
+ * a row and the UPDATE statements all follow. Private to store/.
+ *
+ * A row of a table is X(column, type, member of struct version). To store a new field, add its row
+ * to the table of the function that should save it. The tables are macros because QUERY takes only
+ * literal SQL. version_row.c and the end of this file define how each type is read and saved. */
 #pragma once
 
 #include "model/version.h"
 #include "store/db/query.h"
 
-/* For a query that joins `versions v` and `photos p`. */
+/* clang-format off */
+
+/* What the rules of access and a thumbnail's URL depend on. A request for a thumbnail reads only
+ * these. This table and the next hold SQL expressions over `photos p` and `versions v`. */
+#define ACCESS_COLUMNS(X) \
+    X("p.key",        INT,  photo.key) \
+    X("p.id",         TEXT, photo.id) \
+    X("p.owner_key",  INT,  photo.owner_key) \
+    X("p.deleted_ms", INT,  photo.deleted_ms) \
+    X("p.guest_key",  INT,  photo.guest.key) \
+    X("(SELECT id FROM users WHERE key = p.owner_key)", TEXT, photo.owner_id) \
+    X("v.key",        INT,  key) \
+    X("v.number",     INT,  number) \
+    X("v.status",     ENUM, status, status_names) \
+    X("v.sha256",     TEXT, sha256) \
+    X("v.revision",   INT,  revision)
+
+/* What is set at the insert, saved by a statement of its own, or derived from other tables. */
+#define OTHER_COLUMNS(X) \
+    X("p.current_number",    INT,  photo.current_number) \
+    X("p.sort_ms",           INT,  photo.sort_ms) \
+    X("p.deleted_steady",    INT,  photo.deleted_running_ms) \
+    X("p.created_ms",        INT,  photo.created_ms) \
+    X("p.updated_ms",        INT,  photo.updated_ms) \
+    X("p.guest_name",        TEXT, photo.guest.name) \
+    X("p.parent_key",        INT,  photo.parent_key) \
+    X("p.role",              ENUM, photo.role, photo_role_names) \
+    X("p.pairing",           ENUM, photo.pairing, pairing_names) \
+    X("(SELECT name FROM users WHERE key = p.owner_key)", TEXT, photo.owner_name) \
+    X("iif(p.parent_key, (SELECT id FROM photos WHERE key = p.parent_key), NULL)", \
+                             TEXT, photo.parent_id) \
+    X("v.upload_id",         TEXT, upload_id) \
+    X("v.door",              TEXT, source) \
+    X("v.filename",          TEXT, filename) \
+    X("v.file_time_ms",      TIME, file_time_ms) \
+    X("v.correlation_id",    TEXT, correlation_id) \
+    X("v.created_ms",        INT,  created_ms) \
+    X("v.declared_sha256",   TEXT, declared_sha256) \
+    X("v.tus_metadata",      TEXT, tus_metadata) \
+    X("v.commits_on_signal", INT,  commits_on_signal) \
+    X("v.size_bytes",        INT,  size_bytes) \
+    X("(SELECT verdict = 'clean' FROM scans WHERE version_key = v.key ORDER BY key DESC)", \
+                             INT,  is_clean)
+
+/* The columns of `versions` that change as an upload goes through the pipeline: versions_save. */
+#define STATE_COLUMNS(X) \
+    X("reason",               ENUM,       reason, reason_names) \
+    X("detail",               TEXT,       detail) \
+    X("duplicate_of",         TEXT,       duplicate_of) \
+    X("storage_key",          TEXT,       storage_key) \
+    X("declared_type",        TEXT,       declared_type) \
+    X("received_bytes",       INT,        received_bytes) \
+    X("active_steady",        INT,        active_steady_ms) \
+    X("content_type",         CHARS,      picture.content_type) \
+    X("width",                NONZERO,    picture.upright.width) \
+    X("height",               NONZERO,    picture.upright.height) \
+    X("taken_wall_s",         WALL_TIME,  picture.taken) \
+    X("taken_offset_minutes", UTC_OFFSET, picture.taken) \
+    X("duration_ms",          NONZERO,    picture.duration_ms) \
+    X("content_id",           CHARS,      picture.content_id)
+
+/* The columns of `versions` that hold the file's metadata: versions_save_metadata. */
+#define METADATA_COLUMNS(X) \
+    X("kind",             ENUM,      picture.kind, kind_names) \
+    X("frames",           NONZERO,   picture.frames) \
+    X("thumb_hash",       BYTES,     picture.thumb_hash) \
+    X("exposure_seconds", REAL,      description.exposure.seconds) \
+    X("f_number",         REAL,      description.exposure.f_number) \
+    X("iso",              REAL,      description.exposure.iso) \
+    X("focal_length_mm",  REAL,      description.exposure.focal_length_mm) \
+    X("latitude",         LATITUDE,  description.place) \
+    X("longitude",        LONGITUDE, description.place) \
+    X("camera",           CHARS,     description.camera) \
+    X("lens",             CHARS,     description.lens) \
+    X("file_caption",     CHARS,     description.caption)
+
+/* The columns of `photos` that its owner, or an admin, edits: photos_save_edits. */
+#define EDIT_COLUMNS(X) \
+    X("caption",               TEXT,       photo.caption) \
+    X("edited_wall_s",         WALL_TIME,  photo.edited_time) \
+    X("edited_offset_minutes", UTC_OFFSET, photo.edited_time) \
+    X("is_favourite",          INT,        photo.is_favourite) \
+    X("is_held",               INT,        photo.is_held)
+
+/* clang-format on */
+
+/* The SELECT lists. Each starts with a NULL, so that every real column can bring its own comma. */
+#define AS_SELECTED(column, ...) ", " column
+#define AS_SELECTED_FROM_V(column, ...) ", v." column
+#define AS_SELECTED_FROM_P(column, ...) ", p." column
+#define VERSION_ACCESS_COLUMNS "NULL" ACCESS_COLUMNS(AS_SELECTED)
 #define VERSION_COLUMNS \
-    "p.key, p.id, p.owner_key, (SELECT id FROM users WHERE key = p.owner_key), p.current_number," \
-    " p.sort_ms, p.deleted_ms, p.deleted_steady, p.created_ms, p.updated_ms," \
-    " (SELECT name FROM users WHERE key = p.owner_key), p.guest_key, p.guest_name, p.is_held," \
-    " p.parent_key, iif(p.parent_key, (SELECT id FROM photos WHERE key = p.parent_key), NULL)," \
-    " p.role, p.pairing, p.caption, p.edited_wall_s, p.edited_offset_minutes, p.is_favourite," \
-    " v.key, v.upload_id, v.number, v.status, v.reason, v.detail, v.duplicate_of," \
-    " v.door, v.filename, v.file_time_ms, v.correlation_id, v.created_ms," \
-    " v.declared_type, v.declared_sha256, v.tus_metadata, v.commits_on_signal," \
-    " v.received_bytes, v.active_steady, v.size_bytes, v.sha256, v.storage_key," \
-    " (SELECT verdict = 'clean' FROM scans WHERE version_key = v.key ORDER BY key DESC)," \
-    " v.content_type, v.width, v.height, v.taken_wall_s, v.taken_offset_minutes," \
-    " v.kind, v.frames, v.duration_ms, v.thumb_hash, v.content_id, v.revision," \
-    " v.exposure_seconds, v.f_number, v.iso, v.focal_length_mm, v.latitude, v.longitude," \
-    " v.camera, v.lens, v.file_caption"
+    VERSION_ACCESS_COLUMNS OTHER_COLUMNS(AS_SELECTED) STATE_COLUMNS(AS_SELECTED_FROM_V) \
+        METADATA_COLUMNS(AS_SELECTED_FROM_V) EDIT_COLUMNS(AS_SELECTED_FROM_P)
 
 #define SELECT_VERSION \
     "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
@@ -29,7 +112,28 @@
 extern const char *const photo_role_names[3];
 extern const char *const pairing_names[PAIRING_REREAD + 1];
 
+/* Read VERSION_COLUMNS, or VERSION_ACCESS_COLUMNS, from the query's current row. */
 void col_version(struct query *q, struct version *v);
+void col_version_access(struct query *q, struct version *v);
 
-/* Up to list->most of them. It closes the query. */
+/* Reads up to list->most rows of VERSION_COLUMNS, and closes the query. */
 MUST_USE bool read_versions(struct query q, struct version_list *list, struct err *e);
+
+/* For an UPDATE: TABLE(AS_ASSIGNMENT) gives ", column = ?" for each row, and TABLE(AS_ARGUMENT)
+ * gives the matching values of the version named `v`, each followed by a comma. */
+#define AS_ASSIGNMENT(column, ...) ", " column " = ?"
+#define AS_ARGUMENT(column, type, ...) SAVE_##type(v->__VA_ARGS__),
+
+/* NONZERO and REAL store 0 as NULL. TEXT is a pointer, which may be NULL, and CHARS is an array,
+ * which is stored as NULL when it is empty. A time and a place take two columns each. */
+#define SAVE_INT(number) INT(number)
+#define SAVE_NONZERO(number) INT_IF((number) != 0, number)
+#define SAVE_REAL(number) REAL_IF((number) != 0, number)
+#define SAVE_TEXT(text) TEXT(text)
+#define SAVE_CHARS(array) TEXT(*(array) ? (array) : NULL)
+#define SAVE_ENUM(value, names) TEXT((names)[value])
+#define SAVE_BYTES(field) BLOB((field).bytes, (field).size)
+#define SAVE_WALL_TIME(time) INT_IF((time).known, (time).wall_s)
+#define SAVE_UTC_OFFSET(time) INT_IF((time).known && (time).has_offset, (time).offset_minutes)
+#define SAVE_LATITUDE(place) REAL_IF(place_is_known(place), (place).latitude)
+#define SAVE_LONGITUDE(place) REAL_IF(place_is_known(place), (place).longitude)

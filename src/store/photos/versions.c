@@ -59,48 +59,29 @@ static bool save_photo(struct db *db, struct version *v, struct err *e) {
 }
 
 bool versions_save(struct db *db, struct version *v, enum status was, struct err *e) {
-    const struct picture *picture = &v->picture;
-    const struct taken_time *taken = &picture->taken;
+    /* clang-format off */
+    struct query q = QUERY(db,
+        "UPDATE versions SET status_ms = iif(status = ?1, status_ms, ?2), status = ?1,"
+        " sha256 = ?, revision = nullif(?, 0)" STATE_COLUMNS(AS_ASSIGNMENT)
+        " WHERE key = ? AND status = ? RETURNING 1",
+        TEXT(status_names[v->status]), NOW(db), TEXT(v->sha256), INT(v->revision),
+        STATE_COLUMNS(AS_ARGUMENT) INT(v->key), TEXT(status_names[was]));
+    /* clang-format on */
     bool is_saved = false;
-    return query_exists(
-               QUERY(db,
-                     "UPDATE versions SET status_ms = iif(status = ?1, status_ms, ?2), status = ?1,"
-                     " reason = ?, detail = ?, duplicate_of = ?, sha256 = ?, storage_key = ?,"
-                     " content_type = nullif(?, ''), width = nullif(?, 0), height = nullif(?, 0),"
-                     " taken_wall_s = ?, taken_offset_minutes = ?, revision = nullif(?, 0),"
-                     " duration_ms = nullif(?, 0), content_id = nullif(?, ''),"
-                     " declared_type = ?, received_bytes = ?, active_steady = ?"
-                     " WHERE key = ? AND status = ? RETURNING 1",
-                     TEXT(status_names[v->status]), NOW(db), TEXT(reason_names[v->reason]),
-                     TEXT(v->detail), TEXT(v->duplicate_of), TEXT(v->sha256), TEXT(v->storage_key),
-                     TEXT(picture->content_type), INT(picture->upright.width),
-                     INT(picture->upright.height), INT_IF(taken->known, taken->wall_s),
-                     INT_IF(taken->known && taken->has_offset, taken->offset_minutes),
-                     INT(v->revision), INT(picture->duration_ms), TEXT(picture->content_id),
-                     TEXT(v->declared_type), INT(v->received_bytes), INT(v->active_steady_ms),
-                     INT(v->key), TEXT(status_names[was])),
-               &is_saved, e) &&
-           (is_saved || fail(e, ERR_CONFLICT, "The photo is no longer %s.", status_names[was])) &&
-           save_photo(db, v, e);
+    if (!query_exists(q, &is_saved, e)) return false;
+    if (!is_saved) return fail(e, ERR_CONFLICT, "The photo is no longer %s.", status_names[was]);
+    return save_photo(db, v, e);
 }
 
-bool versions_save_metadata(struct db *db, const struct version *v,
-                            const struct description *description, struct err *e) {
-    const struct picture *picture = &v->picture;
-    const struct exposure *exposure = &description->exposure;
-    bool has_place = place_is_known(description->place);
+bool versions_save_metadata(struct db *db, struct version *v, const struct description *description,
+                            struct err *e) {
+    v->description = *description;
+    /* The first assignment changes nothing. It is there because each of the others starts with a
+     * comma. */
     return RUN(db, e,
-               "UPDATE versions SET kind = ?, frames = nullif(?, 0),"
-               " thumb_hash = ?, exposure_seconds = nullif(?, 0), f_number = nullif(?, 0),"
-               " iso = nullif(?, 0), focal_length_mm = nullif(?, 0), latitude = ?, longitude = ?,"
-               " camera = nullif(?, ''), lens = nullif(?, ''), file_caption = nullif(?, '')"
-               " WHERE key = ?",
-               TEXT(kind_names[picture->kind]), INT(picture->frames),
-               BLOB(picture->thumb_hash.bytes, picture->thumb_hash.size), REAL(exposure->seconds),
-               REAL(exposure->f_number), INT((int64_t)exposure->iso),
-               REAL(exposure->focal_length_mm), REAL_IF(has_place, description->place.latitude),
-               REAL_IF(has_place, description->place.longitude), TEXT(description->camera),
-               TEXT(description->lens), TEXT(description->caption), INT(v->key));
+               "UPDATE versions SET created_ms = created_ms" METADATA_COLUMNS(
+                   AS_ASSIGNMENT) " WHERE key = ?",
+               METADATA_COLUMNS(AS_ARGUMENT) INT(v->key));
 }
 
 bool versions_rename(struct db *db, struct version *v, const char *filename, struct err *e) {
@@ -150,7 +131,7 @@ bool versions_list_after(struct db *db, int64_t key, struct version_list *list, 
                          list, e);
 }
 
-/* Spelled as in the partial index, which SQLite would not otherwise see that it may use. */
+/* SQLite uses a partial index only if the query repeats the index's condition word for word. */
 #define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"
 
 bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
@@ -180,8 +161,7 @@ bool versions_find_duplicate(struct db *db, const struct version *v, struct vers
                            " ORDER BY p.guest_key IS ?3 AND number = 1 AND deleted_ms IS NULL DESC,"
                            " p.role IS 'copy', p.deleted_ms NOT NULL, v.key",
                            TEXT(v->sha256), INT(v->photo.owner_key), INT(v->photo.guest.key));
-    if (query_next(&q)) col_version(&q, duplicate);
-    return query_close_one(&q, "There is no such duplicate.", e);
+    return read_one(q, "There is no such duplicate.", duplicate, e);
 }
 
 bool versions_find_same_name(struct db *db, const struct version *v, struct version *same_name,
@@ -194,8 +174,7 @@ bool versions_find_same_name(struct db *db, const struct version *v, struct vers
                        " AND v.status IN ('scanning', 'scanned', 'ready', 'failed', 'blocked')"
                        " ORDER BY v.key DESC",
         TEXT(v->sha256), INT(v->photo.owner_key), TEXT(v->filename));
-    if (query_next(&q)) col_version(&q, same_name);
-    return query_close_one(&q, "There is no such duplicate.", e);
+    return read_one(q, "There is no such duplicate.", same_name, e);
 }
 
 bool versions_delete(struct db *db, const struct version *v, struct err *e) {

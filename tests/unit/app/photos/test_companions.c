@@ -1,0 +1,84 @@
+/* When a file is stacked under a picture as its companion, and when it keeps its own tile. */
+/* Runs on: sanitizers. */
+#include "../rig.h"
+#include "app/photos/companions.h"
+#include "app/photos/edits.h"
+#include "app/photos/trash.h"
+#include "store/ingest/paths.h"
+#include "store/photos/versions.h"
+
+static struct user ann;
+
+/* A rendered file of that type that came by WebDAV. It has not been paired yet. */
+static struct version add_file(const char *name, const char *type, const char *content_id) {
+    struct version v = rig_add_photo(&ann, name);
+    TEXT_COPY(v.picture.content_type, type);
+    TEXT_COPY(v.picture.content_id, content_id);
+    struct path_entry entry = {.path = {ann.key, SOURCE_DAV, "camera/", name},
+                               .sha256 = v.sha256,
+                               .photo_id = v.photo.id,
+                               .is_origin = true};
+    SUCCEEDS(versions_save(rig.db, &v, v.status, &rig.e) && paths_save(rig.db, &entry, &rig.e));
+    return v;
+}
+
+static struct version add_picture(void) {
+    ann = rig_add_user("ann");
+    return add_file("IMG_1.jpg", "image/jpeg", "AA-01");
+}
+
+/* Pairs the file's group, reads the file again, and gives the key of the photo above it, or 0. */
+static int64_t pair(struct version *v) {
+    SUCCEEDS(companions_pair_photo(rig.db, v, &rig.e) && versions_find(rig.db, v->key, v, &rig.e));
+    return v->photo.parent_key;
+}
+
+static void test_a_live_photos_video_is_stacked_and_purged_with_it(UNUSED void **state) {
+    struct version picture = add_picture();
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&video), picture.photo.key);
+    SUCCEEDS(trash_purge(rig.db, &picture, &rig.e));
+    FAILS_WITH(ERR_NOT_FOUND, versions_find(rig.db, video.key, &video, &rig.e));
+}
+
+static void test_a_shared_name_is_not_enough(UNUSED void **state) {
+    add_picture();
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "BB-02");
+    assert_int_equal(pair(&video), 0);
+}
+
+static void test_a_video_does_not_follow_a_picture_into_the_trash(UNUSED void **state) {
+    struct version picture = add_picture();
+    SUCCEEDS(trash_put(rig.db, &picture, &rig.e));
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&video), 0);
+    assert_int_equal(video.photo.deleted_ms, 0);
+}
+
+static void test_an_edit_gives_a_companion_its_own_tile(UNUSED void **state) {
+    struct version picture = add_picture();
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&video), picture.photo.key);
+    SUCCEEDS(edit_caption(rig.db, &video, "Take-off", &rig.e));
+    assert_int_equal(pair(&video), 0);
+}
+
+static void test_a_detached_companion_is_never_paired_again(UNUSED void **state) {
+    struct version picture = add_picture();
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&video), picture.photo.key);
+    for (int i = 0; i < 2; i++) SUCCEEDS(companion_detach(rig.db, &video, &rig.e));
+    assert_int_equal(pair(&video), 0);
+    FAILS_WITH(ERR_CONFLICT, companion_detach(rig.db, &picture, &rig.e));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(test_a_live_photos_video_is_stacked_and_purged_with_it),
+        RIG_TEST(test_a_shared_name_is_not_enough),
+        RIG_TEST(test_a_video_does_not_follow_a_picture_into_the_trash),
+        RIG_TEST(test_an_edit_gives_a_companion_its_own_tile),
+        RIG_TEST(test_a_detached_companion_is_never_paired_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
