@@ -28,7 +28,7 @@ struct dispatch {
 
     struct db_step step;
     struct task task;
-    struct keyed_lock keyed_lock;
+    struct keyed_lock lock;
 
     bool is_charged; /* against the rate limit */
     bool is_counted_in_flight;

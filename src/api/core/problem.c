@@ -78,6 +78,7 @@ void problem_note(struct request *r, const struct err *problem) {
                      r->route && r->route->takes_basic_auth ? "Basic realm=\"Sleetgarden\""
                                                             : "Bearer realm=\"Sleetgarden\"");
     }
+    if (problem->code == ERR_TOO_MANY_UPLOADS) r->retry_after_ms = 10 * SECOND_MS;
     if (status == 429 || status == 503) {
         long long seconds = (LARGER(r->retry_after_ms, 1) + 999) / 1000;
         reply_header(r, "Retry-After", arena_printf(r->arena, "%lld", seconds));

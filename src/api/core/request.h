@@ -125,7 +125,7 @@ struct reply {
  * answered. The step runs a second time once the lock is granted. */
 struct lock_request {
     const char *name;
-    enum lock_mode lock_mode;
+    enum lock_mode mode;
 };
 
 struct request {

@@ -107,34 +107,34 @@ void api_wake_waiters(struct api *api) {
     start_waking(api);
 }
 
-static void on_lock_granted(struct keyed_lock *keyed_lock) {
-    dispatch_advance(CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock));
+static void on_lock_granted(struct keyed_lock *lock) {
+    dispatch_advance(CONTAINER_OF(lock, struct dispatch, lock));
 }
 
 /* A newer request wants this request's lock. Returns whether it may wait for it. An upload that is
  * still receiving its body is aborted to free the lock, if the mode allows. */
-static bool on_lock_wanted(struct keyed_lock *keyed_lock, enum lock_mode lock_mode) {
-    struct dispatch *d = CONTAINER_OF(keyed_lock, struct dispatch, keyed_lock);
+static bool on_lock_wanted(struct keyed_lock *lock, enum lock_mode mode) {
+    struct dispatch *d = CONTAINER_OF(lock, struct dispatch, lock);
     const struct upload_stream *upload_stream = d->request.upload_stream;
-    if (lock_mode == LOCK_FAIL_IF_BUSY) return d->abort.code != ERR_NONE;
+    if (mode == LOCK_FAIL_IF_BUSY) return d->abort.code != ERR_NONE;
     if (d->request.route->body != BODY_FILE || d->phase > PHASE_BODY) return true;
 
     bool is_alive = d->abort.code == ERR_NONE &&
                     (d->phase < PHASE_BODY || upload_stream_is_flowing(upload_stream));
-    if (lock_mode == LOCK_PREEMPT_STALLED && is_alive) return false;
+    if (mode == LOCK_PREEMPT_STALLED && is_alive) return false;
     struct err why;
     err_set(&why, ERR_CONFLICT, "A newer request has taken over this upload.");
-    dispatch_abort(d, &why, lock_mode == LOCK_PREEMPT_STALLED);
+    dispatch_abort(d, &why, mode == LOCK_PREEMPT_STALLED);
     return true;
 }
 
 void waiting_for_lock(struct dispatch *d) {
     struct request *r = &d->request;
-    d->keyed_lock = (struct keyed_lock){
+    d->lock = (struct keyed_lock){
         .name = r->lock_request.name, .on_granted = on_lock_granted, .on_wanted = on_lock_wanted};
     enum lock_result result =
-        keyed_lock_take(&r->library->keyed_locks, &d->keyed_lock, r->lock_request.lock_mode);
-    if (result == LOCK_REFUSED && r->lock_request.lock_mode == LOCK_FAIL_IF_BUSY) {
+        keyed_lock_take(&r->library->keyed_locks, &d->lock, r->lock_request.mode);
+    if (result == LOCK_REFUSED && r->lock_request.mode == LOCK_FAIL_IF_BUSY) {
         err_set(
             &d->err, ERR_KEY_IN_USE,
             "A request with this Idempotency-Key is still running. Try again when it has ended.");
@@ -143,7 +143,7 @@ void waiting_for_lock(struct dispatch *d) {
 }
 
 void waiting_release(struct dispatch *d) {
-    keyed_lock_release(&d->request.library->keyed_locks, &d->keyed_lock);
+    keyed_lock_release(&d->request.library->keyed_locks, &d->lock);
     if (d->wait_timer) uv_close((uv_handle_t *)d->wait_timer, free_handle);
     d->wait_timer = NULL;
 }

@@ -30,16 +30,16 @@ static const struct dav_properties all_properties = {{
 }, PROPERTY_COUNT};
 /* clang-format on */
 
-/* A listing is streamed if it has more than one piece, or if it must stop at a file to work out the
- * checksums that were asked for. This outlives the steps that do so. */
+/* The state of a PROPFIND, kept from one piece of the answer to the next. The answer is streamed if
+ * it has more than PIECE_ENTRIES entries, or if a file's checksums must be computed first. */
 struct listing {
     struct download download;
     struct dav_properties asked;
     bool wants_checksums;
     struct path_checksums checksums;
 
-    bool is_of_folder; /* and of what is in it */
-    struct path last;  /* that was listed */
+    bool is_of_folder; /* the folder's contents are listed too */
+    struct path last;  /* the last entry that was listed */
     char last_name[FILENAME_MAX_BYTES + 1];
 };
 
@@ -78,7 +78,7 @@ static void add_value(struct buffer *xml, struct arena *a, const struct path_ent
         buffer_printf(xml, "%.19sZ", clock_rfc3339(entry->modified_ms).text);
         break;
     case ETAG:
-        buffer_printf(xml, "\"%s\"", dav_etag(entry));
+        buffer_printf(xml, "\"%s\"", dav_entry_etag(entry));
         break;
     case LOCKS:
         buffer_add_text(xml, "<D:lockentry><D:lockscope><D:exclusive/></D:lockscope>"
@@ -125,14 +125,14 @@ static void add_response(struct buffer *xml, struct arena *a, const struct path_
     arena_rewind(a, before);
 }
 
-/* Adds nothing if the file's checksums must be worked out first; then checksums.is_hashing is set.
- */
+/* Adds the entry to the answer. If its checksums must be computed first, this adds nothing and sets
+ * checksums.is_hashing. */
 static bool add_entry(struct request *r, struct path_entry *entry, struct err *e) {
     struct listing *listing = r->state;
     if (listing->wants_checksums && !path_checksums_begin(r->db, &listing->checksums, entry, e))
         return false;
     if (listing->checksums.is_hashing) return true;
-    struct path_entry listed = dav_as_listed(entry);
+    struct path_entry listed = dav_entry_as_listed(entry);
     add_response(&r->stream, r->arena, &listed, &listing->asked);
     return true;
 }
@@ -159,7 +159,8 @@ static bool add_piece_of_folder(struct request *r, struct err *e) {
 static bool add_only_entry(struct request *r, struct err *e) {
     const struct listing *listing = r->state;
     struct path_entry entry;
-    if (!dav_find(r, &entry, e) || !add_entry(r, &entry, e)) return false;
+    if (!dav_tree_find(dav_tree_of(r), dav_path(r), &entry, e) || !add_entry(r, &entry, e))
+        return false;
     return listing->checksums.is_hashing || end_listing(r);
 }
 
@@ -185,7 +186,7 @@ static bool start_listing(struct request *r, struct err *e) {
     struct path_entry entry;
     const char *depth = http_header(r->http, "Depth");
     if (!dav_xml_parse(r->arena, r->text.bytes, r->text.size, &listing->asked, e) ||
-        !dav_find(r, &entry, e)) {
+        !dav_tree_find(dav_tree_of(r), dav_path(r), &entry, e)) {
         return false;
     }
     listing->is_of_folder = entry.is_folder && !text_equal(depth, "0");
@@ -203,7 +204,8 @@ static bool start_listing(struct request *r, struct err *e) {
     if (listing->download.is_complete) {
         reply_text(r, DAV_XML_TYPE, r->stream.bytes);
     } else {
-        reply_header(r, "X-Accel-Buffering", "no"); /* or nginx would hold back the signs of life */
+        /* Or nginx would hold back the keep-alive line breaks. */
+        reply_header(r, "X-Accel-Buffering", "no");
         reply_download(r, DAV_XML_TYPE, &listing->download);
     }
     return reply_empty(r, 207);
@@ -220,7 +222,7 @@ static bool save_checksums(struct request *r, struct err *e) {
     return path_checksums_save(r->db, &listing->checksums, e);
 }
 
-/* Each slice of a file sends a line break, so that the client does not give up meanwhile. */
+/* Hashes the next slice of a file, and sends a line break so that the client does not time out. */
 bool handle_dav_list_hash(struct request *r, UNUSED struct err *e) {
     struct listing *listing = r->state;
     if (!listing->checksums.is_hashing) return true;
@@ -247,11 +249,13 @@ static bool parse_time(const struct dav_property *p, int64_t *time_ms) {
     return true;
 }
 
-/* Only the time is kept. Windows gives up on a copy unless its other attributes are taken too. */
+/* Only the modification time is stored. Windows' other attributes are accepted and dropped, because
+ * Windows gives up on a copy if they are refused. */
 bool handle_dav_patch(struct request *r, struct err *e) {
     struct dav_properties given;
     struct path_entry entry;
-    if (!dav_xml_parse(r->arena, r->text.bytes, r->text.size, &given, e) || !dav_find(r, &entry, e))
+    if (!dav_xml_parse(r->arena, r->text.bytes, r->text.size, &given, e) ||
+        !dav_tree_find(dav_tree_of(r), dav_path(r), &entry, e))
         return false;
     if (given.count == 0) return fail(e, ERR_INVALID, "The body names no property to change.");
 
@@ -266,6 +270,6 @@ bool handle_dav_patch(struct request *r, struct err *e) {
                   dav_href(r->arena, &entry));
     add_propstat(xml, &taken, 200);
     add_propstat(xml, &refused, 403);
-    return (!*entry.path.name || paths_save(r->db, &entry, e)) &&
+    return dav_tree_save_time(dav_tree_of(r), &entry, e) &&
            reply_text(r, DAV_XML_TYPE, "</D:response>\n" MULTISTATUS_TAIL) && reply_empty(r, 207);
 }

@@ -1,15 +1,16 @@
-/* Reserve, PUT, finalize: the client that sends the bytes needs no credential but a signed URL. */
+/* Uploads in three requests: POST /uploads reserves one, a PUT to a signed URL sends the bytes with
+ * no other credential, and `finalize` or a signal commits them. */
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/ingest/new_upload.h"
 #include "api/ingest/upload_stream.h"
 #include "api/photos/views.h"
-#include "app/ingest/commit.h"
-#include "app/ingest/upload_links.h"
+#include "app/ingest/upload_urls.h"
 #include "app/ingest/uploads.h"
-#include "store/accounts/users.h"
 #include "store/photos/versions.h"
+
+#define SIGNAL_TEXT_MAX_BYTES 200
 
 static bool reply_upload(struct request *r, int status, const struct version *v, struct err *e) {
     if (!reply_photo(r, status, v->photo.id, e)) return false;
@@ -19,19 +20,19 @@ static bool reply_upload(struct request *r, int status, const struct version *v,
 }
 
 static bool reply_reservation(struct request *r, const struct version *v, struct err *e) {
-    struct upload_link link = {0};
+    struct upload_url url = {0};
     bool is_open = v->status == STATUS_UPLOADING;
-    if (is_open && !upload_link_sign(r->db, v, r->settings->upload_url_ttl_ms, &link, e))
+    if (is_open && !upload_url_sign(r->db, v, r->settings->upload_url_ttl_ms, &url, e))
         return false;
     if (!reply_upload(r, 201, v, e)) return false;
 
-    const char *url = arena_printf(
-        r->arena, "%s/uploads/%s/bytes?expires=%lld&signature=%s", r->client.base_url, v->upload_id,
-        (long long)link.expires_steady_ms, is_open ? link.signature : "");
+    const char *address =
+        arena_printf(r->arena, "%s/uploads/%s/bytes?expires=%lld&signature=%s", r->client.base_url,
+                     v->upload_id, (long long)url.expires_steady_ms, is_open ? url.signature : "");
     reply_extend(r,
                  json_pack("{ss ss? so}", "storageKey", blob_key_of_upload(r->arena, v->upload_id),
-                           "uploadUrl", is_open ? url : NULL, "uploadUrlExpiresAt",
-                           time_json(is_open ? db_wall_of(r->db, link.expires_steady_ms) : 0)));
+                           "uploadUrl", is_open ? address : NULL, "uploadUrlExpiresAt",
+                           time_json(is_open ? db_wall_of(r->db, url.expires_steady_ms) : 0)));
     r->reply.secret_field = "uploadUrl";
     reply_header(r, "Location", arena_printf(r->arena, "/photos/%s", v->photo.id));
     return true;
@@ -67,21 +68,23 @@ bool handle_reservation_parse(struct request *r, struct err *e) {
               parse_size_and_time(r, v, e) && body_text(r, "contentType", &type, e) &&
               take_declared_type(r, v, type, e) && body_text(r, "sha256", &sha256, e) &&
               take_sha256(r, &v->declared_sha256, sha256, e) && body_text(r, "commit", &mode, e) &&
-              (text_equal(mode, "manual") ||
-               choose(r, "\"commit\"", mode, modes, COUNT(modes), &is_auto, e)) &&
               body_text(r, "replaces", &reservation->replaces, e);
+    if (!ok) return false;
+    if (text_equal(mode, "manual")) mode = modes[0];
+    if (!choose(r, "\"commit\"", mode, modes, COUNT(modes), &is_auto, e)) return false;
     v->commits_on_signal = is_auto;
-    return ok && check_reservation(r, v, reservation->replaces, e);
+    return check_reservation(r, v, reservation->replaces, e);
 }
 
 bool handle_reservation_create(struct request *r, struct err *e) {
     struct reservation *reservation = r->state;
-    return check_open_uploads(r, e) && upload_links_prepare(r->db, e) &&
-           upload_reserve(r->db, &reservation->upload, reservation->replaces, e) &&
+    return upload_urls_prepare(r->db, e) &&
+           upload_reserve(r->db, r->settings, &reservation->upload, reservation->replaces, e) &&
            reply_reservation(r, &reservation->upload, e);
 }
 
-/* A photo that has been deleted since leaves the kept answer as it is. */
+/* A replayed reservation gets the upload's current status and a fresh URL. If the photo has been
+ * deleted since, the stored answer stays as it is. */
 bool handle_reservation_refresh(struct request *r, struct err *e) {
     json_t *kept = json_object_get(r->reply.json, "data");
     struct version v;
@@ -109,41 +112,22 @@ bool handle_reservation_cancel(struct request *r, struct err *e) {
     return find_upload(r, &v, e) && upload_cancel(r->db, &v, e) && reply_empty(r, 204);
 }
 
-/* The bearer of the URL acts for the upload's owner. */
-static bool check_still_open(struct request *r, const struct version *v, struct err *e) {
+static bool act_for_owner(struct request *r, const struct version *v, struct err *e) {
     struct user owner;
-    if (!users_find(r->db, v->photo.owner_key, &owner, e)) return false;
-    if (owner.is_disabled || v->status == STATUS_EXPIRED || v->status == STATUS_CANCELLED) {
-        return fail(e, ERR_DENIED, "This upload URL no longer works: %s %s. Reserve anew.",
-                    owner.is_disabled ? "its account is" : "the upload is",
-                    owner.is_disabled ? "disabled" : status_names[v->status]);
-    }
+    if (!upload_url_find_owner(r->db, v, &owner, e)) return false;
     follow_upload(r, v);
     r->cause.actor_id = owner.id;
     r->cause.actor_name = "(upload URL)";
     return true;
 }
 
-static bool refuse_other_bytes(struct err *e) {
-    return fail(e, ERR_CONFLICT,
-                "This upload has its bytes already, and these are others. Reserve anew.");
-}
-
-static bool check_size(const struct version *v, int64_t size_bytes, struct err *e) {
-    if (size_bytes == v->size_bytes) return true;
-    if (v->sha256) return refuse_other_bytes(e);
-    return fail(e, size_bytes > v->size_bytes ? ERR_TOO_LARGE : ERR_INVALID,
-                "The body has %s bytes than the %lld that were reserved.",
-                size_bytes > v->size_bytes ? "more" : "fewer", (long long)v->size_bytes);
-}
-
 bool handle_signed_put_admit(struct request *r, struct err *e) {
     struct version *v = REQUEST_STATE(r, struct version);
-    struct upload_link link = {.signature = query_text(r, "signature")};
-    if (!text_to_count(query_text(r, "expires"), &link.expires_steady_ms)) link.signature = NULL;
-    if (!upload_link_verify(r->db, r->params[0], link, v, e) || !check_still_open(r, v, e))
-        return false;
-    if (r->http->body_bytes != HTTP_LENGTH_UNKNOWN && !check_size(v, r->http->body_bytes, e))
+    struct upload_url url = {.signature = query_text(r, "signature")};
+    if (!text_to_count(query_text(r, "expires"), &url.expires_steady_ms)) url.signature = NULL;
+    if (!upload_url_verify(r->db, r->params[0], url, v, e) || !act_for_owner(r, v, e)) return false;
+    if (r->http->body_bytes != HTTP_LENGTH_UNKNOWN &&
+        !upload_url_check_body(v, r->http->body_bytes, NULL, e))
         return false;
 
     bool has_its_bytes = v->status != STATUS_UPLOADING;
@@ -153,39 +137,28 @@ bool handle_signed_put_admit(struct request *r, struct err *e) {
     if (!has_its_bytes) r->lock_request = (struct lock_request){v->upload_id, LOCK_PREEMPT};
     struct upload_stream_plan *plan =
         upload_stream_plan(r, has_its_bytes ? NULL : v->storage_key, v->size_bytes);
-    return !check_size(v, INT64_MAX, &plan->too_large);
+    return !upload_url_check_body(v, INT64_MAX, NULL, &plan->too_large); /* only for its message */
 }
 
-/* A repeat ends here, and needs no write. */
+/* A PUT of bytes that the upload has already is answered here, with no write. */
 bool handle_signed_put_compare(struct request *r, struct err *e) {
     const struct version *v = r->state;
-    if (!check_size(v, r->upload_stream->blob.size_bytes, e)) return false;
-    if (!v->sha256) return true;
-    return text_equal(v->sha256, r->upload_stream->blob.sha256) ? reply_empty(r, 204)
-                                                                : refuse_other_bytes(e);
+    struct blob body = r->upload_stream->blob;
+    if (!upload_url_check_body(v, body.size_bytes, body.sha256, e)) return false;
+    return !v->sha256 || reply_empty(r, 204);
 }
 
 bool handle_signed_put_record(struct request *r, struct err *e) {
     struct version *v = r->state;
-    return versions_find(r->db, v->key, v, e) && check_still_open(r, v, e) &&
+    return versions_find(r->db, v->key, v, e) && act_for_owner(r, v, e) &&
            upload_record_bytes(r->db, v, r->upload_stream->blob, e) &&
            upload_signal(r->db, NULL, v->storage_key, e) && reply_empty(r, 204);
 }
 
 static bool reply_finalized(struct request *r, const struct commit *commit, struct err *e) {
     const struct version *v = &commit->upload;
-    if (v->status == STATUS_UPLOADING) {
-        return fail(e, ERR_CONFLICT,
-                    "The upload's bytes have not arrived. PUT them to its uploadUrl first.");
-    }
-    if (v->status == STATUS_EXPIRED || v->status == STATUS_CANCELLED) {
-        return fail(e, ERR_CONFLICT, "This upload is %s. Reserve anew.", status_names[v->status]);
-    }
+    if (!upload_url_check_finalized(commit, e)) return false;
     if (v->reason == REASON_CHECKSUM_MISMATCH) return reply_checksum_mismatch(r, v);
-    if (commit->claimed_sha256 && !text_equal(commit->claimed_sha256, v->sha256)) {
-        return fail(e, ERR_CHECKSUM, "The upload was committed before, and its SHA-256 is %s.",
-                    v->sha256);
-    }
     reply_header(r, "Location", arena_printf(r->arena, "/photos/%s", v->photo.id));
     return reply_upload(r, 202, v, e);
 }
@@ -194,12 +167,30 @@ bool handle_finalize_read(struct request *r, struct err *e) {
     struct commit *commit = REQUEST_STATE(r, struct commit);
     const char *sha256 = NULL;
     commit->rehashes = true;
-    return find_upload(r, &commit->upload, e) && body_text(r, "sha256", &sha256, e) &&
-           take_sha256(r, &commit->claimed_sha256, sha256, e) &&
-           (commit->upload.status == STATUS_TRANSFERRED ? commit_read(r->db, commit, e)
-                                                        : reply_finalized(r, commit, e));
+    if (!find_upload(r, &commit->upload, e) || !body_text(r, "sha256", &sha256, e) ||
+        !take_sha256(r, &commit->claimed_sha256, sha256, e)) {
+        return false;
+    }
+    if (commit->upload.status != STATUS_TRANSFERRED) return reply_finalized(r, commit, e);
+    return commit_read(r->db, commit, e);
 }
 
 bool handle_finalize_commit(struct request *r, struct err *e) {
     return commit_write(r->db, r->state, e) && reply_finalized(r, r->state, e);
+}
+
+/* An outside agent reports that a file has appeared in quarantine. A key that is too long is cut
+ * and not refused, so that it reaches the audit trail like any other malformed key. */
+bool handle_signal_receive(struct request *r, struct err *e) {
+    const char *id = NULL;
+    const char *type = NULL;
+    const char *key = NULL;
+    return body_needs_text(r, "eventId", &id, e) &&
+           clean_line(r, "eventId", SIGNAL_TEXT_MAX_BYTES, &id, e) &&
+           body_needs_text(r, "eventType", &type, e) &&
+           (text_equal(type, event_type_names[EVENT_OBJECT_CREATED]) ||
+            fail(e, ERR_INVALID, "The only \"eventType\" is ObjectCreated.")) &&
+           body_needs_text(r, "key", &key, e) &&
+           upload_signal(r->db, id, text_repair(r->arena, key, SIGNAL_TEXT_MAX_BYTES), e) &&
+           reply_data(r, 202, json_pack("{ss}", "eventId", id));
 }

@@ -1,5 +1,6 @@
-/* tus 1.0. A creation is a first part, perhaps an empty one, so POST and PATCH share their later
- * steps. An offset is acknowledged only once it is synced and committed; the last byte commits. */
+/* Resumable uploads by the tus 1.0 protocol. The POST that creates an upload is treated as its
+ * first part, perhaps an empty one, so POST and PATCH share their later steps. An offset is
+ * acknowledged only once the bytes are synced and recorded. The last part commits the upload. */
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/core/router.h"
@@ -25,7 +26,7 @@ static void reply_number(struct request *r, const char *name, int64_t number) {
     reply_header(r, name, arena_printf(r->arena, "%lld", (long long)number));
 }
 
-/* Added to the exchange itself, so that problems carry it too. */
+/* The header is added to the exchange and not to the reply, so that error answers carry it too. */
 bool handle_tus_check_version(struct request *r, struct err *e) {
     http_add_header(r->http, "Tus-Resumable", TUS_VERSION);
     if (text_equal(http_header(r->http, "Tus-Resumable"), TUS_VERSION)) return true;
@@ -63,7 +64,8 @@ static bool plan_part(struct request *r, const struct version *v, struct err *e)
     err_set(&plan->too_large, ERR_TOO_LARGE, "The body goes past the Upload-Length of %lld.",
             (long long)v->size_bytes);
 
-    /* Nobody could resume a creation that was cut off, nor check a part of a checksum. */
+    /* The bytes of a body that is cut off are kept, with two exceptions. After a creation the
+     * client has no address to resume at, and a checksum cannot be verified for half a body. */
     const char *checksum = http_header(r->http, "Upload-Checksum");
     plan->keeps_what_came = v->key && !checksum;
     if (!checksum) return true;
@@ -77,7 +79,8 @@ static bool plan_part(struct request *r, const struct version *v, struct err *e)
     return ok;
 }
 
-/* `filetype` is a browser's guess from the name, so it is no promise to hold the file to. */
+/* The key `filetype` is ignored: it is only a browser's guess from the name, and a wrong guess must
+ * not get the file rejected. */
 static bool parse_metadata(struct request *r, struct part *part, struct err *e) {
     enum { FILENAME, NAME, MODIFIED_AT, SHA256, REPLACES };
     static const char *const keys[] = {"filename", "name", "modifiedAt", "sha256", "replaces"};
@@ -94,7 +97,8 @@ static bool parse_metadata(struct request *r, struct part *part, struct err *e) 
            take_sha256(r, &v->declared_sha256, values[SHA256], e);
 }
 
-/* A chunked body of another type may yet turn out to be empty. */
+/* A creation needs the right Content-Type only if it has a body. A chunked body may turn out to be
+ * empty, so the wrong type is refused at the first byte. */
 static bool plan_first_part(struct request *r, const struct version *v, struct err *e) {
     if (!plan_part(r, v, e)) return false;
     struct upload_stream_plan *plan = &r->upload_stream->plan;
@@ -113,15 +117,8 @@ bool handle_tus_admit_creation(struct request *r, struct err *e) {
            check_reservation(r, v, part->replaces, e) && plan_first_part(r, v, e);
 }
 
-static bool refuse_if_gone(const struct version *v, struct err *e) {
-    return (v->status != STATUS_EXPIRED && v->status != STATUS_CANCELLED) ||
-           fail(e, ERR_GONE, "This upload is %s. Create a new one.", status_names[v->status]);
-}
-
 static bool find_live(struct request *r, struct version *v, struct err *e) {
-    return find_upload(r, v, e) && refuse_if_gone(v, e) &&
-           (!upload_has_expired(r, v) ||
-            fail(e, ERR_GONE, "This upload has expired. Create a new one."));
+    return find_upload(r, v, e) && upload_check_live(r->db, r->settings, v, e);
 }
 
 static bool reply_offset(struct request *r, int status, const struct version *v) {
@@ -174,16 +171,17 @@ bool handle_tus_create(struct request *r, struct err *e) {
     struct version *v = &part->commit.upload;
     reply_header(r, "Location",
                  arena_printf(r->arena, "%s/tus/%s", router_prefix(r), v->upload_id));
-    return check_open_uploads(r, e) && upload_reserve(r->db, v, part->replaces, e) &&
-           record_part(r, 201, e);
+    return upload_reserve(r->db, r->settings, v, part->replaces, e) && record_part(r, 201, e);
 }
 
 bool handle_tus_append(struct request *r, struct err *e) {
     struct version *v = &((struct part *)r->state)->commit.upload;
-    return versions_find(r->db, v->key, v, e) && refuse_if_gone(v, e) && record_part(r, 204, e);
+    return versions_find(r->db, v->key, v, e) && upload_check_not_abandoned(v, e) &&
+           record_part(r, 204, e);
 }
 
-/* A request whose connection has died unnoticed is ended first, so that its bytes count. */
+/* A PATCH whose connection has died unnoticed is ended first, so that the offset in the answer
+ * includes the bytes that it delivered. */
 bool handle_tus_admit_head(struct request *r, struct err *e) {
     struct version v;
     if (!find_upload(r, &v, e)) return false;
@@ -192,16 +190,11 @@ bool handle_tus_admit_head(struct request *r, struct err *e) {
     return true;
 }
 
-/* Clients start over only when a HEAD fails; a refused PATCH they would try for ever. */
-static bool check_resumable(struct request *r, const struct version *v, struct err *e) {
-    return v->status != STATUS_UPLOADING || v->received_bytes == 0 ||
-           blob_size(r->library->blobs, v->storage_key) >= v->received_bytes ||
-           fail(e, ERR_GONE, "The bytes received so far are lost. Create a new upload.");
-}
-
+/* Lost bytes are reported here, because clients start over only when a HEAD fails. They would
+ * repeat a refused PATCH for ever. */
 bool handle_tus_head(struct request *r, struct err *e) {
     struct version v;
-    if (!find_live(r, &v, e) || !check_resumable(r, &v, e)) return false;
+    if (!find_live(r, &v, e) || !upload_check_resumable(r->library->blobs, &v, e)) return false;
     reply_number(r, "Upload-Length", v.size_bytes);
     if (v.tus_metadata) reply_header(r, "Upload-Metadata", v.tus_metadata);
     return reply_offset(r, 200, &v);

@@ -1,14 +1,15 @@
-/* open (disk) -> [fill one buffer (loop) while the other is written (disk)]... -> finish (disk).
- * `pump` takes every decision; each event updates the state and calls it. */
+/* A disk thread opens the file. Then the loop fills one buffer from the socket while a disk thread
+ * hashes and writes the other, and the two are swapped. At the end a disk thread syncs the file.
+ * Each event only updates the state and calls `pump`, which decides what happens next. */
 #include "api/ingest/upload_stream.h"
 
 #include "api/core/client.h"
+#include "app/ingest/quota.h"
 #include "base/clock.h"
 #include "http/fields.h"
 
 #define CHUNK_BYTES (256 * KIB)
-#define SMALL_CHUNK_BYTES (16 * KIB)     /* while the server is short of memory */
-#define IN_FLIGHT_LEAST_BYTES (64 * MIB) /* however small the quota */
+#define SMALL_CHUNK_BYTES (16 * KIB) /* while the server is short of memory */
 #define STALL_MS SECOND_MS
 #define FORM_OVERHEAD_BYTES MIB /* boundaries, part headers and fields beside the file */
 
@@ -105,19 +106,19 @@ static void run_on_disk(struct task *task, UNUSED void *thread_state) {
 
 static void on_disk_done(struct task *task) {
     struct upload_stream *in = CONTAINER_OF(task, struct upload_stream, task);
-    in->is_on_disk = false;
+    in->is_on_disk_thread = false;
     if (in->err.code == ERR_NONE) in->err = in->disk_err;
     if (http_is_short_of_memory(in->request->http)) buffer_release(&in->writing);
     pump(in);
 }
 
-static void go_to_disk(struct upload_stream *in) {
+static void submit_to_disk(struct upload_stream *in) {
     struct buffer emptied = in->writing;
     in->writing = in->filling;
     in->filling = emptied;
     in->filling.size = 0;
 
-    in->is_on_disk = true;
+    in->is_on_disk_thread = true;
     in->task = (struct task){.run = run_on_disk, .done = on_disk_done};
     pool_submit_for(in->request->library->disk, &in->task, client_key(in->request));
 }
@@ -135,17 +136,17 @@ static bool has_chunk(const struct upload_stream *in) {
 
 static void pump(struct upload_stream *in) {
     bool has_failed = in->err.code != ERR_NONE;
-    if (in->phase == UPLOAD_STREAM_STREAMING && !has_failed && !in->is_on_disk) {
+    if (in->phase == UPLOAD_STREAM_STREAMING && !has_failed && !in->is_on_disk_thread) {
         if (in->has_ended) in->phase = UPLOAD_STREAM_FINISHING;
-        if (in->has_ended || has_chunk(in)) go_to_disk(in);
+        if (in->has_ended || has_chunk(in)) submit_to_disk(in);
     }
     if (in->phase == UPLOAD_STREAM_STREAMING) set_paused(in, has_failed || has_chunk(in));
     http_note_held(in->request->http, in->filling.capacity + in->writing.capacity);
-    if (in->is_on_disk || (in->phase == UPLOAD_STREAM_STREAMING && !has_failed)) return;
+    if (in->is_on_disk_thread || (in->phase == UPLOAD_STREAM_STREAMING && !has_failed)) return;
 
     if (in->phase == UPLOAD_STREAM_OPENING && !has_failed) {
         in->phase = UPLOAD_STREAM_STREAMING;
-        in->heard_ms = clock_monotonic_ms();
+        in->last_bytes_ms = clock_monotonic_ms();
         static const struct http_body_reader reader = {on_data, on_end};
         http_read_body(in->request->http, &reader);
         return;
@@ -161,29 +162,21 @@ static bool refuse_size(const struct upload_stream *in, struct err *e) {
     return false;
 }
 
-/* A file is charged to its link and its quota only once it is whole, so the files that are on their
- * way need a bound too, or many unfinished requests could fill the disk. An account's guests have
- * one of their own, and so cannot use up the owner's. */
 static bool check_bytes_in_flight(const struct upload_stream *in, struct err *e) {
     int64_t link_bytes = 0;
-    int64_t sender_group_bytes = 0;
+    int64_t group_bytes = 0;
     const struct upload_stream *other = NULL;
     LIST_FOREACH (other, &in->request->api->limited_uploads, among_limited) {
         if (other->err.code != ERR_NONE) continue;
         if (sender_equal(other->sender, in->sender)) link_bytes += other->file_bytes;
         if (sender_client_key(other->sender) == sender_client_key(in->sender))
-            sender_group_bytes += other->file_bytes;
+            group_bytes += other->file_bytes;
     }
-    if (link_bytes <= in->link_max_bytes && sender_group_bytes <= in->sender_group_max_bytes)
-        return true;
-    if (in->sender.link_key)
-        return fail(e, ERR_QUOTA, "This link has no room for all the files that are being sent.");
-    return fail(e, ERR_QUOTA,
-                "The files that you are sending at this moment are together larger than your "
-                "quota. Send fewer at a time.");
+    const struct caller *caller = &in->request->caller;
+    return quota_check_in_flight(&caller->user, caller->viewer.link, link_bytes, group_bytes, e);
 }
 
-static void note_limits(struct upload_stream *in) {
+static void list_if_limited(struct upload_stream *in) {
     struct request *r = in->request;
     const struct user *owner = &r->caller.user;
     const struct share *link = r->caller.viewer.link;
@@ -192,12 +185,6 @@ static void note_limits(struct upload_stream *in) {
     if (!in->is_limited) return;
 
     in->sender = (struct sender){owner->key, link ? link->key : 0};
-    in->link_max_bytes = link ? link->max_bytes : INT64_MAX;
-    /* Duplicates take no quota, so an account may always send as much as it has. */
-    int64_t stored_bytes = link ? 0 : owner->used_bytes;
-    in->sender_group_max_bytes =
-        has_quota ? LARGER(LARGER(owner->quota_bytes, stored_bytes), IN_FLIGHT_LEAST_BYTES)
-                  : INT64_MAX;
     LIST_INSERT_HEAD(&r->api->limited_uploads, in, among_limited);
 }
 
@@ -207,7 +194,7 @@ static bool take_file_bytes(void *context, const char *bytes, size_t size, struc
     int64_t chunks_before = in->file_bytes / SMALL_CHUNK_BYTES;
     in->file_bytes += (int64_t)size;
     if (in->file_bytes > in->plan.max_bytes) return refuse_size(in, e);
-    /* The check walks all uploads, so bytes that trickle in do not each get one. */
+    /* The check walks all uploads, so it runs once for each chunk and not for each few bytes. */
     bool has_new_chunk = in->file_bytes / SMALL_CHUNK_BYTES > chunks_before;
     if (in->is_limited && has_new_chunk && !check_bytes_in_flight(in, e)) return false;
     buffer_add(&in->filling, bytes, size);
@@ -251,9 +238,9 @@ void upload_stream_start(struct request *r, void (*done)(struct request *, const
     struct upload_stream *in = r->upload_stream;
     in->request = r;
     in->done = done;
-    note_limits(in);
+    list_if_limited(in);
     if (prepare(in, &in->err)) {
-        go_to_disk(in);
+        submit_to_disk(in);
     } else {
         pump(in);
     }
@@ -261,10 +248,10 @@ void upload_stream_start(struct request *r, void (*done)(struct request *, const
 
 static bool take(struct upload_stream *in, const char *bytes, size_t size, struct err *e) {
     in->body_bytes += (int64_t)size;
-    in->heard_ms = clock_monotonic_ms();
-    return check_body_size(in, in->body_bytes, e) &&
-           (in->multipart ? multipart_feed(in->multipart, bytes, size, e)
-                          : take_file_bytes(in, bytes, size, e));
+    in->last_bytes_ms = clock_monotonic_ms();
+    if (!check_body_size(in, in->body_bytes, e)) return false;
+    if (in->multipart) return multipart_feed(in->multipart, bytes, size, e);
+    return take_file_bytes(in, bytes, size, e);
 }
 
 static void on_data(struct http_exchange *x, const char *bytes, size_t size) {
@@ -293,7 +280,8 @@ static void on_end(struct http_exchange *x) {
     pump(in);
 }
 
-/* A client that has sent everything may have closed only its side, and still reads the answer. */
+/* An upload whose body is complete goes on, because the client may have closed only its sending
+ * side and still be waiting for the answer. */
 void upload_stream_abort(struct upload_stream *in, const struct err *why, bool may_keep) {
     if (in->has_ended) return;
     bool keeps = may_keep && in->plan.keeps_what_came && in->file_bytes > 0;
@@ -305,7 +293,7 @@ void upload_stream_abort(struct upload_stream *in, const struct err *why, bool m
 
 bool upload_stream_is_flowing(const struct upload_stream *in) {
     return !in->has_ended && (in->phase == UPLOAD_STREAM_OPENING || in->is_paused ||
-                              clock_monotonic_ms() - in->heard_ms < STALL_MS);
+                              clock_monotonic_ms() - in->last_bytes_ms < STALL_MS);
 }
 
 void upload_stream_close(struct upload_stream *in, bool is_on_record,
@@ -314,5 +302,5 @@ void upload_stream_close(struct upload_stream *in, bool is_on_record,
     in->phase = UPLOAD_STREAM_CLOSING;
     in->is_on_record = is_on_record;
     in->done = done;
-    go_to_disk(in);
+    submit_to_disk(in);
 }

@@ -10,7 +10,7 @@
 struct upload_stream_plan {
     const char *key;      /* NULL: the bytes are only hashed */
     int64_t max_bytes;    /* of this request */
-    struct err too_large; /* for a client that sends more */
+    struct err too_large; /* the error for a client that sends more */
     bool may_be_multipart;
     bool may_be_empty;
     bool wants_checksums; /* fills in `md5` and `sha1` */
@@ -19,7 +19,7 @@ struct upload_stream_plan {
     bool is_part;
     int64_t kept_bytes;
     int64_t whole_bytes;
-    bool keeps_what_came; /* if the body is cut off */
+    bool keeps_what_came; /* the bytes that came are kept if the body is cut off */
 
     const char *checksum; /* of this request's bytes, in hexadecimal; or NULL */
     enum digest_kind checksum_kind;
@@ -41,15 +41,12 @@ struct upload_stream {
     void (*done)(struct request *, const struct err *);
     bool is_limited; /* its bytes are being stored for a link, or for an account with a quota */
     struct sender sender;
-    int64_t link_max_bytes; /* for all that is on its way through the link */
-    int64_t
-        sender_group_max_bytes; /* for all from the account, or for all from the account's guests */
     LIST_ENTRY(upload_stream) among_limited;
     struct multipart *multipart;
     bool is_in_file_part;
     int64_t body_bytes;
     int64_t file_bytes;
-    int64_t heard_ms;
+    int64_t last_bytes_ms;
     struct buffer filling; /* on the loop */
     struct buffer writing; /* on the disk pool */
     struct spool *spool;
@@ -65,7 +62,7 @@ struct upload_stream {
         UPLOAD_STREAM_FINISHING,
         UPLOAD_STREAM_CLOSING
     } phase;
-    bool is_on_disk;
+    bool is_on_disk_thread;
     bool is_paused;
     bool has_ended;
     bool is_on_record;
@@ -73,7 +70,7 @@ struct upload_stream {
     struct err disk_err;
 };
 
-/* For an admit step. Makes r->intake, and returns its plan to fill in. */
+/* For an admit step. Makes r->upload_stream, and returns its plan to fill in. */
 struct upload_stream_plan *upload_stream_plan(struct request *r, const char *key,
                                               int64_t max_bytes);
 
@@ -82,10 +79,9 @@ int64_t upload_stream_expected_bytes(const struct request *r);
 
 /* The rest is for the dispatcher. `done` comes once, when nothing is left on the disk pool. */
 void upload_stream_start(struct request *r, void (*done)(struct request *, const struct err *));
-void upload_stream_abort(struct upload_stream *upload_stream, const struct err *why, bool may_keep);
-bool upload_stream_is_flowing(
-    const struct upload_stream *upload_stream); /* Bytes came a moment ago, and more will. */
+void upload_stream_abort(struct upload_stream *in, const struct err *why, bool may_keep);
+bool upload_stream_is_flowing(const struct upload_stream *in); /* False once it stalls or ends. */
 
-/* After `done`. Takes back what it wrote, unless the database has it on record. */
-void upload_stream_close(struct upload_stream *upload_stream, bool is_on_record,
+/* After `done`. Removes the bytes that it wrote, unless the database has recorded them. */
+void upload_stream_close(struct upload_stream *in, bool is_on_record,
                          void (*done)(struct request *, const struct err *));

@@ -1,4 +1,4 @@
-/* The doors that take a whole file in one request. */
+/* The routes that take a whole file in one request. */
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/core/router.h"
@@ -19,8 +19,9 @@ static struct upload_stream_plan *plan_upload(struct request *r, const char *sou
 
 static bool admit(struct request *r, const char *filename, struct err *e) {
     struct version *v = &((struct commit *)r->state)->upload;
-    return take_file_time(v, query_text(r, "modifiedAt"), e) && take_filename(r, v, filename, e) &&
-           (r->is_repeat || limit_to_quota(r, v, e));
+    if (!take_file_time(v, query_text(r, "modifiedAt"), e) || !take_filename(r, v, filename, e))
+        return false;
+    return r->is_repeat || limit_to_quota(r, v, e);
 }
 
 bool handle_upload_admit_post(struct request *r, struct err *e) {
@@ -65,7 +66,7 @@ bool handle_upload_commit(struct request *r, struct err *e) {
     return true;
 }
 
-/* For WebDAV and imports, whose state is an arrival. */
+/* These two serve WebDAV and imports, whose r->state is a struct path_ingest. */
 bool handle_path_upload_read(struct request *r, struct err *e) {
     return path_ingest_read(r->db, r->state, r->upload_stream->blob, e);
 }

@@ -36,7 +36,8 @@ bool commit_read(struct db *db, struct commit *c, struct err *e) {
     return true;
 }
 
-/* A repair takes the twin through the pipeline again, so one failed read is not enough for it. */
+/* A file that cannot be read is tried twice, because a repair sends the photo through the whole
+ * pipeline again, and one failed read may be transient. */
 static bool is_intact(struct blobs *blobs, const struct version *duplicate) {
     enum blob_state state = blob_examine(blobs, blob_of_version(duplicate), 0);
     if (state == BLOB_UNREADABLE) state = blob_examine(blobs, blob_of_version(duplicate), 0);
@@ -46,8 +47,8 @@ static bool is_intact(struct blobs *blobs, const struct version *duplicate) {
 bool commit_check(struct blobs *blobs, struct commit *c, struct err *e) {
     if (c->duplicate.key) c->is_duplicate_intact = is_intact(blobs, &c->duplicate);
     if (c->rehashes) c->stored = blob_examine(blobs, blob_of_version(&c->upload), 0);
-    if (!blobs_check_areas(blobs, e))
-        return false; /* a folder that is away is no fault of the upload */
+    /* If the storage folders are unmounted, fail instead of taking the files for missing. */
+    if (!blobs_check_areas(blobs, e)) return false;
     return c->stored != BLOB_UNREADABLE || fail(e, ERR_IO, "the uploaded file cannot be read");
 }
 
@@ -63,7 +64,7 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
     return transition(db, v, MOVE_COMMIT, REASON_NONE, hash, e) && queue_resume(db, v, e);
 }
 
-/* The twin takes over the new file and goes through the scan with it, like any upload. */
+/* Gives the stored duplicate the new upload's file, which is then scanned like any upload. */
 static bool repair(struct db *db, struct version *duplicate, const char *storage_key,
                    struct err *e) {
     const char *note = "found when the same bytes were uploaded again";
@@ -77,35 +78,37 @@ static bool repair(struct db *db, struct version *duplicate, const char *storage
            version_retry(db, duplicate, e);
 }
 
-/* The check counts only if the twin's file has not moved since. */
+/* The result of commit_check counts only if it examined this duplicate, at this storage key. */
 static bool needs_repair(const struct commit *c, const struct version *duplicate) {
     return duplicate->key == c->duplicate.key &&
            text_equal(duplicate->storage_key, c->duplicate.storage_key) &&
            !c->is_duplicate_intact && duplicate->status != STATUS_BLOCKED;
 }
 
-/* A retry costs no budget, so it is not a guest's to ask for. */
+/* Uploading a photo again takes it out of the trash, repairs its file, and retries it if it has
+ * failed. A guest's upload retries nothing: retries are not charged to the link, so a guest could
+ * repeat them without limit. */
 static bool revive(struct db *db, struct commit *c, struct version *duplicate, struct err *e) {
     c->was_restored = duplicate->photo.deleted_ms != 0;
     c->was_repaired = needs_repair(c, duplicate);
-    return (!c->was_restored || trash_restore(db, duplicate, e)) &&
-           (!c->was_repaired || repair(db, duplicate, c->upload.storage_key, e)) &&
-           (duplicate->status != STATUS_FAILED || version_is_guests(&c->upload) ||
-            version_retry(db, duplicate, e));
+    if (c->was_restored && !trash_restore(db, duplicate, e)) return false;
+    if (c->was_repaired && !repair(db, duplicate, c->upload.storage_key, e)) return false;
+    bool should_retry = duplicate->status == STATUS_FAILED && !version_is_guests(&c->upload);
+    return !should_retry || version_retry(db, duplicate, e);
 }
 
 static bool drop(struct db *db, struct version *upload, const char *note, struct err *e) {
     if (!counter_increment(db, "uploads_duplicate_total", "", e)) return false;
     if (upload->key) return transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e);
-    return tombstones_insert(db, upload->storage_key, upload->sha256, e) &&
-           (!version_is_guests(upload) || guests_count_spared(db, upload->photo.guest.key, e));
+    if (!tombstones_insert(db, upload->storage_key, upload->sha256, e)) return false;
+    return !version_is_guests(upload) || guests_count_spared(db, upload->photo.guest.key, e);
 }
 
 static bool merge_into(struct db *db, struct commit *c, struct version *duplicate, struct err *e) {
     c->was_deleted = c->is_unattended && duplicate->photo.deleted_ms;
     c->upload.duplicate_of = duplicate->photo.id;
-    return (c->was_deleted || revive(db, c, duplicate, e)) &&
-           drop(db, &c->upload, arena_printf(db_arena(db), "of photo %s", duplicate->photo.id), e);
+    if (!c->was_deleted && !revive(db, c, duplicate, e)) return false;
+    return drop(db, &c->upload, arena_printf(db_arena(db), "of photo %s", duplicate->photo.id), e);
 }
 
 static const char *reason_to_reject(struct db *db, const struct commit *c) {
@@ -144,6 +147,6 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
         return false;
     }
     if (c->was_deleted) return drop(db, upload, "of a photo that was deleted", e);
-    return accept(db, upload, e) &&
-           (!version_is_guests(upload) || guest_upload_accepted(db, upload, &duplicate, e));
+    if (!accept(db, upload, e)) return false;
+    return !version_is_guests(upload) || guest_upload_accepted(db, upload, &duplicate, e);
 }

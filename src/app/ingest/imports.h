@@ -1,10 +1,30 @@
-/* What an import says of a photo. Each fact counts once, and never against the owner's own word, so
- * a second import changes nothing that they have changed since. */
+/* The rules of `import`: what it reports for a file, and how it applies a photo's details. */
 #pragma once
 
 #include "app/ingest/path_ingest.h"
 #include "model/version.h"
 #include "store/db/db.h"
+
+/* What the library has of a file: `stored` or `scanning`; or, with a `why` for a person, `absent`,
+ * `damaged`, `refused`, `deleted` or `ignored`. */
+struct import_state {
+    const char *name;
+    const char *why;
+    const char *photo_id; /* or NULL */
+};
+extern const struct import_state import_absent, import_purged;
+
+struct import_state import_state_of(struct arena *a, const struct version *v);
+MUST_USE bool import_state_of_path(struct db *db, const struct path_entry *entry,
+                                   struct import_state *state, struct err *e);
+
+/* Also finds the version with those bytes. v->key is 0 if there is none. */
+MUST_USE bool import_state_of_hash(struct db *db, int64_t owner_key, const char *sha256,
+                                   struct version *v, struct import_state *state, struct err *e);
+
+/* Hashes the stored file before it says `stored`. Blocks on the disk. */
+struct import_state import_state_on_disk(struct blobs *blobs, struct arena *a,
+                                         const struct version *v);
 
 struct details {
     const char *caption; /* or NULL */
@@ -14,13 +34,15 @@ struct details {
     const char **albums; /* their titles; ends with NULL */
 };
 
+/* Applies each detail only the first time that it is imported, and never over a caption or date
+ * that the owner has set. So a second import undoes none of the owner's changes. */
 MUST_USE bool import_details(struct db *db, struct version *current, const struct details *details,
                              struct err *e);
 
-/* For when the file's own date has become known. If an imported instant is only that date over
- * again, it gives way, since the camera's clock tells the time of day where the photo was taken. */
+/* Call it once the file's own date is known. If an imported UTC time is the same moment as that
+ * date, the imported time is dropped, because the camera's clock gives the local time of day. */
 MUST_USE bool import_settle_date(struct db *db, struct version *v, struct err *e);
 
-/* Like path_ingest_write, for a file that the owner wants back: it is stored even if they have
- * deleted it for good, and its photo is restored if that is in the trash. */
-MUST_USE bool import_restore_file(struct db *db, struct path_ingest *path_ingest, struct err *e);
+/* Call it before path_ingest_write for a file that the owner wants back. The file is then stored
+ * even if they have deleted it for good, and its photo is restored if that is in the trash. */
+MUST_USE bool import_allow_deleted(struct db *db, struct path_ingest *file, struct err *e);

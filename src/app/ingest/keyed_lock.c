@@ -2,39 +2,39 @@
 
 #include "base/text.h"
 
-enum lock_result keyed_lock_take(struct keyed_locks *keyed_locks, struct keyed_lock *keyed_lock,
-                                 enum lock_mode lock_mode) {
-    keyed_lock->is_waiting = false;
+enum lock_result keyed_lock_take(struct keyed_locks *locks, struct keyed_lock *lock,
+                                 enum lock_mode mode) {
+    lock->is_waiting = false;
     struct keyed_lock *earlier = NULL;
-    TAILQ_FOREACH (earlier, keyed_locks, link) {
-        if (!text_equal(earlier->name, keyed_lock->name)) continue;
-        if (!earlier->on_wanted(earlier, lock_mode)) return LOCK_REFUSED;
-        keyed_lock->is_waiting = true;
+    TAILQ_FOREACH (earlier, locks, link) {
+        if (!text_equal(earlier->name, lock->name)) continue;
+        if (!earlier->on_wanted(earlier, mode)) return LOCK_REFUSED;
+        lock->is_waiting = true;
     }
-    keyed_lock->is_listed = true;
-    TAILQ_INSERT_TAIL(keyed_locks, keyed_lock, link);
-    return keyed_lock->is_waiting ? LOCK_WAITING : LOCK_GRANTED;
+    lock->is_listed = true;
+    TAILQ_INSERT_TAIL(locks, lock, link);
+    return lock->is_waiting ? LOCK_WAITING : LOCK_GRANTED;
 }
 
-void keyed_lock_release(struct keyed_locks *keyed_locks, struct keyed_lock *keyed_lock) {
-    if (!keyed_lock->is_listed) return;
-    keyed_lock->is_listed = false;
-    TAILQ_REMOVE(keyed_locks, keyed_lock, link);
+void keyed_lock_release(struct keyed_locks *locks, struct keyed_lock *lock) {
+    if (!lock->is_listed) return;
+    lock->is_listed = false;
+    TAILQ_REMOVE(locks, lock, link);
 
     struct keyed_lock *next = NULL;
-    TAILQ_FOREACH (next, keyed_locks, link) {
-        if (text_equal(next->name, keyed_lock->name)) break;
+    TAILQ_FOREACH (next, locks, link) {
+        if (text_equal(next->name, lock->name)) break;
     }
     if (!next || !next->is_waiting) return;
     next->is_waiting = false;
     next->on_granted(next);
 }
 
-const char **keyed_locks_list(const struct keyed_locks *keyed_locks, struct arena *a) {
+const char **keyed_locks_list(const struct keyed_locks *locks, struct arena *a) {
     size_t count = 0;
-    const struct keyed_lock *keyed_lock = NULL;
-    TAILQ_FOREACH (keyed_lock, keyed_locks, link) count++;
+    const struct keyed_lock *lock = NULL;
+    TAILQ_FOREACH (lock, locks, link) count++;
     const char **names = ARENA_ARRAY(a, const char *, count + 1);
-    TAILQ_FOREACH (keyed_lock, keyed_locks, link) names[--count] = arena_text(a, keyed_lock->name);
+    TAILQ_FOREACH (lock, locks, link) names[--count] = arena_text(a, lock->name);
     return names;
 }

@@ -1,5 +1,6 @@
-/* Turns on a name, such as an upload or an idempotency key: one holder at a time, in order of
- * arrival. They live in memory, so they die with their request or the server. On the loop only. */
+/* Locks on names, such as an upload's id or an idempotency key. Each name has one holder at a time,
+ * and the others wait in order of arrival. The locks exist only in memory, so they end with their
+ * request or the server. Every call is made on the loop. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,18 +8,19 @@
 
 #include "base/arena.h"
 
-/* How a newcomer treats those before it. */
+/* What a request for a lock does about those that hold it or wait for it already. */
 enum lock_mode {
-    LOCK_FAIL_IF_BUSY,    /* waits only for those that are leaving anyway */
-    LOCK_PREEMPT_STALLED, /* also ends those that have stalled; they keep what they have */
-    LOCK_PREEMPT,         /* ends them all, and waits */
+    LOCK_FAIL_IF_BUSY,    /* waits only for holders that are about to release */
+    LOCK_PREEMPT_STALLED, /* also aborts stalled holders, which keep their bytes */
+    LOCK_PREEMPT,         /* aborts all holders, and waits for them to release */
 };
 
 struct keyed_lock {
     const char *name;
     void (*on_granted)(struct keyed_lock *); /* after a wait */
 
-    /* Returns whether this one will soon release. It must not release from inside the call. */
+    /* Called when another wants the same name. Returns false to refuse the other, or true if this
+     * one will soon release. It must not release from inside the call. */
     bool (*on_wanted)(struct keyed_lock *, enum lock_mode);
 
     bool is_listed;
@@ -28,10 +30,10 @@ struct keyed_lock {
 TAILQ_HEAD(keyed_locks, keyed_lock);
 
 enum lock_result { LOCK_GRANTED, LOCK_WAITING, LOCK_REFUSED };
-enum lock_result keyed_lock_take(struct keyed_locks *keyed_locks, struct keyed_lock *keyed_lock,
-                                 enum lock_mode lock_mode);
-void keyed_lock_release(struct keyed_locks *keyed_locks,
-                        struct keyed_lock *keyed_lock); /* Does nothing if it was not taken. */
+enum lock_result keyed_lock_take(struct keyed_locks *locks, struct keyed_lock *lock,
+                                 enum lock_mode mode);
+void keyed_lock_release(struct keyed_locks *locks,
+                        struct keyed_lock *lock); /* Does nothing if it was not taken. */
 
 /* A copy of the names, for another thread; ends with NULL. */
-const char **keyed_locks_list(const struct keyed_locks *keyed_locks, struct arena *a);
+const char **keyed_locks_list(const struct keyed_locks *locks, struct arena *a);

@@ -1,5 +1,6 @@
-/* Works out the MD5 and SHA-1 of a WebDAV path that was stored without them. It takes three steps:
- * begin (a reader), hash (the disk pool, repeated until it is done), and save (the writer). */
+/* Computes the MD5 and SHA-1 of a WebDAV file that was stored without them. It takes three steps:
+ * begin (on a reader), hash (on the disk pool, repeated until it is done), and save (on the
+ * writer). */
 #pragma once
 
 #include "app/photos/original_reader.h"

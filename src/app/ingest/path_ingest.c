@@ -10,30 +10,29 @@
 
 struct path_ingest path_ingest_new(struct arena *a, const struct user *owner,
                                    const struct path *path, const struct cause *cause) {
-    struct path_ingest path_ingest = {
+    struct path_ingest file = {
         .entry = {.path = *path, .modified_ms = TIME_UNKNOWN},
         .commit = {.upload = upload_new(a, owner, path_source_names[path->source], cause),
                    .is_unattended = true,
                    .needs_same_name = name_file_class(a, path->name) == FILE_SIDECAR},
     };
-    path_ingest.entry.path.owner_key = owner->key;
-    path_ingest.commit.upload.status = STATUS_TRANSFERRED;
-    path_ingest.commit.upload.filename = name_for_photo(a, path->name);
-    return path_ingest;
+    file.entry.path.owner_key = owner->key;
+    file.commit.upload.status = STATUS_TRANSFERRED;
+    file.commit.upload.filename = name_for_photo(a, path->name);
+    return file;
 }
 
-void path_ingest_date(struct path_ingest *path_ingest, int64_t modified_ms) {
-    path_ingest->entry.modified_ms = modified_ms;
+void path_ingest_date(struct path_ingest *file, int64_t modified_ms) {
+    file->entry.modified_ms = modified_ms;
     if (modified_ms > 0 && modified_ms <= PATH_TIME_MAX_MS)
-        path_ingest->commit.upload.file_time_ms = modified_ms;
+        file->commit.upload.file_time_ms = modified_ms;
 }
 
-bool path_ingest_read(struct db *db, struct path_ingest *path_ingest, struct blob staged,
-                      struct err *e) {
-    struct version *v = &path_ingest->commit.upload;
+bool path_ingest_read(struct db *db, struct path_ingest *file, struct blob staged, struct err *e) {
+    struct version *v = &file->commit.upload;
     v->size_bytes = v->received_bytes = staged.size_bytes;
     v->sha256 = staged.sha256;
-    return commit_read(db, &path_ingest->commit, e);
+    return commit_read(db, &file->commit, e);
 }
 
 static const char *reason_to_leave_out(struct db *db, const struct path_entry *entry) {
@@ -41,13 +40,14 @@ static const char *reason_to_leave_out(struct db *db, const struct path_entry *e
     return entry->size_bytes == 0 ? "The file is empty." : NULL;
 }
 
-/* Many pictures have sidecars of the very same bytes, and each must keep its own. A sidecar that
- * changes at its path is always new, even if it goes back to what it was before. Bytes that the
- * owner has purged come in again only for another picture, which is there to take them. */
-static bool tell_sidecars_apart(struct db *db, struct path_ingest *path_ingest,
+/* Decides whether a sidecar counts as a duplicate. Many pictures have sidecars with the very same
+ * bytes, and each must keep its own, so the name has to match too. A sidecar that changes at its
+ * path is always new, even if it goes back to earlier bytes. Bytes that the owner has purged are
+ * taken again only under a new name whose picture exists. */
+static bool tell_sidecars_apart(struct db *db, struct path_ingest *file,
                                 const struct path_entry *before, struct err *e) {
-    const struct path *path = &path_ingest->entry.path;
-    struct commit *c = &path_ingest->commit;
+    const struct path *path = &file->entry.path;
+    struct commit *c = &file->commit;
     const char *sha256 = c->upload.sha256;
     if (!c->needs_same_name) return true;
     c->is_distinct = before->photo_id && !text_equal(before->sha256, sha256);
@@ -70,13 +70,12 @@ static bool tell_sidecars_apart(struct db *db, struct path_ingest *path_ingest,
     return !was_purged || companions_has_subject(db, path, &c->is_distinct, e);
 }
 
-static bool take(struct db *db, struct path_ingest *path_ingest, struct err *e) {
-    struct path_entry *entry = &path_ingest->entry;
-    const struct version *v = &path_ingest->commit.upload;
+static bool commit_file(struct db *db, struct path_ingest *file, struct err *e) {
+    struct path_entry *entry = &file->entry;
+    const struct version *v = &file->commit.upload;
     struct path_entry before;
     if (!allow_missing(paths_find(db, &entry->path, &before, e), e) ||
-        !tell_sidecars_apart(db, path_ingest, &before, e) ||
-        !commit_write(db, &path_ingest->commit, e)) {
+        !tell_sidecars_apart(db, file, &before, e) || !commit_write(db, &file->commit, e)) {
         return false;
     }
     bool is_repeat = v->duplicate_of && before.photo_id && text_equal(before.sha256, v->sha256);
@@ -85,9 +84,9 @@ static bool take(struct db *db, struct path_ingest *path_ingest, struct err *e) 
     return true;
 }
 
-bool path_ingest_write(struct db *db, struct path_ingest *path_ingest, struct err *e) {
-    struct path_entry *entry = &path_ingest->entry;
-    const struct version *v = &path_ingest->commit.upload;
+bool path_ingest_write(struct db *db, struct path_ingest *file, struct err *e) {
+    struct path_entry *entry = &file->entry;
+    const struct version *v = &file->commit.upload;
     entry->size_bytes = v->size_bytes;
     entry->sha256 = v->sha256;
     if (entry->modified_ms == TIME_UNKNOWN) entry->modified_ms = v->file_time_ms;
@@ -95,11 +94,11 @@ bool path_ingest_write(struct db *db, struct path_ingest *path_ingest, struct er
     entry->left_out = reason_to_leave_out(db, entry);
     if (entry->left_out)
         return tombstones_insert(db, v->storage_key, v->sha256, e) && paths_save(db, entry, e);
-    return take(db, path_ingest, e) && paths_save(db, entry, e) &&
+    return commit_file(db, file, e) && paths_save(db, entry, e) &&
            companions_pair_path(db, entry, e);
 }
 
-/* A photo that has its name from another file keeps it. */
+/* Renames the photo, unless it got its name from another file with the same bytes. */
 static bool rename_photo(struct db *db, const struct path_entry *entry, const char *name,
                          struct err *e) {
     struct photo_view view;

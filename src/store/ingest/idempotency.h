@@ -1,4 +1,4 @@
-/* Answers kept under their Idempotency-Key. */
+/* The stored answers to requests that had an Idempotency-Key. */
 #pragma once
 
 #include "store/db/db.h"
@@ -6,7 +6,7 @@
 struct kept_answer {
     int64_t owner_key;
     const char *name;
-    const char *fingerprint; /* NULL: nothing is kept under that name, or it has expired */
+    const char *fingerprint; /* a hash of the request; NULL if no answer was found */
     const char *answer;
 };
 

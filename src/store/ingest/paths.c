@@ -2,8 +2,9 @@
 
 #include "store/db/query.h"
 
-/* A purge leaves the hash in purged_hashes only if the bytes were there to be deleted. A photo in
- * the trash does not count as lost, since a sync would not repair it. */
+/* IS_LOST computes path_entry.is_lost. If the photo is gone, the file is lost unless its hash is in
+ * purged_hashes, where a purge puts it only if the bytes were there to be deleted. A photo in the
+ * trash never counts as lost, since sending it again would not repair it. */
 #define OWNERS_VERSIONS \
     "SELECT 1 FROM versions v WHERE v.sha256 = paths.sha256 AND v.owner_key = paths.owner_key"
 #define IS_LOST \
@@ -55,7 +56,7 @@ bool paths_find(struct db *db, const struct path *path, struct path_entry *entry
     struct query q = QUERY(db, SELECT_ENTRY AT_PATH, PATH(path));
     *entry = (struct path_entry){.path = *path};
     if (query_next(&q)) col_entry(&q, entry);
-    return query_close_one(&q, "There is no such path.", e);
+    return query_close_one(&q, "There is no file or folder at this path.", e);
 }
 
 static bool read_list(struct query q, struct path_list *list, struct err *e) {
@@ -104,7 +105,7 @@ bool paths_save(struct db *db, struct path_entry *entry, struct err *e) {
         &entry->key, e);
 }
 
-/* Counted in bytes, since a path need not be UTF-8. */
+/* The casts make SQLite count bytes and not characters, since a path need not be UTF-8. */
 bool paths_move(struct db *db, const struct path *from, const struct path *to, struct err *e) {
     return RUN(db, e, "UPDATE paths SET folder = ?5, name = ?6, stem = ?7" AT_PATH, PATH(from),
                TEXT(to->folder), TEXT(to->name), stem_of(db, to)) &&

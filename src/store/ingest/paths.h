@@ -1,4 +1,5 @@
-/* What is remembered under the paths of WebDAV, imports and watched folders. */
+/* The table `paths`: each file and folder that has come by WebDAV, an import or a watched
+ * folder. */
 #pragma once
 
 #include "model/path.h"
@@ -10,11 +11,12 @@ struct path_list {
     size_t count;
 };
 
-/* entry->key is 0 if nothing is there. */
+/* Sets entry->path even if it fails with ERR_NOT_FOUND. */
 MUST_USE bool paths_find(struct db *db, const struct path *path, struct path_entry *entry,
                          struct err *e);
 
-/* What follows that path in its folder, in the order of the names' bytes. "" is before them all. */
+/* Lists the entries that follow that path in its folder, in byte order of their names. A name of ""
+ * starts at the beginning. */
 MUST_USE bool paths_list_after(struct db *db, const struct path *path, struct path_list *list,
                                struct err *e);
 
@@ -38,5 +40,5 @@ MUST_USE bool paths_delete(struct db *db, const struct path *path, struct err *e
 MUST_USE bool paths_save_checksums(struct db *db, int64_t key, const char *sha256, const char *md5,
                                    const char *sha1, struct err *e);
 
-/* The room that the owner's WebDAV paths take in the database, at most. */
+/* An upper bound on the space that the owner's WebDAV paths take in the database. */
 MUST_USE bool paths_cost(struct db *db, int64_t owner_key, int64_t *cost_bytes, struct err *e);
