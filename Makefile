@@ -42,7 +42,8 @@ include vendor/vendor.mk
 SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis libutf8proc \
 	libqrencode libarchive expat
 SCAN_PACKAGES := libclamav libseccomp
-RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat libseccomp
+RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat \
+	libseccomp libutf8proc
 libs = $(shell pkg-config --libs $1) -lm
 
 PACKAGE_FLAGS := $(shell pkg-config --cflags $(SERVER_PACKAGES) $(SCAN_PACKAGES) \

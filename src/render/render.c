@@ -12,6 +12,7 @@
 #include "render/image/encode.h"
 #include "render/image/thumbhash.h"
 #include "render/metadata/kind.h"
+#include "render/metadata/text.h"
 #include "render/threads.h"
 #include "sandbox/render_wire.h"
 
@@ -20,6 +21,7 @@
 
 void render_prepare(void) {
     tzset(); /* timegm would read the time zone's file */
+    line_prepare();
     threads_prepare();
     encode_prepare();
     file_type_prepare_decoders();

@@ -7,11 +7,18 @@
 
 void source_init(struct source *s, int fd) {
     struct stat status;
+    memset(s, 0, offsetof(struct source, buffer));
     s->fd = fd;
     s->error = fstat(fd, &status) == 0 ? 0 : errno;
     s->size = s->error ? 0 : (uint64_t)status.st_size;
-    s->window_offset = 0;
-    s->window_size = 0;
+    s->window = s->buffer;
+}
+
+void source_init_memory(struct source *s, const uint8_t *bytes, size_t size) {
+    memset(s, 0, offsetof(struct source, buffer));
+    s->fd = -1;
+    s->memory = s->window = bytes;
+    s->size = size;
 }
 
 static size_t bytes_at_hand(const struct source *s, uint64_t offset) {
@@ -20,11 +27,18 @@ static size_t bytes_at_hand(const struct source *s, uint64_t offset) {
 }
 
 static void move_window(struct source *s, uint64_t offset) {
-    size_t wanted = offset < s->size ? (size_t)SMALLER(s->size - offset, sizeof s->window) : 0;
+    uint64_t rest = s->size - SMALLER(offset, s->size);
     s->window_offset = offset;
+    s->window_moves++;
+    if (s->memory) {
+        s->window = s->memory + (s->size - rest);
+        s->window_size = (size_t)rest;
+        return;
+    }
+    size_t wanted = (size_t)SMALLER(rest, sizeof s->buffer);
     s->window_size = 0;
     while (s->window_size < wanted && !s->error) {
-        ssize_t got = pread(s->fd, s->window + s->window_size, wanted - s->window_size,
+        ssize_t got = pread(s->fd, s->buffer + s->window_size, wanted - s->window_size,
                             (off_t)(offset + s->window_size));
         if (got > 0) {
             s->window_size += (size_t)got;

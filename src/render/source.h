@@ -12,15 +12,21 @@
 #define SOURCE_WINDOW_BYTES ((size_t)128 * KIB)
 
 struct source {
-    int fd;
+    int fd;                /* -1 if the bytes are in memory */
+    const uint8_t *memory; /* NULL if they are in a file */
     int error; /* errno of a read that failed; to callers, the file seems to end there */
     uint64_t size;
+    const uint8_t *window; /* points into `buffer` or `memory` */
     uint64_t window_offset;
     size_t window_size;
-    uint8_t window[SOURCE_WINDOW_BYTES];
+    uint64_t window_moves; /* how often the window has moved, as a measure of the work done */
+    uint8_t buffer[SOURCE_WINDOW_BYTES];
 };
 
 void source_init(struct source *s, int fd); /* The descriptor stays the caller's. */
+
+/* Lets the readers of files read bytes in memory. Nothing is copied, so they see later changes. */
+void source_init_memory(struct source *s, const uint8_t *bytes, size_t size);
 
 /* As many bytes from `offset` on as are at hand; *size is 0 at the end of the file. */
 const uint8_t *source_some(struct source *s, uint64_t offset, size_t *size);

@@ -6,47 +6,52 @@
 #include "fuzz.h"
 #include "outline.h"
 #include "reading.h"
-#include "render/formats/heif_boxes.h"
+#include "render/formats/box.h"
 #include "render/formats/heif_file.h"
+#include "render/formats/heif_meta.h"
 #include "render/formats/movie.h"
-#include "render/formats/movie_box.h"
 
-/* The walker of files and the walker of memory see the same boxes. */
-static void check_walk(struct source *source, const uint8_t *bytes, size_t size) {
-    struct movie_box rest = {.source = source, .end = size};
-    for (;;) {
-        uint64_t at = rest.start;
-        struct heif_box in_memory;
-        struct movie_box box;
-        bool is_there = movie_box_take(&rest, &box);
-        REQUIRE(is_there == heif_box_parse(bytes + at, size - at, &in_memory));
-        if (!is_there) return;
-        REQUIRE(box.start == at + in_memory.head_size && box.start <= box.end && box.end <= size);
-        REQUIRE(box.is_cut ? in_memory.size > size - at : box.end == at + in_memory.size);
+/* Each box follows the one before and lies within the input, and a file gives the same boxes as its
+ * bytes in memory. */
+static void check_walk(struct source *file, const uint8_t *bytes, size_t size) {
+    struct source memory;
+    source_init_memory(&memory, bytes, size);
+    struct box rest = box_of_source(file);
+    struct box rest_in_memory = box_of_source(&memory);
+    struct box box;
+    struct box same;
+    for (uint64_t at = 0; box_next(&rest, &box); at = box.end) {
+        REQUIRE(box.header == at && box.start <= box.end && box.end <= size);
+        uint64_t stated = big_endian(bytes + at, 4);
+        REQUIRE(box.start == at + (stated == 1 ? 16 : 8) && !memcmp(box.type, bytes + at + 4, 4));
+        if (stated <= 1) stated = stated ? get_number(bytes + at + 8, 8, ORDER_BIG) : size - at;
+        REQUIRE(box.is_cut ? stated > size - at : box.end == at + stated);
+        REQUIRE(box_next(&rest_in_memory, &same) && same.start == box.start);
+        REQUIRE(same.end == box.end && same.is_cut == box.is_cut);
     }
+    REQUIRE(!box_next(&rest_in_memory, &same));
 }
 
 static size_t count_children(const uint8_t *meta, size_t size) {
+    struct source source;
+    source_init_memory(&source, meta, size);
+    struct box rest = box_skip(box_of_source(&source), 4);
     size_t count = 0;
-    struct heif_box box;
-    for (size_t at = 4; at < size && heif_box_parse(meta + at, size - at, &box); at += box.size) {
-        if (box.size > size - at) break;
-        count++;
-    }
+    for (struct box box; box_next(&rest, &box) && !box.is_cut;) count++;
     return count;
 }
 
-/* Mending a `meta` box loses none of its children, and leaves nothing more to trim. */
-static void check_mending(const uint8_t *meta, size_t size) {
+/* Rewriting a `meta` box loses none of its children, and leaves nothing more to trim. */
+static void check_rewriting(const uint8_t *meta, size_t size) {
     uint8_t *once = exact_copy(meta, size);
     heif_put_sizes_first(once, size);
-    heif_take_turns(once, size);
+    heif_extract_orientation(once, size);
     uint32_t tiles = heif_trim_references(once, size);
     REQUIRE(tiles >= 1 && tiles <= UINT16_MAX);
     REQUIRE(count_children(once, size) == count_children(meta, size));
 
     uint8_t *twice = exact_copy(once, size);
-    struct orientation left = heif_take_turns(twice, size);
+    struct orientation left = heif_extract_orientation(twice, size);
     REQUIRE(!left.mirror_x && !left.mirror_y && !left.transpose);
     REQUIRE(heif_trim_references(twice, size) == tiles && memcmp(once, twice, size) == 0);
     free(twice);
@@ -60,7 +65,7 @@ static void check_heif(struct decoding *d, const uint8_t *bytes, size_t size) {
     if (ok) {
         REQUIRE(file.meta_offset + file.meta_size <= file.end && file.end <= size);
         REQUIRE(file.data_bytes < size);
-        check_mending(bytes + file.meta_offset, file.meta_size);
+        check_rewriting(bytes + file.meta_offset, file.meta_size);
     }
     heif_file_close(&file);
 }

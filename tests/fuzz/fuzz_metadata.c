@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "blocks.h"
 #include "fuzz.h"
+#include "render/formats/tiff_directory.h"
+#include "render/formats/tiff_tags.h"
 #include "render/metadata/metadata.h"
 #include "render/metadata/text.h"
 #include "soundness.h"
@@ -34,6 +36,29 @@ static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
     metadata_read_xmp(&metadata, bytes, size);
     require_valid_metadata(a, &metadata);
     REQUIRE(!from_exif.known || metadata.taken.wall_s == from_exif.wall_s);
+}
+
+/* The entries of the first directory, and the values that they admit to, lie within the input. */
+static void check_tiff(struct arena *a, const uint8_t *bytes, size_t size) {
+    struct source source;
+    source_init_memory(&source, bytes, size);
+    struct tiff_data t;
+    if (!tiff_open(&t, &source, 0, size)) return;
+    struct tiff_directory directory = tiff_directory_at(&t, t.first_directory);
+    REQUIRE(directory.end <= size);
+    for (uint64_t i = 0; i < directory.count; i++) {
+        struct tiff_entry e = tiff_entry_at(&t, directory, i);
+        REQUIRE(e.at + tiff_entry_bytes(&t) <= directory.end);
+        if (e.size == 0) continue;
+        REQUIRE(e.size <= size && e.values <= size - e.size && e.size / e.unit_bytes == e.count);
+        const uint8_t *last = bytes + e.values + e.size - e.unit_bytes;
+        REQUIRE(tiff_value(&t, e, e.count - 1) == get_number(last, e.unit_bytes, t.order));
+    }
+
+    struct metadata metadata = {0};
+    tiff_raw_kind(&source);
+    tiff_read_exif(&source, &metadata);
+    require_valid_metadata(a, &metadata);
 }
 
 static void check_texts(struct arena *a, const uint8_t *bytes, size_t size) {
@@ -66,6 +91,7 @@ static void check_date(const char *text) {
 static void check(const uint8_t *bytes, size_t size) {
     struct arena arena = {0};
     check_blocks(&arena, bytes, size);
+    check_tiff(&arena, bytes, size);
     check_texts(&arena, bytes, size);
     check_date(arena_copy(&arena, bytes, size));
     arena_release(&arena);
@@ -78,6 +104,8 @@ static void sow(void) {
     SEED("MM\0*\0\0\0\x08\0\1\x92\x7c\0\7\0\0\0\x29\0\0\0\x1a\0\0\0\0" /* a maker note */
          "Apple iOS\0\0\1MM\0\1\0\x11\0\2\0\0\0\x09\0\0\0\x20\0\0\0\0"
          "5A10377B\0");
+    SEED("II+\0\x08\0\0\0\x10\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0" /* a BigTIFF */
+         "\x11\1\x10\0\2\0\0\0\0\0\0\0\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0");
     SEED("2024:02:29 23:04:21");
     SEED("9999-12-31T23:59:59.5-1400");
     SEED("1800/1/1 12.04 AM GMT+1");

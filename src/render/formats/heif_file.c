@@ -4,20 +4,20 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "render/formats/heif_boxes.h"
-#include "render/formats/movie_box.h"
+#include "render/formats/box.h"
+#include "render/formats/heif_meta.h"
 
 enum { META_MAX_BYTES = 4 * MIB };
 
 /* An image sequence has a track beside its still picture. So may a motion photo, whose brand
  * tells it apart. */
-static int64_t count_frames(struct movie_box file) {
+static int64_t count_frames(struct box file) {
     enum { BRAND_AT = 8, SAMPLE_COUNT_AT = 8 };
     static const char *const brands[] = {"avis", "hevc", "hevx", "msf1"};
     for (size_t i = 0; i < COUNT(brands); i++) {
-        if (!movie_box_says(file, BRAND_AT, brands[i])) continue;
-        struct movie_box sizes = movie_box_find(file, "moov/trak/mdia/minf/stbl/stsz");
-        return (int64_t)movie_box_number(sizes, SAMPLE_COUNT_AT, 4);
+        if (!box_has_code(file, BRAND_AT, brands[i])) continue;
+        struct box sizes = box_find(file, "moov/trak/mdia/minf/stbl/stsz");
+        return (int64_t)box_number(sizes, SAMPLE_COUNT_AT, 4);
     }
     return 1;
 }
@@ -29,29 +29,29 @@ static bool copy_meta(struct heif_file *f, struct decoding *d, uint64_t offset, 
     f->meta_offset = offset;
     f->meta_size = source_copy(f->source, offset, f->meta, size);
     heif_put_sizes_first(f->meta, f->meta_size);
-    f->orientation = heif_take_turns(f->meta, f->meta_size);
+    f->orientation = heif_extract_orientation(f->meta, f->meta_size);
     f->tiles = heif_trim_references(f->meta, f->meta_size);
     return true;
 }
 
 bool heif_file_open(struct heif_file *f, struct decoding *d) {
     *f = (struct heif_file){.source = &d->source};
-    struct movie_box rest = {.source = &d->source, .end = d->source.size};
+    struct box rest = box_of_source(&d->source);
     d->frames = count_frames(rest);
 
-    struct movie_box box;
-    for (int i = 0; i < MOVIE_BOXES_MAX && movie_box_take(&rest, &box); i++) {
+    struct box box;
+    for (int i = 0; i < BOX_SIBLINGS_MAX && box_next(&rest, &box); i++) {
         bool is_meta = text_equal(box.type, "meta");
         bool is_data = text_equal(box.type, "mdat");
         if (f->meta && (is_meta || text_equal(box.type, "ftyp"))) break; /* another file */
         if (box.is_cut && (is_data || !f->meta)) return decoding_truncated(d);
-        if (is_meta && !copy_meta(f, d, box.start, box.end - box.start)) return false;
-        if (is_data) f->data_bytes += box.end - box.start;
+        if (is_meta && !copy_meta(f, d, box.start, box_bytes(box))) return false;
+        if (is_data) f->data_bytes += box_bytes(box);
         if (is_data || is_meta) f->end = box.end;
     }
     if (f->meta) return decoding_check_frames(d, d->frames);
     if (d->frames > 1) return decoding_unsupported(d, "a HEIF sequence without a still picture");
-    bool is_at_end = rest.end - rest.start < HEIF_BOX_HEAD_MAX_BYTES;
+    bool is_at_end = box_bytes(rest) < BOX_HEADER_MAX_BYTES;
     return is_at_end ? decoding_truncated(d) : decoding_corrupt(d, "it has no HEIF header");
 }
 

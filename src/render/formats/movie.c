@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "render/formats/movie_box.h"
+#include "render/formats/box.h"
 
 #define SECONDS_FROM_1904_TO_1970 2082844800ULL
 #define YEAR_9999_ENDS_S 253402300799ULL
@@ -22,11 +22,11 @@ struct tags {
 };
 
 /* What follows a whole movie is ignored, unless it is more of the movie. */
-static bool find_header(struct decoding *d, struct movie_box *moov) {
-    struct movie_box file = {.source = &d->source, .end = d->source.size};
-    struct movie_box box = {0};
+static bool find_header(struct decoding *d, struct box *moov) {
+    struct box file = box_of_source(&d->source);
+    struct box box = {0};
     bool has_frames = false;
-    for (int count = 0; movie_box_take(&file, &box); count++) {
+    for (int count = 0; box_next(&file, &box); count++) {
         if (count == TOP_BOXES_MAX) return decoding_too_large(d, "it has over 200,000 boxes");
         bool is_header = text_equal(box.type, "moov");
         bool is_frames = text_equal(box.type, "mdat");
@@ -36,69 +36,70 @@ static bool find_header(struct decoding *d, struct movie_box *moov) {
         has_frames |= is_frames;
     }
     if (moov->source && has_frames) return true;
-    return file.end - file.start < 16 ? decoding_truncated(d)
-                                      : decoding_corrupt(d, "a box has an impossible size");
+    return box_bytes(file) < BOX_HEADER_MAX_BYTES
+               ? decoding_truncated(d)
+               : decoding_corrupt(d, "a box has an impossible size");
 }
 
-static bool find_video_track(struct movie_box moov, struct movie_box *track) {
-    for (int i = 0; i < MOVIE_BOXES_MAX && movie_box_take(&moov, track); i++) {
+static bool find_video_track(struct box moov, struct box *track) {
+    for (int i = 0; i < BOX_SIBLINGS_MAX && box_next(&moov, track); i++) {
         if (text_equal(track->type, "trak") &&
-            movie_box_says(movie_box_find(*track, "mdia/hdlr"), 8, "vide"))
+            box_has_code(box_find(*track, "mdia/hdlr"), 8, "vide"))
             return true;
     }
     return false;
 }
 
 /* Version 1 of a box has times of 8 bytes. */
-static size_t time_bytes(struct movie_box box) {
-    return movie_box_number(box, 0, 1) == 1 ? 8 : 4;
+static size_t time_bytes(struct box box) {
+    return box_number(box, 0, 1) == 1 ? 8 : 4;
 }
 
 /* The matrix takes (x, y) to (ax + cy, bx + dy). Other angles go to the nearest quarter turn. */
-static struct orientation orientation_of(struct movie_box track) {
-    struct movie_box tkhd = movie_box_find(track, "tkhd");
-    struct movie_box matrix = movie_box_skip(tkhd, 28 + 3 * time_bytes(tkhd));
-    int64_t a = (int32_t)movie_box_number(matrix, 0, 4);
-    int64_t b = (int32_t)movie_box_number(matrix, 4, 4);
-    int64_t c = (int32_t)movie_box_number(matrix, 12, 4);
-    int64_t d = (int32_t)movie_box_number(matrix, 16, 4);
+static struct orientation orientation_of(struct box track) {
+    struct box tkhd = box_find(track, "tkhd");
+    struct box matrix = box_skip(tkhd, 28 + 3 * time_bytes(tkhd));
+    int64_t a = (int32_t)box_number(matrix, 0, 4);
+    int64_t b = (int32_t)box_number(matrix, 4, 4);
+    int64_t c = (int32_t)box_number(matrix, 12, 4);
+    int64_t d = (int32_t)box_number(matrix, 16, 4);
     if (llabs(b) > llabs(a))
         return (struct orientation){.transpose = true, .mirror_x = b < 0, .mirror_y = c < 0};
     return (struct orientation){.mirror_x = a < 0, .mirror_y = d < 0};
 }
 
-static bool read_track(struct decoding *d, struct movie_box track) {
-    struct movie_box entries = movie_box_skip(movie_box_find(track, "mdia/minf/stbl/stsd"), 8);
-    struct movie_box entry;
-    if (!movie_box_take(&entries, &entry)) return decoding_corrupt(d, "its track names no codec");
-    struct movie_box extras = movie_box_skip(entry, VISUAL_ENTRY_BYTES);
+static bool read_track(struct decoding *d, struct box track) {
+    struct box entries = box_skip(box_find(track, "mdia/minf/stbl/stsd"), 8);
+    struct box entry;
+    if (!box_next(&entries, &entry)) return decoding_corrupt(d, "its track names no codec");
+    struct box extras = box_skip(entry, VISUAL_ENTRY_BYTES);
     d->metadata.orientation = orientation_of(track);
 
-    struct movie_box colr = movie_box_find(extras, "colr");
-    if (movie_box_says(colr, 0, "nclx") || movie_box_says(colr, 0, "nclc")) {
-        d->colour.primaries = (uint8_t)movie_box_number(colr, 4, 2);
-        d->colour.transfer = (uint8_t)movie_box_number(colr, 6, 2);
+    struct box colr = box_find(extras, "colr");
+    if (box_has_code(colr, 0, "nclx") || box_has_code(colr, 0, "nclc")) {
+        d->colour.primaries = (uint8_t)box_number(colr, 4, 2);
+        d->colour.transfer = (uint8_t)box_number(colr, 6, 2);
     }
 
     /* Pixels that are not square are stretched, as a player does. */
-    uint64_t width = movie_box_number(entry, 24, 2);
-    uint64_t height = movie_box_number(entry, 26, 2);
-    struct movie_box pasp = movie_box_find(extras, "pasp");
-    uint64_t across = movie_box_number(pasp, 0, 4);
-    uint64_t down = movie_box_number(pasp, 4, 4);
+    uint64_t width = box_number(entry, 24, 2);
+    uint64_t height = box_number(entry, 26, 2);
+    struct box pasp = box_find(extras, "pasp");
+    uint64_t across = box_number(pasp, 0, 4);
+    uint64_t down = box_number(pasp, 4, 4);
     if (down > 0 && across > down) width = (width * across + down / 2) / down;
     if (across > 0 && down > across) height = (height * down + across / 2) / across;
     return decoding_set_size(d, (uint32_t)SMALLER(width, UINT32_MAX),
                              (uint32_t)SMALLER(height, UINT32_MAX));
 }
 
-static int64_t duration_ms_of(struct movie_box moov) {
-    struct movie_box mvhd = movie_box_find(moov, "mvhd");
-    struct movie_box mehd = movie_box_find(moov, "mvex/mehd"); /* with all fragments */
+static int64_t duration_ms_of(struct box moov) {
+    struct box mvhd = box_find(moov, "mvhd");
+    struct box mehd = box_find(moov, "mvex/mehd"); /* with all fragments */
     size_t size = time_bytes(mvhd);
-    uint64_t ticks_per_second = movie_box_number(mvhd, 4 + 2 * size, 4);
-    uint64_t ticks = mehd.type[0] ? movie_box_number(mehd, 4, time_bytes(mehd))
-                                  : movie_box_number(mvhd, 8 + 2 * size, size);
+    uint64_t ticks_per_second = box_number(mvhd, 4 + 2 * size, 4);
+    uint64_t ticks = box_exists(mehd) ? box_number(mehd, 4, time_bytes(mehd))
+                                      : box_number(mvhd, 8 + 2 * size, size);
     if (ticks_per_second == 0 || ticks == UINT32_MAX) return 0;
     double ms = (double)ticks * 1000 / (double)ticks_per_second;
     return ms < PLAYING_MAX_MS ? (int64_t)(ms + 0.5) : 0;
@@ -106,37 +107,37 @@ static int64_t duration_ms_of(struct movie_box moov) {
 
 /* In UTC. A clock that was never set gives the start of 1904 or of 1970, and some Android phones
  * count from 1970 where they should from 1904. */
-static struct taken_time creation_time_of(struct movie_box moov) {
-    struct movie_box mvhd = movie_box_find(moov, "mvhd");
-    uint64_t seconds = movie_box_number(mvhd, 4, time_bytes(mvhd));
+static struct taken_time creation_time_of(struct box moov) {
+    struct box mvhd = box_find(moov, "mvhd");
+    uint64_t seconds = box_number(mvhd, 4, time_bytes(mvhd));
     if (seconds >= SECONDS_FROM_1904_TO_1970) seconds -= SECONDS_FROM_1904_TO_1970;
     if (seconds < 24ULL * 60 * 60 || seconds > YEAR_9999_ENDS_S) return (struct taken_time){0};
     return (struct taken_time){.known = true, .has_offset = true, .wall_s = (int64_t)seconds};
 }
 
 /* Each text follows its length and language. */
-static void read_user_data(struct movie_box udta, struct tags *tags) {
+static void read_user_data(struct box udta, struct tags *tags) {
     for (size_t tag = 0; tag < COUNT(user_data_types); tag++) {
-        struct movie_box box = movie_box_find(udta, user_data_types[tag]);
-        size_t capacity = SMALLER(movie_box_number(box, 0, 2) + 1, sizeof tags->texts[tag]);
-        movie_box_text(movie_box_skip(box, 4), tags->texts[tag], capacity);
+        struct box box = box_find(udta, user_data_types[tag]);
+        size_t capacity = SMALLER(box_number(box, 0, 2) + 1, sizeof tags->texts[tag]);
+        box_text(box_skip(box, 4), tags->texts[tag], capacity);
     }
 }
 
 /* "keys" names the tags; in "ilst", the type of a box is the number of its key. */
-static void read_keyed(struct movie_box meta, struct tags *tags) {
-    if (movie_box_number(meta, 0, 4) == 0) meta = movie_box_skip(meta, 4); /* MP4 has a version */
-    struct movie_box keys = movie_box_skip(movie_box_find(meta, "keys"), 8);
-    struct movie_box values = movie_box_find(meta, "ilst");
-    struct movie_box key;
-    for (int number = 1; number <= UINT8_MAX && movie_box_take(&keys, &key); number++) {
+static void read_keyed(struct box meta, struct tags *tags) {
+    if (box_number(meta, 0, 4) == 0) meta = box_skip(meta, 4); /* MP4 has a version */
+    struct box keys = box_skip(box_find(meta, "keys"), 8);
+    struct box values = box_find(meta, "ilst");
+    struct box key;
+    for (int number = 1; number <= UINT8_MAX && box_next(&keys, &key); number++) {
         char name[64];
-        movie_box_text(key, name, sizeof name);
+        box_text(key, name, sizeof name);
         int tag = text_index(name, apple_keys, TAG_COUNT);
         if (tag < 0) continue;
         const char type[5] = {0, 0, 0, (char)number, 0};
-        struct movie_box data = movie_box_find(movie_box_find(values, type), "data");
-        movie_box_text(movie_box_skip(data, 8), tags->texts[tag], sizeof tags->texts[tag]);
+        struct box data = box_find(box_find(values, type), "data");
+        box_text(box_skip(data, 8), tags->texts[tag], sizeof tags->texts[tag]);
     }
 }
 
@@ -148,11 +149,11 @@ static void read_place(struct metadata *metadata, const char *text) {
 }
 
 /* A written date knows the zone, and survives an export that stamps the header anew. */
-static void read_metadata(struct metadata *metadata, struct movie_box moov) {
+static void read_metadata(struct metadata *metadata, struct box moov) {
     struct tags tags = {0};
-    read_user_data(movie_box_find(moov, "udta"), &tags);
-    read_keyed(movie_box_find(moov, "udta/meta"), &tags);
-    read_keyed(movie_box_find(moov, "meta"), &tags);
+    read_user_data(box_find(moov, "udta"), &tags);
+    read_keyed(box_find(moov, "udta/meta"), &tags);
+    read_keyed(box_find(moov, "meta"), &tags);
     metadata->taken = taken_time_parse(tags.texts[TAG_DATE], "");
     if (!metadata->taken.known) metadata->taken = creation_time_of(moov);
     read_place(metadata, tags.texts[TAG_PLACE]);
@@ -161,8 +162,8 @@ static void read_metadata(struct metadata *metadata, struct movie_box moov) {
 }
 
 bool movie_probe(struct decoding *d) {
-    struct movie_box moov = {0};
-    struct movie_box track;
+    struct box moov = {0};
+    struct box track;
     if (!find_header(d, &moov)) return false;
     if (!find_video_track(moov, &track))
         return decoding_unsupported(d, "a sound recording, or a movie without a video track");

@@ -1,7 +1,7 @@
 #include "render/formats/raw.h"
 
 #include "base/text.h"
-#include "render/formats/movie_box.h"
+#include "render/formats/box.h"
 #include "render/formats/tiff_tags.h"
 
 enum {
@@ -12,10 +12,10 @@ enum {
 
 /* The first "uuid" box is Canon's, and its CMT2 is the EXIF directory as a TIFF structure. */
 static void read_cr3(struct decoding *d) {
-    struct movie_box file = {.source = &d->source, .end = d->source.size};
-    struct movie_box canon = movie_box_skip(movie_box_find(file, "moov/uuid"), UUID_BYTES);
-    struct movie_box exif = movie_box_find(canon, "CMT2");
-    decoding_read_exif(d, exif.start, exif.end - exif.start);
+    struct box file = box_of_source(&d->source);
+    struct box canon = box_skip(box_find(file, "moov/uuid"), UUID_BYTES);
+    struct box exif = box_find(canon, "CMT2");
+    decoding_read_exif(d, exif.start, box_bytes(exif));
 }
 
 /* The EXIF is that of the JPEG preview. */

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/macros.h"
+#include "render/formats/tiff_directory.h"
 #include "render/metadata/memory.h"
 #include "render/metadata/metadata.h"
 #include "render/metadata/text.h"
@@ -95,18 +96,16 @@ static void read_caption(ExifData *exif, struct metadata *metadata) {
 /* Apple's maker note is a signature and then a big-endian TIFF directory, whose offsets count from
  * the start of the note. */
 static void read_apple_content_id(ExifData *exif, struct metadata *metadata) {
-    enum { DIRECTORY_AT = 14, ENTRY_BYTES = 12, CONTENT_ID_TAG = 0x11 };
+    enum { DIRECTORY_AT = 14, CONTENT_ID_TAG = 0x11 };
     const ExifEntry *note = find_entry(exif, EXIF_TAG_MAKER_NOTE);
-    if (!note || note->size < DIRECTORY_AT + 2 || memcmp(note->data, "Apple iOS", 10) != 0) return;
-    size_t count = SMALLER(big_endian(note->data + DIRECTORY_AT, 2),
-                           (note->size - DIRECTORY_AT - 2) / ENTRY_BYTES);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *entry = note->data + DIRECTORY_AT + 2 + i * ENTRY_BYTES;
-        uint64_t size = big_endian(entry + 4, 4);
-        uint64_t offset = big_endian(entry + 8, 4);
-        if (big_endian(entry, 2) == CONTENT_ID_TAG && offset + size <= note->size)
-            metadata_set_content_id(metadata, line_from_bytes(note->data + offset, size).text);
-    }
+    if (!note || note->size < DIRECTORY_AT || memcmp(note->data, "Apple iOS", 10) != 0) return;
+    struct source source;
+    source_init_memory(&source, note->data, note->size);
+    struct tiff_data t = {
+        .source = &source, .size = note->size, .order = ORDER_BIG, .word_bytes = 4};
+    struct tiff_entry id = tiff_find(&t, DIRECTORY_AT, CONTENT_ID_TAG);
+    if (id.size > 0)
+        metadata_set_content_id(metadata, line_from_bytes(note->data + id.values, id.size).text);
 }
 
 static void read_tags(ExifData *exif, struct metadata *metadata) {

@@ -1,45 +1,50 @@
 #include "render/metadata/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/text.h"
 
-static bool looks_like_utf8(const uint8_t *bytes, size_t size) {
-    size_t at = 0;
-    while (at < size && bytes[at] < 0x80) at++;
-    if (at == size) return true;
-    size_t length = 2 + (size_t)(bytes[at] >= 0xe0) + (size_t)(bytes[at] >= 0xf0);
-    if (bytes[at] < 0xc2 || length > size - at) return false;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[at + i] & 0xc0) != 0x80) return false;
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+enum encoding { WINDOWS_1252, UTF16_BIG, UTF16_LITTLE, ENCODING_COUNT };
+
+static iconv_t converters[ENCODING_COUNT];
+
+void line_prepare(void) {
+    static const char *const names[ENCODING_COUNT] = {"CP1252", "UTF-16BE", "UTF-16LE"};
+    for (size_t i = 0; i < ENCODING_COUNT; i++) {
+        if (!converters[i]) converters[i] = iconv_open("UTF-8", names[i]);
     }
-    return true;
 }
 
-/* Longer than a line, so that a character which is cut short here never reaches one. */
+/* A line that is being collected. It has space for more than a finished line, so a character that
+ * is cut in two at the end of the draft is dropped when the line is cut to length. */
 struct draft {
     size_t size;
     char text[CAPTION_BYTES + 8];
 };
 
-static void add_byte(struct draft *draft, uint32_t byte) {
-    if (byte < ' ') byte = ' ';
-    bool is_needless = byte == ' ' && (draft->size == 0 || draft->text[draft->size - 1] == ' ');
-    if (!is_needless && draft->size < sizeof draft->text - 1) {
-        draft->text[draft->size++] = (char)byte;
+/* Appends UTF-8, with one space for each run of spaces and ASCII control characters. Returns false
+ * once it meets a NUL or the draft is full. */
+static bool append(struct draft *draft, const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '\0' || draft->size == sizeof draft->text - 1) return false;
+        if ((uint8_t)text[i] > ' ') {
+            draft->text[draft->size++] = text[i];
+        } else if (draft->size > 0 && draft->text[draft->size - 1] != ' ') {
+            draft->text[draft->size++] = ' ';
+        }
     }
-}
-
-static void add_character(struct draft *draft, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    add_byte(draft, leads[more] | code >> 6 * more);
-    while (more-- > 0) add_byte(draft, 0x80 | (code >> 6 * more & 0x3f));
+    return true;
 }
 
 static void copy_repaired(char *to, size_t capacity, const char *text) {
     struct arena arena = {0};
-    const char *after_byte_order_mark = text_after(text, "\xef\xbb\xbf");
+    const char *after_byte_order_mark = text_after(text, BYTE_ORDER_MARK);
     if (after_byte_order_mark) text = after_byte_order_mark;
     text_copy(to, capacity, text_trim(text_repair(&arena, text, capacity - 1)));
     arena_release(&arena);
@@ -51,44 +56,61 @@ static struct line finish(const struct draft *draft) {
     return line;
 }
 
-static uint32_t from_windows_1252(uint8_t byte) {
-    static const uint16_t unlike_latin_1[32] = {
-        0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178};
-    return byte >= 0x80 && byte < 0xa0 ? unlike_latin_1[byte - 0x80] : byte;
+/* A code unit that is not valid, such as half of a surrogate pair, becomes U+FFFD. */
+static struct line convert(enum encoding encoding, const void *bytes, size_t size) {
+    line_prepare();
+    if ((intptr_t)converters[encoding] == -1) return (struct line){0};
+
+    size_t unit_bytes = encoding == WINDOWS_1252 ? 1 : 2;
+    size -= size % unit_bytes;
+    struct draft draft = {0};
+    for (char *from = (char *)bytes; size > 0;) {
+        char piece[CAPTION_BYTES];
+        char *to = piece;
+        size_t space = sizeof piece;
+        size_t result = iconv(converters[encoding], &from, &size, &to, &space);
+        bool stopped_at_invalid = result == (size_t)-1 && errno != E2BIG;
+        if (!append(&draft, piece, sizeof piece - space)) break;
+        if (stopped_at_invalid) {
+            append(&draft, REPLACEMENT_CHARACTER, strlen(REPLACEMENT_CHARACTER));
+            from += unit_bytes;
+            size -= unit_bytes;
+        }
+    }
+    return finish(&draft);
+}
+
+/* Text in Windows-1252 hardly ever holds a valid multi-byte sequence, while UTF-8 may have a flaw,
+ * as when a camera cuts it in the middle of a character. So a text counts as UTF-8 unless its runs
+ * of invalid bytes outnumber its valid multi-byte characters. */
+static bool is_mostly_utf8(const uint8_t *bytes, size_t size) {
+    size_t characters = 0;
+    size_t flaws = 0;
+    bool is_in_flaw = false;
+    for (size_t at = 0; at < size;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t length =
+            utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(size - at), &code);
+        if (length > 1) characters++;
+        if (length < 0 && !is_in_flaw) flaws++;
+        is_in_flaw = length < 0;
+        at += is_in_flaw ? 1 : (size_t)length;
+    }
+    return flaws <= characters;
 }
 
 struct line line_from_bytes(const void *bytes, size_t size) {
-    const uint8_t *from = bytes;
     size = strnlen(bytes, size);
-    bool is_utf8 = looks_like_utf8(from, size);
+    if (!is_mostly_utf8(bytes, size)) return convert(WINDOWS_1252, bytes, size);
     struct draft draft = {0};
-    for (size_t i = 0; i < size; i++) {
-        if (is_utf8) {
-            add_byte(&draft, from[i]);
-        } else {
-            add_character(&draft, from_windows_1252(from[i]));
-        }
-    }
+    append(&draft, bytes, size);
     return finish(&draft);
 }
 
 struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order) {
-    if (size >= 2 && get_number(bytes, 2, order) == 0xfffe)
-        order = order == ORDER_BIG ? ORDER_LITTLE : ORDER_BIG;
-    struct draft draft = {0};
-    for (size_t at = 0; at + 2 <= size; at += 2) {
-        uint32_t code = (uint32_t)get_number(bytes + at, 2, order);
-        uint32_t next = at + 4 <= size ? (uint32_t)get_number(bytes + at + 2, 2, order) : 0;
-        if (code == 0) break;
-        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        add_character(&draft, (code & ~0x7ffU) == 0xd800 ? 0xfffd : code); /* half a pair */
-    }
-    return finish(&draft);
+    bool has_opposite_mark = size >= 2 && get_number(bytes, 2, order) == 0xfffe;
+    if (has_opposite_mark) order = order == ORDER_BIG ? ORDER_LITTLE : ORDER_BIG;
+    return convert(order == ORDER_BIG ? UTF16_BIG : UTF16_LITTLE, bytes, size);
 }
 
 void line_copy(char *to, size_t capacity, const char *text) {

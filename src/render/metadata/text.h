@@ -1,5 +1,6 @@
-/* Turns the texts in metadata into one trimmed line of valid UTF-8, cut between characters to fit.
- * Each reads up to a NUL or `size` bytes. */
+/* Turns the texts in metadata into one trimmed line of valid UTF-8, cut between characters if it is
+ * too long. Each function reads up to a NUL or `size` bytes. They share iconv's converters, so only
+ * one thread may call them. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,12 +10,18 @@
 #include "base/bytes.h"
 #include "model/picture.h"
 
+/* Loads iconv's converters. They are shared libraries, so a worker must call this before it is
+ * confined. If the C library lacks one, texts in that encoding come out empty. */
+void line_prepare(void);
+
 struct line {
     char text[CAPTION_BYTES];
 };
 
-/* UTF-8 if it looks like it, else Windows-1252: EXIF promises ASCII, and so names no encoding. */
+/* Reads UTF-8 or Windows-1252, whichever fits the text better. EXIF promises ASCII, and so has no
+ * field that names the encoding. */
 struct line line_from_bytes(const void *bytes, size_t size);
+/* A byte order mark overrides `order`. */
 struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order);
 
 void line_copy(char *to, size_t capacity, const char *text); /* As line_from_bytes. */

@@ -40,75 +40,73 @@ struct walk {
     bool is_fragmented;
 };
 
-static bool is_one_of(struct movie_box box, const char *types) {
+static bool is_one_of(struct box box, const char *types) {
     return types && code_is_one_of(box.type, types);
 }
 
-static void keep_head(struct plan *p, uint64_t head, struct movie_box box) {
-    plan_keep(p, head, box.start - head);
-    plan_keep(p, box.end, 0);
+static void keep_header(struct plan *p, struct box box) {
+    plan_keep(p, box.header, box.start - box.header);
 }
 
-static void make_free(struct plan *p, uint64_t head, struct movie_box box) {
-    plan_keep(p, head, box.start - head);
-    if (!is_one_of(box, "free,skip,wide")) plan_patch(p, head + 4, "free", 4);
+static void make_free(struct plan *p, struct box box) {
+    keep_header(p, box);
+    if (!is_one_of(box, "free,skip,wide")) plan_patch(p, box.header + 4, "free", 4);
 }
 
-static bool is_track_of(struct plan *p, struct movie_box trak, const char *handlers) {
-    struct movie_box hdlr = movie_box_find(trak, "mdia/hdlr");
-    return hdlr.end - hdlr.start >= 12 && plan_says_one_of(p, hdlr.start + 8, handlers);
+static bool is_track_of(struct plan *p, struct box trak, const char *handlers) {
+    struct box hdlr = box_find(trak, "mdia/hdlr");
+    return box_bytes(hdlr) >= 12 && plan_says_one_of(p, hdlr.start + 8, handlers);
 }
 
-static bool plan_track(struct plan *p, struct movie_box trak) {
-    struct movie_box stbl = movie_box_find(trak, "mdia/minf/stbl");
-    struct movie_box codecs = movie_box_skip(movie_box_find(stbl, "stsd"), 8);
-    bool is_valid = is_track_of(p, trak, "soun");
-    for (struct movie_box codec; !is_valid && movie_box_take(&codecs, &codec);) {
+static bool plan_track(struct plan *p, struct box trak) {
+    struct box stbl = box_find(trak, "mdia/minf/stbl");
+    struct box codecs = box_skip(box_find(stbl, "stsd"), 8);
+    bool is_audio = is_track_of(p, trak, "soun");
+    for (struct box codec; !is_audio && box_next(&codecs, &codec);) {
         if (!plan_step(p) || !is_one_of(codec, VIDEO_CODECS)) return false;
     }
-    return plan_samples(p, stbl, is_valid);
+    return plan_samples(p, stbl, is_audio);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool plan_children(struct walk *w, struct movie_box parent) {
+static bool plan_children(struct walk *w, struct box parent) {
     const struct container *c = containers;
     while (c < containers + COUNT(containers) && !text_equal(c->type, parent.type)) c++;
     if (c == containers + COUNT(containers)) return true; /* it holds data, and no boxes */
 
     struct plan *p = w->plan;
-    struct movie_box box;
-    for (uint64_t head = parent.start; movie_box_take(&parent, &box); head = box.end) {
+    for (struct box box; box_next(&parent, &box);) {
         if (!plan_step(p) || box.is_cut) return false;
         bool is_track = is_one_of(box, "trak");
         bool is_dropped = is_track && !is_track_of(p, box, "vide,soun,pict,auxv");
         w->has_dropped_track |= is_dropped;
         if (is_one_of(box, c->whole)) {
-            plan_keep(p, head, box.end - head);
+            plan_keep(p, box.header, box.end - box.header);
         } else if (is_one_of(box, c->opened) && !is_dropped) {
-            plan_keep(p, head, box.start - head);
+            keep_header(p, box);
             if (!plan_children(w, box) || (is_track && !plan_track(p, box))) return false;
         } else {
-            make_free(p, head, box);
+            make_free(p, box);
         }
     }
     return true;
 }
 
-static bool plan_meta(struct walk *w, struct movie_box meta) {
+static bool plan_meta(struct walk *w, struct box meta) {
     plan_keep(w->plan, meta.start, VERSION_BYTES);
-    meta = movie_box_skip(meta, VERSION_BYTES);
+    meta = box_skip(meta, VERSION_BYTES);
     return plan_children(w, meta) && plan_items(w->plan, meta);
 }
 
 /* The contents of a box at the top. A fragment's samples are not told apart, so all are kept. */
-static bool plan_contents(struct walk *w, struct movie_box box) {
+static bool plan_contents(struct walk *w, struct box box) {
     w->is_fragmented |= is_one_of(box, "moof");
     if (is_one_of(box, "meta")) return plan_meta(w, box);
     if (is_one_of(box, "moov,moof")) return plan_children(w, box);
     if (is_one_of(box, "Exif"))
         plan_exif_item(w->plan, box.start, box.end);
     else if (w->is_fragmented || !is_one_of(box, "mdat"))
-        plan_keep(w->plan, box.start, box.end - box.start);
+        plan_keep(w->plan, box.start, box_bytes(box));
     return true;
 }
 
@@ -116,22 +114,20 @@ static bool plan_contents(struct walk *w, struct movie_box box) {
  * `moov` starts another file. */
 static bool plan_file(struct plan *p, const char *known) {
     struct walk w = {.plan = p};
-    struct movie_box rest = {.source = &p->source, .end = p->source.size};
-    struct movie_box unknown = rest;
-    struct movie_box box;
+    struct box rest = box_of_source(&p->source);
+    struct box unknown = rest;
     bool has_movie = false;
-    for (uint64_t head = 0; movie_box_take(&rest, &box) && plan_step(p); head = box.end) {
-        if (is_one_of(box, "ftyp") && head > 12) break;
+    for (struct box box; box_next(&rest, &box) && plan_step(p);) {
+        if (is_one_of(box, "ftyp") && box.header > 12) break;
         if (is_one_of(box, "moov") && has_movie) break;
         if (!is_one_of(box, known)) continue;
         has_movie |= is_one_of(box, "moov");
 
-        unknown.end = head;
-        struct movie_box passed;
-        for (uint64_t at = unknown.start; movie_box_take(&unknown, &passed); at = passed.end)
-            make_free(p, at, passed);
+        unknown.end = box.header;
+        for (struct box skipped; box_next(&unknown, &skipped);) make_free(p, skipped);
         unknown.start = box.end;
-        keep_head(p, head, box);
+        keep_header(p, box);
+        plan_keep(p, box.end, 0);
         if (!plan_contents(&w, box)) return false;
     }
     return !(w.is_fragmented && w.has_dropped_track);

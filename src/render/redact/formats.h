@@ -2,7 +2,7 @@
  * means that it cannot vouch for the file. Private to veil/. */
 #pragma once
 
-#include "render/formats/movie_box.h"
+#include "render/formats/box.h"
 #include "render/redact/plan.h"
 
 MUST_USE bool plan_jpeg(struct plan *p);
@@ -21,5 +21,5 @@ void plan_exif(struct plan *p, uint64_t start, uint64_t end);
 void plan_exif_item(struct plan *p, uint64_t start, uint64_t end);
 
 /* The data to which a `meta` box of HEIF points, and to which the `stbl` box of a track does. */
-MUST_USE bool plan_items(struct plan *p, struct movie_box meta);
-MUST_USE bool plan_samples(struct plan *p, struct movie_box stbl, bool is_valid);
+MUST_USE bool plan_items(struct plan *p, struct box meta);
+MUST_USE bool plan_samples(struct plan *p, struct box stbl, bool is_valid);

@@ -9,7 +9,7 @@ enum { IN_FILE, IN_IDAT };
 
 struct items {
     struct plan *plan;
-    struct movie_box idat;
+    struct box idat;
     bool is_hevc; /* then a JPEG is only a preview, which may have EXIF of its own */
     size_t count;
     struct item {
@@ -21,22 +21,22 @@ struct items {
     size_t id_bytes, method_bytes, base_bytes, index_bytes, offset_bytes, length_bytes;
 };
 
-static uint64_t take(struct movie_box *box, size_t size) {
-    uint64_t number = movie_box_number(*box, 0, size);
-    *box = movie_box_skip(*box, size);
+static uint64_t take(struct box *box, size_t size) {
+    uint64_t number = box_number(*box, 0, size);
+    *box = box_skip(*box, size);
     return number;
 }
 
 /* An item that is blanked gets a type that nothing reads. */
-static bool read_types(struct items *items, struct movie_box iinf) {
+static bool read_types(struct items *items, struct box iinf) {
     struct plan *p = items->plan;
     size_t count_bytes = take(&iinf, 4) >> 24 == 0 ? 2 : 4;
     take(&iinf, count_bytes);
-    for (struct movie_box infe; movie_box_take(&iinf, &infe);) {
+    for (struct box infe; box_next(&iinf, &infe);) {
         uint64_t version = take(&infe, 4) >> 24;
         uint32_t id = (uint32_t)take(&infe, version == 2 ? 2 : 4);
         take(&infe, 2);
-        if (!plan_step(p) || version < 2 || infe.end - infe.start < 4) return false;
+        if (!plan_step(p) || version < 2 || box_bytes(infe) < 4) return false;
 
         bool is_exif = PLAN_SAYS(p, infe.start, "Exif");
         if (plan_says_one_of(p, infe.start, items->is_hevc ? TEXT_TYPES ",jpeg" : TEXT_TYPES))
@@ -59,23 +59,23 @@ static const struct item *find(struct items *items, uint64_t id) {
 }
 
 /* A length of 0 stands for all that there is, which would take in the metadata. */
-static bool plan_item(struct items *items, struct movie_box *iloc) {
+static bool plan_item(struct items *items, struct box *iloc) {
     struct plan *p = items->plan;
     const struct item *item = find(items, take(iloc, items->id_bytes));
     uint64_t method = take(iloc, items->method_bytes) & 15;
     bool is_elsewhere = take(iloc, 2) != 0 || method > IN_IDAT;
-    struct movie_box file = {.source = &p->source, .end = p->source.size};
-    struct movie_box base =
-        movie_box_skip(method == IN_FILE ? file : items->idat, take(iloc, items->base_bytes));
+    struct box file = box_of_source(&p->source);
+    struct box base =
+        box_skip(method == IN_FILE ? file : items->idat, take(iloc, items->base_bytes));
     uint64_t extents = take(iloc, 2);
 
     for (uint64_t i = 0; i < extents; i++) {
         take(iloc, items->index_bytes);
-        struct movie_box data = movie_box_skip(base, take(iloc, items->offset_bytes));
+        struct box data = box_skip(base, take(iloc, items->offset_bytes));
         uint64_t length = take(iloc, items->length_bytes);
         if (!plan_step(p)) return false;
         if (!item) continue;
-        if (is_elsewhere || length == 0 || length > data.end - data.start) return false;
+        if (is_elsewhere || length == 0 || length > box_bytes(data)) return false;
         if (!item->is_exif)
             plan_keep(p, data.start, length);
         else if (extents == 1)
@@ -84,10 +84,10 @@ static bool plan_item(struct items *items, struct movie_box *iloc) {
     return true;
 }
 
-bool plan_items(struct plan *p, struct movie_box meta) {
-    struct items items = {.plan = p, .idat = movie_box_find(meta, "idat")};
-    items.is_hevc = movie_box_find(meta, "iprp/ipco/hvcC").type[0];
-    struct movie_box iloc = movie_box_find(meta, "iloc");
+bool plan_items(struct plan *p, struct box meta) {
+    struct items items = {.plan = p, .idat = box_find(meta, "idat")};
+    items.is_hevc = box_exists(box_find(meta, "iprp/ipco/hvcC"));
+    struct box iloc = box_find(meta, "iloc");
     uint64_t version = take(&iloc, 4) >> 24;
     uint64_t sizes = take(&iloc, 2);
     items.id_bytes = version < 2 ? 2 : 4;
@@ -96,7 +96,7 @@ bool plan_items(struct plan *p, struct movie_box meta) {
     items.length_bytes = sizes >> 8 & 15;
     items.base_bytes = sizes >> 4 & 15;
     items.index_bytes = version > 0 ? sizes & 15 : 0;
-    if (version > 2 || !read_types(&items, movie_box_find(meta, "iinf"))) return false;
+    if (version > 2 || !read_types(&items, box_find(meta, "iinf"))) return false;
 
     for (uint64_t left = take(&iloc, items.id_bytes); left > 0; left--) {
         if (iloc.start == iloc.end || !plan_step(p) || !plan_item(&items, &iloc)) return false;

@@ -20,7 +20,7 @@ void plan_close(struct plan *p) {
 }
 
 bool plan_step(struct plan *p) {
-    p->has_failed |= --p->steps_left < 0;
+    p->has_failed |= --p->steps_left < (int64_t)p->source.window_moves * STEPS_PER_WINDOW_MOVE;
     return !p->has_failed;
 }
 
@@ -92,11 +92,7 @@ struct redaction plan_finish(struct plan *p) {
 }
 
 static const uint8_t *peek(struct plan *p, uint64_t offset, size_t size) {
-    if (!is_in_file(p, offset, size)) return NULL;
-    uint64_t window_offset = p->source.window_offset;
-    const uint8_t *bytes = source_peek(&p->source, offset, size);
-    if (p->source.window_offset != window_offset) p->steps_left -= STEPS_PER_JUMP;
-    return bytes;
+    return is_in_file(p, offset, size) ? source_peek(&p->source, offset, size) : NULL;
 }
 
 uint64_t plan_number(struct plan *p, uint64_t offset, size_t size, enum order order) {

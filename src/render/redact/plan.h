@@ -5,7 +5,7 @@
 #include "model/redaction.h"
 #include "render/source.h"
 
-#define STEPS_PER_JUMP 256LL /* what it costs to move a source's window */
+#define STEPS_PER_WINDOW_MOVE 256LL /* what it costs to move a source's window */
 
 struct stretch {
     uint64_t start;

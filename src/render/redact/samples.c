@@ -9,7 +9,7 @@ enum { RUN_BYTES = 12 };
 /* Its rows, through a window of its own, since the three are read side by side. */
 struct table {
     struct source source;
-    struct movie_box rows;
+    struct box rows;
     size_t row_bytes;
     uint64_t count;
 };
@@ -23,49 +23,49 @@ struct track {
 };
 
 /* False if the box has fewer rows than it says. */
-static bool table_init(struct table *t, struct movie_box box, size_t count_at, size_t row_bytes) {
+static bool table_init(struct table *t, struct box box, size_t count_at, size_t row_bytes) {
     source_init(&t->source, box.source->fd);
-    t->count = movie_box_number(box, count_at, 4);
-    t->rows = movie_box_skip(box, count_at + 4);
+    t->count = box_number(box, count_at, 4);
+    t->rows = box_skip(box, count_at + 4);
     t->rows.source = &t->source;
     t->row_bytes = row_bytes;
-    return box.type[0] && t->count * row_bytes <= t->rows.end - t->rows.start;
+    return box_exists(box) && t->count * row_bytes <= box_bytes(t->rows);
 }
 
 static uint64_t cell(const struct table *t, uint64_t row, size_t offset, size_t size) {
-    return movie_box_number(t->rows, row * t->row_bytes + offset, size);
+    return box_number(t->rows, row * t->row_bytes + offset, size);
 }
 
 /* QuickTime's older sound gives every sample the size 1, and the truth in its description. */
-static bool read_packets(struct track *t, struct movie_box stbl) {
-    struct movie_box codecs = movie_box_skip(movie_box_find(stbl, "stsd"), 8);
-    struct movie_box codec;
-    if (!movie_box_take(&codecs, &codec)) return false;
-    uint64_t version = movie_box_number(codec, 8, 2);
-    uint64_t channels = movie_box_number(codec, 16, 2);
+static bool read_packets(struct track *t, struct box stbl) {
+    struct box codecs = box_skip(box_find(stbl, "stsd"), 8);
+    struct box codec;
+    if (!box_next(&codecs, &codec)) return false;
+    uint64_t version = box_number(codec, 8, 2);
+    uint64_t channels = box_number(codec, 16, 2);
     if (version == 1) {
-        t->packet_samples = movie_box_number(codec, 28, 4);
-        t->packet_bytes = movie_box_number(codec, 36, 4);
+        t->packet_samples = box_number(codec, 28, 4);
+        t->packet_bytes = box_number(codec, 36, 4);
     } else if (version == 0 && code_is_one_of(codec.type, "ulaw,alaw")) {
         t->packet_bytes = channels;
     } else if (version == 0 && code_is_one_of(codec.type, "raw ,twos,sowt,NONE")) {
-        t->packet_bytes = channels * movie_box_number(codec, 18, 2) / 8;
+        t->packet_bytes = channels * box_number(codec, 18, 2) / 8;
     } else {
         return false;
     }
     return t->packet_samples > 0 && t->packet_bytes > 0;
 }
 
-static bool read_tables(struct track *t, struct movie_box stbl, bool is_valid) {
-    struct movie_box co64 = movie_box_find(stbl, "co64");
-    struct movie_box stsz = movie_box_find(stbl, "stsz");
+static bool read_tables(struct track *t, struct box stbl, bool is_audio) {
+    struct box co64 = box_find(stbl, "co64");
+    struct box stsz = box_find(stbl, "stsz");
     t->packet_samples = 1;
-    t->packet_bytes = movie_box_number(stsz, 4, 4);
-    return (co64.type[0] ? table_init(&t->chunks, co64, 4, 8)
-                         : table_init(&t->chunks, movie_box_find(stbl, "stco"), 4, 4)) &&
-           table_init(&t->runs, movie_box_find(stbl, "stsc"), 4, RUN_BYTES) &&
+    t->packet_bytes = box_number(stsz, 4, 4);
+    return (box_exists(co64) ? table_init(&t->chunks, co64, 4, 8)
+                             : table_init(&t->chunks, box_find(stbl, "stco"), 4, 4)) &&
+           table_init(&t->runs, box_find(stbl, "stsc"), 4, RUN_BYTES) &&
            table_init(&t->sizes, stsz, 8, t->packet_bytes ? 0 : 4) &&
-           (!is_valid || t->packet_bytes != 1 || read_packets(t, stbl));
+           (!is_audio || t->packet_bytes != 1 || read_packets(t, stbl));
 }
 
 static uint64_t chunk_bytes(struct plan *p, const struct track *t, uint64_t first, uint64_t count) {
@@ -91,10 +91,10 @@ static bool keep_chunks(struct plan *p, const struct track *t) {
            !t->sizes.source.error;
 }
 
-bool plan_samples(struct plan *p, struct movie_box stbl, bool is_valid) {
+bool plan_samples(struct plan *p, struct box stbl, bool is_audio) {
     struct track *t = malloc(sizeof *t);
-    p->steps_left -= 3 * STEPS_PER_JUMP;
-    bool ok = t && read_tables(t, stbl, is_valid) && keep_chunks(p, t);
+    p->steps_left -= 3 * STEPS_PER_WINDOW_MOVE;
+    bool ok = t && read_tables(t, stbl, is_audio) && keep_chunks(p, t);
     free(t);
     return ok;
 }

@@ -73,6 +73,19 @@ static void every_encoding_ends_as_a_line_of_utf8(void **state) {
     assert_string_equal(cut, "éé");
 }
 
+static void the_whole_text_decides_its_encoding(void **state) {
+    (void)state;
+    const char *texts[][2] = {
+        {"Caf\xe9", "Café"},
+        {"\x93OL\xc9\x94 in Z\xfcrich", "“OLÉ” in Zürich"}, /* C9 94 is valid UTF-8 by chance */
+        {"\xff Zoë in Zürich", "\xef\xbf\xbd Zoë in Zürich"},
+        {"Zoë \xe2\x80", "Zoë \xef\xbf\xbd\xef\xbf\xbd"},
+        {"\x80 \x81 \xe9", "€ \xef\xbf\xbd é"}, /* 81 has no meaning in Windows-1252 */
+    };
+    for (size_t i = 0; i < COUNT(texts); i++)
+        assert_string_equal(line_from_bytes(texts[i][0], strlen(texts[i][0])).text, texts[i][1]);
+}
+
 /* The server refuses the whole answer if a repair would change one of its texts. */
 static void random_bytes_need_no_repair(void **state) {
     (void)state;
@@ -151,6 +164,7 @@ int main(void) {
         cmocka_unit_test(a_camera_names_its_brand_once),
         cmocka_unit_test(boilerplate_is_no_caption),
         cmocka_unit_test(every_encoding_ends_as_a_line_of_utf8),
+        cmocka_unit_test(the_whole_text_decides_its_encoding),
         cmocka_unit_test(random_bytes_need_no_repair),
         cmocka_unit_test(a_property_is_an_attribute_or_an_element_under_any_prefix),
         cmocka_unit_test(what_describes_a_part_does_not_describe_the_picture),
