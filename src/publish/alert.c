@@ -30,7 +30,7 @@ struct alert_words alert_words_of(struct arena *a, const struct message *message
     };
 }
 
-/* Takes the reference. */
+/* Serialises `json` into the arena, and releases it. */
 static const char *dump(struct arena *a, json_t *json) {
     char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
     if (!text) die("cannot write an alert as JSON");
@@ -59,7 +59,8 @@ struct post alert_compose(struct arena *a, const struct alert_target *target,
                          is_good ? 4 : 8);
         post.headers[0] = post_header(a, "X-Gotify-Key", target->token);
     } else {
-        /* Chat services show "text" alone. The headers serve an ntfy that goes by another name. */
+        /* A plain webhook. Chat services show only "text". The headers are for an ntfy server whose
+         * URL was not recognised as one. */
         json = json_pack("{ss ss ss++ ss ss ss}", "title", words.title, "message", words.text,
                          "text", words.title, "\n", words.text, "name",
                          text_repair(a, message->type, TITLE_MAX_BYTES), "status",

@@ -1,4 +1,5 @@
-/* Where an alert goes, as told by its URL, and what it looks like there. Pure functions. */
+/* Parses an alert's URL to find the service that it goes to, and formats the alert for that
+ * service. These are pure functions. */
 #pragma once
 
 #include "publish/post.h"
@@ -22,14 +23,16 @@ struct alert_target {
 
 MUST_USE bool alert_parse_url(struct arena *a, const char *text, struct alert_target *target,
                               struct err *e);
+/* Whether the last part of the URL's path is a secret, which must not be shown. */
 bool alert_path_ends_in_token(const struct url *url);
 
-/* Valid UTF-8 of bounded size. Newlines in the text are the only control characters. */
+/* An alert's title and text, as valid UTF-8 of bounded size. Newlines in the text are the only
+ * control characters. */
 struct alert_words {
     const char *title, *text;
 };
 struct alert_words alert_words_of(struct arena *a, const struct message *message);
 
-/* For any service but mail. */
+/* Builds the HTTP request for any service but mail. */
 struct post alert_compose(struct arena *a, const struct alert_target *target,
                           const struct message *message, int64_t now_ms);

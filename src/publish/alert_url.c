@@ -1,3 +1,4 @@
+/* Parses the URLs of alerts: ntfy, Gotify, SMTP and plain HTTP. */
 #include <string.h>
 #include <strings.h>
 
@@ -12,6 +13,7 @@ static bool is_made_of(const char *text, const char *alphabet) {
     return text[0] && text[strspn(text, alphabet)] == '\0';
 }
 
+/* Matches the scheme `plain`, and its TLS form with an "s" at the end. */
 static bool has_scheme(const struct url *url, const char *plain) {
     const char *rest = text_after(url->scheme, plain);
     return text_equal(rest, "") || text_equal(rest, "s");

@@ -1,5 +1,6 @@
-/* Even under the multi interface, libcurl blocks while it awaits the answers to a letter and to
- * QUIT. So each mail has a thread: start it; it signals the loop as its last act; join; report. */
+/* Each mail is sent on a thread of its own, because libcurl blocks while it awaits the answers to
+ * the message and to QUIT, even under the multi interface. The thread's last act is to wake the
+ * loop, which joins it and reports the outcome. */
 #include "publish/mail.h"
 
 #include <stdatomic.h>
@@ -21,7 +22,7 @@ struct mail {
     atomic_bool must_stop;
     bool is_cancelled;
 
-    /* The thread's, while it runs. */
+    /* Only the thread may touch these while it runs. */
     struct transfer transfer;
     const char *unsent;
     CURLcode result;
@@ -41,7 +42,7 @@ static int on_progress(void *context, UNUSED curl_off_t to_receive, UNUSED curl_
     return mail->must_stop;
 }
 
-static void converse(void *context) {
+static void send_on_thread(void *context) {
     struct mail *mail = context;
     mail->result = curl_easy_perform(mail->transfer.easy);
     uv_async_send(&mail->ended);
@@ -93,14 +94,15 @@ static void prepare(struct mail *mail, const struct alert_target *target) {
                      (long)(target->requires_tls ? CURLUSESSL_ALL : CURLUSESSL_TRY));
     curl_easy_setopt(easy, CURLOPT_MAIL_FROM, target->from);
     curl_easy_setopt(easy, CURLOPT_MAIL_RCPT, mail->transfer.list);
-    curl_easy_setopt(easy, CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L); /* the others are still paged */
+    /* One bad address must not stop the mail to the others. */
+    curl_easy_setopt(easy, CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L);
     curl_easy_setopt(easy, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(easy, CURLOPT_READFUNCTION, on_message_wanted);
     curl_easy_setopt(easy, CURLOPT_READDATA, mail);
     curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(easy, CURLOPT_XFERINFODATA, mail);
-    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, 1L); /* so that QUIT is said on the thread */
+    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, 1L); /* so that QUIT is sent on the thread */
 }
 
 void mail_send(struct sending *sending, const struct alert_target *target) {
@@ -116,7 +118,7 @@ void mail_send(struct sending *sending, const struct alert_target *target) {
     if (uv_async_init(sending->deadline.loop, &mail->ended, on_ended) != 0)
         die("cannot make a signal for the loop");
     mail->ended.data = mail;
-    if (uv_thread_create(&mail->thread, converse, mail) != 0) {
+    if (uv_thread_create(&mail->thread, send_on_thread, mail) != 0) {
         mail->result = CURLE_OUT_OF_MEMORY;
         uv_close((uv_handle_t *)&mail->ended, on_closed);
     }

@@ -1,4 +1,4 @@
-/* Sends an alert by SMTP. Stopping one takes up to two seconds. */
+/* Sends an alert by SMTP. Cancelling a mail takes up to two seconds. */
 #pragma once
 
 #include "publish/alert.h"

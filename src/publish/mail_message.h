@@ -1,4 +1,5 @@
-/* An alert as a mail: 7-bit text in short lines that end in CRLF, none starting with a dot. */
+/* Formats an alert as a mail message: 7-bit text in short lines that end in CRLF, none of which
+ * starts with a dot. */
 #pragma once
 
 #include "publish/alert.h"

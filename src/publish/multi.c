@@ -31,7 +31,8 @@ static void on_timer(uv_timer_t *timer) {
     advance(timer->data, CURL_SOCKET_TIMEOUT, 0);
 }
 
-/* After an error libcurl is left to try the socket: an answer may have come before the reset. */
+/* After a socket error, libcurl is still told to try the socket, since an answer may have arrived
+ * before the reset. */
 static void on_ready(uv_poll_t *poll, int status, int events) {
     struct watch *watch = poll->data;
     if (status < 0) events = UV_READABLE | UV_WRITABLE;
@@ -61,7 +62,9 @@ static struct watch *watch_open(struct multi *multi, curl_socket_t fd) {
     return watch;
 }
 
-/* Returning a failure would end every transfer; one that goes unwatched meets its deadline. */
+/* libcurl calls this to start, change or stop the polling of a socket. It always returns 0, since a
+ * failure would end every transfer. One whose socket cannot be polled runs into its deadline
+ * instead. */
 static int on_watch_wanted(UNUSED CURL *easy, curl_socket_t fd, int wanted, void *context,
                            void *assigned) {
     struct watch *watch = assigned;

@@ -1,4 +1,5 @@
-/* libcurl's multi interface, driven by the loop. It never keeps the loop alive. */
+/* Runs libcurl's transfers on the event loop, through its multi interface. Its handles never keep
+ * the loop alive. */
 #pragma once
 
 #include <curl/curl.h>
@@ -10,4 +11,4 @@ struct multi;
 struct multi *multi_open(uv_loop_t *loop, void (*on_ended)(CURL *easy, CURLcode result));
 void multi_add(struct multi *multi, CURL *easy);
 void multi_remove(struct multi *multi, CURL *easy);
-void multi_close(struct multi *multi); /* Once all are removed. */
+void multi_close(struct multi *multi); /* Remove every transfer first. */

@@ -52,7 +52,8 @@ static void release(struct posting *posting) {
     transfer_close(&posting->transfer);
 }
 
-/* A final status is the verdict, whatever becomes of the rest of the answer. */
+/* Once a final HTTP status has arrived it decides the outcome, even if reading the rest of the
+ * answer fails. */
 static void finish(struct posting *posting, CURLcode result) {
     long status = transfer_status(&posting->transfer);
     if (status >= 200) {

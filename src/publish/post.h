@@ -1,11 +1,11 @@
-/* POSTs JSON, on the loop, and turns the status of the answer into an outcome. */
+/* POSTs JSON from the event loop, and turns the status of the answer into a delivery outcome. */
 #pragma once
 
 #include "publish/multi.h"
 #include "publish/sending.h"
 #include "publish/url.h"
 
-/* Strings live until the sending ends. */
+/* One request. Its strings must stay valid until the sending ends. */
 struct post {
     const char *address;
     struct url url;         /* for its host and its login */
@@ -13,8 +13,8 @@ struct post {
     const char *json;
 };
 
-/* Printable ASCII alone, with a question mark for any other character, and at most 2,000 of them.
- * NULL without a value. */
+/* Formats a header. The value is cut to 2,000 bytes, and each character that is not printable ASCII
+ * becomes a question mark. Returns NULL if `value` is NULL. */
 const char *post_header(struct arena *a, const char *name, const char *value);
 
 struct multi *post_open_multi(uv_loop_t *loop);

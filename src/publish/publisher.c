@@ -20,7 +20,8 @@ struct publisher *publisher_open(uv_loop_t *loop) {
     return publisher;
 }
 
-/* libcurl counts its initialisations, so others may make their own. */
+/* Starts libcurl on first use. It counts its initialisations, so other modules may make their
+ * own. */
 static void start_curl(struct publisher *publisher) {
     if (publisher->multi) return;
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) die("cannot start libcurl");

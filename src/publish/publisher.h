@@ -1,5 +1,6 @@
-/* The one port through which anything leaves the machine. Every call is made on the loop, none
- * blocks, and no callback runs from inside the call that caused it. It never retries. */
+/* Sends webhooks, Redis stream entries and alerts; nothing else in the server sends anything out.
+ * Call it on the event loop. No call blocks, and no callback runs from inside the call that caused
+ * it. It makes one attempt, and leaves retries to the caller. */
 #pragma once
 
 #include <stdbool.h>
@@ -29,8 +30,8 @@ struct message {
 enum delivery_outcome {
     DELIVERY_ACCEPTED,
     DELIVERY_REFUSED,     /* a live receiver said no to this message */
-    DELIVERY_UNREACHABLE, /* the receiver is down or turns all away: no message's fault */
-    DELIVERY_UNANSWERED,  /* it was sent, but no verdict came: a timeout or a broken connection */
+    DELIVERY_UNREACHABLE, /* the receiver is down, or refuses every message */
+    DELIVERY_UNANSWERED,  /* it was sent, but then timed out or lost its connection */
     DELIVERY_GONE,        /* 410: the receiver wants nothing more */
     DELIVERY_CANCELLED,
 };
@@ -48,7 +49,7 @@ struct delivery {
     /* Like "answered 500": printable, and never a secret, a URL or the answer's body. */
     char detail[160];
 
-    void *transport; /* the publisher's */
+    void *transport; /* private to the publisher */
 };
 
 struct publisher;
@@ -60,7 +61,7 @@ struct publisher *publisher_open(uv_loop_t *loop);
 void publisher_send(struct publisher *publisher, struct delivery *delivery);
 void publisher_cancel(struct publisher *publisher, struct delivery *delivery);
 
-/* Only once every `done` was called. The loop must run once more to free it. */
+/* Call it only after every delivery's `done`. The loop must run once more to free the publisher. */
 void publisher_close(struct publisher *publisher);
 
 /* Pure functions, for any thread. */
@@ -68,7 +69,8 @@ void publisher_close(struct publisher *publisher);
 /* ERR_INVALID names the forms that the adapter takes, and does not repeat the URL. */
 MUST_USE bool publisher_check_url(enum adapter adapter, const char *url, struct err *e);
 
-/* Scheme, host, port and path alone: no password, and no query that may hold a token. */
+/* Returns the URL in a form that is safe to show: only its scheme, host, port and path, without a
+ * password, a query or a token. */
 char *publisher_redact_url(struct arena *a, const char *url);
 
 char *webhook_secret_new(struct arena *a); /* "whsec_..." */

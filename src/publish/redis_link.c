@@ -1,5 +1,6 @@
-/* Look the host up; try its addresses in turn, each for a while; report the first that connects,
- * and later its loss. hiredis's own libuv adapter is not used, since it ignores socket errors. */
+/* The link looks up the host, and tries its addresses one after the other, each for
+ * ADDRESS_TIMEOUT_MS. It reports the first that connects, and later the loss of that connection.
+ * hiredis's own libuv adapter is not used, since it ignores socket errors. */
 #include "publish/redis_link.h"
 
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 struct redis_link {
     const struct redis_target *target;
     struct redis_link_owner *owner; /* NULL once closed */
-    int holders;                    /* the timer, the lookup and each watch */
+    int references;                 /* one each for the timer, the lookup and every watch */
     uv_timer_t timer;
     uv_getaddrinfo_t lookup;
     bool is_looking_up;
@@ -29,8 +30,8 @@ struct watch {
     struct redis_link *link;
 };
 
-static void let_go(struct redis_link *link) {
-    if (--link->holders > 0) return;
+static void release_reference(struct redis_link *link) {
+    if (--link->references > 0) return;
     uv_freeaddrinfo(link->addresses);
     free(link);
 }
@@ -70,7 +71,7 @@ static void remove_write(void *watch) {
 
 static void on_watch_closed(uv_handle_t *handle) {
     struct watch *watch = handle->data;
-    let_go(watch->link);
+    release_reference(watch->link);
     free(watch);
 }
 
@@ -90,7 +91,7 @@ static void on_cleanup(void *context) {
     uv_close((uv_handle_t *)&watch->poll, on_watch_closed);
     if (!link->owner) return;
 
-    /* The text of a protocol error quotes the answer. */
+    /* hiredis's text for a protocol error is not passed on, since it quotes the peer's answer. */
     const char *why = redis->c.err == REDIS_ERR_PROTOCOL ? "it is not Redis" : redis->c.errstr;
     if (link->was_connected) {
         link->owner->on_lost(link->owner, why);
@@ -122,7 +123,7 @@ static void attempt(struct redis_link *link, redisAsyncContext *redis) {
     uv_unref((uv_handle_t *)&watch->poll);
     watch->poll.data = watch;
     watch->link = link;
-    link->holders++;
+    link->references++;
     link->redis = redis;
 
     redis->data = link;
@@ -153,7 +154,7 @@ static void attempt_next_address(struct redis_link *link) {
 static void on_attempt_over(uv_timer_t *timer) {
     struct redis_link *link = timer->data;
     if (link->redis) {
-        redisAsyncFree(link->redis); /* which leads back here */
+        redisAsyncFree(link->redis); /* on_cleanup then restarts this timer */
     } else {
         attempt_next_address(link);
     }
@@ -164,17 +165,17 @@ static void on_looked_up(uv_getaddrinfo_t *lookup, UNUSED int status, struct add
     link->is_looking_up = false;
     link->addresses = link->untried = addresses;
     if (link->owner) attempt_next_address(link);
-    let_go(link);
+    release_reference(link);
 }
 
 static void look_up(struct redis_link *link) {
-    const struct addrinfo inotify = {.ai_socktype = SOCK_STREAM};
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
     TEXT_COPY(link->why, "cannot find the host");
     link->lookup.data = link;
     link->is_looking_up = uv_getaddrinfo(link->timer.loop, &link->lookup, on_looked_up,
-                                         link->target->host, NULL, &inotify) == 0;
+                                         link->target->host, NULL, &hints) == 0;
     if (link->is_looking_up) {
-        link->holders++;
+        link->references++;
     } else {
         uv_timer_start(&link->timer, on_attempt_over, 0, 0);
     }
@@ -185,7 +186,7 @@ struct redis_link *redis_link_open(uv_loop_t *loop, const struct redis_target *t
     struct redis_link *link = HEAP_NEW(struct redis_link);
     link->target = target;
     link->owner = owner;
-    link->holders = 1;
+    link->references = 1;
     uv_timer_init(loop, &link->timer);
     uv_unref((uv_handle_t *)&link->timer);
     link->timer.data = link;
@@ -203,7 +204,7 @@ bool redis_link_has_surplus(const struct redis_link *link) {
 }
 
 static void on_timer_closed(uv_handle_t *handle) {
-    let_go(handle->data);
+    release_reference(handle->data);
 }
 
 void redis_link_close(struct redis_link *link) {

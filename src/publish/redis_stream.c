@@ -1,5 +1,6 @@
-/* Connect; log in and choose the database, while entries wait; then XADD each as it comes. Any
- * trouble with the server ends the stream and all its entries, and the next entry starts anew. */
+/* A stream connects, and sends AUTH and SELECT if its URL asks for them. Entries wait until those
+ * are answered, and are then each sent with XADD. Any error ends the connection and all its
+ * entries, and the next entry opens a new one. */
 #include "publish/redis_stream.h"
 
 #include <stdlib.h>
@@ -22,16 +23,17 @@ struct redis_stream {
     struct redis_link_owner owner;
     struct redis_link *link;
     redisAsyncContext *redis;
-    int greetings_unanswered;
+    int setup_replies_due;
     uint64_t sent_count, answered_count;
     TAILQ_HEAD(, entry) entries;
 };
 
-/* Redis's own words are not passed on, since they may quote a command and its password. */
-static const struct complaint {
+/* What to report for each of Redis's errors. Its own text is not passed on, since that may quote a
+ * command and its password. The last row matches anything. */
+static const struct known_error {
     const char *prefix, *meaning;
     bool is_about_the_entry;
-} complaints[] = {
+} known_errors[] = {
     {"ERR Protocol error: invalid bulk length", "the event is too large for Redis", true},
     {"ERR Protocol error: unauthenticated", "Redis wants a password (NOAUTH)", false},
     {"NOAUTH", "Redis wants a password (NOAUTH)", false},
@@ -52,11 +54,11 @@ static const struct complaint {
     {"", "Redis turns entries away", false},
 };
 
-static const struct complaint *message_of(const redisReply *reply) {
-    const struct complaint *complaint = complaints;
+static const struct known_error *classify_error(const redisReply *reply) {
+    const struct known_error *known = known_errors;
     const char *text = reply->type == REDIS_REPLY_ERROR ? reply->str : "";
-    while (!text_after(text, complaint->prefix)) complaint++;
-    return complaint;
+    while (!text_after(text, known->prefix)) known++;
+    return known;
 }
 
 static struct sending *take(struct entry *entry) {
@@ -65,7 +67,7 @@ static struct sending *take(struct entry *entry) {
 }
 
 static bool is_ready(const struct redis_stream *stream) {
-    return stream->redis && stream->greetings_unanswered == 0;
+    return stream->redis && stream->setup_replies_due == 0;
 }
 
 static void stream_end(struct redis_stream *stream, enum delivery_outcome if_sent,
@@ -81,12 +83,13 @@ static void stream_end(struct redis_stream *stream, enum delivery_outcome if_sen
     free(stream);
 }
 
-static void end_if_babbling(struct redis_stream *stream) {
+static void end_on_surplus_reply(struct redis_stream *stream) {
     if (redis_link_has_surplus(stream->link))
         stream_end(stream, DELIVERY_UNREACHABLE, "it is not Redis");
 }
 
-/* Without a reply, the connection is ending and the stream may be gone. */
+/* Handles the reply to an XADD. hiredis passes NULL while the connection is ending, when the stream
+ * may already have been freed. */
 static void on_added(UNUSED redisAsyncContext *redis, void *answer, void *context) {
     const redisReply *reply = answer;
     if (!reply) return;
@@ -97,15 +100,15 @@ static void on_added(UNUSED redisAsyncContext *redis, void *answer, void *contex
 
     if (reply->type == REDIS_REPLY_STRING) {
         if (is_awaited) sending_end(take(entry), DELIVERY_ACCEPTED, "added to the stream");
-        end_if_babbling(stream);
+        end_on_surplus_reply(stream);
         return;
     }
-    const struct complaint *complaint = message_of(reply);
-    if (!complaint->is_about_the_entry) {
-        stream_end(stream, DELIVERY_UNREACHABLE, complaint->meaning);
+    const struct known_error *known = classify_error(reply);
+    if (!known->is_about_the_entry) {
+        stream_end(stream, DELIVERY_UNREACHABLE, known->meaning);
         return;
     }
-    if (is_awaited) sending_end(take(entry), DELIVERY_REFUSED, "%s", complaint->meaning);
+    if (is_awaited) sending_end(take(entry), DELIVERY_REFUSED, "%s", known->meaning);
     stream_end(stream, DELIVERY_UNREACHABLE, "Redis hung up over an earlier event");
 }
 
@@ -142,17 +145,17 @@ static void add_waiting_if_ready(struct redis_stream *stream) {
     for (struct entry *at = TAILQ_FIRST(&stream->entries); at; at = TAILQ_NEXT(at, queue)) add(at);
 }
 
-static void on_greeted(UNUSED redisAsyncContext *redis, void *answer, void *context) {
+static void on_setup_reply(UNUSED redisAsyncContext *redis, void *answer, void *context) {
     const redisReply *reply = answer;
     if (!reply) return;
     struct redis_stream *stream = context;
     if (reply->type != REDIS_REPLY_STATUS) {
-        stream_end(stream, DELIVERY_UNREACHABLE, message_of(reply)->meaning);
+        stream_end(stream, DELIVERY_UNREACHABLE, classify_error(reply)->meaning);
         return;
     }
-    stream->greetings_unanswered--;
+    stream->setup_replies_due--;
     add_waiting_if_ready(stream);
-    end_if_babbling(stream);
+    end_on_surplus_reply(stream);
 }
 
 static void on_connected(struct redis_link_owner *owner, redisAsyncContext *redis) {
@@ -161,9 +164,9 @@ static void on_connected(struct redis_link_owner *owner, redisAsyncContext *redi
     const char *login[] = {"AUTH", target->user, target->password};
     const char *choice[] = {"SELECT", target->database};
     stream->redis = redis;
-    stream->greetings_unanswered = (target->password != NULL) + (target->database != NULL);
-    if (target->password) command(stream, on_greeted, login, COUNT(login));
-    if (target->database) command(stream, on_greeted, choice, COUNT(choice));
+    stream->setup_replies_due = (target->password != NULL) + (target->database != NULL);
+    if (target->password) command(stream, on_setup_reply, login, COUNT(login));
+    if (target->database) command(stream, on_setup_reply, choice, COUNT(choice));
     add_waiting_if_ready(stream);
 }
 
@@ -171,7 +174,8 @@ static void on_lost(struct redis_link_owner *owner, const char *why) {
     stream_end(CONTAINER_OF(owner, struct redis_stream, owner), DELIVERY_UNANSWERED, why);
 }
 
-/* Replies come in order, so none will overtake one that is overdue. */
+/* A timeout ends the whole connection: replies come in order, so no later entry could be answered
+ * before the overdue one. */
 static void stop(struct sending *sending, enum stop_reason reason) {
     struct entry *entry = sending->carrier;
     struct redis_stream *stream = entry->stream;

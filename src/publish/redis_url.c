@@ -31,7 +31,7 @@ static bool read_query(struct arena *a, const struct url *url, struct redis_targ
     return ok;
 }
 
-static bool read_place(struct arena *a, const struct url *url, struct redis_target *target) {
+static bool read_address(struct arena *a, const struct url *url, struct redis_target *target) {
     if (text_equal(url->scheme, "redis")) {
         target->host = url->host;
         target->port = url->port ? url->port : DEFAULT_PORT;
@@ -54,7 +54,7 @@ bool redis_parse_url(struct arena *a, const char *text, struct redis_target *tar
         return fail(e, ERR_INVALID,
                     "Redis over TLS (rediss://) is not supported; use redis:// through a tunnel "
                     "such as stunnel, or redis+unix:///PATH");
-    return (is_url && read_query(a, &url, target) && read_place(a, &url, target) &&
+    return (is_url && read_query(a, &url, target) && read_address(a, &url, target) &&
             (target->password || !target->user) && is_missing_or_at_least(target->database, 0) &&
             is_missing_or_at_least(target->max_length, 1)) ||
            fail(e, ERR_INVALID,

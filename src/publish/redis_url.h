@@ -1,11 +1,11 @@
-/* Which Redis, and which stream in it. A pure function. */
+/* Parses the URL that names a Redis server and a stream in it. This is a pure function. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/err.h"
 
 struct redis_target {
-    const char *socket_path; /* or NULL, and then: */
+    const char *socket_path; /* NULL to connect to `host` and `port` */
     const char *host;
     int port;
 

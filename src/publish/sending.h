@@ -1,4 +1,5 @@
-/* The publisher's side of one delivery: its memory, its deadline and its one ending. */
+/* A sending is the publisher's private state for one delivery. It holds the memory and the
+ * deadline, and makes sure that `done` is called exactly once. */
 #pragma once
 
 #include "publish/publisher.h"
@@ -12,7 +13,8 @@ struct sending {
     struct arena arena; /* released before `done` */
     uv_timer_t deadline;
 
-    /* Set by whatever carries the message. `stop` must lead to sending_end. */
+    /* The adapter sets these. `stop` must lead to a call of sending_end, and `carrier` is the
+     * adapter's own state. */
     void (*stop)(struct sending *, enum stop_reason);
     void *carrier;
 };
@@ -21,7 +23,8 @@ struct sending *sending_begin(uv_loop_t *loop, struct delivery *delivery);
 void sending_set_timeout(struct sending *sending, int64_t timeout_ms);
 void sending_cancel(struct sending *sending); /* Does nothing to one that has ended. */
 
-/* `done` is called, and the sending freed, later in this turn of the loop or in the next. */
+/* Records the outcome. `done` is called, and the sending freed, later in this iteration of the loop
+ * or in the next. */
 PRINTF_LIKE(3, 4)
 void sending_end(struct sending *sending, enum delivery_outcome outcome, const char *format, ...);
 void sending_end_cancelled(struct sending *sending);

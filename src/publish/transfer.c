@@ -26,7 +26,7 @@ void transfer_open(struct transfer *transfer, const char *address, const struct 
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_begun);
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
 
-    /* Or else stopping a transfer would wait for the thread that looks up its host. */
+    /* Without this, stopping a transfer would wait for the thread that looks up its host. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 
     const char *authorities = getenv("SSL_CERT_FILE");
@@ -54,9 +54,9 @@ long transfer_status(const struct transfer *transfer) {
     return status;
 }
 
-/* These count even once a transfer has begun: when a kept connection proves dead, libcurl starts
- * over with a new one. */
-static const char *obstacle_of(CURLcode result) {
+/* Names the errors that mean an unreachable receiver, or returns NULL. They can occur even after a
+ * transfer has begun: when a reused connection proves dead, libcurl starts over with a new one. */
+static const char *unreachable_reason(CURLcode result) {
     switch (result) {
     case CURLE_COULDNT_RESOLVE_HOST:
         return "cannot find the host";
@@ -77,14 +77,14 @@ static const char *obstacle_of(CURLcode result) {
     }
 }
 
-/* libcurl's error buffer would say more, but it quotes hosts and answers. */
+/* libcurl's error buffer would say more, but it is not used because it quotes hosts and answers. */
 void transfer_report_failure(const struct transfer *transfer, CURLcode result,
                              struct sending *sending) {
-    const char *obstacle = obstacle_of(result);
+    const char *reason = unreachable_reason(result);
     const char *cause =
         result == CURLE_OPERATION_TIMEDOUT ? "timed out" : curl_easy_strerror(result);
-    if (obstacle) {
-        sending_end(sending, DELIVERY_UNREACHABLE, "%s", obstacle);
+    if (reason) {
+        sending_end(sending, DELIVERY_UNREACHABLE, "%s", reason);
     } else if (transfer->has_begun) {
         sending_end(sending, DELIVERY_UNANSWERED, "no answer: %s", cause);
     } else {

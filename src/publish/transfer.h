@@ -1,4 +1,5 @@
-/* What every libcurl transfer has in common, whether it runs on the loop or on a thread. */
+/* The setup and error reporting that all libcurl transfers share, whether they run on the loop
+ * (HTTP) or on a thread (SMTP). */
 #pragma once
 
 #include <curl/curl.h>
@@ -20,6 +21,6 @@ void transfer_close(struct transfer *transfer);
 
 long transfer_status(const struct transfer *transfer); /* The last one received, or 0. */
 
-/* Ends a sending that got no verdict, as unreachable or as unanswered. */
+/* Ends a sending whose receiver gave no final status, as unreachable or as unanswered. */
 void transfer_report_failure(const struct transfer *transfer, CURLcode result,
                              struct sending *sending);

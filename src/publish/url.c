@@ -51,7 +51,8 @@ static bool read_authority(struct arena *a, CURLU *parsed, struct url *url) {
     return !has_control(host, strlen(host));
 }
 
-/* A fragment, or libcurl's ";options", is most likely the tail of a password left unencoded. */
+/* A URL with a fragment, or with libcurl's ";options", is refused: that is most likely the tail of
+ * a password that was not percent-encoded. */
 static bool read_parts(struct arena *a, CURLU *parsed, struct url *url) {
     const char *path = part_of(a, parsed, CURLUPART_PATH);
     url->scheme = part_of(a, parsed, CURLUPART_SCHEME);
@@ -68,9 +69,10 @@ bool url_parse(struct arena *a, const char *text, struct url *url) {
     const char *rest = text_after(text + strcspn(text, ":"), "://");
     if (!rest) return false;
 
-    /* libcurl would take the start of the path for a missing host, so it is lent one. */
+    /* In scheme:///path, libcurl would take the start of the path for the host. So a placeholder
+     * host is inserted, and removed again below. */
     bool has_host = rest[0] != '/';
-    if (!has_host) text = arena_printf(a, "%.*slent%s", (int)(rest - text), text, rest);
+    if (!has_host) text = arena_printf(a, "%.*splaceholder%s", (int)(rest - text), text, rest);
 
     CURLU *parsed = curl_url();
     if (!parsed) die("cannot allocate a URL");

@@ -1,4 +1,4 @@
-/* A receiver's URL, taken apart. Pure functions, for any thread. */
+/* Splits a receiver's URL into its parts. These are pure functions, for any thread. */
 #pragma once
 
 #include <stdbool.h>

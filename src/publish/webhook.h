@@ -1,4 +1,5 @@
-/* Standard Webhooks: https://www.standardwebhooks.com. Pure functions. */
+/* Builds and signs a webhook's request as https://www.standardwebhooks.com specifies. These are
+ * pure functions. */
 #pragma once
 
 #include "publish/post.h"

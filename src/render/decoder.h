@@ -1,5 +1,6 @@
-/* The interface between the pipeline and the files in formats/. A decoder first describes the
- * picture, in little memory; only if the picture is admitted does it deliver rows. */
+/* The interface between render.c and the decoders in formats/. A decoder works in two steps.
+ * `probe` reads the headers, in little memory, and says how much the picture will need. If the
+ * render was granted that much, `decode` then delivers the rows of pixels to a canvas. */
 #pragma once
 
 #include "render/image/canvas.h"
@@ -8,14 +9,15 @@
 #include "render/render.h"
 #include "render/source.h"
 
+/* The state of one file's decoding. */
 struct decoding {
-    /* Given. */
+    /* Set by render.c before `probe`. */
     const struct render_limits *limits;
     struct failure *failure;
     struct source source;
 
-    /* Set by `describe`. */
-    struct dimensions size; /* as stored; through decoding_set_size */
+    /* Set by `probe`. */
+    struct dimensions size; /* before any rotation; set it with decoding_set_size */
     struct metadata metadata;
     struct raster raster;
     struct colour_space colour;
@@ -23,45 +25,51 @@ struct decoding {
     int64_t duration_ms;   /* of a video; at most PLAYING_MAX_MS */
     bool is_lossless;      /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
-    uint64_t unlikely_bytes; /* the part of that which most such pictures do without */
+    uint64_t unlikely_bytes; /* the part of memory_bytes that few such pictures need */
 
-    /* Set by the pipeline after `decode`: stored without loss, and mostly flat colour. */
+    /* Set by render.c after `decode`: the picture is lossless and mostly flat colour. */
     bool is_graphic;
 
     void *state; /* the decoder's own: state_bytes, zeroed at first */
 };
 
-/* A step that returns false has called one of the functions below, which set the failure. */
+/* The functions of one file format. Before `probe` or `decode` returns false, it must set the
+ * failure through one of the decoding_* functions below. */
 struct decoder {
     size_t state_bytes;
     void (*prepare)(void); /* optional; see render_prepare */
     bool (*probe)(struct decoding *);
     bool (*decode)(struct decoding *, struct canvas *);
-    void (*release)(struct decoding *); /* optional; called whatever came of `describe` */
+    void (*release)(struct decoding *); /* optional; called even if `probe` failed */
 };
 
 extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jxl_decoder,
     png_decoder, tiff_decoder, video_decoder, webp_decoder;
 
-/* These check the limits. Call them as soon as the numbers are known. */
+/* These fail if the picture is past the limits. Call them as soon as the numbers are known, before
+ * anything is allocated for it. */
 MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height);
 MUST_USE bool decoding_check_frames(struct decoding *d, int64_t frames);
 
 uint64_t decoding_pixels(const struct decoding *d);
+
+/* These add a block of metadata, at `offset` in the file, to d->metadata. */
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);
 void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size);
 
-/* From EXIF as HEIF and JPEG XL store it: led by the distance to its TIFF header. */
+/* Reads EXIF as HEIF and JPEG XL store it: after a 32-bit offset to its TIFF header. */
 void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size);
 
-/* Allocates colour.profile, once, for the pipeline to free; it stays NULL if `size` is 0 or past
- * the limit. The decoder fills it and sets colour.profile_size. Fails only for lack of memory. */
+/* Allocates colour.profile, which render.c frees. Call it at most once. The profile stays NULL if
+ * `size` is 0 or past the limit; otherwise the decoder fills it and sets colour.profile_size. Fails
+ * only for lack of memory. */
 MUST_USE bool decoding_reserve_profile(struct decoding *d, uint64_t size);
 
-/* For decoders that hold the whole picture, packed as d->raster says. */
+/* Adds all rows to the canvas, for a decoder that holds the whole picture as d->raster describes
+ * it. */
 void decoding_deliver(const struct decoding *d, struct canvas *canvas, const uint8_t *pixels);
 
-/* These return false. */
+/* These set the failure, and always return false. */
 bool decoding_corrupt(struct decoding *d, const char *why);
 bool decoding_truncated(struct decoding *d);
 bool decoding_unsupported(struct decoding *d, const char *what); /* "a 12-bit JPEG" */

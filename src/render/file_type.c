@@ -76,7 +76,8 @@ static const struct file_type raw_types[] = {
     [RAW_OTHER] = {"image/x-dcraw", "a camera RAW file", NULL},
 };
 
-static struct file_type unless_raw(struct file_type type, struct source *source) {
+/* Many RAW formats have TIFF's signature, and differ from it only in their directories. */
+static struct file_type refine_tiff(struct file_type type, struct source *source) {
     enum raw_kind kind = type.decoder == &tiff_decoder ? tiff_raw_kind(source) : RAW_NONE;
     return kind == RAW_NONE ? type : raw_types[kind];
 }
@@ -112,7 +113,7 @@ struct file_type file_type_of(struct source *source) {
     char head[HEAD_BYTES + 1] = {0};
     size_t size = source_copy(source, 0, head, HEAD_BYTES);
     for (size_t i = 0; i < COUNT(signatures); i++) {
-        if (matches(&signatures[i], head, size)) return unless_raw(signatures[i].type, source);
+        if (matches(&signatures[i], head, size)) return refine_tiff(signatures[i].type, source);
     }
     if (is_text(head, size)) return type_of_text(head);
     return (struct file_type){"", "not a known kind of picture", NULL};

@@ -1,4 +1,4 @@
-/* Tells what a file is from its first bytes. Its name and its declared type play no part. */
+/* Detects a file's type from its first bytes. Its name and its declared type are ignored. */
 #pragma once
 
 #include "render/decoder.h"
@@ -10,4 +10,4 @@ struct file_type {
 };
 
 struct file_type file_type_of(struct source *source);
-void file_type_prepare_decoders(void);
+void file_type_prepare_decoders(void); /* Calls each decoder's `prepare`. */

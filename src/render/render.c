@@ -1,5 +1,6 @@
-/* Recognise the file; let its decoder describe it; check the memory; decode it once, shrinking to
- * the largest thumbnail on the way; then make each smaller thumbnail from the one before. */
+/* The steps of a render: detect the file's type, let its decoder probe it, and check that the
+ * granted memory is enough. Then decode it once, shrinking it to the largest thumbnail on the way,
+ * and make each smaller thumbnail from the one before. */
 #include "render/render.h"
 
 #include <stdlib.h>
@@ -27,7 +28,8 @@ void render_prepare(void) {
     file_type_prepare_decoders();
 }
 
-/* Counts nothing as reused, so it holds however malloc arranges the heap. */
+/* Adds up every allocation as if none were freed, so the total holds however malloc arranges the
+ * heap. */
 static int64_t memory_needed(const struct decoding *d) {
     struct dimensions largest = variant_dimensions(VARIANT_L, d->size);
     uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, largest);
@@ -54,7 +56,8 @@ static bool decode_largest(const struct decoder *decoder, struct decoding *d, st
     return true;
 }
 
-/* The largest thumbnail takes three times as long as the others, which are made beside it. */
+/* The largest thumbnail takes three times as long to encode as the others, so those are made on a
+ * second thread meanwhile. */
 struct encoding {
     const struct image *largest;
     bool (*encode)(const struct image *, struct render_thumbnail *);
@@ -112,16 +115,18 @@ static void report_picture(const struct decoding *d, struct render_result *resul
     result->description = d->metadata.description;
 }
 
-/* What shows which files belong together is reported even if there are no thumbnails. */
-static void report_evidence(const struct decoding *d, struct picture *picture) {
+/* The server pairs companions, such as a RAW file and its JPEG, by these fields. So they are
+ * reported even if there are no thumbnails. */
+static void report_pairing_fields(const struct decoding *d, struct picture *picture) {
     picture->taken = d->metadata.taken;
     picture->duration_ms = d->duration_ms;
     TEXT_COPY(picture->content_id, d->metadata.content_id);
 }
 
-static void render_described(const struct decoder *decoder, struct decoding *d,
-                             struct render_result *result) {
-    /* A guess must exceed the first grant, or the server would never hear of the worst. */
+static void render_probed(const struct decoder *decoder, struct decoding *d,
+                          struct render_result *result) {
+    /* The estimate is raised above the first grant, so that the first attempt always returns here
+     * and tells the server the worst case, which it needs if the estimate proves too low. */
     int64_t worst = memory_needed(d);
     int64_t guess = LARGER(worst - (int64_t)d->unlikely_bytes, RENDER_FIRST_GRANT_BYTES + 1);
     int64_t needed = SMALLER(guess, worst);
@@ -146,7 +151,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
         decoding_out_of_memory(d);
         return;
     }
-    if (decoder->probe(d)) render_described(decoder, d, result);
+    if (decoder->probe(d)) render_probed(decoder, d, result);
     if (decoder->release) decoder->release(d);
     free(d->state);
     free(d->colour.profile);
@@ -165,7 +170,7 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
         decoding_unsupported(&d, type.description);
     }
     if (type_is_raw(type.content_type)) raw_read_metadata(&d, type.content_type);
-    report_evidence(&d, &result->picture);
+    report_pairing_fields(&d, &result->picture);
 
     /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */
     if (d.source.error) {

@@ -1,5 +1,5 @@
-/* Turns one original into its three thumbnails. The bytes are hostile, so render_picture belongs
- * in a confined child that exits afterwards. */
+/* Turns one original into its three thumbnails. The file may be hostile, so call render_picture
+ * only in a confined child that exits afterwards. */
 #pragma once
 
 #include <stddef.h>
@@ -13,7 +13,7 @@ struct render_limits {
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes; /* the address space that the render may add to its process */
-    bool has_poster;      /* of a video, from ffmpeg; see formats/video.c */
+    bool has_poster;      /* ffmpeg has written a video's first frame to poster_fd */
     int poster_fd;
 };
 
@@ -25,8 +25,9 @@ struct render_thumbnail {
 /* One of three outcomes:
  *   failure.class is set      PERMANENT (unsupported_format, corrupt, truncated, too_large), or
  *                             TRANSIENT (out_of_memory; payload_missing if the file won't read)
- *   needs_bytes is not 0      the grant is too small; one of needs_bytes will do,
- *                             unless needs_at_worst_bytes is set: then only that is sure to
+ *   needs_bytes is not 0      limits.memory_bytes is too small: try again with needs_bytes. If
+ *                             needs_at_worst_bytes is set too, needs_bytes is only an estimate,
+ *                             and the larger figure is certain to be enough
  *   neither                   the picture and all three thumbnails are there
  * picture.content_type is set in each, if the bytes were recognised. */
 struct render_result {
@@ -38,7 +39,8 @@ struct render_result {
     struct render_thumbnail thumbnails[VARIANT_COUNT];
 };
 
-/* Call it once, before confinement and forks. It does what the codecs would do on first use. */
+/* Loads what the libraries would otherwise load from disk on first use. Call it once, before the
+ * process is confined and before it forks. */
 void render_prepare(void);
 
 /* Reads `fd` by fstat and pread alone. Opens no file and prints nothing; its only other system

@@ -1,5 +1,5 @@
-/* The original's bytes, seen through one small window, so that memory does not depend on the size
- * of the file. A pointer into the window lasts until the next call on the same source. */
+/* Reads a file through one small buffer, the window, so that memory use does not depend on the size
+ * of the file. A pointer into the window is valid until the next call on the same source. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,16 +23,16 @@ struct source {
     uint8_t buffer[SOURCE_WINDOW_BYTES];
 };
 
-void source_init(struct source *s, int fd); /* The descriptor stays the caller's. */
+void source_init(struct source *s, int fd); /* It does not take ownership of `fd`. */
 
 /* Lets the readers of files read bytes in memory. Nothing is copied, so they see later changes. */
 void source_init_memory(struct source *s, const uint8_t *bytes, size_t size);
 
-/* As many bytes from `offset` on as are at hand; *size is 0 at the end of the file. */
+/* Returns the bytes from `offset` to the end of the window; *size is 0 at the end of the file. */
 const uint8_t *source_some(struct source *s, uint64_t offset, size_t *size);
 
-/* Exactly `size` bytes, at most a window's worth; NULL if the file ends first. */
+/* Returns exactly `size` bytes, which must fit in the window; NULL if the file ends first. */
 const uint8_t *source_peek(struct source *s, uint64_t offset, size_t size);
 
-/* Copies any amount, and returns how much there was. */
+/* Copies any amount. Returns the number of bytes copied, which is less at the end of the file. */
 size_t source_copy(struct source *s, uint64_t offset, void *to, size_t size);

@@ -22,7 +22,8 @@ static void close_from(int first) {
     for (int fd = first; (rlim_t)fd < SMALLER(open_files.rlim_cur, 65536); fd++) close(fd);
 }
 
-/* Never raises a limit. */
+/* Lowers both the soft and the hard limit to `most`, or to the current soft limit if that is
+ * less. */
 static bool limit(int resource, rlim_t most) {
     struct rlimit now;
     if (getrlimit(resource, &now) != 0) return false;
@@ -30,7 +31,8 @@ static bool limit(int resource, rlim_t most) {
     return setrlimit(resource, &(struct rlimit){most, most}) == 0;
 }
 
-/* A handler behind a pipe ignores any limit but 1, which is also too small for a file. */
+/* Sets the limit on core dumps to 1 byte, not 0. If dumps are piped to a handler, the kernel
+ * ignores every limit but 1; and 1 is also too small for a dump to a file. */
 static bool forbid_core_dumps(void) {
     struct rlimit now;
     if (getrlimit(RLIMIT_CORE, &now) != 0) return false;
@@ -44,8 +46,8 @@ bool confine_begin(struct confinement *c, struct err *e) {
     c->has_seccomp = filter_is_supported();
     c->landlock_version = landlock_version();
 
-    /* The flag stops every core dump, and hides this process's memory from its siblings. Only the
-     * limit outlasts an execve. */
+    /* PR_SET_DUMPABLE stops every core dump, and hides this process's memory from its siblings. An
+     * execve resets it, so the limit on core dumps is needed as well. */
     return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && forbid_core_dumps() &&
             prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
            fail_errno(e, "cannot drop privileges");
@@ -61,12 +63,12 @@ static bool measure_address_space(int64_t *bytes, struct err *e) {
     return size > 0 || fail(e, ERR_IO, "cannot read /proc/self/statm");
 }
 
-static void show_folder(struct landlock_view *view, const char *path) {
+static void allow_reading(struct landlock_view *view, const char *path) {
     int fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (fd >= 0) view->readable[view->readable_count++] = fd;
 }
 
-static void let_run(struct landlock_view *view, const char *path) {
+static void allow_running(struct landlock_view *view, const char *path) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd >= 0) view->runnable[view->runnable_count++] = fd;
 }
@@ -75,36 +77,41 @@ static void prepare_for_commands(struct confinement *c) {
     static const char *const libraries[] = {"/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib",
                                             "/lib64"};
     c->command_view = c->view;
-    for (size_t i = 0; i < COUNT(libraries); i++) let_run(&c->command_view, libraries[i]);
-    let_run(&c->view, "/");
+    for (size_t i = 0; i < COUNT(libraries); i++) allow_running(&c->command_view, libraries[i]);
+    allow_running(&c->view, "/");
 }
 
 bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
     unsigned commands = c->runs_commands ? FILTER_COMMAND : 0;
     struct filter own_filter;
-    if (c->has_seccomp && !(filter_compile(&c->child_filter, grants | commands, e) &&
-                            filter_compile(&own_filter, grants | commands | FILTER_FORKING, e)))
-        return false;
+    if (c->has_seccomp) {
+        if (!filter_compile(&c->child_filter, grants | commands, e) ||
+            !filter_compile(&own_filter, grants | commands | FILTER_FORKING, e))
+            return false;
+    }
     if (!measure_address_space(&c->parent_bytes, e)) return false;
 
     c->view = (struct landlock_view){.writable = scratch};
-    if (scratch >= 0) { /* iconv's character sets */
-        show_folder(&c->view, "/usr/lib");
-        show_folder(&c->view, "/usr/lib64");
+    if (scratch >= 0) { /* libclamav uses iconv, which loads its converters from these */
+        allow_reading(&c->view, "/usr/lib");
+        allow_reading(&c->view, "/usr/lib64");
     }
 #ifdef WITH_SANITIZERS
-    show_folder(&c->view, "/proc");
+    allow_reading(&c->view, "/proc");
 #endif
     if (c->runs_commands) prepare_for_commands(c);
     if (c->landlock_version > 0 && !landlock_enforce(c->landlock_version, &c->view))
         return fail_errno(e, "cannot enforce the Landlock rules");
-    return !c->has_seccomp || filter_enforce(&own_filter) ||
-           fail_errno(e, "cannot enforce the seccomp filter");
+    if (c->has_seccomp && !filter_enforce(&own_filter))
+        return fail_errno(e, "cannot enforce the seccomp filter");
+    return true;
 }
 
-/* Standard input and output are /dev/null. The server's log is not a child's to write. */
-static bool keep_only(struct job_fds *job) {
+/* Moves the job's descriptors to FIRST_JOB_FD and up, and closes all later ones. Standard input and
+ * output are /dev/null already. Standard error becomes so too, or the child could write to the
+ * server's log. */
+static bool keep_only_job_fds(struct job_fds *job) {
     int first_spare = FIRST_JOB_FD + (int)job->count;
     for (size_t i = 0; i < job->count; i++) {
         job->fds[i] = fcntl(job->fds[i], F_DUPFD, first_spare);
@@ -129,19 +136,21 @@ static bool limit_memory(int resource, int64_t bytes) {
 #endif
 }
 
-/* no_new_privs and the limit on cores came with the fork. Landlock goes first, since its rules
- * are made from descriptors of the parent. */
+/* The child has inherited no_new_privs and the limit on core dumps. Landlock is enforced before the
+ * descriptors are closed, since its rules are made from some that the parent opened. */
 bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes) {
     bool has_folder = c->view.writable >= 0 && job->count > JOB_FD_EXTRA;
     c->view.writable = has_folder ? job->fds[JOB_FD_EXTRA] : -1;
-    return (c->view.writable < 0 || fchdir(c->view.writable) == 0) &&
-           (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &c->view)) &&
-           keep_only(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
-           limit_memory(RLIMIT_AS, c->parent_bytes + memory_bytes) &&
-           (!c->has_seccomp || filter_enforce(&c->child_filter));
+    if (c->view.writable >= 0 && fchdir(c->view.writable) != 0) return false;
+    if (c->landlock_version > 0 && !landlock_enforce(c->landlock_version, &c->view)) return false;
+    if (!keep_only_job_fds(job) || !limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) ||
+        !limit_memory(RLIMIT_AS, c->parent_bytes + memory_bytes))
+        return false;
+    if (c->has_seccomp) return filter_enforce(&c->child_filter);
+    return true;
 }
 
-static bool make_standard(const struct job_fds *job) {
+static bool redirect_standard_streams(const struct job_fds *job) {
     if (job->count != JOB_FD_COUNT || dup2(job->fds[JOB_FD_INPUT], STDIN_FILENO) < 0 ||
         dup2(job->fds[JOB_FD_EXTRA], STDOUT_FILENO) < 0 ||
         dup2(job->fds[JOB_FD_ANSWER], STDERR_FILENO) < 0)
@@ -155,12 +164,15 @@ bool confine_command(struct confinement *c, struct job_fds *job, const char *pro
                      int64_t memory_bytes) {
     struct landlock_view view = c->command_view;
     view.runnable[view.runnable_count++] = job->fds[JOB_FD_INPUT];
-    let_run(&view, program);
-    let_run(&view, "/etc/ld.so.cache"); /* each time, since installing a library replaces it */
+    allow_running(&view, program);
+    allow_running(&view,
+                  "/etc/ld.so.cache"); /* each time, since installing a library replaces it */
 
-    return (c->landlock_version == 0 || landlock_enforce(c->landlock_version, &view)) &&
-           make_standard(job) && limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) &&
-           limit_memory(RLIMIT_AS, COMMAND_CODE_BYTES + memory_bytes) &&
-           limit_memory(RLIMIT_DATA, memory_bytes) &&
-           (!c->has_seccomp || filter_enforce(&c->child_filter));
+    if (c->landlock_version > 0 && !landlock_enforce(c->landlock_version, &view)) return false;
+    if (!redirect_standard_streams(job) || !limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) ||
+        !limit_memory(RLIMIT_AS, COMMAND_CODE_BYTES + memory_bytes) ||
+        !limit_memory(RLIMIT_DATA, memory_bytes))
+        return false;
+    if (c->has_seccomp) return filter_enforce(&c->child_filter);
+    return true;
 }

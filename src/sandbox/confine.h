@@ -1,5 +1,6 @@
-/* Confines a worker in two steps: the parent once it has loaded what it needs, and each child
- * further, before it reads a byte. */
+/* Confines a worker with resource limits, Landlock and seccomp, in two steps. The parent is
+ * confined once it has loaded what it needs. Each child is confined further before it reads a byte
+ * of its file. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,21 +18,23 @@ struct confinement {
     struct filter child_filter;
     struct landlock_view view;
     struct landlock_view command_view;
-    int64_t parent_bytes; /* of address space */
+    int64_t parent_bytes; /* the address space that the parent uses */
 };
 
-/* The first thing that a parent does: no stray descriptors, no core dumps, a low priority, death
- * with the server. It also learns what the kernel offers. */
+/* A parent calls this first. It closes inherited descriptors, forbids core dumps, lowers the
+ * priority, and has the process killed when the server dies. It also finds out whether the kernel
+ * has seccomp and Landlock. */
 MUST_USE bool confine_begin(struct confinement *c, struct err *e);
 
-/* With a scratch folder (else -1), the worker may use the files in it and read the system's
- * libraries. Without one it has no file system at all. A child can never have more than its
- * parent, so a parent that runs commands keeps the right to read and execute files. */
+/* Confines the parent. If `scratch` is an open folder, the worker may use the files in it and read
+ * the system's libraries. If it is -1, the worker has no file system at all. A child can never have
+ * more rights than its parent, so a parent that runs commands keeps the right to read and execute
+ * files. */
 MUST_USE bool confine_parent(struct confinement *c, int scratch, struct err *e);
 
-/* Closes all descriptors but the job's, which it may renumber. The job's folder becomes the
- * working directory, and all that is left of the scratch folder. The address space may grow by
- * memory_bytes. */
+/* Confines a child, and closes all descriptors but the job's, which it may renumber. The job's
+ * folder becomes the working directory, and the only part of the scratch folder that the child can
+ * use. The address space may grow by memory_bytes. */
 MUST_USE bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes);
 
 /* Instead of confine_child, for a child that will execute `program`. It can read that file, the

@@ -26,7 +26,9 @@ struct rule {
 #define ALLOW_BITS(name, argument, mask, value) \
     {SCMP_SYS(name), SCMP_ACT_ALLOW, argument, mask, value}
 #define ALLOW_IF(name, argument, value) ALLOW_BITS(name, argument, UINT32_MAX, value)
-#define ANSWER(name, error) {SCMP_SYS(name), SCMP_ACT_ERRNO(error), 0, 0, 0} /* and do nothing */
+
+/* The call is skipped. */
+#define ANSWER(name, error) {SCMP_SYS(name), SCMP_ACT_ERRNO(error), 0, 0, 0}
 
 static const struct rule computing[] = {
     ALLOW(read), ALLOW(pread64), ALLOW(write), ALLOW(writev), ALLOW(lseek), ALLOW(fstat),
@@ -57,8 +59,9 @@ static const struct rule threading[] = {
     {SCMP_SYS(prctl), SCMP_ACT_ERRNO(EPERM), 0, UINT32_MAX, PR_SET_NAME},
 };
 
-/* Landlock overlooks O_PATH, the access mode 3 and, before its third version, O_TRUNC on a file
- * that is not opened for writing. It never stops chmod. */
+/* openat is limited to the flags that Landlock checks. Landlock does not check O_PATH, the access
+ * mode 3 or, before its third version, O_TRUNC on a file that is not opened for writing. Nor does
+ * it stop chmod, so that is skipped and reported as a success. */
 static const struct rule with_files[] = {
     ALLOW(mmap), ALLOW(mprotect), /* iconv loads character sets as libraries */
     ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH | O_TRUNC, O_RDONLY),
@@ -77,7 +80,7 @@ static const struct rule with_files[] = {
 
 /* What the dynamic loader, ffmpeg and its two hundred libraries ask for. Since version 6 it cannot
  * do without threads. clone3 hides its flags from a filter; glibc falls back on clone. */
-static const struct rule commanding[] = {
+static const struct rule running_commands[] = {
     ALLOW(mmap), ALLOW(mprotect), ALLOW(arch_prctl), ALLOW(set_tid_address),
     ALLOW(set_robust_list), ALLOW(rseq), ALLOW(newfstatat), ALLOW(getrusage), ALLOW(uname),
     ALLOW(getuid), ALLOW(geteuid), ALLOW(getgid), ALLOW(getegid), ALLOW(sched_getaffinity),
@@ -91,15 +94,16 @@ static const struct rule commanding[] = {
     ANSWER(statfs, EACCES), ANSWER(statx, ENOSYS), ANSWER(readlink, EACCES),
     ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY),
     ANSWER(get_mempolicy, ENOSYS), ANSWER(set_mempolicy, ENOSYS),
-    ANSWER(mlock, 0), /* or libgcrypt's warning would lead the log, in place of the cause */
+    ANSWER(mlock, 0), /* or a warning of libgcrypt's would come first in ffmpeg's log */
 };
 
-/* Not for a parent, which sets the limits. */
+/* Stops a command from changing its resource limits. A parent needs the call, to set its
+ * children's. */
 static const struct rule keeping_limits[] = {ANSWER(prlimit64, EPERM)};
 
 #define CLONE_BEYOND_FORK (~(uint32_t)(CSIGNAL | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID))
 
-/* With what a child calls between the fork and its own filter. */
+/* The calls of a fork server, and those that a child makes between the fork and its own filter. */
 static const struct rule forking[] = {
     ALLOW(recvmsg), ALLOW(sendmsg), ALLOW(poll), ALLOW(ppoll), ALLOW(wait4),
     ALLOW_BITS(clone, 0, CLONE_BEYOND_FORK, 0), ALLOW(set_robust_list), ALLOW_IF(kill, 1, SIGKILL),
@@ -110,7 +114,7 @@ static const struct rule forking[] = {
 };
 
 #ifdef WITH_SANITIZERS
-/* What their runtimes need to watch memory and print a report. */
+/* What the sanitizers need in order to watch memory and print a report. */
 static const struct rule sanitizing[] = {
     ALLOW(madvise), ALLOW(sigaltstack), ALLOW(sched_yield), ALLOW(nanosleep),
     ALLOW(getrlimit), ALLOW(pipe), ALLOW(pipe2), ALLOW(getuid), ALLOW(open), ALLOW(stat),
@@ -130,9 +134,10 @@ static int add_rules(scmp_filter_ctx context, const struct rule *rules, size_t c
 }
 #define ADD_RULES(context, rules) add_rules(context, rules, COUNT(rules))
 
-/* An execve from a second thread, or of a file with capabilities, clears the death signal. A filter
- * cannot count calls, so it asks for a key in an argument that the kernel ignores. The one execve
- * that knows the key wipes it, with the rest of the old program's memory. */
+/* A child may call execve only once, since an execve from a second thread, or of a file with
+ * capabilities, would clear the signal that kills it when its parent dies. A filter cannot count
+ * calls, so it demands this random key in a fourth argument, which the kernel ignores. The first
+ * execve erases the key with the rest of the old program's memory. */
 static uint64_t execute_key;
 
 static int add_one_execve(scmp_filter_ctx context) {
@@ -149,14 +154,14 @@ void filter_execute(const char *const *command) {
     syscall(SYS_execve, command[0], command, no_environment, execute_key);
 }
 
-static int describe(scmp_filter_ctx context, unsigned grants) {
+static int add_granted_rules(scmp_filter_ctx context, unsigned grants) {
     int result = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
 #ifdef WITH_SANITIZERS
     if (result == 0) result = ADD_RULES(context, sanitizing);
 #endif
     if (result == 0) result = ADD_RULES(context, computing);
     if (result == 0 && (grants & FILTER_FILES)) result = ADD_RULES(context, with_files);
-    if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, commanding);
+    if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, running_commands);
     if (result == 0 && (grants & FILTER_COMMAND)) result = add_one_execve(context);
     if (result == 0 && grants == FILTER_COMMAND) result = ADD_RULES(context, keeping_limits);
     if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))
@@ -188,7 +193,7 @@ bool filter_is_supported(void) {
 bool filter_compile(struct filter *filter, unsigned grants, struct err *e) {
     scmp_filter_ctx context = seccomp_init(SCMP_ACT_KILL_PROCESS);
     if (!context) return fail(e, ERR_IO, "cannot set up libseccomp");
-    int result = describe(context, grants);
+    int result = add_granted_rules(context, grants);
     if (result == 0) result = export(context, filter);
     seccomp_release(context);
     errno = -result;

@@ -1,4 +1,5 @@
-/* The seccomp allow-lists. A call that a list does not name kills the process with SIGSYS. */
+/* Builds and enforces the seccomp filters, which are allow-lists of system calls. A call that is
+ * not listed kills the process with SIGSYS. */
 #pragma once
 
 #include <linux/filter.h>
@@ -22,9 +23,11 @@ struct filter {
 bool filter_is_supported(void);
 MUST_USE bool filter_compile(struct filter *filter, unsigned grants, struct err *e);
 
-/* For good, and for all descendants. Needs no_new_privs. Sets errno on failure. */
+/* Applies the filter, irreversibly, to this process and its descendants. Needs no_new_privs. Sets
+ * errno on failure. */
 MUST_USE bool filter_enforce(struct filter *filter);
 
-/* Becomes the command, which ends with NULL, with an empty environment; returns on failure. The
- * new program cannot execute another, so it cannot shed its death signal. */
+/* Executes `command`, which ends with NULL, with an empty environment. Returns only on failure. The
+ * new program cannot execute another, which could clear the signal that kills it when its parent
+ * dies. */
 void filter_execute(const char *const *command);

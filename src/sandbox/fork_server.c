@@ -24,7 +24,8 @@ struct child {
     struct child *next;
 };
 
-/* A process is one fork server. It leaves by _exit, as exit handlers are not fit for a sandbox. */
+/* A process runs only one fork server, so its state is global. It always ends by _exit, since exit
+ * handlers may make system calls that the sandbox forbids. */
 static const struct worker_program *program;
 static struct confinement confinement;
 static struct child *children;
@@ -33,8 +34,8 @@ void work_answer(const struct work *work, const void *bytes, size_t size) {
     if (size > 0 && write(work->answer, bytes, size) != (ssize_t)size) _exit(EXIT_FAILURE);
 }
 
-static _Noreturn void become(const char *const *command, struct job_fds *fds,
-                             int64_t memory_bytes) {
+static _Noreturn void execute_command(const char *const *command, struct job_fds *fds,
+                                      int64_t memory_bytes) {
     if (confine_command(&confinement, fds, command[0], memory_bytes)) filter_execute(command);
     _exit(COMMAND_NOT_STARTED);
 }
@@ -46,7 +47,7 @@ static pid_t fork_child(struct job_fds fds, const void *request) {
 
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
     int64_t memory_bytes = program->memory_bytes(request);
-    if (confinement.runs_commands) become(program->command(request), &fds, memory_bytes);
+    if (confinement.runs_commands) execute_command(program->command(request), &fds, memory_bytes);
 
     if (!confine_child(&confinement, &fds, memory_bytes)) _exit(EXIT_FAILURE);
     int extra = fds.count > JOB_FD_EXTRA ? fds.fds[JOB_FD_EXTRA] : -1;
@@ -59,15 +60,15 @@ static pid_t fork_child(struct job_fds fds, const void *request) {
 }
 
 bool fork_server_try(const struct job_fds *fds, struct err *e) {
-    struct message blank = {0};
+    struct message empty = {0};
     int status = 0;
-    pid_t pid = fork_child(*fds, blank.body);
+    pid_t pid = fork_child(*fds, empty.body);
     if (pid < 0 || waitpid(pid, &status, 0) < 0) return fail_errno(e, "cannot fork");
     if (WIFSIGNALED(status)) return fail(e, ERR_IO, "it died of signal %d", WTERMSIG(status));
     return status == 0 || fail(e, ERR_IO, "it exited with status %d", WEXITSTATUS(status));
 }
 
-static void tell(struct message message) {
+static void send_to_server(struct message message) {
     if (!message_send(WORKER_SOCKET_FD, message, NULL)) _exit(EXIT_FAILURE);
 }
 
@@ -75,7 +76,8 @@ static void start_job(const struct message *run, const struct job_fds *fds) {
     errno = EMFILE; /* the kernel drops the descriptors that it has no room for */
     pid_t pid = fds->count > JOB_FD_ANSWER ? fork_child(*fds, run->body) : -1;
     if (pid < 0) {
-        tell((struct message){.type = MESSAGE_NOT_FORKED, .job = run->job, .status = errno});
+        send_to_server(
+            (struct message){.type = MESSAGE_NOT_FORKED, .job = run->job, .status = errno});
         return;
     }
     struct child *child = HEAP_NEW(struct child);
@@ -89,13 +91,13 @@ static void kill_job(uint64_t job) {
     }
 }
 
-static void obey_server(void) {
+static void handle_server_message(void) {
     struct message message;
     struct job_fds fds;
     if (!message_receive(WORKER_SOCKET_FD, &message, &fds)) _exit(EXIT_SUCCESS);
     if (message.type == MESSAGE_RUN) start_job(&message, &fds);
     if (message.type == MESSAGE_KILL) kill_job(message.job);
-    if (message.type == MESSAGE_PING) tell((struct message){.type = MESSAGE_PONG});
+    if (message.type == MESSAGE_PING) send_to_server((struct message){.type = MESSAGE_PONG});
     job_fds_close(&fds);
 }
 
@@ -114,7 +116,7 @@ static void reap_children(int signals) {
         while (*link && (*link)->pid != pid) link = &(*link)->next;
         struct child *child = *link;
         if (!child) continue;
-        tell((struct message){
+        send_to_server((struct message){
             .type = MESSAGE_ENDED,
             .job = child->job,
             .status = status,
@@ -129,7 +131,7 @@ static _Noreturn void serve(int signals) {
     struct pollfd sources[] = {{WORKER_SOCKET_FD, POLLIN, 0}, {signals, POLLIN, 0}};
     for (;;) {
         if (TEMP_FAILURE_RETRY(poll(sources, COUNT(sources), -1)) < 0) _exit(EXIT_FAILURE);
-        if (sources[0].revents) obey_server();
+        if (sources[0].revents) handle_server_message();
         if (sources[1].revents) reap_children(signals);
     }
 }
@@ -143,7 +145,7 @@ static struct message first_message(enum message_type type) {
 static _Noreturn void give_up(enum message_type type, const char *problem) {
     struct message message = first_message(type);
     TEXT_SET(message.body, problem);
-    tell(message);
+    send_to_server(message);
     _exit(EXIT_FAILURE);
 }
 
@@ -156,7 +158,7 @@ static bool watch_children(int *signals, struct err *e) {
     return *signals >= 0 || fail_errno(e, "cannot watch for children");
 }
 
-static _Noreturn void explain(const char *option) {
+static _Noreturn void print_usage_and_exit(const char *option) {
     bool wants_version = text_equal(option, "--version");
     bool was_asked = wants_version || text_equal(option, "--help");
     FILE *out = was_asked ? stdout : stderr;
@@ -172,7 +174,8 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
     program = worker;
     const char *option = argv[0] ? argv[1] : NULL;
     bool allow_unconfined = text_equal(option, WORKER_OPTION_ALLOW_UNCONFINED);
-    if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED)) explain(option);
+    if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED))
+        print_usage_and_exit(option);
     confinement.runs_commands = worker->command && text_equal(argv[2], WORKER_OPTION_COMMAND);
 
     struct err e;
@@ -185,14 +188,14 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
 
     int signals;
     struct preparation preparation = {.scratch = -1};
-    if (!watch_children(&signals, &e) ||
-        !(confinement.runs_commands || program->prepare(argv + 2, &preparation, &e)) ||
-        !confine_parent(&confinement, preparation.scratch, &e) ||
-        (program->prove && !program->prove(&e)))
-        give_up(MESSAGE_FAILED, e.text);
+    bool ok = watch_children(&signals, &e);
+    if (ok && !confinement.runs_commands) ok = program->prepare(argv + 2, &preparation, &e);
+    if (ok) ok = confine_parent(&confinement, preparation.scratch, &e);
+    if (ok && program->prove) ok = program->prove(&e);
+    if (!ok) give_up(MESSAGE_FAILED, e.text);
 
     struct message ready = first_message(MESSAGE_READY);
     memcpy(ready.body, preparation.greeting, sizeof ready.body);
-    tell(ready);
+    send_to_server(ready);
     serve(signals);
 }

@@ -1,6 +1,6 @@
-/* Before 2.39, glibc makes fstat out of newfstatat, which also takes a path. A filter cannot read
- * the path, so it could not allow the one without showing every file's name, size and times. This
- * is the plain system call, as in later versions; it replaces glibc's in each of our programs. */
+/* Replaces glibc's fstat, in each of our programs, with the plain system call. Before 2.39, glibc
+ * implements it with newfstatat, which also takes a path. A seccomp filter cannot read that path,
+ * so allowing newfstatat would reveal every file's name, size and times. */
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>

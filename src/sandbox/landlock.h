@@ -1,6 +1,6 @@
-/* Landlock: takes the file system away from this process and its descendants, but for a few
- * folders. Newer kernels also take TCP, and signals to processes outside. Descriptors that are
- * already open stay usable. */
+/* Uses Landlock to deny this process and its descendants the whole file system, except for a few
+ * folders. On newer kernels it also denies TCP, and signals to processes outside. Descriptors that
+ * are already open stay usable. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,7 @@
 
 #include "base/macros.h"
 
+/* What stays accessible, as open descriptors. */
 struct landlock_view {
     int writable; /* a folder for plain files and folders, or -1 */
     int readable[4];

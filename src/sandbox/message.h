@@ -1,4 +1,4 @@
-/* What the server and a worker's parent say to each other, over a SOCK_SEQPACKET socket.
+/* The messages between the server and a worker's parent process, over a SOCK_SEQPACKET socket.
  *
  *     parent                              server
  *     READY, FAILED or CANNOT_CONFINE ->
@@ -19,14 +19,16 @@
 /* Raise it with any change to a message, a request or an answer. */
 #define WORKER_PROTOCOL 3
 
-/* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket.
- * With --command for its arguments, its child becomes another program. */
+/* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket as
+ * WORKER_SOCKET_FD. If its only argument is --command, each of its children executes another
+ * program. */
 #define WORKER_OPTION_CONFINED "--confined"
 #define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
 #define WORKER_OPTION_COMMAND "--command"
 #define WORKER_SOCKET_FD 3
 
-/* The exit status of a child that could not become its command; the dynamic loader's too. */
+/* The exit status of a child that could not execute its command. The dynamic loader uses the same
+ * one if a library is missing. */
 #define COMMAND_NOT_STARTED 127
 
 enum message_type {
@@ -74,5 +76,6 @@ bool message_text_is_valid(const char *field, size_t capacity);
 void message_text_set(char *field, size_t capacity, const char *text);
 #define TEXT_SET(array, text) message_text_set(array, sizeof(array), text)
 
-/* An empty memory file for an answer, which takes at most max_bytes; -1 with errno set. */
+/* Opens an empty memory file for an answer of at most max_bytes. Returns -1, with errno set, on
+ * failure. */
 int answer_file_open(size_t max_bytes);

@@ -1,4 +1,4 @@
-/* What sleetgarden-scan tells the server. Its arguments are
+/* The interface between the server and sleetgarden-scan, whose arguments are
  *
  *     --any-signatures|--official-signatures SCRATCH_DIR CERTS_DIR [SIGNATURE_DIR...]
  *
@@ -15,6 +15,7 @@
  * admin may have linked that folder to one on another disk, which holds other files. */
 #define SCRATCH_PREFIX "sleetgarden-scan-"
 
+/* The body of the scanner's MESSAGE_READY, which describes the signatures that it has loaded. */
 struct scan_greeting {
     uint32_t signatures_built_s; /* Unix time of the newest database; 0 if none has a date */
     uint32_t has_official_signatures;
@@ -22,7 +23,7 @@ struct scan_greeting {
 };
 
 enum scan_outcome {
-    SCAN_CLEAN = 1,   /* not 0, so that a blank answer passes nothing */
+    SCAN_CLEAN = 1,   /* not 0, so that an answer of zeros does not count as clean */
     SCAN_INFECTED,    /* text: the malware's name */
     SCAN_UNSCANNABLE, /* text: why */
     SCAN_OUT_OF_MEMORY,

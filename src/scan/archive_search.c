@@ -9,7 +9,8 @@
 #define ARJ_HEADER_MAX_BYTES 2600
 #define ARJ_MAIN_HEADER 2
 
-/* Gets the bytes from a mark to the end. */
+/* Checks whether a match of the magic bytes is a real header. `at` is the match, and `size` reaches
+ * to the end of the data. */
 typedef bool confirm_fn(const uint8_t *at, size_t size);
 
 /* A zip's end record has two disk numbers and two counts of members, which agree in an archive of
@@ -20,8 +21,8 @@ static bool is_zip_end_record(const uint8_t *at, size_t size) {
     return is_one_part || little_endian(at + 20, 2) == size - ZIP_END_RECORD_BYTES;
 }
 
-/* An ARJ header is the mark, a length, that many bytes, a CRC, and extensions up to a length of
- * zero. The main header is followed at once by the mark of the first member. */
+/* An ARJ header is two magic bytes, a length, that many bytes, a CRC, and extensions up to a length
+ * of zero. The main header is followed at once by the magic bytes of the first member. */
 static bool is_arj_main_header(const uint8_t *at, size_t size) {
     if (size < 4 + ARJ_HEADER_MIN_BYTES || at[10] != ARJ_MAIN_HEADER) return false;
     size_t length = little_endian(at + 2, 2);
@@ -32,15 +33,16 @@ static bool is_arj_main_header(const uint8_t *at, size_t size) {
     return next + 4 <= size && memcmp(at + next, "\0\0\x60\xea", 4) == 0;
 }
 
-static bool holds(const uint8_t *bytes, size_t size, const char *mark, size_t mark_size,
+static bool holds(const uint8_t *bytes, size_t size, const char *magic, size_t magic_size,
                   confirm_fn *confirm) {
     const uint8_t *end = bytes + size;
-    for (const uint8_t *at = bytes; (at = memmem(at, (size_t)(end - at), mark, mark_size)); at++) {
+    for (const uint8_t *at = bytes; (at = memmem(at, (size_t)(end - at), magic, magic_size));
+         at++) {
         if (!confirm || confirm(at, (size_t)(end - at))) return true;
     }
     return false;
 }
-#define HOLDS(bytes, size, mark, confirm) holds(bytes, size, mark, sizeof(mark) - 1, confirm)
+#define HOLDS(bytes, size, magic, confirm) holds(bytes, size, magic, sizeof(magic) - 1, confirm)
 
 bool bytes_hold_zip(const uint8_t *bytes, size_t size) {
     return HOLDS(bytes, size, "PK\5\6", is_zip_end_record);

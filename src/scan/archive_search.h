@@ -1,6 +1,6 @@
-/* Tells an archive inside other bytes from the marks that compressed video holds by chance.
- * libclamav looks only for four bytes, which turn up about once in every gigabyte. Each test here
- * takes at least 56 bits to match. */
+/* Searches bytes for an embedded archive, more strictly than libclamav does. libclamav matches only
+ * four magic bytes, which turn up by chance about once in every gigabyte of compressed video. Each
+ * test here must match at least 56 bits. */
 #pragma once
 
 #include <stdbool.h>

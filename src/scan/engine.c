@@ -21,14 +21,14 @@
 #define MEMBERS_MAX 10000
 
 /* libclamav names the file at fault only in its log. */
-static char complaint[200];
-static bool lacked_memory; /* which it reports as a malformed file */
+static char logged_error[200];
+static bool lacked_memory; /* libclamav reports that as a malformed file */
 
 static void on_message(enum cl_msg severity, const char *line, const char *text, void *context) {
     (void)line, (void)context;
     lacked_memory |= errno == ENOMEM;
-    if (severity != CL_MSG_ERROR || (complaint[0] && !text_after(text, "Can't load"))) return;
-    snprintf(complaint, sizeof complaint, "%.*s", (int)strcspn(text, "\n"), text);
+    if (severity != CL_MSG_ERROR || (logged_error[0] && !text_after(text, "Can't load"))) return;
+    snprintf(logged_error, sizeof logged_error, "%.*s", (int)strcspn(text, "\n"), text);
 }
 
 static bool check(cl_error_t result, const char *step, struct err *e) {
@@ -39,13 +39,13 @@ static bool check(cl_error_t result, const char *step, struct err *e) {
             "set signature_dirs=none to go on with the baseline, which catches no real malware.");
     }
     bool ok = result == CL_SUCCESS ||
-              fail(e, ERR_IO, "%s: %s", step, complaint[0] ? complaint : cl_strerror(result));
-    complaint[0] = '\0';
+              fail(e, ERR_IO, "%s: %s", step, logged_error[0] ? logged_error : cl_strerror(result));
+    logged_error[0] = '\0';
     return ok;
 }
 
 /* Whether a folder holds files that libclamav would load. */
-static cl_error_t look_into(const char *dir, bool *has_signatures) {
+static cl_error_t check_for_signatures(const char *dir, bool *has_signatures) {
     struct cl_stat listing = {0};
     cl_error_t result = cl_statinidir(dir, &listing);
     *has_signatures = listing.entries > 0;
@@ -59,7 +59,7 @@ static cl_error_t look_into(const char *dir, bool *has_signatures) {
 static bool needs_one_matcher(const struct engine_config *config) {
     bool has_signatures = false;
     for (char *const *dir = config->signature_dirs; *dir && !has_signatures; dir++) {
-        if (access(*dir, R_OK | X_OK) == 0) look_into(*dir, &has_signatures);
+        if (access(*dir, R_OK | X_OK) == 0) check_for_signatures(*dir, &has_signatures);
     }
     return !has_signatures;
 }
@@ -112,10 +112,12 @@ static bool load_folder(struct cl_engine *engine, const char *dir, unsigned *cou
         return errno == ENOENT || fail_errno(e, "cannot read %s, of signature_dirs", dir);
 
     bool has_signatures = false;
-    if (!check(look_into(dir, &has_signatures), "cannot list a folder of signature_dirs", e))
+    if (!check(check_for_signatures(dir, &has_signatures), "cannot list a folder of signature_dirs",
+               e))
         return false;
-    return !has_signatures || check(cl_load(dir, engine, count, CL_DB_STDOPT),
-                                    "a signature file is broken; replace or remove it", e);
+    if (!has_signatures) return true;
+    return check(cl_load(dir, engine, count, CL_DB_STDOPT),
+                 "a signature file is broken; replace or remove it", e);
 }
 
 /* These signatures repeat those of the folders, so they are not counted. A reload may have two
@@ -172,8 +174,8 @@ static uint32_t newest_date_s(const char *dir) {
     return newest_s;
 }
 
-static void describe(const struct cl_engine *engine, unsigned baseline_count, unsigned count,
-                     struct scan_greeting *greeting) {
+static void describe_signatures(const struct cl_engine *engine, unsigned baseline_count,
+                                unsigned count, struct scan_greeting *greeting) {
     char more[48] = "";
     if (greeting->has_official_signatures) {
         snprintf(more, sizeof more, ", daily %lld",
@@ -185,7 +187,8 @@ static void describe(const struct cl_engine *engine, unsigned baseline_count, un
              BASELINE_VERSION, more, count);
 }
 
-/* The baseline goes first, where no list of signatures to ignore can reach it. */
+/* The baseline is loaded first, so that a list of signatures to ignore, in signature_dirs, cannot
+ * apply to it. */
 static bool load_signatures(struct cl_engine *engine, const struct engine_config *config,
                             struct scan_greeting *greeting, struct err *e) {
     unsigned count = 0;
@@ -196,11 +199,12 @@ static bool load_signatures(struct cl_engine *engine, const struct engine_config
         uint32_t built_s = newest_date_s(*dir);
         greeting->signatures_built_s = LARGER(greeting->signatures_built_s, built_s);
     }
-    describe(engine, baseline_count, count, greeting);
+    describe_signatures(engine, baseline_count, count, greeting);
     return load_large_hashes(engine, config, e);
 }
 
-/* What libc and OpenSSL read on first use, which a child could not. */
+/* Makes libc and OpenSSL load the files that they read on first use, which a confined child could
+ * not open. */
 static void warm_up(void) {
     unsigned char digest[SHA256_HASH_SIZE];
     cl_hash_data("md5", "", 0, digest, NULL);

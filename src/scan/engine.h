@@ -1,5 +1,6 @@
-/* Loads libclamav's engine: the baseline signatures, then the operator's. It reads the disk for
- * as long as that takes, and lives until the process ends. */
+/* Loads libclamav's engine, first with the baseline signatures that are built into the program, and
+ * then with those in signature_dirs. Loading blocks on the disk. The engine lives until the process
+ * ends. */
 #pragma once
 
 #include <clamav.h>

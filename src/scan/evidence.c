@@ -26,15 +26,17 @@ static const struct cl_scan_options without_unpacking = {
 /* With no option at all, libclamav ignores the type and tries the signatures for any file. */
 static const struct cl_scan_options raw = {0};
 
-/* Not in the evidence, since libclamav gives its log no context. A process scans one file. */
+/* This is global because libclamav passes no context to its log callback. A process scans only one
+ * file. */
 static bool folder_was_full;
 
 static void note_errno(void) {
     folder_was_full |= errno == ENOSPC || errno == EDQUOT;
 }
 
-/* Some unpackers take a failed write for the end of their input, so look while the files exist. */
-static void check_room(void) {
+/* Some of libclamav's unpackers treat a failed write as the end of their input. So the free space
+ * is checked during the scan, while their temp files still exist. */
+static void check_free_space(void) {
     struct statfs disk;
     int folder = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) return;
@@ -46,7 +48,7 @@ static void check_room(void) {
     close(folder);
 }
 
-/* The other unpackers remove what they wrote and complain, perhaps only to the log. */
+/* The other unpackers remove what they wrote and report an error, perhaps only to the log. */
 static void on_library_error(enum cl_msg severity, const char *line, const char *text,
                              void *context) {
     (void)severity, (void)line, (void)text, (void)context;
@@ -64,7 +66,8 @@ enum folder_state evidence_folder_state(void) {
  * would read into its heap for them, so a small archive could take gigabytes of memory. For a large
  * member they are therefore left out here, and run afterwards over a view of its temp file. */
 static void set_regex_limit(const struct evidence *evidence) {
-    int64_t bytes = evidence->open_members > 0 ? evidence->limits.regex_heap_bytes : 0; /* none */
+    /* 0 is no limit. */
+    int64_t bytes = evidence->open_members > 0 ? evidence->limits.regex_heap_bytes : 0;
     cl_engine_set_num(evidence->engine, CL_ENGINE_PCRE_MAX_FILESIZE, bytes);
 }
 
@@ -88,7 +91,8 @@ static void keep_if_large(struct evidence *evidence, int fd) {
         (struct large_member){kept, file.st_ino, file.st_size};
 }
 
-/* A layer is the view, or something in it. Only one that was unpacked has a descriptor. */
+/* libclamav calls this for each layer: the view itself, or something nested in it. Only a layer
+ * that was unpacked to a temp file has a descriptor. */
 static cl_error_t on_layer_begun(int fd, const char *type, void *context) {
     struct evidence *evidence = context;
     if (evidence->malware[0]) return CL_BREAK; /* skips the layer: the verdict is settled */
@@ -98,7 +102,7 @@ static cl_error_t on_layer_begun(int fd, const char *type, void *context) {
         keep_if_large(evidence, fd);
     }
     set_regex_limit(evidence);
-    check_room();
+    check_free_space();
     return CL_CLEAN;
 }
 
@@ -108,7 +112,7 @@ static cl_error_t on_layer_ended(int fd, int result, const char *name, void *con
     evidence->layers_ended++;
     if (fd >= 0 && evidence->open_members > 0) evidence->open_members--;
     set_regex_limit(evidence);
-    check_room();
+    check_free_space();
     return CL_CLEAN;
 }
 
@@ -121,9 +125,10 @@ static cl_error_t on_member(const char *container, unsigned long packed_bytes, c
     return CL_CLEAN;
 }
 
-/* The names that libclamav's cli_append_virus does not count as strong evidence. They stand for a
- * limit, encryption or a guess, and none of those is ground enough to delete a file. */
-static bool is_guess(const char *name) {
+/* Whether an alert has one of the names that libclamav's cli_append_virus does not count as strong
+ * evidence. They stand for a limit, encryption or a guess, and none of those justifies deleting a
+ * file. */
+static bool is_heuristic(const char *name) {
     static const char *const prefixes[] = {"Heuristics.", "BC.Heuristics.", "PUA.", "Weak."};
     for (size_t i = 0; i < COUNT(prefixes); i++) {
         if (text_after(name, prefixes[i])) return true;
@@ -134,7 +139,7 @@ static bool is_guess(const char *name) {
 static void on_alert(int fd, const char *name, void *context) {
     (void)fd;
     struct evidence *evidence = context;
-    char *note = is_guess(name) ? evidence->doubt : evidence->malware;
+    char *note = is_heuristic(name) ? evidence->heuristic : evidence->malware;
     if (note[0]) return;
     message_text_set(note, sizeof evidence->malware, name);
     if (text_ends_with(note, ".UNOFFICIAL")) *strrchr(note, '.') = '\0';
@@ -149,9 +154,10 @@ void evidence_init(struct evidence *evidence, struct cl_engine *engine, struct s
     cl_engine_set_clcb_virus_found(engine, on_alert);
 }
 
-/* libclamav counts the file itself against its limit on a scan. Wherever it then finds a zip or ARJ
- * mark, it demands that the whole rest of the file would fit into what is left, and compressed
- * video holds such marks by chance. So what is left must be at least the size of the file. */
+/* libclamav counts the file itself against its limit on a scan. Wherever it then finds the magic
+ * bytes of zip or ARJ, it demands that the whole rest of the file would fit into what is left of
+ * the limit, and compressed video holds such bytes by chance. So what is left must be at least the
+ * size of the file. */
 static int64_t scan_limit_for(const struct evidence *evidence, size_t size) {
     return (int64_t)size + LARGER((int64_t)size, evidence->limits.unpacked_bytes);
 }
@@ -184,19 +190,19 @@ static void run_once(struct evidence *evidence, const void *bytes, size_t size,
                             !was_ignored && blocks >= size / CL_COUNT_PRECISION;
 }
 
-/* A signature that is only a guess ends libclamav's matching, and would hide malware behind it. So
- * the scan is then repeated for all matches. It does not begin that way, since libclamav keeps
+/* A heuristic alert ends libclamav's matching, and could hide malware later in the file. So after
+ * one, the scan is repeated for all matches. It does not begin that way, since libclamav keeps
  * every match in memory, and a file can repeat a known pattern millions of times. */
 static void run_libclamav(struct evidence *evidence, const void *bytes, size_t size,
                           const struct cl_scan_options *options) {
     run_once(evidence, bytes, size, options, 0);
-    bool has_only_guess = evidence->result == CL_VIRUS && !evidence->malware[0] &&
-                          !text_after(evidence->doubt, "Heuristics.Limits.");
-    if (has_only_guess) run_once(evidence, bytes, size, options, CL_SCAN_GENERAL_ALLMATCHES);
+    bool has_only_heuristic = evidence->result == CL_VIRUS && !evidence->malware[0] &&
+                              !text_after(evidence->heuristic, "Heuristics.Limits.");
+    if (has_only_heuristic) run_once(evidence, bytes, size, options, CL_SCAN_GENERAL_ALLMATCHES);
 }
 
-/* Whether the last run leaves any point in a further one. After a guess there is: malware that is
- * found later outranks it. */
+/* Whether a further run could change the verdict. It can after a heuristic alert, since malware
+ * that is found later outranks that. */
 static bool should_go_on(const struct evidence *evidence) {
     return evidence->was_covered && !evidence->malware[0] &&
            (evidence->result == CL_CLEAN || evidence->result == CL_VIRUS);

@@ -1,5 +1,6 @@
-/* Runs libclamav over bytes, and collects what its callbacks and counters say about the run:
- * its result alone is CL_CLEAN after most of its own failures too. */
+/* Runs libclamav over bytes, and records what its callbacks and counters show about the run. Its
+ * return value is not enough, since that is CL_CLEAN after most of its own failures too. verdict.c
+ * turns the evidence into an answer. */
 #pragma once
 
 #include <clamav.h>
@@ -15,15 +16,16 @@ struct evidence {
     struct cl_engine *engine;
     struct scan_limits limits;
 
-    /* Of the last call. */
+    /* These describe the last scan. */
     cl_error_t result;
     bool was_covered; /* every signature was tried on every byte */
     char type[40];    /* what libclamav took the bytes for */
 
-    /* Of all calls so far. */
+    /* These accumulate over all scans. */
     bool has_encrypted_member;
     char malware[128];
-    char doubt[128]; /* the first alert that is only a guess, a limit or encryption */
+    /* The first alert that is only a guess, or reports a limit or encryption. */
+    char heuristic[128];
 
     /* Private. */
     unsigned layers_begun;
@@ -39,7 +41,7 @@ struct evidence {
     } large_members[LARGE_MEMBERS_MAX];
 };
 
-/* Once in a process, whose working directory is the scan's temp folder. */
+/* Call it only once in a process, whose working directory must be the scan's temp folder. */
 void evidence_init(struct evidence *evidence, struct cl_engine *engine, struct scan_limits limits);
 
 /* Tries every signature on the view, and on all that can be unpacked from it. */
@@ -50,5 +52,5 @@ void evidence_scan_text(struct evidence *evidence, const char *text);
 
 enum folder_state { FOLDER_USABLE, FOLDER_FULL, FOLDER_UNUSABLE };
 
-/* The temp folder, as it is now and as it was during the scans. */
+/* Whether the temp folder can be written to now, and had free space throughout the scans. */
 enum folder_state evidence_folder_state(void);

@@ -79,12 +79,12 @@ static bool scan_canary(struct job_fds *job, struct err *e) {
                 answer.text);
 }
 
-static bool prove(struct err *e) {
+static bool self_test(struct err *e) {
     struct job_fds job = {0};
-    bool proven = scan_canary(&job, e);
+    bool passed = scan_canary(&job, e);
     job_fds_close(&job);
     unlinkat(scratch, CANARY_FOLDER, AT_REMOVEDIR);
-    return proven || fail(e, e->code, "the trial scan of a known-bad file failed: %s", e->text);
+    return passed || fail(e, e->code, "the trial scan of a known-bad file failed: %s", e->text);
 }
 
 static int64_t memory_bytes(const void *request) {
@@ -103,7 +103,7 @@ void scan_program_main(char **argv, int64_t unpacked_bytes) {
         .purpose =
             "Sleetgarden's virus scanner: runs libclamav on each file in a confined process.",
         .prepare = prepare,
-        .prove = prove,
+        .prove = self_test,
         .memory_bytes = memory_bytes,
         .work = scan,
     };

@@ -32,8 +32,8 @@ static struct scan_answer judge(const struct evidence *evidence) {
     if (folder == FOLDER_UNUSABLE) return (struct scan_answer){.outcome = SCAN_FOLDER_UNUSABLE};
     if (result == CL_EMEM) return (struct scan_answer){.outcome = SCAN_OUT_OF_MEMORY};
 
-    if (evidence->doubt[0])
-        return answer(SCAN_UNSCANNABLE, "libclamav reports %s", evidence->doubt);
+    if (evidence->heuristic[0])
+        return answer(SCAN_UNSCANNABLE, "libclamav reports %s", evidence->heuristic);
     if (result != CL_CLEAN) return answer(SCAN_UNSCANNABLE, "libclamav: %s", cl_strerror(result));
     if (!evidence->was_covered) return answer(SCAN_UNSCANNABLE, "libclamav skipped part of it");
     return (struct scan_answer){.outcome = SCAN_CLEAN};
@@ -67,7 +67,8 @@ static bool has_partition_table(const struct view *view) {
     return true;
 }
 
-/* Only bytes that mean what they say can be scanned in pieces: no archive, document or program. */
+/* Whether the type needs no unpacking or parsing, and so can be scanned in windows. Archives,
+ * documents and programs cannot. */
 static bool is_flat(const char *type, const struct view *view) {
     static const char *const types[] = {
         "CL_TYPE_BINARY_DATA", "CL_TYPE_IGNORED",   "CL_TYPE_RIFF", "CL_TYPE_GRAPHICS",
@@ -112,7 +113,8 @@ static struct scan_answer scan_window(struct evidence *evidence, const struct vi
                   text_of_size(evidence->limits.window_bytes).text);
 }
 
-/* Every window must be clean by the same evidence as a whole file. */
+/* Scans a file that is too large for libclamav, in overlapping windows. It is clean only if its
+ * hashes are, and every window is by the same rules as a whole file. */
 static struct scan_answer scan_windows(struct evidence *evidence, int fd, int64_t size) {
     struct scan_answer result = scan_hashes(evidence, fd, size);
     for (int64_t offset = 0; offset < size && !is_final(&result);) {

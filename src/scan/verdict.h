@@ -7,5 +7,5 @@
 #include "sandbox/scan_wire.h"
 #include "scan/limits.h"
 
-/* Once in a process, whose working directory is the scan's temp folder. */
+/* Call it only once in a process, whose working directory must be the scan's temp folder. */
 struct scan_answer verdict_on(struct cl_engine *engine, struct scan_limits limits, int fd);

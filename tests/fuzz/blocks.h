@@ -1,4 +1,4 @@
-/* Metadata for seeds. */
+/* Blocks of EXIF and XMP, for use in seeds. */
 #pragma once
 
 #include "base/buffer.h"

@@ -11,7 +11,8 @@
 #define INPUT_MAX_BYTES 8192
 
 struct target {
-    void (*sow)(void); /* calls seed_add; an input that once broke a property stays as a seed */
+    void (*add_seeds)(
+        void); /* calls seed_add; an input that once broke a property stays as a seed */
     void (*check)(const uint8_t *bytes, size_t size);
     int rounds; /* for `make test` */
 };
@@ -20,7 +21,7 @@ extern const struct target target;
 #define REQUIRE(condition) \
     ((condition) ? (void)0 : die("%s:%d: not %s", __FILE__, __LINE__, #condition))
 
-void seed_add(const void *bytes, size_t size); /* The driver's. */
+void seed_add(const void *bytes, size_t size); /* Each with_*.c defines it. */
 void seed_add_buffer(struct buffer *b);        /* Releases it. */
 
 /* String literals, which may hold NULs. */
@@ -36,6 +37,7 @@ bool buffers_equal(const struct buffer *a, const struct buffer *b);
 /* Exactly `size` bytes of heap, so that ASan sees a read past them. The caller frees it. */
 void *exact_copy(const void *bytes, size_t size);
 
-/* The ways in which a stream is cut up: not at all, byte by byte, and by the whim of its bytes. */
+/* The ways in which a stream is cut up: not at all, byte by byte, and at places that depend on its
+ * bytes. */
 enum split { SPLIT_NOWHERE, SPLIT_EVERYWHERE, SPLIT_UNEVENLY, SPLIT_COUNT };
 size_t split_next(enum split split, const uint8_t *rest, size_t size);

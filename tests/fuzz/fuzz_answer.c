@@ -7,7 +7,7 @@
 
 #include "fuzz.h"
 #include "sandbox/message.h"
-#include "soundness.h"
+#include "validity.h"
 #include "workers/render_check.h"
 
 static void require_valid_picture(const struct picture *p, const struct render_request *request) {
@@ -23,8 +23,8 @@ static void require_valid_picture(const struct picture *p, const struct render_r
     require_valid_time(p->taken);
 }
 
-/* With the veil they fill the rest of the answer, and libwebp either refuses each or agrees on what
- * it is. */
+/* The thumbnails and the redaction must fill the rest of the answer. libwebp must either refuse
+ * each thumbnail or agree on what it is. */
 static void require_valid_thumbnails(const struct render_report *report, const uint8_t *at,
                                      const uint8_t *end) {
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
@@ -108,7 +108,7 @@ static void add_thumbnails(struct buffer *b, struct render_answer *answer) {
     }
 }
 
-static void sow_answer(struct render_answer answer, enum render_step step) {
+static void seed_answer(struct render_answer answer, enum render_step step) {
     struct buffer b = {0};
     buffer_add(&b, &answer, sizeof answer);
     if (answer.width > 0) add_thumbnails(&b, &answer);
@@ -117,7 +117,7 @@ static void sow_answer(struct render_answer answer, enum render_step step) {
     seed_add_buffer(&b);
 }
 
-static void sow(void) {
+static void add_seeds(void) {
     static const struct render_answer failure = {
         .failure_class = FAILURE_PERMANENT, .reason = REASON_CORRUPT, .detail = "It is damaged."};
     static const struct render_answer need = {.needs_bytes = 2 * MIB, .content_type = "image/png"};
@@ -141,10 +141,10 @@ static void sow(void) {
                                                .duration_ms = 1000,
                                                .thumb_hash_bytes = 21};
     SEED("Eicar-Test-Signature, with H\xc3\xa9ron\x1b[0m\0");
-    sow_answer(failure, RENDER_STEP_FILE);
-    sow_answer(need, RENDER_STEP_FILE);
-    sow_answer(photo, RENDER_STEP_FILE);
-    sow_answer(video, RENDER_STEP_POSTER);
+    seed_answer(failure, RENDER_STEP_FILE);
+    seed_answer(need, RENDER_STEP_FILE);
+    seed_answer(photo, RENDER_STEP_FILE);
+    seed_answer(video, RENDER_STEP_POSTER);
 }
 
-const struct target target = {sow, check, .rounds = 50000};
+const struct target target = {add_seeds, check, .rounds = 50000};

@@ -1,4 +1,4 @@
-/* The boxes of HEIF files and movies. */
+/* Fuzzes the box reader, and the HEIF and movie parsers that use it. */
 /* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
@@ -81,14 +81,14 @@ static void check(const uint8_t *bytes, size_t size) {
     if (ok) require_size_within_limits(d);
 }
 
-static void sow_outline(const char *outline, size_t size) {
+static void seed_outline(const char *outline, size_t size) {
     struct buffer b = {0};
     add_boxes(&b, outline, size);
     seed_add_buffer(&b);
 }
-#define OUTLINE(literal) sow_outline(literal, sizeof(literal) - 1)
+#define OUTLINE(literal) seed_outline(literal, sizeof(literal) - 1)
 
-static void sow(void) {
+static void add_seeds(void) {
     OUTLINE("[ftypheic~1][meta~1[pitm~1\0\1]"
             "[iprp[ipco[irot\1][ispe~1#\3#\2][imir\1][clap~8]][ipma~1#\1\0\1\4\4\x81\2\3]]"
             "[iref~1[dimg\0\1\0\2\0\2\0\3][cdsc\0\4\0\2\0\5\0\1][auxl\0\6\0\1\0\5]]][mdat~1]");
@@ -102,4 +102,4 @@ static void sow(void) {
             "[ilst[#\1[data~22023-12-30T23:04:21+0200]]]]]");
 }
 
-const struct target target = {sow, check, .rounds = 20000};
+const struct target target = {add_seeds, check, .rounds = 20000};

@@ -88,7 +88,7 @@ static void check(const uint8_t *bytes, size_t size) {
     arena_release(&arena);
 }
 
-static void sow(void) {
+static void add_seeds(void) {
     SEED("bytes=0-499");
     SEED("bytes=-500");
     SEED("bytes=922337203685477579-9223372036854775807");
@@ -101,4 +101,4 @@ static void sow(void) {
     SEED("sha1 Kq5sNclPz7QV2+lfQIuc6R7oRu0=");
 }
 
-const struct target target = {sow, check, .rounds = 10000};
+const struct target target = {add_seeds, check, .rounds = 10000};

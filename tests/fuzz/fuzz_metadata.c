@@ -11,7 +11,7 @@
 #include "render/formats/tiff_tags.h"
 #include "render/metadata/metadata.h"
 #include "render/metadata/text.h"
-#include "soundness.h"
+#include "validity.h"
 
 static void require_repaired(struct arena *a, const char *text, size_t capacity) {
     require_valid_line(text, capacity);
@@ -97,7 +97,7 @@ static void check(const uint8_t *bytes, size_t size) {
     arena_release(&arena);
 }
 
-static void sow(void) {
+static void add_seeds(void) {
     struct buffer exif = block_of_exif();
     seed_add_buffer(&exif);
     seed_add(block_of_xmp, strlen(block_of_xmp));
@@ -112,4 +112,4 @@ static void sow(void) {
     SEED("\xef\xbb\xbf H\xc3\xa9ron\t\xe2\x80\xae\xe2\x80\xac\xf0\x9f\x90\xa6, Inc");
 }
 
-const struct target target = {sow, check, .rounds = 5000};
+const struct target target = {add_seeds, check, .rounds = 5000};

@@ -1,5 +1,5 @@
-/* Telling a file's type, and walking the chunks of BMP, GIF, JPEG, PNG, TIFF, WebP and camera RAW.
- * Of the pixels only BMP's are decoded, since the others are left to libraries. */
+/* Fuzzes the detection of file types, and the header parsers of BMP, GIF, JPEG, PNG, TIFF, WebP and
+ * camera RAW. Only BMP's pixels are decoded, since libraries decode the others. */
 /* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static void check(const uint8_t *bytes, size_t size) {
         raw_read_metadata(d, type.content_type);
         require_valid_step(d, true);
     } else if (type.decoder ==
-               &png_decoder) { /* past libpng, whose checksums would stop most inputs */
+               &png_decoder) { /* bypasses libpng, whose checksums would stop most inputs */
         require_valid_step(d, png_chunks_probe(d));
     } else if (type.decoder == &tiff_decoder) {
         tiff_first_size(&d->source);
@@ -58,8 +58,8 @@ static void check(const uint8_t *bytes, size_t size) {
 }
 
 /* 4 x 2 pixels. `extra` is the palette or the masks. */
-static void sow_bmp(uint32_t bits, uint32_t compression, const char extra[12], const char *pixels,
-                    size_t size) {
+static void seed_bmp(uint32_t bits, uint32_t compression, const char extra[12], const char *pixels,
+                     size_t size) {
     const uint32_t words[] = {0, 0, 66, 40, 4, 2, bits << 16 | 1, compression, 0, 0, 0, 0, 0};
     struct buffer b = {0};
     ADD(&b, "BM");
@@ -76,7 +76,7 @@ static void add_png_chunk(struct buffer *b, const char *name_and_content, size_t
 }
 #define ADD_CHUNK(b, literal) add_png_chunk(b, literal, sizeof(literal) - 1)
 
-static void sow_pngs(void) {
+static void seed_pngs(void) {
     struct buffer b = {0};
     ADD(&b, "\x89PNG\r\n\x1a\n");
     ADD_CHUNK(&b, "acTL\0\0\0\2\0\0\0\0");
@@ -91,7 +91,7 @@ static void sow_pngs(void) {
     seed_add_buffer(&b);
 }
 
-static void sow_webp(const struct buffer *exif) {
+static void seed_webp(const struct buffer *exif) {
     static const char frame[] = "\0\0\0\0\0\0\2\0\0\1\0\0\0\0\0\0VP8L\6\0\0\0\x2f\2\x40\0\0\0";
     struct buffer form = {0};
     ADD(&form, "WEBP");
@@ -106,7 +106,7 @@ static void sow_webp(const struct buffer *exif) {
     buffer_release(&form);
 }
 
-static void sow_raws(const struct buffer *exif) {
+static void seed_raws(const struct buffer *exif) {
     struct buffer b = {0};
     ADD(&b, "\0\0\0\x10"
             "ftypcrx \0\0\0\1");
@@ -132,22 +132,22 @@ static void sow_raws(const struct buffer *exif) {
     seed_add_buffer(&b);
 }
 
-static void sow(void) {
-    sow_bmp(1, 0, "red\0tan\0sky", "\xa0\0\0\0\x50\0\0\0", 8);
-    sow_bmp(4, 2, "red\0tan\0sky", "\2\x12\0\2\1\0\0\0\0\3\x12\x10\0\1", 14);
-    sow_bmp(8, 1, "red\0tan\0sky", "\4\1\0\0\0\3\0\1\2\0\0\1", 12);
-    sow_bmp(16, 3, "\0\xf8\0\0\xe0\7\0\0\x1f\0\0", "0123456789abcdef", 16);
-    sow_bmp(32, 0, "red\0tan\0sky", "0123456789abcdef0123456789abcdef", 32);
+static void add_seeds(void) {
+    seed_bmp(1, 0, "red\0tan\0sky", "\xa0\0\0\0\x50\0\0\0", 8);
+    seed_bmp(4, 2, "red\0tan\0sky", "\2\x12\0\2\1\0\0\0\0\3\x12\x10\0\1", 14);
+    seed_bmp(8, 1, "red\0tan\0sky", "\4\1\0\0\0\3\0\1\2\0\0\1", 12);
+    seed_bmp(16, 3, "\0\xf8\0\0\xe0\7\0\0\x1f\0\0", "0123456789abcdef", 16);
+    seed_bmp(32, 0, "red\0tan\0sky", "0123456789abcdef0123456789abcdef", 32);
     SEED("GIF89a\1\0\1\0\x80\0\0redtan!\xf9\4\1\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;");
     SEED("\xff\xd8\xff\xe1\0\x12"
          "Exif\0\0MM\0*\0\0\0\x08\0\0\xff\xe2\0\x12ICC_PROFILE\0\1\1ab"
          "\xff\xc0\0\x0b\x08\0\2\0\3\1\1\x11\0\xff\xda\0\x08\1\1\0\0\x3f\0\0\xff\xd9");
     SEED("\xef\xbb\xbf <?xml?><svg><html>");
-    sow_pngs();
+    seed_pngs();
     struct buffer exif = block_of_exif();
-    sow_webp(&exif);
-    sow_raws(&exif);
+    seed_webp(&exif);
+    seed_raws(&exif);
     seed_add_buffer(&exif);
 }
 
-const struct target target = {sow, check, .rounds = 20000};
+const struct target target = {add_seeds, check, .rounds = 20000};

@@ -1,5 +1,5 @@
-/* Whatever a file holds, its veil is sound; and whatever passes as a veil stays within its block.
- */
+/* Fuzzes redaction. The redaction of any file must be valid, and any bytes that pass as a valid
+ * redaction must stay within the block that they are applied to. */
 /* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +45,9 @@ static void check(const uint8_t *bytes, size_t size) {
     redaction_release(&redaction);
 }
 
-/* Each seed has a veil, which hides its secret and spares its pixels. */
-static void sow_file(const void *bytes, size_t size) {
+/* Adds a seed, after checking that its redaction removes SECRET and keeps "dots", which stands for
+ * the pixels. */
+static void seed_file(const void *bytes, size_t size) {
     struct redaction redaction = redaction_of(bytes, size);
     REQUIRE(redaction.size > 0 && memmem(bytes, size, SECRET, strlen(SECRET)));
     uint8_t *redacted = apply(redaction, bytes, size);
@@ -56,27 +57,27 @@ static void sow_file(const void *bytes, size_t size) {
     free(redacted);
     redaction_release(&redaction);
 }
-#define FILE_OF(literal) sow_file(literal, sizeof(literal) - 1)
+#define FILE_OF(literal) seed_file(literal, sizeof(literal) - 1)
 
-static void sow_boxes(const char *outline, size_t size) {
+static void seed_boxes(const char *outline, size_t size) {
     struct buffer b = {0};
     add_boxes(&b, outline, size);
-    sow_file(b.bytes, b.size);
+    seed_file(b.bytes, b.size);
     buffer_release(&b);
 }
-#define BOXES(literal) sow_boxes(literal, sizeof(literal) - 1)
+#define BOXES(literal) seed_boxes(literal, sizeof(literal) - 1)
 
 /* 76 bytes: an orientation, a description, and a directory with a version. */
 #define EXIF \
     "MM\0*\0\0\0\x08\0\3\1\x12\0\3\0\0\0\1\0\6\0\0\1\x0e\0\2\0\0\0\x08\0\0\0\x44" \
     "\x87\x69\0\4\0\0\0\1\0\0\0\x32\0\0\0\0\0\1\x90\0\0\7\0\0\0\0040232\0\0\0\0" SECRET
 
-/* Its one chunk lies at that place. */
+/* A track whose only chunk is at the offset `place`. */
 #define TRACK(handler, codec, sizes, place) \
     "[trak[tkhd~1][mdia[hdlr~2" handler "][minf[stbl[stsd~2[" codec "]][stsc~1#\1#\1#\2#\1]" \
     "[stsz~1" sizes "][stco~1#\1#" place "]]]]]"
 
-static void sow(void) {
+static void add_seeds(void) {
     FILE_OF("\xff\xd8\xff\xe0\0\x07JFIF\0\xff\xe1\0\x54"
             "Exif\0\0" EXIF "\xff\xfe\0\x0a" SECRET "\xff\xda\0\2do\xff\0dots\xff\xd9" SECRET);
     FILE_OF("\x89PNG\r\n\x1a\n\0\0\0\x4c"
@@ -97,9 +98,9 @@ static void sow(void) {
           TRACK("soun", "sowt~4\0\1\0\x10", "#\1#\2", "\x20") "]");
     BOXES("[ftypisom][moov[mvex[trex~2]]][uuid" SECRET "][moof[traf[trun~2]]][mdatdots]");
 
-    /* Keeps 40 bytes, blanks one range and mends another. */
+    /* An encoded redaction that keeps 40 bytes, zeroes one range and patches another. */
     SEED("\0\0\0\0\0\0\0\x28\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0\x09"
          "\0\0\0\0\0\0\0\x07\0\0\0\0\0\0\0\4free");
 }
 
-const struct target target = {sow, check, .rounds = 10000};
+const struct target target = {add_seeds, check, .rounds = 10000};

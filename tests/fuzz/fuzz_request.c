@@ -100,7 +100,7 @@ static void check(const uint8_t *bytes, size_t size) {
     buffer_release(&whole.body);
 }
 
-static void sow(void) {
+static void add_seeds(void) {
     SEED("GET /photos?q=h\xc3\xa9ron HTTP/1.1\r\nHost: a:80\r\nConnection: close\r\n\r\n");
     SEED("OPTIONS * HTTP/1.0\r\nConnection: keep-alive, upgrade\r\nUpgrade: h2c\r\n\r\n");
     SEED("PUT http://[::1]/a HTTP/1.1\r\nHost: b\r\nExpect: 100-continue\r\n"
@@ -110,4 +110,4 @@ static void sow(void) {
     SEED("PATCH / HTTP/1.1\r\nHost:a\r\nTransfer-Encoding:chunked\r\n\r\n1\r\na\r\n0\r\n\r\n");
 }
 
-const struct target target = {sow, check, .rounds = 20000};
+const struct target target = {add_seeds, check, .rounds = 20000};

@@ -1,3 +1,4 @@
+/* Builds ISO-BMFF boxes, for seeds, from a compact text called an outline. */
 #pragma once
 
 #include "base/buffer.h"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "soundness.h"
+#include "validity.h"
 
 static const struct render_limits limits = {.max_pixels = 20000, .max_side = 2000, .max_frames = 9};
 

@@ -94,7 +94,7 @@ int main(void) {
     const char *chosen = getenv("SEED");
     if (chosen && *chosen) chance = strtoull(chosen, NULL, 10);
     fprintf(stderr, "# SEED=%" PRIu64 "\n", chance);
-    target.sow();
+    target.add_seeds();
 
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_properties_hold_for_seeds_cut_anywhere),

@@ -38,7 +38,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_hang}, NULL);
     corpus = (*argv)[*argc - 1];
     struct stat status;
-    if (stat(corpus, &status) == 0 && S_ISDIR(status.st_mode)) target.sow();
+    if (stat(corpus, &status) == 0 && S_ISDIR(status.st_mode)) target.add_seeds();
     return 0;
 }
 

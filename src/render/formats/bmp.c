@@ -1,5 +1,5 @@
-/* BMP, row by row in the order of the file: Windows and OS/2 headers, palettes, bit fields, and
- * run lengths. */
+/* Decodes BMP, row by row in the order of the file. It handles Windows and OS/2 headers, palettes,
+ * bit fields and run-length encoding. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +19,10 @@ struct bmp {
     uint64_t pixels_offset;
     uint64_t stride;
 
-    uint8_t *stored; /* a row as in the file; or, from run lengths, a byte a pixel */
+    uint8_t *stored; /* a row as in the file; after run-length decoding, a byte for each pixel */
     uint8_t *row;
 
-    /* Where the run lengths go on. */
+    /* The run-length decoder's position in the file and in the picture. */
     uint64_t offset;
     uint64_t x;
     uint64_t y;
@@ -110,7 +110,8 @@ static uint8_t index_at(const uint8_t *bytes, size_t x, uint32_t bits) {
     return (uint8_t)(bytes[bit / 8] >> (8 - bits - bit % 8) & ((1 << bits) - 1));
 }
 
-/* The indexes repeat after `period` pixels. Those past the end of the row are dropped. */
+/* Writes `count` palette indexes from `bytes`, starting over after every `period` of them. Those
+ * past the end of the row are dropped. */
 static void put_run(struct bmp *b, uint32_t width, const uint8_t *bytes, size_t count,
                     size_t period) {
     for (size_t i = 0; i < count && b->x < width; i++) {
@@ -118,7 +119,8 @@ static void put_run(struct bmp *b, uint32_t width, const uint8_t *bytes, size_t 
     }
 }
 
-/* Pixels that the runs pass over get the first colour. False if the file ends. */
+/* Decodes one run-length encoded row. Pixels that the runs skip get the palette's first colour.
+ * Returns false if the file ends too soon. */
 static bool read_runs(struct decoding *d, struct bmp *b, uint32_t y) {
     memset(b->stored, 0, d->size.width);
     while (b->y == y) {
@@ -163,7 +165,8 @@ static uint8_t field_of(uint32_t pixel, uint32_t mask) {
     return (uint8_t)(most == 255 ? value : (value * 255 + most / 2) / most);
 }
 
-/* Many programs leave the alpha field 0 throughout, and mean opaque. */
+/* Whether any pixel has an alpha above 0. Many programs leave the field 0 throughout, and mean an
+ * opaque picture. */
 static bool uses_alpha(struct decoding *d, struct bmp *b) {
     for (uint32_t y = 0; b->masks[3] && y < d->size.height; y++) {
         read_plain(d, b, y);

@@ -1,5 +1,5 @@
-/* GIF: the first frame, by stb_image. The blocks are walked here to count frames, and to find a
- * cut, which stb_image would take for a run of zeros. */
+/* Decodes the first frame of a GIF with stb_image. The blocks are also walked here, to count the
+ * frames and to detect a truncated file, which stb_image would read as if it went on with zeros. */
 #include <stb/stb_image.h>
 
 #include "base/text.h"
@@ -19,8 +19,9 @@ static uint32_t palette_bytes(uint8_t flags) {
     return flags & 0x80 ? 3U * (2U << (flags & 7)) : 0;
 }
 
-/* Passes a run of pieces, each led by its size, and the 0 that ends it. False if the file ends. */
-static bool skip_pieces(struct source *source, uint64_t *at) {
+/* Skips a series of sub-blocks, each of which starts with its size, and the 0 that ends the series.
+ * Returns false if the file ends first. */
+static bool skip_sub_blocks(struct source *source, uint64_t *at) {
     for (const uint8_t *size; (size = source_peek(source, *at, 1));) {
         *at += 1U + *size;
         if (*size == 0) return true;
@@ -28,7 +29,8 @@ static bool skip_pieces(struct source *source, uint64_t *at) {
     return false;
 }
 
-/* Like a browser, this takes anything but a frame or an extension for the end. */
+/* Counts the frames. Like a browser, it stops at anything that is neither a frame nor an
+ * extension. */
 static bool probe_blocks(struct decoding *d, uint64_t at) {
     int64_t frames = 0;
     const uint8_t *block;
@@ -43,7 +45,7 @@ static bool probe_blocks(struct decoding *d, uint64_t at) {
         } else {
             break;
         }
-        if (!skip_pieces(&d->source, &at)) return decoding_truncated(d);
+        if (!skip_sub_blocks(&d->source, &at)) return decoding_truncated(d);
     }
     d->frames = frames;
     if (frames > 0) return true;
@@ -67,8 +69,9 @@ struct cursor {
     int64_t offset;
 };
 
-/* Browsers leave transparent what the frame does not cover. stb_image does so only if the
- * background is colour 0, and else paints it with red and blue swapped. So it is shown a 0. */
+/* Browsers leave the area outside the frame transparent. stb_image does so only if the background
+ * is colour 0, and otherwise paints it with red and blue swapped. So this changes the background
+ * colour to 0 as stb_image reads it. */
 static int on_read(void *context, char *to, int size) {
     struct cursor *c = context;
     int count = (int)source_copy(c->source, (uint64_t)c->offset, to, (size_t)size);

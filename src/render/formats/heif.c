@@ -1,4 +1,4 @@
-/* HEIC and AVIF: the primary image, by libheif, which also crops it. */
+/* Decodes the primary image of a HEIC or AVIF file with libheif, which also applies any crop. */
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -6,7 +6,7 @@
 
 enum {
     CODEC_BYTES = 16 * MIB,     /* tables, and the stacks of the codec's threads */
-    LIBRARY_SIDE_MAX = 1 << 20, /* beyond ours, whose message names the setting */
+    LIBRARY_SIDE_MAX = 1 << 20, /* above our own limit, whose message names the setting */
     BLOCKS_MAX = 16,
     BLOCK_MAX_BYTES = MIB,
 };
@@ -18,7 +18,7 @@ struct heif_state {
     struct heif_image *image;
 };
 
-/* Codecs may be plugins, which load from disk. */
+/* libheif's codecs may be plugins, which must be loaded from disk before confinement. */
 static void prepare(void) {
     static bool is_prepared;
     if (!is_prepared) heif_init(NULL);
@@ -82,7 +82,7 @@ static bool read_colour(struct decoding *d, const struct heif_state *s) {
 }
 
 /* While a tile is decoded, the codec holds it twice, with its side data, and libheif once more.
- * Each later step, such as turning or packing, copies the whole picture. */
+ * Each later step, such as rotating or packing, copies the whole picture. */
 static uint64_t memory_needed(const struct decoding *d, const struct heif_state *s) {
     uint64_t channels = raster_channels(&d->raster);
     uint64_t sample_bytes = heif_image_handle_get_luma_bits_per_pixel(s->handle) == 8 ? 1 : 2;
@@ -110,11 +110,11 @@ static bool probe(struct decoding *d) {
     d->raster.is_premultiplied = has_alpha && heif_image_handle_is_premultiplied_alpha(s->handle);
     d->memory_bytes = memory_needed(d, s);
     read_metadata(d, s->handle);
-    d->metadata.orientation = s->file.orientation; /* phones repeat the turn in EXIF */
+    d->metadata.orientation = s->file.orientation; /* overrides EXIF, where phones repeat it */
     return read_colour(d, s);
 }
 
-/* NULL unless the channel has `bits` a pixel, and covers the picture. */
+/* Returns NULL unless the channel has `bits` bits for each pixel and covers the whole picture. */
 static const uint8_t *find_channel(const struct decoding *d, enum heif_channel channel, int bits,
                                    int *stride) {
     const struct heif_state *s = d->state;
@@ -147,8 +147,8 @@ static bool deliver_packed(const struct decoding *d, struct canvas *canvas) {
     return true;
 }
 
-/* libheif assembles a picture in planes, so taking those saves a copy. But 1.15 cuts deeper samples
- * to 8 bits only as it packs them. */
+/* libheif assembles a picture in planes, so asking for planes saves a copy. But version 1.15
+ * reduces deeper samples to 8 bits only when it interleaves them. */
 static enum heif_chroma choose_packing(const struct decoding *d, const struct heif_state *s) {
     if (d->raster.layout == LAYOUT_RGBA) return heif_chroma_interleaved_RGBA;
     bool is_deep = heif_image_handle_get_luma_bits_per_pixel(s->handle) != 8;

@@ -9,8 +9,8 @@
 
 enum { META_MAX_BYTES = 4 * MIB };
 
-/* An image sequence has a track beside its still picture. So may a motion photo, whose brand
- * tells it apart. */
+/* An image sequence has its frames in a track, beside its still picture. A motion photo may have a
+ * track too, so the track counts only if the file's brand is that of a sequence. */
 static int64_t count_frames(struct box file) {
     enum { BRAND_AT = 8, SAMPLE_COUNT_AT = 8 };
     static const char *const brands[] = {"avis", "hevc", "hevx", "msf1"};
@@ -43,7 +43,7 @@ bool heif_file_open(struct heif_file *f, struct decoding *d) {
     for (int i = 0; i < BOX_SIBLINGS_MAX && box_next(&rest, &box); i++) {
         bool is_meta = text_equal(box.type, "meta");
         bool is_data = text_equal(box.type, "mdat");
-        if (f->meta && (is_meta || text_equal(box.type, "ftyp"))) break; /* another file */
+        if (f->meta && (is_meta || text_equal(box.type, "ftyp"))) break; /* an appended file */
         if (box.is_cut && (is_data || !f->meta)) return decoding_truncated(d);
         if (is_meta && !copy_meta(f, d, box.start, box_bytes(box))) return false;
         if (is_data) f->data_bytes += box_bytes(box);

@@ -1,5 +1,6 @@
-/* A HEIF file as libheif is shown it: its `meta` box from a mended copy in memory, the pictures
- * straight from the source, and nothing of what follows them, such as a motion photo's video. */
+/* Presents a HEIF file to libheif. The `meta` box comes from a copy in memory that heif_meta.h has
+ * rewritten, and the pictures come straight from the source. Anything after them, such as a motion
+ * photo's video, is hidden. */
 #pragma once
 
 #include <libheif/heif.h>
@@ -15,7 +16,7 @@ struct heif_file {
     size_t meta_size;
     uint8_t *meta;
     uint32_t tiles;                 /* of the primary image */
-    struct orientation orientation; /* what libheif leaves undone */
+    struct orientation orientation; /* taken out of `meta`, for the canvas to apply */
 };
 
 extern const struct heif_reader heif_file_reader; /* Its user data is a struct heif_file. */

@@ -113,7 +113,17 @@ uint32_t heif_trim_references(uint8_t *meta, size_t size) {
 
 /* `ipco` holds properties, numbered from 1. For each item, `ipma` holds its id, a count, and a list
  * of that many numbers, whose top bit is a flag. */
-enum property { OTHER, SIZE, CROP, MIRROR_Y, MIRROR_X, TURN_0, TURN_90, TURN_180, TURN_270 };
+enum property {
+    OTHER,
+    SIZE,
+    CROP,
+    MIRROR_Y,
+    MIRROR_X,
+    ROTATE_0,
+    ROTATE_90,
+    ROTATE_180,
+    ROTATE_270
+};
 struct properties {
     uint8_t *meta;
     struct source source; /* reads `meta` */
@@ -135,7 +145,7 @@ static enum property property_in(struct box box) {
     if (text_equal(box.type, "ispe")) return SIZE;
     if (text_equal(box.type, "clap")) return CROP;
     if (text_equal(box.type, "imir")) return MIRROR_Y + (first & 1);
-    if (text_equal(box.type, "irot")) return TURN_0 + (first & 3);
+    if (text_equal(box.type, "irot")) return ROTATE_0 + (first & 3);
     return OTHER;
 }
 
@@ -162,7 +172,7 @@ static enum property property_at(const struct properties *p, const uint8_t *numb
     return p->kinds[big_endian(number, p->number_bytes) & mask];
 }
 
-/* Start with a list of zeros. */
+/* Advances `list` to the next item of `ipma`. Start with a zeroed struct. */
 static bool next_list(const struct properties *p, struct list *list) {
     enum { ITEM_COUNT_BYTES = 4 };
     uint8_t *lists = p->meta + p->ipma.start;
@@ -190,11 +200,13 @@ void heif_put_sizes_first(uint8_t *meta, size_t size) {
     }
 }
 
-/* False unless it has turns or mirrors, and they come after any crop. */
-static bool add_up_turns(const struct properties *p, struct list list, struct orientation *sum) {
-    /* As EXIF numbers them. HEIF's angles are anticlockwise. */
-    static const unsigned steps[] = {[MIRROR_Y] = 4, [MIRROR_X] = 2, [TURN_0] = 1,
-                                     [TURN_90] = 8,  [TURN_180] = 3, [TURN_270] = 6};
+/* Combines an item's rotations and mirrorings into `sum`. Returns false if it has none, or if one
+ * comes before a crop. */
+static bool combine_orientations(const struct properties *p, struct list list,
+                                 struct orientation *sum) {
+    /* The EXIF orientation that each property equals. HEIF's angles are anticlockwise. */
+    static const unsigned steps[] = {[MIRROR_Y] = 4,  [MIRROR_X] = 2,   [ROTATE_0] = 1,
+                                     [ROTATE_90] = 8, [ROTATE_180] = 3, [ROTATE_270] = 6};
     bool has_any = false;
     for (const uint8_t *at = list.start; at < list.end; at += p->number_bytes) {
         enum property property = property_at(p, at);
@@ -206,8 +218,9 @@ static bool add_up_turns(const struct properties *p, struct list list, struct or
     return has_any;
 }
 
-/* The number 0 is no property. libheif reads no further than that, so the zeros go last. */
-static void drop_turns(const struct properties *p, struct list list) {
+/* Removes the rotations and mirrorings from a list. The number 0 means "no property", and libheif
+ * stops reading there, so the rest move up and the zeros go last. */
+static void remove_orientations(const struct properties *p, struct list list) {
     uint8_t *to = list.start;
     for (const uint8_t *from = list.start; from < list.end; from += p->number_bytes) {
         if (property_at(p, from) >= MIRROR_Y) continue;
@@ -226,8 +239,9 @@ struct orientation heif_extract_orientation(uint8_t *meta, size_t size) {
         if (!next_list(&p, &primary)) return UPRIGHT;
     } while (primary.item != primary_in(pitm));
     struct orientation sum = UPRIGHT;
-    if (!add_up_turns(&p, primary, &sum)) return UPRIGHT;
+    if (!combine_orientations(&p, primary, &sum)) return UPRIGHT;
 
-    for (struct list list = {0}; next_list(&p, &list);) drop_turns(&p, list); /* alpha's too */
+    /* Every item loses them, so that an alpha plane still matches the primary image. */
+    for (struct list list = {0}; next_list(&p, &list);) remove_orientations(&p, list);
     return sum;
 }

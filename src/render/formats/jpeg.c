@@ -1,5 +1,6 @@
-/* JPEG, by libjpeg-turbo. Its inverse DCT does most of the shrinking. Nearly every JPEG is YCbCr,
- * like WebP, so its planes go to the canvas as they are, with no upsampling and no conversion. */
+/* Decodes JPEG with libjpeg-turbo, whose scaled inverse DCT does most of the shrinking. Nearly
+ * every JPEG is YCbCr, like WebP, so its planes go to the canvas as they are, with no upsampling
+ * and no conversion. */
 #include <stdlib.h>
 
 #include "render/formats/jpeg_reader.h"
@@ -28,7 +29,8 @@ static void prepare(void) {
     free(file);
 }
 
-/* Halves, quarters and eighths are the scales that have vector code. */
+/* Chooses the smallest scale that is still as large as the largest thumbnail. Only 1/2, 1/4 and 1/8
+ * are considered, since libjpeg has vector code for those. */
 static unsigned choose_divisor(struct dimensions size) {
     struct dimensions wanted = variant_dimensions(VARIANT_L, size);
     unsigned divisor = 8;
@@ -133,7 +135,7 @@ static void read_pixels(struct jpeg_decompress_struct *info, struct canvas *canv
     }
 }
 
-/* Stops at the last row: what follows may be a video or another picture. */
+/* Decoding stops at the last row, since what follows may be a video or another picture. */
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct jpeg_reader *r = d->state;
     if (setjmp(r->on_failure)) return false;

@@ -35,7 +35,8 @@ static void on_error(j_common_ptr info) {
     longjmp(reader_of(info)->on_failure, 1);
 }
 
-/* After any warning but these, libjpeg would carry on and paint grey or garbage. */
+/* The warnings listed here are harmless. Any other is treated as an error, since libjpeg would
+ * carry on and paint grey or garbage. */
 static void on_message(j_common_ptr info, int trace_level) {
     if (trace_level >= 0) return;
     switch (info->err->msg_code) {
@@ -56,7 +57,8 @@ static void on_progress(j_common_ptr info) {
     longjmp(r->on_failure, 1);
 }
 
-/* At the end of the file libjpeg gets an end marker, and complains if it still needed data. */
+/* Refills libjpeg's input. At the end of the file it supplies an end marker, and libjpeg warns if
+ * it still needed data. */
 static boolean on_input_empty(j_decompress_ptr info) {
     static const JOCTET end_marker[] = {0xff, JPEG_EOI};
     struct jpeg_reader *r = reader_of(info);
@@ -73,7 +75,8 @@ static boolean on_input_empty(j_decompress_ptr info) {
     return TRUE;
 }
 
-/* Also forgets what libjpeg was given, so the source's window is free to move. */
+/* Takes back the bytes that libjpeg has not yet read, so that the source's window may move. Returns
+ * the offset of the first of them. */
 static uint64_t take_back_input(struct jpeg_reader *r) {
     if (!r->ran_out) r->next_offset -= r->input.bytes_in_buffer;
     r->input.bytes_in_buffer = 0;
@@ -89,7 +92,8 @@ static void on_start_or_end(j_decompress_ptr info) {
     (void)info;
 }
 
-/* jpeg_save_markers would keep every segment in memory, however many there are. */
+/* Notes where an APP1 or APP2 segment is, and skips it. libjpeg's own jpeg_save_markers would keep
+ * every segment in memory, however many there are. */
 static boolean on_segment(j_decompress_ptr info) {
     struct jpeg_reader *r = reader_of(info);
     struct source *source = &r->decoding->source;
@@ -128,7 +132,9 @@ void jpeg_reader_release(struct jpeg_reader *r) {
     jpeg_destroy_decompress(&r->info);
 }
 
-/* A cut inside a Huffman-coded scan has raised a warning by now. These cuts raise none. */
+/* If the file ends inside a Huffman-coded scan, libjpeg has already warned. It does not warn if the
+ * file ends inside an arithmetic-coded scan or between two scans, so those cases are checked
+ * here. */
 bool jpeg_reader_saw_everything(const struct jpeg_reader *r) {
     const struct jpeg_decompress_struct *info = &r->info;
     if (!r->ran_out) return true;

@@ -1,5 +1,6 @@
-/* libjpeg, wired to a decoding: it reads from the source, finds the metadata, and turns errors,
- * warnings that mean lost pixels, and an excess of scans into the decoding's failure. */
+/* Connects libjpeg to a struct decoding. It feeds libjpeg from the source and collects the
+ * metadata. An error, a warning that means lost pixels, or too many scans sets the decoding's
+ * failure and jumps to `on_failure`. */
 #pragma once
 
 #include <setjmp.h>
@@ -10,8 +11,8 @@
 #include "render/decoder.h"
 #include "render/formats/jpeg_segments.h"
 
-/* Each scan is a pass over the whole picture and can cost the file a dozen bytes. Encoders write
- * about ten. */
+/* Each scan makes libjpeg go over the whole picture, yet may take only a dozen bytes of the file.
+ * Real encoders write about ten. */
 #define JPEG_MAX_SCANS 100
 
 struct jpeg_reader {
@@ -22,8 +23,8 @@ struct jpeg_reader {
     struct jpeg_error_mgr errors;
     struct jpeg_source_mgr input;
     struct jpeg_progress_mgr progress;
-    uint64_t next_offset; /* of the first byte that libjpeg has not been given */
-    bool ran_out;
+    uint64_t next_offset;      /* of the first byte that libjpeg has not been given */
+    bool ran_out;              /* libjpeg asked for bytes past the end of the file */
     JDIMENSION ran_out_in_row; /* of MCUs */
     struct jpeg_segments segments;
 };
@@ -32,5 +33,6 @@ struct jpeg_reader {
 void jpeg_reader_start(struct jpeg_reader *r, struct decoding *d);
 void jpeg_reader_release(struct jpeg_reader *r);
 
-/* After the last row: whether all of the picture was there. The end marker need not be. */
+/* Call it after the last row. Returns whether the file held the whole picture; a missing end marker
+ * is tolerated. */
 bool jpeg_reader_saw_everything(const struct jpeg_reader *r);

@@ -41,7 +41,7 @@ static bool says_adobe_rgb(struct source *source, struct jpeg_span exif) {
                      memmem(block, exif.size, "\0\1\0\2\0\0\0\4R03", 12));
 }
 
-/* 0 if a piece is missing. */
+/* The size of the whole ICC profile; 0 if a piece is missing. */
 static size_t profile_bytes(const struct jpeg_segments *s) {
     size_t size = 0;
     for (size_t i = 1; i <= s->profile_piece_count; i++) {

@@ -1,5 +1,5 @@
-/* The APP1 and APP2 segments of a JPEG: EXIF, XMP and the pieces of its ICC profile. Their places
- * are noted as libjpeg passes them, and they are read once the header is through. */
+/* Reads the APP1 and APP2 segments of a JPEG: EXIF, XMP and the pieces of its ICC profile. Their
+ * positions are noted while libjpeg reads the header, and their contents are read afterwards. */
 #pragma once
 
 #include "render/decoder.h"

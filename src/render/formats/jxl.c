@@ -1,5 +1,6 @@
-/* JPEG XL, by libjxl, in three passes: the header; the frames and boxes, without their pixels; the
- * first frame. Even passing over a frame takes memory by its size, so that waits for admission. */
+/* Decodes JPEG XL with libjxl, which reads the file three times: for the header; for the frames and
+ * boxes, without their pixels; and for the first frame. Even skipping a frame takes memory in
+ * proportion to its size, so only the first reading is part of `probe`. */
 #include <errno.h>
 #include <jxl/decode.h>
 #include <jxl/encode.h>
@@ -27,24 +28,24 @@ struct jxl_state {
     uint8_t box[BOX_MAX_BYTES];
 };
 
-/* libjxl has one status for every error. */
+/* libjxl has one status for every error, so only errno shows that memory ran out. */
 static bool invalid(struct decoding *d) {
     if (errno == ENOMEM) return decoding_out_of_memory(d);
     return decoding_corrupt(d, "its JPEG XL data is not valid");
 }
 
-static bool start_batch(struct decoding *d, struct jxl_state *s, int events) {
+static bool rewind_decoder(struct decoding *d, struct jxl_state *s, int events) {
     JxlDecoderReset(s->jxl);
     errno = 0;
     s->given_end = 0;
-    JxlDecoderSetKeepOrientation(s->jxl, JXL_TRUE); /* the canvas turns it, once it is small */
+    JxlDecoderSetKeepOrientation(s->jxl, JXL_TRUE); /* the canvas rotates it, once it is small */
     JxlDecoderSetUnpremultiplyAlpha(s->jxl, JXL_TRUE);
     JxlDecoderSetDecompressBoxes(s->jxl, JXL_TRUE);
     return JxlDecoderSubscribeEvents(s->jxl, events) == JXL_DEC_SUCCESS || invalid(d);
 }
 
-/* Feeds libjxl from the source's window, which nothing else may move during a pass. It answers
- * JXL_DEC_NEED_MORE_INPUT only at the end of the file. */
+/* Feeds libjxl until it reports an event. libjxl points into the source's window, so nothing else
+ * may read the source until the next rewind. JXL_DEC_NEED_MORE_INPUT means the end of the file. */
 static JxlDecoderStatus next_event(struct decoding *d, struct jxl_state *s) {
     JxlDecoderStatus status;
     while ((status = JxlDecoderProcessInput(s->jxl)) == JXL_DEC_NEED_MORE_INPUT) {
@@ -64,8 +65,8 @@ static bool expect(struct decoding *d, struct jxl_state *s, JxlDecoderStatus eve
     return status == event || invalid(d);
 }
 
-/* Lossy pictures can be had in any space. libjxl's own choice is linear light if they came with a
- * profile, and eight bits are too few for that. */
+/* Asks for sRGB where libjxl offers a choice, which it does for lossy pictures. If such a picture
+ * has a profile, the default is linear light, for which eight bits are too few. */
 static void choose_colour(struct jxl_state *s) {
     JxlColorEncoding encoding;
     bool is_hdr = JxlDecoderGetColorAsEncodedProfile(s->jxl, OF_PIXELS, &encoding) == 0 &&
@@ -76,7 +77,8 @@ static void choose_colour(struct jxl_state *s) {
     JxlDecoderSetPreferredColorProfile(s->jxl, &encoding);
 }
 
-/* libjxl numbers its named spaces as H.273 does, but for the white point of P3. */
+/* Returns false if the colour space has no H.273 code points. libjxl's numbers are those of H.273,
+ * except that its P3 has a separate white point. */
 static bool read_code_points(struct decoding *d, const struct jxl_state *s) {
     enum { DISPLAY_P3 = 12 };
     JxlColorEncoding e;
@@ -110,8 +112,9 @@ static uint64_t memory_needed(const struct decoding *d, const JxlBasicInfo *info
     return CODEC_BYTES + (4 * copies + 1) * samples + 2 * coded + 2 * KIB * d->size.width;
 }
 
-/* A plain still frame is never held whole in the usual lossy mode, and only once in the other.
- * Nothing that libjxl tells of a file beforehand shows its mode, or whether it has layers. */
+/* The part of memory_needed that a plain still picture rarely uses. libjxl never holds its whole
+ * frame in the usual lossy mode, and holds it only once in the other. But the header does not show
+ * the mode, or whether there are layers. */
 static uint64_t memory_unlikely(const struct decoding *d, const JxlBasicInfo *info) {
     if (info->have_animation || info->num_extra_channels > 0) return 0;
     return 21 * decoding_pixels(d);
@@ -121,7 +124,7 @@ static bool probe(struct decoding *d) {
     struct jxl_state *s = d->state;
     s->jxl = JxlDecoderCreate(NULL);
     if (!s->jxl) return decoding_out_of_memory(d);
-    if (!start_batch(d, s, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING) ||
+    if (!rewind_decoder(d, s, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING) ||
         !expect(d, s, JXL_DEC_BASIC_INFO)) {
         return false;
     }
@@ -158,13 +161,14 @@ static void end_box(struct decoding *d, struct jxl_state *s) {
     } else {
         metadata_read_xmp(&d->metadata, s->box, size);
     }
-    d->metadata.orientation = orientation_from_exif(s->info.orientation); /* the header's holds */
+    d->metadata.orientation = orientation_from_exif(s->info.orientation); /* overrides EXIF */
 }
 
-/* Once the last frame has begun, whatever goes wrong is left for the decoding of pixels to judge:
- * it may be in data after the picture. */
-static bool survey(struct decoding *d, struct jxl_state *s) {
-    if (!start_batch(d, s, JXL_DEC_FRAME | JXL_DEC_BOX)) return false;
+/* Counts the frames and reads the metadata boxes. An error after the start of the last frame is
+ * ignored here, since it may lie in data after the picture. If it lies in the pixels, decoding them
+ * will fail. */
+static bool read_frames_and_boxes(struct decoding *d, struct jxl_state *s) {
+    if (!rewind_decoder(d, s, JXL_DEC_FRAME | JXL_DEC_BOX)) return false;
     JxlFrameHeader frame = {0};
     for (d->frames = 0;;) {
         JxlDecoderStatus status = next_event(d, s);
@@ -184,7 +188,8 @@ static bool survey(struct decoding *d, struct jxl_state *s) {
 
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct jxl_state *s = d->state;
-    if (!survey(d, s) || !start_batch(d, s, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE) ||
+    if (!read_frames_and_boxes(d, s) ||
+        !rewind_decoder(d, s, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE) ||
         !expect(d, s, JXL_DEC_COLOR_ENCODING)) {
         return false;
     }

@@ -21,7 +21,8 @@ struct tags {
     char texts[TAG_COUNT][64];
 };
 
-/* What follows a whole movie is ignored, unless it is more of the movie. */
+/* Finds the `moov` box, and checks that the movie is complete. Data after the movie is ignored,
+ * unless it is a truncated box of the movie itself. */
 static bool find_header(struct decoding *d, struct box *moov) {
     struct box file = box_of_source(&d->source);
     struct box box = {0};
@@ -55,7 +56,8 @@ static size_t time_bytes(struct box box) {
     return box_number(box, 0, 1) == 1 ? 8 : 4;
 }
 
-/* The matrix takes (x, y) to (ax + cy, bx + dy). Other angles go to the nearest quarter turn. */
+/* Reads the track's matrix, which takes (x, y) to (ax + cy, bx + dy). Its angle is rounded to a
+ * multiple of 90 degrees. */
 static struct orientation orientation_of(struct box track) {
     struct box tkhd = box_find(track, "tkhd");
     struct box matrix = box_skip(tkhd, 28 + 3 * time_bytes(tkhd));
@@ -105,8 +107,8 @@ static int64_t duration_ms_of(struct box moov) {
     return ms < PLAYING_MAX_MS ? (int64_t)(ms + 0.5) : 0;
 }
 
-/* In UTC. A clock that was never set gives the start of 1904 or of 1970, and some Android phones
- * count from 1970 where they should from 1904. */
+/* The creation time in the movie's header, in UTC. A clock that was never set gives the start of
+ * 1904 or of 1970, which counts as unknown. Some Android phones count from 1970 instead of 1904. */
 static struct taken_time creation_time_of(struct box moov) {
     struct box mvhd = box_find(moov, "mvhd");
     uint64_t seconds = box_number(mvhd, 4, time_bytes(mvhd));
@@ -115,7 +117,8 @@ static struct taken_time creation_time_of(struct box moov) {
     return (struct taken_time){.known = true, .has_offset = true, .wall_s = (int64_t)seconds};
 }
 
-/* Each text follows its length and language. */
+/* Reads the tags of a `udta` box. Each holds a length and a language, of two bytes each, and then
+ * its text. */
 static void read_user_data(struct box udta, struct tags *tags) {
     for (size_t tag = 0; tag < COUNT(user_data_types); tag++) {
         struct box box = box_find(udta, user_data_types[tag]);
@@ -124,7 +127,8 @@ static void read_user_data(struct box udta, struct tags *tags) {
     }
 }
 
-/* "keys" names the tags; in "ilst", the type of a box is the number of its key. */
+/* Reads Apple's tags from a `meta` box. Its `keys` box lists their names. In its `ilst` box, the
+ * type of each child is the number of a key. */
 static void read_keyed(struct box meta, struct tags *tags) {
     if (box_number(meta, 0, 4) == 0) meta = box_skip(meta, 4); /* MP4 has a version */
     struct box keys = box_skip(box_find(meta, "keys"), 8);
@@ -148,7 +152,8 @@ static void read_place(struct metadata *metadata, const char *text) {
     if (*rest == '+' || *rest == '-') metadata_set_place(metadata, latitude, strtod(rest, NULL));
 }
 
-/* A written date knows the zone, and survives an export that stamps the header anew. */
+/* A date in the tags is preferred to the header's creation time: it has a time zone, and survives
+ * an export that resets the header. */
 static void read_metadata(struct metadata *metadata, struct box moov) {
     struct tags tags = {0};
     read_user_data(box_find(moov, "udta"), &tags);

@@ -1,4 +1,5 @@
-/* PNG, by libpng, which does not know APNG and so reads its default image. */
+/* Decodes PNG with libpng. libpng does not know APNG, so of an animation it reads the default
+ * image. */
 #include <png.h>
 #include <stdlib.h>
 

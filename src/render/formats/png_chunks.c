@@ -18,7 +18,7 @@ struct chunk {
 };
 
 /* The first chunk of each kind. */
-struct survey {
+struct found_chunks {
     struct chunk animation, code_points, profile, srgb, gamut, gamma, exif, exif_text, xmp_text;
 };
 
@@ -35,7 +35,7 @@ static bool has_keyword(struct source *s, struct chunk chunk, const char *keywor
     return text && memcmp(text, keyword, strlen(keyword) + 1) == 0;
 }
 
-static struct chunk *place_for(struct survey *found, struct source *s, struct chunk chunk) {
+static struct chunk *slot_for(struct found_chunks *found, struct source *s, struct chunk chunk) {
     if (is_named(chunk, "acTL")) return &found->animation;
     if (is_named(chunk, "cICP")) return &found->code_points;
     if (is_named(chunk, "iCCP")) return &found->profile;
@@ -52,7 +52,7 @@ static struct chunk *place_for(struct survey *found, struct source *s, struct ch
     return is_exif ? &found->exif_text : NULL;
 }
 
-static bool find_chunks(struct decoding *d, struct survey *found) {
+static bool find_chunks(struct decoding *d, struct found_chunks *found) {
     const uint8_t *head;
     for (uint64_t at = SIGNATURE_BYTES; (head = source_peek(&d->source, at, CHUNK_HEAD_BYTES));) {
         struct chunk chunk = {.start = at + CHUNK_HEAD_BYTES};
@@ -61,14 +61,14 @@ static bool find_chunks(struct decoding *d, struct survey *found) {
         if (head[4] < 'A' || is_named(chunk, "IEND")) break;
         if (is_named(chunk, "fdAT") && chunk.end > d->source.size) return decoding_truncated(d);
 
-        struct chunk *place = place_for(found, &d->source, chunk);
-        if (place && !place->end) *place = chunk;
+        struct chunk *slot = slot_for(found, &d->source, chunk);
+        if (slot && !slot->end) *slot = chunk;
         at = chunk.end + CHUNK_CRC_BYTES;
     }
     return true;
 }
 
-/* 0 past the end. */
+/* Reads the chunk's next byte; 0 past its end. */
 static uint8_t take_byte(struct source *s, struct chunk *chunk) {
     const uint8_t *byte = peek(s, *chunk, 1);
     if (!byte) return 0;
@@ -80,9 +80,10 @@ static void skip_string(struct source *s, struct chunk *chunk) {
     while (take_byte(s, chunk) != 0) continue;
 }
 
-/* As much as unpacks and fits. */
-static size_t unpack(struct source *s, struct chunk chunk, uint8_t *to, size_t room) {
-    z_stream stream = {.avail_out = (uInt)room};
+/* Decompresses until the data ends, proves damaged or fills `to`. Returns the size of the
+ * output. */
+static size_t inflate_chunk(struct source *s, struct chunk chunk, uint8_t *to, size_t capacity) {
+    z_stream stream = {.avail_out = (uInt)capacity};
     stream.next_out = to;
     if (inflateInit(&stream) != Z_OK) return 0;
     for (int status = Z_OK; status == Z_OK && stream.avail_out > 0;) {
@@ -93,24 +94,26 @@ static size_t unpack(struct source *s, struct chunk chunk, uint8_t *to, size_t r
         status = inflate(&stream, Z_NO_FLUSH);
     }
     inflateEnd(&stream);
-    return room - stream.avail_out;
+    return capacity - stream.avail_out;
 }
 
-/* What follows the keyword in iCCP, tEXt, zTXt or iTXt. */
-static size_t read_content(struct source *s, struct chunk chunk, uint8_t *to, size_t room) {
+/* Reads what follows the keyword in an iCCP, tEXt, zTXt or iTXt chunk, and decompresses it if
+ * needed. */
+static size_t read_content(struct source *s, struct chunk chunk, uint8_t *to, size_t capacity) {
     skip_string(s, &chunk);
     bool is_international = is_named(chunk, "iTXt");
     bool is_packed = is_international ? take_byte(s, &chunk) != 0 : !is_named(chunk, "tEXt");
-    if (is_packed || is_international) take_byte(s, &chunk); /* the method: there is but one */
+    if (is_packed || is_international) take_byte(s, &chunk); /* the compression method */
     if (is_international) {
         skip_string(s, &chunk); /* the language */
         skip_string(s, &chunk); /* the keyword in that language */
     }
-    if (is_packed) return unpack(s, chunk, to, room);
-    return source_copy(s, chunk.start, to, (size_t)SMALLER(room, chunk.end - chunk.start));
+    if (is_packed) return inflate_chunk(s, chunk, to, capacity);
+    return source_copy(s, chunk.start, to, (size_t)SMALLER(capacity, chunk.end - chunk.start));
 }
 
-/* In place. Before eXIf, EXIF was text: an empty line, a name, a size, then lines of hex. */
+/* Decodes, in place, EXIF that is stored as text, as it was before PNG had the eXIf chunk: an empty
+ * line, a name, a size, and then lines of hex. */
 static size_t decode_raw_profile(uint8_t *text, size_t size) {
     size_t at = 0;
     for (int lines = 0; at < size && lines < 3; at++) lines += text[at] == '\n';
@@ -125,7 +128,7 @@ static size_t decode_raw_profile(uint8_t *text, size_t size) {
     return digits / 2;
 }
 
-static bool read_metadata(struct decoding *d, const struct survey *found) {
+static bool read_metadata(struct decoding *d, const struct found_chunks *found) {
     if (found->exif.end) {
         decoding_read_exif(d, found->exif.start, found->exif.end - found->exif.start);
     }
@@ -161,9 +164,9 @@ static double fixed_point(const uint8_t *bytes) {
     return big_endian(bytes, 4) / 100000.0;
 }
 
-/* Many programs write a gAMA that they do not mean, or cHRM and 2.2 when they mean sRGB. So gAMA
- * counts only beside cHRM, and only when they say something else. */
-static void read_gamut_and_gamma(struct decoding *d, const struct survey *found) {
+/* Many programs write a gAMA chunk that they do not mean, or cHRM with a gamma of 2.2 when they
+ * mean sRGB. So gAMA is used only together with cHRM, and only if the two differ from sRGB. */
+static void read_gamut_and_gamma(struct decoding *d, const struct found_chunks *found) {
     const uint8_t *bytes = peek(&d->source, found->gamma, 4);
     double encoding = bytes ? fixed_point(bytes) : 1 / 2.2;
     bytes = peek(&d->source, found->gamut, 32);
@@ -180,8 +183,8 @@ static void read_gamut_and_gamma(struct decoding *d, const struct survey *found)
     d->colour.gamma = 1 / encoding;
 }
 
-/* In the order of precedence that the standard gives. */
-static bool read_colour_space(struct decoding *d, const struct survey *found) {
+/* Tries the colour chunks in the order of precedence that the standard gives. */
+static bool read_colour_space(struct decoding *d, const struct found_chunks *found) {
     const uint8_t *code_points = peek(&d->source, found->code_points, 2);
     if (code_points) {
         d->colour.primaries = code_points[0];
@@ -195,7 +198,7 @@ static bool read_colour_space(struct decoding *d, const struct survey *found) {
 }
 
 bool png_chunks_probe(struct decoding *d) {
-    struct survey found = {0};
+    struct found_chunks found = {0};
     if (!find_chunks(d, &found)) return false;
 
     const uint8_t *frames = peek(&d->source, found.animation, 4);

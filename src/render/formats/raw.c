@@ -18,7 +18,7 @@ static void read_cr3(struct decoding *d) {
     decoding_read_exif(d, exif.start, box_bytes(exif));
 }
 
-/* The EXIF is that of the JPEG preview. */
+/* A RAF file has its EXIF inside its JPEG preview. */
 static void read_raf(struct decoding *d) {
     const uint8_t *field = source_peek(&d->source, RAF_PREVIEW_OFFSET_AT, 4);
     uint64_t start = field ? (uint64_t)big_endian(field, 4) + JPEG_BYTES_BEFORE_EXIF : UINT64_MAX;

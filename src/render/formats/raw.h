@@ -1,4 +1,5 @@
-/* Camera RAW files get no thumbnails, but their capture time shows which picture they belong to. */
+/* Reads the metadata of camera RAW files. They get no thumbnails, but their capture time is needed
+ * to pair them with their JPEG or HEIC. */
 #pragma once
 
 #include "render/decoder.h"

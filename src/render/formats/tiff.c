@@ -1,5 +1,5 @@
-/* TIFF: the first page, by libtiff. This tells how its pixels are stored, and what they will take.
- */
+/* Decodes the first page of a TIFF with libtiff. This file works out how the pixels are stored and
+ * how much memory they need; tiff_pixels.c reads them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +20,7 @@ static uint32_t long_field(TIFF *tiff, uint32_t tag) {
     return value;
 }
 
+/* The number of samples that hold a pixel's colour, or 0 if libtiff must convert the pixels. */
 static size_t count_colours(struct tiff_state *s, TIFF *tiff) {
     uint16_t **map = s->palette;
     if (s->compression == COMPRESSION_OJPEG) return 0;
@@ -41,7 +42,8 @@ static size_t count_colours(struct tiff_state *s, TIFF *tiff) {
     }
 }
 
-static bool counts_ink(const struct tiff_state *s) {
+/* Whether a higher sample means more ink, and so a darker pixel. */
+static bool is_subtractive(const struct tiff_state *s) {
     return s->photometric == PHOTOMETRIC_MINISWHITE || s->photometric == PHOTOMETRIC_SEPARATED;
 }
 
@@ -74,12 +76,13 @@ static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff
     enum layout opaque = s->colours == 4 ? LAYOUT_CMYK : LAYOUT_RGB;
     d->raster = raster_of(has_alpha ? LAYOUT_RGBA : opaque, d->size);
     s->has_associated_alpha = has_alpha && extras[0] == EXTRASAMPLE_ASSOCALPHA;
-    d->raster.is_premultiplied = s->has_associated_alpha && !counts_ink(s);
+    d->raster.is_premultiplied = s->has_associated_alpha && !is_subtractive(s);
     d->is_lossless = s->compression != COMPRESSION_JPEG && s->compression != COMPRESSION_OJPEG;
     return true;
 }
 
-/* libtiff holds a strip or tile as it is stored, and some codecs hold it unpacked as well. */
+/* Checks that every strip or tile lies within the file, and adds up the memory for reading one.
+ * libtiff holds it as it is stored, and some codecs hold it unpacked as well. */
 static bool measure_stored(struct decoding *d, struct tiff_state *s, TIFF *tiff) {
     uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
     uint64_t largest = 0;
@@ -147,9 +150,10 @@ static bool read_profile(struct decoding *d, TIFF *tiff) {
 
 static bool probe(struct decoding *d) {
     struct tiff_state *s = d->state;
-    /* libtiff will not open a file whose tiles are too many to count. */
-    struct dimensions claim = tiff_first_size(&d->source);
-    if (claim.width && claim.height && !decoding_set_size(d, claim.width, claim.height))
+    /* The size is checked before libtiff sees the file. It will not open one with too many tiles to
+     * count, which would then be reported as damaged instead of too large. */
+    struct dimensions stated = tiff_first_size(&d->source);
+    if (stated.width && stated.height && !decoding_set_size(d, stated.width, stated.height))
         return false;
     if (!tiff_reader_open(&s->reader, d)) return false;
     TIFF *tiff = s->reader.tiff;

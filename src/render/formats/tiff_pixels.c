@@ -68,7 +68,8 @@ static bool read_band(struct tiff_state *s, uint32_t width, uint32_t top) {
     return true;
 }
 
-/* An associated alpha has thinned the ink, not dimmed the light. */
+/* Converts an amount of ink to the light that it lets through. An associated alpha was multiplied
+ * into the ink, so it is divided out first. */
 static uint8_t light_past_ink(const struct tiff_state *s, const uint8_t *levels,
                               const uint16_t *pixel, size_t channel) {
     uint8_t ink = levels[pixel[channel]];
@@ -115,12 +116,12 @@ static bool deliver_samples(struct decoding *d, struct tiff_state *s, struct can
     return true;
 }
 
-/* For subsampled YCbCr, Lab and the old kind of JPEG. */
+/* Lets libtiff convert the pixels to RGB. This is for subsampled YCbCr, Lab and old-style JPEG. */
 static bool deliver_converted(struct decoding *d, struct tiff_state *s, struct canvas *canvas) {
     char why[1024];
     TIFFRGBAImage image;
     if (!TIFFRGBAImageBegin(&image, s->reader.tiff, true, why)) return false;
-    image.req_orientation = image.orientation; /* as stored: the canvas turns it */
+    image.req_orientation = image.orientation; /* as stored: the canvas rotates it */
 
     uint32_t *pixels = (uint32_t *)s->block;
     uint32_t width = d->size.width;

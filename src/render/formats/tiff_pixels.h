@@ -1,5 +1,6 @@
-/* A TIFF's pixels, read in bands. Each is as high as a block: a tile, a strip of one plane, or
- * where strips hold whole pixels, a single row. */
+/* Reads a TIFF's pixels in bands as wide as the picture. A band is as high as a block, the unit
+ * that libtiff delivers: a tile, a strip of one plane, or a single row if the strips hold whole
+ * pixels. */
 #pragma once
 
 #include "render/formats/tiff_reader.h"
@@ -25,6 +26,8 @@ struct tiff_state {
     uint8_t *row;
 };
 
-size_t tiff_samples_in_block(const struct tiff_state *s); /* For each pixel. */
+/* How many samples a block has for each pixel. */
+size_t tiff_samples_in_block(const struct tiff_state *s);
+
 uint64_t tiff_pixels_memory_bytes(const struct decoding *d);
 MUST_USE bool tiff_read_pixels(struct decoding *d, struct canvas *canvas);

@@ -62,7 +62,8 @@ bool tiff_reader_open(struct tiff_reader *r, struct decoding *d) {
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, r);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, r);
     errno = 0;
-    /* Unmapped; and the tables of strips are deferred until the size has been checked. */
+    /* "m" turns off mmap, and "D" defers loading the tables of strips until the size has been
+     * checked. */
     r->tiff = TIFFClientOpenExt("TIFF", "rmD", r, on_read, on_write, on_seek, on_close, on_size,
                                 NULL, NULL, options);
     TIFFOpenOptionsFree(options);

@@ -1,5 +1,7 @@
-/* MP4 and MOV. A video is rendered twice. The first time it is only described, and asks for the
- * memory that ffmpeg will need. The second time ffmpeg's poster is there, as a PPM file. */
+/* The decoder for MP4 and MOV, which never decodes a frame itself. A video is rendered twice. The
+ * first render only probes it, and answers with the memory that ffmpeg will need. The server then
+ * has ffmpeg write the first frame, the poster, as a PPM file. The second render makes thumbnails
+ * of that. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +9,8 @@
 #include "render/formats/movie.h"
 #include "sandbox/render_wire.h"
 
-/* ffmpeg's own, and the frames that a decoder holds before it gives up the first. */
+/* ffmpeg's memory: a fixed part, and the frames that a codec buffers before it outputs the
+ * first. */
 #define FFMPEG_FIXED_BYTES (96 * MIB)
 #define FFMPEG_BYTES_PER_PIXEL 24
 
@@ -17,7 +20,8 @@ struct poster {
     size_t header_bytes;
 };
 
-/* A hostile video may have written the file. Only what ffmpeg itself would write passes. */
+/* Reads the poster's PPM header. A hostile video may have taken over ffmpeg, so only the exact form
+ * that ffmpeg writes is accepted. */
 static bool read_header(struct poster *poster) {
     char found[32] = {0};
     char wanted[sizeof found + 24];

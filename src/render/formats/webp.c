@@ -1,5 +1,5 @@
-/* WebP, by libwebp. Its demuxer wants the whole file in memory, so the chunks are walked here and
- * only the first frame is read. */
+/* Decodes WebP with libwebp. Its demuxer needs the whole file in memory, so the chunks are walked
+ * here instead, and only the first frame is read. */
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
@@ -87,7 +87,8 @@ static uint64_t memory_needed(const struct decoding *d, bool may_be_lossless) {
     return bytes + 6 * pixels + SMALLER(pixels / REGION_PIXELS + 1, TABLE_SETS) * TABLE_SET_BYTES;
 }
 
-/* libwebp calls a canvas of 2^32 pixels or more invalid. */
+/* Checks the canvas size before libwebp sees it. libwebp calls 2^32 pixels or more invalid, which
+ * would be reported as damaged instead of too large. */
 static bool check_canvas(struct decoding *d, const uint8_t *head) {
     enum { SIDES_AT = RIFF_HEAD_BYTES + CHUNK_HEAD_BYTES + 4 };
     return memcmp(head + RIFF_HEAD_BYTES, "VP8X", 4) != 0 ||

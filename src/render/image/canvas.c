@@ -75,7 +75,8 @@ static void premultiply_channel(uint8_t *to, const uint8_t *rgba, size_t channel
     for (size_t x = 0; x < width; x++, rgba += 4) to[x] = premultiply(rgba[channel], rgba[3]);
 }
 
-/* A colour above its alpha is not valid, and would bleed. */
+/* Copies a premultiplied channel, and caps it at alpha. A higher value is not valid, and would
+ * bleed into its neighbours when the picture is resized. */
 static void cap_channel(uint8_t *to, const uint8_t *rgba, size_t channel, size_t width) {
     for (size_t x = 0; x < width; x++, rgba += 4) to[x] = SMALLER(rgba[channel], rgba[3]);
 }
@@ -100,7 +101,8 @@ static uint8_t narrow(uint8_t sample, uint8_t low, uint8_t high) {
     return (uint8_t)(low + (uint16_t)(sample * (high - low) + 127) / 255);
 }
 
-/* In blocks of a constant length, which compilers vectorise at -O2. */
+/* Converts a plane from full range to video range. It works in blocks of a constant length, which
+ * compilers vectorise at -O2. */
 static void narrow_range(struct plane *plane, uint8_t low, uint8_t high) {
     enum { BLOCK = 16 };
     uint8_t *at = plane->samples;

@@ -1,5 +1,5 @@
-/* Where a decoder puts its rows, top to bottom as they are stored. They are shrunk as they arrive,
- * so the canvas never holds more than the largest thumbnail. */
+/* A canvas receives a decoder's rows, in the order in which they are stored, and shrinks them as
+ * they arrive. So it never holds more than the largest thumbnail. */
 #pragma once
 
 #include "render/image/image.h"
@@ -19,7 +19,9 @@ struct raster {
     bool is_premultiplied; /* only LAYOUT_RGBA may be */
 };
 
-struct raster raster_of(enum layout layout, struct dimensions size); /* A sample for each pixel. */
+/* A raster with one sample for each pixel, in every channel. */
+struct raster raster_of(enum layout layout, struct dimensions size);
+
 size_t raster_channels(const struct raster *raster);
 
 struct canvas;
@@ -30,7 +32,8 @@ struct canvas *canvas_open(const struct raster *raster, struct dimensions size,
 void canvas_add_pixels(struct canvas *c, const uint8_t *row);                /* packed layouts */
 void canvas_add_samples(struct canvas *c, size_t plane, const uint8_t *row); /* planar layouts */
 
-/* After the last row: hands over the upright image, which the caller releases even on failure. */
+/* Call it after the last row. It hands over the upright image, which the caller releases even on
+ * failure. */
 MUST_USE bool canvas_finish(struct canvas *c, struct image *image);
 void canvas_close(struct canvas *c);
 

@@ -1,5 +1,6 @@
-/* Choose a profile that fits the image; see whether it differs from sRGB at all; then pass the
- * image through lcms2 a row at a time. The image keeps its form, so YUV stays YUV. */
+/* The conversion chooses a profile that fits the image, checks whether it differs from sRGB at all,
+ * and if so passes the image through lcms2 a row at a time. The image keeps its form, so YUV stays
+ * YUV. */
 #include "render/image/colour.h"
 
 #include <stdlib.h>
@@ -25,7 +26,7 @@ static bool is_grey(const struct image *image) {
     return true;
 }
 
-/* 0 if the profile is not one for this image. */
+/* Returns lcms2's pixel format for the image, or 0 if the profile is for other channels. */
 static cmsUInt32Number format_for(cmsHPROFILE profile, const struct image *image) {
     cmsColorSpaceSignature space = cmsGetColorSpace(profile);
     if (image->channels == CHANNELS_CMYK) return space == cmsSigCmykData ? TYPE_CMYK_8 : 0;
@@ -43,8 +44,8 @@ static cmsHTRANSFORM link_to_srgb(cmsHPROFILE from, cmsUInt32Number format, cmsU
     return transform;
 }
 
-/* sRGB goes by many names and spellings, so a profile is judged by what it does to a few colours.
- * That needs none of the tables that make a transform fast, and slow to open. */
+/* sRGB profiles come under many names, so one is recognised by leaving 64 test colours unchanged.
+ * The test skips lcms2's optimised tables, which are slow to build. */
 static bool acts_as_srgb(cmsHPROFILE profile, cmsUInt32Number format) {
     static const uint8_t levels[] = {24, 80, 160, 232};
     enum { LEVELS = COUNT(levels), TOLERANCE = 2 };
@@ -65,7 +66,8 @@ static bool acts_as_srgb(cmsHPROFILE profile, cmsUInt32Number format) {
     return same;
 }
 
-/* Closes the profile. False if it is of no use; true with no transform if it is sRGB. */
+/* Makes a transform to sRGB, and closes the profile. Returns false if the profile cannot be used.
+ * If it is sRGB already, returns true without a transform. */
 static bool try_profile(cmsHPROFILE profile, const struct image *image, cmsHTRANSFORM *transform) {
     if (!profile) return false;
     cmsUInt32Number format = format_for(profile, image);
@@ -120,7 +122,7 @@ static void write_chroma_row(struct image *image, size_t y, const uint8_t *upper
     }
 }
 
-/* Two rows share their chroma, so they go together. */
+/* Two rows share their chroma, so they are converted together. */
 static void convert_yuv(cmsHTRANSFORM transform, struct image *image, uint8_t *rows) {
     uint8_t *lower = rows + (size_t)image->size.width * PIXEL_BYTES;
     for (size_t y = 0; y < image->size.height; y += 2) {
@@ -134,7 +136,8 @@ static void convert_yuv(cmsHTRANSFORM transform, struct image *image, uint8_t *r
     }
 }
 
-/* A profile speaks of colours as they are, not as alpha has dimmed them. */
+/* A profile applies to straight colours, so alpha is divided out before the transform and
+ * multiplied in again after it. */
 static void convert_planes(cmsHTRANSFORM transform, struct image *image, uint8_t *row) {
     size_t width = image->size.width;
     bool has_alpha = image->channels == CHANNELS_RGBA;
@@ -169,7 +172,8 @@ static bool convert_with(cmsHTRANSFORM transform, struct image *image) {
     return true;
 }
 
-/* With nothing known of the press, each ink takes away its share of the light. */
+/* Converts CMYK that has no profile, by assuming that each ink absorbs exactly its share of the
+ * light. */
 static void convert_ideal_inks(struct image *image) {
     const uint8_t *black = image->planes[3].samples;
     for (struct plane *ink = image->planes; ink < image->planes + 3; ink++) {

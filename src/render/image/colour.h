@@ -1,4 +1,4 @@
-/* Converting a shrunken picture to sRGB. */
+/* Converts a picture to sRGB, once it has been shrunk. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,16 +18,18 @@ struct gamut {
     struct chromaticity white, red, green, blue;
 };
 
-/* What the delivered samples mean. Zeroed, they are sRGB. A profile wins over code points. */
+/* The colour space of a decoder's samples. A zeroed struct means sRGB. A profile wins over code
+ * points. */
 struct colour_space {
     uint8_t *profile; /* ICC */
     size_t profile_size;
 
-    /* As in ITU-T H.273 (nclx, cICP), of samples that are RGB already; 0 where not given. */
+    /* Code points of ITU-T H.273, as in nclx and cICP; 0 where not given. There is no matrix, since
+     * the samples are RGB already. */
     uint8_t primaries;
     uint8_t transfer;
 
-    /* Spelled out, in place of code points, if `gamma` is not 0. Light is sample ^ gamma. */
+    /* If `gamma` is not 0, these replace the code points. Light is sample ^ gamma. */
     struct gamut gamut;
     double gamma;
 };
@@ -36,9 +38,9 @@ extern const struct colour_space colour_adobe_rgb;
 
 bool gamut_is_srgb(const struct gamut *gamut);
 
-/* In place; CMYK becomes RGB. A profile that is broken, or is for other channels, is ignored.
- * False without memory. */
+/* Converts in place; CMYK becomes RGB. A profile that is broken, or is for other channels, is
+ * ignored. Fails only for lack of memory. */
 MUST_USE bool colour_convert(const struct colour_space *space, struct image *image);
 
-/* The profile, and what colour_convert allocates. */
+/* The memory for the profile, and for what colour_convert allocates. */
 uint64_t colour_memory_bytes(const struct colour_space *space);

@@ -55,7 +55,8 @@ static double hlg_nits(double signal) {
     return 1000 * pow(scene, 1.2);
 }
 
-/* Shadows and midtones keep their light. Above them the curve bends, and never quite clips. */
+/* Fits HDR into the range of sRGB. Shadows and midtones are unchanged; above them the curve
+ * flattens towards white without reaching it. */
 static double compress_highlights(double light) {
     const double knee = 0.5;
     if (light <= knee) return light;

@@ -1,4 +1,5 @@
-/* Every way of naming a colour space, as a profile for lcms2. */
+/* Turns a struct colour_space into a profile for lcms2: from its embedded ICC profile, or from its
+ * code points or gamut. */
 #pragma once
 
 #include <lcms2.h>

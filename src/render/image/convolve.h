@@ -5,11 +5,11 @@
 #include <stdint.h>
 
 enum {
-    WEIGHT_BITS = 14,    /* the weights of one output sample add up to 1 << WEIGHT_BITS */
-    FRACTION_BITS = 6,   /* the precision kept between the two passes */
-    CONVOLVE_BLOCK = 32, /* every `width` is a multiple of this */
-    DOWN_TAP_BLOCK = 2,  /* and `taps` of these */
-    ACROSS_TAP_BLOCK = 16,
+    WEIGHT_BITS = 14,      /* the weights of one output sample add up to 1 << WEIGHT_BITS */
+    FRACTION_BITS = 6,     /* the precision kept between the two passes */
+    CONVOLVE_BLOCK = 32,   /* every `width` is a multiple of this */
+    DOWN_TAP_BLOCK = 2,    /* `taps` is a multiple of this for `down` */
+    ACROSS_TAP_BLOCK = 16, /* and of this for `across` */
 
     DOWN_SHIFT = WEIGHT_BITS - FRACTION_BITS,
     ACROSS_SHIFT = WEIGHT_BITS + FRACTION_BITS,

@@ -8,8 +8,9 @@
  * Full deblocking wins back a part of the quality, for neither time nor bytes. */
 enum { QUALITY = 80, METHOD = 2, DEBLOCKING = 100 };
 
-/* Lossy WebP halves the resolution of colour, which smears coloured text. So a graphic is kept
- * exactly, unless that takes more than these bits, as it does with photographs inside it. */
+/* Lossy WebP halves the resolution of colour, which smears coloured text. So a graphic is encoded
+ * without loss, unless that takes more than EXACT_BITS_PER_PIXEL, as it does if it contains
+ * photographs. */
 enum {
     EXACT_BITS_PER_PIXEL = 2,
     EXACT_SPARE_BYTES = 8 * KIB,
@@ -17,7 +18,8 @@ enum {
     SHARP_QUALITY = 90
 };
 
-/* libwebp states no bounds. These are its measured peaks on noise, and about half again. */
+/* libwebp documents no bounds on its memory. These are its measured peaks on noise, plus about
+ * half. */
 enum { OPAQUE_BYTES_PER_PIXEL = 12, GRAPHIC_BYTES_PER_PIXEL = 40, ALPHA_BYTES_PER_PIXEL = 64 };
 
 uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha, bool may_be_graphic) {
@@ -116,7 +118,8 @@ void encode_release(struct render_thumbnail *thumbnail) {
     *thumbnail = (struct render_thumbnail){0};
 }
 
-/* libwebp probes the processor and fills its tables on first use: here, unless this fails. */
+/* libwebp probes the processor and fills its tables on first use, so this encodes a tiny image. If
+ * that fails, the first real image does the work instead. */
 void encode_prepare(void) {
     struct image image = image_plan(CHANNELS_RGBA, (struct dimensions){16, 16}, UPRIGHT);
     struct render_thumbnail thumbnail = {0};

@@ -1,4 +1,4 @@
-/* Images to WebP files. */
+/* Encodes images as WebP thumbnails. */
 #pragma once
 
 #include "render/image/image.h"
@@ -12,5 +12,5 @@ MUST_USE bool encode_graphic(const struct image *image, struct render_thumbnail 
 MUST_USE bool encode_copy(struct render_thumbnail from, struct render_thumbnail *thumbnail);
 void encode_release(struct render_thumbnail *thumbnail);
 
-/* The file included. */
+/* The most that encoding allocates, including the resulting file. */
 uint64_t encode_memory_bytes(struct dimensions size, bool has_alpha, bool may_be_graphic);

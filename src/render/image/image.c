@@ -34,7 +34,8 @@ static bool pixels_match(const struct image *image, size_t a, size_t b) {
     return true;
 }
 
-/* In a photograph, noise alone sets nearly every pixel apart from its neighbours. */
+/* A pixel is flat if it equals those to its left and above. In a photograph, noise makes that
+ * rare. */
 bool image_is_flat(const struct image *image) {
     if (image->channels == CHANNELS_YUV) return false;
     size_t width = image->size.width;

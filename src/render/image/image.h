@@ -25,7 +25,8 @@ struct image {
     struct plane planes[PLANES_MAX];
 };
 
-/* The shape of an image, without samples yet. image_orient(`pending`) will make it upright. */
+/* Returns the layout of an image, without allocating its samples. `pending` is the orientation that
+ * image_orient will later apply to it. */
 struct image image_plan(enum channels channels, struct dimensions size, struct orientation pending);
 MUST_USE bool image_allocate(struct image *image);
 void image_release(struct image *image);

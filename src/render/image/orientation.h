@@ -14,5 +14,7 @@ struct orientation {
 #define UPRIGHT ((struct orientation){0})
 
 struct orientation orientation_from_exif(unsigned value); /* Upright unless it is 2 to 8. */
+
+/* The one orientation that has the effect of `first` followed by `second`. */
 struct orientation orientation_then(struct orientation first, struct orientation second);
 struct dimensions orientation_apply(struct orientation orientation, struct dimensions stored);

@@ -17,7 +17,8 @@ struct filter {
     int16_t *weights;
 };
 
-/* Rows are combined first: that pass vectorises best, and it leaves fewer rows for the other. */
+/* The vertical filter runs first: it vectorises best, and leaves fewer rows for the horizontal
+ * one. */
 struct resizer {
     struct grid from;
     struct plane *to;

@@ -1,3 +1,4 @@
+/* Reads a block of EXIF into a struct metadata, with libexif. */
 #include <libexif/exif-data.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,7 +13,8 @@
 
 enum { RENDERED_AS_PANORAMA = 6 }; /* Apple's value of CustomRendered */
 
-/* Tags belong in one directory each, but some writers put them in the other. */
+/* Looks in both the EXIF directory and the main one. The standard assigns each tag to one of them,
+ * but some writers use the other. */
 static const ExifEntry *find_entry(ExifData *exif, ExifTag tag) {
     const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_EXIF], tag);
     if (!entry) entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], tag);
@@ -24,7 +26,7 @@ static struct line read_text(ExifData *exif, ExifTag tag) {
     return entry ? line_from_bytes(entry->data, entry->size) : (struct line){0};
 }
 
-/* 0 if there is none, or if it is a fraction over 0, which stands for "unknown". */
+/* Returns 0 if the value is missing, or is a fraction with denominator 0, which means "unknown". */
 static double number_at(ExifData *exif, const ExifEntry *entry, size_t index) {
     size_t size = entry ? exif_format_get_size(entry->format) : 0;
     if (size == 0 || !entry->data || entry->size / size <= index) return 0;
@@ -54,7 +56,7 @@ static bool read_time(ExifData *exif, ExifTag date, ExifTag offset, struct metad
     return taken.known;
 }
 
-/* NAN if it is not there. */
+/* Reads a latitude or a longitude; NAN if it is missing. */
 static double read_degrees(ExifData *exif, ExifTag tag, ExifTag side_tag, uint8_t negative_side) {
     const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_GPS], tag);
     const ExifEntry *side = exif_content_get_entry(exif->ifd[EXIF_IFD_GPS], side_tag);
@@ -65,7 +67,8 @@ static double read_degrees(ExifData *exif, ExifTag tag, ExifTag side_tag, uint8_
     return is_negative ? -degrees : degrees;
 }
 
-/* Its first eight bytes name the encoding. Makers keep binary data under other names, or none. */
+/* The first eight bytes of UserComment name its encoding. Only ASCII and UTF-16 are read, since
+ * camera makers store binary data under other names, or under none. */
 static struct line read_user_comment(ExifData *exif) {
     const ExifEntry *entry = find_entry(exif, EXIF_TAG_USER_COMMENT);
     if (!entry || entry->size < 10) return (struct line){0};
@@ -74,7 +77,8 @@ static struct line read_user_comment(ExifData *exif) {
     if (memcmp(entry->data, "ASCII\0\0", 8) == 0) return line_from_bytes(text, size);
     if (memcmp(entry->data, "UNICODE", 8) != 0) return (struct line){0};
 
-    /* Editors change a block's byte order and leave this text as it was. */
+    /* UTF-16 should be in the block's byte order, but editors change that order without converting
+     * this text. A zero byte in the first character shows the real one. */
     bool is_big_endian = exif_data_get_byte_order(exif) == EXIF_BYTE_ORDER_MOTOROLA;
     if (text[0] == 0 || text[1] == 0) is_big_endian = text[0] == 0;
     return line_from_utf16(text, size, is_big_endian ? ORDER_BIG : ORDER_LITTLE);
@@ -85,7 +89,7 @@ static struct line read_windows_text(ExifData *exif, ExifTag tag) {
     return entry ? line_from_utf16(entry->data, entry->size, ORDER_LITTLE) : (struct line){0};
 }
 
-/* Each overwrites the one before, so the best comes last. */
+/* Each usable caption replaces the one before, so the best source comes last. */
 static void read_caption(ExifData *exif, struct metadata *metadata) {
     metadata_set_caption(metadata, read_user_comment(exif).text);
     metadata_set_caption(metadata, read_windows_text(exif, EXIF_TAG_XP_COMMENT).text);

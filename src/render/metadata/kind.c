@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* Past the widest frames that phones and cinemas have, which are about 2.4 to 1. */
+/* The widest ordinary frames, those of phones and cinema, are about 2.4 to 1. */
 static bool is_very_wide(struct dimensions upright) {
     return upright.width >= 2.5 * upright.height;
 }

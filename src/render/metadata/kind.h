@@ -1,7 +1,7 @@
-/* What sort of picture a decoded file is. */
+/* Classifies a decoded file as a photo, panorama, graphic, animation or video. */
 #pragma once
 
 #include "render/decoder.h"
 
-/* Of `picture`, only the type and the size need be known. */
+/* Only the content type and the upright size of `picture` need to be set. */
 enum kind kind_of(const struct decoding *d, const struct picture *picture);

@@ -10,7 +10,8 @@
 
 static size_t allowance_bytes;
 
-/* The other half is left for the copy of the block, and for the holes that realloc leaves. */
+/* The other half of METADATA_MEMORY_BYTES covers the copy of the block, and the holes that realloc
+ * leaves. */
 void allowance_renew(void) {
     allowance_bytes = METADATA_MEMORY_BYTES / 2;
 }

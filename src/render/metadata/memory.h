@@ -1,10 +1,14 @@
-/* An allocator for the libraries that parse metadata, which a small block can make ask for a lot:
- * thousands of EXIF tags can claim the same 64 KiB, and thousands of XML names the same long
- * namespace. Their allocators take no context, so there is one allowance for the process. */
+/* An allocator with a fixed allowance, for libexif and expat. A small block can make them ask for a
+ * lot: thousands of EXIF tags can point to the same 64 KiB, and thousands of XML names can use the
+ * same long namespace. Their allocator hooks take no context, so the process has one allowance. */
 #pragma once
 
 #include <stddef.h>
 
-void allowance_renew(void);            /* Before each block. Freeing gives nothing back. */
-void *allowance_allocate(size_t size); /* Zeroed; NULL past the allowance. Release it by free. */
+/* Resets the allowance. Call it before each block, since freeing memory does not add to it. */
+void allowance_renew(void);
+
+/* Returns zeroed memory, to be released with free, or NULL once the allowance is spent. */
+void *allowance_allocate(size_t size);
+
 void *allowance_reallocate(void *old, size_t size);

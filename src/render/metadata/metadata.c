@@ -1,4 +1,5 @@
-/* What makes a value worth keeping, whichever block it came from. */
+/* The setters of struct metadata, which clean up values and drop the useless ones, whether they
+ * come from EXIF, XMP or a movie. */
 #include "render/metadata/metadata.h"
 
 #include <fnmatch.h>
@@ -21,7 +22,7 @@ static void shorten_to_brand(char *make) {
     }
 }
 
-/* As "KODAK DX4530" does of "EASTMAN KODAK". */
+/* Whether the model already names the brand, as "KODAK DX4530" does for "EASTMAN KODAK". */
 static bool begins_with_a_word_of(const char *model, const char *brand) {
     while (*brand) {
         size_t length = strcspn(brand, " ");
@@ -49,7 +50,7 @@ void metadata_set_lens(struct metadata *metadata, const char *lens) {
     if (!is_placeholder) LINE_COPY(metadata->description.lens, lens);
 }
 
-/* What cameras, phones and editors write where nobody has written anything. */
+/* Whether a caption is filler that a camera, phone or editor wrote by itself. */
 static bool is_boilerplate(const char *caption, const char *camera) {
     /* clang-format off */
     static const char *const patterns[] = {

@@ -1,4 +1,5 @@
-/* What EXIF and XMP say about a picture. Damaged or missing metadata is never a failure. */
+/* Reads a picture's orientation, date, camera, place and caption from EXIF and XMP. Damaged or
+ * missing metadata is never a failure. */
 #pragma once
 
 #include <stddef.h>
@@ -11,8 +12,8 @@
 #define XMP_MAX_BYTES ((size_t)128 * 1024)        /* the rest of a longer packet is not read */
 #define METADATA_MEMORY_BYTES (2LL * 1024 * 1024) /* the most that reading one block allocates */
 
-/* Starts zeroed. Blocks may be read in any order: where both speak, EXIF is believed over XMP,
- * except for the caption, which editors keep in XMP. */
+/* Start with it zeroed, and read the blocks in any order. Where both have a value, EXIF wins over
+ * XMP, except for the caption, which editors keep in XMP. */
 struct metadata {
     struct orientation orientation;
     struct taken_time taken;
@@ -21,22 +22,24 @@ struct metadata {
     char content_id[CONTENT_ID_BYTES];
 };
 
-/* `block` is a TIFF structure, with or without JPEG's "Exif\0\0" before it, or the head of a TIFF
- * file: tags that lie beyond it are passed over. Only what the block says is overwritten. */
+/* `block` is a TIFF structure, with or without JPEG's "Exif\0\0" before it. Tags that point past
+ * its end are skipped. Fields for which it has no value stay as they are. */
 void metadata_read_exif(struct metadata *metadata, const uint8_t *block, size_t size);
 
 /* `block` holds an XMP packet; a prefix, such as JPEG's, does no harm. */
 void metadata_read_xmp(struct metadata *metadata, const uint8_t *block, size_t size);
 
-/* These keep what makes sense, and else change nothing. Texts are UTF-8 or Windows-1252. */
+/* Each setter ignores a value that is empty, a placeholder or out of range. Texts are UTF-8 or
+ * Windows-1252. Set the camera before the caption: a caption that only repeats the camera's name is
+ * dropped. */
 void metadata_set_camera(struct metadata *metadata, const char *make, const char *model);
 void metadata_set_lens(struct metadata *metadata, const char *lens);
-void metadata_set_caption(struct metadata *metadata, const char *caption); /* After the camera. */
+void metadata_set_caption(struct metadata *metadata, const char *caption);
 void metadata_set_content_id(struct metadata *metadata, const char *id);
 void metadata_set_exposure(struct metadata *metadata, struct exposure exposure);
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude);
 
-/* From texts such as "2023:12:30 23:04:21" and "+02:00", or "2023-12-30T23:04:21.5+0200" and "".
- * An offset that makes no sense is left out; a date that makes none, as when it is blank or
- * zeroed, gives an unknown time. */
+/* Parses a date and a UTC offset, such as "2023:12:30 23:04:21" and "+02:00", or
+ * "2023-12-30T23:04:21.5+0200" and "". An invalid offset is left out. An invalid date, such as one
+ * of spaces or zeros, gives an unknown time. */
 struct taken_time taken_time_parse(const char *date, const char *offset);

@@ -24,5 +24,5 @@ struct line line_from_bytes(const void *bytes, size_t size);
 /* A byte order mark overrides `order`. */
 struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order);
 
-void line_copy(char *to, size_t capacity, const char *text); /* As line_from_bytes. */
+void line_copy(char *to, size_t capacity, const char *text); /* Converts like line_from_bytes. */
 #define LINE_COPY(array, text) line_copy(array, sizeof(array), text)

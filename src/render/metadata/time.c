@@ -1,4 +1,5 @@
-/* Dates as cameras and editors spell them, which is rarely as the standards do. */
+/* Parses dates in the many forms that cameras and editors write, few of which follow the
+ * standards. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -12,7 +13,8 @@ static void skip_spaces(const char **text) {
     *text += strspn(*text, " ");
 }
 
-/* Passes one of the separators, if it is there, and reads up to `digits` digits; -1 if none. */
+/* Skips one of the separators, if there is one, and reads up to `digits` digits. Returns -1 if
+ * there are no digits. */
 static int take_number(const char **text, const char *separators, int digits) {
     if (**text && strchr(separators, **text)) ++*text;
     skip_spaces(text);
@@ -35,7 +37,7 @@ static bool take_day(const char **text, int64_t *midnight_s) {
     return date.tm_mday == day; /* timegm turns 30 February into a day in March */
 }
 
-static int take_half_of_day(const char **text, int hour) {
+static int apply_am_pm(const char **text, int hour) {
     bool is_pm = strncasecmp(*text, "PM", 2) == 0;
     if (!is_pm && strncasecmp(*text, "AM", 2) != 0) return hour;
     *text += 2;
@@ -54,7 +56,7 @@ static bool take_time_of_day(const char **text, int *seconds) {
     }
     *text += strspn(*text, ".,0123456789");
     skip_spaces(text);
-    *seconds = take_half_of_day(text, hour) * 3600 + minute * 60 + second;
+    *seconds = apply_am_pm(text, hour) * 3600 + minute * 60 + second;
     return true;
 }
 
@@ -82,8 +84,8 @@ struct taken_time taken_time_parse(const char *date, const char *offset) {
     }
 
     struct taken_time taken = {.known = true, .wall_s = midnight_s + seconds};
-    bool is_a_zero_spelled_out = taken.wall_s == 0 || taken.wall_s == QUICKTIME_EPOCH_S;
-    if (is_a_zero_spelled_out) return (struct taken_time){0};
+    bool is_unset_clock = taken.wall_s == 0 || taken.wall_s == QUICKTIME_EPOCH_S;
+    if (is_unset_clock) return (struct taken_time){0};
     taken.has_offset =
         parse_offset(date, &taken.offset_minutes) || parse_offset(offset, &taken.offset_minutes);
     return taken;

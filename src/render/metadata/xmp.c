@@ -1,5 +1,6 @@
-/* XMP is RDF in XML. A property is an attribute of an rdf:Description, or a child of one, whose
- * first text counts. What was read before a packet turns out to be broken is kept. */
+/* Reads an XMP packet, which is RDF in XML, with expat. A property is either an attribute of an
+ * rdf:Description or a child element of one; of an element, the first text inside is used. If the
+ * packet is malformed, what was read before the error is kept. */
 #include <expat.h>
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +18,8 @@
 
 /* clang-format off */
 enum property {
-    TIME_ORIGINAL, TIME_CREATED, TIME_DIGITISED, /* best first; CreateDate is only the file's */
+    /* Best first; xmp:CreateDate dates only the file. */
+    TIME_ORIGINAL, TIME_CREATED, TIME_DIGITISED,
     MAKE, MODEL, LENS, OLDER_LENS, SECONDS, F_NUMBER, ISO, OLDER_ISO, FOCAL_LENGTH,
     LATITUDE, LONGITUDE, CAPTION, PROJECTION, PROPERTY_COUNT
 };
@@ -42,7 +44,8 @@ static const char *const property_names[PROPERTY_COUNT] = {
     [PROJECTION] = "http://ns.google.com/photos/1.0/panorama/ ProjectionType",
 };
 
-/* Below rdf:RDF. Deeper properties describe something else: a face, or a picture pasted in. */
+/* Depths count from rdf:RDF, which is 1. Deeper properties describe something other than the
+ * picture, such as a face in it or a picture that was pasted in. */
 enum { DEPTH_OF_DESCRIPTION = 2, DEPTH_OF_PROPERTY = 3 };
 
 struct packet {
@@ -88,7 +91,8 @@ static void on_end(void *context, const char *name UNUSED) {
     if (packet->depth > 0) packet->depth--;
 }
 
-/* XMP has no document type, and one could declare entities that multiply. */
+/* Stops at a DOCTYPE. XMP never has one, and it could declare entities that expand without
+ * bound. */
 static void on_doctype(void *context, const char *name UNUSED, const char *system_id UNUSED,
                        const char *public_id UNUSED, int has_subset UNUSED) {
     const struct packet *packet = context;

@@ -1,21 +1,24 @@
-/* HEIF, JPEG XL, MP4 and MOV. A box that is not known becomes a blank one of the type "free". Of
- * `mdat`, only that is kept to which a picture or a sound points. */
+/* Redacts HEIF, JPEG XL, MP4 and MOV. A box that is not listed here has its content zeroed and its
+ * type changed to "free", which readers skip. In `mdat`, only the bytes that belong to an image or
+ * to a video or audio track are kept. */
 #include "base/text.h"
 #include "render/redact/formats.h"
 
 #define FRAGMENT_INDEXES "styp,sidx,mfra"
 
-/* Frames of other codecs, such as Motion JPEG, can have EXIF inside. */
+/* The codecs whose frames are kept. A video in any other is refused, since frames such as those of
+ * Motion JPEG can have EXIF inside. */
 #define VIDEO_CODECS \
     "avc1,avc3,hvc1,hev1,dvh1,dvhe,av01,vp08,vp09,mp4v,s263,h263,apco,apcs,apcn,apch,ap4h,ap4x"
 
 enum { VERSION_BYTES = 4 };
 
-/* No box is among its own descendants, so the walk is at most six deep. */
+/* What is kept inside each container box. No type can contain itself, even indirectly, so the
+ * recursion is at most six levels deep. */
 static const struct container {
     const char *type;
-    const char *whole;  /* the children that are kept as they are */
-    const char *opened; /* those that are containers themselves */
+    const char *whole;    /* the children that are kept as they are */
+    const char *filtered; /* the children whose own children are filtered in turn */
 } containers[] = {
     {"moov", "mvhd,iods", "trak,mvex"},
     {"mvex", "mehd,trex", NULL},
@@ -36,7 +39,7 @@ static const struct container {
 
 struct walk {
     struct plan *plan;
-    bool has_dropped_track;
+    bool has_dropped_track; /* one that is neither pictures nor audio, such as a GPS log */
     bool is_fragmented;
 };
 
@@ -82,7 +85,7 @@ static bool plan_children(struct walk *w, struct box parent) {
         w->has_dropped_track |= is_dropped;
         if (is_one_of(box, c->whole)) {
             plan_keep(p, box.header, box.end - box.header);
-        } else if (is_one_of(box, c->opened) && !is_dropped) {
+        } else if (is_one_of(box, c->filtered) && !is_dropped) {
             keep_header(p, box);
             if (!plan_children(w, box) || (is_track && !plan_track(p, box))) return false;
         } else {
@@ -98,7 +101,8 @@ static bool plan_meta(struct walk *w, struct box meta) {
     return plan_children(w, meta) && plan_items(w->plan, meta);
 }
 
-/* The contents of a box at the top. A fragment's samples are not told apart, so all are kept. */
+/* Plans the content of a top-level box. The samples in a movie fragment are not traced to their
+ * tracks, so in a fragmented movie all of `mdat` is kept. */
 static bool plan_contents(struct walk *w, struct box box) {
     w->is_fragmented |= is_one_of(box, "moof");
     if (is_one_of(box, "meta")) return plan_meta(w, box);
@@ -110,8 +114,9 @@ static bool plan_contents(struct walk *w, struct box box) {
     return true;
 }
 
-/* Boxes are made free only up to the last known one, where the file then ends. A second `ftyp` or
- * `moov` starts another file. */
+/* Plans a file whose top-level boxes of the `known` types are needed. Other boxes become "free" if
+ * a known one follows them, and are otherwise cut off with the end of the file. A second `ftyp` or
+ * `moov` is the start of an appended file, which is cut off too. */
 static bool plan_file(struct plan *p, const char *known) {
     struct walk w = {.plan = p};
     struct box rest = box_of_source(&p->source);
@@ -130,6 +135,7 @@ static bool plan_file(struct plan *p, const char *known) {
         plan_keep(p, box.end, 0);
         if (!plan_contents(&w, box)) return false;
     }
+    /* The samples of a dropped track would survive in the `mdat` of a fragmented movie. */
     return !(w.is_fragmented && w.has_dropped_track);
 }
 
@@ -141,7 +147,8 @@ bool plan_heif(struct plan *p) {
     return plan_file(p, "ftyp,meta,moov,mdat");
 }
 
-/* A bare codestream has no place for metadata. */
+/* A JPEG XL file that is a bare codestream, without boxes, cannot hold metadata and is kept
+ * whole. */
 bool plan_jxl(struct plan *p) {
     if (!PLAN_SAYS(p, 0, "\xff\x0a")) return plan_file(p, "JXL ,ftyp,jxll,jxli,jxlc,jxlp,Exif");
     plan_keep(p, 0, p->source.size);

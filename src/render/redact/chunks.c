@@ -1,4 +1,5 @@
-/* PNG and WebP. A chunk that is not known becomes a blank one of a type that decoders pass over. */
+/* Redacts PNG and WebP. A chunk that is not listed here has its content zeroed and its type changed
+ * to one that decoders skip. */
 #include <zlib.h>
 
 #include "render/redact/formats.h"
@@ -7,11 +8,13 @@
 #define PNG_CHUNKS \
     "IHDR,PLTE,IDAT,IEND,tRNS,bKGD,sBIT,pHYs,tIME,acTL,fcTL,fdAT," \
     "cHRM,gAMA,iCCP,sRGB,cICP,mDCV,mDCv,cLLI,cLLi"
+#define PNG_ZEROED_CHUNK "veIl" /* a made-up type; its case marks it as optional and private */
 #define WEBP_CHUNKS "VP8 ,VP8L,ALPH,ANIM,ICCP"
 
 enum { HEAD_BYTES = 8, CRC_BYTES = 4, VP8X_BYTES = 10, VP8X_HAS_XMP = 4, FRAME_HEAD_BYTES = 16 };
 
-/* Of what the plan makes of a chunk, from its type to its end. */
+/* Replaces a PNG chunk's checksum with that of the redacted chunk. `start` is the offset of its
+ * type, and `end` that of the checksum. */
 static void patch_crc(struct plan *p, uint64_t start, uint64_t end) {
     plan_keep(p, end, 0);
     struct redaction redaction = plan_finish(p);
@@ -39,7 +42,7 @@ bool plan_png(struct plan *p) {
             if (PLAN_SAYS(p, at + 4, "eXIf"))
                 plan_exif(p, at + HEAD_BYTES, end);
             else
-                plan_patch(p, at + 4, "veIl", 4);
+                plan_patch(p, at + 4, PNG_ZEROED_CHUNK, 4);
             patch_crc(p, at + 4, end);
         }
         if (PLAN_SAYS(p, at + 4, "IEND")) return true;
@@ -48,13 +51,15 @@ bool plan_png(struct plan *p) {
     return false;
 }
 
+/* Keeps WebP's VP8X chunk, but clears the flag that announces XMP, since the XMP is zeroed. */
 static void plan_features(struct plan *p, uint64_t start) {
     uint8_t flags = (uint8_t)(plan_number(p, start, 1, ORDER_LITTLE) & ~(unsigned)VP8X_HAS_XMP);
     plan_keep(p, start, VP8X_BYTES);
     plan_patch(p, start, &flags, 1);
 }
 
-/* The chunks inside a frame follow its head, so they are walked as if they came after it. */
+/* An animation frame (ANMF) is a short header followed by more chunks. The loop steps over the
+ * header alone, and so visits those chunks too. */
 bool plan_webp(struct plan *p) {
     uint64_t file_end = HEAD_BYTES + plan_number(p, 4, 4, ORDER_LITTLE);
     plan_keep(p, 0, 12);

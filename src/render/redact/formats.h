@@ -1,5 +1,6 @@
-/* Each of these walks one format, and keeps the parts that it knows to hold no location. False
- * means that it cannot vouch for the file. Private to veil/. */
+/* The redaction rules of each file format, for use within redact/. Each function walks a file and
+ * adds to the plan the parts that are known to hold no location. It returns false if it does not
+ * understand the file well enough to be sure, and the file then gets no redaction. */
 #pragma once
 
 #include "render/formats/box.h"
@@ -14,12 +15,15 @@ MUST_USE bool plan_jxl(struct plan *p);
 MUST_USE bool plan_heif(struct plan *p);
 MUST_USE bool plan_movie(struct plan *p);
 
-/* A block of EXIF, with or without "Exif\0\0" before it. What makes no sense stays blank. */
+/* Plans a block of EXIF, with or without "Exif\0\0" before it. Whatever cannot be parsed is
+ * zeroed. */
 void plan_exif(struct plan *p, uint64_t start, uint64_t end);
 
-/* The same as HEIF and JPEG XL store it: led by the distance to its TIFF header. */
+/* Plans EXIF as HEIF and JPEG XL store it: after a 32-bit offset to its TIFF header. */
 void plan_exif_item(struct plan *p, uint64_t start, uint64_t end);
 
-/* The data to which a `meta` box of HEIF points, and to which the `stbl` box of a track does. */
+/* Keeps the images that a HEIF `meta` box points to, and plans its EXIF. */
 MUST_USE bool plan_items(struct plan *p, struct box meta);
-MUST_USE bool plan_samples(struct plan *p, struct box stbl, bool is_valid);
+
+/* Keeps the video frames or audio samples that a track's `stbl` box points to. */
+MUST_USE bool plan_samples(struct plan *p, struct box stbl, bool is_audio);

@@ -1,4 +1,5 @@
-/* An extension that is not known becomes a comment of zeros. */
+/* Redacts GIF. Frames are kept, as are the extensions for timing, looping and the colour profile.
+ * Any other extension becomes a comment filled with zeros. */
 #include "render/redact/formats.h"
 
 enum { EXTENSION = 0x21, FRAME = 0x2c, TRAILER = 0x3b };
@@ -12,7 +13,8 @@ static uint64_t palette_bytes(uint64_t flags) {
     return flags & 0x80 ? 6U << (flags & 7) : 0;
 }
 
-/* Each block is led by its length. Returns the place of the empty one that ends them. */
+/* Skips a series of data blocks, each of which starts with its length. Returns the offset of the
+ * empty block that ends the series. */
 static uint64_t skip_blocks(struct plan *p, uint64_t at) {
     while (byte_at(p, at) > 0 && plan_step(p)) at += 1 + byte_at(p, at);
     return at;
@@ -23,12 +25,13 @@ static bool is_known_extension(struct plan *p, uint64_t label) {
            PLAN_SAYS(p, label, "\xff\x0bICCRGBG1012");
 }
 
-/* The old lengths cannot stay: in XMP they are letters of the text. */
+/* Turns an extension into a comment of the same size. The block lengths are written anew, because
+ * XMP is stored without any: what a reader takes for lengths are characters of its text. */
 static void make_comment(struct plan *p, uint64_t start, uint64_t end) {
     plan_patch(p, start, "\x21\xfe", 2);
     for (uint64_t at = start + 2; at < end && plan_step(p);) {
         uint64_t size = SMALLER(end - at, BLOCK_MAX_BYTES);
-        if (end - at - size == 1) size--; /* no block is that short */
+        if (end - at - size == 1) size--; /* a last block of 1 byte would be a terminator */
         plan_patch(p, at, &(uint8_t){(uint8_t)(size - 1)}, 1);
         at += size;
     }

@@ -1,8 +1,10 @@
-/* The items of a HEIF file: `iinf` tells what each is, and `iloc` where. */
+/* Redacts the items of a HEIF file: its images, tiles, EXIF and XMP. The `iinf` box gives the type
+ * of each item, and `iloc` its place in the file. */
 #include "render/redact/formats.h"
 
 #define PICTURE_TYPES "hvc1,lhv1,av01,avc1,grid,iden,iovl,tmap"
-#define TEXT_TYPES "mime,uri ,veil" /* XMP, makers' own, and what was blanked before */
+#define ZEROED_TYPE "veil"                  /* a made-up type, which readers ignore */
+#define TEXT_TYPES "mime,uri ," ZEROED_TYPE /* XMP, makers' data, and items redacted earlier */
 
 enum { ITEMS_MAX = 8192 };
 enum { IN_FILE, IN_IDAT };
@@ -10,7 +12,7 @@ enum { IN_FILE, IN_IDAT };
 struct items {
     struct plan *plan;
     struct box idat;
-    bool is_hevc; /* then a JPEG is only a preview, which may have EXIF of its own */
+    bool is_hevc; /* if so, a JPEG item is only a preview, and is zeroed since it may hold EXIF */
     size_t count;
     struct item {
         uint32_t id;
@@ -21,13 +23,15 @@ struct items {
     size_t id_bytes, method_bytes, base_bytes, index_bytes, offset_bytes, length_bytes;
 };
 
+/* Reads a number from the start of `box`, and advances past it. */
 static uint64_t take(struct box *box, size_t size) {
     uint64_t number = box_number(*box, 0, size);
     *box = box_skip(*box, size);
     return number;
 }
 
-/* An item that is blanked gets a type that nothing reads. */
+/* Lists the items to keep, and gives ZEROED_TYPE to those that will be zeroed. Returns false if an
+ * item's type is unknown. */
 static bool read_types(struct items *items, struct box iinf) {
     struct plan *p = items->plan;
     size_t count_bytes = take(&iinf, 4) >> 24 == 0 ? 2 : 4;
@@ -40,7 +44,7 @@ static bool read_types(struct items *items, struct box iinf) {
 
         bool is_exif = PLAN_SAYS(p, infe.start, "Exif");
         if (plan_says_one_of(p, infe.start, items->is_hevc ? TEXT_TYPES ",jpeg" : TEXT_TYPES))
-            plan_patch(p, infe.start, "veil", 4);
+            plan_patch(p, infe.start, ZEROED_TYPE, 4);
         else if (items->count < ITEMS_MAX &&
                  (is_exif || plan_says_one_of(p, infe.start, PICTURE_TYPES)))
             items->kept[items->count++] = (struct item){id, is_exif};
@@ -58,7 +62,8 @@ static const struct item *find(struct items *items, uint64_t id) {
     return NULL;
 }
 
-/* A length of 0 stands for all that there is, which would take in the metadata. */
+/* Reads one item's entry from `iloc`, and keeps the item's data if read_types listed it. An extent
+ * of length 0 is refused: it means "all of the data", which would include the metadata. */
 static bool plan_item(struct items *items, struct box *iloc) {
     struct plan *p = items->plan;
     const struct item *item = find(items, take(iloc, items->id_bytes));

@@ -1,5 +1,6 @@
-/* A segment that is not known keeps its marker and its length, and so stays a segment. The file
- * ends with its first picture: further ones, gain maps and videos all follow that. */
+/* Redacts JPEG. An unknown APP segment or a comment has its content zeroed, but keeps its marker
+ * and length so that the file stays valid. The file is cut off after its first picture, which
+ * removes any further pictures, gain maps and videos. */
 #include <string.h>
 
 #include "render/redact/formats.h"
@@ -18,9 +19,10 @@ enum {
     APP15 = 0xef,
     COM = 0xfe,
 };
-enum { JFIF_BYTES = 12, ADOBE_BYTES = 12 }; /* JFIF's without its thumbnail */
+enum { JFIF_BYTES = 12, ADOBE_BYTES = 12 }; /* the JFIF header without its thumbnail */
 
-/* The place of the 0xff just before a marker's code, or the end of the file. */
+/* Returns the offset of the next marker, or the size of the file. Restart markers are part of the
+ * picture's data, and are skipped. */
 static uint64_t find_marker(struct plan *p, uint64_t at) {
     while (at < p->source.size && plan_step(p)) {
         size_t size;
@@ -52,7 +54,8 @@ static bool plan_segment(struct plan *p, uint64_t code, uint64_t start, uint64_t
     return true;
 }
 
-/* Without an end marker, there is no telling the picture from what follows it. */
+/* A file without an end marker is refused, since its picture cannot be told apart from data that
+ * was appended. */
 bool plan_jpeg(struct plan *p) {
     bool is_in_scan = false;
     plan_keep(p, 0, 2);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KEPT_MAX ((size_t)2 * 1024 * 1024) /* the chunks of some ten hours of video */
+#define KEPT_MAX ((size_t)2 * 1024 * 1024) /* ranges; enough for about ten hours of video */
 #define STEPS_MAX (32LL * 1024 * 1024)
 
 struct plan *plan_open(int fd) {
@@ -24,10 +24,11 @@ bool plan_step(struct plan *p) {
     return !p->has_failed;
 }
 
-static bool make_room(struct plan *p) {
+static bool grow_if_full(struct plan *p) {
     if (p->kept_count < p->kept_capacity) return true;
     size_t capacity = LARGER(2 * p->kept_capacity, 64);
-    struct stretch *kept = capacity <= KEPT_MAX ? realloc(p->kept, capacity * sizeof *kept) : NULL;
+    struct kept_range *kept =
+        capacity <= KEPT_MAX ? realloc(p->kept, capacity * sizeof *kept) : NULL;
     if (!kept) return false;
     p->kept = kept;
     p->kept_capacity = capacity;
@@ -39,12 +40,12 @@ static bool is_in_file(const struct plan *p, uint64_t offset, uint64_t size) {
 }
 
 void plan_keep(struct plan *p, uint64_t offset, uint64_t size) {
-    p->has_failed |= !is_in_file(p, offset, size) || !make_room(p);
+    p->has_failed |= !is_in_file(p, offset, size) || !grow_if_full(p);
     if (p->has_failed) return;
     if (p->kept_count > 0 && p->kept[p->kept_count - 1].end == offset)
         p->kept[p->kept_count - 1].end += size;
     else
-        p->kept[p->kept_count++] = (struct stretch){offset, offset + size};
+        p->kept[p->kept_count++] = (struct kept_range){offset, offset + size};
 }
 
 static void put_pair(uint8_t *to, uint64_t first, uint64_t second) {
@@ -63,32 +64,33 @@ void plan_patch(struct plan *p, uint64_t offset, const void *bytes, size_t size)
 }
 
 static int compare_starts(const void *a, const void *b) {
-    const struct stretch *first = a;
-    const struct stretch *second = b;
+    const struct kept_range *first = a;
+    const struct kept_range *second = b;
     return (first->start > second->start) - (first->start < second->start);
 }
 
+/* The ranges to zero are the gaps between the kept ones. */
 struct redaction plan_finish(struct plan *p) {
     if (p->has_failed || p->source.error || p->kept_count == 0) return (struct redaction){0};
-    size_t blanks_max = SMALLER(p->kept_count, REDACTION_RANGES_MAX);
-    uint8_t *bytes = malloc(REDACTION_PAIR_BYTES * (1 + blanks_max) + p->patches_size);
+    size_t gaps_max = SMALLER(p->kept_count, REDACTION_RANGES_MAX);
+    uint8_t *bytes = malloc(REDACTION_PAIR_BYTES * (1 + gaps_max) + p->patches_size);
     if (!bytes) return (struct redaction){0};
 
     qsort(p->kept, p->kept_count, sizeof *p->kept, compare_starts);
     uint64_t reached = 0;
-    size_t blanks = 0;
-    for (const struct stretch *kept = p->kept; kept < p->kept + p->kept_count; kept++) {
-        if (kept->start > reached && ++blanks <= blanks_max)
-            put_pair(bytes + REDACTION_PAIR_BYTES * blanks, reached, kept->start);
+    size_t gaps = 0;
+    for (const struct kept_range *kept = p->kept; kept < p->kept + p->kept_count; kept++) {
+        if (kept->start > reached && ++gaps <= gaps_max)
+            put_pair(bytes + REDACTION_PAIR_BYTES * gaps, reached, kept->start);
         reached = LARGER(reached, kept->end);
     }
-    if (blanks > blanks_max || reached == 0) {
+    if (gaps > gaps_max || reached == 0) {
         free(bytes);
         return (struct redaction){0};
     }
-    put_pair(bytes, reached, blanks);
-    memcpy(bytes + REDACTION_PAIR_BYTES * (1 + blanks), p->patches, p->patches_size);
-    return (struct redaction){bytes, REDACTION_PAIR_BYTES * (1 + blanks) + p->patches_size};
+    put_pair(bytes, reached, gaps);
+    memcpy(bytes + REDACTION_PAIR_BYTES * (1 + gaps), p->patches, p->patches_size);
+    return (struct redaction){bytes, REDACTION_PAIR_BYTES * (1 + gaps) + p->patches_size};
 }
 
 static const uint8_t *peek(struct plan *p, uint64_t offset, size_t size) {

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "render/redact/formats.h"
 
-/* It has no place for metadata but after its end. */
+/* BMP has no field for a location, so the whole file is kept. It is refused if its size differs
+ * from the one in its header, since anything could have been appended. */
 static bool plan_bmp(struct plan *p) {
     plan_keep(p, 0, p->source.size);
     return plan_number(p, 2, 4, ORDER_LITTLE) == p->source.size;

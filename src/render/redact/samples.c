@@ -1,12 +1,14 @@
-/* The samples of a track lie in chunks: `stco` or `co64` tells where each chunk starts, `stsc` how
- * many samples it has, and `stsz` how long each of those is. */
+/* Finds the bytes of a movie track's samples, in order to keep them. Samples are stored in chunks:
+ * `stco` or `co64` gives the offset of each chunk, `stsc` its number of samples, and `stsz` the
+ * size of each sample. */
 #include <stdlib.h>
 
 #include "render/redact/formats.h"
 
 enum { RUN_BYTES = 12 };
 
-/* Its rows, through a window of its own, since the three are read side by side. */
+/* One of a track's three tables. They are read side by side, so each has its own source: a shared
+ * window would have to move for every row. */
 struct table {
     struct source source;
     struct box rows;
@@ -17,7 +19,8 @@ struct table {
 struct track {
     struct table chunks, runs, sizes;
 
-    /* If they are all alike: so many samples take so many bytes. */
+    /* If the samples have a constant size, every `packet_samples` of them take `packet_bytes`.
+     * Otherwise `packet_bytes` is 0. */
     uint64_t packet_samples;
     uint64_t packet_bytes;
 };
@@ -36,7 +39,8 @@ static uint64_t cell(const struct table *t, uint64_t row, size_t offset, size_t 
     return box_number(t->rows, row * t->row_bytes + offset, size);
 }
 
-/* QuickTime's older sound gives every sample the size 1, and the truth in its description. */
+/* Older QuickTime audio gives every sample the size 1 in `stsz`. This reads the real size from the
+ * codec's description. */
 static bool read_packets(struct track *t, struct box stbl) {
     struct box codecs = box_skip(box_find(stbl, "stsd"), 8);
     struct box codec;
@@ -61,11 +65,13 @@ static bool read_tables(struct track *t, struct box stbl, bool is_audio) {
     struct box stsz = box_find(stbl, "stsz");
     t->packet_samples = 1;
     t->packet_bytes = box_number(stsz, 4, 4);
-    return (box_exists(co64) ? table_init(&t->chunks, co64, 4, 8)
-                             : table_init(&t->chunks, box_find(stbl, "stco"), 4, 4)) &&
-           table_init(&t->runs, box_find(stbl, "stsc"), 4, RUN_BYTES) &&
-           table_init(&t->sizes, stsz, 8, t->packet_bytes ? 0 : 4) &&
-           (!is_audio || t->packet_bytes != 1 || read_packets(t, stbl));
+    struct box offsets = box_exists(co64) ? co64 : box_find(stbl, "stco");
+    if (!table_init(&t->chunks, offsets, 4, box_exists(co64) ? 8 : 4) ||
+        !table_init(&t->runs, box_find(stbl, "stsc"), 4, RUN_BYTES) ||
+        !table_init(&t->sizes, stsz, 8, t->packet_bytes ? 0 : 4))
+        return false;
+    if (is_audio && t->packet_bytes == 1) return read_packets(t, stbl);
+    return true;
 }
 
 static uint64_t chunk_bytes(struct plan *p, const struct track *t, uint64_t first, uint64_t count) {
@@ -76,7 +82,8 @@ static uint64_t chunk_bytes(struct plan *p, const struct track *t, uint64_t firs
     return bytes;
 }
 
-/* A run names its first chunk, counting from 1. */
+/* Each row of `stsc` describes a run of chunks with the same number of samples. It starts with the
+ * number of the run's first chunk, counted from 1. */
 static bool keep_chunks(struct plan *p, const struct track *t) {
     uint64_t run = 0;
     uint64_t sample = 0;

@@ -1,5 +1,6 @@
-/* TIFF, as a file and as EXIF. Each directory is written anew in its place, with only the tags that
- * are listed here. What the others pointed to is never kept, and so is blank. */
+/* Redacts TIFF files and blocks of EXIF, which have the same structure. Each directory is rewritten
+ * in place with only the tags that are listed here. The values of the other tags, including the GPS
+ * directory, are not kept and so are zeroed. */
 #include <string.h>
 
 #include "render/formats/tiff_directory.h"
@@ -38,7 +39,7 @@ static const struct tag_range exif_tags[] = {
     {42034, 42036},                                                 /* lens */
     {TAG_INTEROPERABILITY, TAG_INTEROPERABILITY}, {0},
 };
-static const struct tag_range interoperability_tags[] = {{1, 2}, {0}}; /* these tell Adobe RGB */
+static const struct tag_range interoperability_tags[] = {{1, 2}, {0}}; /* these mark Adobe RGB */
 /* clang-format on */
 
 struct walk {
@@ -140,7 +141,8 @@ void plan_exif_item(struct plan *p, uint64_t start, uint64_t end) {
     plan_exif(p, start + 4 + (has_name ? 0 : distance), end);
 }
 
-/* In batches, since the two lists may lie far apart. */
+/* Keeps the strips or tiles of a page. Their offsets are read in batches, because the list of
+ * offsets and the list of sizes may lie too far apart to share the source's window. */
 static bool keep_pixels(const struct walk *w, const struct pointers *page) {
     uint64_t count = page->offsets.count;
     for (uint64_t first = 0; first < count;) {

@@ -67,14 +67,14 @@ static void test_a_plain_webhook_gets_the_status_and_ascii_headers(UNUSED void *
                "\"text\":\"T\\nB\",\"name\":\"disk\",\"status\":\"resolved\",\"at\":\"2");
 }
 
-static const char *letter_of(const char *title, const char *text) {
+static const char *mail_of(const char *title, const char *text) {
     struct alert_target target = {.from = "f@g", .to = {"a@b", "c@d"}};
     set_alert(title, text);
     return mail_message_compose(&rig.arena, &target, &rig.message, 1700000000000);
 }
 
-static void test_a_letter_is_complete(UNUSED void **state) {
-    assert_string_equal(letter_of("Disk low", "é=1 \n.\n\nend"),
+static void test_a_mail_is_complete(UNUSED void **state) {
+    assert_string_equal(mail_of("Disk low", "é=1 \n.\n\nend"),
                         "Date: Tue, 14 Nov 2023 22:13:20 +0000\r\n"
                         "From: Sleetgarden <f@g>\r\n"
                         "To: a@b,\r\n c@d\r\n"
@@ -85,9 +85,9 @@ static void test_a_letter_is_complete(UNUSED void **state) {
                         "Content-Type: text/plain; charset=UTF-8\r\n"
                         "Content-Transfer-Encoding: quoted-printable\r\n\r\n"
                         "=C3=A9=3D1=20\r\n=2E\r\n\r\nend\r\n");
-    assert_has(letter_of("Größe", ""), "\nSubject: =?UTF-8?B?R3LDtsOfZQ==?=\r\n");
-    assert_has(letter_of("=?x", ""), "\nSubject: =?UTF-8?B?PT94?=\r\n");
-    assert_has(letter_of(TEXTF("%038dé", 0), ""), "?=\r\n =?UTF-8?B?w6k=?=\r\n");
+    assert_has(mail_of("Größe", ""), "\nSubject: =?UTF-8?B?R3LDtsOfZQ==?=\r\n");
+    assert_has(mail_of("=?x", ""), "\nSubject: =?UTF-8?B?PT94?=\r\n");
+    assert_has(mail_of(TEXTF("%038dé", 0), ""), "?=\r\n =?UTF-8?B?w6k=?=\r\n");
 }
 
 static void test_any_text_makes_short_ascii_lines_and_no_header(UNUSED void **state) {
@@ -95,12 +95,12 @@ static void test_any_text_makes_short_ascii_lines_and_no_header(UNUSED void **st
     for (size_t i = 0; i < COUNT(pieces); i++) {
         struct buffer text = {0};
         while (text.size < 20 * KIB) buffer_add_text(&text, pieces[i]);
-        const char *letter = letter_of(TEXTF("é%s", text.bytes), text.bytes);
+        const char *mail = mail_of(TEXTF("é%s", text.bytes), text.bytes);
         buffer_release(&text);
-        assert_in_range(strlen(letter), 4000, 20 * KIB);
-        assert_lacks(arena_copy(&rig.arena, letter, (size_t)(strstr(letter, "\r\n\r\n") - letter)),
+        assert_in_range(strlen(mail), 4000, 20 * KIB);
+        assert_lacks(arena_copy(&rig.arena, mail, (size_t)(strstr(mail, "\r\n\r\n") - mail)),
                      "Bcc");
-        for (const char *line = letter, *end; (end = strstr(line, "\r\n")); line = end + 2) {
+        for (const char *line = mail, *end; (end = strstr(line, "\r\n")); line = end + 2) {
             assert_true(end - line <= 76 && line[0] != '.');
             for (const char *at = line; at < end; at++) assert_in_range(*at, ' ', '~');
         }
@@ -159,7 +159,7 @@ int main(void) {
         RIG_TEST(test_ntfy_gets_json_at_its_root),
         RIG_TEST(test_gotify_gets_its_token),
         RIG_TEST(test_a_plain_webhook_gets_the_status_and_ascii_headers),
-        RIG_TEST(test_a_letter_is_complete),
+        RIG_TEST(test_a_mail_is_complete),
         RIG_TEST(test_any_text_makes_short_ascii_lines_and_no_header),
         RIG_TEST(test_mail_reaches_the_recipients_that_exist),
         RIG_TEST(test_each_end_of_a_mail_has_its_outcome),

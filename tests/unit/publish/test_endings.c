@@ -27,7 +27,7 @@ struct stall {
 #define STALL_COUNT 6
 
 static void send_to_silent_receivers(struct stall stalls[STALL_COUNT]) {
-    struct peer *mute_after_the_letter =
+    struct peer *mute_after_the_mail =
         PEER({"", "220 hello\r\n"}, {"EHLO", "250 ok\r\n"}, {"MAIL", "250 ok\r\n"},
              {"RCPT", "250 ok\r\n"}, {"DATA", "354 go on\r\n"});
     const struct stall kinds[STALL_COUNT] = {
@@ -36,7 +36,7 @@ static void send_to_silent_receivers(struct stall stalls[STALL_COUNT]) {
         {ADAPTER_REDIS, DELIVERY_UNANSWERED, "redis://", peer_open(NULL, 0), "}", NULL},
         {ADAPTER_REDIS, DELIVERY_UNREACHABLE, "redis://:p@", peer_open(NULL, 0), "AUTH", NULL},
         {ADAPTER_ALERT, DELIVERY_UNREACHABLE, "smtp://", peer_open(NULL, 0), "", NULL},
-        {ADAPTER_ALERT, DELIVERY_UNANSWERED, "smtp://", mute_after_the_letter, "\n.\r\n", NULL},
+        {ADAPTER_ALERT, DELIVERY_UNANSWERED, "smtp://", mute_after_the_mail, "\n.\r\n", NULL},
     };
     for (size_t i = 0; i < STALL_COUNT; i++) {
         struct stall *stall = &stalls[i];

@@ -11,10 +11,10 @@
 static atomic_int lookups_held;
 static atomic_bool is_holding;
 
-static int look_up_number(const char *number, const char *service, const struct addrinfo *inotify,
+static int look_up_number(const char *number, const char *service, const struct addrinfo *hints,
                           struct addrinfo **found) {
     __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
-    return real(number, service, inotify, found);
+    return real(number, service, hints, found);
 }
 
 int getaddrinfo(const char *name, const char *service, const struct addrinfo *req,

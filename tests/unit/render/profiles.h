@@ -1,4 +1,4 @@
-/* ICC profiles made on the spot, and pictures that carry them. */
+/* Makes ICC profiles for tests, and pictures that carry them. */
 #pragma once
 
 #include "samples.h"

@@ -1,4 +1,4 @@
-/* Pictures made on the spot, and a way to render bytes. Any trouble fails the running test. */
+/* Makes pictures for tests, and renders bytes. Any error fails the running test. */
 #pragma once
 
 #include "../testing.h"

@@ -1,3 +1,4 @@
+/* Thumbnails show the right colours, whatever the file's colour space. */
 /* Runs on: sanitizers, disk. */
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Truncated and damaged files are rendered or refused with the right reason, and never crash. */
 /* Runs on: sanitizers, disk. */
 #include <libexif/exif-tag.h>
 #include <webp/decode.h>

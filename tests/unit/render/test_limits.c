@@ -1,3 +1,4 @@
+/* A render keeps to its limits on size, memory and system calls. */
 /* Runs on: release, sanitizers, disk. */
 #include <fcntl.h>
 #include <libexif/exif-tag.h>
@@ -95,8 +96,9 @@ static bool allow_only_the_promised_calls(void) {
     return seccomp_load(filter) == 0;
 }
 
-/* Renders in a child that can grow by `room_bytes`, and is told of `granted_bytes`. */
-static struct render_result render_confined(int fd, int64_t granted_bytes, int64_t room_bytes) {
+/* Renders in a child whose address space can grow by `limit_bytes`, and which is told that it has
+ * `granted_bytes`. */
+static struct render_result render_confined(int fd, int64_t granted_bytes, int64_t limit_bytes) {
     struct render_result result = {0};
     int channel[2];
     assert_int_equal(pipe(channel), 0);
@@ -105,7 +107,7 @@ static struct render_result render_confined(int fd, int64_t granted_bytes, int64
         struct render_limits limits = default_limits;
         limits.memory_bytes = granted_bytes;
         malloc_trim(0);
-        rlim_t most = (rlim_t)(address_space_bytes() + room_bytes);
+        rlim_t most = (rlim_t)(address_space_bytes() + limit_bytes);
         if (setrlimit(RLIMIT_AS, &(struct rlimit){most, most}) != 0) _exit(1);
         if (!allow_only_the_promised_calls()) _exit(1);
         render_picture(fd, &limits, &result);
@@ -120,7 +122,8 @@ static struct render_result render_confined(int fd, int64_t granted_bytes, int64
     return result;
 }
 
-/* Asks within the least grant, and renders within exactly what was asked for, which it returns. */
+/* Asks for the picture's memory need under the smallest grant, then renders it within exactly that
+ * much. Returns the need. */
 static int64_t assert_estimate_holds(struct buffer file, off_t padded_size) {
     int fd = sample_open(&file);
     if (padded_size) assert_int_equal(ftruncate(fd, padded_size), 0);

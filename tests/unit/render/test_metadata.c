@@ -1,3 +1,4 @@
+/* Dates and blocks of EXIF are read in any spelling, within a bound on memory. */
 /* Runs on: sanitizers, disk. */
 #include <libexif/exif-tag.h>
 #include <string.h>

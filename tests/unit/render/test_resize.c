@@ -1,3 +1,4 @@
+/* Resized and rotated images keep their colours and detail. */
 /* Runs on: release, sanitizers, disk. */
 #include <math.h>
 #include <stdlib.h>

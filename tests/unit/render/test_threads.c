@@ -1,3 +1,4 @@
+/* Thumbnails are the same whether or not a second thread can be started. */
 /* Runs on: sanitizers, disk. */
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "soundness.h"
+#include "validity.h"
 
 #include <math.h>
 #include <string.h>

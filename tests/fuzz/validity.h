@@ -1,5 +1,5 @@
-/* What must hold of anything said about a picture. It is written apart from the server's own
- * checks, so that it can judge them too. */
+/* Checks that a picture's texts, time and description are valid. The checks share no code with the
+ * server's own, so that they can find faults in those too. */
 #pragma once
 
 #include "model/picture.h"
