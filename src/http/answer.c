@@ -1,5 +1,5 @@
-/* Writes an answer. The head leaves with the first piece of the body, in one system call, and no
- * piece is fetched before the socket has taken the one before. */
+/* Writes an answer to the socket. The head is sent together with the first piece of the body, in
+ * one system call. A piece is not fetched until the socket has taken the previous one. */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -34,13 +34,13 @@ void answer_start(struct exchange *ex, int status, int64_t size, source_fn *sour
     struct answer *answer = &ex->answer;
     if (answer->is_given) die("http: a request was answered twice");
     answer->is_given = true;
-    answer->sequel = exchange_abandon_body(ex);
+    answer->next_action = exchange_abandon_body(ex);
     ex->x.status = status;
 
     bool has_content = status != 204 && status != 304;
     buffer_printf(&answer->head, "HTTP/1.1 %d %s\r\nDate: %s\r\nConnection: %s\r\n", status,
                   http_status_text(status), current_date(ex->connection->server),
-                  answer->sequel == SEQUEL_NEXT_REQUEST ? "keep-alive" : "close");
+                  answer->next_action == THEN_KEEP_ALIVE ? "keep-alive" : "close");
     if (has_content && size != HTTP_LENGTH_UNKNOWN)
         buffer_printf(&answer->head, "Content-Length: %" PRId64 "\r\n", size);
     buffer_add(&answer->head, answer->fields.bytes, answer->fields.size);
@@ -112,15 +112,6 @@ void answer_send_continue(struct exchange *ex) {
     write_out(ex, span_of("HTTP/1.1 100 Continue\r\n\r\n"), span_of(""));
 }
 
-/* With a reset, or the kernel would go on holding all that the client does not read. */
-void answer_give_up(struct connection *c) {
-    uv_os_fd_t fd;
-    struct linger reset = {.l_onoff = 1, .l_linger = 0};
-    if (uv_fileno(&c->socket.handle, &fd) == 0)
-        setsockopt(fd, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
-    connection_drop(c);
-}
-
 bool answer_step(struct exchange *ex) {
     struct connection *c = ex->connection;
     struct answer *answer = &ex->answer;
@@ -128,8 +119,8 @@ bool answer_step(struct exchange *ex) {
     if (!answer->is_writing && !answer->source) return false;
 
     bool is_too_late = c->server->state == SERVER_PAST_GRACE && answer->is_head_sent;
-    if (is_too_late || (c->timeout.has_run_out && !timeout_renew_if_delivering(c))) {
-        answer_give_up(c);
+    if (is_too_late || (c->timeout.has_expired && !timeout_renew_if_delivering(c))) {
+        connection_reset(c);
         return true;
     }
     if (answer->is_writing) return false;

@@ -8,7 +8,7 @@
 
 #define NO_POSITION (-1)
 
-/* A number too large to hold is still a position, past the end of anything. */
+/* A number that would overflow becomes INT64_MAX, which is past the end of any entity. */
 static int64_t take_position(struct span *rest) {
     int64_t position = NO_POSITION;
     while (rest->size > 0 && isdigit((unsigned char)rest->bytes[0])) {

@@ -1,11 +1,13 @@
-/* One client's socket:  idle -> head -> exchange -> idle again, lingering, or over.
- * It is freed when the socket has closed and the last exchange has finished, in either order. */
+/* One client's connection. It goes from idle to reading a head to an exchange, and from there back
+ * to idle, to lingering, or to its end. It is freed once the socket has closed and the last
+ * exchange has finished, in either order. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "http/internal.h"
 
-/* While input is not being used, reading goes on up to about here, so that a hang-up is seen. */
+/* While nothing consumes the input, reading goes on up to about this much, so that the server
+ * notices when the client hangs up. */
 #define BACKLOG_BYTES (16 * KIB)
 
 static void join_phase(struct connection *c, enum phase phase) {
@@ -61,16 +63,16 @@ static bool is_streaming_in(const struct connection *c) {
     return c->unwanted_bytes > 0 || (c->exchange && exchange_is_receiving(c->exchange));
 }
 
-static void on_alloc(uv_handle_t *handle, UNUSED size_t suggested, uv_buf_t *room) {
+static void on_alloc(uv_handle_t *handle, UNUSED size_t suggested, uv_buf_t *buffer) {
     struct connection *c = handle->data;
-    bool takes_much = is_streaming_in(c) && !memory_budget_is_exceeded(c->server);
-    *room = uv_buf_init(c->server->read_buffer, takes_much ? READ_MAX_BYTES : BACKLOG_BYTES);
+    bool takes_much = is_streaming_in(c) && !memory_budget_is_tight(c->server);
+    *buffer = uv_buf_init(c->server->read_buffer, takes_much ? READ_MAX_BYTES : BACKLOG_BYTES);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *room) {
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     struct connection *c = stream->data;
     if (size < 0) c->has_input_ended = true;
-    if (size > 0) input_borrow(&c->input, (struct span){room->base, (size_t)size});
+    if (size > 0) input_borrow(&c->input, (struct span){buffer->base, (size_t)size});
     connection_advance(c);
 }
 
@@ -91,7 +93,7 @@ static bool step_idle(struct connection *c) {
         change_phase(c, PHASE_HEAD);
         return true;
     }
-    if (c->has_input_ended || c->timeout.has_run_out) connection_drop(c);
+    if (c->has_input_ended || c->timeout.has_expired) connection_drop(c);
     return c->is_dropped;
 }
 
@@ -101,7 +103,7 @@ static bool step_head(struct connection *c) {
     if (state == HEAD_COMPLETE)
         return start_exchange(c, span_take(&c->input.unread, c->scan.size), NULL);
     if (state == HEAD_REFUSED) return start_exchange(c, span_of(""), &e);
-    if (c->timeout.has_run_out) {
+    if (c->timeout.has_expired) {
         err_set(&e, ERR_TIMEOUT, "The request's headers took more than %g s to arrive.",
                 (double)c->server->limits.head_ms / SECOND_MS);
         return start_exchange(c, span_of(""), &e);
@@ -114,18 +116,18 @@ static bool step_exchange(struct connection *c) {
     if (exchange_step(c->exchange)) return true;
     if (!exchange_is_over(c->exchange)) return false;
 
-    enum sequel sequel = c->exchange->answer.sequel;
+    enum next_action next_action = c->exchange->answer.next_action;
     exchange_finish(c->exchange);
-    change_phase(c, sequel == SEQUEL_LINGER ? PHASE_LINGERING : PHASE_IDLE);
+    change_phase(c, next_action == THEN_LINGER ? PHASE_LINGERING : PHASE_IDLE);
 
     uv_os_fd_t fd;
-    if (sequel == SEQUEL_LINGER && uv_fileno(&c->socket.handle, &fd) == 0) shutdown(fd, SHUT_WR);
-    if (sequel == SEQUEL_CLOSE) connection_drop(c);
+    if (next_action == THEN_LINGER && uv_fileno(&c->socket.handle, &fd) == 0) shutdown(fd, SHUT_WR);
+    if (next_action == THEN_CLOSE) connection_drop(c);
     return true;
 }
 
 static bool step_lingering(struct connection *c) {
-    if (c->has_input_ended || c->timeout.has_run_out) connection_drop(c);
+    if (c->has_input_ended || c->timeout.has_expired) connection_drop(c);
     return c->is_dropped;
 }
 
@@ -189,5 +191,14 @@ void connection_drop(struct connection *c) {
     timeout_count_down(c, false);
     uv_close(&c->socket.handle, on_socket_closed);
     if (!c->peer.is_local) c->server->tcp_count--;
-    server_note_room(c->server);
+    server_resume_listeners(c->server);
+}
+
+/* After an ordinary close, the kernel would keep the unsent bytes for a client that never reads. */
+void connection_reset(struct connection *c) {
+    uv_os_fd_t fd;
+    struct linger reset = {.l_onoff = 1, .l_linger = 0};
+    if (uv_fileno(&c->socket.handle, &fd) == 0)
+        setsockopt(fd, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    connection_drop(c);
 }

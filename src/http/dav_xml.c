@@ -51,7 +51,7 @@ static void on_end(void *context, UNUSED const char *tag) {
     p->value = NULL;
 }
 
-/* Entities can only be declared there, so none is ever expanded. */
+/* A DOCTYPE is refused. It is the only place to declare entities, so none is ever expanded. */
 static void on_doctype(void *context, UNUSED const char *name, UNUSED const char *system_id,
                        UNUSED const char *public_id, UNUSED int has_subset) {
     struct parsing *p = context;

@@ -1,4 +1,4 @@
-/* The XML of WebDAV (RFC 4918): which properties a request names, and text for an answer. */
+/* Parses the XML bodies of WebDAV requests (RFC 4918), and escapes text for the answers. */
 #pragma once
 
 #include "base/arena.h"
@@ -8,7 +8,7 @@
 #define DAV_PROPERTIES_MAX 64
 
 struct dav_property {
-    const char *space; /* "DAV:"; "" for none */
+    const char *space; /* its namespace, such as "DAV:"; "" for none */
     const char *name;
     const char *value; /* its text */
 };

@@ -1,4 +1,4 @@
-/* Chooses among 200, 206, 304 and 416 for a representation. */
+/* Answers with an entity, choosing among 200, 206, 304 and 416 by the request's headers. */
 #include <inttypes.h>
 
 #include "base/text.h"

@@ -1,11 +1,11 @@
-/* The request's side of an exchange: on_request, the body as fast as the handler wants it, maybe
- * on_abort, and on_finish once the answer is out. */
+/* Calls the handler for one exchange: on_request, then the body's callbacks as fast as the handler
+ * wants them, perhaps on_abort, and on_finish once the answer has been sent. */
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "http/internal.h"
 
-/* Up to here, reading an unwanted body costs less than a new connection would. */
+/* An unwanted body up to this size is read and dropped, which costs less than a new connection. */
 #define DRAIN_MAX_BYTES (256 * KIB)
 
 void exchange_start(struct connection *c, struct span head, const struct err *refusal) {
@@ -19,7 +19,7 @@ void exchange_start(struct connection *c, struct span head, const struct err *re
 
     if (refusal)
         x->refusal = *refusal;
-    else if (!head_parse(head, x, &ex->body, &ex->wishes, &x->refusal))
+    else if (!head_parse(head, x, &ex->body, &ex->options, &x->refusal))
         x->body_bytes = 0;
     ex->arena_bytes = x->arena.size_bytes;
     c->server->handler.on_request(x, c->server->handler.context);
@@ -65,8 +65,8 @@ static bool step_body(struct exchange *ex) {
         ex->reader.on_end(&ex->x);
         return true;
     }
-    if (ex->wishes.expects_continue) {
-        ex->wishes.expects_continue = false;
+    if (ex->options.expects_continue) {
+        ex->options.expects_continue = false;
         answer_send_continue(ex);
         return true;
     }
@@ -84,7 +84,7 @@ static bool step_body(struct exchange *ex) {
     return true;
 }
 
-/* All that a client sent before it left still goes to the handler first. */
+/* Whatever a client sent before it left goes to the handler before on_abort does. */
 static bool has_more_to_report(const struct exchange *ex) {
     if (ex->body.left_bytes != 0) return ex->connection->input.unread.size > 0;
     return ex->wants_body && !ex->is_end_reported;
@@ -95,7 +95,7 @@ static bool check_worth_waiting(const struct exchange *ex, struct err *e) {
     const struct http_limits *limits = &c->server->limits;
     if (c->server->state == SERVER_PAST_GRACE)
         return fail(e, ERR_BUSY, "The server is stopping. Try again in a moment.");
-    if (c->timeout.has_run_out)
+    if (c->timeout.has_expired)
         return fail(e, ERR_TIMEOUT, "The request's body stalled: under %s arrived in %g s.",
                     text_of_size(limits->progress_bytes).text,
                     (double)limits->progress_ms / SECOND_MS);
@@ -119,28 +119,28 @@ bool exchange_step(struct exchange *ex) {
 
 /* Closing a socket with input unread resets it, and a browser reads no answer until it has sent its
  * whole body. So whenever the client may still be sending, the connection lingers. */
-static enum sequel choose_sequel(const struct exchange *ex) {
+static enum next_action choose_next_action(const struct exchange *ex) {
     const struct connection *c = ex->connection;
     int64_t left_bytes = ex->body.left_bytes;
     bool has_sent_more = c->input.unread.size > 0;
 
-    if (ex->x.refusal.code == ERR_TIMEOUT || ex->aborted_with == ERR_TIMEOUT) return SEQUEL_CLOSE;
-    if (ex->x.refusal.code != ERR_NONE) return SEQUEL_LINGER;
-    if (left_bytes != 0 && ex->wishes.expects_continue)
-        return has_sent_more ? SEQUEL_LINGER : SEQUEL_CLOSE;
+    if (ex->x.refusal.code == ERR_TIMEOUT || ex->aborted_with == ERR_TIMEOUT) return THEN_CLOSE;
+    if (ex->x.refusal.code != ERR_NONE) return THEN_LINGER;
+    if (left_bytes != 0 && ex->options.expects_continue)
+        return has_sent_more ? THEN_LINGER : THEN_CLOSE;
 
     bool can_drain =
         !ex->aborted_with && left_bytes != HTTP_LENGTH_UNKNOWN && left_bytes <= DRAIN_MAX_BYTES;
-    if (ex->wishes.keep_alive && c->server->state == SERVER_OPEN && (left_bytes == 0 || can_drain))
-        return SEQUEL_NEXT_REQUEST;
-    return left_bytes != 0 || has_sent_more ? SEQUEL_LINGER : SEQUEL_CLOSE;
+    if (ex->options.keep_alive && c->server->state == SERVER_OPEN && (left_bytes == 0 || can_drain))
+        return THEN_KEEP_ALIVE;
+    return left_bytes != 0 || has_sent_more ? THEN_LINGER : THEN_CLOSE;
 }
 
-enum sequel exchange_abandon_body(struct exchange *ex) {
-    enum sequel sequel = choose_sequel(ex);
+enum next_action exchange_abandon_body(struct exchange *ex) {
+    enum next_action next_action = choose_next_action(ex);
     ex->connection->unwanted_bytes =
-        sequel == SEQUEL_NEXT_REQUEST ? ex->body.left_bytes : INT64_MAX;
-    return sequel;
+        next_action == THEN_KEEP_ALIVE ? ex->body.left_bytes : INT64_MAX;
+    return next_action;
 }
 
 bool exchange_is_over(const struct exchange *ex) {

@@ -1,7 +1,9 @@
-/* One request and its answer. The fields of the request never change, so between on_request and
- * the answer the handler may read them, allocate from the arena, and call http_header and
- * http_add_header from any one thread at a time: meanwhile the server touches neither the arena
- * nor the answer's headers. Every other call is made on the loop, and runs no callback itself. */
+/* An exchange is one request and its answer.
+ *
+ * Between on_request and the answer, the server touches neither the arena nor the answer's headers.
+ * So in that time the handler may read the request's fields, allocate from the arena, and call
+ * http_header and http_add_header from any thread, one thread at a time. Every other call is made
+ * on the loop, and none of them calls the handler back before it returns. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,7 +21,7 @@ struct http_field {
 
 struct http_exchange {
     struct arena arena;
-    struct err refusal; /* anything but ERR_NONE: answer with it; method and path may be "" */
+    struct err refusal; /* if set, the error to answer with; method and path may then be "" */
     const char *method;
     const char *path;  /* not decoded, and escaped where it was not ASCII; starts with a slash */
     const char *query; /* likewise, without the question mark; "" if there is none */
@@ -29,7 +31,7 @@ struct http_exchange {
     const char *peer;   /* a numeric address without the port; "local" on the Unix socket */
     bool is_local;
 
-    void *user;         /* the handler's */
+    void *user;         /* for the handler's own use */
     int status;         /* for on_finish: as sent, so maybe 206 or 304 */
     int64_t sent_bytes; /* for on_finish: of the body */
 };
@@ -50,49 +52,55 @@ void http_read_body(struct http_exchange *x, const struct http_body_reader *read
 void http_pause_body(struct http_exchange *x);
 void http_resume_body(struct http_exchange *x);
 
-/* How much the handler holds for this exchange outside its arena, until it says otherwise. While
- * the server is short of memory, it should hold as little as it can. */
+/* Tells the server how much memory the handler now holds for this exchange outside its arena, for
+ * memory_budget.c. While the server is short of memory, the handler should hold as little as it
+ * can. */
 void http_note_held(struct http_exchange *x, size_t size);
 bool http_is_short_of_memory(struct http_exchange *x);
 
-/* Copies both. A value with a control character is a bug, and fatal. The server itself adds Date,
- * Connection, Content-Length, and for an entity ETag, Accept-Ranges and Content-Range. */
+/* Adds a header to the answer, copying the name and the value. A control character in the value is
+ * a bug, and ends the program. The server itself adds Date, Connection and Content-Length, and for
+ * an entity ETag, Accept-Ranges and Content-Range. */
 void http_add_header(struct http_exchange *x, const char *name, const char *value);
 
-/* The answers; each leaves out the body for HEAD. `bytes` must live until on_finish. If part of the
- * request's body is unread, the server drains it or lingers, so that the client sees no reset. */
+/* Answers with bytes that must live until on_finish. Like all the answers below, it leaves out the
+ * body for HEAD. If part of the request's body is unread, the server reads and drops it, so that
+ * the client gets the answer and not a connection reset. */
 void http_answer(struct http_exchange *x, int status, const void *bytes, size_t size);
 
-/* An answer of unknown length, which ends with its connection. on_ready comes whenever the client
- * has taken all that was sent, and the handler then owes one send or end, now or later; until it
- * pays, it may use the arena as before the answer, and on_abort may come. For HEAD, it never comes.
- * The bytes of a send must live until the next on_ready. */
+/* Starts an answer of unknown length, after which the connection closes. on_ready is called
+ * whenever the client has taken all that was sent, but never for HEAD. The handler must follow each
+ * call with one http_stream_send or http_stream_end, at once or later. Until then it may use the
+ * arena as it did before the answer, and on_abort may be called. The bytes of a send must live
+ * until the next on_ready. */
 void http_answer_stream(struct http_exchange *x, int status,
                         void (*on_ready)(struct http_exchange *));
 void http_stream_send(struct http_exchange *x, const char *bytes, size_t size);
 void http_stream_end(struct http_exchange *x);
 
-/* A stream that the client must not take for whole unless it was ended: it is sent in chunks, and
- * in place of a send or an end the handler may break it off, which resets the connection. */
+/* The same, for a stream whose client must be able to tell that it is incomplete. It is sent in
+ * chunks, and in place of a send or an end the handler may call http_stream_break, which resets the
+ * connection. */
 void http_answer_download(struct http_exchange *x, int status,
                           void (*on_ready)(struct http_exchange *));
 void http_stream_break(struct http_exchange *x);
 
-/* What an entity's file must hash to. An answer that holds the whole entity is hashed off the loop
- * as it is sent, and its last block leaves only if the hash is right. Otherwise on_mismatch comes,
- * and the handler owes one http_stream_break, now or later. */
+/* The hash that an entity's file must have. If the answer holds the whole entity, the file is
+ * hashed off the loop as it is sent, and the last block is sent only if the hash is right.
+ * Otherwise on_mismatch is called, and the handler must call http_stream_break, at once or
+ * later. */
 struct http_file_check {
     const char *sha256;
     int64_t size; /* of the file, which may go on after the entity's end */
     void (*on_mismatch)(struct http_exchange *x);
 };
 
-/* A representation that If-None-Match, If-Range and Range apply to. */
+/* A body with an ETag, to which If-None-Match, If-Range and Range apply. */
 struct http_entity {
     const char *etag; /* strong, without the quotes */
     int64_t size;
     const void *bytes; /* or NULL, to stream from fd as fast as the client reads */
-    int fd;            /* stays the handler's; open until on_finish */
+    int fd;            /* the handler closes it, but not before on_finish */
     const struct http_file_check *check; /* or NULL; it lives until on_finish */
 };
 

@@ -1,7 +1,5 @@
 #include "http/fields.h"
 
-#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
 #include <ctype.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -10,6 +8,7 @@
 
 #include "http/span.h"
 
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
 static bool starts_with_escape(const char *text, size_t length) {
@@ -98,7 +97,8 @@ bool http_accepts_coding(const char *header, const char *coding) {
     return false;
 }
 
-/* Clients disagree on what quotes, backslashes and percent signs mean, so those go too. */
+/* Replaces each non-ASCII character with an underscore. Quotes, backslashes and percent signs are
+ * replaced too, because clients disagree on what they mean. */
 static char *ascii_fallback(struct arena *a, const char *filename) {
     char *plain = arena_new(a, strlen(filename) + 1);
     for (char *end = plain; *filename; filename++) {

@@ -1,4 +1,4 @@
-/* The small grammars inside URLs and header values. Pure functions; results live in the arena. */
+/* Parses and encodes the parts of URLs and header values. Results are allocated in the arena. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-/* Undoes percent-encoding. A stray % stays as it is, and %00 becomes U+FFFD. */
+/* Undoes percent-encoding. A % that starts no escape stays as it is, and %00 becomes U+FFFD. */
 char *http_decode(struct arena *a, const char *text, size_t length, bool plus_is_space);
 
 /* Percent-encodes everything but letters, digits and "-._~". */

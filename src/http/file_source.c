@@ -1,5 +1,5 @@
-/* Sends part of a file: read a block off the loop, write it, and again, through one buffer. A file
- * with a check is hashed by the thread that reads it. */
+/* Sends a range of a file through one buffer: a thread of libuv's pool reads a block, the loop
+ * writes it, and so on. If the file has a check, the reading thread also hashes it. */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -36,8 +36,8 @@ static size_t read_and_hash(struct file_source *file, char *bytes, int64_t offse
     return (size_t)size;
 }
 
-/* Once the answer's last block is read, it waits in the buffer while the rest of the file is
- * hashed. */
+/* The file may go on after the range. Then the range's last block waits in the buffer while the
+ * rest of the file is hashed. */
 static void read_block(uv_work_t *work) {
     struct file_source *file = CONTAINER_OF(work, struct file_source, work);
     struct byte_range *unread = &file->unread;
@@ -79,7 +79,7 @@ static void on_block(uv_work_t *work, UNUSED int status) {
     if (ex->answer.is_fetching) {
         file->check->on_mismatch(&ex->x);
     } else if (file->result <= 0) {
-        /* The length is promised, so only hanging up can tell the client. */
+        /* Content-Length may have been sent, so only hanging up can tell the client. */
         LOG(LOG_ERROR, "cannot read a file that is being served",
             LOG_TEXT("cause", file->result < 0 ? uv_strerror((int)file->result) : "it ends early"));
         connection_drop(ex->connection);

@@ -73,7 +73,7 @@ static char *copy_head(struct arena *a, struct span raw) {
     return copy;
 }
 
-/* The scan has seen to it that every line ends in CRLF. */
+/* head_scan has checked that every line ends in CRLF. */
 static char *cut_line(char **rest) {
     char *line = *rest;
     char *end = line + strcspn(line, "\r");
@@ -204,9 +204,10 @@ static bool read_expectation(const struct head *head, bool *expects_continue, st
 }
 
 bool head_parse(struct span raw, struct http_exchange *x, struct body *body,
-                struct head_wishes *wishes, struct err *e) {
+                struct head_options *options, struct err *e) {
     char *text = copy_head(&x->arena, raw);
-    /* llhttp needs the text uncut, but where both object, our own reason is the more helpful. */
+    /* llhttp runs first, because split_head cuts up the text. Its verdict is used last, because the
+     * checks here give more helpful messages. */
     bool satisfies_llhttp = body_open(body, span_of(text), e);
 
     struct head head = split_head(&x->arena, text);
@@ -215,11 +216,11 @@ bool head_parse(struct span raw, struct http_exchange *x, struct body *body,
     x->header_count = head.field_count;
     if (!check_names(&head, e) || !read_target(&head, x, e) ||
         !read_length(&head, &x->body_bytes, e) ||
-        !read_expectation(&head, &wishes->expects_continue, e) || !satisfies_llhttp)
+        !read_expectation(&head, &options->expects_continue, e) || !satisfies_llhttp)
         return false;
 
     body->left_bytes = x->body_bytes;
-    wishes->takes_chunks = body->parser.http_minor > 0;
-    wishes->keep_alive = llhttp_should_keep_alive(&body->parser);
+    options->takes_chunks = body->parser.http_minor > 0;
+    options->keep_alive = llhttp_should_keep_alive(&body->parser);
     return true;
 }

@@ -1,4 +1,5 @@
-/* Finds the end of a request's head, and decides whether it is a request that we take. */
+/* Finds the end of a request's head (its first line and its headers), validates it and parses
+ * it. */
 #pragma once
 
 #include "http/body.h"
@@ -12,16 +13,19 @@ struct head_scan {
 
 enum head_state { HEAD_PARTIAL, HEAD_COMPLETE, HEAD_REFUSED };
 
-/* `input` starts at the request's first byte and is longer with each call. */
+/* Call it whenever more has arrived, with all the input from the request's first byte on. After
+ * HEAD_COMPLETE, scan->size is the size of the head. */
 enum head_state head_scan(struct head_scan *scan, struct span input, size_t max_bytes,
                           struct err *e);
 
-struct head_wishes {
+/* What the head says about how the client wants to be answered. */
+struct head_options {
     bool keep_alive;
     bool expects_continue;
     bool takes_chunks;
 };
 
-/* Fills in the request of `x` from a complete head, as far as it gets, and opens the body. */
+/* Fills in the request's fields in `x` from a complete head, and opens the body. After a failure,
+ * some of the fields may be set. */
 MUST_USE bool head_parse(struct span raw, struct http_exchange *x, struct body *body,
-                         struct head_wishes *wishes, struct err *e);
+                         struct head_options *options, struct err *e);

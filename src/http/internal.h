@@ -1,8 +1,8 @@
-/* What the server, its connections and their exchanges know of each other. Private to http/.
+/* The structs and functions that the files of http/ share. Private to that folder.
  *
- * One rule keeps them simple: events and the handler's calls only record what has happened. Then
- * connection_advance does all that has become possible, in a loop, and it alone calls the handler.
- * So nothing recurses, and nothing is freed under a caller. */
+ * One rule keeps them simple: libuv's events and the handler's calls only record what has happened.
+ * Then connection_advance does all that has become possible, in a loop, and it alone calls the
+ * handler. So nothing recurses, and nothing is freed while a caller still uses it. */
 #pragma once
 
 #include <sys/queue.h>
@@ -38,10 +38,10 @@ struct http_server {
     size_t references; /* listeners and connections not yet freed, and one until it is closed */
 
     struct listener *listeners;
-    struct connection_list in_phase[PHASE_COUNT]; /* whichever entered it first is first */
+    struct connection_list in_phase[PHASE_COUNT]; /* each in the order of entering the phase */
     size_t tcp_count;
     size_t buffered_bytes;
-    size_t peak_buffered_bytes; /* since memory was last given back */
+    size_t peak_buffered_bytes; /* since the last malloc_trim */
     bool has_shed;
     struct connection_list woken;
     uv_idle_t waker;
@@ -52,18 +52,19 @@ struct http_server {
     char read_buffer[READ_MAX_BYTES];
 };
 
-/* How long the client may yet keep us waiting. It counts down only while the client does. */
+/* How much longer the server will wait for the client. It counts down only while the server waits
+ * for the client, and not while the handler is working. */
 struct timeout {
     uv_timer_t timer;
     int64_t left_ms;
     uint64_t moved_ms;       /* when the client last made progress */
     int64_t received_bytes;  /* of the body, since it was last renewed */
-    int64_t delivered_bytes; /* of all answers, when it last ran out */
-    bool has_run_out;
+    int64_t delivered_bytes; /* of all answers, as of the last check for progress */
+    bool has_expired;
 };
 
 /* What becomes of a connection after the answer. */
-enum sequel { SEQUEL_NEXT_REQUEST, SEQUEL_LINGER, SEQUEL_CLOSE };
+enum next_action { THEN_KEEP_ALIVE, THEN_LINGER, THEN_CLOSE };
 
 struct connection {
     union {
@@ -94,15 +95,16 @@ struct connection {
     bool is_socket_closed;
 };
 
-/* A source sends an answer's body piece by piece, through answer_send. It is asked for more when
- * the socket has taken the last piece. One that has to wait sets is_fetching meanwhile. */
+/* A source sends an answer's body piece by piece, through answer_send. It is called again when the
+ * socket has taken the previous piece. A source that must wait for its next piece sets
+ * is_fetching. */
 typedef void source_fn(struct exchange *ex);
 
 struct answer {
-    struct buffer fields; /* the handler's; other threads may be adding to them */
-    struct buffer head;   /* and after it, what leads each chunk */
+    struct buffer fields; /* the handler's headers; another thread may be adding to them */
+    struct buffer head;   /* the status line and headers; later, each chunk's size line */
     bool is_given;
-    enum sequel sequel;
+    enum next_action next_action;
 
     source_fn *source; /* NULL once the last piece was handed to the socket */
     bool is_fetching;
@@ -110,7 +112,7 @@ struct answer {
     struct file_source *file;
     http_filter *filter;
     const void *filter_context;
-    void (*on_ready)(struct http_exchange *); /* a stream's */
+    void (*on_ready)(struct http_exchange *); /* for a stream */
     bool is_chunked;
     bool is_chunk_open;
 
@@ -123,11 +125,11 @@ struct answer {
 struct exchange {
     struct http_exchange x;
     struct connection *connection;
-    struct head_wishes wishes;
+    struct head_options options;
     struct body body;
     struct http_body_reader reader;
     struct answer answer;
-    size_t arena_bytes; /* as of the last time that the arena was ours to look at */
+    size_t arena_bytes; /* the arena's size when no other thread could last be using it */
     size_t handler_bytes;
 
     bool wants_body;
@@ -141,20 +143,21 @@ static inline struct exchange *exchange_of(struct http_exchange *x) {
 }
 
 /* server.c */
-void server_wake(struct connection *c); /* Has it advanced before the loop next sleeps. */
+void server_wake(struct connection *c); /* Runs connection_advance before the loop sleeps. */
 void server_forget_wake(struct connection *c);
-void server_note_room(struct http_server *server);
+void server_resume_listeners(struct http_server *server);
 void server_release(struct http_server *server);
 
 /* connection.c */
 void connection_open(struct http_server *server, int fd, const struct peer *peer);
 void connection_advance(struct connection *c);
-void connection_drop(struct connection *c); /* Closes the socket at once. Runs no callback. */
+void connection_drop(struct connection *c);  /* Closes the socket at once. Runs no callback. */
+void connection_reset(struct connection *c); /* The same, and discards what is still unsent. */
 
 /* memory_budget.c */
 void memory_budget_update(struct connection *c);
 void memory_budget_shed(struct http_server *server, const struct connection *spared);
-bool memory_budget_is_exceeded(const struct http_server *server);
+bool memory_budget_is_tight(const struct http_server *server);
 
 /* timeout.c */
 uint64_t timeout_stalled_ms(const struct connection *c);
@@ -169,13 +172,12 @@ bool exchange_step(struct exchange *ex);
 bool exchange_is_receiving(const struct exchange *ex);
 bool exchange_is_over(const struct exchange *ex);
 void exchange_finish(struct exchange *ex);
-enum sequel exchange_abandon_body(struct exchange *ex);
+enum next_action exchange_abandon_body(struct exchange *ex);
 
 /* answer.c */
 void answer_start(struct exchange *ex, int status, int64_t size, source_fn *source);
 void answer_send(struct exchange *ex, struct span piece); /* The piece lives until it is written. */
 void answer_send_continue(struct exchange *ex);
-void answer_give_up(struct connection *c);
 bool answer_step(struct exchange *ex);
 
 /* file_source.c */

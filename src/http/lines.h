@@ -1,5 +1,6 @@
-/* Our own check of the raw lines of a request. Some versions of llhttp let bare line ends and
- * folded lines pass, and a proxy in front of us might read those differently. */
+/* Checks the line ends and control characters of a raw request, a byte at a time. Some versions of
+ * llhttp accept a bare CR or LF and folded lines. A proxy in front might read those differently,
+ * which would allow request smuggling. */
 #pragma once
 
 #include "base/err.h"
@@ -15,5 +16,5 @@ bool lines_ended_blank(const struct lines *lines); /* The last byte closed an em
 
 size_t lines_plain_size(struct span text); /* Up to the first control character but a tab. */
 
-/* How much of the text goes on with the current line, and needs no further check. */
+/* How many bytes at the start of `text` continue the current line and need no lines_check. */
 size_t lines_skip(const struct lines *lines, struct span text);

@@ -9,16 +9,15 @@
 #include "base/arena.h"
 #include "base/log.h"
 
-#define ACCEPTS_PER_TURN 64
+#define ACCEPTS_AT_ONCE 64
 #define RETRY_MS 50
-#define UNSENT_MAX_BYTES \
-    (128 * KIB) /* or the kernel holds megabytes for a client that never reads */
+#define UNSENT_MAX_BYTES (128 * KIB) /* or the kernel holds megabytes for a stalled client */
 
 union address {
     struct sockaddr any;
     struct sockaddr_in v4;
     struct sockaddr_in6 v6;
-    struct sockaddr_storage room;
+    struct sockaddr_storage storage;
 };
 
 static bool set_option(int fd, int level, int name, int value) {
@@ -29,10 +28,10 @@ static bool set_option(int fd, int level, int name, int value) {
 static bool bind_and_listen(int fd, union address *address) {
     bool is_v6 = address->any.sa_family == AF_INET6;
     socklen_t size = is_v6 ? sizeof address->v6 : sizeof address->v4;
+    if (is_v6 && !set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, 0)) return false;
     return set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1) &&
            set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1) &&
            set_option(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_MAX_BYTES) &&
-           (!is_v6 || set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, 0)) &&
            bind(fd, &address->any, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
            getsockname(fd, &address->any, &size) == 0;
 }
@@ -72,12 +71,12 @@ static struct peer peer_of(const union address *address) {
     return peer;
 }
 
-enum attempt { ACCEPTED, NOBODY_THERE, NO_ROOM };
+enum attempt { ACCEPTED, NOBODY_THERE, NO_SLOT };
 
 static enum attempt accept_one(struct listener *l) {
-    if (!l->is_local && !l->owner.has_room(l->owner.context)) return NO_ROOM;
+    if (!l->is_local && !l->owner.has_free_slot(l->owner.context)) return NO_SLOT;
 
-    union address address = {.room = {0}};
+    union address address = {.storage = {0}};
     socklen_t size = sizeof address;
     int fd = accept4(l->fd, &address.any, &size, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0 && (errno == EAGAIN || errno == ECONNABORTED || errno == EINTR)) return NOBODY_THERE;
@@ -85,7 +84,7 @@ static enum attempt accept_one(struct listener *l) {
         if (!l->lacks_descriptors)
             LOG(LOG_WARN, "new connections must wait", LOG_TEXT("cause", uv_strerror(-errno)));
         l->lacks_descriptors = true;
-        return NO_ROOM;
+        return NO_SLOT;
     }
 
     struct peer peer = peer_of(&address);
@@ -100,15 +99,15 @@ static void on_retry(uv_timer_t *timer) {
 static void on_readable(uv_poll_t *poll, int status, UNUSED int events) {
     struct listener *l = poll->data;
 
-    /* Only the first client is known to be there, so only that one is worth an eviction. */
-    enum attempt attempt = status < 0 ? NO_ROOM : accept_one(l);
-    if (attempt == NO_ROOM) {
-        if (status == 0 && l->owner.make_room(l->owner.context)) return;
+    /* A readable socket proves only that one client waits, so at most one is evicted for it. */
+    enum attempt attempt = status < 0 ? NO_SLOT : accept_one(l);
+    if (attempt == NO_SLOT) {
+        if (status == 0 && l->owner.evict_one(l->owner.context)) return;
         uv_poll_stop(poll);
         uv_timer_start(&l->retry, on_retry, RETRY_MS, 0);
         return;
     }
-    for (int i = 1; i < ACCEPTS_PER_TURN && attempt == ACCEPTED; i++) attempt = accept_one(l);
+    for (int i = 1; i < ACCEPTS_AT_ONCE && attempt == ACCEPTED; i++) attempt = accept_one(l);
     if (attempt == NOBODY_THERE) l->lacks_descriptors = false;
 }
 

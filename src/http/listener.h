@@ -1,5 +1,6 @@
-/* A listening socket. It accepts by itself, because libuv meets a lack of descriptors by hanging up
- * on every waiting client; here they stay in the kernel's queue until there is room. */
+/* A listening socket. It calls accept itself instead of using uv_listen, because libuv hangs up on
+ * every waiting client when descriptors run out. Here they stay in the kernel's queue until a
+ * connection can be taken. */
 #pragma once
 
 #include <netinet/in.h>
@@ -13,15 +14,15 @@ struct peer {
 };
 
 struct listener_owner {
-    bool (*has_room)(void *context);  /* asked for TCP only */
-    bool (*make_room)(void *context); /* Closes some connection, if one can be spared. */
+    bool (*has_free_slot)(void *context); /* asked for TCP only */
+    bool (*evict_one)(void *context);     /* closes a connection, if one can be spared */
     void (*on_accept)(void *context, int fd, const struct peer *peer);
     void (*on_closed)(void *context);
     void *context;
 };
 
 struct listener {
-    struct listener *next; /* the owner's */
+    struct listener *next; /* for the owner's list */
     struct listener_owner owner;
     uv_poll_t poll;
     uv_timer_t retry;
@@ -36,5 +37,5 @@ int listener_bind(const char *host, int *port, struct err *e);
 /* Takes over a listening socket. */
 struct listener *listener_open(uv_loop_t *loop, int fd, bool is_local,
                                const struct listener_owner *owner);
-void listener_resume(struct listener *l); /* There may be room again. */
+void listener_resume(struct listener *l); /* Call it when a connection has closed. */
 void listener_close(struct listener *l);  /* Frees it later, and then calls on_closed. */

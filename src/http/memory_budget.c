@@ -1,17 +1,18 @@
-/* What all connections together may hold in memory: heads and bodies on their way in, and answers
- * on their way out. Past a quarter of the limit, bodies move in small pieces. Past the limit, one
- * that holds more than its share is cut off: whichever has held the most for the longest. */
+/* Limits the memory that all connections together hold for heads, bodies and answers. Past a
+ * quarter of the limit, the budget is tight, and bodies move in small pieces. Past the limit,
+ * connections that hold more than an equal share are reset, starting with the one whose bytes times
+ * its time without progress is the largest. */
 #include <malloc.h>
 
 #include "base/log.h"
 #include "http/internal.h"
 
-bool memory_budget_is_exceeded(const struct http_server *server) {
+bool memory_budget_is_tight(const struct http_server *server) {
     return server->buffered_bytes > server->limits.memory_bytes / 4;
 }
 
 bool http_is_short_of_memory(struct http_exchange *x) {
-    return memory_budget_is_exceeded(exchange_of(x)->connection->server);
+    return memory_budget_is_tight(exchange_of(x)->connection->server);
 }
 
 void http_note_held(struct http_exchange *x, size_t size) {
@@ -19,7 +20,7 @@ void http_note_held(struct http_exchange *x, size_t size) {
     server_wake(exchange_of(x)->connection);
 }
 
-/* The piece that is being written most often lies in one of the other two. */
+/* The piece being written usually lies in the arena or the handler's memory, so it is not added. */
 static size_t weight_of(const struct exchange *ex) {
     return LARGER(ex->arena_bytes + ex->handler_bytes, ex->answer.writing_body_bytes);
 }
@@ -47,7 +48,8 @@ static struct connection *find_worst(struct http_server *server, const struct co
     return worst;
 }
 
-/* Small things that live on lie between what a crowd has freed, so malloc would keep it all. */
+/* After many connections have ended, small live allocations are scattered through the freed memory,
+ * and malloc would not return it to the kernel by itself. */
 static void give_back_memory(struct http_server *server) {
     server->peak_buffered_bytes = LARGER(server->peak_buffered_bytes, server->buffered_bytes);
     size_t freed_bytes = server->peak_buffered_bytes - server->buffered_bytes;
@@ -58,13 +60,14 @@ static void give_back_memory(struct http_server *server) {
 
 void memory_budget_shed(struct http_server *server, const struct connection *spared) {
     give_back_memory(server);
-    if (!memory_budget_is_exceeded(server)) server->has_shed = false;
+    if (!memory_budget_is_tight(server)) server->has_shed = false;
     while (server->buffered_bytes > server->limits.memory_bytes) {
         struct connection *worst = find_worst(server, spared);
         if (!worst) return;
         if (!server->has_shed) LOG(LOG_WARN, "slow clients hold too much memory, and are cut off");
         server->has_shed = true;
-        server->peak_buffered_bytes += worst->buffered_bytes; /* as if it had been let grow */
-        answer_give_up(worst);
+        /* So that the freed bytes lead to a trim. */
+        server->peak_buffered_bytes += worst->buffered_bytes;
+        connection_reset(worst);
     }
 }

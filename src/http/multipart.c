@@ -26,7 +26,7 @@ struct multipart {
 
     char held[DELIMITER_LINE_MAX_BYTES]; /* may yet become a delimiter line */
     size_t held_size;
-    size_t implied_size; /* how much of `held` was never sent, and so is no content */
+    size_t implied_size; /* the CRLF that start_content put into `held`, which is not content */
 
     char head[PART_HEAD_MAX_BYTES];
     size_t head_size;
@@ -68,7 +68,7 @@ struct multipart *multipart_open(struct arena *a, const char *content_type,
     return m;
 }
 
-static bool pass_on(struct multipart *m, struct span content, struct err *e) {
+static bool deliver(struct multipart *m, struct span content, struct err *e) {
     if (content.size == 0) return true;
     if (m->place == IN_CONTENT)
         return m->callbacks.on_data(m->callbacks.context, content.bytes, content.size, e);
@@ -79,7 +79,7 @@ static bool pass_on(struct multipart *m, struct span content, struct err *e) {
                 OUTSIDE_MAX_BYTES / KIB);
 }
 
-/* Passes on the content before the first place where a delimiter could begin, and holds its CR. */
+/* Delivers the content before the first place where a delimiter could begin, and holds its CR. */
 static bool search(struct multipart *m, struct span *rest, struct err *e) {
     const char *start = memmem(rest->bytes, rest->size, m->delimiter.bytes, m->delimiter.size);
     if (!start) {
@@ -88,7 +88,7 @@ static bool search(struct multipart *m, struct span *rest, struct err *e) {
     }
     struct span content = span_take(rest, start ? (size_t)(start - rest->bytes) : rest->size);
     if (start) m->held[m->held_size++] = span_take(rest, 1).bytes[0];
-    return pass_on(m, content, e);
+    return deliver(m, content, e);
 }
 
 static bool continues_delimiter(const struct multipart *m, char c) {
@@ -110,7 +110,7 @@ static bool match(struct multipart *m, struct span *rest, struct err *e) {
     if (!continues_delimiter(m, c)) {
         struct span content = {m->held + m->implied_size, m->held_size - m->implied_size};
         m->held_size = m->implied_size = 0;
-        return pass_on(m, content, e);
+        return deliver(m, content, e);
     }
     if (m->held_size == sizeof m->held)
         return fail(e, ERR_INVALID, "A boundary line of the form is over %d bytes long.",
@@ -146,12 +146,13 @@ static bool read_head(struct multipart *m, struct span *rest, struct err *e) {
 
     size_t end_size = SMALLER(m->head_size, 4);
     struct span end = {m->head + m->head_size - end_size, end_size};
-    return span_is(end, "\r\n") || span_is(end, "\r\n\r\n") ? start_part(m, e) : true;
+    if (!span_is(end, "\r\n") && !span_is(end, "\r\n\r\n")) return true;
+    return start_part(m, e);
 }
 
 static bool step(struct multipart *m, struct span *rest, struct err *e) {
     if (m->place == IN_HEAD) return read_head(m, rest, e);
-    if (m->place == IN_EPILOGUE) return pass_on(m, span_take(rest, rest->size), e);
+    if (m->place == IN_EPILOGUE) return deliver(m, span_take(rest, rest->size), e);
     return m->held_size > 0 ? match(m, rest, e) : search(m, rest, e);
 }
 

@@ -14,8 +14,8 @@ static bool follows_value(struct span rest) {
     return rest.size == 0 || rest.bytes[0] == '=';
 }
 
-/* Today's clients send a backslash as it is, so a name may end in one. Older ones write \" for a
- * quote, which is evident where the value cannot end. */
+/* Current clients do not escape a backslash, so a name may end in one. Older ones write \" for a
+ * quote. So \" counts as an escaped quote only where the value cannot end. */
 static char *take_quoted(struct arena *a, struct span *rest) {
     char *value = arena_new(a, rest->size);
     size_t size = 0;

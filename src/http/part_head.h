@@ -1,4 +1,4 @@
-/* The headers of one part of a form, read the way that real clients write them. */
+/* Parses the headers of one part of a multipart form, allowing for what real clients send. */
 #pragma once
 
 #include "http/multipart.h"

@@ -1,12 +1,13 @@
-/* The set of listeners and connections: who is let in, who makes room, and how it all ends. */
+/* Keeps the listeners and the connections: accepts clients, evicts one at the limit of connections,
+ * and shuts down. */
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "http/internal.h"
 
-/* A client that has only just connected, or been answered, is about to speak. Were it fair game,
- * a crowd at the limit would evict each other before any of them was heard. */
+/* A client that has just connected, or just been answered, is about to send a request. If it could
+ * be evicted, a crowd at the limit would evict each other before any of them was heard. */
 #define EVICTABLE_AFTER_MS 100
 #define STALLED_AFTER_MS SECOND_MS
 
@@ -45,7 +46,7 @@ void server_forget_wake(struct connection *c) {
     c->is_woken = false;
 }
 
-static bool has_room(void *context) {
+static bool has_free_slot(void *context) {
     const struct http_server *server = context;
     return server->tcp_count < server->limits.connections;
 }
@@ -61,7 +62,7 @@ static bool evict_oldest(struct http_server *server, enum phase phase) {
     return false;
 }
 
-/* One that keeps us waiting in the middle of a body, its own or ours. */
+/* Evicts a client that has stopped in the middle of sending its body or reading the answer. */
 static bool evict_stalled(struct http_server *server) {
     struct connection *c;
     TAILQ_FOREACH (c, &server->in_phase[PHASE_EXCHANGE], phase_link) {
@@ -71,18 +72,18 @@ static bool evict_stalled(struct http_server *server) {
             server_wake(c);
             continue;
         }
-        answer_give_up(c);
+        connection_reset(c);
         return true;
     }
     return false;
 }
 
-static bool make_room(void *context) {
+static bool evict_one(void *context) {
     return evict_oldest(context, PHASE_IDLE) || evict_oldest(context, PHASE_HEAD) ||
            evict_oldest(context, PHASE_LINGERING) || evict_stalled(context);
 }
 
-void server_note_room(struct http_server *server) {
+void server_resume_listeners(struct http_server *server) {
     for (struct listener *l = server->listeners; l; l = l->next) listener_resume(l);
 }
 
@@ -95,7 +96,7 @@ static void on_listener_closed(void *context) {
 }
 
 static void add_listener(struct http_server *server, int fd, bool is_local) {
-    struct listener_owner owner = {has_room, make_room, on_accept, on_listener_closed, server};
+    struct listener_owner owner = {has_free_slot, evict_one, on_accept, on_listener_closed, server};
     struct listener *l = listener_open(server->loop, fd, is_local, &owner);
     l->next = server->listeners;
     server->listeners = l;

@@ -10,8 +10,8 @@
 
 struct http_limits {
     size_t head_bytes;      /* the request line and headers; also trailers, and chunk extensions */
-    size_t connections;     /* over TCP; at the limit, the longest idle one makes room */
-    size_t memory_bytes;    /* that those may hold together; see memory_budget.c */
+    size_t connections;     /* over TCP; at the limit, the longest idle one is closed */
+    size_t memory_bytes;    /* for all TCP connections together; see memory_budget.c */
     int64_t idle_ms;        /* between requests */
     int64_t head_ms;        /* from a request's first byte to the end of its headers */
     int64_t progress_ms;    /* a body, in or out, must move at least progress_bytes in this time, */
@@ -20,14 +20,14 @@ struct http_limits {
 };
 
 struct http_handler {
-    /* The head has arrived, or x->refusal says why it is no request. The handler must answer the
-     * exchange exactly once, now or later, even if the client has gone. */
+    /* A head has arrived, or x->refusal says why the input is not a valid request. The handler must
+     * answer the exchange exactly once, now or later, even if the client has gone. */
     void (*on_request)(struct http_exchange *x, void *context);
 
-    /* Before the answer: the client has gone, timed out or broken the body's framing. No body
-     * callback follows. The handler should stop soon and answer with `why`. At most once.
-     * What a client sent before it left is delivered first, so an unread or paused body puts this
-     * off. A client that has only stopped sending looks the same, and still gets the answer. */
+    /* Called at most once, before the answer, if the client has gone, timed out or sent a malformed
+     * body. No body callback follows. The handler should stop soon and answer with `why`. What the
+     * client sent before it left is delivered first, so an unread or paused body delays this call.
+     * A client that has closed only its sending side causes it too, and still gets the answer. */
     void (*on_abort)(struct http_exchange *x, const struct err *why);
 
     /* The answer was sent, or never can be. The exchange and its arena are freed on return. */

@@ -1,4 +1,4 @@
-/* A stretch of someone else's bytes, and the few ways in which HTTP's grammars cut one up. */
+/* A span points at bytes that it does not own. These functions cut spans up for the parsers. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,4 +18,4 @@ struct span span_until(struct span *rest, char separator); /* Trimmed; drops the
 
 bool span_is(struct span s, const char *text);
 bool span_is_any_case(struct span s, const char *text);
-size_t span_token_size(struct span s); /* How much of its start could be a method or a name. */
+size_t span_token_size(struct span s); /* The length of the HTTP token at its start. */

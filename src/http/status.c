@@ -1,3 +1,4 @@
+/* The reason phrase of each HTTP status. */
 #include "http/exchange.h"
 
 static const struct {

@@ -1,4 +1,4 @@
-/* Sends a body of unknown length as the handler supplies it. It is the last on its connection. */
+/* Sends a body of unknown length as the handler supplies it. The connection closes after it. */
 #include "http/internal.h"
 
 static void ask_handler(struct exchange *ex) {
@@ -9,7 +9,7 @@ static void ask_handler(struct exchange *ex) {
 void http_answer_stream(struct http_exchange *x, int status,
                         void (*on_ready)(struct http_exchange *)) {
     struct exchange *ex = exchange_of(x);
-    ex->wishes.keep_alive = false;
+    ex->options.keep_alive = false;
     ex->answer.on_ready = on_ready;
     answer_start(ex, status, HTTP_LENGTH_UNKNOWN, ask_handler);
 }
@@ -17,12 +17,12 @@ void http_answer_stream(struct http_exchange *x, int status,
 void http_answer_download(struct http_exchange *x, int status,
                           void (*on_ready)(struct http_exchange *)) {
     struct exchange *ex = exchange_of(x);
-    ex->answer.is_chunked = ex->wishes.takes_chunks;
+    ex->answer.is_chunked = ex->options.takes_chunks;
     if (ex->answer.is_chunked) http_add_header(x, "Transfer-Encoding", "chunked");
     http_answer_stream(x, status, on_ready);
 }
 
-/* The line break that closes a chunk leaves with the next one. A chunk of 0 bytes is the last. */
+/* The CRLF that ends a chunk is sent with the next chunk's size. A chunk of 0 bytes is the last. */
 static void open_chunk(struct answer *answer, size_t size) {
     if (answer->is_head_sent) answer->head.size = 0;
     buffer_printf(&answer->head, "%s%zx\r\n%s", answer->is_chunk_open ? "\r\n" : "", size,
@@ -48,6 +48,6 @@ void http_stream_end(struct http_exchange *x) {
 void http_stream_break(struct http_exchange *x) {
     struct exchange *ex = exchange_of(x);
     ex->answer.is_fetching = false;
-    if (!ex->connection->is_dropped) answer_give_up(ex->connection);
+    if (!ex->connection->is_dropped) connection_reset(ex->connection);
     server_wake(ex->connection);
 }

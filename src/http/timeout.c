@@ -1,12 +1,12 @@
-/* A connection's one timer. */
+/* The timer that ends a connection whose client is idle or too slow. See struct timeout. */
 #include <linux/sockios.h>
 #include <sys/ioctl.h>
 
 #include "http/internal.h"
 
-static void on_run_out(uv_timer_t *timer) {
+static void on_expired(uv_timer_t *timer) {
     struct connection *c = timer->data;
-    c->timeout.has_run_out = true;
+    c->timeout.has_expired = true;
     connection_advance(c);
 }
 
@@ -15,7 +15,7 @@ void timeout_renew(struct connection *c, int64_t ms) {
     c->timeout.left_ms = ms;
     c->timeout.moved_ms = uv_now(c->server->loop);
     c->timeout.received_bytes = 0;
-    c->timeout.has_run_out = false;
+    c->timeout.has_expired = false;
 }
 
 uint64_t timeout_stalled_ms(const struct connection *c) {
@@ -23,13 +23,13 @@ uint64_t timeout_stalled_ms(const struct connection *c) {
 }
 
 void timeout_count_down(struct connection *c, bool is_waiting) {
-    /* The local peer is the owner's command, which may well sit at a prompt or behind a pager. */
+    /* A local client is one of the commands, which may be waiting at a prompt or in a pager. */
     if (c->peer.is_local && c->phase != PHASE_LINGERING) return;
 
     uv_timer_t *timer = &c->timeout.timer;
     bool is_counting = uv_is_active((uv_handle_t *)timer);
-    if (is_waiting && !is_counting && !c->timeout.has_run_out)
-        uv_timer_start(timer, on_run_out, (uint64_t)c->timeout.left_ms, 0);
+    if (is_waiting && !is_counting && !c->timeout.has_expired)
+        uv_timer_start(timer, on_expired, (uint64_t)c->timeout.left_ms, 0);
     if (!is_waiting && is_counting) {
         c->timeout.left_ms = (int64_t)uv_timer_get_due_in(timer);
         uv_timer_stop(timer);
@@ -42,8 +42,9 @@ void timeout_note_received(struct connection *c, size_t size) {
         timeout_renew(c, c->server->limits.progress_ms);
 }
 
-/* The kernel queues megabytes and asks for more only when much of that has gone, so a slow reader
- * would seem to have stopped. What counts is how much the client has acknowledged. */
+/* Renews the timeout if the client has acknowledged enough bytes since the last check. Finished
+ * writes are no measure of that: the kernel queues a lot and asks for more only when much of it has
+ * gone, so a slow reader would seem to have stopped. */
 bool timeout_renew_if_delivering(struct connection *c) {
     uv_os_fd_t fd;
     int queued;

@@ -1,4 +1,4 @@
-/* The header grammars of tus 1.0. Pure functions; results live in the arena. */
+/* Parses the headers of the tus 1.0 upload protocol. Results are allocated in the arena. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,6 +1,6 @@
-/* Each folder's names are held against those that are remembered for it, both in the order of their
- * bytes. A file is read only if it looks different from when it was last taken, or if the library
- * has lost its copy. */
+/* Walks the watched folder. Each folder's listing is compared with the paths that the database has
+ * for it, both sorted by their bytes. A file is read only if its fingerprint has changed since it
+ * was last taken, or if the library has lost its copy. */
 #include "jobs/watch_scan.h"
 
 #include <fcntl.h>
@@ -20,21 +20,22 @@
 #define PAGE_ENTRIES 500
 #define NAMES_MAX 250000
 #define REPORTED_MAX 1000
-#define TURN_FILES 100
-#define HINTS (IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_TO | IN_ATTRIB)
+#define SLICE_FILES 100
+#define INOTIFY_EVENTS (IN_CREATE | IN_CLOSE_WRITE | IN_MOVED_TO | IN_ATTRIB)
 
 struct folder {
-    struct watch_scan *watch_scan;
+    struct watch_scan *scan;
     int fd;
     struct path path; /* with the last name that was read from the database */
     struct listing listing;
-    struct path_entry *known; /* for each name */
+    struct path_entry *known; /* the database's entry for each name of the listing */
     struct vanished *vanished;
     bool is_all_read;
-    size_t matched; /* of the names */
+    size_t matched; /* how far match_page has come in the listing */
 };
 
-static void note(struct watch_scan *s, json_t *list, const struct path *path, const char *reason) {
+static void report(struct watch_scan *s, json_t *list, const struct path *path,
+                   const char *reason) {
     s->left_out_count++;
     if (json_array_size(list) == REPORTED_MAX) return;
     const char *text = path_text(&s->arena, path);
@@ -44,28 +45,30 @@ static void note(struct watch_scan *s, json_t *list, const struct path *path, co
                                           "reason", text_repair(&s->arena, reason, SIZE_MAX)));
 }
 
-static void note_errno(struct watch_scan *s, const struct path *path) {
+static void report_errno(struct watch_scan *s, const struct path *path) {
     struct err why;
     err_set_errno(&why, "It cannot be read");
-    note(s, s->problems, path, why.text);
+    report(s, s->problems, path, why.text);
 }
 
-/* It is watched before it is listed, so nothing falls between the two. Past the kernel's limit on
- * watches, the timer is left. The caller closes f->fd, unless that is -1. */
+/* Opens and lists a folder. The inotify watch is added before the listing, so no new file is
+ * missed. If the kernel's limit on watches is reached, the periodic scan still finds changes. The
+ * caller closes f->fd, unless that is -1. */
 static bool folder_open(struct folder *f, int parent_fd, const char *name, int flags,
                         const struct path *path) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     struct err why = {0};
     f->fd = openat(parent_fd, name, flags | O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (f->fd >= 0) {
-        inotify_add_watch(s->inotify_fd, arena_printf(&s->arena, "/proc/self/fd/%d", f->fd), HINTS);
+        inotify_add_watch(s->inotify_fd, arena_printf(&s->arena, "/proc/self/fd/%d", f->fd),
+                          INOTIFY_EVENTS);
         if (listing_read(&s->arena, f->fd, ".", NAMES_MAX, &f->listing, &why)) return true;
     }
     if (why.code == ERR_TOO_LARGE) {
-        note(s, s->problems, path,
-             arena_printf(&s->arena, "It holds more than %d names. Split it up.", NAMES_MAX));
+        report(s, s->problems, path,
+               arena_printf(&s->arena, "It holds more than %d names. Split it up.", NAMES_MAX));
     } else {
-        note_errno(s, path);
+        report_errno(s, path);
     }
     return false;
 }
@@ -104,42 +107,45 @@ static bool remember_folder(struct db *db, void *context, struct err *e) {
     return paths_save(db, entry, e);
 }
 
-/* A turn is long enough to be worth the walk that the next one costs. */
-static bool is_turn_over(const struct watch_scan *s) {
-    return s->taken_count - s->turn_began_count >= TURN_FILES &&
-           clock_monotonic_ms() - s->turn_began_ms >= 3 * s->library->settings->watch_settle_ms;
+/* A scan takes only so many files from one owner, so that the others need not wait for a large
+ * folder. The slice is long enough to be worth the new walk that the rest of the files will
+ * cost. */
+static bool is_slice_over(const struct watch_scan *s) {
+    return s->taken_count - s->slice_began_count >= SLICE_FILES &&
+           clock_monotonic_ms() - s->slice_began_ms >= 3 * s->library->settings->watch_settle_ms;
 }
 
 static bool take_if_settled(struct watch_scan *s, struct watched_file *file) {
     const struct path *path = &file->known.path;
-    const char *look = arena_printf(&s->arena, "%s/%s %s", s->owner.name,
-                                    path_text(&s->arena, path), file->fingerprint);
-    if (settle_tracker_age_ms(&s->settle_tracker, look) < s->library->settings->watch_settle_ms) {
+    const char *signature = arena_printf(&s->arena, "%s/%s %s", s->owner.name,
+                                         path_text(&s->arena, path), file->fingerprint);
+    if (settle_tracker_age_ms(&s->settle_tracker, signature) <
+        s->library->settings->watch_settle_ms) {
         s->waiting_count++;
-        note(s, s->passed_over, path, "It is new or has just changed, and waits (watch_settle).");
+        report(s, s->passed_over, path, "It is new or has just changed, and waits (watch_settle).");
         return false;
     }
-    if (is_turn_over(s)) {
+    if (is_slice_over(s)) {
         s->waiting_count++;
         s->has_more = true;
-        note(s, s->passed_over, path, "It waits for its owner's next turn.");
+        report(s, s->passed_over, path, "It waits for its owner's next turn.");
         return false;
     }
     struct err why;
     if (watch_scan_take(s, file, &why)) return true;
     s->waiting_count += why.code != ERR_IO && why.code != ERR_TOO_LARGE;
-    note(s, s->problems, path, why.text);
+    report(s, s->problems, path, why.text);
     return false;
 }
 
 static void visit_file(struct folder *f, const struct path_entry *known, const struct stat *info) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     struct watched_file file = {f->fd, *known, file_fingerprint(&s->arena, info), f->vanished};
     bool is_due = known->is_lost || !text_equal(file.fingerprint, known->fingerprint);
     if (is_due && !take_if_settled(s, &file)) return;
     if (file.known.photo_id) return;
-    note(s, s->passed_over, &known->path,
-         file.known.left_out ? file.known.left_out : "Its owner has deleted the photo.");
+    report(s, s->passed_over, &known->path,
+           file.known.left_out ? file.known.left_out : "Its owner has deleted the photo.");
 }
 
 /* NOLINTBEGIN(misc-no-recursion): PATH_MAX_DEPTH bounds it. */
@@ -147,29 +153,30 @@ static bool walk(struct watch_scan *s, int parent_fd, const char *name, const st
                  int depth, struct err *e);
 
 static bool visit(struct folder *f, struct path_entry *known, int depth, struct err *e) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     const struct path *path = &known->path;
     struct stat info;
     if (path_is_junk(path->name)) {
-        note(s, s->passed_over, path, "It is a system file.");
+        report(s, s->passed_over, path, "It is a system file.");
     } else if (fstatat(f->fd, path->name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
-        note_errno(s, path);
+        report_errno(s, path);
     } else if (S_ISDIR(info.st_mode)) {
-        return (known->is_folder || watch_scan_write(s, remember_folder, known, e)) &&
-               walk(s, f->fd, path->name, path, depth + 1, e);
+        if (!known->is_folder && !watch_scan_write(s, remember_folder, known, e)) return false;
+        return walk(s, f->fd, path->name, path, depth + 1, e);
     } else if (!S_ISREG(info.st_mode)) {
-        note(s, s->problems, path, "It is a link or a special file.");
+        report(s, s->problems, path, "It is a link or a special file.");
     } else if (name_is_temporary(path->name)) {
-        note(s, s->passed_over, path, "It has a temporary name, and waits for its real one.");
+        report(s, s->passed_over, path, "It has a temporary name, and waits for its real one.");
     } else {
         visit_file(f, known, &info);
     }
     return true;
 }
 
-/* Pictures go first, so that their companions never fail alone. */
+/* Runs once for the pictures and once for all else. Pictures go first, so that a companion finds
+ * its picture and does not fail as a photo of its own. */
 static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct err *e) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     for (size_t i = 0; i < f->listing.count; i++) {
         struct arena before = s->arena;
         if (s->is_stopping) return fail(e, ERR_BUSY, "the server stops");
@@ -180,9 +187,10 @@ static bool visit_all(struct folder *f, bool wants_pictures, int depth, struct e
     return true;
 }
 
-/* A name that has vanished is kept while a file waits, which may turn out to be the same one. */
+/* Vanished names are not forgotten while a file of this folder is waiting, since it may turn out to
+ * be one of them, renamed. */
 static bool compare(struct folder *f, int depth, struct err *e) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     int64_t waiting_before = s->waiting_count;
     f->known = ARENA_ARRAY(&s->arena, struct path_entry, f->listing.count);
     for (size_t i = 0; i < f->listing.count; i++) {
@@ -198,14 +206,14 @@ static bool compare(struct folder *f, int depth, struct err *e) {
 }
 
 static bool may_enter(struct folder *f, const struct path *path, int depth) {
-    struct watch_scan *s = f->watch_scan;
+    struct watch_scan *s = f->scan;
     struct stat info;
     bool is_data_folder = fstat(f->fd, &info) == 0 && info.st_dev == s->data_folder.st_dev &&
                           info.st_ino == s->data_folder.st_ino;
     if (!is_data_folder && depth < PATH_MAX_DEPTH) return true;
-    note(s, s->problems, path,
-         is_data_folder ? "It is the library's own data folder."
-                        : "It lies too deep among folders.");
+    report(s, s->problems, path,
+           is_data_folder ? "It is the library's own data folder."
+                          : "It lies too deep among folders.");
     return false;
 }
 
@@ -213,8 +221,9 @@ static bool walk(struct watch_scan *s, int parent_fd, const char *name, const st
                  int depth, struct err *e) {
     struct folder f = {s,
                        .path = {s->owner.key, SOURCE_WATCH, path_as_folder(&s->arena, path), ""}};
-    bool ok = !folder_open(&f, parent_fd, name, O_NOFOLLOW, path) || !may_enter(&f, path, depth) ||
-              compare(&f, depth, e);
+    bool ok = true;
+    if (folder_open(&f, parent_fd, name, O_NOFOLLOW, path) && may_enter(&f, path, depth))
+        ok = compare(&f, depth, e);
     if (f.fd >= 0) close(f.fd);
     return ok;
 }
@@ -225,27 +234,28 @@ static bool find_owner(struct db *db, void *context, struct err *e) {
     return allow_missing(users_find_named(db, owner->name, owner, e), e);
 }
 
-/* Names must match in case too, or two folders would take turns at one account's paths. */
+/* The folder's name must match the account's in case too. Otherwise "Ann" and "ann" would share one
+ * tree of paths, and each scan would forget the other's files. */
 static bool visit_owner(struct watch_scan *s, int root_fd, const char *name, struct err *e) {
     const struct path path = {.folder = "", .name = name};
     s->owner = (struct user){.name = name};
-    s->turn_began_ms = clock_monotonic_ms();
-    s->turn_began_count = s->taken_count;
+    s->slice_began_ms = clock_monotonic_ms();
+    s->slice_began_count = s->taken_count;
     if (path_is_junk(name)) return true;
     if (!watch_scan_read(s, find_owner, &s->owner, e)) return false;
     if (s->owner.key && !s->owner.is_disabled && text_equal(s->owner.name, name))
         return walk(s, root_fd, name, &(struct path){s->owner.key, SOURCE_WATCH, "", ""}, 0, e);
-    note(s, s->problems, &path,
-         s->owner.is_disabled
-             ? "That account is disabled."
-             : "It is not named after an account. Files go in watch_dir/ACCOUNT/.");
+    report(s, s->problems, &path,
+           s->owner.is_disabled
+               ? "That account is disabled."
+               : "It is not named after an account. Files go in watch_dir/ACCOUNT/.");
     return true;
 }
 
 static bool visit_owners(struct watch_scan *s, struct err *e) {
     const struct settings *settings = s->library->settings;
     if (stat(settings->data, &s->data_folder) != 0) return fail_errno(e, "the data folder");
-    struct folder root = {.watch_scan = s};
+    struct folder root = {.scan = s};
     bool ok = true;
     const struct path path = {.folder = "", .name = settings->watch_dir};
     if (!folder_open(&root, AT_FDCWD, path.name, 0, &path))

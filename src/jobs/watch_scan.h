@@ -1,6 +1,6 @@
-/* One look at all of the watched folder. Private to watcher.c, which runs it on a thread that may
- * block; watch_scan.c walks the tree, and watch_copy.c copies a file. Nothing in the folder is
- * changed, and no link in it is followed. */
+/* One scan of the watched folder. Private to watcher.c, which runs it on a thread that may block.
+ * watch_scan.c walks the tree, and watch_copy.c copies one file. A scan changes nothing in the
+ * folder, and follows no symbolic link in it. */
 #pragma once
 
 #include <sys/stat.h>
@@ -16,24 +16,25 @@ struct watch_scan {
     atomic_bool is_stopping;
     struct settle_tracker settle_tracker;
 
-    /* Of the sweep under way, or the last one. */
+    /* The rest describes the scan that is under way, or the last one. */
     struct arena arena;
     struct cause cause;
     struct user owner;
     struct stat data_folder;
     json_t *problems;
-    json_t *passed_over; /* what needs nobody's attention */
+    json_t *passed_over; /* files left out for a reason that needs nobody's attention */
     int64_t left_out_count;
-    int64_t waiting_count; /* files that a later sweep may take, with no hint before it */
+    int64_t waiting_count; /* files to try again, even if no inotify event comes */
     int64_t taken_count;
-    int64_t turn_began_ms; /* the owner's */
-    int64_t turn_began_count;
-    bool has_more; /* an owner's turn has ended before their files */
+    int64_t slice_began_ms; /* when the scan came to this owner's folder */
+    int64_t slice_began_count;
+    bool has_more; /* an owner's time slice ended before all their files were taken */
 };
 
 MUST_USE bool watch_scan_run(struct watch_scan *s, struct err *e);
 
-/* The names that a folder had and has no longer; one of them may have been renamed. */
+/* A list of the names that a folder had and has no longer. A new file may be one of them,
+ * renamed. */
 struct vanished {
     struct path_entry entry;
     struct vanished *next;
@@ -43,14 +44,14 @@ struct watched_file {
     int folder_fd;
     struct path_entry known;   /* what is remembered under its path, if anything */
     const char *fingerprint;   /* as it was listed */
-    struct vanished *vanished; /* beside it */
+    struct vanished *vanished; /* from the same folder */
 };
 
-/* Brings file->known up to date, or says why the file is not taken. ERR_BUSY, ERR_PAUSED, ERR_QUOTA
- * and ERR_FULL will pass. */
+/* Takes the file in and updates file->known, or fails with the reason. ERR_BUSY, ERR_PAUSED,
+ * ERR_QUOTA and ERR_FULL are transient. */
 MUST_USE bool watch_scan_take(struct watch_scan *s, struct watched_file *file, struct err *e);
 
-/* Each runs a step in the sweep's arena, and returns when that is done. */
+/* Each runs a function on a database thread, with the scan's arena, and blocks until it is done. */
 typedef bool watch_scan_step_fn(struct db *db, void *context, struct err *e);
 MUST_USE bool watch_scan_read(struct watch_scan *s, watch_scan_step_fn *run, void *context,
                               struct err *e);

@@ -1,4 +1,4 @@
-// An appliance that is killed and made to fail, and clients that put up with it.
+// An appliance that is killed and made to fail, and clients that retry until it answers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,7 +6,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Appliance } from '../support/appliance.js';
 import { Client, expect } from '../support/client.js';
 
-const PATIENCE_MS = 60_000;
+const RETRY_FOR_MS = 60_000;
 const LOST_CONNECTION = /ECONNRESET|ECONNREFUSED|EPIPE/;
 
 /** The names of all failpoints, from the source. */
@@ -21,9 +21,9 @@ export function failpointNames(folder = new URL('../../src', import.meta.url).pa
 }
 
 /** Sends a request again after a lost connection or a 5xx, and revives the server for it. */
-class PatientClient extends Client {
+class RetryingClient extends Client {
   async request(...request) {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + RETRY_FOR_MS;
     for (let tries = 1; ; tries++) {
       await this.appliance.revive();
       const answer = await super.request(...request).catch((error) => {
@@ -108,10 +108,10 @@ export class Target extends Appliance {
     });
   }
 
-  /** A patient client of a new account. */
+  /** A retrying client of a new account. */
   async addUser(name, options) {
     await this.revive();
-    return new PatientClient(this, (await super.addUser(name, options)).headers);
+    return new RetryingClient(this, (await super.addUser(name, options)).headers);
   }
 
   /** Starts the server, and makes the account that `care` and `flush` use. */
@@ -131,7 +131,7 @@ export class Target extends Appliance {
     }
   }
 
-  /** Passes through the writer, and so waits for the tidying after earlier commits. */
+  /** Passes through the writer, and so waits for the gc after earlier commits. */
   async flush() {
     expect(404, await this.operator.delete('/photos/none'));
   }

@@ -74,9 +74,9 @@ static struct reading read_request(const uint8_t *bytes, size_t size, enum split
 
     struct http_exchange x = {0};
     struct body body = {0};
-    struct head_wishes wishes = {0};
+    struct head_options options = {0};
     struct err e;
-    bool ok = head_parse((struct span){(const char *)bytes, r.used_bytes}, &x, &body, &wishes, &e);
+    bool ok = head_parse((struct span){(const char *)bytes, r.used_bytes}, &x, &body, &options, &e);
     if (ok) require_valid_request(&x);
     if (!ok || !read_body(&r, &body, bytes, size, split)) {
         r.outcome = REFUSED;

@@ -1,3 +1,4 @@
+// The page's files are served from inside the executable.
 // Runs on: release.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';

@@ -1,4 +1,4 @@
-// Whatever a member piles up, an answer stays small; and no worker is given bytes but the scanned.
+// Answers stay small however much a member stores, and a worker gets only the bytes that were scanned.
 // Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';

@@ -19,8 +19,8 @@ import { until } from '../../support/wait.js';
 
 const KIB = 1024;
 
-/** Each asks for room for that many bytes. */
-const DOORS = [
+/** Each sends or announces a file of that many bytes. */
+const UPLOAD_ROUTES = [
   (client, size) => client.upload(randomBytes(size)),
   (client, size) => client.request('PUT', '/photos/upload/a.bin', randomBytes(size)),
   (client, size) => client.post('/uploads', { filename: 'a.bin', size }),
@@ -108,14 +108,14 @@ describe('quotas and open uploads', () => {
     assert.equal(countOf(401, await times(30, () => app.stranger.get('/photos'))), 30);
   });
 
-  test('a reservation counts at every door until it is cancelled', async () => {
+  test('a reservation counts on every upload route until it is cancelled', async () => {
     const ann = await memberWithQuota('ann', 10 * KIB);
     const { uploadId } = await reserve(ann, { length: 6 * KIB });
     const resumable = await tusCreate(ann, 4 * KIB);
-    for (const ask of DOORS) expectProblem(507, /quota/, await ask(ann, 1));
+    for (const ask of UPLOAD_ROUTES) expectProblem(507, /quota/, await ask(ann, 1));
     assert.ok((await ann.delete(`/uploads/${uploadId}`)).status < 300);
     expect(204, await ann.delete(resumable, TUS));
-    for (const ask of DOORS) expectProblem(507, /quota/, await ask(ann, 10 * KIB + 1));
+    for (const ask of UPLOAD_ROUTES) expectProblem(507, /quota/, await ask(ann, 10 * KIB + 1));
     expect(202, await ann.upload(randomBytes(10 * KIB)));
   });
 
@@ -139,9 +139,9 @@ describe('quotas and open uploads', () => {
     expectProblem(507, /quota/, await gil.upload(uniqueJpeg()));
   });
 
-  test('uploads that race for the last room never pass the quota', async () => {
+  test('uploads that race for the last free bytes never pass the quota', async () => {
     const cat = await memberWithQuota('cat', 3 * KIB);
-    const answers = await times(24, (i) => DOORS[i % DOORS.length](cat, KIB));
+    const answers = await times(24, (i) => UPLOAD_ROUTES[i % UPLOAD_ROUTES.length](cat, KIB));
     assert.equal(countOf(507, answers), 21);
     assert.equal(app.count(`users WHERE name = 'cat' AND used_bytes = ${3 * KIB}`), 1);
   });
@@ -166,7 +166,7 @@ describe('quotas and open uploads', () => {
 
   test('max_open_uploads holds in a race, for each account alone', async () => {
     const [eve, fay] = [await app.addUser('eve'), await app.addUser('fay')];
-    const answers = await times(3 * OPEN_MAX, (i) => DOORS[2 + (i % 2)](eve, KIB));
+    const answers = await times(3 * OPEN_MAX, (i) => UPLOAD_ROUTES[2 + (i % 2)](eve, KIB));
     assert.equal(countOf(201, answers), OPEN_MAX);
     for (const refusal of answers.filter(({ status }) => status !== 201)) {
       expectProblem(429, /max_open_uploads/, refusal);
@@ -189,9 +189,9 @@ test('an upload that expires gives back its bytes and its place', async (t) => {
   await tusCreate(ann, KIB);
 });
 
-test('below min_free every door answers 507, and the server is not ready', async (t) => {
+test('below min_free every upload route answers 507, and the server is not ready', async (t) => {
   const { app, ann } = await startWithMember(t, { min_free: '900000G' });
-  for (const ask of DOORS) expectProblem(507, /min_free/, await ask(ann, KIB));
+  for (const ask of UPLOAD_ROUTES) expectProblem(507, /min_free/, await ask(ann, KIB));
   const chunked = ann.start('POST', '/photos');
   chunked.write(uniqueJpeg());
   expectProblem(507, /min_free/, await answerOf(chunked.end()));

@@ -310,7 +310,10 @@ describe('the description and a real server', () => {
     await getAll(boss, '/admin/rescan');
     expect(202, await boss.post('/admin/rescan'));
     await getAll(boss, '/admin/rescan?wait=60');
-    await until('a sweep has ended', async () => (await boss.get('/admin/watched')).data);
+    await until(
+      'the watched folder is scanned',
+      async () => (await boss.get('/admin/watched')).data,
+    );
   });
 
   test('what the commands call', async () => {
@@ -356,7 +359,7 @@ describe('the description and a real server', () => {
     await getAll(command, exports, `${exports}/photos`, `${exports}/photos/${photoId}/original`);
   });
 
-  test('dead letters, pauses and care', async () => {
+  test('dead letters, pauses and maintenance', async () => {
     await ann.add(truncatedJpeg());
     const [{ id }] = expect(200, await boss.get('/admin/dlq?class=PERMANENT'));
     expect(200, await boss.post('/admin/dlq/replay', { all: true, limit: 1, dryRun: true }));

@@ -32,7 +32,7 @@ describe('under overload', () => {
     await library.useAsAnn();
   });
 
-  test('at the limit of connections, one that has stalled in a body makes room', async (t) => {
+  test('at the limit of connections, one that has stalled in a body is closed', async (t) => {
     const crowd = await gather(t, 400, headOf('POST', '/session', { 'content-length': 100 }));
     expect(200, await library.ann.get('/photos'));
     await untilSomeAreCutOff(crowd);

@@ -1,4 +1,4 @@
-// Starting: what is said, what is refused, and what is left untouched then.
+// What the server prints when it starts, and when it refuses to start and leaves the data alone.
 // Runs on: sanitizers.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
