@@ -1,6 +1,7 @@
-/* The notification consumer. It knows only what the event says, as an outside one would. */
+/* The consumer that turns events into notifications. It writes each message from the event alone,
+ * as a consumer outside the server would have to. */
+#include "app/accounts/notifications.h"
 #include "jobs/job.h"
-#include "store/accounts/notifications.h"
 #include "store/maintenance/counters.h"
 #include "store/queue/events.h"
 
@@ -8,7 +9,9 @@ static const char *field(struct job *job, json_t *object, const char *name) {
     return arena_text(&job->arena, json_string_value(json_object_get(object, name)));
 }
 
-static bool describe_issue(struct job *job, json_t *payload, struct notification *n) {
+/* Each compose function fills in `n`, and returns false if the event lacks a field that it needs.
+ */
+static bool compose_issue(struct job *job, json_t *payload, struct notification *n) {
     const char *title = field(job, payload, "title");
     const char *reporter = field(job, payload, "reporter");
     if (!title || !reporter) return false;
@@ -19,7 +22,7 @@ static bool describe_issue(struct job *job, json_t *payload, struct notification
     return true;
 }
 
-static bool describe_upload(struct job *job, json_t *payload, struct notification *n) {
+static bool compose_upload(struct job *job, json_t *payload, struct notification *n) {
     int reason = text_index(field(job, payload, "reason"), reason_names, REASON_COUNT);
     if (reason < 0 || !n->audience || !n->photo_id) return false;
     bool is_blocked = reason == REASON_MALWARE;
@@ -34,8 +37,9 @@ static bool describe_upload(struct job *job, json_t *payload, struct notificatio
     return true;
 }
 
-/* The totals come with each event, so the newest says it all. */
-static bool describe_guests(struct job *job, json_t *payload, struct notification *n) {
+/* A link has one notification, its digest. Each event carries the link's totals, so the newest can
+ * replace the one before. */
+static bool compose_guests(struct job *job, json_t *payload, struct notification *n) {
     struct arena *a = &job->arena;
     const char *guest = field(job, payload, "guest");
     const char *title = field(job, payload, "title");
@@ -54,14 +58,14 @@ static bool describe_guests(struct job *job, json_t *payload, struct notificatio
     return true;
 }
 
-static bool describe(struct job *job, json_t *payload, struct notification *n) {
+static bool compose(struct job *job, json_t *payload, struct notification *n) {
     enum event_type type = job->row.event_type;
-    if (type == EVENT_ISSUE_CREATED) return describe_issue(job, payload, n);
-    if (type == EVENT_GUEST_UPLOADED) return describe_guests(job, payload, n);
+    if (type == EVENT_ISSUE_CREATED) return compose_issue(job, payload, n);
+    if (type == EVENT_GUEST_UPLOADED) return compose_guests(job, payload, n);
 
-    /* The link's digest stands for each upload of a guest, however it ends. */
+    /* A guest's upload is counted in the link's digest, and gets no notification if it fails. */
     bool is_in_digest = type != EVENT_PHOTO_BLOCKED && json_object_get(payload, "guest");
-    return is_in_digest || describe_upload(job, payload, n);
+    return is_in_digest || compose_upload(job, payload, n);
 }
 
 static bool load(struct db *db, struct job *job, struct err *e) {
@@ -76,7 +80,7 @@ static bool load(struct db *db, struct job *job, struct err *e) {
         .audience = field(job, envelope, "ownerId"),
         .photo_id = field(job, payload, "photoId"),
     };
-    if (!describe(job, payload, n)) {
+    if (!compose(job, payload, n)) {
         failure_set(&job->failure, FAILURE_POISON, REASON_NONE,
                     "the event lacks what a notification needs");
     }
@@ -86,12 +90,13 @@ static bool load(struct db *db, struct job *job, struct err *e) {
 
 static bool record(struct db *db, struct job *job, struct err *e) {
     const struct notification *n = job->state;
-    bool is_new = false;
+    bool is_repeat = false;
     if (!n->kind) return true;
+    if (!notification_deliver(db, n, &is_repeat, e)) return false;
+    if (!is_repeat) return true;
     const char *labels =
         arena_printf(&job->arena, "type=\"%s\"", event_type_names[job->row.event_type]);
-    return notifications_insert(db, n, &is_new, e) &&
-           (is_new || counter_increment(db, "events_duplicate_total", labels, e));
+    return counter_increment(db, "events_duplicate_total", labels, e);
 }
 
 const struct consumer notification_consumer = {

@@ -1,4 +1,4 @@
-/* Accounts, and what their credentials permit. */
+/* Accounts, and the permissions that each kind of credential gives. */
 #pragma once
 
 #include <stdbool.h>
@@ -32,18 +32,19 @@ enum permission {
     MAY_ADMINISTER = 1 << 5,
     MAY_MANAGE_OWN_TOKENS = 1 << 6,
     MAY_MANAGE_ALL_TOKENS = 1 << 7,
-    MAY_HANDLE_FILES = 1 << 8, /* anyone's; for those who can read the data folder anyway */
+    MAY_HANDLE_FILES = 1 << 8, /* any account's; only the command line has it */
 
-    /* Under /s/, where only the link counts. */
-    MAY_OPEN_LINK = 1 << 9,   /* it is live */
-    MAY_VISIT_LINK = 1 << 10, /* and no password is owed */
-    MAY_BE_GUEST = 1 << 11,   /* and it takes uploads, and the visitor has given a name */
+    /* The permissions of a link's visitor, under /s/. Each one implies those above it. */
+    MAY_OPEN_LINK = 1 << 9,   /* the link exists and has not expired */
+    MAY_VISIT_LINK = 1 << 10, /* it has no password, or the visitor has given it */
+    MAY_BE_GUEST = 1 << 11,   /* it takes uploads, and the visitor has given a name */
 };
 
-/* Scope admin counts as write while its account is no admin. */
+/* A token of scope admin acts as one of scope write while its account is not an admin. */
 unsigned permissions_of_token(const struct user *user, enum scope scope);
 unsigned permissions_of_session(const struct user *user);
 unsigned permissions_of_command_line(void);
 
+/* These fail with ERR_INVALID unless the text is acceptable for an account. */
 MUST_USE bool username_check(const char *name, struct err *e);
 MUST_USE bool password_check(const char *password, struct err *e);

@@ -1,23 +1,23 @@
-/* Links, their guests, and who may be looking at a photo. */
+/* Public links (shares), their guests, and the viewer, who is whoever asks to see a photo. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A link to an album, to a photo, or to neither: a drop box. */
+/* A link to an album or to a photo. A link to neither is a drop box, which only takes uploads. */
 struct share {
     int64_t key;
     const char *id;
-    const char *token;
+    const char *token; /* the secret in its URL */
     int64_t owner_key;
-    int64_t album_key; /* either may be 0 */
+    int64_t album_key; /* at most one of album_key and photo_key is not 0 */
     const char *album_id;
     int64_t photo_key;
     const char *photo_id;
 
-    const char *title;         /* when it is read, its own or else the album's; may be NULL */
+    const char *title;         /* may be NULL; a look-up falls back on the album's title */
     const char *password_hash; /* or NULL */
-    int64_t expires_ms;        /* or 0 */
+    int64_t expires_ms;        /* 0: never */
     bool has_expired;
     int64_t created_ms;
 
@@ -25,13 +25,16 @@ struct share {
     bool allows_download;
     bool allows_location;
     bool allows_upload;
+
+    /* The budget for guests' uploads. What is used includes uploads that are still open. */
     int64_t max_files;
     int64_t max_bytes;
     int64_t used_files;
     int64_t used_bytes;
-    int64_t spared_files; /* uploads that were cancelled, expired or duplicates */
+    int64_t spared_files; /* uploads that cost no budget: cancelled, expired or duplicates */
 };
 
+/* A visitor who has given a name in order to upload. */
 struct guest {
     int64_t key; /* 0: nobody */
     const char *name;
@@ -40,7 +43,7 @@ struct guest {
 /* An account, or the visitor of a link. */
 struct viewer {
     int64_t user_key;         /* 0 for a visitor */
-    bool sees_albums;         /* so also the photos that others have put into them */
+    bool sees_albums;         /* may see others' photos in its albums; not with an upload token */
     const struct share *link; /* NULL for an account */
     struct guest guest;
 };

@@ -1,12 +1,10 @@
-/* One's own account: what it stores, its password and its sessions. */
+/* The routes for the caller's own account: its usage, its password and its sessions. */
+#include "api/core/auth.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
-#include "api/core/throttle.h"
 #include "api/handlers.h"
-#include "app/accounts/accounts.h"
-#include "app/accounts/passwords.h"
+#include "app/accounts/sign_in.h"
 #include "app/ingest/quota.h"
-#include "store/accounts/sessions.h"
 #include "store/accounts/users.h"
 #include "store/photos/timeline.h"
 
@@ -33,36 +31,20 @@ bool handle_member_list(struct request *r, struct err *e) {
            reply_page(r, &page);
 }
 
-struct password_change {
-    const char *current;
-    const char *wanted;
-    const char *hash;
-    struct try try;
-};
-
 bool handle_password_change_parse(struct request *r, struct err *e) {
     struct password_change *change = REQUEST_STATE(r, struct password_change);
+    change->throttle = auth_throttle(r);
     return body_needs_text(r, "currentPassword", &change->current, e) &&
            body_needs_text(r, "newPassword", &change->wanted, e) &&
-           password_check(change->wanted, e) &&
-           throttle_account(r, r->caller.user.name, &change->try, e);
+           password_change_begin(change, &r->caller.user, e);
 }
 
 bool handle_password_change_hash(struct request *r, struct err *e) {
-    struct password_change *change = r->state;
-    if (!password_matches(r->caller.user.password_hash, change->current)) {
-        return fail(e, ERR_DENIED, "The current password is wrong.");
-    }
-    throttle_give_back(r, &change->try);
-    return password_hash(r->arena, change->wanted, &change->hash, e);
+    return password_change_verify(r->arena, r->state, &r->caller.user, e);
 }
 
-/* If anyone else changed it meanwhile, that ended this session, and the step is not reached. */
 bool handle_password_change_store(struct request *r, struct err *e) {
-    const struct password_change *change = r->state;
-    struct user after = r->caller.user;
-    after.password_hash = change->hash;
-    return account_change(r->db, &r->caller.user, &after, r->caller.secret_hash, e) &&
+    return password_change_finish(r->db, r->state, &r->caller.user, r->caller.secret_hash, e) &&
            reply_empty(r, 204);
 }
 

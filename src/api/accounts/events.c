@@ -1,35 +1,59 @@
-/* The caller's events, as a list or as server-sent events. */
+/* The routes for the caller's notifications and events. Events come as a list, or as a stream of
+ * server-sent events that also reports the number of unread notifications. */
 #include "store/queue/events.h"
 
 #include <string.h>
 
-#include "api/accounts/notifications.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "base/id.h"
+#include "store/accounts/notifications.h"
 
 #define STREAM_BATCH 100
 #define HEARTBEAT_MS (15 * SECOND_MS) /* proxies close a connection that stays silent */
 
 struct subscriber {
-    int64_t after;
+    int64_t after; /* the sequence number of the last event that was sent */
     bool wants_notifications;
-    int64_t unread; /* as last told */
+    int64_t unread; /* the number that was last sent, or -1 */
 };
 
-static const char *named_start(struct request *r) {
-    const char *place = http_header(r->http, "Last-Event-ID");
-    if (!place || !*place) place = query_text(r, "cursor");
-    return place ? place : query_text(r, "after");
+static struct reader reader_of(const struct request *r) {
+    return (struct reader){r->caller.user.id, r->caller.permissions & MAY_ADMINISTER};
+}
+
+bool handle_notification_list(struct request *r, struct err *e) {
+    struct page page;
+    int64_t unread = 0;
+    if (!query_paging(r, &page, e) ||
+        !notifications_count_unread(r->db, reader_of(r), &unread, e) ||
+        !notifications_list(r->db, reader_of(r), &page, e)) {
+        return false;
+    }
+    reply_page(r, &page);
+    json_object_set_new(r->reply.json, "unread", json_integer(unread));
+    return true;
+}
+
+bool handle_notification_mark_read(struct request *r, struct err *e) {
+    const char *up_to = NULL;
+    return body_text(r, "upTo", &up_to, e) &&
+           notifications_mark_read(r->db, reader_of(r), up_to, e) && reply_empty(r, 204);
+}
+
+static const char *requested_start(struct request *r) {
+    const char *start = http_header(r->http, "Last-Event-ID");
+    if (!start || !*start) start = query_text(r, "cursor");
+    return start ? start : query_text(r, "after");
 }
 
 static bool find_start(struct request *r, int64_t *after, struct err *e) {
-    const char *place = named_start(r);
+    const char *start = requested_start(r);
     int64_t owner_key = r->caller.user.key;
-    if (text_equal(place, "latest")) return events_last_sequence(r->db, owner_key, after, e);
-    if (id_is_valid(place)) return events_find_sequence(r->db, owner_key, place, after, e);
-    return !place || text_to_count(place, after) ||
+    if (text_equal(start, "latest")) return events_last_sequence(r->db, owner_key, after, e);
+    if (id_is_valid(start)) return events_find_sequence(r->db, owner_key, start, after, e);
+    return !start || text_to_count(start, after) ||
            fail(e, ERR_INVALID,
                 "?after= must be an eventId, a cursor from an earlier answer, or latest.");
 }
@@ -43,8 +67,9 @@ static bool list_events(struct request *r, struct err *e) {
     if (!events_list(r->db, r->caller.user.key, after, events, (size_t)limit + 1, &count, e))
         return false;
 
-    /* "latest" would move on with each try, so there is nothing to wait for. */
-    r->is_waiting = count == 0 && request_may_wait(r) && !text_equal(named_start(r), "latest");
+    /* ?after=latest never waits: "latest" is looked up again on each run of this step, so no event
+     * would ever come after it. */
+    r->is_waiting = count == 0 && request_may_wait(r) && !text_equal(requested_start(r), "latest");
     if (r->is_waiting) return true;
 
     json_t *items = json_array();
@@ -58,7 +83,8 @@ static bool list_events(struct request *r, struct err *e) {
     return true;
 }
 
-/* The first id lets a client that has seen no event yet resume from the right place. */
+/* The stream opens with an id, so that a client that reconnects before its first event misses
+ * nothing. */
 static bool open_stream(struct request *r, struct err *e) {
     struct subscriber *s = REQUEST_STATE(r, struct subscriber);
     s->unread = -1;
@@ -73,7 +99,7 @@ static bool open_stream(struct request *r, struct err *e) {
 
 static bool send_notifications(struct request *r, struct subscriber *s, struct err *e) {
     int64_t unread = 0;
-    if (!count_unread(r, &unread, e)) return false;
+    if (!notifications_count_unread(r->db, reader_of(r), &unread, e)) return false;
     if (unread != s->unread) {
         buffer_printf(&r->stream, "event: notifications\ndata: {\"unread\":%lld}\n\n",
                       (long long)unread);

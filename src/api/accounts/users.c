@@ -1,4 +1,4 @@
-/* Accounts, for admins. */
+/* The routes with which admins list, create, change and remove accounts. */
 #include "store/accounts/users.h"
 
 #include "api/core/params.h"
@@ -21,8 +21,8 @@ bool handle_user_list(struct request *r, struct err *e) {
 
 bool handle_user_parse(struct request *r, struct err *e) {
     struct new_password *password = REQUEST_STATE(r, struct new_password);
-    return body_text(r, "password", &password->text, e) &&
-           (!password->text || password_check(password->text, e));
+    if (!body_text(r, "password", &password->text, e)) return false;
+    return !password->text || password_check(password->text, e);
 }
 
 bool handle_user_hash(struct request *r, struct err *e) {
@@ -43,12 +43,6 @@ bool handle_user_create(struct request *r, struct err *e) {
            reply_user(r, 201, &user, e);
 }
 
-static bool check_not_oneself(const struct request *r, const struct user *user, struct err *e) {
-    return user->key != r->caller.user.key ||
-           fail(e, ERR_CONFLICT,
-                "You cannot lock yourself out. Ask another admin, or use the command line.");
-}
-
 bool handle_user_update(struct request *r, struct err *e) {
     const struct new_password *password = r->state;
     struct user before;
@@ -57,26 +51,29 @@ bool handle_user_update(struct request *r, struct err *e) {
     struct user user = before;
     if (password->hash) {
         user.password_hash = password->hash;
-        limiter_forget_all(r->api->logins); /* the user's own address is not known here */
+        /* This lifts the throttle on the user's sign-ins. Their address is unknown here, so every
+         * bucket is reset. */
+        limiter_forget_all(r->api->logins);
     }
     if (json_is_null(json_object_get(r->body, "quotaBytes"))) user.quota_bytes = NO_QUOTA;
     return body_switch(r, "admin", &user.is_admin, e) &&
            body_switch(r, "disabled", &user.is_disabled, e) &&
            body_count(r, "quotaBytes", &user.quota_bytes, e) &&
-           ((user.is_admin && !user.is_disabled) || check_not_oneself(r, &user, e)) &&
-           account_change(r->db, &before, &user, NULL, e) && reply_user(r, 200, &user, e);
+           account_change(r->db, &before, &user, r->caller.user.key, NULL, e) &&
+           reply_user(r, 200, &user, e);
 }
 
 bool handle_user_preview_removal(struct request *r, struct err *e) {
     struct user user;
     json_t *json = NULL;
     return users_find_named(r->db, r->params[0], &user, e) &&
-           account_check_not_last_admin(r->db, &user, e) && check_not_oneself(r, &user, e) &&
+           account_check_not_last_admin(r->db, &user, e) &&
+           account_check_not_actor(&user, r->caller.user.key, e) &&
            removal_to_json(r->db, user.key, &json, e) && reply_data(r, 200, json);
 }
 
 struct removal_request {
-    int64_t user_key; /* a name could pass to a new account between two steps */
+    int64_t user_key; /* not the name, which a new account could take between two steps */
     struct account_removal removal;
 };
 
@@ -84,7 +81,8 @@ bool handle_user_parse_removal(struct request *r, struct err *e) {
     struct removal_request *state = REQUEST_STATE(r, struct removal_request);
     struct account_removal *removal = &state->removal;
     struct user user;
-    if (!users_find_named(r->db, r->params[0], &user, e) || !check_not_oneself(r, &user, e) ||
+    if (!users_find_named(r->db, r->params[0], &user, e) ||
+        !account_check_not_actor(&user, r->caller.user.key, e) ||
         !query_switch(r, "deletePhotos", &removal->deletes_photos, e)) {
         return false;
     }
@@ -108,7 +106,7 @@ bool handle_user_delete(struct request *r, struct err *e) {
                     "was not reached. Remove it again to finish.",
                     user.name);
     }
-    r->api->is_set_up = true; /* removing the last account must not revive a printed link */
+    r->api->is_set_up = true; /* or removing the last account would revive the set-up link */
     if (!account_remove_step(r->db, &user, &state->removal, e)) return false;
     r->is_waiting = !state->removal.is_done;
     return r->is_waiting || reply_empty(r, 204);

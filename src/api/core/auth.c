@@ -4,86 +4,95 @@
 #include <strings.h>
 
 #include "api/core/client.h"
-#include "api/core/link_auth.h"
 #include "api/core/params.h"
+#include "app/accounts/sign_in.h"
+#include "app/sharing/links.h"
 #include "base/id.h"
 #include "http/fields.h"
-#include "store/accounts/sessions.h"
-#include "store/accounts/tokens.h"
-#include "store/accounts/users.h"
 
-static void become(struct request *r, struct caller caller) {
+static void set_caller(struct request *r, struct caller caller) {
     r->caller = caller;
     r->caller.viewer =
         (struct viewer){caller.user.key, .sees_albums = caller.permissions & MAY_READ};
     bool is_socket = caller.credential == BY_SOCKET;
-    bool acts_as_admin = is_socket || text_after(r->route->path, "/admin/");
+    bool acts_as_admin = is_socket || route_is_for_admins(r->route);
     r->cause.actor_type = acts_as_admin ? "admin" : "user";
     r->cause.actor_id = is_socket ? "cli" : caller.user.id;
     r->cause.actor_name = is_socket ? "(command line)" : caller.user.name;
 }
 
 void auth_adopt_session(struct request *r, const struct user *user, const char *session_hash) {
-    become(r, (struct caller){BY_SESSION, *user, permissions_of_session(user),
-                              .secret_hash = session_hash});
+    set_caller(r, (struct caller){BY_SESSION, *user, permissions_of_session(user),
+                                  .secret_hash = session_hash});
 }
 
-/* Leaves the key 0 if there is no such account, or it is disabled. */
-static bool find_active_user(struct db *db, int64_t key, struct user *user, struct err *e) {
-    *user = (struct user){0};
-    if (key && !users_find(db, key, user, e)) return false;
-    if (user->is_disabled) user->key = 0;
-    return true;
+struct throttle auth_throttle(struct request *r) {
+    return (struct throttle){r->api->logins, r->arena, r->client.address,
+                             .retry_after_ms = &r->retry_after_ms};
 }
 
 bool auth_takes_basic(const struct request *r) {
-    return r->route && text_after(r->route->path, "/dav");
+    return r->route && r->route->takes_basic_auth;
 }
 
-static bool try_token(struct request *r, const char *secret, struct err *e) {
+static const char *cookie(struct request *r, const char *name) {
+    return http_cookie(r->arena, http_header(r->http, "Cookie"), name);
+}
+
+/* In the three functions below, an unknown credential is no error: the caller stays anonymous. */
+static bool identify_by_token(struct request *r, const char *secret, struct err *e) {
     struct token token = {.hash = secret_hash(r->arena, secret + strspn(secret, " "))};
     struct user user;
-    if (!allow_missing(tokens_find(r->db, &token, e), e) ||
-        !find_active_user(r->db, token.user_key, &user, e)) {
-        return false;
-    }
-    if (user.key) {
-        become(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope),
+    if (!token_find_user(r->db, &token, &user, e)) return allow_missing(false, e);
+    set_caller(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope),
                                   .secret_hash = token.hash});
-    }
     return true;
 }
 
-static bool try_session(struct request *r, const char *secret, struct err *e) {
+static bool identify_by_session(struct request *r, const char *secret, struct err *e) {
     const char *hash = secret_hash(r->arena, secret);
-    int64_t user_key = 0;
     struct user user;
-    if (!allow_missing(sessions_find(r->db, hash, &user_key, e), e) ||
-        !find_active_user(r->db, user_key, &user, e)) {
-        return false;
-    }
-    if (user.key) auth_adopt_session(r, &user, hash);
+    if (!session_find_user(r->db, hash, &user, e)) return allow_missing(false, e);
+    auth_adopt_session(r, &user, hash);
     return true;
 }
 
-/* A proxy in front may have its own Basic credentials, which leave the cookie in force. */
+static bool identify_by_link(struct request *r, struct err *e) {
+    struct visitor visitor;
+    if (!link_find_visitor(r->db, r->link_token, cookie(r, UNLOCK_COOKIE), cookie(r, GUEST_COOKIE),
+                           &visitor, e)) {
+        return allow_missing(false, e);
+    }
+    r->caller = (struct caller){visitor.permissions & MAY_VISIT_LINK ? BY_LINK : BY_NOTHING,
+                                visitor.link_owner, visitor.permissions, visitor.guest_hash,
+                                visitor.viewer};
+    const struct guest *guest = &visitor.viewer.guest;
+    if (guest->key) {
+        r->cause.actor_id = arena_printf(r->arena, "guest:%lld", (long long)guest->key);
+        r->cause.actor_name = arena_printf(r->arena, "(guest %s)", guest->name);
+    }
+    return true;
+}
+
+/* Outside WebDAV, Basic credentials are ignored and the cookie counts, since they may be meant for
+ * a proxy in front of the server. */
 static bool identify(struct request *r, struct err *e) {
     const char *header = http_header(r->http, "Authorization");
-    const char *cookie = http_cookie(r->arena, http_header(r->http, "Cookie"), SESSION_COOKIE);
     r->caller = (struct caller){0};
-    if (r->link_token) return link_identify(r, e);
+    if (r->link_token) return identify_by_link(r, e);
     if (header && strncasecmp(header, "Bearer", 6) == 0)
-        return header[6] != ' ' || try_token(r, header + 7, e);
+        return header[6] != ' ' || identify_by_token(r, header + 7, e);
     const char *password = auth_takes_basic(r) ? http_basic_password(r->arena, header) : NULL;
-    if (password) return try_token(r, password, e);
-    if (cookie) return try_session(r, cookie, e);
+    if (password) return identify_by_token(r, password, e);
+    const char *session = cookie(r, SESSION_COOKIE);
+    if (session) return identify_by_session(r, session, e);
     if (r->http->is_local) {
-        become(r, (struct caller){BY_SOCKET, .permissions = permissions_of_command_line()});
+        set_caller(r, (struct caller){BY_SOCKET, .permissions = permissions_of_command_line()});
     }
     return true;
 }
 
-static const char *what_it_takes(unsigned permission) {
+static const char *credential_needed_for(unsigned permission) {
     switch (permission) {
     case MAY_UPLOAD:
         return "a token of scope upload or write";
@@ -108,9 +117,10 @@ static const char *what_it_takes(unsigned permission) {
 
 bool auth_require(const struct request *r, unsigned permission, struct err *e) {
     if (r->caller.permissions & permission) return true;
-    if (r->link_token) return link_refuse(r, permission, e);
+    if (r->link_token)
+        return link_refuse(r->caller.viewer.link, r->caller.permissions, permission, e);
     if (r->caller.credential != BY_NOTHING) {
-        return fail(e, ERR_DENIED, "This takes %s.", what_it_takes(permission));
+        return fail(e, ERR_DENIED, "This takes %s.", credential_needed_for(permission));
     }
     if (auth_takes_basic(r)) {
         return fail(e, ERR_UNAUTHENTICATED,
@@ -130,8 +140,7 @@ bool auth_require(const struct request *r, unsigned permission, struct err *e) {
 static bool check_expected_account(struct request *r, struct err *e) {
     if (r->caller.credential != BY_SESSION) return true;
     const char *expected_id = http_header(r->http, ACCOUNT_HEADER);
-    if (!expected_id && text_equal(r->route->path, "/events"))
-        expected_id = query_text(r, "account");
+    if (!expected_id && r->route->takes_account_in_query) expected_id = query_text(r, "account");
     if (!expected_id || text_equal(expected_id, r->caller.user.id)) return true;
     return fail(e, ERR_WRONG_ACCOUNT,
                 "This browser is now signed in as %s, but this page belongs to another account. "

@@ -1,5 +1,5 @@
-/* A link's page, with the tags from which a chat makes its preview. Chats run no script, so the
- * server writes them. */
+/* The HTML page of a link. Chat apps build their preview from its Open Graph tags, and run no
+ * script, so the server writes those tags into the page. */
 #include <string.h>
 
 #include "api/core/page.h"
@@ -7,7 +7,6 @@
 #include "api/handlers.h"
 #include "api/photos/views.h"
 #include "app/sharing/access.h"
-#include "store/photos/photos.h"
 #include "store/sharing/albums.h"
 
 #define PLACEHOLDER "<title>Sleetgarden</title>"
@@ -21,14 +20,9 @@ static void add_meta(struct buffer *page, const char *property, const char *cont
 static bool add_picture(struct request *r, const struct share *link, struct err *e) {
     int64_t key = link->photo_key;
     struct photo_view view;
-    bool may_see = false;
     if (link->album_key && !albums_choose_cover(r->db, link->album_key, &key, e)) return false;
-    if (!key) return true;
-    if (!photos_find_key(r->db, key, &view, e) ||
-        !access_check(r->db, &r->caller.viewer, &view.current, &may_see, e)) {
-        return false;
-    }
-    json_t *thumbs = may_see ? thumbs_json(r, &view.current) : NULL;
+    if (!access_find_key(r->db, &r->caller.viewer, key, &view, e)) return allow_missing(false, e);
+    json_t *thumbs = thumbs_json(r, &view.current);
     const char *path = json_string_value(json_object_get(thumbs, "l"));
     if (path) {
         add_meta(&r->reply.body, "og:image",
@@ -40,7 +34,7 @@ static bool add_picture(struct request *r, const struct share *link, struct err 
     return true;
 }
 
-/* A link with a password gives away nothing, not even its title. */
+/* Until its password is given, a link reveals nothing, not even its title. */
 static bool add_head(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     struct buffer *page = &r->reply.body;

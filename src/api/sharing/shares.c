@@ -1,23 +1,18 @@
-/* Links, for their owner. */
+/* The routes under /shares, with which an account creates, lists and revokes its links. */
 #include "store/sharing/shares.h"
 
-#include <string.h>
+#include <qrencode.h>
 
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
-#include "api/sharing/qr.h"
 #include "app/accounts/passwords.h"
-#include "app/photos/companions.h"
 #include "app/sharing/albums.h"
+#include "app/sharing/links.h"
 #include "model/date.h"
-#include "store/accounts/audit.h"
-#include "store/photos/photos.h"
 
-#define SHARES_MAX 10000
-#define DEFAULT_MAX_FILES 1000
-#define DEFAULT_MAX_BYTES (10 * GIB)
+#define QR_MARGIN 4 /* white squares on each side of a QR code, which scanners need */
 
 struct new_share {
     struct share share;
@@ -60,79 +55,37 @@ static bool parse_expiry(struct request *r, struct share *share, struct err *e) 
     if (!date_parse(text, &time)) {
         return fail(e, ERR_INVALID, "\"expiresAt\" must be a time like 2030-07-01T10:15:00Z.");
     }
-    share->expires_ms = date_instant_ms(&time);
-    return share->expires_ms > db_now_ms(r->db) ||
-           fail(e, ERR_INVALID, "\"expiresAt\" is in the past.");
-}
-
-static bool settle_kind(struct share *share, struct err *e) {
-    if (share->album_id && share->photo_id) {
-        return fail(e, ERR_INVALID, "Give \"albumId\" or \"photoId\", not both.");
-    }
-    if (share->photo_id && share->allows_upload) {
-        return fail(e, ERR_INVALID, "A link to one photo takes no uploads. Share an album.");
-    }
-    if (!share->album_id && !share->photo_id) share->allows_view = false;
-    if (!share->allows_view) share->allows_download = share->allows_location = false;
-    return share->allows_view || share->allows_upload ||
-           fail(e, ERR_INVALID,
-                "A link must show an \"albumId\" or a \"photoId\", or have \"allowUpload\".");
+    /* An expires_ms of 0 means "never", which the first instant of 1970 must not become. */
+    share->expires_ms = LARGER(date_instant_ms(&time), 1);
+    return true;
 }
 
 bool handle_share_parse(struct request *r, struct err *e) {
     struct new_share *new = REQUEST_STATE(r, struct new_share);
     struct share *share = &new->share;
-    *share = (struct share){.owner_key = r->caller.user.key,
-                            .allows_view = true,
-                            .allows_download = true,
-                            .max_files = DEFAULT_MAX_FILES,
-                            .max_bytes = DEFAULT_MAX_BYTES};
+    *share = link_with_defaults(r->caller.user.key);
     return body_text(r, "albumId", &share->album_id, e) &&
            body_text(r, "photoId", &share->photo_id, e) &&
            body_title(r, "title", ALBUM_TITLE_MAX_BYTES, &share->title, e) &&
            parse_expiry(r, share, e) && body_text(r, "password", &new->password, e) &&
-           (!new->password || strlen(new->password) <= PASSWORD_MAX_BYTES ||
-            fail(e, ERR_INVALID, "The password may have at most %d bytes.", PASSWORD_MAX_BYTES)) &&
            body_switch(r, "allowView", &share->allows_view, e) &&
            body_switch(r, "allowDownload", &share->allows_download, e) &&
            body_switch(r, "allowLocation", &share->allows_location, e) &&
            body_switch(r, "allowUpload", &share->allows_upload, e) &&
            body_count(r, "maxFiles", &share->max_files, e) &&
-           body_count(r, "maxBytes", &share->max_bytes, e) && settle_kind(share, e);
+           body_count(r, "maxBytes", &share->max_bytes, e) &&
+           link_check(r->db, share, new->password, e);
 }
 
 bool handle_share_hash(struct request *r, struct err *e) {
     struct new_share *new = r->state;
-    return !new->password || !*new->password ||
-           password_hash(r->arena, new->password, &new->share.password_hash, e);
-}
-
-static bool find_subject(struct request *r, struct share *share, struct err *e) {
-    struct album album = {0};
-    struct photo_view view = {0};
-    if (share->album_id && !(albums_find(r->db, share->album_id, share->owner_key, &album, e) &&
-                             album_require(&album, ALBUM_OWNER, e))) {
-        return false;
-    }
-    if (share->photo_id && !photos_find(r->db, share->photo_id, share->owner_key, &view, e))
-        return false;
-    if (!companion_reveal(r->db, &view.current, e)) return false;
-    share->album_key = album.key;
-    share->photo_key = view.current.photo.key;
-    return !view.current.photo.deleted_ms ||
-           fail(e, ERR_CONFLICT, "That photo is in the trash. Restore it first.");
+    if (!new->password || !*new->password) return true;
+    return password_hash(r->arena, new->password, &new->share.password_hash, e);
 }
 
 bool handle_share_create(struct request *r, struct err *e) {
     struct share *share = &((struct new_share *)r->state)->share;
-    int64_t count = 0;
-    bool ok = find_subject(r, share, e) && shares_count(r->db, share->owner_key, &count, e) &&
-              (count < SHARES_MAX ||
-               fail(e, ERR_CONFLICT, "An account may have %d links. Revoke some.", SHARES_MAX)) &&
-              shares_insert(r->db, share, e) && album_announce_link(r->db, share, e) &&
-              audit_add(r->db, "share.create", share->id, NULL, e) &&
-              shares_find(r->db, share->id, share->owner_key, share, e);
-    if (!ok) return false;
+    if (!link_create(r->db, share, e)) return false;
     reply_header(r, "Location", arena_printf(r->arena, "/shares/%s", share->id));
     return reply_data(r, 201, share_json(r, share));
 }
@@ -143,8 +96,9 @@ bool handle_share_list(struct request *r, struct err *e) {
     page.items = json_array();
     struct share share = {.key = page.cursor ? page.cursor : INT64_MAX};
     for (int64_t last_key = share.key;; last_key = share.key) {
-        if (!shares_find_next(r->db, r->caller.user.key, query_text(r, "albumId"),
-                              query_text(r, "photoId"), last_key, &share, e)) {
+        if (!allow_missing(shares_find_next(r->db, r->caller.user.key, query_text(r, "albumId"),
+                                            query_text(r, "photoId"), last_key, &share, e),
+                           e)) {
             json_decref(page.items);
             return false;
         }
@@ -163,14 +117,33 @@ bool handle_share_show(struct request *r, struct err *e) {
     return find(r, &share, e) && reply_data(r, 200, share_json(r, &share));
 }
 
+static bool draw_qr_code(struct buffer *svg, const char *text, struct err *e) {
+    QRcode *code = QRcode_encodeString8bit(text, 0, QR_ECLEVEL_M);
+    if (!code) return fail_errno(e, "making the QR code");
+
+    int side = code->width + 2 * QR_MARGIN;
+    buffer_printf(
+        svg,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" "
+        "shape-rendering=\"crispEdges\"><path fill=\"#fff\" d=\"M0 0h%dv%dH0z\"/><path d=\"",
+        side, side, side, side);
+    for (int i = 0; i < code->width * code->width; i++) {
+        if (!(code->data[i] & 1)) continue;
+        buffer_printf(svg, "M%d %dh1v1h-1z", i % code->width + QR_MARGIN,
+                      i / code->width + QR_MARGIN);
+    }
+    buffer_add_text(svg, "\"/></svg>\n");
+    QRcode_free(code);
+    return true;
+}
+
 bool handle_share_qr(struct request *r, struct err *e) {
     struct share share;
-    return find(r, &share, e) && qr_draw(&r->reply.body, url_of(r, &share), e) &&
+    return find(r, &share, e) && draw_qr_code(&r->reply.body, url_of(r, &share), e) &&
            reply_text(r, "image/svg+xml", NULL);
 }
 
 bool handle_share_revoke(struct request *r, struct err *e) {
     struct share share;
-    return find(r, &share, e) && shares_delete(r->db, &share, e) &&
-           audit_add(r->db, "share.revoke", share.id, NULL, e) && reply_empty(r, 204);
+    return find(r, &share, e) && link_revoke(r->db, &share, e) && reply_empty(r, 204);
 }

@@ -1,22 +1,17 @@
-/* A link, for its visitors: what it is, its password, and a guest's name. Its photos and its
- * uploads go through the same steps as an account's. */
+/* The routes with which a visitor learns what a link offers, gives its password, and becomes a
+ * guest by giving a name. A link's photos and uploads use the same steps as an account's. */
 #include "api/core/auth.h"
 #include "api/core/cookie.h"
-#include "api/core/link_auth.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
-#include "api/core/throttle.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
-#include "app/accounts/passwords.h"
 #include "app/ingest/quota.h"
-#include "base/clock.h"
-#include "base/id.h"
-#include "store/sharing/guests.h"
+#include "app/sharing/guests.h"
+#include "app/sharing/links.h"
 
 #define COOKIE_MS (365 * DAY_MS)
 #define GUEST_NAME_MAX_BYTES 80
-#define GUESTS_MAX 10000
 
 static const char *kind_of(const struct share *link) {
     if (!link->allows_view) return "dropbox";
@@ -49,65 +44,38 @@ bool handle_link_info(struct request *r, struct err *e) {
 
 struct unlocking {
     const char *password;
-    struct try try;
 };
 
-/* Whoever has no try left is kept out of the queue. But the try is spent only at its other end, or
- * a party that arrives at once and is told to wait would use up all with the right password. */
 bool handle_unlock_parse(struct request *r, struct err *e) {
     struct unlocking *unlocking = REQUEST_STATE(r, struct unlocking);
     const struct share *link = r->caller.viewer.link;
+    struct throttle throttle = auth_throttle(r);
     if (!auth_require(r, MAY_OPEN_LINK, e)) return false;
     if (!link->password_hash) return reply_empty(r, 204);
-    if (!body_needs_text(r, "password", &unlocking->password, e) ||
-        !throttle_link(r, link->id, &unlocking->try, e))
-        return false;
-    throttle_give_back(r, &unlocking->try);
-    return true;
+    return body_needs_text(r, "password", &unlocking->password, e) &&
+           link_unlock_begin(&throttle, link, e);
 }
 
 bool handle_unlock_verify(struct request *r, struct err *e) {
-    struct unlocking *unlocking = r->state;
-    const struct share *link = r->caller.viewer.link;
-    if (!throttle_link(r, link->id, &unlocking->try, e)) return false;
-    if (!password_matches(link->password_hash, unlocking->password)) {
-        return fail(e, ERR_UNAUTHENTICATED, "The password is wrong.");
-    }
-    throttle_give_back(r, &unlocking->try);
-    cookie_set(r, UNLOCK_COOKIE, link_unlock_token(r->arena, link), COOKIE_MS);
+    const struct unlocking *unlocking = r->state;
+    const char *token = NULL;
+    struct throttle throttle = auth_throttle(r);
+    if (!link_unlock_verify(&throttle, r->caller.viewer.link, unlocking->password, &token, e))
+        return false;
+    cookie_set(r, UNLOCK_COOKIE, token, COOKIE_MS);
     return reply_empty(r, 204);
-}
-
-/* Each guest has rate limits of their own, so one address must not make guests without end. */
-static bool admit_guest(struct request *r, const struct share *link, struct err *e) {
-    static const struct allowance per_address = {500, 2 * SECOND_MS * 1000};
-    int64_t count = 0;
-    if (!guests_count(r->db, link->key, &count, e)) return false;
-    if (count >= GUESTS_MAX) {
-        return fail(e, ERR_CONFLICT, "This link has had %d guests, which is the limit.",
-                    GUESTS_MAX);
-    }
-    const char *bucket =
-        arena_printf(r->arena, "guests %s", address_group_of(r->client.address).text);
-    r->retry_after_ms = limiter_take(r->api->logins, bucket, per_address, clock_monotonic_ms());
-    return r->retry_after_ms == 0 ||
-           fail(e, ERR_THROTTLED,
-                "Too many guests have come from this address. Try again in a moment.");
 }
 
 bool handle_guest_create(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
     struct guest guest = {.name = ""};
-    const char *hash = r->caller.secret_hash;
-    if (!link->allows_upload) return link_refuse(r, MAY_BE_GUEST, e);
-    if (!body_title(r, "name", GUEST_NAME_MAX_BYTES, &guest.name, e)) return false;
-    if (!*guest.name) return fail(e, ERR_INVALID, "Give your \"name\".");
-    if (!hash) {
-        if (!admit_guest(r, link, e)) return false;
-        const char *secret = secret_new(r->arena, "");
-        hash = secret_hash(r->arena, secret);
-        cookie_set(r, GUEST_COOKIE, secret, COOKIE_MS);
+    struct throttle throttle = auth_throttle(r);
+    const char *secret = NULL;
+    if (!guest_check_allowed(link, e) ||
+        !body_title(r, "name", GUEST_NAME_MAX_BYTES, &guest.name, e) ||
+        !guest_register(r->db, &throttle, link, r->caller.secret_hash, &guest, &secret, e)) {
+        return false;
     }
-    return guests_save(r->db, link->key, hash, &guest, e) &&
-           reply_data(r, 201, json_pack("{ss}", "name", guest.name));
+    if (secret) cookie_set(r, GUEST_COOKIE, secret, COOKIE_MS);
+    return reply_data(r, 201, json_pack("{ss}", "name", guest.name));
 }

@@ -46,7 +46,7 @@ bool zip_writer_begin_entry(struct zip_writer *z, const char *name, int64_t size
     archive_entry_set_size(entry, size_bytes);
     archive_entry_set_mtime(entry, SMALLER(LARGER(wall_ms / SECOND_MS, 0), INT32_MAX), 0);
 
-    /* libarchive marks a name as UTF-8 only if the thread's locale is. */
+    /* libarchive marks a name as UTF-8 only if the thread's locale is a UTF-8 one. */
     locale_t before = uselocale(z->utf8);
     int result = archive_write_header(z->archive, entry);
     uselocale(before);

@@ -1,5 +1,6 @@
-/* Writes a zip as a stream: stored entries, UTF-8 names, and Zip64 where it is needed. Until the
- * end it holds some 150 bytes for each entry, and none of their contents. One thread at a time. */
+/* Writes a zip as a stream, with uncompressed entries, UTF-8 names, and Zip64 where it is needed.
+ * It keeps about 150 bytes for each entry until the end, and none of their contents. Only one
+ * thread at a time may use a writer. */
 #pragma once
 
 #include <stdint.h>
@@ -16,4 +17,4 @@ MUST_USE bool zip_writer_begin_entry(struct zip_writer *z, const char *name, int
 MUST_USE bool zip_writer_add(struct zip_writer *z, const void *bytes, size_t size, struct err *e);
 MUST_USE bool zip_writer_finish(struct zip_writer *z, struct err *e);
 
-void zip_writer_close(struct zip_writer *z); /* Appends nothing, finished or not. */
+void zip_writer_close(struct zip_writer *z); /* Appends nothing, even to an unfinished zip. */

@@ -1,145 +1,204 @@
-/* Choosing the photos of a zip. A reader finds and measures them, and the writer adds them. */
-#include "api/sharing/zips.h"
+/* The routes that select photos for a zip, and that send it.
+ *
+ * A zip is streamed by repeating two steps. On a reader, the next file is opened if none is open,
+ * with the access that the caller has at that moment. On the disk pool, one block of it is added.
+ * A file that the caller may not have is left out, and named in a note at the end. Any other error
+ * cuts the download off. So does a damaged file, before its last block is sent. */
+#include "app/sharing/zips.h"
 
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/core/router.h"
 #include "api/handlers.h"
-#include "app/sharing/access.h"
-#include "base/id.h"
-#include "store/photos/companions.h"
-#include "store/photos/timeline.h"
-#include "store/sharing/albums.h"
+#include "api/sharing/zip_writer.h"
+#include "app/photos/download_source.h"
+#include "app/photos/original_reader.h"
+#include "base/clock.h"
+#include "http/fields.h"
+#include "model/file_names.h"
 
-#define IDS_PER_CALL 5000
-#define ZIP_PHOTOS_MAX 100000
+#define BLOCK_BYTES (256 * KIB)
+#define NOTE_NAME "Left out.txt"
+#define NOTE_MAX_BYTES ((size_t)256 * KIB)
 
-struct choice {
-    struct zip zip; /* only its title and its photos */
-    int64_t *sizes_bytes;
-};
-
-static const char *holder_of(struct request *r) {
+static const char *holder_of(const struct request *r) {
     const struct share *link = r->caller.viewer.link;
     return link ? link->id : r->caller.user.id;
 }
 
-bool zip_of_request(struct request *r, struct zip *zip, struct err *e) {
+static bool find(struct request *r, struct zip *zip, struct err *e) {
     *zip = (struct zip){.id = r->params[0], .holder = holder_of(r)};
     return zips_find(r->db, zip, e);
 }
 
-static bool check_count(size_t count, struct err *e) {
-    return count <= ZIP_PHOTOS_MAX ||
-           fail(e, ERR_TOO_LARGE, "A zip holds at most %d photos. Select fewer at a time.",
-                ZIP_PHOTOS_MAX);
-}
-
-/* Ids that the caller may not see are passed over. */
-static bool choose_listed(struct request *r, const json_t *ids, struct zip *zip, struct err *e) {
-    if (!json_is_array(ids) || json_array_size(ids) > IDS_PER_CALL) {
-        return fail(e, ERR_INVALID,
-                    "\"photoIds\" must be an array of at most %d ids. Add more to the zip later.",
-                    IDS_PER_CALL);
-    }
-    zip->photo_keys = ARENA_ARRAY(r->arena, int64_t, json_array_size(ids));
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        const char *id = json_string_value(json_array_get(ids, i));
-        struct photo_view view;
-        if (!id) return fail(e, ERR_INVALID, "Each of \"photoIds\" must be a string.");
-        if (access_find(r->db, &r->caller.viewer, id, &view, e))
-            zip->photo_keys[zip->count++] = view.current.photo.key;
-        else if (e->code != ERR_NOT_FOUND)
-            return false;
-    }
-    return true;
-}
-
-static bool choose_filtered(struct request *r, struct photo_filter filter, struct zip *zip,
-                            struct err *e) {
-    filter.statuses = STATUS_BIT(STATUS_SCANNING) | STATUS_BIT(STATUS_SCANNED) |
-                      STATUS_BIT(STATUS_READY) | STATUS_BIT(STATUS_FAILED);
-    filter.from_ms = INT64_MIN;
-    filter.before = (struct place_in_time){INT64_MAX, INT64_MAX};
-    zip->photo_keys = ARENA_ARRAY(r->arena, int64_t, ZIP_PHOTOS_MAX + 1);
-    return timeline_list(r->db, &filter, 0, zip->photo_keys, ZIP_PHOTOS_MAX + 1, &zip->count, e) &&
-           check_count(zip->count, e);
-}
-
-static bool choose_album(struct request *r, const char *id, struct zip *zip, struct err *e) {
-    struct album album;
-    struct photo_filter filter = {.viewer_key = r->caller.viewer.user_key};
-    if (!albums_find(r->db, id, filter.viewer_key, &album, e)) return false;
-    zip->title = album.title;
-    filter.album_key = album.key;
-    return choose_filtered(r, filter, zip, e);
-}
-
-static bool choose_all_of_link(struct request *r, struct zip *zip, struct err *e) {
-    const struct share *link = r->caller.viewer.link;
-    struct photo_filter filter = {.album_key = link->album_key, .photo_key = link->photo_key};
-    return choose_filtered(r, filter, zip, e);
-}
-
-static bool choose_photos(struct request *r, struct zip *zip, struct err *e) {
-    const struct share *link = r->caller.viewer.link;
-    const json_t *ids = json_object_get(r->body, "photoIds");
-    const char *album_id = NULL;
-    if (!body_text(r, "albumId", &album_id, e)) return false;
-    if (link && !link->allows_download)
-        return fail(e, ERR_DENIED, "This link allows no downloads.");
-
-    zip->title = link && link->title ? link->title : "Photos";
-    if (ids && !album_id) return choose_listed(r, ids, zip, e);
-    if (!ids && link && (!album_id || text_equal(album_id, link->album_id)))
-        return choose_all_of_link(r, zip, e);
-    if (!ids && album_id) return choose_album(r, album_id, zip, e);
-    return fail(e, ERR_INVALID, "Give either \"photoIds\" or \"albumId\".");
-}
-
 bool handle_zip_choose(struct request *r, struct err *e) {
-    struct choice *choice = REQUEST_STATE(r, struct choice);
-    struct zip *zip = &choice->zip;
-    if (!choose_photos(r, zip, e)) return false;
-    zip_sort(zip);
-    choice->sizes_bytes = ARENA_ARRAY(r->arena, int64_t, zip->count);
-    for (size_t i = 0; i < zip->count; i++) {
-        if (!companions_measure_stack(r->db, zip->photo_keys[i], r->caller.viewer.user_key,
-                                      &choice->sizes_bytes[i], e))
-            return false;
-    }
-    return true;
+    const char *album_id = NULL;
+    return body_text(r, "albumId", &album_id, e) &&
+           zip_select(r->db, &r->caller.viewer, json_object_get(r->body, "photoIds"), album_id,
+                      REQUEST_STATE(r, struct zip_selection), e);
 }
 
-static bool add_and_reply(struct request *r, const struct zip *before, int status, struct err *e) {
-    const struct choice *choice = r->state;
-    struct zip zip = *before;
-    zip.photo_keys = ARENA_ARRAY(r->arena, int64_t, before->count + choice->zip.count);
-    for (size_t i = 0; i < before->count; i++) zip.photo_keys[i] = before->photo_keys[i];
-    for (size_t i = 0; i < choice->zip.count; i++) {
-        if (zip_has(before, choice->zip.photo_keys[i])) continue;
-        zip.photo_keys[zip.count++] = choice->zip.photo_keys[i];
-        zip.size_bytes += choice->sizes_bytes[i];
-    }
-    zip_sort(&zip);
-    if (!check_count(zip.count, e) || !zips_save(r->db, &zip, e)) return false;
-
-    const char *url = arena_printf(r->arena, "%s/zips/%s", router_prefix(r), zip.id);
+static bool reply_zip(struct request *r, int status, const struct zip *zip) {
+    const char *url = arena_printf(r->arena, "%s/zips/%s", router_prefix(r), zip->id);
     if (status == 201) reply_header(r, "Location", url);
     return reply_data(r, status,
-                      json_pack("{ss ss sI sI}", "id", zip.id, "url", url, "count",
-                                (json_int_t)zip.count, "size", (json_int_t)zip.size_bytes));
+                      json_pack("{ss ss sI sI}", "id", zip->id, "url", url, "count",
+                                (json_int_t)zip->count, "size", (json_int_t)zip->size_bytes));
 }
 
 bool handle_zip_create(struct request *r, struct err *e) {
-    const struct choice *choice = r->state;
-    struct zip empty = {.id = id_new(r->arena), .holder = holder_of(r), .title = choice->zip.title};
-    if (choice->zip.count == 0)
-        return fail(e, ERR_NOT_FOUND, "There is no photo in this selection that you can download.");
-    return add_and_reply(r, &empty, 201, e);
+    struct zip zip = {.holder = holder_of(r)};
+    return zip_create(r->db, &zip, r->state, e) && reply_zip(r, 201, &zip);
 }
 
 bool handle_zip_extend(struct request *r, struct err *e) {
     struct zip zip;
-    return zip_of_request(r, &zip, e) && add_and_reply(r, &zip, 200, e);
+    return find(r, &zip, e) && zip_extend(r->db, &zip, r->state, e) && reply_zip(r, 200, &zip);
+}
+
+/* The file that is being added to the zip. */
+struct entry {
+    struct arena arena;
+    struct original_reader file; /* its fd is -1 between entries */
+    bool is_thumbnail;
+    struct redaction redaction;
+    int64_t size_bytes; /* in the zip; a redaction may cut off the end of the file */
+};
+
+struct sending {
+    struct download download;
+    struct zip_cursor cursor;
+    int64_t photo_number; /* what was put into the last photo's name to make it unique */
+    struct entry entry;
+    struct file_names names;
+    struct zip_writer *writer;
+    struct buffer note;
+    size_t left_out;
+    char block[BLOCK_BYTES];
+};
+
+static void close_entry(struct entry *entry) {
+    original_reader_close(&entry->file);
+    arena_release(&entry->arena);
+    *entry = (struct entry){.file.fd = -1};
+}
+
+static void release(struct download *download) {
+    struct sending *s = CONTAINER_OF(download, struct sending, download);
+    close_entry(&s->entry);
+    file_names_release(&s->names);
+    zip_writer_close(s->writer);
+    buffer_release(&s->note);
+}
+
+static bool start(struct request *r, struct err *e) {
+    struct zip zip;
+    if (!find(r, &zip, e)) return false;
+    struct sending *s = REQUEST_STATE(r, struct sending);
+    s->download.release = release;
+    s->cursor.zip = zip;
+    s->entry.file.fd = -1;
+    s->writer = zip_writer_open(&r->stream);
+
+    const char *name = file_name_safe(r->arena, arena_printf(r->arena, "%s.zip", zip.title));
+    reply_header(r, "Content-Disposition", http_disposition(r->arena, "attachment", name));
+    reply_header(r, "X-Accel-Buffering", "no"); /* or nginx would copy it to its own disk */
+    return reply_download(r, "application/zip", &s->download);
+}
+
+/* Notes that a file is left out because of `e`, or returns false if `e` is a real error.
+ * `filename` is NULL if the caller may no longer see even the name. */
+static bool leave_out(struct sending *s, const char *filename, const struct err *e) {
+    if (e->code != ERR_NOT_FOUND && e->code != ERR_DENIED) return false;
+    s->left_out++;
+    if (filename && s->note.size < NOTE_MAX_BYTES)
+        buffer_printf(&s->note, "%s: %s\n", filename, e->text);
+    return true;
+}
+
+static int64_t modified_ms_of(const struct version *v) {
+    const struct taken_time *taken = version_taken(v);
+    return version_sort_ms(v) - (taken->has_offset ? taken->offset_minutes * MINUTE_MS : 0);
+}
+
+static bool report_loss(struct request *r, struct err *e) {
+    const struct sending *s = r->state;
+    return original_reader_report_loss(r->db, &s->entry.file, e);
+}
+
+/* Always fails. If an original is missing or damaged, a write step records that first, so that the
+ * next download leaves the file out and names it. */
+static bool fail_on_file(struct sending *s) {
+    if (s->entry.file.loss != BLOB_INTACT && !s->entry.is_thumbnail)
+        s->download.write = report_loss;
+    return false;
+}
+
+static bool open_entry(struct request *r, const struct version *v, int64_t *number, struct err *e) {
+    struct sending *s = r->state;
+    struct entry *entry = &s->entry;
+    struct download_source source;
+    if (!download_source_choose(r->db, &r->caller.viewer, v, &source, e))
+        return leave_out(s, v->filename, e);
+    entry->is_thumbnail = source.kind == DOWNLOAD_THUMBNAIL;
+    if (!original_reader_open(&entry->file, r->library, &entry->arena, v->key, source.blob, e))
+        return fail_on_file(s);
+
+    entry->size_bytes = source.size_bytes;
+    entry->redaction = source.redaction;
+    if (source.redaction.size > 0)
+        entry->redaction.bytes =
+            (uint8_t *)arena_copy(&entry->arena, source.redaction.bytes, source.redaction.size);
+    const char *name = file_names_take(&s->names, r->arena, source.filename, number);
+    return zip_writer_begin_entry(s->writer, name, source.size_bytes, modified_ms_of(v), e);
+}
+
+static bool open_next_file(struct request *r, struct err *e) {
+    struct sending *s = r->state;
+    struct version v;
+    bool is_companion = s->cursor.parent_key != 0;
+    if (!zip_next_file(r->db, &r->caller.viewer, &s->cursor, &v, e)) return leave_out(s, NULL, e);
+    if (!v.key) return true;
+
+    /* A companion is numbered like its photo, so that their names still have the same stem. */
+    if (is_companion) return open_entry(r, &v, &(int64_t){s->photo_number}, e);
+    s->photo_number = 1;
+    return open_entry(r, &v, &s->photo_number, e);
+}
+
+bool handle_zip_find_file(struct request *r, struct err *e) {
+    const struct sending *s = r->state;
+    if (!s) return start(r, e);
+    if (s->entry.file.fd >= 0 || !zip_has_more(&s->cursor)) return true;
+    return open_next_file(r, e);
+}
+
+/* Bytes that a redaction cuts off are still read, because the whole file's hash is checked. */
+static bool add_block(struct sending *s, struct err *e) {
+    struct entry *entry = &s->entry;
+    int64_t offset = entry->file.offset;
+    size_t size = BLOCK_BYTES;
+    if (!original_reader_read(&entry->file, s->block, &size, e)) return fail_on_file(s);
+
+    size_t kept = (size_t)SMALLER((int64_t)size, LARGER(entry->size_bytes - offset, 0));
+    if (entry->redaction.size > 0) redaction_apply(entry->redaction, offset, s->block, kept);
+    if (original_reader_is_at_end(&entry->file)) close_entry(entry);
+    return kept == 0 || zip_writer_add(s->writer, s->block, kept, e);
+}
+
+static bool add_note(struct sending *s, struct arena *a, struct err *e) {
+    buffer_printf(&s->note, "Files left out, with any that were deleted or unshared since: %zu\n",
+                  s->left_out);
+    const char *name = file_names_take(&s->names, a, NOTE_NAME, &(int64_t){1});
+    return zip_writer_begin_entry(s->writer, name, (int64_t)s->note.size, clock_wall_ms(), e) &&
+           zip_writer_add(s->writer, s->note.bytes, s->note.size, e);
+}
+
+bool handle_zip_add_piece(struct request *r, struct err *e) {
+    struct sending *s = r->state;
+    if (s->entry.file.fd >= 0) return add_block(s, e);
+    if (zip_has_more(&s->cursor)) return true;
+    s->download.is_complete = true;
+    if (s->left_out > 0 && !add_note(s, r->arena, e)) return false;
+    return zip_writer_finish(s->writer, e);
 }

@@ -31,7 +31,8 @@ static bool find_recipient(struct db *db, const struct user *user, const char *n
     return true;
 }
 
-/* Files that both accounts have count too: the refusal must not reveal how many there are. */
+/* Files that the recipient already has are counted too. Otherwise the refusal would reveal how much
+ * the two libraries have in common. */
 static bool check_quota(const struct user *user, const struct user *recipient, struct err *e) {
     if (recipient->quota_bytes == NO_QUOTA || user->used_bytes == 0) return true;
     int64_t free_bytes = LARGER(recipient->quota_bytes - recipient->used_bytes, 0);
@@ -76,7 +77,8 @@ static bool start(struct db *db, const struct user *user, const struct user *rec
            audit_add(db, "user.remove", user->name, note, e);
 }
 
-/* Nobody can finish these, and a signed URL must not write into the recipient's library. */
+/* Open uploads are cancelled before their photo changes owner. Their sender is gone, and a signed
+ * URL that is still valid must not write into the recipient's library. */
 static bool cancel_open_uploads(struct db *db, int64_t photo_key, struct err *e) {
     struct version_list versions = {0};
     if (!versions_list_of_photo(db, photo_key, &versions, e)) return false;
@@ -153,7 +155,7 @@ static bool notify_recipient(struct db *db, const struct user *user, const struc
 
 bool account_remove_step(struct db *db, const struct user *user, struct account_removal *removal,
                          struct err *e) {
-    /* These are checked in every step: a hold or the recipient can change between two. */
+    /* Every step checks again, since a hold may be set or the recipient disabled between steps. */
     struct user recipient = {0};
     if (removal->recipient_name) {
         if (!find_recipient(db, user, removal->recipient_name, &recipient, e)) return false;
@@ -170,10 +172,8 @@ bool account_remove_step(struct db *db, const struct user *user, struct account_
     int64_t count = 0;
     if (!removal_delete_records(db, user->key, ROWS_PER_STEP, &count, e)) return false;
     if (count > 0) return true;
-    if (!(recipient.key ? give_some(db, user, &recipient, &count, e)
-                        : delete_some(db, user, &count, e))) {
-        return false;
-    }
+    if (recipient.key && !give_some(db, user, &recipient, &count, e)) return false;
+    if (!recipient.key && !delete_some(db, user, &count, e)) return false;
     if (count > 0) return true;
 
     if (recipient.key && !notify_recipient(db, user, &recipient, e)) return false;

@@ -1,4 +1,4 @@
-/* Removing an account, whose photos and albums are deleted or given to another account.
+/* Removes an account, whose photos and albums are deleted or given to another account.
  *
  * A large library takes many short transactions, so that other writes go on in between. The first
  * one disables the account and the last one deletes it. A removal that is interrupted therefore
@@ -16,8 +16,9 @@ struct account_removal {
     bool is_done;
 };
 
-/* Does the next part. Call it again, in a new transaction, until `is_done`.
- * ERR_CONFLICT for the last admin, and for an account with photos that are neither to be deleted
- * nor given; ERR_HELD if a photo under a legal hold would be deleted. */
+/* Does the next part of the removal. Call it again, in a new transaction, until `is_done` is set.
+ * It fails with ERR_CONFLICT for the last admin, or if the account has photos and the caller chose
+ * neither to delete them nor to give them away. It fails with ERR_HELD if a photo under a legal
+ * hold would be deleted. */
 MUST_USE bool account_remove_step(struct db *db, const struct user *user,
                                   struct account_removal *removal, struct err *e);

@@ -22,33 +22,59 @@ bool account_check_not_last_admin(struct db *db, const struct user *user, struct
                                user->name);
 }
 
-bool account_change(struct db *db, const struct user *before, const struct user *after,
-                    const char *kept_session_hash, struct err *e) {
-    const char *name = after->name;
-    bool has_new_password =
-        after->password_hash && !text_equal(after->password_hash, before->password_hash);
+bool account_check_not_actor(const struct user *user, int64_t actor_key, struct err *e) {
+    return user->key != actor_key ||
+           fail(e, ERR_CONFLICT,
+                "You cannot lock yourself out. Ask another admin, or use the command line.");
+}
+
+static bool audit_changes(struct db *db, const struct user *before, const struct user *after,
+                          bool has_new_password, struct err *e) {
     struct size_text quota = text_of_size(after->quota_bytes);
-    bool is_active_admin = after->is_admin && !after->is_disabled;
-    if (!is_active_admin && !account_check_not_last_admin(db, before, e)) return false;
+    const struct {
+        bool has_happened;
+        const char *action;
+        const char *detail;
+    } changes[] = {
+        {has_new_password, "user.passwd", NULL},
+        {after->is_admin != before->is_admin, "user.admin",
+         after->is_admin ? "granted" : "withdrawn"},
+        {after->is_disabled != before->is_disabled,
+         after->is_disabled ? "user.disable" : "user.enable", NULL},
+        {after->quota_bytes != before->quota_bytes, "user.quota",
+         after->quota_bytes == NO_QUOTA ? "none" : quota.text},
+    };
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        if (!changes[i].has_happened) continue;
+        if (!audit_add(db, changes[i].action, after->name, changes[i].detail, e)) return false;
+    }
+    return true;
+}
+
+bool account_change(struct db *db, const struct user *before, const struct user *after,
+                    int64_t actor_key, const char *kept_session_hash, struct err *e) {
+    if (after->is_disabled || (before->is_admin && !after->is_admin)) {
+        if (!account_check_not_actor(before, actor_key, e)) return false;
+        if (!account_check_not_last_admin(db, before, e)) return false;
+    }
+
+    /* A disabled user could not look into their trash, so its retention time starts again. */
     bool is_enabled_again = before->is_disabled && !after->is_disabled;
     if (is_enabled_again && !photos_restart_trash(db, after->key, e)) return false;
 
-    return users_save(db, after, e) &&
-           (!(has_new_password || after->is_disabled) ||
-            sessions_delete_all_of(db, after->key, kept_session_hash, e)) &&
-           (!has_new_password || audit_add(db, "user.passwd", name, NULL, e)) &&
-           (after->is_admin == before->is_admin ||
-            audit_add(db, "user.admin", name, after->is_admin ? "granted" : "withdrawn", e)) &&
-           (after->is_disabled == before->is_disabled ||
-            audit_add(db, after->is_disabled ? "user.disable" : "user.enable", name, NULL, e)) &&
-           (after->quota_bytes == before->quota_bytes ||
-            audit_add(db, "user.quota", name, after->quota_bytes == NO_QUOTA ? "none" : quota.text,
-                      e));
+    bool has_new_password =
+        after->password_hash && !text_equal(after->password_hash, before->password_hash);
+    bool ends_sessions = has_new_password || after->is_disabled;
+    if (ends_sessions && !sessions_delete_all_of(db, after->key, kept_session_hash, e))
+        return false;
+    return users_save(db, after, e) && audit_changes(db, before, after, has_new_password, e);
 }
 
-bool account_add_token(struct db *db, const struct user *user, struct token *token,
-                       const char **secret, struct err *e) {
+bool account_add_token(struct db *db, const struct user *user, unsigned actor_permissions,
+                       struct token *token, const char **secret, struct err *e) {
     const char *scope = scope_names[token->scope];
+    if (token->scope == SCOPE_METRICS && !(actor_permissions & MAY_SEE_METRICS))
+        return fail(e, ERR_DENIED, "Only an admin can make a token of scope metrics.");
     if (token->scope == SCOPE_ADMIN && !user->is_admin) {
         return fail(e, ERR_DENIED, "Only an admin can have a token of scope admin, and %s is none.",
                     user->name);

@@ -1,6 +1,7 @@
 #include "app/accounts/issues.h"
 
 #include "base/id.h"
+#include "store/accounts/audit.h"
 #include "store/photos/photos.h"
 #include "store/queue/outbox.h"
 
@@ -32,4 +33,12 @@ bool issue_report(struct db *db, const struct user *reporter, struct issue *issu
                "actorType", cause->actor_type,
                "actorId", cause->actor_id), e);
     /* clang-format on */
+}
+
+bool issue_set_status(struct db *db, const char *id, int64_t owner_key, const char *status,
+                      struct err *e) {
+    bool has_changed = false;
+    if (!issues_set_status(db, id, owner_key, status, &has_changed, e)) return false;
+    const char *action = text_equal(status, "closed") ? "issue.close" : "issue.reopen";
+    return !has_changed || audit_add(db, action, id, NULL, e);
 }

@@ -5,10 +5,9 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "base/text.h"
-
-/* Keyboards differ in whether an accented letter is one character or two. */
-static char *composed(const char *password) {
+/* Returns the password in Unicode form NFC, for the caller to free. Keyboards differ in whether
+ * they send an accented letter as one character or as two. */
+static char *normalise(const char *password) {
     char *text = (char *)utf8proc_NFC((const uint8_t *)password);
     if (!text) text = strdup(password); /* it is not UTF-8 */
     if (!text) die("cannot allocate a password");
@@ -23,7 +22,7 @@ static bool hash_into(char hash[crypto_pwhash_STRBYTES], const char *password) {
 
 bool password_hash(struct arena *a, const char *password, const char **hash, struct err *e) {
     char *text = arena_new(a, crypto_pwhash_STRBYTES);
-    char *normal = composed(password);
+    char *normal = normalise(password);
     bool ok = hash_into(text, normal);
     free(normal);
     *hash = text;
@@ -38,11 +37,12 @@ static bool verify(const char *hash, const char *password) {
     return false;
 }
 
-/* An older hash is of the password as it was typed. */
+/* The password is also tried as it was typed. A library may still hold hashes from before passwords
+ * were normalised, and no migration can convert them. */
 bool password_matches(const char *hash, const char *password) {
-    char *normal = composed(password);
-    bool matches =
-        verify(hash, normal) || (!text_equal(normal, password) && verify(hash, password));
+    char *normal = normalise(password);
+    bool matches = verify(hash, normal);
+    if (!matches && strcmp(normal, password) != 0) matches = verify(hash, password);
     free(normal);
     return matches;
 }

@@ -1,4 +1,5 @@
-/* Argon2id. Each call takes 64 MiB and tens of milliseconds: use the password pool only. */
+/* Hashes and checks passwords with Argon2id. Each call takes 64 MiB and tens of milliseconds, so
+ * call these only on the password pool. */
 #pragma once
 
 #include "base/arena.h"
@@ -7,5 +8,6 @@
 MUST_USE bool password_hash(struct arena *a, const char *password, const char **hash,
                             struct err *e);
 
-/* With a NULL hash it takes as long, so that the time does not tell which accounts exist. */
+/* A NULL hash matches nothing, but takes as long to check, so that the time does not reveal which
+ * accounts exist. */
 bool password_matches(const char *hash, const char *password);

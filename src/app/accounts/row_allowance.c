@@ -8,7 +8,8 @@
 
 #define REFILL_DAYS 30
 
-/* An upload's requests add a few KiB, so a tenth is enough for files that average 40 KiB. */
+/* One upload adds a few KiB of rows, so a tenth of the quota is enough to fill the quota with files
+ * that average 40 KiB. */
 static int64_t allowance_bytes(const struct user *owner) {
     if (owner->quota_bytes == NO_QUOTA) return GIB + owner->used_bytes / 10;
     return 16 * MIB + owner->quota_bytes / 10;
@@ -19,7 +20,7 @@ bool row_allowance_charge(struct limiter *limiter, const struct user *owner, boo
     int64_t most_pages = allowance_bytes(owner) / DATABASE_PAGE_BYTES;
     struct allowance allowance = {most_pages, LARGER(REFILL_DAYS * DAY_MS * 1000 / most_pages, 1)};
 
-    /* The quota is part of the name, so that a new quota starts a new allowance. */
+    /* The quota is part of the bucket's name, so that a new quota starts a new allowance. */
     char name[64];
     snprintf(name, sizeof name, "%lld %lld %d", (long long)owner->key,
              (long long)owner->quota_bytes, is_guest);

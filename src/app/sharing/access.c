@@ -1,7 +1,63 @@
 #include "app/sharing/access.h"
 
 #include "store/photos/photos.h"
-#include "store/sharing/albums.h"
+#include "store/sharing/grants.h"
+
+struct grants {
+    int64_t keys[GRANT_COUNT]; /* 0 for a grant that is not held */
+};
+
+static struct grants grants_of(const struct viewer *viewer) {
+    const struct share *link = viewer->link;
+    if (!link) {
+        return (struct grants){{
+            [GRANT_OWNER] = viewer->user_key,
+            [GRANT_MEMBER] = viewer->sees_albums ? viewer->user_key : 0,
+        }};
+    }
+    return (struct grants){{
+        [GRANT_SENDER] = viewer->guest.key,
+        [GRANT_PHOTO] = link->photo_key,
+        [GRANT_ALBUM] = link->allows_view ? link->album_key : 0,
+    }};
+}
+
+bool access_check(struct db *db, const struct viewer *viewer, const struct version *v, bool *may,
+                  struct err *e) {
+    struct grants grants = grants_of(viewer);
+    *may = false;
+    for (enum grant grant = 0; grant < GRANT_COUNT && !*may; grant++) {
+        if (!grant_covers(db, grant, grants.keys[grant], v, may, e)) return false;
+    }
+    return true;
+}
+
+void access_limit_list(const struct viewer *viewer, int64_t album_key,
+                       struct photo_filter *filter) {
+    struct grants grants = grants_of(viewer);
+    filter->viewer_key = grants.keys[GRANT_OWNER];
+    filter->photo_key = grants.keys[GRANT_PHOTO];
+    filter->album_key = grants.keys[GRANT_MEMBER] ? album_key : grants.keys[GRANT_ALBUM];
+    filter->guest_key = filter->album_key ? 0 : grants.keys[GRANT_SENDER];
+}
+
+static bool require_visible(struct db *db, const struct viewer *viewer, const struct version *v,
+                            struct err *e) {
+    bool may = false;
+    return access_check(db, viewer, v, &may, e) && (may || photos_fail_missing(e));
+}
+
+bool access_find(struct db *db, const struct viewer *viewer, const char *photo_id,
+                 struct photo_view *view, struct err *e) {
+    return photos_find(db, photo_id, ANY_OWNER, view, e) &&
+           require_visible(db, viewer, &view->current, e);
+}
+
+bool access_find_key(struct db *db, const struct viewer *viewer, int64_t photo_key,
+                     struct photo_view *view, struct err *e) {
+    return photos_find_key(db, photo_key, view, e) &&
+           require_visible(db, viewer, &view->current, e);
+}
 
 bool access_is_owner(const struct viewer *viewer, const struct version *v) {
     return viewer->user_key == v->photo.owner_key;
@@ -18,24 +74,4 @@ bool access_may_download(const struct viewer *viewer) {
 bool access_may_locate(const struct viewer *viewer, const struct version *v) {
     const struct share *link = viewer->link;
     return !link || (link->allows_location && link->owner_key == v->photo.owner_key);
-}
-
-bool access_check(struct db *db, const struct viewer *viewer, const struct version *v, bool *may,
-                  struct err *e) {
-    const struct share *link = viewer->link;
-    const struct photo *photo = &v->photo;
-    *may = access_is_owner(viewer, v);
-    if (*may || photo->deleted_ms) return true;
-    if (!link)
-        return !viewer->sees_albums || albums_show_to(db, viewer->user_key, photo->key, may, e);
-
-    *may = access_is_sender(viewer, v) || link->photo_key == photo->key;
-    return *may || !link->allows_view || albums_shows(db, link->album_key, photo->key, may, e);
-}
-
-bool access_find(struct db *db, const struct viewer *viewer, const char *photo_id,
-                 struct photo_view *view, struct err *e) {
-    bool may = false;
-    return photos_find(db, photo_id, ANY_OWNER, view, e) &&
-           access_check(db, viewer, &view->current, &may, e) && (may || photos_fail_missing(e));
 }

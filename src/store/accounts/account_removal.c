@@ -37,13 +37,14 @@ bool removal_to_json(struct db *db, int64_t user_key, json_t **json, struct err 
         "There is no such account.", json, e);
 }
 
-/* For a statement that ends in RETURNING. */
+/* Runs a statement that ends in RETURNING, and counts the rows that it changed. */
 static bool count_rows(struct query q, int64_t *count, struct err *e) {
     for (*count = 0; query_next(&q);) ++*count;
     return query_close(&q, e);
 }
 
-/* A link's photos are released first, since deleting its guests would update them all at once. */
+/* The guests' photos are unlinked from them first, a few at a time. Deleting a link would cascade
+ * to its guests, and update all of their photos at once. */
 static bool delete_links(struct db *db, int64_t user_key, int64_t most, int64_t *count,
                          struct err *e) {
     if (!count_rows(QUERY(db,
@@ -145,7 +146,8 @@ bool removal_next_photo(struct db *db, int64_t user_key, int64_t *photo_key, str
 
 #define HAS_NOTHING_STACKED "NOT EXISTS (SELECT 1 FROM photos WHERE parent_key = p.key)"
 
-/* `p` must have nothing that `d` lacks: no other version, companion, hold or sender, and no caption
+/* In the query, `p` is the photo and `d` is the recipient's duplicate.
+ * `p` must have nothing that `d` lacks: no other version, companion, hold or sender, and no caption
  * or date of its own. If `p` is in an album, `d` must not have those either, or the album's members
  * would see what the recipient wrote in private. */
 bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_key,
@@ -209,8 +211,8 @@ bool removal_delete_if_fileless(struct db *db, int64_t photo_key, bool *is_delet
 static bool add_to_used_bytes(struct db *db, int64_t photo_key, int64_t owner_key, int sign,
                               struct err *e) {
     return RUN(db, e,
-               "UPDATE users SET used_bytes = used_bytes + ?3 * (SELECT coalesce(sum(size_bytes), "
-               "0)"
+               "UPDATE users SET used_bytes = used_bytes"
+               " + ?3 * (SELECT coalesce(sum(size_bytes), 0)"
                " FROM versions WHERE photo_key = ?1 AND storage_key NOT NULL) WHERE key = ?2",
                INT(photo_key), INT(owner_key), INT(sign));
 }

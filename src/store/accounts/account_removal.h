@@ -4,29 +4,30 @@
 
 #include "store/db/db.h"
 
-/* What the account has, for the API. The caller owns the JSON. */
+/* Counts what the account has, for the preview of its removal. The caller owns the JSON. */
 MUST_USE bool removal_to_json(struct db *db, int64_t user_key, json_t **json, struct err *e);
 
-/* The account's links, its sync clients' paths, and the hashes of what it has purged. */
+/* Deletes the account's links, its sync clients' paths, and the hashes of what it has purged. */
 MUST_USE bool removal_delete_records(struct db *db, int64_t user_key, int64_t most, int64_t *count,
                                      struct err *e);
 
 MUST_USE bool removal_delete_photos(struct db *db, int64_t user_key, int64_t most, int64_t *count,
                                     struct err *e);
 
-/* The photos that other accounts had added stay in those accounts' libraries. */
+/* Deletes the account's albums. Photos that others had added stay in their owners' libraries. */
 MUST_USE bool removal_delete_albums(struct db *db, int64_t user_key, int64_t most, int64_t *count,
                                     struct err *e);
 
-/* The albums keep their members and photos. */
+/* Makes the recipient the owner of the albums, which keep their members and photos. */
 MUST_USE bool removal_give_albums(struct db *db, int64_t user_key, int64_t recipient_key,
                                   int64_t most, int64_t *count, struct err *e);
 
-/* A photo of the account, or the one that it is stacked under; 0 if the account has none. */
+/* Picks any photo of the account that is at the top of its stack; 0 if the account has none. */
 MUST_USE bool removal_next_photo(struct db *db, int64_t user_key, int64_t *photo_key,
                                  struct err *e);
 
-/* The recipient's photo that can stand in for this one with nothing lost or revealed, or 0. */
+/* Finds a photo of the recipient that has the same bytes, and can replace this one with nothing
+ * lost or revealed. */
 MUST_USE bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_key,
                                      int64_t *duplicate_key, struct err *e);
 

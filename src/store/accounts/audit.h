@@ -3,7 +3,7 @@
 
 #include "store/db/db.h"
 
-/* `reason` may be NULL. The actor is the step's cause. */
+/* `reason` may be NULL. The actor is taken from db_cause. */
 MUST_USE bool audit_add(struct db *db, const char *action, const char *subject, const char *reason,
                         struct err *e);
 

@@ -1,4 +1,5 @@
-/* Problems that people report. An owner_key of ANY_OWNER is an admin's view. */
+/* The table of issues, which are problem reports. A function that takes an owner_key sees only that
+ * account's issues, or all of them for ANY_OWNER. */
 #pragma once
 
 #include "model/version.h"
@@ -15,13 +16,13 @@ struct issue {
 MUST_USE bool issues_insert(struct db *db, const struct issue *issue, struct err *e);
 MUST_USE bool issues_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
-/* `status` is open or closed. *has_changed is false too if the issue is not there. */
+/* `status` is "open" or "closed". A missing issue is no error, and leaves *has_changed false. */
 MUST_USE bool issues_set_status(struct db *db, const char *id, int64_t owner_key,
                                 const char *status, bool *has_changed, struct err *e);
 
 MUST_USE bool issues_to_json(struct db *db, const char *id, int64_t owner_key, json_t **json,
                              struct err *e);
 
-/* Newest first; `status` may be NULL. */
+/* Lists the newest first. A `status` of NULL lists both open and closed issues. */
 MUST_USE bool issues_list(struct db *db, int64_t owner_key, const char *status, struct page *page,
                           struct err *e);

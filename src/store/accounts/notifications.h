@@ -1,5 +1,6 @@
-/* What the bell shows. The notification consumer writes most of it from events; a notice for
- * someone other than an event's owner is written by the change itself, under a new id. */
+/* The table of the notifications that the page shows. Most are written by jobs/notify.c from
+ * events. One for someone other than the event's owner is written directly, with a made-up event
+ * id. */
 #pragma once
 
 #include "store/db/db.h"
@@ -11,15 +12,16 @@ struct notification {
     const char *audience; /* an account's id, or AUDIENCE_ADMINS */
     const char *kind;
     const char *message;
-    const char *photo_id; /* either may be NULL */
+    const char *photo_id; /* this and issue_id may be NULL */
     const char *issue_id;
     const char *topic; /* if not NULL, it replaces the earlier notification on that topic */
 };
 
-/* An event that has been seen before adds nothing. */
+/* Sets *is_new to false, and adds nothing, if the event has a notification already. */
 MUST_USE bool notifications_insert(struct db *db, const struct notification *n, bool *is_new,
                                    struct err *e);
 
+/* Whose notifications to read. An admin also gets those for AUDIENCE_ADMINS. */
 struct reader {
     const char *user_id;
     bool is_admin;
@@ -30,8 +32,9 @@ MUST_USE bool notifications_list(struct db *db, struct reader reader, struct pag
 MUST_USE bool notifications_count_unread(struct db *db, struct reader reader, int64_t *count,
                                          struct err *e);
 
-/* Up to the notification of that event, or all for NULL. */
+/* Marks the notifications up to that event's as read, or all of them if `event_id` is NULL. */
 MUST_USE bool notifications_mark_read(struct db *db, struct reader reader, const char *event_id,
                                       struct err *e);
 
-MUST_USE bool notifications_prune(struct db *db, int64_t most, struct err *e); /* After 90 days. */
+/* Deletes up to `most` notifications that are older than 90 days. */
+MUST_USE bool notifications_prune(struct db *db, int64_t most, struct err *e);

@@ -3,14 +3,13 @@
 #include "store/db/query.h"
 
 #define ID "substr(hash, 1, 16)"
-#define SESSIONS_MAX 1000 /* of one account; a further sign-in ends the oldest */
 
 bool sessions_insert(struct db *db, const struct session *session, int64_t lifetime_ms,
-                     struct err *e) {
+                     int64_t most, struct err *e) {
     if (!RUN(db, e,
              "DELETE FROM sessions WHERE hash IN (SELECT hash FROM sessions WHERE user_key = ?"
              " ORDER BY expires_steady DESC LIMIT -1 OFFSET ?)",
-             INT(session->user_key), INT(SESSIONS_MAX - 1))) {
+             INT(session->user_key), INT(most - 1))) {
         return false;
     }
     return RUN(

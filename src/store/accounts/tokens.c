@@ -16,7 +16,6 @@ bool tokens_insert(struct db *db, const struct token *token, struct err *e) {
 }
 
 bool tokens_find(struct db *db, struct token *token, struct err *e) {
-    token->user_key = 0;
     struct query q =
         QUERY(db, "SELECT user_key, scope FROM tokens WHERE hash = ?", TEXT(token->hash));
     if (query_next(&q)) {

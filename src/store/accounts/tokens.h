@@ -1,4 +1,5 @@
-/* API tokens, known by their hash. Where a user_key is 0, it stands for every account. */
+/* The table of API tokens. A token is found by its hash. A user_key argument of 0 stands for every
+ * account. */
 #pragma once
 
 #include "model/account.h"
@@ -14,7 +15,7 @@ struct token {
 
 MUST_USE bool tokens_insert(struct db *db, const struct token *token, struct err *e);
 
-/* Fills in user_key and scope from the hash; user_key is 0 if the token is unknown. */
+/* Finds the token by token->hash, and fills in its user_key and scope. */
 MUST_USE bool tokens_find(struct db *db, struct token *token, struct err *e);
 
 MUST_USE bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e);

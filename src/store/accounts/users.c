@@ -9,7 +9,8 @@
     " FROM users"
 
 /* clang-format off */
-/* As in store/ingest/reservations.c: what guests have only announced is no use of the account's quota. */
+/* Bytes that guests have announced but not sent do not count against the account's quota, here as
+ * in store/ingest/reservations.c. */
 #define UNSENT_BY_GUESTS \
     "(SELECT coalesce(sum(size_bytes - received_bytes), 0) FROM versions v" \
     " INDEXED BY versions_open_by_owner CROSS JOIN photos p ON p.key = photo_key" \

@@ -1,4 +1,4 @@
-/* Accounts. Names are unique whatever their case. */
+/* The table of accounts. Names are unique whatever their case. */
 #pragma once
 
 #include "model/account.h"
@@ -7,7 +7,9 @@
 /* Fills in the key and the id. ERR_CONFLICT if the name is taken. */
 MUST_USE bool users_insert(struct db *db, struct user *user, struct err *e);
 MUST_USE bool users_save(struct db *db, const struct user *user, struct err *e);
-/* Cascades to all that is theirs, so app/accounts/account_removal.c empties the account first. */
+
+/* The delete cascades to everything that the account owns, which could hold up the writer for long.
+ * So app/accounts/account_removal.c empties the account first. */
 MUST_USE bool users_delete(struct db *db, const struct user *user, struct err *e);
 
 MUST_USE bool users_find(struct db *db, int64_t key, struct user *user, struct err *e);
@@ -21,5 +23,5 @@ MUST_USE bool users_has_files(struct db *db, int64_t key, bool *has, struct err 
 MUST_USE bool users_to_json(struct db *db, const struct user *user, json_t **json, struct err *e);
 MUST_USE bool users_list(struct db *db, struct page *page, struct err *e);
 
-/* Only the names, of the accounts that one can share with. */
+/* Lists the names of the other enabled accounts, with which this one can share albums. */
 MUST_USE bool users_list_others(struct db *db, int64_t key, struct page *page, struct err *e);

@@ -1,12 +1,15 @@
-/* A photo is one row of FTS5: its folded words, and tags for all else that can be asked.
+/* Each photo other than a companion is one row of an FTS5 table. The row holds the photo's words,
+ * folded by model/words.h, and a tag for everything else that a list can be filtered by:
  *
- *     _o7 owner 7's timeline   _t7 their trash   _m7 theirs, on any shelf   _a3 album 3
- *     _g5 sent by guest 5      _sready status    _kvideo kind               _f  favourite
- *     _p9 photo 9, if it has a link of its own
- *     _c7 a guest's copy of a photo of owner 7   _b3 album 3 shows a copy of it
+ *     _m7  account 7 owns it                     _sready  its status
+ *     _o7  it is in account 7's timeline         _kvideo  its kind
+ *     _t7  it is in account 7's trash            _f       it is a favourite
+ *     _a3  it is in album 3                      _g5      guest 5 sent it
+ *     _b3  a guest's copy of it is in album 3    _p9      it is photo 9, and has a link
+ *     _c7  it is a guest's copy of a photo of account 7
  *
- * The rowid is the photo's second and then its key, so matches come out in the order of time, and a
- * page of them costs the same however many more there are. */
+ * A photo in the trash has no _a, _g or _p tag. The rowid is the photo's time in seconds and then
+ * its key, so matches come out in time order, and a page costs the same however many follow it. */
 #include "store/photos/search.h"
 
 #include <string.h>
@@ -20,7 +23,7 @@
 
 #define KEY_BITS 28
 #define KEY_MASK ((1LL << KEY_BITS) - 1)
-#define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times count as its ends */
+#define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times are clamped */
 #define DAY_S (DAY_MS / SECOND_MS)
 
 #define BACKFILL_NEXT_KEY "search_backfill_key"
@@ -63,6 +66,7 @@ bool search_add_functions(struct db *db) {
                                    NULL) == SQLITE_OK;
 }
 
+/* Triggers note each changed photo in search_stale. This indexes the next 2000 of them again. */
 static bool refresh_slice(struct db *db, struct err *e) {
     return RUN(db, e,
                "DELETE FROM photo_search WHERE rowid IN ("
@@ -83,8 +87,8 @@ static bool refresh_slice(struct db *db, struct err *e) {
                "    CROSS JOIN album_photos ON photo_key = copy.key" COPIES
                "    AND copy.deleted_ms IS NULL AND NOT is_duplicate))"
                " || search_words(filename, coalesce(caption, file_caption), camera, lens,"
-               "   guest_name, (SELECT group_concat(guest_name || ' ' || coalesce(caption, ''), ' "
-               "')"
+               "   guest_name, (SELECT group_concat(guest_name || ' ' || coalesce(caption, ''),"
+               "                ' ')"
                "                FROM photos copy" COPIES "))"
                " FROM " STALE_SLICE " s CROSS JOIN photos p ON p.key = s.photo_key"
                " CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
@@ -125,12 +129,13 @@ bool search_refresh(struct db *db, struct err *e) {
 bool search_open_keys(struct db *db, const struct photo_filter *filter, int64_t skipped,
                       struct query *q, struct err *e) {
     const char *expression = NULL;
-    if (!search_express(db, filter, &expression, e)) return false;
+    if (!search_build_query(db, filter, &expression, e)) return false;
     *q = QUERY(db, "SELECT rowid & ?4 " MATCHES " ORDER BY rowid DESC LIMIT -1 OFFSET ?5",
                MATCHES_OF(filter, expression), INT(KEY_MASK), INT(skipped));
     return true;
 }
 
+/* Adds one day's photos to `months`, which is newest first. Days must come oldest first. */
 static void count_day(json_t *months, int64_t day, int64_t count) {
     if (count == 0) return;
     struct time_text month = clock_rfc3339(day * DAY_MS);
@@ -145,11 +150,11 @@ static void count_day(json_t *months, int64_t day, int64_t count) {
     }
 }
 
-/* Oldest first, since FTS5 reads its lists much faster in that direction. */
+/* The matches are read oldest first, since FTS5 is much faster in that direction. */
 bool search_count_months(struct db *db, const struct photo_filter *filter, json_t **months,
                          struct err *e) {
     const char *expression = NULL;
-    if (!search_express(db, filter, &expression, e)) return false;
+    if (!search_build_query(db, filter, &expression, e)) return false;
     struct query q =
         QUERY(db, "SELECT rowid " MATCHES " ORDER BY rowid", MATCHES_OF(filter, expression));
     *months = json_array();

@@ -1,20 +1,23 @@
-/* The search index. Private to store/. */
+/* The full-text index, which answers searches and every filtered list. Private to store/. */
 #pragma once
 
 #include "store/db/query.h"
 #include "store/photos/timeline.h"
 
-bool search_add_functions(struct db *db); /* To a new connection. */
+/* Registers the index's SQL functions with a new connection. */
+bool search_add_functions(struct db *db);
 
-/* Indexes what the triggers have noted. It is called at the start, and before each commit. */
+/* Indexes the photos that triggers have marked as changed. It is called when the store opens, and
+ * before each commit. */
 MUST_USE bool search_refresh(struct db *db, struct err *e);
 
-/* The keys of the photos that match, in the timeline's order to the second. */
+/* Opens a query for the keys of the matching photos, newest first. Within one second they are in
+ * the order of their keys. */
 MUST_USE bool search_open_keys(struct db *db, const struct photo_filter *filter, int64_t skipped,
                                struct query *q, struct err *e);
 MUST_USE bool search_count_months(struct db *db, const struct photo_filter *filter, json_t **months,
                                   struct err *e);
 
-/* The filter as an FTS5 query, in the step's arena. */
-MUST_USE bool search_express(struct db *db, const struct photo_filter *filter,
-                             const char **expression, struct err *e);
+/* Translates the filter into an FTS5 query, in the step's arena. */
+MUST_USE bool search_build_query(struct db *db, const struct photo_filter *filter,
+                                 const char **expression, struct err *e);

@@ -1,30 +1,41 @@
-/* From a filter to an FTS5 query. Nothing typed reaches it but as folded words between quotes. */
+/* Translates a filter into an FTS5 query; search.c explains the tags. What a user typed goes in
+ * only as folded words between quotes, so it cannot act as a tag or an operator. */
 #include <string.h>
 
 #include "model/words.h"
 #include "store/photos/search.h"
+#include "store/sharing/grants.h"
 
 #define WORDS_MAX 16
 #define ALBUMS_PER_WORD_MAX 100
 #define COMPLETIONS_MAX 8
 
-static void add_visibility(struct buffer *query, const struct photo_filter *f) {
-    long long viewer = f->viewer_key;
-    if (f->photo_key) {
-        buffer_printf(query, "_p%lld", (long long)f->photo_key);
-    } else if (f->guest_key) {
-        buffer_printf(query, "_g%lld", (long long)f->guest_key);
-    } else if (f->album_key) {
-        /* The owner sees their own photo where others see a guest's copy of it. */
-        long long album = f->album_key;
-        buffer_printf(query, "((_a%lld AND (_sready OR _m%lld)) NOT _c%lld OR _b%lld AND _m%lld)",
-                      album, viewer, viewer, album, viewer);
-    } else {
-        buffer_printf(query, f->in_trash ? "_t%lld" : "_o%lld", viewer);
-    }
-    if (f->only_favourites) buffer_printf(query, " AND _f AND _m%lld", viewer);
+/* The owner of a photo sees it in an album whatever its status. Where the album shows a guest's
+ * copy (_c) of their photo, they see their own photo (_b) in its place. */
+static const char *album_query(struct arena *a, const struct photo_filter *f, const char *own) {
+    const char *shown = grant_search_query(a, GRANT_ALBUM, f->album_key);
+    long long album = f->album_key;
+    if (!f->viewer_key) return shown;
+    return arena_printf(a, "((%s OR _a%lld AND %s) NOT _c%lld OR _b%lld AND %s)", shown, album, own,
+                        (long long)f->viewer_key, album, own);
 }
 
+/* The photos that the list is drawn from, all of which the filter's grants cover. */
+static void add_scope(struct arena *a, struct buffer *query, const struct photo_filter *f) {
+    const char *own = grant_search_query(a, GRANT_OWNER, f->viewer_key);
+    if (f->photo_key) {
+        buffer_add_text(query, grant_search_query(a, GRANT_PHOTO, f->photo_key));
+    } else if (f->guest_key) {
+        buffer_add_text(query, grant_search_query(a, GRANT_SENDER, f->guest_key));
+    } else if (f->album_key) {
+        buffer_add_text(query, album_query(a, f, own));
+    } else {
+        buffer_printf(query, f->in_trash ? "_t%lld" : "_o%lld", (long long)f->viewer_key);
+    }
+    if (f->only_favourites) buffer_printf(query, " AND _f AND %s", own);
+}
+
+/* Appends `opening`, then the tags of the names whose bit is set in `chosen`, joined by OR. */
 static void add_choice(struct buffer *query, const char *opening, char tag,
                        const char *const *names, size_t count, unsigned chosen) {
     for (size_t i = 0; i < count; i++) {
@@ -35,29 +46,33 @@ static void add_choice(struct buffer *query, const char *opening, char tag,
     if (chosen) buffer_add_text(query, ")");
 }
 
-/* Leaves NULL if there is none. With ">" in place of ">=", each use of a term would be visited. */
-static bool find_term(struct db *db, const char *from, const char *start, const char **term,
+/* Finds the first indexed term at or after `from`, or NULL if that does not begin with `prefix`.
+ * The query uses ">=" because with ">" SQLite would step through every use of the term before. */
+static bool find_term(struct db *db, const char *from, const char *prefix, const char **term,
                       struct err *e) {
     struct query q =
         QUERY(db, "SELECT term FROM search_terms WHERE term >= ? ORDER BY term", TEXT(from));
     *term = query_next(&q) ? col_text(&q) : NULL;
-    if (*term && !text_after(*term, start)) *term = NULL;
+    if (*term && !text_after(*term, prefix)) *term = NULL;
     return query_close(&q, e);
 }
 
-/* FTS5 reads the matches of a whole term only as far as needed, but may merge all those of a start
- * before it gives the first. So a start with few endings names them. */
-static bool add_start(struct db *db, struct buffer *query, const char *word, struct err *e) {
-    const char *start = strrchr(word, ' ') + 1;
+/* Matches every term that begins with the word. FTS5 reads the matches of a whole term only as far
+ * as needed, but for a prefix query it may merge all matches before it gives the first. So if the
+ * prefix has only a few completions, the query lists those instead. */
+static bool add_prefix(struct db *db, struct buffer *query, const char *word, struct err *e) {
+    const char *prefix = strrchr(word, ' ') + 1;
     const char *term = NULL;
     const char *phrases = arena_printf(db_arena(db), "\"%s\"", word);
     for (int count = 0; count <= COMPLETIONS_MAX; count++) {
-        const char *from = arena_printf(db_arena(db), "%s\x01", term ? term : start);
-        if (!find_term(db, from, start, &term, e)) return false;
+        const char *from = arena_printf(db_arena(db), "%s\x01", term ? term : prefix);
+        if (!find_term(db, from, prefix, &term, e)) return false;
         if (!term) break;
-        phrases = arena_printf(db_arena(db), "%s OR \"%s%s\"", phrases, word, term + strlen(start));
+        phrases =
+            arena_printf(db_arena(db), "%s OR \"%s%s\"", phrases, word, term + strlen(prefix));
     }
-    term ? buffer_printf(query, "\"%s\"*", word) : buffer_add_text(query, phrases);
+    if (term) phrases = arena_printf(db_arena(db), "\"%s\"*", word);
+    buffer_add_text(query, phrases);
     return true;
 }
 
@@ -74,13 +89,14 @@ static bool add_albums(struct db *db, struct buffer *query, int64_t viewer_key, 
     return query_close(&q, e);
 }
 
-/* A word matches by its start, in the photo's own text or in the title of an album that has it. */
+/* A word matches as a prefix, in the photo's own text or in the title of an album that holds it. In
+ * the photo's text, a single letter must match a whole word. */
 static bool add_word(struct db *db, struct buffer *query, int64_t viewer_key, const char *word,
                      struct err *e) {
     buffer_add_text(query, "(");
     if (strlen(strrchr(word, ' ') + 1) == 1) {
         buffer_printf(query, "\"%s\"", word);
-    } else if (!add_start(db, query, word, e)) {
+    } else if (!add_prefix(db, query, word, e)) {
         return false;
     }
     if (!add_albums(db, query, viewer_key, word, e)) return false;
@@ -99,9 +115,10 @@ static bool add_words(struct db *db, struct buffer *query, const struct photo_fi
     for (char *rest = words.bytes; ok && rest && *rest;) {
         const char *word = strsep(&rest, ",");
         if (count > 0) buffer_add_text(query, " AND ");
-        ok = ++count <= WORDS_MAX
-                 ? add_word(db, query, f->viewer_key, word, e)
-                 : fail(e, ERR_INVALID, "A search may have at most %d words.", WORDS_MAX);
+        if (++count > WORDS_MAX)
+            ok = fail(e, ERR_INVALID, "A search may have at most %d words.", WORDS_MAX);
+        else
+            ok = add_word(db, query, f->viewer_key, word, e);
     }
     buffer_add_text(query, ")");
     buffer_release(&words);
@@ -116,12 +133,13 @@ static void add_statuses(struct buffer *query, unsigned statuses) {
                has_ready ? others : statuses);
 }
 
-/* FTS5 moves all the parts of an AND in step. NOT binds tighter, so the words find a match among
- * themselves before the long list of the shelf is moved. */
-bool search_express(struct db *db, const struct photo_filter *filter, const char **expression,
-                    struct err *e) {
+/* The order of the parts matters for speed. FTS5 advances all the parts of an AND together, but NOT
+ * binds tighter. With the statuses' NOT after the words, the words find a match among themselves
+ * before the long list of the account's photos is advanced. */
+bool search_build_query(struct db *db, const struct photo_filter *filter, const char **expression,
+                        struct err *e) {
     struct buffer query = {0};
-    add_visibility(&query, filter);
+    add_scope(db_arena(db), &query, filter);
     add_choice(&query, " AND (", 'k', kind_names, KIND_COUNT, filter->kinds);
     bool ok = !filter->search || add_words(db, &query, filter, e);
     add_statuses(&query, filter->statuses);

@@ -1,5 +1,5 @@
-/* An owner's whole timeline has indexes and counters of its own. Any narrower choice is a question
- * for the search index, which keeps the same order. */
+/* An account's whole timeline is read from indexes and counters of its own. A narrower filter is
+ * answered by the search index, which keeps the same order. */
 #include "store/photos/timeline.h"
 
 #include "store/db/query.h"
@@ -9,7 +9,8 @@
     " AND sort_ms >= ?3 AND (sort_ms, key) < (?4, ?5) ORDER BY sort_ms DESC, key DESC" \
     " LIMIT -1 OFFSET ?6"
 
-/* Statuses that leave out `ready` are rare, and a walk of the timeline would seldom meet them. */
+/* Few photos have a status other than `ready`, so a filter for several of those goes to the search
+ * index too: a walk of the timeline would read many rows for each match. */
 static bool needs_search(const struct photo_filter *f) {
     bool are_rare =
         __builtin_popcount(f->statuses) > 1 && !(f->statuses & STATUS_BIT(STATUS_READY));
@@ -17,7 +18,7 @@ static bool needs_search(const struct photo_filter *f) {
                        f->only_favourites || f->search || are_rare);
 }
 
-/* No status name is part of another, so instr can search such a list. */
+/* Joins the statuses' names with commas. No name contains another, so SQL's instr can search it. */
 static const char *list_statuses(struct arena *arena, unsigned statuses) {
     const char *list = "";
     for (enum status status = 0; status < STATUS_COUNT; status++) {

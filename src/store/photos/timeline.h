@@ -1,4 +1,4 @@
-/* Photos in the order of time, newest first, and their counts by month. */
+/* Lists photos by their time, newest first, and counts them by month. */
 #pragma once
 
 #include "model/version.h"
@@ -10,14 +10,15 @@ struct place_in_time {
     int64_t key;
 };
 
-/* All that is given must hold. The caller has checked that the viewer may see the album. */
+/* Which photos to list. The first four fields say whose, and access_limit_list sets them for a
+ * viewer. The others narrow the list further. */
 struct photo_filter {
-    int64_t viewer_key; /* an account: without an album or a guest, the photos are its own */
-    int64_t album_key;  /* what the album shows, and the viewer's own photos in it */
+    int64_t viewer_key; /* an account, whose own photos are listed if the next three are 0 */
+    int64_t album_key;  /* what this album shows, and the account's own photos in it */
     int64_t guest_key;  /* what this guest has sent */
-    int64_t photo_key;  /* that photo alone */
-    const char *ids;    /* a JSON array of the viewer's own; the trash then makes no difference */
+    int64_t photo_key;  /* this photo alone */
 
+    const char *ids;   /* a JSON array of ids of the account's photos, in the trash or not */
     unsigned statuses; /* STATUS_BITs */
     unsigned kinds;    /* a bit for each enum kind; 0 for all */
     bool in_trash;
@@ -27,11 +28,11 @@ struct photo_filter {
     struct place_in_time before;
 };
 
-/* Fills `keys`, which has room for `most`. */
+/* Puts the keys of up to `most` photos into `keys`, after skipping the first `skipped`. */
 MUST_USE bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped,
                             int64_t *keys, size_t most, size_t *count, struct err *e);
 
-/* An array of {month, count}, which the caller owns. */
+/* Gives an array of {month, count}, newest first, which the caller owns. */
 MUST_USE bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **months,
                               struct err *e);
 

@@ -7,7 +7,10 @@
     "(p.deleted_ms IS NULL AND p.role IS NOT 'companion'" \
     " AND p.status IN ('scanning', 'scanned', 'ready'))"
 
-/* A photo that has been replaced by a retouched version still stands for its copies. */
+/* Triggers note each (album, hash) that may have changed in album_duplicates_stale. Among the
+ * photos of such a pair, the first in the order below is shown, and the other guests' uploads are
+ * marked. A photo with copies is also compared by its earlier versions, so that retouching it does
+ * not bring the copies out. */
 bool album_duplicates_refresh(struct db *db, struct err *e) {
     bool is_stale = false;
     if (!query_exists(QUERY(db, "SELECT 1 FROM album_duplicates_stale"), &is_stale, e))
@@ -24,8 +27,8 @@ bool album_duplicates_refresh(struct db *db, struct err *e) {
                "   FROM album_duplicates_stale s"
                "   CROSS JOIN albums ON albums.key = s.album_key AND has_guest_photos"
                "   CROSS JOIN versions v ON v.sha256 = s.sha256"
-               "   CROSS JOIN album_photos a ON a.photo_key = v.photo_key AND a.album_key = "
-               "s.album_key"
+               "   CROSS JOIN album_photos a ON a.photo_key = v.photo_key"
+               "     AND a.album_key = s.album_key"
                "   CROSS JOIN photos p ON p.key = v.photo_key"
                "   WHERE v.number = p.current_number"
                "   OR EXISTS (SELECT 1 FROM photos WHERE parent_key = p.key AND role = 'copy'))"
@@ -55,10 +58,9 @@ bool album_duplicates_senders(struct db *db, const struct viewer *viewer, const 
             "     CROSS JOIN versions v ON v.sha256 = ?2"
             "     CROSS JOIN album_photos other ON other.photo_key = v.photo_key"
             "       AND other.album_key = own.album_key"
-            "     WHERE own.photo_key = ?1 AND other.is_duplicate AND (own.album_key = ?4 OR "
-            "EXISTS ("
-            "       SELECT 1 FROM album_members WHERE user_key = ?3 AND album_key = "
-            "own.album_key)))"
+            "     WHERE own.photo_key = ?1 AND other.is_duplicate"
+            "     AND (own.album_key = ?4 OR EXISTS (SELECT 1 FROM album_members"
+            "       WHERE user_key = ?3 AND album_key = own.album_key)))"
             " AND guest_name NOT NULL GROUP BY guest_name ORDER BY min(key))",
             INT(v->photo.key), TEXT(v->sha256), INT(viewer->user_key),
             INT(link && link->allows_view ? link->album_key : 0)),

@@ -2,8 +2,8 @@
  * the same bytes from a member or from an earlier guest, and it stays in the album unseen, so that
  * it takes over if that other photo goes.
  *
- * What decides is only what the album holds. If it also counted what the owner has elsewhere, a
- * guest could find that out. */
+ * Only the album's own photos are compared. If the owner's other photos counted too, a guest could
+ * find out which files the owner has. */
 #pragma once
 
 #include "model/version.h"
@@ -12,11 +12,11 @@
 /* Brings album_photos.is_duplicate up to date with this transaction's changes. */
 MUST_USE bool album_duplicates_refresh(struct db *db, struct err *e);
 
-/* Takes the duplicates of that photo out of the album. */
+/* Takes that photo's hidden duplicates out of the album. */
 MUST_USE bool album_duplicates_remove(struct db *db, int64_t album_key, const struct version *v,
                                       struct err *e);
 
-/* The names of the guests who sent a photo's bytes, as far as the viewer may know, in the order of
- * their uploads. The caller owns the array. */
+/* Lists the names of the guests who sent a photo's bytes, as far as the viewer may know them, in
+ * the order of their uploads. The caller owns the array. */
 MUST_USE bool album_duplicates_senders(struct db *db, const struct viewer *viewer,
                                        const struct version *v, json_t **names, struct err *e);

@@ -9,8 +9,8 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 #define OF_MEMBER " FROM album_members m JOIN albums a ON a.key = m.album_key WHERE m.user_key = ?1"
 #define SELECT_ALBUM "SELECT a.key, id, owner_key, title, cover_key, m.role" OF_MEMBER
 #define PHOTO_AND_COPIES(key) \
-    "(SELECT " key " UNION ALL SELECT key FROM photos WHERE parent_key = " key " AND role = " \
-    "'copy')"
+    "(SELECT " key " UNION ALL" \
+    " SELECT key FROM photos WHERE parent_key = " key " AND role = 'copy')"
 #define SHOWN " FROM album_photos WHERE album_key = a.key AND is_shown = 1"
 #define COVER \
     "coalesce((SELECT photo_key" SHOWN " AND photo_key = a.cover_key)," \
@@ -127,7 +127,7 @@ bool albums_remove_member(struct db *db, const struct album *album, int64_t user
                INT(album->key), INT(user_key));
 }
 
-static bool touch(struct db *db, int64_t key, struct err *e) {
+static bool mark_updated(struct db *db, int64_t key, struct err *e) {
     return RUN(db, e, "UPDATE albums SET updated_ms = ? WHERE key = ?", NOW(db), INT(key));
 }
 
@@ -137,7 +137,7 @@ bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err 
                " status = 'ready' AND deleted_ms IS NULL AND role IS NOT 'companion'"
                " FROM photos WHERE key = ? ON CONFLICT DO NOTHING",
                INT(key), INT(photo_key)) &&
-           touch(db, key, e);
+           mark_updated(db, key, e);
 }
 
 bool albums_remove_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
@@ -145,7 +145,7 @@ bool albums_remove_photo(struct db *db, int64_t key, int64_t photo_key, struct e
                "DELETE FROM album_photos WHERE photo_key IN " PHOTO_AND_COPIES(
                    "?1") " AND album_key = ?2",
                INT(photo_key), INT(key)) &&
-           touch(db, key, e);
+           mark_updated(db, key, e);
 }
 
 bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *shows, struct err *e) {

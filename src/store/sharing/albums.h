@@ -1,4 +1,6 @@
-/* Albums, their members and their photos. */
+/* The tables of albums, their members and their photos. An album *shows* a photo to others than its
+ * owner if the photo is ready, outside the trash, and neither a companion nor a hidden duplicate.
+ * Triggers keep that in album_photos.is_shown. */
 #pragma once
 
 #include "store/db/db.h"
@@ -15,7 +17,7 @@ struct album {
     enum album_role role; /* of the account that it was found for */
 };
 
-/* Takes the owner and the title, and fills in the rest. */
+/* The caller sets the owner and the title, and this fills in the rest. */
 MUST_USE bool albums_insert(struct db *db, struct album *album, struct err *e);
 MUST_USE bool albums_save(struct db *db, const struct album *album, struct err *e);
 MUST_USE bool albums_delete(struct db *db, const struct album *album, struct err *e);
@@ -25,28 +27,28 @@ MUST_USE bool albums_find(struct db *db, const char *id, int64_t user_key, struc
                           struct err *e);
 MUST_USE bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
-/* For the API, but with `cover` as the key of a photo. The list is newest first; with a photo_key
- * it has only the albums that hold that photo. */
+/* These give the API's JSON, except that `cover` is a photo's key. The list is newest first. Unless
+ * `photo_key` is 0, it has only the albums that hold that photo. */
 MUST_USE bool albums_to_json(struct db *db, int64_t key, int64_t user_key, json_t **json,
                              struct err *e);
 MUST_USE bool albums_list(struct db *db, int64_t user_key, int64_t photo_key, struct page *page,
                           struct err *e);
 
-/* The chosen one if the album shows it, else the first that it shows, else 0. */
+/* Gives the chosen cover if the album shows it, else the first photo that it shows, else 0. */
 MUST_USE bool albums_choose_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e);
 
-/* The members other than the owner, in the order of their keys; 0 after the last. */
+/* Steps through the members other than the owner, in the order of their keys; 0 after the last. */
 MUST_USE bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key,
                                  int64_t *user_key, struct err *e);
 
 MUST_USE bool albums_set_member(struct db *db, const struct album *album, int64_t user_key,
                                 enum album_role role, struct err *e);
 
-/* Their photos leave with them. */
+/* Also takes the member's photos out of the album. */
 MUST_USE bool albums_remove_member(struct db *db, const struct album *album, int64_t user_key,
                                    struct err *e);
 
-/* Both may be repeated. */
+/* Adding or removing a photo twice is no error. Removing it also removes guests' copies of it. */
 MUST_USE bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e);
 MUST_USE bool albums_remove_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e);
 
@@ -56,6 +58,6 @@ MUST_USE bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *
 MUST_USE bool albums_show_to(struct db *db, int64_t user_key, int64_t photo_key, bool *shows,
                              struct err *e);
 
-/* That photo, or the guest's copy that the album shows in its place; 0 if it shows neither. */
+/* Finds that photo among those that the album shows, or the guest's copy shown in its place. */
 MUST_USE bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *shown_key,
                                 struct err *e);

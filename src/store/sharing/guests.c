@@ -44,6 +44,19 @@ bool guests_count_file(struct db *db, int64_t share_key, int64_t key, int64_t *f
     return query_close(&q, e);
 }
 
+#define EXPIRE_UPLOADS_OF_LINKS_WITH \
+    "UPDATE versions SET active_steady = 0 WHERE number = 1 AND +status = 'uploading'" \
+    " AND photo_key IN (SELECT p.key FROM shares s CROSS JOIN guests g ON g.share_key = s.key" \
+    " CROSS JOIN photos p ON p.guest_key = g.key WHERE "
+
+bool guests_expire_uploads_of_link(struct db *db, const char *share_id, struct err *e) {
+    return RUN(db, e, EXPIRE_UPLOADS_OF_LINKS_WITH "s.id = ?)", TEXT(share_id));
+}
+
+bool guests_expire_uploads_of_album(struct db *db, int64_t album_key, struct err *e) {
+    return RUN(db, e, EXPIRE_UPLOADS_OF_LINKS_WITH "s.album_key = ?)", INT(album_key));
+}
+
 bool guests_count_spared(struct db *db, int64_t key, struct err *e) {
     return RUN(db, e,
                "UPDATE shares SET spared_files = spared_files + 1"

@@ -73,7 +73,7 @@ bool shares_find(struct db *db, const char *id, int64_t owner_key, struct share 
                       share, e);
 }
 
-/* By its hash, so that the time of a look-up tells nothing of any token. */
+/* The token is looked up by its hash, so that the time taken reveals nothing about any token. */
 bool shares_find_by_token(struct db *db, const char *token, struct share *share, struct err *e) {
     return read_share(QUERY(db,
                             SELECT_SHARE
@@ -93,13 +93,12 @@ bool shares_find_of_guest(struct db *db, int64_t guest_key, struct share *share,
 bool shares_find_next(struct db *db, int64_t owner_key, const char *album_id, const char *photo_id,
                       int64_t before_key, struct share *share, struct err *e) {
     return read_share(
-               QUERY(db,
-                     SELECT_SHARE " WHERE s.owner_key = ?2 AND s.key < ?3"
-                                  " AND (?4 IS NULL OR a.id = ?4) AND (?5 IS NULL OR p.id = ?5)"
-                                  " ORDER BY s.key DESC",
-                     STEADY(db), INT(owner_key), INT(before_key), TEXT(album_id), TEXT(photo_id)),
-               share, e) ||
-           e->code == ERR_NOT_FOUND;
+        QUERY(db,
+              SELECT_SHARE " WHERE s.owner_key = ?2 AND s.key < ?3"
+                           " AND (?4 IS NULL OR a.id = ?4) AND (?5 IS NULL OR p.id = ?5)"
+                           " ORDER BY s.key DESC",
+              STEADY(db), INT(owner_key), INT(before_key), TEXT(album_id), TEXT(photo_id)),
+        share, e);
 }
 
 bool shares_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {

@@ -42,24 +42,3 @@ bool zips_find(struct db *db, struct zip *zip, struct err *e) {
     return query_close_one(
         &q, "There is no such zip. A selection is kept for an hour; select the photos again.", e);
 }
-
-static int compare_keys(const void *a, const void *b) {
-    const int64_t *first = a;
-    const int64_t *second = b;
-    return (*first > *second) - (*first < *second);
-}
-
-bool zip_has(const struct zip *zip, int64_t photo_key) {
-    return zip->count > 0 &&
-           bsearch(&photo_key, zip->photo_keys, zip->count, sizeof photo_key, compare_keys);
-}
-
-void zip_sort(struct zip *zip) {
-    int64_t *keys = zip->photo_keys;
-    size_t kept = 0;
-    qsort(keys, zip->count, sizeof *keys, compare_keys);
-    for (size_t i = 0; i < zip->count; i++) {
-        if (kept == 0 || keys[i] != keys[kept - 1]) keys[kept++] = keys[i];
-    }
-    zip->count = kept;
-}

@@ -1,4 +1,4 @@
-/* Selections that wait to be downloaded as zips. */
+/* The table of zips. A row is a selection of photos that waits to be downloaded. */
 #pragma once
 
 #include "store/db/db.h"
@@ -8,18 +8,16 @@
 
 struct zip {
     const char *id;
-    const char *holder; /* the account or the link that made it */
+    const char *holder; /* the id of the account or the link that made it */
     const char *title;
     int64_t size_bytes;
-    int64_t *photo_keys; /* rising, and each once */
+    int64_t *photo_keys; /* sorted, without repeats */
     size_t count;
 };
 
-/* Inserts or replaces it, with a new lifetime. Expired ones go, and the holder's oldest. */
+/* Inserts or replaces the zip, and restarts its lifetime. It also deletes expired zips, and the
+ * holder's oldest beyond ZIPS_PER_HOLDER. */
 MUST_USE bool zips_save(struct db *db, const struct zip *zip, struct err *e);
 
-/* Takes the id and the holder, and fills in the rest. Another's fails in the same way as none. */
+/* Finds a zip by zip->id and zip->holder, and fills in the rest. */
 MUST_USE bool zips_find(struct db *db, struct zip *zip, struct err *e);
-
-bool zip_has(const struct zip *zip, int64_t photo_key);
-void zip_sort(struct zip *zip); /* Puts the keys in order, and drops those that repeat. */

@@ -1,0 +1,25 @@
+/* A grant is one reason for which someone may see photos. app/sharing/access.c decides which grants
+ * a viewer holds, and this file says which photos each covers, both for the check of one photo and
+ * for a list. tests/unit/app/sharing/test_access.c holds the two against each other. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db/db.h"
+
+/* Each kind comes with a key. Only GRANT_OWNER covers photos in the trash. */
+enum grant {
+    GRANT_OWNER,  /* an account's key: all of its photos */
+    GRANT_SENDER, /* a guest's key: what they have sent, until the owner replaces it */
+    GRANT_PHOTO,  /* a photo's key: that photo */
+    GRANT_ALBUM,  /* an album's key: its ready photos, without duplicates and companions */
+    GRANT_MEMBER, /* an account's key: GRANT_ALBUM for each album of which it is a member */
+    GRANT_COUNT,
+};
+
+/* Whether the grant covers the photo whose current version is `v`. A key of 0 covers nothing. */
+MUST_USE bool grant_covers(struct db *db, enum grant grant, int64_t key, const struct version *v,
+                           bool *covers, struct err *e);
+
+/* The same condition as a query for the search index, whose tags store/photos/search.c explains.
+ * GRANT_MEMBER has none, since albums are listed one at a time. */
+const char *grant_search_query(struct arena *a, enum grant grant, int64_t key);
