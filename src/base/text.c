@@ -103,46 +103,6 @@ bool text_is_hex(const char *text, size_t digits) {
     return text && strspn(text, hex_digits) == digits && text[digits] == '\0';
 }
 
-/* The length of the well-formed character at `at`, or 0. */
-static size_t decode_utf8(const uint8_t *at, uint32_t *code) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = at[0];
-    if (at[0] < 0x80) return 1;
-    if (at[0] < 0xc0 || at[0] >= 0xf8) return 0;
-
-    size_t length = 2 + (size_t)(at[0] >= 0xe0) + (size_t)(at[0] >= 0xf0);
-    *code &= 0xffU >> (length + 1);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        *code = *code << 6 | (at[i] & 0x3fU);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < smallest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-static bool is_harmless(uint32_t code) {
-    bool is_control = code < 0x20 || (code >= 0x7f && code <= 0x9f);
-    bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return !is_control && !reorders;
-}
-
-char *text_repair(struct arena *a, const char *text, size_t max_bytes) {
-    static const char replacement[] = "\xef\xbf\xbd";
-    char *repaired = arena_new(a, SMALLER(strlen(text) * 3, max_bytes) + 1);
-    size_t size = 0;
-    while (*text) {
-        uint32_t code = 0;
-        size_t length = decode_utf8((const uint8_t *)text, &code);
-        bool keep = length > 0 && is_harmless(code);
-        size_t written = keep ? length : sizeof replacement - 1;
-        if (size + written > max_bytes) break;
-        memcpy(repaired + size, keep ? text : replacement, written);
-        size += written;
-        text += LARGER(length, 1);
-    }
-    return repaired;
-}
-
 struct size_text text_of_size(int64_t bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
     double value = (double)bytes;
