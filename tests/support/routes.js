@@ -11,7 +11,8 @@ function printTables() {
   const printer = `${build}/programs/tables`;
   const builtMs = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (builtMs(printer) < builtMs(program)) {
-    const flags = [`BUILD=${relative('.', build)}`, ...(isTestBuild ? ['SANITIZE=1'] : [])];
+    const kind = fs.readFileSync(program).includes('__asan_init') ? 'SANITIZE=1' : 'FAULTS=1';
+    const flags = [`BUILD=${relative('.', build)}`, ...(isTestBuild ? [kind] : [])];
     execFileSync('make', [...flags, relative('.', printer)]);
   }
   return execFileSync(printer, { encoding: 'utf8' });

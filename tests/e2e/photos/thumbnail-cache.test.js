@@ -159,22 +159,41 @@ test('a session and a link expire with no commit, and their cached thumbnails to
   }
 });
 
-test('after a commit, a repeat is checked anew and needs no reader', needsFailpoints, async (t) => {
-  const app = new Target(t);
-  const ann = await app.addUser('ann');
-  const [kept, purged] = await times(2, () => ann.add(uniqueJpeg()));
-  for (const { thumbs } of [kept, purged]) expect(200, await ann.get(thumbs.s));
-  expect(204, await ann.delete(`/photos/${purged.id}?permanent=true`));
+test(
+  'a repeat needs no reader, but after a commit it waits for one',
+  needsFailpoints,
+  async (t) => {
+    const app = new Target(t);
+    const ann = await app.addUser('ann');
+    const [kept, purged] = await times(2, () => ann.add(uniqueJpeg()));
+    expect(200, await ann.get(purged.thumbs.s));
+    expect(204, await ann.delete(`/photos/${purged.id}?permanent=true`));
+    await app.watch('', () =>
+      until('no late commit ends the entry', async () => {
+        const countReads = () => app.hits.filter((hit) => hit.name === 'db.read').length;
+        const before = countReads();
+        expect(200, await ann.get(kept.thumbs.s));
+        return countReads() === before;
+      }),
+    );
 
-  fs.writeFileSync(app.gate, '');
-  let lists;
-  await app
-    .watch('db.read=hold,db.read=hold@2', async () => {
-      lists = times(2, () => ann.get('/photos'));
-      await until('both readers are held', () => app.hits.filter((hit) => hit.action).length === 2);
-      expect(200, await ann.get(kept.thumbs.s));
-      expect(404, await ann.get(purged.thumbs.s));
-    })
-    .finally(() => fs.rmSync(app.gate));
-  await lists;
-});
+    fs.writeFileSync(app.gate, '');
+    let lists;
+    let outdated;
+    await app
+      .watch('db.read=hold,db.read=hold@2', async () => {
+        lists = times(2, () => ann.get('/photos'));
+        await until(
+          'both readers are held',
+          () => app.hits.filter((hit) => hit.action).length === 2,
+        );
+        outdated = ann.get(purged.thumbs.s);
+        expect(200, await ann.get(kept.thumbs.s));
+        expect(200, await ann.get('/healthz'));
+        assert.equal(app.hits.filter((hit) => hit.name === 'db.read').length, 2);
+      })
+      .finally(() => fs.rmSync(app.gate));
+    expect(404, await outdated);
+    await lists;
+  },
+);
