@@ -1,3 +1,4 @@
+// The entry point of index.html, the page for members.
 import { html } from './lib/html.js';
 import { App } from './shell/app.js';
 import { Session } from './state/session.js';

@@ -1,3 +1,4 @@
+// The Account page: storage, password, devices and API tokens.
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
 import { PageHead } from '../ui/page-head.js';

@@ -1,3 +1,4 @@
+// The username and password form, for signing in and for creating the first account.
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Failure } from '../ui/rows.js';

@@ -1,3 +1,4 @@
+// The screen that creates the first account, from the link that a new server prints.
 import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';
@@ -11,7 +12,7 @@ const tokenInLink = () => (location.pathname === '/setup' ? location.hash.slice(
 /** @param {{ session: Session }} props */
 export function FirstAccount({ session }) {
   const [token, setToken] = useState(tokenInLink);
-  // Pasting a newer link over an older one loads no page.
+  // Two setup links differ only after the #, so opening a newer one does not reload the page.
   useWindowEvent('hashchange', () => setToken(tokenInLink()));
 
   /** @param {Credentials} credentials */

@@ -1,3 +1,4 @@
+// The card of the Account page that changes the password.
 import { call } from '../api/client.js';
 import { html } from '../lib/html.js';
 import { toast } from '../state/toasts.js';

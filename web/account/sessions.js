@@ -1,3 +1,4 @@
+// The card of the Account page that lists signed-in devices, and signs them out.
 import { call } from '../api/client.js';
 import { formatDateTime } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
@@ -14,7 +15,7 @@ import { Failure, Rows, useListing } from '../ui/rows.js';
  * @property {string | null} userAgent
  */
 
-// Most claim to be those after them too, so the first match counts.
+// The order matters: Edge's user agent also names Chrome, and Chrome's also names Safari.
 const BROWSERS = {
   Edge: /Edg\w*\//,
   Opera: /OPR\//,

@@ -1,11 +1,9 @@
+// The layout of the screens that are shown in place of the library, such as sign-in.
 import { html } from '../lib/html.js';
 
 /** @import { ComponentChildren } from '../vendor/preact.js' */
 
-/**
- * The frame of every screen that comes before the gallery.
- * @param {{ title: string, children: ComponentChildren }} props
- */
+/** @param {{ title: string, children: ComponentChildren }} props */
 export function SignInLayout({ title, children }) {
   return html`
     <main class="sign-in">

@@ -1,3 +1,4 @@
+// The sign-in screen.
 import { html } from '../lib/html.js';
 import { CredentialsForm } from './credentials-form.js';
 import { SignInLayout } from './sign-in-layout.js';

@@ -1,3 +1,4 @@
+// The card of the Account page that shows how much of the quota is used.
 import { countOf, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Card } from '../ui/parts.js';

@@ -1,3 +1,4 @@
+// The card of the Account page that creates and revokes API tokens.
 import { call } from '../api/client.js';
 import { formatDate } from '../lib/format.js';
 import { html } from '../lib/html.js';

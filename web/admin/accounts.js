@@ -1,3 +1,4 @@
+// The admin page's section for adding and editing accounts.
 import { call, tabAccount } from '../api/client.js';
 import { formatSize, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';

@@ -1,3 +1,4 @@
+// The admin page's section that shows the audit trail.
 import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Card } from '../ui/parts.js';

@@ -1,3 +1,4 @@
+// The admin page's section for dead letters: jobs that failed for good.
 import { call } from '../api/client.js';
 import { inBatches } from '../api/photos.js';
 import { countOf, formatMoment, inWords } from '../lib/format.js';
@@ -13,18 +14,18 @@ import { historyLink, total } from './parts.js';
 
 const BATCH = 100;
 const VERBS = [
-  { label: 'Replay', done: 'Replayed', effect: 'The work is tried again. Mend its cause first.' },
+  { label: 'Replay', done: 'Replayed', effect: 'The work is tried again. Fix its cause first.' },
   { label: 'Discard', done: 'Discarded', effect: 'The work is given up. No photo is deleted.' },
 ];
 
 /**
- * Replays or discards letters by id: those that were on the screen when the button was pressed.
+ * Acts only on the dead letters that were on the screen when the button was pressed.
  * @param {object} props
  * @param {string[]} props.ids
  * @param {string} [props.amount] Follows the verb on the buttons, as in "Discard all".
  * @param {(outcome: string) => Promise<void>} props.onDone
  */
-function Verdicts({ ids, amount, onDone }) {
+function ReplayOrDiscard({ ids, amount, onDone }) {
   const [asked, setAsked] = useState(
     /** @type {{ verb: (typeof VERBS)[number], name: string, ids: string[] } | null} */ (null),
   );
@@ -92,7 +93,7 @@ export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
         <small>Runbook: <code>${letter.runbook}</code></small>
       </div>
       <div class="actions">
-        ${historyLink(photoId)}<${Verdicts} ids=${[id]} onDone=${onDone} />
+        ${historyLink(photoId)}<${ReplayOrDiscard} ids=${[id]} onDone=${onDone} />
       </div>
     </li>
   `;
@@ -101,7 +102,7 @@ export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
   const amount = listing.next ? `these ${ids.length.toLocaleString()}` : 'all';
   return html`
     <${Card} title="Dead letters" about="Work that failed for good and waits for a decision."
-      actions=${ids.length > 0 && html`<${Verdicts} ids=${ids} amount=${amount} onDone=${onDone} />`}>
+      actions=${ids.length > 0 && html`<${ReplayOrDiscard} ids=${ids} amount=${amount} onDone=${onDone} />`}>
       <nav class="filters" aria-label="Classes">
         ${filter('', 'All', total(deadLetters))}
         ${Object.entries(deadLetters).map(([name, letters]) => filter(name, inWords(name), letters))}

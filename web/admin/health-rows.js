@@ -1,3 +1,4 @@
+// The rows about backups and faults in the admin page's Pipeline section.
 import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { tag } from '../ui/parts.js';

@@ -1,3 +1,4 @@
+// The admin page's section that shows one photo's history, and sets legal holds.
 import { call } from '../api/client.js';
 import { useAnswer } from '../lib/answer.js';
 import { formatMoment, inWords } from '../lib/format.js';
@@ -13,7 +14,7 @@ import { useState } from '../vendor/hooks.js';
 /** @import { SectionProps, Explanation } from './types.js' */
 
 /** @param {{ explanation: Explanation, onChange: () => void }} props */
-function Measures({ explanation: { photoId, hold, versions }, onChange }) {
+function AdminActions({ explanation: { photoId, hold, versions }, onChange }) {
   const isHeldBack = versions.some((it) => it.status === 'blocked' || it.reason === 'unscannable');
 
   /** @type {(method: string, measure: string) => (fields: Fields) => Promise<void>} */
@@ -54,7 +55,7 @@ function PhotoHistory({ id, onChange }) {
 
   return html`
     <h3>A photo of ${owner}’s${tag(inWords(status))}${deletedAt && tag('In the trash', 'warn')}${hold && tag('Legal hold', 'warn')}</h3>
-    <${Measures} explanation=${data} onChange=${onChange} />
+    <${AdminActions} explanation=${data} onChange=${onChange} />
     <${HistorySteps} steps=${history} hasVersions=${versions.length > 1} />
     ${moves.map((move) => html`<p class="note"><${Commands} text=${move} /></p>`)}
   `;

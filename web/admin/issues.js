@@ -1,3 +1,4 @@
+// The admin page's section for the problems that members have reported.
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
 import { IssueRow } from '../ui/issue-row.js';

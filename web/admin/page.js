@@ -1,3 +1,4 @@
+// The admin page, which shows the section that its address names.
 import { useChanges, useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { TopBar } from '../shell/top-bar.js';
@@ -30,7 +31,7 @@ const SECTIONS = [
 ];
 
 /** The address ends in #SECTION or #SECTION/SUBJECT. A subject is safe to put in a path. */
-function usePlace() {
+function useSection() {
   const [hash, setHash] = useState(location.hash);
   useWindowEvent('hashchange', () => setHash(location.hash));
   const [, name, subject = ''] = hash.match(/^#([a-z-]+)(?:\/([\w-]+))?$/) ?? [];
@@ -41,7 +42,7 @@ function usePlace() {
 export function AdminPage({ session }) {
   const [feed] = useState(() => new Feed());
   const [live] = useState(() => new LiveStatus());
-  const { section, subject } = usePlace();
+  const { section, subject } = useSection();
   useChanges(live);
   useEffect(() => feed.start(), [feed]);
   useEffect(() => live.start(), [live]);

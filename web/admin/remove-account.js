@@ -1,3 +1,4 @@
+// The dialog that removes an account, and deletes its photos or gives them to another.
 import { call } from '../api/client.js';
 import { useAnswer } from '../lib/answer.js';
 import { countOf, formatList, formatSize } from '../lib/format.js';
@@ -7,7 +8,7 @@ import { Failure, Loading, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
 
 /**
- * @typedef {object} Contents What would go with an account.
+ * @typedef {object} Contents What an account holds, and so what its removal affects.
  * @property {number} photos
  * @property {number} trashed
  * @property {number} held
@@ -59,7 +60,7 @@ function consequenceOf(choice) {
 /**
  * @param {object} props
  * @param {string} props.username
- * @param {() => Promise<void>} props.onChange The account is gone, or was disabled on the way.
+ * @param {() => Promise<void>} props.onChange Called even after a failure, which may disable it.
  * @param {() => void} props.onClose
  */
 export function RemoveAccountDialog({ username, onChange, onClose }) {

@@ -1,3 +1,4 @@
+// Polls the server's status for the admin page.
 import { call, messageOf } from '../api/client.js';
 import { Observable } from '../state/observable.js';
 
@@ -5,7 +6,7 @@ import { Observable } from '../state/observable.js';
 
 const PAUSE_MS = 2000;
 
-/** How the server's work stands, asked for again and again while the tab is visible. */
+/** The answer of GET /admin/status, fetched every two seconds while the tab is visible. */
 export class LiveStatus extends Observable {
   /** @type {Status | null} */
   data = null;

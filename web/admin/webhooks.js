@@ -1,3 +1,4 @@
+// The admin page's section for webhooks and alerts.
 import { call } from '../api/client.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -13,7 +14,7 @@ import { useState } from '../vendor/hooks.js';
  * A button that sends a test, and the place that says how it went.
  * @param {string} path
  */
-function useTrial(path) {
+function useTestDelivery(path) {
   const { run, busy, error } = useAction();
   const [wasTried, setTried] = useState(false);
   const send = () => call('POST', path).then(() => setTried(true));
@@ -28,7 +29,7 @@ function useTrial(path) {
 
 /** @param {{ webhook: Webhook, lane?: Lane, onRemove: () => Promise<void> }} props */
 function WebhookRow({ webhook: { id, url, events }, lane, onRemove }) {
-  const { button, outcome } = useTrial(`/admin/webhooks/${id}/test`);
+  const { button, outcome } = useTestDelivery(`/admin/webhooks/${id}/test`);
   const backlog = lane ? lane.waiting + lane.delayed : 0;
 
   return html`
@@ -49,7 +50,7 @@ function WebhookRow({ webhook: { id, url, events }, lane, onRemove }) {
 }
 
 function Alerts() {
-  const { button, outcome } = useTrial('/admin/alerts/test');
+  const { button, outcome } = useTestDelivery('/admin/alerts/test');
   return html`
     <${Card} title="Alerts" actions=${button}
       about="The server tells its alert_url of dead letters, outages and a low disk.">${outcome}<//>

@@ -1,3 +1,4 @@
+// The dialog that adds photos to an existing or a new album.
 import { call } from '../api/client.js';
 import { inBatches } from '../api/photos.js';
 import { countOf } from '../lib/format.js';
@@ -37,7 +38,7 @@ export function AddToAlbumDialog({ photoIds, onClose, onDone }) {
   const findNamed = () => matching().find((album) => album.title === title);
   const [found, named] = [matching(), findNamed()];
 
-  /** The list may not be in yet, or lack an album that a failed try has made. */
+  /** Reloads first: the list may not have arrived yet, or a failed try may have made the album. */
   async function findOrCreate() {
     if (!named) await listing.reload();
     return findNamed() ?? (await call('POST', '/albums', { title })).data;

@@ -1,3 +1,4 @@
+// The actions on photos that an album's page offers.
 import { idsOf, inBatches, isMine, isReady } from '../api/photos.js';
 import { countOf } from '../lib/format.js';
 import { photosChanged } from '../state/changes.js';

@@ -1,3 +1,4 @@
+// The page of one album.
 import { call } from '../api/client.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -31,7 +32,7 @@ const LINK_NOTICE =
   'This album has a public link. Anyone who has it can see the photos here, including yours.';
 
 /** @type {(path: string, message: string) => Promise<void>} */
-async function part(path, message) {
+async function deleteAndLeave(path, message) {
   await call('DELETE', path);
   router.go(BACK.href, { replace: true });
   toast(message);
@@ -46,12 +47,12 @@ const DIALOGS = {
       onSubmit=${(/** @type {string} */ title) => album.change('PATCH', '', { title })} />`,
   delete: ({ album, onClose }) => html`
     <${Confirm} title="Delete this album?" action="Delete album" onClose=${onClose}
-      onConfirm=${() => part(album.path, 'Album deleted')}>
+      onConfirm=${() => deleteAndLeave(album.path, 'Album deleted')}>
       <p>Its photos stay in their owners’ libraries. Its links stop working.</p>
     <//>`,
   leave: ({ data, username, onClose }) => html`
     <${Confirm} title="Leave this album?" action="Leave album" onClose=${onClose}
-      onConfirm=${() => part(memberPath(data, username), 'You have left the album')}>
+      onConfirm=${() => deleteAndLeave(memberPath(data, username), 'You have left the album')}>
       <p>The photos that you added leave with you. Only ${data.owner} can let you back in.</p>
     <//>`,
 };

@@ -1,3 +1,4 @@
+// The page that lists a member's albums, and those shared with them.
 import { call } from '../api/client.js';
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
@@ -11,10 +12,10 @@ import { Cover, describe, TitleDialog } from './parts.js';
 /** @import { Album } from './types.js' */
 
 /** @param {{ heading: string, isHeadingShown: boolean, albums: Album[] }} props */
-function Shelf({ heading, isHeadingShown, albums }) {
+function AlbumGroup({ heading, isHeadingShown, albums }) {
   if (albums.length === 0) return null;
   return html`
-    <section class="album-shelf" aria-label=${heading}>
+    <section class="album-group" aria-label=${heading}>
       ${isHeadingShown && html`<h2>${heading}</h2>`}
       <ul>
         ${albums.map(
@@ -56,8 +57,8 @@ export function AlbumsPage() {
   return html`
     <${PageHead} title="Albums">${creating('New album')}<//>
     ${!items && !error && html`<${Loading} />`}
-    <${Shelf} heading="Yours" isHeadingShown=${others.length > 0} albums=${mine} />
-    <${Shelf} heading="Shared with you" isHeadingShown albums=${others} />
+    <${AlbumGroup} heading="Yours" isHeadingShown=${others.length > 0} albums=${mine} />
+    <${AlbumGroup} heading="Shared with you" isHeadingShown albums=${others} />
     ${
       items?.length === 0 &&
       html`<${Notice} icon="album" title="No albums yet"

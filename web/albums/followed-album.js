@@ -1,12 +1,13 @@
+// Keeps one album's data up to date while its page is open.
 import { call, messageOf, Problem } from '../api/client.js';
 import { changes } from '../state/changes.js';
 import { Observable } from '../state/observable.js';
 
 /** @import { Album } from './types.js' */
 
-const GATHER_MS = 400;
+const DEBOUNCE_MS = 400;
 
-/** One album, whose count and cover keep up with the photos. */
+/** An album that is fetched again whenever photos change, since its count and cover may too. */
 export class FollowedAlbum extends Observable {
   /** @type {Album | null} */
   data = null;
@@ -31,7 +32,7 @@ export class FollowedAlbum extends Observable {
       this.#timer ||= setTimeout(() => {
         this.#timer = 0;
         this.load();
-      }, GATHER_MS);
+      }, DEBOUNCE_MS);
     });
     this.load();
     return () => {

@@ -1,3 +1,4 @@
+// Shows the questions of link-consent.js.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Dialog, Form } from '../ui/dialog.js';

@@ -1,9 +1,9 @@
+// Gets a member's consent before their photos go into an album that has a public link.
 import { call } from '../api/client.js';
 import { Observable } from '../state/observable.js';
 
 /** @import { Album } from './types.js' */
 
-/** Asks a member before their photos go into an album that its owner shows through a link. */
 class LinkConsent extends Observable {
   /** @type {{ album: Album, answer: (agrees: boolean) => void }[]} The first is on the screen. */
   questions = [];
@@ -34,7 +34,7 @@ class LinkConsent extends Observable {
     this.changed();
   }
 
-  /** For a sign-out: the next person has agreed to nothing. */
+  /** Called at sign-out, so that one person's consent does not carry over to the next. */
   reset() {
     for (const { album } of this.questions) this.answer(album.id, false);
     this.#agreed.clear();

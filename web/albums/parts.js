@@ -23,7 +23,7 @@ export function Cover({ album: { cover }, side }) {
 }
 
 /**
- * How much is in it, and who else sees it.
+ * An album's subtitle: how many photos it has, and who else sees it.
  * @param {Album} album
  */
 export function describe({ photoCount, role, owner, members, hasLink }) {

@@ -1,3 +1,4 @@
+// The dialog that shares an album with other accounts.
 import { call } from '../api/client.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -14,8 +15,8 @@ const ROLES = { '': 'No access', view: 'Can view', add: 'Can add photos' };
 export const memberPath = ({ id }, name) => `/albums/${id}/members/${encodeURIComponent(name)}`;
 
 /**
- * Who of the other accounts may do what. Nothing changes before "Save", since arrow keys pass
- * through "No access", and that takes a member's photos out of the album.
+ * Nothing changes before "Save": arrow keys step through "No access" on the way to another role,
+ * and applying that would take the member's photos out of the album.
  * @param {{ album: Album, onClose: () => void }} props
  */
 export function PeopleDialog({ album, onClose }) {

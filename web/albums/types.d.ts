@@ -1,3 +1,4 @@
+// An album, as the API sends it.
 import type { Variant } from '../api/types.js';
 
 export interface Member {

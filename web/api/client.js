@@ -5,7 +5,7 @@
 
 export const NO_ANSWER = 0;
 
-/** A refusal, or no answer at all. Its message is written for a person. */
+/** An HTTP error, or a request that got no answer. Its message is written for a person. */
 export class Problem extends Error {
   /** It comes from the server itself, and not from a proxy in front of it. */
   isOurs = false;
@@ -31,8 +31,8 @@ export const refusals = new EventTarget();
 
 /**
  * The account that this tab shows. All tabs share one cookie, so each request names the account,
- * and the server refuses it if the cookie has become another's. A sign-out leaves the id in place,
- * since requests may still be on their way out.
+ * and the server refuses it if the cookie has become another's. The id is kept after a sign-out,
+ * since requests of that account may still be waiting to be sent.
  */
 export const tabAccount = { id: '' };
 

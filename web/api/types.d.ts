@@ -31,7 +31,7 @@ export interface Photo {
   originalUrl: string | null;
   downloadable: boolean;
   thumbs: Record<Variant, string> | null;
-  /** Members see this, and only the owner sees the rest. */
+  /** Any member is told the owner. Only the owner gets the fields below it. */
   owner?: string;
   deletedAt?: string | null;
   purgeAt?: string | null;

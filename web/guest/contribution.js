@@ -1,3 +1,4 @@
+// The part of a link's page where a guest gives their name and uploads photos.
 import { countOf, formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -22,10 +23,10 @@ const audienceOf = ({ kind, allowView, owner }) =>
     : `They go to ${owner}. This link shows them only to you.`;
 
 /**
- * The budget is nothing to a guest until it runs low.
+ * Says how much more the link accepts, but only once that is little.
  * @param {Info} info
  */
-function roomOf({ filesLeft, bytesLeft }) {
+function quotaNoteOf({ filesLeft, bytesLeft }) {
   if (filesLeft <= FEW_FILES) return `There is room for ${countOf(filesLeft, 'more file')}.`;
   return bytesLeft <= FEW_BYTES ? `There is room for ${formatSize(bytesLeft)} more.` : '';
 }
@@ -56,7 +57,8 @@ export function Contribution({ visit, info }) {
   const isAsking = !info.guest || isRenaming;
   const isFull = info.filesLeft <= 0 || info.bytesLeft <= 0;
 
-  // The control that had the focus goes with the step. The first step leaves the keyboard shut.
+  // Switching between the name form and the pickers removes the focused control, so the focus is
+  // moved. Not at first, though: that would open a phone's keyboard.
   const wasAsking = useRef(isAsking);
   useLayoutEffect(() => {
     const first = card.current?.querySelector(isAsking ? 'input' : 'button');
@@ -81,7 +83,7 @@ export function Contribution({ visit, info }) {
       <${FolderPicker} label="Choose a folder" onFiles=${add} />
     </div>
     <small>
-      ${queue.busy ? 'Keep this page open until they are sent.' : roomOf(info)}${' '}
+      ${queue.busy ? 'Keep this page open until they are sent.' : quotaNoteOf(info)}${' '}
       Adding as <bdi>${info.guest}</bdi>.${' '}
       <button type="button" class="guest-link" onClick=${() => setRenaming(true)}>Change name</button>
     </small>

@@ -1,3 +1,4 @@
+// A link's page: its contents, or a password prompt, or why it cannot be opened.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Field, Form } from '../ui/dialog.js';

@@ -1,3 +1,4 @@
+// The entry point of link.html, the page for visitors of a link.
 import { html } from '../lib/html.js';
 import { render } from '../vendor/preact.js';
 import { LinkPage } from './link-page.js';

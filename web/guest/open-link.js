@@ -1,3 +1,4 @@
+// What a link's page shows once the visitor has access.
 import { countOf, formatDate } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';

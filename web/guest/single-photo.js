@@ -1,3 +1,4 @@
+// What a link to a single photo shows.
 import { isReady } from '../api/photos.js';
 import { formatSize, formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';

@@ -1,3 +1,4 @@
+// The state of a link's page.
 import { call, messageOf, Problem, refusals } from '../api/client.js';
 import { photosChanged } from '../state/changes.js';
 import { Observable } from '../state/observable.js';
@@ -22,7 +23,7 @@ const CATCH_UP_MS = 30_000;
 /** @type {Record<number, 'dead' | 'expired'>} */
 const ENDS = { 404: 'dead', 410: 'expired' };
 
-/** One browser's standing with a link. */
+/** Whether this browser may open a link, and what the link allows. */
 export class Visit extends Observable {
   /** @type {'loading' | 'unreachable' | 'dead' | 'expired' | 'locked' | 'open'} */
   state = 'loading';
@@ -42,14 +43,14 @@ export class Visit extends Observable {
     setInterval(() => this.info?.allowUpload && this.#catchUp(), CATCH_UP_MS);
   }
 
-  /** No event tells of what other guests have added. */
+  /** A link's page gets no events, so it polls for what other guests have added. */
   async #catchUp() {
     if (document.hidden) return;
     await this.load();
     if (this.info) photosChanged();
   }
 
-  /** A page that is open outlasts a bad connection, but not the link's end. */
+  /** An open page stays open if the connection fails, but not if the link has expired or gone. */
   async load() {
     const request = ++this.#lastRequest;
     const outcome = await call('GET', `${this.prefix}/info`).then(

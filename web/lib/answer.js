@@ -1,8 +1,9 @@
+// A hook that fetches one resource from the API.
 import { call, messageOf } from '../api/client.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 
 /**
- * One record of the server's. Give the component a key if `path` can change.
+ * Fetches `path` once. Give the component a key if `path` can change.
  * @param {string} path
  */
 export function useAnswer(path) {

@@ -1,3 +1,5 @@
+// Titles for the reasons why a photo can fail.
+
 /** @type {Record<string, string>} */
 const TITLES = {
   malware: 'Upload blocked',

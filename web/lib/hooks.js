@@ -1,10 +1,11 @@
+// General Preact hooks.
 import { messageOf } from '../api/client.js';
 import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Observable } from '../state/observable.js' */
 
 /**
- * Renders the component again whenever `source` changes, and gives how often it has.
+ * Renders the component again whenever `source` changes, and returns the number of changes.
  * @param {Observable} [source]
  */
 export function useChanges(source) {
@@ -31,7 +32,7 @@ export function useWidth(ref) {
   return width;
 }
 
-/** Runs what a button asks for, one at a time, and keeps the reason if it fails. */
+/** Runs a button's action, ignores clicks while it is busy, and keeps the message if it fails. */
 export function useAction() {
   const [{ busy, error }, setState] = useState({ busy: false, error: '' });
 

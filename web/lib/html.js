@@ -1,3 +1,4 @@
+// The `html` template tag, which takes the place of JSX.
 import htm from '../vendor/htm.js';
 import { h } from '../vendor/preact.js';
 

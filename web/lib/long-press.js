@@ -1,6 +1,6 @@
-// A finger that rests on something. Safari on a phone has no event for that.
+// Detects a long press on a touch screen. Safari on a phone has no event for that.
 
-const REST_MS = 450;
+const HOLD_MS = 450;
 
 let timer = 0;
 let isTouching = false;
@@ -15,7 +15,7 @@ function swallow(event) {
 }
 
 /**
- * The handlers to give an element. A scroll cancels the press, and a press is no click.
+ * The handlers to give an element. A scroll cancels the press, and a press suppresses the click.
  * @param {() => void} onPress
  */
 export const longPress = (onPress) => ({
@@ -28,11 +28,11 @@ export const longPress = (onPress) => ({
     timer = setTimeout(() => {
       hasFired = true;
       onPress();
-    }, REST_MS);
+    }, HOLD_MS);
   },
   onPointerUp: stop,
   onPointerCancel: stop,
-  /** @param {MouseEvent} event A key's click has no detail. */
+  /** @param {MouseEvent} event A click made with the keyboard has a `detail` of 0. */
   onClickCapture: (event) => hasFired && event.detail > 0 && swallow(event),
   /** @param {Event} event */
   onContextMenu: (event) => isTouching && swallow(event),

@@ -1,3 +1,4 @@
+// Shows a link to its owner, with its QR code and its terms.
 import { formatDateTime } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { CopyField } from '../ui/copy-field.js';
@@ -26,7 +27,7 @@ export function Terms({ link }) {
 }
 
 /**
- * A page for the table or the door, which stands in for the whole document on paper.
+ * Prints a sign with the link's QR code. The print styles hide the rest of the document.
  * @param {Link} link
  */
 function printSign(link) {
@@ -48,12 +49,12 @@ function printSign(link) {
 const isLoopback = (url) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname);
 
 /**
- * Every way to hand a link on.
+ * The link with buttons to copy, send, save or print it.
  * @param {{ link: Link }} props
  */
 export function LinkCard({ link }) {
   const { url, qrUrl } = link;
-  const send = () => navigator.share({ title: titleOf(link), url }).catch(() => {}); // or called off
+  const send = () => navigator.share({ title: titleOf(link), url }).catch(() => {}); // if cancelled
 
   return html`
     <img class="link-qr" src=${qrUrl} alt="QR code of the link" width="192" height="192" />

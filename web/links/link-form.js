@@ -1,3 +1,4 @@
+// The form that creates a link.
 import { call } from '../api/client.js';
 import { DAY_MS, GB } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -59,7 +60,7 @@ async function createLink(fields, target) {
   });
 }
 
-/** An album comes first: in the library alone, guests' photos scatter to their dates. */
+/** A new album is the default: without one, guests' photos are scattered over the timeline. */
 function Destination() {
   const albums = useListing('/albums?limit=1000').items?.filter(({ role }) => role === 'owner');
   return html`
@@ -79,7 +80,7 @@ const Budget = () => html`
 `;
 
 /**
- * The terms of a new link. A choice shows only while it has a meaning.
+ * Each option is shown only while the other choices give it an effect.
  * @param {{ target: Target, onMade: (link: Link) => void }} props
  */
 export function LinkForm({ target, onMade }) {

@@ -1,3 +1,4 @@
+// One link in a list of links.
 import { call } from '../api/client.js';
 import { formatDate, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';

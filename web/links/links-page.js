@@ -1,3 +1,4 @@
+// The page that lists all of a member's links.
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { Notice } from '../ui/notice.js';

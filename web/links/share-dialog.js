@@ -1,3 +1,4 @@
+// The dialogs that create and show links.
 import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';

@@ -1,3 +1,5 @@
+// A link, as the API sends it.
+
 export interface Link {
   id: string;
   url: string;

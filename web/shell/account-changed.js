@@ -1,9 +1,8 @@
+// The screen for a tab whose browser has since signed in to another account.
 import { SignInLayout } from '../account/sign-in-layout.js';
 import { html } from '../lib/html.js';
 
-/**
- * Replaces a tab whose account is no longer the browser's.
- * @param {{ from: string, to: string }} props The usernames.
+/** @param {{ from: string, to: string }} props The usernames.
  */
 export function AccountChanged({ from, to }) {
   return html`

@@ -1,3 +1,4 @@
+// The account menu in the top bar.
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Confirm } from '../ui/dialog.js';
@@ -9,7 +10,7 @@ import { useState } from '../vendor/hooks.js';
 /** @import { UploadQueue } from '../upload/queue.js' */
 
 /**
- * The menu closes behind a dialog, so its face is where the focus has to come back to.
+ * Opening a dialog closes the menu. Focusing the menu's button first lets the focus return there.
  * @param {() => void} showDialog
  */
 function leaveFor(showDialog) {

@@ -1,3 +1,4 @@
+// Loads the admin page for an admin, and tells anyone else that it is not for them.
 import { SignInLayout } from '../account/sign-in-layout.js';
 import { html } from '../lib/html.js';
 import { lazy } from './lazy.js';

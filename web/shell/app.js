@@ -1,3 +1,4 @@
+// Chooses the screen for the session: sign-in, setup, the library or the admin page.
 import { FirstAccount } from '../account/first-account.js';
 import { SignIn } from '../account/sign-in.js';
 import { SignInLayout } from '../account/sign-in-layout.js';

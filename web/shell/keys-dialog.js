@@ -1,3 +1,4 @@
+// The dialog that lists the keyboard shortcuts.
 import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 

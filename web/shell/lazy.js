@@ -1,3 +1,4 @@
+// Loads components and their style sheets on first use, to keep the first view small.
 import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';

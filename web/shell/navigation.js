@@ -1,3 +1,4 @@
+// The links to a member's main pages.
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 

@@ -1,3 +1,4 @@
+// The notifications button in the top bar, and its list.
 import { call } from '../api/client.js';
 import { findPhotos } from '../api/photos.js';
 import { formatMoment } from '../lib/format.js';
@@ -26,7 +27,7 @@ function useFileNames(notifications) {
     findPhotos(ids)
       .then(({ data }) => Object.fromEntries(data.map(({ id, filename }) => [id, filename])))
       .then((found) => setNames((known) => ({ ...known, ...found })))
-      .catch(() => {}); // the messages stand without them
+      .catch(() => {}); // the messages make sense without the names
   }, [notifications]);
   return names;
 }

@@ -1,4 +1,4 @@
-// Which page each address shows. Only the first is part of the first view.
+// Which page each address shows. All but Photos and Favourites are loaded on first use.
 
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';

@@ -1,3 +1,4 @@
+// The dialog in which a member reports a problem to the admins.
 import { call, randomKey } from '../api/client.js';
 import { html } from '../lib/html.js';
 import { Dialog, Field, Form } from '../ui/dialog.js';
@@ -30,7 +31,7 @@ export function ReportDialog({ photo, isAdmin, onClose }) {
   const attempt = useRef({ text: '', key: '' });
 
   /**
-   * The same words keep their key, so that sending them again after a lost answer files one issue.
+   * The same text keeps its Idempotency-Key, so a retry after a lost answer files no second issue.
    * @param {Fields} fields
    */
   async function send(fields) {

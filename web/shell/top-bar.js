@@ -1,3 +1,4 @@
+// The bar at the top of the library and of the admin page.
 import { html } from '../lib/html.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useState } from '../vendor/hooks.js';

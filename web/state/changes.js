@@ -1,4 +1,4 @@
-// Word that photos have changed, for whatever lists them.
+// Signals that tell every list of photos to refresh.
 
 import { Observable } from './observable.js';
 
@@ -14,5 +14,5 @@ export const edits = new Signal();
 /** Any list may be out of date, and catches up at its own pace. It is cheap to call often. */
 export const photosChanged = () => changes.send();
 
-/** The same for what the person has just done, and is waiting to see. */
+/** Refreshes lists at once, for a change that the person has just made and is waiting to see. */
 export const photosEdited = () => edits.send();

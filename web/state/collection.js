@@ -32,7 +32,7 @@ const spanAt = (spans, position) =>
   spans.find(({ start, count }) => position < start + count) ?? spans[spans.length - 1];
 
 /**
- * Asking again would get the same answer.
+ * Whether the server has refused the request, so that a retry would get the same answer.
  * @param {unknown} problem
  */
 const isRefusal = (problem) =>
@@ -52,7 +52,7 @@ export class Collection extends Observable {
   #isStale = true;
   #isBusy = false;
   #isStopped = false;
-  #restTimer = 0;
+  #backoffTimer = 0;
 
   /**
    * @param {string} prefix Of every route: "" or a link's "/s/TOKEN".
@@ -83,8 +83,8 @@ export class Collection extends Observable {
   }
 
   refreshNow() {
-    clearTimeout(this.#restTimer);
-    this.#restTimer = 0;
+    clearTimeout(this.#backoffTimer);
+    this.#backoffTimer = 0;
     this.refresh();
   }
 
@@ -114,7 +114,7 @@ export class Collection extends Observable {
   }
 
   /**
-   * Finds a photo that is not loaded, by halving its month. -1 if it is not in the list.
+   * Finds a photo that is not loaded, by a binary search of its month. -1 if it is not in the list.
    * @param {Photo} photo
    */
   async locate({ id, sortAt }) {
@@ -226,7 +226,7 @@ export class Collection extends Observable {
     return total > 0 ? Array.from({ length: to - from + 1 }, (_, n) => from + n) : [];
   }
 
-  /** @type {(spans: Span[]) => number} How far newer months have pushed the part in use. */
+  /** @type {(spans: Span[]) => number} How many positions the part in use has moved by. */
   #shiftIn(spans) {
     if (this.#wanted.first === 0 || this.total === 0) return 0;
     const { month, start } = this.monthAt((this.#wanted.first + this.#wanted.last) / 2);
@@ -242,7 +242,7 @@ export class Collection extends Observable {
     this.pages = new Map(await Promise.all(pages));
     this.months = spans;
     this.total = total;
-    this.#rest(BETWEEN_REFRESHES_MS);
+    this.#backOff(BETWEEN_REFRESHES_MS);
   }
 
   /** @param {number} number */
@@ -254,21 +254,21 @@ export class Collection extends Observable {
   }
 
   /** @param {number} milliseconds */
-  #rest(milliseconds) {
-    clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => {
-      this.#restTimer = 0;
+  #backOff(milliseconds) {
+    clearTimeout(this.#backoffTimer);
+    this.#backoffTimer = setTimeout(() => {
+      this.#backoffTimer = 0;
       this.#work();
     }, milliseconds);
   }
 
   #nextStep() {
-    if (this.#isStale && !this.#restTimer) return this.#reload();
+    if (this.#isStale && !this.#backoffTimer) return this.#reload();
     const missing = this.#wantedPages(this.total).find((number) => !this.pages.has(number));
     return missing === undefined || this.error ? null : this.#add(missing);
   }
 
-  /** One step at a time, so that a drag across the years asks only for where it has got to. */
+  /** Makes one request at a time, so that a fast drag skips the pages that it has passed. */
   async #work() {
     const step = !this.#isBusy && !this.#isStopped && this.#nextStep();
     if (!step) return;
@@ -279,7 +279,7 @@ export class Collection extends Observable {
     } catch (problem) {
       this.error = messageOf(problem);
       this.#isStale ||= !isRefusal(problem);
-      this.#rest(AFTER_FAILURE_MS);
+      this.#backOff(AFTER_FAILURE_MS);
     }
     this.#isBusy = false;
     this.changed();

@@ -1,9 +1,10 @@
+// The connection to the server's event stream.
 import { call, tabAccount } from '../api/client.js';
 import { Observable } from './observable.js';
 
 /**
  * @typedef {object} Listener
- * @property {() => void} onOpen What came before may not be told.
+ * @property {() => void} onOpen The stream has opened, and earlier events may have been missed.
  * @property {(photoId: string) => void} onPhoto
  * @property {() => void} onNotification
  */
@@ -12,8 +13,8 @@ const SHORTEST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
 
 /**
- * The server's events, on one connection. A hidden tab gives that up, since all tabs share the
- * browser's six, and resumes where it left off.
+ * A browser allows six connections to a host for all its tabs together. So a hidden tab closes its
+ * stream, and resumes after the last event when it is shown again.
  */
 export class Feed extends Observable {
   unread = 0;
@@ -71,7 +72,10 @@ export class Feed extends Observable {
     return JSON.parse(data);
   }
 
-  /** EventSource mends a lost connection itself, but gives up on a refusal, and hides its status. */
+  /**
+   * EventSource reconnects by itself after a lost connection, but not after an HTTP error, whose
+   * status it hides. An ordinary request finds out whether the session has ended.
+   */
   #openLater() {
     call('GET', '/notifications?limit=1').catch(() => {}); // a 401 here signs out
     this.#timer = setTimeout(() => this.#open(), this.#pauseMs);

@@ -1,3 +1,5 @@
+// The base class of all state that components subscribe to.
+
 /** State that lives outside the components, which follow it with `useChanges`. */
 export class Observable {
   /** @type {Set<() => void>} */

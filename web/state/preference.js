@@ -1,3 +1,4 @@
+// Display settings that are kept in localStorage.
 import { Observable } from './observable.js';
 
 /** A yes or no that this browser remembers. */

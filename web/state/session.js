@@ -1,3 +1,4 @@
+// Signing in and out.
 import { call, callAsAnyone, messageOf, refusals, tabAccount } from '../api/client.js';
 import { Observable } from './observable.js';
 import { router } from './router.js';
@@ -55,7 +56,7 @@ export class Session extends Observable {
     this.changed();
   }
 
-  /** The tab stops at once. Whether someone else has signed in only decides what it says. */
+  /** After a 401 the tab signs out at once, and then asks whether someone else has signed in. */
   async #handleRefusal() {
     const own = this.data?.user;
     if (!own) return;

@@ -1,9 +1,10 @@
+// The state behind toasts, the short messages that ui/toasts.js shows.
 import { messageOf } from '../api/client.js';
 import { Observable } from './observable.js';
 
 /** @typedef {{ text: string, action?: { label: string, run: () => unknown } }} Toast */
 
-/** One short message at a time, shown by the newest host: a modal dialog hides those before it. */
+/** One toast at a time. The newest host element shows it, as a modal dialog covers the others. */
 class Toasts extends Observable {
   /** @type {Toast | null} */
   current = null;

@@ -1,3 +1,4 @@
+// One cell of a timeline: a tile, its checkbox, and perhaps the label of its day.
 import { hasFailed } from '../api/photos.js';
 import { dayOf, formatDay, formatWeekday } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -13,7 +14,7 @@ import { PhotoTile } from './photo-tile.js';
 /** @import { Collection } from '../state/collection.js' */
 /** @import { Selection } from './selection.js' */
 
-const ROOM_FOR_WEEKDAY = 210;
+const WIDTH_FOR_WEEKDAY = 210;
 
 /**
  * Whether all of a photo's day is selected, as far as it is loaded.
@@ -36,10 +37,10 @@ function DayLabel({ cell: { photo, position, box }, collection, selection }) {
   const day = formatDay(photo.sortAt);
   const isChosen = selection !== null && isDayChosen(position, collection, selection);
   const tiles = shareDay(photo, collection.at(position + 1)) ? 2 : 1;
-  const hasRoom = box.width * tiles >= ROOM_FOR_WEEKDAY;
+  const fitsWeekday = box.width * tiles >= WIDTH_FOR_WEEKDAY;
   return html`
     <div class="day">
-      <h2>${day}${hasRoom && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
+      <h2>${day}${fitsWeekday && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
       ${
         selection &&
         html`<button type="button" class="tick" role="checkbox" aria-checked=${isChosen} tabindex="-1"

@@ -1,3 +1,4 @@
+// The badge on the tile of a photo that has companions.
 import { companionMark, describeCompanions } from '../lib/companions.js';
 import { html } from '../lib/html.js';
 

@@ -1,3 +1,4 @@
+// The tile of a photo that could not be processed, with its owner's actions.
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
 import { describeCompanions } from '../lib/companions.js';
 import { failureTitle } from '../lib/failure-text.js';
@@ -8,7 +9,7 @@ import { detailsView } from '../state/preference.js';
 import { openPhoto } from '../state/router.js';
 import { useState } from '../vendor/hooks.js';
 import { moveToTrash } from './member-actions.js';
-import { fateInTrash } from './photo-tile.js';
+import { trashBadge } from './photo-tile.js';
 import { ProblemTile } from './problem-tile.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -34,7 +35,7 @@ export function FailedPhoto({ photo }) {
   return html`
     <${ProblemTile} title=${failureTitle(photo)} name=${photo.filename}
       message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
-      thumbnailUrl=${photo.thumbs?.s} badge=${fateInTrash(photo)}
+      thumbnailUrl=${photo.thumbs?.s} badge=${trashBadge(photo)}
       onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
       onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}
       onDismiss=${isLive && status === 'rejected' && change(() => purgePhoto(id))}

@@ -23,7 +23,7 @@ const LEAST_LABEL_WIDTH = 116;
 const LEAST_HEIGHT = 90; // keeps a narrow tile wide enough for a finger
 const MOST_STRETCH = 2; // of the ideal height; past it a row is left short instead
 const MOST_STRETCH_AT_END = 1.4;
-const SHORT_ROW_MISFIT = Math.log(MOST_STRETCH_AT_END) ** 2;
+const SHORT_ROW_COST = Math.log(MOST_STRETCH_AT_END) ** 2;
 
 const FEED_SIDE = 600; // the medium thumbnail's
 const FEED_CAPTION_HEIGHT = 48;
@@ -61,7 +61,7 @@ function splitIntoDays(shapes) {
  * How far from the ideal a row is when it fills the width. One photo is always allowed.
  * @type {(row: Shape[], width: number) => number}
  */
-function misfit(row, width) {
+function rowCost(row, width) {
   const height = fillingHeight(row, width);
   if (row.length > 1 && height < leastHeight(row)) return Infinity;
   return Math.log(height / idealHeight(width)) ** 2;
@@ -70,17 +70,17 @@ function misfit(row, width) {
 /** @type {(row: Shape[], day: Shape[], width: number) => boolean} */
 function takesDay(row, day, width) {
   const longer = [...row, ...day];
-  if (!row[0].startsDay || misfit(longer, width) >= misfit(row, width)) return false;
+  if (!row[0].startsDay || rowCost(longer, width) >= rowCost(row, width)) return false;
   const height = Math.min(fillingHeight(longer, width), idealHeight(width));
   return splitIntoDays(longer).every((it) => ratioOf(it) * height >= LEAST_LABEL_WIDTH);
 }
 
 /**
- * The rows with the least misfit in all, found as a paragraph's best line breaks are.
+ * Splits a day into the rows with the least total cost, by dynamic programming.
  * @type {(day: Shape[], width: number, mayEndShort: boolean) => Shape[][]}
  */
 function breakDay(day, width, mayEndShort) {
-  /** For the first N shapes: their least misfit, and where their last row starts. */
+  /** For the first N shapes: their least cost, and where their last row starts. */
   const best = [{ cost: 0, start: 0 }];
   for (let end = 1; end <= day.length; end++) {
     best[end] = { cost: Infinity, start: end - 1 };
@@ -89,7 +89,7 @@ function breakDay(day, width, mayEndShort) {
       const height = fillingHeight(row, width);
       const isShort = mayEndShort && end === day.length && height > idealHeight(width);
       const cost =
-        best[start].cost + Math.min(misfit(row, width), isShort ? SHORT_ROW_MISFIT : Infinity);
+        best[start].cost + Math.min(rowCost(row, width), isShort ? SHORT_ROW_COST : Infinity);
       if (cost < best[end].cost) best[end] = { cost, start };
       if (height < idealHeight(width) / MOST_STRETCH) break;
     }

@@ -1,4 +1,4 @@
-// The tiles are one tab stop, within which the arrow keys move.
+// Keyboard control of a timeline. The tiles are one tab stop, within which the arrow keys move.
 
 import { isReady } from '../api/photos.js';
 import { dayOf } from '../lib/format.js';
@@ -51,29 +51,29 @@ export function handleTileKey(event, context) {
 }
 
 /**
- * Which tile the Tab key stops at. It takes the focus when what had it leaves the document.
+ * Which tile the Tab key stops at. That tile gets the focus if the focused one is removed.
  * @param {Cell[]} cells Those that are rendered.
  * @param {Cell | undefined} firstInView
  */
 export function useTileFocus(cells, firstInView) {
-  const [{ id }, setWish] = useState({ id: '' });
-  const isOwed = useRef(false);
-  const wished = cells.find(({ photo }) => photo.id === id);
-  const tabStop = wished ?? firstInView;
+  const [{ id }, setWanted] = useState({ id: '' });
+  const isFocusPending = useRef(false);
+  const wanted = cells.find(({ photo }) => photo.id === id);
+  const tabStop = wanted ?? firstInView;
   const holder = document.activeElement?.closest('.grid, .selection-bar') && document.activeElement;
 
   useLayoutEffect(() => {
     const tile = tabStop && document.getElementById(tileId(tabStop.photo.id));
     if (!tile || document.querySelector('dialog[open]')) return;
-    if (isOwed.current && wished) tile.focus();
+    if (isFocusPending.current && wanted) tile.focus();
     else if (holder && !holder.isConnected) tile.focus({ preventScroll: true });
-    isOwed.current &&= !wished;
+    isFocusPending.current &&= !wanted;
   });
 
   /** @param {string} photoId It takes the focus once it is rendered and no dialog is open. */
   function focus(photoId) {
-    isOwed.current = true;
-    setWish({ id: photoId });
+    isFocusPending.current = true;
+    setWanted({ id: photoId });
   }
   return { tabStop, focus };
 }

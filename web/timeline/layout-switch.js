@@ -1,3 +1,4 @@
+// The button that switches timelines between a grid and a one-column feed.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { feedView } from '../state/preference.js';

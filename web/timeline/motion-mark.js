@@ -1,3 +1,4 @@
+// The badge on the tile of a video or an animation.
 import { formatDuration } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';

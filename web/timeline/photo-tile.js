@@ -1,3 +1,4 @@
+// The tile of a photo that is ready, or is still being processed.
 import { isReady } from '../api/photos.js';
 import { DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -20,7 +21,7 @@ export const tileId = (photoId) => `tile-${photoId}`;
  * A badge with the time that a photo has left in the trash.
  * @param {Photo} photo
  */
-export function fateInTrash({ hold, purgeAt, deletedAt }) {
+export function trashBadge({ hold, purgeAt, deletedAt }) {
   if (hold && deletedAt)
     return html`<span class="tile-badge"><${Icon} name="lock" />On hold</span>`;
   if (!purgeAt) return null;
@@ -53,7 +54,7 @@ export function PhotoTile({ photo, box, isWhole, isTabStop, isChosen, onClick })
           : html`<${Icon} name="picture" /><${TileProgress} name=${photo.filename} photo=${photo} />`
       }
       ${photo.favourite && !photo.deletedAt && html`<span class="tile-favourite" role="img" aria-label="Favourite"><${Icon} name="heart" /></span>`}
-      ${fateInTrash(photo)}
+      ${trashBadge(photo)}
       ${
         isReady(photo) &&
         html`<button type="button" class="tile-open" id=${tileId(photo.id)} aria-label=${photo.filename}

@@ -1,3 +1,4 @@
+// The Photos and Favourites pages.
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Notice } from '../ui/notice.js';

@@ -1,3 +1,4 @@
+// The layout of a tile that shows an error in place of a picture.
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';

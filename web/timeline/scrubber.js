@@ -1,3 +1,4 @@
+// The rail beside a timeline that jumps to a month.
 import { formatMonth } from '../lib/format.js';
 import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -5,7 +6,7 @@ import { useEffect, useState } from '../vendor/hooks.js';
 
 /** @import { Span } from '../state/collection.js' */
 
-/** Of the rail's length, between two labels. */
+/** The least distance between two labels, as a share of the rail's length. */
 const LEAST_SPACING = 0.035;
 const LINGER_MS = 2000;
 
@@ -72,7 +73,8 @@ export function Scrubber({ months, total, position, onJump }) {
     const { start, count } = months[index];
     const share = (fraction - stops[index]) / (stops[index + 1] - stops[index]);
     setPointed(fraction);
-    // A click goes to the start of a month, and a drag through it. A finger may just take hold.
+    // A click goes to the start of a month, and a drag moves through it. Touching the handle only
+    // takes hold of it.
     if (type === 'pointerdown') {
       rail.setPointerCapture(pointerId);
       if (pointerType !== 'touch' || target === rail) onJump(start);

@@ -1,3 +1,4 @@
+// The search field in the top bar.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
@@ -8,7 +9,7 @@ import { useLayoutEffect, useRef } from '../vendor/hooks.js';
 export const SEARCH_PATH = '/app/search';
 const TYPING_PAUSE_MS = 300;
 
-/** Searches as the person types. A whole search is one step for Back. */
+/** Searches as the person types. A whole search makes one entry in the browser's history. */
 export function SearchBox() {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const timer = useRef(0);

@@ -1,3 +1,4 @@
+// The page of search results, whose filters are kept in the address.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';

@@ -1,3 +1,4 @@
+// The bar of actions for the selected photos.
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
 import { attempt } from '../state/toasts.js';

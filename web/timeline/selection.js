@@ -1,3 +1,4 @@
+// Tracks which photos of a timeline are selected.
 import { Observable } from '../state/observable.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -10,8 +11,8 @@ export class Selection extends Observable {
   #collection;
   /** Where a range starts. Its position is only a fallback, since photos come and go. */
   #start = { id: '', position: 0 };
-  /** Counts clearings, so that a range that arrives after one is dropped. */
-  #round = 0;
+  /** Rises with each `clear`, so that a range that was still being fetched is dropped. */
+  #generation = 0;
   #isChecking = false;
   /** @type {Collection['months']} The collection's when the selection was last checked. */
   #checkedMonths = null;
@@ -93,16 +94,16 @@ export class Selection extends Observable {
   }
 
   clear() {
-    this.#round += 1;
+    this.#generation += 1;
     this.#photos.clear();
     this.changed();
   }
 
   /** @type {(coming: Promise<Photo[]>, isChosen: boolean) => Promise<void>} */
   async #setLater(coming, isChosen) {
-    const round = this.#round;
+    const generation = this.#generation;
     const photos = await coming;
-    if (round !== this.#round) return;
+    if (generation !== this.#generation) return;
     if (this.size === 0 && photos[0]) {
       this.#start = {
         id: photos[0].id,

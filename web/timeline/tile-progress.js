@@ -1,3 +1,4 @@
+// The spinner on the tile of a photo that is being scanned or rendered.
 import { html } from '../lib/html.js';
 
 /** @param {{ status: string }} photo */

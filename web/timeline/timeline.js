@@ -1,4 +1,4 @@
-// Any list of photos, by day. Only what is near the window is in the document.
+// Shows any list of photos, by day. Only what is near the window is in the document.
 
 import { isReady } from '../api/photos.js';
 import { useChanges, useWidth } from '../lib/hooks.js';

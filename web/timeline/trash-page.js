@@ -1,3 +1,4 @@
+// The Trash page.
 import { changePhotos, idsOf } from '../api/photos.js';
 import { useAnswer } from '../lib/answer.js';
 import { describeCompanions } from '../lib/companions.js';

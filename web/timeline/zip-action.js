@@ -1,3 +1,4 @@
+// Downloads several photos as one zip file.
 import { call } from '../api/client.js';
 import { idsOf, inBatches } from '../api/photos.js';
 import { countOf, formatSize } from '../lib/format.js';

@@ -1,3 +1,4 @@
+// The buttons, menu items and shortcuts for a list of actions on photos.
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
 import { photosEdited } from '../state/changes.js';
@@ -58,7 +59,7 @@ export function ActionButtons({ actions, photos, onDone, more = [] }) {
 
   /** @type {(action: Action) => (event: KeyboardEvent) => unknown} */
   const onKey = (action) => (event) => event.repeat || start(action);
-  // A held key acts once, or it would trash photo after photo, of which "Undo" brings back one.
+  // A held key acts once. Otherwise it would trash many photos, and "Undo" restores only the last.
   useShortcuts(Object.fromEntries(offered.map((it) => [it.key, onKey(it)])), bar);
 
   const items = offered

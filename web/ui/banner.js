@@ -1,3 +1,4 @@
+// A warning across the top of a page.
 import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 

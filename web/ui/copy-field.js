@@ -1,3 +1,4 @@
+// A line of text with a Copy button.
 import { html } from '../lib/html.js';
 import { useEffect, useId, useRef, useState } from '../vendor/hooks.js';
 import { Icon } from './icon.js';

@@ -1,3 +1,4 @@
+// Modal dialogs, forms and their fields.
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useId, useLayoutEffect, useRef } from '../vendor/hooks.js';

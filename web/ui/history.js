@@ -1,3 +1,4 @@
+// The lines of a photo's history, for the viewer and the admin page.
 import { formatMoment, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 

@@ -1,3 +1,4 @@
+// A button that shows only an icon.
 import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 

@@ -1,6 +1,7 @@
+// The page's icons, as inline SVG.
 import { html } from '../lib/html.js';
 
-/** Strokes on a grid of 24. */
+/** SVG paths, drawn as strokes in a box of 24 by 24. */
 const PATHS = {
   upload: 'M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v3a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-3',
   download: 'M12 4v11M7.5 10.5 12 15l4.5-4.5M4 15v3a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-3',

@@ -1,3 +1,4 @@
+// One reported problem, with a button that closes or reopens it.
 import { call } from '../api/client.js';
 import { formatMoment } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';

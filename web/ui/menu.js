@@ -1,3 +1,4 @@
+// A drop-down menu that works with the keyboard.
 import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';

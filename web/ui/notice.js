@@ -1,3 +1,4 @@
+// The message of an empty page, or of one that could not be loaded.
 import { html } from '../lib/html.js';
 import { Icon } from './icon.js';
 

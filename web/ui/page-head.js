@@ -1,3 +1,4 @@
+// The heading of a page.
 import { html } from '../lib/html.js';
 import { useLayoutEffect } from '../vendor/hooks.js';
 import { Icon } from './icon.js';

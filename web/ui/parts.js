@@ -1,4 +1,4 @@
-// What pages of settings and records are built from.
+// Building blocks of the account and admin pages: tags, cards and buttons that ask first.
 
 import { html } from '../lib/html.js';
 import { useState } from '../vendor/hooks.js';

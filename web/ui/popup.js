@@ -1,3 +1,4 @@
+// A panel that opens from the top bar.
 import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useRef, useState } from '../vendor/hooks.js';

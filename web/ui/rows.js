@@ -1,6 +1,7 @@
+// Shows a list from the API, with its loading, empty and error states.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { Listing } from '../timeline/listing.js';
+import { Listing } from '../state/listing.js';
 import { useEffect, useMemo } from '../vendor/hooks.js';
 
 /**

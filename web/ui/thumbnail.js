@@ -1,3 +1,4 @@
+// Shows a photo's thumbnail in the size that suits the screen.
 import { html } from '../lib/html.js';
 import { useMemo, useState } from '../vendor/hooks.js';
 import { thumbHashToDataURL } from '../vendor/thumbhash.js';

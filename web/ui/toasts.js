@@ -1,3 +1,4 @@
+// Shows the current toast of state/toasts.js.
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';

@@ -19,7 +19,7 @@ import { chunkSize } from './chunk-size.js';
  * @typedef {object} Attempt
  * @property {string} prefix Before every path: a guest's link, or nothing.
  * @property {string} [replaces] The photo of which this is a new version. Only tus can say so.
- * @property {string} key The Idempotency-Key, so that tries whose answers were lost make one thing.
+ * @property {string} key The Idempotency-Key, so that a retry after a lost answer adds no copy.
  * @property {ResumeStore} resumeStore
  * @property {AbortSignal} signal
  * @property {(bytes: number) => void} onRequest Told the size of each request's body.
@@ -83,7 +83,7 @@ async function fetchReceipt(prefix, uploadId) {
 }
 
 /**
- * Frees what an unfinished upload holds of a quota. Failing that, it expires.
+ * Deletes an unfinished upload, which frees its share of the quota. If that fails, it expires.
  * @type {(prefix: string, uploadId: string) => Promise<unknown>}
  */
 export const abandon = (prefix, uploadId) =>

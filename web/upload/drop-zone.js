@@ -1,3 +1,4 @@
+// Uploading by drag and drop, and by pasting.
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';

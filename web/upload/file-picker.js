@@ -1,8 +1,9 @@
+// The buttons that choose files or a folder to upload.
 import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useRef } from '../vendor/hooks.js';
-import { withoutLitter } from './folders.js';
+import { withoutJunk } from './folders.js';
 
 /** @typedef {(files: File[]) => void} OnFiles */
 
@@ -47,7 +48,7 @@ export function FilePicker({ label, onFiles }) {
  */
 export function FolderPicker({ label, onFiles }) {
   const { input, open } = usePicker({ webkitdirectory: true }, (files) =>
-    onFiles(withoutLitter(files)),
+    onFiles(withoutJunk(files)),
   );
   if (isPhone()) return null;
   const button = label

@@ -1,6 +1,6 @@
 // The files of a folder, without what operating systems and file servers leave in it.
 
-const LITTER =
+const JUNK =
   /^(\..*|(eh)?thumbs\.db|desktop\.ini|icon\r|__macosx|@eadir|[$#]recycle(\.bin)?|system volume information|lost\+found)$/i;
 
 /** @typedef {{ files: File[], unreadable: string[] }} Contents */
@@ -9,10 +9,10 @@ const LITTER =
  * A picker gives every file below the folder. The folder's own name was chosen, so it may be any.
  * @param {File[]} files
  */
-export const withoutLitter = (files) =>
+export const withoutJunk = (files) =>
   files.filter(({ webkitRelativePath }) => {
     const [, ...names] = webkitRelativePath.split('/');
-    return !names.some((name) => LITTER.test(name));
+    return !names.some((name) => JUNK.test(name));
   });
 
 /** @param {FileSystemDirectoryEntry} folder */
@@ -24,7 +24,7 @@ async function entriesOf(folder) {
     /** @type {FileSystemEntry[]} At most a hundred come at a time. */
     const more = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (more.length === 0) return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-    entries.push(...more.filter(({ name }) => !LITTER.test(name)));
+    entries.push(...more.filter(({ name }) => !JUNK.test(name)));
   }
 }
 
@@ -32,11 +32,11 @@ async function entriesOf(folder) {
 const fileOf = (entry) => new Promise((resolve, reject) => entry.file(resolve, reject));
 
 /** @type {(entry: FileSystemEntry) => Promise<(File | string)[]>} A name is what cannot be read. */
-async function gather(entry) {
+async function filesIn(entry) {
   try {
     if (entry.isFile) return [await fileOf(/** @type {FileSystemFileEntry} */ (entry))];
     const entries = await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry));
-    return (await Promise.all(entries.map(gather))).flat();
+    return (await Promise.all(entries.map(filesIn))).flat();
   } catch {
     return [entry.name];
   }
@@ -48,11 +48,11 @@ async function gather(entry) {
  * @returns {Promise<Contents>}
  */
 export async function contentsOf(transfer) {
-  const gathering = [...transfer.items].map((item) => {
+  const pending = [...transfer.items].map((item) => {
     const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? gather(entry) : (item.getAsFile() ?? []);
+    return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? []);
   });
-  const found = (await Promise.all(gathering)).flat();
+  const found = (await Promise.all(pending)).flat();
   return {
     files: found.filter((it) => it instanceof File),
     unreadable: found.filter((it) => typeof it === 'string'),

@@ -1,3 +1,4 @@
+// The panel that shows the progress of uploads.
 import { formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -5,9 +6,9 @@ import { IconButton } from '../ui/icon-button.js';
 import { useState } from '../vendor/hooks.js';
 import { DropZone } from './drop-zone.js';
 import { useUnloadGuard } from './unload-guard.js';
-import { isTrouble, UploadRow } from './upload-row.js';
+import { isFailure, UploadRow } from './upload-row.js';
 
-/** @import { Arrival, Result, UploadQueue } from './queue.js' */
+/** @import { Entry, Result, UploadQueue } from './queue.js' */
 /** @typedef {{ queue: UploadQueue, onOpen?: (photoId: string) => void }} Props */
 
 const FIRST_ROWS = 12;
@@ -25,18 +26,18 @@ const RESULT_WORDS = [
   ['skipped', 'skipped'],
 ];
 
-/** @param {{ result: Result }[]} arrivals */
-export function summaryOf(arrivals) {
+/** @param {{ result: Result }[]} entries */
+export function summaryOf(entries) {
   return RESULT_WORDS.flatMap(([wanted, words]) => {
-    const count = arrivals.filter(({ result }) => result === wanted).length;
+    const count = entries.filter(({ result }) => result === wanted).length;
     return count > 0 ? `${count.toLocaleString()} ${words}` : [];
   }).join(' · ');
 }
 
-/** @param {Arrival[]} arrivals */
-function bytesOf(arrivals) {
+/** @param {Entry[]} entries */
+function bytesOf(entries) {
   const bytes = { sent: 0, total: 0 };
-  for (const { upload } of arrivals) {
+  for (const { upload } of entries) {
     if (!upload.isUnsent && upload.stage !== 'stored') continue;
     bytes.total += upload.file.size;
     bytes.sent += upload.file.size * (upload.isUnsent ? upload.progress : 1);
@@ -44,45 +45,45 @@ function bytesOf(arrivals) {
   return bytes;
 }
 
-/** @param {Arrival[]} arrivals */
-function headlineOf(arrivals) {
-  const unsent = arrivals.find(({ upload }) => upload.isUnsent)?.upload;
+/** @param {Entry[]} entries */
+function headlineOf(entries) {
+  const unsent = entries.find(({ upload }) => upload.isUnsent)?.upload;
   const album = unsent?.purpose.album;
   if (unsent?.delay) return 'Waiting to go on';
   if (unsent) return album ? html`Uploading to <bdi>${album.title}</bdi>` : 'Uploading';
-  if (arrivals.length === 0) return 'Nothing to upload';
-  if (arrivals.some(({ result }) => result === 'underWay')) return 'Checking';
-  if (arrivals.some(({ result }) => isTrouble(result))) return 'Upload finished';
-  if (arrivals.some(({ result }) => result === 'cancelled')) return 'Upload stopped';
+  if (entries.length === 0) return 'Nothing to upload';
+  if (entries.some(({ result }) => result === 'underWay')) return 'Checking';
+  if (entries.some(({ result }) => isFailure(result))) return 'Upload finished';
+  if (entries.some(({ result }) => result === 'cancelled')) return 'Upload stopped';
   return 'Upload complete';
 }
 
 /**
  * Problems come first. Of a long queue, the files that are moving come before those that are done.
- * @type {(arrivals: Arrival[], count: number) => Arrival[]}
+ * @type {(entries: Entry[], count: number) => Entry[]}
  */
-function rowsOf(arrivals, count) {
-  const isLong = arrivals.length > count;
-  /** @param {Arrival} arrival */
+function rowsOf(entries, count) {
+  const isLong = entries.length > count;
+  /** @param {Entry} entry */
   const rank = ({ upload, result }) => {
     if (isLong && upload.stage === 'sending') return 0;
-    if (isTrouble(result)) return 1;
+    if (isFailure(result)) return 1;
     return isLong && upload.isUnsent ? 2 : 3;
   };
-  return [...arrivals].sort((a, b) => rank(a) - rank(b)).slice(0, count);
+  return [...entries].sort((a, b) => rank(a) - rank(b)).slice(0, count);
 }
 
-/** @param {Props & { arrivals: Arrival[] }} props */
-function Panel({ queue, arrivals, onOpen }) {
+/** @param {Props & { entries: Entry[] }} props */
+function Panel({ queue, entries, onOpen }) {
   const [isOpen, setOpen] = useState(queue.isGuest || innerWidth > 600);
   const [rowCount, setRowCount] = useState(FIRST_ROWS);
-  const { sent, total } = bytesOf(arrivals);
-  const hidden = arrivals.length - rowCount;
-  const retryable = arrivals.filter(({ upload }) => upload.isRetryable);
+  const { sent, total } = bytesOf(entries);
+  const hidden = entries.length - rowCount;
+  const retryable = entries.filter(({ upload }) => upload.isRetryable);
   const isResumable = retryable.some(({ result }) => result === 'cancelled');
 
   function finish() {
-    document.querySelector('main')?.focus({ preventScroll: true }); // the panel takes its own along
+    document.querySelector('main')?.focus({ preventScroll: true }); // its button will be gone
     queue.close();
   }
 
@@ -90,9 +91,9 @@ function Panel({ queue, arrivals, onOpen }) {
     <section class="uploads" aria-label="Uploads">
       <div class="uploads-head">
         <div>
-          <h2>${headlineOf(arrivals)}</h2>
+          <h2>${headlineOf(entries)}</h2>
           <p role="status" aria-busy=${queue.busy}>
-            ${summaryOf(arrivals) || (queue.foundNothing && 'That folder holds no files.')}
+            ${summaryOf(entries) || (queue.foundNothing && 'That folder holds no files.')}
           </p>
         </div>
         <button type="button" class="button small"
@@ -100,7 +101,7 @@ function Panel({ queue, arrivals, onOpen }) {
           ${queue.busy ? 'Cancel' : 'Done'}
         </button>
         ${
-          arrivals.length > 0 &&
+          entries.length > 0 &&
           html`<${IconButton} icon="chevron" label="Show each file" aria-expanded=${isOpen}
             onClick=${() => setOpen(!isOpen)} />`
         }
@@ -114,7 +115,7 @@ function Panel({ queue, arrivals, onOpen }) {
       }
       ${
         isOpen &&
-        arrivals.length > 0 &&
+        entries.length > 0 &&
         html`<div class="uploads-files" role="region" aria-label="Files" tabindex="0">
           ${
             !queue.busy &&
@@ -123,8 +124,8 @@ function Panel({ queue, arrivals, onOpen }) {
               Send the remaining ${retryable.length.toLocaleString()}
             </button>`
           }
-          ${rowsOf(arrivals, rowCount).map(
-            (arrival) => html`<${UploadRow} key=${arrival.upload.key} ...${arrival} queue=${queue}
+          ${rowsOf(entries, rowCount).map(
+            (entry) => html`<${UploadRow} key=${entry.upload.key} ...${entry} queue=${queue}
               onOpen=${onOpen} />`,
           )}
           ${
@@ -147,11 +148,11 @@ function Panel({ queue, arrivals, onOpen }) {
 export function Uploads({ queue, onOpen }) {
   useChanges(queue);
   useUnloadGuard(queue.busy);
-  const arrivals = queue.arrivals();
+  const entries = queue.entries();
   return html`
     ${
-      (arrivals.length > 0 || queue.foundNothing) &&
-      html`<${Panel} queue=${queue} arrivals=${arrivals} onOpen=${onOpen} />`
+      (entries.length > 0 || queue.foundNothing) &&
+      html`<${Panel} queue=${queue} entries=${entries} onOpen=${onOpen} />`
     }
     <${DropZone} queue=${queue} />
   `;

@@ -3,10 +3,10 @@
 
 import { useEffect, useState } from '../vendor/hooks.js';
 
-/** @typedef {{ file: File, deliver: (preview: Blob) => void }} Order */
+/** @typedef {{ file: File, deliver: (preview: Blob) => void }} Job */
 
-/** @type {Set<Order>} */
-const orders = new Set();
+/** @type {Set<Job>} */
+const jobs = new Set();
 let working = false;
 
 /** @type {(worker: Worker, file: File) => Promise<Blob | null>} */
@@ -21,12 +21,12 @@ async function work() {
   working = true;
   const worker = new Worker(new URL('./preview-worker.js', import.meta.url));
   try {
-    for (const order of orders) {
-      const preview = await ask(worker, order.file);
-      if (orders.delete(order) && preview) order.deliver(preview);
+    for (const job of jobs) {
+      const preview = await ask(worker, job.file);
+      if (jobs.delete(job) && preview) job.deliver(preview);
     }
   } catch {
-    orders.clear(); // the worker did not load, so these rows keep their icons
+    jobs.clear(); // the worker did not load, so these rows keep their icons
   }
   worker.terminate();
   working = false;
@@ -46,12 +46,12 @@ export function usePreview(file) {
       made = URL.createObjectURL(preview);
       setUrl(made);
     };
-    const order = { file, deliver };
-    orders.add(order);
+    const job = { file, deliver };
+    jobs.add(job);
     if (!working) work();
 
     return () => {
-      orders.delete(order);
+      jobs.delete(job);
       URL.revokeObjectURL(made);
       setUrl('');
     };

@@ -1,3 +1,4 @@
+// Gives components the upload queue without passing it down as a prop.
 import { createContext } from '../vendor/preact.js';
 
 /** @import { UploadQueue } from './queue.js' */

@@ -1,3 +1,4 @@
+// The queue of files to upload. transfer.js sends each, and watch.js follows it afterwards.
 import { linkConsent } from '../albums/link-consent.js';
 import { isUnfinished } from '../api/photos.js';
 import { photosChanged } from '../state/changes.js';
@@ -11,7 +12,7 @@ import { UploadWatch } from './watch.js';
 
 /**
  * @typedef {'underWay' | 'blocked' | 'failed' | 'cancelled' | 'skipped' | Upload['outcome']} Result
- * @typedef {{ upload: Upload, photo?: Photo, result: Result }} Arrival
+ * @typedef {{ upload: Upload, photo?: Photo, result: Result }} Entry
  */
 
 // Browsers open six connections to a host; the rest are left for events and thumbnails.
@@ -25,7 +26,7 @@ const UNREADABLE = {
 };
 
 /** @type {(photo: Photo) => Result | null} Null for a photo that is ready. */
-export function setbackOf(photo) {
+export function resultUnlessReady(photo) {
   if (photo.status === 'ready') return null;
   if (isUnfinished(photo)) return 'underWay';
   return photo.reason === 'malware' ? 'blocked' : 'failed';
@@ -107,7 +108,7 @@ export class UploadQueue extends Observable {
     this.#watch.invalidate(photoId);
   }
 
-  /** Stops sending, and forgets every file. What is stored goes its way without the page. */
+  /** Stops sending, and forgets every file. The server goes on with those it has stored. */
   close() {
     for (const upload of this.#sending) upload.stop();
     this.#uploads = [];
@@ -117,13 +118,13 @@ export class UploadQueue extends Observable {
     this.changed();
   }
 
-  /** @returns {Arrival[]} Each file, but for those whose photos have been deleted since. */
-  arrivals() {
-    return this.#uploads.flatMap((upload) => this.#arrivalOf(upload) ?? []);
+  /** @returns {Entry[]} Each file, but for those whose photos have been deleted since. */
+  entries() {
+    return this.#uploads.flatMap((upload) => this.#entryOf(upload) ?? []);
   }
 
-  /** @type {(upload: Upload) => Arrival | null} */
-  #arrivalOf(upload) {
+  /** @type {(upload: Upload) => Entry | null} */
+  #entryOf(upload) {
     const { stage } = upload;
     if (stage === 'waiting' || stage === 'sending') return { upload, result: 'underWay' };
     if (stage !== 'stored') return { upload, result: stage };
@@ -132,7 +133,7 @@ export class UploadQueue extends Observable {
     if (upload.purpose.replaces && photo.pending) {
       photo = /** @type {Photo} */ ({ ...photo, thumbs: null, ...photo.pending });
     }
-    return { upload, photo, result: setbackOf(photo) ?? upload.outcome };
+    return { upload, photo, result: resultUnlessReady(photo) ?? upload.outcome };
   }
 
   /** @type {(file: File, purpose: Purpose) => Upload} */

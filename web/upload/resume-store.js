@@ -1,4 +1,4 @@
-// Where the unfinished uploads are, so that the same file resumes after a reload.
+// Keeps the ids of unfinished uploads in localStorage, so that a file can resume after a reload.
 
 const STORAGE_KEY = 'unfinished-uploads';
 const MOST_KEPT = 100;

@@ -1,5 +1,5 @@
-// How a file's bytes reach the server: in one PUT if they fit one request, else through tus. What
-// may pass is waited out, for as long as the page is open; only a refusal ends a transfer.
+// How a file's bytes reach the server: in one PUT if they fit one request, else through tus. A
+// transient failure is retried for as long as the page is open; only a refusal ends a transfer.
 
 import { call, messageOf, NO_ANSWER, Problem, randomKey } from '../api/client.js';
 import { abandon, sendInChunks, sendWhole } from './attempts.js';
@@ -152,7 +152,7 @@ export class Transfer {
 
   /**
    * A proxy that drops what is too large or too slow looks like a lost connection, except that the
-   * server answers straight afterwards. Once may be chance; from the second time, the size is blamed.
+   * server answers straight afterwards. After two of those in a row, the chunk size is lowered.
    */
   async #reconnect() {
     await readSample(this.#file); // a file that has gone away looks the same too
@@ -168,7 +168,7 @@ export class Transfer {
     } while (!isBack);
   }
 
-  /** Each is longer than the last. It ends early when the device finds a network. */
+  /** Waits twice as long each time, but ends early when the device comes back online. */
   async #pause(atLeastMs = 0) {
     const { signal } = this.#options;
     const over = new AbortController();

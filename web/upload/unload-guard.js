@@ -1,3 +1,4 @@
+// Keeps the page open, and the screen on, while files are being sent.
 import { useEffect } from '../vendor/hooks.js';
 
 /**

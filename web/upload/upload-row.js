@@ -1,3 +1,4 @@
+// One file's row in the upload panel.
 import { failureTitle } from '../lib/failure-text.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -22,7 +23,7 @@ const ENDINGS = {
 };
 
 /** @param {Result} result */
-export const isTrouble = (result) => result === 'failed' || result === 'blocked';
+export const isFailure = (result) => result === 'failed' || result === 'blocked';
 
 /** @param {Upload} upload */
 function sendingOf({ stage, delay, progress, file }) {
@@ -33,7 +34,7 @@ function sendingOf({ stage, delay, progress, file }) {
 
 /** @type {(result: Result, photo?: Photo, upload?: Upload) => unknown} */
 function stateOf(result, photo, upload) {
-  if (isTrouble(result)) {
+  if (isFailure(result)) {
     const { title, message } = upload?.failure ?? {
       title: photo && failureTitle(photo),
       message: photo?.message,
@@ -58,7 +59,7 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
   const name = upload?.file.name ?? photo?.filename;
   const preview = usePreview(result === 'underWay' ? upload?.file : undefined);
   const src = photo?.thumbs?.s ?? preview;
-  const icon = isTrouble(result) ? (result === 'blocked' ? 'shield' : 'warning') : 'picture';
+  const icon = isFailure(result) ? (result === 'blocked' ? 'shield' : 'warning') : 'picture';
   const isReady = photo?.status === 'ready';
 
   return html`

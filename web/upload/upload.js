@@ -1,3 +1,4 @@
+// The state of one file in the upload queue.
 import { messageOf, Problem } from '../api/client.js';
 import { formatSize } from '../lib/format.js';
 import { CANCELLED, Transfer } from './transfer.js';
@@ -24,8 +25,8 @@ function tooLarge({ size }, { limit, prefix }) {
   const isOver = size > limit;
   const which = isOver ? formatSize(limit) : 'the server or of a proxy in front of it';
   const raising = `An admin can raise ${isOver ? 'max_upload' : 'that limit'}.`;
-  const cure = prefix ? 'Send a smaller copy, or tell whoever gave you the link.' : raising;
-  const message = `This file is ${formatSize(size)}, which is over the limit of ${which}. ${cure}`;
+  const advice = prefix ? 'Send a smaller copy, or tell whoever gave you the link.' : raising;
+  const message = `This file is ${formatSize(size)}, which is over the limit of ${which}. ${advice}`;
   return { title: 'File too large', message, retryable: !isOver };
 }
 

@@ -1,12 +1,12 @@
-// What becomes of stored uploads. A member's events say which to ask after. A guest has no events,
-// and asks after the unfinished ones, ever more seldom. One request is under way at a time.
+// Follows stored uploads until they are ready or have failed. For a member, events say which photos
+// to fetch again. A guest gets no events, so the page polls, with growing pauses.
 
 import { IDS_PER_REQUEST, isUnfinished } from '../api/photos.js';
 import { findUploaded } from './attempts.js';
 
 /** @import { Photo } from '../api/types.js' */
 
-const GATHER_MS = 300;
+const DEBOUNCE_MS = 300;
 const LONGEST_PAUSE_MS = 10_000;
 
 /** @param {Photo} photo */
@@ -19,7 +19,7 @@ export class UploadWatch {
 
   /** @type {Set<string>} */
   #invalidated = new Set();
-  #pauseMs = GATHER_MS;
+  #pauseMs = DEBOUNCE_MS;
   #isBusy = false;
   #prefix;
   #onChange;
@@ -33,14 +33,14 @@ export class UploadWatch {
     this.#onChange = onChange;
   }
 
-  /** @param {Photo} photo This copy may be older than an event that is past. */
+  /** @param {Photo} photo It is fetched again, in case its event came before this call. */
   add(photo) {
     this.photos.set(photo.id, photo);
-    this.#pauseMs = GATHER_MS;
+    this.#pauseMs = DEBOUNCE_MS;
     if (isAwaited(photo)) this.invalidate(photo.id);
   }
 
-  /** @param {string} [id] Without one, every unfinished photo is in invalidate. */
+  /** @param {string} [id] Without one, every unfinished photo is fetched again. */
   invalidate(id) {
     if (id === undefined) {
       for (const photo of this.photos.values())
@@ -61,8 +61,8 @@ export class UploadWatch {
     this.#isBusy = true;
     while (this.#invalidated.size > 0) {
       await new Promise((resolve) => setTimeout(resolve, this.#pauseMs));
-      const isFruitful = await this.#refresh();
-      this.#pauseMs = isFruitful ? GATHER_MS : Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
+      const madeProgress = await this.#refresh();
+      this.#pauseMs = madeProgress ? DEBOUNCE_MS : Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
       if (this.#prefix) this.invalidate();
     }
     this.#isBusy = false;

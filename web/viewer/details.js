@@ -1,3 +1,4 @@
+// The viewer's panel of details about a photo.
 import { isMine } from '../api/photos.js';
 import {
   formatDuration,

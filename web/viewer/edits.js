@@ -1,4 +1,4 @@
-// The owner's edits. They are kept beside the file, which never changes.
+// The viewer's editors for the caption and the date. An edit never changes the file itself.
 
 import { editPhoto } from '../api/photos.js';
 import { wallClock } from '../lib/format.js';

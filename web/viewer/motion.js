@@ -19,7 +19,7 @@ function playerOf({ originalUrl, thumbs, filename }) {
   Object.assign(video, { controls: true, playsInline: true, preload: 'none', poster: thumbs.l });
   video.setAttribute('aria-label', filename);
   video.src = originalUrl ?? '';
-  // Or a drag along the time line would turn the slide.
+  // Otherwise a drag along the video's seek bar would swipe to the next slide.
   video.addEventListener('pointerdown', (event) => {
     if (video.clientHeight - event.offsetY < 64) event.stopPropagation();
   });

@@ -1,11 +1,11 @@
-// A slide starts as the large thumbnail. Once that would look soft, the original takes its place.
+// A slide starts as the large thumbnail. Once that would look blurred, the original replaces it.
 
 /** @import { ReadyPhoto } from '../api/types.js' */
 /** @import PhotoSwipe from '../vendor/photoswipe.js' */
 
 const SHOWN_BY_BROWSERS = /^image\/(jpeg|png|webp|gif|avif|bmp)$/;
 const THUMBNAIL_SIDE = 1200;
-/** Unless the person zooms in, an original is worth its bytes only past this, and after a pause. */
+/** Without a zoom, the original is fetched only past this enlargement, and after a pause. */
 const NOTICED_ENLARGEMENT = 1.5;
 const PAUSE_MS = 400;
 

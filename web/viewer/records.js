@@ -1,4 +1,4 @@
-// What the library keeps about a photo, beyond the file itself.
+// The parts of the details panel that list a photo's albums, companions, versions and history.
 
 import { call } from '../api/client.js';
 import { detachCompanion, isMine } from '../api/photos.js';
@@ -40,7 +40,7 @@ export function Albums({ photo }) {
 export function Companions({ photo, onDetached }) {
   const [asked, setAsked] = useState(/** @type {Companion | null} */ (null));
   const hasDetached = useRef(false);
-  // After the question has closed, since closing it gives the focus to a button that is going.
+  // Waits for the dialog to close, which gives the focus to the button that is being removed.
   useEffect(() => {
     if (asked || !hasDetached.current) return;
     hasDetached.current = false;
@@ -85,11 +85,11 @@ export function Companions({ photo, onDetached }) {
 /** @param {{ photo: Photo }} props */
 export function Versions({ photo }) {
   const listing = useListing(`/photos/${photo.id}/versions`);
-  const [doomed, setDoomed] = useState(0);
+  const [toDelete, setToDelete] = useState(0);
   if (!listing.items || listing.items.length < 2) return null;
 
   async function remove() {
-    await call('DELETE', `/photos/${photo.id}/versions/${doomed}`);
+    await call('DELETE', `/photos/${photo.id}/versions/${toDelete}`);
     await listing.reload();
   }
 
@@ -101,7 +101,7 @@ export function Versions({ photo }) {
         <small><bdi>${filename}</bdi> · ${formatSize(size)}</small>
         <small>${formatMoment(createdAt)}</small>
       </p>
-      ${!current && html`<${IconButton} icon="trash" label="Delete version ${version}" onClick=${() => setDoomed(version)} />`}
+      ${!current && html`<${IconButton} icon="trash" label="Delete version ${version}" onClick=${() => setToDelete(version)} />`}
       ${file.downloadable && downloadLink(file.originalUrl, filename, `Download version ${version}`)}
     </div>
   `;
@@ -110,9 +110,9 @@ export function Versions({ photo }) {
     <h3>Versions</h3>
     ${listing.items.map(draw)}
     ${
-      doomed > 0 &&
-      html`<${Confirm} title="Delete version ${doomed} for good?" action="Delete" onConfirm=${remove}
-        onClose=${() => setDoomed(0)}>The current version stays. This cannot be undone.<//>`
+      toDelete > 0 &&
+      html`<${Confirm} title="Delete version ${toDelete} for good?" action="Delete" onConfirm=${remove}
+        onClose=${() => setToDelete(0)}>The current version stays. This cannot be undone.<//>`
     }
   `;
 }

@@ -1,4 +1,4 @@
-// The photo that the address names, and those before and after it.
+// Finds the viewer's run: the photo that the address names, and the loaded ones on both sides.
 
 import { call, messageOf } from '../api/client.js';
 import { isReady } from '../api/photos.js';
@@ -19,7 +19,7 @@ function* picturesFrom(collection, position, step) {
 }
 
 /**
- * Keeps the slides for as long as they are right around this photo, so that uploads and edits
+ * Keeps the same run while this photo's neighbours are unchanged, so that uploads and edits
  * elsewhere in the list disturb neither a zoom nor a video.
  * @type {(run: ReadyPhoto[], photo: ReadyPhoto, collection: Collection) => ReadyPhoto[]}
  */
@@ -36,7 +36,7 @@ function runAround(run, photo, collection) {
 /**
  * @param {string} id
  * @param {Collection} collection
- * @param {(position: number) => void} onFound Must bring about that the position is loaded.
+ * @param {(position: number) => void} onFound Must make the collection load that position.
  */
 export function useRun(id, collection, onFound) {
   const run = useRef(/** @type {ReadyPhoto[]} */ ([]));

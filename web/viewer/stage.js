@@ -1,4 +1,4 @@
-// PhotoSwipe, which draws the slides and takes the gestures. All else is the viewer's.
+// Wraps PhotoSwipe, which draws the slides and handles gestures. The controls are in viewer.js.
 
 import { tileId } from '../timeline/photo-tile.js';
 import { blurOf } from '../ui/thumbnail.js';
@@ -82,13 +82,13 @@ function leaveKeysAlone(swipe) {
   });
 }
 
-/** PhotoSwipe's slides cannot change under it, so other slides take another PhotoSwipe. */
+/** PhotoSwipe cannot change its list of slides, so each new list gets a new instance. */
 export class Stage {
   /** @type {PhotoSwipe | null} */
   #swipe = null;
   /** @type {ReadyPhoto[]} */
   #photos = [];
-  /** @type {(() => void) | null} PhotoSwipe takes no orders while it opens, so the last one waits. */
+  /** @type {(() => void) | null} PhotoSwipe ignores calls while it opens, so the last one waits. */
   #waiting = null;
   #element;
   #listener;

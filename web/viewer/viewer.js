@@ -1,3 +1,4 @@
+// The full-window viewer. stage.js shows the slides, and this file adds the controls.
 import { isMine, isUnfinished } from '../api/photos.js';
 import { formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';

@@ -1,8 +1,9 @@
+// Loads a list from the API by its cursor. Lists of photos use collection.js instead.
 import { call, messageOf } from '../api/client.js';
-import { Observable } from '../state/observable.js';
+import { Observable } from './observable.js';
 
 /**
- * A list of the server's, a page at a time.
+ * The pages of a list that have been loaded so far.
  * @template Item
  */
 export class Listing extends Observable {
