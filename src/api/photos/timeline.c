@@ -9,7 +9,7 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
-#include "app/photos/listing.h"
+#include "app/photos/filters.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
 #include "http/fields.h"
@@ -52,16 +52,18 @@ static bool parse_search(struct request *r, struct photo_filter *filter, struct 
 }
 
 static bool parse_album(struct request *r, struct photo_filter *filter, struct err *e) {
+    const struct viewer *viewer = &r->caller.viewer;
     const char *id = query_text(r, "album");
-    struct album album = {0};
-    if (id && !albums_find(r->db, id, filter->viewer_key, &album, e)) return false;
-    filter->album_key = album.key;
+    struct album album;
+    if (!id) return true;
+    if (!albums_find(r->db, id, viewer->user_key, &album, e)) return false;
+    access_limit_list(viewer, album.key, filter);
     return true;
 }
 
 static bool parse_filter(struct request *r, struct photo_filter *filter, struct err *e) {
     const struct viewer *viewer = &r->caller.viewer;
-    *filter = listing_filter_for(viewer);
+    *filter = photo_filter_for(viewer);
     if (!parse_range(r, filter, e)) return false;
     if (viewer->link) return true; /* a link's visitor can filter only by date */
     return auth_require(r, MAY_READ, e) && parse_album(r, filter, e) &&
@@ -124,7 +126,7 @@ static bool reply_photos(struct request *r, struct photo_filter *filter, int64_t
 
 /* Answers ?ids=, a list of ids with commas. Malformed ids are left out, like unknown ones. */
 static bool reply_chosen(struct request *r, char *list, int64_t limit, struct err *e) {
-    struct photo_filter filter = listing_default_filter();
+    struct photo_filter filter = photo_filter_default();
     if (!parse_range(r, &filter, e)) return false;
     struct buffer ids = {0};
     int64_t count = 0;
@@ -153,7 +155,7 @@ bool handle_photo_list(struct request *r, struct err *e) {
 
 bool handle_guest_upload_list(struct request *r, struct err *e) {
     char *ids = http_query_value(r->arena, r->http->query, "ids");
-    struct photo_filter filter = listing_default_filter();
+    struct photo_filter filter = photo_filter_default();
     int64_t limit = 0;
     if (!query_limit(r, &limit, e) || !parse_range(r, &filter, e)) return false;
     filter.guest_key = r->caller.viewer.guest.key;

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { fsck, originalOf, rot } from '../../support/care.js';
 import { zeroTable } from '../../support/faults.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
+import { fsck, originalOf, rot } from '../../support/maintenance.js';
 import { PHONE } from '../chromium.js';
 import { startSignedIn } from '../start.js';
 

@@ -6,7 +6,7 @@
 #define ALL_STATUSES (STATUS_BIT(STATUS_COUNT) - 1)
 
 /* Matches any date, and any status except those of uploads that never became a photo. */
-struct photo_filter listing_default_filter(void);
+struct photo_filter photo_filter_default(void);
 
-/* The same, limited to an account's own photos, or to what a link shows to its visitor. */
-struct photo_filter listing_filter_for(const struct viewer *viewer);
+/* The same, limited to what the viewer may see. */
+struct photo_filter photo_filter_for(const struct viewer *viewer);
