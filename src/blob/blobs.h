@@ -34,8 +34,7 @@ MUST_USE bool blobs_check_areas(struct blobs *blobs, struct err *e); /* Else ERR
 
 char *blob_key_of_upload(struct arena *a, const char *upload_id);
 char *blob_key_of_original(struct arena *a, const char *sha256);
-char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum variant variant,
-                            int64_t revision);
+char *blob_key_of_derived(struct arena *a, const struct version *v, struct recipe recipe);
 bool blob_is_in_quarantine(const char *key);
 bool blob_holds_upload(const char *key); /* It is well formed, and in quarantine/ or originals/. */
 

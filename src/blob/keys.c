@@ -16,12 +16,13 @@ char *blob_key_of_original(struct arena *a, const char *sha256) {
 
 /* The owner is hashed into the key, so that no key reveals whether another account has the same
  * bytes. */
-char *blob_key_of_thumbnail(struct arena *a, const struct version *v, enum variant variant,
-                            int64_t revision) {
-    const char *source = arena_printf(a, "%s %s %s %lld", v->photo.owner_id, v->sha256,
-                                      variant_names[variant], (long long)revision);
+char *blob_key_of_derived(struct arena *a, const struct version *v, struct recipe recipe) {
+    const char *source = arena_printf(a, "%s %s %s %lld", v->photo.owner_id, v->sha256, recipe.kind,
+                                      (long long)recipe.revision);
+    if (recipe.rotation) source = arena_printf(a, "%s %d", source, recipe.rotation);
     struct hash key = sha256_of(source, strlen(source));
-    return arena_printf(a, "thumbs/%.2s/%.2s/%s.webp", key.hex, key.hex + 2, key.hex);
+    return arena_printf(a, "thumbs/%.2s/%.2s/%s.%s", key.hex, key.hex + 2, key.hex,
+                        recipe.extension);
 }
 
 bool blob_is_in_quarantine(const char *key) {

@@ -1,23 +1,22 @@
-/* timer -> look (reader) -> decide -> send one alert -> save (writer) -> timer
+/* timer -> check the rules (reader) -> decide -> send one alert -> save (writer) -> timer
  *
- * The states live in memory and are saved as well as can be, so that a full disk, which is worth an
- * alert, cannot make it repeat itself. */
+ * What has been sent is kept in memory, and saved if that is possible. A full disk deserves an
+ * alert, and must not make that alert repeat. */
 #include "jobs/alerter.h"
 
 #include <stdlib.h>
 
 #include "app/maintenance/health.h"
 #include "base/id.h"
+#include "jobs/timed_task.h"
 #include "store/maintenance/alerts.h"
 
-#define LOOK_EVERY_MS (2 * SECOND_MS)
+#define CHECK_EVERY_MS (2 * SECOND_MS)
 #define STATES_MAX (2 * HEALTH_RESULTS_MAX) /* with room for those of removed webhooks */
 
 struct alerter {
-    struct library *library;
-    const struct runner *runner; /* NULL once it is closing */
-    uv_timer_t timer;
-    bool is_busy;
+    struct timed_task timed;
+    const struct runner *runner;
     bool is_sending;
     size_t failures; /* in a row */
 
@@ -25,11 +24,9 @@ struct alerter {
     struct alert_state states[STATES_MAX];
     size_t state_count;
 
-    struct arena arena;
     struct health health;
     struct health_report report;
     int64_t now_ms;
-    struct db_step step;
 
     const struct health_result *result; /* the one being sent */
     struct condition condition;
@@ -38,29 +35,16 @@ struct alerter {
     struct delivery delivery;
 };
 
-static void on_timer(uv_timer_t *timer);
-
-static void on_timer_closed(uv_handle_t *timer) {
-    free(timer->data);
-}
-
-static void rest(struct alerter *a, int64_t wait_ms) {
-    arena_release(&a->arena);
-    a->is_busy = false;
-    if (a->runner) uv_timer_start(&a->timer, on_timer, (uint64_t)wait_ms, 0);
-    if (!a->runner) uv_close((uv_handle_t *)&a->timer, on_timer_closed);
-}
-
 static int64_t usual_wait_ms(const struct alerter *a) {
-    return SMALLER(a->library->settings->reconcile_every_ms, LOOK_EVERY_MS);
+    return SMALLER(a->timed.library->settings->reconcile_every_ms, CHECK_EVERY_MS);
 }
 
-static bool save(struct db_step *step, struct db *db, struct err *e) {
-    return alerts_save(db, CONTAINER_OF(step, struct alerter, step)->state, e);
+static bool save(struct db *db, void *owner, struct err *e) {
+    return alerts_save(db, ((struct alerter *)owner)->state, e);
 }
 
-static void on_saved(struct db_step *step) {
-    rest(CONTAINER_OF(step, struct alerter, step), 0);
+static void on_saved(void *owner) {
+    timed_task_end(&((struct alerter *)owner)->timed, 0);
 }
 
 static void on_sent(struct delivery *delivery) {
@@ -69,32 +53,32 @@ static void on_sent(struct delivery *delivery) {
     a->is_sending = false;
     LOG(ok ? LOG_INFO : LOG_WARN, ok ? "alert sent" : "an alert could not be sent",
         LOG_TEXT("alert", delivery->message.type), LOG_TEXT("error", ok ? NULL : delivery->detail));
-    metrics_add(a->library->metrics, "alerts_total", ok ? "outcome=\"sent\"" : "outcome=\"failed\"",
-                1);
+    metrics_add(a->timed.library->metrics, "alerts_total",
+                ok ? "outcome=\"sent\"" : "outcome=\"failed\"", 1);
 
     if (!ok) {
-        const struct delays *delays = &a->library->settings->delivery_retry_delays;
+        const struct delays *delays = &a->timed.library->settings->delivery_retry_delays;
         int64_t delay_ms =
             delays->count ? delays->ms[SMALLER(a->failures, delays->count - 1)] : MINUTE_MS;
         a->failures++;
-        rest(a, LARGER(delay_ms, usual_wait_ms(a)));
+        timed_task_end(&a->timed, LARGER(delay_ms, usual_wait_ms(a)));
         return;
     }
     a->failures = 0;
     alert_note_sent(a->state, &a->condition, a->action, a->now_ms);
-    a->step = (struct db_step){.run = save, .done = on_saved, .arena = &a->arena};
-    store_write(a->library->store, &a->step);
+    timed_task_write(&a->timed, save, on_saved);
 }
 
 static const char *body_of(struct alerter *a) {
     const struct health_result *result = a->result;
     if (a->action == ALERT_CLEAR)
-        return arena_printf(&a->arena, "All is well again: %s.", result->resolved);
-    const char *body = arena_printf(&a->arena, "%s%s", a->action == ALERT_REMIND ? "Still: " : "",
-                                    health_advice(&a->arena, result));
+        return arena_printf(&a->timed.arena, "All is well again: %s.", result->resolved);
+    const char *body =
+        arena_printf(&a->timed.arena, "%s%s", a->action == ALERT_REMIND ? "Still: " : "",
+                     health_advice(&a->timed.arena, result));
     const char *runbook = result->rule->runbook;
     if (!runbook) return body;
-    return arena_printf(&a->arena, "%s%s See %s.", body, text_ends_with(body, ".") ? "" : ".",
+    return arena_printf(&a->timed.arena, "%s%s See %s.", body, text_ends_with(body, ".") ? "" : ".",
                         runbook);
 }
 
@@ -102,17 +86,17 @@ static void send_alert(struct alerter *a) {
     bool is_over = a->action == ALERT_CLEAR;
     a->delivery = (struct delivery){
         .adapter = ADAPTER_ALERT,
-        .url = a->library->settings->alert_url,
-        .message = {.id = id_new(&a->arena),
+        .url = a->timed.library->settings->alert_url,
+        .message = {.id = id_new(&a->timed.arena),
                     .type = a->state->name,
-                    .title = arena_printf(&a->arena, "Sleetgarden: %s",
+                    .title = arena_printf(&a->timed.arena, "Sleetgarden: %s",
                                           is_over ? a->result->resolved : a->result->title),
                     .body = body_of(a),
                     .is_good_news = is_over},
         .done = on_sent,
     };
     a->is_sending = true;
-    publisher_send(a->library->publisher, &a->delivery);
+    publisher_send(a->timed.library->publisher, &a->delivery);
 }
 
 static bool is_listed(const struct health_report *report, const char *name) {
@@ -122,7 +106,8 @@ static bool is_listed(const struct health_report *report, const char *name) {
     return false;
 }
 
-/* When there is no room, the newest that is no longer listed, a removed webhook's, gives way. */
+/* If the array is full, the state of a rule that is no longer checked is reused: a removed
+ * webhook's. */
 static struct alert_state *state_of(struct alerter *a, const char *name) {
     for (struct alert_state *state = a->states; state < a->states + a->state_count; state++) {
         if (text_equal(state->name, name)) return state;
@@ -137,7 +122,7 @@ static struct alert_state *state_of(struct alerter *a, const char *name) {
 
 /* The quiet time keeps something that comes and goes from sending an alert at each swing. */
 static struct condition condition_of(const struct alerter *a, const struct health_result *result) {
-    int64_t pace_ms = SMALLER(a->library->settings->reconcile_every_ms, MINUTE_MS);
+    int64_t pace_ms = SMALLER(a->timed.library->settings->reconcile_every_ms, MINUTE_MS);
     enum alert_pace pace = result->rule->pace;
     return (struct condition){.name = result->name,
                               .holds = result->holds,
@@ -146,11 +131,12 @@ static struct condition condition_of(const struct alerter *a, const struct healt
                               .occurrences = result->occurrences};
 }
 
-/* Every rule is decided each time, so that each one's patience keeps running. */
-static void on_looked(struct db_step *step) {
-    struct alerter *a = CONTAINER_OF(step, struct alerter, step);
+/* One alert is sent at a time. Every rule is still decided, since that notes since when it has
+ * held. */
+static void on_checked(void *owner) {
+    struct alerter *a = owner;
     a->action = ALERT_NONE;
-    for (size_t i = 0; a->runner && step->err.code == ERR_NONE && i < a->report.count; i++) {
+    for (size_t i = 0; !timed_task_has_failed(&a->timed) && i < a->report.count; i++) {
         const struct health_result *result = &a->report.items[i];
         if (result->is_unsettled) continue;
         struct condition condition = condition_of(a, result);
@@ -163,44 +149,49 @@ static void on_looked(struct db_step *step) {
         a->action = action;
     }
     if (a->action != ALERT_NONE) send_alert(a);
-    if (a->action == ALERT_NONE) rest(a, usual_wait_ms(a));
+    if (a->action == ALERT_NONE) timed_task_end(&a->timed, usual_wait_ms(a));
 }
 
 /* If the saved states are damaged it starts without them, since that damage is worth an alert. */
-static bool look(struct db_step *step, struct db *db, struct err *e) {
-    struct alerter *a = CONTAINER_OF(step, struct alerter, step);
-    struct library *library = a->library;
+static bool check_rules(struct db *db, void *owner, struct err *e) {
+    struct alerter *a = owner;
+    struct library *library = a->timed.library;
     a->now_ms = db_steady_ms(db);
     a->has_loaded = a->has_loaded ||
                     alerts_load(db, a->states, HEALTH_RESULTS_MAX, &a->state_count, e) ||
                     store_is_damaged(library->store);
     if (!a->has_loaded) return false;
-    struct health_sources sources = {&a->arena, &a->health, library->settings, db, library->blobs};
+    struct health_sources sources = {&a->timed.arena, &a->health, library->settings, db,
+                                     library->blobs};
     a->report = health_check(&sources, SHOWS_AS_ALERT);
     return true;
 }
 
-static void on_timer(uv_timer_t *timer) {
-    struct alerter *a = timer->data;
-    a->is_busy = true;
+static void begin_check(void *owner) {
+    struct alerter *a = owner;
     runner_fill_health(a->runner, &a->health);
-    health_fill_library(&a->health, a->library);
-    a->step = (struct db_step){.run = look, .done = on_looked, .arena = &a->arena};
-    store_read(a->library->store, &a->step);
+    health_fill_library(&a->health, a->timed.library);
+    timed_task_read(&a->timed, check_rules, on_checked);
+}
+
+static void cancel(void *owner) {
+    struct alerter *a = owner;
+    if (a->is_sending) publisher_cancel(a->timed.library->publisher, &a->delivery);
 }
 
 struct alerter *alerter_open(struct library *library, const struct runner *runner) {
     struct alerter *a = HEAP_NEW(struct alerter);
-    a->library = library;
     a->runner = runner;
-    uv_timer_init(library->loop, &a->timer);
-    a->timer.data = a;
-    rest(a, usual_wait_ms(a));
+    a->timed = (struct timed_task){.library = library,
+                                   .name = "alerter",
+                                   .owner = a,
+                                   .run = begin_check,
+                                   .cancel = cancel,
+                                   .on_closed = free};
+    timed_task_open(&a->timed, usual_wait_ms(a));
     return a;
 }
 
 void alerter_close(struct alerter *a) {
-    a->runner = NULL;
-    if (a->is_sending) publisher_cancel(a->library->publisher, &a->delivery);
-    if (!a->is_busy) rest(a, 0);
+    timed_task_close(&a->timed);
 }

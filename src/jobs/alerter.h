@@ -1,5 +1,6 @@
-/* Pages the operator through alert_url. Alerts never go through the queue, so one that cannot be
- * delivered causes no other: it is simply decided again later. On the loop only. */
+/* Sends alerts to alert_url when a health rule starts or stops holding. Alerts do not go through
+ * the queue, so one that cannot be delivered makes no dead letter and no further alert: it is
+ * decided again later. Make every call on the loop. */
 #pragma once
 
 #include "jobs/runner.h"

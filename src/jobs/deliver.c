@@ -1,4 +1,4 @@
-/* The consumers outside: each webhook, and the Redis stream. They differ only in their adapter. */
+/* The consumers that deliver events to other programs: each webhook, and the Redis stream. */
 #include <string.h>
 
 #include "app/pipeline/pause.h"
@@ -12,8 +12,8 @@ struct delivering {
     bool is_under_way;
 };
 
-static bool has_redis(const struct services *services) {
-    return services->library->settings->redis_url != NULL;
+static bool has_redis(const struct settings *settings) {
+    return settings->redis_url != NULL;
 }
 
 static bool load_message(struct db *db, struct job *job, enum adapter adapter, struct err *e) {
@@ -43,8 +43,9 @@ static bool load_for_webhook(struct db *db, struct job *job, struct err *e) {
     return load_message(db, job, ADAPTER_WEBHOOK, e);
 }
 
-/* Where the receiver is plainly down, the event keeps its place, so that order is kept. One that
- * gets no answer steps back, in case it is this event that the receiver chokes on. */
+/* If the receiver is plainly down, the event keeps its place in the lane, so that events stay in
+ * order. If there was no answer, others go first, since it may be this event that the receiver
+ * hangs on. */
 static void on_delivered(struct delivery *delivery) {
     struct delivering *d = CONTAINER_OF(delivery, struct delivering, delivery);
     struct job *job = d->job;
@@ -71,7 +72,8 @@ static void cancel(struct job *job) {
     if (d->is_under_way) publisher_cancel(job->services->library->publisher, &d->delivery);
 }
 
-/* A receiver that takes later events is alive, so its silence is a refusal of this one. */
+/* A receiver that has taken later events is alive. Its silence then counts as a failure of this
+ * event, and uses up a retry. */
 static bool blame_if_overtaken(struct db *db, struct job *job, struct err *e) {
     bool was_overtaken = false;
     if (!events_was_overtaken(db, &job->row, &was_overtaken, e)) return false;
@@ -82,8 +84,8 @@ static bool blame_if_overtaken(struct db *db, struct job *job, struct err *e) {
 static bool classify_failure(struct db *db, struct job *job, struct err *e) {
     const struct delivering *d = job->state;
     if (d->delivery.outcome == DELIVERY_UNANSWERED) return blame_if_overtaken(db, job, e);
-    return d->delivery.outcome != DELIVERY_GONE ||
-           pause_set(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
+    if (d->delivery.outcome != DELIVERY_GONE) return true;
+    return pause_set(db, job->row.consumer, true, "the receiver answered 410 Gone", e);
 }
 
 const struct consumer webhook_consumer = {
@@ -96,7 +98,7 @@ const struct consumer webhook_consumer = {
 
 const struct consumer redis_consumer = {
     .state_size = sizeof(struct delivering),
-    .is_ready = has_redis,
+    .is_enabled = has_redis,
     .load = load_for_redis,
     .start = start,
     .cancel = cancel,

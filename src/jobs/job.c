@@ -1,4 +1,3 @@
-/* claim (writer) -> start -> the consumer's own steps -> finish -> settle (writer) -> on_end */
 #include "jobs/job.h"
 
 #include <stdlib.h>
@@ -6,19 +5,19 @@
 
 #include "app/pipeline/queue.h"
 #include "base/clock.h"
+#include "base/digest.h"
 #include "base/failpoint.h"
+#include "jobs/stage.h"
 #include "store/maintenance/counters.h"
 #include "store/maintenance/tombstones.h"
 #include "store/photos/files.h"
 #include "store/photos/versions.h"
 
-const struct consumer *consumer_of_lane(const char *lane) {
-    static const struct consumer *const consumers[CONSUMER_COUNT] = {
-        [CONSUMER_SIGNAL] = &signal_consumer, [CONSUMER_SCAN] = &scan_consumer,
-        [CONSUMER_RENDER] = &render_consumer, [CONSUMER_NOTIFICATIONS] = &notification_consumer,
-        [CONSUMER_REDIS] = &redis_consumer,   [CONSUMER_WEBHOOK] = &webhook_consumer,
-    };
-    return consumers[consumer_of(lane)];
+#define CONSUMER_CODE(ID, NAME, ...) [CONSUMER_##ID] = &NAME##_consumer,
+const struct consumer *const consumer_code[CONSUMER_COUNT] = {CONSUMER_ROWS(CONSUMER_CODE)};
+
+bool consumer_is_enabled(enum consumer_id id, const struct settings *settings) {
+    return !consumer_code[id]->is_enabled || consumer_code[id]->is_enabled(settings);
 }
 
 void job_free(struct job *job) {
@@ -28,14 +27,20 @@ void job_free(struct job *job) {
 }
 
 static bool read_version(struct db *db, struct job *job, struct err *e) {
-    return !job->row.version_key || versions_find(db, job->row.version_key, &job->version, e);
+    if (!job->row.version_key) return true;
+    return versions_find(db, job->row.version_key, &job->version, e);
 }
 
 static bool is_wanted(const struct job *job) {
-    return queue_is_wanted(&job->row, &job->version);
+    return queue_is_wanted(job->id, &job->version);
 }
 
-/* Whatever becomes of the attempt, a crash included, its files then have an owner. */
+static bool is_stage(const struct job *job) {
+    return consumers[job->id].job_kind == JOB_STAGE;
+}
+
+/* Each output gets a tombstone before it is written, so that the garbage collector removes it if
+ * the attempt fails or the server crashes. */
 static bool add_output_tombstones(struct db *db, const struct job *job, struct err *e) {
     for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
         if (!tombstones_insert(db, job->outputs[i], job->version.sha256, e)) return false;
@@ -44,8 +49,9 @@ static bool add_output_tombstones(struct db *db, const struct job *job, struct e
 }
 
 static bool load(struct db *db, struct job *job, struct err *e) {
+    const struct consumer *consumer = consumer_code[job->id];
     job->cause = queue_cause(&job->row);
-    job->state = arena_new(&job->arena, job->consumer->state_size);
+    job->state = arena_new(&job->arena, consumer->state_size);
     if (!queue_claim(db, &job->row, job->services->library->settings->lease_ms, e) ||
         !read_version(db, job, e)) {
         return false;
@@ -55,21 +61,22 @@ static bool load(struct db *db, struct job *job, struct err *e) {
                     "the job's event cannot be understood");
         return true;
     }
-    return !is_wanted(job) ||
-           (job->consumer->load(db, job, e) && add_output_tombstones(db, job, e));
+    if (!is_wanted(job)) return true;
+    if (is_stage(job) && !stage_revision(db, job->id, &job->revision, e)) return false;
+    if (consumer->load && !consumer->load(db, job, e)) return false;
+    return add_output_tombstones(db, job, e);
 }
 
 bool job_claim(struct db *db, const struct services *services, const char *lane, int64_t inbox_key,
                struct job **claimed, struct err *e) {
     struct job *job = HEAP_NEW(struct job);
-    *job = (struct job){.services = services, .consumer = consumer_of_lane(lane), .fd = -1};
+    *job = (struct job){.services = services, .id = consumer_of(lane), .fd = -1};
     job->lane = arena_text(&job->arena, lane);
 
     struct arena *arena = db_arena(db);
     const struct cause *cause = db_cause(db);
     db_act_for(db, &job->arena, &job->cause);
-    bool ok = allow_missing(inbox_find(db, inbox_key, &job->row, e), e) && load(db, job, e) &&
-              SYS("job.claim", 0, e);
+    bool ok = inbox_find(db, inbox_key, &job->row, e) && load(db, job, e) && SYS("job.claim", 0, e);
     db_act_for(db, arena, cause);
 
     *claimed = ok ? job : NULL;
@@ -80,7 +87,7 @@ bool job_claim(struct db *db, const struct services *services, const char *lane,
 void job_start(struct job *job) {
     job->started_ms = clock_monotonic_ms();
     if (job->failure.class == FAILURE_NONE && is_wanted(job)) {
-        job->consumer->start(job);
+        consumer_code[job->id]->start(job);
     } else {
         job_finish(job);
     }
@@ -127,13 +134,20 @@ void job_release_slot(struct job *job) {
     job->on_release_slot(job, job->context);
 }
 
-/* A scan vouches for one hash, so no worker is given other bytes. */
+/* A clean scan holds only for the bytes that were scanned, so no worker is given any others. */
 bool job_open_bytes(struct job *job, struct err *e) {
     return blob_open_verified(job->services->library->blobs, blob_of_version(&job->version),
                               &job->fd, e);
 }
 
-/* It saves the janitor a commit. An output that the result did not take up is left to it. */
+bool job_write_output(struct job *job, const char *key, const void *bytes, size_t size,
+                      struct blob *file, struct err *e) {
+    *file = (struct blob){key, (int64_t)size, arena_text(&job->arena, sha256_of(bytes, size).hex)};
+    return blob_write(job->services->library->blobs, *file, bytes, e);
+}
+
+/* Removes the tombstones of the outputs that the result refers to, which saves the garbage
+ * collector a commit. */
 static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
     for (size_t i = 0; i < COUNT(job->outputs) && job->outputs[i]; i++) {
         bool is_referenced = false;
@@ -143,7 +157,8 @@ static bool keep_outputs(struct db *db, const struct job *job, struct err *e) {
     return true;
 }
 
-/* A file that is missing along with many others is not the job's fault. */
+/* If the job's file is missing along with many others, the library pauses and the job is not
+ * blamed. */
 static bool excuse_if_mass_loss(struct db *db, struct job *job, struct err *e) {
     struct library *library = job->services->library;
     struct err pause;
@@ -156,15 +171,22 @@ static bool excuse_if_mass_loss(struct db *db, struct job *job, struct err *e) {
 }
 
 static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {
-    const struct consumer *consumer = job->consumer;
+    const struct consumer *consumer = consumer_code[job->id];
     if (!excuse_if_mass_loss(db, job, e)) return false;
     if (consumer->record_failure && !consumer->record_failure(db, job, e)) return false;
     if (job->failure.class != FAILURE_NOT_THE_JOBS) {
         return queue_fail(db, row, &job->failure, job->services->library->settings, e);
     }
-    return job->backoff_ms ? queue_postpone(db, row, &job->failure,
-                                            job->keeps_its_place ? 0 : job->backoff_ms, e)
-                           : queue_interrupt(db, row, e);
+    if (job->is_cancelled) return queue_interrupt(db, row, e);
+    return queue_postpone(db, row, &job->failure, job->keeps_its_place ? 0 : job->backoff_ms, e);
+}
+
+static bool settle_success(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {
+    const struct consumer *consumer = consumer_code[job->id];
+    if (!queue_complete(db, row, OUTCOME_SUCCEEDED, e)) return false;
+    if (consumer->record && !consumer->record(db, job, e)) return false;
+    if (is_stage(job) && !stage_record(db, job, e)) return false;
+    return keep_outputs(db, job, e);
 }
 
 static bool settle(struct db_step *step, struct db *db, struct err *e) {
@@ -172,7 +194,9 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
     struct inbox_row row;
     if (!SYS("job.settle", 0, e) || !allow_missing(inbox_find(db, job->row.key, &row, e), e))
         return false;
-    /* Without the lease there was no pin, so files may have come after their tombstones went. */
+
+    /* A running job keeps the garbage collector from its outputs. This one has lost its lease, so
+     * their tombstones may have gone before it wrote them, and they need new ones. */
     if (row.attempt_key != job->row.attempt_key) {
         return add_output_tombstones(db, job, e) &&
                counter_increment(db, "write_conflicts_total", "kind=\"lease\"", e);
@@ -183,10 +207,9 @@ static bool settle(struct db_step *step, struct db *db, struct err *e) {
     if (job->failure.class != FAILURE_POISON && !(was_wanted && is_wanted(job))) {
         return queue_complete(db, &row, OUTCOME_SUPERSEDED, e);
     }
-    if (job->failure.class != FAILURE_NONE) return settle_failure(db, job, &row, e);
-    return queue_complete(db, &row, OUTCOME_SUCCEEDED, e) &&
-           (!job->consumer->record || job->consumer->record(db, job, e)) &&
-           keep_outputs(db, job, e);
+    bool ok = job->failure.class == FAILURE_NONE ? settle_success(db, job, &row, e)
+                                                 : settle_failure(db, job, &row, e);
+    return ok && stages_queue_later(db, job->services->library->settings, &row, e);
 }
 
 /* A step that fails may have changed job->version halfway, so each try starts from a copy. */
@@ -198,8 +221,8 @@ static bool settle_a_copy(struct db_step *step, struct db *db, struct err *e) {
     return ok;
 }
 
-/* A result waits for room on the disk. After any other error it becomes a failure, so that one
- * result that can never be written does not hold its slot for ever. */
+/* If the disk is full, the result is written again later. After any other error it becomes a
+ * failure, so that a result that can never be written does not hold its slot for ever. */
 static void on_settled(struct db_step *step) {
     struct job *job = CONTAINER_OF(step, struct job, step);
     job->is_unrecorded = step->err.code != ERR_NONE;
@@ -210,7 +233,6 @@ static void on_settled(struct db_step *step) {
 }
 
 void job_finish(struct job *job) {
-    if (job->is_cancelled) job->backoff_ms = 0;
     job->is_unrecorded = false;
     job->step = (struct db_step){
         .run = settle_a_copy, .done = on_settled, .arena = &job->arena, .cause = &job->cause};

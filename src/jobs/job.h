@@ -1,58 +1,86 @@
-/* One attempt at an inbox row, and the consumers that make such attempts. */
+/* One attempt at a job, and the functions that a consumer supplies for it. A consumer only does the
+ * work and reports how it went. Leases, retries and dead letters are handled around it.
+ *
+ *     load (writer) -> start (loop) -> the consumer's own steps -> job_finish -> record (writer)
+ */
 #pragma once
 
 #include "app/library.h"
 #include "store/queue/inbox.h"
+#include "workers/launcher.h"
 #include "workers/renderer.h"
 #include "workers/scanner.h"
+
+#define JOB_OUTPUTS_MAX 4
 
 struct services {
     struct library *library;
     struct scanner *scanner;
     struct renderer *renderer;
+    struct launcher launcher;
 };
 
 struct job;
 typedef bool job_disk_fn(struct job *, struct err *);
 
-/* Consumers report and the runner decides: none knows about leases or retries. */
+/* The code of a row of model/consumer.h. Only `start` is always required. */
 struct consumer {
-    size_t state_size;
-    bool (*is_ready)(const struct services *); /* may be NULL */
+    size_t state_size; /* of job->state */
 
-    /* In the transaction of the claim. It fills job->outputs, and may set job->failure. */
+    /* False while a setting switches it off, or a program that it needs is missing. It then gets no
+     * new jobs, and those that it has wait. It is called often and on any thread. */
+    bool (*is_enabled)(const struct settings *);
+
+    /* Whether the stage applies to a version that is ready, or that has failed after a clean scan.
+     * Every stage has it, except the scan, which has no backfill. */
+    bool (*is_needed)(const struct version *);
+
+    /* In the transaction that claims the job. It reads what the work needs, lists the files that it
+     * may write in job->outputs, and may set job->failure. */
     bool (*load)(struct db *, struct job *, struct err *);
 
-    /* Launches work that is safe to repeat, and that ends in one job_finish. */
+    /* On the loop. It starts work that is safe to repeat, and that ends in one call of job_finish.
+     */
     void (*start)(struct job *);
 
-    /* Ends that work early, if it is with a worker. May be NULL. */
+    /* On the loop, when the server stops: ends the work early if a worker has it. */
     void (*cancel)(struct job *);
 
-    /* In the transaction that ends the attempt, if it still holds the lease and job->version,
-     * read afresh, still waits for it. `record` follows success and `record_failure` a
-     * failure; either may be NULL. */
+    /* In the transaction that ends the attempt: `record` after a success, `record_failure` after a
+     * failure. They are called only if the attempt still holds its lease, and job->version, which
+     * has been read again, still has a use for it. */
     bool (*record)(struct db *, struct job *, struct err *);
     bool (*record_failure)(struct db *, struct job *, struct err *);
 
-    void (*release)(struct job *); /* on the loop, after a started job has ended; may be NULL */
+    void (*release)(struct job *); /* on the loop, last of all; also if `start` was never called */
 };
-extern const struct consumer signal_consumer, scan_consumer, render_consumer;
-extern const struct consumer notification_consumer, redis_consumer, webhook_consumer;
+
+#define DECLARE_CONSUMER(ID, NAME, ...) extern const struct consumer NAME##_consumer;
+CONSUMER_ROWS(DECLARE_CONSUMER)
+extern const struct consumer *const consumer_code[CONSUMER_COUNT];
+
+bool consumer_is_enabled(enum consumer_id id, const struct settings *settings);
 
 struct job {
+    /* For the consumer to read. */
     const struct services *services;
-    const struct consumer *consumer;
+    enum consumer_id id;
     struct arena arena;
     struct inbox_row row;
-    struct version version; /* zeroed for a job that only tells news */
-    void *state;            /* the consumer's, zeroed */
+    struct version version; /* zeroed for a job that only reports an event */
+    int64_t revision;       /* of the stage, when the job was claimed */
+    int fd;                 /* the version's file, after job_open_bytes */
 
-    struct failure failure;
-    bool keeps_its_place; /* after a failure that is not its fault; else the others go first */
-    int64_t cpu_us;       /* its worker's */
-    int fd;               /* the version's bytes, after job_open_bytes */
-    const char *outputs[VARIANT_COUNT]; /* keys it may write; cleared away unless recorded */
+    /* For the consumer to set. */
+    void *state;            /* starts zeroed */
+    struct failure failure; /* stays zeroed on success */
+    const char *result;     /* a stage's text for store/queue/stage_results.h, or NULL */
+    int64_t cpu_us;         /* that its worker has used */
+    bool keeps_its_place;   /* in the lane, after a failure that is not the job's fault */
+
+    /* The keys of the files that it may write. Each is removed later, unless `record` refers to it.
+     */
+    const char *outputs[JOB_OUTPUTS_MAX];
 
     /* The runner's. */
     const char *lane;
@@ -74,20 +102,25 @@ struct job {
     bool is_unrecorded; /* its end could not be written; job_finish must be called again */
 };
 
-/* For consumers. Runs `work` on the disk pool and then `next`; a failure ends the job instead. */
+/* Runs `work` on the disk pool, and then `next` on the loop. A failure ends the job instead. */
 void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *));
+
+/* For job_on_disk. Opens the version's file as job->fd, after checking its hash. */
 job_disk_fn job_open_bytes;
 
-/* Its worker is done and only the disk is left, so the lane's next job may start. At most once. */
+/* On the disk pool. Stores the bytes durably under a key of job->outputs, and describes that file.
+ */
+MUST_USE bool job_write_output(struct job *job, const char *key, const void *bytes, size_t size,
+                               struct blob *file, struct err *e);
+
+/* Lets the lane's next job start, once only writing to the disk is left. Call it at most once. */
 void job_release_slot(struct job *job);
 
-/* Records job->failure, or success if there is none, and then calls on_end. */
+/* Records job->failure, or success if there is none. */
 void job_finish(struct job *job);
 
-/* For the runner. Claims the ready job of that inbox row; *job is NULL if it was not claimed. */
+/* For the runner. job_claim claims the ready job of that inbox row, and sets *job. */
 MUST_USE bool job_claim(struct db *db, const struct services *services, const char *lane,
                         int64_t inbox_key, struct job **job, struct err *e);
 void job_start(struct job *job);
 void job_free(struct job *job);
-
-const struct consumer *consumer_of_lane(const char *lane);

@@ -99,7 +99,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
     return counter_increment(db, "events_duplicate_total", labels, e);
 }
 
-const struct consumer notification_consumer = {
+const struct consumer notifications_consumer = {
     .state_size = sizeof(struct notification),
     .load = load,
     .start = job_finish,

@@ -1,5 +1,6 @@
-/* The loop's side of the queue: slots, breakers and timers. At most one round (jobs/tick.h) is
- * under way; a wake-up during it asks for another. */
+/* The loop's side of the queue: each lane's slots and backoff, and the timer. The database's side
+ * is the tick (jobs/tick.h). At most one tick is under way, and a wake-up during it asks for
+ * another. */
 #include "jobs/runner.h"
 
 #include <stdio.h>
@@ -8,7 +9,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "jobs/rescanner.h"
+#include "jobs/cursor_task.h"
 #include "jobs/tick.h"
 
 #define BACKOFF_MIN_MS 250
@@ -18,15 +19,15 @@
 struct lane_state {
     char name[LANE_NAME_CAPACITY];
     int64_t running;
-    int64_t storing; /* those of the running that have given way */
+    int64_t storing; /* those of them that have released their slot, and only write files */
     bool was_tried;
 
-    /* A round uses the ledger on the writer's thread, so the loop collects charges apart, and moves
-     * them over between rounds. */
+    /* The worker time of each sender. A tick reads the ledger on the writer's thread, so the loop
+     * collects new charges separately, and moves them over between ticks. */
     struct ledger ledger;
     struct ledger new_charges;
 
-    /* The breaker: after a failure that is no job's fault, the lane rests, longer each time. */
+    /* After a failure that is no job's fault the lane backs off, for twice as long each time. */
     int64_t backoff_ms;
     int64_t backoff_until_ms;
     struct failure problem;
@@ -39,7 +40,7 @@ struct runner {
     size_t lane_count;
     struct job *jobs;
     size_t job_count;
-    struct rescanner *rescanner; /* NULL once it is closing */
+    struct cursor_task *cursor_tasks; /* NULL once it is closing */
 
     struct tick tick;
     int64_t tick_began_ms;
@@ -91,7 +92,7 @@ static void on_timer(uv_timer_t *timer) {
     for (struct job *job = runner->jobs; job; job = job->next) {
         if (cancels && !job->is_cancelled) {
             job->is_cancelled = true;
-            if (job->consumer->cancel) job->consumer->cancel(job);
+            if (consumer_code[job->id]->cancel) consumer_code[job->id]->cancel(job);
         }
         if (job->is_unrecorded) job_finish(job);
     }
@@ -118,7 +119,7 @@ static void plan_next_tick(struct runner *runner, int64_t wait_ms) {
         wake_within(runner, LARGER(runner->cancels_at_ms - now_ms, BACKOFF_MIN_MS));
     }
     for (size_t lane = 0; lane < runner->lane_count; lane++) {
-        /* A rest that ended during the round still kept its lane out of it. */
+        /* A backoff that ended during the tick still kept its lane out of that tick. */
         int64_t until_ms = runner->lanes[lane].backoff_until_ms;
         if (until_ms > runner->tick_began_ms) wake_within(runner, until_ms - now_ms);
     }
@@ -135,9 +136,9 @@ static void report_end(const struct job *job) {
         LOG_TEXT("failureClass", failure_class_names[failure->class]),
         LOG_TEXT("error", has_failed ? failure->detail : NULL));
 
-    char labels[40];
+    char labels[LANE_NAME_CAPACITY + 16];
     struct metrics *metrics = job->services->library->metrics;
-    snprintf(labels, sizeof labels, "consumer=\"%s\"", consumer_names[consumer_of(job->lane)]);
+    snprintf(labels, sizeof labels, "consumer=\"%s\"", consumers[job->id].name);
     metrics_observe(metrics, "processing_seconds", labels,
                     (double)(clock_monotonic_ms() - job->started_ms) / SECOND_MS);
     if (job->cpu_us > 0)
@@ -154,13 +155,13 @@ static void charge_time(struct lane_state *lane, struct job *job) {
 
 static void free_slot(struct lane_state *lane, struct job *job) {
     charge_time(lane, job);
-    bool trips = job->failure.class == FAILURE_NOT_THE_JOBS;
+    bool backs_off = job->failure.class == FAILURE_NOT_THE_JOBS;
     lane->running--;
     lane->storing -= job->has_released_slot;
     lane->was_tried = true;
     lane->problem = job->failure;
-    lane->backoff_ms = trips ? job->backoff_ms : 0;
-    lane->backoff_until_ms = trips ? clock_monotonic_ms() + job->backoff_ms / 2 : 0;
+    lane->backoff_ms = backs_off ? job->backoff_ms : 0;
+    lane->backoff_until_ms = backs_off ? clock_monotonic_ms() + job->backoff_ms / 2 : 0;
 }
 
 static void on_job_release_slot(struct job *job, void *context) {
@@ -184,16 +185,16 @@ static void on_job_end(struct job *job, void *context) {
     while (*link != job) link = &(*link)->next;
     *link = job->next;
     runner->job_count--;
-    if (job->consumer->release) job->consumer->release(job);
+    if (consumer_code[job->id]->release) consumer_code[job->id]->release(job);
     job_free(job);
     runner_wake(runner);
 }
 
-/* A postponed job waits twice as long as its lane rests, so that the others go first. */
+/* A postponed job waits twice as long as its lane backs off, so that other jobs go first. */
 static void start_job(struct runner *runner, struct job *job) {
     struct lane_state *lane = lane_named(runner, job->lane);
     lane->running++;
-    job->charged_ms = QUICK_JOB_MS; /* by the round that claimed it */
+    job->charged_ms = QUICK_JOB_MS; /* by the tick that claimed it */
     job->backoff_ms = SMALLER(LARGER(2 * lane->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
     job->on_release_slot = on_job_release_slot;
     job->on_end = on_job_end;
@@ -227,22 +228,34 @@ static void on_tick_done(struct db_step *step) {
     if (runner->wants_tick || (runner->on_closed && !runner->jobs)) runner_wake(runner);
 }
 
-/* Outside lanes carry one event at a time, so that receivers get them in order. No core waits
- * for a job's syncs, but a slow disk stops the lane once each slot has a second job. */
-static struct lane_load measure_load(struct runner *runner, struct lane_state *lane) {
-    const struct consumer *consumer = consumer_of_lane(lane->name);
-    bool is_open = !runner->on_closed && clock_monotonic_ms() >= lane->backoff_until_ms &&
-                   (!consumer->is_ready || consumer->is_ready(runner->services));
-    if (!is_open) return (struct lane_load){0};
+static const struct worker_health *worker_health(const struct services *services,
+                                                 enum worker_id id) {
+    return id == WORKER_SCANNER ? &scanner_health(services->scanner)->worker
+                                : renderer_health(services->renderer);
+}
 
-    bool is_outside = consumer_is_outside(consumer_of(lane->name));
-    bool is_narrow = is_outside || text_equal(lane->name, lane_names[LANE_SCAN_LARGE]);
-    int64_t width = is_narrow ? 1 : runner->settings->workers;
+static int64_t width_of(const struct runner *runner, const char *lane) {
+    const struct consumer_row *consumer = consumer_named(lane);
+    if (text_equal(lane, consumer->large_file_lane)) return 1;
+    return consumer->width ? consumer->width : runner->settings->workers;
+}
+
+/* A job that only writes its files has released its slot, so that no core waits for a sync. Each
+ * slot may have one such job besides, so a slow disk still stops the lane. Deliveries get no spare
+ * slots, since a receiver must get its events in order. */
+static struct lane_load measure_load(struct runner *runner, struct lane_state *lane) {
+    const struct consumer_row *consumer = consumer_named(lane->name);
+    bool is_worker_up = !consumer->worker ||
+                        worker_health(runner->services, consumer->worker)->state == WORKER_READY;
+    if (runner->on_closed || clock_monotonic_ms() < lane->backoff_until_ms || !is_worker_up)
+        return (struct lane_load){0};
+
+    int64_t width = width_of(runner, lane->name);
     size_t capacity = runner->job_count + (size_t)(2 * width) + SPARE_SLOTS;
     struct lane_load load = {
         .width = width,
         .free_slots = width + SMALLER(lane->storing, width) - lane->running,
-        .has_spare_slots = !is_outside,
+        .has_spare_slots = consumer->job_kind != JOB_DELIVERY,
         .youngest_ms = INT64_MAX,
         .running = ARENA_ARRAY(&runner->tick.arena, struct sender, capacity),
         .ledger = &lane->ledger,
@@ -268,7 +281,7 @@ static void list_renewals(struct runner *runner) {
 }
 
 void runner_wake(struct runner *runner) {
-    if (runner->rescanner) rescanner_wake(runner->rescanner);
+    cursor_tasks_wake(runner->cursor_tasks);
     runner->wants_tick = runner->is_in_tick;
     if (runner->is_in_tick || uv_is_closing((uv_handle_t *)&runner->timer)) return;
     if (runner->on_closed && !runner->jobs) {
@@ -297,12 +310,12 @@ struct runner *runner_open(const struct services *services) {
     struct runner *runner = HEAP_NEW(struct runner);
     runner->services = services;
     runner->settings = services->library->settings;
-    runner->rescanner = rescanner_open(services);
+    runner->cursor_tasks = cursor_tasks_open(services);
     uv_timer_init(services->library->loop, &runner->timer);
     runner->timer.data = runner;
-    for (; runner->lane_count < LANE_COUNT; runner->lane_count++) {
-        TEXT_COPY(runner->lanes[runner->lane_count].name, lane_names[runner->lane_count]);
-    }
+    struct lane_list lanes;
+    lane_list_of_consumers(&lanes);
+    adopt_lanes(runner, &lanes);
     runner_wake(runner);
     return runner;
 }
@@ -317,22 +330,22 @@ void runner_fill_health(const struct runner *runner, struct health *health) {
     health->renderer = *renderer_health(runner->services->renderer);
     health->lane_count = runner->lane_count;
     for (size_t i = 0; i < runner->lane_count; i++) {
-        /* A receiver counts as down until it takes something; a lane inside, while it keeps
-         * failing. */
+        /* A receiver counts as down until it takes an event. Any other lane counts as stopped only
+         * while its jobs keep failing. */
         const struct lane_state *lane = &runner->lanes[i];
         bool is_recent = clock_monotonic_ms() < lane->backoff_until_ms + 2 * lane->backoff_ms;
-        bool is_tripped =
-            lane->backoff_ms > 0 && (is_recent || consumer_is_outside(consumer_of(lane->name)));
+        bool has_stopped = lane->backoff_ms > 0 &&
+                           (is_recent || consumer_named(lane->name)->job_kind == JOB_DELIVERY);
         TEXT_COPY(health->lanes[i].name, lane->name);
-        TEXT_COPY(health->lanes[i].problem, is_tripped ? lane->problem.detail : "");
+        TEXT_COPY(health->lanes[i].problem, has_stopped ? lane->problem.detail : "");
         health->lanes[i].was_tried = lane->was_tried;
     }
 }
 
 void runner_close(struct runner *runner, int64_t grace_ms, void (*on_closed)(void *),
                   void *context) {
-    rescanner_close(runner->rescanner);
-    runner->rescanner = NULL;
+    cursor_tasks_close(runner->cursor_tasks);
+    runner->cursor_tasks = NULL;
     runner->on_closed = on_closed;
     runner->context = context;
     runner->cancels_at_ms = clock_monotonic_ms() + grace_ms;

@@ -1,4 +1,5 @@
-/* Works off the inbox. Commits and timers wake it; nothing polls. Call it on the loop only. */
+/* Runs the jobs in the inbox, and the cursor tasks. Commits and timers wake it; nothing polls. Make
+ * every call on the loop. */
 #pragma once
 
 #include "app/maintenance/health.h"
@@ -13,7 +14,7 @@ void runner_wake(struct runner *runner);
 void runner_expect_upload(const struct runner *runner); /* So that an idle scanner starts now. */
 void runner_fill_health(const struct runner *runner, struct health *health);
 
-/* Claims nothing more. Running jobs get grace_ms to finish and are then released, uncharged.
- * After the last, it calls on_closed and frees itself. */
+/* Claims no more jobs. Running ones get grace_ms to finish, and are then cancelled without using up
+ * a retry. After the last has ended, the runner calls on_closed and frees itself. */
 void runner_close(struct runner *runner, int64_t grace_ms, void (*on_closed)(void *),
                   void *context);

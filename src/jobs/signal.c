@@ -1,8 +1,9 @@
-/* The consumer of ObjectCreated. A signal is evidence, never an order: what counts is the file.
+/* The consumer of ObjectCreated, the signal that an upload's file is in quarantine. A signal is
+ * never trusted by itself: the file is checked.
  *
- * An upload that is transferred is committed, if it was reserved with "commit": "auto". One that
- * still waits for its PUT may have had its file put in place by an outside agent, so that is looked
- * for, and counts as the PUT if it has the reserved size. */
+ * If the upload is `transferred` and was reserved with "commit": "auto", it is committed. If it
+ * still waits for its PUT, another program may have put the file in place. That file counts as the
+ * PUT if it has the reserved size. */
 #include "app/ingest/commit.h"
 #include "app/ingest/uploads.h"
 #include "jobs/job.h"
@@ -24,7 +25,7 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     struct signalled *s = job->state;
     s->commits = job->version.status == STATUS_TRANSFERRED && job->version.commits_on_signal;
     s->commit = (struct commit){.upload = job->version, .rehashes = true};
-    return !s->commits || commit_read(db, &s->commit, e);
+    return s->commits ? commit_read(db, &s->commit, e) : true;
 }
 
 static bool check_upload(struct job *job, struct err *e) {
@@ -34,11 +35,11 @@ static bool check_upload(struct job *job, struct err *e) {
 
 static bool look_for_file(struct job *job, struct err *e) {
     struct signalled *s = job->state;
-    return blob_adopt(job->services->library->blobs, blob_of_version(&job->version), &s->found,
-                      e) ||
-           e->code == ERR_NOT_FOUND;
+    return allow_missing(
+        blob_adopt(job->services->library->blobs, blob_of_version(&job->version), &s->found, e), e);
 }
 
+/* The job holds the lock only for a moment, so a request that wants it may wait. */
 static bool on_wanted(UNUSED struct keyed_lock *keyed_lock, UNUSED enum lock_mode lock_mode) {
     return true;
 }

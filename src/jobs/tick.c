@@ -2,9 +2,11 @@
 
 #include "app/pipeline/queue.h"
 #include "jobs/next_job.h"
+#include "jobs/stage.h"
 #include "store/queue/relay.h"
 
 static bool take_back_leases(struct tick *tick, struct db *db, struct err *e) {
+    const struct settings *settings = tick->services->library->settings;
     struct failure expiry;
     failure_set(&expiry, FAILURE_TRANSIENT, REASON_TIMEOUT, "the lease was not renewed in time");
     int64_t until_ms = tick->is_first ? INT64_MAX : db_steady_ms(db);
@@ -15,38 +17,33 @@ static bool take_back_leases(struct tick *tick, struct db *db, struct err *e) {
     while (inbox_next_expired(db, until_ms, row, e)) {
         if (!row->key) return true;
         *cause = queue_cause(row);
-        bool ok = tick->is_first
-                      ? queue_interrupt(db, row, e)
-                      : queue_fail(db, row, &expiry, tick->services->library->settings, e);
-        if (!ok) break;
+        bool ok = tick->is_first ? queue_interrupt(db, row, e)
+                                 : queue_fail(db, row, &expiry, settings, e);
+        if (!ok || !stages_queue_later(db, settings, row, e)) break;
     }
     return false;
 }
 
-/* A webhook may have been removed since the offer was made. */
-static bool may_run(const struct lane_list *lanes, const char *name) {
-    for (size_t i = 0; i < lanes->count; i++) {
-        if (text_equal(lanes->items[i].name, name)) return !lanes->items[i].is_paused;
-    }
-    return false;
+/* A webhook may have been removed since its lane's capacity was measured. */
+static bool may_run(const struct tick *tick, const char *name) {
+    const struct library *library = tick->services->library;
+    const struct listed_lane *lane = lane_list_find(&tick->lanes, name);
+    if (library->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(name))) return false;
+    return lane && !lane->is_paused;
 }
 
 static bool claim_jobs(struct tick *tick, struct db *db, int64_t *spare_wait_ms, struct err *e) {
+    const struct settings *settings = tick->services->library->settings;
     struct job **last = &tick->claimed;
-    bool is_paused = tick->services->library->mass_loss != LOSS_NONE;
-    for (struct lane_capacity *capacity_of_lane = tick->capacities;
-         capacity_of_lane < tick->capacities + tick->capacity_count; capacity_of_lane++) {
-        if (is_paused && mass_loss_stops(consumer_of(capacity_of_lane->lane))) continue;
-        while (may_run(&tick->lanes, capacity_of_lane->lane)) {
+    for (size_t i = 0; i < tick->capacity_count; i++) {
+        struct lane_capacity *capacity = &tick->capacities[i];
+        while (may_run(tick, capacity->lane)) {
             struct ready_job next;
-            if (!next_job_choose(db, capacity_of_lane->lane, &capacity_of_lane->load, &next,
-                                 spare_wait_ms, e))
+            if (!next_job_choose(db, capacity->lane, &capacity->load, &next, spare_wait_ms, e))
                 return false;
-            if (!next.key) break;
-            if (!job_claim(db, tick->services, capacity_of_lane->lane, next.key, last, e))
-                return false;
-            if (!*last) break;
-            fair_share_start(&capacity_of_lane->load, next.sender);
+            if (!next.key || !consumer_is_enabled(consumer_of(capacity->lane), settings)) break;
+            if (!job_claim(db, tick->services, capacity->lane, next.key, last, e)) return false;
+            fair_share_start(&capacity->load, next.sender);
             last = &(*last)->next;
         }
     }

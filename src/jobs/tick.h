@@ -1,5 +1,6 @@
-/* All the runner's writing is one step, the round: renew the leases of live jobs, take back lapsed
- * ones, wake delayed ones, and claim as many as there are free slots. Private to the runner. */
+/* A tick is the one step in which the runner writes to the database. It renews the leases of
+ * running jobs, takes back the jobs whose lease has expired, makes delayed jobs ready when they are
+ * due, and claims as many jobs as there are free slots. Only runner.c uses it. */
 #pragma once
 
 #include "jobs/job.h"
@@ -8,7 +9,7 @@
 
 struct lane_capacity {
     const char *lane;
-    struct lane_load load; /* the round charges its ledger for each job that it claims */
+    struct lane_load load; /* the tick charges its ledger for each job that it claims */
 };
 
 struct tick {
@@ -16,13 +17,13 @@ struct tick {
     struct arena arena;
     const struct services *services;
 
-    bool is_first; /* no job is live yet, so every lease is a dead server's */
+    bool is_first; /* so every lease in the database was left by an earlier server */
     struct lane_capacity capacities[LANES_MAX];
     size_t capacity_count;
     struct inbox_row *renewals;
     size_t renewal_count;
 
-    /* Out. The claimed jobs are the caller's, to start or, if the round has failed, to free. */
+    /* Results. The caller starts the claimed jobs, or frees them if the tick has failed. */
     struct lane_list lanes;
     struct job *claimed;
     int64_t wait_ms; /* until a delay or a lease ends, or a spare slot opens; -1 for never */

@@ -107,7 +107,8 @@ static bool drop_fragment(struct db *db, const struct file_copy *t, struct err *
     struct version *v = &view.current;
     if (v->photo.deleted_ms) return true;
     if (!companions_free(db, v->photo.key, e)) return false;
-    return v->status != STATUS_FAILED || (queue_withdraw(db, v, e) && trash_put(db, v, e));
+    return v->status != STATUS_FAILED ||
+           (queue_withdraw(db, v, consumers_that_gate_ready(), e) && trash_put(db, v, e));
 }
 
 static bool follow_rename(struct db *db, const struct file_copy *t, struct err *e) {

@@ -1,6 +1,6 @@
-/* timer -> sweep (a thread of its own, since the folder may be on a disk that hangs) -> timer
- *
- * The sweep is straight-line code. For the database it hands a step to the loop, and sleeps. */
+/* Each scan of the watched folder runs on a thread of its own, since the folder may be on a disk
+ * that hangs. The scan is straight-line code: to use the database, it hands a step to the loop and
+ * sleeps until that is done. */
 #include "jobs/watcher.h"
 
 #include <stdlib.h>
@@ -9,18 +9,17 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "jobs/timed_task.h"
 #include "jobs/watch_scan.h"
 
-#define REST_FACTOR 50 /* looking takes at most a fiftieth of a core, however busy the folder */
+#define IDLE_FACTOR 50 /* scans take at most a fiftieth of a core, however busy the folder is */
 
 struct watcher {
     struct watch_scan watch_scan;
     struct pool *thread;
-    struct task task;
-    uv_timer_t timer;
+    struct timed_task timed;
     uv_poll_t inotify;
-    bool is_sweeping;
-    int64_t rest_ms;
+    int64_t least_wait_ms;
     int open_handles;
 
     uv_async_t db_call;
@@ -76,9 +75,9 @@ static void on_closed(uv_handle_t *handle) {
     free(w);
 }
 
-static void finish(struct watcher *w) {
+static void on_task_closed(void *owner) {
+    struct watcher *w = owner;
     pool_close(w->thread);
-    uv_close((uv_handle_t *)&w->timer, on_closed);
     uv_close((uv_handle_t *)&w->db_call, on_closed);
     if (w->watch_scan.inotify_fd >= 0) uv_close((uv_handle_t *)&w->inotify, on_closed);
 }
@@ -89,51 +88,42 @@ static int64_t thread_cpu_ms(void) {
     return (int64_t)used.tv_sec * SECOND_MS + used.tv_nsec / 1000000;
 }
 
-static void run_scan(struct task *task, UNUSED void *thread_state) {
-    struct watcher *w = CONTAINER_OF(task, struct watcher, task);
+static void run_scan(void *owner) {
+    struct watcher *w = owner;
     int64_t before_ms = thread_cpu_ms();
-    char inotify[4 * KIB];
-    while (read(w->watch_scan.inotify_fd, inotify, sizeof inotify) > 0) continue;
+    char events[4 * KIB];
+    while (read(w->watch_scan.inotify_fd, events, sizeof events) > 0) continue;
 
     struct err e;
     if (!watch_scan_run(&w->watch_scan, &e) && !w->watch_scan.is_stopping)
-        LOG(LOG_ERROR, "the sweep of the watched folder failed", LOG_TEXT("error", e.text));
-    if (w->watch_scan.taken_count == 0) w->rest_ms = REST_FACTOR * (thread_cpu_ms() - before_ms);
+        LOG(LOG_ERROR, "the scan of the watched folder failed", LOG_TEXT("error", e.text));
+    if (w->watch_scan.taken_count == 0)
+        w->least_wait_ms = IDLE_FACTOR * (thread_cpu_ms() - before_ms);
 }
 
-static void on_timer(uv_timer_t *timer);
-
-static void watch_scan_soon(struct watcher *w) {
-    int64_t wait_ms = LARGER(w->watch_scan.library->settings->watch_settle_ms, w->rest_ms);
-    if ((uint64_t)wait_ms < uv_timer_get_due_in(&w->timer))
-        uv_timer_start(&w->timer, on_timer, (uint64_t)wait_ms, 0);
+static void scan_soon(struct watcher *w) {
+    timed_task_wake(&w->timed,
+                    LARGER(w->timed.library->settings->watch_settle_ms, w->least_wait_ms));
 }
 
-/* One hint says it all, so the rest stay unread until the sweep drops them. */
+/* One event is reason enough for a scan, so the rest stay unread until that scan drops them. */
 static void on_inotify_event(uv_poll_t *inotify, UNUSED int status, UNUSED int events) {
     uv_poll_stop(inotify);
-    watch_scan_soon(inotify->data);
+    scan_soon(inotify->data);
 }
 
-static void on_swept(struct task *task) {
-    struct watcher *w = CONTAINER_OF(task, struct watcher, task);
-    w->is_sweeping = false;
-    if (w->watch_scan.is_stopping) {
-        finish(w);
-        return;
-    }
-    int64_t wait_ms = w->watch_scan.has_more ? 0 : w->watch_scan.library->settings->watch_every_ms;
-    uv_timer_start(&w->timer, on_timer, (uint64_t)wait_ms, 0);
-    if (w->watch_scan.waiting_count > 0) watch_scan_soon(w);
+static void on_scanned(void *owner) {
+    struct watcher *w = owner;
+    timed_task_end(&w->timed,
+                   w->watch_scan.has_more ? 0 : w->timed.library->settings->watch_every_ms);
+    if (w->watch_scan.waiting_count > 0) scan_soon(w);
     if (w->watch_scan.inotify_fd >= 0) uv_poll_start(&w->inotify, UV_READABLE, on_inotify_event);
 }
 
-static void on_timer(uv_timer_t *timer) {
-    struct watcher *w = timer->data;
-    w->is_sweeping = true;
+static void begin_scan(void *owner) {
+    struct watcher *w = owner;
     if (w->watch_scan.inotify_fd >= 0) uv_poll_stop(&w->inotify);
-    w->task = (struct task){.run = run_scan, .done = on_swept};
-    pool_submit(w->thread, &w->task);
+    timed_task_on_pool(&w->timed, w->thread, run_scan, on_scanned);
 }
 
 struct watcher *watcher_open(struct library *library) {
@@ -141,18 +131,22 @@ struct watcher *watcher_open(struct library *library) {
     w->watch_scan.library = library;
     w->watch_scan.inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     w->thread = pool_open(library->loop, &(struct pool_config){.name = "watch", .threads = 1});
-    w->timer.data = w->db_call.data = w->inotify.data = w;
-    w->open_handles = 2 + (w->watch_scan.inotify_fd >= 0);
+    w->db_call.data = w->inotify.data = w;
+    w->open_handles = 1 + (w->watch_scan.inotify_fd >= 0);
     uv_sem_init(&w->db_call_done, 0);
     uv_async_init(library->loop, &w->db_call, on_db_call);
-    uv_timer_init(library->loop, &w->timer);
-    uv_timer_start(&w->timer, on_timer, 0, 0);
     if (w->watch_scan.inotify_fd >= 0)
         uv_poll_init(library->loop, &w->inotify, w->watch_scan.inotify_fd);
+    w->timed = (struct timed_task){.library = library,
+                                   .name = "watch",
+                                   .owner = w,
+                                   .run = begin_scan,
+                                   .on_closed = on_task_closed};
+    timed_task_open(&w->timed, 0);
     return w;
 }
 
 void watcher_close(struct watcher *w) {
     w->watch_scan.is_stopping = true;
-    if (!w->is_sweeping) finish(w);
+    timed_task_close(&w->timed);
 }

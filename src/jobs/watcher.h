@@ -1,5 +1,5 @@
-/* Takes in what appears in watch_dir/ACCOUNT/. A sweep (jobs/watch_scan.h) finds it; inotify only
- * brings the next sweep forward. On the loop only. */
+/* Takes in the files that appear in watch_dir/ACCOUNT/. A scan of the folder (jobs/watch_scan.h)
+ * finds them; inotify only brings the next scan forward. Make every call on the loop. */
 #pragma once
 
 #include "app/library.h"
@@ -7,5 +7,6 @@
 struct watcher;
 struct watcher *watcher_open(struct library *library);
 
-/* A sweep that is under way ends within a chunk of its file. It then frees itself. */
+/* A scan that is under way stops after the chunk that it is copying. The watcher then frees itself.
+ */
 void watcher_close(struct watcher *watcher);

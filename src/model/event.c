@@ -1,5 +1,7 @@
 #include "model/event.h"
 
+#include "base/text.h"
+
 const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_PHOTO_COMMITTED] = "PhotoCommitted",
     [EVENT_PHOTO_SCANNED] = "PhotoScanned",
@@ -15,6 +17,11 @@ const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_GUEST_UPLOADED] = "GuestUploaded",
     [EVENT_PHOTO_RESTORED] = "PhotoRestored",
     [EVENT_OBJECT_CREATED] = "ObjectCreated",
-    [EVENT_SCAN_REQUESTED] = "ScanRequested",
-    [EVENT_RENDER_REQUESTED] = "RenderRequested",
 };
+
+enum event_type event_type_of(const char *name) {
+    if (!name) return EVENT_NONE;
+    if (text_ends_with(name, "Requested")) return EVENT_STAGE_REQUESTED;
+    int position = text_index(name, event_type_names, EVENT_TYPE_COUNT);
+    return position < 0 ? EVENT_NONE : (enum event_type)position;
+}

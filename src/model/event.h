@@ -1,4 +1,4 @@
-/* Events, and who causes them. */
+/* The types of events, and the record of who caused a change. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,14 +19,16 @@ enum event_type {
     EVENT_GUEST_UPLOADED,
     EVENT_PHOTO_RESTORED,
 
-    /* Internal: no outside consumer gets these. */
+    /* These two are internal: they never reach a webhook, the Redis stream or GET /events. */
     EVENT_OBJECT_CREATED,
     EVENT_FIRST_INTERNAL = EVENT_OBJECT_CREATED,
-    EVENT_SCAN_REQUESTED,
-    EVENT_RENDER_REQUESTED,
+    EVENT_STAGE_REQUESTED, /* stored under the stage's own name for it, such as "ScanRequested" */
     EVENT_TYPE_COUNT,
 };
-extern const char *const event_type_names[EVENT_TYPE_COUNT]; /* NULL for EVENT_NONE */
+/* NULL for EVENT_NONE and EVENT_STAGE_REQUESTED. */
+extern const char *const event_type_names[EVENT_TYPE_COUNT];
+
+enum event_type event_type_of(const char *name); /* EVENT_NONE for NULL or an unknown name. */
 
 static inline bool event_is_public(enum event_type type) {
     return type < EVENT_FIRST_INTERNAL;

@@ -9,6 +9,7 @@
 #include "model/failure.h"
 #include "model/path.h"
 #include "model/picture.h"
+#include "model/recipe.h"
 #include "model/share.h"
 #include "model/status.h"
 

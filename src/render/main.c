@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "render/ffmpeg.h"
 #include "render/redact/redact.h"
 #include "render/render.h"
 #include "sandbox/fork_server.h"
@@ -23,7 +22,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .max_side = request.max_side,
                                   .max_frames = request.max_frames,
                                   .memory_bytes = request.memory_bytes,
-                                  .has_poster = request.step == RENDER_STEP_POSTER};
+                                  .has_poster = request.has_poster};
 }
 
 static int64_t memory_bytes(const void *request) {
@@ -94,7 +93,7 @@ int main(int argc, char **argv) {
         .purpose = "Sleetgarden's thumbnail maker: decodes each picture in a confined process.",
         .prepare = prepare,
         .memory_bytes = memory_bytes,
-        .command = ffmpeg_command,
+        .runs_commands = true,
         .work = render,
     };
     fork_server_main(&program, argv);

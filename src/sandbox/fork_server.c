@@ -34,9 +34,15 @@ void work_answer(const struct work *work, const void *bytes, size_t size) {
     if (size > 0 && write(work->answer, bytes, size) != (ssize_t)size) _exit(EXIT_FAILURE);
 }
 
-static _Noreturn void execute_command(const char *const *command, struct job_fds *fds,
-                                      int64_t memory_bytes) {
-    if (confine_command(&confinement, fds, command[0], memory_bytes)) filter_execute(command);
+static _Noreturn void execute_command(const void *request_bytes, struct job_fds *fds) {
+    static struct command_request request;
+    static const char *command[sizeof request.arguments + 1] = {request.arguments};
+    memcpy(&request, request_bytes, sizeof request);
+    for (uint32_t i = 1; i < request.argument_count; i++)
+        command[i] = strchr(command[i - 1], 0) + 1;
+
+    if (confine_command(&confinement, fds, command[0], request.memory_bytes))
+        filter_execute(command);
     _exit(COMMAND_NOT_STARTED);
 }
 
@@ -46,10 +52,9 @@ static pid_t fork_child(struct job_fds fds, const void *request) {
     if (pid != 0) return pid;
 
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(EXIT_FAILURE);
-    int64_t memory_bytes = program->memory_bytes(request);
-    if (confinement.runs_commands) execute_command(program->command(request), &fds, memory_bytes);
+    if (confinement.runs_commands) execute_command(request, &fds);
 
-    if (!confine_child(&confinement, &fds, memory_bytes)) _exit(EXIT_FAILURE);
+    if (!confine_child(&confinement, &fds, program->memory_bytes(request))) _exit(EXIT_FAILURE);
     int extra = fds.count > JOB_FD_EXTRA ? fds.fds[JOB_FD_EXTRA] : -1;
     struct work work = {fds.fds[JOB_FD_INPUT], fds.fds[JOB_FD_ANSWER], extra, request};
 #ifdef WITH_FAILPOINTS
@@ -176,7 +181,7 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
     bool allow_unconfined = text_equal(option, WORKER_OPTION_ALLOW_UNCONFINED);
     if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED))
         print_usage_and_exit(option);
-    confinement.runs_commands = worker->command && text_equal(argv[2], WORKER_OPTION_COMMAND);
+    confinement.runs_commands = worker->runs_commands && text_equal(argv[2], WORKER_OPTION_COMMAND);
 
     struct err e;
     if (!confine_begin(&confinement, &e)) give_up(MESSAGE_FAILED, e.text);

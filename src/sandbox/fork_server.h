@@ -34,9 +34,9 @@ struct worker_program {
     bool (*prove)(struct err *e);
     /* How much address space a child may add for this request. */
     int64_t (*memory_bytes)(const void *request);
-    /* Optional. The command line, ending with NULL, that a child executes in place of `work` if the
-     * parent was started with --command. Such a parent prepares nothing. See confine_command. */
-    const char *const *(*command)(const void *request);
+    /* Whether it may be started with --command. Such a parent prepares nothing, and its child
+     * executes a struct command_request in place of `work`. See confine_command. */
+    bool runs_commands;
     /* Does one job. It runs in the confined child. */
     void (*work)(const struct work *work);
 };

@@ -17,7 +17,7 @@
 #include <stdint.h>
 
 /* Raise it with any change to a message, a request or an answer. */
-#define WORKER_PROTOCOL 3
+#define WORKER_PROTOCOL 4
 
 /* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket as
  * WORKER_SOCKET_FD. If its only argument is --command, each of its children executes another
@@ -51,8 +51,17 @@ struct message {
     int32_t status; /* as from wait */
     uint16_t has_seccomp;
     uint16_t has_landlock;
-    char body[304];
+    char body[1024];
 };
+
+/* The request for a parent that was started with --command. */
+struct command_request {
+    int64_t memory_bytes;
+    uint32_t argument_count;
+    char arguments[1012]; /* the program's path and then its arguments, each with its NUL */
+};
+_Static_assert(sizeof(struct command_request) <= sizeof((struct message *)0)->body,
+               "a request fits a message");
 
 /* The descriptors of a job, in this order. The extra one is a scan's temp folder, or the memory
  * file for a video's poster; other jobs have none. */

@@ -20,21 +20,12 @@
 #define RENDER_POSTER_MAX_SIDE 1200
 #define RENDER_POSTER_MAX_BYTES (5 * MIB)
 
-/* A picture takes only the first step. A video answers the first step by asking for more memory,
- * and then takes the other two. */
-enum render_step {
-    RENDER_STEP_FILE,
-    RENDER_STEP_FFMPEG, /* the child becomes ffmpeg, and its answer is ffmpeg's log */
-    RENDER_STEP_POSTER, /* like the first, with the poster at hand */
-};
-
 struct render_request {
     int64_t max_pixels;
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes;
-    uint32_t step;
-    char ffmpeg[256]; /* its path */
+    int64_t has_poster; /* without one, the answer for a video only asks for more memory */
 };
 
 /* This struct is followed by the thumbnails, smallest first, and then by the redaction. */

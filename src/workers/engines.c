@@ -1,6 +1,8 @@
-/* Events only ask for a look at the signature folders; `review` follows each look, and takes every
- * decision. Files are loaded once they have settled, and the new engine serves only if a look after
- * its load finds them unchanged. So an update that is caught halfway never replaces a good one. */
+/* An engine is a sleetgarden-scan process with one set of signatures loaded. Whatever happens only
+ * asks for a look at the signature folders. `review` runs after each look, and makes every
+ * decision. Files are loaded once they have stopped changing, and the new engine is used only if
+ * they are still unchanged after it has loaded them. So a half-written update never replaces a good
+ * one. */
 #include "workers/engines.h"
 
 #include <stdio.h>
@@ -24,7 +26,7 @@ struct engines {
     bool is_closing;
 
     LIST_HEAD(, engine) all;
-    struct engine *serving; /* it has been ready once; either may be NULL */
+    struct engine *serving; /* takes the scans; either this or `loading` may be NULL */
     struct engine *loading;
     uint64_t proven_fingerprint; /* of the last one that served */
     bool is_wanted;
@@ -43,32 +45,35 @@ static bool is_up_to_date(const struct engines *s, const struct engine *engine) 
     return engine && engine->fingerprint == s->watch.files.fingerprint;
 }
 
-static bool has_room_for(const struct engines *s, int64_t bytes) {
+static bool has_memory_for(const struct engines *s, int64_t bytes) {
     return !s->config->memory_bytes || bytes + OTHERS_BYTES <= s->config->memory_bytes;
 }
 
 static bool files_fit(const struct engines *s) {
     return s->watch.files.memory_bytes == 0 ||
-           has_room_for(s, s->watch.files.memory_bytes - s->config->swap_bytes);
+           has_memory_for(s, s->watch.files.memory_bytes - s->config->swap_bytes);
 }
 
-/* Two engines must leave as much again for renders. Where one may not even idle, two may not be. */
+/* Whether the old engine may go on scanning while the new one loads. That takes memory for two
+ * engines, and as much as a third for renders. A machine so small that its scanner exits when idle
+ * never has two. */
 static bool may_overlap(const struct engines *s) {
-    return !s->config->idle_ms && has_room_for(s, 3 * s->watch.files.memory_bytes);
+    return !s->config->idle_ms && has_memory_for(s, 3 * s->watch.files.memory_bytes);
 }
 
 static bool is_current(const struct engines *s) {
     return s->watch.is_settled && is_up_to_date(s, s->serving);
 }
 
-/* Why the files on disk have no engine, if that is known. */
-static bool find_obstacle(const struct engines *s, struct worker_health *obstacle) {
+/* Returns true, and fills in *problem, if the signatures on disk are known not to load or not to
+ * fit. */
+static bool find_load_problem(const struct engines *s, struct worker_health *problem) {
     if (!s->watch.is_settled || is_up_to_date(s, s->serving)) return false;
-    if (has_failed(s->loading)) *obstacle = s->loading->health;
+    if (has_failed(s->loading)) *problem = s->loading->health;
     if (files_fit(s)) return has_failed(s->loading);
 
-    *obstacle = (struct worker_health){.state = WORKER_DOWN};
-    snprintf(obstacle->problem, sizeof obstacle->problem,
+    *problem = (struct worker_health){.state = WORKER_DOWN};
+    snprintf(problem->problem, sizeof problem->problem,
              "the signatures do not fit: with them the server needs about %s of memory, and this "
              "machine or cgroup allows %s. Add memory or swap, or set signature_dirs=none to go "
              "on with the baseline, which catches no real malware.",
@@ -77,13 +82,13 @@ static bool find_obstacle(const struct engines *s, struct worker_health *obstacl
     return true;
 }
 
-/* With no engine and no obstacle the state stays as it was, so a scanner that is idle or reloading
- * still counts as ready: it takes files, and they wait for it. */
-static void publish(struct engines *s) {
+/* Updates the scanner's health. With no engine and no problem the state stays as it was, so a
+ * scanner that is idle or reloading still counts as ready: it takes files, and they wait for it. */
+static void update_health(struct engines *s) {
     struct scanner_health *health = s->health;
     struct scanner_health was = *health;
-    struct worker_health obstacle = {0};
-    bool is_blocked = find_obstacle(s, &obstacle);
+    struct worker_health problem = {0};
+    bool is_blocked = find_load_problem(s, &problem);
     if (s->serving) {
         const struct scan_greeting *greeting = &s->serving->greeting;
         health->worker = s->serving->health;
@@ -91,10 +96,10 @@ static void publish(struct engines *s) {
         health->signatures_built_ms = greeting->signatures_built_s * SECOND_MS;
         TEXT_COPY(health->signatures, greeting->signatures);
     } else if (is_blocked) {
-        health->worker = obstacle;
+        health->worker = problem;
     }
     if (is_current(s) || (is_blocked && s->serving))
-        TEXT_COPY(health->update_problem, obstacle.problem);
+        TEXT_COPY(health->update_problem, problem.problem);
 
     bool is_asleep = !s->is_wanted && !s->serving && s->watch.is_settled;
     health->activity = is_current(s) || is_blocked ? SCANNER_LOADED
@@ -104,7 +109,7 @@ static void publish(struct engines *s) {
     bool has_new_problem = !text_equal(was.worker.problem, health->worker.problem) ||
                            !text_equal(was.update_problem, health->update_problem);
     if (has_new_problem && is_blocked && (s->serving || !files_fit(s)))
-        LOG(LOG_WARN, "signatures not loaded", LOG_TEXT("problem", obstacle.problem));
+        LOG(LOG_WARN, "signatures not loaded", LOG_TEXT("problem", problem.problem));
     if (s->config->on_change && (has_new_problem || was.worker.state != health->worker.state ||
                                  was.activity != health->activity))
         s->config->on_change(s->config->context);
@@ -135,7 +140,7 @@ static bool accept_greeting(void *context, const void *bytes) {
 static void on_engine_change(void *context) {
     struct engine *engine = context;
     if (engine->is_retired) return;
-    if (engine == engine->engines->serving) publish(engine->engines);
+    if (engine == engine->engines->serving) update_health(engine->engines);
     signature_watch_look(&engine->engines->watch);
 }
 
@@ -153,7 +158,8 @@ static void on_engine_closed(void *context) {
     free(engine);
 }
 
-/* An update that loses the official database is a broken one. */
+/* Once the official signatures have been loaded they are required, so that an update which loses
+ * them counts as broken. */
 static const char **arguments_for(struct arena *arena, const struct engines *s) {
     const struct scanner_config *config = s->config;
     bool needs_official = config->require_official_signatures || s->health->has_official_signatures;
@@ -208,8 +214,8 @@ static bool is_idle(const struct engines *s) {
            uv_now(s->loop) - s->used_ms >= (uint64_t)s->config->idle_ms;
 }
 
-/* New files are loaded even while it is idle, so that a broken update is known before a photo has
- * to wait for it. */
+/* Starts, promotes and retires engines. New signatures are loaded even while the scanner is idle,
+ * so that a broken update is noticed before a photo has to wait for it. */
 static void review(struct engines *s) {
     if (!is_up_to_date(s, s->loading)) retire(&s->loading);
     if (!s->watch.is_settled) return;
@@ -231,7 +237,7 @@ static void on_look(struct signature_watch *watch) {
     review(s);
     bool may_idle = s->config->idle_ms && s->serving;
     watch->look_every_ms = may_idle ? SMALLER(s->config->idle_ms, LOOK_EVERY_MS) : LOOK_EVERY_MS;
-    publish(s);
+    update_health(s);
     s->events.on_review(s->events.context);
 }
 
@@ -271,8 +277,8 @@ void engines_wake(struct engines *s) {
 }
 
 enum engine_answer engines_take(struct engines *s, bool needs_newest, struct engine **engine) {
-    struct worker_health obstacle;
-    bool is_blocked = find_obstacle(s, &obstacle);
+    struct worker_health problem;
+    bool is_blocked = find_load_problem(s, &problem);
     if (s->health->worker.state != WORKER_READY || (is_blocked && (needs_newest || !s->serving)))
         return ENGINE_REFUSED;
     engines_wake(s);

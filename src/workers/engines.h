@@ -24,7 +24,7 @@ struct engine {
 };
 
 struct engine_events {
-    void (*on_review)(void *context); /* those who were told to wait should ask again */
+    void (*on_review)(void *context); /* a scan that got ENGINE_AWAITED should ask again */
     void (*on_closed)(void *context);
     void *context;
 };
@@ -33,7 +33,7 @@ struct engine_events {
 struct engines *engines_open(uv_loop_t *loop, const struct scanner_config *config,
                              struct scanner_health *health, const struct engine_events *events);
 
-/* Puts off the idle exit, or starts an engine after it. */
+/* Delays the exit of an idle engine, or starts one if it has exited. */
 void engines_wake(struct engines *engines);
 
 /* Tells it what a scan has just found in the signature folders. */
@@ -41,8 +41,8 @@ void engines_note(struct engines *engines, const struct signature_files *files);
 
 enum engine_answer { ENGINE_GRANTED, ENGINE_AWAITED, ENGINE_REFUSED };
 
-/* The engine for the files on disk; or, if those are broken and `needs_newest` allows, the one from
- * before. It stays until engine_release. */
+/* Gives the engine that has the signatures now on disk. If those are broken, it gives the engine
+ * from before, unless `needs_newest` is set. The engine keeps running until engine_release. */
 enum engine_answer engines_take(struct engines *engines, bool needs_newest, struct engine **engine);
 void engine_release(struct engine *engine);
 

@@ -1,17 +1,14 @@
-/* The server's side of ffmpeg: where it is, and what its ending means. */
+/* Makes a video's poster with ffmpeg, and turns its failures into reasons for the photo. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "workers/launcher.h"
 
-#include "model/failure.h"
-#include "workers/supervisor.h"
+/* Fails, with a text that says what to install, if there is no ffmpeg. */
+MUST_USE bool ffmpeg_find(char path[PROGRAM_PATH_CAPACITY], struct failure *failure);
 
-#define FFMPEG_LOG_MAX_BYTES (16 * KIB)
+/* Starts a run that writes the first frame to launch->output_fd as PPM, not yet rotated. */
+void ffmpeg_start_poster(const struct launcher *launcher, struct launch *launch, const char *path,
+                         int64_t max_pixels);
 
-/* Looks through the absolute folders of PATH. It is asked for each video, so that installing
- * ffmpeg takes no restart. */
-MUST_USE bool ffmpeg_find(char *path, size_t capacity, struct failure *failure);
-
-/* Of a child that has exited. Its answer is its log, which a hostile video may have written. */
-MUST_USE bool ffmpeg_succeeded(const struct child *child, struct failure *failure);
+/* For a run that has ended without launch->failure. */
+MUST_USE bool ffmpeg_succeeded(const struct launch *launch, struct failure *failure);

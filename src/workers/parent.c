@@ -1,6 +1,7 @@
-/* One life of the process: the timer spawns it; its first message says whether it is ready; when
- * it has exited, its two handles close and the timer is set for the next life. Whatever goes wrong
- * on the way notes a problem and kills it, so that every life has the same ending. */
+/* The process goes through these steps again and again: the timer starts it, its first message says
+ * whether it is ready, and when it has exited, its two handles close and the timer is set for the
+ * next start. Anything that goes wrong on the way notes a problem and kills the process, so there
+ * is only one way for it to end. */
 #include "workers/parent.h"
 
 #include <errno.h>
@@ -20,9 +21,9 @@
 #define DELAY_MAX_MS (5 * SECOND_MS)
 #define SETTLED_AFTER_MS (10 * SECOND_MS)
 
-/* After a start that failed, rest this many times as long as it took. */
-#define REST_FACTOR 4
-#define REST_MAX_MS (5 * MINUTE_MS)
+/* After a start that failed, the next waits this many times as long as that one took. */
+#define BACKOFF_FACTOR 4
+#define BACKOFF_MAX_MS (5 * MINUTE_MS)
 
 enum phase { PHASE_ABSENT, PHASE_STARTING, PHASE_READY, PHASE_ENDING };
 
@@ -41,13 +42,13 @@ struct parent {
     int socket;
     int open_handles;
     uint64_t started_ms;
-    uint64_t ready_ms;            /* 0 until then */
-    struct worker_health outlook; /* what `health` becomes when this life ends */
+    uint64_t ready_ms;                   /* 0 until then */
+    struct worker_health health_at_exit; /* what `health` becomes when this process ends */
 };
 
 static void on_timer(uv_timer_t *timer);
 
-static void publish(struct parent *p, const struct worker_health *health) {
+static void set_health(struct parent *p, const struct worker_health *health) {
     struct worker_health *shown = p->config.health;
     if (p->closing ||
         (shown->state == health->state && text_equal(shown->problem, health->problem)))
@@ -59,15 +60,15 @@ static void publish(struct parent *p, const struct worker_health *health) {
     p->config.on_change(p->config.context);
 }
 
-/* The first problem of a life is the cause of the others. */
+/* Only the first problem since the start is kept, because it is the cause of any others. */
 static void note_problem(struct parent *p, const char *what, const char *detail) {
-    if (p->outlook.problem[0]) return;
-    char text[2 * sizeof p->outlook.problem];
-    snprintf(text, sizeof text, "the %s %s%s", p->config.name, what, detail);
-    TEXT_COPY(p->outlook.problem, text);
+    if (p->health_at_exit.problem[0]) return;
+    char text[2 * sizeof p->health_at_exit.problem];
+    snprintf(text, sizeof text, "the %s %s%.300s", p->config.name, what, detail);
+    TEXT_COPY(p->health_at_exit.problem, text);
 }
 
-static void end_life(struct parent *p) {
+static void kill_process(struct parent *p) {
     if (p->phase != PHASE_STARTING && p->phase != PHASE_READY) return;
     p->phase = PHASE_ENDING;
     uv_poll_stop(&p->poll);
@@ -76,17 +77,18 @@ static void end_life(struct parent *p) {
 
 void parent_restart(struct parent *p, const char *problem) {
     note_problem(p, problem, "");
-    end_life(p);
+    kill_process(p);
 }
 
 static void take_greeting(struct parent *p, const struct message *message) {
-    p->outlook.has_seccomp = message->has_seccomp;
-    p->outlook.has_landlock = message->has_landlock;
+    p->health_at_exit.has_seccomp = message->has_seccomp;
+    p->health_at_exit.has_landlock = message->has_landlock;
     bool has_failed = message->type == MESSAGE_FAILED || message->type == MESSAGE_CANNOT_CONFINE;
     if (has_failed && TEXT_IS_VALID(message->body)) {
-        if (message->type == MESSAGE_CANNOT_CONFINE) p->outlook.state = WORKER_CANNOT_CONFINE;
+        if (message->type == MESSAGE_CANNOT_CONFINE)
+            p->health_at_exit.state = WORKER_CANNOT_CONFINE;
         note_problem(p, "cannot start: ", message->body);
-        end_life(p);
+        kill_process(p);
     } else if (message->type != MESSAGE_READY ||
                (p->config.accept_greeting &&
                 !p->config.accept_greeting(p->config.context, message->body))) {
@@ -95,9 +97,9 @@ static void take_greeting(struct parent *p, const struct message *message) {
         p->phase = PHASE_READY;
         p->ready_ms = uv_now(p->timer.loop);
         uv_timer_stop(&p->timer);
-        struct worker_health ready = p->outlook;
+        struct worker_health ready = p->health_at_exit;
         ready.state = WORKER_READY;
-        publish(p, &ready);
+        set_health(p, &ready);
     }
 }
 
@@ -114,7 +116,7 @@ void parent_receive(struct parent *p) {
         } else if (errno == EPROTO) {
             parent_restart(p, "is of another version than the server; restart or reinstall both");
         } else {
-            end_life(p);
+            kill_process(p);
         }
     }
 }
@@ -122,7 +124,7 @@ void parent_receive(struct parent *p) {
 static void on_socket(uv_poll_t *poll, int status, int events) {
     struct parent *p = poll->data;
     parent_receive(p);
-    if (status < 0) end_life(p);
+    if (status < 0) kill_process(p);
     if (p->phase == PHASE_READY && (events & UV_WRITABLE)) {
         uv_poll_start(poll, UV_READABLE, on_socket);
         p->events.on_writable(p->events.context);
@@ -149,20 +151,20 @@ static void on_timer_closed(uv_handle_t *timer) {
     events.on_closed(events.context);
 }
 
-static void plan_next_life(struct parent *p) {
+static void plan_restart(struct parent *p) {
     p->phase = PHASE_ABSENT;
     uv_timer_stop(&p->timer);
     if (p->closing) {
         uv_close((uv_handle_t *)&p->timer, on_timer_closed);
         return;
     }
-    if (p->outlook.state == WORKER_CANNOT_CONFINE) return;
+    if (p->health_at_exit.state == WORKER_CANNOT_CONFINE) return;
 
     uint64_t now_ms = uv_now(p->timer.loop);
     if (p->ready_ms && now_ms - p->ready_ms >= SETTLED_AFTER_MS) p->delay_ms = DELAY_FIRST_MS;
     int64_t wasted_ms = p->ready_ms ? 0 : (int64_t)(now_ms - p->started_ms);
-    int64_t rest_ms = SMALLER(REST_FACTOR * wasted_ms, REST_MAX_MS);
-    uv_timer_start(&p->timer, on_timer, (uint64_t)LARGER(p->delay_ms, rest_ms), 0);
+    int64_t backoff_ms = SMALLER(BACKOFF_FACTOR * wasted_ms, BACKOFF_MAX_MS);
+    uv_timer_start(&p->timer, on_timer, (uint64_t)LARGER(p->delay_ms, backoff_ms), 0);
     p->delay_ms = SMALLER(2 * p->delay_ms, DELAY_MAX_MS);
 }
 
@@ -170,9 +172,9 @@ static void on_handle_closed(uv_handle_t *handle) {
     struct parent *p = handle->data;
     if (--p->open_handles > 0) return;
     close(p->socket);
-    publish(p, &p->outlook);
+    set_health(p, &p->health_at_exit);
     p->events.on_exit(p->events.context);
-    plan_next_life(p);
+    plan_restart(p);
 }
 
 static void close_handles(struct parent *p) {
@@ -184,11 +186,11 @@ static void close_handles(struct parent *p) {
 
 static void on_process_exit(uv_process_t *process, int64_t status, int signal) {
     struct parent *p = process->data;
-    struct message last_words;
-    if (p->phase == PHASE_STARTING && message_receive(p->socket, &last_words, NULL) &&
-        last_words.type != MESSAGE_READY) {
-        p->phase = PHASE_ENDING; /* its id is no longer ours to kill */
-        take_greeting(p, &last_words);
+    struct message last_message;
+    if (p->phase == PHASE_STARTING && message_receive(p->socket, &last_message, NULL) &&
+        last_message.type != MESSAGE_READY) {
+        p->phase = PHASE_ENDING; /* it has exited, so its pid must not be killed */
+        take_greeting(p, &last_message);
     }
 
     char how[120];
@@ -229,25 +231,25 @@ static bool open_socket(struct parent *p, int *other_end) {
     return true;
 }
 
-static void begin_life(struct parent *p) {
-    p->outlook = *p->config.health;
-    p->outlook.state = WORKER_DOWN;
-    p->outlook.problem[0] = '\0';
+static void start_process(struct parent *p) {
+    p->health_at_exit = *p->config.health;
+    p->health_at_exit.state = WORKER_DOWN;
+    p->health_at_exit.problem[0] = '\0';
     p->started_ms = uv_now(p->timer.loop);
     p->ready_ms = 0;
 
     int other_end;
     if (!open_socket(p, &other_end)) {
         note_problem(p, "cannot start: no socket: ", uv_strerror(-errno));
-        plan_next_life(p);
-        publish(p, &p->outlook);
+        plan_restart(p);
+        set_health(p, &p->health_at_exit);
         return;
     }
     int result = spawn(p, other_end);
     close(other_end);
     p->poll.data = p->process.data = p;
     if (result != 0) {
-        char cause[sizeof p->outlook.problem];
+        char cause[sizeof p->health_at_exit.problem];
         snprintf(cause, sizeof cause, "%s: %s", p->argv[0], uv_strerror(result));
         note_problem(p, "cannot start: cannot run ", cause);
         close_handles(p);
@@ -261,7 +263,7 @@ static void begin_life(struct parent *p) {
 static void on_timer(uv_timer_t *timer) {
     struct parent *p = timer->data;
     if (p->phase == PHASE_ABSENT)
-        begin_life(p);
+        start_process(p);
     else
         parent_restart(p, "took too long to start, and is being restarted");
 }
@@ -293,7 +295,7 @@ struct parent *parent_open(uv_loop_t *loop, const struct worker_config *config,
 void parent_close(struct parent *p) {
     p->closing = true;
     if (p->phase == PHASE_ABSENT)
-        plan_next_life(p);
+        plan_restart(p);
     else
-        end_life(p);
+        kill_process(p);
 }

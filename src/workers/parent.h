@@ -1,5 +1,7 @@
-/* Keeps the parent process of one worker program running: spawns it, awaits its greeting, and
- * starts it again with backoff whenever it ends. Call it on the loop only; no call calls back. */
+/* Each worker program is a parent process that forks a confined child for each file. This module
+ * keeps one such parent running: it starts it, waits for its first message (the greeting), and
+ * starts it again with backoff whenever it ends. Make every call on the loop. No callback runs from
+ * inside a call. */
 #pragma once
 
 #include <stdbool.h>
@@ -41,10 +43,11 @@ bool parent_is_ready(const struct parent *parent);
 /* Only while it is ready. Sets errno on failure. */
 bool parent_send(struct parent *parent, struct message message, const struct job_fds *fds);
 
-/* Unlike the rest, this calls on_message, for all that has arrived. */
+/* Calls on_message for each message that has arrived. No other call here runs a callback. */
 void parent_receive(struct parent *parent);
 
-/* Kills the process, if there is one. `problem` follows "the scanner ". */
+/* Kills the process, if there is one, so that it is started again. `problem` is the rest of a
+ * sentence that begins with the worker's name, such as "took too long to start". */
 void parent_restart(struct parent *parent, const char *problem);
 
 /* Kills the process; after on_exit, frees itself and calls on_closed. */

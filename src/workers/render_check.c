@@ -92,7 +92,7 @@ static bool check_kind(const struct render_answer *answer, const struct render_r
 }
 
 static bool may_have_thumbnails(const char *type, const struct render_request *request) {
-    if (request->step == RENDER_STEP_POSTER)
+    if (request->has_poster)
         return text_equal(type, "video/mp4") || text_equal(type, "video/quicktime");
     return text_after(type, "image/") && !strchr(type, '+');
 }

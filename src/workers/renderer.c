@@ -1,8 +1,11 @@
-/* A render waits for its grant of memory, then runs in a child. A child that needs more says so
- * after reading the header; the render then keeps its place in line, waits, and runs again.
- * If that was only its guess, and proves too little, it runs again with what it needs at worst, or
- * with all that there is. A video always needs more. With that grant it runs as ffmpeg, and then
- * once more with the poster. */
+/* Each render waits for a grant of memory, and then runs in a child of sleetgarden-render.
+ *
+ * A child that finds from the file's header that it needs more memory says so and ends. The render
+ * keeps its place in line, waits for the larger grant, and runs again. If the child's figure was an
+ * estimate and proves too small, there is a third run, with the worst case or the whole budget.
+ *
+ * A video always asks for more. With that grant ffmpeg makes its poster, and a last child turns the
+ * poster into thumbnails. */
 #include "workers/renderer.h"
 
 #include <errno.h>
@@ -25,10 +28,9 @@ _Static_assert(sizeof(struct render_request) <= sizeof((struct message *)0)->bod
 struct renderer {
     struct renderer_config config;
     struct worker_health health;
-    uv_loop_t *loop;
-    struct worker_config worker;
+    struct launcher launcher;
     struct supervisor *supervisor;
-    int launchers;
+    int ffmpeg_runs;
     bool closing;
     int64_t granted_bytes;
     TAILQ_HEAD(, job) jobs; /* oldest first */
@@ -38,7 +40,8 @@ struct job {
     struct renderer *renderer;
     struct render *render;
     struct child child;
-    struct launcher *launcher; /* while it runs as ffmpeg */
+    char ffmpeg[PROGRAM_PATH_CAPACITY]; /* set while the next or current run is ffmpeg's */
+    struct launch launch;
     struct render_request request;
     bool waiting;
     int64_t granted_bytes;
@@ -48,33 +51,31 @@ struct job {
     TAILQ_ENTRY(job) link;
 };
 
+static void on_ffmpeg_done(struct launch *launch);
+
 static void run(struct job *job, int64_t grant_bytes) {
     struct renderer *renderer = job->renderer;
     job->waiting = false;
-    job->child.is_command = job->request.step == RENDER_STEP_FFMPEG;
-    job->child.answer_max_bytes =
-        job->child.is_command ? FFMPEG_LOG_MAX_BYTES : RENDER_ANSWER_MAX_BYTES;
-    job->runs += !job->child.is_command;
     job->granted_bytes = grant_bytes;
     if (!job->has_borrowed) renderer->granted_bytes += grant_bytes;
-    if (job->child.is_command) {
-        job->launcher = launcher_open(renderer->loop, &renderer->worker, &job->child);
-        renderer->launchers++;
-    } else {
+    if (!*job->ffmpeg) {
+        job->runs++;
         supervisor_run(renderer->supervisor, &job->child);
+        return;
     }
+    job->launch = (struct launch){.input = job->child.input,
+                                  .output_fd = job->child.extra,
+                                  .memory_bytes = job->request.memory_bytes,
+                                  .timeout_ms = job->child.timeout_ms,
+                                  .arena = job->child.arena,
+                                  .done = on_ffmpeg_done};
+    renderer->ffmpeg_runs++;
+    ffmpeg_start_poster(&renderer->launcher, &job->launch, job->ffmpeg, job->request.max_pixels);
 }
 
-/* The supervisor frees the renderer, so it closes after the launchers. */
+/* Closing the supervisor frees the renderer, so that waits until no ffmpeg is running. */
 static void close_if_due(struct renderer *renderer) {
-    if (renderer->closing && renderer->launchers == 0) supervisor_close(renderer->supervisor);
-}
-
-static void end_launch(struct job *job) {
-    launcher_close(job->launcher);
-    job->launcher = NULL;
-    job->renderer->launchers--;
-    close_if_due(job->renderer);
+    if (renderer->closing && renderer->ffmpeg_runs == 0) supervisor_close(renderer->supervisor);
 }
 
 /* Only a sender's first waiting picture may borrow, and only while none of theirs runs. An account,
@@ -100,8 +101,9 @@ static bool may_borrow(const struct job *job) {
            lent_to_account_bytes <= reserve_bytes - RENDER_FIRST_GRANT_BYTES;
 }
 
-/* The budget is granted strictly in order, so that a stream of small pictures cannot starve a large
- * one. Whoever passes the queue borrows from the reserve, which delays nobody in it. */
+/* Starts the waiting renders that can have their memory. The budget is granted strictly in order,
+ * so that a stream of small pictures cannot starve a large one. A render that goes ahead of others
+ * borrows from the reserve, and so delays none of them. */
 static void admit(struct renderer *renderer) {
     bool is_blocked = false;
     struct job *job;
@@ -135,20 +137,14 @@ static void ask_for_more(struct job *job, int64_t needs_bytes) {
 
 static void ask_for_poster(struct job *job) {
     struct failure *failure = &job->render->failure;
-    job->request.step = RENDER_STEP_FFMPEG;
     job->waiting = false;
-    if (!ffmpeg_find(job->request.ffmpeg, sizeof job->request.ffmpeg, failure)) return;
+    if (!ffmpeg_find(job->ffmpeg, failure)) return;
     job->child.extra = answer_file_open(RENDER_POSTER_MAX_BYTES);
     job->waiting = job->child.extra >= 0;
     if (!job->waiting) {
         failure_set(failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
                     "cannot make a file for the poster: %s", uv_strerror(-errno));
     }
-}
-
-static void take_poster(struct job *job) {
-    job->request.step = RENDER_STEP_POSTER;
-    job->waiting = ffmpeg_succeeded(&job->child, &job->render->failure);
 }
 
 static void take_answer(struct job *job) {
@@ -168,12 +164,13 @@ static void take_answer(struct job *job) {
     if (report.needs_bytes == 0) return;
     job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     ask_for_more(job, report.needs_bytes);
-    if (job->waiting && job->request.step == RENDER_STEP_FILE &&
+    if (job->waiting && !job->request.has_poster &&
         text_after(report.picture.content_type, "video/"))
         ask_for_poster(job);
 }
 
-/* A codec that finds no memory may abort, which looks like any other crash. */
+/* A codec that runs out of memory may abort, which looks like any other crash. So after any crash
+ * of a run whose grant was an estimate, the render is tried again with more. */
 static void retry_if_guess_failed(struct job *job) {
     struct failure *failure = &job->render->failure;
     bool may_lack_memory =
@@ -187,29 +184,43 @@ static void retry_if_guess_failed(struct job *job) {
                               : SMALLER(job->needs_at_worst_bytes, budget_bytes));
 }
 
-static void on_child_done(struct child *child) {
-    struct job *job = CONTAINER_OF(child, struct job, child);
+/* Gives back the run's memory, and ends the render unless it waits for another run. */
+static void end_run(struct job *job) {
     struct renderer *renderer = job->renderer;
     struct render *render = job->render;
-    if (job->launcher) end_launch(job);
     if (!job->has_borrowed) renderer->granted_bytes -= job->granted_bytes;
-    render->cpu_us += child->cpu_us;
-    render->failure = child->failure;
-    if (render->failure.class == FAILURE_NONE) {
-        if (child->is_command)
-            take_poster(job);
-        else
-            take_answer(job);
-    }
     retry_if_guess_failed(job);
 
     bool has_ended = !job->waiting;
     if (has_ended) TAILQ_REMOVE(&renderer->jobs, job, link);
     admit(renderer);
     if (!has_ended) return;
-    if (child->extra >= 0) close(child->extra);
+    if (job->child.extra >= 0) close(job->child.extra);
     free(job);
     render->done(render);
+}
+
+static void on_child_done(struct child *child) {
+    struct job *job = CONTAINER_OF(child, struct job, child);
+    job->render->cpu_us += child->cpu_us;
+    job->render->failure = child->failure;
+    if (child->failure.class == FAILURE_NONE) take_answer(job);
+    end_run(job);
+}
+
+static void on_ffmpeg_done(struct launch *launch) {
+    struct job *job = CONTAINER_OF(launch, struct job, launch);
+    struct render *render = job->render;
+    job->renderer->ffmpeg_runs--;
+    close_if_due(job->renderer);
+    render->cpu_us += launch->cpu_us;
+    render->failure = launch->failure;
+    if (render->failure.class == FAILURE_NONE && ffmpeg_succeeded(launch, &render->failure)) {
+        *job->ffmpeg = '\0';
+        job->request.has_poster = true;
+        job->waiting = true;
+    }
+    end_run(job);
 }
 
 void renderer_render(struct renderer *renderer, struct render *render) {
@@ -231,6 +242,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .extra = -1,
         .request = &job->request,
         .request_size = sizeof job->request,
+        .answer_max_bytes = RENDER_ANSWER_MAX_BYTES,
         .timeout_ms = config->timeout_ms,
         .arena = render->arena,
         .done = on_child_done,
@@ -242,10 +254,11 @@ void renderer_render(struct renderer *renderer, struct render *render) {
 /* A cancelled run forks nothing, so it need not wait for memory. */
 static void cancel(struct job *job) {
     if (job->waiting) run(job, 0);
-    if (job->launcher)
-        launcher_cancel(job->launcher);
-    else
+    if (job->launch.run) {
+        launch_cancel(&job->launch);
+    } else {
         supervisor_cancel(job->renderer->supervisor, &job->child);
+    }
 }
 
 void renderer_cancel(struct renderer *renderer, struct render *render) {
@@ -264,8 +277,8 @@ struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *co
     struct renderer *renderer = HEAP_NEW(struct renderer);
     renderer->config = *config;
     TAILQ_INIT(&renderer->jobs);
-    renderer->loop = loop;
-    renderer->worker = (struct worker_config){
+    renderer->launcher = (struct launcher){loop, config->program, config->allow_unconfined};
+    struct worker_config worker = {
         .name = "renderer",
         .program = config->program,
         .allow_unconfined = config->allow_unconfined,
@@ -275,7 +288,7 @@ struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *co
         .on_closed = free,
         .context = renderer,
     };
-    renderer->supervisor = supervisor_open(loop, &renderer->worker);
+    renderer->supervisor = supervisor_open(loop, &worker);
     return renderer;
 }
 

@@ -1,5 +1,6 @@
-/* For each scan, the disk pool makes a folder and looks at the signature files; the scan waits for
- * the engine that holds those; a child scans; the pool removes the folder; and `done` is called. */
+/* The steps of one scan: the disk pool makes a temp folder and looks at the signature files. The
+ * scan waits for the engine that has those loaded (workers/engines.h). A child of that engine scans
+ * the file. The disk pool removes the folder, and `done` is called. */
 #include "workers/scanner.h"
 
 #include <errno.h>
@@ -19,7 +20,8 @@ struct scanner {
     uv_loop_t *loop;
     struct task emptying;
     bool has_emptied;
-    struct engines *engines; /* NULL until then, and once they have closed */
+    struct engines
+        *engines; /* NULL until old temp folders are removed, and once the engines have closed */
     bool closing;
     uint64_t last_folder;
     LIST_HEAD(, job) jobs;

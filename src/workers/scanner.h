@@ -42,7 +42,7 @@ struct scan {
     /* Set by the caller. */
     int fd; /* read-only; stays the caller's, and open until `done` */
     int64_t size_bytes;
-    bool needs_newest; /* the engine from before a broken update will not do */
+    bool needs_newest; /* fail rather than use the signatures from before a broken update */
     void (*done)(struct scan *);
 
     /* Set before `done`. A file is clean only if there is no failure and it is not infected. */
@@ -57,7 +57,7 @@ struct scanner;
 struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config);
 const struct scanner_health *scanner_health(const struct scanner *scanner);
 
-/* A file is on its way, so an idle scanner starts to load. */
+/* Call it when an upload begins, so that an idle scanner starts loading its signatures. */
 void scanner_wake(struct scanner *scanner);
 
 /* Any number may run at once. It waits while the signatures that are now on disk are loaded. Unless

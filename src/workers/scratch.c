@@ -35,7 +35,8 @@ static int remove_or_open(int above, const char *name) {
     return is_ours ? openat(above, name, AS_FOLDER | O_NOFOLLOW) : -1;
 }
 
-/* Takes over `fd`. A level's entry is the folder that the next level is emptying. */
+/* Empties the folder without recursion, and closes `fd`. Each level's `entry` is the subfolder that
+ * the next level is emptying. */
 static void empty_folder(int fd) {
     struct {
         DIR *folder;

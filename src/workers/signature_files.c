@@ -1,4 +1,5 @@
-/* libclamav's cl_statchkdir misses a deleted file, and a second write within a second. */
+/* libclamav's cl_statchkdir is not used, since it misses a deleted file, and a second write within
+ * one second. */
 #include "workers/signature_files.h"
 
 #include <dirent.h>
@@ -13,7 +14,7 @@
 
 #define LOADED_BYTES_PER_BYTE 2 /* of plain signatures, at least; see docs/admin/signatures.md */
 
-struct census {
+struct summary {
     uint64_t fingerprint;
     bool has_main;
     bool has_daily;
@@ -29,7 +30,8 @@ static bool ends_in(const char *name, const char *const *endings, size_t count) 
     return false;
 }
 
-/* What libclamav loads from a folder; so not freshclam's notes, nor a download under way. */
+/* Whether libclamav would load a file of that name. It skips freshclam's own notes, and a download
+ * that is under way. */
 static bool holds_signatures(const char *name) {
     static const char *const endings[] = {
         "cat",  "cbc", "cdb", "cfg", "cld", "crb", "cud",  "cvd", "db",   "fp",
@@ -40,51 +42,52 @@ static bool holds_signatures(const char *name) {
     return ends_in(name, endings, COUNT(endings));
 }
 
-/* A sum, since the order of a folder's entries means nothing. */
-static void fingerprint(struct census *census, const void *facts, size_t size) {
+/* The files' hashes are added up, so that the order in which a folder lists them does not matter.
+ */
+static void fingerprint(struct summary *summary, const void *facts, size_t size) {
     struct hash hash = sha256_of(facts, size);
-    hash.hex[2 * sizeof census->fingerprint] = '\0';
-    census->fingerprint += strtoull(hash.hex, NULL, 16);
+    hash.hex[2 * sizeof summary->fingerprint] = '\0';
+    summary->fingerprint += strtoull(hash.hex, NULL, 16);
 }
 
-static void count_file(struct census *census, int folder, const char *name) {
+static void count_file(struct summary *summary, int folder, const char *name) {
     static const char *const signed_endings[] = {"cvd", "cld"};
     struct stat file = {0};
     fstatat(folder, name, &file, 0); /* a dangling link counts too, since it breaks the load */
     int64_t facts[] = {(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
                        file.st_ctim.tv_nsec};
-    fingerprint(census, facts, sizeof facts);
+    fingerprint(summary, facts, sizeof facts);
 
     if (!ends_in(name, signed_endings, COUNT(signed_endings))) {
-        census->plain_bytes += file.st_size;
+        summary->plain_bytes += file.st_size;
         return;
     }
-    census->has_main |= text_equal(name, "main.cvd") || text_equal(name, "main.cld");
-    census->has_daily |= text_equal(name, "daily.cvd") || text_equal(name, "daily.cld");
+    summary->has_main |= text_equal(name, "main.cvd") || text_equal(name, "main.cld");
+    summary->has_daily |= text_equal(name, "daily.cvd") || text_equal(name, "daily.cld");
 }
 
-static void count_folder(struct census *census, const char *dir) {
+static void count_folder(struct summary *summary, const char *dir) {
     DIR *folder = opendir(dir);
     if (!folder) {
-        if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) census->error = errno;
-        if (errno != ENOENT) fingerprint(census, dir, strlen(dir));
+        if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) summary->error = errno;
+        if (errno != ENOENT) fingerprint(summary, dir, strlen(dir));
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (holds_signatures(entry->d_name)) count_file(census, dirfd(folder), entry->d_name);
+        if (holds_signatures(entry->d_name)) count_file(summary, dirfd(folder), entry->d_name);
     }
     closedir(folder);
 }
 
 struct signature_files signature_files_in(const char *const *dirs) {
-    struct census census = {0};
-    for (const char *const *dir = dirs; *dir; dir++) count_folder(&census, *dir);
-    bool has_official = census.has_main && census.has_daily;
+    struct summary summary = {0};
+    for (const char *const *dir = dirs; *dir; dir++) count_folder(&summary, *dir);
+    bool has_official = summary.has_main && summary.has_daily;
     return (struct signature_files){
-        .fingerprint = census.fingerprint,
+        .fingerprint = summary.fingerprint,
         .has_official = has_official,
         .memory_bytes = (has_official ? OFFICIAL_SIGNATURES_BYTES : 0) +
-                        LOADED_BYTES_PER_BYTE * census.plain_bytes,
-        .error = census.error,
+                        LOADED_BYTES_PER_BYTE * summary.plain_bytes,
+        .error = summary.error,
     };
 }

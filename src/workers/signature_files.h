@@ -1,4 +1,5 @@
-/* What lies in the signature folders, as far as names, sizes and times tell. It blocks on disk. */
+/* Sums up the files in the signature folders by their names, sizes and times. It blocks on the
+ * disk. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +14,7 @@ struct signature_files {
     uint64_t fingerprint; /* changes when a file is added, written, replaced or deleted */
     bool has_official;    /* "main" and "daily"; only a load can tell whether they are genuine */
     int64_t memory_bytes; /* about what they take once they are loaded */
-    int error; /* the errno of a passing lack, such as of descriptors; then the rest is no guide */
+    int error; /* an errno, such as EMFILE, that kept it from looking; the rest is then unset */
 };
 
 struct signature_files signature_files_in(const char *const *dirs); /* `dirs` ends with NULL. */

@@ -1,5 +1,6 @@
-/* Follows the files in the signature folders, and tells when they have lain still for a moment.
- * Every call is made on the loop, none blocks, and no callback runs from inside a call. */
+/* Looks at the signature folders from time to time, and tells when their files have stopped
+ * changing. Every call is made on the loop, none blocks, and no callback runs from inside a call.
+ */
 #pragma once
 
 #include <uv.h>

@@ -41,7 +41,8 @@ static bool is_ready(const struct supervisor *s) {
     return s->parent && parent_is_ready(s->parent);
 }
 
-static void excuse(const struct supervisor *s, struct child *child, const char *what, int error) {
+static void end_without_blame(const struct supervisor *s, struct child *child, const char *what,
+                              int error) {
     failure_set(&child->failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the %s %s%s%s", s->config.name,
                 what, error ? ": " : "", error ? uv_strerror(-error) : "");
     child->state = CHILD_ENDED;
@@ -56,7 +57,7 @@ static bool read_answer(struct child *child) {
     return pread(child->answer_fd, bytes, (size_t)size, 0) == size;
 }
 
-static void judge_exit(const struct supervisor *s, struct child *child, int status) {
+static void classify_exit(const struct supervisor *s, struct child *child, int status) {
     const char *name = s->config.name;
     struct failure *failure = &child->failure;
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -84,10 +85,11 @@ static void on_message(void *context, const struct message *message) {
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
         if (child->id != message->job || child->state == CHILD_ENDED) continue;
-        if (message->type == MESSAGE_NOT_FORKED) excuse(s, child, "cannot fork", message->status);
+        if (message->type == MESSAGE_NOT_FORKED)
+            end_without_blame(s, child, "cannot fork", message->status);
         if (message->type == MESSAGE_ENDED) {
             child->cpu_us = message->cpu_us;
-            judge_exit(s, child, message->status);
+            classify_exit(s, child, message->status);
         }
     }
     review_soon(s);
@@ -97,7 +99,7 @@ static void on_parent_exit(void *context) {
     struct supervisor *s = context;
     struct child *child;
     TAILQ_FOREACH (child, &s->children, link) {
-        if (child->state != CHILD_ENDED) excuse(s, child, "stopped", 0);
+        if (child->state != CHILD_ENDED) end_without_blame(s, child, "stopped", 0);
     }
     s->ping = PING_ANSWERED;
     review_soon(s);
@@ -114,7 +116,7 @@ static void send_run(struct supervisor *s, struct child *child) {
         child->state = CHILD_RUNNING;
         child->deadline_ms = uv_now(s->timer.loop) + (uint64_t)child->timeout_ms;
     } else if (errno != EAGAIN && errno != EPIPE && errno != ECONNRESET) {
-        excuse(s, child, "cannot be handed the file", errno);
+        end_without_blame(s, child, "cannot be handed the file", errno);
     }
 }
 
@@ -123,8 +125,8 @@ static void advance(struct supervisor *s, struct child *child, uint64_t now_ms) 
     if (child->state == CHILD_UNSENT && child->cancelled) child->state = CHILD_ENDED;
     if (child->state == CHILD_UNSENT) send_run(s, child);
     if (child->state == CHILD_RUNNING && (child->cancelled || now_ms >= child->deadline_ms))
-        child->state = CHILD_CONDEMNED;
-    if (child->state == CHILD_CONDEMNED &&
+        child->state = CHILD_TO_KILL;
+    if (child->state == CHILD_TO_KILL &&
         parent_send(s->parent, (struct message){.type = MESSAGE_KILL, .job = child->id}, NULL))
         child->state = CHILD_KILLED;
 }
@@ -183,7 +185,7 @@ static void review(uv_timer_t *timer) {
 
     uint64_t last_id = s->last_id;
     for (struct child *child; (child = take_ended(s, last_id));) {
-        if (child->cancelled) excuse(s, child, "was told to stop", 0);
+        if (child->cancelled) end_without_blame(s, child, "was told to stop", 0);
         if (child->answer_fd >= 0) close(child->answer_fd);
         child->state = CHILD_IDLE;
         child->done(child);
@@ -215,7 +217,7 @@ void supervisor_run(struct supervisor *s, struct child *child) {
     child->state = CHILD_UNSENT;
     child->id = ++s->last_id;
     child->answer_fd = -1;
-    if (!is_ready(s)) excuse(s, child, "is not ready", 0);
+    if (!is_ready(s)) end_without_blame(s, child, "is not ready", 0);
     s->timeout_ms = LARGER(TIMEOUT_MIN_MS, SMALLER(child->timeout_ms, TIMEOUT_MAX_MS));
     TAILQ_INSERT_TAIL(&s->children, child, link);
     review_soon(s);

@@ -16,7 +16,7 @@ struct child {
     /* Set by the caller. All stay the caller's, and valid until `done`. */
     int input;
     int extra;       /* see JOB_FD_EXTRA; or -1 */
-    bool is_command; /* so that an exit status is no failure */
+    bool is_command; /* it runs another program, so an exit status other than 0 is no failure */
     const void *request;
     size_t request_size;
     size_t answer_max_bytes;
@@ -24,7 +24,8 @@ struct child {
     struct arena *arena; /* receives the answer */
     void (*done)(struct child *);
 
-    /* Set before `done`. Without a failure there is an answer, of which nothing is checked. */
+    /* Set before `done`. Unless there is a failure, there is an answer. It is unchecked, and a
+     * hostile file may have chosen it. */
     struct failure failure;
     const uint8_t *answer;
     size_t answer_size;
@@ -36,7 +37,7 @@ struct child {
         CHILD_IDLE,
         CHILD_UNSENT,
         CHILD_RUNNING,
-        CHILD_CONDEMNED,
+        CHILD_TO_KILL,
         CHILD_KILLED,
         CHILD_ENDED
     } state;

@@ -15,7 +15,7 @@ static void require_valid_picture(const struct picture *p, const struct render_r
     REQUIRE(p->upright.height > 0 && p->upright.height <= request->max_side);
     REQUIRE((int64_t)p->upright.width * p->upright.height <= request->max_pixels);
     REQUIRE(p->kind > KIND_UNKNOWN && p->kind < KIND_COUNT);
-    REQUIRE((p->kind == KIND_VIDEO) == (request->step == RENDER_STEP_POSTER));
+    REQUIRE((p->kind == KIND_VIDEO) == request->has_poster);
     REQUIRE(p->frames >= 0 && p->frames <= request->max_frames);
     REQUIRE(p->duration_ms >= 0 && p->duration_ms <= PLAYING_MAX_MS);
     REQUIRE(p->thumb_hash.size >= THUMB_HASH_MIN_BYTES &&
@@ -42,12 +42,12 @@ static void require_valid_thumbnails(const struct render_report *report, const u
     REQUIRE(at == end || redaction_is_valid(report->redaction, INT64_MAX));
 }
 
-static bool check_step(const uint8_t *bytes, size_t size, enum render_step step) {
+static bool check_step(const uint8_t *bytes, size_t size, bool has_poster) {
     struct render_request request = {.max_pixels = 1000000,
                                      .max_side = 2000,
                                      .max_frames = 10,
                                      .memory_bytes = MIB,
-                                     .step = step};
+                                     .has_poster = has_poster};
     struct render_report report;
     struct err e;
     if (!render_check(bytes, size, &request, &report, &e)) return false;
@@ -85,8 +85,8 @@ static void check_text_field(const uint8_t *bytes, size_t size) {
 
 static void check(const uint8_t *bytes, size_t size) {
     check_text_field(bytes, size);
-    check_step(bytes, size, RENDER_STEP_FILE);
-    check_step(bytes, size, RENDER_STEP_POSTER);
+    check_step(bytes, size, false);
+    check_step(bytes, size, true);
 }
 
 /* Each is 3 x 2 pixels, in another of WebP's forms. */
@@ -108,12 +108,12 @@ static void add_thumbnails(struct buffer *b, struct render_answer *answer) {
     }
 }
 
-static void seed_answer(struct render_answer answer, enum render_step step) {
+static void seed_answer(struct render_answer answer, bool has_poster) {
     struct buffer b = {0};
     buffer_add(&b, &answer, sizeof answer);
     if (answer.width > 0) add_thumbnails(&b, &answer);
     memcpy(b.bytes, &answer, sizeof answer);
-    REQUIRE(check_step((uint8_t *)b.bytes, b.size, step));
+    REQUIRE(check_step((uint8_t *)b.bytes, b.size, has_poster));
     seed_add_buffer(&b);
 }
 
@@ -141,10 +141,10 @@ static void add_seeds(void) {
                                                .duration_ms = 1000,
                                                .thumb_hash_bytes = 21};
     SEED("Eicar-Test-Signature, with H\xc3\xa9ron\x1b[0m\0");
-    seed_answer(failure, RENDER_STEP_FILE);
-    seed_answer(need, RENDER_STEP_FILE);
-    seed_answer(photo, RENDER_STEP_FILE);
-    seed_answer(video, RENDER_STEP_POSTER);
+    seed_answer(failure, false);
+    seed_answer(need, false);
+    seed_answer(photo, false);
+    seed_answer(video, true);
 }
 
 const struct target target = {add_seeds, check, .rounds = 50000};

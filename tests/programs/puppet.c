@@ -181,13 +181,6 @@ static void obey(const struct work *work) {
     report(work, attempt(verb, rest ? rest : "") ? "done" : "refused");
 }
 
-static const char *const *command(const void *request_bytes) {
-    static struct render_request request;
-    static const char *const line[] = {request.ffmpeg, NULL};
-    memcpy(&request, request_bytes, sizeof request);
-    return line;
-}
-
 static int obey_as_ffmpeg(void) {
     static char order[4096];
     if (pread(STDIN_FILENO, order, sizeof order - 1, (off_t)strlen("video ")) < 0) abort();
@@ -212,7 +205,7 @@ int main(int argc UNUSED, char **argv) {
         .purpose = "A worker for tests, which does what each file tells it.",
         .prepare = prepare,
         .memory_bytes = memory_bytes,
-        .command = command,
+        .runs_commands = true,
         .work = obey,
     };
     fork_server_main(&program, argv);

@@ -6,7 +6,6 @@
 #include "base/release.h"
 #include "model/event.h"
 #include "model/failure.h"
-#include "model/lane.h"
 #include "model/status.h"
 
 #define NAMED(access) \
@@ -69,7 +68,7 @@ int main(void) {
     for (enum err_code code = 0; code < ERR_CODE_COUNT; code++)
         error_codes[code] = problem_code_name(code);
 
-    json_t *tables = json_pack("{ss so s{so so so so so so so}}",
+    json_t *tables = json_pack("{ss so s{so so so so so so}}",
         "version", SLEETGARDEN_VERSION,
         "routes", routes_json(),
         "names",
@@ -77,7 +76,6 @@ int main(void) {
             "Reason", NAMES(reason_names),
             "FailureClass", NAMES(failure_class_names),
             "Scope", NAMES(scope_names),
-            "Consumer", NAMES(consumer_names),
             "EventType", NAMES(event_type_names),
             "ErrorCode", NAMES(error_codes));
     int result = json_dumpf(tables, stdout, 0);

@@ -1,4 +1,4 @@
-/* Dead letters, for admins. */
+/* The admin routes that list, replay and discard dead letters. */
 #include "app/pipeline/dead_letters.h"
 
 #include "api/core/params.h"

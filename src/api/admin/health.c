@@ -1,4 +1,5 @@
-/* Whether the appliance is alive, whether it can work, and how its work stands. */
+/* /healthz, /readyz and /admin/status: whether the server is alive, whether it can work, and how
+ * its work stands. */
 #include "api/admin/rescans.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
@@ -7,6 +8,8 @@
 #include "app/maintenance/maintenance_runs.h"
 #include "app/pipeline/stats.h"
 #include "base/release.h"
+#include "jobs/job.h"
+#include "store/queue/cursor_tasks.h"
 
 bool handle_health_alive(struct request *r, UNUSED struct err *e) {
     return reply_data(r, 200, json_pack("{ss}", "status", "alive"));
@@ -60,8 +63,8 @@ static json_t *lanes_json(const struct request *r, const struct stats *stats) {
     for (size_t i = 0; i < stats->lanes.count; i++) {
         const struct listed_lane *lane = &stats->lanes.items[i];
         const struct lane_depth *depth = &stats->depths[i];
-        bool is_unused = i == LANE_REDIS && !r->settings->redis_url && !depth->oldest_ms;
-        if (is_unused) continue;
+        if (!depth->oldest_ms && !consumer_is_enabled(consumer_of(lane->name), r->settings))
+            continue;
         /* clang-format off */
         json_array_append_new(lanes, json_pack("{ss sI sI sI so sb ss?}",
             "name", lane->name,
@@ -118,19 +121,25 @@ static json_t *all_warnings_json(struct request *r) {
     return list;
 }
 
-/* With a damaged database, whatever cannot be read is given as nothing, beside the warning. */
+/* If the database is damaged, the figures that cannot be read are zero, and a warning says why. */
 bool handle_health_status(struct request *r, struct err *e) {
     struct stats stats = {0};
     json_t *rescan = NULL;
+    json_t *backfills = NULL;
     int64_t backup_ms = 0;
-    if (!r->health->has_runner) database_damage_check(r->library, NULL); /* no monitor does it */
+    if (!r->health->has_runner)
+        database_damage_check(r->library, NULL); /* no server has checked it */
     bool is_whole = maintenance_last_good_backup(r->db, &backup_ms, e) &&
-                    stats_read(r->db, &stats, e) && rescan_to_json(r, &rescan, e);
-    if (!is_whole && !store_is_damaged(r->library->store)) return false;
+                    stats_read(r->db, &stats, e) && rescan_to_json(r, &rescan, e) &&
+                    cursor_tasks_backfills_to_json(r->db, &backfills, e);
+    if (!is_whole && !store_is_damaged(r->library->store)) {
+        json_decref(rescan);
+        return false;
+    }
 
     struct err why_not;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so? so s{sI sI} s{sb so} so}",
+    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so? so so s{sI sI} s{sb so} so}",
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
@@ -141,6 +150,7 @@ bool handle_health_status(struct request *r, struct err *e) {
         "deadLetters", counts_json(failure_class_names, stats.dead_letters, FAILURE_CLASS_COUNT),
         "scanner", scanner_json(r->health),
         "rescan", rescan,
+        "backfills", backfills ? backfills : json_array(),
         "renderer", worker_json(r->health, &r->health->renderer),
         "disk", "freeBytes", (json_int_t)blobs_free_bytes(r->library->blobs),
                 "minFreeBytes", (json_int_t)r->settings->min_free_bytes,

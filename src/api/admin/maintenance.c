@@ -1,13 +1,15 @@
-/* Care of the library, for admins. Each request to reconcile or fsck is one bounded pass; the
- * caller sends its `next` as ?cursor= until that is null. */
+/* The admin routes for maintenance: reconcile, fsck, rerender, and the reports of backup and fsck
+ * runs. Each request to reconcile or fsck is one batch. The caller sends its `next` as ?cursor=
+ * until that is null. */
 #include <stdlib.h>
 
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "app/maintenance/maintenance_runs.h"
-#include "app/maintenance/reconcile/batch.h"
-#include "app/pipeline/rerender.h"
+#include "app/maintenance/reconcile/reconcile.h"
+#include "jobs/stage.h"
+#include "store/accounts/audit.h"
 #include "store/photos/versions.h"
 
 static bool parse_cursor(const char *text, struct reconcile_cursor *cursor, struct err *e) {
@@ -25,7 +27,7 @@ bool handle_reconcile_begin(struct request *r, struct err *e) {
     if (!query_switch(r, "acceptLoss", &accepts_loss, e)) return false;
     r->state = reconcile_batch_new(r->library, r->arena,
                                    accepts_loss ? RECONCILE_ACCEPT_LOSS : RECONCILE_REQUESTED);
-    store_run_gc(r->library->store); /* for files that would not go before */
+    store_run_gc(r->library->store); /* tries again on files that could not be removed */
     return true;
 }
 
@@ -59,8 +61,7 @@ bool handle_reconcile_write(struct request *r, struct err *e) {
                                         "mended", f->is_repaired, "outcome", f->outcome));
     }
     struct reconcile_cursor next = batch->next;
-    bool is_done =
-        next.version_key == RECONCILE_END && next.shard == RECONCILE_END && !batch->has_more_due;
+    bool is_done = reconcile_is_last(batch) && !batch->has_more_due;
     const char *cursor =
         arena_printf(r->arena, "%lld_%lld", (long long)next.version_key, (long long)next.shard);
     return reply_list(r,
@@ -73,33 +74,40 @@ bool handle_reconcile_write(struct request *r, struct err *e) {
 bool handle_rerender(struct request *r, struct err *e) {
     int64_t revision = 0;
     int64_t counts[STATUS_COUNT] = {0};
-    return rerender_start(r->db, &revision, e) && versions_count_by_status(r->db, counts, e) &&
+    if (!stage_rerun(r->db, CONSUMER_RENDER, &revision, e)) return false;
+    const char *subject = arena_printf(r->arena, "revision %lld", (long long)revision);
+    return audit_add(r->db, "library.rerender", subject, NULL, e) &&
+           versions_count_by_status(r->db, counts, e) &&
            reply_data(r, 202,
                       json_pack("{sI sI}", "revision", (json_int_t)revision, "photos",
                                 (json_int_t)counts[STATUS_READY]));
 }
 
-struct maintenance_run_news {
+struct run_report {
     bool is_running;
     const char *problem;
 };
 
+/* The end of an fsck is kept only in a file, so its request is answered here and never reaches the
+ * writer. */
 bool handle_maintenance_run_note(struct request *r, struct err *e) {
-    struct maintenance_run_news *news = REQUEST_STATE(r, struct maintenance_run_news);
-    int maintenance_run = 0;
-    return choose(r, "chore", r->params[0], maintenance_run_names, MAINTENANCE_COUNT,
-                  &maintenance_run, e) &&
-           body_switch(r, "running", &news->is_running, e) &&
-           body_text(r, "problem", &news->problem, e) &&
-           (news->is_running ||
-            maintenance_keep_problem(r->library, (enum maintenance_run)maintenance_run,
-                                     news->problem, e)) &&
-           (maintenance_run == MAINTENANCE_BACKUP || reply_empty(r, 204));
+    struct run_report *report = REQUEST_STATE(r, struct run_report);
+    int run = 0;
+    if (!choose(r, "chore", r->params[0], maintenance_run_names, MAINTENANCE_COUNT, &run, e) ||
+        !body_switch(r, "running", &report->is_running, e) ||
+        !body_text(r, "problem", &report->problem, e)) {
+        return false;
+    }
+    if (!report->is_running &&
+        !maintenance_keep_problem(r->library, (enum maintenance_run)run, report->problem, e)) {
+        return false;
+    }
+    return run == MAINTENANCE_BACKUP ? true : reply_empty(r, 204);
 }
 
 bool handle_maintenance_run_record(struct request *r, struct err *e) {
-    const struct maintenance_run_news *news = r->state;
-    return (news->is_running ? maintenance_begin_backup(r->db, e)
-                             : maintenance_end_backup(r->db, news->problem, e)) &&
+    const struct run_report *report = r->state;
+    return (report->is_running ? maintenance_begin_backup(r->db, e)
+                               : maintenance_end_backup(r->db, report->problem, e)) &&
            reply_empty(r, 204);
 }

@@ -68,14 +68,14 @@ static void dead_letters(struct scrape *s) {
     }
 }
 
-static bool is_outside(const struct scrape *s, size_t lane) {
-    return consumer_is_outside(consumer_of(s->stats.lanes.items[lane].name));
+static bool is_for_deliveries(const struct scrape *s, size_t lane) {
+    return consumer_named(s->stats.lanes.items[lane].name)->job_kind == JOB_DELIVERY;
 }
 
 static double outbox_backlog(const struct scrape *s) {
     double backlog = (double)s->stats.oldest.unpublished_events;
     for (size_t i = 0; i < s->stats.lanes.count; i++) {
-        if (is_outside(s, i)) backlog += lane_depth(s, i) + lane_running(s, i);
+        if (is_for_deliveries(s, i)) backlog += lane_depth(s, i) + lane_running(s, i);
     }
     return backlog;
 }
@@ -83,7 +83,7 @@ static double outbox_backlog(const struct scrape *s) {
 static double outbox_age(const struct scrape *s) {
     double age = age_s(s, s->stats.oldest.unpublished_ms);
     for (size_t i = 0; i < s->stats.lanes.count; i++) {
-        if (is_outside(s, i)) age = LARGER(age, lane_age(s, i));
+        if (is_for_deliveries(s, i)) age = LARGER(age, lane_age(s, i));
     }
     return age;
 }
@@ -121,9 +121,11 @@ static double signature_age(const struct scrape *s) {
 }
 
 static void workers_up(struct scrape *s) {
-    const struct health *health = s->request->health;
-    sample(s, "worker", "scan", health->scanner.worker.state == WORKER_READY);
-    sample(s, "worker", "render", health->renderer.state == WORKER_READY);
+    for (const struct consumer_row *c = consumers; c < consumers + CONSUMER_COUNT; c++) {
+        if (!c->worker) continue;
+        sample(s, "worker", c->name,
+               health_of_worker(s->request->health, c->worker)->state == WORKER_READY);
+    }
 }
 
 static double last_good_backup(const struct scrape *s) {
@@ -140,8 +142,8 @@ static void faults(struct scrape *s) {
         sample(s, "name", report.items[i].name, report.items[i].holds);
 }
 
-/* A family with none of the three functions is counted where it happens: in the database's tallies,
- * or in memory since the start. */
+/* A family with none of the three functions is counted where it happens: in the database
+ * (counters.h), or in memory since the start. */
 static const struct family {
     const char *name;
     const char *type;
@@ -209,7 +211,8 @@ static bool write_family(struct scrape *s, const struct family *f, struct err *e
     return true;
 }
 
-/* For when damage keeps the other figures from being read: zeros in their place would be untrue. */
+/* If the database is too damaged to give the other figures, only the faults are reported, since
+ * zeros in their place would be untrue. */
 static bool write_faults_alone(struct scrape *s, struct err *e) {
     const struct family *family = families;
     while (family->samples != faults) family++;

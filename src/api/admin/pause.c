@@ -5,6 +5,7 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "app/pipeline/stats.h"
+#include "jobs/job.h"
 
 static bool set_paused(struct request *r, bool is_paused, struct err *e) {
     const char *name = NULL;
@@ -24,13 +25,15 @@ bool handle_resume(struct request *r, struct err *e) {
     return set_paused(r, false, e);
 }
 
-static bool can_move(const struct request *r, const struct listed_lane *lane) {
+/* A job in a lane that cannot run counts as parked, so that `drain` does not wait for it for ever.
+ */
+static bool can_run(const struct request *r, const struct listed_lane *lane) {
     const struct health *health = r->health;
-    enum consumer_id consumer = consumer_of(lane->name);
+    enum consumer_id id = consumer_of(lane->name);
+    enum worker_id worker = consumers[id].worker;
+    if (worker && health_of_worker(health, worker)->state > WORKER_READY) return false;
     return health->has_runner && !lane->is_paused && !health_lane_problem(health, lane->name) &&
-           (consumer != CONSUMER_SCAN || health->scanner.worker.state <= WORKER_READY) &&
-           (consumer != CONSUMER_RENDER || health->renderer.state <= WORKER_READY) &&
-           (consumer != CONSUMER_REDIS || r->settings->redis_url);
+           consumer_is_enabled(id, r->settings);
 }
 
 bool handle_drain(struct request *r, struct err *e) {
@@ -41,7 +44,7 @@ bool handle_drain(struct request *r, struct err *e) {
     for (size_t i = 0; i < stats.lanes.count; i++) {
         const struct lane_depth *depth = &stats.depths[i];
         *(r->health->has_runner ? &busy : &parked) += depth->running;
-        *(can_move(r, &stats.lanes.items[i]) ? &busy : &parked) += depth->ready;
+        *(can_run(r, &stats.lanes.items[i]) ? &busy : &parked) += depth->ready;
         parked += depth->delayed;
     }
     r->is_waiting = busy > 0 && request_may_wait(r);

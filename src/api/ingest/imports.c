@@ -115,7 +115,7 @@ bool handle_import_show(struct request *r, struct err *e) {
     if (!query_wait(r, e) || !find_photo(r, &view, &is_there, e)) return false;
     if (!is_there) return reply_state(r, import_purged);
     if (view.current.status == STATUS_SCANNING && request_may_wait(r)) {
-        if (!pauses_has(r->db, lane_names[LANE_SCAN], &is_paused, e)) return false;
+        if (!pauses_has(r->db, consumers[CONSUMER_SCAN].name, &is_paused, e)) return false;
         r->is_waiting = *(const bool *)r->state && !is_paused;
     }
     return r->is_waiting || reply_state(r, import_state_of(r->arena, &view.current));

@@ -16,8 +16,8 @@
 /* The signature covers the thumbnail's storage key, so the name changes when the picture does. */
 static const char *file_name(struct arena *a, const char *secret, const struct version *v,
                              enum variant variant) {
-    const char *claim =
-        arena_printf(a, "%s %s", v->photo.id, blob_key_of_thumbnail(a, v, variant, v->revision));
+    const char *claim = arena_printf(
+        a, "%s %s", v->photo.id, blob_key_of_derived(a, v, thumbnail_recipe(variant, v->revision)));
     return arena_printf(a, "%.*s-%s.webp", SIGNATURE_DIGITS, secret_sign(a, secret, claim),
                         variant_names[variant]);
 }

@@ -17,7 +17,8 @@ bool handle_photo_show(struct request *r, struct err *e) {
         return false;
 
     if (request_may_wait(r) &&
-        !inbox_has_work_for_photo(r->db, view.current.photo.key, &r->is_waiting, e)) {
+        !inbox_has_work_for_photo(r->db, view.current.photo.key, consumers_that_gate_ready(),
+                                  &r->is_waiting, e)) {
         return false;
     }
     return r->is_waiting || reply_data(r, 200, photo_json(r, &view));

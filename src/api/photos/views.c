@@ -37,7 +37,7 @@ static const char *message_of(struct arena *a, enum reason reason, const char *d
 }
 
 const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant variant) {
-    const char *key = blob_key_of_thumbnail(a, v, variant, v->revision);
+    const char *key = blob_key_of_derived(a, v, thumbnail_recipe(variant, v->revision));
     return arena_copy(a, strrchr(key, '/') + 1, TAG_DIGITS);
 }
 

@@ -1,6 +1,7 @@
 #include "app/ingest/commit.h"
 
 #include "app/ingest/quota.h"
+#include "app/ingest/uploads.h"
 #include "app/photos/trash.h"
 #include "app/pipeline/dead_letters.h"
 #include "app/pipeline/queue.h"
@@ -56,7 +57,7 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
     if (!v->key) {
         const char *note = arena_printf(db_arena(db), "%lld bytes through %s",
                                         (long long)v->size_bytes, v->source);
-        bool ok = quota_check(db, v, e) && versions_insert(db, v, e) &&
+        bool ok = quota_check(db, v, e) && upload_insert(db, v, e) &&
                   history_add(db, v->key, "transferred", note, e);
         if (!ok) return false;
     }
@@ -68,7 +69,7 @@ static bool accept(struct db *db, struct version *v, struct err *e) {
 static bool repair(struct db *db, struct version *duplicate, const char *storage_key,
                    struct err *e) {
     const char *note = "found when the same bytes were uploaded again";
-    if (!queue_withdraw(db, duplicate, e)) return false;
+    if (!queue_withdraw(db, duplicate, consumers_that_gate_ready(), e)) return false;
     if (duplicate->status != STATUS_FAILED &&
         !transition(db, duplicate, MOVE_FAIL, REASON_PAYLOAD_MISSING, note, e)) {
         return false;

@@ -83,13 +83,21 @@ bool upload_check_reservation(struct db *db, struct blobs *blobs, const struct s
            blobs_check_space(blobs, v->size_bytes, e);
 }
 
+/* A guest's copy is stacked under the owner's photo because their bytes are equal. Once it is being
+ * replaced, that is no longer so, and it becomes a photo of its own. */
+bool upload_insert(struct db *db, struct version *v, struct err *e) {
+    if (!versions_insert(db, v, e)) return false;
+    if (v->number == 1 || v->photo.role != ROLE_COPY) return true;
+    return photos_stack(db, &v->photo, 0, ROLE_NONE, e);
+}
+
 bool upload_reserve(struct db *db, const struct settings *settings, struct version *v,
                     const char *replaces, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%lld bytes%s%s through %s",
                                     (long long)v->size_bytes, v->declared_type ? " of " : "",
                                     v->declared_type ? v->declared_type : "", v->source);
     return check_open_count(db, settings, v, e) && quota_check(db, v, e) &&
-           attach_to_photo(db, v, replaces, e) && versions_insert(db, v, e) &&
+           attach_to_photo(db, v, replaces, e) && upload_insert(db, v, e) &&
            history_add(db, v->key, "reserved", note, e);
 }
 

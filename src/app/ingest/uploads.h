@@ -21,6 +21,9 @@ MUST_USE bool upload_check_reservation(struct db *db, struct blobs *blobs,
                                        const struct settings *settings, struct version *v,
                                        const char *replaces, struct err *e);
 
+/* Stores a new photo or version. The caller has made all checks. */
+MUST_USE bool upload_insert(struct db *db, struct version *v, struct err *e);
+
 /* On the writer: checks again what depends on the database, and stores the upload. */
 MUST_USE bool upload_reserve(struct db *db, const struct settings *settings, struct version *v,
                              const char *replaces, struct err *e);

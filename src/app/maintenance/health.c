@@ -23,6 +23,10 @@ void health_fill_library(struct health *health, const struct library *library) {
     health->is_database_damaged = store_is_damaged(library->store);
 }
 
+const struct worker_health *health_of_worker(const struct health *health, enum worker_id worker) {
+    return worker == WORKER_SCANNER ? &health->scanner.worker : &health->renderer;
+}
+
 const char *health_lane_problem(const struct health *health, const char *lane) {
     if (health->mass_loss != LOSS_NONE && mass_loss_stops(consumer_of(lane)))
         return "the library is paused";

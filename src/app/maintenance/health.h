@@ -1,16 +1,14 @@
-/* What is wrong with the library, by the one table of rules in app/maintenance/health_rules.c.
- * `status`, the admin page, /readyz, the metrics, the alerts and `doctor` each ask for the rules
- * that they show.
- */
+/* What is wrong with the library, by the table of rules in health_rules.c. `status`, the admin
+ * page, /readyz, the metrics, the alerts and `doctor` each ask for the rules that they show. */
 #pragma once
 
 #include "app/library.h"
 #include "model/alert.h"
-#include "model/lane.h"
+#include "model/consumer.h"
 #include "model/settings/settings.h"
 #include "workers/scanner.h"
 
-/* A copy, made on the loop, that any thread may read. */
+/* The state of the workers and lanes. It is copied on the loop, so that any thread may read it. */
 struct health {
     bool has_runner; /* false when a command has started the server for itself alone */
     enum mass_loss mass_loss;
@@ -19,14 +17,16 @@ struct health {
     struct worker_health renderer;
     struct lane_health {
         char name[LANE_NAME_CAPACITY];
-        char problem[200]; /* why its breaker is open, or "" */
-        bool was_tried;    /* since the start */
+        char problem[200]; /* why it is backing off, or "" */
+        bool was_tried;    /* whether any job has ended since the start */
     } lanes[LANES_MAX];
     size_t lane_count;
 };
 
 /* Fills in the library's part; runner_fill_health fills in the rest. */
 void health_fill_library(struct health *health, const struct library *library);
+
+const struct worker_health *health_of_worker(const struct health *health, enum worker_id worker);
 
 /* Where a rule shows. */
 enum health_outlet {
@@ -56,7 +56,7 @@ struct health_result {
 };
 
 enum alert_pace {
-    ALERT_IF_LASTING, /* a restart is not worth waking anyone */
+    ALERT_IF_LASTING, /* after a short while, so that a worker's restart wakes nobody */
     ALERT_AT_ONCE,
     ALERT_HOURLY, /* at once, and again when it has happened more often */
 };
@@ -65,7 +65,7 @@ struct health_rule {
     const char *name; /* a warning's code, an alert's name, and a metric's label */
     unsigned outlets;
 
-    /* One of the two. False means that it cannot be told now, and leaves the rule out. */
+    /* A rule has one of the two. It returns false if it cannot tell now, and is then left out. */
     bool (*check)(const struct health_sources *, struct health_result *);
     bool (*check_lane)(const struct health_sources *, const struct lane_health *,
                        struct health_result *);

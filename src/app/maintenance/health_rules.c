@@ -28,7 +28,7 @@ const char *health_explain_mass_loss(enum mass_loss kind) {
                                       : ORIGINALS_MISSING " " FILES_FIX;
 }
 
-/* Returns true, to end a check. */
+/* Fills in the result. It returns true, so that a check can end with it. */
 static bool holds_if(struct health_result *r, bool holds, const char *message) {
     r->holds = holds;
     r->message = message;
@@ -146,7 +146,7 @@ static bool lane_stopped(const struct health_sources *s, const struct lane_healt
                          struct health_result *r) {
     const char *message = arena_printf(s->arena, "The %s lane has stopped, and photos wait: %s",
                                        lane->name, lane->problem);
-    return !consumer_is_outside(consumer_of(lane->name)) &&
+    return consumer_named(lane->name)->job_kind != JOB_DELIVERY &&
            holds_if(r, *lane->problem, text_repair(s->arena, message, MESSAGE_MAX_BYTES));
 }
 
@@ -154,7 +154,7 @@ static bool lane_stopped(const struct health_sources *s, const struct lane_healt
 static bool receiver_down(const struct health_sources *s, const struct lane_health *lane,
                           struct health_result *r) {
     r->resolved = arena_printf(s->arena, "the receiver %s is back", lane->name);
-    return consumer_is_outside(consumer_of(lane->name)) && lane->was_tried &&
+    return consumer_named(lane->name)->job_kind == JOB_DELIVERY && lane->was_tried &&
            holds_if(r, *lane->problem,
                     arena_printf(s->arena, "The receiver %s is down, and its events wait: %s",
                                  lane->name, lane->problem));

@@ -28,8 +28,8 @@ bool lost_file_mark(struct db *db, struct version *v, enum blob_state state, str
 
     /* It gets a job that is dead at once, so that it is listed and replayed like any failure. */
     struct inbox_row row;
-    return queue_withdraw(db, v, e) && queue_resume(db, v, e) &&
-           allow_missing(inbox_find_open(db, v->key, &row, e), e) &&
+    return queue_restart(db, v, e) &&
+           inbox_find_open(db, v->key, consumers_that_gate_ready(), &row, e) &&
            dead_letter_add(db, &row, &failure, e);
 }
 

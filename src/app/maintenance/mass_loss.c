@@ -19,7 +19,7 @@ struct sample {
 };
 
 bool mass_loss_stops(enum consumer_id consumer) {
-    return consumer == CONSUMER_SIGNAL || consumer == CONSUMER_SCAN || consumer == CONSUMER_RENDER;
+    return consumers[consumer].job_kind == JOB_STAGE || consumers[consumer].job_kind == JOB_SIGNAL;
 }
 
 static struct sample look_for(struct blobs *blobs, const struct key_list *list) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "blob/blobs.h"
-#include "model/lane.h"
+#include "model/consumer.h"
 #include "store/db/db.h"
 
 struct library;

@@ -112,7 +112,8 @@ static bool make_companion(struct db *db, struct stem_file *file, const struct s
         return false;
     }
     if (!is_unrenderable(v->reason)) return true;
-    return queue_withdraw(db, v, e) && companions_forget_failure(db, v->photo.id, e);
+    return queue_withdraw(db, v, consumers_that_gate_ready(), e) &&
+           companions_forget_failure(db, v->photo.id, e);
 }
 
 /* Moves the sidecar of a deleted picture to the trash. Without this, an editor that rewrites all

@@ -2,9 +2,9 @@
 
 #include "base/digest.h"
 #include "model/file_names.h"
+#include "store/photos/derived_files.h"
 #include "store/photos/photos.h"
 #include "store/photos/redactions.h"
-#include "store/photos/renditions.h"
 #include "store/photos/versions.h"
 
 bool download_find_version(struct db *db, const struct viewer *viewer, const char *photo_id,
@@ -43,7 +43,8 @@ static bool choose_thumbnail(struct db *db, const struct version *v, struct down
     source->filename = arena_printf(db_arena(db), "%.*s.webp", stem_bytes, v->filename);
     source->content_type = "image/webp";
     source->is_safe_to_show = true;
-    if (!renditions_find(db, v, VARIANT_L, &source->blob, e)) return false;
+    if (!derived_files_find(db, v, thumbnail_recipe(VARIANT_L, v->revision), &source->blob, e))
+        return false;
     source->size_bytes = source->blob.size_bytes;
     return true;
 }

@@ -1,4 +1,4 @@
-/* Why a photo is where it is, from the database alone. */
+/* What must happen next to a version, and who must do it, for `explain`. */
 #pragma once
 
 #include "model/settings/settings.h"

@@ -11,27 +11,29 @@
 #define BATCH_MAX 100
 #define QUEUED_MAX 500
 
-/* The capture time of a file without thumbnails was not read then. */
+/* The release that made these pairs read no capture time from a file without thumbnails. */
 static bool needs_a_read(const struct version *v, enum file_class file_class) {
     return v->photo.pairing == PAIRING_UNCHECKED && v->status == STATUS_FAILED &&
            version_may_be_read(v) && (file_class == FILE_RAW || file_class == FILE_VIDEO);
 }
 
 static bool read_again(struct db *db, struct version *v, struct err *e) {
-    if (!queue_withdraw(db, v, e)) return false;
+    if (!queue_withdraw(db, v, consumers_that_gate_ready(), e)) return false;
     if (v->status == STATUS_FAILED && !transition(db, v, MOVE_RETRY_RENDER, REASON_NONE, NULL, e))
         return false;
-    return queue_in_background(db, v, e);
+    return queue_stage(db, v, CONSUMER_RENDER, PRIORITY_BACKGROUND, e);
 }
 
-/* Nor was Apple's identifier, which may still bring the two together again. */
+/* That release did not read Apple's content identifier either. Both files are read again, since the
+ * identifier may still show that they are a pair. */
 static bool look_for_identifier(struct db *db, struct version *picture, struct version *video,
                                 struct err *e) {
     if (picture->status != STATUS_READY || video->status != STATUS_READY) return true;
     return read_again(db, picture, e) && read_again(db, video, e);
 }
 
-/* It went straight to the trash for having the name of a deleted picture. */
+/* For a file that went straight to the trash because it had the name of a deleted picture. Only a
+ * sidecar may stay there. */
 static bool recheck_trashed(struct db *db, struct version *v, enum file_class file_class,
                             struct err *e) {
     bool stays = file_class == FILE_SIDECAR && v->photo.deleted_ms;
@@ -57,12 +59,14 @@ static bool recheck(struct db *db, struct version *v, struct err *e) {
 
     struct stem_file subject = stem_file_of(&parent.current);
     if (file_class == FILE_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
-        bool ok = photos_set_pairing(db, &v->photo, PAIRING_OPEN, e);
-        return ok && (file_class != FILE_SIDECAR || companions_pair_photo(db, v, e));
+        if (!photos_set_pairing(db, &v->photo, PAIRING_OPEN, e)) return false;
+        return file_class == FILE_SIDECAR ? companions_pair_photo(db, v, e) : true;
     }
-    return companion_part(db, v, "nothing but its name tied it to that photo", e) &&
-           companions_pair_photo(db, v, e) &&
-           (file_class != FILE_VIDEO || look_for_identifier(db, &parent.current, v, e));
+    if (!companion_part(db, v, "nothing but its name tied it to that photo", e) ||
+        !companions_pair_photo(db, v, e)) {
+        return false;
+    }
+    return file_class == FILE_VIDEO ? look_for_identifier(db, &parent.current, v, e) : true;
 }
 
 bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e) {
@@ -71,7 +75,7 @@ bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *
     if (!companions_has_unchecked(db, &is_left, e)) return false;
     if (!is_left) return true;
     *is_waiting = true;
-    if (!inbox_measure(db, lane_names[LANE_RENDER], &depth, e)) return false;
+    if (!inbox_measure(db, consumers[CONSUMER_RENDER].name, &depth, e)) return false;
     if (depth.ready >= QUEUED_MAX) return true;
 
     for (int count = 0; count < BATCH_MAX; count++) {

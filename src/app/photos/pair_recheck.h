@@ -5,6 +5,6 @@
 
 #include "store/db/db.h"
 
-/* Takes the next few. *has_more: more can be checked at once. *is_waiting: some wait for a render.
- */
+/* Checks the next few pairs. It sets *has_more if more can be checked at once, and *is_waiting
+ * while any are left, since some may wait for a render. */
 MUST_USE bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e);

@@ -11,18 +11,19 @@
 #include "store/queue/dead_letters.h"
 #include "store/queue/outbox.h"
 
-/* A ready photo whose new thumbnails could not be made keeps its old ones. */
-static bool fails_the_photo(const struct inbox_row *row, const struct version *v,
+/* A ready photo whose new thumbnails could not be made keeps its old ones, and stays ready. */
+static bool fails_the_photo(enum consumer_id consumer, const struct version *v,
                             const struct failure *failure) {
-    if (!queue_is_wanted(row, v)) return false;
+    if (!consumers[consumer].gates_ready || !queue_is_wanted(consumer, v)) return false;
     if (v->status == STATUS_READY) return failure->reason == REASON_PAYLOAD_MISSING;
     return status_allows(v->status, MOVE_FAIL);
 }
 
-/* `v` is zeroed for a job that is about no version. */
+/* Appends the event DeadLetterAdded. `v` is zeroed for a job that is about no version. If the
+ * delivery of that very event fails, no new one is made, or there would be no end to them. */
 static bool announce(struct db *db, const char *id, const struct inbox_row *row,
                      const struct failure *failure, const struct version *v, struct err *e) {
-    if (row->event_type == EVENT_DEAD_LETTER_ADDED) return true; /* or they would never end */
+    if (row->event_type == EVENT_DEAD_LETTER_ADDED) return true;
     const struct cause *cause = db_cause(db);
     json_t *payload =
         v->key ? event_payload(db, v, v->status)
@@ -37,7 +38,7 @@ static bool announce(struct db *db, const char *id, const struct inbox_row *row,
 static bool count_letter(struct db *db, const struct inbox_row *row, const struct failure *failure,
                          struct err *e) {
     const char *labels = arena_printf(db_arena(db), "consumer=\"%s\",outcome=\"dead\"",
-                                      consumer_names[consumer_of(row->consumer)]);
+                                      consumer_named(row->consumer)->name);
     return queue_count_failure(db, "events_dead_lettered_total", row, failure, e) &&
            counter_increment(db, "jobs_total", labels, e);
 }
@@ -47,8 +48,12 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     struct version v = {0};
     if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
     const char *note = arena_text(db_arena(db), failure->detail);
+    enum consumer_id consumer = consumer_of(row->consumer);
     enum severity severity = SEVERITY_DEAD_LETTER;
-    if (!companions_pair_unrendered(db, &v, failure->reason, &severity, e)) return false;
+    if (consumers[consumer].gates_ready &&
+        !companions_pair_unrendered(db, &v, failure->reason, &severity, e)) {
+        return false;
+    }
     if (severity != SEVERITY_DEAD_LETTER) {
         enum move move = severity == SEVERITY_NONE ? MOVE_KEEP : MOVE_FAIL;
         return inbox_save(db, row, INBOX_DONE, 0, e) &&
@@ -61,12 +66,16 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
         return false;
     }
     if (!row->version_key) return announce(db, id, row, failure, &v, e);
-    return (!fails_the_photo(row, &v, failure) ||
-            transition(db, &v, MOVE_FAIL, failure->reason, note, e)) &&
-           history_add(db, v.key, "dead letter", id, e) &&
-           (failure->class != FAILURE_SECURITY_SUSPICIOUS ||
-            audit_add(db, "photo.suspicious", v.photo.id, note, e)) &&
-           announce(db, id, row, failure, &v, e);
+
+    if (fails_the_photo(consumer, &v, failure) &&
+        !transition(db, &v, MOVE_FAIL, failure->reason, note, e)) {
+        return false;
+    }
+    if (failure->class == FAILURE_SECURITY_SUSPICIOUS &&
+        !audit_add(db, "photo.suspicious", v.photo.id, note, e)) {
+        return false;
+    }
+    return history_add(db, v.key, "dead letter", id, e) && announce(db, id, row, failure, &v, e);
 }
 
 static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {
@@ -77,39 +86,45 @@ static bool reopen(struct db *db, struct inbox_row *row, struct err *e) {
 }
 
 bool version_retry(struct db *db, struct version *v, struct err *e) {
-    enum event_type request = queue_request_for(v);
-    enum move move = request == EVENT_SCAN_REQUESTED ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
-    if (v->reason == REASON_UNSUPPORTED_FORMAT) v->declared_type = NULL; /* take it as it is */
+    enum consumer_id stage = queue_next_gate(v);
+    enum move move = stage == CONSUMER_SCAN ? MOVE_RETRY_SCAN : MOVE_RETRY_RENDER;
+
+    /* The file may have failed for not being of the type that its sender declared. A retry takes it
+     * for what it is. */
+    if (v->reason == REASON_UNSUPPORTED_FORMAT) v->declared_type = NULL;
 
     struct inbox_row row;
     if (!transition(db, v, move, REASON_NONE, NULL, e) ||
-        !allow_missing(inbox_find_dead(db, v->key, &row, e), e)) {
+        !allow_missing(inbox_find_dead(db, v->key, consumers_that_gate_ready(), &row, e), e)) {
         return false;
     }
-    if (row.key && row.event_type == request) return reopen(db, &row, e);
-    return queue_withdraw(db, v, e) && queue_resume(db, v, e);
+    bool is_for_that_stage = row.event_type != EVENT_NONE && consumer_of(row.consumer) == stage;
+    return is_for_that_stage ? reopen(db, &row, e) : queue_restart(db, v, e);
+}
+
+static bool find_job(struct db *db, const char *letter_id, struct inbox_row *row, struct err *e) {
+    int64_t inbox_key = 0;
+    return dead_letters_find_open(db, letter_id, &inbox_key, e) &&
+           inbox_find(db, inbox_key, row, e);
 }
 
 bool dead_letter_replay(struct db *db, const char *id, const char *reason, struct err *e) {
-    int64_t inbox_key = 0;
     struct inbox_row row;
     struct version v = {0};
-    return dead_letters_find_open(db, id, &inbox_key, e) &&
-           allow_missing(inbox_find(db, inbox_key, &row, e), e) &&
-           (!row.version_key || versions_find(db, row.version_key, &v, e)) &&
-           (v.status == STATUS_FAILED && consumer_of(row.consumer) != CONSUMER_SIGNAL
-                ? version_retry(db, &v, e)
-                : reopen(db, &row, e)) &&
-           audit_add(db, "dlq.replay", id, reason, e);
+    if (!find_job(db, id, &row, e) || !audit_add(db, "dlq.replay", id, reason, e)) return false;
+
+    const struct consumer_row *consumer = consumer_named(row.consumer);
+    bool is_gate = consumer->job_kind == JOB_STAGE && consumer->gates_ready;
+    if (is_gate && !versions_find(db, row.version_key, &v, e)) return false;
+    return v.status == STATUS_FAILED ? version_retry(db, &v, e) : reopen(db, &row, e);
 }
 
-/* A photo's job stays dead, for "Try again". Any other is done, so that its event can be pruned. */
+/* A job on a photo stays dead, so that "Try again" can reopen it. Any other job is marked as done,
+ * so that its event can be pruned. */
 bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
-    int64_t inbox_key = 0;
     struct inbox_row row;
-    return dead_letters_find_open(db, id, &inbox_key, e) &&
-           allow_missing(inbox_find(db, inbox_key, &row, e), e) &&
-           dead_letters_close(db, inbox_key, "discarded", e) &&
-           (row.version_key || inbox_save(db, &row, INBOX_DONE, 0, e)) &&
-           audit_add(db, "dlq.discard", id, reason, e);
+    if (!find_job(db, id, &row, e) || !dead_letters_close(db, row.key, "discarded", e))
+        return false;
+    if (!row.version_key && !inbox_save(db, &row, INBOX_DONE, 0, e)) return false;
+    return audit_add(db, "dlq.discard", id, reason, e);
 }

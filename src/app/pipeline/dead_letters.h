@@ -1,11 +1,13 @@
-/* Giving up on a job, and taking it up again. */
+/* Dead letters. A job that has failed for good becomes one, and waits for an admin to replay or
+ * discard it. */
 #pragma once
 
 #include "model/version.h"
 #include "store/queue/inbox.h"
 
-/* Also makes the photo `failed`, if it was waiting for this job. The original stays.
- * That a companion has no thumbnails is nothing for an operator, and makes no letter. */
+/* Gives up on the job. If the photo was waiting for it to become ready, the photo becomes `failed`
+ * and keeps its original. A RAW file or sidecar that cannot be rendered gets no dead letter, since
+ * an admin could do nothing about it. */
 MUST_USE bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure *failure,
                               struct err *e);
 

@@ -1,4 +1,4 @@
-/* What an admin can stop and start: uploads, and the lanes. It is kept across restarts. */
+/* Pausing and resuming uploads and lanes. A pause outlasts a restart. */
 #pragma once
 
 #include "store/db/db.h"

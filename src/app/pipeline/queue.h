@@ -1,38 +1,51 @@
-/* The rules of the queue: what each end of an attempt does to its job, and to the job's photo. */
+/* The rules of the queue: how a version gets a job, and what each end of an attempt does to the job
+ * and to its photo. */
 #pragma once
 
 #include "model/settings/settings.h"
 #include "model/version.h"
 #include "store/queue/attempts.h"
 
-/* Asks for what the version needs next: the scan while it is in quarantine, else thumbnails. */
-MUST_USE bool queue_resume(struct db *db, const struct version *v, struct err *e);
-enum event_type queue_request_for(const struct version *v);
+/* Background jobs run only when their lane has no other work. */
+enum priority { PRIORITY_NORMAL, PRIORITY_BACKGROUND };
 
-/* Asks for new thumbnails, behind all other work. */
-MUST_USE bool queue_in_background(struct db *db, const struct version *v, struct err *e);
+MUST_USE bool queue_stage(struct db *db, const struct version *v, enum consumer_id stage,
+                          enum priority priority, struct err *e);
 
-/* Whether the version still waits for what this job does. */
-bool queue_is_wanted(const struct inbox_row *row, const struct version *v);
+/* The stage that a version needs next to become ready: the scan while it is in quarantine, and then
+ * the render. */
+enum consumer_id queue_next_gate(const struct version *v);
+MUST_USE bool queue_resume(struct db *db, const struct version *v, struct err *e); /* Queues it. */
 
-/* What to act for while working on the job. It points into the row. */
+/* The same, after withdrawing the version's jobs that gate `ready`. */
+MUST_USE bool queue_restart(struct db *db, const struct version *v, struct err *e);
+
+/* Ends the version's jobs for those consumers, and closes their dead letters. A job that is running
+ * loses its lease, so its result will not count. */
+MUST_USE bool queue_withdraw(struct db *db, const struct version *v, consumer_set of,
+                             struct err *e);
+
+/* Whether the version, as it is now, has any use for a job of that consumer. */
+bool queue_is_wanted(enum consumer_id consumer, const struct version *v);
+
+/* The cause to act for while working on the job. It points into the row. */
 struct cause queue_cause(const struct inbox_row *row);
 
 MUST_USE bool queue_claim(struct db *db, struct inbox_row *row, int64_t lease_ms, struct err *e);
 
-/* The ends of an attempt, for whoever holds its lease or has seen that lease lapse. */
+/* These four end an attempt. The caller holds its lease, or has seen that lease expire. */
 MUST_USE bool queue_complete(struct db *db, struct inbox_row *row, enum outcome outcome,
                              struct err *e);
+
+/* Retries the job after a delay, or makes it a dead letter if no retry is left or would help. */
 MUST_USE bool queue_fail(struct db *db, struct inbox_row *row, const struct failure *failure,
                          const struct settings *settings, struct err *e);
 
-/* Neither is charged: the fault was not the job's, or the server stopped. */
+/* For a fault that was not the job's, and for a stop of the server. Neither uses up a retry. */
 MUST_USE bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *failure,
                              int64_t wait_ms, struct err *e);
 MUST_USE bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e);
 
-/* Ends every job of the version, and closes its dead letter; a running one loses its lease. */
-MUST_USE bool queue_withdraw(struct db *db, const struct version *v, struct err *e);
-
+/* Adds one to that metric, labelled with the job's consumer and event and the failure's class. */
 MUST_USE bool queue_count_failure(struct db *db, const char *metric, const struct inbox_row *row,
                                   const struct failure *failure, struct err *e);

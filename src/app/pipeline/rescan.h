@@ -1,28 +1,19 @@
-/* Scanning what is stored once more. jobs/rescanner.c does it, a file at a time. */
+/* The rules of a rescan, which scans every stored file once more. jobs/rescan.c walks the files. */
 #pragma once
 
-#include "store/maintenance/rescans.h"
+#include "model/version.h"
+#include "store/queue/cursor_tasks.h"
 #include "workers/scanner.h"
 
-/* A pass that is under way starts over. */
+#define RESCAN_TASK "rescan"
+
+/* A rescan that is under way starts over. */
 MUST_USE bool rescan_start(struct db *db, bool is_automatic, struct err *e);
 
-/* What the rescanner is to do next. */
-struct rescan_step {
-    enum {
-        RESCAN_NOTHING,
-        RESCAN_YIELD, /* to uploads, or to a pause of their scans */
-        RESCAN_NOTE_SIGNATURES,
-        RESCAN_SCAN,
-        RESCAN_END,
-    } action;
-    bool has_official; /* in: whether the scanner has the official signatures */
-    struct rescan rescan;
-    struct version version; /* for RESCAN_SCAN */
-};
+/* Whether a rescan must wait: while uploads are in the pipeline, and while scans are paused. */
+MUST_USE bool rescan_must_wait(struct db *db, bool *must_wait, struct err *e);
 
-MUST_USE bool rescan_plan(struct db *db, struct rescan_step *step, struct err *e);
-
-/* On the writer. `scan` counts only for RESCAN_SCAN; if it has failed, no status changes. */
-MUST_USE bool rescan_record(struct db *db, const struct rescan_step *step, const struct scan *scan,
-                            struct err *e);
+/* Counts the scan of that version's file, and blocks every version with those bytes if it is
+ * infected. A scan that has failed changes no status. */
+MUST_USE bool rescan_record(struct db *db, const struct version *scanned, const struct scan *scan,
+                            struct task_progress *progress, struct err *e);

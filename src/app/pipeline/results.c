@@ -4,28 +4,32 @@
 #include "app/photos/companions.h"
 #include "app/pipeline/malware.h"
 #include "app/pipeline/queue.h"
-#include "app/pipeline/rerender.h"
 #include "app/pipeline/transition.h"
 #include "base/text.h"
 #include "store/accounts/audit.h"
 #include "store/ingest/paths.h"
 #include "store/photos/companions.h"
+#include "store/photos/derived_files.h"
 #include "store/photos/files.h"
 #include "store/photos/history.h"
-#include "store/photos/renditions.h"
 #include "store/photos/scans.h"
 #include "store/photos/versions.h"
+#include "store/queue/stage_results.h"
 
-/* Its original stays. A job that is running on it loses its lease, so its result never counts. */
+bool results_discard(struct db *db, struct version *v, struct err *e) {
+    v->revision = 0;
+    return queue_withdraw(db, v, ALL_CONSUMERS, e) && derived_files_drop_all(db, v, e) &&
+           stage_results_drop_all(db, v->key, e);
+}
+
+/* A version that has been replaced keeps its original, and nothing that was made from it. */
 static bool supersede(struct db *db, struct version *v, struct err *e) {
     const char *note =
         arena_printf(db_arena(db), "by version %lld", (long long)v->photo.current_number);
-    v->revision = 0;
-    return queue_withdraw(db, v, e) && transition(db, v, MOVE_SUPERSEDE, REASON_NONE, note, e) &&
-           renditions_drop_obsolete(db, v, e);
+    return results_discard(db, v, e) && transition(db, v, MOVE_SUPERSEDE, REASON_NONE, note, e);
 }
 
-/* One that is still to be scanned follows when it has passed. */
+/* An older version that has not been scanned yet is superseded later, by result_clean. */
 static bool supersede_older(struct db *db, const struct version *current, struct err *e) {
     struct version_list all;
     if (current->number == 1) return true;
@@ -40,10 +44,12 @@ bool result_clean(struct db *db, struct version *v, const char *signatures, cons
                   struct err *e) {
     const char *note = arena_printf(db_arena(db), "clean, by %s", signatures);
     v->storage_key = storage_key;
-    return scans_insert(db, v, NULL, signatures, e) &&
-           files_add_original(db, v->sha256, v->size_bytes, e) &&
-           transition(db, v, MOVE_PASS_SCAN, REASON_NONE, note, e) &&
-           (v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e));
+    if (!scans_insert(db, v, NULL, signatures, e) ||
+        !files_add_original(db, v->sha256, v->size_bytes, e) ||
+        !transition(db, v, MOVE_PASS_SCAN, REASON_NONE, note, e)) {
+        return false;
+    }
+    return v->number < v->photo.current_number ? supersede(db, v, e) : queue_resume(db, v, e);
 }
 
 /* The scanner can be wrong, so a flagged file is deleted only if its sender is there to be told and
@@ -69,8 +75,9 @@ bool result_infected(struct db *db, struct version *v, const char *signatures,
                      const char *malware_name, struct err *e) {
     const char *note = arena_printf(db_arena(db), "%s, by %s", malware_name, signatures);
     int64_t blocked = 0;
-    v->revision = 0; /* it has thumbnails if this scan was for a repair */
-    return scans_insert(db, v, malware_name, signatures, e) && renditions_drop_obsolete(db, v, e) &&
+
+    /* A version has thumbnails already if it is scanned again because its file was repaired. */
+    return results_discard(db, v, e) && scans_insert(db, v, malware_name, signatures, e) &&
            history_add(db, v->key, "scanned", note, e) && refuse(db, v, malware_name, e) &&
            audit_add(db, "photo.malware", v->photo.id, note, e) &&
            block_copies(db, v->sha256, signatures, malware_name, &blocked, e);
@@ -90,21 +97,24 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
 
 bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
                      const struct description *description, int64_t revision,
-                     const struct blob renditions[VARIANT_COUNT], struct err *e) {
+                     const struct blob thumbnails[VARIANT_COUNT], struct err *e) {
     const char *note =
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
-    int64_t latest_revision = 0;
     v->picture = *picture;
     v->revision = revision;
-    return renditions_replace(db, v, renditions, e) &&
-           versions_save_metadata(db, v, description, e) &&
-           (v->status == STATUS_READY ? versions_save(db, v, v->status, e) &&
-                                            history_add(db, v->key, "rerendered", note, e)
-                                      : become_ready(db, v, note, e)) &&
-           import_settle_date(db, v, e) && rerender_revision(db, &latest_revision, e) &&
-           (revision == latest_revision || queue_in_background(db, v, e)) &&
-           companions_pair_photo(db, v, e);
+    for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
+        struct recipe recipe = thumbnail_recipe(variant, revision);
+        if (!derived_files_replace(db, v, recipe, thumbnails[variant], e)) return false;
+    }
+    if (!versions_save_metadata(db, v, description, e)) return false;
+    if (v->status == STATUS_READY) {
+        if (!versions_save(db, v, v->status, e) || !history_add(db, v->key, "rerendered", note, e))
+            return false;
+    } else if (!become_ready(db, v, note, e)) {
+        return false;
+    }
+    return import_settle_date(db, v, e) && companions_pair_photo(db, v, e);
 }
 
 bool result_identified(struct db *db, struct version *v, const struct picture *found,

@@ -1,4 +1,4 @@
-/* How the library's work stands, for `status`, the metrics and the alerts. */
+/* The counts of photos, jobs and dead letters, for `status`, the metrics and `drain`. */
 #pragma once
 
 #include "model/failure.h"

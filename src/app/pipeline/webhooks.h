@@ -3,7 +3,8 @@
 
 #include "store/queue/webhooks.h"
 
-/* Without its password, its query, and any part of its path that is long enough to be a token. */
+/* The URL as it may be shown: without its password, its query, and any part of its path that is
+ * long enough to be a token. */
 const char *webhook_shown_url(struct arena *a, const char *url);
 
 /* Takes the URL and the events from `webhook` and fills in the rest. It gets events from now on. */

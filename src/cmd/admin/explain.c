@@ -1,4 +1,4 @@
-/* `explain`: one photo's whole story. */
+/* `explain`: prints one photo's history, and what must happen to it next. */
 #include <stdio.h>
 
 #include "cmd/cli/client.h"

@@ -1,4 +1,5 @@
-/* `rescan` and `release`. */
+/* The commands `rescan`, which scans every stored file again, and `release`, which undoes a false
+ * alarm. */
 #include "base/text.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"

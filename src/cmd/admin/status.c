@@ -39,6 +39,15 @@ static void print_rescan(struct cli *cli, json_t *rescan) {
            output_field(cli, rescan, "failed"));
 }
 
+static void print_backfills(struct cli *cli, json_t *backfills) {
+    for (size_t i = 0; i < json_array_size(backfills); i++) {
+        json_t *backfill = json_array_get(backfills, i);
+        printf("%-14s%s: %s%% of the library looked at, %s jobs queued\n", "Backfill",
+               output_field(cli, backfill, "stage"), output_field(cli, backfill, "percent"),
+               output_field(cli, backfill, "queued"));
+    }
+}
+
 static void print_backup(struct cli *cli, json_t *backup) {
     printf("%-14s", "Backup");
     if (json_is_string(json_object_get(backup, "lastGoodAt"))) {
@@ -91,6 +100,7 @@ bool status_run(struct cli *cli, struct err *e) {
     printf("%-14s%s\n", "Signatures", output_field(cli, scanner, "signatures"));
     print_rescan(cli, json_object_get(status, "rescan"));
     print_worker(cli, "Renderer", json_object_get(status, "renderer"));
+    print_backfills(cli, json_object_get(status, "backfills"));
     printf("%-14s%s free; uploads stop at %s\n", "Disk", output_field(cli, disk, "freeBytes"),
            output_field(cli, disk, "minFreeBytes"));
     print_backup(cli, json_object_get(status, "backup"));

@@ -1,5 +1,6 @@
-/* `doctor` on the library itself: the faults of app/maintenance/health_rules.c. A running server is
- * asked for them. Without one, the rules are applied through a read-only connection. */
+/* The checks of `doctor` on the library itself: the faults of app/maintenance/health_rules.c. If a
+ * server is running, it is asked for them. Otherwise the rules are applied through a read-only
+ * connection. */
 #include <string.h>
 
 #include "app/maintenance/database_damage.h"
@@ -36,8 +37,8 @@ static void apply_rules(struct doctor *d, struct db *db, struct library_faults *
     blobs_close(blobs);
 }
 
-/* Only the server can tell a mass loss from files that it is moving just now. Its messages end
- * with the fix, which has a line of its own here. */
+/* Only a running server can tell a mass loss from files that it is moving just now. Its messages
+ * end with the fix, which is cut off here, since `doctor` prints it on a line of its own. */
 static void add_servers_faults(struct doctor *d, struct library_faults *faults) {
     json_t *warnings = json_object_get(d->status, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++) {
@@ -54,8 +55,8 @@ static void add_servers_faults(struct doctor *d, struct library_faults *faults) 
     }
 }
 
-/* Damage is the one thing that `doctor` leaves a note of, so that the server stops removing files.
- */
+/* `doctor` changes nothing, with one exception: it leaves a note of damage to the database, so that
+ * the server stops removing files. */
 static const struct library_faults *find_faults(struct doctor *d) {
     if (d->faults) return d->faults;
     struct library_faults *faults = d->faults = ARENA_NEW(d->arena, struct library_faults);
@@ -73,7 +74,8 @@ static const struct library_faults *find_faults(struct doctor *d) {
     return faults;
 }
 
-/* Returns whether the running check has any. */
+/* Reports the faults that belong to the check that is running, and returns whether there are any.
+ */
 static bool report_faults(struct doctor *d) {
     const struct library_faults *faults = find_faults(d);
     bool has_any = false;

@@ -1,6 +1,6 @@
-/* `doctor` on the workers. It starts them as `serve` does, and has a sample of each format that
- * may be missing rendered in the sandbox. A running server speaks for its own confinement, and for
- * its scanner, since a second engine might not fit. */
+/* The checks of `doctor` on the workers. It starts them as `serve` does, and renders a sample of
+ * each format whose decoder may be missing. If a server is running, it is asked about its
+ * confinement and its scanner instead, since a second scanner might not fit in memory. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,8 +148,9 @@ static void on_rendered(struct render *render) {
     render->fd = -1;
 }
 
-/* A file with a name, since Landlock can show ffmpeg no other. Returns it read-only, or -1. */
-static int lay_out(const struct embedded *file, char *path) {
+/* Writes the sample to a file with a name, since Landlock can give ffmpeg access to no other kind.
+ * Returns it opened for reading, or -1. */
+static int write_sample(const struct embedded *file, char *path) {
     int fd = mkostemp(path, O_CLOEXEC);
     if (fd < 0) return -1;
     bool is_whole = write(fd, file->bytes, file->size) == (ssize_t)file->size;
@@ -160,8 +161,9 @@ static int lay_out(const struct embedded *file, char *path) {
 static bool try_sample(struct doctor *d, uv_loop_t *loop, struct renderer *renderer,
                        const struct sample *sample) {
     char *path = temp_path(d);
-    struct render render = {
-        .fd = lay_out(embedded_find(sample->file), path), .arena = d->arena, .done = on_rendered};
+    struct render render = {.fd = write_sample(embedded_find(sample->file), path),
+                            .arena = d->arena,
+                            .done = on_rendered};
     bool is_laid_out = render.fd >= 0;
     if (is_laid_out) renderer_render(renderer, &render);
     while (render.fd >= 0) uv_run(loop, UV_RUN_ONCE);

@@ -1,5 +1,5 @@
-/* `serve`: lock the folder, open the server and its port, start the workers, the runner and the
- * reconciler, greet once they have reported, and stop on a signal. */
+/* `serve`. It locks the data folder, opens the server and its port, and starts the workers and the
+ * background tasks. It prints the banner once they have reported, and stops on a signal. */
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
@@ -19,7 +19,7 @@
 #include "jobs/watcher.h"
 #include "store/accounts/users.h"
 
-#define TIMEOUT_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
+#define BANNER_WAIT_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
 #define STOP_DEADLINE_S 9
 
 struct serving {
@@ -34,18 +34,18 @@ struct serving {
     struct watcher *watcher;
     struct monitor *monitor;
     bool has_reconciled;
-    struct db_step census;
+    struct db_step account_count;
     bool has_counted;
     bool has_accounts;
 
     uv_signal_t signals[2];
     struct watchdog watchdog;
     uv_timer_t timeout;
-    bool has_greeted;
+    bool has_printed_banner;
     bool has_named_signatures;
 };
 
-static void greet_when_known(struct serving *s) {
+static void print_banner_when_known(struct serving *s) {
     if (!s->has_counted || s->server.is_stopping || s->has_named_signatures) return;
     struct health health = {0};
     runner_fill_health(s->server.runner, &health);
@@ -54,24 +54,25 @@ static void greet_when_known(struct serving *s) {
     bool is_waiting =
         uv_is_active((uv_handle_t *)&s->timeout) &&
         (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
-    if (is_waiting || (s->has_greeted && !is_scanner_known)) return;
+    if (is_waiting || (s->has_printed_banner && !is_scanner_known)) return;
 
-    if (s->has_greeted) {
+    if (s->has_printed_banner) {
         banner_print_health(&s->cli->settings, &health);
     } else {
-        /* With the wrong database, a new first account is the last thing that is needed. */
+        /* A library whose database is missing or damaged also has no accounts. It must not offer to
+         * create a first one. */
         bool is_new =
             !s->has_accounts && health.mass_loss == LOSS_NONE && !health.is_database_damaged;
         const char *secret = is_new ? api_setup_secret(s->server.api) : NULL;
         banner_print(&s->cli->settings, s->port, secret, &health);
         systemd_notify("READY=1");
     }
-    s->has_greeted = true;
+    s->has_printed_banner = true;
     s->has_named_signatures = is_scanner_known;
 }
 
 static void on_timeout(uv_timer_t *timer) {
-    greet_when_known(CONTAINER_OF(timer, struct serving, timeout));
+    print_banner_when_known(CONTAINER_OF(timer, struct serving, timeout));
 }
 
 static void on_worker_change(void *context) {
@@ -86,16 +87,17 @@ static void on_worker_change(void *context) {
         return;
     }
     runner_wake(s->server.runner);
-    greet_when_known(s);
+    print_banner_when_known(s);
 }
 
 static void on_reconciled(void *context) {
     struct serving *s = context;
     s->has_reconciled = true;
-    greet_when_known(s);
+    print_banner_when_known(s);
 }
 
-/* The reconciler removes files on the database's word, so it starts only after the first check. */
+/* The reconciler removes the files that the database does not refer to, so it starts only once the
+ * database has been checked for damage. */
 static void on_database_checked(void *context) {
     struct serving *s = context;
     if (!s->reconciler) s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
@@ -108,13 +110,13 @@ static void on_resumed(void *context) {
 }
 
 static bool count_accounts(struct db_step *step, struct db *db, struct err *e) {
-    return users_exist(db, &CONTAINER_OF(step, struct serving, census)->has_accounts, e);
+    return users_exist(db, &CONTAINER_OF(step, struct serving, account_count)->has_accounts, e);
 }
 
 static void on_counted(struct db_step *step) {
-    struct serving *s = CONTAINER_OF(step, struct serving, census);
+    struct serving *s = CONTAINER_OF(step, struct serving, account_count);
     s->has_counted = true;
-    greet_when_known(s);
+    print_banner_when_known(s);
 }
 
 static bool start_jobs(struct serving *s, struct err *e) {
@@ -130,8 +132,10 @@ static bool start_jobs(struct serving *s, struct err *e) {
     scanner.disk = s->server.library.disk;
     scanner.on_change = renderer.on_change = on_worker_change;
     scanner.context = renderer.context = s;
-    s->services = (struct services){&s->server.library, scanner_open(&s->server.loop, &scanner),
-                                    renderer_open(&s->server.loop, &renderer)};
+    s->services = (struct services){&s->server.library,
+                                    scanner_open(&s->server.loop, &scanner),
+                                    renderer_open(&s->server.loop, &renderer),
+                                    {&s->server.loop, renderer.program, renderer.allow_unconfined}};
     s->server.runner = runner_open(&s->services);
     api_set_runner(s->server.api, s->server.runner);
     s->monitor = monitor_open(&s->server.library,
@@ -183,7 +187,7 @@ static void watch_for_stop(struct serving *s) {
         uv_signal_start(&s->signals[i], on_signal, numbers[i]);
     }
     uv_timer_init(&s->server.loop, &s->timeout);
-    uv_timer_start(&s->timeout, on_timeout, TIMEOUT_MS, 0);
+    uv_timer_start(&s->timeout, on_timeout, BANNER_WAIT_MS, 0);
     s->server.on_stop = on_stop;
     s->server.on_jobs_ended = on_jobs_ended;
 }
@@ -207,8 +211,8 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     watchdog_open(&s.watchdog, &s.server.library);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
-        s.census = (struct db_step){.run = count_accounts, .done = on_counted};
-        store_read(s.server.library.store, &s.census);
+        s.account_count = (struct db_step){.run = count_accounts, .done = on_counted};
+        store_read(s.server.library.store, &s.account_count);
     } else {
         server_stop(&s.server);
     }
@@ -218,7 +222,7 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
 }
 
 bool serve_run(struct cli *cli, struct err *e) {
-    static char output_buffer[BUFSIZ]; /* the greeting goes out in one piece */
+    static char output_buffer[BUFSIZ]; /* the banner goes out in one piece */
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     log_set_level(cli->settings.log_level);
     mallopt(M_ARENA_MAX, 2); /* each thread would otherwise keep freed memory of its own */

@@ -33,7 +33,7 @@ static void on_stop_signal(uv_async_t *signal) {
     if (server->runner) runner_close(server->runner, GRACE_MS, on_runner_closed, server);
 }
 
-/* A connection may hold a file open too. */
+/* Each connection is given two descriptors, since it may hold a file open too. */
 static struct http_limits limits_of(const struct settings *settings) {
     int64_t room = (machine_claim_descriptors() - SPARE_DESCRIPTORS - 8 * settings->workers) / 2;
     return (struct http_limits){

@@ -1,5 +1,5 @@
-/* What the settings say to each worker. The caller adds its callback and, for the scanner, a
- * scratch folder and a pool. */
+/* Each worker's configuration, made from the settings. The caller adds its callback and, for the
+ * scanner, a scratch folder and a pool. */
 #pragma once
 
 #include "model/settings/settings.h"

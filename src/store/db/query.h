@@ -89,5 +89,5 @@ MUST_USE bool query_page(struct query q, struct page *page, struct err *e);
 
 #define JSON_BOOL(condition) "json(iif(" condition ", 'true', 'false'))"
 
-/* Spelled as in the index outbox_by_owner. */
-#define EVENT_IS_PUBLIC "type NOT IN ('ObjectCreated', 'ScanRequested', 'RenderRequested')"
+/* SQLite uses the partial index outbox_by_owner only if this is spelled as it is there. */
+#define EVENT_IS_PUBLIC "type != 'ObjectCreated' AND type NOT GLOB '*Requested'"

@@ -1,11 +1,12 @@
-/* Metrics that the database keeps or can tell. Names and labels are as in base/metrics.h. */
+/* The metrics that come from the database, and so outlast a restart. Names and labels are as in
+ * base/metrics.h. */
 #pragma once
 
 #include "base/buffer.h"
 #include "model/status.h"
 #include "store/db/db.h"
 
-/* Counts one, in the transaction of what it counts. */
+/* Adds one to a counter, in the same transaction as the change that it counts. */
 MUST_USE bool counter_increment(struct db *db, const char *name, const char *labels, struct err *e);
 
 MUST_USE bool counters_sum(struct db *db, const char *name, int64_t *sum, struct err *e);

@@ -1,12 +1,13 @@
-/* What must always hold among the rows. Each check reads whole tables. */
+/* The conditions that the rows must always meet, which `fsck` checks. Each check reads whole
+ * tables. */
 #pragma once
 
 #include "store/db/db.h"
 
 struct invariant {
     const char *name;
-    const char *breaches; /* SQL: a line of text for each */
-    const char *repair;   /* SQL, or NULL if only a person can mend it */
+    const char *breaches; /* SQL that gives a line of text for each row that breaks the condition */
+    const char *repair;   /* SQL, or NULL if only a person can repair it */
     const char *advice;   /* for that person */
 };
 extern const struct invariant invariants[]; /* Ends with a NULL name. */

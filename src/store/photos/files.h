@@ -1,4 +1,4 @@
-/* What the database knows of stored files: which are referred to. */
+/* Which stored files the database refers to, for the garbage collector and the reconciler. */
 #pragma once
 
 #include "store/db/db.h"
@@ -17,5 +17,5 @@ struct key_list {
 MUST_USE bool files_list_shard(struct db *db, int shard, struct key_list *list, struct err *e);
 MUST_USE bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e);
 
-/* The strays that are already on their way to lost+found. */
+/* Adds the orphans that are already on their way to lost+found. */
 MUST_USE bool files_list_orphans(struct db *db, struct key_list *list, struct err *e);

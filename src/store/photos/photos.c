@@ -46,7 +46,7 @@ bool photos_find_thumbnail(struct db *db, const char *id, enum variant variant,
         "SELECT " VERSION_ACCESS_COLUMNS ", r.storage_key, r.sha256, r.size_bytes FROM photos p"
         " CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number"
         " LEFT JOIN renditions r ON r.version_key = v.key"
-        " AND r.revision = v.revision AND r.variant = ? WHERE p.id = ?",
+        " AND r.revision = v.revision AND r.variant = ? AND r.rotation = 0 WHERE p.id = ?",
         TEXT(variant_names[variant]), TEXT(id));
     *thumbnail = (struct stored_thumbnail){0};
     if (query_next(&q)) {

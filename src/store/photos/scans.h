@@ -8,7 +8,8 @@
 MUST_USE bool scans_insert(struct db *db, struct version *v, const char *malware_name,
                            const char *signatures, struct err *e);
 
-/* What an admin has declared harmless in one version: names of malware, or "unscannable". */
+/* The findings that an admin has declared harmless in one version: names of malware, or
+ * "unscannable". */
 struct waivers {
     size_t count;
     const char **findings;

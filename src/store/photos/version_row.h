@@ -137,3 +137,6 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 #define SAVE_UTC_OFFSET(time) INT_IF((time).known && (time).has_offset, (time).offset_minutes)
 #define SAVE_LATITUDE(place) REAL_IF(place_is_known(place), (place).latitude)
 #define SAVE_LONGITUDE(place) REAL_IF(place_is_known(place), (place).longitude)
+
+/* SQLite uses a partial index only if the query repeats the index's condition word for word. */
+#define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"

@@ -131,23 +131,12 @@ bool versions_list_after(struct db *db, int64_t key, struct version_list *list, 
                          list, e);
 }
 
-/* SQLite uses a partial index only if the query repeats the index's condition word for word. */
-#define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"
-
 bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
                         struct version_list *list, struct err *e) {
     return read_versions(
         QUERY(db, SELECT_VERSION " WHERE " IS_UNFINISHED " AND v.status = ? AND active_steady <= ?",
               TEXT(status_names[status]), INT(db_steady_ms(db) - idle_ms)),
         list, e);
-}
-
-bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e) {
-    return read_versions(QUERY(db, SELECT_VERSION
-                               " WHERE " IS_UNFINISHED " AND v.status IN ('scanning', 'scanned')"
-                               " AND NOT EXISTS (SELECT 1 FROM inbox WHERE version_key = v.key"
-                               "                 AND state IN ('ready', 'delayed', 'running'))"),
-                         list, e);
 }
 
 bool versions_find_duplicate(struct db *db, const struct version *v, struct version *duplicate,

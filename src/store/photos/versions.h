@@ -37,9 +37,6 @@ MUST_USE bool versions_list_after(struct db *db, int64_t key, struct version_lis
 MUST_USE bool versions_list_idle(struct db *db, enum status status, int64_t idle_ms,
                                  struct version_list *list, struct err *e);
 
-/* Lists the versions that wait for a scan or a render, but have no job in the queue. */
-MUST_USE bool versions_list_jobless(struct db *db, struct version_list *list, struct err *e);
-
 /* Finds a current version of the same owner with the same hash, which was committed and not
  * rejected. If a guest sent `v`, it prefers one that the same guest sent. */
 MUST_USE bool versions_find_duplicate(struct db *db, const struct version *v,

@@ -14,5 +14,6 @@ MUST_USE bool attempts_start(struct db *db, struct inbox_row *row, struct err *e
 MUST_USE bool attempts_end(struct db *db, const struct inbox_row *row, enum outcome outcome,
                            const struct failure *failure, const char **summary, struct err *e);
 
-/* For one that never reached its receiver: a long outage would leave thousands. */
+/* Deletes the record of an attempt that never reached its receiver, since a long outage would leave
+ * thousands of them. */
 MUST_USE bool attempts_forget(struct db *db, const struct inbox_row *row, struct err *e);

@@ -24,7 +24,7 @@ bool dead_letters_insert(struct db *db, const char *id, const struct inbox_row *
                " ?, 'open', ?, ?, ?, ?, ?)",
                INT(row->key), NOW(db), TEXT(id), TEXT(failure_class_names[failure->class]),
                TEXT(reason_names[failure->reason]), TEXT(failure->detail),
-               TEXT(consumer_is_outside(consumer_of(row->consumer))
+               TEXT(consumer_named(row->consumer)->job_kind == JOB_DELIVERY
                         ? RUNBOOK("receiver-down")
                         : reason_runbook(failure->reason)),
                INT(row->attempts));
@@ -47,12 +47,9 @@ bool dead_letters_find_open(struct db *db, const char *id, int64_t *inbox_key, s
            (!closed_as || fail(e, ERR_CONFLICT, "Dead letter %s is closed: %s.", id, closed_as));
 }
 
-bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char **id,
-                                  struct err *e) {
-    struct query q = QUERY(db,
-                           "SELECT id FROM inbox i CROSS JOIN dead_letters d ON inbox_key = i.key"
-                           " WHERE version_key = ? AND +d.state = 'open'",
-                           INT(version_key));
+bool dead_letters_find_of_job(struct db *db, int64_t inbox_key, const char **id, struct err *e) {
+    struct query q = QUERY(
+        db, "SELECT id FROM dead_letters WHERE inbox_key = ? AND +state = 'open'", INT(inbox_key));
     *id = query_next(&q) ? col_text(&q) : NULL;
     return query_close_one(&q, "There is no such dead letter.", e);
 }

@@ -15,9 +15,9 @@ MUST_USE bool dead_letters_close(struct db *db, int64_t inbox_key, const char *s
 MUST_USE bool dead_letters_find_open(struct db *db, const char *id, int64_t *inbox_key,
                                      struct err *e);
 
-/* The id of the version's open letter, or NULL. */
-MUST_USE bool dead_letters_find_of_version(struct db *db, int64_t version_key, const char **id,
-                                           struct err *e);
+/* The id of the job's open letter. It sets *id to NULL if there is none. */
+MUST_USE bool dead_letters_find_of_job(struct db *db, int64_t inbox_key, const char **id,
+                                       struct err *e);
 
 MUST_USE bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e);
 

@@ -22,6 +22,7 @@ struct listed_event {
 MUST_USE bool events_list(struct db *db, int64_t owner_key, int64_t after,
                           struct listed_event *list, size_t most, size_t *count, struct err *e);
 
-/* Has the row's consumer taken a later event of that owner since the row last spent an attempt? */
+/* Whether the row's consumer has taken a later event of the same owner since this row last failed.
+ */
 MUST_USE bool events_was_overtaken(struct db *db, const struct inbox_row *row, bool *was_overtaken,
                                    struct err *e);

@@ -1,6 +1,6 @@
 #include "store/queue/inbox.h"
 
-#include "store/db/query.h"
+#include "store/photos/version_row.h"
 
 #define SELECT_ROW \
     "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
@@ -8,6 +8,18 @@
     " attempt_key, due_steady, attempts, interruptions, i.link_key, is_background" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
+
+/* Takes the text from names_of() as a parameter. */
+#define IS_FOR_CONSUMERS "instr(?, ' ' || consumer || ' ')"
+
+static struct arg names_of(struct db *db, consumer_set set) {
+    const char *names = " ";
+    for (enum consumer_id id = 0; id < CONSUMER_COUNT; id++) {
+        if (set & CONSUMER_BIT(id))
+            names = arena_printf(db_arena(db), "%s%s ", names, consumers[id].name);
+    }
+    return TEXT(names);
+}
 
 static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
     *row = (struct inbox_row){0};
@@ -17,7 +29,8 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
         row->owner_key = col_int(&q);
         row->version_key = col_int(&q);
         row->event_id = col_text(&q);
-        row->event_type = COL_NAME(&q, event_type_names);
+        row->event_name = col_text(&q);
+        row->event_type = event_type_of(row->event_name);
         row->correlation_id = col_text(&q);
         row->causation_id = col_text(&q);
         row->attempt_key = col_int(&q);
@@ -65,17 +78,23 @@ bool inbox_next_expired(struct db *db, int64_t steady_ms, struct inbox_row *row,
     return allow_missing(read_row(q, row, e), e);
 }
 
-bool inbox_find_open(struct db *db, int64_t version_key, struct inbox_row *row, struct err *e) {
-    return read_row(QUERY(db, SELECT_ROW " WHERE i.version_key = ? AND " IS_OPEN " ORDER BY i.key",
-                          INT(version_key)),
+bool inbox_find_open(struct db *db, int64_t version_key, consumer_set of, struct inbox_row *row,
+                     struct err *e) {
+    return read_row(QUERY(db,
+                          SELECT_ROW " WHERE i.version_key = ? AND " IS_OPEN
+                                     " AND " IS_FOR_CONSUMERS " ORDER BY i.key",
+                          INT(version_key), names_of(db, of)),
                     row, e);
 }
 
-bool inbox_find_dead(struct db *db, int64_t version_key, struct inbox_row *row, struct err *e) {
-    return read_row(
-        QUERY(db, SELECT_ROW " WHERE i.version_key = ? AND state = 'dead' ORDER BY i.key DESC",
-              INT(version_key)),
-        row, e);
+bool inbox_find_dead(struct db *db, int64_t version_key, consumer_set of, struct inbox_row *row,
+                     struct err *e) {
+    return read_row(QUERY(db,
+                          SELECT_ROW
+                          " WHERE i.version_key = ? AND state = 'dead' AND " IS_FOR_CONSUMERS
+                          " ORDER BY i.key DESC",
+                          INT(version_key), names_of(db, of)),
+                    row, e);
 }
 
 bool inbox_save(struct db *db, const struct inbox_row *row, enum inbox_state state, int64_t for_ms,
@@ -114,12 +133,23 @@ bool inbox_time_to_next(struct db *db, int64_t *wait_ms, struct err *e) {
         wait_ms, e);
 }
 
-bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, bool *has_work, struct err *e) {
+bool inbox_has_work_for_photo(struct db *db, int64_t photo_key, consumer_set of, bool *has_work,
+                              struct err *e) {
     return query_exists(QUERY(db,
                               "SELECT 1 FROM versions v CROSS JOIN inbox ON version_key = v.key"
-                              " WHERE photo_key = ? AND " IS_OPEN,
-                              INT(photo_key)),
+                              " WHERE photo_key = ? AND " IS_OPEN " AND " IS_FOR_CONSUMERS,
+                              INT(photo_key), names_of(db, of)),
                         has_work, e);
+}
+
+bool inbox_list_jobless(struct db *db, consumer_set of, struct version_list *list, struct err *e) {
+    return read_versions(QUERY(db,
+                               SELECT_VERSION
+                               " WHERE " IS_UNFINISHED " AND v.status IN ('scanning', 'scanned')"
+                               " AND NOT EXISTS (SELECT 1 FROM inbox WHERE version_key = v.key"
+                               "                 AND " IS_OPEN " AND " IS_FOR_CONSUMERS ")",
+                               names_of(db, of)),
+                         list, e);
 }
 
 bool inbox_is_busy(struct db *db, const char *lane, bool *is_busy, struct err *e) {
@@ -133,7 +163,7 @@ bool inbox_is_busy(struct db *db, const char *lane, bool *is_busy, struct err *e
 }
 
 bool inbox_measure(struct db *db, const char *lane, struct lane_depth *depth, struct err *e) {
-    /* One branch for each partial index. */
+    /* Each state has a partial index of its own, and so a branch of its own here. */
     struct query q = QUERY(
         db,
         "SELECT sum(state = 'ready'), sum(state = 'delayed'), sum(state = 'running'),"

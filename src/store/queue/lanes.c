@@ -3,10 +3,17 @@
 #include "base/text.h"
 #include "store/db/query.h"
 
-bool lanes_list(struct db *db, struct lane_list *list, struct err *e) {
-    for (list->count = 0; list->count < LANE_COUNT; list->count++) {
-        list->items[list->count] = (struct listed_lane){lane_names[list->count], false};
+void lane_list_of_consumers(struct lane_list *list) {
+    list->count = 0;
+    for (enum consumer_id id = 0; id < CONSUMER_WEBHOOK; id++) {
+        const char *other_lane = consumers[id].large_file_lane;
+        list->items[list->count++] = (struct listed_lane){consumers[id].name, false};
+        if (other_lane) list->items[list->count++] = (struct listed_lane){other_lane, false};
     }
+}
+
+bool lanes_list(struct db *db, struct lane_list *list, struct err *e) {
+    lane_list_of_consumers(list);
     struct query q = QUERY(db, "SELECT '" WEBHOOK_PREFIX "' || id FROM webhooks ORDER BY key");
     while (list->count < LANES_MAX && query_next(&q)) {
         list->items[list->count++] = (struct listed_lane){col_text(&q), false};
@@ -17,11 +24,18 @@ bool lanes_list(struct db *db, struct lane_list *list, struct err *e) {
     while (query_next(&q)) {
         const char *name = col_text(&q);
         for (struct listed_lane *lane = list->items; lane < list->items + list->count; lane++) {
-            lane->is_paused |= text_equal(name, lane->name) ||
-                               text_equal(name, consumer_names[consumer_of(lane->name)]);
+            lane->is_paused |=
+                text_equal(name, lane->name) || text_equal(name, consumer_named(lane->name)->name);
         }
     }
     return query_close(&q, e);
+}
+
+const struct listed_lane *lane_list_find(const struct lane_list *list, const char *name) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_equal(list->items[i].name, name)) return &list->items[i];
+    }
+    return NULL;
 }
 
 bool pauses_has(struct db *db, const char *name, bool *has, struct err *e) {
@@ -29,9 +43,11 @@ bool pauses_has(struct db *db, const char *name, bool *has, struct err *e) {
 }
 
 bool pauses_set(struct db *db, const char *name, bool is_paused, struct err *e) {
-    return is_paused ? RUN(db, e, "INSERT OR IGNORE INTO pauses VALUES (?, ?)", TEXT(name), NOW(db))
-                     : RUN(db, e, "DELETE FROM pauses WHERE ?1 IS NULL OR instr(name, ?1) = 1",
-                           TEXT(name));
+    return is_paused
+               ? RUN(db, e, "INSERT OR IGNORE INTO pauses VALUES (?, ?)", TEXT(name), NOW(db))
+               : RUN(db, e,
+                     "DELETE FROM pauses WHERE ?1 IS NULL OR name = ?1 OR name GLOB ?1 || '[-:]*'",
+                     TEXT(name));
 }
 
 bool pauses_to_json(struct db *db, json_t **names, struct err *e) {

@@ -1,7 +1,7 @@
-/* The lanes that there are, and which are paused. */
+/* The list of lanes, and what an admin has paused. */
 #pragma once
 
-#include "model/lane.h"
+#include "model/consumer.h"
 #include "store/db/db.h"
 
 #define PAUSE_UPLOADS "uploads"
@@ -14,12 +14,18 @@ struct lane_list {
     } items[LANES_MAX];
 };
 
-/* The fixed lanes in their order, then the webhooks'. */
+/* The lanes of model/consumer.h in their order, none of them paused. */
+void lane_list_of_consumers(struct lane_list *list);
+
+/* The same with the webhooks' lanes after them, and with the pauses. */
 MUST_USE bool lanes_list(struct db *db, struct lane_list *list, struct err *e);
+
+const struct listed_lane *lane_list_find(const struct lane_list *list,
+                                         const char *name); /* Or NULL. */
 
 MUST_USE bool pauses_has(struct db *db, const char *name, bool *has, struct err *e);
 
-/* To resume, NULL stands for every name, and a consumer's name for its lanes' too. */
+/* Resuming a consumer resumes each of its lanes too, and resuming NULL resumes everything. */
 MUST_USE bool pauses_set(struct db *db, const char *name, bool is_paused, struct err *e);
 
 MUST_USE bool pauses_to_json(struct db *db, json_t **names, struct err *e);

@@ -1,7 +1,7 @@
-/* Webhooks. */
+/* The table of webhooks: where each sends events, which types, and with what secret. */
 #pragma once
 
-#include "model/lane.h"
+#include "model/consumer.h"
 #include "store/db/db.h"
 
 struct webhook {
@@ -21,5 +21,5 @@ MUST_USE bool webhooks_insert(struct db *db, struct webhook *webhook, struct err
 MUST_USE bool webhooks_find(struct db *db, const char *id, struct webhook *webhook, struct err *e);
 MUST_USE bool webhooks_list(struct db *db, struct webhook_list *list, struct err *e);
 
-/* With its undelivered events, its dead letters and its pause. */
+/* Also deletes its undelivered events, its dead letters and its pause. */
 MUST_USE bool webhooks_delete(struct db *db, const char *id, struct err *e);

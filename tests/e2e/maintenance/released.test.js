@@ -110,3 +110,29 @@ test('a purge takes no companion whose pair has not been checked', async (t) => 
   const left = Object.keys(await tiles(cat, '&q=false'));
   assert.ok(left.includes('false.dng') && left.includes('false.mov'), `${left}`);
 });
+
+test('a dead job, a rerender and a rescan of that release go on after the upgrade', async (t) => {
+  const { app } = unpack(t);
+  const [{ ready, files }] = app.sql(`
+    INSERT OR REPLACE INTO meta VALUES ('rerenders', 1), ('rerender_next_key', 2);
+    DELETE FROM rescans;
+    INSERT INTO rescans (is_automatic, last_sha256, files, started_ms) VALUES (0, '8', 1000, 1);
+    SELECT (SELECT count(*) FROM versions WHERE status = 'ready' AND key >= 2) AS ready,
+      (SELECT count(DISTINCT sha256) FROM versions WHERE sha256 > '8'
+       AND status IN ('scanned', 'ready', 'failed', 'superseded')) AS files;`);
+  await app.start();
+  await until('the rerender has ended', () => app.count('versions WHERE revision = 3') === ready);
+  assert.equal(app.count('versions WHERE revision = 2'), 1, 'the first was behind its cursor');
+  const rescanned = await until('the rescan has ended', async () => {
+    const { rescan } = await app.admin('status');
+    return rescan.state === 'done' && rescan;
+  });
+  assert.equal(rescanned.files, 1000 + files);
+
+  const [letter] = await app.admin('dlq', 'list');
+  assert.equal(letter.event.eventType, 'RenderRequested');
+  await app.admin('dlq', 'replay', letter.id);
+  const lettersOfEvent = `dead_letters JOIN inbox ON inbox.key = inbox_key
+    JOIN outbox ON sequence = event_sequence WHERE event_id = '${letter.event.eventId}'`;
+  await until('the same job has run again', () => app.count(lettersOfEvent) === 2);
+});

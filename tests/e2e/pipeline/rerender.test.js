@@ -25,6 +25,9 @@ test('it renews keys and URLs behind a fresh upload, across a restart and past o
   await app.stop();
   const started = await app.admin('rerender');
   assert.equal(started.photos, 4);
+  const [{ stage, revision, percent, queued }] = (await app.admin('status')).backfills;
+  assert.deepEqual([stage, revision, percent, queued], ['render', started.revision, 95, 3]);
+  assert.match((await app.cli(['status'])).stdout, /Backfill +render: 95% .* 3 jobs queued/);
   const fresh = photos[2].id;
   app.sql(`DELETE FROM inbox WHERE version_key = 3 AND state = 'ready';
     UPDATE versions SET status = 'scanned' WHERE upload_id = '${fresh}';

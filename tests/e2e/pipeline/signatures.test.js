@@ -277,7 +277,7 @@ describe('signatures', { concurrency: true }, () => {
     expect(204, await ann.request('DELETE', `${hanging.statusUrl}?permanent=true`));
     await app.kill();
     const second = app.sql('SELECT sha256 FROM blobs ORDER BY 1;')[1].sha256;
-    app.sql(`UPDATE rescans SET last_sha256 = '${second}', files = 100;`);
+    app.sql(`UPDATE cursor_tasks SET cursor = '${second}', done = 100 WHERE name = 'rescan';`);
     await app.start();
     const status = await untilStatus(app, 'it is done', ({ rescan }) => rescan.state === 'done');
     assert.equal(status.rescan.files, 102);

@@ -59,7 +59,7 @@ test('a route has the traits of the others under its prefix', () => {
 
 test('the description and the source have the same names for things, and the same version', () => {
   for (const [name, values] of Object.entries(tables.names)) {
-    const internal = name === 'EventType' ? schemas.InternalEventType.enum : [];
+    const internal = name === 'EventType' ? ['ObjectCreated'] : [];
     assert.deepEqual(new Set([...schemas[name].enum, ...internal]), new Set(values), name);
   }
   assert.equal(document.info.version, tables.version);

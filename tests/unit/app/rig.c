@@ -111,13 +111,14 @@ struct version rig_add_photo(const struct user *owner, const char *filename) {
     struct picture picture = {.content_type = "image/jpeg", .upright = {600, 400}};
     struct blob thumbnails[VARIANT_COUNT];
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
-        const char *key = blob_key_of_thumbnail(&rig.arena, &v, variant, TRANSFORM_REVISION);
+        const char *key =
+            blob_key_of_derived(&rig.arena, &v, thumbnail_recipe(variant, TRANSFORM_REVISION));
         thumbnails[variant] = (struct blob){key, 100, v.sha256};
     }
     const char *original = blob_key_of_original(&rig.arena, v.sha256);
-    SUCCEEDS(queue_withdraw(rig.db, &v, &rig.e) &&
+    SUCCEEDS(queue_withdraw(rig.db, &v, ALL_CONSUMERS, &rig.e) &&
              result_clean(rig.db, &v, "test", original, &rig.e) &&
-             queue_withdraw(rig.db, &v, &rig.e) &&
+             queue_withdraw(rig.db, &v, ALL_CONSUMERS, &rig.e) &&
              result_rendered(rig.db, &v, &picture, &description, TRANSFORM_REVISION, thumbnails,
                              &rig.e) &&
              versions_find(rig.db, v.key, &v, &rig.e));

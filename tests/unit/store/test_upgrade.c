@@ -125,8 +125,17 @@ static void test_a_migration_that_breaks_a_reference_is_undone(UNUSED void **sta
     assert_int_equal(rig_number("SELECT count(*) FROM schema_migrations WHERE version = 999"), 0);
 }
 
+/* Of two files with one number, only one would be applied. */
+static void test_every_migration_is_applied(UNUSED void **state) {
+    int64_t count = 0;
+    for (const struct embedded *file = embedded_files; file->name; file++)
+        count += text_after(file->name, "data/migrations/") != NULL;
+    assert_int_equal(rig_number("SELECT count(*) FROM schema_migrations"), count);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        RIG_TEST(test_every_migration_is_applied),
         RIG_TEST(test_rows_of_the_first_migration_stay_whole),
         RIG_TEST(test_a_rebuilt_table_keeps_the_rows_that_refer_to_it),
         RIG_TEST(test_a_migration_that_breaks_a_reference_is_undone),

@@ -1,29 +1,22 @@
-/* One bounded pass over the library, for the reconciler and for fsck. Like a request it has three
- * steps: read (a reader), check (the disk pool), and write (the writer), which acts on nothing
- * that it has not seen to be still true. So a pass is safe to repeat, and beside any other work.
- *
- * Each part has a file: expire.c moves on what is overdue; check_files.c holds a slice of the rows
- * against their files; check_orphans.c a slice of the files against their rows; check_jobs.c finds
- * photos that lack their job; and check_invariants.c holds the rows against each other. */
+/* A batch is one bounded round of the reconciler's checks. This header holds what the checks share;
+ * reconcile.h runs them. */
 #pragma once
 
 #include "app/library.h"
 
 enum reconcile_kind {
-    RECONCILE_ROUTINE,   /* on the timer: originals by their size, thumbnails also if they were
-                            touched */
-    RECONCILE_REQUESTED, /* asked for: thumbnails are rehashed */
-    RECONCILE_FSCK,      /* everything is rehashed, the rows are checked, and nothing is changed */
-    RECONCILE_REPAIR,    /* the same, but it mends */
-    RECONCILE_ACCEPT_LOSS, /* like RECONCILE_REQUESTED without the upkeep, but a mass loss does not
-                              stop it */
+    RECONCILE_ROUTINE,     /* on the timer: originals by size, thumbnails by hash if they changed */
+    RECONCILE_REQUESTED,   /* by `reconcile`: all thumbnails are hashed */
+    RECONCILE_FSCK,        /* every file is hashed, the rows are checked, and nothing is changed */
+    RECONCILE_REPAIR,      /* the same, but it repairs what it finds */
+    RECONCILE_ACCEPT_LOSS, /* checks only the files, and is not stopped by a mass loss */
 };
 
-/* Where the slices start. Zeroed, at the beginning. */
+/* Where a batch starts. Zeroed, it is the beginning of the library. */
 struct reconcile_cursor {
-    int64_t version_key; /* RECONCILE_END once all are seen */
-    int64_t shard;       /* RECONCILE_END likewise */
-    int64_t lost_key;    /* routine passes also go round the versions that are marked as lost */
+    int64_t version_key; /* the last version seen; RECONCILE_END after all of them */
+    int64_t shard;       /* the next folder of files; likewise */
+    int64_t lost_key;    /* routine batches also go through the versions that are marked as lost */
 };
 #define RECONCILE_END (-1)
 
@@ -35,63 +28,50 @@ struct finding {
     struct finding *next;
 };
 
+#define CHECKS_MAX 8
+
 struct batch {
     enum reconcile_kind kind;
     struct library *library;
     struct arena *arena;
-    const char **in_use; /* the uploads that requests are writing to */
+    const char **in_use; /* the ids of the uploads that requests are writing to */
     struct reconcile_cursor cursor;
 
-    /* Out. */
+    /* Results. */
     struct reconcile_cursor next;
     struct finding *findings; /* newest first */
-    bool has_more_due;        /* a bound was reached, so the next pass should not wait */
-    bool is_held; /* the library is paused or its database damaged, so nothing was changed */
-    bool is_rerendering;
+    bool has_more_due;        /* a bound was reached, so the next batch should not wait */
+    bool waits_for_jobs;      /* more will be due once some queued jobs have run */
+    bool is_held; /* the library is paused or its database damaged: nothing was changed */
     int64_t versions_seen;
     int64_t files_seen;
     int64_t rows_pruned;
 
     bool suspects_mass_loss;
-    struct overdue_uploads *overdue_uploads;
-    struct file_check *file_check;
-    struct orphan_check *orphan_check;
-    struct invariant_check *invariant_check;
+    void *states[CHECKS_MAX];
 };
 
-/* On the loop. */
-struct batch *reconcile_batch_new(struct library *library, struct arena *arena,
-                                  enum reconcile_kind kind);
+/* A check has up to three steps, which share a zeroed state. `write` acts only on what it has seen
+ * to be still true, so a batch is safe to repeat, and to run beside any other work. */
+struct check {
+    size_t state_size;
+    bool (*read)(struct db *, struct batch *, void *state, struct err *);  /* on a reader */
+    void (*on_disk)(struct batch *, void *state);                          /* on the disk pool */
+    bool (*write)(struct db *, struct batch *, void *state, struct err *); /* on the writer */
+};
+extern const struct check reconcile_invariants, reconcile_orphans, reconcile_jobs, reconcile_files,
+    reconcile_overdue;
 
-MUST_USE bool reconcile_read(struct db *db, struct batch *batch, struct err *e);
-void reconcile_check(
-    struct batch *batch); /* What cannot be read is a finding, and stops nothing else. */
-MUST_USE bool reconcile_write(struct db *db, struct batch *batch, struct err *e);
+bool batch_may_repair(const struct batch *batch);
+bool batch_is_in_use(const struct batch *batch, const char *upload_id);
 
-/* The parts. */
-bool reconcile_may_repair(const struct batch *batch);
-/* Stops the rest of the pass from changing anything, and says why. */
-void reconcile_hold(struct batch *batch, enum mass_loss cause);
-bool reconcile_is_in_use(const struct batch *batch, const char *upload_id);
-/* Returns true, to end a chain. */
-bool reconcile_note(struct batch *batch, const char *kind, const char *subject, bool is_repaired,
-                    const char *outcome);
-/* For the metrics, once for each fault that is acted on. Mended ones count by themselves. */
-MUST_USE bool reconcile_count(struct db *db, const char *kind, struct err *e);
+/* Keeps the rest of the batch from changing anything, and adds a finding that says why. */
+void batch_hold(struct batch *batch, enum mass_loss cause);
 
-MUST_USE bool expire_read(struct db *db, struct batch *batch, struct err *e);
-void expire_on_disk(struct batch *batch);
-MUST_USE bool expire_write(struct db *db, struct batch *batch, struct err *e);
+/* Adds a finding. It returns true, so that it can end a chain of steps. */
+bool batch_note(struct batch *batch, const char *kind, const char *subject, bool is_repaired,
+                const char *outcome);
 
-MUST_USE bool check_files_read(struct db *db, struct batch *batch, struct err *e);
-void check_files_on_disk(struct batch *batch);
-MUST_USE bool check_files_write(struct db *db, struct batch *batch, struct err *e);
-
-MUST_USE bool check_orphans_read(struct db *db, struct batch *batch, struct err *e);
-void check_orphans_on_disk(struct batch *batch);
-MUST_USE bool check_orphans_write(struct db *db, struct batch *batch, struct err *e);
-
-MUST_USE bool check_jobs_write(struct db *db, struct batch *batch, struct err *e);
-
-MUST_USE bool check_invariants_read(struct db *db, struct batch *batch, struct err *e);
-MUST_USE bool check_invariants_write(struct db *db, struct batch *batch, struct err *e);
+/* Counts a fault in the metrics. Repaired findings are counted anyway; call this for one that was
+ * acted on without being repaired. */
+MUST_USE bool batch_count(struct db *db, const char *kind, struct err *e);

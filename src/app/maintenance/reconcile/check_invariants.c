@@ -1,4 +1,4 @@
-/* The part of fsck that holds the rows against each other. */
+/* The check of `fsck` that compares the rows with each other, by store/maintenance/invariants.h. */
 #include "app/maintenance/database_damage.h"
 #include "app/maintenance/reconcile/batch.h"
 #include "store/accounts/audit.h"
@@ -13,8 +13,12 @@ struct invariant_check {
     struct invariant_check *next;
 };
 
-bool check_invariants_read(struct db *db, struct batch *batch, struct err *e) {
-    struct invariant_check **last = &batch->invariant_check;
+struct invariant_list {
+    struct invariant_check *first;
+};
+
+static bool read_rows(struct db *db, struct batch *batch, void *state, struct err *e) {
+    struct invariant_check **last = &((struct invariant_list *)state)->first;
     for (const struct invariant *invariant = invariants; invariant->name; invariant++) {
         struct invariant_check *check = *last = ARENA_NEW(batch->arena, struct invariant_check);
         check->invariant = invariant;
@@ -28,19 +32,23 @@ bool check_invariants_read(struct db *db, struct batch *batch, struct err *e) {
     return true;
 }
 
-bool check_invariants_write(struct db *db, struct batch *batch, struct err *e) {
-    for (const struct invariant_check *check = batch->invariant_check; check; check = check->next) {
+static bool act_on_findings(struct db *db, struct batch *batch, void *state, struct err *e) {
+    const struct invariant_list *list = state;
+    for (const struct invariant_check *check = list->first; check; check = check->next) {
         const struct invariant *invariant = check->invariant;
-        bool repairs = check->count > 0 && invariant->repair && reconcile_may_repair(batch);
+        bool repairs = check->count > 0 && invariant->repair && batch_may_repair(batch);
         if (repairs && !(invariant_repair(db, invariant, e) &&
                          audit_add(db, "fsck.repair", invariant->name, NULL, e))) {
             return false;
         }
-        const char *cure = invariant->repair ? "`fsck --repair` mends it" : invariant->advice;
+        const char *fix = invariant->repair ? "`fsck --repair` mends it" : invariant->advice;
         for (size_t i = 0; i < check->count; i++) {
-            reconcile_note(batch, invariant->name, check->breaches[i], repairs,
-                           repairs ? "corrected" : cure);
+            batch_note(batch, invariant->name, check->breaches[i], repairs,
+                       repairs ? "corrected" : fix);
         }
     }
     return true;
 }
+
+const struct check reconcile_invariants = {sizeof(struct invariant_list), read_rows, NULL,
+                                           act_on_findings};

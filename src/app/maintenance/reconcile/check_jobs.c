@@ -1,21 +1,23 @@
-/* The part of a pass that gives a job to every unfinished photo that has none. */
+/* The check that gives a job to each version that waits for a scan or a render, and has none. */
 #include "app/maintenance/reconcile/batch.h"
 #include "app/pipeline/queue.h"
-#include "store/photos/versions.h"
 
 #define REQUEUES_MAX 200
 
-bool check_jobs_write(struct db *db, struct batch *batch, struct err *e) {
+static bool queue_missing_jobs(struct db *db, struct batch *batch, UNUSED void *state,
+                               struct err *e) {
     struct version_list list = {.most = REQUEUES_MAX};
-    if (!versions_list_jobless(db, &list, e)) return false;
+    if (!inbox_list_jobless(db, consumers_that_gate_ready(), &list, e)) return false;
 
-    bool repairs = reconcile_may_repair(batch);
+    bool repairs = batch_may_repair(batch);
     for (const struct version *v = list.items; v < list.items + list.count; v++) {
         db_follow(db, v->correlation_id);
-        if (repairs && !(queue_withdraw(db, v, e) && queue_resume(db, v, e))) return false;
-        reconcile_note(batch, "job_missing", v->photo.id, repairs,
-                       repairs ? "queued" : "`fsck --repair` queues it");
+        if (repairs && !queue_restart(db, v, e)) return false;
+        batch_note(batch, "job_missing", v->photo.id, repairs,
+                   repairs ? "queued" : "`fsck --repair` queues it");
     }
     batch->has_more_due |= repairs && list.count == REQUEUES_MAX;
     return true;
 }
+
+const struct check reconcile_jobs = {.write = queue_missing_jobs};

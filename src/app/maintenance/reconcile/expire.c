@@ -1,9 +1,9 @@
-/* The part of a pass that moves on what is overdue. */
+/* The check that moves on whatever is overdue. It commits uploads that were never finalized,
+ * expires abandoned ones, purges old trash, and deletes rows that have served their time. */
 #include "app/ingest/commit.h"
 #include "app/maintenance/reconcile/batch.h"
 #include "app/photos/pair_recheck.h"
 #include "app/photos/trash.h"
-#include "app/pipeline/rerender.h"
 #include "app/pipeline/transition.h"
 #include "store/accounts/notifications.h"
 #include "store/maintenance/prune.h"
@@ -23,69 +23,68 @@ struct overdue_uploads {
     int64_t read_steady_ms;
 };
 
-bool expire_read(struct db *db, struct batch *batch, struct err *e) {
-    struct overdue_uploads *overdue_uploads = batch->overdue_uploads =
-        ARENA_NEW(batch->arena, struct overdue_uploads);
+static bool read_rows(struct db *db, struct batch *batch, void *state, struct err *e) {
+    struct overdue_uploads *uploads = state;
     struct version_list overdue = {.most = COMMITS_MAX};
-    overdue_uploads->read_steady_ms = db_steady_ms(db);
+    uploads->read_steady_ms = db_steady_ms(db);
 
     if (!versions_list_idle(db, STATUS_TRANSFERRED, batch->library->settings->finalize_grace_ms,
                             &overdue, e)) {
         return false;
     }
-    for (int64_t bytes = 0; overdue_uploads->count < overdue.count && bytes < COMMIT_BYTES_MAX;) {
-        struct commit *commit = &overdue_uploads->commits[overdue_uploads->count];
-        *commit =
-            (struct commit){.upload = overdue.items[overdue_uploads->count++], .rehashes = true};
+    for (int64_t bytes = 0; uploads->count < overdue.count && bytes < COMMIT_BYTES_MAX;) {
+        struct commit *commit = &uploads->commits[uploads->count];
+        *commit = (struct commit){.upload = overdue.items[uploads->count++], .rehashes = true};
         bytes += commit->upload.size_bytes;
         if (!commit_read(db, commit, e)) return false;
     }
-    batch->has_more_due |= overdue_uploads->count < overdue.count || overdue.count == COMMITS_MAX;
+    batch->has_more_due |= uploads->count < overdue.count || overdue.count == COMMITS_MAX;
     return true;
 }
 
-/* One upload that cannot be read must not keep the pass from all the rest. */
-void expire_on_disk(struct batch *batch) {
-    struct overdue_uploads *overdue_uploads = batch->overdue_uploads;
-    for (size_t i = 0; i < overdue_uploads->count; i++) {
-        bool ok = commit_check(batch->library->blobs, &overdue_uploads->commits[i],
-                               &overdue_uploads->errors[i]);
-        if (ok) overdue_uploads->errors[i].code = ERR_NONE;
+/* One upload that cannot be read must not keep the batch from doing the others. */
+static void examine_files(struct batch *batch, void *state) {
+    struct overdue_uploads *uploads = state;
+    for (size_t i = 0; i < uploads->count; i++) {
+        bool ok = commit_check(batch->library->blobs, &uploads->commits[i], &uploads->errors[i]);
+        if (ok) uploads->errors[i].code = ERR_NONE;
         if (!ok) batch->has_more_due = false;
     }
 }
 
-static bool commit_overdue(struct db *db, struct batch *batch, struct err *e) {
-    struct overdue_uploads *overdue_uploads = batch->overdue_uploads;
-    for (size_t i = 0; i < overdue_uploads->count; i++) {
-        struct commit *commit = &overdue_uploads->commits[i];
+static bool commit_overdue(struct db *db, struct batch *batch, struct overdue_uploads *uploads,
+                           struct err *e) {
+    for (size_t i = 0; i < uploads->count; i++) {
+        struct commit *commit = &uploads->commits[i];
         const char *id = commit->upload.photo.id;
-        if (overdue_uploads->errors[i].code != ERR_NONE) {
-            reconcile_note(batch, "upload_unreadable", id, false, overdue_uploads->errors[i].text);
+        if (uploads->errors[i].code != ERR_NONE) {
+            batch_note(batch, "upload_unreadable", id, false, uploads->errors[i].text);
             continue;
         }
         db_follow(db, commit->upload.correlation_id);
         if (!commit_write(db, commit, e)) return false;
         if (commit->was_committed_before) continue;
-        reconcile_note(batch, "upload_not_finalized", id, true,
-                       arena_printf(batch->arena, "now %s", status_names[commit->upload.status]));
+        batch_note(batch, "upload_not_finalized", id, true,
+                   arena_printf(batch->arena, "now %s", status_names[commit->upload.status]));
     }
     return true;
 }
 
-/* Overdue when the pass began, that is: it knows nothing of requests that came later. */
-static bool expire_abandoned(struct db *db, struct batch *batch, struct err *e) {
+/* An upload expires only if it was overdue when the batch began, since batch->in_use does not list
+ * the requests that came later. */
+static bool expire_abandoned(struct db *db, struct batch *batch, int64_t read_steady_ms,
+                             struct err *e) {
     struct version_list idle = {.most = EXPIRIES_MAX};
-    int64_t batch_age_ms = db_steady_ms(db) - batch->overdue_uploads->read_steady_ms;
+    int64_t batch_age_ms = db_steady_ms(db) - read_steady_ms;
     int64_t idle_ms = batch->library->settings->upload_expiry_ms + batch_age_ms;
     if (!versions_list_idle(db, STATUS_UPLOADING, idle_ms, &idle, e)) return false;
     for (struct version *v = idle.items; v < idle.items + idle.count; v++) {
-        if (reconcile_is_in_use(batch, v->upload_id)) continue;
+        if (batch_is_in_use(batch, v->upload_id)) continue;
         db_follow(db, v->correlation_id);
         if (!transition(db, v, MOVE_EXPIRE, REASON_NONE, "no bytes came within upload_expiry", e)) {
             return false;
         }
-        reconcile_note(batch, "upload_abandoned", v->photo.id, true, "now expired");
+        batch_note(batch, "upload_abandoned", v->photo.id, true, "now expired");
         batch->has_more_due |= idle.count == EXPIRIES_MAX;
     }
     return true;
@@ -98,13 +97,18 @@ static bool purge_overdue(struct db *db, struct batch *batch, struct err *e) {
     return ok;
 }
 
-bool expire_write(struct db *db, struct batch *batch, struct err *e) {
-    bool ok = purge_overdue(db, batch, e) && commit_overdue(db, batch, e) &&
-              expire_abandoned(db, batch, e) && rerender_feed(db, &batch->is_rerendering, e) &&
-              pairs_recheck(db, &batch->has_more_due, &batch->is_rerendering, e) &&
+static bool act_on_findings(struct db *db, struct batch *batch, void *state, struct err *e) {
+    struct overdue_uploads *uploads = state;
+    if (batch->is_held) return true;
+    bool ok = purge_overdue(db, batch, e) && commit_overdue(db, batch, uploads, e) &&
+              expire_abandoned(db, batch, uploads->read_steady_ms, e) &&
+              pairs_recheck(db, &batch->has_more_due, &batch->waits_for_jobs, e) &&
               search_backfill(db, &batch->has_more_due, e) &&
               prune(db, PRUNED_MAX, &batch->rows_pruned, e) &&
               notifications_prune(db, PRUNED_MAX, e);
     batch->has_more_due |= batch->rows_pruned >= PRUNED_MAX;
     return ok;
 }
+
+const struct check reconcile_overdue = {sizeof(struct overdue_uploads), read_rows, examine_files,
+                                        act_on_findings};

@@ -83,8 +83,9 @@ static void test_a_thumbnail_follows_the_rules_of_access(UNUSED void **state) {
     struct viewer owner = {.user_key = ann.key};
     struct viewer stranger = {.user_key = rig_add_user("bob").key, .sees_albums = true};
     SUCCEEDS(find_thumbnail(visitor, &v));
-    assert_string_equal(thumbnail.blob.key, blob_key_of_thumbnail(&rig.arena, &thumbnail.version,
-                                                                  VARIANT_M, v.revision));
+    assert_string_equal(thumbnail.blob.key,
+                        blob_key_of_derived(&rig.arena, &thumbnail.version,
+                                            thumbnail_recipe(VARIANT_M, v.revision)));
     FAILS_WITH(ERR_NOT_FOUND, find_thumbnail(stranger, &v));
     FAILS_WITH(ERR_NOT_FOUND, find_thumbnail(owner, &waiting));
 

@@ -1,4 +1,5 @@
-/* The scan consumer: open the upload, have it scanned, and promote it if it is clean. */
+/* The scan stage. It has an upload scanned, and moves it from quarantine to the originals if it is
+ * clean. */
 #include "app/pipeline/results.h"
 #include "jobs/job.h"
 #include "store/photos/scans.h"
@@ -7,13 +8,9 @@ struct scanning {
     struct job *job;
     struct waivers waivers;
     struct scan scan;
-    const char *signatures; /* for the record */
+    const char *signatures; /* what passed it, as the history will name it */
     bool is_with_scanner;
 };
-
-static bool is_ready(const struct services *services) {
-    return scanner_health(services->scanner)->worker.state == WORKER_READY;
-}
 
 static bool load(struct db *db, struct job *job, struct err *e) {
     struct scanning *scanning = job->state;
@@ -27,7 +24,7 @@ static bool promote(struct job *job, struct err *e) {
                         job->outputs[0], e);
 }
 
-/* A finding that an admin has released is none. */
+/* If an admin has released this very finding as a false alarm, the file counts as clean. */
 static void apply_waivers(struct scanning *scanning) {
     struct scan *scan = &scanning->scan;
     const char *finding = scan->infected ? scan->malware_name : reason_names[scan->failure.reason];
@@ -80,7 +77,6 @@ static bool record(struct db *db, struct job *job, struct err *e) {
 
 const struct consumer scan_consumer = {
     .state_size = sizeof(struct scanning),
-    .is_ready = is_ready,
     .load = load,
     .start = start,
     .cancel = cancel,

@@ -1,30 +1,27 @@
-/* The render consumer: open the original, have it rendered, and store the three thumbnails. */
-#include "app/pipeline/rerender.h"
+/* The render stage. It has an original decoded, and stores its three thumbnails and its metadata.
+ */
 #include "app/pipeline/results.h"
-#include "base/digest.h"
 #include "base/failpoint.h"
 #include "jobs/job.h"
 #include "store/photos/redactions.h"
 
 struct rendering {
     struct job *job;
-    int64_t revision;
     struct render render;
     bool is_with_renderer;
-    struct blob renditions[VARIANT_COUNT];
+    struct blob thumbnails[VARIANT_COUNT];
 };
 
-static bool is_ready(const struct services *services) {
-    return renderer_health(services->renderer)->state == WORKER_READY;
+static bool is_needed(const struct version *v) {
+    return v->status == STATUS_READY;
 }
 
-static bool load(struct db *db, struct job *job, struct err *e) {
+static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
     struct rendering *rendering = job->state;
     rendering->job = job;
-    if (!rerender_revision(db, &rendering->revision, e)) return false;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
-        job->outputs[variant] =
-            blob_key_of_thumbnail(&job->arena, &job->version, variant, rendering->revision);
+        job->outputs[variant] = blob_key_of_derived(&job->arena, &job->version,
+                                                    thumbnail_recipe(variant, job->revision));
     }
     if (!version_may_be_read(&job->version)) {
         failure_set(&job->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE,
@@ -37,15 +34,10 @@ static bool store_thumbnails(struct job *job, struct err *e) {
     struct rendering *rendering = job->state;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         const struct thumbnail *thumbnail = &rendering->render.thumbnails[variant];
-        struct hash hash = sha256_of(thumbnail->bytes, thumbnail->size);
-        struct blob *blob = &rendering->renditions[variant];
-        *blob = (struct blob){
-            .key = job->outputs[variant],
-            .size_bytes = (int64_t)thumbnail->size,
-            .sha256 = arena_text(&job->arena, hash.hex),
-        };
-
-        if (!blob_write(job->services->library->blobs, *blob, thumbnail->bytes, e)) return false;
+        if (!job_write_output(job, job->outputs[variant], thumbnail->bytes, thumbnail->size,
+                              &rendering->thumbnails[variant], e)) {
+            return false;
+        }
     }
     return SYS("render.stored", 0, e);
 }
@@ -92,8 +84,7 @@ static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
     return redactions_replace(db, &job->version, rendering->render.redaction, e) &&
            result_rendered(db, &job->version, &rendering->render.picture,
-                           &rendering->render.description, rendering->revision,
-                           rendering->renditions, e);
+                           &rendering->render.description, job->revision, rendering->thumbnails, e);
 }
 
 static bool record_failure(struct db *db, struct job *job, struct err *e) {
@@ -103,7 +94,7 @@ static bool record_failure(struct db *db, struct job *job, struct err *e) {
 
 const struct consumer render_consumer = {
     .state_size = sizeof(struct rendering),
-    .is_ready = is_ready,
+    .is_needed = is_needed,
     .load = load,
     .start = start,
     .cancel = cancel,

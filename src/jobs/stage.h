@@ -1,0 +1,21 @@
+/* When a stage runs on a version: once for each new upload, and again in a backfill whenever the
+ * stage's revision has risen above the one in the version's last result. */
+#pragma once
+
+#include "jobs/job.h"
+
+/* The revision in the stage's row, plus one for each time that an admin has asked to run it again.
+ */
+MUST_USE bool stage_revision(struct db *db, enum consumer_id stage, int64_t *revision,
+                             struct err *e);
+
+/* Saves the result of a stage's job. If the revision rose while it ran, it is queued again. */
+MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);
+
+/* For the end of any job. If the job's version has got as far towards `ready` as it can, this
+ * queues the stages that do not gate `ready` and have not been tried on it. */
+MUST_USE bool stages_queue_later(struct db *db, const struct settings *settings,
+                                 const struct inbox_row *ended, struct err *e);
+
+/* Raises the stage's revision and starts its backfill, as `rerender` does. */
+MUST_USE bool stage_rerun(struct db *db, enum consumer_id stage, int64_t *revision, struct err *e);

@@ -1,0 +1,15 @@
+/* How a derived file, such as a thumbnail, is made from a version's original. */
+#pragma once
+
+#include "model/picture.h"
+
+struct recipe {
+    const char *kind;      /* for a thumbnail, the name of its size */
+    const char *extension; /* of the file, without the dot */
+    int64_t revision;      /* of the stage that makes it */
+    int rotation;          /* in degrees clockwise, on top of the file's own orientation */
+};
+
+static inline struct recipe thumbnail_recipe(enum variant variant, int64_t revision) {
+    return (struct recipe){variant_names[variant], "webp", revision, 0};
+}
