@@ -51,7 +51,9 @@ bool place_is_known(struct place place);
 enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */
 
 /* The metadata that a file carries. Each text is one line of valid UTF-8, or empty. The renderer
- * fills it in, workers/render_check.c checks it, and store/photos/version_row.h stores it. */
+ * fills it in, workers/render_check.c checks it, and store/photos/version_row.h stores it. It is
+ * sent from the sandbox byte for byte, so it may hold only numbers and arrays: no pointer or bool.
+ */
 struct description {
     struct exposure exposure;
     struct place place;

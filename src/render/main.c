@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/render_wire.h"
 #include "render/redact/redact.h"
 #include "render/render.h"
 #include "sandbox/fork_server.h"
-#include "sandbox/render_wire.h"
 
 _Static_assert(RENDER_THUMBNAIL_COUNT == VARIANT_COUNT, "an answer holds every variant");
 
@@ -37,16 +37,7 @@ static void add_description(struct render_answer *answer, const struct render_re
     answer->thumb_hash_bytes = picture->thumb_hash.size;
     memcpy(answer->thumb_hash, picture->thumb_hash.bytes, picture->thumb_hash.size);
 
-    const struct description *description = &result->description;
-    answer->exposure_seconds = description->exposure.seconds;
-    answer->f_number = description->exposure.f_number;
-    answer->iso = description->exposure.iso;
-    answer->focal_length_mm = description->exposure.focal_length_mm;
-    answer->latitude = description->place.latitude;
-    answer->longitude = description->place.longitude;
-    TEXT_COPY(answer->camera, description->camera);
-    TEXT_COPY(answer->lens, description->lens);
-    TEXT_COPY(answer->caption, description->caption);
+    answer->description = result->description;
 }
 
 static void render(const struct work *work) {

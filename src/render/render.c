@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "model/render_wire.h"
 #include "render/file_type.h"
 #include "render/formats/raw.h"
 #include "render/image/encode.h"
@@ -15,7 +16,6 @@
 #include "render/metadata/kind.h"
 #include "render/metadata/text.h"
 #include "render/threads.h"
-#include "sandbox/render_wire.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stacks, and what malloc rounds up. */
 #define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)

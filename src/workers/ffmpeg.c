@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sandbox/message.h"
-#include "sandbox/render_wire.h"
+#include "model/render_wire.h"
 
 bool ffmpeg_find(char path[PROGRAM_PATH_CAPACITY], struct failure *failure) {
     if (program_find("ffmpeg", path)) return true;

@@ -109,33 +109,27 @@ static bool check_picture(const struct render_answer *answer, const struct rende
     return check_kind(answer, request, picture, e);
 }
 
-/* Copies a text only if it ends within its field, and is one line of valid UTF-8. */
-static bool take_text(char *to, size_t capacity, const char *field, size_t field_size) {
-    if (!memchr(field, '\0', field_size)) return false;
+/* Whether a text ends within its array, and is one line of valid UTF-8. */
+static bool is_line(const char *text, size_t capacity) {
+    if (!memchr(text, '\0', capacity)) return false;
     struct arena arena = {0};
-    bool is_valid = text_equal(text_repair(&arena, field, capacity - 1), field);
+    bool is_valid = text_equal(text_repair(&arena, text, capacity - 1), text);
     arena_release(&arena);
-    if (is_valid) text_copy(to, capacity, field);
     return is_valid;
 }
-#define TAKE_TEXT(array, field) take_text(array, sizeof(array), field, sizeof(field))
+#define IS_LINE(array) is_line(array, sizeof(array))
 
-static bool check_description(const struct render_answer *answer, struct description *description,
-                              struct err *e) {
-    description->exposure = (struct exposure){.seconds = answer->exposure_seconds,
-                                              .f_number = answer->f_number,
-                                              .iso = answer->iso,
-                                              .focal_length_mm = answer->focal_length_mm};
-    description->place = (struct place){answer->latitude, answer->longitude};
-    if (!exposure_number_is_valid(answer->exposure_seconds) ||
-        !exposure_number_is_valid(answer->f_number) ||
-        !exposure_number_is_valid(answer->focal_length_mm) ||
-        !exposure_number_is_valid(answer->iso) || answer->iso != round(answer->iso))
+/* Every member of struct description needs a check here. */
+static bool check_description(const struct description *description, struct err *e) {
+    const struct exposure *exposure = &description->exposure;
+    if (!exposure_number_is_valid(exposure->seconds) ||
+        !exposure_number_is_valid(exposure->f_number) ||
+        !exposure_number_is_valid(exposure->focal_length_mm) ||
+        !exposure_number_is_valid(exposure->iso) || exposure->iso != round(exposure->iso))
         return fail(e, ERR_INVALID, "an exposure out of range");
     if (!place_is_valid(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
-    return (TAKE_TEXT(description->camera, answer->camera) &&
-            TAKE_TEXT(description->lens, answer->lens) &&
-            TAKE_TEXT(description->caption, answer->caption)) ||
+    return (IS_LINE(description->camera) && IS_LINE(description->lens) &&
+            IS_LINE(description->caption)) ||
            fail(e, ERR_INVALID, "text that is not a line of UTF-8");
 }
 
@@ -182,7 +176,8 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }
+    report->description = answer.description;
     return check_picture(&answer, request, &report->picture, e) &&
-           check_description(&answer, &report->description, e) &&
+           check_description(&report->description, e) &&
            check_outputs(&answer, bytes + sizeof answer, report, e);
 }

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/err.h"
-#include "sandbox/render_wire.h"
+#include "model/render_wire.h"
 #include "workers/renderer.h"
 
 /* A checked answer. It holds a failure, or a need for more memory, or thumbnails; see

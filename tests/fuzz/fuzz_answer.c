@@ -130,10 +130,11 @@ static void add_seeds(void) {
                                                .taken_known = 1,
                                                .taken_has_offset = 1,
                                                .taken_wall_s = 1700000000,
-                                               .iso = 100,
-                                               .f_number = 2.8,
-                                               .latitude = 52.5,
-                                               .caption = "H\xc3\xa9ron \xf0\x9f\x90\xa6"};
+                                               .description.exposure.iso = 100,
+                                               .description.exposure.f_number = 2.8,
+                                               .description.place.latitude = 52.5,
+                                               .description.caption =
+                                                   "H\xc3\xa9ron \xf0\x9f\x90\xa6"};
     static const struct render_answer video = {.content_type = "video/mp4",
                                                .width = 3,
                                                .height = 2,

@@ -21,8 +21,8 @@
 
 #include "base/text.h"
 #include "model/failure.h"
+#include "model/render_wire.h"
 #include "sandbox/fork_server.h"
-#include "sandbox/render_wire.h"
 #include "sandbox/scan_wire.h"
 
 static bool is_scanner;

@@ -4,7 +4,6 @@
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
-#include "api/photos/description_view.h"
 #include "api/photos/original_reply.h"
 #include "api/photos/views.h"
 #include "base/clock.h"

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/render_wire.h"
 #include "render/formats/movie.h"
-#include "sandbox/render_wire.h"
 
 /* ffmpeg's memory: a fixed part, and the frames that a codec buffers before it outputs the
  * first. */

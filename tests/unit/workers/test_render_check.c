@@ -86,7 +86,7 @@ static struct render_answer honest_picture(void) {
                                   .kind = KIND_PHOTO,
                                   .frames = 1,
                                   .thumb_hash_bytes = THUMB_HASH_MIN_BYTES,
-                                  .caption = "Caf\xc3\xa9",
+                                  .description.caption = "Caf\xc3\xa9",
                                   .thumbnail_bytes = {size, size, size}};
 }
 
@@ -154,23 +154,24 @@ static void test_every_field_of_a_description_is_checked(void **state) {
     ASSERT_REFUSED(honest_picture, a.duration_ms = 1);
     ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = 0);
     ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = THUMB_HASH_MAX_BYTES + 1);
-    ASSERT_REFUSED(honest_picture, a.iso = 0.5);
-    ASSERT_REFUSED(honest_picture, memset(a.caption, 'x', sizeof a.caption));
+    ASSERT_REFUSED(honest_picture, a.description.exposure.iso = 0.5);
+    ASSERT_REFUSED(honest_picture,
+                   memset(a.description.caption, 'x', sizeof a.description.caption));
 
     const double numbers[] = {NAN, INFINITY, -181, 1e300};
     for (size_t i = 0; i < COUNT(numbers); i++) {
-        ASSERT_REFUSED(honest_picture, a.exposure_seconds = numbers[i]);
-        ASSERT_REFUSED(honest_picture, a.f_number = numbers[i]);
-        ASSERT_REFUSED(honest_picture, a.iso = numbers[i]);
-        ASSERT_REFUSED(honest_picture, a.focal_length_mm = numbers[i]);
-        ASSERT_REFUSED(honest_picture, a.latitude = numbers[i]);
-        ASSERT_REFUSED(honest_picture, a.longitude = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.exposure.seconds = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.exposure.f_number = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.exposure.iso = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.exposure.focal_length_mm = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.place.latitude = numbers[i]);
+        ASSERT_REFUSED(honest_picture, a.description.place.longitude = numbers[i]);
     }
     const char *texts[] = {"Caf\xe9", "\xed\xa0\x80", "\x1b[2J", "a\nb"};
     for (size_t i = 0; i < COUNT(texts); i++) {
-        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.camera, texts[i]));
-        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.lens, texts[i]));
-        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.caption, texts[i]));
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.camera, texts[i]));
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.lens, texts[i]));
+        ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.caption, texts[i]));
     }
 }
 

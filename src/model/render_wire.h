@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "base/macros.h"
+#include "model/picture.h"
 
 #define RENDER_THUMBNAIL_COUNT 3
 
@@ -51,13 +51,5 @@ struct render_answer {
     uint8_t thumb_hash[32];
     int64_t frames;
     int64_t duration_ms;
-    double exposure_seconds;
-    double f_number;
-    double iso;
-    double focal_length_mm;
-    double latitude;
-    double longitude;
-    char camera[128]; /* these three are UTF-8 */
-    char lens[128];
-    char caption[2048];
+    struct description description;
 };

@@ -1,4 +1,0 @@
-/* description_json is declared in views.h. */
-#pragma once
-
-#include "api/photos/views.h"
