@@ -88,12 +88,13 @@ $(BUILD)/web/%: web/%
 $(BUILD)/%.gz: $(BUILD)/%
 	@gzip -9nc $< >$@
 
-$(BUILD)/embedded/server.c: $(wildcard data/migrations/* data/samples/*) data/openapi.json \
+# The folder is listed too, so that renaming or removing a migration is noticed.
+$(BUILD)/embedded/server.c: data/migrations $(wildcard data/migrations/* data/samples/*) data/openapi.json \
 		 $(SERVED_FILES) $(SERVED_FILES:=.gz)
 $(BUILD)/embedded/scan.c: $(wildcard data/signatures/*)
 $(BUILD)/embedded/%.c:
 	@mkdir -p $(@D)
-	@vendor/embed.sh $(foreach file,$^,$(file:$(BUILD)/%=%)=$(file)) >$@
+	@vendor/embed.sh $(foreach file,$(filter-out data/migrations,$^),$(file:$(BUILD)/%=%)=$(file)) >$@
 $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
 	$(say) $(CC) -Isrc $(CODE_FLAGS) -c -o $@ $<
 

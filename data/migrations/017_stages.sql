@@ -45,18 +45,20 @@ DELETE FROM meta WHERE name = 'rerender_next_key';
 
 -- The table `renditions` holds every derived file, and `variant` is its kind. Dropping a table fires
 -- none of its triggers, so no file is removed. With the legacy rename, the triggers of other tables
--- that name it do not stand in the way.
+-- that name it do not stand in the way. The key's columns come first, since SQLite 3.40's
+-- integrity_check reports NULLs that are not there in such a table otherwise.
 CREATE TABLE new_renditions (
     version_key INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
     revision    INTEGER NOT NULL,
     variant     TEXT NOT NULL,
+    rotation    INTEGER NOT NULL,
     storage_key TEXT NOT NULL,
     sha256      TEXT NOT NULL,
     size_bytes  INTEGER NOT NULL,
-    rotation    INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (version_key, revision, variant, rotation)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO new_renditions SELECT *, 0 FROM renditions;
+INSERT INTO new_renditions
+    SELECT version_key, revision, variant, 0, storage_key, sha256, size_bytes FROM renditions;
 DROP TABLE renditions;
 PRAGMA legacy_alter_table = ON;
 ALTER TABLE new_renditions RENAME TO renditions;

@@ -13,8 +13,6 @@ step_fn handle_event_list;
 
 /* accounts/issues.c */
 step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
-
-/* accounts/notifications.c */
 step_fn handle_notification_list, handle_notification_mark_read;
 
 /* accounts/session.c */
@@ -138,8 +136,6 @@ step_fn handle_share_parse, handle_share_hash, handle_share_create, handle_share
 /* sharing/visitors.c */
 step_fn handle_link_info, handle_unlock_parse, handle_unlock_verify, handle_guest_create;
 
-/* sharing/zip_download.c */
-step_fn handle_zip_find_file, handle_zip_add_piece;
-
 /* sharing/zips.c */
+step_fn handle_zip_find_file, handle_zip_add_piece;
 step_fn handle_zip_choose, handle_zip_create, handle_zip_extend;

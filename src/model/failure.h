@@ -2,6 +2,8 @@
  * runner does next. */
 #pragma once
 
+#include <stdbool.h>
+
 #define RUNBOOK(section) "docs/runbooks.md#" section
 
 enum reason {
@@ -19,6 +21,13 @@ enum reason {
     REASON_PAYLOAD_MISSING,
     REASON_COUNT,
 };
+
+/* Whether the file itself is why it has no thumbnails, as with a RAW file or a sidecar. Trying
+ * again would not help. */
+static inline bool reason_is_unrenderable(enum reason reason) {
+    return reason == REASON_UNSUPPORTED_FORMAT || reason == REASON_CORRUPT ||
+           reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE;
+}
 
 enum failure_class {
     FAILURE_NONE,

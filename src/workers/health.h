@@ -14,5 +14,5 @@ struct worker_health {
     enum worker_state state;
     bool has_seccomp;
     bool has_landlock;
-    char problem[300]; /* the cause and the cure */
+    char problem[300]; /* what is wrong, and how to fix it */
 };

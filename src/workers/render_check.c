@@ -29,9 +29,7 @@ static bool is_content_type(const char *text) {
 static bool is_failure_of_a_render(uint32_t class, uint32_t reason) {
     if (class == FAILURE_TRANSIENT)
         return reason == REASON_OUT_OF_MEMORY || reason == REASON_PAYLOAD_MISSING;
-    return class == FAILURE_PERMANENT &&
-           (reason == REASON_UNSUPPORTED_FORMAT || reason == REASON_CORRUPT ||
-            reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE);
+    return class == FAILURE_PERMANENT && reason_is_unrenderable(reason);
 }
 
 static bool check_taken(const struct render_answer *answer, struct taken_time *taken,

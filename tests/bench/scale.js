@@ -46,9 +46,9 @@ function multiply(app, count) {
       FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
     INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
       SELECT key, 'clean', '', 1 FROM versions WHERE key > 1;
-    INSERT INTO renditions SELECT v.key, r.revision, variant,
+    INSERT INTO renditions SELECT v.key, r.revision, variant, 0,
         printf('thumbs/%02x/00/%02x00%s', v.key % 256, v.key % 256, substr(r.storage_key, 18)),
-        r.sha256, r.size_bytes, 0
+        r.sha256, r.size_bytes
       FROM versions v CROSS JOIN renditions r WHERE v.key > 1 AND version_key = 1 ORDER BY 1, 3;
     INSERT INTO album_photos SELECT key, 1, 1 FROM photos WHERE key % 100 = 0;
     COMMIT;`);

@@ -65,6 +65,7 @@ export async function uploads({ library, scaled }) {
 /** From many loopback addresses and for many names, so that no throttle spares the server. */
 export async function loginFlood({ library: { app }, hold, scaled }) {
   let isOver = false;
+  let checked = 0;
   const guess = async (i) => {
     while (!isOver) {
       const from = { localAddress: `127.0.1.${1 + (i % 250)}`, agent: false };
@@ -72,12 +73,14 @@ export async function loginFlood({ library: { app }, hold, scaled }) {
       request.end(JSON.stringify({ username: randomUUID().slice(0, 8), password: 'a guess' }));
       const { status } = await answerOf(request);
       assert.ok([401, 429, 503].includes(status), `a guess was answered with ${status}`);
+      if (status === 401) checked += 1;
     }
   };
   const end = () => {
     isOver = true;
   };
   await Promise.all([times(scaled(100), guess), hold().finally(end)]);
+  assert.ok(checked > 0, 'no password was checked at all');
 }
 
 export async function neverReading({ library: { rex, large, ann, photo }, crowd, hold, scaled }) {

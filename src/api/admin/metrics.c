@@ -167,7 +167,7 @@ static const struct family {
     {"queue_running", "gauge", "Jobs that run.", .of_lane = lane_running},
     {"queue_oldest_age_seconds", "gauge", "The age of the oldest unfinished job.", .of_lane = lane_age},
     {"lane_paused", "gauge", "1 if an admin has paused the lane.", .of_lane = lane_paused},
-    {"lane_stopped", "gauge", "1 if the lane rests after a fault, such as a receiver that is down.", .of_lane = lane_stopped},
+    {"lane_stopped", "gauge", "1 if the lane is backing off after a fault, such as a receiver that is down.", .of_lane = lane_stopped},
     {"uploads_paused", "gauge", "1 if an admin has paused uploads.", .single = uploads_paused},
     {"photos", "gauge", "Versions of photos, the trash included.", .samples = photos},
     {"status_oldest_age_seconds", "gauge", "The longest that a version has had an unfinished status.", .samples = status_ages},

@@ -12,9 +12,7 @@ static bool is_unrendered_companion(struct db *db, const char *photo_id, bool *i
     if (view.current.photo.role != ROLE_COMPANION) return true;
     if (!versions_list_of_photo(db, view.current.photo.key, &versions, e)) return false;
     for (size_t i = 0; i < versions.count; i++) {
-        enum reason reason = versions.items[i].reason;
-        *is |= reason == REASON_UNSUPPORTED_FORMAT || reason == REASON_CORRUPT ||
-               reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE;
+        *is |= reason_is_unrenderable(versions.items[i].reason);
     }
     return true;
 }

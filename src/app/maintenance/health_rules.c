@@ -239,7 +239,7 @@ const struct health_rule health_rules[HEALTH_RULES_MAX + 1] = {
      .title = "originals are missing or damaged", .resolved = "no original is known to be lost",
      .runbook = RUNBOOK("missing-payload")},
     {"fsck_failed", FAULT_OUTLETS, fsck_failed, .needs_database = true,
-     .doctor_check = "files", .fix = "`sleetgarden fsck` lists each fault with its cure; this ends when it finds none.",
+     .doctor_check = "files", .fix = "`sleetgarden fsck` lists each fault with its fix; this ends when it finds none.",
      .title = "the library has faults", .resolved = "fsck finds no fault",
      .runbook = RUNBOOK("faults-found")},
     {"backup_failed", FAULT_OUTLETS, backup_failed, .needs_database = true,

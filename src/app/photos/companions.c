@@ -18,15 +18,8 @@ struct pairing_run {
     struct stem_group group;
 };
 
-/* Whether the renderer read the file but could make no thumbnails of it, as is usual for a RAW
- * file or a sidecar. The trigger hush_companions has the same list. */
-static bool is_unrenderable(enum reason reason) {
-    return reason == REASON_UNSUPPORTED_FORMAT || reason == REASON_CORRUPT ||
-           reason == REASON_TRUNCATED || reason == REASON_TOO_LARGE;
-}
-
 static bool has_been_read(const struct pairing_run *run, const struct version *v) {
-    return v->status == STATUS_READY || is_unrenderable(v->reason) ||
+    return v->status == STATUS_READY || reason_is_unrenderable(v->reason) ||
            (v->key && v->key == run->unrendered_key);
 }
 
@@ -111,7 +104,7 @@ static bool make_companion(struct db *db, struct stem_file *file, const struct s
         !history_add(db, v->key, "joined", note, e)) {
         return false;
     }
-    if (!is_unrenderable(v->reason)) return true;
+    if (!reason_is_unrenderable(v->reason)) return true;
     return queue_withdraw(db, v, consumers_that_gate_ready(), e) &&
            companions_forget_failure(db, v->photo.id, e);
 }
@@ -215,7 +208,7 @@ bool companions_pair_unrendered(struct db *db, struct version *v, enum reason re
                                 enum severity *severity, struct err *e) {
     bool is_awaited = false;
     *severity = SEVERITY_DEAD_LETTER;
-    if (v->status != STATUS_SCANNED || !is_unrenderable(reason)) return true;
+    if (v->status != STATUS_SCANNED || !reason_is_unrenderable(reason)) return true;
     if (!pair_groups_of(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
         return false;
 

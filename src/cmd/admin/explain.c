@@ -28,18 +28,18 @@ bool explain_run(struct cli *cli, struct err *e) {
                                             {"DETAIL", "detail"}, {0}};
     const char *path =
         arena_printf(&cli->arena, "%s/history", client_path(cli, "/admin/photos/", cli->words[0]));
-    json_t *story = NULL;
-    if (!client_call(cli, "GET", path, NULL, &story, e)) return false;
-    if (output_as_json(cli, story)) return true;
+    json_t *photo = NULL;
+    if (!client_call(cli, "GET", path, NULL, &photo, e)) return false;
+    if (output_as_json(cli, photo)) return true;
 
-    json_t *history = json_object_get(story, "history");
-    printf("Photo %s of %s is %s%s.\nCorrelation id: %s\n\n", output_field(cli, story, "photoId"),
-           output_field(cli, story, "owner"), output_field(cli, story, "status"),
-           json_is_string(json_object_get(story, "deletedAt")) ? ", and in the trash" : "",
+    json_t *history = json_object_get(photo, "history");
+    printf("Photo %s of %s is %s%s.\nCorrelation id: %s\n\n", output_field(cli, photo, "photoId"),
+           output_field(cli, photo, "owner"), output_field(cli, photo, "status"),
+           json_is_string(json_object_get(photo, "deletedAt")) ? ", and in the trash" : "",
            output_field(cli, json_array_get(history, 0), "correlationId"));
     output_table(cli, history, columns, "");
     putchar('\n');
-    json_t *versions = json_object_get(story, "versions");
+    json_t *versions = json_object_get(photo, "versions");
     for (size_t i = 0; i < json_array_size(versions); i++)
         print_version(cli, json_array_get(versions, i));
     return true;

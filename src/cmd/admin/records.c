@@ -32,7 +32,7 @@ bool watched_run(struct cli *cli, struct err *e) {
     if (output_as_json(cli, report)) return true;
 
     json_t *rows = json_object_get(report, "leftOut");
-    output_table(cli, rows, columns, "The last sweep left nothing out.");
+    output_table(cli, rows, columns, "The last scan left nothing out.");
     long long unlisted = field_number(report, "leftOutCount") - (long long)json_array_size(rows);
     if (unlisted > 0) printf("And %lld more.\n", unlisted);
     return true;

@@ -5,9 +5,9 @@
 /* clang-format off */
 const struct command commands[] = {
     {"serve", "", 0, 0, serve_run,
-     "Run the appliance. With no account yet, print a link that creates the first admin.", true},
+     "Run the server. With no account yet, print a link that creates the first admin.", true},
     {"status", "", 0, 0, status_run, "Show the queues and the health of the workers.", false},
-    {"explain", "PHOTO_ID", 1, 1, explain_run, "Tell one photo's whole story, and who acts next.", false},
+    {"explain", "PHOTO_ID", 1, 1, explain_run, "Show one photo's history, and who acts next.", false},
     {"watched", "", 0, 0, watched_run, "List the files in watch_dir that are left out, and why.", false},
     {"audit", "[--limit N]", 0, 0, audit_run, "Show who did what, newest first; 100 by default.", false},
 
@@ -64,9 +64,9 @@ const struct command commands[] = {
      "Scan every stored file with today's signatures, in the background, and block what is infected.", false},
     {"release", "PHOTO_ID --reason R", 1, 1, release_run, "Overrule the scanner on a file that is blocked or unscannable.", false},
     {"fsck", "[--repair]", 0, 0, fsck_run,
-     "Rehash every file and check every record. --repair mends, and never deletes an original.", false},
+     "Rehash every file and check every record. --repair fixes what it can, and never deletes an original.", false},
     {"migrate", "", 0, 0, migrate_run, "Bring the database up to date, and list its migrations.", false},
-    {"doctor", "", 0, 0, doctor_run, "Check the installation, and give the cure for each finding.", false},
+    {"doctor", "", 0, 0, doctor_run, "Check the installation, and give the fix for each finding.", false},
     {"settings", "[--is-set KEY]", 0, 0, settings_run,
      "List every setting with its default, or tell by the exit status whether one is set.", false},
     {"generate", "man|config", 1, 1, generate_run, "Print the man page, or a commented config file.", false},

@@ -13,7 +13,7 @@
 #include "cmd/doctor/doctor.h"
 #include "cmd/serve/worker_configs.h"
 
-#define REINSTALL "Mend what that names, or install Sleetgarden again."
+#define REINSTALL "Fix what that names, or install Sleetgarden again."
 
 static void await_start(uv_loop_t *loop, const struct worker_health *health) {
     while (health->state == WORKER_STARTING) uv_run(loop, UV_RUN_ONCE);
@@ -117,11 +117,11 @@ static const char *server_warning(struct doctor *d, const char *code) {
 static void ask_about_scanner(struct doctor *d) {
     const char *state = output_field(d->cli, json_object_get(d->status, "scanner"), "state");
     const char *refusal = server_warning(d, "signatures_broken");
-    const char *cure = "Mend what that names; the server tries again by itself.";
+    const char *fix = "Fix what that names; the server tries again by itself.";
     if (text_equal(state, "down")) {
-        doctor_fault(d, server_warning(d, "scanner_down"), cure);
+        doctor_fault(d, server_warning(d, "scanner_down"), fix);
     } else if (refusal) {
-        doctor_warn(d, refusal, cure);
+        doctor_warn(d, refusal, fix);
     } else {
         doctor_pass(d, SAY(d, "The running server's scanner is %s.", state));
     }
@@ -135,7 +135,7 @@ static const struct sample {
     const char *format;
     const char *file;
     bool is_optional;
-    const char *cure;
+    const char *fix;
 } samples[] = {
     {"JPEG", "data/samples/grey.jpg", false, REINSTALL},
     {"HEIC", "data/samples/grey.heic", false, "Run `sudo apt install libheif-plugin-libde265`."},
@@ -174,7 +174,7 @@ static bool try_sample(struct doctor *d, uv_loop_t *loop, struct renderer *rende
         bool is_missing = render.failure.reason == REASON_UNSUPPORTED_FORMAT;
         (sample->is_optional ? doctor_warn : doctor_fault)(
             d, SAY(d, "The %s sample got no thumbnail: %s", sample->format, render.failure.detail),
-            is_missing ? sample->cure : REINSTALL);
+            is_missing ? sample->fix : REINSTALL);
     }
     return is_laid_out && render.failure.class == FAILURE_NONE;
 }

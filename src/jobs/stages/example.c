@@ -1,6 +1,6 @@
-/* A stage for tests, and one to copy from. It runs a program on each photo, and keeps what that
- * prints, both as the stage's result and as a derived file. It exists only in test builds, and is
- * enabled while the program named by the variable EXAMPLE_STAGE is installed. */
+/* A stage for tests, and one to copy from. It runs `wc -c` on each picture, and keeps what that
+ * prints, both as the stage's result and as a derived file. It exists only in test builds. The
+ * variable EXAMPLE_STAGE names the program, and the stage is enabled while that is installed. */
 #include <stdlib.h>
 
 #include "jobs/job.h"
@@ -72,7 +72,7 @@ static void run_program(struct job *job) {
                                 .timeout_ms = job->services->library->settings->render_timeout_ms,
                                 .arena = &job->arena,
                                 .done = on_program_ended};
-    launch_start(&job->services->launcher, &x->launch, (const char *[]){x->program, NULL});
+    launch_start(&job->services->launcher, &x->launch, (const char *[]){x->program, "-c", NULL});
 }
 
 static bool open_files(struct job *job, struct err *e) {

@@ -41,11 +41,11 @@ int64_t db_wall_of(struct db *db, int64_t steady_ms) {
 }
 
 void db_rely_until(struct db *db, int64_t steady_ms) {
-    db->lapses_ms = SMALLER(db->lapses_ms, steady_ms - db->steady_lead_ms);
+    db->expires_ms = SMALLER(db->expires_ms, steady_ms - db->steady_lead_ms);
 }
 
 void db_read_clocks(struct db *db) {
-    db->lapses_ms = INT64_MAX;
+    db->expires_ms = INT64_MAX;
     db->now_ms = clock_wall_ms();
     db->steady_ms = clock_monotonic_ms() + db->steady_lead_ms;
 }

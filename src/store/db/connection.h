@@ -19,7 +19,7 @@ struct db {
     int64_t steady_ms;
     int64_t steady_lead_ms; /* the steady clock minus the monotonic one */
     /* When the step's answer expires, on the monotonic clock; see db_rely_until. */
-    int64_t lapses_ms;
+    int64_t expires_ms;
 
     struct {
         const char *sql;

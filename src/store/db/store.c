@@ -37,7 +37,7 @@ static void run_read(struct task *task, void *connection) {
     step->validity.epoch = writer->epoch;
     if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
         step_run(step, db);
-        step->validity.expires_ms = db->lapses_ms;
+        step->validity.expires_ms = db->expires_ms;
         if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
     }
     pthread_rwlock_unlock(&writer->read_gate);

@@ -18,6 +18,6 @@ bool watch_report_save(struct db *db, const json_t *left_out, int64_t count, str
 
 bool watch_report_to_json(struct db *db, json_t **json, struct err *e) {
     return query_json(QUERY(db, "SELECT report FROM watch_report WHERE key = 1"),
-                      "No watched folder has been swept yet. Set watch_dir, and run `serve`.", json,
-                      e);
+                      "No watched folder has been scanned yet. Set watch_dir, and run `serve`.",
+                      json, e);
 }

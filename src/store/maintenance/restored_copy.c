@@ -8,6 +8,7 @@
 #include "store/db/query.h"
 #include "store/maintenance/backup_places.h"
 #include "store/maintenance/lineage.h"
+#include "store/sharing/guests.h"
 
 bool restored_copy_list_access(struct db *snapshot, json_t **grants, struct err *e) {
     return query_json(
@@ -54,7 +55,8 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
     const char *id = json_string_value(json_object_get(grant, "id"));
     const char *kind = json_string_value(json_object_get(grant, "kind"));
     const char *action = text_equal(kind, "link") ? "share.revoke" : "token.revoke";
-    return RUN(db, e, "DELETE FROM shares WHERE id = ?", TEXT(id)) &&
+    return guests_expire_uploads_of_link(db, id, e) &&
+           RUN(db, e, "DELETE FROM shares WHERE id = ?", TEXT(id)) &&
            RUN(db, e, "DELETE FROM tokens WHERE id = ?", TEXT(id)) &&
            audit_add(db, action, id, "by the restore", e);
 }

@@ -28,8 +28,8 @@ bool derived_files_replace(struct db *db, const struct version *v, struct recipe
                " AND (revision, rotation) != (?, ?)",
                INT(v->key), TEXT(recipe.kind), INT(recipe.revision), INT(recipe.rotation)) &&
            RUN(db, e, "INSERT INTO renditions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-               INT(v->key), INT(recipe.revision), TEXT(recipe.kind), TEXT(file.key),
-               TEXT(file.sha256), INT(file.size_bytes), INT(recipe.rotation)) &&
+               INT(v->key), INT(recipe.revision), TEXT(recipe.kind), INT(recipe.rotation),
+               TEXT(file.key), TEXT(file.sha256), INT(file.size_bytes)) &&
            RUN(db, e,
                "UPDATE renditions SET sha256 = ?1, size_bytes = ?2"
                " WHERE storage_key = ?3 AND sha256 != ?1",

@@ -45,7 +45,7 @@ static bool relay_outside(struct db *db, struct err *e) {
                NOW(db), TEXT(consumers[CONSUMER_REDIS].name));
 }
 
-static bool publish(struct db *db, struct err *e) {
+static bool relay_new_events(struct db *db, struct err *e) {
     const char *types[EVENT_TYPE_COUNT + CONSUMER_COUNT];
     size_t count = 0;
     struct query q = QUERY(db, "SELECT DISTINCT type" NEW_EVENTS " WHERE published_ms IS NULL");
@@ -65,7 +65,7 @@ bool relay_publish(struct db *db, struct err *e) {
     struct arena *outer = db_arena(db);
     struct arena arena = {0};
     db_act_for(db, &arena, db_cause(db));
-    bool ok = publish(db, e);
+    bool ok = relay_new_events(db, e);
     db_act_for(db, outer, db_cause(db));
     arena_release(&arena);
     return ok;

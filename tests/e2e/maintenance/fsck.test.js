@@ -74,7 +74,7 @@ describe('fsck of a library with a photo in each status, and no server', () => {
       month_count_differs: `INSERT INTO month_counts VALUES (1, '1999-01', 'ready', 1)`,
       used_bytes_differ: 'UPDATE users SET used_bytes = 1',
       path_usage_differs: 'INSERT INTO path_usage VALUES (1, 9)',
-      renditions_obsolete: `INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 'thumbs/aa/aa/a', '', 1, 0)`,
+      renditions_obsolete: `INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 0, 'thumbs/aa/aa/a', '', 1)`,
     };
     app.sql(`${Object.values(harms).join(';\n')};`);
     const harmed = snapshot(app);

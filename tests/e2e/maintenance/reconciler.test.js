@@ -168,7 +168,7 @@ test('with no server it commits, expires, requeues and prunes, and the start doe
   const obsolete = plant(app, 'thumbs/aa/aa/obsolete.webp');
   app.sql(`UPDATE versions SET status = 'scanned' WHERE upload_id = '${jobless.id}';
     UPDATE photos SET status = 'scanned' WHERE id = '${jobless.id}';
-    INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 'thumbs/aa/aa/obsolete.webp', '', 1, 0);
+    INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 0, 'thumbs/aa/aa/obsolete.webp', '', 1);
     INSERT INTO empty_graves SELECT 'thumbs/a', expires_steady FROM idempotency_keys;
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1200)
       INSERT INTO sessions (hash, user_key, created_ms, expires_steady) SELECT i, 1, 0, 0 FROM n;

@@ -1,7 +1,6 @@
 // What a stage gets from its row alone, shown on src/jobs/stages/example.c, which does not gate `ready`.
 // Runs on: sanitizers.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
@@ -13,7 +12,7 @@ import { assertSound, pad } from '../../support/maintenance.js';
 import { until } from '../../support/wait.js';
 
 const running = (program) => ({ env: { EXAMPLE_STAGE: program } });
-const sha1Of = (bytes) => createHash('sha1').update(bytes).digest('hex');
+const sizeOf = (bytes) => bytes.length;
 const resultsOf = (app) =>
   app.sql(
     `SELECT revision, result FROM stage_results WHERE stage = 'example' ORDER BY version_key;`,
@@ -25,18 +24,18 @@ const explain = async (app, { id }) => (await app.cli(['explain', id])).stdout;
 
 describe('a stage', needsFailpoints, () => {
   test('runs after a photo is ready or has failed, and its file goes with the photo', async (t) => {
-    const { app, ann } = await startWithMember(t, {}, running('sha1sum'));
+    const { app, ann } = await startWithMember(t, {}, running('wc'));
     const files = [uniqueJpeg(), truncatedJpeg()];
     const photo = await ann.add(files[0]);
     assert.equal((await ann.add(files[1])).status, 'failed');
     await idle(app);
 
     assert.deepEqual(
-      resultsOf(app).map(({ result }) => result.slice(0, 40)),
-      files.map(sha1Of),
+      resultsOf(app).map(({ result }) => Number.parseInt(result, 10)),
+      files.map(sizeOf),
     );
-    const kept = outputsOf(app).map((file) => fs.readFileSync(file, 'utf8').slice(0, 40));
-    assert.deepEqual(kept.sort(), files.map(sha1Of).sort());
+    const kept = outputsOf(app).map((file) => Number(fs.readFileSync(file, 'utf8')));
+    assert.deepEqual(kept.sort(), files.map(sizeOf).sort());
     assert.match(
       await explain(app, photo),
       /for the example stage[\s\S]*example attempt 1 succeeded/,
@@ -53,7 +52,7 @@ describe('a stage', needsFailpoints, () => {
   });
 
   test('can be paused without holding up `ready` or ?wait=', async (t) => {
-    const { app, ann } = await startWithMember(t, {}, running('sha1sum'));
+    const { app, ann } = await startWithMember(t, {}, running('wc'));
     await app.admin('pause', 'example');
     const photo = await ann.add(uniqueJpeg());
     assert.equal(photo.status, 'ready');
@@ -92,7 +91,7 @@ describe('a stage', needsFailpoints, () => {
     );
     assert.match(metrics, /queue_depth\{lane="example"\} 0/);
 
-    await app.restart(running('sha1sum'));
+    await app.restart(running('wc'));
     await app.admin('dlq', 'replay', letter.id);
     await until('it has run', () => resultsOf(app).length === 1);
     assert.equal((await ann.settled(photo.id)).status, 'ready');
@@ -113,14 +112,15 @@ describe('a stage', needsFailpoints, () => {
     await ann.add(uniqueJpeg());
     await ann.add(truncatedJpeg());
     await app.stop();
-    pad(app, 520);
-    const env = { EXAMPLE_STAGE: 'checksum', PATH: app.folder };
+    pad(app, 520); // more than one step of the backfill, and none that the stage needs
+    app.sql(`UPDATE versions SET kind = 'video' WHERE door = 'test';`);
+    const env = { EXAMPLE_STAGE: 'counter', PATH: app.folder };
     await app.start({ env });
     await ann.add(uniqueJpeg());
     assert.equal(await laneOf(app), undefined);
     assert.equal(app.count(`inbox WHERE consumer = 'example'`), 0);
 
-    fs.symlinkSync('/usr/bin/sha1sum', path.join(app.folder, 'checksum'));
+    fs.symlinkSync('/usr/bin/wc', path.join(app.folder, 'counter'));
     const revisions = () => resultsOf(app).map(({ revision }) => revision);
     await until('all have a result', () => `${revisions()}` === '1,1,1');
     const before = outputsOf(app);

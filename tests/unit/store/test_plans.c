@@ -50,6 +50,7 @@ static const struct exception {
     {"alerts_load", SORTS},
     {"dead_letters_count", SORTS},
     {"files_list_orphans", "SCAN t"},
+    {"relay_new_events", SORTS},
     {"refresh_slice", "SCAN s"},
     {"refresh_slice", SORTS},
     {"tombstones_list", "SCAN t"},

@@ -41,7 +41,7 @@ static bool act_on_findings(struct db *db, struct batch *batch, void *state, str
                          audit_add(db, "fsck.repair", invariant->name, NULL, e))) {
             return false;
         }
-        const char *fix = invariant->repair ? "`fsck --repair` mends it" : invariant->advice;
+        const char *fix = invariant->repair ? "`fsck --repair` corrects it" : invariant->advice;
         for (size_t i = 0; i < check->count; i++) {
             batch_note(batch, invariant->name, check->breaches[i], repairs,
                        repairs ? "corrected" : fix);
