@@ -71,7 +71,8 @@ export function turnDatabaseBack(file) {
     FROM (SELECT t.name, group_concat(c.name) AS list
           FROM sqlite_schema t, pragma_table_info(t.name) c
           WHERE t.type = 'table' AND t.name NOT GLOB '*_counts' AND t.name NOT GLOB 'sqlite_*'
-          AND t.name NOT GLOB '*search*' AND (t.name, c.name) != ('users', 'used_bytes')
+          AND t.name NOT GLOB '*search*' AND t.name != 'rescans'
+          AND (t.name, c.name) != ('users', 'used_bytes')
           GROUP BY t.rowid ORDER BY t.rowid);`);
   sql(`ATTACH '${file}.new' AS later; BEGIN; ${copies}
     DELETE FROM meta WHERE name GLOB 'backup_place*';

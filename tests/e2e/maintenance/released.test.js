@@ -123,6 +123,7 @@ test('a dead job, a rerender and a rescan of that release go on after the upgrad
   await app.start();
   await until('the rerender has ended', () => app.count('versions WHERE revision = 3') === ready);
   assert.equal(app.count('versions WHERE revision = 2'), 1, 'the first was behind its cursor');
+  await app.admin('resume', 'all');
   const rescanned = await until('the rescan has ended', async () => {
     const { rescan } = await app.admin('status');
     return rescan.state === 'done' && rescan;
