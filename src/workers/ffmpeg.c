@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "sandbox/message.h"
 #include "model/render_wire.h"
+#include "sandbox/message.h"
 
 bool ffmpeg_find(char path[PROGRAM_PATH_CAPACITY], struct failure *failure) {
     if (program_find("ffmpeg", path)) return true;

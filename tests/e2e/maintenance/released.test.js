@@ -119,7 +119,7 @@ test('a dead job, a rerender and a rescan of that release go on after the upgrad
     INSERT INTO rescans (is_automatic, last_sha256, files, started_ms) VALUES (0, '8', 1000, 1);
     SELECT (SELECT count(*) FROM versions WHERE status = 'ready' AND key >= 2) AS ready,
       (SELECT count(DISTINCT sha256) FROM versions WHERE sha256 > '8'
-       AND status IN ('scanned', 'ready', 'failed', 'superseded')) AS files;`);
+       AND status IN ('scanning', 'scanned', 'ready', 'failed', 'superseded')) AS files;`);
   await app.start();
   await until('the rerender has ended', () => app.count('versions WHERE revision = 3') === ready);
   assert.equal(app.count('versions WHERE revision = 2'), 1, 'the first was behind its cursor');
