@@ -53,8 +53,7 @@ static void on_delivered(struct delivery *delivery) {
     job->keeps_its_place = delivery->outcome != DELIVERY_UNANSWERED;
     if (delivery->outcome != DELIVERY_ACCEPTED) {
         failure_set(&job->failure,
-                    delivery->outcome == DELIVERY_REFUSED ? FAILURE_TRANSIENT
-                                                          : FAILURE_NOT_THE_JOBS,
+                    delivery->outcome == DELIVERY_REFUSED ? FAILURE_TRANSIENT : FAILURE_ENVIRONMENT,
                     REASON_NONE, "%s", delivery->detail);
     }
     job_finish(job);

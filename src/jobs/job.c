@@ -49,6 +49,7 @@ static bool add_output_tombstones(struct db *db, const struct job *job, struct e
 }
 
 static bool load(struct db *db, struct job *job, struct err *e) {
+    job->id = consumer_of(job->row.consumer);
     const struct consumer *consumer = consumer_code[job->id];
     job->cause = queue_cause(&job->row);
     job->state = arena_new(&job->arena, consumer->state_size);
@@ -67,11 +68,10 @@ static bool load(struct db *db, struct job *job, struct err *e) {
     return add_output_tombstones(db, job, e);
 }
 
-bool job_claim(struct db *db, const struct services *services, const char *lane, int64_t inbox_key,
+bool job_claim(struct db *db, const struct services *services, int64_t inbox_key,
                struct job **claimed, struct err *e) {
     struct job *job = HEAP_NEW(struct job);
-    *job = (struct job){.services = services, .id = consumer_of(lane), .fd = -1};
-    job->lane = arena_text(&job->arena, lane);
+    *job = (struct job){.services = services, .fd = -1};
 
     struct arena *arena = db_arena(db);
     const struct cause *cause = db_cause(db);
@@ -99,7 +99,7 @@ static void fail_by_error(struct job *job, const struct err *e) {
                     e->text);
     } else {
         bool is_shortage = e->code == ERR_FULL || e->code == ERR_BUSY || e->code == ERR_PAUSED;
-        failure_set(&job->failure, is_shortage ? FAILURE_NOT_THE_JOBS : FAILURE_TRANSIENT,
+        failure_set(&job->failure, is_shortage ? FAILURE_ENVIRONMENT : FAILURE_TRANSIENT,
                     REASON_WORKER_CRASHED, "%s", e->text);
     }
 }
@@ -113,7 +113,7 @@ static void run_disk_work(struct task *task, UNUSED void *thread_state) {
 static void on_disk_work_done(struct task *task) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     if (job->is_cancelled && job->after_disk_work != job_finish) {
-        failure_set(&job->failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "cancelled");
+        failure_set(&job->failure, FAILURE_ENVIRONMENT, REASON_NONE, "cancelled");
     }
     if (job->failure.class == FAILURE_NONE) {
         job->after_disk_work(job);
@@ -174,7 +174,7 @@ static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row
     const struct consumer *consumer = consumer_code[job->id];
     if (!excuse_if_mass_loss(db, job, e)) return false;
     if (consumer->record_failure && !consumer->record_failure(db, job, e)) return false;
-    if (job->failure.class != FAILURE_NOT_THE_JOBS) {
+    if (job->failure.class != FAILURE_ENVIRONMENT) {
         return queue_fail(db, row, &job->failure, job->services->library->settings, e);
     }
     if (job->is_cancelled) return queue_interrupt(db, row, e);

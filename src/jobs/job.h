@@ -83,7 +83,6 @@ struct job {
     const char *outputs[JOB_OUTPUTS_MAX];
 
     /* The runner's. */
-    const char *lane;
     struct cause cause;
     bool is_cancelled;
     int64_t backoff_ms; /* how long to wait if a failure is not the job's fault */
@@ -120,7 +119,7 @@ void job_release_slot(struct job *job);
 void job_finish(struct job *job);
 
 /* For the runner. job_claim claims the ready job of that inbox row, and sets *job. */
-MUST_USE bool job_claim(struct db *db, const struct services *services, const char *lane,
-                        int64_t inbox_key, struct job **job, struct err *e);
+MUST_USE bool job_claim(struct db *db, const struct services *services, int64_t inbox_key,
+                        struct job **job, struct err *e);
 void job_start(struct job *job);
 void job_free(struct job *job);

@@ -52,7 +52,7 @@ static void on_scanned(struct scan *scan) {
     if (scan->fd >= 0) close(scan->fd);
     metrics_add(task->services->library->metrics, "worker_cpu_seconds_total", "consumer=\"scan\"",
                 (double)scan->cpu_us / 1e6);
-    if (scan->failure.class == FAILURE_NOT_THE_JOBS) {
+    if (scan->failure.class == FAILURE_ENVIRONMENT) {
         cursor_task_end_step(task, SECOND_MS);
     } else if (scan->failure.class == FAILURE_TRANSIENT && task->retries++ < RETRIES_MAX) {
         cursor_task_end_step(task, RETRY_MS);
@@ -73,7 +73,7 @@ static void open_file(void *owner) {
         (struct scan){.size_bytes = blob.size_bytes, .needs_newest = true, .done = on_scanned};
     if (blob_open_verified(blobs, blob, &r->scan.fd, &e)) return;
     if (!blobs_check_areas(blobs, &away)) {
-        failure_set(&r->scan.failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "%s", away.text);
+        failure_set(&r->scan.failure, FAILURE_ENVIRONMENT, REASON_NONE, "%s", away.text);
         return;
     }
     failure_set(&r->scan.failure,

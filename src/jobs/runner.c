@@ -155,7 +155,7 @@ static void charge_time(struct lane_state *lane, struct job *job) {
 
 static void free_slot(struct lane_state *lane, struct job *job) {
     charge_time(lane, job);
-    bool backs_off = job->failure.class == FAILURE_NOT_THE_JOBS;
+    bool backs_off = job->failure.class == FAILURE_ENVIRONMENT;
     lane->running--;
     lane->storing -= job->has_released_slot;
     lane->was_tried = true;
@@ -166,7 +166,7 @@ static void free_slot(struct lane_state *lane, struct job *job) {
 
 static void on_job_release_slot(struct job *job, void *context) {
     struct runner *runner = context;
-    struct lane_state *lane = lane_named(runner, job->lane);
+    struct lane_state *lane = lane_named(runner, job->row.lane);
     if (lane) lane->storing++;
     runner_wake(runner);
 }
@@ -178,7 +178,7 @@ static void on_job_end(struct job *job, void *context) {
         return;
     }
     report_end(job);
-    struct lane_state *lane = lane_named(runner, job->lane);
+    struct lane_state *lane = lane_named(runner, job->row.lane);
     if (lane) free_slot(lane, job);
 
     struct job **link = &runner->jobs;
@@ -192,7 +192,7 @@ static void on_job_end(struct job *job, void *context) {
 
 /* A postponed job waits twice as long as its lane backs off, so that other jobs go first. */
 static void start_job(struct runner *runner, struct job *job) {
-    struct lane_state *lane = lane_named(runner, job->lane);
+    struct lane_state *lane = lane_named(runner, job->row.lane);
     lane->running++;
     job->charged_ms = QUICK_JOB_MS; /* by the tick that claimed it */
     job->backoff_ms = SMALLER(LARGER(2 * lane->backoff_ms, BACKOFF_MIN_MS), BACKOFF_MAX_MS);
@@ -261,7 +261,7 @@ static struct lane_load measure_load(struct runner *runner, struct lane_state *l
         .ledger = &lane->ledger,
     };
     for (struct job *job = runner->jobs; job; job = job->next) {
-        if (!text_equal(job->lane, lane->name)) continue;
+        if (!text_equal(job->row.lane, lane->name)) continue;
         charge_time(lane, job);
         load.running[load.running_count++] = job->row.sender;
         load.youngest_ms = SMALLER(load.youngest_ms, clock_monotonic_ms() - job->started_ms);

@@ -42,7 +42,7 @@ static bool claim_jobs(struct tick *tick, struct db *db, int64_t *spare_wait_ms,
             if (!next_job_choose(db, capacity->lane, &capacity->load, &next, spare_wait_ms, e))
                 return false;
             if (!next.key || !consumer_is_enabled(consumer_of(capacity->lane), settings)) break;
-            if (!job_claim(db, tick->services, capacity->lane, next.key, last, e)) return false;
+            if (!job_claim(db, tick->services, next.key, last, e)) return false;
             fair_share_start(&capacity->load, next.sender);
             last = &(*last)->next;
         }

@@ -36,7 +36,7 @@ enum failure_class {
     FAILURE_POISON,
     FAILURE_SECURITY_SUSPICIOUS,
     FAILURE_OPERATOR_REQUIRED,
-    FAILURE_NOT_THE_JOBS, /* such as a shutdown or a full disk; it costs no attempt */
+    FAILURE_ENVIRONMENT, /* such as a shutdown or a full disk; it costs no attempt */
     FAILURE_CLASS_COUNT,
 };
 

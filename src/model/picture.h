@@ -50,16 +50,29 @@ bool place_is_known(struct place place);
 
 enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */
 
-/* The metadata that a file carries. Each text is one line of valid UTF-8, or empty. The renderer
- * fills it in, workers/render_check.c checks it, and store/photos/version_row.h stores it. It is
- * sent from the sandbox byte for byte, so it may hold only numbers and arrays: no pointer or bool.
- */
+/* The metadata that a file carries. The renderer fills it in, workers/render_check.c checks it, and
+ * store/photos/version_row.h stores it. Each text is one line of valid UTF-8. */
+#define DESCRIPTION_MEMBERS(VALUE, TEXT) \
+    VALUE(struct exposure, exposure) \
+    VALUE(struct place, place) \
+    TEXT(camera, NAME_BYTES) \
+    TEXT(lens, NAME_BYTES) \
+    TEXT(caption, CAPTION_BYTES)
+
+#define AS_VALUE(type, name) type name;
+#define AS_ARRAY(name, bytes) char name[bytes];
+#define AS_POINTER(name, bytes) const char *name;
+
+/* As it is sent from the sandbox, byte for byte. So a VALUE may hold only numbers: no pointer or
+ * bool. An unknown text is empty. */
 struct description {
-    struct exposure exposure;
-    struct place place;
-    char camera[NAME_BYTES];
-    char lens[NAME_BYTES];
-    char caption[CAPTION_BYTES];
+    DESCRIPTION_MEMBERS(AS_VALUE, AS_ARRAY)
+};
+
+/* As a version holds it. Lists hold thousands of versions, so its texts are pointers. An unknown
+ * text is NULL. */
+struct stored_description {
+    DESCRIPTION_MEMBERS(AS_VALUE, AS_POINTER)
 };
 
 enum kind {

@@ -89,9 +89,10 @@ struct version {
     const char *last_event_id; /* the event that this step last appended for it; not stored */
 
     struct picture picture;
-    struct description description;
+    struct stored_description description;
     int64_t revision; /* the TRANSFORM_REVISION of its thumbnails; 0 if it has none */
 };
+_Static_assert(sizeof(struct version) < KIB, "lists hold thousands, so keep large members out");
 
 /* A photo with its current version, and the state of a replacement that is not current yet. */
 struct photo_view {
@@ -133,7 +134,7 @@ static inline bool version_shows_thumbnails(const struct version *v) {
 
 /* Whether a guest sent it, through a link that still exists. Later versions of a guest's photo
  * always come from the owner. */
-static inline bool version_is_guests(const struct version *v) {
+static inline bool version_is_from_guest(const struct version *v) {
     return v->photo.guest.key && v->number <= 1;
 }
 

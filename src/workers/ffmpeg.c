@@ -42,11 +42,18 @@ static void copy_message(const char *log, char *message, size_t capacity) {
     message_text_set(message, capacity, prefix_end ? prefix_end + 2 : line);
 }
 
-bool ffmpeg_succeeded(const struct launch *launch, struct failure *failure) {
+/* A decoder that gets no memory for a frame says only "get_buffer() failed". It says the same after
+ * it has refused a picture's size, which more memory would not help. */
+static bool lacked_memory(const char *log) {
+    if (strstr(log, "Cannot allocate memory")) return true;
+    return strstr(log, "get_buffer() failed") && !strstr(log, "Picture size");
+}
+
+bool ffmpeg_poster_succeeded(const struct launch *launch, struct failure *failure) {
     if (launch->exit_status == 0) return true;
     char message[120];
     copy_message(launch->log, message, sizeof message);
-    if (strstr(launch->log, "Cannot allocate memory")) {
+    if (lacked_memory(launch->log)) {
         failure_set(failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY, "ffmpeg ran out of memory.");
     } else if (launch->exit_status == COMMAND_NOT_STARTED) {
         failure_set(failure, FAILURE_PERMANENT, REASON_UNSUPPORTED_FORMAT,

@@ -11,4 +11,4 @@ void ffmpeg_start_poster(const struct launcher *launcher, struct launch *launch,
                          int64_t max_pixels);
 
 /* For a run that has ended without launch->failure. */
-MUST_USE bool ffmpeg_succeeded(const struct launch *launch, struct failure *failure);
+MUST_USE bool ffmpeg_poster_succeeded(const struct launch *launch, struct failure *failure);

@@ -58,7 +58,7 @@ static void on_child_done(struct child *child) {
     launch->cpu_us = child->cpu_us;
     launch->log = child->answer ? arena_copy(launch->arena, child->answer, child->answer_size) : "";
     if (run->output_errno) {
-        failure_set(&launch->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(&launch->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "cannot make a file for the output: %s", uv_strerror(-run->output_errno));
     } else if (launch->output_max_bytes) {
         collect_output(launch, child->extra);

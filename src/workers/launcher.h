@@ -52,5 +52,5 @@ struct launch {
 void launch_start(const struct launcher *launcher, struct launch *launch,
                   const char *const *command);
 
-/* If it is running, it ends as FAILURE_NOT_THE_JOBS. */
+/* If it is running, it ends as FAILURE_ENVIRONMENT. */
 void launch_cancel(struct launch *launch);

@@ -142,7 +142,7 @@ static void ask_for_poster(struct job *job) {
     job->child.extra = answer_file_open(RENDER_POSTER_MAX_BYTES);
     job->waiting = job->child.extra >= 0;
     if (!job->waiting) {
-        failure_set(failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "cannot make a file for the poster: %s", uv_strerror(-errno));
     }
 }
@@ -215,7 +215,8 @@ static void on_ffmpeg_done(struct launch *launch) {
     close_if_due(job->renderer);
     render->cpu_us += launch->cpu_us;
     render->failure = launch->failure;
-    if (render->failure.class == FAILURE_NONE && ffmpeg_succeeded(launch, &render->failure)) {
+    if (render->failure.class == FAILURE_NONE &&
+        ffmpeg_poster_succeeded(launch, &render->failure)) {
         *job->ffmpeg = '\0';
         job->request.has_poster = true;
         job->waiting = true;

@@ -56,10 +56,10 @@ const struct worker_health *renderer_health(const struct renderer *renderer);
 /* Any number may run at once, and they get their memory in the order of arrival. So that one
  * sender's large pictures hold up nobody else, a sender with nothing running may instead borrow
  * from a reserve, which is a quarter of memory_bytes on top of it, and at least 128 MiB. Unless the
- * renderer is ready, it fails as FAILURE_NOT_THE_JOBS. */
+ * renderer is ready, it fails as FAILURE_ENVIRONMENT. */
 void renderer_render(struct renderer *renderer, struct render *render);
 void renderer_cancel(struct renderer *renderer,
-                     struct render *render); /* As FAILURE_NOT_THE_JOBS. */
+                     struct render *render); /* As FAILURE_ENVIRONMENT. */
 
 /* Cancels what runs. Once every `done` was called, it frees itself and leaves the loop. */
 void renderer_close(struct renderer *renderer);

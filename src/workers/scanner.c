@@ -66,7 +66,7 @@ static void on_folder_removed(struct task *task) {
     struct scan *scan = job->scan;
     if (job->refused) {
         scan->infected = false;
-        failure_set(&scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(&scan->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "the scanner is not ready, or was told to stop");
     }
     job->scan = NULL;
@@ -87,7 +87,7 @@ static void finish(struct job *job) {
 /* The worker's sandbox is tied to the scratch folder that it started with. A new start ties it to
  * the one that is there now, or stays down and says what is wrong with it. */
 static void lose_folder(struct job *job) {
-    failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+    failure_set(&job->scan->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                 "the scanner's temp folder is missing or cannot be written");
     supervisor_restart(job->engine->supervisor, "lost its temp folder, and is being restarted");
 }
@@ -120,7 +120,7 @@ static bool take_answer(struct job *job) {
                     "the scanner ran out of memory");
         return true;
     case SCAN_FOLDER_FULL:
-        failure_set(&scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(&scan->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "the disk that holds the scanner's temp folder is full");
         return true;
     case SCAN_FOLDER_UNUSABLE:
@@ -151,7 +151,7 @@ static void run(struct job *job) {
         lose_folder(job);
         finish(job);
     } else {
-        failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(&job->scan->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "cannot make a temp folder for the scan: %s", uv_strerror(-job->folder_error));
         finish(job);
     }
@@ -170,7 +170,7 @@ static void ask_for_engine(struct job *job) {
 static void on_folder_made(struct task *task) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     if (job->files.error) {
-        failure_set(&job->scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE,
+        failure_set(&job->scan->failure, FAILURE_ENVIRONMENT, REASON_NONE,
                     "cannot look at the signature folders: %s", uv_strerror(-job->files.error));
         finish(job);
         return;

@@ -61,9 +61,9 @@ const struct scanner_health *scanner_health(const struct scanner *scanner);
 void scanner_wake(struct scanner *scanner);
 
 /* Any number may run at once. It waits while the signatures that are now on disk are loaded. Unless
- * the scanner is ready, it fails as FAILURE_NOT_THE_JOBS. */
+ * the scanner is ready, it fails as FAILURE_ENVIRONMENT. */
 void scanner_scan(struct scanner *scanner, struct scan *scan);
-void scanner_cancel(struct scanner *scanner, struct scan *scan); /* Ends as FAILURE_NOT_THE_JOBS. */
+void scanner_cancel(struct scanner *scanner, struct scan *scan); /* Ends as FAILURE_ENVIRONMENT. */
 
 /* Cancels what runs. Once every `done` was called, it frees itself and leaves the loop. */
 void scanner_close(struct scanner *scanner);

@@ -43,7 +43,7 @@ static bool is_ready(const struct supervisor *s) {
 
 static void end_without_blame(const struct supervisor *s, struct child *child, const char *what,
                               int error) {
-    failure_set(&child->failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the %s %s%s%s", s->config.name,
+    failure_set(&child->failure, FAILURE_ENVIRONMENT, REASON_NONE, "the %s %s%s%s", s->config.name,
                 what, error ? ": " : "", error ? uv_strerror(-error) : "");
     child->state = CHILD_ENDED;
 }

@@ -51,10 +51,10 @@ struct child {
 struct supervisor;
 struct supervisor *supervisor_open(uv_loop_t *loop, const struct worker_config *config);
 
-/* Unless the worker is ready, it fails as FAILURE_NOT_THE_JOBS. After `done` it may run again. */
+/* Unless the worker is ready, it fails as FAILURE_ENVIRONMENT. After `done` it may run again. */
 void supervisor_run(struct supervisor *supervisor, struct child *child);
 
-/* The run under way, or else the next one, ends as FAILURE_NOT_THE_JOBS. */
+/* The run under way, or else the next one, ends as FAILURE_ENVIRONMENT. */
 void supervisor_cancel(struct supervisor *supervisor, struct child *child);
 
 /* As parent_restart. */

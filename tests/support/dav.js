@@ -41,6 +41,12 @@ export class DavClient extends Client {
   }
 }
 
+/** A new member of that server, with a client for the API and one for WebDAV. */
+export async function addDavMember(app) {
+  const api = await app.addUser(`member${randomUUID().slice(0, 8)}`);
+  return { api, dav: new DavClient(api) };
+}
+
 /** Runs rclone with the client's token: {status, stdout, stderr}, and its requests' `methods`. */
 export async function tryRclone({ appliance, name, token }, vendor, ...args) {
   const env = {

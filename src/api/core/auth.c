@@ -31,7 +31,8 @@ struct throttle auth_throttle(struct request *r) {
                              .retry_after_ms = &r->retry_after_ms};
 }
 
-bool auth_takes_basic(const struct request *r) {
+/* WebDAV accepts HTTP Basic authentication, with a token as the password. */
+static bool auth_takes_basic(const struct request *r) {
     return r->route && r->route->takes_basic_auth;
 }
 

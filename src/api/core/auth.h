@@ -21,8 +21,4 @@ void auth_adopt_session(struct request *r, const struct user *user, const char *
  * that permission. */
 MUST_USE bool auth_require(const struct request *r, unsigned permission, struct err *e);
 
-/* Whether the route accepts HTTP Basic authentication. WebDAV does, with a token as the password.
- */
-bool auth_takes_basic(const struct request *r);
-
 struct throttle auth_throttle(struct request *r); /* The throttle for this request's client. */

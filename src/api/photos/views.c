@@ -102,18 +102,18 @@ static json_t *thumb_hash_json(const struct thumb_hash *hash) {
 }
 
 json_t *description_json(const struct version *v) {
-    const struct description *description = &v->description;
+    const struct stored_description *description = &v->description;
     /* clang-format off */
     return json_pack("{ss? so so so ss? ss? so so ss?}",
         "kind", kind_names[v->picture.kind],
         "thumbHash", thumb_hash_json(&v->picture.thumb_hash),
         "frames", count_json(v->picture.frames),
         "durationMs", count_json(v->picture.duration_ms),
-        "camera", text_or_null(description->camera),
-        "lens", text_or_null(description->lens),
+        "camera", description->camera,
+        "lens", description->lens,
         "exposure", exposure_json(&description->exposure),
         "place", place_json(description->place),
-        "caption", text_or_null(description->caption));
+        "caption", description->caption);
     /* clang-format on */
 }
 

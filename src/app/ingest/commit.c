@@ -26,8 +26,8 @@ static bool find_duplicate(struct db *db, const struct commit *c, struct version
 
 /* A guest's upload merges only with one of their own that they can still see. */
 static bool may_merge(const struct version *upload, const struct version *duplicate) {
-    return duplicate->key && (!version_is_guests(upload) ||
-                              (version_is_guests(duplicate) && !duplicate->photo.deleted_ms &&
+    return duplicate->key && (!version_is_from_guest(upload) ||
+                              (version_is_from_guest(duplicate) && !duplicate->photo.deleted_ms &&
                                duplicate->photo.guest.key == upload->photo.guest.key));
 }
 
@@ -94,7 +94,7 @@ static bool revive(struct db *db, struct commit *c, struct version *duplicate, s
     c->was_repaired = needs_repair(c, duplicate);
     if (c->was_restored && !trash_restore(db, duplicate, e)) return false;
     if (c->was_repaired && !repair(db, duplicate, c->upload.storage_key, e)) return false;
-    bool should_retry = duplicate->status == STATUS_FAILED && !version_is_guests(&c->upload);
+    bool should_retry = duplicate->status == STATUS_FAILED && !version_is_from_guest(&c->upload);
     return !should_retry || version_retry(db, duplicate, e);
 }
 
@@ -102,7 +102,7 @@ static bool drop(struct db *db, struct version *upload, const char *note, struct
     if (!counter_increment(db, "uploads_duplicate_total", "", e)) return false;
     if (upload->key) return transition(db, upload, MOVE_DUPLICATE, REASON_NONE, note, e);
     if (!tombstones_insert(db, upload->storage_key, upload->sha256, e)) return false;
-    return !version_is_guests(upload) || guests_count_spared(db, upload->photo.guest.key, e);
+    return !version_is_from_guest(upload) || guests_count_spared(db, upload->photo.guest.key, e);
 }
 
 static bool merge_into(struct db *db, struct commit *c, struct version *duplicate, struct err *e) {
@@ -149,5 +149,5 @@ bool commit_write(struct db *db, struct commit *c, struct err *e) {
     }
     if (c->was_deleted) return drop(db, upload, "of a photo that was deleted", e);
     if (!accept(db, upload, e)) return false;
-    return !version_is_guests(upload) || guest_upload_accepted(db, upload, &duplicate, e);
+    return !version_is_from_guest(upload) || guest_upload_accepted(db, upload, &duplicate, e);
 }

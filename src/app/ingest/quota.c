@@ -78,7 +78,7 @@ static bool measure(struct db *db, const struct version *v, struct quota_left *l
     if (!users_find(db, v->photo.owner_key, &owner, e) ||
         !quota_used_by_paths(db, owner.key, &path_bytes, e))
         return false;
-    if (version_is_guests(v)) return measure_for_guest(db, v, &owner, path_bytes, left, e);
+    if (version_is_from_guest(v)) return measure_for_guest(db, v, &owner, path_bytes, left, e);
 
     bool has_quota = owner.quota_bytes != NO_QUOTA;
     int64_t used_bytes = 0;
@@ -117,7 +117,7 @@ bool quota_limit_body(struct db *db, const struct version *v, int64_t announced_
     if (most_bytes <= left.bytes) return true;
 
     int64_t duplicate_bytes = 0;
-    if (!version_is_guests(v) &&
+    if (!version_is_from_guest(v) &&
         !versions_largest_size(db, v->photo.owner_key, most_bytes, &duplicate_bytes, e)) {
         return false;
     }
@@ -144,7 +144,7 @@ bool quota_check_in_flight(const struct user *owner, const struct share *link, i
 bool quota_check_remainder(struct db *db, const struct version *v, struct err *e) {
     /* The owner's own upload, charged in full when it was reserved. */
     if (v->number > 1 || !v->photo.guest.name) return true;
-    if (!version_is_guests(v))
+    if (!version_is_from_guest(v))
         return fail(e, ERR_GONE, "The link that this upload came through has been revoked.");
     return check_bytes(db, v, v->size_bytes - v->received_bytes, e);
 }

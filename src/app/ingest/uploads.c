@@ -41,7 +41,7 @@ bool upload_check_size(const struct settings *settings, int64_t size_bytes, stru
 
 static bool check_open_count(struct db *db, const struct settings *settings,
                              const struct version *v, struct err *e) {
-    int64_t guest_key = version_is_guests(v) ? v->photo.guest.key : 0;
+    int64_t guest_key = version_is_from_guest(v) ? v->photo.guest.key : 0;
     int64_t count = 0;
     if (!versions_count_open(db, v->photo.owner_key, guest_key, &count, e)) return false;
     return count < settings->max_open_uploads ||
@@ -54,7 +54,7 @@ static bool check_open_count(struct db *db, const struct settings *settings,
 /* Makes `v` the next version of the photo `replaces`, unless that is NULL. */
 static bool attach_to_photo(struct db *db, struct version *v, const char *replaces, struct err *e) {
     if (!replaces) return true;
-    if (version_is_guests(v)) return fail(e, ERR_DENIED, "A guest cannot replace a photo.");
+    if (version_is_from_guest(v)) return fail(e, ERR_DENIED, "A guest cannot replace a photo.");
 
     struct photo_view view;
     if (!photos_find(db, replaces, v->photo.owner_key, &view, e)) return false;

@@ -1,6 +1,7 @@
 #include "app/maintenance/restores.h"
 
 #include "app/ingest/quota.h"
+#include "app/ingest/uploads.h"
 #include "app/photos/edits.h"
 #include "app/photos/trash.h"
 #include "store/accounts/audit.h"
@@ -145,7 +146,7 @@ static bool insert_version(struct db *db, struct restore_upload *upload,
     }
     if (e->code != ERR_NOT_FOUND) return false;
     v->photo = current->photo;
-    return versions_insert(db, v, e) && restores_renumber(db, v, upload->number, e);
+    return upload_insert(db, v, e) && restores_renumber(db, v, upload->number, e);
 }
 
 bool restore_commit_file(struct db *db, struct restore_upload *upload, struct err *e) {

@@ -233,15 +233,15 @@ bool companions_has_subject(struct db *db, const struct path *path, bool *has, s
     return true;
 }
 
-bool companion_part(struct db *db, struct version *v, const char *why, struct err *e) {
+bool companion_unstack(struct db *db, struct version *v, const char *why, struct err *e) {
     if (v->photo.role != ROLE_COMPANION) return true;
     return photos_stack(db, &v->photo, 0, ROLE_NONE, e) &&
            photos_set_pairing(db, &v->photo, PAIRING_OPEN, e) &&
            history_add(db, v->key, "parted", why, e) && trash_restore_unpaired(db, v, e);
 }
 
-bool companion_reveal(struct db *db, struct version *v, struct err *e) {
-    return companion_part(db, v, "its owner has edited, filed or shared it", e);
+bool companion_unstack_for_use(struct db *db, struct version *v, struct err *e) {
+    return companion_unstack(db, v, "its owner has edited, filed or shared it", e);
 }
 
 /* The group is paired again afterwards, so that a detached RAW file takes its sidecar with it. */
@@ -249,7 +249,7 @@ bool companion_detach(struct db *db, struct version *v, struct err *e) {
     if (v->photo.pairing == PAIRING_DETACHED) return true;
     if (v->photo.role != ROLE_COMPANION)
         return fail(e, ERR_CONFLICT, "This photo is not a companion of another.");
-    return companion_part(db, v, "detached by its owner", e) &&
+    return companion_unstack(db, v, "detached by its owner", e) &&
            photos_set_pairing(db, &v->photo, PAIRING_DETACHED, e) &&
            companions_pair_photo(db, v, e);
 }

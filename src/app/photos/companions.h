@@ -33,10 +33,10 @@ MUST_USE bool companions_has_subject(struct db *db, const struct path *path, boo
 
 /* Unstacks a companion so that it has its own tile, and restores it if it is in the trash. `why`
  * goes into its history. It does nothing to a photo that is not a companion. */
-MUST_USE bool companion_part(struct db *db, struct version *v, const char *why, struct err *e);
+MUST_USE bool companion_unstack(struct db *db, struct version *v, const char *why, struct err *e);
 
 /* Unstacks a companion that its owner is about to edit, share or add to an album. */
-MUST_USE bool companion_reveal(struct db *db, struct version *v, struct err *e);
+MUST_USE bool companion_unstack_for_use(struct db *db, struct version *v, struct err *e);
 
 /* Unstacks a companion at its owner's request, and keeps it from being paired again. It may be
  * repeated. Fails with ERR_CONFLICT for a photo that is not a companion. */

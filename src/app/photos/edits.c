@@ -12,7 +12,7 @@ static bool save(struct db *db, struct version *current, const char *what, const
 }
 
 static bool save_edit(struct db *db, struct version *current, const char *detail, struct err *e) {
-    return companion_reveal(db, current, e) && save(db, current, "edited", detail, e);
+    return companion_unstack_for_use(db, current, e) && save(db, current, "edited", detail, e);
 }
 
 bool edit_caption(struct db *db, struct version *current, const char *caption, struct err *e) {

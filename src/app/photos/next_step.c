@@ -1,8 +1,9 @@
 #include "app/photos/next_step.h"
 
 #include "store/queue/dead_letters.h"
+#include "store/queue/lanes.h"
 
-static struct next_step step_of_job(struct db *db, const struct inbox_row *job) {
+static struct next_step step_of_job(struct db *db, const struct inbox_row *job, bool is_paused) {
     struct arena *a = db_arena(db);
     int64_t due_ms = job->due_steady_ms ? db_wall_of(db, job->due_steady_ms) : 0;
     const char *actor = arena_printf(a, "%s job", job->consumer);
@@ -11,6 +12,11 @@ static struct next_step step_of_job(struct db *db, const struct inbox_row *job) 
             actor,
             arena_printf(a, "is on attempt %lld, whose lease ends", (long long)job->attempts),
             due_ms};
+    }
+    if (is_paused) {
+        const char *action = arena_printf(
+            a, "is paused, until an admin runs `sleetgarden resume %s`", job->consumer);
+        return (struct next_step){actor, action, 0};
     }
     const char *waiting = "starts when a worker is free; if none is, `sleetgarden status` says why";
     return (struct next_step){actor, due_ms ? "tries again" : waiting, due_ms};
@@ -50,7 +56,10 @@ bool next_step_find(struct db *db, const struct settings *settings, const struct
     *next = (struct next_step){0};
 
     if (job.key) {
-        *next = step_of_job(db, &job);
+        struct lane_list lanes;
+        if (!lanes_list(db, &lanes, e)) return false;
+        const struct listed_lane *lane = lane_list_find(&lanes, job.lane);
+        *next = step_of_job(db, &job, lane && lane->is_paused);
     } else if (v->status == STATUS_UPLOADING) {
         const char *action =
             arena_printf(db_arena(db),

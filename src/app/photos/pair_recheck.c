@@ -55,14 +55,14 @@ static bool recheck(struct db *db, struct version *v, struct err *e) {
         !companions_is_in_use(db, v->photo.key, v->photo.parent_key, &is_in_use, e)) {
         return false;
     }
-    if (is_in_use) return companion_reveal(db, v, e) && companions_pair_photo(db, v, e);
+    if (is_in_use) return companion_unstack_for_use(db, v, e) && companions_pair_photo(db, v, e);
 
     struct stem_file subject = stem_file_of(&parent.current);
     if (file_class == FILE_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
         if (!photos_set_pairing(db, &v->photo, PAIRING_OPEN, e)) return false;
         return file_class == FILE_SIDECAR ? companions_pair_photo(db, v, e) : true;
     }
-    if (!companion_part(db, v, "nothing but its name tied it to that photo", e) ||
+    if (!companion_unstack(db, v, "nothing but its name tied it to that photo", e) ||
         !companions_pair_photo(db, v, e)) {
         return false;
     }

@@ -75,7 +75,7 @@ static bool purge(struct db *db, struct version *current, struct err *e) {
 /* A companion that was paired by its name alone may be unrelated, so it outlives the picture. */
 static bool purge_stacked(struct db *db, struct version *v, struct err *e) {
     if (!is_unchecked(&v->photo)) return purge(db, v, e);
-    return companion_part(db, v, "its picture was purged before the pair had been checked", e);
+    return companion_unstack(db, v, "its picture was purged before the pair had been checked", e);
 }
 
 bool trash_purge(struct db *db, struct version *current, struct err *e) {

@@ -144,7 +144,7 @@ bool queue_postpone(struct db *db, struct inbox_row *row, const struct failure *
 
 bool queue_interrupt(struct db *db, struct inbox_row *row, struct err *e) {
     struct failure failure;
-    failure_set(&failure, FAILURE_NOT_THE_JOBS, REASON_NONE, "the server stopped");
+    failure_set(&failure, FAILURE_ENVIRONMENT, REASON_NONE, "the server stopped");
     row->attempts--;
     if (!end_attempt(db, row, OUTCOME_INTERRUPTED, &failure, e)) return false;
 

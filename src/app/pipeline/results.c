@@ -90,7 +90,7 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
             arena_printf(db_arena(db), "declared as %s, but it is %s", v->declared_type, type);
         if (!history_add(db, v->key, "type corrected", remark, e)) return false;
     }
-    if (v->number > 1 && !companion_reveal(db, v, e)) return false;
+    if (v->number > 1 && !companion_unstack_for_use(db, v, e)) return false;
     v->photo.current_number = v->number;
     return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e);
 }

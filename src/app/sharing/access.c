@@ -64,7 +64,7 @@ bool access_is_owner(const struct viewer *viewer, const struct version *v) {
 }
 
 bool access_is_sender(const struct viewer *viewer, const struct version *v) {
-    return version_is_guests(v) && viewer->guest.key == v->photo.guest.key;
+    return version_is_from_guest(v) && viewer->guest.key == v->photo.guest.key;
 }
 
 bool access_may_download(const struct viewer *viewer) {

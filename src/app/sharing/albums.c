@@ -53,7 +53,7 @@ bool album_add(struct db *db, const struct album *album, int64_t actor_key, cons
                struct err *e) {
     struct photo_view view;
     return album_require(album, ALBUM_ADD, e) && photos_find(db, photo_id, actor_key, &view, e) &&
-           companion_reveal(db, &view.current, e) &&
+           companion_unstack_for_use(db, &view.current, e) &&
            albums_add_photo(db, album->key, view.current.photo.key, e);
 }
 

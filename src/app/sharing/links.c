@@ -44,7 +44,7 @@ bool link_check(struct db *db, struct share *link, const char *password, struct 
 static bool attach_photo(struct db *db, struct share *link, struct err *e) {
     struct photo_view view;
     if (!photos_find(db, link->photo_id, link->owner_key, &view, e) ||
-        !companion_reveal(db, &view.current, e)) {
+        !companion_unstack_for_use(db, &view.current, e)) {
         return false;
     }
     link->photo_key = view.current.photo.key;

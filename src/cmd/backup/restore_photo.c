@@ -119,7 +119,8 @@ static bool send_version(struct photo_restorer *r, struct transfer *t, size_t po
     const char *sha256 = field_text(version, "sha256");
     const char *path = repo_file(&r->cli->arena, r->selection->repo, sha256);
     const char *reason = reason_not_to_send(version, found);
-    if (!reason && !file_check(path, sha256, e)) reason = e->text;
+    struct err damage;
+    if (!reason && !file_check(path, sha256, &damage)) reason = damage.text;
     if (!reason && !r->is_dry_run &&
         !upload(r, upload_route(r, t, version, has_state(found, "damaged")), path, e)) {
         if (e->code != ERR_TOO_LARGE) return false;

@@ -33,7 +33,7 @@ const struct command commands[] = {
     {"dlq replay", "ID...|--all|--class C [--limit N] [--dry-run] [--reason R]", 0, ANY, dlq_replay_run,
      "Run dead letters again, oldest first, with fresh attempts.", false},
     {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
-     "Close dead letters. Their photos stay failed, and the originals are kept.", false},
+     "Close dead letters. A photo that has failed stays failed, and its original is kept.", false},
 
     {"hold set", "PHOTO_ID [--reason R]", 1, 1, hold_set_run, "Put a photo under a legal hold, so that nothing of it can be purged.", false},
     {"hold clear", "PHOTO_ID [--reason R]", 1, 1, hold_clear_run, "End a legal hold.", false},

@@ -27,6 +27,8 @@ static bool is_enabled(UNUSED const struct settings *settings) {
     return find_program(path);
 }
 
+/* This includes files that could not be rendered. A stage that needs a picture would also ask for
+ * v->status == STATUS_READY. */
 static bool is_needed(const struct version *v) {
     return v->picture.kind != KIND_VIDEO;
 }

@@ -81,11 +81,13 @@
     X("focal_length_mm",  REAL,      description.exposure.focal_length_mm) \
     X("latitude",         LATITUDE,  description.place) \
     X("longitude",        LONGITUDE, description.place) \
-    X("camera",           CHARS,     description.camera) \
-    X("lens",             CHARS,     description.lens) \
-    X("file_caption",     CHARS,     description.caption)
+    X("camera",           TEXT,      description.camera) \
+    X("lens",             TEXT,      description.lens) \
+    X("file_caption",     TEXT,      description.caption)
 
-/* The columns of `photos` that its owner, or an admin, edits: photos_save_edits. */
+/* The columns of `photos` that its owner, or an admin, edits: photos_save_edits. An edit must also keep
+ * its photo from being stacked, and go along in exports and restores. docs/internals/extending.md
+ * lists the places. */
 #define EDIT_COLUMNS(X) \
     X("caption",               TEXT,       photo.caption) \
     X("edited_wall_s",         WALL_TIME,  photo.edited_time) \
@@ -125,7 +127,8 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 #define AS_ARGUMENT(column, type, ...) SAVE_##type(v->__VA_ARGS__),
 
 /* NONZERO and REAL store 0 as NULL. TEXT is a pointer, which may be NULL, and CHARS is an array,
- * which is stored as NULL when it is empty. A time and a place take two columns each. */
+ * which is stored as NULL when it is empty. A time and a place take two columns each. A new type
+ * needs a SAVE_ macro here, and a READ_ macro in version_row.c. */
 #define SAVE_INT(number) INT(number)
 #define SAVE_NONZERO(number) INT_IF((number) != 0, number)
 #define SAVE_REAL(number) REAL_IF((number) != 0, number)

@@ -73,9 +73,14 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
     return save_photo(db, v, e);
 }
 
+#define COPY_VALUE(type, name) v->description.name = description->name;
+#define COPY_TEXT(name, bytes) \
+    v->description.name = *description->name ? arena_text(db_arena(db), description->name) : NULL;
+
 bool versions_save_metadata(struct db *db, struct version *v, const struct description *description,
                             struct err *e) {
-    v->description = *description;
+    DESCRIPTION_MEMBERS(COPY_VALUE, COPY_TEXT)
+
     /* The first assignment changes nothing. It is there because each of the others starts with a
      * comma. */
     return RUN(db, e,

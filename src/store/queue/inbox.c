@@ -3,7 +3,7 @@
 #include "store/photos/version_row.h"
 
 #define SELECT_ROW \
-    "SELECT i.key, consumer, i.owner_key, i.version_key, event_id," \
+    "SELECT i.key, consumer, lane, i.owner_key, i.version_key, event_id," \
     " iif(json_valid(payload), type, NULL), correlation_id, causation_id," \
     " attempt_key, due_steady, attempts, interruptions, i.link_key, is_background" \
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
@@ -26,6 +26,7 @@ static bool read_row(struct query q, struct inbox_row *row, struct err *e) {
     if (query_next(&q)) {
         row->key = col_int(&q);
         row->consumer = col_text(&q);
+        row->lane = col_text(&q);
         row->owner_key = col_int(&q);
         row->version_key = col_int(&q);
         row->event_id = col_text(&q);

@@ -16,6 +16,7 @@
 struct inbox_row {
     int64_t key; /* 0 if none was found */
     const char *consumer;
+    const char *lane;
     int64_t owner_key;
     struct sender sender; /* whose share of the workers it uses; zeroed for background work */
     int64_t version_key;  /* 0 if the job is about no version */

@@ -7,7 +7,7 @@ static bool is_owner(int64_t key, const struct version *v) {
 }
 
 static bool is_sender(int64_t key, const struct version *v) {
-    return key == v->photo.guest.key && version_is_guests(v);
+    return key == v->photo.guest.key && version_is_from_guest(v);
 }
 
 static bool is_photo(int64_t key, const struct version *v) {

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
-import { DavClient, idle, rclone, tiles, tryRclone } from '../../support/dav.js';
+import { addDavMember, idle, rclone, tiles, tryRclone } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { transferFor, tree } from '../../support/imports.js';
 import { fsck, originalOf, rot } from '../../support/maintenance.js';
@@ -18,16 +18,12 @@ const jpegsNamed = (...names) => Object.fromEntries(names.map((name) => [name, u
 
 describe('a sync', () => {
   let app;
-  let members = 0;
   before(async () => {
     app = await startAppliance();
   });
   after(() => checkAndClose(app));
 
-  async function member() {
-    const api = await app.addUser(`member${members++}`);
-    return { api, dav: new DavClient(api) };
-  }
+  const member = () => addDavMember(app);
 
   /** Leaves the paths as a release without MD5 did. */
   async function forgetChecksums() {

@@ -4,23 +4,19 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
-import { DavClient, families, idle, tiles, uniqueRaw, uniqueXmp } from '../../support/dav.js';
+import { addDavMember, families, idle, tiles, uniqueRaw, uniqueXmp } from '../../support/dav.js';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
 import { uniqueMovie } from '../../support/pairs.js';
 import { checkAndClose, finish, transfer } from '../../support/sources.js';
 
 describe('companions', () => {
   let app;
-  let members = 0;
   before(async () => {
     app = await startAppliance();
   });
   after(() => checkAndClose(app));
 
-  async function member() {
-    const api = await app.addUser(`member${members++}`);
-    return { api, dav: new DavClient(api) };
-  }
+  const member = () => addDavMember(app);
 
   async function assertNoComplaint(api) {
     await idle(app);

@@ -5,7 +5,7 @@ import { randomUUID } from 'node:crypto';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
-import { DavClient, families, idle, tiles, uniqueRaw, uniqueXmp } from '../../support/dav.js';
+import { addDavMember, families, idle, tiles, uniqueRaw, uniqueXmp } from '../../support/dav.js';
 import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
 import { pictureTaken, rawTaken, uniqueMovie } from '../../support/pairs.js';
@@ -18,16 +18,12 @@ const livePair = () => [pictureTaken(TAKEN), clipAt('2024-04-04T08:00:01Z')];
 
 describe('pairs', () => {
   let app;
-  let members = 0;
   before(async () => {
     app = await startAppliance();
   });
   after(() => checkAndClose(app));
 
-  async function member() {
-    const api = await app.addUser(`member${members++}`);
-    return { api, dav: new DavClient(api) };
-  }
+  const member = () => addDavMember(app);
 
   test('two files pair on evidence and never without it, in either order', async () => {
     const { api, dav } = await member();

@@ -57,7 +57,10 @@ describe('a stage', needsFailpoints, () => {
     const photo = await ann.add(uniqueJpeg());
     assert.equal(photo.status, 'ready');
     assert.deepEqual([(await laneOf(app)).paused, (await laneOf(app)).waiting], [true, 1]);
-    assert.match(await explain(app, photo), /is ready\. Next: the example job starts/);
+    assert.match(
+      await explain(app, photo),
+      /is ready\. Next: the example job is paused, .*resume example/,
+    );
 
     await app.admin('rerender');
     assert.notEqual((await ann.settled(photo.id)).thumbs.s, photo.thumbs.s);

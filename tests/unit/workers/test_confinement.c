@@ -165,7 +165,7 @@ static void assert_dies_with_its_parent(const char *order, const char *shown) {
     pid_t parent = rig_parent();
     assert_true(ffmpeg > 0 && parent > 0);
     kill(parent, SIGKILL);
-    assert_failure(&rig_await_render(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_render(begun)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     AWAIT(!rig_is_running(ffmpeg));
 }
 
@@ -190,8 +190,8 @@ static void test_closing_ends_ffmpeg(void **state) {
 
     renderer_close(rig.renderer);
     rig.renderer = NULL;
-    assert_failure(&rig_await_render(running)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
-    assert_failure(&rig_await_render(starting)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_render(running)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
+    assert_failure(&rig_await_render(starting)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     AWAIT(!rig_is_running(ffmpeg));
 }
 
@@ -244,7 +244,7 @@ static void test_without_seccomp_neither_starts(void **state) {
         assert_int_equal(healths[i]->state, WORKER_CANNOT_CONFINE);
         assert_contains(healths[i]->problem, "allow_unconfined");
     }
-    assert_failure(&rig_scan("photo.jpg")->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_scan("photo.jpg")->failure, FAILURE_ENVIRONMENT, REASON_NONE);
 }
 
 static void test_without_seccomp_both_work_if_allowed(void **state) {

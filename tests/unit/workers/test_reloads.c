@@ -60,7 +60,7 @@ static void test_a_scan_that_waits_for_a_reload_can_be_cancelled(UNUSED void **s
     struct rig_scan *begun = rig_begin_scan(rig_text(MARKED));
     AWAIT(health->activity == SCANNER_LOADING);
     scanner_cancel(rig.scanner, &begun->scan);
-    assert_failure(&rig_await_scan(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_scan(begun)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     rig_shell("test -z \"$(ls -A tmp)\"");
 }
 

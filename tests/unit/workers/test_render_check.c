@@ -179,7 +179,7 @@ static void test_every_field_of_a_failure_is_checked(void **state) {
     (void)state;
     assert_true(is_accepted(honest_failure()));
     ASSERT_REFUSED(honest_failure, a.failure_class = FAILURE_NONE);
-    ASSERT_REFUSED(honest_failure, a.failure_class = FAILURE_NOT_THE_JOBS);
+    ASSERT_REFUSED(honest_failure, a.failure_class = FAILURE_ENVIRONMENT);
     ASSERT_REFUSED(honest_failure, a.failure_class = UINT32_MAX);
     ASSERT_REFUSED(honest_failure, a.reason = REASON_MALWARE);
     ASSERT_REFUSED(honest_failure, a.reason = REASON_COUNT);

@@ -119,12 +119,12 @@ static void test_a_waiting_picture_can_be_cancelled(void **state) {
     struct rig_render *waiting = rig_begin_render(rig_text("nothing"));
     struct rig_render *last = rig_begin_render(rig_text("nothing"));
     renderer_cancel(rig.renderer, &waiting->render);
-    assert_failure(&rig_await_render(waiting)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_render(waiting)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     assert_int_equal(rig.ended, 1);
 
     renderer_cancel(rig.renderer, &running->render);
     assert_string_equal(rig_await_render(last)->failure.detail, "done");
-    assert_failure(&running->render.failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&running->render.failure, FAILURE_ENVIRONMENT, REASON_NONE);
 }
 
 static void test_waiting_pictures_end_with_a_parent_that_dies(void **state) {
@@ -135,7 +135,7 @@ static void test_waiting_pictures_end_with_a_parent_that_dies(void **state) {
     AWAIT(rig_child());
     uv_kill(rig_parent(), SIGKILL);
     for (size_t i = 0; i < COUNT(renders); i++) {
-        assert_failure(&rig_await_render(renders[i])->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+        assert_failure(&rig_await_render(renders[i])->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     }
 }
 

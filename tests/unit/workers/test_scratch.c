@@ -44,7 +44,7 @@ static int unmount(void **state) {
 }
 
 static void assert_excused(const struct scan *scan, const char *cause) {
-    assert_failure(&scan->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&scan->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     assert_contains(scan->failure.detail, cause);
 }
 

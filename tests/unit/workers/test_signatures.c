@@ -7,7 +7,7 @@
 static void assert_down(const struct scanner_health *health, const char *cause) {
     assert_int_equal(health->worker.state, WORKER_DOWN);
     assert_contains(health->worker.problem, cause);
-    assert_failure(&rig_scan(rig_text("harmless"))->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_scan(rig_text("harmless"))->failure, FAILURE_ENVIRONMENT, REASON_NONE);
 }
 
 static void test_missing_and_empty_folders_leave_the_baseline(void **state) {

@@ -19,7 +19,7 @@ static void assert_still_works(void) {
 }
 
 static void assert_excused(struct rig_scan *begun) {
-    assert_failure(&rig_await_scan(begun)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_await_scan(begun)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
 }
 
 static void assert_crashed(const struct scan *scan) {
@@ -155,7 +155,7 @@ static void test_workers_can_be_closed_before_they_are_ready(void **state) {
         rig.scanner = NULL;
         rig.renderer = NULL;
         assert_excused(scan);
-        assert_failure(&rig_await_render(render)->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+        assert_failure(&rig_await_render(render)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
         AWAIT(rig_parent() == 0);
     }
 }
@@ -188,7 +188,7 @@ static void test_a_program_that_is_missing_or_no_worker_is_named(void **state) {
     rig_shell(
         "printf '#!/bin/sh\\necho hello >&3; read line <&3\\n' >new; chmod +x new; mv new worker");
     AWAIT(strstr(health->problem, "another version"));
-    assert_failure(&rig_render(rig_text("x"))->failure, FAILURE_NOT_THE_JOBS, REASON_NONE);
+    assert_failure(&rig_render(rig_text("x"))->failure, FAILURE_ENVIRONMENT, REASON_NONE);
 }
 
 static void test_a_parent_stands_apart_from_the_server(void **state) {

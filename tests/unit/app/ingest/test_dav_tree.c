@@ -122,7 +122,7 @@ static void test_touching_a_path_leaves_a_file_that_is_there(UNUSED void **state
 }
 
 static void test_a_path_stands_for_its_own_bytes_until_the_photo_is_deleted(UNUSED void **state) {
-    struct version v;
+    struct version v = {0};
     start("ann", NO_QUOTA);
     SUCCEEDS(put("heron.jpg", "heron"));
     const char *id = at("heron.jpg").photo_id;

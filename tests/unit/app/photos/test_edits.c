@@ -36,7 +36,12 @@ static void test_metadata_and_edits_are_stored_side_by_side(UNUSED void **state)
 
     struct version found = {0};
     SUCCEEDS(versions_find(rig.db, v.key, &found, &rig.e));
-    assert_memory_equal(&found.description, &from_file, sizeof from_file);
+    assert_memory_equal(&found.description.exposure, &from_file.exposure,
+                        sizeof from_file.exposure);
+    assert_memory_equal(&found.description.place, &from_file.place, sizeof from_file.place);
+    assert_string_equal(found.description.camera, from_file.camera);
+    assert_string_equal(found.description.caption, from_file.caption);
+    assert_string_equal(found.description.lens ? found.description.lens : "", from_file.lens);
     assert_string_equal(found.photo.caption, "From Ann");
 
     SUCCEEDS(edit_caption(rig.db, &v, NULL, &rig.e));
