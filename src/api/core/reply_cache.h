@@ -1,7 +1,7 @@
 /* A cache of small replies, such as thumbnails, that the loop can repeat without asking a reader.
- * An entry serves only the same address with the same credentials, and only until the next commit
- * or until the session or link expires. So the cache needs to know no rule of access. Every call is
- * made on the loop. */
+ * An entry serves only the same address with the same credentials, and only until a commit that
+ * could take something away, or until the session or link expires. See store/db/cache_triggers.h.
+ * Every call is made on the loop. */
 #pragma once
 
 #include "api/core/request.h"

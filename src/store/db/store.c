@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/failpoint.h"
 #include "store/db/ballast.h"
+#include "store/db/cache_triggers.h"
 #include "store/db/connection.h"
 #include "store/db/migrate.h"
 #include "store/db/query.h"
@@ -114,6 +115,8 @@ static bool open_connections(struct store *store, const char *path, struct arena
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
     /* A migration only marks rows of the search index as stale, so they are rebuilt here. */
     if (!search_refresh(writer, e) && !store->is_damaged) return false;
+    store->writer.has_cache_triggers = cache_triggers_add(writer, &store->writer.outdates_cache, e);
+    if (!store->writer.has_cache_triggers && !store->is_damaged) return false;
 
     for (size_t i = 0; i < COUNT(store->readers); i++) {
         struct db *reader = store->readers[i] = db_open(path, false, e);

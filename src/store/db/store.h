@@ -10,8 +10,8 @@
 
 #define STORE_FILE "sleetgarden.db"
 
-/* How long the result of a read stays true: until the next commit, or until something that it
- * relied on expires, such as a session. */
+/* What a request for a thumbnail has read stays current until a commit changes something that it
+ * may depend on (store/db/cache_triggers.h), or until a deadline in it passes. */
 struct validity {
     int64_t epoch;
     int64_t expires_ms; /* on the monotonic clock */

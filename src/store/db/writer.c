@@ -57,9 +57,11 @@ static bool run_undoably(struct db *db, struct db_step *step, bool is_first, str
 }
 
 static bool commit(struct writer *writer, bool has_changes, struct err *e) {
-    writer->epoch += has_changes;
+    bool outdates_cache = writer->has_cache_triggers ? writer->outdates_cache : has_changes;
+    writer->outdates_cache = false;
+    writer->epoch += outdates_cache;
     bool ok = RUN(writer->db, e, "COMMIT");
-    writer->epoch += has_changes;
+    writer->epoch += outdates_cache;
     return ok;
 }
 

@@ -14,7 +14,12 @@ struct writer {
 
     pthread_rwlock_t read_gate; /* readers share it; the writer takes it to truncate the log */
     atomic_llong commits;       /* how many have changed something */
-    atomic_llong epoch;         /* rises before and after each such commit, so is odd during one */
+
+    /* It rises before and after each commit that outdates the cache, so it is odd during one. */
+    atomic_llong epoch;
+    bool has_cache_triggers; /* false if the database was too damaged for them */
+    bool outdates_cache;     /* set by those triggers in the transaction under way */
+
     atomic_bool needs_gc;
 };
 

@@ -8,9 +8,10 @@ import { after, before, describe, test } from 'node:test';
 import { Target } from '../../chaos/target.js';
 import { needsFailpoints, PASSWORD, startAppliance } from '../../support/appliance.js';
 import { Client, expect } from '../../support/client.js';
-import { uniqueJpeg } from '../../support/fixtures.js';
+import { pipe, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, share, Visitor, visit } from '../../support/links.js';
-import { times } from '../../support/sources.js';
+import { originalKey, thumbnailsOf } from '../../support/maintenance.js';
+import { finish, times, transfer } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
 describe('the cache of thumbnails', () => {
@@ -72,6 +73,30 @@ describe('the cache of thumbnails', () => {
     expect(401, await app.stranger.get(visitor.prefix + small(photo)));
   });
 
+  test('uploads leave it alone, and a replacement or a rerender does not', async () => {
+    const photo = await ann.add(uniqueJpeg());
+    const first = (await ann.get(small(photo))).bytes;
+    const files = thumbnailsOf(app, photo);
+    await until('nothing else is committed meanwhile', async () => {
+      expect(200, await ann.get(small(photo)));
+      await Promise.all([ann.add(uniqueJpeg()), bob.add(uniqueJpeg())]);
+      for (const file of files) fs.renameSync(file, `${file}.away`);
+      const { status } = await ann.get(small(photo));
+      for (const file of files) fs.renameSync(`${file}.away`, file);
+      return status === 200;
+    });
+
+    const wide = pipe('convert', ['-size', '90x30', 'xc:red', 'jpg:-']);
+    await finish(ann, await transfer(ann, wide, { replaces: photo.id }));
+    const replaced = await ann.settled(photo.id);
+    assert.notDeepEqual((await ann.get(small(photo))).bytes, first);
+
+    assert.match((await ann.get(replaced.thumbs.s)).headers['cache-control'], /immutable/);
+    await app.admin('rerender');
+    await ann.settled(photo.id);
+    assert.doesNotMatch((await ann.get(replaced.thumbs.s)).headers['cache-control'], /immutable/);
+  });
+
   test('a revoked token, a sign-out, and a disabled or deleted account end it', async () => {
     const photo = await ann.add(uniqueJpeg());
     const { id, token } = await app.admin('token', 'create', 'ann', '--scope', 'read');
@@ -110,6 +135,15 @@ describe('the cache of thumbnails', () => {
     await expectEndedBy(new Visitor(app, link), small(photo), revoke);
     await succeed(ann.delete(`/photos/${photo.id}`));
     await expectEndedBy(ann, small(photo), () => succeed(ann.delete('/trash')));
+  });
+
+  test('so does trashing a photo that has failed and still has thumbnails', async () => {
+    const { photo } = await sharedWithBob();
+    fs.rmSync(path.join(app.dataDir, originalKey(photo.sha256)));
+    await app.admin('reconcile');
+    assert.equal((await ann.settled(photo.id)).status, 'failed');
+    const visitor = await visit(ann, { photoId: photo.id });
+    await expectEndedBy(visitor, small(photo), () => succeed(ann.delete(`/photos/${photo.id}`)));
   });
 
   test('so does a block', async () => {
@@ -159,41 +193,34 @@ test('a session and a link expire with no commit, and their cached thumbnails to
   }
 });
 
-test(
-  'a repeat needs no reader, but after a commit it waits for one',
-  needsFailpoints,
-  async (t) => {
-    const app = new Target(t);
-    const ann = await app.addUser('ann');
-    const [kept, purged] = await times(2, () => ann.add(uniqueJpeg()));
-    expect(200, await ann.get(purged.thumbs.s));
-    expect(204, await ann.delete(`/photos/${purged.id}?permanent=true`));
-    await app.watch('', () =>
-      until('no late commit ends the entry', async () => {
-        const countReads = () => app.hits.filter((hit) => hit.name === 'db.read').length;
-        const before = countReads();
-        expect(200, await ann.get(kept.thumbs.s));
-        return countReads() === before;
-      }),
-    );
+test('a repeat needs no reader, but after a purge it waits for one', needsFailpoints, async (t) => {
+  const app = new Target(t);
+  const ann = await app.addUser('ann');
+  const [kept, purged] = await times(2, () => ann.add(uniqueJpeg()));
+  expect(200, await ann.get(purged.thumbs.s));
+  expect(204, await ann.delete(`/photos/${purged.id}?permanent=true`));
+  await app.watch('', () =>
+    until('no late commit ends the entry', async () => {
+      const countReads = () => app.hits.filter((hit) => hit.name === 'db.read').length;
+      const before = countReads();
+      expect(200, await ann.get(kept.thumbs.s));
+      return countReads() === before;
+    }),
+  );
 
-    fs.writeFileSync(app.gate, '');
-    let lists;
-    let outdated;
-    await app
-      .watch('db.read=hold,db.read=hold@2', async () => {
-        lists = times(2, () => ann.get('/photos'));
-        await until(
-          'both readers are held',
-          () => app.hits.filter((hit) => hit.action).length === 2,
-        );
-        outdated = ann.get(purged.thumbs.s);
-        expect(200, await ann.get(kept.thumbs.s));
-        expect(200, await ann.get('/healthz'));
-        assert.equal(app.hits.filter((hit) => hit.name === 'db.read').length, 2);
-      })
-      .finally(() => fs.rmSync(app.gate));
-    expect(404, await outdated);
-    await lists;
-  },
-);
+  fs.writeFileSync(app.gate, '');
+  let lists;
+  let outdated;
+  await app
+    .watch('db.read=hold,db.read=hold@2', async () => {
+      lists = times(2, () => ann.get('/photos'));
+      await until('both readers are held', () => app.hits.filter((hit) => hit.action).length === 2);
+      outdated = ann.get(purged.thumbs.s);
+      expect(200, await ann.get(kept.thumbs.s));
+      expect(200, await ann.get('/healthz'));
+      assert.equal(app.hits.filter((hit) => hit.name === 'db.read').length, 2);
+    })
+    .finally(() => fs.rmSync(app.gate));
+  expect(404, await outdated);
+  await lists;
+});
