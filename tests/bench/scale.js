@@ -50,7 +50,7 @@ function multiply(app, count) {
         printf('thumbs/%02x/00/%02x00%s', v.key % 256, v.key % 256, substr(r.storage_key, 18)),
         r.sha256, r.size_bytes
       FROM versions v CROSS JOIN renditions r WHERE v.key > 1 AND version_key = 1 ORDER BY 1, 3;
-    INSERT INTO album_photos SELECT key, 1, 1 FROM photos WHERE key % 100 = 0;
+    INSERT INTO album_photos SELECT key, 1, 1, false FROM photos WHERE key % 100 = 0;
     COMMIT;`);
 }
 

@@ -18,8 +18,14 @@
 #include "jobs/reconciler.h"
 #include "jobs/watcher.h"
 #include "store/accounts/users.h"
+#include "store/db/database_size.h"
 
 #define BANNER_WAIT_MS (3 * SECOND_MS) /* the official signatures take far longer to load */
+
+/* The banner also waits for the reconciler's first batch, which follows a check of the whole
+ * database. Above this size that check takes too long to wait for. */
+#define QUICKLY_CHECKED_BYTES (32 * MIB)
+
 #define STOP_DEADLINE_S 9
 
 struct serving {
@@ -34,9 +40,10 @@ struct serving {
     struct watcher *watcher;
     struct monitor *monitor;
     bool has_reconciled;
-    struct db_step account_count;
-    bool has_counted;
+    struct db_step first_read;
+    bool has_read;
     bool has_accounts;
+    int64_t database_pages;
 
     uv_signal_t signals[2];
     struct watchdog watchdog;
@@ -46,14 +53,16 @@ struct serving {
 };
 
 static void print_banner_when_known(struct serving *s) {
-    if (!s->has_counted || s->server.is_stopping || s->has_named_signatures) return;
+    if (!s->has_read || s->server.is_stopping || s->has_named_signatures) return;
     struct health health = {0};
     runner_fill_health(s->server.runner, &health);
     health_fill_library(&health, &s->server.library);
     bool is_scanner_known = health.scanner.worker.state != WORKER_STARTING;
+    bool awaits_reconciler =
+        !s->has_reconciled && s->database_pages * DATABASE_PAGE_BYTES <= QUICKLY_CHECKED_BYTES;
     bool is_waiting =
         uv_is_active((uv_handle_t *)&s->timeout) &&
-        (!is_scanner_known || health.renderer.state == WORKER_STARTING || !s->has_reconciled);
+        (!is_scanner_known || health.renderer.state == WORKER_STARTING || awaits_reconciler);
     if (is_waiting || (s->has_printed_banner && !is_scanner_known)) return;
 
     if (s->has_printed_banner) {
@@ -109,13 +118,14 @@ static void on_resumed(void *context) {
     if (s->reconciler) reconciler_wake(s->reconciler);
 }
 
-static bool count_accounts(struct db_step *step, struct db *db, struct err *e) {
-    return users_exist(db, &CONTAINER_OF(step, struct serving, account_count)->has_accounts, e);
+static bool look_at_database(struct db_step *step, struct db *db, struct err *e) {
+    struct serving *s = CONTAINER_OF(step, struct serving, first_read);
+    return users_exist(db, &s->has_accounts, e) && database_pages_in_use(db, &s->database_pages, e);
 }
 
-static void on_counted(struct db_step *step) {
-    struct serving *s = CONTAINER_OF(step, struct serving, account_count);
-    s->has_counted = true;
+static void on_first_read(struct db_step *step) {
+    struct serving *s = CONTAINER_OF(step, struct serving, first_read);
+    s->has_read = true;
     print_banner_when_known(s);
 }
 
@@ -211,8 +221,8 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     watchdog_open(&s.watchdog, &s.server.library);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
-        s.account_count = (struct db_step){.run = count_accounts, .done = on_counted};
-        store_read(s.server.library.store, &s.account_count);
+        s.first_read = (struct db_step){.run = look_at_database, .done = on_first_read};
+        store_read(s.server.library.store, &s.first_read);
     } else {
         server_stop(&s.server);
     }
