@@ -203,6 +203,7 @@ static bool start_listing(struct request *r, struct err *e) {
     if (!add_piece(r, e)) return false;
     if (listing->download.is_complete) {
         reply_text(r, DAV_XML_TYPE, r->stream.bytes);
+        buffer_release(&r->stream); /* the reply has a copy, and a slow client would pin both */
     } else {
         /* Or nginx would hold back the keep-alive line breaks. */
         reply_header(r, "X-Accel-Buffering", "no");
