@@ -17,6 +17,12 @@ int64_t clock_monotonic_ms(void) {
     return read_ms(CLOCK_MONOTONIC);
 }
 
+int64_t clock_thread_cpu_ns(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * 1000000000LL + used.tv_nsec;
+}
+
 static struct tm utc_of(int64_t wall_ms) {
     time_t seconds = (time_t)(wall_ms / 1000 - (wall_ms % 1000 < 0));
     struct tm utc = {0};

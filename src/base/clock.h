@@ -1,10 +1,12 @@
-/* Two clocks: the wall clock dates things, the monotonic clock measures deadlines. */
+/* Three clocks: the wall clock dates things, the monotonic clock measures deadlines, and a thread's
+ * processor time measures what a piece of work has cost. */
 #pragma once
 
 #include <stdint.h>
 
 int64_t clock_wall_ms(void);
 int64_t clock_monotonic_ms(void);
+int64_t clock_thread_cpu_ns(void);
 
 struct time_text {
     char text[40];

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 #include <sys/inotify.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "jobs/timed_task.h"
 #include "jobs/watch_scan.h"
@@ -82,15 +82,9 @@ static void on_task_closed(void *owner) {
     if (w->watch_scan.inotify_fd >= 0) uv_close((uv_handle_t *)&w->inotify, on_closed);
 }
 
-static int64_t thread_cpu_ms(void) {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (int64_t)used.tv_sec * SECOND_MS + used.tv_nsec / 1000000;
-}
-
 static void run_scan(void *owner) {
     struct watcher *w = owner;
-    int64_t before_ms = thread_cpu_ms();
+    int64_t before_ns = clock_thread_cpu_ns();
     char events[4 * KIB];
     while (read(w->watch_scan.inotify_fd, events, sizeof events) > 0) continue;
 
@@ -98,7 +92,7 @@ static void run_scan(void *owner) {
     if (!watch_scan_run(&w->watch_scan, &e) && !w->watch_scan.is_stopping)
         LOG(LOG_ERROR, "the scan of the watched folder failed", LOG_TEXT("error", e.text));
     if (w->watch_scan.taken_count == 0)
-        w->least_wait_ms = IDLE_FACTOR * (thread_cpu_ms() - before_ms);
+        w->least_wait_ms = IDLE_FACTOR * (clock_thread_cpu_ns() - before_ns) / 1000000;
 }
 
 static void scan_soon(struct watcher *w) {

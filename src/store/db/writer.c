@@ -1,7 +1,6 @@
 #include "store/db/writer.h"
 
-#include <time.h>
-
+#include "base/clock.h"
 #include "base/failpoint.h"
 #include "base/log.h"
 #include "store/db/ballast.h"
@@ -18,12 +17,6 @@
 /* A batch commits once its steps have taken this much processor time. The remaining steps wait for
  * the next batch, where those of other clients go first. */
 #define BATCH_CPU_NS (50 * 1000000LL)
-
-static int64_t thread_cpu_ns(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
 
 static struct db_step *step_of(struct task *task) {
     return CONTAINER_OF(task, struct db_step, task);
@@ -74,12 +67,12 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
     bool ok = SYS("db.begin", 0, &e) && RUN(db, &e, "BEGIN IMMEDIATE");
     int64_t spent_ns = 0;
     for (struct task *task = first; ok && task; task = task->next) {
-        int64_t began_ns = thread_cpu_ns();
+        int64_t began_ns = clock_thread_cpu_ns();
         int64_t changes_before = sqlite3_total_changes64(db->handle); /* counts undone ones too */
         ok = run_undoably(db, step_of(task), task == first, &e);
         has_changes |= step_of(task)->err.code == ERR_NONE &&
                        sqlite3_total_changes64(db->handle) != changes_before;
-        task->cost_ns += thread_cpu_ns() - began_ns;
+        task->cost_ns += clock_thread_cpu_ns() - began_ns;
         spent_ns += task->cost_ns;
         if (ok && task->next && (spent_ns >= BATCH_CPU_NS || step_of(task->next)->is_large)) {
             *not_run = task->next;
