@@ -9,6 +9,14 @@
 MUST_USE bool stage_revision(struct db *db, enum consumer_id stage, int64_t *revision,
                              struct err *e);
 
+MUST_USE bool stage_raise_revision(struct db *db, enum consumer_id stage, int64_t *revision,
+                                   struct err *e);
+
+/* Whether the version needs a new job to reach `revision`. A job that is queued or running already
+ * will take the new revision, or be queued again by stage_record. */
+MUST_USE bool stage_is_due(struct db *db, const struct version *v, enum consumer_id stage,
+                           int64_t revision, bool *due, struct err *e);
+
 /* Saves the result of a stage's job. If the revision rose while it ran, it is queued again. */
 MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);
 
@@ -16,6 +24,3 @@ MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);
  * queues the stages that do not gate `ready` and have not been tried on it. */
 MUST_USE bool stages_queue_later(struct db *db, const struct settings *settings,
                                  const struct inbox_row *ended, struct err *e);
-
-/* Raises the stage's revision and starts its backfill, as `rerender` does. */
-MUST_USE bool stage_rerun(struct db *db, enum consumer_id stage, int64_t *revision, struct err *e);

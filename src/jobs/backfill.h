@@ -1,0 +1,9 @@
+/* A stage's backfill: a cursor task that gives a background job to each version that is due for
+ * one. */
+#pragma once
+
+#include "jobs/job.h"
+
+/* Raises the stage's revision and starts its backfill, as `rerender` does. */
+MUST_USE bool backfill_rerun(struct db *db, enum consumer_id stage, int64_t *revision,
+                             struct err *e);
