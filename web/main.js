@@ -2,8 +2,10 @@
 import { html } from './lib/html.js';
 import { App } from './shell/app.js';
 import { Session } from './state/session.js';
+import { ignoreDoubleClicks } from './ui/double-clicks.js';
 import { render } from './vendor/preact.js';
 
+ignoreDoubleClicks();
 const session = new Session();
 session.load();
 render(

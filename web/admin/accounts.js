@@ -1,7 +1,8 @@
 // The admin page's section for adding and editing accounts.
 import { call, tabAccount } from '../api/client.js';
-import { formatSize, GB } from '../lib/format.js';
+import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { parseSize } from '../lib/size.js';
 import { Check, Field } from '../ui/dialog.js';
 import { Ask, Card, tag } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
@@ -30,7 +31,6 @@ function AccountRow({ account, onChange, onReload }) {
   const [isRemoving, setRemoving] = useState(false);
   const { username, admin, disabled, quotaBytes, usedBytes } = account;
   const hasQuota = quotaBytes !== null;
-  const shownQuota = hasQuota ? String(Number((quotaBytes / GB).toPrecision(4))) : '';
 
   /** @param {object} changes */
   const change = async (changes) =>
@@ -38,11 +38,12 @@ function AccountRow({ account, onChange, onReload }) {
 
   /** @type {(fields: Fields, changed: Set<string>) => Promise<void>} */
   function save(fields, changed) {
-    const bytes = fields.quota === '' ? null : Math.round(Number(fields.quota) * GB);
     return change({
       ...(changed.has('admin') && { admin: 'admin' in fields }),
       ...(changed.has('disabled') && { disabled: 'disabled' in fields }),
-      ...(changed.has('quota') && { quotaBytes: bytes }),
+      ...(changed.has('quota') && {
+        quotaBytes: fields.quota.trim() ? parseSize(fields.quota) : null,
+      }),
     });
   }
 
@@ -55,8 +56,8 @@ function AccountRow({ account, onChange, onReload }) {
       </div>
       <div class="actions">
         <${Ask} label="Edit" title="Edit ${username}" action="Save" onSubmit=${save}>
-          <${Field} label="Quota in GB" name="quota" type="number" min="0" max="1000000" step="any"
-            defaultValue=${shownQuota} hint="Leave it empty for no quota." />
+          <${Field} label="Quota" name="quota" defaultValue=${hasQuota ? formatSize(quotaBytes) : ''}
+            hint="Such as 500 MB or 1.5 TB. A number alone means GB. Leave it empty for no quota." />
           <${Check} label="Admin" name="admin" defaultChecked=${admin} />
           <${Check} label="Disabled: cannot sign in, keeps the photos" name="disabled"
             defaultChecked=${disabled} />

@@ -140,7 +140,7 @@ test('administration on a phone', async (t) => {
       await cat.getByRole('button', { name: 'Edit' }).click();
       await cat.getByLabel('Admin').check();
       await cat.getByLabel('Disabled').check();
-      await visit.answer('Save', { 'Quota in GB': '1.5' });
+      await visit.answer('Save', { Quota: '1.5' });
       await visit.sees('of 1.5 GB', cat);
       assert.deepEqual(await cat.locator('.tag').allInnerTexts(), ['Admin', 'Disabled']);
       await assertTidy();

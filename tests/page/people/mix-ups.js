@@ -73,7 +73,7 @@ test('an admin page that is out of date', async (t) => {
     await press('Edit', row('cat'));
     await app.admin('user', 'admin', 'cat', 'off');
     await app.admin('user', 'disable', 'cat');
-    await visit.answer('Save', { 'Quota in GB': '2' });
+    await visit.answer('Save', { Quota: '2' });
     await visit.sees('of 2 GB', row('cat'));
     assert.deepEqual(await row('cat').locator('.tag').allInnerTexts(), ['Disabled']);
 
