@@ -1,4 +1,5 @@
 // Calls to the JSON API, and the one error type that they fail with.
+import { inPlainWords } from './wording.js';
 
 /** @import { Answer } from './types.js' */
 /** @typedef {{ status: number, text: string, header: (name: string) => string | null }} Reply */
@@ -13,16 +14,17 @@ export class Problem extends Error {
 
   /**
    * @param {number} status
-   * @param {string} [detail] Absent when something other than the server answered, or nothing did.
+   * @param {{ code: string, detail: string } | null} [body] Absent when something other than the
+   *   server answered, or nothing did.
    */
-  constructor(status, detail) {
-    super(
-      detail ??
-        (status === NO_ANSWER
-          ? 'The server could not be reached. Check your connection, then try again.'
-          : `The server gave an unexpected answer (HTTP ${status}). Try again in a moment.`),
-    );
+  constructor(status, body) {
+    const otherwise =
+      status === NO_ANSWER
+        ? 'The server could not be reached. Check your connection, then try again.'
+        : `The server gave an unexpected answer (HTTP ${status}). Try again in a moment.`;
+    super(body ? inPlainWords(body.code, body.detail) : otherwise);
     this.status = status;
+    this.code = body?.code ?? '';
   }
 }
 
@@ -59,7 +61,7 @@ function parseOrNull(text) {
 export function problemOf({ status, text, header }) {
   if (status === 401) refusals.dispatchEvent(new Event('unauthorized'));
   const isOurs = header('Content-Type') === 'application/problem+json';
-  const problem = new Problem(status, isOurs ? parseOrNull(text)?.detail : undefined);
+  const problem = new Problem(status, isOurs ? parseOrNull(text) : null);
   problem.isOurs = isOurs;
   problem.retryAfterMs = Number(header('Retry-After')) * 1000 || 0;
   return problem;
@@ -84,14 +86,43 @@ export function readAnswer(reply) {
   throw problemOf(reply);
 }
 
+/** @type {Map<string, string>} The Idempotency-Key of each POST whose outcome is not known. */
+const unansweredKeys = new Map();
+
+/** @param {unknown} problem */
+const mayHaveSucceeded = (problem) =>
+  problem instanceof Problem && (!problem.isOurs || problem.code === 'idempotency_key_in_use');
+
+/**
+ * A POST that is repeated after a lost answer keeps its Idempotency-Key, so that the server creates
+ * nothing twice. Routes that create nothing ignore the key.
+ * @type {(path: string, body: object | undefined, headers: Record<string, string>) => Promise<Answer<any>>}
+ */
+async function postOnce(path, body, headers) {
+  const request = JSON.stringify([tabAccount.id, path, body]);
+  const key = unansweredKeys.get(request) ?? randomKey();
+  unansweredKeys.delete(request);
+  try {
+    return await callAsAnyone('POST', path, body, { 'Idempotency-Key': key, ...headers });
+  } catch (problem) {
+    if (mayHaveSucceeded(problem)) unansweredKeys.set(request, key);
+    throw problem;
+  }
+}
+
 /**
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
  * @param {Record<string, string>} [headers]
  */
-export const call = (method, path, body, headers) =>
-  callAsAnyone(method, path, body, { ...accountHeaders(), ...headers });
+export function call(method, path, body, headers) {
+  const allHeaders = { ...accountHeaders(), ...headers };
+  if (method === 'POST') return postOnce(path, body, allHeaders);
+  // What an unanswered POST made may be what is deleted here, and must then be made anew.
+  if (method === 'DELETE') unansweredKeys.clear();
+  return callAsAnyone(method, path, body, allHeaders);
+}
 
 /**
  * A call that names no account: for signing in, and for asking who is signed in.

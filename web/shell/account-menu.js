@@ -1,4 +1,5 @@
 // The account menu in the top bar.
+import { forgetDrafts } from '../lib/drafts.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Confirm } from '../ui/dialog.js';
@@ -23,7 +24,7 @@ export function AccountMenu({ session, queue, onKeys }) {
   const { run, error } = useAction();
   const [isAsking, setAsking] = useState(false);
   const { username = '', admin = false } = session.data?.user ?? {};
-  const signOut = () => session.signOut();
+  const signOut = () => session.signOut().then(forgetDrafts);
 
   return html`
     <${Popup} name="account" label="Account" face=${username.charAt(0)}>

@@ -1,10 +1,11 @@
 // The dialog in which a member reports a problem to the admins.
-import { call, randomKey } from '../api/client.js';
+import { call } from '../api/client.js';
+import { loadDraft, saveDraft } from '../lib/drafts.js';
 import { html } from '../lib/html.js';
 import { Dialog, Field, Form } from '../ui/dialog.js';
 import { IssueRow } from '../ui/issue-row.js';
 import { Rows, useListing } from '../ui/rows.js';
-import { useRef, useState } from '../vendor/hooks.js';
+import { useState } from '../vendor/hooks.js';
 
 /** @import { Issue, Photo } from '../api/types.js' */
 /** @import { Fields } from '../ui/dialog.js' */
@@ -28,26 +29,30 @@ function OwnIssues({ revision }) {
 /** @param {{ photo?: Photo, isAdmin?: boolean, onClose: () => void }} props */
 export function ReportDialog({ photo, isAdmin, onClose }) {
   const [isSent, setSent] = useState(false);
-  const attempt = useRef({ text: '', key: '' });
+  const draftName = `report ${photo?.id ?? ''}`;
+  const [draft] = useState(() => loadDraft(draftName));
 
-  /**
-   * The same text keeps its Idempotency-Key, so a retry after a lost answer files no second issue.
-   * @param {Fields} fields
-   */
+  /** @param {{ currentTarget: HTMLInputElement }} event */
+  function keep({ currentTarget: { form } }) {
+    const fields = Object.fromEntries(new FormData(form ?? undefined));
+    saveDraft(draftName, Object.values(fields).some(Boolean) ? fields : null);
+  }
+
+  /** @param {Fields} fields */
   async function send(fields) {
-    const text = JSON.stringify(fields);
-    if (text !== attempt.current.text) attempt.current = { text, key: randomKey() };
-    const headers = { 'Idempotency-Key': attempt.current.key };
-    await call('POST', '/issues', { ...fields, photoId: photo?.id }, headers);
+    await call('POST', '/issues', { ...fields, photoId: photo?.id });
+    saveDraft(draftName, null);
     setSent(true);
   }
 
   const form = html`
     <${Form} action="Send report" onSubmit=${send}>
       ${photo && html`<p class="note">Attached: <bdi>${photo.filename}</bdi></p>`}
-      <${Field} label="Title" name="title" required maxlength="160" />
+      <${Field} label="Title" name="title" required maxlength="160" defaultValue=${draft?.title}
+        onInput=${keep} />
       <${Field} label="What happened?" name="description" tag="textarea" rows="4" required
-        maxlength="6000" hint="This goes to the admins of this server." />
+        maxlength="6000" defaultValue=${draft?.description} onInput=${keep}
+        hint="This goes to the admins of this server." />
     <//>
   `;
   const thanks = html`
