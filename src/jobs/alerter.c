@@ -12,6 +12,7 @@
 #include "store/maintenance/alerts.h"
 
 #define CHECK_EVERY_MS (2 * SECOND_MS)
+#define RETRY_MAX_MS (5 * MINUTE_MS)        /* an event may wait for hours, but not an alert */
 #define STATES_MAX (2 * HEALTH_RESULTS_MAX) /* with room for those of removed webhooks */
 
 struct alerter {
@@ -60,6 +61,7 @@ static void on_sent(struct delivery *delivery) {
         const struct delays *delays = &a->timed.library->settings->delivery_retry_delays;
         int64_t delay_ms =
             delays->count ? delays->ms[SMALLER(a->failures, delays->count - 1)] : MINUTE_MS;
+        delay_ms = LARGER(SMALLER(delay_ms, RETRY_MAX_MS), delivery->retry_after_ms);
         a->failures++;
         timed_task_end(&a->timed, LARGER(delay_ms, usual_wait_ms(a)));
         return;

@@ -51,6 +51,7 @@ static void on_delivered(struct delivery *delivery) {
     struct job *job = d->job;
     d->is_under_way = false;
     job->keeps_its_place = delivery->outcome != DELIVERY_UNANSWERED;
+    job->retry_after_ms = delivery->retry_after_ms;
     if (delivery->outcome != DELIVERY_ACCEPTED) {
         failure_set(&job->failure,
                     delivery->outcome == DELIVERY_REFUSED ? FAILURE_TRANSIENT : FAILURE_ENVIRONMENT,

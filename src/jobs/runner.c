@@ -15,6 +15,7 @@
 #define BACKOFF_MIN_MS 250
 #define BACKOFF_MAX_MS (30 * SECOND_MS)
 #define AFTER_ERROR_MS 500
+#define REFUSALS_UNTIL_DOWN 5 /* in a row; one event's dead letter would come days later */
 
 struct lane_state {
     char name[LANE_NAME_CAPACITY];
@@ -31,6 +32,7 @@ struct lane_state {
     int64_t backoff_ms;
     int64_t backoff_until_ms;
     struct failure problem;
+    int64_t failures_in_a_row;
 };
 
 struct runner {
@@ -155,13 +157,15 @@ static void charge_time(struct lane_state *lane, struct job *job) {
 
 static void free_slot(struct lane_state *lane, struct job *job) {
     charge_time(lane, job);
-    bool backs_off = job->failure.class == FAILURE_ENVIRONMENT;
+    bool backs_off = job->failure.class == FAILURE_ENVIRONMENT || job->retry_after_ms > 0;
+    int64_t wait_ms = LARGER(job->backoff_ms / 2, job->retry_after_ms);
     lane->running--;
     lane->storing -= job->has_released_slot;
     lane->was_tried = true;
     lane->problem = job->failure;
+    lane->failures_in_a_row = job->failure.class == FAILURE_NONE ? 0 : lane->failures_in_a_row + 1;
     lane->backoff_ms = backs_off ? job->backoff_ms : 0;
-    lane->backoff_until_ms = backs_off ? clock_monotonic_ms() + job->backoff_ms / 2 : 0;
+    lane->backoff_until_ms = backs_off ? clock_monotonic_ms() + wait_ms : 0;
 }
 
 static void on_job_release_slot(struct job *job, void *context) {
@@ -334,8 +338,10 @@ void runner_fill_health(const struct runner *runner, struct health *health) {
          * while its jobs keep failing. */
         const struct lane_state *lane = &runner->lanes[i];
         bool is_recent = clock_monotonic_ms() < lane->backoff_until_ms + 2 * lane->backoff_ms;
-        bool has_stopped = lane->backoff_ms > 0 &&
-                           (is_recent || consumer_named(lane->name)->job_kind == JOB_DELIVERY);
+        bool is_down = lane->backoff_ms > 0 || lane->failures_in_a_row >= REFUSALS_UNTIL_DOWN;
+        bool has_stopped = consumer_named(lane->name)->job_kind == JOB_DELIVERY
+                               ? is_down
+                               : lane->backoff_ms > 0 && is_recent;
         TEXT_COPY(health->lanes[i].name, lane->name);
         TEXT_COPY(health->lanes[i].problem, has_stopped ? lane->problem.detail : "");
         health->lanes[i].was_tried = lane->was_tried;

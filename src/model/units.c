@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 
+#define DIGITS "0123456789"
+
 struct unit {
     int64_t factor;
     const char *names[5];
@@ -22,7 +24,7 @@ static bool parse(const char *text, const struct unit *units, size_t count, int6
     char *rest = NULL;
     double number = strtod(text, &rest);
     /* strtod alone would also take signs, exponents, hexadecimal and "inf". */
-    if (rest == text || rest != text + strspn(text, "0123456789.")) return false;
+    if (rest == text || rest != text + strspn(text, DIGITS ".")) return false;
     rest += strspn(rest, " \t");
 
     for (const struct unit *unit = units; unit < units + count; unit++) {
@@ -36,13 +38,25 @@ static bool parse(const char *text, const struct unit *units, size_t count, int6
     return false;
 }
 
+bool units_may_mark_thousands(const char *text) {
+    size_t whole = strspn(text, DIGITS);
+    return whole >= 1 && whole <= 3 && text[0] != '0' &&
+           (text[whole] == '.' || text[whole] == ',') && strspn(text + whole + 1, DIGITS) == 3;
+}
+
 bool units_parse_size(const char *text, int64_t *bytes) {
     static const struct unit units[] = {
         {1, {"", "b", "byte", "bytes"}},  {KIB, {"k", "kb", "kib"}},
         {MIB, {"m", "mb", "mib"}},        {GIB, {"g", "gb", "gib"}},
         {1024 * GIB, {"t", "tb", "tib"}},
     };
-    return parse(text, units, COUNT(units), bytes);
+    char with_point[64];
+    TEXT_COPY(with_point, text);
+    char *comma = strchr(with_point, ',');
+    if (strlen(text) >= sizeof with_point || (comma && units_may_mark_thousands(text)))
+        return false;
+    if (comma) *comma = '.';
+    return parse(with_point, units, COUNT(units), bytes);
 }
 
 bool units_parse_duration(const char *text, int64_t *ms) {

@@ -9,14 +9,15 @@
 #include "base/text.h"
 
 #define TITLE_MAX_BYTES 250
-#define TEXT_MAX_BYTES 4000 /* ntfy makes an attachment of more than 4,096 */
+#define TEXT_MAX_BYTES 4000         /* ntfy makes an attachment of more than 4,096 */
+#define DISCORD_TEXT_MAX_BYTES 1700 /* with the title, under its limit of 2,000 characters */
 
-static const char *repair_lines(struct arena *a, const char *text) {
+static const char *repair_lines(struct arena *a, const char *text, size_t max_bytes) {
     struct buffer lines = {0};
-    char *rest = arena_copy(a, text, strnlen(text, 2 * TEXT_MAX_BYTES));
-    while (rest && lines.size < TEXT_MAX_BYTES) {
-        buffer_add_text(&lines, text_repair(a, strsep(&rest, "\n"), TEXT_MAX_BYTES - lines.size));
-        if (rest && lines.size < TEXT_MAX_BYTES) buffer_add_text(&lines, "\n");
+    char *rest = arena_copy(a, text, strnlen(text, 2 * max_bytes));
+    while (rest && lines.size < max_bytes) {
+        buffer_add_text(&lines, text_repair(a, strsep(&rest, "\n"), max_bytes - lines.size));
+        if (rest && lines.size < max_bytes) buffer_add_text(&lines, "\n");
     }
     const char *repaired = lines.size ? arena_text(a, lines.bytes) : "";
     buffer_release(&lines);
@@ -26,7 +27,7 @@ static const char *repair_lines(struct arena *a, const char *text) {
 struct alert_words alert_words_of(struct arena *a, const struct message *message) {
     return (struct alert_words){
         .title = text_repair(a, message->title ? message->title : message->type, TITLE_MAX_BYTES),
-        .text = repair_lines(a, message->body),
+        .text = repair_lines(a, message->body, TEXT_MAX_BYTES),
     };
 }
 
@@ -58,6 +59,11 @@ struct post alert_compose(struct arena *a, const struct alert_target *target,
         json = json_pack("{ss ss si}", "title", words.title, "message", words.text, "priority",
                          is_good ? 4 : 8);
         post.headers[0] = post_header(a, "X-Gotify-Key", target->token);
+    } else if (target->service == ALERT_DISCORD) {
+        /* With no mention allowed, an "@everyone" in the text pings nobody. */
+        const char *text = repair_lines(a, words.text, DISCORD_TEXT_MAX_BYTES);
+        json = json_pack("{ss s{s[]}}", "content", arena_printf(a, "**%s**\n%s", words.title, text),
+                         "allowed_mentions", "parse");
     } else {
         /* A plain webhook. Chat services show only "text". The headers are for an ntfy server whose
          * URL was not recognised as one. */

@@ -6,7 +6,7 @@
 
 #define ALERT_RECIPIENTS_MAX 10
 
-enum alert_service { ALERT_PLAIN, ALERT_NTFY, ALERT_GOTIFY, ALERT_MAIL };
+enum alert_service { ALERT_PLAIN, ALERT_NTFY, ALERT_GOTIFY, ALERT_DISCORD, ALERT_MAIL };
 
 struct alert_target {
     enum alert_service service;
@@ -23,6 +23,11 @@ struct alert_target {
 
 MUST_USE bool alert_parse_url(struct arena *a, const char *text, struct alert_target *target,
                               struct err *e);
+
+/* Whether the path is that of a Discord webhook, /api[/vN]/webhooks/ID/TOKEN. The host is not
+ * looked at, since Discord has several, and proxies for it have others. */
+bool alert_is_for_discord(struct arena *a, const struct url *url);
+
 /* Whether the last part of the URL's path is a secret, which must not be shown. */
 bool alert_path_ends_in_token(const struct url *url);
 

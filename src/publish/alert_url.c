@@ -1,4 +1,4 @@
-/* Parses the URLs of alerts: ntfy, Gotify, SMTP and plain HTTP. */
+/* Parses the URLs of alerts: ntfy, Gotify, Discord, SMTP and plain HTTP. */
 #include <string.h>
 #include <strings.h>
 
@@ -6,6 +6,8 @@
 #include "publish/alert.h"
 
 #define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+#define DIGITS "0123456789"
+#define DISCORD_ID_MIN_DIGITS 17
 #define TOPIC_MAX_BYTES 64
 #define MAILBOX_MAX_BYTES 254
 
@@ -96,7 +98,29 @@ static bool is_gotify_endpoint(struct arena *a, const struct url *url) {
     return token && text_ends_with(url->path, "/message");
 }
 
+bool alert_is_for_discord(struct arena *a, const struct url *url) {
+    const char *rest = text_after(url_path_end(a, url).parent, "/api");
+    if (!rest) return false;
+    const char *version = text_after(rest, "/v");
+    const char *id = text_after(version ? version + strspn(version, DIGITS) : rest, "/webhooks/");
+    return id && is_made_of(id, DIGITS) && strlen(id) >= DISCORD_ID_MIN_DIGITS;
+}
+
+/* Without wait=true, Discord answers 204 even for a message that it then drops. */
+static bool read_discord(struct arena *a, struct alert_target *target) {
+    static const char *const name = "wait";
+    char *wait = NULL;
+    url_read_query(a, &target->url, &name, &wait, 1);
+    target->service = ALERT_DISCORD;
+    if (!wait) {
+        target->address =
+            arena_printf(a, "%s%swait=true", target->address, target->url.query ? "&" : "?");
+    }
+    return true;
+}
+
 static bool read_http(struct arena *a, struct alert_target *target, struct err *e) {
+    if (alert_is_for_discord(a, &target->url)) return read_discord(a, target);
     if (is_gotify_endpoint(a, &target->url)) {
         target->service = ALERT_GOTIFY;
         return true;

@@ -92,6 +92,12 @@ static void prepare(struct mail *mail, const struct alert_target *target) {
     CURL *easy = mail->transfer.easy;
     curl_easy_setopt(easy, CURLOPT_USE_SSL,
                      (long)(target->requires_tls ? CURLUSESSL_ALL : CURLUSESSL_TRY));
+    /* A relay on this machine usually has a self-signed certificate, and nobody can stand between
+     * the two ends of a loopback connection. */
+    if (url_is_loopback(&target->url)) {
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
     curl_easy_setopt(easy, CURLOPT_MAIL_FROM, target->from);
     curl_easy_setopt(easy, CURLOPT_MAIL_RCPT, mail->transfer.list);
     /* One bad address must not stop the mail to the others. */

@@ -6,6 +6,7 @@
 
 /* An answer is read only so that its connection can be used again. */
 #define ANSWER_MAX_BYTES (64 * KIB)
+#define RETRY_AFTER_MAX_MS DAY_MS
 
 struct posting {
     struct transfer transfer;
@@ -52,13 +53,35 @@ static void release(struct posting *posting) {
     transfer_close(&posting->transfer);
 }
 
+/* libcurl reads both forms of Retry-After, seconds and a date. A date may lie in the past. */
+static int64_t retry_after_ms(const struct posting *posting) {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(posting->transfer.easy, CURLINFO_RETRY_AFTER, &seconds);
+    return SMALLER(LARGER((int64_t)seconds, 0), RETRY_AFTER_MAX_MS / SECOND_MS) * SECOND_MS;
+}
+
+static void report_status(const struct posting *posting, long status) {
+    struct sending *sending = posting->sending;
+    enum delivery_outcome outcome = outcome_of(status);
+    bool is_tried_again = outcome != DELIVERY_ACCEPTED && outcome != DELIVERY_GONE;
+    int64_t wait_ms = is_tried_again ? retry_after_ms(posting) : 0;
+    const char *remark = "";
+    if (status / 100 == 3) {
+        remark = "; redirects are not followed";
+    } else if (wait_ms > 0) {
+        remark = arena_printf(&sending->arena, ", and asked for a wait of %lld s",
+                              (long long)(wait_ms / SECOND_MS));
+    }
+    sending->delivery->retry_after_ms = wait_ms;
+    sending_end(sending, outcome, "answered %ld%s", status, remark);
+}
+
 /* Once a final HTTP status has arrived it decides the outcome, even if reading the rest of the
  * answer fails. */
 static void finish(struct posting *posting, CURLcode result) {
     long status = transfer_status(&posting->transfer);
     if (status >= 200) {
-        sending_end(posting->sending, outcome_of(status), "answered %ld%s", status,
-                    status / 100 == 3 ? "; redirects are not followed" : "");
+        report_status(posting, status);
     } else {
         transfer_report_failure(&posting->transfer, result, posting->sending);
     }

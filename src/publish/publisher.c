@@ -81,9 +81,18 @@ void publisher_close(struct publisher *publisher) {
     free(publisher);
 }
 
+static bool check_webhook_url(struct arena *a, const char *text, struct err *e) {
+    struct url url;
+    if (!webhook_parse_url(a, text, &url, e)) return false;
+    return !alert_is_for_discord(a, &url) ||
+           fail(e, ERR_INVALID,
+                "Discord takes messages, and would refuse every event. To get alerts there, set "
+                "this URL as alert_url.");
+}
+
 bool publisher_check_url(enum adapter adapter, const char *url, struct err *e) {
     struct arena a = {0};
-    bool ok = adapter == ADAPTER_WEBHOOK ? webhook_parse_url(&a, url, &(struct url){0}, e)
+    bool ok = adapter == ADAPTER_WEBHOOK ? check_webhook_url(&a, url, e)
               : adapter == ADAPTER_REDIS ? redis_parse_url(&a, url, &(struct redis_target){0}, e)
                                          : alert_parse_url(&a, url, &(struct alert_target){0}, e);
     arena_release(&a);

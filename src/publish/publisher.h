@@ -12,7 +12,7 @@
 enum adapter {
     ADAPTER_WEBHOOK, /* a POST, signed as Standard Webhooks */
     ADAPTER_REDIS,   /* an entry in a Redis stream */
-    ADAPTER_ALERT,   /* ntfy, Gotify, a plain webhook or mail, by the URL */
+    ADAPTER_ALERT,   /* ntfy, Gotify, Discord, a plain webhook or mail, by the URL */
     ADAPTER_COUNT,
 };
 
@@ -48,6 +48,7 @@ struct delivery {
     enum delivery_outcome outcome;
     /* Like "answered 500": printable, and never a secret, a URL or the answer's body. */
     char detail[160];
+    int64_t retry_after_ms; /* how long the receiver has asked to be left alone, or 0 */
 
     void *transport; /* private to the publisher */
 };
@@ -57,7 +58,7 @@ struct publisher;
 /* It keeps the loop alive only while a delivery is under way. */
 struct publisher *publisher_open(uv_loop_t *loop);
 
-/* Any number may be under way, and none holds up another. Each ends within 15 s. */
+/* Any number may be under way, and none holds up another. Each ends within 20 s. */
 void publisher_send(struct publisher *publisher, struct delivery *delivery);
 void publisher_cancel(struct publisher *publisher, struct delivery *delivery);
 

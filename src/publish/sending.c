@@ -13,6 +13,7 @@ struct sending *sending_begin(uv_loop_t *loop, struct delivery *delivery) {
     struct sending *sending = HEAP_NEW(struct sending);
     sending->delivery = delivery;
     delivery->transport = sending;
+    delivery->retry_after_ms = 0;
     uv_timer_init(loop, &sending->deadline);
     sending->deadline.data = sending;
     sending_set_timeout(sending, SENDING_TIMEOUT_MS);

@@ -4,7 +4,7 @@
 
 #include "publish/publisher.h"
 
-#define SENDING_TIMEOUT_MS (14 * SECOND_MS)
+#define SENDING_TIMEOUT_MS (20 * SECOND_MS) /* Standard Webhooks asks for 15 to 30 s */
 
 enum stop_reason { STOP_CANCELLED, STOP_TIMED_OUT };
 

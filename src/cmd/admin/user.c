@@ -82,8 +82,13 @@ bool user_quota_run(struct cli *cli, struct err *e) {
     if (text_equal_any_case(size, "none")) {
         return change(cli, json_pack("{sn}", "quotaBytes"), "has no quota", e);
     }
+    if (units_may_mark_thousands(size)) {
+        return fail_usage(cli, e,
+                          "a mark before three digits can mean thousands or decimals; write the "
+                          "quota like 1500M or 1.5G");
+    }
     if (!units_parse_size(size, &bytes))
-        return fail_usage(cli, e, "a quota is a size like 50G, or none");
+        return fail_usage(cli, e, "a quota is a size with its unit, like 500M or 1.5G, or none");
     return change(cli, json_pack("{sI}", "quotaBytes", (json_int_t)bytes),
                   arena_printf(&cli->arena, "has a quota of %s", text_of_size(bytes).text), e);
 }

@@ -72,7 +72,7 @@ const struct setting setting_table[] = {
      "API requests a second for each token, session or address, and for each of reading, uploading and other changes. 0 is off."},
     {"rate_burst", &a_count, AT(rate_burst), "1000",
      "How many of those may come at once."},
-    {"delivery_retry_delays", &some_delays, AT(delivery_retry_delays), "5s,15s,45s,2m,5m",
+    {"delivery_retry_delays", &some_delays, AT(delivery_retry_delays), "5s,15s,45s,2m,5m,30m,2h,5h,10h,14h,20h,24h",
      "Waits after a live receiver refuses an event, each plus up to 20%."},
     {"backup_dir", &a_text, AT(backup_dir), "none",
      "Where `backup` writes. Once it is set, two days without a backup raise an alert."},

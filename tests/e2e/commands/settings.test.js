@@ -10,7 +10,8 @@ const MIB = 2 ** 20;
 const PROMISED = `listen=127.0.0.1:8420 public_url=none trusted_proxies=none max_post=25M
   max_upload=16G max_pixels=268435456 max_side=65535 max_frames=5000 render_memory=auto workers=auto
   render_timeout=50s scan_timeout=5m scanner_idle=auto lease=60s retry_delays=30s,2m
-  delivery_retry_delays=5s,15s,45s,2m,5m upload_url_ttl=15m finalize_grace=10m upload_expiry=24h
+  delivery_retry_delays=5s,15s,45s,2m,5m,30m,2h,5h,10h,14h,20h,24h
+  upload_url_ttl=15m finalize_grace=10m upload_expiry=24h
   reconcile_every=1m signature_dirs=/var/lib/clamav require_official_signatures=false
   allow_unconfined=false rate_limit=100 rate_burst=1000 min_free=512M trash_retention=30d
   log_level=info alert_url=none redis_url=none cdn_url=none cdn_secret=none backup_dir=none`;

@@ -74,6 +74,21 @@ test('alerts', async (t) => {
     await expectRelief('dead_letters');
   });
 
+  await t.test('an alert is sent again no sooner than its receiver asks', async () => {
+    const moments = [];
+    pager.answer = ({ response }) => {
+      response.setHeader('retry-after', '1');
+      return moments.push(performance.now()) === 1 ? 429 : 200;
+    };
+    app.settings.min_free = '1000000G';
+    await app.restart();
+    await expectAlert('disk_low', 'firing', /min_free/);
+    assert.ok(moments[1] - moments[0] >= 990, `${moments}`);
+    app.settings.min_free = '1M';
+    await app.restart();
+    await expectRelief('disk_low');
+  });
+
   await t.test('a scanner that is down, and stale signatures', async () => {
     const junk = path.join(app.signatureDir, 'junk.ndb');
     fs.writeFileSync(junk, 'junk');
@@ -92,7 +107,7 @@ test('alerts', async (t) => {
     pager.answer = () => 500;
     app.settings.min_free = '1000000G';
     await app.restart();
-    await until('it is tried again and again', () => pager.requests.length > seen + 3);
+    await until('it is tried again and again', () => pager.requests.length > seen + 4);
     pager.answer = () => 200;
     await expectAlert('disk_low', 'firing', /min_free/);
     assert.doesNotMatch(app.server.stderr, /hush/);
@@ -123,14 +138,13 @@ test('alert_url', async (t) => {
     for (const { json } of pager.requests) assert.match(json.message, /This is a test/);
   });
 
-  await t.test('takes mail', async (t) => {
+  await t.test('takes mail, through a self-signed relay on loopback', async (t) => {
     const mails = [];
     const server = new SMTPServer({
-      disabledCommands: ['STARTTLS'],
       disableReverseLookup: true,
       onAuth: ({ username, password }, _, done) => done(null, { user: `${username}:${password}` }),
-      async onData(stream, { user, envelope }, done) {
-        mails.push({ user, to: envelope.rcptTo[0].address, text: await text(stream) });
+      async onData(stream, { user, envelope, secure }, done) {
+        mails.push({ user, secure, to: envelope.rcptTo[0].address, text: await text(stream) });
         done();
       },
     });
@@ -138,6 +152,7 @@ test('alert_url', async (t) => {
     t.after(() => server.close());
     await tryUrl(`smtp://me:hush@127.0.0.1:${server.server.address().port}?to=ann@example.org`);
     assert.deepEqual([mails[0].user, mails[0].to], ['me:hush', 'ann@example.org']);
+    assert.equal(mails[0].secure, true);
     assert.match(mails[0].text, /^Subject: Sleetgarden: a test/m);
   });
 

@@ -32,6 +32,8 @@ test('webhooks', async (t) => {
     expect(403, await ann.delete(`/admin/webhooks/${hook.id}`));
     const add = (fields) => root.post('/admin/webhooks', { url: receiver.url, ...fields });
     expectProblem(400, /URL/, await add({ url: `ftp://${receiver.host}` }));
+    const discord = `${receiver.url}/api/webhooks/123456789012345678/token`;
+    expectProblem(400, /alert_url/, await add({ url: discord }));
     for (const events of [[], 'PhotoReady', [7], ['Nothing'], ['ScanRequested']]) {
       expectProblem(400, /event type/, await add({ events }));
     }
@@ -113,6 +115,33 @@ test('webhooks', async (t) => {
       return (await deadLetters())[0];
     });
     assert.equal(letter.event.payload.title, 'bad');
+  });
+
+  await t.test('Retry-After holds back every event for that receiver', async (t) => {
+    for (const status of [429, 500]) {
+      const { receiver } = await subscribe(t);
+      const moments = [];
+      receiver.answer = ({ response }) => {
+        response.setHeader('retry-after', '1');
+        return moments.push(performance.now()) === 1 ? status : 200;
+      };
+      await report(ann, 'first');
+      await report(ann, 'second');
+      await receiver.accepts(2);
+      assert.ok(moments[1] - moments[0] >= 990, `${status}: ${moments}`);
+    }
+  });
+
+  await t.test('a receiver that refuses everything is called down', async (t) => {
+    const { receiver } = await subscribe(t);
+    const warning = async () =>
+      (await app.admin('status')).warnings.find(({ code }) => code === 'receiver_down');
+    receiver.answer = () => 404;
+    for (const title of ['one', 'two']) await report(ann, title);
+    assert.match((await until('it is down', warning)).message, /answered 404/);
+    receiver.answer = () => 200;
+    await report(ann, 'three');
+    await until('it is back', async () => !(await warning()));
   });
 
   await t.test('410 pauses the webhook and keeps its events', async (t) => {

@@ -106,7 +106,7 @@ int rig_tls_before(const struct peer *peer, const char *when) {
     assert_non_null(getcwd(top, sizeof top));
     struct child *front = rig_spawn(
         TEXTF("[ -f key.pem ] || openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256"
-              " -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+              " -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1,DNS:relay.localhost"
               " -keyout key.pem -out cert.pem 2>/dev/null;"
               "exec node '%s/tests/unit/publish/tls_front.js' %d %s",
               top, peer->port, when));

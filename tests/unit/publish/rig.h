@@ -58,6 +58,6 @@ void peer_close_all(void);
 int peer_dead_port(void); /* Refuses connections, unless a server binds it with SO_REUSEADDR. */
 
 /* Puts TLS before a peer, "at-once" or after "starttls", and returns the port. Its certificate is
- * for 127.0.0.1, and is trusted only after rig_trust_tls. */
+ * for 127.0.0.1 and relay.localhost, and is trusted only after rig_trust_tls. */
 int rig_tls_before(const struct peer *peer, const char *when);
 void rig_trust_tls(void);

@@ -1,5 +1,7 @@
 /* Each alert service gets its own format, in which text stays text. */
 /* Runs on: sanitizers, disk. */
+#include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "rig.h"
@@ -52,6 +54,23 @@ static void test_gotify_gets_its_token(UNUSED void **state) {
     assert_has(request, "\nX-Gotify-Key: A1\r\n");
     assert_has(request, "{\"title\":\"T\",\"message\":\"B\",\"priority\":8}");
     assert_has(request_for("http://", "/message?token=A1"), "POST /message?token=A1 ");
+}
+
+static void test_discord_gets_content_that_fits_and_pings_nobody(UNUSED void **state) {
+    const char *path = "/api/webhooks/123456789012345678/T-k_n";
+    set_alert("T", "@everyone");
+    const char *request = request_for("http://", path);
+    assert_has(request, TEXTF("POST %s?wait=true ", path));
+    assert_has(request, "{\"content\":\"**T**\\n@everyone\",\"allowed_mentions\":{\"parse\":[]}}");
+    assert_has(request_for("http://", "/api/v10/webhooks/123456789012345678/T?thread_id=1"),
+               "/T?thread_id=1&wait=true ");
+    assert_has(request_for("http://", TEXTF("%s/slack", path)), "\"text\":");
+    assert_has(request_for("http://", "/api/webhooks/7/alerts"), "\"status\":");
+
+    set_alert(TEXTF("%0500d", 0), TEXTF("%05000d", 0));
+    json_t *body = json_loads(strchr(request_for("http://", path), '{'), 0, NULL);
+    assert_in_range(json_string_length(json_object_get(body, "content")), 1900, 2000);
+    json_decref(body);
 }
 
 static void test_a_plain_webhook_gets_the_status_and_ascii_headers(UNUSED void **state) {
@@ -144,26 +163,40 @@ static void test_each_end_of_a_mail_has_its_outcome(UNUSED void **state) {
     }
 }
 
-static void test_mail_uses_verified_tls(UNUSED void **state) {
+static void test_a_relay_on_loopback_may_be_self_signed(UNUSED void **state) {
     int upgraded = rig_tls_before(PEER(HELLO, ENVELOPE, VERDICT("250 ok\r\n")), "starttls");
     int secure = rig_tls_before(PEER(GREETING, HELLO, ENVELOPE, VERDICT("250 ok\r\n")), "at-once");
-    assert_ends(mail_to("smtp://", upgraded), DELIVERY_UNREACHABLE, "certificate");
-    assert_ends(mail_to("smtps://", secure), DELIVERY_UNREACHABLE, "certificate");
-    rig_trust_tls();
     assert_ends(mail_to("smtp://", upgraded), DELIVERY_ACCEPTED, "250");
     assert_ends(mail_to("smtps://", secure), DELIVERY_ACCEPTED, "250");
+}
+
+/* libcurl itself resolves relay.localhost to loopback, but the publisher takes it for another
+ * machine. */
+static void test_any_other_relay_needs_a_trusted_certificate(UNUSED void **state) {
+    int upgraded = rig_tls_before(PEER(HELLO, ENVELOPE, VERDICT("250 ok\r\n")), "starttls");
+    int secure = rig_tls_before(PEER(GREETING, HELLO, ENVELOPE, VERDICT("250 ok\r\n")), "at-once");
+    const char *urls[] = {TEXTF("smtp://relay.localhost:%d?to=a@b", upgraded),
+                          TEXTF("smtps://relay.localhost:%d?to=a@b", secure)};
+    setenv("no_proxy", "*", 1);
+    for (size_t i = 0; i < COUNT(urls); i++)
+        assert_ends(rig_send(ADAPTER_ALERT, urls[i]), DELIVERY_UNREACHABLE, "certificate");
+    rig_trust_tls();
+    for (size_t i = 0; i < COUNT(urls); i++)
+        assert_ends(rig_send(ADAPTER_ALERT, urls[i]), DELIVERY_ACCEPTED, "250");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_ntfy_gets_json_at_its_root),
         RIG_TEST(test_gotify_gets_its_token),
+        RIG_TEST(test_discord_gets_content_that_fits_and_pings_nobody),
         RIG_TEST(test_a_plain_webhook_gets_the_status_and_ascii_headers),
         RIG_TEST(test_a_mail_is_complete),
         RIG_TEST(test_any_text_makes_short_ascii_lines_and_no_header),
         RIG_TEST(test_mail_reaches_the_recipients_that_exist),
         RIG_TEST(test_each_end_of_a_mail_has_its_outcome),
-        RIG_TEST(test_mail_uses_verified_tls),
+        RIG_TEST(test_a_relay_on_loopback_may_be_self_signed),
+        RIG_TEST(test_any_other_relay_needs_a_trusted_certificate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,10 +73,23 @@ static void test_silence_times_out_while_others_are_served(UNUSED void **state) 
     assert_ends(rig_send(ADAPTER_WEBHOOK, TEXTF("http://127.0.0.1:%d", port)), DELIVERY_ACCEPTED,
                 "");
     for (size_t i = 0; i < STALL_COUNT; i++) assert_int_equal(stalls[i].parcel->done_count, 0);
-    skipped_s += 14;
+    skipped_s += 20;
     for (size_t i = 0; i < STALL_COUNT; i++) {
         assert_ends(stalls[i].parcel, stalls[i].outcome, "timed out");
     }
+}
+
+static void test_a_webhook_waits_the_15_s_that_the_standard_asks_for(UNUSED void **state) {
+    struct peer *slow = peer_open(NULL, 0);
+    struct parcel *parcel = rig_send(ADAPTER_WEBHOOK, TEXTF("http://127.0.0.1:%d", slow->port));
+    AWAIT(slow->connections && strstr(slow->heard.bytes, "}"));
+    skipped_s += 15;
+    int port = PEER({"}", "HTTP/1.1 204 OK\r\n\r\n"})->port;
+    assert_ends(rig_send(ADAPTER_WEBHOOK, TEXTF("http://127.0.0.1:%d", port)), DELIVERY_ACCEPTED,
+                "");
+    assert_int_equal(parcel->done_count, 0);
+    skipped_s += 15;
+    assert_ends(parcel, DELIVERY_UNANSWERED, "timed out");
 }
 
 static void test_cancelling_at_once(UNUSED void **state) {
@@ -107,6 +120,7 @@ static void test_only_a_delivery_keeps_the_loop_alive(UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_silence_times_out_while_others_are_served),
+        RIG_TEST(test_a_webhook_waits_the_15_s_that_the_standard_asks_for),
         RIG_TEST(test_cancelling_at_once),
         RIG_TEST(test_cancelling_while_an_answer_is_awaited),
         RIG_TEST(test_only_a_delivery_keeps_the_loop_alive),

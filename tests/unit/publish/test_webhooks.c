@@ -2,6 +2,7 @@
 /* Runs on: sanitizers, disk. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "rig.h"
 
@@ -72,6 +73,28 @@ static void test_each_status_has_its_outcome_over_one_connection(UNUSED void **s
     assert_lacks(peer->heard.bytes, "/moved");
 }
 
+static int64_t wait_after(int status, const char *retry_after) {
+    struct parcel *parcel =
+        post_to(PEER(answer(status, TEXTF("Retry-After: %s\r\n", retry_after)))->port);
+    AWAIT(parcel->done_count);
+    return parcel->delivery.retry_after_ms;
+}
+
+static void test_retry_after_is_read_and_bounded(UNUSED void **state) {
+    assert_int_equal(wait_after(429, "120"), 2 * MINUTE_MS);
+    assert_int_equal(wait_after(500, "7"), 7 * SECOND_MS);
+    assert_int_equal(wait_after(503, "999999"), DAY_MS);
+    assert_int_equal(wait_after(503, "Sun, 06 Nov 1994 08:49:37 GMT"), 0);
+    assert_int_equal(wait_after(503, "soon"), 0);
+    assert_int_equal(wait_after(503, "-5"), 0);
+    assert_int_equal(wait_after(200, "120"), 0);
+
+    char date[40];
+    time_t in_an_hour = time(NULL) + 3600;
+    strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S GMT", gmtime(&in_an_hour));
+    assert_in_range(wait_after(503, date), HOUR_MS - MINUTE_MS, HOUR_MS);
+}
+
 static void test_no_connection_is_unreachable_and_a_broken_one_unanswered(UNUSED void **state) {
     assert_ends(post_to(peer_dead_port()), DELIVERY_UNREACHABLE, "cannot connect");
     assert_ends(post_to(PEER({"}", NULL})->port), DELIVERY_UNANSWERED, "no answer");
@@ -120,6 +143,7 @@ int main(void) {
         RIG_TEST(test_new_secrets_differ_and_malformed_ones_sign_nothing),
         RIG_TEST(test_the_request_has_its_headers_and_none_injected),
         RIG_TEST(test_each_status_has_its_outcome_over_one_connection),
+        RIG_TEST(test_retry_after_is_read_and_bounded),
         RIG_TEST(test_no_connection_is_unreachable_and_a_broken_one_unanswered),
         RIG_TEST(test_a_kept_connection_that_died_blames_no_message),
         RIG_TEST(test_an_endless_answer_is_not_read_to_its_end),
