@@ -40,7 +40,7 @@ include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
 SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis libutf8proc \
-	libqrencode libarchive expat
+	libqrencode libarchive expat glib-2.0
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat \
 	libseccomp libutf8proc
@@ -71,6 +71,7 @@ $(BUILD)/sleetgarden-render: $(call archives,$(RENDER_FOLDERS))
 	$(link) $(call libs,$(RENDER_PACKAGES))
 
 $(BUILD)/lib/http.a: $(LLHTTP_OBJECTS)
+$(BUILD)/lib/model.a: $(BUILD)/embedded/towns.o
 $(BUILD)/lib/%.a: $$(call objects,$$(call sources,$$*))
 	@mkdir -p $(@D)
 	@rm -f $@ && $(AR) qcs $@ $^

@@ -89,6 +89,7 @@ dist: vendor/node_modules/.package-lock.json
 	@git ls-files -z | xargs -0 cp --parents -t $(DIST) $(BROWSER_LICENCES) \
 		$(addprefix vendor/node_modules/,$(BROWSER_SOURCES))
 ifdef LLHTTP_OBJECTS
+	@install -m 644 $(TOWNS) $(DIST)/vendor/bundle
 	@install -D -m 644 -t $(DIST)/vendor/bundle/llhttp $(LLHTTP_SOURCES)/*.c \
 		$(LLHTTP_HEADERS)/llhttp.h $(LLHTTP_LICENCE)
 endif

@@ -4,9 +4,9 @@
 #include "api/core/request.h"
 
 /* accounts/account.c */
-step_fn handle_account_show, handle_member_list, handle_password_change_parse,
-    handle_password_change_hash, handle_password_change_store, handle_session_list,
-    handle_session_end, handle_session_end_others;
+step_fn handle_account_show, handle_account_update, handle_member_list,
+    handle_password_change_parse, handle_password_change_hash, handle_password_change_store,
+    handle_session_list, handle_session_end, handle_session_end_others;
 
 /* accounts/events.c */
 step_fn handle_event_list;

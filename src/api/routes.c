@@ -71,6 +71,7 @@ const struct route routes[] = {
     {"GET", "/session", ANYONE, .begin = handle_health_snapshot, .read = handle_session_show},
     {"DELETE", "/session", ANYONE, .write = handle_session_close},
     {"GET", "/account", MAY_READ, .read = handle_account_show},
+    {"PATCH", "/account", MAY_EDIT, .write = handle_account_update, JSON("timeZone")},
     {"POST", "/account/password", MAY_MANAGE_OWN_TOKENS,
         PASSWORD_STEPS(handle_password_change_parse, handle_password_change_hash,
                        handle_password_change_store),

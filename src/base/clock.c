@@ -33,8 +33,10 @@ static struct tm utc_of(int64_t wall_ms) {
 struct time_text clock_rfc3339(int64_t wall_ms) {
     struct tm utc = utc_of(wall_ms);
     struct time_text time;
-    size_t length = strftime(time.text, sizeof time.text, "%Y-%m-%dT%H:%M:%S", &utc);
     int milliseconds = (int)((wall_ms % 1000 + 1000) % 1000);
+    /* strftime would write the year 98 with two digits. */
+    size_t length = (size_t)snprintf(time.text, sizeof time.text, "%04d", utc.tm_year + 1900);
+    length += strftime(time.text + length, sizeof time.text - length, "-%m-%dT%H:%M:%S", &utc);
     snprintf(time.text + length, sizeof time.text - length, ".%03dZ", milliseconds);
     return time;
 }

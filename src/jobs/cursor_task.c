@@ -105,6 +105,7 @@ static struct cursor_task *add_task(struct cursor_task *list, const struct curso
 
 struct cursor_task *cursor_tasks_open(const struct services *services) {
     struct cursor_task *list = add_task(NULL, &rescan_task, RESCAN_TASK, services);
+    list = add_task(list, &redate_task, "redate", services);
     for (enum consumer_id id = 0; id < CONSUMER_COUNT; id++) {
         if (consumer_code[id]->is_needed)
             list = add_task(list, &backfill_task, consumers[id].name, services);

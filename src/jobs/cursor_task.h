@@ -38,7 +38,7 @@ struct cursor_task_type {
     /* On the writer. It updates task->progress, which is then saved in the same transaction. */
     bool (*save)(struct db *, struct cursor_task *, struct err *);
 };
-extern const struct cursor_task_type rescan_task, backfill_task;
+extern const struct cursor_task_type rescan_task, backfill_task, redate_task;
 
 struct cursor_task {
     const struct cursor_task_type *type;

@@ -18,6 +18,7 @@ struct user {
     bool is_disabled;
     int64_t quota_bytes;
     int64_t used_bytes;
+    const char *time_zone; /* an IANA name, or NULL */
 };
 
 enum scope { SCOPE_UPLOAD, SCOPE_READ, SCOPE_WRITE, SCOPE_METRICS, SCOPE_ADMIN, SCOPE_COUNT };

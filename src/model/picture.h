@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/macros.h"
+#include "model/date.h"
 
 /* Raise this whenever the same original would give different thumbnails. Their storage keys and
  * URLs depend on it. */
@@ -20,14 +21,6 @@ struct dimensions {
 
 /* The longest side becomes 150, 600 or 1200, rounded to nearest; never enlarged, never 0. */
 struct dimensions variant_dimensions(enum variant variant, struct dimensions upright);
-
-/* A camera's clock: wall time with no zone, unless the file names one. */
-struct taken_time {
-    bool known;
-    bool has_offset;
-    int32_t offset_minutes; /* east of UTC */
-    int64_t wall_s;         /* the date and time as written, counted as if they were UTC */
-};
 
 /* Each number is 0 if it is unknown. */
 struct exposure {
@@ -102,6 +95,7 @@ struct picture {
     char content_type[48];     /* by content; empty if the bytes were not recognised */
     struct dimensions upright; /* once the file's orientation has been applied */
     struct taken_time taken;
+    struct taken_time lesser_time; /* from a tag that may hold an editor's time instead */
     enum kind kind;
     int64_t frames;      /* 1 for a still picture; 0 for a video */
     int64_t duration_ms; /* 0 if it is unknown, or a still picture */

@@ -34,10 +34,8 @@ struct render_answer {
     uint32_t reason;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes;
-    int64_t taken_wall_s;
-    int32_t taken_offset_minutes;
-    uint32_t taken_known;
-    uint32_t taken_has_offset;
+    struct time_text taken; /* both by date_format */
+    struct time_text lesser_time;
     uint32_t width;
     uint32_t height;
     uint32_t thumbnail_bytes[RENDER_THUMBNAIL_COUNT];

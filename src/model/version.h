@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "model/dates/photo_date.h"
 #include "model/failure.h"
 #include "model/path.h"
 #include "model/picture.h"
@@ -37,7 +38,8 @@ struct photo {
     int64_t owner_key;
     const char *owner_id;
     int64_t current_number;
-    int64_t sort_ms;
+    struct photo_date date;
+    int64_t sort_ms;            /* that date's wall clock, by which lists are ordered */
     int64_t deleted_ms;         /* 0 unless it is in the trash */
     int64_t deleted_running_ms; /* the same moment, by db_running_ms */
     int64_t created_ms;
@@ -55,6 +57,8 @@ struct photo {
     const char *caption; /* NULL to use the file's caption */
     struct taken_time edited_time;
     bool is_favourite;
+
+    struct taken_time sidecar_time;
 };
 
 struct version {
@@ -143,15 +147,9 @@ static inline bool version_came_by_path(const struct version *v) {
     return text_index(v->source, path_source_names, SOURCE_COUNT) >= 0;
 }
 
-static inline const struct taken_time *version_taken(const struct version *v) {
-    return v->photo.edited_time.known ? &v->photo.edited_time : &v->picture.taken;
-}
-
-/* The photo's time in the timeline: when it was taken, by the camera's wall clock. Without that, it
- * is the file's modification time, or else the time of the upload. */
-static inline int64_t version_sort_ms(const struct version *v) {
-    if (version_taken(v)->known) return version_taken(v)->wall_s * 1000;
-    return v->file_time_ms != TIME_UNKNOWN ? v->file_time_ms : v->photo.created_ms;
+/* The place that applies to the photo. */
+static inline struct place version_place(const struct version *v) {
+    return v->description.place;
 }
 
 struct version_list {

@@ -51,10 +51,8 @@ static void render(const struct work *work) {
         .reason = result.failure.reason,
         .needs_bytes = result.needs_bytes,
         .needs_at_worst_bytes = result.needs_at_worst_bytes,
-        .taken_wall_s = result.picture.taken.wall_s,
-        .taken_offset_minutes = result.picture.taken.offset_minutes,
-        .taken_known = result.picture.taken.known,
-        .taken_has_offset = result.picture.taken.has_offset,
+        .taken = date_format(&result.picture.taken),
+        .lesser_time = date_format(&result.picture.lesser_time),
         .width = result.picture.upright.width,
         .height = result.picture.upright.height,
     };

@@ -119,6 +119,7 @@ static void report_picture(const struct decoding *d, struct render_result *resul
  * reported even if there are no thumbnails. */
 static void report_pairing_fields(const struct decoding *d, struct picture *picture) {
     picture->taken = d->metadata.taken;
+    picture->lesser_time = d->metadata.lesser_time;
     picture->duration_ms = d->duration_ms;
     TEXT_COPY(picture->content_id, d->metadata.content_id);
 }

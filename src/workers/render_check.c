@@ -8,9 +8,6 @@
 #include "workers/webp_check.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
-#define YEAR_1_BEGINS_S (-62135596800LL)
-#define YEAR_9999_ENDS_S 253402300799LL
-#define OFFSET_MAX_MINUTES (24 * 60 - 1)
 
 _Static_assert(sizeof((struct render_answer *)0)->thumb_hash >= THUMB_HASH_MAX_BYTES,
                "an answer holds any ThumbHash");
@@ -32,18 +29,9 @@ static bool is_failure_of_a_render(uint32_t class, uint32_t reason) {
     return class == FAILURE_PERMANENT && reason_is_unrenderable(reason);
 }
 
-static bool check_taken(const struct render_answer *answer, struct taken_time *taken,
-                        struct err *e) {
-    if (answer->taken_known > 1 || answer->taken_has_offset > answer->taken_known)
-        return fail(e, ERR_INVALID, "a time that is neither known nor unknown");
-    taken->known = answer->taken_known;
-    taken->has_offset = answer->taken_has_offset;
-    if (taken->known) taken->wall_s = answer->taken_wall_s;
-    if (taken->has_offset) taken->offset_minutes = answer->taken_offset_minutes;
-    return (taken->wall_s >= YEAR_1_BEGINS_S && taken->wall_s <= YEAR_9999_ENDS_S &&
-            taken->offset_minutes >= -OFFSET_MAX_MINUTES &&
-            taken->offset_minutes <= OFFSET_MAX_MINUTES) ||
-           fail(e, ERR_INVALID, "a time out of range");
+static bool check_time(const struct time_text *sent, struct taken_time *time, struct err *e) {
+    return (TEXT_IS_VALID(sent->text) && (!*sent->text || date_parse(sent->text, time))) ||
+           fail(e, ERR_INVALID, "a misshapen time");
 }
 
 /* Checks the fields that pairing uses. They come with every answer, even a failure, because a file
@@ -57,7 +45,8 @@ static bool check_pairing_fields(const struct render_answer *answer, struct pict
         return fail(e, ERR_INVALID, "a duration out of range");
     TEXT_COPY(picture->content_id, answer->content_id);
     picture->duration_ms = answer->duration_ms;
-    return check_taken(answer, &picture->taken, e);
+    return check_time(&answer->taken, &picture->taken, e) &&
+           check_time(&answer->lesser_time, &picture->lesser_time, e);
 }
 
 static bool check_thumb_hash(const struct render_answer *answer, struct thumb_hash *hash,

@@ -79,7 +79,7 @@ static void check_date(const char *text) {
     require_valid_time(taken_time_parse("2023:12:30 23:04:21", text));
     struct taken_time taken = taken_time_parse(text, "");
     require_valid_time(taken);
-    if (!taken.known) return;
+    if (!taken.known || taken.precision != PRECISION_SECOND) return;
 
     struct tm fields;
     char standard[32];

@@ -29,12 +29,7 @@ void require_valid_line(const char *text, size_t capacity) {
 }
 
 void require_valid_time(struct taken_time taken) {
-    const int64_t year_1_begins_s = -62135596800;
-    const int64_t year_9999_ends_s = 253402300799;
-    REQUIRE(taken.known || (taken.wall_s == 0 && !taken.has_offset));
-    REQUIRE(taken.has_offset || taken.offset_minutes == 0);
-    REQUIRE(taken.wall_s >= year_1_begins_s && taken.wall_s <= year_9999_ends_s);
-    REQUIRE(taken.offset_minutes > -24 * 60 && taken.offset_minutes < 24 * 60);
+    REQUIRE(date_is_valid(&taken));
 }
 
 void require_valid_description(const struct description *description) {

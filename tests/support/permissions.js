@@ -48,6 +48,7 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'POST /issues {"title":"Blurred","description":"Very.","photoId":"$photo"}'],
 
   [READERS, 'GET /account'],
+  [OWNERS, 'PATCH /account {"timeZone":"Europe/Berlin"}'],
   [BROWSERS, 'POST /account/password', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/$token'],
   [BROWSERS, 'GET /sessions', 'DELETE /sessions/$session', 'DELETE /sessions'],
   ['adminSession command', 'GET /admin/tokens', 'POST /admin/tokens'],

@@ -1,9 +1,11 @@
-/* The routes for the caller's own account: its usage, its password and its sessions. */
+/* The routes for the caller's own account: its usage, its time zone, its password and its sessions.
+ */
 #include "api/core/auth.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "app/accounts/sign_in.h"
+#include "app/accounts/time_zones.h"
 #include "app/ingest/quota.h"
 #include "store/accounts/users.h"
 #include "store/photos/timeline.h"
@@ -15,14 +17,23 @@ bool handle_account_show(struct request *r, struct err *e) {
     /* clang-format off */
     return timeline_count_ready(r->db, user->key, &photos, e) &&
            quota_used_bytes(r->db, user, &used_bytes, e) &&
-           reply_data(r, 200, json_pack("{ss sb sI so sI sI}",
+           reply_data(r, 200, json_pack("{ss sb ss? sI so sI sI}",
                "name", user->name,
                "isAdmin", user->is_admin,
+               "timeZone", user->time_zone,
                "usedBytes", (json_int_t)used_bytes,
                "quotaBytes", user->quota_bytes == NO_QUOTA ? json_null() : json_integer(user->quota_bytes),
                "photoCount", (json_int_t)photos,
                "trashRetentionMs", (json_int_t)r->settings->trash_retention_ms));
     /* clang-format on */
+}
+
+bool handle_account_update(struct request *r, struct err *e) {
+    const char *zone = NULL;
+    if (!body_text(r, "timeZone", &zone, e)) return false;
+    bool is_given = json_object_get(r->body, "timeZone") != NULL;
+    if (is_given && !account_set_time_zone(r->db, &r->caller.user, zone, e)) return false;
+    return handle_account_show(r, e);
 }
 
 bool handle_member_list(struct request *r, struct err *e) {

@@ -26,17 +26,14 @@ static json_t *file_json(const struct version *v) {
 }
 
 /* Takes over `albums`. */
-static json_t *sidecar_json(struct arena *a, const struct version *v, json_t *albums) {
-    const char *taken = taken_text(a, version_taken(v));
-    struct time_text sorted = clock_rfc3339(v->photo.sort_ms);
+static json_t *sidecar_json(const struct version *v, json_t *albums) {
     json_t *json = file_json(v);
     json_object_update_new(json, description_json(v));
     json_object_del(json, "thumbHash");
     if (v->photo.caption) json_object_set_new(json, "caption", json_string(v->photo.caption));
+    json_object_update_new(json, date_json(&v->photo.date));
     /* clang-format off */
-    json_object_update_new(json, json_pack("{ss? ss so sb so s[]}",
-        "takenAt", taken,
-        "sortAt", taken ? taken : sorted.text,
+    json_object_update_new(json, json_pack("{so sb so s[]}",
         "createdAt", time_json(v->photo.created_ms),
         "favourite", v->photo.is_favourite,
         "albums", albums,
@@ -63,7 +60,7 @@ static bool add_other_versions(struct request *r, const struct version *current,
         bool is_kept = v->storage_key && !status_is_open(v->status);
         if (!is_kept || text_equal(v->sha256, current->sha256) || has_hash(files, v->sha256))
             continue;
-        json_t *json = sidecar_json(r->arena, v, json_array());
+        json_t *json = sidecar_json(v, json_array());
         json_object_update_new(
             json, json_pack("{sb sI}", "favourite", false, "version", (json_int_t)v->number));
         json_array_append_new(files, json);
@@ -78,7 +75,7 @@ static bool add_photo(struct request *r, const struct version *v, json_t *items,
         !exports_albums_of(r->db, v->photo.key, &albums, e)) {
         return false;
     }
-    json_t *json = sidecar_json(r->arena, v, albums);
+    json_t *json = sidecar_json(v, albums);
     json_t *other_versions = json_array();
     json_object_set_new(json, "otherVersions", other_versions);
     json_array_append_new(items, json);

@@ -46,7 +46,8 @@ static bool update_time(struct request *r, struct version *v, struct err *e) {
     if (!body_text(r, "takenAt", &text, e)) return false;
     if (text && !date_parse(text, &time)) {
         return fail(e, ERR_INVALID,
-                    "\"takenAt\" must be a time like 2024-07-01T10:15:00, perhaps with an offset.");
+                    "\"takenAt\" must be a time like 2024-07-01T10:15:00, perhaps with an offset, "
+                    "or a day, month or year like 2024-07-01, 2024-07 or 2024.");
     }
     return edit_time(r->db, v, time, e);
 }

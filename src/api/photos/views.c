@@ -1,7 +1,6 @@
 #include "api/photos/views.h"
 
 #include <sodium.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/core/reply.h"
@@ -21,13 +20,15 @@ json_t *time_json(int64_t wall_ms) {
     return wall_ms ? json_string(clock_rfc3339(wall_ms).text) : json_null();
 }
 
-const char *taken_text(struct arena *a, const struct taken_time *taken) {
-    if (!taken->known) return NULL;
-    struct time_text time = clock_rfc3339(taken->wall_s * 1000);
-    if (!taken->has_offset) return arena_printf(a, "%.19s", time.text);
-    int minutes = abs(taken->offset_minutes);
-    return arena_printf(a, "%.19s%c%02d:%02d", time.text, taken->offset_minutes < 0 ? '-' : '+',
-                        minutes / 60, minutes % 60);
+json_t *date_json(const struct photo_date *date) {
+    struct time_text time = photo_date_format(date);
+    /* clang-format off */
+    return json_pack("{ss? ss ss ss}",
+        "takenAt", photo_date_is_taken(date) ? time.text : NULL,
+        "sortAt", time.text,
+        "dateSource", date_source_names[date->source],
+        "datePrecision", precision_names[date->time.precision]);
+    /* clang-format on */
 }
 
 static const char *message_of(struct arena *a, enum reason reason, const char *detail) {
@@ -118,8 +119,8 @@ json_t *description_json(const struct version *v) {
 }
 
 /* The fields for anyone who may see the version. `original_url` may be NULL. */
-static json_t *file_json(struct arena *a, const struct version *v, const char *original_url,
-                         bool is_downloadable) {
+static json_t *file_json(const struct version *v, const char *original_url, bool is_downloadable) {
+    const struct taken_time *taken = &v->picture.taken;
     /* clang-format off */
     json_t *json = json_pack("{ss ss sI ss? so so ss? ss? sb}",
         "status", status_names[v->status],
@@ -128,7 +129,7 @@ static json_t *file_json(struct arena *a, const struct version *v, const char *o
         "contentType", text_or_null(v->picture.content_type),
         "width", count_json(v->picture.upright.width),
         "height", count_json(v->picture.upright.height),
-        "takenAt", taken_text(a, &v->picture.taken),
+        "takenAt", date_is_plausible(v, taken) ? date_format_seconds(taken).text : NULL,
         "originalUrl", original_url,
         "downloadable", is_downloadable);
     /* clang-format on */
@@ -154,7 +155,7 @@ json_t *version_json(struct arena *a, const struct version *v) {
     json_t *json =
         json_pack("{ss sb so}", "uploadId", v->upload_id, "current",
                   v->number == v->photo.current_number, "createdAt", time_json(v->created_ms));
-    json_object_update_new(json, file_json(a, v, url, version_may_be_read(v)));
+    json_object_update_new(json, file_json(v, url, version_may_be_read(v)));
     json_object_update_new(json, outcome_json(a, v, v->detail));
     return json;
 }
@@ -197,11 +198,18 @@ static json_t *owner_fields_json(struct request *r, const struct photo_view *vie
 }
 
 /* Replaces the file's values in `json` with those that the owner has edited. */
-static void apply_edits(const struct version *v, const char *taken, json_t *json) {
+static void apply_edits(const struct version *v, json_t *json) {
     const char *caption = v->photo.caption;
     if (caption)
         json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
-    if (v->photo.edited_time.known) json_object_set_new(json, "takenAt", json_string(taken));
+}
+
+/* A viewer who is not shown the owner's edits gets the date that the file alone gives. */
+static struct photo_date date_shown_to(const struct viewer *viewer, const struct version *v) {
+    if (edits_are_shown_to(viewer) || v->photo.date.source > DATE_SIDECAR) return v->photo.date;
+    struct version unedited = *v;
+    unedited.photo.edited_time = unedited.photo.sidecar_time = (struct taken_time){0};
+    return photo_date_choose(&unedited);
 }
 
 static json_t *senders_json(struct request *r, const struct version *v) {
@@ -218,14 +226,14 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     const char *url = arena_printf(a, "%s/photos/%s", router_prefix(r), photo->id);
     const char *original_url =
         access_may_download(viewer) ? arena_printf(a, "%s/original", url) : NULL;
-    const char *taken = taken_text(a, version_taken(v));
+    struct photo_date date = date_shown_to(viewer, v);
 
     json_t *json = json_pack("{ss}", "id", photo->id);
     json_object_update_new(json,
-                           file_json(a, v, original_url, download_is_available(r->db, viewer, v)));
+                           file_json(v, original_url, download_is_available(r->db, viewer, v)));
+    json_object_update_new(json, date_json(&date));
     /* clang-format off */
-    json_object_update_new(json, json_pack("{ss so ss so ss? so ss*}",
-        "sortAt", taken ? taken : clock_rfc3339(photo->sort_ms).text,
+    json_object_update_new(json, json_pack("{so ss so ss? so ss*}",
         "createdAt", time_json(photo->created_ms),
         "statusUrl", url,
         "thumbs", thumbs_json(r, v),
@@ -233,7 +241,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
         "senders", senders_json(r, v),
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
-    if (edits_are_shown_to(viewer)) apply_edits(v, taken, json);
+    if (edits_are_shown_to(viewer)) apply_edits(v, json);
     if (!access_may_locate(viewer, v)) json_object_set_new(json, "place", json_null());
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {

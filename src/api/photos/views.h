@@ -4,8 +4,8 @@
 
 #include "api/core/request.h"
 
-json_t *time_json(int64_t wall_ms);                                      /* null for 0 */
-const char *taken_text(struct arena *a, const struct taken_time *taken); /* NULL if unknown. */
+json_t *time_json(int64_t wall_ms);               /* null for 0 */
+json_t *date_json(const struct photo_date *date); /* Its four fields. */
 
 /* These two give only the fields and URLs that the request's viewer may see. */
 json_t *photo_json(struct request *r, const struct photo_view *view);

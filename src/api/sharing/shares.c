@@ -52,7 +52,7 @@ static bool parse_expiry(struct request *r, struct share *share, struct err *e) 
     struct taken_time time;
     if (!body_text(r, "expiresAt", &text, e)) return false;
     if (!text) return true;
-    if (!date_parse(text, &time)) {
+    if (!date_parse(text, &time) || time.precision > PRECISION_DAY) {
         return fail(e, ERR_INVALID, "\"expiresAt\" must be a time like 2030-07-01T10:15:00Z.");
     }
     /* An expires_ms of 0 means "never", which the first instant of 1970 must not become. */

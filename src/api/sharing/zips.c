@@ -116,11 +116,6 @@ static bool leave_out(struct sending *s, const char *filename, const struct err 
     return true;
 }
 
-static int64_t modified_ms_of(const struct version *v) {
-    const struct taken_time *taken = version_taken(v);
-    return version_sort_ms(v) - (taken->has_offset ? taken->offset_minutes * MINUTE_MS : 0);
-}
-
 static bool report_loss(struct request *r, struct err *e) {
     const struct sending *s = r->state;
     return original_reader_report_loss(r->db, &s->entry.file, e);
@@ -150,7 +145,8 @@ static bool open_entry(struct request *r, const struct version *v, int64_t *numb
         entry->redaction.bytes =
             (uint8_t *)arena_copy(&entry->arena, source.redaction.bytes, source.redaction.size);
     const char *name = file_names_take(&s->names, r->arena, source.filename, number);
-    return zip_writer_begin_entry(s->writer, name, source.size_bytes, modified_ms_of(v), e);
+    return zip_writer_begin_entry(s->writer, name, source.size_bytes,
+                                  date_instant_ms(&v->photo.date.time), e);
 }
 
 static bool open_next_file(struct request *r, struct err *e) {

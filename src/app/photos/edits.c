@@ -24,10 +24,12 @@ bool edit_caption(struct db *db, struct version *current, const char *caption, s
 
 bool edit_time(struct db *db, struct version *current, struct taken_time time, struct err *e) {
     struct taken_time *kept = &current->photo.edited_time;
-    if (kept->known == time.known && kept->wall_s == time.wall_s &&
-        kept->has_offset == time.has_offset && kept->offset_minutes == time.offset_minutes) {
-        return true;
+    if (time.known && !date_is_in_range(&time)) {
+        return fail(e, ERR_INVALID, "The year must be written in full, and lie between %d and %d.",
+                    DATE_FIRST_YEAR, DATE_LAST_YEAR);
     }
+    time.is_utc = false; /* whoever sets a date means it to be shown as it is written */
+    if (date_equal(kept, &time)) return true;
     *kept = time;
     return save_edit(db, current, "the date", e);
 }

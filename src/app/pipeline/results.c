@@ -125,6 +125,7 @@ bool result_identified(struct db *db, struct version *v, const struct picture *f
     TEXT_COPY(picture->content_type, found->content_type);
     TEXT_COPY(picture->content_id, found->content_id);
     picture->taken = found->taken;
+    picture->lesser_time = found->lesser_time;
     picture->duration_ms = found->duration_ms;
     return versions_save(db, v, v->status, e);
 }

@@ -114,7 +114,7 @@ static struct taken_time creation_time_of(struct box moov) {
     uint64_t seconds = box_number(mvhd, 4, time_bytes(mvhd));
     if (seconds >= SECONDS_FROM_1904_TO_1970) seconds -= SECONDS_FROM_1904_TO_1970;
     if (seconds < 24ULL * 60 * 60 || seconds > YEAR_9999_ENDS_S) return (struct taken_time){0};
-    return (struct taken_time){.known = true, .has_offset = true, .wall_s = (int64_t)seconds};
+    return date_of_instant((int64_t)seconds * SECOND_MS);
 }
 
 /* Reads the tags of a `udta` box. Each holds a length and a language, of two bytes each, and then

@@ -17,6 +17,7 @@
 struct metadata {
     struct orientation orientation;
     struct taken_time taken;
+    struct taken_time lesser_time; /* from a tag that may hold an editor's time instead */
     struct description description;
     bool is_panorama;
     char content_id[CONTENT_ID_BYTES];
@@ -40,6 +41,6 @@ void metadata_set_exposure(struct metadata *metadata, struct exposure exposure);
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude);
 
 /* Parses a date and a UTC offset, such as "2023:12:30 23:04:21" and "+02:00", or
- * "2023-12-30T23:04:21.5+0200" and "". An invalid offset is left out. An invalid date, such as one
- * of spaces or zeros, gives an unknown time. */
+ * "2023-12-30T23:04:21.5+0200" and "". An invalid offset is left out. Without a valid time of day
+ * the date is partial. An invalid date, such as one of spaces or zeros, gives an unknown time. */
 struct taken_time taken_time_parse(const char *date, const char *offset);

@@ -26,15 +26,13 @@ static int take_number(const char **text, const char *separators, int digits) {
     return value;
 }
 
-static bool take_day(const char **text, int64_t *midnight_s) {
+/* Unknown parts at the end are left out, or written as zeros or spaces. */
+static struct taken_time take_day(const char **text) {
     int year = take_number(text, "", 4);
     int month = take_number(text, ":-/.", 2);
     int day = take_number(text, ":-/.", 2);
-    if (year < 1800 || month < 1 || month > 12 || day < 1) return false;
-
-    struct tm date = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
-    *midnight_s = timegm(&date);
-    return date.tm_mday == day; /* timegm turns 30 February into a day in March */
+    if (year < 1800) return (struct taken_time){0};
+    return date_of_day(year, LARGER(month, 0), LARGER(day, 0));
 }
 
 static int apply_am_pm(const char **text, int hour) {
@@ -44,23 +42,26 @@ static int apply_am_pm(const char **text, int hour) {
     return hour > 12 ? hour : hour % 12 + (is_pm ? 12 : 0);
 }
 
-static bool take_time_of_day(const char **text, int *seconds) {
+/* Some Android phones write the hour after midnight as 24, with the right day. */
+static bool take_time_of_day(const char **text, struct taken_time *time) {
     int hour = take_number(text, "T:_-", 2);
     /* In "23:04-05:00" the dash begins a zone; in "23-04-05" it does not. */
     const char *before_seconds = **text == '-' ? "-" : ":.0123456789";
     int minute = take_number(text, ":-.", 2);
     bool has_seconds = **text && strchr(before_seconds, **text);
     int second = has_seconds ? take_number(text, ":-.", 2) : 0;
-    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) {
+    if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second > 59) {
         return false;
     }
-    *text += strspn(*text, ".,0123456789");
+    *text += strspn(*text, ".,");
+    time->millisecond = date_take_fraction(text);
     skip_spaces(text);
-    *seconds = apply_am_pm(text, hour) * 3600 + minute * 60 + second;
+    time->wall_s += apply_am_pm(text, hour % 24) * 3600 + minute * 60 + second;
+    time->precision = PRECISION_SECOND;
     return true;
 }
 
-static bool parse_offset(const char *text, int32_t *offset_minutes) {
+static bool parse_offset(const char *text, int16_t *offset_minutes) {
     skip_spaces(&text);
     if (strncmp(text, "UTC", 3) == 0 || strncmp(text, "GMT", 3) == 0) {
         text += 3;
@@ -72,20 +73,17 @@ static bool parse_offset(const char *text, int32_t *offset_minutes) {
     int hours = take_number(&text, "", 2);
     int minutes = *text ? take_number(&text, ":", 2) : 0;
     if (hours < 0 || hours > 14 || minutes < 0 || minutes > 59) return false;
-    *offset_minutes = sign * (hours * 60 + minutes);
+    *offset_minutes = (int16_t)(sign * (hours * 60 + minutes));
     return true;
 }
 
 struct taken_time taken_time_parse(const char *date, const char *offset) {
-    int64_t midnight_s = 0;
-    int seconds = 0;
-    if (!take_day(&date, &midnight_s) || !take_time_of_day(&date, &seconds)) {
-        return (struct taken_time){0};
-    }
+    struct taken_time taken = take_day(&date);
+    if (taken.precision != PRECISION_DAY || !take_time_of_day(&date, &taken)) return taken;
 
-    struct taken_time taken = {.known = true, .wall_s = midnight_s + seconds};
     bool is_unset_clock = taken.wall_s == 0 || taken.wall_s == QUICKTIME_EPOCH_S;
     if (is_unset_clock) return (struct taken_time){0};
+    taken.is_utc = *date == 'Z';
     taken.has_offset =
         parse_offset(date, &taken.offset_minutes) || parse_offset(offset, &taken.offset_minutes);
     return taken;

@@ -162,9 +162,9 @@ bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_
               " AND v.status = 'ready' AND dv.status = 'ready' AND " HAS_NOTHING_STACKED
               " AND NOT EXISTS (SELECT 1 FROM versions WHERE photo_key = p.key AND key != v.key)"
               " AND ((p.caption, p.guest_name, p.sort_ms) IS (d.caption, d.guest_name, d.sort_ms)"
-              "   OR (p.caption, p.guest_name, p.edited_wall_s, d.caption, d.guest_name,"
-              "       d.edited_wall_s) IS (NULL, NULL, NULL, NULL, NULL, NULL)"
-              "   OR ((p.caption, p.guest_name, p.edited_wall_s) IS (NULL, NULL, NULL)"
+              "   OR (p.caption, p.guest_name, p.edited_time, d.caption, d.guest_name,"
+              "       d.edited_time) IS (NULL, NULL, NULL, NULL, NULL, NULL)"
+              "   OR ((p.caption, p.guest_name, p.edited_time) IS (NULL, NULL, NULL)"
               "       AND NOT EXISTS (SELECT 1 FROM album_photos WHERE photo_key = p.key)))",
               INT(photo_key), INT(recipient_key)),
         "There is no such duplicate.", duplicate_key, e);

@@ -5,8 +5,8 @@
 
 #define NO_SUCH_USER "There is no account of that name. `sleetgarden user list` shows them."
 #define SELECT_USER \
-    "SELECT key, id, name, password_hash, is_admin, is_disabled, quota_bytes, used_bytes" \
-    " FROM users"
+    "SELECT key, id, name, password_hash, is_admin, is_disabled, quota_bytes, used_bytes," \
+    " time_zone FROM users"
 
 /* clang-format off */
 /* Bytes that guests have announced but not sent do not count against the account's quota, here as
@@ -35,10 +35,11 @@ bool users_insert(struct db *db, struct user *user, struct err *e) {
 
 bool users_save(struct db *db, const struct user *user, struct err *e) {
     return RUN(db, e,
-               "UPDATE users SET password_hash = ?, is_admin = ?, is_disabled = ?, quota_bytes = ?"
-               " WHERE key = ?",
+               "UPDATE users SET password_hash = ?, is_admin = ?, is_disabled = ?, quota_bytes = ?,"
+               " time_zone = ? WHERE key = ?",
                TEXT(user->password_hash), INT(user->is_admin), INT(user->is_disabled),
-               INT_IF(user->quota_bytes != NO_QUOTA, user->quota_bytes), INT(user->key));
+               INT_IF(user->quota_bytes != NO_QUOTA, user->quota_bytes), TEXT(user->time_zone),
+               INT(user->key));
 }
 
 bool users_delete(struct db *db, const struct user *user, struct err *e) {
@@ -56,6 +57,7 @@ static bool read_user(struct query q, struct user *user, struct err *e) {
         user->is_disabled = col_int(&q);
         user->quota_bytes = col_int_or(&q, NO_QUOTA);
         user->used_bytes = col_int(&q);
+        user->time_zone = col_text(&q);
     }
     return query_close_one(&q, NO_SUCH_USER, e);
 }

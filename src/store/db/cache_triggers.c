@@ -22,6 +22,7 @@ static const char *const unread_tables[] = {
     "scans",
     "search_stale",
     "stage_results",
+    "stale_dates",
     "status_counts",
     "tallies",
     "tombstones",

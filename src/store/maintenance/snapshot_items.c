@@ -16,12 +16,6 @@
     " WHERE ap.album_key = " album_key " AND m.role IS NOT 'companion'" \
     " AND (m.deleted_ms IS NULL OR m.owner_key = " trash_owner ")"
 
-#define EDITED_TIME \
-    "strftime('%Y-%m-%dT%H:%M:%S', p.edited_wall_s, 'unixepoch') ||" \
-    " iif(p.edited_offset_minutes IS NULL, '', printf('%s%02d:%02d'," \
-    "   iif(p.edited_offset_minutes < 0, '-', '+'), abs(p.edited_offset_minutes) / 60," \
-    "   abs(p.edited_offset_minutes) % 60))"
-
 #define SELECT_PHOTOS \
     "SELECT json_group_array(json_object('id', p.id, 'filename', v.filename," \
     " 'owner', " OWNER_OF("p") ", 'date', date(p.sort_ms / 1000, 'unixepoch')," \
@@ -73,7 +67,7 @@ bool snapshot_list_photos(struct db *db, const struct snapshot_filter *filter, j
 bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struct err *e) {
     return query_json(QUERY(db,
         "SELECT json_object('id', p.id, 'owner', " OWNER_OF("p") ", 'caption', p.caption,"
-        " 'takenAt', " EDITED_TIME ", 'favourite', " JSON_BOOL("p.is_favourite") ","
+        " 'takenAt', p.edited_time, 'favourite', " JSON_BOOL("p.is_favourite") ","
         " 'trashed', " JSON_BOOL("p.deleted_ms NOT NULL") ", 'createdAt', p.created_ms,"
         " 'sender', p.guest_name,"
         " 'albumIds', json((SELECT json_group_array(id) FROM albums WHERE key IN ("

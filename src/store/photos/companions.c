@@ -71,7 +71,7 @@ bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
               " OR EXISTS (SELECT 1 FROM shares WHERE photo_key = ?1)"
               " OR (p.caption NOT NULL AND p.caption IS NOT picture.caption)"
               " OR (p.is_favourite AND picture.is_favourite IS NOT true)"
-              " OR ((p.caption NOT NULL OR p.is_favourite OR p.edited_wall_s NOT NULL)"
+              " OR ((p.caption NOT NULL OR p.is_favourite OR p.edited_time NOT NULL)"
               "   AND " WAS_EDITED_BY_OWNER ")"
               " OR EXISTS (SELECT 1 FROM album_photos a WHERE photo_key = ?1"
               "   AND NOT (" WAS_FILED_WITH_PICTURE ")))",

@@ -1,5 +1,6 @@
 #include "store/photos/photos.h"
 
+#include "store/photos/dates.h"
 #include "store/photos/version_row.h"
 
 #define SELECT_VIEW \
@@ -59,12 +60,13 @@ bool photos_find_thumbnail(struct db *db, const char *id, enum variant variant,
 }
 
 bool photos_save_edits(struct db *db, struct version *v, struct err *e) {
-    v->photo.sort_ms = version_sort_ms(v);
     v->photo.updated_ms = db_now_ms(db);
-    return RUN(db, e,
-               "UPDATE photos SET sort_ms = ?, updated_ms = ?" EDIT_COLUMNS(
-                   AS_ASSIGNMENT) " WHERE key = ?",
-               INT(v->photo.sort_ms), NOW(db), EDIT_COLUMNS(AS_ARGUMENT) INT(v->photo.key));
+    /* clang-format off */
+    return dates_work_out(db, v, e) && RUN(db, e,
+        "UPDATE photos SET updated_ms = ?" EDIT_COLUMNS(AS_ASSIGNMENT) DATE_COLUMNS(AS_ASSIGNMENT)
+        " WHERE key = ?",
+        NOW(db), EDIT_COLUMNS(AS_ARGUMENT) DATE_COLUMNS(AS_ARGUMENT) INT(v->photo.key));
+    /* clang-format on */
 }
 
 bool photos_stack(struct db *db, struct photo *photo, int64_t parent_key, enum photo_role role,

@@ -4,6 +4,13 @@ const char *const photo_role_names[3] = {[ROLE_COPY] = "copy", [ROLE_COMPANION] 
 const char *const pairing_names[PAIRING_REREAD + 1] = {NULL, "detached", "orphaned", "unchecked",
                                                        "reread"};
 
+static struct taken_time col_date(struct query *q) {
+    struct time_text stored;
+    struct taken_time time;
+    stored.text[col_blob(q, stored.text, sizeof stored.text - 1)] = '\0';
+    return *stored.text && date_parse(stored.text, &time) ? time : (struct taken_time){0};
+}
+
 /* How each type of column in version_row.h is read. NULL becomes 0, or an empty array. */
 #define READ_INT(number) number = (__typeof__(number))col_int(q)
 #define READ_NONZERO READ_INT
@@ -13,8 +20,7 @@ const char *const pairing_names[PAIRING_REREAD + 1] = {NULL, "detached", "orphan
 #define READ_CHARS(array) array[col_blob(q, array, sizeof(array) - 1)] = '\0'
 #define READ_ENUM(value, names) value = COL_NAME(q, names)
 #define READ_BYTES(field) (field).size = (uint8_t)col_blob(q, (field).bytes, sizeof(field).bytes)
-#define READ_WALL_TIME(time) (time).known = !col_is_null(q), READ_INT((time).wall_s)
-#define READ_UTC_OFFSET(time) (time).has_offset = !col_is_null(q), READ_INT((time).offset_minutes)
+#define READ_DATE(time) time = col_date(q)
 #define READ_LATITUDE(place) READ_REAL((place).latitude)
 #define READ_LONGITUDE(place) READ_REAL((place).longitude)
 
@@ -31,6 +37,7 @@ void col_version(struct query *q, struct version *v) {
     STATE_COLUMNS(AS_READ)
     METADATA_COLUMNS(AS_READ)
     EDIT_COLUMNS(AS_READ)
+    DATE_COLUMNS(AS_READ)
     v->last_event_id = NULL;
 }
 

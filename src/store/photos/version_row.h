@@ -29,7 +29,6 @@
 /* What is set at the insert, saved by a statement of its own, or derived from other tables. */
 #define OTHER_COLUMNS(X) \
     X("p.current_number",    INT,  photo.current_number) \
-    X("p.sort_ms",           INT,  photo.sort_ms) \
     X("p.deleted_steady",    INT,  photo.deleted_running_ms) \
     X("p.created_ms",        INT,  photo.created_ms) \
     X("p.updated_ms",        INT,  photo.updated_ms) \
@@ -65,8 +64,8 @@
     X("content_type",         CHARS,      picture.content_type) \
     X("width",                NONZERO,    picture.upright.width) \
     X("height",               NONZERO,    picture.upright.height) \
-    X("taken_wall_s",         WALL_TIME,  picture.taken) \
-    X("taken_offset_minutes", UTC_OFFSET, picture.taken) \
+    X("taken_time",           DATE,       picture.taken) \
+    X("lesser_time",          DATE,       picture.lesser_time) \
     X("duration_ms",          NONZERO,    picture.duration_ms) \
     X("content_id",           CHARS,      picture.content_id)
 
@@ -90,10 +89,20 @@
  * lists the places. */
 #define EDIT_COLUMNS(X) \
     X("caption",               TEXT,       photo.caption) \
-    X("edited_wall_s",         WALL_TIME,  photo.edited_time) \
-    X("edited_offset_minutes", UTC_OFFSET, photo.edited_time) \
+    X("edited_time",           DATE,       photo.edited_time) \
+    X("sidecar_time",          DATE,       photo.sidecar_time) \
     X("is_favourite",          INT,        photo.is_favourite) \
     X("is_held",               INT,        photo.is_held)
+
+/* The columns of `photos` that dates_work_out derives from the others. They are saved with every
+ * change of the photo or its current version. */
+#define DATE_COLUMNS(X) \
+    X("sort_ms",      INT,     photo.sort_ms) \
+    X("sort_time",    DATE,    photo.date.time) \
+    X("date_source",  ENUM,    photo.date.source, date_source_names) \
+    X("zone_source",  ENUM,    photo.date.zone_source, zone_source_names) \
+    X("instant_ms",   INT,     photo.date.instant_ms) \
+    X("zone_minutes", INT,     photo.date.zone_minutes)
 
 /* clang-format on */
 
@@ -104,7 +113,8 @@
 #define VERSION_ACCESS_COLUMNS "NULL" ACCESS_COLUMNS(AS_SELECTED)
 #define VERSION_COLUMNS \
     VERSION_ACCESS_COLUMNS OTHER_COLUMNS(AS_SELECTED) STATE_COLUMNS(AS_SELECTED_FROM_V) \
-        METADATA_COLUMNS(AS_SELECTED_FROM_V) EDIT_COLUMNS(AS_SELECTED_FROM_P)
+        METADATA_COLUMNS(AS_SELECTED_FROM_V) EDIT_COLUMNS(AS_SELECTED_FROM_P) \
+            DATE_COLUMNS(AS_SELECTED_FROM_P)
 
 #define SELECT_VERSION \
     "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
@@ -124,11 +134,12 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 /* For an UPDATE: TABLE(AS_ASSIGNMENT) gives ", column = ?" for each row, and TABLE(AS_ARGUMENT)
  * gives the matching values of the version named `v`, each followed by a comma. */
 #define AS_ASSIGNMENT(column, ...) ", " column " = ?"
+#define AS_PARAMETER(...) ", ?"
 #define AS_ARGUMENT(column, type, ...) SAVE_##type(v->__VA_ARGS__),
 
 /* NONZERO and REAL store 0 as NULL. TEXT is a pointer, which may be NULL, and CHARS is an array,
- * which is stored as NULL when it is empty. A time and a place take two columns each. A new type
- * needs a SAVE_ macro here, and a READ_ macro in version_row.c. */
+ * which is stored as NULL when it is empty. DATE is the text of date_format. A place takes two
+ * columns. A new type needs a SAVE_ macro here, and a READ_ macro in version_row.c. */
 #define SAVE_INT(number) INT(number)
 #define SAVE_NONZERO(number) INT_IF((number) != 0, number)
 #define SAVE_REAL(number) REAL_IF((number) != 0, number)
@@ -136,8 +147,8 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 #define SAVE_CHARS(array) TEXT(*(array) ? (array) : NULL)
 #define SAVE_ENUM(value, names) TEXT((names)[value])
 #define SAVE_BYTES(field) BLOB((field).bytes, (field).size)
-#define SAVE_WALL_TIME(time) INT_IF((time).known, (time).wall_s)
-#define SAVE_UTC_OFFSET(time) INT_IF((time).known && (time).has_offset, (time).offset_minutes)
+#define SAVE_DATE(time) \
+    TEXT((time).known ? arena_text(db_arena(db), date_format(&(time)).text) : NULL)
 #define SAVE_LATITUDE(place) REAL_IF(place_is_known(place), (place).latitude)
 #define SAVE_LONGITUDE(place) REAL_IF(place_is_known(place), (place).longitude)
 

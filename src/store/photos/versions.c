@@ -1,5 +1,6 @@
 #include "store/photos/versions.h"
 
+#include "store/photos/dates.h"
 #include "store/photos/version_row.h"
 
 static bool insert_photo(struct db *db, struct version *v, struct err *e) {
@@ -7,20 +8,20 @@ static bool insert_photo(struct db *db, struct version *v, struct err *e) {
     photo->id = v->upload_id;
     photo->current_number = 1;
     photo->created_ms = photo->updated_ms = db_now_ms(db);
-    photo->sort_ms = version_sort_ms(v);
-    return query_int(QUERY(db,
-                           "INSERT INTO photos (id, owner_key, status, sort_ms, created_ms,"
-                           " updated_ms, guest_key, guest_name)"
-                           " VALUES (?1, ?2, ?3, ?4, ?5, ?5, nullif(?6, 0), ?7) RETURNING key",
-                           TEXT(photo->id), INT(photo->owner_key), TEXT(status_names[v->status]),
-                           INT(photo->sort_ms), NOW(db), INT(photo->guest.key),
-                           TEXT(photo->guest.name)),
-                     &photo->key, e);
+    /* clang-format off */
+    return dates_work_out(db, v, e) && query_int(QUERY(db,
+        "INSERT INTO photos (id, owner_key, status, created_ms, updated_ms, guest_key, guest_name"
+        DATE_COLUMNS(AS_SELECTED) ")"
+        " VALUES (?1, ?2, ?3, ?4, ?4, nullif(?5, 0), ?6" DATE_COLUMNS(AS_PARAMETER) ") RETURNING key",
+        TEXT(photo->id), INT(photo->owner_key), TEXT(status_names[v->status]), NOW(db),
+        INT(photo->guest.key), TEXT(photo->guest.name), DATE_COLUMNS(AS_ARGUMENT)),
+        &photo->key, e);
+    /* clang-format on */
 }
 
 bool versions_insert(struct db *db, struct version *v, struct err *e) {
-    if (!v->photo.key && !insert_photo(db, v, e)) return false;
     v->created_ms = db_now_ms(db);
+    if (!v->photo.key && !insert_photo(db, v, e)) return false;
     v->active_steady_ms = db_steady_ms(db);
     struct query q = QUERY(
         db,
@@ -50,12 +51,13 @@ static bool save_photo(struct db *db, struct version *v, struct err *e) {
         return RUN(db, e, "UPDATE photos SET updated_ms = ? WHERE key = ?", NOW(db),
                    INT(photo->key));
     }
-    photo->sort_ms = version_sort_ms(v);
-    return RUN(db, e,
-               "UPDATE photos SET current_number = ?, status = ?, sort_ms = ?, updated_ms = ?"
-               " WHERE key = ?",
-               INT(v->number), TEXT(status_names[v->status]), INT(photo->sort_ms), NOW(db),
-               INT(photo->key));
+    /* clang-format off */
+    return dates_work_out(db, v, e) && RUN(db, e,
+        "UPDATE photos SET current_number = ?, status = ?, updated_ms = ?"
+        DATE_COLUMNS(AS_ASSIGNMENT) " WHERE key = ?",
+        INT(v->number), TEXT(status_names[v->status]), NOW(db),
+        DATE_COLUMNS(AS_ARGUMENT) INT(photo->key));
+    /* clang-format on */
 }
 
 bool versions_save(struct db *db, struct version *v, enum status was, struct err *e) {

@@ -51,11 +51,6 @@ static void dates_that_make_no_sense_are_unknown(void **state) {
                            "    :  :     :  :  ",
                            "2023:02:29 10:00:00",
                            "2023:13:01 10:00:00",
-                           "2023:12:00 10:00:00",
-                           "2023:12:30 24:00:00",
-                           "2023:12:30 23:60:00",
-                           "2023:12:3",
-                           "2023:12:30   :  :  ",
                            "30/12/2023 23:04:21",
                            "1970:01:01 00:00:00",
                            "1904:01:01 00:00:00",
@@ -63,6 +58,27 @@ static void dates_that_make_no_sense_are_unknown(void **state) {
     for (size_t i = 0; i < COUNT(dates); i++) {
         struct taken_time taken = taken_time_parse(dates[i], "+02:00");
         assert_false(taken.known || taken.has_offset || taken.wall_s);
+    }
+}
+
+static void what_is_known_of_a_date_is_kept(void **state) {
+    (void)state;
+    const char *cases[][2] = {
+        {"1993", "1993"},
+        {"1993:00:00 00:00:00", "1993"},
+        {"1993-07", "1993-07"},
+        {"1993:07:   :  :  ", "1993-07"},
+        {"1993:07:00 10:00:00", "1993-07"},
+        {"19930714", "1993-07-14"},
+        {"1993:07:14   :  :  ", "1993-07-14"},
+        {"1993:07:14 23:60:00", "1993-07-14"},
+        {"2016:03:09 24:17:05", "2016-03-09T00:17:05"},
+        {"2016:03:09 10:17:05.6", "2016-03-09T10:17:05.600"},
+        {"2016-03-09T10:17:05,012345Z", "2016-03-09T10:17:05.012Z"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct taken_time taken = taken_time_parse(cases[i][0], "");
+        assert_string_equal(date_format(&taken).text, cases[i][1]);
     }
 }
 
@@ -163,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dates_are_read_however_they_are_spelled),
         cmocka_unit_test(dates_that_make_no_sense_are_unknown),
+        cmocka_unit_test(what_is_known_of_a_date_is_kept),
         cmocka_unit_test(only_a_sensible_offset_is_kept),
         cmocka_unit_test(a_zone_may_trail_the_date),
         cmocka_unit_test(the_time_of_editing_is_never_the_time_taken),

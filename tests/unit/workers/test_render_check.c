@@ -80,8 +80,7 @@ static struct render_answer honest_picture(void) {
     uint32_t size = (uint32_t)sample.size;
     return (struct render_answer){.width = 40,
                                   .height = 30,
-                                  .taken_known = 1,
-                                  .taken_has_offset = 1,
+                                  .taken = {"1970-01-01T00:00:00+00:00"},
                                   .content_type = "image/png",
                                   .kind = KIND_PHOTO,
                                   .frames = 1,
@@ -125,12 +124,11 @@ static void test_every_field_of_a_picture_is_checked(void **state) {
     ASSERT_REFUSED(honest_picture, a.thumbnail_bytes[2] = UINT32_MAX);
     ASSERT_REFUSED(honest_picture, (a.thumbnail_bytes[1] += 2, a.thumbnail_bytes[2] -= 2));
     ASSERT_REFUSED(honest_picture, a.redaction_bytes = REDACTION_PAIR_BYTES);
-    ASSERT_REFUSED(honest_picture, a.taken_known = 2);
-    ASSERT_REFUSED(honest_picture, a.taken_known = 0);
-    ASSERT_REFUSED(honest_picture, a.taken_wall_s = 253402300800);
-    ASSERT_REFUSED(honest_picture, a.taken_wall_s = INT64_MIN);
-    ASSERT_REFUSED(honest_picture, a.taken_offset_minutes = 24 * 60);
-    ASSERT_REFUSED(honest_picture, a.taken_offset_minutes = INT32_MIN);
+    ASSERT_REFUSED(honest_picture, a.taken = (struct time_text){"10000-01-01T00:00:00"});
+    ASSERT_REFUSED(honest_picture, a.taken = (struct time_text){"0000-01-01"});
+    ASSERT_REFUSED(honest_picture, a.taken = (struct time_text){"2024-01-01T00:00:00+24:00"});
+    ASSERT_REFUSED(honest_picture, a.lesser_time = (struct time_text){"2024-02-30"});
+    ASSERT_REFUSED(honest_picture, memset(&a.taken, '1', sizeof a.taken));
     ASSERT_REFUSED(honest_picture, a.needs_bytes = GIB);
     ASSERT_REFUSED(honest_picture,
                    (a.failure_class = FAILURE_PERMANENT, a.reason = REASON_CORRUPT));
