@@ -83,9 +83,9 @@ const struct route routes[] = {
 
     /* Photos */
     {"POST", "/photos", MAY_UPLOAD,
-        .admit = handle_upload_admit_post, UPLOAD_STEPS, .query = "filename modifiedAt"},
+        .admit = handle_upload_admit_post, UPLOAD_STEPS, .query = "filename modifiedAt path"},
     {"PUT", "/photos/upload/*", MAY_UPLOAD,
-        .admit = handle_upload_admit_put, UPLOAD_STEPS, .query = "modifiedAt"},
+        .admit = handle_upload_admit_put, UPLOAD_STEPS, .query = "modifiedAt path"},
     {"GET", "/photos", MAY_SEE_STATUS, QUIET,
         .read = handle_photo_list, .query = PHOTO_FILTERS " ids skip " PAGING},
     {"GET", "/months", MAY_READ, QUIET, .read = handle_month_list, .query = PHOTO_FILTERS},
@@ -111,7 +111,8 @@ const struct route routes[] = {
     {"GET", "/albums/:id", MAY_READ, .read = handle_album_show},
     {"PATCH", "/albums/:id", MAY_EDIT, .write = handle_album_update, JSON("title coverPhotoId")},
     {"DELETE", "/albums/:id", MAY_EDIT, .write = handle_album_delete},
-    {"POST", "/albums/:id/photos", MAY_EDIT, .write = handle_album_add_photos, JSON("photoIds")},
+    {"POST", "/albums/:id/photos", MAY_EDIT,
+        .write = handle_album_add_photos, JSON("photoIds withUpload")},
     {"POST", "/albums/:id/photos/remove", MAY_EDIT,
         .write = handle_album_remove_photos, JSON("photoIds")},
     {"PUT", "/albums/:id/members/:name", MAY_EDIT, .write = handle_album_set_member, JSON("role")},

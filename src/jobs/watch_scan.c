@@ -13,6 +13,8 @@
 #include "base/listing.h"
 #include "base/log.h"
 #include "model/fingerprint.h"
+#include "model/names/junk.h"
+#include "model/names/stems.h"
 #include "store/accounts/users.h"
 #include "store/ingest/paths.h"
 #include "store/ingest/watch_report.h"
@@ -156,7 +158,7 @@ static bool visit(struct folder *f, struct path_entry *known, int depth, struct 
     struct watch_scan *s = f->scan;
     const struct path *path = &known->path;
     struct stat info;
-    if (path_is_junk(path->name)) {
+    if (path_is_junk(path_text(&s->arena, path))) {
         report(s, s->passed_over, path, "It is a system file.");
     } else if (fstatat(f->fd, path->name, &info, AT_SYMLINK_NOFOLLOW) != 0) {
         report_errno(s, path);

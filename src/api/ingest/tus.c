@@ -9,6 +9,7 @@
 #include "api/ingest/upload_stream.h"
 #include "app/ingest/commit.h"
 #include "app/ingest/quota.h"
+#include "app/ingest/upload_pairing.h"
 #include "app/ingest/uploads.h"
 #include "base/clock.h"
 #include "http/fields.h"
@@ -79,6 +80,14 @@ static bool plan_part(struct request *r, const struct version *v, struct err *e)
     return ok;
 }
 
+/* Uppy sends "null" for a file that was picked without a folder. */
+static bool take_path(struct request *r, struct commit *commit, struct err *e) {
+    const struct version *v = &commit->upload;
+    const char *path = NULL;
+    return tus_metadata_value(r->arena, v->tus_metadata, "relativePath", &path, e) &&
+           upload_take_path(r->arena, commit, text_equal(path, "null") ? v->filename : path, e);
+}
+
 /* The key `filetype` is ignored: it is only a browser's guess from the name, and a wrong guess must
  * not get the file rejected. */
 static bool parse_metadata(struct request *r, struct part *part, struct err *e) {
@@ -94,7 +103,7 @@ static bool parse_metadata(struct request *r, struct part *part, struct err *e) 
     part->replaces = values[REPLACES] && *values[REPLACES] ? values[REPLACES] : NULL;
     return take_filename(r, v, values[values[FILENAME] ? FILENAME : NAME], e) &&
            take_file_time(v, values[MODIFIED_AT], e) &&
-           take_sha256(r, &v->declared_sha256, values[SHA256], e);
+           take_sha256(r, &v->declared_sha256, values[SHA256], e) && take_path(r, &part->commit, e);
 }
 
 /* A creation needs the right Content-Type only if it has a body. A chunked body may turn out to be
@@ -149,7 +158,8 @@ bool handle_tus_admit_part(struct request *r, struct err *e) {
 bool handle_tus_read(struct request *r, struct err *e) {
     struct part *part = r->state;
     part->commit.upload.sha256 = r->upload_stream->blob.sha256;
-    return !r->upload_stream->blob.sha256 || commit_read(r->db, &part->commit, e);
+    if (!r->upload_stream->blob.sha256) return true;
+    return take_path(r, &part->commit, e) && commit_read(r->db, &part->commit, e);
 }
 
 bool handle_tus_check(struct request *r, struct err *e) {
@@ -161,7 +171,7 @@ static bool record_part(struct request *r, int status, struct err *e) {
     struct commit *commit = &((struct part *)r->state)->commit;
     struct version *v = &commit->upload;
     if (!upload_record_bytes(r->db, v, r->upload_stream->blob, e)) return false;
-    if (v->status == STATUS_TRANSFERRED && !commit_write(r->db, commit, e)) return false;
+    if (v->status == STATUS_TRANSFERRED && !upload_commit(r->db, commit, e)) return false;
     return v->reason == REASON_CHECKSUM_MISMATCH ? reply_checksum_mismatch(r, v)
                                                  : reply_offset(r, status, v);
 }

@@ -8,6 +8,7 @@
 #include "api/photos/views.h"
 #include "app/ingest/commit.h"
 #include "app/ingest/path_ingest.h"
+#include "app/ingest/upload_pairing.h"
 
 static struct upload_stream_plan *plan_upload(struct request *r, const char *source,
                                               int64_t max_bytes) {
@@ -18,7 +19,10 @@ static struct upload_stream_plan *plan_upload(struct request *r, const char *sou
 }
 
 static bool admit(struct request *r, const char *filename, struct err *e) {
-    struct version *v = &((struct commit *)r->state)->upload;
+    struct commit *commit = r->state;
+    struct version *v = &commit->upload;
+    if (!upload_take_path(r->arena, commit, query_text(r, "path"), e)) return false;
+    if (commit->path.name) v->filename = name_for_photo(r->arena, commit->path.name);
     if (!take_file_time(v, query_text(r, "modifiedAt"), e) || !take_filename(r, v, filename, e))
         return false;
     return r->is_repeat || limit_to_quota(r, v, e);
@@ -55,7 +59,7 @@ bool handle_upload_check(struct request *r, struct err *e) {
 
 bool handle_upload_commit(struct request *r, struct err *e) {
     struct commit *commit = r->state;
-    if (!commit_write(r->db, commit, e)) return false;
+    if (!upload_commit(r->db, commit, e)) return false;
     const char *duplicate_id = commit->upload.duplicate_of;
     const char *id = duplicate_id ? duplicate_id : commit->upload.photo.id;
     if (!reply_photo(r, duplicate_id ? 200 : 202, id, e)) return false;

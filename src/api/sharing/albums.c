@@ -5,6 +5,7 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
+#include "app/ingest/upload_pairing.h"
 #include "app/sharing/access.h"
 #include "store/photos/photos.h"
 
@@ -95,7 +96,9 @@ bool handle_album_delete(struct request *r, struct err *e) {
 
 bool handle_album_add_photos(struct request *r, struct err *e) {
     struct album album;
-    return find_as(r, ALBUM_ADD, &album, e) && change_each(r, &album, album_add, e) &&
+    bool is_upload = false;
+    return find_as(r, ALBUM_ADD, &album, e) && body_switch(r, "withUpload", &is_upload, e) &&
+           change_each(r, &album, is_upload ? upload_add_to_album : album_add, e) &&
            reply_album(r, 200, &album, e);
 }
 

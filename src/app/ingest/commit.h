@@ -20,6 +20,7 @@ struct commit {
     bool is_unattended;         /* in: a sync or an import, which restores no deleted photo */
     bool needs_same_name;       /* in: a duplicate must also have the same name (sidecars) */
     bool is_distinct;           /* in: a new photo, even if the owner has or had these bytes */
+    struct path path;           /* for app/ingest/upload_pairing.h; its name may be NULL */
 
     bool was_committed_before; /* out: another request committed it, and nothing was done */
     /* Out: the owner had deleted these bytes, so the upload was dropped. It has `duplicate_of` if

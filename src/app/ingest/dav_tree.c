@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/ingest/quota.h"
+#include "model/names/junk.h"
 #include "store/ingest/paths.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"

@@ -2,6 +2,7 @@
 
 #include "app/ingest/uploads.h"
 #include "app/photos/companions.h"
+#include "model/names/junk.h"
 #include "store/ingest/paths.h"
 #include "store/maintenance/tombstones.h"
 #include "store/photos/history.h"

@@ -8,7 +8,8 @@
 #include "store/photos/stem_groups.h"
 #include "store/photos/versions.h"
 
-/* One attempt to pair the files of a stem group: those that share a folder and a name's stem. */
+/* One attempt to pair the files of a group: those that share a folder and a name's stem, or those
+ * that share a content identifier. */
 struct pairing_run {
     struct db *db;
     struct path path;
@@ -33,15 +34,22 @@ static bool has_unread_file(const struct pairing_run *run) {
 
 /* How well `file` matches `subject` as its companion; 0 for not at all. A RAW file or a video
  * matches only a picture that is in the timeline, so that it is never hidden under a picture that
- * has failed, and never follows one into the trash. */
+ * has failed, and never follows one into the trash. An edited Live Photo has the identifier of its
+ * original, so names decide between pictures with equal evidence. */
 static int match_strength(const struct pairing_run *run, const struct stem_file *subject,
-                          const struct stem_file *file) {
+                          const struct stem_file *file, enum name_match names) {
     struct arena *a = db_arena(run->db);
     const struct version *v = &subject->version;
     if (stem_file_class(a, file) == FILE_SIDECAR)
-        return !v->key || has_been_read(run, v) ? sidecar_rank(a, file, subject) : 0;
+        return names && (!v->key || has_been_read(run, v)) ? sidecar_rank(a, file, subject) : 0;
     bool is_shown = v->status == STATUS_READY && !v->photo.deleted_ms && !v->photo.parent_key;
-    return is_shown ? (int)pair_evidence(a, subject, file) : 0;
+    enum evidence evidence = is_shown ? pair_evidence(a, subject, file, names) : EVIDENCE_NONE;
+    return evidence ? (int)(evidence * MATCH_COUNT + names) : 0;
+}
+
+static enum name_match match_of(struct db *db, const struct stem_file *subject,
+                                const struct stem_file *file) {
+    return name_match(db_arena(db), subject->name, file->name);
 }
 
 /* The photo to stack a companion of `subject` under. Stacks have one level, so the sidecar of a
@@ -61,28 +69,38 @@ static bool current_match_strength(const struct pairing_run *run, const struct s
     if (!parent_key) return true;
     if (!photos_find_key(run->db, parent_key, &parent, e)) return false;
     struct stem_file subject = stem_file_of(&parent.current);
-    *strength = match_strength(run, &subject, file);
+    *strength = match_strength(run, &subject, file, match_of(run->db, &subject, file));
     return true;
 }
 
+/* A picture takes only one RAW file or video of a given name, and a video under another name only
+ * if it has none. It may take several sidecars of one name, because each edit of a sidecar arrives
+ * as a new file. */
+static bool check_taken(struct db *db, const struct stem_file *subject,
+                        const struct stem_file *file, bool *is_taken, struct err *e) {
+    int64_t top_key = stack_top_key(subject);
+    *is_taken = false;
+    if (stem_file_class(db_arena(db), file) == FILE_SIDECAR ||
+        top_key == file->version.photo.parent_key) {
+        return true;
+    }
+    if (match_of(db, subject, file) == MATCH_NONE)
+        return companions_has_video(db, top_key, is_taken, e);
+    return companions_has_name(db, top_key, file->version.filename, is_taken, e);
+}
+
 /* Finds the file's best match in the group, or leaves *best NULL if none beats its present parent.
- * A picture takes only one RAW file or video of a given name. It may take several sidecars of one
- * name, because each edit of a sidecar arrives as a new file. */
+ */
 static bool find_subject(const struct pairing_run *run, const struct stem_file *file,
                          const struct stem_file **best, struct err *e) {
-    const struct version *v = &file->version;
-    bool is_sidecar = stem_file_class(db_arena(run->db), file) == FILE_SIDECAR;
     int best_strength = 0;
     if (!current_match_strength(run, file, &best_strength, e)) return false;
     for (size_t i = 0; i < run->group.count; i++) {
         const struct stem_file *subject = run->group.files[i];
-        int strength = match_strength(run, subject, file);
+        int strength = match_strength(run, subject, file, match_of(run->db, subject, file));
         bool is_taken = false;
         if (strength <= best_strength) continue;
-        if (!is_sidecar && stack_top_key(subject) != v->photo.parent_key &&
-            !companions_has_name(run->db, stack_top_key(subject), v->filename, &is_taken, e)) {
-            return false;
-        }
+        if (!check_taken(run->db, subject, file, &is_taken, e)) return false;
         if (is_taken) continue;
         *best = subject;
         best_strength = strength;
@@ -95,7 +113,8 @@ static bool make_companion(struct db *db, struct stem_file *file, const struct s
     struct arena *a = db_arena(db);
     struct version *v = &file->version;
     const struct photo *photo = &subject->version.photo;
-    const char *evidence = evidence_names[pair_evidence(a, subject, file)];
+    const char *evidence =
+        evidence_names[pair_evidence(a, subject, file, match_of(db, subject, file))];
     const char *note =
         arena_printf(a, "photo %s: %s", photo->parent_id ? photo->parent_id : photo->id,
                      evidence ? evidence : "it is its sidecar");
@@ -137,7 +156,8 @@ static bool pair_file(struct pairing_run *run, struct stem_file *file, struct er
     struct version *v = &file->version;
     const struct stem_file *subject = NULL;
     bool is_in_use = false;
-    if (!may_be_paired(run, v)) return true;
+    if (!may_be_paired(run, v) || stem_file_class(db_arena(run->db), file) == FILE_PICTURE)
+        return true;
     if (!find_subject(run, file, &subject, e)) return false;
     if (!subject || (v->photo.parent_key && stack_top_key(subject) == v->photo.parent_key))
         return true;
@@ -150,7 +170,6 @@ static bool pair_file(struct pairing_run *run, struct stem_file *file, struct er
 }
 
 static bool pair_files(struct pairing_run *run, bool takes_sidecars, struct err *e) {
-    if (!stem_group_read(run->db, &run->path, &run->group, e)) return false;
     for (size_t i = 0; i < run->group.count; i++) {
         struct stem_file *file = run->group.files[i];
         bool is_sidecar = stem_file_class(db_arena(run->db), file) == FILE_SIDECAR;
@@ -159,11 +178,15 @@ static bool pair_files(struct pairing_run *run, bool takes_sidecars, struct err 
     return true;
 }
 
+static bool read_group(struct pairing_run *run, struct err *e) {
+    return stem_group_read(run->db, &run->path, &run->group, e);
+}
+
 /* Pairs RAW files and videos first, because a sidecar goes wherever the file that it describes has
  * gone. Then it drops the remembered paths that no later run will need. */
 static bool pair_group(struct pairing_run *run, struct err *e) {
-    if (!pair_files(run, false, e)) return false;
-    if (run->group.count > 1 && !pair_files(run, true, e)) return false;
+    if (!read_group(run, e) || !pair_files(run, false, e)) return false;
+    if (run->group.count > 1 && !(read_group(run, e) && pair_files(run, true, e))) return false;
     bool is_settled = !has_unread_file(run);
     for (size_t i = 0; i < run->group.count; i++) {
         const struct photo *photo = &run->group.files[i]->version.photo;
@@ -186,36 +209,54 @@ bool companions_pair_path(struct db *db, const struct path_entry *entry, struct 
     return pair_group(&run, e);
 }
 
+static bool pair_by_identifier(struct db *db, const struct version *v, int64_t unrendered_key,
+                               struct err *e) {
+    struct pairing_run run = {.db = db, .unrendered_key = unrendered_key};
+    if (!*v->picture.content_id) return true;
+    return stem_group_read_identified(db, v->photo.owner_key, v->picture.content_id, &run.group,
+                                      e) &&
+           pair_files(&run, false, e);
+}
+
+/* Whether a partner of a file can still come. */
+struct prospect {
+    bool has_path;
+    bool is_awaited; /* a file of its group has yet to be read */
+};
+
 static bool pair_groups_of(struct db *db, const struct version *v, int64_t unrendered_key,
-                           bool *is_awaited, struct err *e) {
+                           struct prospect *prospect, struct err *e) {
     struct path paths[STEM_GROUP_MAX];
     size_t count = 0;
-    if (!stem_group_paths(db, v->photo.key, paths, &count, e)) return false;
+    if (!pair_by_identifier(db, v, unrendered_key, e) ||
+        !stem_group_paths(db, v->photo.key, paths, &count, e)) {
+        return false;
+    }
+    prospect->has_path = count > 0 || version_came_by_path(v);
     for (size_t i = 0; i < count; i++) {
         struct pairing_run run = {.db = db, .path = paths[i], .unrendered_key = unrendered_key};
         if (!pair_group(&run, e)) return false;
-        *is_awaited |= has_unread_file(&run);
+        prospect->is_awaited |= has_unread_file(&run);
     }
     return true;
 }
 
 bool companions_pair_photo(struct db *db, const struct version *v, struct err *e) {
-    bool is_awaited = false;
-    return pair_groups_of(db, v, 0, &is_awaited, e);
+    return pair_groups_of(db, v, 0, &(struct prospect){0}, e);
 }
 
 bool companions_pair_unrendered(struct db *db, struct version *v, enum reason reason,
                                 enum severity *severity, struct err *e) {
-    bool is_awaited = false;
+    struct prospect prospect = {0};
     *severity = SEVERITY_DEAD_LETTER;
     if (v->status != STATUS_SCANNED || !reason_is_unrenderable(reason)) return true;
-    if (!pair_groups_of(db, v, v->key, &is_awaited, e) || !versions_find(db, v->key, v, e))
+    if (!pair_groups_of(db, v, v->key, &prospect, e) || !versions_find(db, v->key, v, e))
         return false;
 
     struct stem_file file = stem_file_of(v);
     enum file_class file_class = stem_file_class(db_arena(db), &file);
-    if (version_came_by_path(v) && (file_class == FILE_RAW || file_class == FILE_SIDECAR))
-        *severity = is_awaited ? SEVERITY_NONE : SEVERITY_NOTICE;
+    if (prospect.has_path && (file_class == FILE_RAW || file_class == FILE_SIDECAR))
+        *severity = prospect.is_awaited ? SEVERITY_NONE : SEVERITY_NOTICE;
     if (v->photo.role == ROLE_COMPANION || v->photo.pairing == PAIRING_ORPHANED)
         *severity = SEVERITY_NONE;
     return true;

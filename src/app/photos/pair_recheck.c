@@ -6,6 +6,7 @@
 #include "app/pipeline/transition.h"
 #include "store/photos/companions.h"
 #include "store/photos/photos.h"
+#include "store/photos/stem_groups.h"
 #include "store/queue/inbox.h"
 
 #define BATCH_MAX 100
@@ -58,7 +59,8 @@ static bool recheck(struct db *db, struct version *v, struct err *e) {
     if (is_in_use) return companion_unstack_for_use(db, v, e) && companions_pair_photo(db, v, e);
 
     struct stem_file subject = stem_file_of(&parent.current);
-    if (file_class == FILE_SIDECAR || pair_evidence(a, &subject, &file) != EVIDENCE_NONE) {
+    if (file_class == FILE_SIDECAR ||
+        pair_evidence(a, &subject, &file, MATCH_SAME) != EVIDENCE_NONE) {
         if (!photos_set_pairing(db, &v->photo, PAIRING_OPEN, e)) return false;
         return file_class == FILE_SIDECAR ? companions_pair_photo(db, v, e) : true;
     }
@@ -69,11 +71,26 @@ static bool recheck(struct db *db, struct version *v, struct err *e) {
     return file_class == FILE_VIDEO ? look_for_identifier(db, &parent.current, v, e) : true;
 }
 
+static bool pair_backlog(struct db *db, bool *has_more, struct err *e) {
+    for (int count = 0; count < BATCH_MAX; count++) {
+        int64_t key = 0;
+        struct photo_view view;
+        if (!companions_take_from_backlog(db, &key, e)) return false;
+        if (!key) return true;
+        if (!photos_find_key(db, key, &view, e)) return false;
+        db_follow(db, view.current.correlation_id);
+        if (!stem_group_renew_stems(db, key, e) || !companions_pair_photo(db, &view.current, e))
+            return false;
+    }
+    *has_more = true;
+    return true;
+}
+
 bool pairs_recheck(struct db *db, bool *has_more, bool *is_waiting, struct err *e) {
     bool is_left = false;
     struct lane_depth depth = {0};
     if (!companions_has_unchecked(db, &is_left, e)) return false;
-    if (!is_left) return true;
+    if (!is_left) return pair_backlog(db, has_more, e);
     *is_waiting = true;
     if (!inbox_measure(db, consumers[CONSUMER_RENDER].name, &depth, e)) return false;
     if (depth.ready >= QUEUED_MAX) return true;

@@ -1,6 +1,9 @@
-/* Libraries of schema 10 and earlier paired files by their names alone. A migration marks those
- * pairs as unchecked, and the reconciler holds each against today's rules. Until then a purge of
- * the picture spares the companion. */
+/* Brings the pairs of an older library up to today's rules. The reconciler runs it.
+ *
+ * Libraries of schema 10 and earlier paired files by their names alone. A migration marks those
+ * pairs as unchecked, and until each is checked, a purge of the picture spares the companion. After
+ * that come the photos that a migration has put into pairing_backlog, since new rules may pair
+ * them. */
 #pragma once
 
 #include "store/db/db.h"

@@ -12,7 +12,7 @@
 #include "cmd/cli/file_utils.h"
 #include "cmd/cli/machine.h"
 #include "cmd/doctor/doctor.h"
-#include "model/path.h"
+#include "model/names/junk.h"
 #include "workers/signature_files.h"
 
 #define DATABASE_HEADER_BYTES 512

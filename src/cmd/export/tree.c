@@ -6,7 +6,8 @@
 #include "base/text.h"
 #include "cmd/cli/file_utils.h"
 #include "model/file_names.h"
-#include "model/path.h"
+#include "model/names/junk.h"
+#include "model/names/stems.h"
 
 /* With a counter and ".json", and two endings for a companion, a name stays within 255 bytes. */
 #define STEM_MAX_BYTES 200
@@ -23,9 +24,7 @@ static const char *identity_of(struct arena *a, json_t *photo) {
 /* Returns the folder and the name's stem, with its case folded, since the disk may not tell cases
  * apart. */
 static const char *stem_group_of(struct arena *a, const char *folder, const char *name) {
-    const char *stem = name_stem(a, name);
-    if (!stem) stem = name_stem(a, arena_printf(a, "%s.jpg", name));
-    return arena_printf(a, "%s/%s", folder, stem);
+    return arena_printf(a, "%s/%s", folder, name_base(a, name));
 }
 
 static void note_file(struct export_tree *tree, const char *folder, const char *name) {

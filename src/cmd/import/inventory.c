@@ -13,6 +13,7 @@
 #include "cmd/import/reader.h"
 #include "cmd/import/sidecar.h"
 #include "model/fingerprint.h"
+#include "model/names/junk.h"
 #include "model/path.h"
 
 /* Photos hardly shrink in an archive, so one that unpacks to more than this is a bomb. */

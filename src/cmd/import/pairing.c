@@ -8,7 +8,8 @@
 #include "base/text.h"
 #include "cmd/import/sidecar.h"
 #include "cmd/import/takeout.h"
-#include "model/path.h"
+#include "model/names/junk.h"
+#include "model/names/stems.h"
 
 /* The endings of videos, in addition to those that name_file_class knows as a picture's
  * companions. */

@@ -17,6 +17,7 @@ static const char *const unread_tables[] = {
     "meta",
     "month_counts",
     "outbox",
+    "pairing_backlog",
     "path_usage",
     "paths",
     "scans",
@@ -27,6 +28,7 @@ static const char *const unread_tables[] = {
     "tallies",
     "tombstones",
     "unpaired_paths",
+    "upload_paths",
     "veils",
 };
 

@@ -1,5 +1,6 @@
 #include "store/ingest/paths.h"
 
+#include "model/names/stems.h"
 #include "store/db/query.h"
 
 /* IS_LOST computes path_entry.is_lost. If the photo is gone, the file is lost unless its hash is in

@@ -51,13 +51,27 @@ bool companions_has_name(struct db *db, int64_t picture_key, const char *filenam
         has, e);
 }
 
+bool companions_has_video(struct db *db, int64_t picture_key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db, "SELECT 1" OF_PICTURE " AND v.content_type GLOB 'video/*'", INT(picture_key)),
+        has, e);
+}
+
+bool companions_mark_uploaded_to(struct db *db, int64_t photo_key, int64_t album_key,
+                                 struct err *e) {
+    return RUN(db, e, "INSERT OR IGNORE INTO import_marks VALUES (?, 'uploaded to ' || ?)",
+               INT(photo_key), INT(album_key));
+}
+
 #define WAS_EDITED_BY_OWNER \
     "EXISTS (SELECT 1 FROM versions v CROSS JOIN history ON version_key = v.key" \
     " WHERE photo_key = ?1 AND what = 'edited'" \
     " AND actor = (SELECT name FROM users WHERE key = p.owner_key))"
 #define WAS_FILED_WITH_PICTURE \
-    "EXISTS (SELECT 1 FROM import_albums i CROSS JOIN import_marks m ON fact = 'album ' || title" \
+    "(EXISTS (SELECT 1 FROM import_albums i CROSS JOIN import_marks m ON fact = 'album ' || title" \
     " WHERE i.album_key = a.album_key AND m.photo_key = ?1)" \
+    " OR EXISTS (SELECT 1 FROM import_marks" \
+    " WHERE photo_key = ?1 AND fact = 'uploaded to ' || a.album_key))" \
     " AND EXISTS (SELECT 1 FROM album_photos WHERE photo_key = ?2 AND album_key = a.album_key)"
 
 bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key, bool *is_in_use,
@@ -99,6 +113,13 @@ bool companions_next_unchecked(struct db *db, int64_t *photo_key, struct err *e)
         QUERY(db, "SELECT key" UNCHECKED " AND NOT EXISTS (SELECT 1 FROM photos"
                   " WHERE key IN (p.key, p.parent_key) AND status IN ('scanning', 'scanned'))"),
         photo_key, e);
+}
+
+bool companions_take_from_backlog(struct db *db, int64_t *photo_key, struct err *e) {
+    return query_int(QUERY(db, "DELETE FROM pairing_backlog"
+                               " WHERE photo_key = (SELECT min(photo_key) FROM pairing_backlog)"
+                               " RETURNING photo_key"),
+                     photo_key, e);
 }
 
 bool companions_free(struct db *db, int64_t picture_key, struct err *e) {

@@ -16,10 +16,15 @@ MUST_USE bool companions_measure_stack(struct db *db, int64_t picture_key, int64
 
 MUST_USE bool companions_has_name(struct db *db, int64_t picture_key, const char *filename,
                                   bool *has, struct err *e);
+MUST_USE bool companions_has_video(struct db *db, int64_t picture_key, bool *has, struct err *e);
+
+/* Records that the photo is in the album because it was uploaded into it. */
+MUST_USE bool companions_mark_uploaded_to(struct db *db, int64_t photo_key, int64_t album_key,
+                                          struct err *e);
 
 /* Whether the photo must keep its own tile: it came from a guest, or its owner has edited, replaced
- * or shared it, or added it to an album. What an import gave to both it and the picture, such as
- * the same album, does not count. */
+ * or shared it, or added it to an album. What an import or an upload gave to both it and the
+ * picture, such as the same album, does not count. */
 MUST_USE bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
                                    bool *is_in_use, struct err *e);
 
@@ -29,6 +34,9 @@ MUST_USE bool companions_was_restored(struct db *db, int64_t version_key, bool *
  * render, and gives 0 if no other is left. */
 MUST_USE bool companions_has_unchecked(struct db *db, bool *has, struct err *e);
 MUST_USE bool companions_next_unchecked(struct db *db, int64_t *photo_key, struct err *e);
+
+/* Removes the next photo from those that wait to be paired by new rules. It gives 0 at the end. */
+MUST_USE bool companions_take_from_backlog(struct db *db, int64_t *photo_key, struct err *e);
 
 /* Unstacks all companions of the picture. */
 MUST_USE bool companions_free(struct db *db, int64_t picture_key, struct err *e);

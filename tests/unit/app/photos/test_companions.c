@@ -3,6 +3,7 @@
 #include "../rig.h"
 #include "app/photos/companions.h"
 #include "app/photos/edits.h"
+#include "app/photos/pair_recheck.h"
 #include "app/photos/trash.h"
 #include "store/ingest/paths.h"
 #include "store/photos/versions.h"
@@ -72,6 +73,48 @@ static void test_a_detached_companion_is_never_paired_again(UNUSED void **state)
     FAILS_WITH(ERR_CONFLICT, companion_detach(rig.db, &picture, &rig.e));
 }
 
+static void test_an_identifier_pairs_any_names_within_one_account(UNUSED void **state) {
+    struct version picture = add_picture();
+    struct version video = add_file("clip.mov", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&video), picture.photo.key);
+    struct version second = add_file("another clip.mov", "video/quicktime", "AA-01");
+    assert_int_equal(pair(&second), 0);
+
+    add_file("IMG_2.jpg", "image/jpeg", "BB-02");
+    ann = rig_add_user("bob");
+    struct version foreign = add_file("IMG_2.mov", "video/quicktime", "BB-02");
+    assert_int_equal(pair(&foreign), 0);
+}
+
+static void test_an_edited_live_photo_gets_its_own_video(UNUSED void **state) {
+    struct version picture = add_picture();
+    struct version edited_video = add_file("IMG_E1.MOV", "video/quicktime", "AA-01");
+    pair(&edited_video);
+    struct version video = add_file("IMG_1.MOV", "video/quicktime", "AA-01");
+    struct version edited = add_file("IMG_E1.jpg", "image/jpeg", "AA-01");
+    pair(&edited);
+    assert_int_equal(pair(&video), picture.photo.key);
+    assert_int_equal(pair(&edited_video), edited.photo.key);
+}
+
+static void test_the_backlog_pairs_all_but_what_is_in_use(UNUSED void **state) {
+    ann = rig_add_user("ann");
+    struct version picture = add_file("PXL_1.MP.jpg", "image/jpeg", "");
+    struct version raw = add_file("PXL_1.dng", "image/x-adobe-dng", "");
+    add_file("PXL_2.MP.jpg", "image/jpeg", "");
+    struct version edited = add_file("PXL_2.dng", "image/x-adobe-dng", "");
+    SUCCEEDS(edit_caption(rig.db, &edited, "Take-off", &rig.e));
+    rig_number("UPDATE paths SET stem = name RETURNING 1");
+    rig_number("INSERT INTO pairing_backlog SELECT key FROM photos RETURNING 1");
+
+    bool has_more = false;
+    bool is_waiting = false;
+    SUCCEEDS(pairs_recheck(rig.db, &has_more, &is_waiting, &rig.e));
+    assert_int_equal(rig_number("SELECT count(*) FROM pairing_backlog"), 0);
+    assert_int_equal(rig_number("SELECT sum(key) FROM photos WHERE parent_key"), raw.photo.key);
+    assert_int_equal(rig_number("SELECT sum(parent_key) FROM photos"), picture.photo.key);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_a_live_photos_video_is_stacked_and_purged_with_it),
@@ -79,6 +122,9 @@ int main(void) {
         RIG_TEST(test_a_video_does_not_follow_a_picture_into_the_trash),
         RIG_TEST(test_an_edit_gives_a_companion_its_own_tile),
         RIG_TEST(test_a_detached_companion_is_never_paired_again),
+        RIG_TEST(test_an_identifier_pairs_any_names_within_one_account),
+        RIG_TEST(test_an_edited_live_photo_gets_its_own_video),
+        RIG_TEST(test_the_backlog_pairs_all_but_what_is_in_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
