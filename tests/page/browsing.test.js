@@ -4,5 +4,6 @@
 import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/organising.js';
+import './browsing/dates.js';
 import './browsing/deleting.js';
 import './browsing/companions.js';

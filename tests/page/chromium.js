@@ -58,7 +58,7 @@ export async function takeTab(device) {
   const kind = JSON.stringify(device);
   const index = spareTabs.findIndex((tab) => tab.kind === kind);
   if (index >= 0) return spareTabs.splice(index, 1)[0];
-  const context = await browser.newContext({ locale: 'en-GB', ...device });
+  const context = await browser.newContext({ locale: 'en-GB', timezoneId: 'UTC', ...device });
   const page = await context.newPage();
   return { kind, page, viewport: page.viewportSize() };
 }

@@ -16,6 +16,8 @@ export interface Photo {
   durationMs: number | null;
   takenAt: string | null;
   sortAt: string;
+  dateSource: 'edit' | 'sidecar' | 'capture' | 'name' | 'metadata' | 'modified' | 'uploaded';
+  datePrecision: 'second' | 'day' | 'month' | 'year';
   createdAt: string;
   thumbHash: string | null;
   caption: string | null;

@@ -1,8 +1,9 @@
 // What a link to a single photo shows.
 import { isReady } from '../api/photos.js';
-import { formatSize, formatTime } from '../lib/format.js';
+import { formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { formatTaken } from '../lib/photo-date.js';
 import { Collection } from '../state/collection.js';
 import { closePhoto, openPhoto, router } from '../state/router.js';
 import { MotionMark } from '../timeline/motion-mark.js';
@@ -28,7 +29,7 @@ function Figure({ photo }) {
       </div>
       <figcaption>
         ${caption && html`<p class="written" dir="auto">${caption}</p>`}
-        ${takenAt && html`<small>${formatTime(takenAt)}</small>`}
+        ${takenAt && html`<small>${formatTaken(photo)}</small>`}
         ${
           originalUrl &&
           html`<a class="button" href=${originalUrl} download=${photo.filename}>

@@ -17,15 +17,16 @@ export const dayOf = (time) => time.slice(0, 'YYYY-MM-DD'.length);
  * @param {Intl.DateTimeFormatOptions} options
  * @returns {(time: string) => string}
  */
-function wallClockFormat(options) {
+export function wallClockFormat(options) {
   const format = new Intl.DateTimeFormat(undefined, { ...options, timeZone: 'UTC' });
-  return (time) => format.format(new Date(`${wallClock(time)}Z`));
+  return (time) => {
+    const date = new Date(`${wallClock(time)}Z`);
+    // An invalid date would throw, and one photo must not take a whole list with it.
+    return Number.isNaN(date.getTime()) ? 'Unknown date' : format.format(date);
+  };
 }
 
 export const formatMonth = wallClockFormat({ month: 'short', year: 'numeric' });
-export const formatDay = wallClockFormat({ day: 'numeric', month: 'short', year: 'numeric' });
-export const formatWeekday = wallClockFormat({ weekday: 'long' });
-export const formatTime = wallClockFormat({ dateStyle: 'long', timeStyle: 'short' });
 
 /**
  * In binary units, as the server's settings are.

@@ -20,6 +20,7 @@ import { useLayoutEffect, useState } from '../vendor/hooks.js';
 import { lazy } from './lazy.js';
 import { Navigation } from './navigation.js';
 import { pageAt } from './pages.js';
+import { adoptTimeZone } from './time-zone.js';
 import { TopBar } from './top-bar.js';
 
 /** @import { SessionData } from '../api/types.js' */
@@ -61,6 +62,7 @@ export function Shell({ session, data }) {
   const { feed, queue } = useLiveLibrary(data);
   const [showsKeys, setShowsKeys] = useState(false);
   useChanges(router);
+  useLayoutEffect(() => void adoptTimeZone(), []);
   useWindowEvent('click', followLink);
   useShortcuts({ '?': () => setShowsKeys(true) });
 

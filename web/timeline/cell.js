@@ -1,8 +1,8 @@
 // One cell of a timeline: a tile, its checkbox, and perhaps the label of its day.
 import { hasFailed } from '../api/photos.js';
-import { dayOf, formatDay, formatWeekday } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { longPress } from '../lib/long-press.js';
+import { formatPeriod, formatWeekday } from '../lib/photo-date.js';
 import { openPhoto } from '../state/router.js';
 import { attempt } from '../state/toasts.js';
 import { Icon } from '../ui/icon.js';
@@ -34,17 +34,17 @@ export function isDayChosen(position, collection, selection) {
 
 /** @param {{ cell: Cell, collection: Collection, selection: Selection | null }} props */
 function DayLabel({ cell: { photo, position, box }, collection, selection }) {
-  const day = formatDay(photo.sortAt);
+  const day = formatPeriod(photo);
   const isChosen = selection !== null && isDayChosen(position, collection, selection);
   const tiles = shareDay(photo, collection.at(position + 1)) ? 2 : 1;
   const fitsWeekday = box.width * tiles >= WIDTH_FOR_WEEKDAY;
   return html`
     <div class="day">
-      <h2>${day}${fitsWeekday && html`<small> ${formatWeekday(photo.sortAt)}</small>`}</h2>
+      <h2>${day}${fitsWeekday && html`<small> ${formatWeekday(photo)}</small>`}</h2>
       ${
         selection &&
         html`<button type="button" class="tick" role="checkbox" aria-checked=${isChosen} tabindex="-1"
-          aria-label="Select ${day}" onClick=${() => attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen))}>
+          aria-label="Select ${day}" onClick=${() => attempt(() => selection.setDay(photo, !isChosen))}>
           <${Icon} name="check" />
         </button>`
       }

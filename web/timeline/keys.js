@@ -1,7 +1,6 @@
 // Keyboard control of a timeline. The tiles are one tab stop, within which the arrow keys move.
 
 import { isReady } from '../api/photos.js';
-import { dayOf } from '../lib/format.js';
 import { attempt } from '../state/toasts.js';
 import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { isDayChosen } from './cell.js';
@@ -46,7 +45,7 @@ export function handleTileKey(event, context) {
   if (key === 'x') selection?.toggle(photo, position);
   if (key === 'd' && selection) {
     const isChosen = isDayChosen(position, collection, selection);
-    attempt(() => selection.setDay(dayOf(photo.sortAt), !isChosen));
+    attempt(() => selection.setDay(photo, !isChosen));
   }
 }
 

@@ -1,7 +1,7 @@
 // Where each photo of a collection lies. A loaded page is laid out exactly; any other is a guess.
 
 import { hasFailed, isReady } from '../api/photos.js';
-import { dayOf } from '../lib/format.js';
+import { periodOf } from '../lib/photo-date.js';
 import { PAGE_SIZE, pageOf } from '../state/collection.js';
 import { heightPerPhoto, justify, LABEL_HEIGHT, stack } from './justify.js';
 
@@ -31,7 +31,7 @@ function shapeOf(photo) {
 }
 
 /** @type {(a: Photo | undefined, b: Photo | undefined) => boolean} */
-export const shareDay = (a, b) => Boolean(a && b && dayOf(a.sortAt) === dayOf(b.sortAt));
+export const shareDay = (a, b) => Boolean(a && b && periodOf(a) === periodOf(b));
 
 /** @type {(page: Page, band: Band, width: number, isFeed: boolean) => Band} */
 function arrange({ photos, before, after }, { top, start, count }, width, isFeed) {

@@ -1,4 +1,6 @@
 // Tracks which photos of a timeline are selected.
+import { dayOf } from '../lib/format.js';
+import { periodOf } from '../lib/photo-date.js';
 import { Observable } from '../state/observable.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -84,9 +86,17 @@ export class Selection extends Observable {
     await this.#setLater(range, true);
   }
 
-  /** @type {(day: string, isChosen: boolean) => Promise<void>} */
-  setDay(day, isChosen) {
-    return this.#setLater(this.#collection.ofDays(day, day), isChosen);
+  /**
+   * Sets all photos under the same heading as that one. Those with only a year or a month share
+   * their first day with others.
+   * @type {(photo: Photo, isChosen: boolean) => Promise<void>}
+   */
+  setDay(photo, isChosen) {
+    const day = dayOf(photo.sortAt);
+    const photos = this.#collection
+      .ofDays(day, day)
+      .then((all) => all.filter((other) => periodOf(other) === periodOf(photo)));
+    return this.#setLater(photos, isChosen);
   }
 
   addAll() {

@@ -1,18 +1,13 @@
 // The viewer's panel of details about a photo.
 import { isMine } from '../api/photos.js';
-import {
-  formatDuration,
-  formatList,
-  formatMoment,
-  formatSize,
-  formatTime,
-  formatWeekday,
-} from '../lib/format.js';
+import { formatDuration, formatList, formatMoment, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { formatTaken } from '../lib/photo-date.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useRef, useState } from '../vendor/hooks.js';
-import { CaptionEditor, DateDialog } from './edits.js';
+import { DateDialog, describeDate } from './date.js';
+import { CaptionEditor } from './edits.js';
 import { Albums, Companions, History, Versions } from './records.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -73,7 +68,7 @@ const sendersFact = (names) =>
 export function Details({ photo, isMember, onClose }) {
   const [isDating, setDating] = useState(false);
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
-  const { id, camera, lens, guest, senders, owner, sortAt, pending, purgeAt, hold } = photo;
+  const { id, camera, lens, guest, senders, owner, pending, purgeAt, hold } = photo;
   const isEditable = isMine(photo) && !photo.deletedAt;
   const exposure = describeExposure(photo);
   const editDate =
@@ -92,7 +87,7 @@ export function Details({ photo, isMember, onClose }) {
           ? html`<${CaptionEditor} photo=${photo} />`
           : photo.caption && html`<p class="written" dir="auto">${photo.caption}</p>`
       }
-      ${fact('calendar', formatTime(sortAt), [photo.takenAt ? formatWeekday(sortAt) : 'The file has no date taken'], editDate)}
+      ${fact('calendar', formatTaken(photo), describeDate(photo), editDate)}
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
       ${photo.place && placeFact(photo.place)}

@@ -1,17 +1,14 @@
-// The viewer's editors for the caption and the date. An edit never changes the file itself.
+// The viewer's editor for the caption. An edit never changes the file itself.
 
 import { messageOf } from '../api/client.js';
 import { editPhoto } from '../api/photos.js';
 import { loadDraft, saveDraft } from '../lib/drafts.js';
-import { wallClock } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
-import { attempt, toast } from '../state/toasts.js';
-import { Dialog, Field, Form } from '../ui/dialog.js';
+import { toast } from '../state/toasts.js';
 import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Photo } from '../api/types.js' */
-/** @import { Fields } from '../ui/dialog.js' */
 
 /**
  * Saves on Enter, and on leaving the field or the photo in any way. Until the server has it, the
@@ -95,38 +92,5 @@ export function CaptionEditor({ photo }) {
         <button type="button" class="button small quiet" onClick=${discard}>Discard</button>
       </div>`
     }
-  `;
-}
-
-/** @param {{ photo: Photo, onClose: () => void }} props */
-export function DateDialog({ photo, onClose }) {
-  const shown = wallClock(photo.sortAt);
-
-  /** @param {string | null} takenAt */
-  async function save(takenAt) {
-    await editPhoto(photo.id, { takenAt });
-    photosEdited();
-    onClose();
-  }
-
-  /**
-   * The field leaves out seconds that are zero. The offset stays as it was.
-   * @type {(fields: Fields, changed: Set<string>) => unknown}
-   */
-  function submit({ time }, changed) {
-    if (!changed.has('time')) return onClose();
-    return save(wallClock(`${time}:00`) + (photo.takenAt?.slice(shown.length) ?? ''));
-  }
-
-  return html`
-    <${Dialog} title="Edit date" onClose=${onClose}>
-      <${Form} action="Save" onSubmit=${submit}>
-        <${Field} label="Date and time" name="time" type="datetime-local" step="1" required
-          max="9999-12-31T23:59:59" defaultValue=${shown} hint="As a clock showed it where the photo was taken." />
-      <//>
-      <button type="button" class="button quiet" onClick=${() => attempt(() => save(null))}>
-        Use the file’s own date
-      </button>
-    <//>
   `;
 }

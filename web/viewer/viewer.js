@@ -1,9 +1,9 @@
 // The full-window viewer. stage.js shows the slides, and this file adds the controls.
 import { isMine, isUnfinished } from '../api/photos.js';
-import { formatTime } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
+import { formatTaken } from '../lib/photo-date.js';
 import { detailsView } from '../state/preference.js';
 import { openPhoto } from '../state/router.js';
 import { toast } from '../state/toasts.js';
@@ -136,7 +136,7 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
     html`
       <div class="viewer-caption" aria-live="polite">
         <bdi class="file-name" title=${photo.filename}>${photo.filename}</bdi>
-        ${photo.takenAt && html`<time datetime=${photo.takenAt}>${formatTime(photo.takenAt)}</time>`}
+        ${photo.takenAt && html`<time datetime=${photo.takenAt}>${formatTaken(photo)}</time>`}
       </div>
       ${isPlaying && html`<${IconButton} icon="pause" label="Stop the slideshow" onClick=${togglePlaying} />`}
       <${IconButton} icon="zoom" label="Zoom" kind="viewer-zoom" onClick=${zoom} />

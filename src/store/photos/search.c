@@ -21,8 +21,6 @@
 #include "store/photos/search_backfill.h"
 #include "store/sharing/album_duplicates.h"
 
-#define KEY_BITS 28
-#define KEY_MASK ((1LL << KEY_BITS) - 1)
 #define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times are clamped */
 #define DAY_S (DAY_MS / SECOND_MS)
 
@@ -39,7 +37,7 @@
 static int64_t rowid_of(int64_t sort_ms, int64_t key) {
     if (sort_ms == INT64_MAX) return INT64_MAX;
     int64_t second = SMALLER(LARGER(sort_ms / SECOND_MS, -HALF_SPAN_S), HALF_SPAN_S - 1);
-    return (second + HALF_SPAN_S) << KEY_BITS | (key & KEY_MASK);
+    return (second + HALF_SPAN_S) << SEARCH_KEY_BITS | (key & SEARCH_KEY_MAX);
 }
 
 static void sql_rowid(sqlite3_context *context, UNUSED int count, sqlite3_value **values) {
@@ -126,12 +124,13 @@ bool search_refresh(struct db *db, struct err *e) {
     return false;
 }
 
-bool search_open_keys(struct db *db, const struct photo_filter *filter, int64_t skipped,
-                      struct query *q, struct err *e) {
+bool search_open_keys(struct db *db, const struct photo_filter *filter, struct query *q,
+                      struct err *e) {
     const char *expression = NULL;
     if (!search_build_query(db, filter, &expression, e)) return false;
-    *q = QUERY(db, "SELECT rowid & ?4 " MATCHES " ORDER BY rowid DESC LIMIT -1 OFFSET ?5",
-               MATCHES_OF(filter, expression), INT(KEY_MASK), INT(skipped));
+    *q = QUERY(db, "SELECT (rowid >> ?4) - ?5, rowid & ?6 " MATCHES " ORDER BY rowid DESC",
+               MATCHES_OF(filter, expression), INT(SEARCH_KEY_BITS), INT(HALF_SPAN_S),
+               INT(SEARCH_KEY_MAX));
     return true;
 }
 
@@ -161,7 +160,7 @@ bool search_count_months(struct db *db, const struct photo_filter *filter, json_
     int64_t day = 0;
     int64_t count = 0;
     for (; query_next(&q); count++) {
-        int64_t second = (col_int(&q) >> KEY_BITS) - HALF_SPAN_S;
+        int64_t second = (col_int(&q) >> SEARCH_KEY_BITS) - HALF_SPAN_S;
         int64_t its_day = second / DAY_S - (second % DAY_S < 0);
         if (its_day == day) continue;
         count_day(*months, day, count);

@@ -4,6 +4,9 @@
 #include "store/db/query.h"
 #include "store/photos/timeline.h"
 
+#define SEARCH_KEY_BITS 28 /* of a photo's key, in the index's rowid */
+#define SEARCH_KEY_MAX ((1LL << SEARCH_KEY_BITS) - 1)
+
 /* Registers the index's SQL functions with a new connection. */
 bool search_add_functions(struct db *db);
 
@@ -11,10 +14,14 @@ bool search_add_functions(struct db *db);
  * before each commit. */
 MUST_USE bool search_refresh(struct db *db, struct err *e);
 
-/* Opens a query for the keys of the matching photos, newest first. Within one second they are in
- * the order of their keys. */
-MUST_USE bool search_open_keys(struct db *db, const struct photo_filter *filter, int64_t skipped,
-                               struct query *q, struct err *e);
+/* Opens a query for the second and the key of each matching photo, newest first. Within one second
+ * they are in the order of their keys. */
+MUST_USE bool search_open_keys(struct db *db, const struct photo_filter *filter, struct query *q,
+                               struct err *e);
+
+/* As timeline_list does. */
+MUST_USE bool search_list(struct db *db, const struct photo_filter *filter, int64_t skipped,
+                          int64_t *keys, size_t most, size_t *count, struct err *e);
 MUST_USE bool search_count_months(struct db *db, const struct photo_filter *filter, json_t **months,
                                   struct err *e);
 

@@ -53,12 +53,8 @@ static struct query open_list(struct db *db, const struct photo_filter *f, int64
 
 bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped, int64_t *keys,
                    size_t most, size_t *count, struct err *e) {
-    struct query q;
-    if (!needs_search(filter)) {
-        q = open_list(db, filter, skipped);
-    } else if (!search_open_keys(db, filter, skipped, &q, e)) {
-        return false;
-    }
+    if (needs_search(filter)) return search_list(db, filter, skipped, keys, most, count, e);
+    struct query q = open_list(db, filter, skipped);
     for (*count = 0; *count < most && query_next(&q); ++*count) keys[*count] = col_int(&q);
     return query_close(&q, e);
 }

@@ -137,3 +137,30 @@ test('a dead job, a rerender and a rescan of that release go on after the upgrad
     JOIN outbox ON sequence = event_sequence WHERE event_id = '${letter.event.eventId}'`;
   await until('the same job has run again', () => app.count(lettersOfEvent) === 2);
 });
+
+test("that release's dates are repaired, and worked out from today's sources", async (t) => {
+  const { app, facts } = unpack(t);
+  const [typed, imported, named] = facts.answers['/photos'].filter((it) => it.status === 'ready');
+  const keyOf = ({ id }) => `(SELECT key FROM photos WHERE id = '${id}')`;
+  const edit = (photo, time, offset) =>
+    `UPDATE photos SET edited_wall_s = unixepoch('${time}'), edited_offset_minutes = ${offset},
+       sort_ms = 1000 * unixepoch('${time}') WHERE key = ${keyOf(photo)};`;
+  app.sql(`${edit(typed, '0098-05-01 10:00', 'NULL')} ${edit(imported, '2024-01-01 03:00', 0)}
+    INSERT INTO import_marks VALUES (${keyOf(imported)}, 'instant ${Date.UTC(2024, 0, 1, 3)}');
+    UPDATE photos SET edited_wall_s = NULL WHERE key = ${keyOf(named)};
+    UPDATE versions SET filename = 'IMG-20200314-WA0007.jpg', taken_wall_s = NULL
+      WHERE photo_key = ${keyOf(named)};`);
+  await app.start();
+  const ann = await app.withToken('ann', 'write');
+  const dateOf = async ({ id }) => {
+    const { sortAt, dateSource } = await ann.settled(id);
+    return `${sortAt} ${dateSource}`;
+  };
+  assert.equal(await dateOf(typed), '1998-05-01T10:00:00 edit');
+
+  expect(200, await ann.request('PATCH', '/account', { timeZone: 'America/Los_Angeles' }));
+  await until('no date is stale', () => app.count('stale_dates') === 0);
+  assert.equal(await dateOf(imported), '2023-12-31T19:00:00-08:00 sidecar');
+  assert.equal(await dateOf(named), '2020-03-14T00:00:00 name');
+  assert.deepEqual((await app.admin('fsck')).findings, []);
+});
