@@ -264,7 +264,7 @@ describe('the description and a real server', () => {
     expect(204, await own.post('/account/password', change));
     expect(204, await own.delete('/sessions'));
     await getAll(own, '/account');
-    expect(200, await own.patch('/account', { timeZone: 'Asia/Tokyo' }));
+    expect(200, await own.request('PATCH', '/account', { timeZone: 'Asia/Tokyo' }));
     const [session] = expect(200, await own.get('/sessions'));
     expect(204, await own.delete(`/sessions/${session.id}`));
     expect(204, await stranger.delete('/session'));
