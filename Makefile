@@ -43,8 +43,9 @@ SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredi
 	libqrencode libarchive expat glib-2.0
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat \
-	libseccomp libutf8proc
-libs = $(shell pkg-config --libs $1) -lm
+	libraw_r libopenjp2 libseccomp libutf8proc
+# LibRaw names -fopenmp, which only its own code needs, and for which clang wants another library.
+libs = $(filter-out -fopenmp,$(shell pkg-config --libs $1)) -lm
 
 PACKAGE_FLAGS := $(shell pkg-config --cflags $(SERVER_PACKAGES) $(SCAN_PACKAGES) \
 	$(RENDER_PACKAGES) 2>/dev/null)

@@ -30,6 +30,10 @@ uint64_t decoding_pixels(const struct decoding *d) {
     return (uint64_t)d->size.width * d->size.height;
 }
 
+struct dimensions decoding_target(const struct decoding *d) {
+    return variant_dimensions(VARIANT_L, d->size);
+}
+
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size) {
     size_t count = (size_t)SMALLER(size, EXIF_MAX_BYTES);
     const uint8_t *block = source_peek(&d->source, offset, count);

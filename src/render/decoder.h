@@ -26,6 +26,7 @@ struct decoding {
     bool is_lossless;      /* stored as screenshots and drawings are */
     uint64_t memory_bytes; /* the most that `decode` will allocate */
     uint64_t unlikely_bytes; /* the part of memory_bytes that few such pictures need */
+    int64_t needs_bytes; /* the grant that `probe` itself needs, if it has failed for lack of it */
 
     /* Set by render.c after `decode`: the picture is lossless and mostly flat colour. */
     bool is_graphic;
@@ -34,17 +35,20 @@ struct decoding {
 };
 
 /* The functions of one file format. Before `probe` or `decode` returns false, it must set the
- * failure through one of the decoding_* functions below. */
+ * failure through one of the decoding_* functions below, or else needs_bytes. */
 struct decoder {
     size_t state_bytes;
     void (*prepare)(void); /* optional; see render_prepare */
     bool (*probe)(struct decoding *);
     bool (*decode)(struct decoding *, struct canvas *);
+    /* Optional, after `decode` has failed permanently. If the file holds the picture once more, it
+     * clears the failure and does the work of `probe` for that copy. */
+    bool (*fall_back)(struct decoding *);
     void (*release)(struct decoding *); /* optional; called even if `probe` failed */
 };
 
-extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jxl_decoder,
-    png_decoder, tiff_decoder, video_decoder, webp_decoder;
+extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jpeg2000_decoder,
+    jxl_decoder, png_decoder, psd_decoder, raw_decoder, tiff_decoder, video_decoder, webp_decoder;
 
 /* These fail if the picture is past the limits. Call them as soon as the numbers are known, before
  * anything is allocated for it. */
@@ -52,6 +56,13 @@ MUST_USE bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t hei
 MUST_USE bool decoding_check_frames(struct decoding *d, int64_t frames);
 
 uint64_t decoding_pixels(const struct decoding *d);
+
+/* The size to which the picture will be shrunk, before any rotation. */
+struct dimensions decoding_target(const struct decoding *d);
+
+static inline uint32_t longest_side(struct dimensions size) {
+    return LARGER(size.width, size.height);
+}
 
 /* These add a block of metadata, at `offset` in the file, to d->metadata. */
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "model/render_wire.h"
 #include "render/file_type.h"
-#include "render/formats/raw.h"
 #include "render/image/encode.h"
 #include "render/image/thumbhash.h"
 #include "render/metadata/kind.h"
@@ -152,7 +151,13 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
         decoding_out_of_memory(d);
         return;
     }
-    if (decoder->probe(d)) render_probed(decoder, d, result);
+    bool is_probed = decoder->probe(d);
+    result->needs_bytes = d->needs_bytes;
+    while (is_probed) {
+        render_probed(decoder, d, result);
+        bool may_fall_back = decoder->fall_back && d->failure->class == FAILURE_PERMANENT;
+        is_probed = may_fall_back && decoder->fall_back(d);
+    }
     if (decoder->release) decoder->release(d);
     free(d->state);
     free(d->colour.profile);
@@ -170,7 +175,6 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
     } else {
         decoding_unsupported(&d, type.description);
     }
-    if (type_is_raw(type.content_type)) raw_read_metadata(&d, type.content_type);
     report_pairing_fields(&d, &result->picture);
 
     /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +20,23 @@ void source_init_memory(struct source *s, const uint8_t *bytes, size_t size) {
     s->fd = -1;
     s->memory = s->window = bytes;
     s->size = size;
+}
+
+bool source_map(struct source *s) {
+    if (s->memory) return true;
+    void *bytes = mmap(NULL, (size_t)s->size, PROT_READ, MAP_PRIVATE, s->fd, 0);
+    if (bytes == MAP_FAILED) return false;
+    s->memory = bytes;
+    s->window_size = 0;
+    return true;
+}
+
+void source_unmap(struct source *s) {
+    if (s->fd < 0 || !s->memory) return;
+    munmap((void *)s->memory, (size_t)s->size);
+    s->memory = NULL;
+    s->window = s->buffer;
+    s->window_size = 0;
 }
 
 static size_t bytes_at_hand(const struct source *s, uint64_t offset) {

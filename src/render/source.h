@@ -13,7 +13,7 @@
 
 struct source {
     int fd;                /* -1 if the bytes are in memory */
-    const uint8_t *memory; /* NULL if they are in a file */
+    const uint8_t *memory; /* NULL if they are in a file that is not mapped */
     int error; /* errno of a read that failed; to callers, the file seems to end there */
     uint64_t size;
     const uint8_t *window; /* points into `buffer` or `memory` */
@@ -27,6 +27,11 @@ void source_init(struct source *s, int fd); /* It does not take ownership of `fd
 
 /* Lets the readers of files read bytes in memory. Nothing is copied, so they see later changes. */
 void source_init_memory(struct source *s, const uint8_t *bytes, size_t size);
+
+/* Maps the whole file as `memory`, for a library that cannot read in pieces. The mapping counts
+ * against the render's memory. Returns false if that runs out. */
+MUST_USE bool source_map(struct source *s);
+void source_unmap(struct source *s); /* Does nothing unless the file is mapped. */
 
 /* Returns the bytes from `offset` to the end of the window; *size is 0 at the end of the file. */
 const uint8_t *source_some(struct source *s, uint64_t offset, size_t *size);

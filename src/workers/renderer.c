@@ -19,7 +19,7 @@
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
-#define RUNS_MAX 3
+#define RUNS_MAX 5 /* a RAW file may ask for its headers, its JPEG and its sensor data in turn */
 #define START_TIMEOUT_MS MINUTE_MS
 
 _Static_assert(sizeof(struct render_request) <= sizeof((struct message *)0)->body,

@@ -1,5 +1,6 @@
-/* Fuzzes the detection of file types, and the header parsers of BMP, GIF, JPEG, PNG, TIFF, WebP and
- * camera RAW. Only BMP's pixels are decoded, since libraries decode the others. */
+/* Fuzzes the detection of file types, and the header parsers of BMP, GIF, JPEG, PNG, PSD, TIFF,
+ * WebP and camera RAW. Only the pixels of BMP and PSD are decoded, since libraries decode the
+ * others. */
 /* Runs on: sanitizers. */
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +10,9 @@
 #include "reading.h"
 #include "render/file_type.h"
 #include "render/formats/png_chunks.h"
-#include "render/formats/raw.h"
 #include "render/formats/tiff_tags.h"
+#include "render/raw/container.h"
+#include "render/raw/embedded.h"
 
 static void check_pixels(struct decoding *d, const struct decoder *decoder) {
     struct dimensions size = variant_dimensions(VARIANT_S, d->size);
@@ -31,10 +33,23 @@ static void check_decoder(struct decoding *d, const struct decoder *decoder) {
     if (ok) {
         require_size_within_limits(d);
         REQUIRE(d->memory_bytes < 64 * MIB && d->colour.profile_size <= COLOUR_PROFILE_MAX_BYTES);
-        if (decoder == &bmp_decoder) check_pixels(d, decoder);
+        if (decoder == &bmp_decoder || decoder == &psd_decoder) check_pixels(d, decoder);
     }
     if (decoder->release) decoder->release(d);
     free(d->state);
+}
+
+static void check_raw(struct decoding *d, const uint8_t *bytes, size_t size) {
+    raw_read_metadata(d);
+    raw_is_truncated(&d->source);
+    struct embedded_jpegs jpegs = embedded_jpegs_find(&d->source);
+    uint32_t least_side = EMBEDDED_MIN_SIDE;
+    for (const struct embedded_jpeg *j = jpegs.items; j < jpegs.items + jpegs.count; j++) {
+        REQUIRE(j->offset + 2 < size && memcmp(bytes + j->offset, "\xff\xd8", 2) == 0);
+        REQUIRE(j->size.width > 0 && j->size.height > 0 && longest_side(j->size) >= least_side);
+        least_side = longest_side(j->size);
+    }
+    require_valid_step(d, true);
 }
 
 static void check(const uint8_t *bytes, size_t size) {
@@ -43,8 +58,7 @@ static void check(const uint8_t *bytes, size_t size) {
     REQUIRE(*type.description && (!type.decoder || strchr(type.content_type, '/')));
 
     if (type_is_raw(type.content_type)) {
-        raw_read_metadata(d, type.content_type);
-        require_valid_step(d, true);
+        check_raw(d, bytes, size);
     } else if (type.decoder ==
                &png_decoder) { /* bypasses libpng, whose checksums would stop most inputs */
         require_valid_step(d, png_chunks_probe(d));
@@ -52,7 +66,8 @@ static void check(const uint8_t *bytes, size_t size) {
         tiff_first_size(&d->source);
         tiff_read_exif(&d->source, &d->metadata);
         require_valid_step(d, true);
-    } else if (type.decoder && type.decoder != &heif_decoder && type.decoder != &jxl_decoder) {
+    } else if (type.decoder && type.decoder != &heif_decoder && type.decoder != &jxl_decoder &&
+               type.decoder != &jpeg2000_decoder) {
         check_decoder(d, type.decoder);
     }
 }
@@ -106,6 +121,8 @@ static void seed_webp(const struct buffer *exif) {
     buffer_release(&form);
 }
 
+#define JPEG_HEADER "\xff\xd8\xff\xe0\0\2\xff\xc0\0\x11\x08\1\0\2\0\3"
+
 static void seed_raws(const struct buffer *exif) {
     struct buffer b = {0};
     ADD(&b, "\0\0\0\x10"
@@ -129,6 +146,31 @@ static void seed_raws(const struct buffer *exif) {
 
     ADD(&b, "IIRO");
     buffer_add(&b, exif->bytes + 4, exif->size - 4);
+    ADD(&b, JPEG_HEADER JPEG_HEADER);
+    seed_add_buffer(&b);
+
+    SEED("II*\0\x08\0\0\0\4\0\6\1\3\0\1\0\0\0\6\0\0\0\x11\1\4\0\1\0\0\0\x3e\0\0\0"
+         "\x4a\1\4\0\1\0\0\0\x08\0\0\0\x12\xc6\1\0\4\0\0\0\1\4\0\0\0\0\0\0" JPEG_HEADER);
+    SEED("FOVb" JPEG_HEADER "SECd\x14\0\0\0");
+    SEED("II\x1a\0\0\0HEAPCCDR" JPEG_HEADER "\1\0\0\0");
+    SEED("\0MRM\0\0\0\x20\0PRD\0\0\0\x18version.\0\2\0\2\0\2\0\2\x0c");
+}
+
+/* 4 x 2 pixels in two channels, with a profile and a layer. */
+static void seed_psd(uint32_t version, uint32_t mode, uint32_t bits, const char *pixels,
+                     size_t size) {
+    struct buffer b = {0};
+    ADD(&b, "8BPS");
+    add_big_endian(&b, 2, version);
+    ADD(&b, "\0\0\0\0\0\0\0\2\0\0\0\2\0\0\0\4");
+    add_big_endian(&b, 2, bits);
+    add_big_endian(&b, 2, mode);
+    ADD(&b, "\0\0\0\0\0\0\0\x0e"
+            "8BIM\4\x0f\0\0\0\0\0\2ab");
+    add_big_endian(&b, 4 * (size_t)version, 4 * version + 2);
+    add_big_endian(&b, 4 * (size_t)version, 2);
+    ADD(&b, "\xff\xff");
+    buffer_add(&b, pixels, size);
     seed_add_buffer(&b);
 }
 
@@ -144,6 +186,9 @@ static void add_seeds(void) {
          "\xff\xc0\0\x0b\x08\0\2\0\3\1\1\x11\0\xff\xda\0\x08\1\1\0\0\x3f\0\0\xff\xd9");
     SEED("\xef\xbb\xbf <?xml?><svg><html>");
     seed_pngs();
+    seed_psd(1, 1, 8, "\0\1\0\2\0\5\0\2\0\2\xfdx\3wxyz\xfdy\xfdz", 21);
+    seed_psd(1, 0, 1, "\0\0xy", 4);
+    seed_psd(2, 2, 32, "\0\0ghijklmnopqrstuvghijklmnopqrstuv", 34);
     struct buffer exif = block_of_exif();
     seed_webp(&exif);
     seed_raws(&exif);

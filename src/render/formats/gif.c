@@ -1,9 +1,16 @@
-/* Decodes the first frame of a GIF with stb_image. The blocks are also walked here, to count the
+/* Decodes one frame of a GIF with stb_image. The blocks are also walked here, to count the
  * frames and to detect a truncated file, which stb_image would read as if it went on with zeros. */
-#include <stb/stb_image.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "render/decoder.h"
+#include "render/formats/stb_library.h"
+
+/* An animation may fade in. If its first frame is blank, the richest of its first frames is used:
+ * as many as have this many pixels together. */
+#define SEARCHED_PIXELS_MAX 50000000
+#define BLANK_RICHNESS 2.0
 
 enum {
     SCREEN_BYTES = 13,
@@ -60,13 +67,19 @@ static bool probe(struct decoding *d) {
     }
     d->raster = raster_of(LAYOUT_RGBA, d->size);
     d->is_lossless = true;
-    d->memory_bytes = 9 * decoding_pixels(d); /* the frame, the one behind it, and a mask */
-    return probe_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]));
+    if (!probe_blocks(d, SCREEN_BYTES + palette_bytes(screen[SCREEN_FLAGS_AT]))) return false;
+    /* The frame, the one behind it and a mask; and of an animation, the best frame so far. */
+    d->memory_bytes = (d->frames > 1 ? 13 : 9) * decoding_pixels(d);
+    return true;
 }
 
 struct cursor {
-    struct source *source;
+    struct decoding *decoding;
+    struct canvas *canvas;
     int64_t offset;
+    int64_t frames_read;
+    uint8_t *best; /* NULL unless the first frame was blank */
+    double best_richness;
 };
 
 /* Browsers leave the area outside the frame transparent. stb_image does so only if the background
@@ -74,7 +87,7 @@ struct cursor {
  * colour to 0 as stb_image reads it. */
 static int on_read(void *context, char *to, int size) {
     struct cursor *c = context;
-    int count = (int)source_copy(c->source, (uint64_t)c->offset, to, (size_t)size);
+    int count = (int)source_copy(&c->decoding->source, (uint64_t)c->offset, to, (size_t)size);
     int64_t zeroed = SCREEN_BACKGROUND_AT - c->offset;
     if (zeroed >= 0 && zeroed < count) to[zeroed] = 0;
     c->offset += count;
@@ -88,7 +101,7 @@ static void on_skip(void *context, int count) {
 
 static int is_at_end(void *context) {
     const struct cursor *c = context;
-    return (uint64_t)c->offset >= c->source->size;
+    return (uint64_t)c->offset >= c->decoding->source.size;
 }
 
 static bool record_failure(struct decoding *d) {
@@ -100,19 +113,45 @@ static bool record_failure(struct decoding *d) {
     return decoding_corrupt(d, why && *why ? why : "its pixels cannot be unpacked");
 }
 
+/* How far the pixels are from black, white or transparent, on average; from 0 to 127. */
+static double measure_richness(const uint8_t *pixels, uint64_t count) {
+    uint64_t sum = 0;
+    for (const uint8_t *p = pixels; p < pixels + 4 * count; p += 4) {
+        unsigned level = p[3] ? (0U + p[0] + p[1] + p[2]) / 3 : 0;
+        sum += SMALLER(level, 255 - level);
+    }
+    return (double)sum / (double)count;
+}
+
+static bool on_frame(void *context, const uint8_t *pixels, int width, int height) {
+    struct cursor *c = context;
+    struct decoding *d = c->decoding;
+    if ((uint32_t)width != d->size.width || (uint32_t)height != d->size.height)
+        return decoding_corrupt(d, "its header gives two sizes");
+
+    uint64_t count = decoding_pixels(d);
+    double richness = d->frames > 1 ? measure_richness(pixels, count) : BLANK_RICHNESS;
+    bool is_first = c->frames_read++ == 0;
+    if (is_first && richness >= BLANK_RICHNESS) {
+        decoding_deliver(d, c->canvas, pixels);
+        return false;
+    }
+    if (is_first) c->best = malloc(4 * count);
+    if (!c->best) return decoding_out_of_memory(d);
+    if (is_first || richness > c->best_richness) {
+        memcpy(c->best, pixels, 4 * count);
+        c->best_richness = richness;
+    }
+    return (uint64_t)c->frames_read * count < SEARCHED_PIXELS_MAX;
+}
+
 static bool decode(struct decoding *d, struct canvas *canvas) {
     static const stbi_io_callbacks callbacks = {on_read, on_skip, is_at_end};
-    struct cursor cursor = {.source = &d->source};
-    int width;
-    int height;
-    uint8_t *pixels =
-        stbi_load_from_callbacks(&callbacks, &cursor, &width, &height, NULL, STBI_rgb_alpha);
-    if (!pixels) return record_failure(d);
-
-    bool as_described = (uint32_t)width == d->size.width && (uint32_t)height == d->size.height;
-    if (as_described) decoding_deliver(d, canvas, pixels);
-    stbi_image_free(pixels);
-    return as_described || decoding_corrupt(d, "its header gives two sizes");
+    struct cursor cursor = {.decoding = d, .canvas = canvas};
+    gif_read_frames(&callbacks, on_frame, &cursor);
+    if (cursor.best) decoding_deliver(d, canvas, cursor.best);
+    free(cursor.best);
+    return d->failure->class == FAILURE_NONE && (cursor.frames_read > 0 || record_failure(d));
 }
 
 const struct decoder gif_decoder = {.probe = probe, .decode = decode};

@@ -29,14 +29,11 @@ static void prepare(void) {
     free(file);
 }
 
-/* Chooses the smallest scale that is still as large as the largest thumbnail. Only 1/2, 1/4 and 1/8
+/* Chooses the smallest scale that is still as large as the picture is wanted. Only 1/2, 1/4 and 1/8
  * are considered, since libjpeg has vector code for those. */
-static unsigned choose_divisor(struct dimensions size) {
-    struct dimensions wanted = variant_dimensions(VARIANT_L, size);
+static unsigned choose_divisor(const struct decoding *d) {
     unsigned divisor = 8;
-    while (LARGER(size.width, size.height) / divisor < LARGER(wanted.width, wanted.height)) {
-        divisor /= 2;
-    }
+    while (longest_side(d->size) / divisor < longest_side(decoding_target(d))) divisor /= 2;
     return divisor;
 }
 
@@ -89,7 +86,7 @@ static bool probe(struct decoding *d) {
     info->raw_data_out =
         info->jpeg_color_space == JCS_YCbCr || info->jpeg_color_space == JCS_GRAYSCALE;
     info->scale_num = 1;
-    info->scale_denom = choose_divisor(d->size);
+    info->scale_denom = choose_divisor(d);
     jpeg_calc_output_dimensions(info);
     d->raster = describe_raster(info);
     d->memory_bytes = memory_needed(info);

@@ -50,7 +50,8 @@ static JxlDecoderStatus next_event(struct decoding *d, struct jxl_state *s) {
     JxlDecoderStatus status;
     while ((status = JxlDecoderProcessInput(s->jxl)) == JXL_DEC_NEED_MORE_INPUT) {
         uint64_t start = s->given_end - JxlDecoderReleaseInput(s->jxl);
-        size_t size = SMALLER(d->source.size - start, SOURCE_WINDOW_BYTES);
+        uint64_t rest = d->source.size - start;
+        size_t size = d->source.memory ? rest : SMALLER(rest, SOURCE_WINDOW_BYTES);
         const uint8_t *bytes = source_peek(&d->source, start, size);
         if (!bytes || start + size <= s->given_end) break;
         s->given_end = start + size;
@@ -109,7 +110,8 @@ static uint64_t memory_needed(const struct decoding *d, const JxlBasicInfo *info
     uint64_t copies = info->have_animation ? 4 : 2;
     uint64_t samples = decoding_pixels(d) * (3 + info->num_extra_channels);
     uint64_t coded = SMALLER(d->source.size, 4 * samples);
-    return CODEC_BYTES + (4 * copies + 1) * samples + 2 * coded + 2 * KIB * d->size.width;
+    return CODEC_BYTES + (4 * copies + 1) * samples + d->source.size + coded +
+           2 * KIB * d->size.width;
 }
 
 /* The part of memory_needed that a plain still picture rarely uses. libjxl never holds its whole
@@ -186,8 +188,10 @@ static bool read_frames_and_boxes(struct decoding *d, struct jxl_state *s) {
     }
 }
 
+/* libjxl 0.7 fails on some valid files if it is given them in pieces, so the file is mapped. */
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct jxl_state *s = d->state;
+    if (!source_map(&d->source)) return decoding_out_of_memory(d);
     if (!read_frames_and_boxes(d, s) ||
         !rewind_decoder(d, s, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE) ||
         !expect(d, s, JXL_DEC_COLOR_ENCODING)) {
@@ -213,6 +217,7 @@ static void release(struct decoding *d) {
     struct jxl_state *s = d->state;
     if (s->jxl) JxlDecoderDestroy(s->jxl);
     free(s->pixels);
+    source_unmap(&d->source);
 }
 
 const struct decoder jxl_decoder = {

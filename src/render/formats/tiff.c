@@ -47,6 +47,14 @@ static bool is_subtractive(const struct tiff_state *s) {
     return s->photometric == PHOTOMETRIC_MINISWHITE || s->photometric == PHOTOMETRIC_SEPARATED;
 }
 
+static bool has_known_samples(const struct tiff_state *s, uint16_t format) {
+    if (s->samples > SAMPLES_MAX) return false;
+    if (s->photometric == PHOTOMETRIC_PALETTE && (s->is_float || s->bits > 16)) return false;
+    if (s->is_float) return s->bits == 16 || s->bits == 32 || s->bits == 64;
+    bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
+    return is_unsigned && ((s->bits >= 1 && s->bits <= 16) || s->bits == 32);
+}
+
 static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff) {
     s->photometric = short_field(tiff, TIFFTAG_PHOTOMETRIC);
     s->compression = short_field(tiff, TIFFTAG_COMPRESSION);
@@ -57,10 +65,9 @@ static bool describe_pixels(struct decoding *d, struct tiff_state *s, TIFF *tiff
         return decoding_unsupported(d, "a TIFF with an unusual compression");
     }
     uint16_t format = short_field(tiff, TIFFTAG_SAMPLEFORMAT);
-    if (s->bits < 1 || s->bits > 16 || s->samples > SAMPLES_MAX ||
-        (format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID)) {
-        return decoding_unsupported(d, "a TIFF with samples other than 1 to 16 unsigned bits");
-    }
+    s->is_float = format == SAMPLEFORMAT_IEEEFP;
+    if (!has_known_samples(s, format))
+        return decoding_unsupported(d, "a TIFF with signed samples, or an unusual number of bits");
 
     char why[1024];
     s->colours = count_colours(s, tiff);

@@ -1,7 +1,12 @@
 #include "render/formats/tiff_pixels.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Floating-point samples normally have white at 1, and highlights some way above it. Values beyond
+ * this show that a file counts otherwise, as those of telescopes and microscopes do. */
+#define HIGHLIGHT_MAX 64
 
 size_t tiff_samples_in_block(const struct tiff_state *s) {
     return s->planes > 1 ? 1 : s->samples;
@@ -19,9 +24,40 @@ uint64_t tiff_pixels_memory_bytes(const struct decoding *d) {
     return block_bytes(d, d->state) + band_bytes(d, d->state) + 64ULL * d->size.width;
 }
 
-/* Samples of 16 bits come in this machine's byte order; others are packed from the top bit. */
-static uint16_t sample_at(const uint8_t *row, size_t index, unsigned bits) {
+/* A half has a sign, five bits of exponent and ten of fraction. */
+static double from_half(uint16_t half) {
+    int exponent = half >> 10 & 31;
+    int fraction = half & 1023;
+    double size = exponent == 0 ? ldexp(fraction, -24) : ldexp(1024 + fraction, exponent - 25);
+    if (exponent == 31) size = INFINITY;
+    return half >> 15 ? -size : size;
+}
+
+static uint16_t float_sample_at(struct tiff_state *s, const uint8_t *row, size_t index) {
+    union {
+        uint16_t half;
+        float single;
+        double whole;
+    } stored = {0};
+    memcpy(&stored, row + index * s->bits / 8, s->bits / 8);
+    double value = s->bits == 16   ? from_half(stored.half)
+                   : s->bits == 32 ? stored.single
+                                   : stored.whole;
+    if (isfinite(value) && value > s->greatest) s->greatest = value;
+    return value > 0 ? (uint16_t)lrint(SMALLER(value / s->white, 1) * UINT16_MAX) : 0;
+}
+
+/* Samples of 16 bits and more come in this machine's byte order; others are packed from the top
+ * bit. */
+static uint16_t sample_at(struct tiff_state *s, const uint8_t *row, size_t index) {
+    unsigned bits = s->bits;
     if (bits == 8) return row[index];
+    if (s->is_float) return float_sample_at(s, row, index);
+    if (bits == 32) {
+        uint32_t wide;
+        memcpy(&wide, row + 4 * index, 4);
+        return (uint16_t)(wide >> 16);
+    }
     uint16_t sample = 0;
     if (bits == 16) {
         memcpy(&sample, row + 2 * index, 2);
@@ -52,7 +88,7 @@ static void place_block(struct tiff_state *s, size_t width, size_t left, size_t 
         uint16_t *to = s->band + (y * width + left) * s->channels + plane;
         for (size_t c = 0; c < SMALLER(step, s->channels); c++) {
             for (size_t x = 0; x < columns; x++) {
-                to[x * s->channels + c] = sample_at(from, x * step + c, s->bits);
+                to[x * s->channels + c] = sample_at(s, from, x * step + c);
             }
         }
     }
@@ -95,9 +131,20 @@ static uint8_t colour_of(const struct tiff_state *s, const uint8_t *levels, cons
     }
 }
 
+/* Reads the whole picture once, only to learn its range. */
+static bool find_white(const struct decoding *d, struct tiff_state *s) {
+    s->white = 1;
+    for (uint64_t top = 0; top < d->size.height; top += s->block_size.height) {
+        if (!read_band(s, d->size.width, (uint32_t)top)) return false;
+    }
+    if (s->greatest > HIGHLIGHT_MAX) s->white = s->greatest;
+    return true;
+}
+
 static bool deliver_samples(struct decoding *d, struct tiff_state *s, struct canvas *canvas) {
+    if (s->is_float && !find_white(d, s)) return false;
     uint8_t levels[1 << 16] = {0};
-    uint32_t most = (1U << s->bits) - 1;
+    uint32_t most = (1U << SMALLER(s->bits, 16)) - 1;
     for (uint32_t i = 0; i <= most; i++) levels[i] = (uint8_t)((i * 255 + most / 2) / most);
 
     size_t width = d->size.width;

@@ -19,10 +19,14 @@ struct tiff_state {
     bool has_associated_alpha;
     bool is_by_row;
 
+    bool is_float;
+    double white;    /* the floating-point value that is shown as white */
+    double greatest; /* of the finite values that have been read */
+
     struct dimensions block_size;
     uint64_t block_row_bytes;
     uint8_t *block; /* as libtiff gives it */
-    uint16_t *band; /* `channels` samples for each pixel */
+    uint16_t *band; /* `channels` samples for each pixel; wider ones are cut to 16 bits */
     uint8_t *row;
 };
 

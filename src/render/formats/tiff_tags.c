@@ -5,8 +5,6 @@
 #include <strings.h>
 #include <tiff.h>
 
-#include "render/formats/tiff_directory.h"
-
 enum {
     HEAD_BYTES = 8,
     ENTRY_BYTES = 12,
@@ -27,16 +25,31 @@ static bool open_file(struct tiff_data *t, struct source *source) {
            t->version == VERSION_ORF || t->version == VERSION_OLD_ORF;
 }
 
-/* The first value of a tag; 0 if the tag is missing or its values are wider than 32 bits. */
-static uint32_t tag_value(const struct tiff_data *t, uint64_t directory, uint16_t tag) {
+uint32_t tiff_tag_value(const struct tiff_data *t, uint64_t directory, uint16_t tag) {
     struct tiff_entry entry = tiff_find(t, directory, tag);
     return entry.unit_bytes <= 4 ? (uint32_t)tiff_value(t, entry, 0) : 0;
 }
 
+static void add_picture(struct tiff_pictures *list, uint64_t directory) {
+    if (directory && list->count < COUNT(list->directories))
+        list->directories[list->count++] = directory;
+}
+
+struct tiff_pictures tiff_list_pictures(const struct tiff_data *t) {
+    struct tiff_pictures list = {0};
+    add_picture(&list, t->first_directory);
+    for (size_t i = 0; i < list.count; i++) {
+        struct tiff_entry children = tiff_find(t, list.directories[i], TIFFTAG_SUBIFD);
+        for (size_t c = 0; c < CHILDREN_MAX; c++) add_picture(&list, tiff_value(t, children, c));
+        add_picture(&list, tiff_next_directory(t, tiff_directory_at(t, list.directories[i])));
+    }
+    return list;
+}
+
 static bool holds_sensor_data(const struct tiff_data *t, uint64_t directory) {
     enum { SONY = 32767, NIKON = 34713, PENTAX = 65535 };
-    uint32_t photometric = tag_value(t, directory, TIFFTAG_PHOTOMETRIC);
-    uint32_t compression = tag_value(t, directory, TIFFTAG_COMPRESSION);
+    uint32_t photometric = tiff_tag_value(t, directory, TIFFTAG_PHOTOMETRIC);
+    uint32_t compression = tiff_tag_value(t, directory, TIFFTAG_COMPRESSION);
     return photometric == PHOTOMETRIC_CFA || photometric == PHOTOMETRIC_LINEAR_RAW ||
            compression == SONY || compression == NIKON || compression == PENTAX;
 }
@@ -44,7 +57,7 @@ static bool holds_sensor_data(const struct tiff_data *t, uint64_t directory) {
 static bool is_raw(const struct tiff_data *t) {
     uint64_t first = t->first_directory;
     struct tiff_entry children = tiff_find(t, first, TIFFTAG_SUBIFD);
-    bool is_preview = tag_value(t, first, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE;
+    bool is_preview = tiff_tag_value(t, first, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE;
     if (is_preview && children.count > 0) return true;
     for (size_t i = 0; i < CHILDREN_MAX; i++) {
         if (holds_sensor_data(t, tiff_value(t, children, i))) return true;
@@ -70,8 +83,8 @@ enum raw_kind tiff_raw_kind(struct source *source) {
 struct dimensions tiff_first_size(struct source *source) {
     struct tiff_data t;
     if (!open_file(&t, source)) return (struct dimensions){0};
-    return (struct dimensions){tag_value(&t, t.first_directory, TIFFTAG_IMAGEWIDTH),
-                               tag_value(&t, t.first_directory, TIFFTAG_IMAGELENGTH)};
+    return (struct dimensions){tiff_tag_value(&t, t.first_directory, TIFFTAG_IMAGEWIDTH),
+                               tiff_tag_value(&t, t.first_directory, TIFFTAG_IMAGELENGTH)};
 }
 
 /* The EXIF block that is built for libexif has its three directories at fixed offsets after the
@@ -96,11 +109,11 @@ static bool copy_entry(const struct tiff_data *t, struct tiff_entry e, struct bl
         e.tag == TIFFTAG_INTEROPERABILITYIFD || e.tag == TIFFTAG_JPEGIFOFFSET) {
         return false;
     }
-    source_copy(t->source, e.at, to, ENTRY_BYTES);
+    source_copy(t->source, t->start + e.at, to, ENTRY_BYTES);
     if (e.tag == TIFFTAG_EXIFIFD || e.tag == TIFFTAG_GPSIFD) {
         put_number(to + VALUE_AT, 4, t->order, offset_of(e.tag == TIFFTAG_EXIFIFD ? EXIF : GPS));
     } else if (e.size > 4) {
-        source_copy(t->source, e.values, block->bytes + block->size, e.size);
+        source_copy(t->source, t->start + e.values, block->bytes + block->size, e.size);
         put_number(to + VALUE_AT, 4, t->order, block->size);
         block->size += e.size;
     }
@@ -119,19 +132,42 @@ static void copy_directory(const struct tiff_data *t, uint64_t at, struct block 
     put_number(to, 2, t->order, kept);
 }
 
+/* Returns a block with empty directories, in the byte order of `t`; NULL without memory. */
+static struct block *open_block(const struct tiff_data *t) {
+    struct block *block = calloc(1, sizeof *block);
+    if (!block) return NULL;
+    block->size = offset_of(DIRECTORY_COUNT);
+    source_copy(t->source, t->start, block->bytes, 2);
+    put_number(block->bytes + 2, 2, t->order, TIFF_VERSION_CLASSIC);
+    put_number(block->bytes + 4, 4, t->order, offset_of(MAIN));
+    return block;
+}
+
 void tiff_read_exif(struct source *source, struct metadata *metadata) {
     struct tiff_data t;
-    if (!open_file(&t, source)) return;
-    struct block *block = calloc(1, sizeof *block);
+    struct block *block = open_file(&t, source) ? open_block(&t) : NULL;
     if (!block) return;
-    block->size = offset_of(DIRECTORY_COUNT);
-    source_copy(source, 0, block->bytes, 2);
-    put_number(block->bytes + 2, 2, t.order, TIFF_VERSION_CLASSIC);
-    put_number(block->bytes + 4, 4, t.order, offset_of(MAIN));
-
-    copy_directory(&t, tag_value(&t, t.first_directory, TIFFTAG_EXIFIFD), block, EXIF);
-    copy_directory(&t, tag_value(&t, t.first_directory, TIFFTAG_GPSIFD), block, GPS);
+    copy_directory(&t, tiff_tag_value(&t, t.first_directory, TIFFTAG_EXIFIFD), block, EXIF);
+    copy_directory(&t, tiff_tag_value(&t, t.first_directory, TIFFTAG_GPSIFD), block, GPS);
     copy_directory(&t, t.first_directory, block, MAIN);
+    metadata_read_exif(metadata, block->bytes, block->size);
+    free(block);
+}
+
+/* The block's main directory gets one entry, which points to the copy. */
+void tiff_read_gps(struct source *source, uint64_t start, uint64_t size,
+                   struct metadata *metadata) {
+    struct tiff_data t;
+    bool is_tiff = tiff_open(&t, source, start, size) && t.version == TIFF_VERSION_CLASSIC;
+    struct block *block = is_tiff ? open_block(&t) : NULL;
+    if (!block) return;
+    uint8_t *entry = block->bytes + offset_of(MAIN) + 2;
+    put_number(entry - 2, 2, t.order, 1);
+    put_number(entry, 2, t.order, TIFFTAG_GPSIFD);
+    put_number(entry + 2, 2, t.order, TIFF_LONG);
+    put_number(entry + 4, 4, t.order, 1);
+    put_number(entry + VALUE_AT, 4, t.order, offset_of(GPS));
+    copy_directory(&t, t.first_directory, block, GPS);
     metadata_read_exif(metadata, block->bytes, block->size);
     free(block);
 }

@@ -1,4 +1,4 @@
-// HEIC, AVIF, TIFF, JPEG XL, BMP and camera RAW, through the real server and its sandbox.
+// HEIC, AVIF, TIFF, JPEG XL and BMP, through the real server and its sandbox.
 // Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -7,10 +7,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { needsRelease, startWithMember } from '../../support/appliance.js';
+import { assertQuartersOf, BLUE, RED } from '../../support/colours.js';
 import { convert, pipe, withTags } from '../../support/fixtures.js';
 
-const RED = [255, 0, 0, 255];
-const BLUE = [0, 0, 255, 255];
 const DATE = ['-DateTimeOriginal=2023:12:30 23:04:21', '-OffsetTimeOriginal=+02:00'];
 const TAKEN = '2023-12-30T23:04:21+02:00';
 const HALF_CLEAR = '-alpha set -channel A -evaluate set 50% +channel';
@@ -40,10 +39,7 @@ const datedJpeg = () => withTags(card('-type TrueColor jpg:-'), ...DATE, '-Orien
 
 /** The thumbnail's quarters, row by row, must have these colours. */
 async function assertQuarters(photo, expected) {
-  const webp = (await ann.get(photo.thumbs.s)).bytes;
-  const actual = [...convert('webp:- -sample 2x2! -depth 8 rgba:-', webp)];
-  const isNear = expected.flat().every((value, i) => Math.abs(value - actual[i]) <= 16);
-  assert.ok(isNear, `${actual} is not near ${expected}`);
+  assertQuartersOf((await ann.get(photo.thumbs.s)).bytes, expected);
 }
 
 async function assertFails(bytes, reason, cause) {
@@ -294,7 +290,19 @@ describe('formats', () => {
     }
   });
 
-  test('a RAW file is named, not mistaken for its preview', async () => {
+  test('a JPEG XL that is larger than one read is decoded', async () => {
+    const noise = convert('-seed 1 -size 4200x600 xc: +noise Random -blur 0x1 -depth 8 ppm:-');
+    const file = run('cjxl -e 3 -d 2 in.ppm out.jxl', noise);
+    assert.ok(file.length > 256 * 1024);
+    assert.equal((await ann.addReady(file)).width, 4200);
+  });
+
+  test('a GIF that fades in is shown by a later frame', async () => {
+    const frames = '( -size 96x64 xc:black xc:gray(1) ) -reverse ( -size 96x64 xc:white )';
+    await assertQuarters(await ann.addReady(card(`${frames} gif:-`)), [RED, BLUE, BLUE, BLUE]);
+  });
+
+  test('a RAW file is not mistaken for a plain TIFF', async () => {
     const [NEW_SUBFILE_TYPE, PHOTOMETRIC, MAKE, SUB_IFDS, DNG_VERSION] = [
       254, 262, 271, 330, 50706,
     ];
@@ -312,7 +320,11 @@ describe('formats', () => {
       RAF: led('FUJIFILMCCD-RAW'),
     };
     for (const [name, file] of Object.entries(raws)) {
-      await assertFails(file, 'unsupported_format', new RegExp(`camera RAW file \\(${name}`));
+      const photo = await ann.add(file, 'picture');
+      assert.deepEqual(
+        [photo.reason, photo.contentType.slice(-3)],
+        ['unsupported_format', name.toLowerCase()],
+      );
     }
     await ann.addReady(tiffWith({ [MAKE]: 'NIKON CORPORATION' }));
   });
