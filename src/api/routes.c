@@ -31,7 +31,8 @@
 /* Input */
 #define JSON(names) .body = BODY_JSON, .fields = (names)
 #define PAGING "limit cursor"
-#define PHOTO_FILTERS "q album kind status favourite trash from to"
+#define PHOTO_FILTERS "q album kind status favourite trash archived tag person rating from to"
+#define ANNOTATION_FIELDS "title caption tags people rating archived place"
 #define DEAD_LETTER_FIELDS "ids class all limit dryRun reason"
 #define SHARE_FIELDS \
     "albumId photoId title expiresAt password allowView allowDownload allowLocation allowUpload " \
@@ -93,7 +94,7 @@ const struct route routes[] = {
         .write = handle_photo_batch, JSON("action photoIds onlyTrashed")},
     {"GET", "/photos/:id", MAY_SEE_STATUS, .read = handle_photo_show, .query = "wait"},
     {"PATCH", "/photos/:id", MAY_EDIT,
-        .write = handle_photo_update, JSON("caption takenAt favourite")},
+        .write = handle_photo_update, JSON(ANNOTATION_FIELDS " takenAt favourite")},
     {"DELETE", "/photos/:id", MAY_EDIT, .write = handle_photo_delete, .query = "permanent"},
     {"POST", "/photos/:id/restore", MAY_EDIT, .write = handle_photo_restore},
     {"POST", "/photos/:id/retry", MAY_EDIT, .write = handle_photo_retry},
@@ -308,7 +309,7 @@ const struct route routes[] = {
         .query = "number sha256 filename modifiedAt createdAt parentId sender repair"},
     {"PATCH", "/admin/restores/:name/photos/:id", MAY_HANDLE_FILES, QUIET,
         .write = handle_restore_store_details,
-        JSON("snapshotId caption takenAt favourite trashed albumIds")},
+        JSON(ANNOTATION_FIELDS " snapshotId takenAt favourite imported trashed albumIds")},
     {"PUT", "/admin/restores/:name/albums/:id", MAY_HANDLE_FILES,
         .write = handle_restore_store_album, JSON("title coverId members photoIds refill dryRun")},
 

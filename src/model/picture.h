@@ -6,6 +6,7 @@
 
 #include "base/macros.h"
 #include "model/date.h"
+#include "model/names/labels.h"
 
 /* Raise this whenever the same original would give different thumbnails. Their storage keys and
  * URLs depend on it. */
@@ -41,16 +42,27 @@ bool exposure_number_is_valid(double number);
 bool place_is_valid(struct place place);
 bool place_is_known(struct place place);
 
-enum { NAME_BYTES = 128, CAPTION_BYTES = 2048 }; /* with the NUL */
+/* A number for which 0 is a value. It has no bool, so that it can come from the sandbox. */
+struct optional_int {
+    int32_t is_set;
+    int32_t value; /* 0 unless it is set */
+};
+
+enum { NAME_BYTES = 128, TITLE_BYTES = 1024, CAPTION_BYTES = 2048 }; /* with the NUL */
 
 /* The metadata that a file carries. The renderer fills it in, workers/render_check.c checks it, and
- * store/photos/version_row.h stores it. Each text is one line of valid UTF-8. */
+ * store/photos/version_row.h stores it. Each text is one line of valid UTF-8, but for the tags and
+ * people, which are lists of model/names/labels.h. */
 #define DESCRIPTION_MEMBERS(VALUE, TEXT) \
     VALUE(struct exposure, exposure) \
     VALUE(struct place, place) \
+    VALUE(struct optional_int, rating) \
     TEXT(camera, NAME_BYTES) \
     TEXT(lens, NAME_BYTES) \
-    TEXT(caption, CAPTION_BYTES)
+    TEXT(title, TITLE_BYTES) \
+    TEXT(caption, CAPTION_BYTES) \
+    TEXT(tags, LABELS_BYTES) \
+    TEXT(people, LABELS_BYTES)
 
 #define AS_VALUE(type, name) type name;
 #define AS_ARRAY(name, bytes) char name[bytes];
@@ -102,6 +114,8 @@ struct picture {
     struct thumb_hash thumb_hash;
     char content_id[CONTENT_ID_BYTES]; /* what the halves of a Live Photo share; else empty */
 };
+
+#define XMP_CONTENT_TYPE "application/rdf+xml" /* of an XMP sidecar */
 
 bool content_id_is_valid(const char *text);
 bool type_is_raw(const char *content_type); /* A camera's RAW file. */

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "model/annotations.h"
 #include "model/dates/photo_date.h"
 #include "model/failure.h"
 #include "model/path.h"
@@ -53,8 +54,10 @@ struct photo {
     enum photo_role role;
     enum pairing pairing;
 
+    struct annotations sidecar; /* what its sidecars say; see store/photos/sidecars.h */
+
     /* The owner's edits. They outlast a new render and a replacement of the file. */
-    const char *caption; /* NULL to use the file's caption */
+    struct annotations edited;
     struct taken_time edited_time;
     bool is_favourite;
 
@@ -147,9 +150,14 @@ static inline bool version_came_by_path(const struct version *v) {
     return text_index(v->source, path_source_names, SOURCE_COUNT) >= 0;
 }
 
-/* The place that applies to the photo. */
+/* What the photo shows: its owner's edits over its sidecars' values over the file's own. */
+static inline struct annotations version_annotations(const struct version *v) {
+    struct annotations of_file = annotations_of_file(&v->description);
+    return annotations_over(v->photo.edited, annotations_over(v->photo.sidecar, of_file));
+}
+
 static inline struct place version_place(const struct version *v) {
-    return v->description.place;
+    return version_annotations(v).place;
 }
 
 struct version_list {

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/annotations.h"
+#include "model/names/labels.h"
 #include "sandbox/message.h"
 #include "workers/webp_check.h"
 
@@ -106,6 +108,22 @@ static bool is_line(const char *text, size_t capacity) {
 }
 #define IS_LINE(array) is_line(array, sizeof(array))
 
+/* Whether a text ends within its array, and is a list of model/names/labels.h. */
+static bool is_label_list(const char list[LABELS_BYTES]) {
+    if (!memchr(list, '\0', LABELS_BYTES)) return false;
+    int count = 0;
+    for (struct label label;
+         strcspn(list, "\n") <= LABEL_MAX_BYTES && labels_next(&list, &label);) {
+        if (!*label.text || !IS_LINE(label.text) || ++count > LABELS_MAX) return false;
+    }
+    return !*list;
+}
+
+static bool is_rating(struct optional_int rating) {
+    if (rating.is_set == 1) return rating.value >= 0 && rating.value <= RATING_MAX;
+    return rating.is_set == 0 && rating.value == 0;
+}
+
 /* Every member of struct description needs a check here. */
 static bool check_description(const struct description *description, struct err *e) {
     const struct exposure *exposure = &description->exposure;
@@ -115,8 +133,11 @@ static bool check_description(const struct description *description, struct err 
         !exposure_number_is_valid(exposure->iso) || exposure->iso != round(exposure->iso))
         return fail(e, ERR_INVALID, "an exposure out of range");
     if (!place_is_valid(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
-    return (IS_LINE(description->camera) && IS_LINE(description->lens) &&
-            IS_LINE(description->caption)) ||
+    if (!is_rating(description->rating)) return fail(e, ERR_INVALID, "a rating out of range");
+    if (!is_label_list(description->tags) || !is_label_list(description->people))
+        return fail(e, ERR_INVALID, "a misshapen list of tags or people");
+    return (IS_LINE(description->camera) && IS_LINE(description->title) &&
+            IS_LINE(description->lens) && IS_LINE(description->caption)) ||
            fail(e, ERR_INVALID, "text that is not a line of UTF-8");
 }
 

@@ -4,6 +4,7 @@
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
+#include "api/photos/annotations.h"
 #include "api/photos/original_reply.h"
 #include "api/photos/views.h"
 #include "base/clock.h"
@@ -30,7 +31,10 @@ static json_t *sidecar_json(const struct version *v, json_t *albums) {
     json_t *json = file_json(v);
     json_object_update_new(json, description_json(v));
     json_object_del(json, "thumbHash");
-    if (v->photo.caption) json_object_set_new(json, "caption", json_string(v->photo.caption));
+    struct annotations annotations = version_annotations(v);
+    json_object_update_new(json, annotations_json(&annotations));
+    json_object_set_new(json, "archived", json_boolean(annotations.archived.value));
+    if (annotations.caption) json_object_set_new(json, "caption", json_string(annotations.caption));
     json_object_update_new(json, date_json(&v->photo.date));
     /* clang-format off */
     json_object_update_new(json, json_pack("{so sb so s[]}",

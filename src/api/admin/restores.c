@@ -7,6 +7,7 @@
 #include "api/handlers.h"
 #include "api/ingest/new_upload.h"
 #include "api/ingest/upload_stream.h"
+#include "api/photos/annotations.h"
 #include "app/ingest/uploads.h"
 #include "app/photos/edits.h"
 #include "base/id.h"
@@ -120,21 +121,28 @@ static bool body_ids(struct request *r, const char *name, const char ***ids, str
     return true;
 }
 
+static bool body_imported(struct request *r, struct sidecar_values *imported, struct err *e) {
+    const json_t *object = json_object_get(r->body, "imported");
+    const char *time = json_string_value(json_object_get(object, "takenAt"));
+    if (time && !date_parse(time, &imported->time))
+        return fail(e, ERR_INVALID, "The imported \"takenAt\" is no time.");
+    return annotations_parse(r, object, EXCESS_REFUSE, &imported->annotations, e);
+}
+
 bool handle_restore_store_details(struct request *r, struct err *e) {
     struct restore_details details = {.snapshot_id = r->params[1]};
     struct user owner;
     struct photo_view view;
     const char *time = NULL;
     if (!find_owner(r, &owner, e) || !body_text(r, "snapshotId", &details.snapshot_id, e) ||
-        !body_text(r, "caption", &details.caption, e) || !body_text(r, "takenAt", &time, e) ||
+        !annotations_parse(r, r->body, EXCESS_REFUSE, &details.edited, e) ||
+        !body_imported(r, &details.imported, e) || !body_text(r, "takenAt", &time, e) ||
         !body_switch(r, "favourite", &details.is_favourite, e) ||
         !body_switch(r, "trashed", &details.is_trashed, e) ||
         !body_ids(r, "albumIds", &details.album_ids, e)) {
         return false;
     }
     if (!id_is_valid(details.snapshot_id)) return fail(e, ERR_INVALID, "\"snapshotId\" is no id.");
-    if (details.caption && !clean_lines(r, "caption", CAPTION_MAX_BYTES, &details.caption, e))
-        return false;
     if (time && !date_parse(time, &details.time)) {
         return fail(e, ERR_INVALID, "\"takenAt\" must be like 2024-07-01T10:15:00+02:00.");
     }

@@ -3,6 +3,7 @@
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
+#include "api/photos/annotations.h"
 #include "api/photos/views.h"
 #include "app/photos/actions.h"
 #include "app/photos/companions.h"
@@ -31,12 +32,10 @@ bool handle_photo_retry(struct request *r, struct err *e) {
 }
 
 /* Each update_ function leaves a field alone if the body omits it. A null removes the edit. */
-static bool update_caption(struct request *r, struct version *v, struct err *e) {
-    const char *caption = NULL;
-    if (!json_object_get(r->body, "caption")) return true;
-    if (!body_text(r, "caption", &caption, e)) return false;
-    if (caption && !clean_lines(r, "caption", CAPTION_MAX_BYTES, &caption, e)) return false;
-    return edit_caption(r->db, v, caption, e);
+static bool update_annotations(struct request *r, struct version *v, struct err *e) {
+    struct annotations edited = v->photo.edited;
+    return annotations_parse(r, r->body, EXCESS_REFUSE, &edited, e) &&
+           edit_annotations(r->db, v, &edited, e);
 }
 
 static bool update_time(struct request *r, struct version *v, struct err *e) {
@@ -57,7 +56,7 @@ bool handle_photo_update(struct request *r, struct err *e) {
     struct version *v = &view.current;
     if (!find_own_photo(r, &view, e)) return false;
     bool is_favourite = v->photo.is_favourite;
-    return update_caption(r, v, e) && update_time(r, v, e) &&
+    return update_annotations(r, v, e) && update_time(r, v, e) &&
            body_switch(r, "favourite", &is_favourite, e) &&
            edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
 }

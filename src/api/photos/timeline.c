@@ -51,6 +51,19 @@ static bool parse_search(struct request *r, struct photo_filter *filter, struct 
     return clean_line(r, "search", SEARCH_MAX_BYTES, &filter->search, e);
 }
 
+static bool parse_annotations(struct request *r, struct photo_filter *filter, struct err *e) {
+    bool is_archived = false;
+    int64_t rating = -1;
+    if (!query_switch(r, "archived", &is_archived, e)) return false;
+    if (!query_count(r, "rating", &rating, e) || rating > RATING_MAX)
+        return fail(e, ERR_INVALID, "?rating= must be a whole number from 0 to %d.", RATING_MAX);
+    if (query_text(r, "archived")) filter->archived = is_archived ? ARCHIVED_ONLY : ARCHIVED_NONE;
+    if (rating >= 0) filter->least_rating = (struct optional_int){true, (int32_t)rating};
+    filter->tag = query_text(r, "tag");
+    filter->person = query_text(r, "person");
+    return true;
+}
+
 static bool parse_album(struct request *r, struct photo_filter *filter, struct err *e) {
     const struct viewer *viewer = &r->caller.viewer;
     const char *id = query_text(r, "album");
@@ -67,7 +80,7 @@ static bool parse_filter(struct request *r, struct photo_filter *filter, struct 
     if (!parse_range(r, filter, e)) return false;
     if (viewer->link) return true; /* a link's visitor can filter only by date */
     return auth_require(r, MAY_READ, e) && parse_album(r, filter, e) &&
-           parse_search(r, filter, e) &&
+           parse_search(r, filter, e) && parse_annotations(r, filter, e) &&
            parse_set(r, "status", status_names, STATUS_COUNT, &filter->statuses, e) &&
            parse_set(r, "kind", kind_names, KIND_COUNT, &filter->kinds, e) &&
            query_switch(r, "favourite", &filter->only_favourites, e) &&

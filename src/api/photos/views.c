@@ -5,7 +5,9 @@
 
 #include "api/core/reply.h"
 #include "api/core/router.h"
+#include "api/photos/annotations.h"
 #include "api/photos/cdn.h"
+#include "app/photos/annotations.h"
 #include "app/photos/download_source.h"
 #include "app/photos/edits.h"
 #include "app/photos/trash.h"
@@ -90,11 +92,6 @@ static json_t *exposure_json(const struct exposure *exposure) {
     /* clang-format on */
 }
 
-static json_t *place_json(struct place place) {
-    if (!place_is_known(place)) return json_null();
-    return json_pack("{sf sf}", "latitude", place.latitude, "longitude", place.longitude);
-}
-
 static json_t *thumb_hash_json(const struct thumb_hash *hash) {
     if (hash->size == 0) return json_null();
     char text[2 * THUMB_HASH_MAX_BYTES];
@@ -105,17 +102,18 @@ static json_t *thumb_hash_json(const struct thumb_hash *hash) {
 json_t *description_json(const struct version *v) {
     const struct stored_description *description = &v->description;
     /* clang-format off */
-    return json_pack("{ss? so so so ss? ss? so so ss?}",
+    json_t *json = json_pack("{ss? so so so ss? ss? so}",
         "kind", kind_names[v->picture.kind],
         "thumbHash", thumb_hash_json(&v->picture.thumb_hash),
         "frames", count_json(v->picture.frames),
         "durationMs", count_json(v->picture.duration_ms),
         "camera", description->camera,
         "lens", description->lens,
-        "exposure", exposure_json(&description->exposure),
-        "place", place_json(description->place),
-        "caption", description->caption);
+        "exposure", exposure_json(&description->exposure));
     /* clang-format on */
+    struct annotations annotations = annotations_of_file(description);
+    json_object_update_new(json, annotations_json(&annotations));
+    return json;
 }
 
 /* The fields for anyone who may see the version. `original_url` may be NULL. */
@@ -186,22 +184,16 @@ static json_t *owner_fields_json(struct request *r, const struct photo_view *vie
     const struct photo *photo = &view->current.photo;
     int64_t purge_ms = trash_purge_time_ms(r->db, photo, r->settings->trash_retention_ms);
     /* clang-format off */
-    return json_pack("{so so so so sb sb ss?}",
+    return json_pack("{so so so so sb sb sb ss?}",
         "pending", pending_json(r->arena, view),
         "updatedAt", time_json(photo->updated_ms),
         "deletedAt", time_json(photo->deleted_ms),
         "purgeAt", time_json(purge_ms),
         "favourite", photo->is_favourite,
+        "archived", version_annotations(&view->current).archived.value,
         "hold", photo->is_held,
         "partOf", photo->parent_id);
     /* clang-format on */
-}
-
-/* Replaces the file's values in `json` with those that the owner has edited. */
-static void apply_edits(const struct version *v, json_t *json) {
-    const char *caption = v->photo.caption;
-    if (caption)
-        json_object_set_new(json, "caption", *caption ? json_string(caption) : json_null());
 }
 
 /* A viewer who is not shown the owner's edits gets the date that the file alone gives. */
@@ -241,8 +233,8 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
         "senders", senders_json(r, v),
         "owner", viewer->link ? NULL : photo->owner_name));
     /* clang-format on */
-    if (edits_are_shown_to(viewer)) apply_edits(v, json);
-    if (!access_may_locate(viewer, v)) json_object_set_new(json, "place", json_null());
+    struct annotations annotations = annotations_shown_to(viewer, v);
+    json_object_update_new(json, annotations_json(&annotations));
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));

@@ -112,7 +112,7 @@ static bool take_time(struct db *db, struct version *v, const struct details *d,
 static bool take_caption(struct db *db, struct version *v, const char *caption, struct err *e) {
     bool is_new = false;
     if (caption && !imports_mark(db, v->photo.key, "caption", &is_new, e)) return false;
-    if (!is_new || v->photo.caption) return true;
+    if (!is_new || v->photo.edited.caption) return true;
     return edit_caption(db, v, caption, e);
 }
 

@@ -3,6 +3,7 @@
 #include "app/ingest/quota.h"
 #include "app/ingest/uploads.h"
 #include "app/photos/edits.h"
+#include "app/photos/sidecars.h"
 #include "app/photos/trash.h"
 #include "store/accounts/audit.h"
 #include "store/accounts/users.h"
@@ -196,7 +197,9 @@ static bool fill_in_details(struct db *db, struct version *current, const struct
     struct photo *photo = &current->photo;
     int64_t picture_key = photo->role == ROLE_COMPANION ? photo->parent_key : 0;
     if (picture_key && !photos_stack(db, photo, 0, ROLE_NONE, e)) return false;
-    if (d->caption && !photo->caption && !edit_caption(db, current, d->caption, e)) return false;
+    struct annotations edited = annotations_over(photo->edited, d->edited);
+    if (!edit_annotations(db, current, &edited, e)) return false;
+    if (!sidecar_restore(db, current, &d->imported, e)) return false;
     if (d->time.known && !photo->edited_time.known && !edit_time(db, current, d->time, e))
         return false;
     if (d->is_favourite && !edit_favourite(db, current, true, e)) return false;

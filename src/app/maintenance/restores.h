@@ -66,10 +66,11 @@ struct restore_upload {
 /* The first version of a photo that arrives makes the photo, and is its current one. */
 MUST_USE bool restore_commit_file(struct db *db, struct restore_upload *upload, struct err *e);
 
-/* The owner's edits of a photo, as the snapshot has them. */
+/* The owner's edits of a photo, and what was imported for it, as the snapshot has them. */
 struct restore_details {
     const char *snapshot_id; /* the photo's id in the snapshot */
-    const char *caption;     /* or NULL */
+    struct annotations edited;
+    struct sidecar_values imported;
     struct taken_time time;
     bool is_favourite;
     bool is_trashed;

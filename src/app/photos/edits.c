@@ -15,11 +15,17 @@ static bool save_edit(struct db *db, struct version *current, const char *detail
     return companion_unstack_for_use(db, current, e) && save(db, current, "edited", detail, e);
 }
 
+bool edit_annotations(struct db *db, struct version *current, const struct annotations *edited,
+                      struct err *e) {
+    const char *changed = annotations_difference(db_arena(db), &current->photo.edited, edited);
+    current->photo.edited = *edited;
+    return !changed || save_edit(db, current, changed, e);
+}
+
 bool edit_caption(struct db *db, struct version *current, const char *caption, struct err *e) {
-    const char **kept = &current->photo.caption;
-    if (*kept == caption || text_equal(*kept, caption)) return true;
-    *kept = caption;
-    return save_edit(db, current, "the caption", e);
+    struct annotations edited = current->photo.edited;
+    edited.caption = caption;
+    return edit_annotations(db, current, &edited, e);
 }
 
 bool edit_time(struct db *db, struct version *current, struct taken_time time, struct err *e) {

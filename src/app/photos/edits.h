@@ -5,9 +5,11 @@
 #include "model/version.h"
 #include "store/db/db.h"
 
-#define CAPTION_MAX_BYTES 4000
+/* Replaces the owner's whole layer of annotations. */
+MUST_USE bool edit_annotations(struct db *db, struct version *current,
+                               const struct annotations *edited, struct err *e);
 
-/* A NULL caption, or a time that is not known, removes the edit: the file's value applies again. */
+/* A NULL caption, or a time that is not known, removes the edit: the value below shows again. */
 MUST_USE bool edit_caption(struct db *db, struct version *current, const char *caption,
                            struct err *e);
 MUST_USE bool edit_time(struct db *db, struct version *current, struct taken_time time,

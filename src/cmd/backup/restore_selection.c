@@ -56,7 +56,7 @@ static bool open_snapshot(struct cli *cli, struct selection *s, const char *name
     s->snapshot = name;
     if (snapshot_load(a, s->repo, name, &manifest, e) &&
         file_check(path, manifest.database_sha256, e)) {
-        s->db = copy_open(path, a, e);
+        s->db = copy_open_migrated(path, a, e);
     }
     return s->db && read_items(s, filter, e);
 }

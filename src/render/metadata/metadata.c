@@ -9,6 +9,8 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "model/annotations.h"
+#include "model/names/labels.h"
 #include "render/metadata/text.h"
 
 /* "OLYMPUS IMAGING CORP." becomes "OLYMPUS". */
@@ -74,6 +76,31 @@ void metadata_set_caption(struct metadata *metadata, const char *caption) {
     struct description *description = &metadata->description;
     struct line line = line_from_bytes(caption, strlen(caption));
     if (!is_boilerplate(line.text, description->camera)) TEXT_COPY(description->caption, line.text);
+}
+
+void metadata_set_title(struct metadata *metadata, const char *title) {
+    struct description *description = &metadata->description;
+    struct line line = line_from_bytes(title, strlen(title));
+    if (!is_boilerplate(line.text, description->camera)) LINE_COPY(description->title, line.text);
+}
+
+void metadata_set_rating(struct metadata *metadata, double stars) {
+    if (!(stars >= -1 && stars <= RATING_MAX)) return;
+    metadata->description.rating = (struct optional_int){true, (int32_t)lround(fmax(stars, 0))};
+}
+
+static void add_label(char list[LABELS_BYTES], const char *text) {
+    struct label label;
+    LINE_COPY(label.text, text);
+    labels_add(list, label.text);
+}
+
+void metadata_add_tag(struct metadata *metadata, const char *tag) {
+    add_label(metadata->description.tags, tag);
+}
+
+void metadata_add_person(struct metadata *metadata, const char *name) {
+    add_label(metadata->description.people, name);
 }
 
 void metadata_set_content_id(struct metadata *metadata, const char *id) {

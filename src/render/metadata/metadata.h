@@ -36,6 +36,11 @@ void metadata_read_xmp(struct metadata *metadata, const uint8_t *block, size_t s
 void metadata_set_camera(struct metadata *metadata, const char *make, const char *model);
 void metadata_set_lens(struct metadata *metadata, const char *lens);
 void metadata_set_caption(struct metadata *metadata, const char *caption);
+void metadata_set_title(struct metadata *metadata, const char *title);
+void metadata_set_rating(struct metadata *metadata, double stars); /* -1, "rejected", becomes 0. */
+void metadata_add_tag(struct metadata *metadata,
+                      const char *tag); /* "Travel/Portugal" is nested. */
+void metadata_add_person(struct metadata *metadata, const char *name);
 void metadata_set_content_id(struct metadata *metadata, const char *id);
 void metadata_set_exposure(struct metadata *metadata, struct exposure exposure);
 void metadata_set_place(struct metadata *metadata, double latitude, double longitude);

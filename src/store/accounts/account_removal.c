@@ -145,11 +145,20 @@ bool removal_next_photo(struct db *db, int64_t user_key, int64_t *photo_key, str
 }
 
 #define HAS_NOTHING_STACKED "NOT EXISTS (SELECT 1 FROM photos WHERE parent_key = p.key)"
+#define IS_IN_NO_ALBUM "NOT EXISTS (SELECT 1 FROM album_photos WHERE photo_key = p.key)"
+
+/* clang-format off */
+#define LAYER(prefix) \
+    prefix "title, " prefix "tags, " prefix "people, " prefix "rating, " prefix "archived, " \
+    prefix "latitude, " prefix "longitude"
+#define ANNOTATIONS_OF(p) \
+    LAYER(p ".edited_") ", " LAYER(p ".sidecar_") ", " p ".sidecar_caption, " p ".sidecar_time"
+/* clang-format on */
 
 /* In the query, `p` is the photo and `d` is the recipient's duplicate.
- * `p` must have nothing that `d` lacks: no other version, companion, hold or sender, and no caption
- * or date of its own. If `p` is in an album, `d` must not have those either, or the album's members
- * would see what the recipient wrote in private. */
+ * `p` must have nothing that `d` lacks: no other version, companion, hold or sender, and no
+ * annotation or date of its own. If `p` is in an album, `d` must not have those either, or the
+ * album's members would see what the recipient wrote in private. */
 bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_key,
                             int64_t *duplicate_key, struct err *e) {
     return query_key(
@@ -165,7 +174,10 @@ bool removal_find_duplicate(struct db *db, int64_t photo_key, int64_t recipient_
               "   OR (p.caption, p.guest_name, p.edited_time, d.caption, d.guest_name,"
               "       d.edited_time) IS (NULL, NULL, NULL, NULL, NULL, NULL)"
               "   OR ((p.caption, p.guest_name, p.edited_time) IS (NULL, NULL, NULL)"
-              "       AND NOT EXISTS (SELECT 1 FROM album_photos WHERE photo_key = p.key)))",
+              "       AND " IS_IN_NO_ALBUM "))"
+              " AND ((" ANNOTATIONS_OF("p") ") IS (" ANNOTATIONS_OF(
+                  "d") ")"
+                       "   OR (coalesce(" ANNOTATIONS_OF("p") ") IS NULL AND " IS_IN_NO_ALBUM "))",
               INT(photo_key), INT(recipient_key)),
         "There is no such duplicate.", duplicate_key, e);
 }

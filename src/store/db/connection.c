@@ -1,4 +1,5 @@
 #include "store/db/connection.h"
+#include "model/names/labels.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -82,6 +83,27 @@ static void sql_rfc3339(sqlite3_context *context, UNUSED int count, sqlite3_valu
     sqlite3_result_text(context, time.text, -1, SQLITE_TRANSIENT); /* NOLINT(performance-*) */
 }
 
+/* Turns a list of model/names/labels.h into the text of a JSON array. */
+static void sql_labels_json(sqlite3_context *context, UNUSED int count, sqlite3_value **values) {
+    const char *list = (const char *)sqlite3_value_text(values[0]);
+    if (!list) return;
+    json_t *array = json_array();
+    for (struct label label; labels_next(&list, &label);) {
+        json_array_append_new(array, json_string(label.text));
+    }
+    sqlite3_result_text(context, json_dumps(array, JSON_COMPACT), -1, free);
+    json_decref(array);
+}
+
+bool db_add_functions(struct db *db) {
+    const int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
+    return sqlite3_create_function(db->handle, "rfc3339", 1, pure, NULL, sql_rfc3339, NULL, NULL) ==
+               SQLITE_OK &&
+           sqlite3_create_function(db->handle, "labels_json", 1, pure, NULL, sql_labels_json, NULL,
+                                   NULL) == SQLITE_OK &&
+           search_add_functions(db);
+}
+
 struct db *db_open(const char *path, bool writes, struct err *e) {
     /* Memory statistics would make every allocation take one lock that all threads share. Only the
      * first call has an effect. */
@@ -90,12 +112,10 @@ struct db *db_open(const char *path, bool writes, struct err *e) {
     struct db *db = HEAP_NEW(struct db);
     int mode = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
                       : SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
-    bool ok = (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
-               sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS) == SQLITE_OK &&
-               sqlite3_create_function(db->handle, "rfc3339", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                       NULL, sql_rfc3339, NULL, NULL) == SQLITE_OK &&
-               search_add_functions(db)) ||
-              db_fail(db, e);
+    bool ok =
+        (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
+         sqlite3_busy_timeout(db->handle, BUSY_WAIT_MS) == SQLITE_OK && db_add_functions(db)) ||
+        db_fail(db, e);
 
     /* The kernel already caches the file, so small caches cost little speed. */
     ok = ok && db_run_script(db,

@@ -30,6 +30,7 @@ struct db {
 struct db *db_open(const char *path, bool writes, struct err *e); /* NULL on failure. */
 void db_close(struct db *db);
 
+bool db_add_functions(struct db *db); /* Registers our SQL functions with a new connection. */
 void db_read_clocks(struct db *db);
 MUST_USE bool db_run_script(struct db *db, const char *sql, struct err *e);
 void db_roll_back(struct db *db); /* If a transaction is open. */

@@ -7,11 +7,13 @@
 #include "base/disk.h"
 #include "base/id.h"
 #include "store/db/connection.h"
+#include "store/db/migrate.h"
 #include "store/db/query.h"
 
 static struct db *open_copy(const char *name, int flags, struct err *e) {
     struct db *copy = HEAP_NEW(struct db);
-    if (sqlite3_open_v2(name, &copy->handle, flags, NULL) == SQLITE_OK) return copy;
+    if (sqlite3_open_v2(name, &copy->handle, flags, NULL) == SQLITE_OK && db_add_functions(copy))
+        return copy;
     db_fail(copy, e);
     db_close(copy);
     return NULL;
@@ -75,6 +77,26 @@ struct db *copy_open(const char *path, struct arena *a, struct err *e) {
     buffer_release(&uri);
     if (copy) db_act_for(copy, a, NULL);
     return copy;
+}
+
+/* For an empty name, SQLite makes a temporary file that it deletes at the close. */
+static struct db *migrated_copy_of(struct db *old, int64_t version, struct err *e) {
+    struct db *copy = open_copy("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, e);
+    if (!copy) return NULL;
+    db_act_for(copy, db_arena(old), NULL);
+    if (copy_pages(old, copy, e) && migrations_apply_from(copy, version, e)) return copy;
+    db_close(copy);
+    return NULL;
+}
+
+struct db *copy_open_migrated(const char *path, struct arena *a, struct err *e) {
+    struct db *copy = copy_open(path, a, e);
+    int64_t pending = 0;
+    bool ok = copy && migrations_find_pending(copy, &pending, e);
+    if (ok && !pending) return copy;
+    struct db *migrated = ok ? migrated_copy_of(copy, pending, e) : NULL;
+    db_close(copy);
+    return migrated;
 }
 
 void copy_close(struct db *copy) {

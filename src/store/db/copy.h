@@ -27,6 +27,9 @@ struct copy_contents {
 struct db *copy_open(const char *path, struct arena *a, struct err *e); /* NULL on failure. */
 void copy_close(struct db *copy);                                       /* It may be NULL. */
 
+/* Like copy_open, but always in today's schema: an older copy is migrated in a temporary file. */
+struct db *copy_open_migrated(const char *path, struct arena *a, struct err *e);
+
 MUST_USE bool copy_read_lineage(const char *path, struct arena *a, struct lineage *lineage,
                                 struct err *e);
 MUST_USE bool copy_read(const char *path, struct arena *a, struct copy_contents *contents,

@@ -112,6 +112,20 @@ bool migration_apply(struct db *db, int64_t version, const struct embedded *file
     return true;
 }
 
+bool migrations_find_pending(struct db *db, int64_t *version, struct err *e) {
+    if (!query_int(QUERY(db, "SELECT max(version) + 1 FROM schema_migrations"), version, e))
+        return false;
+    if (!migration(*version)) *version = 0;
+    return true;
+}
+
+bool migrations_apply_from(struct db *db, int64_t version, struct err *e) {
+    for (const struct embedded *file; (file = migration(version)); version++) {
+        if (!migration_apply(db, version, file, e)) return false;
+    }
+    return true;
+}
+
 bool migrate(struct db *db, struct err *e) {
     int64_t version = 0;
     if (!check_origin(db, &version, e)) {
@@ -121,10 +135,7 @@ bool migrate(struct db *db, struct err *e) {
     if (!use_write_ahead_log(db, e)) return false;
     if (version > 0 && migration(version + 1) && !upgrade_snapshot_take(db, version + 1, e))
         return false;
-    for (const struct embedded *file; (file = migration(++version));) {
-        if (!migration_apply(db, version, file, e)) return false;
-    }
-    return true;
+    return migrations_apply_from(db, version + 1, e);
 }
 
 bool migrations_to_json(struct db *db, json_t **list, struct err *e) {

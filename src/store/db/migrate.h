@@ -14,4 +14,8 @@ MUST_USE bool migrate(struct db *db, struct err *e);
 MUST_USE bool migration_apply(struct db *db, int64_t version, const struct embedded *file,
                               struct err *e);
 
+/* Finds the first migration that the database lacks. *version is 0 if it lacks none. */
+MUST_USE bool migrations_find_pending(struct db *db, int64_t *version, struct err *e);
+MUST_USE bool migrations_apply_from(struct db *db, int64_t version, struct err *e);
+
 MUST_USE bool migrations_to_json(struct db *db, json_t **list, struct err *e);

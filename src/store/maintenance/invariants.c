@@ -8,7 +8,7 @@
 #define TRUE_STATUS_COUNTS "SELECT status, count(*) FROM versions GROUP BY 1"
 #define TRUE_MONTH_COUNTS \
     "SELECT owner_key, strftime('%Y-%m', sort_ms / 1000, 'unixepoch') AS month, status, count(*)" \
-    " FROM photos WHERE shelf = 0 GROUP BY 1, 2, 3"
+    " FROM photos WHERE shelf = 0 AND NOT in_archive GROUP BY 1, 2, 3"
 #define TRUE_USED_BYTES \
     "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
     " WHERE p.owner_key = users.key AND storage_key NOT NULL)"

@@ -16,6 +16,14 @@
     " WHERE ap.album_key = " album_key " AND m.role IS NOT 'companion'" \
     " AND (m.deleted_ms IS NULL OR m.owner_key = " trash_owner ")"
 
+/* The members of a JSON object for one layer of annotations, but for the caption. */
+#define ANNOTATIONS(prefix) \
+    " 'title', " prefix "title, 'tags', json(labels_json(" prefix "tags))," \
+    " 'people', json(labels_json(" prefix "people)), 'rating', " prefix "rating," \
+    " 'archived', json(CASE " prefix "archived WHEN 1 THEN 'true' WHEN 0 THEN 'false' END)," \
+    " 'place', json(iif(" prefix "latitude IS NULL, NULL," \
+    "   json_object('latitude', " prefix "latitude, 'longitude', " prefix "longitude)))"
+
 #define SELECT_PHOTOS \
     "SELECT json_group_array(json_object('id', p.id, 'filename', v.filename," \
     " 'owner', " OWNER_OF("p") ", 'date', date(p.sort_ms / 1000, 'unixepoch')," \
@@ -69,7 +77,9 @@ bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struc
         "SELECT json_object('id', p.id, 'owner', " OWNER_OF("p") ", 'caption', p.caption,"
         " 'takenAt', p.edited_time, 'favourite', " JSON_BOOL("p.is_favourite") ","
         " 'trashed', " JSON_BOOL("p.deleted_ms NOT NULL") ", 'createdAt', p.created_ms,"
-        " 'sender', p.guest_name,"
+        " 'sender', p.guest_name," ANNOTATIONS("p.edited_") ","
+        " 'imported', json((SELECT json_object('caption', i.caption, 'takenAt', i.time,"
+            ANNOTATIONS("i.") ") FROM imported_sidecars i WHERE i.photo_key = p.key)),"
         " 'albumIds', json((SELECT json_group_array(id) FROM albums WHERE key IN ("
         "   SELECT album_key FROM album_photos WHERE photo_key IN (SELECT p.key UNION ALL"
         "     SELECT key FROM photos WHERE parent_key = p.key AND role = 'copy')))),"

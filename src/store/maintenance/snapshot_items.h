@@ -28,7 +28,7 @@ MUST_USE bool snapshot_list_albums(struct db *db, const struct snapshot_filter *
 MUST_USE bool snapshot_list_photos(struct db *db, const struct snapshot_filter *filter,
                                    json_t **photos, struct err *e);
 
-/* {id, owner, caption, takenAt, favourite, trashed, createdAt, sender, albumIds, companionIds,
- * versions: [{number, filename, sha256, size, modifiedAt, blocked}]}, with the current version
- * first. It takes a companion's id too. */
+/* {id, owner, the fields that the owner has edited, imported, trashed, createdAt, sender, albumIds,
+ * companionIds, versions: [{number, filename, sha256, size, modifiedAt, blocked}]}, with the
+ * current version first. It takes a companion's id too. */
 MUST_USE bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struct err *e);

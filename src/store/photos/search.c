@@ -6,7 +6,9 @@
  *     _t7  it is in account 7's trash            _f       it is a favourite
  *     _a3  it is in album 3                      _g5      guest 5 sent it
  *     _b3  a guest's copy of it is in album 3    _p9      it is photo 9, and has a link
+ *     _h7  it is in account 7's archive          _r4      it has four stars
  *     _c7  it is a guest's copy of a photo of account 7
+ *     _l, _n and a hash: one of its tags or people; see search_labels.h
  *
  * A photo in the trash has no _a, _g or _p tag. The rowid is the photo's time in seconds and then
  * its key, so matches come out in time order, and a page costs the same however many follow it. */
@@ -19,6 +21,7 @@
 #include "store/db/connection.h"
 #include "store/db/meta.h"
 #include "store/photos/search_backfill.h"
+#include "store/photos/search_labels.h"
 #include "store/sharing/album_duplicates.h"
 
 #define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times are clamped */
@@ -29,6 +32,7 @@
 
 #define STALE_SLICE "(SELECT * FROM search_stale ORDER BY photo_key LIMIT 2000)"
 #define COPIES " WHERE copy.parent_key = p.key AND copy.role = 'copy'"
+#define SHOWN(field) "coalesce(edited_" field ", sidecar_" field ", file_" field ")"
 #define MATCHES "FROM photo_search(?1) WHERE rowid >= ?2 AND rowid < ?3"
 #define MATCHES_OF(filter, expression) \
     TEXT(expression), INT(rowid_of((filter)->from_ms, 0)), \
@@ -45,20 +49,34 @@ static void sql_rowid(sqlite3_context *context, UNUSED int count, sqlite3_value 
                          rowid_of(sqlite3_value_int64(values[0]), sqlite3_value_int64(values[1])));
 }
 
+static void give_text(sqlite3_context *context, struct buffer *text) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    sqlite3_result_text(context, text->size ? text->bytes : "", (int)text->size, SQLITE_TRANSIENT);
+    buffer_release(text);
+}
+
 static void sql_words(sqlite3_context *context, int count, sqlite3_value **values) {
     struct buffer words = {0};
     for (int i = 0; i < count; i++) {
         const char *text = (const char *)sqlite3_value_text(values[i]);
         if (text) words_add(&words, text);
     }
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    sqlite3_result_text(context, words.size ? words.bytes : "", (int)words.size, SQLITE_TRANSIENT);
-    buffer_release(&words);
+    give_text(context, &words);
+}
+
+/* Takes a photo's tags and its people. */
+static void sql_labels(sqlite3_context *context, UNUSED int count, sqlite3_value **values) {
+    struct buffer tokens = {0};
+    search_add_label_tokens(&tokens, LABEL_TAG, (const char *)sqlite3_value_text(values[0]));
+    search_add_label_tokens(&tokens, LABEL_PERSON, (const char *)sqlite3_value_text(values[1]));
+    give_text(context, &tokens);
 }
 
 bool search_add_functions(struct db *db) {
     const int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     return sqlite3_create_function(db->handle, "search_rowid", 2, pure, NULL, sql_rowid, NULL,
+                                   NULL) == SQLITE_OK &&
+           sqlite3_create_function(db->handle, "search_labels", 2, pure, NULL, sql_labels, NULL,
                                    NULL) == SQLITE_OK &&
            sqlite3_create_function(db->handle, "search_words", -1, pure, NULL, sql_words, NULL,
                                    NULL) == SQLITE_OK;
@@ -84,13 +102,28 @@ static bool refresh_slice(struct db *db, struct err *e) {
                "   (SELECT group_concat('_b' || album_key, ' ') FROM photos copy"
                "    CROSS JOIN album_photos ON photo_key = copy.key" COPIES
                "    AND copy.deleted_ms IS NULL AND NOT is_duplicate))"
-               " || search_words(filename, coalesce(caption, file_caption), camera, lens,"
-               "   guest_name, (SELECT group_concat(guest_name || ' ' || coalesce(caption, ''),"
-               "                ' ')"
-               "                FROM photos copy" COPIES "))"
-               " FROM " STALE_SLICE " s CROSS JOIN photos p ON p.key = s.photo_key"
-               " CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
-               " WHERE role IS NOT 'companion' ORDER BY 1") &&
+               " || printf(' %s %s', iif(in_archive, '_h' || p.owner_key, ''),"
+               "   '_r' || " SHOWN(
+                   "rating") ")"
+                             " || search_labels(" SHOWN("tags") ", " SHOWN(
+                                 "people") ")"
+                                           " || search_words(filename, coalesce(caption, "
+                                           "sidecar_caption, file_caption),"
+                                           "   " SHOWN("title") ", " SHOWN("tags") ", " SHOWN(
+                                               "people") ", camera, lens,"
+                                                         "   guest_name, (SELECT "
+                                                         "group_concat(guest_name || ' ' || "
+                                                         "coalesce(caption, ''),"
+                                                         "                ' ')"
+                                                         "                FROM photos copy" COPIES
+                                                         "))"
+                                                         " FROM " STALE_SLICE
+                                                         " s CROSS JOIN photos p ON p.key = "
+                                                         "s.photo_key"
+                                                         " CROSS JOIN versions v ON v.photo_key = "
+                                                         "p.key AND number = current_number"
+                                                         " WHERE role IS NOT 'companion' ORDER BY "
+                                                         "1") &&
            RUN(db, e,
                "DELETE FROM search_stale WHERE photo_key IN (SELECT photo_key FROM " STALE_SLICE
                ")");

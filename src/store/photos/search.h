@@ -25,6 +25,11 @@ MUST_USE bool search_list(struct db *db, const struct photo_filter *filter, int6
 MUST_USE bool search_count_months(struct db *db, const struct photo_filter *filter, json_t **months,
                                   struct err *e);
 
+/* Whether the filter looks for particular photos, and so finds archived ones too. */
+static inline bool filter_is_a_search(const struct photo_filter *f) {
+    return f->search || f->only_favourites || f->tag || f->person || f->least_rating.is_set;
+}
+
 /* Translates the filter into an FTS5 query, in the step's arena. */
 MUST_USE bool search_build_query(struct db *db, const struct photo_filter *filter,
                                  const char **expression, struct err *e);

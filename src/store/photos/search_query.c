@@ -4,6 +4,7 @@
 
 #include "model/words.h"
 #include "store/photos/search.h"
+#include "store/photos/search_labels.h"
 #include "store/sharing/grants.h"
 
 #define WORDS_MAX 16
@@ -33,6 +34,30 @@ static void add_scope(struct arena *a, struct buffer *query, const struct photo_
         buffer_printf(query, f->in_trash ? "_t%lld" : "_o%lld", (long long)f->viewer_key);
     }
     if (f->only_favourites) buffer_printf(query, " AND _f AND %s", own);
+}
+
+static void add_label(struct buffer *query, enum label_kind kind, const char *name) {
+    if (!name) return;
+    buffer_add_text(query, " AND");
+    search_add_label_token(query, kind, name);
+}
+
+static void add_least_rating(struct buffer *query, struct optional_int least) {
+    if (!least.is_set) return;
+    buffer_add_text(query, " AND (");
+    for (int stars = least.value; stars <= RATING_MAX; stars++) {
+        buffer_printf(query, "_r%d%s", stars, stars < RATING_MAX ? " OR " : ")");
+    }
+}
+
+/* The tag names the owner, so that nobody learns what another member of an album has archived. */
+static void add_archive(struct buffer *query, const struct photo_filter *f) {
+    bool is_timeline = !f->album_key && !f->guest_key && !f->photo_key && !filter_is_a_search(f);
+    if (f->archived == ARCHIVED_ONLY) {
+        buffer_printf(query, " AND _h%lld", (long long)f->viewer_key);
+    } else if (f->archived == ARCHIVED_NONE || is_timeline) {
+        buffer_printf(query, " NOT _h%lld", (long long)f->viewer_key);
+    }
 }
 
 /* Appends `opening`, then the tags of the names whose bit is set in `chosen`, joined by OR. */
@@ -141,8 +166,12 @@ bool search_build_query(struct db *db, const struct photo_filter *filter, const 
     struct buffer query = {0};
     add_scope(db_arena(db), &query, filter);
     add_choice(&query, " AND (", 'k', kind_names, KIND_COUNT, filter->kinds);
+    add_label(&query, LABEL_TAG, filter->tag);
+    add_label(&query, LABEL_PERSON, filter->person);
+    add_least_rating(&query, filter->least_rating);
     bool ok = !filter->search || add_words(db, &query, filter, e);
     add_statuses(&query, filter->statuses);
+    add_archive(&query, filter);
     *expression = arena_text(db_arena(db), query.bytes);
     buffer_release(&query);
     return ok;

@@ -14,8 +14,9 @@
 static bool needs_search(const struct photo_filter *f) {
     bool are_rare =
         __builtin_popcount(f->statuses) > 1 && !(f->statuses & STATUS_BIT(STATUS_READY));
-    return !f->ids && (f->album_key || f->guest_key || f->photo_key || f->kinds ||
-                       f->only_favourites || f->search || are_rare);
+    bool is_whole_account = !f->album_key && !f->guest_key && !f->photo_key;
+    return !f->ids && (!is_whole_account || f->kinds || are_rare || filter_is_a_search(f) ||
+                       f->archived == ARCHIVED_ONLY);
 }
 
 /* Joins the statuses' names with commas. No name contains another, so SQL's instr can search it. */
@@ -39,15 +40,17 @@ static struct query open_list(struct db *db, const struct photo_filter *f, int64
                      RANGE, TEXT(f->ids), INT(f->guest_key));
     }
     if (__builtin_popcount(f->statuses) == 1) {
-        return QUERY(db,
-                     "SELECT key FROM photos INDEXED BY photos_by_status"
-                     " WHERE owner_key = ?1 AND status = ?2 AND shelf = ?7" IN_RANGE,
-                     RANGE, INT(f->in_trash));
+        return QUERY(
+            db,
+            "SELECT key FROM photos INDEXED BY photos_by_status"
+            " WHERE owner_key = ?1 AND status = ?2 AND shelf = ?7 AND in_archive = 0" IN_RANGE,
+            RANGE, INT(f->in_trash));
     }
-    return QUERY(db,
-                 "SELECT key FROM photos INDEXED BY photos_by_time"
-                 " WHERE owner_key = ?1 AND instr(?2, status) AND shelf = ?7" IN_RANGE,
-                 RANGE, INT(f->in_trash));
+    return QUERY(
+        db,
+        "SELECT key FROM photos INDEXED BY photos_by_time"
+        " WHERE owner_key = ?1 AND instr(?2, status) AND shelf = ?7 AND in_archive = 0" IN_RANGE,
+        RANGE, INT(f->in_trash));
 #undef RANGE
 }
 

@@ -10,6 +10,10 @@ struct place_in_time {
     int64_t key;
 };
 
+/* Whether a list has the account's archived photos. By default the timeline leaves them out, and
+ * albums, favourites and searches have them. */
+enum archive_filter { ARCHIVED_BY_DEFAULT, ARCHIVED_NONE, ARCHIVED_ONLY };
+
 /* Which photos to list. The first four fields say whose, and access_limit_list sets them for a
  * viewer. The others narrow the list further. */
 struct photo_filter {
@@ -23,6 +27,10 @@ struct photo_filter {
     unsigned kinds;    /* a bit for each enum kind; 0 for all */
     bool in_trash;
     bool only_favourites;
+    enum archive_filter archived;
+    const char *tag;
+    const char *person;
+    struct optional_int least_rating;
     const char *search; /* as it was typed */
     int64_t from_ms;
     struct place_in_time before;

@@ -4,7 +4,12 @@ const char *const photo_role_names[3] = {[ROLE_COPY] = "copy", [ROLE_COMPANION] 
 const char *const pairing_names[PAIRING_REREAD + 1] = {NULL, "detached", "orphaned", "unchecked",
                                                        "reread"};
 
-static struct taken_time col_date(struct query *q) {
+struct optional_int col_optional(struct query *q) {
+    bool is_set = !col_is_null(q);
+    return (struct optional_int){is_set, (int32_t)col_int(q)};
+}
+
+struct taken_time col_date(struct query *q) {
     struct time_text stored;
     struct taken_time time;
     stored.text[col_blob(q, stored.text, sizeof stored.text - 1)] = '\0';
@@ -16,6 +21,7 @@ static struct taken_time col_date(struct query *q) {
 #define READ_NONZERO READ_INT
 #define READ_TIME(ms) ms = col_int_or(q, TIME_UNKNOWN)
 #define READ_REAL(number) number = col_real(q)
+#define READ_OPTIONAL(number) number = col_optional(q)
 #define READ_TEXT(text) text = col_text(q)
 #define READ_CHARS(array) array[col_blob(q, array, sizeof(array) - 1)] = '\0'
 #define READ_ENUM(value, names) value = COL_NAME(q, names)
@@ -23,6 +29,8 @@ static struct taken_time col_date(struct query *q) {
 #define READ_DATE(time) time = col_date(q)
 #define READ_LATITUDE(place) READ_REAL((place).latitude)
 #define READ_LONGITUDE(place) READ_REAL((place).longitude)
+#define READ_LAYER_LATITUDE(layer) (layer).has_place = !col_is_null(q), READ_LATITUDE((layer).place)
+#define READ_LAYER_LONGITUDE(layer) READ_LONGITUDE((layer).place)
 
 #define AS_READ(column, type, ...) READ_##type(v->__VA_ARGS__);
 
@@ -36,6 +44,7 @@ void col_version(struct query *q, struct version *v) {
     OTHER_COLUMNS(AS_READ)
     STATE_COLUMNS(AS_READ)
     METADATA_COLUMNS(AS_READ)
+    SIDECAR_COLUMNS(AS_READ)
     EDIT_COLUMNS(AS_READ)
     DATE_COLUMNS(AS_READ)
     v->last_event_id = NULL;

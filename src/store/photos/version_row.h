@@ -82,15 +82,37 @@
     X("longitude",        LONGITUDE, description.place) \
     X("camera",           TEXT,      description.camera) \
     X("lens",             TEXT,      description.lens) \
-    X("file_caption",     TEXT,      description.caption)
+    X("file_title",       TEXT,      description.title) \
+    X("file_caption",     TEXT,      description.caption) \
+    X("file_tags",        TEXT,      description.tags) \
+    X("file_people",      TEXT,      description.people) \
+    X("file_rating",      OPTIONAL,  description.rating)
+
+/* The columns of `photos` that hold what its sidecars say: store/photos/sidecars.c. */
+#define SIDECAR_COLUMNS(X) \
+    X("sidecar_title",     TEXT,            photo.sidecar.title) \
+    X("sidecar_caption",   TEXT,            photo.sidecar.caption) \
+    X("sidecar_tags",      TEXT,            photo.sidecar.tags) \
+    X("sidecar_people",    TEXT,            photo.sidecar.people) \
+    X("sidecar_rating",    OPTIONAL,        photo.sidecar.rating) \
+    X("sidecar_archived",  OPTIONAL,        photo.sidecar.archived) \
+    X("sidecar_time",      DATE,            photo.sidecar_time) \
+    X("sidecar_latitude",  LAYER_LATITUDE,  photo.sidecar) \
+    X("sidecar_longitude", LAYER_LONGITUDE, photo.sidecar)
 
 /* The columns of `photos` that its owner, or an admin, edits: photos_save_edits. An edit must also keep
  * its photo from being stacked, and go along in exports and restores. docs/internals/extending.md
  * lists the places. */
 #define EDIT_COLUMNS(X) \
-    X("caption",               TEXT,       photo.caption) \
+    X("caption",               TEXT,       photo.edited.caption) \
+    X("edited_title",          TEXT,       photo.edited.title) \
+    X("edited_tags",           TEXT,       photo.edited.tags) \
+    X("edited_people",         TEXT,       photo.edited.people) \
+    X("edited_rating",         OPTIONAL,   photo.edited.rating) \
+    X("edited_archived",       OPTIONAL,   photo.edited.archived) \
+    X("edited_latitude",       LAYER_LATITUDE,  photo.edited) \
+    X("edited_longitude",      LAYER_LONGITUDE, photo.edited) \
     X("edited_time",           DATE,       photo.edited_time) \
-    X("sidecar_time",          DATE,       photo.sidecar_time) \
     X("is_favourite",          INT,        photo.is_favourite) \
     X("is_held",               INT,        photo.is_held)
 
@@ -113,8 +135,8 @@
 #define VERSION_ACCESS_COLUMNS "NULL" ACCESS_COLUMNS(AS_SELECTED)
 #define VERSION_COLUMNS \
     VERSION_ACCESS_COLUMNS OTHER_COLUMNS(AS_SELECTED) STATE_COLUMNS(AS_SELECTED_FROM_V) \
-        METADATA_COLUMNS(AS_SELECTED_FROM_V) EDIT_COLUMNS(AS_SELECTED_FROM_P) \
-            DATE_COLUMNS(AS_SELECTED_FROM_P)
+        METADATA_COLUMNS(AS_SELECTED_FROM_V) SIDECAR_COLUMNS(AS_SELECTED_FROM_P) \
+            EDIT_COLUMNS(AS_SELECTED_FROM_P) DATE_COLUMNS(AS_SELECTED_FROM_P)
 
 #define SELECT_VERSION \
     "SELECT " VERSION_COLUMNS " FROM versions v CROSS JOIN photos p ON p.key = v.photo_key"
@@ -127,6 +149,9 @@ extern const char *const pairing_names[PAIRING_REREAD + 1];
 /* Read VERSION_COLUMNS, or VERSION_ACCESS_COLUMNS, from the query's current row. */
 void col_version(struct query *q, struct version *v);
 void col_version_access(struct query *q, struct version *v);
+
+struct optional_int col_optional(struct query *q);
+struct taken_time col_date(struct query *q);
 
 /* Reads up to list->most rows of VERSION_COLUMNS, and closes the query. */
 MUST_USE bool read_versions(struct query q, struct version_list *list, struct err *e);
@@ -143,6 +168,7 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 #define SAVE_INT(number) INT(number)
 #define SAVE_NONZERO(number) INT_IF((number) != 0, number)
 #define SAVE_REAL(number) REAL_IF((number) != 0, number)
+#define SAVE_OPTIONAL(number) INT_IF((number).is_set, (number).value)
 #define SAVE_TEXT(text) TEXT(text)
 #define SAVE_CHARS(array) TEXT(*(array) ? (array) : NULL)
 #define SAVE_ENUM(value, names) TEXT((names)[value])
@@ -151,6 +177,8 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
     TEXT((time).known ? arena_text(db_arena(db), date_format(&(time)).text) : NULL)
 #define SAVE_LATITUDE(place) REAL_IF(place_is_known(place), (place).latitude)
 #define SAVE_LONGITUDE(place) REAL_IF(place_is_known(place), (place).longitude)
+#define SAVE_LAYER_LATITUDE(layer) REAL_IF((layer).has_place, (layer).place.latitude)
+#define SAVE_LAYER_LONGITUDE(layer) REAL_IF((layer).has_place, (layer).place.longitude)
 
 /* SQLite uses a partial index only if the query repeats the index's condition word for word. */
 #define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"

@@ -42,7 +42,7 @@ async function lookAt(client) {
   const photos = [];
   for (const { id } of [...(await get('/photos')), ...(await get('/photos?trash=true'))]) {
     const photo = await get(`/photos/${id}`);
-    const fields = 'id filename sha256 status caption takenAt sortAt createdAt favourite version';
+    const fields = `id filename sha256 status caption takenAt sortAt createdAt favourite version title tags people rating archived place`;
     photos.push({
       ...Object.fromEntries(fields.split(' ').map((name) => [name, photo[name]])),
       isTrashed: Boolean(photo.deletedAt),
@@ -68,6 +68,10 @@ for (const schema of ['this schema', 'schema 10']) {
     await replace(ann, edited, 'final.jpg');
     const takenAt = '1961-07-01T10:15:00-03:30';
     await edit(ann, edited, { caption: 'Héron\n"at dawn"', takenAt, favourite: true });
+    if (schema === 'this schema') {
+      const place = { latitude: -12.5, longitude: 0 };
+      await edit(ann, edited, { title: 'T', tags: ['a\\n"b"'], people: [], rating: 0, place });
+    }
     const trashed = await ann.add(uniqueJpeg(), 'blurred.jpg');
     await albumOf(ann, 'Birds', [paired, edited, trashed]);
     expect(204, await ann.delete(`/photos/${trashed.id}`));

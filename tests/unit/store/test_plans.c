@@ -29,6 +29,7 @@ static const char *const small_sources[] = {
     "outbox_unpublished",
     "photos_with_unchecked_pair",
     "search_stale",
+    "sidecars_stale",
     "versions_missing",
 };
 

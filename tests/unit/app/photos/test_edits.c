@@ -42,10 +42,10 @@ static void test_metadata_and_edits_are_stored_side_by_side(UNUSED void **state)
     assert_string_equal(found.description.camera, from_file.camera);
     assert_string_equal(found.description.caption, from_file.caption);
     assert_string_equal(found.description.lens ? found.description.lens : "", from_file.lens);
-    assert_string_equal(found.photo.caption, "From Ann");
+    assert_string_equal(found.photo.edited.caption, "From Ann");
 
     SUCCEEDS(edit_caption(rig.db, &v, NULL, &rig.e));
-    assert_null(stored(&v).photo.caption);
+    assert_null(stored(&v).photo.edited.caption);
 }
 
 static void test_an_edited_date_sorts_the_photo_until_it_is_removed(UNUSED void **state) {

@@ -1,0 +1,24 @@
+#include "app/photos/sidecars.h"
+
+#include "store/photos/sidecars.h"
+
+static bool save_if_changed(struct db *db, struct version *current,
+                            const struct sidecar_values *stored, struct sidecar_values merged,
+                            struct err *e) {
+    if (!sidecar_values_differ(db_arena(db), stored, &merged)) return true;
+    return sidecars_save_imported(db, current, &merged, e);
+}
+
+bool sidecar_import(struct db *db, struct version *current, const struct sidecar_values *values,
+                    struct err *e) {
+    struct sidecar_values stored;
+    return sidecars_find_imported(db, current->photo.key, &stored, e) &&
+           save_if_changed(db, current, &stored, sidecar_values_over(*values, stored), e);
+}
+
+bool sidecar_restore(struct db *db, struct version *current, const struct sidecar_values *values,
+                     struct err *e) {
+    struct sidecar_values stored;
+    return sidecars_find_imported(db, current->photo.key, &stored, e) &&
+           save_if_changed(db, current, &stored, sidecar_values_over(stored, *values), e);
+}

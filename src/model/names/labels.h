@@ -1,0 +1,20 @@
+/* A label is one of a photo's tags or people. A list of labels is one text, with a line break after
+ * each label. The levels of a nested tag are joined by slashes, as in "Travel/Portugal". */
+#pragma once
+
+#include <stdbool.h>
+
+#define LABEL_MAX_BYTES 500
+#define LABELS_MAX 500    /* in one list */
+#define LABELS_BYTES 8192 /* of one list, with its NUL */
+
+struct label {
+    char text[LABEL_MAX_BYTES + 1];
+};
+
+/* Takes the first label off *list, which may be NULL. Returns false if there is none. */
+bool labels_next(const char **list, struct label *label);
+
+/* Appends one line of text to the list, unless it is empty or the list has it already in any case.
+ * Returns false if the label is too long, or the list is full. */
+bool labels_add(char list[LABELS_BYTES], const char *label);
