@@ -168,7 +168,7 @@ const struct route routes[] = {
     {"GET", "/uploads/:id", MAY_SEE_STATUS, .read = handle_reservation_show},
     {"DELETE", "/uploads/:id", MAY_UPLOAD,
         .admit = handle_reservation_take_over, .write = handle_reservation_cancel},
-    {"PUT", "/uploads/:id/bytes", ANYONE, UPLOAD,
+    {"PUT", "/uploads/:id/bytes", ANYONE, UPLOAD, .is_signed = true,
         .admit = handle_signed_put_admit, .read = handle_signed_put_compare,
         .write = handle_signed_put_record,
         .body = BODY_FILE, .query = "expires signature"},

@@ -5,3 +5,4 @@ import './uploading/uploads.js';
 import './uploading/resuming.js';
 import './uploading/events.js';
 import './uploading/safety.js';
+import './uploading/other-sites.js';

@@ -85,7 +85,7 @@ static bool identify(struct request *r, struct err *e) {
         return header[6] != ' ' || identify_by_token(r, header + 7, e);
     const char *password = auth_takes_basic(r) ? http_basic_password(r->arena, header) : NULL;
     if (password) return identify_by_token(r, password, e);
-    const char *session = cookie(r, SESSION_COOKIE);
+    const char *session = r->client.listed_origin ? NULL : cookie(r, SESSION_COOKIE);
     if (session) return identify_by_session(r, session, e);
     if (r->http->is_local) {
         set_caller(r, (struct caller){BY_SOCKET, .permissions = permissions_of_command_line()});

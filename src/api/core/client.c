@@ -43,6 +43,19 @@ static const char *first_item(struct request *r, const char *header) {
     return list ? arena_copy(r->arena, list, strcspn(list, ", ")) : NULL;
 }
 
+static bool is_own_origin(const struct request *r, const char *origin) {
+    const char *host = text_after(origin, "https://");
+    if (!host) host = text_after(origin, "http://");
+    return text_equal_any_case(host, r->client.host) ||
+           text_equal_any_case(origin, r->settings->public_url);
+}
+
+/* The server's own origin may be listed by mistake, and its page needs its cookies. */
+static bool is_listed_origin(const struct request *r, const char *origin) {
+    const struct origins *listed = &r->settings->cors_origins;
+    return text_index(origin, listed->items, listed->count) >= 0 && !is_own_origin(r, origin);
+}
+
 void client_identify(struct request *r) {
     struct client *client = &r->client;
     bool is_proxied = is_trusted(r->settings, r->http->peer);
@@ -60,6 +73,7 @@ void client_identify(struct request *r) {
     /* Origin tells which scheme the browser really uses. It would drop a Secure cookie on HTTP. */
     const char *origin = http_header(r->http, "Origin");
     client->is_secure = is_https || text_after(origin ? origin : client->base_url, "https://");
+    if (origin && is_listed_origin(r, origin)) client->listed_origin = origin;
 }
 
 size_t client_key(const struct request *r) {
@@ -74,13 +88,6 @@ const char *client_correlation_id(struct request *r) {
     return is_made_of(given, LETTERS_AND_DIGITS "._-:", 128) ? given : id_new(r->arena);
 }
 
-static bool is_own_origin(const struct request *r, const char *origin) {
-    const char *host = text_after(origin, "https://");
-    if (!host) host = text_after(origin, "http://");
-    return text_equal_any_case(host, r->client.host) ||
-           text_equal_any_case(origin, r->settings->public_url);
-}
-
 /* Browsers add Sec-Fetch-Site or Origin to every request that can change something, and a page
  * cannot forge them. A request with neither comes from a program, which does not send a person's
  * cookie without being asked. */
@@ -89,6 +96,10 @@ bool client_check_origin(struct request *r, struct err *e) {
     if (text_equal(method, "GET") || text_equal(method, "HEAD") || text_equal(method, "OPTIONS")) {
         return true;
     }
+    /* A listed site has no cookies, so a route that needs a credential refuses it by itself. */
+    bool needs_credential = r->route->is_signed || (r->route->access != ANYONE && !r->link_token);
+    if (r->client.listed_origin && needs_credential) return true;
+
     const char *site = http_header(r->http, "Sec-Fetch-Site");
     const char *origin = http_header(r->http, "Origin");
     if (site ? text_equal(site, "same-origin") || text_equal(site, "none")

@@ -10,6 +10,7 @@
 #include "api/core/admission.h"
 #include "api/core/auth.h"
 #include "api/core/client.h"
+#include "api/core/cors.h"
 #include "api/core/idempotency.h"
 #include "api/core/input.h"
 #include "api/core/reply.h"
@@ -230,6 +231,7 @@ void dispatch_advance(struct dispatch *d) {
 }
 
 static bool begin(struct request *r, struct err *e) {
+    if (cors_answer_preflight(r)) return true;
     if (!router_find(r, e)) return false;
     if (r->route->begin && !r->route->begin(r, e)) return false;
     if (r->route->is_cached) reply_cache_recall(r);

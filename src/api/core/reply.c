@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "api/core/cors.h"
 #include "api/core/problem.h"
 #include "api/photos/original_reply.h"
 
@@ -110,6 +111,7 @@ static void add_headers(struct request *r) {
     }
     if (!has_header(&r->reply, "Content-Security-Policy"))
         http_add_header(r->http, "Content-Security-Policy", content_policy(r));
+    cors_add_headers(r);
     http_add_header(r->http, "X-Correlation-Id", r->cause.correlation_id);
 }
 

@@ -50,6 +50,7 @@ struct route {
 
     bool has_link_token;         /* the first path parameter is a link's token: see r->link_token */
     bool takes_basic_auth;       /* an API token may come as the password of Basic authentication */
+    bool is_signed;              /* its URL is its credential, so a site of cors.h may call it */
     bool takes_account_in_query; /* ?account= may stand in for ACCOUNT_HEADER (auth.h) */
     bool allows_method_override; /* a POST may name this method in X-HTTP-Method-Override */
 
@@ -107,6 +108,7 @@ struct client {
     const char *host;
     const char *base_url; /* for building absolute URLs */
     bool is_secure;
+    const char *listed_origin; /* set if the request comes from a page of `cors_origins` */
 };
 
 struct reply {

@@ -21,7 +21,7 @@ static bool tell_if_set(struct cli *cli, const char *key, struct err *e) {
 
     bool is_set = text_equal(setting->fallback, "none")
                       ? !is_none(&cli->settings, setting)
-                      : cli->settings.given >> (setting - setting_table) & 1;
+                      : cli->settings.is_given[setting - setting_table];
     if (!is_set) cli->exit_status = EXIT_FAILED;
     output_as_json(cli, json_boolean(is_set));
     return true;

@@ -1,6 +1,7 @@
 #include "model/settings/settings.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -20,6 +21,8 @@ const struct setting setting_table[] = {
      "The address that people use, for links. Without it, each request's own host."},
     {"trusted_proxies", &some_networks, AT(trusted_proxies), "none",
      "Addresses or networks whose `X-Forwarded-For`, `-Proto` and `-Host` count."},
+    {"cors_origins", &some_origins, AT(cors_origins), "none",
+     "Other sites whose pages may call the API with a token, like `https://blog.example.org`."},
     {"max_connections", &a_count, AT(max_connections), "8192",
      "Open connections; fewer if the limit on descriptors is low. Idle ones make room, then those that have stalled for a second."},
     {"client_timeout", &a_duration, AT(client_timeout_ms), "30s",
@@ -84,7 +87,7 @@ const struct setting setting_table[] = {
      "A Redis server whose stream gets every event."},
     {"cdn_url", &an_origin, AT(cdn_url), "none",
      "A CDN that caches thumbnails for a year, deleted ones too. It needs `cdn_secret`."},
-    {"cdn_secret", &a_text, AT(cdn_secret), "none",
+    {"cdn_secret", &a_secret, AT(cdn_secret), "none",
      "What the CDN sends in `X-CDN-Secret`. It also signs the URLs, so make it long and random."},
     {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
 
@@ -92,7 +95,10 @@ const struct setting setting_table[] = {
 };
 /* clang-format on */
 
-_Static_assert(COUNT(setting_table) <= 64, "`given` has a bit for each row");
+_Static_assert(COUNT(setting_table) <= SETTINGS_MAX, "is_given has a place for each row");
+
+#define FILE_SUFFIX "_file"
+#define SECRET_MAX_BYTES 4096
 
 static bool apply(struct settings *s, const struct setting *setting, const char *value) {
     return setting->type->parse(&s->arena, value, (char *)s + setting->offset);
@@ -117,12 +123,44 @@ static const struct setting *nearest_setting(const char *key) {
     return nearest;
 }
 
+/* The row of the secret whose key, with FILE_SUFFIX added, is `name`; else NULL. */
+static const struct setting *secret_of_file_key(const char *name) {
+    for (const struct setting *setting = setting_table; setting->key; setting++) {
+        if (setting->type == &a_secret && text_equal(text_after(name, setting->key), FILE_SUFFIX))
+            return setting;
+    }
+    return NULL;
+}
+
+/* An empty file is refused, because it would switch off whatever the secret protects. */
+static bool read_secret(struct settings *s, const char *key, const char *path, const char **secret,
+                        struct err *e) {
+    const char *shown = text_repair(&s->arena, path, 200);
+    FILE *file = fopen(path, "re");
+    if (!file) return fail_errno(e, "%s: cannot open %s", key, shown);
+    char *text = arena_new(&s->arena, SECRET_MAX_BYTES + 2);
+    size_t size = fread(text, 1, SECRET_MAX_BYTES + 1, file);
+    bool is_read = !ferror(file) || fail_errno(e, "%s: cannot read %s", key, shown);
+    fclose(file);
+    if (!is_read) return false;
+
+    bool is_whole = size <= SECRET_MAX_BYTES && strlen(text) == size;
+    *secret = text_trim(text + (text_after(text, "\ufeff") ? strlen("\ufeff") : 0));
+    if (is_whole && **secret && text_equal(*secret, text_repair(&s->arena, *secret, SIZE_MAX)))
+        return true;
+    return fail(e, ERR_INVALID, "%s: %s must hold one line of UTF-8 text, of up to %d bytes", key,
+                shown, SECRET_MAX_BYTES);
+}
+
 bool settings_set(struct settings *s, const char *key, const char *value, struct err *e) {
     char *name = text_trim(text_repair(&s->arena, key, 60));
     for (char *at = name; *at; at++) *at = (char)(*at == '-' ? '_' : tolower((unsigned char)*at));
 
-    const struct setting *setting = nearest_setting(name);
-    if (!text_equal(name, setting->key)) {
+    const struct setting *secret = secret_of_file_key(name);
+    const struct setting *setting = secret ? secret : nearest_setting(name);
+    if (secret && !read_secret(s, name, text_trim(arena_text(&s->arena, value)), &value, e))
+        return false;
+    if (!secret && !text_equal(name, setting->key)) {
         return fail(e, ERR_INVALID, "there is no setting \"%s\"; the nearest is \"%s\"", name,
                     setting->key);
     }
@@ -132,6 +170,6 @@ bool settings_set(struct settings *s, const char *key, const char *value, struct
         return fail(e, ERR_INVALID, "%s is \"%s\", but must be %s", setting->key, shown,
                     setting->type->expected);
     }
-    s->given |= 1ULL << (setting - setting_table);
+    s->is_given[setting - setting_table] = true;
     return true;
 }

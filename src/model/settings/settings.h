@@ -15,6 +15,7 @@
 #define SETTING_AUTO (-1) /* "auto"; cmd/ puts a value in its place before anything starts */
 #define SETTING_NEVER INT64_MAX
 #define SETTING_LIST_MAX 16
+#define SETTINGS_MAX 128
 
 struct networks {
     size_t count;
@@ -23,6 +24,11 @@ struct networks {
 
 struct folders {
     const char *paths[SETTING_LIST_MAX + 1]; /* ends with NULL */
+};
+
+struct origins {
+    size_t count;
+    const char *items[SETTING_LIST_MAX];
 };
 
 /* Text that is not set is NULL. */
@@ -34,6 +40,7 @@ struct settings {
     struct endpoint listen;
     const char *public_url; /* without a closing slash */
     struct networks trusted_proxies;
+    struct origins cors_origins;
     int64_t max_connections;
     int64_t client_timeout_ms;
     int64_t rate_limit;
@@ -77,7 +84,7 @@ struct settings {
     const char *backup_dir;
     struct retention backup_keep;
 
-    uint64_t given; /* a bit for each row of the table that was set from outside */
+    bool is_given[SETTINGS_MAX]; /* for each row of the table, whether it was set from outside */
 };
 
 struct setting {
@@ -92,7 +99,8 @@ extern const struct setting setting_table[]; /* Ends with a NULL key. */
 void settings_open(struct settings *s); /* The defaults. */
 void settings_close(struct settings *s);
 
-/* Case, and dashes for underscores, do not matter in the key. */
+/* Case, and dashes for underscores, do not matter in the key. The key of a secret may have "_file"
+ * added, and the value then names a file that holds it. */
 MUST_USE bool settings_set(struct settings *s, const char *key, const char *value, struct err *e);
 
 /* Each stops at the first error, whose message names the file and line, or the variable. */

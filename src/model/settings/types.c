@@ -129,6 +129,19 @@ static bool parse_networks(struct arena *a, const char *text, void *field) {
     return ok;
 }
 
+/* Browsers leave the default port out of an origin. */
+static bool parse_origins(struct arena *a, const char *text, void *field) {
+    struct origins *origins = field;
+    bool ok = split(a, text, ", ", origins->items, &origins->count);
+    for (const char **item = origins->items; ok && item < origins->items + origins->count; item++) {
+        ok = parse_origin(a, *item, item) && *item && !strchr(*item, '*');
+        const char *port = text_after(*item, "https://") ? ":443" : ":80";
+        if (ok && text_ends_with(*item, port))
+            *item = arena_copy(a, *item, strlen(*item) - strlen(port));
+    }
+    return ok;
+}
+
 static bool parse_folders(struct arena *a, const char *text, void *field) {
     struct folders *folders = field;
     *folders = (struct folders){0};
@@ -149,6 +162,7 @@ static bool parse_retention(struct arena *a, const char *text, void *field) {
 }
 
 const struct setting_type a_text = {parse_text, "text"};
+const struct setting_type a_secret = {parse_text, "text"};
 const struct setting_type a_url = {parse_url, "a URL"};
 const struct setting_type an_origin = {parse_origin,
                                        "an address with no path, like https://photos.example.org"};
@@ -173,6 +187,8 @@ const struct setting_type a_duration_or_auto = {parse_duration_or_auto,
 const struct setting_type some_delays = {parse_delays, "up to 16 times like 30s,2m, or none"};
 const struct setting_type some_networks = {
     parse_networks, "up to 16 addresses or networks like 127.0.0.1,10.0.0.0/8, or none"};
+const struct setting_type some_origins = {
+    parse_origins, "up to 16 addresses with no path, like https://blog.example.org, or none"};
 const struct setting_type some_folders = {parse_folders, "up to 16 folders with commas between"};
 const struct setting_type a_retention = {
     parse_retention, "a time, and numbers of days, weeks and months up to 10000, like 2d,14,8,12"};

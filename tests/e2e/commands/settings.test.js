@@ -80,3 +80,27 @@ test('the data folder is --data, else the setting, else under XDG_DATA_HOME', as
   assert.equal(await looksIn({ SLEETGARDEN_DATA: 'variable' }), 'variable');
   assert.equal(await looksIn({ SLEETGARDEN_DATA: 'variable' }, '--data', 'flag'), 'flag');
 });
+
+test('a secret can be given as a file, however an editor has saved it', async (t) => {
+  const app = new Appliance(t, { cdn_url: 'https://cdn.invalid' });
+  const secret = 'known only to the CDN and the origin';
+  const file = `${app.folder}/secret`;
+  app.settings.cdn_secret_file = file;
+  assert.match((await app.cli(['status'])).stderr, /cdn_secret_file: cannot open/);
+  for (const content of [
+    '\n',
+    `${secret}\nmore`,
+    Buffer.from(secret, 'utf16le'),
+    'x'.repeat(5000),
+  ]) {
+    fs.writeFileSync(file, content);
+    const { stderr } = await app.cli(['status']);
+    assert.match(stderr, /must hold one line of UTF-8 text/);
+    assert.ok(!stderr.includes(secret));
+  }
+  fs.writeFileSync(file, `\ufeff${secret}\r\n`);
+  await app.start();
+  const statusWith = async (value) =>
+    (await app.stranger.get('/cdn/none/s.webp', { 'x-cdn-secret': value })).status;
+  assert.deepEqual([await statusWith(file), await statusWith(secret)], [403, 404]);
+});
