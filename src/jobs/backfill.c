@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/pipeline/queue.h"
+#include "app/pipeline/unrendered.h"
 #include "jobs/cursor_task.h"
 #include "jobs/stage.h"
 #include "store/photos/versions.h"
@@ -10,23 +11,35 @@
 /* The versions that one step looks at. A step waits while its lane has this many jobs waiting. */
 #define BACKFILL_STEP 500
 
-static bool backfill_step(struct db *db, enum consumer_id stage, struct task_progress *progress,
-                          struct err *e) {
+static bool is_for_unrendered(const char *task_name) {
+    return text_equal(task_name, UNRENDERED_TASK);
+}
+
+static enum consumer_id stage_of(const char *task_name) {
+    return is_for_unrendered(task_name) ? CONSUMER_RENDER : consumer_of(task_name);
+}
+
+static bool queue_if_due(struct db *db, const struct version *v,
+                         const struct task_progress *progress, bool *due, struct err *e) {
+    enum consumer_id stage = stage_of(progress->name);
+    if (is_for_unrendered(progress->name)) return unrendered_queue(db, v, due, e);
+    if (!stage_is_due(db, v, stage, progress->revision, due, e)) return false;
+    if (!*due) return true;
+    db_follow(db, v->correlation_id);
+    return queue_withdraw(db, v, CONSUMER_BIT(stage), e) &&
+           queue_stage(db, v, stage, PRIORITY_BACKGROUND, e);
+}
+
+static bool backfill_step(struct db *db, struct task_progress *progress, struct err *e) {
     struct version_list list = {.most = BACKFILL_STEP};
     int64_t last_key = strtoll(progress->cursor, NULL, 10);
     if (!versions_list_after(db, last_key, &list, e)) return false;
 
     for (const struct version *v = list.items; v < list.items + list.count; v++) {
-        bool due = false;
+        bool was_queued = false;
+        if (!queue_if_due(db, v, progress, &was_queued, e)) return false;
+        progress->found += was_queued;
         last_key = v->key;
-        if (!stage_is_due(db, v, stage, progress->revision, &due, e)) return false;
-        if (!due) continue;
-        db_follow(db, v->correlation_id);
-        if (!queue_withdraw(db, v, CONSUMER_BIT(stage), e) ||
-            !queue_stage(db, v, stage, PRIORITY_BACKGROUND, e)) {
-            return false;
-        }
-        progress->found++;
     }
     progress->done += (int64_t)list.count;
     progress->cursor = arena_printf(db_arena(db), "%lld", (long long)last_key);
@@ -49,13 +62,23 @@ bool backfill_rerun(struct db *db, enum consumer_id stage, int64_t *revision, st
     struct task_progress progress = {.name = consumers[stage].name, .revision = *revision};
     if (!cursor_tasks_start(db, &progress, e) || !has_room(db, stage, &may_step, e)) return false;
     if (!may_step) return true;
-    return backfill_step(db, stage, &progress, e) && cursor_tasks_save(db, &progress, e);
+    return backfill_step(db, &progress, e) && cursor_tasks_save(db, &progress, e);
+}
+
+/* What can be rendered depends on the renderer, and on whether ffmpeg is installed. */
+static int64_t readable_formats_revision(void) {
+    char path[PROGRAM_PATH_CAPACITY];
+    return 2 * FORMATS_REVISION + program_find("ffmpeg", path);
 }
 
 /* The revision that the library should have: 0 while the stage is switched off. So a backfill also
  * starts when a stage is switched on, or its program is installed. */
 static bool find_target(struct db *db, const struct cursor_task *task, int64_t *revision,
                         struct err *e) {
+    if (is_for_unrendered(task->name)) {
+        *revision = readable_formats_revision();
+        return true;
+    }
     enum consumer_id stage = consumer_of(task->name);
     *revision = 0;
     if (!consumer_is_enabled(stage, task->services->library->settings)) return true;
@@ -67,7 +90,7 @@ static bool plan_backfill(struct db *db, struct cursor_task *task, struct err *e
     if (!find_target(db, task, &target, e)) return false;
     bool has_work = target != task->progress.revision;
     if (!has_work && task_is_under_way(&task->progress) &&
-        !has_room(db, consumer_of(task->name), &has_work, e)) {
+        !has_room(db, stage_of(task->name), &has_work, e)) {
         return false;
     }
     if (has_work) task->plan = CURSOR_SAVE;
@@ -89,7 +112,7 @@ static bool save_backfill(struct db *db, struct cursor_task *task, struct err *e
         return cursor_tasks_start(db, progress, e);
     }
     if (!task_is_under_way(progress)) return true;
-    return backfill_step(db, consumer_of(task->name), progress, e);
+    return backfill_step(db, progress, e);
 }
 
 const struct cursor_task_type backfill_task = {

@@ -4,6 +4,9 @@
 
 #include "jobs/job.h"
 
+/* One more backfill renders the versions that have failed; see app/pipeline/unrendered.h. */
+#define UNRENDERED_TASK "unrendered"
+
 /* Raises the stage's revision and starts its backfill, as `rerender` does. */
 MUST_USE bool backfill_rerun(struct db *db, enum consumer_id stage, int64_t *revision,
                              struct err *e);

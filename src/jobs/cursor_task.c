@@ -4,6 +4,7 @@
 
 #include "app/pipeline/rescan.h"
 #include "base/clock.h"
+#include "jobs/backfill.h"
 
 #define WAKE_MS 200 /* so that a burst of commits leads to one plan */
 #define AFTER_ERROR_MS (5 * SECOND_MS)
@@ -105,6 +106,7 @@ static struct cursor_task *add_task(struct cursor_task *list, const struct curso
 
 struct cursor_task *cursor_tasks_open(const struct services *services) {
     struct cursor_task *list = add_task(NULL, &rescan_task, RESCAN_TASK, services);
+    list = add_task(list, &backfill_task, UNRENDERED_TASK, services);
     list = add_task(list, &redate_task, "redate", services);
     for (enum consumer_id id = 0; id < CONSUMER_COUNT; id++) {
         if (consumer_code[id]->is_needed)

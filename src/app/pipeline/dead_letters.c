@@ -3,6 +3,7 @@
 #include "app/photos/companions.h"
 #include "app/pipeline/queue.h"
 #include "app/pipeline/transition.h"
+#include "app/pipeline/unrendered.h"
 #include "base/id.h"
 #include "store/accounts/audit.h"
 #include "store/maintenance/counters.h"
@@ -49,6 +50,8 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     if (row->version_key && !versions_find(db, row->version_key, &v, e)) return false;
     const char *note = arena_text(db_arena(db), failure->detail);
     enum consumer_id consumer = consumer_of(row->consumer);
+    if (consumer == CONSUMER_RENDER && version_is_unrendered(&v))
+        return inbox_save(db, row, INBOX_DONE, 0, e) && unrendered_keep(db, &v, failure, e);
     enum severity severity = SEVERITY_DEAD_LETTER;
     if (consumers[consumer].gates_ready &&
         !companions_pair_unrendered(db, &v, failure->reason, &severity, e)) {

@@ -4,6 +4,7 @@
 
 #include "app/pipeline/dead_letters.h"
 #include "app/pipeline/transition.h"
+#include "app/pipeline/unrendered.h"
 #include "base/clock.h"
 #include "blob/blobs.h"
 #include "store/maintenance/counters.h"
@@ -53,7 +54,7 @@ bool queue_is_wanted(enum consumer_id consumer, const struct version *v) {
         return v->status == STATUS_SCANNING ||
                (v->status == STATUS_BLOCKED && blob_is_in_quarantine(v->storage_key));
     case CONSUMER_RENDER:
-        return v->status == STATUS_SCANNED || v->status == STATUS_READY;
+        return v->status == STATUS_SCANNED || v->status == STATUS_READY || version_is_unrendered(v);
     default:
         if (consumers[consumer].job_kind != JOB_STAGE) return true; /* the job is about an event */
         return version_may_be_read(v) && (v->status == STATUS_READY || v->status == STATUS_FAILED);

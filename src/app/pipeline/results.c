@@ -5,6 +5,7 @@
 #include "app/pipeline/malware.h"
 #include "app/pipeline/queue.h"
 #include "app/pipeline/transition.h"
+#include "app/pipeline/unrendered.h"
 #include "base/text.h"
 #include "store/accounts/audit.h"
 #include "store/ingest/paths.h"
@@ -101,6 +102,7 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
     const char *note =
         arena_printf(db_arena(db), "%s of %u x %u, transform revision %lld", picture->content_type,
                      picture->upright.width, picture->upright.height, (long long)revision);
+    if (version_is_unrendered(v) && !unrendered_revive(db, v, e)) return false;
     v->picture = *picture;
     v->revision = revision;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
