@@ -9,7 +9,7 @@ step_fn handle_account_show, handle_account_update, handle_member_list,
     handle_session_list, handle_session_end, handle_session_end_others;
 
 /* accounts/events.c */
-step_fn handle_event_list;
+step_fn handle_event_list, handle_link_events;
 
 /* accounts/issues.c */
 step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;

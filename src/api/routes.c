@@ -133,6 +133,7 @@ const struct route routes[] = {
     {"GET", "/s/:token/info", MAY_OPEN_LINK, LINK, .read = handle_link_info},
     {"POST", "/s/:token/unlock", ANYONE, LINK,
         PASSWORD_STEPS(handle_unlock_parse, handle_unlock_verify, NULL), JSON("password")},
+    {"GET", "/s/:token/events", MAY_VISIT_LINK, QUIET, LINK, .read = handle_link_events},
     {"GET", "/s/:token/months", MAY_VISIT_LINK, QUIET, LINK,
         .read = handle_month_list, .query = "from to"},
     {"GET", "/s/:token/photos", MAY_VISIT_LINK, QUIET, LINK,

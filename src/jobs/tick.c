@@ -3,6 +3,7 @@
 #include "app/pipeline/queue.h"
 #include "jobs/next_job.h"
 #include "jobs/stage.h"
+#include "store/queue/change_events.h"
 #include "store/queue/relay.h"
 
 static bool take_back_leases(struct tick *tick, struct db *db, struct err *e) {
@@ -50,6 +51,11 @@ static bool claim_jobs(struct tick *tick, struct db *db, int64_t *spare_wait_ms,
     return true;
 }
 
+/* Either wait may be -1, for never. */
+static int64_t sooner(int64_t a_ms, int64_t b_ms) {
+    return a_ms < 0 || b_ms < 0 ? LARGER(a_ms, b_ms) : SMALLER(a_ms, b_ms);
+}
+
 bool tick_run(struct db_step *step, struct db *db, struct err *e) {
     struct tick *tick = CONTAINER_OF(step, struct tick, step);
     const struct settings *settings = tick->services->library->settings;
@@ -58,10 +64,11 @@ bool tick_run(struct db_step *step, struct db *db, struct err *e) {
         if (!inbox_renew(db, &tick->renewals[i], settings->lease_ms, e)) return false;
     }
     int64_t spare_wait_ms = -1;
+    int64_t change_wait_ms = -1;
     bool ok = take_back_leases(tick, db, e) && inbox_wake_due(db, e) &&
               lanes_list(db, &tick->lanes, e) && claim_jobs(tick, db, &spare_wait_ms, e) &&
-              inbox_time_to_next(db, &tick->wait_ms, e);
-    if (spare_wait_ms >= 0 && (tick->wait_ms < 0 || spare_wait_ms < tick->wait_ms))
-        tick->wait_ms = spare_wait_ms;
+              inbox_time_to_next(db, &tick->wait_ms, e) &&
+              change_events_tick(db, &change_wait_ms, e);
+    tick->wait_ms = sooner(tick->wait_ms, sooner(spare_wait_ms, change_wait_ms));
     return ok;
 }

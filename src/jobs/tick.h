@@ -1,6 +1,7 @@
 /* A tick is the one step in which the runner writes to the database. It renews the leases of
  * running jobs, takes back the jobs whose lease has expired, makes delayed jobs ready when they are
- * due, and claims as many jobs as there are free slots. Only runner.c uses it. */
+ * due, claims as many jobs as there are free slots, and makes the events of delayed changes. Only
+ * runner.c uses it. */
 #pragma once
 
 #include "jobs/job.h"
@@ -26,7 +27,7 @@ struct tick {
     /* Results. The caller starts the claimed jobs, or frees them if the tick has failed. */
     struct lane_list lanes;
     struct job *claimed;
-    int64_t wait_ms; /* until a delay or a lease ends, or a spare slot opens; -1 for never */
+    int64_t wait_ms; /* until any of that is due again, or a spare slot opens; -1 for never */
 };
 
 MUST_USE bool tick_run(struct db_step *step, struct db *db, struct err *e);

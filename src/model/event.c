@@ -16,6 +16,15 @@ const char *const event_type_names[EVENT_TYPE_COUNT] = {
     [EVENT_DEAD_LETTER_ADDED] = "DeadLetterAdded",
     [EVENT_GUEST_UPLOADED] = "GuestUploaded",
     [EVENT_PHOTO_RESTORED] = "PhotoRestored",
+    [EVENT_PHOTO_CHANGED] = "PhotoChanged",
+    [EVENT_ALBUM_CHANGED] = "AlbumChanged",
+    [EVENT_LINK_CHANGED] = "LinkChanged",
+    [EVENT_ISSUE_CHANGED] = "IssueChanged",
+    [EVENT_ACCOUNT_CHANGED] = "AccountChanged",
+    [EVENT_CREDENTIALS_CHANGED] = "CredentialsChanged",
+    [EVENT_PAUSE_CHANGED] = "PauseChanged",
+    [EVENT_DEAD_LETTERS_CHANGED] = "DeadLettersChanged",
+    [EVENT_AUDIT_CHANGED] = "AuditChanged",
     [EVENT_OBJECT_CREATED] = "ObjectCreated",
 };
 

@@ -19,6 +19,18 @@ enum event_type {
     EVENT_GUEST_UPLOADED,
     EVENT_PHOTO_RESTORED,
 
+    /* These come from store/queue/changes.h. Their names end in "Changed", and a webhook gets them
+     * only if it names them. */
+    EVENT_PHOTO_CHANGED,
+    EVENT_ALBUM_CHANGED,
+    EVENT_LINK_CHANGED,
+    EVENT_ISSUE_CHANGED,
+    EVENT_ACCOUNT_CHANGED,
+    EVENT_CREDENTIALS_CHANGED,
+    EVENT_PAUSE_CHANGED,
+    EVENT_DEAD_LETTERS_CHANGED,
+    EVENT_AUDIT_CHANGED,
+
     /* These two are internal: they never reach a webhook, the Redis stream or GET /events. */
     EVENT_OBJECT_CREATED,
     EVENT_FIRST_INTERNAL = EVENT_OBJECT_CREATED,

@@ -95,7 +95,7 @@ export const LINK_ROUTES = [
   ['nothing', 'OPTIONS /tus/', 'OPTIONS /tus/any'],
   ['link', 'GET /', 'GET /info', 'POST /unlock'],
   ['password', 'GET /months', 'GET /photos', 'GET /photos/$photo', 'GET /photos/$photo/original'],
-  ['password', 'GET /thumbs/$photo/s.webp', 'POST /guest'],
+  ['password', 'GET /thumbs/$photo/s.webp', 'POST /guest', 'GET /events'],
   ['password', 'POST /zips {"photoIds":["$photo"]}', 'POST /zips {"albumId":"$album"}'],
   ['password', 'POST /zips/$zip/photos {"photoIds":[]}', 'GET /zips/$zip'],
   ['name', 'GET /uploads?ids=$upload', 'POST /photos', 'PUT /photos/upload/a.jpg'],

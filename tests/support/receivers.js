@@ -15,6 +15,8 @@ for (const name of fs.readdirSync(schemaFolder)) {
   ajv.addSchema(JSON.parse(fs.readFileSync(new URL(name, schemaFolder))));
 }
 
+export const schemaNames = fs.readdirSync(schemaFolder).map((name) => name.replace('.json', ''));
+
 /** Returns the event if it fits the schema of its type. Internal types have none. */
 export function checkEvent(event) {
   const fits = ajv.validate(`${event.eventType}.json`, event);

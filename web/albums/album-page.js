@@ -65,7 +65,7 @@ function Head(props) {
   const Asked = DIALOGS[asked];
 
   function close() {
-    if (asked === 'link' || asked === 'people') album.load();
+    if (asked === 'link' || asked === 'people') album.reload();
     setAsked('');
   }
 
@@ -102,15 +102,15 @@ function Head(props) {
 
 /** @param {{ album: FollowedAlbum }} props */
 function Absent({ album }) {
-  if (!album.isMissing && !album.error) return html`<${Loading} />`;
+  if (!album.isGone && !album.error) return html`<${Loading} />`;
   return html`
     <${PageHead} title="Album" back=${BACK} />
     ${
-      album.isMissing
+      album.isGone
         ? html`<${Notice} icon="album" title="There is no such album"
             text="It has been deleted, or it is not shared with you." />`
         : html`<${Notice} icon="warning" title="The album could not be loaded" text=${album.error}>
-            <button type="button" class="button" onClick=${() => album.load()}>Try again</button>
+            <button type="button" class="button" onClick=${() => album.reload()}>Try again</button>
           <//>`
     }
   `;
@@ -122,7 +122,10 @@ export function AlbumPage({ id, queue, session }) {
   const { data } = album;
   const mayAdd = data !== null && data.role !== 'view';
   useChanges(album);
-  useLayoutEffect(() => album.start(), [album]);
+  useLayoutEffect(() => {
+    album.reload();
+    return album.follow();
+  }, [album]);
   useLayoutEffect(() => {
     queue.album = mayAdd ? data : undefined;
     return () => {

@@ -28,7 +28,10 @@ export class Problem extends Error {
   }
 }
 
-/** Fires "unauthorized" for every 401, whichever call met it. */
+/**
+ * Fires "unauthorized" for every 401, whichever call met it, and "gone" when a change is refused
+ * because its subject is no longer there.
+ */
 export const refusals = new EventTarget();
 
 /**
@@ -143,5 +146,7 @@ export async function callAsAnyone(method, path, body, headers) {
       header: (/** @type {string} */ name) => response.headers.get(name),
     }))
     .catch(() => ({ status: NO_ANSWER, text: '', header: () => null }));
+  if (method !== 'GET' && [404, 410].includes(reply.status))
+    refusals.dispatchEvent(new Event('gone'));
   return readAnswer(reply);
 }

@@ -56,6 +56,8 @@ function Screen({ visit }) {
 /** @param {{ visit: Visit }} props */
 export function LinkPage({ visit }) {
   useChanges(visit);
+  const isOpen = visit.state === 'open';
+  useEffect(() => (isOpen ? visit.follow() : undefined), [visit, isOpen]);
   const title = visit.info?.title;
   useEffect(() => {
     if (title) document.title = title; // the server keeps a locked link's title to itself

@@ -1,6 +1,7 @@
 // The state of a link's page.
 import { call, messageOf, Problem, refusals } from '../api/client.js';
-import { photosChanged } from '../state/changes.js';
+import { follow } from '../state/changes.js';
+import { Feed } from '../state/feed.js';
 import { Observable } from '../state/observable.js';
 
 /**
@@ -18,8 +19,6 @@ import { Observable } from '../state/observable.js';
  * @property {number} maxFileBytes
  */
 
-const CATCH_UP_MS = 30_000;
-
 /** @type {Record<number, 'dead' | 'expired'>} */
 const ENDS = { 404: 'dead', 410: 'expired' };
 
@@ -33,21 +32,24 @@ export class Visit extends Observable {
   error = '';
 
   #lastRequest = 0;
+  #lastAnswered = 0;
 
   /** @param {string} prefix The link's path. */
   constructor(prefix) {
     super();
     this.prefix = prefix;
     refusals.addEventListener('unauthorized', () => this.state === 'open' && this.load());
-    document.addEventListener('visibilitychange', () => this.#catchUp());
-    setInterval(() => this.info?.allowUpload && this.#catchUp(), CATCH_UP_MS);
   }
 
-  /** A link's page gets no events, so it polls for what other guests have added. */
-  async #catchUp() {
-    if (document.hidden) return;
-    await this.load();
-    if (this.info) photosChanged();
+  /**
+   * Keeps the page up to date while the link is open.
+   * @returns {() => void} Stops it.
+   */
+  follow() {
+    const stops = [new Feed(this.prefix).start(), follow(() => this.load())];
+    return () => {
+      for (const stop of stops) stop();
+    };
   }
 
   /** An open page stays open if the connection fails, but not if the link has expired or gone. */
@@ -61,7 +63,8 @@ export class Visit extends Observable {
         return this.info ? {} : { state: 'unreachable', error: messageOf(problem) };
       },
     );
-    if (request !== this.#lastRequest) return;
+    if (request < this.#lastAnswered) return;
+    this.#lastAnswered = request;
     Object.assign(this, outcome);
     this.changed();
   }

@@ -1,19 +1,19 @@
 // A hook that fetches one resource from the API.
-import { call, messageOf } from '../api/client.js';
-import { useEffect, useState } from '../vendor/hooks.js';
+import { Resource } from '../state/resource.js';
+import { useEffect, useMemo } from '../vendor/hooks.js';
+import { useChanges } from './hooks.js';
 
 /**
- * Fetches `path` once. Give the component a key if `path` can change.
+ * Fetches `path`, and follows the server's changes for as long as the component lasts.
  * @param {string} path
+ * @returns {{ data: any, setData: (data: any) => void, error: string }}
  */
 export function useAnswer(path) {
-  const [data, setData] = useState(/** @type {any} */ (null));
-  const [error, setError] = useState('');
+  const resource = useMemo(() => new Resource(path), [path]);
+  useChanges(resource);
   useEffect(() => {
-    call('GET', path).then(
-      (answer) => setData(answer.data),
-      (problem) => setError(messageOf(problem)),
-    );
-  }, [path]);
-  return { data, setData, error };
+    resource.reload();
+    return resource.follow();
+  }, [resource]);
+  return { data: resource.data, setData: (data) => resource.set(data), error: resource.error };
 }

@@ -23,6 +23,9 @@ export function LinksPage() {
   const draw = (link) => html`<${LinkRow} key=${link.id} link=${link} onShow=${() => setShown(link)}
     onRevoked=${() => listing.reload()} />`;
 
+  const empty = html`<${Notice} icon="link" title="No links yet"
+    text="Share a photo or an album, and its link shows here. Or make a drop box, where guests leave their photos for you." />`;
+
   return html`
     <div class="narrow">
       <${PageHead} title="Links" about="What people without an account can reach.">
@@ -30,12 +33,9 @@ export function LinksPage() {
           <${Icon} name="plus" />New drop box
         </button>
       <//>
-      ${
-        listing.items?.length === 0
-          ? html`<${Notice} icon="link" title="No links yet"
-              text="Share a photo or an album, and its link shows here. Or make a drop box, where guests leave their photos for you." />`
-          : html`<div class="card link-list"><${Rows} listing=${listing} draw=${draw} empty="" /></div>`
-      }
+      <div class=${listing.items?.length === 0 ? '' : 'card link-list'}>
+        <${Rows} listing=${listing} draw=${draw} empty=${empty} />
+      </div>
     </div>
     ${shown === 'new' && html`<${NewLinkDialog} heading="New drop box" target=${{}} onClose=${close} />`}
     ${shown && shown !== 'new' && html`<${LinkDialog} link=${shown} onClose=${close} />`}

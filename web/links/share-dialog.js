@@ -3,7 +3,7 @@ import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
 import { Rows, useListing } from '../ui/rows.js';
-import { useState } from '../vendor/hooks.js';
+import { useRef, useState } from '../vendor/hooks.js';
 import { LinkCard, titleOf } from './link-card.js';
 import { LinkForm } from './link-form.js';
 import { LinkRow } from './link-row.js';
@@ -35,10 +35,13 @@ export function NewLinkDialog({ heading, target, onClose }) {
 export function ShareDialog({ photoId, albumId, onClose }) {
   const listing = useListing(`/shares?${photoId ? `photoId=${photoId}` : `albumId=${albumId}`}`);
   const [shown, setShown] = useState(/** @type {Link | 'new' | null} */ (null));
+  const startedEmpty = useRef(/** @type {boolean | null} */ (null));
   const heading = `Share this ${photoId ? 'photo' : 'album'} by link`;
 
   if (!listing.items && !listing.error) return null;
-  if (shown === 'new' || listing.items?.length === 0) {
+  // Decided once, since the list goes on changing: not least by the link that the form makes.
+  startedEmpty.current ??= listing.items?.length === 0;
+  if (shown === 'new' || startedEmpty.current) {
     return html`<${NewLinkDialog} heading=${heading} target=${{ photoId, albumId }} onClose=${onClose} />`;
   }
   if (shown) return html`<${LinkDialog} link=${shown} onClose=${onClose} />`;
@@ -48,7 +51,7 @@ export function ShareDialog({ photoId, albumId, onClose }) {
     onRevoked=${() => (listing.items?.length === 1 ? onClose() : listing.reload())} />`;
   return html`
     <${Dialog} title=${heading} onClose=${onClose}>
-      <${Rows} listing=${listing} draw=${draw} empty="" />
+      <${Rows} listing=${listing} draw=${draw} empty="Its links have been revoked." />
       <button type="button" class="button" onClick=${() => setShown('new')}>
         <${Icon} name="plus" />New link
       </button>

@@ -5,7 +5,7 @@ import { LinkConsentDialog } from '../albums/link-consent-dialog.js';
 import { useChanges, useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
-import { photosChanged } from '../state/changes.js';
+import { CONNECTED, onEvent } from '../state/changes.js';
 import { Feed } from '../state/feed.js';
 import { followLink, router } from '../state/router.js';
 import { toasts } from '../state/toasts.js';
@@ -36,19 +36,15 @@ function useLiveLibrary({ user, limits }) {
   );
 
   useLayoutEffect(() => {
-    /** @param {string} [photoId] */
-    const invalidate = (photoId) => {
-      queue.invalidate(photoId);
-      photosChanged();
-    };
-    // A notification may tell of a link to an album, or of a library that was handed over.
-    const stopFeed = feed.start({
-      onOpen: () => invalidate(),
-      onPhoto: invalidate,
-      onNotification: photosChanged,
+    const stopFeed = feed.start();
+    const stopListening = onEvent(({ eventType, payload }) => {
+      if (eventType === CONNECTED || payload.photoIds === null) queue.invalidate();
+      for (const id of payload.photoIds ?? []) queue.invalidate(id);
+      if (payload.photoId) queue.invalidate(payload.photoId);
     });
     return () => {
       stopFeed();
+      stopListening();
       queue.close();
       linkConsent.reset();
       toasts.show(null);

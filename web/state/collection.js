@@ -6,8 +6,9 @@
 import { call, messageOf, Problem } from '../api/client.js';
 import { IDS_PER_BATCH, SHOWN_STATUSES } from '../api/photos.js';
 import { dayOf } from '../lib/format.js';
-import { changes, edits } from './changes.js';
+import { changes, edits, photosChanged } from './changes.js';
 import { Observable } from './observable.js';
+import { isGone } from './resource.js';
 
 /** @import { Month, Photo } from '../api/types.js' */
 
@@ -277,6 +278,8 @@ export class Collection extends Observable {
       await step;
       this.error = '';
     } catch (problem) {
+      // The album or link may have gone, which the page around this list must find out.
+      if (isGone(problem) && !this.error) photosChanged();
       this.error = messageOf(problem);
       this.#isStale ||= !isRefusal(problem);
       this.#backOff(AFTER_FAILURE_MS);

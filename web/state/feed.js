@@ -1,13 +1,7 @@
-// The connection to the server's event stream.
+// The connection to the server's event stream, for an account or for the visitor of a link.
 import { call, tabAccount } from '../api/client.js';
+import { announce, CONNECTED, photosChanged } from './changes.js';
 import { Observable } from './observable.js';
-
-/**
- * @typedef {object} Listener
- * @property {() => void} onOpen The stream has opened, and earlier events may have been missed.
- * @property {(photoId: string) => void} onPhoto
- * @property {() => void} onNotification
- */
 
 const SHORTEST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
@@ -21,19 +15,20 @@ export class Feed extends Observable {
 
   /** @type {EventSource | undefined} */
   #source;
-  /** @type {Listener | undefined} */
-  #listener;
+  #prefix;
   #lastId = '';
   #pauseMs = SHORTEST_PAUSE_MS;
   #timer = 0;
 
-  /**
-   * @param {Listener} [listener]
-   * @returns {() => void} Stops it.
-   */
-  start(listener) {
+  /** @param {string} [prefix] A link's "/s/TOKEN". */
+  constructor(prefix = '') {
+    super();
+    this.#prefix = prefix;
+  }
+
+  /** @returns {() => void} Stops it. */
+  start() {
     const adjust = () => (document.hidden ? this.#close() : this.#open());
-    this.#listener = listener;
     document.addEventListener('visibilitychange', adjust);
     adjust();
     return () => {
@@ -45,23 +40,24 @@ export class Feed extends Observable {
   #open() {
     this.#close();
     const query = `after=${this.#lastId || 'latest'}&notifications=true&account=${tabAccount.id}`;
-    const source = new EventSource(`/events?${query}`);
+    const source = new EventSource(this.#prefix ? `${this.#prefix}/events` : `/events?${query}`);
     this.#source = source;
     source.addEventListener('open', () => {
       this.#pauseMs = SHORTEST_PAUSE_MS;
-      this.#listener?.onOpen();
+      announce(CONNECTED);
     });
     source.addEventListener('message', (message) => {
-      const { photoId } = this.#read(message).payload;
-      if (photoId) this.#listener?.onPhoto(photoId);
+      const { eventType, payload } = this.#read(message);
+      announce(eventType, payload);
     });
     source.addEventListener('notifications', (message) => {
-      const { unread } = this.#read(message);
-      if (unread > this.unread) this.#listener?.onNotification();
-      this.unread = unread;
+      this.unread = this.#read(message).unread;
       this.changed();
     });
     source.addEventListener('error', () => {
+      // A link's stream ends with the link. It is also refused when the link has many visitors,
+      // whose pages then refresh at each new try.
+      if (this.#prefix) photosChanged();
       if (source.readyState === EventSource.CLOSED) this.#openLater();
     });
   }
@@ -77,7 +73,7 @@ export class Feed extends Observable {
    * status it hides. An ordinary request finds out whether the session has ended.
    */
   #openLater() {
-    call('GET', '/notifications?limit=1').catch(() => {}); // a 401 here signs out
+    if (!this.#prefix) call('GET', '/notifications?limit=1').catch(() => {}); // a 401 here signs out
     this.#timer = setTimeout(() => this.#open(), this.#pauseMs);
     this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
   }

@@ -1,50 +1,52 @@
 // Loads a list from the API by its cursor. Lists of photos use collection.js instead.
-import { call, messageOf } from '../api/client.js';
-import { Observable } from './observable.js';
+import { call } from '../api/client.js';
+import { Resource } from './resource.js';
 
 /**
- * The pages of a list that have been loaded so far.
  * @template Item
+ * @typedef {{ items: Item[], next: string | null, pages: number }} Loaded
  */
-export class Listing extends Observable {
-  /** @type {Item[] | null} Null until the first page is in. */
-  items = null;
-  /** @type {string | null} */
-  next = null;
-  error = '';
 
-  #path;
-  #lastRequest = 0;
+/**
+ * The pages of a list that have been loaded so far. Loading it again keeps their number. Its path
+ * needs a query if it has more than one page.
+ * @template Item
+ * @extends {Resource<Loaded<Item>>}
+ */
+export class Listing extends Resource {
+  #pagesWanted = 1;
 
-  /** @param {string} path With a query, if the list has more than one page. */
-  constructor(path) {
-    super();
-    this.#path = path;
+  /** Null until the first page is in. */
+  get items() {
+    return this.data?.items ?? null;
   }
 
-  reload() {
-    return this.#load(this.#path, []);
+  get next() {
+    return this.data?.next ?? null;
   }
 
   loadMore() {
-    return this.#load(`${this.#path}&cursor=${this.next}`, this.items ?? []);
+    this.#pagesWanted = (this.data?.pages ?? 0) + 1;
+    return this.take(this.fetch(this.data));
   }
 
   /** @type {(old: Item, changed: Item) => void} */
   replace(old, changed) {
-    this.items = this.items?.map((item) => (item === old ? changed : item)) ?? null;
-    this.changed();
+    if (!this.data) return;
+    this.set({ ...this.data, items: this.data.items.map((it) => (it === old ? changed : it)) });
   }
 
-  /** @type {(path: string, kept: Item[]) => Promise<void>} */
-  async #load(path, kept) {
-    const request = ++this.#lastRequest;
-    const outcome = await call('GET', path).then(
-      ({ data, next }) => ({ items: [...kept, ...data], next: next ?? null, error: '' }),
-      (problem) => ({ error: messageOf(problem) }),
-    );
-    if (request !== this.#lastRequest) return;
-    Object.assign(this, outcome);
-    this.changed();
+  /**
+   * @protected
+   * @param {Loaded<Item> | null} [kept] The pages to go on from.
+   */
+  async fetch(kept) {
+    let { items, next, pages } = kept ?? { items: [], next: null, pages: 0 };
+    for (; pages < this.#pagesWanted && (next || pages === 0); pages += 1) {
+      const answer = await call('GET', next ? `${this.path}&cursor=${next}` : this.path);
+      items = [...items, ...answer.data];
+      next = answer.next ?? null;
+    }
+    return { items, next, pages };
   }
 }

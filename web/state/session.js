@@ -1,10 +1,13 @@
 // Signing in and out.
 import { call, callAsAnyone, messageOf, refusals, tabAccount } from '../api/client.js';
+import { onEvent } from './changes.js';
 import { Observable } from './observable.js';
 import { router } from './router.js';
 
 /** @import { SessionData } from '../api/types.js' */
 /** @typedef {{ username: string, password: string }} Credentials */
+
+const CHANGES_SESSION = ['AccountChanged', 'PauseChanged'];
 
 /** Who is signed in, and what the server says about itself. */
 export class Session extends Observable {
@@ -20,6 +23,13 @@ export class Session extends Observable {
   constructor() {
     super();
     refusals.addEventListener('unauthorized', () => this.#handleRefusal());
+    onEvent(({ eventType }) => CHANGES_SESSION.includes(eventType) && this.#refresh());
+  }
+
+  /** If this fails, the event stream fails too, and finds out why. */
+  async #refresh() {
+    const answer = await call('GET', '/session').catch(() => null);
+    if (answer?.data.user && answer.data.user.id === this.data?.user?.id) this.#take(answer.data);
   }
 
   async load() {

@@ -1,5 +1,6 @@
 /* The routes for the caller's notifications and events. Events come as a list, or as a stream of
- * server-sent events that also reports the number of unread notifications. */
+ * server-sent events that also reports the number of unread notifications. The visitors of a link
+ * get a stream that only says that something has changed. */
 #include "store/queue/events.h"
 
 #include <string.h>
@@ -21,6 +22,12 @@ struct subscriber {
 
 static struct reader reader_of(const struct request *r) {
     return (struct reader){r->caller.user.id, r->caller.permissions & MAY_ADMINISTER};
+}
+
+static struct listener listener_of(const struct request *r) {
+    unsigned held = r->caller.permissions;
+    return (struct listener){r->caller.user.key, .is_browser = held & MAY_MANAGE_OWN_TOKENS,
+                             .is_admin = held & MAY_ADMINISTER};
 }
 
 bool handle_notification_list(struct request *r, struct err *e) {
@@ -50,9 +57,9 @@ static const char *requested_start(struct request *r) {
 
 static bool find_start(struct request *r, int64_t *after, struct err *e) {
     const char *start = requested_start(r);
-    int64_t owner_key = r->caller.user.key;
-    if (text_equal(start, "latest")) return events_last_sequence(r->db, owner_key, after, e);
-    if (id_is_valid(start)) return events_find_sequence(r->db, owner_key, start, after, e);
+    struct listener listener = listener_of(r);
+    if (text_equal(start, "latest")) return events_last_sequence(r->db, listener, after, e);
+    if (id_is_valid(start)) return events_find_sequence(r->db, listener, start, after, e);
     return !start || text_to_count(start, after) ||
            fail(e, ERR_INVALID,
                 "?after= must be an eventId, a cursor from an earlier answer, or latest.");
@@ -64,7 +71,7 @@ static bool list_events(struct request *r, struct err *e) {
     if (!find_start(r, &after, e) || !query_limit(r, &limit, e) || !query_wait(r, e)) return false;
     struct listed_event *events = ARENA_ARRAY(r->arena, struct listed_event, limit + 1);
     size_t count = 0;
-    if (!events_list(r->db, r->caller.user.key, after, events, (size_t)limit + 1, &count, e))
+    if (!events_list(r->db, listener_of(r), after, events, (size_t)limit + 1, &count, e))
         return false;
 
     /* ?after=latest never waits: "latest" is looked up again on each run of this step, so no event
@@ -83,6 +90,23 @@ static bool list_events(struct request *r, struct err *e) {
     return true;
 }
 
+static bool wants_stream(struct request *r) {
+    const char *accept = http_header(r->http, "Accept");
+    return accept && strstr(accept, "text/event-stream");
+}
+
+static bool begin_stream(struct request *r) {
+    r->wait_ms = HEARTBEAT_MS;
+    reply_header(r, "X-Accel-Buffering", "no");
+    return reply_stream(r, "text/event-stream");
+}
+
+static bool wait_if_silent(struct request *r) {
+    if (r->stream.size == 0 && !request_may_wait(r)) buffer_add_text(&r->stream, ":\n\n");
+    r->is_waiting = r->stream.size == 0;
+    return true;
+}
+
 /* The stream opens with an id, so that a client that reconnects before its first event misses
  * nothing. */
 static bool open_stream(struct request *r, struct err *e) {
@@ -92,9 +116,7 @@ static bool open_stream(struct request *r, struct err *e) {
         !query_switch(r, "notifications", &s->wants_notifications, e))
         return false;
     buffer_printf(&r->stream, "retry: 2000\nid: %lld\n\n", (long long)s->after);
-    r->wait_ms = HEARTBEAT_MS;
-    reply_header(r, "X-Accel-Buffering", "no");
-    return reply_stream(r, "text/event-stream");
+    return begin_stream(r);
 }
 
 static bool send_notifications(struct request *r, struct subscriber *s, struct err *e) {
@@ -111,7 +133,7 @@ static bool send_notifications(struct request *r, struct subscriber *s, struct e
 static bool continue_stream(struct request *r, struct subscriber *s, struct err *e) {
     struct listed_event events[STREAM_BATCH];
     size_t count = 0;
-    if (!events_list(r->db, r->caller.user.key, s->after, events, STREAM_BATCH, &count, e))
+    if (!events_list(r->db, listener_of(r), s->after, events, STREAM_BATCH, &count, e))
         return false;
     for (size_t i = 0; i < count; i++) {
         s->after = events[i].sequence;
@@ -119,13 +141,26 @@ static bool continue_stream(struct request *r, struct subscriber *s, struct err 
                       events[i].envelope);
     }
     if (s->wants_notifications && !send_notifications(r, s, e)) return false;
-    if (r->stream.size == 0 && !request_may_wait(r)) buffer_add_text(&r->stream, ":\n\n");
-    r->is_waiting = r->stream.size == 0;
-    return true;
+    return wait_if_silent(r);
 }
 
 bool handle_event_list(struct request *r, struct err *e) {
     if (r->reply.is_stream) return continue_stream(r, r->state, e);
-    const char *accept = http_header(r->http, "Accept");
-    return accept && strstr(accept, "text/event-stream") ? open_stream(r, e) : list_events(r, e);
+    return wants_stream(r) ? open_stream(r, e) : list_events(r, e);
+}
+
+/* A visitor's messages have no subject, actor or id, since even a sequence number would tell how
+ * busy the rest of the server is. So there is no resuming: a client that reconnects fetches what it
+ * shows again. */
+bool handle_link_events(struct request *r, struct err *e) {
+    if (!wants_stream(r)) return fail(e, ERR_INVALID, "Send \"Accept: text/event-stream\".");
+    struct subscriber *s = r->reply.is_stream ? r->state : REQUEST_STATE(r, struct subscriber);
+    int64_t seen = s->after;
+    if (!events_last_for_visitor(r->db, &r->caller.viewer, &s->after, e)) return false;
+    if (!r->reply.is_stream) {
+        buffer_add_text(&r->stream, "retry: 2000\n\n");
+        return begin_stream(r);
+    }
+    if (s->after > seen) buffer_add_text(&r->stream, "data: {\"eventType\":\"LinkChanged\"}\n\n");
+    return wait_if_silent(r);
 }

@@ -12,6 +12,7 @@
 #include "store/photos/history.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
+#include "store/queue/changes.h"
 
 #define ROWS_PER_STEP 200
 
@@ -150,7 +151,8 @@ static bool notify_recipient(struct db *db, const struct user *user, const struc
             arena, "The account %s was removed. Its photos and albums are now yours.", user->name),
     };
     bool is_new = false;
-    return notifications_insert(db, &notification, &is_new, e);
+    return notifications_insert(db, &notification, &is_new, e) &&
+           changes_note_library(db, recipient->key, e);
 }
 
 bool account_remove_step(struct db *db, const struct user *user, struct account_removal *removal,
@@ -178,5 +180,5 @@ bool account_remove_step(struct db *db, const struct user *user, struct account_
 
     if (recipient.key && !notify_recipient(db, user, &recipient, e)) return false;
     removal->is_done = true;
-    return users_delete(db, user, e);
+    return changes_note_account_removal(db, user->key, e) && users_delete(db, user, e);
 }

@@ -6,6 +6,7 @@
 #include "store/accounts/sessions.h"
 #include "store/accounts/users.h"
 #include "store/photos/photos.h"
+#include "store/queue/changes.h"
 
 bool account_add(struct db *db, struct user *user, struct err *e) {
     return username_check(user->name, e) && users_insert(db, user, e) &&
@@ -67,7 +68,8 @@ bool account_change(struct db *db, const struct user *before, const struct user 
     bool ends_sessions = has_new_password || after->is_disabled;
     if (ends_sessions && !sessions_delete_all_of(db, after->key, kept_session_hash, e))
         return false;
-    return users_save(db, after, e) && audit_changes(db, before, after, has_new_password, e);
+    return users_save(db, after, e) && changes_note_account(db, after->key, e) &&
+           audit_changes(db, before, after, has_new_password, e);
 }
 
 bool account_add_token(struct db *db, const struct user *user, unsigned actor_permissions,

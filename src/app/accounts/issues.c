@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "store/accounts/audit.h"
 #include "store/photos/photos.h"
+#include "store/queue/changes.h"
 #include "store/queue/outbox.h"
 
 #define OPEN_ISSUES_MAX 1000
@@ -24,7 +25,7 @@ bool issue_report(struct db *db, const struct user *reporter, struct issue *issu
     const struct cause *cause = db_cause(db);
     const struct version about = {.photo = {.owner_key = reporter->key, .owner_id = reporter->id}};
     /* clang-format off */
-    return issues_insert(db, issue, e) &&
+    return issues_insert(db, issue, e) && changes_note_issue(db, issue->id, true, e) &&
            outbox_append(db, EVENT_ISSUE_CREATED, &about, json_pack("{ss ss ss ss? ss ss}",
                "issueId", issue->id,
                "title", issue->title,
@@ -40,5 +41,6 @@ bool issue_set_status(struct db *db, const char *id, int64_t owner_key, const ch
     bool has_changed = false;
     if (!issues_set_status(db, id, owner_key, status, &has_changed, e)) return false;
     const char *action = text_equal(status, "closed") ? "issue.close" : "issue.reopen";
-    return !has_changed || audit_add(db, action, id, NULL, e);
+    return !has_changed ||
+           (audit_add(db, action, id, NULL, e) && changes_note_issue(db, id, false, e));
 }

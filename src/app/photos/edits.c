@@ -4,15 +4,18 @@
 #include "store/accounts/audit.h"
 #include "store/photos/history.h"
 #include "store/photos/photos.h"
+#include "store/queue/changes.h"
 
 /* The history names the field that changed but not its new value, because admins can read it. */
 static bool save(struct db *db, struct version *current, const char *what, const char *detail,
                  struct err *e) {
-    return photos_save_edits(db, current, e) && history_add(db, current->key, what, detail, e);
+    return photos_save_edits(db, current, e) && history_add(db, current->key, what, detail, e) &&
+           changes_note_photo_privately(db, current->photo.key, e);
 }
 
 static bool save_edit(struct db *db, struct version *current, const char *detail, struct err *e) {
-    return companion_unstack_for_use(db, current, e) && save(db, current, "edited", detail, e);
+    return companion_unstack_for_use(db, current, e) && save(db, current, "edited", detail, e) &&
+           changes_note_shown(db, current->photo.key, e);
 }
 
 bool edit_annotations(struct db *db, struct version *current, const struct annotations *edited,
@@ -44,7 +47,8 @@ static bool set_favourite(struct db *db, struct version *current, bool is_favour
                           struct err *e) {
     if (current->photo.is_favourite == is_favourite) return true;
     current->photo.is_favourite = is_favourite;
-    return save_edit(db, current, is_favourite ? "now a favourite" : "no longer a favourite", e);
+    const char *detail = is_favourite ? "now a favourite" : "no longer a favourite";
+    return companion_unstack_for_use(db, current, e) && save(db, current, "edited", detail, e);
 }
 
 /* The list of favourites shows a guest's copy as the photo that it is stacked under, so that photo

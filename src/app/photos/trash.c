@@ -9,6 +9,7 @@
 #include "store/photos/history.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
+#include "store/queue/changes.h"
 #include "store/queue/outbox.h"
 
 static bool announce_deletion(struct db *db, const struct version *current, bool is_permanent,
@@ -28,7 +29,7 @@ bool trash_put(struct db *db, struct version *current, struct err *e) {
     if (photo->deleted_ms) return true;
     if (photo->parent_key && !photos_stack(db, photo, 0, ROLE_NONE, e)) return false;
     if (is_unchecked(photo) && !photos_set_pairing(db, photo, PAIRING_OPEN, e)) return false;
-    return photos_set_in_trash(db, photo, true, e) &&
+    return changes_note_shown(db, photo->key, e) && photos_set_in_trash(db, photo, true, e) &&
            history_add(db, current->key, "trashed", NULL, e) &&
            announce_deletion(db, current, false, e);
 }
@@ -38,7 +39,7 @@ bool trash_restore_unpaired(struct db *db, struct version *current, struct err *
     if (!photo->deleted_ms) return true;
     if (photo->pairing == PAIRING_ORPHANED && !photos_set_pairing(db, photo, PAIRING_OPEN, e))
         return false;
-    return photos_set_in_trash(db, photo, false, e) &&
+    return photos_set_in_trash(db, photo, false, e) && changes_note_shown(db, photo->key, e) &&
            history_add(db, current->key, "restored", NULL, e) &&
            outbox_append(db, EVENT_PHOTO_RESTORED, current,
                          event_payload(db, current, current->status), e);
@@ -68,6 +69,7 @@ static bool check_not_held(struct db *db, const struct photo *photo, struct err 
 
 static bool purge(struct db *db, struct version *current, struct err *e) {
     return announce_deletion(db, current, true, e) &&
+           changes_note_shown(db, current->photo.key, e) &&
            audit_add(db, "photo.purge", current->photo.id, NULL, e) &&
            photos_delete(db, &current->photo, e);
 }
@@ -100,6 +102,7 @@ bool trash_purge_version(struct db *db, const struct version *current, const str
     }
     const char *note = arena_printf(db_arena(db), "version %lld", (long long)v->number);
     return check_not_held(db, &v->photo, e) && versions_delete(db, v, e) &&
+           changes_note_photo_privately(db, v->photo.key, e) &&
            history_add(db, current->key, "version removed", note, e) &&
            audit_add(db, "version.purge", v->photo.id, note, e);
 }

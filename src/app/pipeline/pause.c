@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "store/accounts/audit.h"
+#include "store/queue/changes.h"
 #include "store/queue/lanes.h"
 
 static bool check_name(struct db *db, const char *name, bool is_paused, struct err *e) {
@@ -35,6 +36,9 @@ bool pause_set(struct db *db, const char *name, bool is_paused, const char *reas
         if (!check_name(db, name, is_paused, e)) return false;
         if (!is_paused && !check_consumer_runs(db, name, e)) return false;
     }
+    bool holds_up_photos = is_everything || text_equal(name, PAUSE_UPLOADS) ||
+                           consumer_named(name)->job_kind == JOB_STAGE;
     return pauses_set(db, is_everything ? NULL : name, is_paused, e) &&
+           changes_note_pause(db, name, holds_up_photos, e) &&
            audit_add(db, is_paused ? "flow.pause" : "flow.resume", name, reason, e);
 }

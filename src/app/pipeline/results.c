@@ -15,6 +15,7 @@
 #include "store/photos/history.h"
 #include "store/photos/scans.h"
 #include "store/photos/versions.h"
+#include "store/queue/changes.h"
 #include "store/queue/stage_results.h"
 
 bool results_discard(struct db *db, struct version *v, struct err *e) {
@@ -111,7 +112,9 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
     }
     if (!versions_save_metadata(db, v, description, e)) return false;
     if (v->status == STATUS_READY) {
-        if (!versions_save(db, v, v->status, e) || !history_add(db, v->key, "rerendered", note, e))
+        if (!versions_save(db, v, v->status, e) ||
+            !history_add(db, v->key, "rerendered", note, e) ||
+            !changes_note_photo(db, v->photo.key, e))
             return false;
     } else if (!become_ready(db, v, note, e)) {
         return false;

@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "store/photos/history.h"
 #include "store/photos/versions.h"
+#include "store/queue/changes.h"
 #include "store/queue/outbox.h"
 
 json_t *event_payload(struct db *db, const struct version *v, enum status previous) {
@@ -24,6 +25,19 @@ json_t *event_payload(struct db *db, const struct version *v, enum status previo
     /* clang-format on */
 }
 
+/* A move that has no event of its own is a change, unless no list shows its upload yet. */
+static bool note_change(struct db *db, const struct version *v, enum move move, struct err *e) {
+    bool is_first_upload = v->number == 1;
+    bool uses_budget = move == MOVE_COMMIT || status_is_final(v->status);
+    if (version_is_from_guest(v) && uses_budget &&
+        !changes_note_link_of_guest(db, v->photo.guest.key, e))
+        return false;
+    bool is_unlisted = status_is_open(v->status) || (is_first_upload && status_is_final(v->status));
+    if (move_rules[move].event != EVENT_NONE || is_unlisted)
+        return changes_note_shown(db, v->photo.key, e);
+    return changes_note_photo(db, v->photo.key, e);
+}
+
 bool transition(struct db *db, struct version *v, enum move move, enum reason reason,
                 const char *note, struct err *e) {
     const struct move_rule *rule = &move_rules[move];
@@ -41,7 +55,12 @@ bool transition(struct db *db, struct version *v, enum move move, enum reason re
         note = arena_printf(db_arena(db), "%s: %s", reason_names[reason], note);
 
     if (rule->event != EVENT_NONE) v->last_event_id = id_new(db_arena(db));
+
+    /* Albums are told before the save, in case they stop showing the photo, and again after it, in
+     * case they begin to. */
+    if (previous == STATUS_READY && !changes_note_shown(db, v->photo.key, e)) return false;
     return versions_save(db, v, previous, e) && history_add(db, v->key, rule->verb, note, e) &&
+           note_change(db, v, move, e) &&
            (rule->event == EVENT_NONE || outbox_append_as(db, v->last_event_id, rule->event, v,
                                                           event_payload(db, v, previous), e));
 }

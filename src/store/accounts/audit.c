@@ -1,15 +1,22 @@
 #include "store/accounts/audit.h"
 
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
-bool audit_add(struct db *db, const char *action, const char *subject, const char *reason,
-               struct err *e) {
+bool audit_insert(struct db *db, const char *action, const char *subject, const char *reason,
+                  struct err *e) {
     const struct cause *cause = db_cause(db);
     return RUN(db, e,
                "INSERT INTO audit (at_ms, actor, action, subject, reason, correlation_id)"
                " VALUES (?, ?, ?, ?, ?, ?)",
                NOW(db), TEXT(cause->actor_name), TEXT(action), TEXT(subject), TEXT(reason),
                TEXT(cause->correlation_id));
+}
+
+bool audit_add(struct db *db, const char *action, const char *subject, const char *reason,
+               struct err *e) {
+    return audit_insert(db, action, subject, reason, e) &&
+           changes_note_for_admins(db, EVENT_AUDIT_CHANGED, e);
 }
 
 bool audit_list(struct db *db, struct page *page, struct err *e) {

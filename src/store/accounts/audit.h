@@ -7,4 +7,8 @@
 MUST_USE bool audit_add(struct db *db, const char *action, const char *subject, const char *reason,
                         struct err *e);
 
+/* The same without an event, for a restored database that has not been migrated yet. */
+MUST_USE bool audit_insert(struct db *db, const char *action, const char *subject,
+                           const char *reason, struct err *e);
+
 MUST_USE bool audit_list(struct db *db, struct page *page, struct err *e); /* Newest first. */

@@ -1,6 +1,7 @@
 #include "store/accounts/sessions.h"
 
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
 #define ID "substr(hash, 1, 16)"
 
@@ -12,12 +13,13 @@ bool sessions_insert(struct db *db, const struct session *session, int64_t lifet
              INT(session->user_key), INT(most - 1))) {
         return false;
     }
-    return RUN(
-        db, e,
-        "INSERT INTO sessions (hash, user_key, address, user_agent, created_ms, expires_steady)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        TEXT(session->hash), INT(session->user_key), TEXT(session->address),
-        TEXT(session->user_agent), NOW(db), INT(db_steady_ms(db) + lifetime_ms));
+    return changes_note_credentials(db, session->user_key, e) &&
+           RUN(db, e,
+               "INSERT INTO sessions (hash, user_key, address, user_agent, created_ms, "
+               "expires_steady)"
+               " VALUES (?, ?, ?, ?, ?, ?)",
+               TEXT(session->hash), INT(session->user_key), TEXT(session->address),
+               TEXT(session->user_agent), NOW(db), INT(db_steady_ms(db) + lifetime_ms));
 }
 
 bool sessions_find(struct db *db, const char *hash, int64_t *user_key, struct err *e) {
@@ -33,19 +35,25 @@ bool sessions_find(struct db *db, const char *hash, int64_t *user_key, struct er
 }
 
 bool sessions_delete(struct db *db, const char *hash, struct err *e) {
-    return RUN(db, e, "DELETE FROM sessions WHERE hash = ?", TEXT(hash));
+    int64_t user_key = 0;
+    return query_int(
+               QUERY(db, "DELETE FROM sessions WHERE hash = ? RETURNING user_key", TEXT(hash)),
+               &user_key, e) &&
+           changes_note_credentials(db, user_key, e);
 }
 
 bool sessions_delete_all_of(struct db *db, int64_t user_key, const char *kept_hash, struct err *e) {
     return RUN(db, e, "DELETE FROM sessions WHERE user_key = ? AND hash IS NOT ?", INT(user_key),
-               TEXT(kept_hash));
+               TEXT(kept_hash)) &&
+           changes_note_credentials(db, user_key, e);
 }
 
 bool sessions_delete_by_id(struct db *db, int64_t user_key, const char *id, struct err *e) {
     struct query q = QUERY(db, "DELETE FROM sessions WHERE user_key = ? AND " ID " = ? RETURNING 1",
                            INT(user_key), TEXT(id));
     while (query_next(&q)) continue;
-    return query_close_one(&q, "You have no session with that id.", e);
+    return query_close_one(&q, "You have no session with that id.", e) &&
+           changes_note_credentials(db, user_key, e);
 }
 
 bool sessions_to_json(struct db *db, int64_t user_key, const char *current_hash, json_t **list,

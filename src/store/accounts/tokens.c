@@ -1,6 +1,7 @@
 #include "store/accounts/tokens.h"
 
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
 #define NO_SUCH_TOKEN "There is no token with that id."
 #define TOKEN_JSON \
@@ -12,7 +13,8 @@ bool tokens_insert(struct db *db, const struct token *token, struct err *e) {
                "INSERT INTO tokens (id, hash, user_key, scope, name, created_ms)"
                " VALUES (?, ?, ?, ?, ?, ?)",
                TEXT(token->id), TEXT(token->hash), INT(token->user_key),
-               TEXT(scope_names[token->scope]), TEXT(token->name), NOW(db));
+               TEXT(scope_names[token->scope]), TEXT(token->name), NOW(db)) &&
+           changes_note_credentials(db, token->user_key, e);
 }
 
 bool tokens_find(struct db *db, struct token *token, struct err *e) {
@@ -26,10 +28,13 @@ bool tokens_find(struct db *db, struct token *token, struct err *e) {
 }
 
 bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e) {
-    struct query q = QUERY(db, "DELETE FROM tokens WHERE id = ? AND ? IN (0, user_key) RETURNING 1",
-                           TEXT(id), INT(user_key));
-    query_next(&q);
-    return query_close_one(&q, NO_SUCH_TOKEN, e);
+    int64_t holder_key = 0;
+    return query_key(
+               QUERY(db,
+                     "DELETE FROM tokens WHERE id = ? AND ? IN (0, user_key) RETURNING user_key",
+                     TEXT(id), INT(user_key)),
+               NO_SUCH_TOKEN, &holder_key, e) &&
+           changes_note_credentials(db, holder_key, e);
 }
 
 bool tokens_to_json(struct db *db, const char *id, json_t **json, struct err *e) {

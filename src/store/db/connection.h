@@ -6,7 +6,7 @@
 
 #include "store/db/db.h"
 
-#define STATEMENT_SLOTS 512
+#define STATEMENT_SLOTS 1024
 #define DB_DAMAGED "the database is damaged" /* how the text of such an error starts */
 
 struct db {

@@ -89,5 +89,6 @@ MUST_USE bool query_page(struct query q, struct page *page, struct err *e);
 
 #define JSON_BOOL(condition) "json(iif(" condition ", 'true', 'false'))"
 
-/* SQLite uses the partial index outbox_by_owner only if this is spelled as it is there. */
+/* SQLite uses the partial index outbox_by_owner only if these are spelled as they are there. */
 #define EVENT_IS_PUBLIC "type != 'ObjectCreated' AND type NOT GLOB '*Requested'"
+#define EVENT_IS_NO_CHANGE "type NOT GLOB '*Changed'"

@@ -9,6 +9,7 @@
 #include "store/db/steady_clock.h"
 #include "store/photos/search.h"
 #include "store/photos/sidecars.h"
+#include "store/queue/change_events.h"
 #include "store/queue/relay.h"
 
 /* Sizes of the write-ahead log, in pages of 4 KiB. */
@@ -81,9 +82,10 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
         }
     }
 
-    if (ok && has_changes)
-        ok = sidecars_refresh(db, &e) && relay_publish(db, &e) && search_refresh(db, &e) &&
-             SYS("db.commit", 0, &e);
+    if (ok && has_changes) {
+        ok = sidecars_refresh(db, &e) && change_events_append(db, &e) && relay_publish(db, &e) &&
+             search_refresh(db, &e) && SYS("db.commit", 0, &e);
+    }
     ok = ok && steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
     if (ok) return has_changes;
 

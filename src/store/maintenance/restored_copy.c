@@ -58,7 +58,7 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
     return guests_expire_uploads_of_link(db, id, e) &&
            RUN(db, e, "DELETE FROM shares WHERE id = ?", TEXT(id)) &&
            RUN(db, e, "DELETE FROM tokens WHERE id = ?", TEXT(id)) &&
-           audit_add(db, action, id, "by the restore", e);
+           audit_insert(db, action, id, "by the restore", e);
 }
 
 /* The history must branch first. A position in it is the length of the audit trail, to which the
@@ -66,7 +66,7 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
 static bool apply_restore(struct db *db, const struct restored_copy *changes, struct err *e) {
     bool ok = lineage_branch(db, e) && meta_set(db, "restored_ms", db_now_ms(db), e) &&
               RUN(db, e, "DELETE FROM sessions") &&
-              audit_add(db, "library.restore", changes->snapshot_name, NULL, e);
+              audit_insert(db, "library.restore", changes->snapshot_name, NULL, e);
     for (const struct restored_place *place = changes->places; ok && place->path; place++) {
         ok = backup_places_save(db, place->path, place->mount_point, e);
     }

@@ -2,6 +2,7 @@
 
 #include "store/photos/dates.h"
 #include "store/photos/version_row.h"
+#include "store/queue/changes.h"
 
 #define SELECT_VIEW \
     "SELECT " VERSION_COLUMNS ", n.upload_id, n.status, n.reason FROM photos p" \
@@ -73,10 +74,14 @@ bool photos_stack(struct db *db, struct photo *photo, int64_t parent_key, enum p
                   struct err *e) {
     photo->parent_key = parent_key;
     photo->role = role;
-    if (!RUN(db, e,
+
+    /* The first note reaches the picture that it leaves, and the second the one that it joins. */
+    if (!changes_note_photo(db, photo->key, e) ||
+        !RUN(db, e,
              "UPDATE photos SET parent_key = nullif(?, 0), role = ?, updated_ms = ?"
              " WHERE key = ?",
-             INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key))) {
+             INT(parent_key), TEXT(photo_role_names[role]), NOW(db), INT(photo->key)) ||
+        !changes_note_photo(db, photo->key, e)) {
         return false;
     }
     if (!parent_key) return true;

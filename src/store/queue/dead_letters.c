@@ -1,6 +1,7 @@
 #include "store/queue/dead_letters.h"
 
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
 #define NO_SUCH_LETTER "There is no dead letter with that id. `sleetgarden dlq list` shows them."
 #define LETTER_JSON \
@@ -16,6 +17,12 @@
 
 bool dead_letters_insert(struct db *db, const char *id, const struct inbox_row *row,
                          const struct failure *failure, struct err *e) {
+    /* A failed delivery of an event about dead letters makes no event, or they would never end. */
+    if (row->event_type != EVENT_DEAD_LETTERS_CHANGED &&
+        row->event_type != EVENT_DEAD_LETTER_ADDED &&
+        !changes_note_for_admins(db, EVENT_DEAD_LETTERS_CHANGED, e)) {
+        return false;
+    }
     return RUN(db, e,
                "INSERT INTO dead_letters (inbox_key, last_failed_ms, first_failed_ms, id, state,"
                " failure_class, reason, error, runbook, attempts)"
@@ -31,8 +38,15 @@ bool dead_letters_insert(struct db *db, const char *id, const struct inbox_row *
 }
 
 bool dead_letters_close(struct db *db, int64_t inbox_key, const char *state, struct err *e) {
-    return RUN(db, e, "UPDATE dead_letters SET state = ? WHERE inbox_key = ? AND +state = 'open'",
-               TEXT(state), INT(inbox_key));
+    bool was_open = false;
+    if (!query_exists(QUERY(db,
+                            "UPDATE dead_letters SET state = ?"
+                            " WHERE inbox_key = ? AND +state = 'open' RETURNING 1",
+                            TEXT(state), INT(inbox_key)),
+                      &was_open, e)) {
+        return false;
+    }
+    return !was_open || changes_note_for_admins(db, EVENT_DEAD_LETTERS_CHANGED, e);
 }
 
 bool dead_letters_find_open(struct db *db, const char *id, int64_t *inbox_key, struct err *e) {

@@ -1,6 +1,7 @@
 /* Reading the outbox: an event is known by its id, and ordered by its sequence. */
 #pragma once
 
+#include "model/share.h"
 #include "store/db/db.h"
 #include "store/queue/inbox.h"
 
@@ -8,9 +9,17 @@
 MUST_USE bool events_find_envelope(struct db *db, const char *event_id, const char **envelope,
                                    struct err *e);
 
-MUST_USE bool events_find_sequence(struct db *db, int64_t owner_key, const char *event_id,
+/* An account hears the events of its own uploads and issues, and the changes that were noted for
+ * it. Some changes are for browsers or admins only, so its credential matters too. */
+struct listener {
+    int64_t user_key;
+    bool is_browser;
+    bool is_admin;
+};
+
+MUST_USE bool events_find_sequence(struct db *db, struct listener listener, const char *event_id,
                                    int64_t *sequence, struct err *e);
-MUST_USE bool events_last_sequence(struct db *db, int64_t owner_key, int64_t *sequence,
+MUST_USE bool events_last_sequence(struct db *db, struct listener listener, int64_t *sequence,
                                    struct err *e);
 
 struct listed_event {
@@ -18,9 +27,13 @@ struct listed_event {
     const char *envelope;
 };
 
-/* The owner's public events after that one, oldest first. */
-MUST_USE bool events_list(struct db *db, int64_t owner_key, int64_t after,
+/* The listener's events after that one, oldest first. */
+MUST_USE bool events_list(struct db *db, struct listener listener, int64_t after,
                           struct listed_event *list, size_t most, size_t *count, struct err *e);
+
+/* The last change that concerns this visitor of a link, or 0. It is never sent to them. */
+MUST_USE bool events_last_for_visitor(struct db *db, const struct viewer *visitor,
+                                      int64_t *sequence, struct err *e);
 
 /* Whether the row's consumer has taken a later event of the same owner since this row last failed.
  */

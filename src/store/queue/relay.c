@@ -36,12 +36,13 @@ static bool relay_inside(struct db *db, const char *type, struct err *e) {
 
 static bool relay_outside(struct db *db, struct err *e) {
     return RUN(db, e,
-               INSERT_JOBS
-               "receiver, receiver, false, NULL, 0" NEW_EVENTS " CROSS JOIN ("
-               "   SELECT '" WEBHOOK_PREFIX "' || id AS receiver, events FROM webhooks UNION ALL"
-               "   SELECT ?2, NULL FROM meta WHERE name = '" HAS_REDIS "' AND value)"
-               " WHERE published_ms IS NULL AND " EVENT_IS_PUBLIC
-               " AND (events IS NULL OR instr(events, json_quote(type))) ORDER BY sequence",
+               INSERT_JOBS "receiver, receiver, false, NULL, 0" NEW_EVENTS " CROSS JOIN ("
+                           "   SELECT '" WEBHOOK_PREFIX
+                           "' || id AS receiver, events FROM webhooks UNION ALL"
+                           "   SELECT ?2, NULL FROM meta WHERE name = '" HAS_REDIS "' AND value)"
+                           " WHERE published_ms IS NULL AND " EVENT_IS_PUBLIC
+                           " AND coalesce(instr(events, json_quote(type)), " EVENT_IS_NO_CHANGE ")"
+                           " ORDER BY sequence",
                NOW(db), TEXT(consumers[CONSUMER_REDIS].name));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/id.h"
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
 const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 
@@ -48,11 +49,13 @@ bool albums_save(struct db *db, const struct album *album, struct err *e) {
     return RUN(db, e,
                "UPDATE albums SET title = ?1, title_words = search_words(?1),"
                " cover_key = nullif(?, 0), updated_ms = ? WHERE key = ?",
-               TEXT(album->title), INT(album->cover_key), NOW(db), INT(album->key));
+               TEXT(album->title), INT(album->cover_key), NOW(db), INT(album->key)) &&
+           changes_note_album(db, album->key, e);
 }
 
 bool albums_delete(struct db *db, const struct album *album, struct err *e) {
-    return RUN(db, e, "DELETE FROM albums WHERE key = ?", INT(album->key));
+    return changes_note_album_members(db, album->key, e) &&
+           RUN(db, e, "DELETE FROM albums WHERE key = ?", INT(album->key));
 }
 
 static bool read_album(struct query q, struct album *album, struct err *e) {
@@ -114,12 +117,14 @@ bool albums_set_member(struct db *db, const struct album *album, int64_t user_ke
                        enum album_role role, struct err *e) {
     return RUN(db, e,
                "INSERT INTO album_members VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET role = ?3",
-               INT(user_key), INT(album->key), TEXT(album_role_names[role]));
+               INT(user_key), INT(album->key), TEXT(album_role_names[role])) &&
+           changes_note_album_members(db, album->key, e);
 }
 
 bool albums_remove_member(struct db *db, const struct album *album, int64_t user_key,
                           struct err *e) {
-    return RUN(db, e, "DELETE FROM album_members WHERE user_key = ? AND album_key = ?",
+    return changes_note_album_members(db, album->key, e) && changes_note_album(db, album->key, e) &&
+           RUN(db, e, "DELETE FROM album_members WHERE user_key = ? AND album_key = ?",
                INT(user_key), INT(album->key)) &&
            RUN(db, e,
                "DELETE FROM album_photos WHERE album_key = ?"
@@ -128,7 +133,8 @@ bool albums_remove_member(struct db *db, const struct album *album, int64_t user
 }
 
 static bool mark_updated(struct db *db, int64_t key, struct err *e) {
-    return RUN(db, e, "UPDATE albums SET updated_ms = ? WHERE key = ?", NOW(db), INT(key));
+    return RUN(db, e, "UPDATE albums SET updated_ms = ? WHERE key = ?", NOW(db), INT(key)) &&
+           changes_note_album(db, key, e);
 }
 
 bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {

@@ -2,6 +2,7 @@
 
 #include "base/id.h"
 #include "store/db/query.h"
+#include "store/queue/changes.h"
 
 #define TOKEN_DIGITS 32 /* 128 bits, which keep the QR code easy to scan */
 #define SELECT_SHARE \
@@ -11,29 +12,40 @@
     " max_files, max_bytes, used_files, used_bytes, spared_files, expires_steady FROM shares s" \
     " LEFT JOIN albums a ON a.key = album_key LEFT JOIN photos p ON p.key = photo_key"
 
+/* An album shows its members whether it has a link. */
+static bool note_change(struct db *db, const struct share *share, struct err *e) {
+    return changes_note_link(db, share->key, e) &&
+           changes_note_album_members(db, share->album_key, e);
+}
+
 bool shares_insert(struct db *db, struct share *share, struct err *e) {
     struct arena *arena = db_arena(db);
     int64_t lifetime_ms = share->expires_ms - db_now_ms(db);
     share->id = id_new(arena);
     share->token = arena_copy(arena, secret_new(arena, ""), TOKEN_DIGITS);
-    return query_int(
-        QUERY(db,
-              "INSERT INTO shares (id, token, token_hash, owner_key, album_key, photo_key, title,"
-              " password_hash, expires_ms, expires_steady, allow_view, allow_download,"
-              " allow_location, allow_upload, max_files, max_bytes, created_ms)"
-              " VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0), nullif(?, ''), ?, nullif(?, 0),"
-              " ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key",
-              TEXT(share->id), TEXT(share->token), TEXT(secret_hash(arena, share->token)),
-              INT(share->owner_key), INT(share->album_key), INT(share->photo_key),
-              TEXT(share->title), TEXT(share->password_hash), INT(share->expires_ms),
-              INT_IF(share->expires_ms, db_steady_ms(db) + lifetime_ms), INT(share->allows_view),
-              INT(share->allows_download), INT(share->allows_location), INT(share->allows_upload),
-              INT(share->max_files), INT(share->max_bytes), NOW(db)),
-        &share->key, e);
+    return query_int(QUERY(db,
+                           "INSERT INTO shares (id, token, token_hash, owner_key, album_key, "
+                           "photo_key, title,"
+                           " password_hash, expires_ms, expires_steady, allow_view, allow_download,"
+                           " allow_location, allow_upload, max_files, max_bytes, created_ms)"
+                           " VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0), nullif(?, ''), ?, "
+                           "nullif(?, 0),"
+                           " ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key",
+                           TEXT(share->id), TEXT(share->token),
+                           TEXT(secret_hash(arena, share->token)), INT(share->owner_key),
+                           INT(share->album_key), INT(share->photo_key), TEXT(share->title),
+                           TEXT(share->password_hash), INT(share->expires_ms),
+                           INT_IF(share->expires_ms, db_steady_ms(db) + lifetime_ms),
+                           INT(share->allows_view), INT(share->allows_download),
+                           INT(share->allows_location), INT(share->allows_upload),
+                           INT(share->max_files), INT(share->max_bytes), NOW(db)),
+                     &share->key, e) &&
+           note_change(db, share, e);
 }
 
 bool shares_delete(struct db *db, const struct share *share, struct err *e) {
-    return RUN(db, e, "DELETE FROM shares WHERE key = ?", INT(share->key));
+    return note_change(db, share, e) &&
+           RUN(db, e, "DELETE FROM shares WHERE key = ?", INT(share->key));
 }
 
 static bool read_share(struct query q, struct share *share, struct err *e) {

@@ -8,13 +8,14 @@ import { Client, expect, expectProblem } from '../../support/client.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { guestOf, share } from '../../support/links.js';
 import { startNginx } from '../../support/proxies.js';
-import { checkEvent, report } from '../../support/receivers.js';
+import { checkEvent, report, schemaNames } from '../../support/receivers.js';
 import { finish, reserve, times, transfer } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
 const STREAM = { accept: 'text/event-stream' };
 const STREAMS_PER_ACCOUNT = 64;
 const BACKLOG = isTestBuild ? 1000 : 30_000; // the larger is more than the sockets' buffers hold
+const isNoChange = (type) => !type.endsWith('Changed'); // changes.test.js has those
 const titles = (events) => events.map(({ payload }) => payload.title);
 
 async function connect(t, client, path = '/events', headers = {}) {
@@ -76,8 +77,8 @@ test('events', async (t) => {
     const events = expect(200, await ann.get('/events')).map(checkEvent);
     const unseen = ['common', 'PhotoBlocked', 'WebhookTest'];
     assert.deepEqual(
-      new Set([...events.map(({ eventType }) => eventType), ...unseen]),
-      new Set(fs.readdirSync('data/schemas').map((name) => name.replace('.json', ''))),
+      new Set([...events.map(({ eventType }) => eventType).filter(isNoChange), ...unseen]),
+      new Set(schemaNames.filter(isNoChange)),
     );
 
     const isGuests = ({ payload }) => payload.guest === 'Gina';

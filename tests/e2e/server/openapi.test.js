@@ -247,10 +247,13 @@ describe('the description and a real server', () => {
     await getAll(ann, '/events', '/events?limit=1&wait=1', '/events?after=latest');
     expect(404, await ann.get(`/events?after=${NOTHING}`));
 
-    const request = ann.start('GET', '/events', { accept: 'text/event-stream' }).end();
-    const [{ statusCode, headers }] = await once(request, 'response');
-    request.destroy();
-    checkAnswer(findRoute(operations, 'GET', '/events'), { status: statusCode, headers });
+    const link = expect(201, await ann.post('/shares', { allowUpload: true }));
+    for (const path of ['/events', `${new URL(link.url).pathname}/events`]) {
+      const request = ann.start('GET', path, { accept: 'text/event-stream' }).end();
+      const [{ statusCode, headers }] = await once(request, 'response');
+      request.destroy();
+      checkAnswer(findRoute(operations, 'GET', path), { status: statusCode, headers });
+    }
   });
 
   test('accounts', async () => {

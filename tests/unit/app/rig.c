@@ -18,6 +18,7 @@
 #include "store/photos/search.h"
 #include "store/photos/sidecars.h"
 #include "store/photos/versions.h"
+#include "store/queue/change_events.h"
 #include "store/queue/relay.h"
 
 struct rig rig;
@@ -61,8 +62,9 @@ void rig_begin_step(void) {
 }
 
 void rig_end_step(bool ok, enum err_code expected, const char *file, int line) {
-    ok = ok && sidecars_refresh(rig.db, &rig.e) && relay_publish(rig.db, &rig.e) &&
-         search_refresh(rig.db, &rig.e) && db_run_script(rig.db, "COMMIT", &rig.e);
+    ok = ok && sidecars_refresh(rig.db, &rig.e) && change_events_append(rig.db, &rig.e) &&
+         relay_publish(rig.db, &rig.e) && search_refresh(rig.db, &rig.e) &&
+         db_run_script(rig.db, "COMMIT", &rig.e);
     db_roll_back(rig.db);
     if ((ok ? ERR_NONE : rig.e.code) == expected) return;
     print_error("%s\n", ok ? "the call succeeded" : rig.e.text);
