@@ -45,7 +45,8 @@ SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat \
 	libraw_r libopenjp2 libseccomp libutf8proc
 # LibRaw names -fopenmp, which only its own code needs, and for which clang wants another library.
-libs = $(filter-out -fopenmp,$(shell pkg-config --libs $1)) -lm
+# libcsv has no pkg-config file. The linker drops it from the programs that do not use it.
+libs = $(filter-out -fopenmp,$(shell pkg-config --libs $1)) -lcsv -lm
 
 PACKAGE_FLAGS := $(shell pkg-config --cflags $(SERVER_PACKAGES) $(SCAN_PACKAGES) \
 	$(RENDER_PACKAGES) 2>/dev/null)

@@ -1,4 +1,5 @@
 #include "model/date.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,4 +159,15 @@ bool date_parse_period(const char *text, int64_t *start_ms, int64_t *end_ms) {
     *start_ms = date_wall_ms(&start);
     *end_ms = timegm(&end) * SECOND_MS;
     return true;
+}
+
+bool date_parse_shown(const char *text, const char *precision, struct taken_time *time) {
+    static const size_t sizes[] = {[PRECISION_DAY] = sizeof "1987-06-05",
+                                   [PRECISION_MONTH] = sizeof "1987-06",
+                                   [PRECISION_YEAR] = sizeof "1987"};
+    int index = text_index(precision, precision_names, COUNT(precision_names));
+    if (index <= PRECISION_SECOND) return date_parse(text, time);
+    char partial[sizeof "1987-06-05"];
+    text_copy(partial, sizes[index], text);
+    return date_parse(partial, time);
 }

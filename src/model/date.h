@@ -41,6 +41,9 @@ int64_t date_instant_ms(const struct taken_time *time);
  * "Z" in place of the offset sets is_utc. A partial date is 2024-07-01, 2024-07 or 2024. */
 MUST_USE bool date_parse(const char *text, struct taken_time *time);
 
+/* Reads a date as the API shows it: in full, with the name of its precision, which may be NULL. */
+MUST_USE bool date_parse_shown(const char *text, const char *precision, struct taken_time *time);
+
 /* Reads the digits that follow a second's decimal point, and returns their milliseconds. */
 int16_t date_take_fraction(const char **text);
 

@@ -27,6 +27,19 @@ export function zipOf(app, files, ...flags) {
   return fs.readFileSync(`${cwd}.zip`);
 }
 
+/** Flags each name as UTF-8, as Google and Apple do. `zip` does that only in some locales. */
+export function withUtf8Names(zip) {
+  for (const [signature, flagsAt] of [
+    ['PK\x03\x04', 6],
+    ['PK\x01\x02', 8],
+  ]) {
+    for (let at = zip.indexOf(signature); at >= 0; at = zip.indexOf(signature, at + 1)) {
+      zip[at + flagsAt + 1] |= 0x08;
+    }
+  }
+  return zip;
+}
+
 /** {path: "HASH MTIME"} of every file in a folder. */
 export function listing(root) {
   const names = execFileSync('find', ['-type', 'f', '-printf', '%P\\0'], { cwd: root });
@@ -54,11 +67,12 @@ export function assertReasons(list, expected) {
   for (const [name, pattern] of Object.entries(expected)) assert.match(reasons.get(name), pattern);
 }
 
-/** The timeline, settled, each photo with the sorted titles of its `albums`. */
+/** The timeline and the archive, settled, each photo with the sorted titles of its `albums`. */
 export async function timelineOf(client) {
   const photos = [];
   await idle(client.appliance);
-  for (const { id } of expect(200, await client.get('/photos?limit=1000'))) {
+  const listed = async (query) => expect(200, await client.get(`/photos?limit=1000${query}`));
+  for (const { id } of [...(await listed('')), ...(await listed('&archived=true'))]) {
     const albums = expect(200, await client.get(`/albums?photo=${id}`)).map(({ title }) => title);
     photos.push({ ...(await client.settled(id)), albums: albums.sort() });
   }

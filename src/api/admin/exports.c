@@ -7,6 +7,7 @@
 #include "api/photos/annotations.h"
 #include "api/photos/original_reply.h"
 #include "api/photos/views.h"
+#include "app/photos/companions.h"
 #include "base/clock.h"
 #include "store/accounts/users.h"
 #include "store/photos/companions.h"
@@ -26,6 +27,26 @@ static json_t *file_json(const struct version *v) {
                      (json_int_t)v->size_bytes, "sha256", v->sha256, "why", reason_to_leave_out(v));
 }
 
+static json_t *edited_fields_json(const struct photo *photo) {
+    const struct annotations *edited = &photo->edited;
+    const struct {
+        const char *name;
+        bool is_edited;
+    } fields[] = {{"title", edited->title},
+                  {"caption", edited->caption},
+                  {"tags", edited->tags},
+                  {"people", edited->people},
+                  {"rating", edited->rating.is_set},
+                  {"archived", edited->archived.is_set},
+                  {"place", edited->has_place},
+                  {"takenAt", photo->edited_time.known}};
+    json_t *names = json_array();
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        if (fields[i].is_edited) json_array_append_new(names, json_string(fields[i].name));
+    }
+    return names;
+}
+
 /* Takes over `albums`. */
 static json_t *sidecar_json(const struct version *v, json_t *albums) {
     json_t *json = file_json(v);
@@ -36,6 +57,7 @@ static json_t *sidecar_json(const struct version *v, json_t *albums) {
     json_object_set_new(json, "archived", json_boolean(annotations.archived.value));
     if (annotations.caption) json_object_set_new(json, "caption", json_string(annotations.caption));
     json_object_update_new(json, date_json(&v->photo.date));
+    json_object_set_new(json, "edited", edited_fields_json(&v->photo));
     /* clang-format off */
     json_object_update_new(json, json_pack("{so sb so s[]}",
         "createdAt", time_json(v->photo.created_ms),
@@ -65,8 +87,8 @@ static bool add_other_versions(struct request *r, const struct version *current,
         if (!is_kept || text_equal(v->sha256, current->sha256) || has_hash(files, v->sha256))
             continue;
         json_t *json = sidecar_json(v, json_array());
-        json_object_update_new(
-            json, json_pack("{sb sI}", "favourite", false, "version", (json_int_t)v->number));
+        json_object_update_new(json, json_pack("{sb sb sI}", "favourite", false, "keepsTile", true,
+                                               "version", (json_int_t)v->number));
         json_array_append_new(files, json);
     }
     return true;
@@ -75,12 +97,15 @@ static bool add_other_versions(struct request *r, const struct version *current,
 static bool add_photo(struct request *r, const struct version *v, json_t *items, struct err *e) {
     struct version_list list;
     json_t *albums = NULL;
+    bool keeps_tile = false;
     if (!companions_list(r->db, v->photo.key, &list, e) ||
+        !companion_keeps_tile(r->db, v, &keeps_tile, e) ||
         !exports_albums_of(r->db, v->photo.key, &albums, e)) {
         return false;
     }
     json_t *json = sidecar_json(v, albums);
     json_t *other_versions = json_array();
+    json_object_set_new(json, "keepsTile", json_boolean(keeps_tile));
     json_object_set_new(json, "otherVersions", other_versions);
     json_array_append_new(items, json);
 

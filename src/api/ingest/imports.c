@@ -7,9 +7,10 @@
 #include "api/handlers.h"
 #include "api/ingest/new_upload.h"
 #include "api/ingest/upload_stream.h"
+#include "api/photos/annotations.h"
+#include "app/ingest/import_details.h"
 #include "app/ingest/imports.h"
 #include "app/ingest/path_ingest.h"
-#include "app/photos/edits.h"
 #include "app/sharing/albums.h"
 #include "model/date.h"
 #include "store/accounts/users.h"
@@ -121,15 +122,14 @@ bool handle_import_show(struct request *r, struct err *e) {
     return r->is_waiting || reply_state(r, import_state_of(r->arena, &view.current));
 }
 
-/* A caption that is too long is cut, not refused, since nobody is there to shorten it. */
-static bool body_caption(struct request *r, const char **caption, struct err *e) {
-    if (!body_text(r, "caption", caption, e)) return false;
-    if (!*caption) return true;
-    if (!clean_lines(r, "caption", SIZE_MAX, caption, e)) return false;
-    size_t length = strnlen(*caption, CAPTION_MAX_BYTES);
-    while (((*caption)[length] & 0xc0) == 0x80) length--;
-    *caption = arena_copy(r->arena, *caption, length);
-    return true;
+static bool parse_values(struct request *r, const json_t *object, struct sidecar_values *values,
+                         struct err *e) {
+    const json_t *time = json_object_get(object, "takenAt");
+    if (time && !json_is_null(time) &&
+        !(json_is_string(time) && date_parse(json_string_value(time), &values->time))) {
+        return fail(e, ERR_INVALID, "\"takenAt\" must be like 2024-07-01T10:15:00+02:00.");
+    }
+    return annotations_parse(r, object, EXCESS_CUT, &values->annotations, e);
 }
 
 static const char **body_albums(struct request *r) {
@@ -144,19 +144,21 @@ static const char **body_albums(struct request *r) {
 }
 
 bool handle_import_metadata(struct request *r, struct err *e) {
-    struct details details = {.albums = body_albums(r)};
+    struct import_details details = {.albums = body_albums(r)};
+    struct taken_time *time = &details.values.time;
     struct photo_view view;
-    const char *time = NULL;
+    bool is_instant = false;
     bool is_there = false;
-    if (!body_caption(r, &details.caption, e) || !body_text(r, "takenAt", &time, e)) return false;
-    if (time && !date_parse(time, &details.time))
-        return fail(e, ERR_INVALID, "\"takenAt\" must be like 2024-07-01T10:15:00+02:00.");
-    if (!body_switch(r, "isInstant", &details.is_instant, e) ||
+    if (!parse_values(r, r->body, &details.values, e) ||
+        !parse_values(r, json_object_get(r->body, "edits"), &details.edits, e) ||
+        !body_switch(r, "isInstant", &is_instant, e) ||
         !body_switch(r, "favourite", &details.is_favourite, e) ||
+        !body_switch(r, "keepsTile", &details.keeps_tile, e) ||
         !find_photo(r, &view, &is_there, e)) {
         return false;
     }
-    if (is_there && !import_details(r->db, &view.current, &details, e)) return false;
+    if (is_instant && time->known) *time = date_of_instant(date_instant_ms(time));
+    if (is_there && !import_details_apply(r->db, &view.current, &details, e)) return false;
     return reply_empty(r, 204);
 }
 

@@ -1,17 +1,7 @@
 #include "app/ingest/imports.h"
 
-#include <stdlib.h>
-
-#include "app/photos/companions.h"
-#include "app/photos/edits.h"
-#include "app/sharing/albums.h"
-#include "model/date.h"
 #include "store/ingest/imports.h"
 #include "store/photos/photos.h"
-
-#define ZONE_STEP_S (15 * 60LL)
-#define ZONE_MAX_S (14 * 3600LL)
-#define ROUNDING_S 2
 
 const struct import_state import_absent = {"absent", "the library does not have it", NULL};
 const struct import_state import_purged = {"deleted", "its owner has deleted it", NULL};
@@ -73,80 +63,6 @@ struct import_state import_state_on_disk(struct blobs *blobs, struct arena *a,
                                          const struct version *v) {
     bool is_intact = blob_examine(blobs, blob_of_version(v), 0) == BLOB_INTACT;
     return is_intact ? import_state_of(a, v) : damaged(v->photo.id);
-}
-
-static const char *mark_of_instant(struct db *db, const struct taken_time *time) {
-    return arena_printf(db_arena(db), "instant %lld", (long long)date_instant_ms(time));
-}
-
-/* If the camera recorded no time zone, the two may differ by the offset of any real zone. */
-static bool is_same_moment(const struct taken_time *instant, const struct taken_time *own) {
-    int64_t gap_s = llabs(date_instant_ms(own) - date_instant_ms(instant)) / SECOND_MS;
-    if (own->has_offset) return gap_s <= ROUNDING_S;
-    return gap_s <= ZONE_MAX_S + ROUNDING_S && (gap_s + ROUNDING_S) % ZONE_STEP_S <= 2 * ROUNDING_S;
-}
-
-bool import_settle_date(struct db *db, struct version *v, struct err *e) {
-    const struct taken_time *edited = &v->photo.edited_time;
-    bool is_imported = false;
-    if (v->number != v->photo.current_number || !edited->known || !v->picture.taken.known ||
-        !edited->has_offset || edited->offset_minutes != 0 ||
-        !is_same_moment(edited, &v->picture.taken)) {
-        return true;
-    }
-    if (!imports_has_mark(db, v->photo.key, mark_of_instant(db, edited), &is_imported, e))
-        return false;
-    return !is_imported || edit_time(db, v, (struct taken_time){0}, e);
-}
-
-static bool take_time(struct db *db, struct version *v, const struct details *d, struct err *e) {
-    bool is_new = false;
-    if (d->time.known && !imports_mark(db, v->photo.key, "date", &is_new, e)) return false;
-    if (!is_new || v->photo.edited_time.known) return true;
-    if (!edit_time(db, v, d->time, e)) return false;
-    if (!d->is_instant) return true;
-    return imports_mark(db, v->photo.key, mark_of_instant(db, &d->time), &is_new, e) &&
-           import_settle_date(db, v, e);
-}
-
-static bool take_caption(struct db *db, struct version *v, const char *caption, struct err *e) {
-    bool is_new = false;
-    if (caption && !imports_mark(db, v->photo.key, "caption", &is_new, e)) return false;
-    if (!is_new || v->photo.edited.caption) return true;
-    return edit_caption(db, v, caption, e);
-}
-
-static bool take_favourite(struct db *db, struct version *v, bool is_favourite, struct err *e) {
-    bool is_new = false;
-    if (is_favourite && !imports_mark(db, v->photo.key, "favourite", &is_new, e)) return false;
-    return !is_new || edit_favourite(db, v, true, e);
-}
-
-static bool take_album(struct db *db, const struct photo *photo, const char *title, struct err *e) {
-    struct album album = {.owner_key = photo->owner_key, .title = title};
-    bool is_new = false;
-    if (!imports_mark(db, photo->key, arena_printf(db_arena(db), "album %s", title), &is_new, e)) {
-        return false;
-    }
-    if (!is_new) return true;
-    if (!allow_missing(imports_find_album(db, photo->owner_key, title, &album.key, e), e))
-        return false;
-    if (!album.key && !album_create(db, &album, e)) return false;
-    return imports_keep_album(db, album.key, title, e) &&
-           albums_add_photo(db, album.key, photo->key, e);
-}
-
-bool import_details(struct db *db, struct version *current, const struct details *details,
-                    struct err *e) {
-    const struct photo *photo = &current->photo;
-    if (photo->parent_key || photo->deleted_ms || status_is_final(current->status)) return true;
-    bool ok = take_time(db, current, details, e) &&
-              take_caption(db, current, details->caption, e) &&
-              take_favourite(db, current, details->is_favourite, e);
-    for (const char **title = details->albums; ok && *title; title++) {
-        ok = take_album(db, photo, *title, e);
-    }
-    return ok && companions_pair_photo(db, current, e);
 }
 
 bool import_allow_deleted(struct db *db, struct path_ingest *file, struct err *e) {

@@ -1,4 +1,4 @@
-/* The rules of `import`: what it reports for a file, and how it applies a photo's details. */
+/* What `import` reports for a file. import_details.h has how it applies a photo's details. */
 #pragma once
 
 #include "app/ingest/path_ingest.h"
@@ -25,23 +25,6 @@ MUST_USE bool import_state_of_hash(struct db *db, int64_t owner_key, const char 
 /* Hashes the stored file before it says `stored`. Blocks on the disk. */
 struct import_state import_state_on_disk(struct blobs *blobs, struct arena *a,
                                          const struct version *v);
-
-struct details {
-    const char *caption; /* or NULL */
-    struct taken_time time;
-    bool is_instant; /* the time is in UTC only because its source kept no zone */
-    bool is_favourite;
-    const char **albums; /* their titles; ends with NULL */
-};
-
-/* Applies each detail only the first time that it is imported, and never over a caption or date
- * that the owner has set. So a second import undoes none of the owner's changes. */
-MUST_USE bool import_details(struct db *db, struct version *current, const struct details *details,
-                             struct err *e);
-
-/* Call it once the file's own date is known. If an imported UTC time is the same moment as that
- * date, the imported time is dropped, because the camera's clock gives the local time of day. */
-MUST_USE bool import_settle_date(struct db *db, struct version *v, struct err *e);
 
 /* Call it before path_ingest_write for a file that the owner wants back. The file is then stored
  * even if they have deleted it for good, and its photo is restored if that is in the trash. */

@@ -36,8 +36,10 @@ bool path_ingest_read(struct db *db, struct path_ingest *file, struct blob stage
     return commit_read(db, &file->commit, e);
 }
 
+/* `import` leaves out junk by itself, below the folder that was named, which may be a snapshot. */
 static const char *reason_to_leave_out(struct db *db, const struct path_entry *entry) {
-    if (path_is_junk(path_text(db_arena(db), &entry->path))) return "It is a system file.";
+    if (entry->path.source != SOURCE_IMPORT && path_is_junk(path_text(db_arena(db), &entry->path)))
+        return "It is a system file.";
     return entry->size_bytes == 0 ? "The file is empty." : NULL;
 }
 

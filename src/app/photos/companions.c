@@ -274,6 +274,14 @@ bool companions_has_subject(struct db *db, const struct path *path, bool *has, s
     return true;
 }
 
+bool companion_keeps_tile(struct db *db, const struct version *v, bool *keeps, struct err *e) {
+    struct stem_file file = stem_file_of(v);
+    enum file_class file_class = stem_file_class(db_arena(db), &file);
+    *keeps = v->photo.pairing == PAIRING_DETACHED;
+    if (*keeps || file_class == FILE_PICTURE || file_class == FILE_OTHER) return true;
+    return companions_is_in_use(db, v->photo.key, 0, keeps, e);
+}
+
 bool companion_unstack(struct db *db, struct version *v, const char *why, struct err *e) {
     if (v->photo.role != ROLE_COMPANION) return true;
     return photos_stack(db, &v->photo, 0, ROLE_NONE, e) &&

@@ -31,6 +31,10 @@ MUST_USE bool companions_pair_unrendered(struct db *db, struct version *v, enum 
 MUST_USE bool companions_has_subject(struct db *db, const struct path *path, bool *has,
                                      struct err *e);
 
+/* Whether a file that could be a companion is kept from it: it was detached, or is in use. */
+MUST_USE bool companion_keeps_tile(struct db *db, const struct version *v, bool *keeps,
+                                   struct err *e);
+
 /* Unstacks a companion so that it has its own tile, and restores it if it is in the trash. `why`
  * goes into its history. It does nothing to a photo that is not a companion. */
 MUST_USE bool companion_unstack(struct db *db, struct version *v, const char *why, struct err *e);

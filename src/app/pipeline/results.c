@@ -1,6 +1,5 @@
 #include "app/pipeline/results.h"
 
-#include "app/ingest/imports.h"
 #include "app/photos/companions.h"
 #include "app/pipeline/malware.h"
 #include "app/pipeline/queue.h"
@@ -119,7 +118,7 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
     } else if (!become_ready(db, v, note, e)) {
         return false;
     }
-    return import_settle_date(db, v, e) && companions_pair_photo(db, v, e);
+    return companions_pair_photo(db, v, e);
 }
 
 bool result_identified(struct db *db, struct version *v, const struct picture *found,

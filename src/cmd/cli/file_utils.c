@@ -137,6 +137,12 @@ bool file_copy(int fd, const char *path, const char *sha256, struct file_digest 
     return end_draft(&draft, is_written, sha256, digest, e);
 }
 
+bool file_write(const char *path, const void *bytes, size_t size, struct err *e) {
+    struct draft draft;
+    bool is_written = begin_draft(&draft, path, e) && write_draft(&draft, bytes, size, e);
+    return end_draft(&draft, is_written, NULL, NULL, e);
+}
+
 bool file_write_json(const char *path, const json_t *json, struct err *e) {
     struct draft draft;
     char *text = json_dumps(json, JSON_INDENT(2));

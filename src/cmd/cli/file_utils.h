@@ -28,6 +28,7 @@ MUST_USE bool file_download(struct cli *cli, const char *route, const char *path
                             const char *sha256, struct file_digest *digest, struct err *e);
 MUST_USE bool file_copy(int fd, const char *path, const char *sha256, struct file_digest *digest,
                         struct err *e); /* Closes fd. */
+MUST_USE bool file_write(const char *path, const void *bytes, size_t size, struct err *e);
 MUST_USE bool file_write_json(const char *path, const json_t *json, struct err *e);
 
 /* Makes the folders that lead to `path` from the one that its first `root_length` bytes name. */

@@ -11,7 +11,9 @@
 #include "cmd/cli/output.h"
 #include "cmd/cli/progress.h"
 #include "cmd/export/tree.h"
+#include "cmd/export/xmp.h"
 #include "model/date.h"
+#include "model/names/stems.h"
 
 #define FORMAT 1
 #define GOOD_COPY_NAME ".sleetgarden-good"
@@ -126,60 +128,145 @@ static bool put_file(struct export *x, json_t *file, const char *path, const cha
     return ok;
 }
 
-/* `listed` maps each companion's name in the folder to its hash. */
-static bool put_companions(struct export *x, json_t *photo, const char *picture, json_t *listed,
-                           struct err *e) {
+/* One photo on its way into the folder. */
+struct entry {
+    json_t *photo;
+    const char *path;
+    const char **companion_paths;
+    struct buffer xmp;
+    struct hash xmp_sha256;
+
+    json_t *sidecar;
+    json_t
+        *companion_hashes; /* these three are parts of `sidecar`, keyed by a name in the folder */
+    json_t *companion_names;
+    json_t *xmp_hashes;
+};
+
+static const char *name_in(const char *path) {
+    return strrchr(path, '/') + 1;
+}
+
+static bool has_hash(const char *path, const char *sha256) {
+    struct err e;
+    return sha256 && file_check(path, sha256, &e);
+}
+
+/* Writes NAME.EXT.xmp. If that is the name of the owner's own sidecar, or another program has
+ * written there, it writes NAME.EXT.sleetgarden.xmp. A sidecar gets none. */
+static bool put_xmp(struct export *x, struct entry *entry, json_t *file, const char *subject,
+                    struct err *e) {
+    static const char *const endings[] = {".xmp", ".sleetgarden.xmp"};
+    struct arena *a = &x->cli->arena;
+    const char *sha256 = entry->xmp_sha256.hex;
+    const char *path = NULL;
+    if (name_file_class(a, name_in(subject)) == FILE_SIDECAR) return true;
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        path = arena_printf(a, "%s%s", subject, endings[i]);
+        if (export_path_is_among(path, entry->companion_paths)) continue;
+        if (!has_hash(path, sha256)) {
+            const char *earlier = field_text(entry->xmp_hashes, name_in(path));
+            if (file_size(path) >= 0 && !has_hash(path, earlier)) continue;
+            if (!file_write(path, entry->xmp.bytes, entry->xmp.size, e)) return false;
+        }
+        json_object_set_new(entry->xmp_hashes, name_in(path), json_string(sha256));
+        return true;
+    }
+    leave_out(x, file, arena_printf(a, "its XMP: %s has other bytes, and was kept", path));
+    return true;
+}
+
+/* A sidecar that the owner has sent since the last run replaces the XMP that was made in its place.
+ */
+static bool put_companion(struct export *x, struct entry *entry, json_t *file, const char *path,
+                          struct err *e) {
+    const char *name = name_in(path);
+    const char *earlier = field_text(entry->xmp_hashes, name);
+    if (!has_hash(path, earlier)) earlier = field_text(entry->companion_hashes, name);
+    bool is_there = false;
+    int64_t written_before = x->written;
+    if (!put_file(x, file, path, earlier, &is_there, e)) return false;
+    if (x->written > written_before) date_file(path, entry->photo);
+    if (!is_there) return true;
+    json_object_del(entry->xmp_hashes, name);
+    json_object_set(entry->companion_hashes, name, json_object_get(file, "sha256"));
+    json_object_set(entry->companion_names, name, json_object_get(file, "filename"));
+    return put_xmp(x, entry, file, path, e);
+}
+
+static bool put_files(struct export *x, struct entry *entry, bool *is_there, struct err *e) {
+    json_t *photo = entry->photo;
     json_t *companions = json_object_get(photo, "companions");
-    const char **names = ARENA_ARRAY(&x->cli->arena, const char *, json_array_size(companions));
-    for (size_t i = 0; i < json_array_size(companions); i++) {
-        json_t *file = json_array_get(companions, i);
-        const char *path =
-            export_tree_place_beside(&x->cli->arena, picture, field_text(file, "filename"));
-        const char *name = names[i] = strrchr(path, '/') + 1;
-        const char *earlier = text_index(name, names, i) < 0 ? field_text(listed, name) : NULL;
-        bool is_there = false;
-        int64_t written_before = x->written;
-        if (!put_file(x, file, path, earlier, &is_there, e)) return false;
-        if (x->written > written_before) date_file(path, photo);
-        if (is_there) json_object_set(listed, name, json_object_get(file, "sha256"));
+    int64_t written_before = x->written;
+    if (!put_file(x, photo, entry->path, field_text(photo, "sha256"), is_there, e)) return false;
+    if (x->written > written_before) date_file(entry->path, photo);
+    if (*is_there && !put_xmp(x, entry, photo, entry->path, e)) return false;
+    for (size_t i = 0; entry->companion_paths[i]; i++) {
+        if (!put_companion(x, entry, json_array_get(companions, i), entry->companion_paths[i], e))
+            return false;
     }
     return true;
 }
 
-/* A new sidecar is written before its photo. If this run is killed, the sidecar tells the next run
- * that the name belongs to this photo. */
-static bool put_photo(struct export *x, json_t *photo, const char *path, json_t *earlier,
-                      json_t *sidecar, struct err *e) {
-    const char *sidecar_path = arena_printf(&x->cli->arena, "%s.json", path);
-    json_t *listed = json_object_get(sidecar, "companions");
-    int64_t written_before = x->written;
-    bool is_there = false;
-    if (!file_make_parents(path, strlen(x->tree.root), e)) return false;
-    if (!earlier && !file_write_json(sidecar_path, sidecar, e)) return false;
-    if (!put_file(x, photo, path, field_text(photo, "sha256"), &is_there, e)) return false;
-    if (x->written > written_before) date_file(path, photo);
-    if (!put_companions(x, photo, path, listed, e)) return false;
+/* A new JSON file is written before its photo. If this run is killed, it tells the next run that
+ * the name belongs to this photo. It expects the XMP under its usual name, so that most photos need
+ * it written only once. */
+static bool reserve_name(struct export *x, struct entry *entry, const char *json_path,
+                         struct err *e) {
+    struct arena *a = &x->cli->arena;
+    const char *name = name_in(entry->path);
+    if (name_file_class(a, name) != FILE_SIDECAR) {
+        json_object_set_new(entry->xmp_hashes, arena_printf(a, "%s.xmp", name),
+                            json_string(entry->xmp_sha256.hex));
+    }
+    return file_write_json(json_path, entry->sidecar, e);
+}
 
-    bool has_changed = earlier ? !json_equal(earlier, sidecar) : json_object_size(listed) > 0;
+static bool put_photo(struct export *x, struct entry *entry, json_t *earlier, struct err *e) {
+    const char *json_path = arena_printf(&x->cli->arena, "%s.json", entry->path);
+    if (!file_make_parents(entry->path, strlen(x->tree.root), e)) return false;
+    if (!earlier && !reserve_name(x, entry, json_path, e)) return false;
+
+    json_t *on_disk = json_deep_copy(earlier ? earlier : entry->sidecar);
+    bool is_there = false;
+    bool ok = put_files(x, entry, &is_there, e);
+    bool has_changed = !json_equal(on_disk, entry->sidecar);
+    json_decref(on_disk);
+    if (!ok) return false;
+
     x->updated += earlier && has_changed;
-    if (!is_there && !earlier && !has_changed) unlink(sidecar_path);
-    return !has_changed || file_write_json(sidecar_path, sidecar, e);
+    if (!is_there && !earlier && !has_changed) unlink(json_path);
+    return !has_changed || file_write_json(json_path, entry->sidecar, e);
+}
+
+/* Copies a map of names from the earlier JSON file into the new one, and returns the copy. */
+static json_t *carry_over(json_t *earlier, json_t *sidecar, const char *field) {
+    json_t *found = json_object_get(earlier, field);
+    json_t *map = json_is_object(found) ? json_copy(found) : json_object();
+    json_object_set_new(sidecar, field, map);
+    return map;
 }
 
 static bool export_photo(struct export *x, json_t *photo, struct err *e) {
     struct arena *a = &x->cli->arena;
-    const char *path = export_tree_place(&x->tree, a, photo);
-    json_t *earlier = json_load_file(arena_printf(a, "%s.json", path), 0, NULL);
-    json_t *listed = json_object_get(earlier, "companions");
-    json_t *sidecar = json_pack("{si}", "sleetgarden", FORMAT);
-    json_object_update(sidecar, photo);
-    json_object_del(sidecar, "why");
-    json_object_del(sidecar, "otherVersions");
-    json_object_set_new(sidecar, "companions",
-                        json_is_object(listed) ? json_copy(listed) : json_object());
-    bool ok = put_photo(x, photo, path, earlier, sidecar, e);
+    struct entry entry = {photo, export_tree_place(&x->tree, a, photo),
+                          .sidecar = json_pack("{si}", "sleetgarden", FORMAT)};
+    json_t *earlier = json_load_file(arena_printf(a, "%s.json", entry.path), 0, NULL);
+    json_object_update(entry.sidecar, photo);
+    json_object_del(entry.sidecar, "why");
+    json_object_del(entry.sidecar, "otherVersions");
+    entry.companion_hashes = carry_over(earlier, entry.sidecar, "companions");
+    entry.companion_names = carry_over(earlier, entry.sidecar, "companionNames");
+    entry.xmp_hashes = carry_over(earlier, entry.sidecar, "xmp");
+    entry.companion_paths = export_tree_place_companions(
+        &x->tree, a, entry.path, json_object_get(photo, "companions"), entry.companion_hashes);
+    xmp_write(&entry.xmp, photo);
+    entry.xmp_sha256 = sha256_of(entry.xmp.bytes, entry.xmp.size);
+
+    bool ok = put_photo(x, &entry, earlier, e);
+    buffer_release(&entry.xmp);
     json_decref(earlier);
-    json_decref(sidecar);
+    json_decref(entry.sidecar);
     return ok;
 }
 

@@ -108,13 +108,64 @@ const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t 
     return arena_printf(a, "%s/%s/%s", tree->root, folder, name);
 }
 
-const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename) {
+/* A name such as IMG_O1.AAE says what the file is, so it is kept where it still fits the picture's,
+ * and is free. */
+static const char *place_by_scheme(struct export_tree *tree, struct arena *a, const char *picture,
+                                   json_t *companion, json_t *listed) {
     const char *picture_name = strrchr(picture, '/') + 1;
-    const char *name = safe_export_name(a, filename);
+    const char *name = safe_export_name(a, text_in(companion, "filename"));
+    const char *ending = file_name_extension(name);
+    const char *counter = strrchr(picture_name, '(');
+    if (counter && counter > picture_name && name_match(a, picture_name, name) != MATCH_PAIR_ONLY) {
+        name = arena_printf(a, "%.*s %.*s%s", (int)(ending - name), name,
+                            (int)strcspn(counter, "."), counter, ending);
+    }
+    if (strlen(name) > STEM_MAX_BYTES || name_match(a, picture_name, name) != MATCH_PAIR_ONLY)
+        return NULL;
+
+    struct err e;
+    const char *folder = arena_copy(a, picture, (size_t)(picture_name - picture) - 1);
+    const char *path = arena_printf(a, "%s/%s", folder, name);
+    bool is_free = json_object_get(listed, name) || file_size(path) < 0 ||
+                   file_check(path, text_in(companion, "sha256"), &e);
+    if (!is_free) return NULL;
+    const char *group = stem_group_of(a, folder + strlen(tree->root) + 1, name);
+    if (!json_object_get(tree->stems, group))
+        json_object_set_new_nocheck(tree->stems, group, json_true());
+    return path;
+}
+
+static const char *place_by_stem(struct arena *a, const char *picture, json_t *companion,
+                                 int number) {
+    const char *picture_name = strrchr(picture, '/') + 1;
+    const char *name = safe_export_name(a, text_in(companion, "filename"));
     const char *ending = file_name_extension(name);
     const char *inner = arena_copy(a, name, (size_t)(ending - name));
-    bool has_two =
-        name_file_class(a, name) == FILE_SIDECAR && name_file_class(a, inner) != FILE_OTHER;
-    return arena_printf(a, "%.*s%s%s", (int)(file_name_extension(picture_name) - picture), picture,
+    bool has_two = name_file_class(a, name) == FILE_SIDECAR &&
+                   name_file_class(a, inner) != FILE_OTHER &&
+                   !text_equal(name_fold(a, inner), name_base(a, picture_name));
+    return arena_printf(a, "%.*s%s%s%s", (int)(file_name_extension(picture_name) - picture),
+                        picture, number > 1 ? arena_printf(a, ".%d", number) : "",
                         has_two ? file_name_extension(inner) : "", ending);
+}
+
+bool export_path_is_among(const char *path, const char *const *paths) {
+    while (*paths && !text_equal_any_case(*paths, path)) paths++;
+    return *paths != NULL;
+}
+
+const char **export_tree_place_companions(struct export_tree *tree, struct arena *a,
+                                          const char *picture, json_t *companions, json_t *listed) {
+    const char **paths = ARENA_ARRAY(a, const char *, json_array_size(companions) + 1);
+    for (size_t i = 0; i < json_array_size(companions); i++) {
+        json_t *companion = json_array_get(companions, i);
+        const char *path = place_by_scheme(tree, a, picture, companion, listed);
+        for (int number = 1;
+             !path || export_path_is_among(path, paths) || text_equal_any_case(path, picture);
+             number++) {
+            path = place_by_stem(a, picture, companion, number);
+        }
+        paths[i] = path;
+    }
+    return paths;
 }

@@ -1,5 +1,5 @@
-/* The folder that `export` fills: YEAR/MONTH/NAME, with NAME.json beside it. The sidecars are its
- * only record, so the folder may be moved, copied or thinned out between runs. */
+/* The folder that `export` fills: YEAR/MONTH/NAME, with NAME.json and NAME.xmp beside it. The JSON
+ * files are its only record, so the folder may be moved, copied or thinned out between runs. */
 #pragma once
 
 #include <jansson.h>
@@ -21,5 +21,10 @@ void export_tree_close(struct export_tree *tree);
  * the same stem, or an import would take one for the other's companion. */
 const char *export_tree_place(struct export_tree *tree, struct arena *a, json_t *photo);
 
-/* Returns the path of a companion: in its picture's folder, and with its picture's stem. */
-const char *export_tree_place_beside(struct arena *a, const char *picture, const char *filename);
+/* Returns a path for each companion, and then NULL. They lie beside the picture, under names by
+ * which an import pairs them again. `listed` has the names that earlier runs gave its companions.
+ */
+const char **export_tree_place_companions(struct export_tree *tree, struct arena *a,
+                                          const char *picture, json_t *companions, json_t *listed);
+
+bool export_path_is_among(const char *path, const char *const *paths); /* In any case. */

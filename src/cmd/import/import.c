@@ -110,16 +110,12 @@ static bool send_file(struct import *im, struct item *item, struct err *e) {
     return true;
 }
 
-/* Captions keep their line breaks, which client_text would not. */
-static json_t *caption_json(const char *caption) {
-    size_t length = caption ? strlen(caption) : 0;
-    json_t *json = NULL;
-    while (caption && !(json = json_stringn(caption, length))) length--; /* cut in a character */
-    return json ? json : json_null();
-}
-
 static json_t *album_json(struct import *im, const char *title) {
     return json_string(text_repair(&im->cli->arena, title, FILENAME_MAX_BYTES / 4));
+}
+
+static json_t *object_from(const char *text) {
+    return text ? json_loads(text, 0, NULL) : json_object();
 }
 
 static bool send_details(struct import *im, struct item *item, struct err *e) {
@@ -127,12 +123,15 @@ static bool send_details(struct import *im, struct item *item, struct err *e) {
     const struct sidecar *s = item->details ? item->details : &(struct sidecar){0};
     json_t *albums = json_array();
     if (item->album) json_array_append_new(albums, album_json(im, item->album));
-    for (const char **title = s->albums; title && *title; title++) {
-        json_array_append_new(albums, album_json(im, *title));
+    for (const struct album_title *title = s->albums; title; title = title->next) {
+        json_array_append_new(albums, album_json(im, title->text));
     }
-    json_t *body =
-        json_pack("{so ss? sb sb so}", "caption", caption_json(s->caption), "takenAt", s->taken_at,
-                  "isInstant", !s->is_ours, "favourite", s->is_favourite, "albums", albums);
+    json_t *body = object_from(s->values);
+    if (s->time.known)
+        json_object_set_new(body, "takenAt", json_string(date_format(&s->time).text));
+    json_object_update_new(body, json_pack("{sb so so sb}", "favourite", s->is_favourite, "albums",
+                                           albums, "edits", object_from(s->edits), "keepsTile",
+                                           s->keeps_tile));
     json_t *answer = NULL;
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s", im->routes, item->photo_id);
     return client_call(im->cli, "PATCH", route, body, &answer, e);
@@ -157,21 +156,39 @@ static bool add_to_digest(void *digest, const void *bytes, size_t size, UNUSED s
     return true;
 }
 
-static bool verify_file(struct import *im, struct item *item, struct err *e) {
+static bool hash_file(struct import *im, const struct item *item, struct hash *sha256,
+                      struct err *e) {
     struct digest *digest = digest_open(DIGEST_SHA256);
     struct source source;
-    json_t *answer = NULL;
     bool ok = reader_take(&im->reader, item, &source, e) &&
-              source_copy_to(source, (struct sink){add_to_digest, digest}, e) &&
-              client_call(im->cli, "GET",
-                          arena_printf(&im->cli->arena, "%s/hashes/%s", im->routes,
-                                       digest_result(digest).hex),
-                          NULL, &answer, e);
+              source_copy_to(source, (struct sink){add_to_digest, digest}, e);
+    *sha256 = digest_result(digest);
     digest_close(digest);
-    if (ok)
-        verify_take_answer(&im->inventory, item, field_text(answer, "state"),
-                           field_text(answer, "why"));
     return ok;
+}
+
+static bool verify_file(struct import *im, struct item *item, struct err *e) {
+    struct hash sha256;
+    json_t *answer = NULL;
+    if (!hash_file(im, item, &sha256, e)) return false;
+    const char *route = arena_printf(&im->cli->arena, "%s/hashes/%s", im->routes, sha256.hex);
+    if (!client_call(im->cli, "GET", route, NULL, &answer, e)) return false;
+    verify_take_answer(&im->inventory, item, field_text(answer, "state"),
+                       field_text(answer, "why"));
+    return true;
+}
+
+static bool may_be_exported_xmp(const struct item *item) {
+    return is_open(item) && item->xmp_sha256;
+}
+
+/* The XMP that `export` made only repeats the JSON file. If another program has changed it since,
+ * it is imported like any XMP. */
+static bool check_exported_xmp(struct import *im, struct item *item, struct err *e) {
+    struct hash sha256;
+    if (!hash_file(im, item, &sha256, e)) return false;
+    if (text_equal(sha256.hex, item->xmp_sha256)) item->fate = FATE_USED;
+    return true;
 }
 
 /* The photos that were sent get their details even if sending stopped early. */
@@ -195,6 +212,8 @@ static bool build_inventory(struct import *im, struct err *e) {
     pairing_run(&im->inventory,
                 (struct pairing_options){cli_flag(cli, "--albums-from-folders") != NULL,
                                          cli_flag(cli, "--all") != NULL});
+    if (!for_each(im, "sidecars", may_be_exported_xmp, check_exported_xmp, e)) return false;
+    reader_close(&im->reader);
     if (im->verifies) verify_choose(&im->inventory);
     return true;
 }

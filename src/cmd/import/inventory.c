@@ -10,10 +10,14 @@
 #include "base/text.h"
 #include "cmd/cli/file_utils.h"
 #include "cmd/cli/progress.h"
+#include "cmd/import/icloud.h"
+#include "cmd/import/icloud_csv.h"
+#include "cmd/import/magic.h"
 #include "cmd/import/reader.h"
 #include "cmd/import/sidecar.h"
 #include "model/fingerprint.h"
 #include "model/names/junk.h"
+#include "model/names/stems.h"
 #include "model/path.h"
 
 /* Photos hardly shrink in an archive, so one that unpacks to more than this is a bomb. */
@@ -25,6 +29,7 @@ struct search {
     struct arena *arena;
     const struct cli *cli;
     size_t root_length; /* of the folder that was named, with its slash */
+    size_t junk_from;   /* where in a path the rules for junk begin to apply */
     struct reader reader;
 };
 
@@ -52,6 +57,7 @@ static struct item *add_item(struct search *s, const char *place, const struct s
     item->name = strrchr(item->path, '/') + 1;
     item->relative = below ? item->path + strlen("Takeout/") : place + s->root_length;
     item->size_bytes = info->st_size;
+    item->has_generic_folder = strcasestr(place, ".photoslibrary/") != NULL;
     if (!below) item->modified_ms = file_modified_ms(info);
 
     inventory_append(s->inventory, item);
@@ -68,21 +74,53 @@ static bool collect(void *buffer, const void *bytes, size_t size, UNUSED struct 
     return true;
 }
 
+static bool read_whole(struct search *s, const struct item *item, int64_t max_bytes,
+                       struct buffer *bytes, struct err *e) {
+    struct source source;
+    buffer_add(bytes, "", 0);
+    if (item->size_bytes > max_bytes) {
+        return fail(e, ERR_INVALID, "it is larger than the %s that a sidecar may have",
+                    text_of_size(max_bytes).text);
+    }
+    return reader_take(&s->reader, item, &source, e) &&
+           source_copy_to(source, (struct sink){collect, bytes}, e);
+}
+
 static void read_json(struct search *s, struct item *item) {
     struct buffer bytes = {0};
-    struct source source;
     struct err e;
-    bool ok = (item->size_bytes <= SIDECAR_MAX_BYTES ||
-               fail(&e, ERR_INVALID, "it is larger than the 1 MiB that a sidecar may have")) &&
-              reader_take(&s->reader, item, &source, &e) &&
-              source_copy_to(source, (struct sink){collect, &bytes}, &e);
-    if (ok) {
-        item->content = sidecar_parse(s->arena, bytes.bytes ? bytes.bytes : "", bytes.size);
+    if (read_whole(s, item, SIDECAR_MAX_BYTES, &bytes, &e)) {
+        item->content = sidecar_parse(s->arena, bytes.bytes, bytes.size);
     } else {
         item->content = ARENA_NEW(s->arena, struct sidecar);
         item->content->problem = arena_text(s->arena, e.text);
     }
     buffer_release(&bytes);
+}
+
+static void read_csv(struct search *s, struct item *item) {
+    struct buffer bytes = {0};
+    struct err e;
+    if (read_whole(s, item, ICLOUD_CSV_MAX_BYTES, &bytes, &e)) {
+        item->list = icloud_csv_parse(s->arena, bytes.bytes, bytes.size);
+    } else {
+        item->list = ARENA_NEW(s->arena, struct icloud_list);
+        item->list->flaw = arena_text(s->arena, e.text);
+    }
+    buffer_release(&bytes);
+}
+
+static void read_first_bytes(struct search *s, struct item *item) {
+    char head[MAGIC_BYTES];
+    size_t size = sizeof head;
+    struct source source;
+    struct err e;
+    if (reader_take(&s->reader, item, &source, &e) &&
+        source.read(source.context, head, &size, &e)) {
+        item->looks_like_media = magic_is_media(head, size);
+    } else {
+        item_leave_out(s->inventory, item, FATE_FAULT, e.text);
+    }
 }
 
 static bool is_json(const struct item *item) {
@@ -98,9 +136,9 @@ static void leave_out_junk(struct search *s, struct item *item, const char *why)
     item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
 }
 
-/* Leaves out junk, empty files and anything but regular files, and parses JSON files. */
+/* Leaves out junk, empty files and anything but regular files, and reads what must be read now. */
 static void classify_item(struct search *s, struct item *item, mode_t mode) {
-    const char *below_root = item->place + s->root_length;
+    const char *below_root = item->place + s->junk_from;
     const char *why = NULL;
     item->is_readable = S_ISREG(mode);
     if (is_skipped_junk(s, below_root)) {
@@ -115,6 +153,11 @@ static void classify_item(struct search *s, struct item *item, mode_t mode) {
         why = "it is in a system's trash folder";
     } else if (is_json(item)) {
         read_json(s, item);
+    } else if (fnmatch("*.csv", item->name, FNM_CASEFOLD) == 0 && icloud_expects_list(item)) {
+        read_csv(s, item);
+    } else if (!name_has_ending(item->name) &&
+               name_file_class(s->arena, item->name) == FILE_OTHER) {
+        read_first_bytes(s, item);
     }
     if (why) item_leave_out(s->inventory, item, FATE_LEFT_OUT, why);
 }
@@ -162,7 +205,7 @@ static void add_path(struct search *s, const char *path, int depth) {
     struct stat info;
     struct err e;
     const char **names = NULL;
-    if (depth > 0 && is_skipped_junk(s, strrchr(path, '/') + 1)) {
+    if (depth > 0 && is_skipped_junk(s, path + s->junk_from)) {
         leave_out_junk(s, add_item(s, path, &(struct stat){0}), "system litter");
     } else if (lstat(path, &info) != 0) {
         add_left_out(s, path, FATE_FAULT,
@@ -187,6 +230,13 @@ static void add_path(struct search *s, const char *path, int depth) {
     }
 }
 
+/* A folder that was named is imported even if it is a recycle bin. Otherwise its name counts, since
+ * that of a photo library makes its previews junk. */
+static size_t start_of_junk_rules(const char *folder) {
+    const char *name = strrchr(folder, '/') + 1;
+    return path_is_junk(name) ? strlen(folder) + 1 : (size_t)(name - folder);
+}
+
 bool inventory_add(struct inventory *inventory, const struct cli *cli, const char *path,
                    struct err *e) {
     char whole[PATH_MAX];
@@ -194,6 +244,7 @@ bool inventory_add(struct inventory *inventory, const struct cli *cli, const cha
     bool is_file = file_size(whole) >= 0 || text_equal(whole, "/");
     size_t length = is_file ? (size_t)(strrchr(whole, '/') - whole) : strlen(whole);
     struct search s = {inventory, &inventory->arena, cli, .root_length = length + 1};
+    s.junk_from = is_file ? s.root_length : start_of_junk_rules(whole);
     add_path(&s, arena_text(s.arena, whole), 0);
     reader_close(&s.reader);
     progress_clear();

@@ -1,5 +1,6 @@
 /* Lists all files to import before anything is sent, since a photo and its sidecar may be in
- * different parts of a Takeout. It reads the contents of JSON files only. */
+ * different parts of a Takeout. It reads JSON and CSV files, and the first bytes of files that have
+ * no ending. */
 #pragma once
 
 #include "cmd/cli/cli.h"

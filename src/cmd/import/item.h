@@ -31,10 +31,15 @@ struct item {
     const char *relative; /* the end of `path` too: what is below the folder that was named */
     bool is_takeout;
 
-    struct sidecar *content;       /* of a JSON file */
-    const struct sidecar *details; /* the sidecar that describes this file */
-    const char *filename;          /* its true name, if that is not `name` */
-    const char *album;             /* the album that its folder stands for */
+    bool looks_like_media;    /* it has no ending, and begins like a picture or a video */
+    struct sidecar *content;  /* of a JSON file */
+    struct icloud_list *list; /* of a CSV file */
+
+    struct sidecar *details; /* what a sidecar or a list says about this file */
+    const char *filename;    /* its true name, if that is not `name` */
+    const char *album;       /* the album that its folder stands for */
+    bool has_generic_folder; /* a program made its folder, which stands for no album */
+    const char *xmp_sha256;  /* with this hash, it is XMP that `export` made from a JSON file */
 
     enum fate fate;
     const char *why;    /* the reason why it was left out */

@@ -59,7 +59,8 @@ static bool open_archive(struct reader *reader, const char *path, struct err *e)
     if (!archive) die("cannot allocate an archive");
     if (is_zip(path)) {
         archive_read_support_format_zip_seekable(archive);
-        archive_read_set_options(archive, "zip:!mac-ext");
+        /* By the format's rules, a name that is not flagged as UTF-8 is in code page 437. */
+        archive_read_set_options(archive, "zip:!mac-ext,zip:hdrcharset=CP437");
     } else {
         archive_read_support_filter_gzip(archive);
         archive_read_support_format_tar(archive);

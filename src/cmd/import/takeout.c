@@ -10,6 +10,7 @@
 #include "base/text.h"
 
 #define SAME_NAMES_MAX 20
+#define DIGITS "0123456789"
 
 /* clang-format off */
 static const char *const edited[] = {
@@ -24,7 +25,7 @@ struct takeout_name takeout_split(struct arena *a, const char *name) {
     if (!dot || dot == name) dot = name + strlen(name);
     char *stem = arena_copy(a, name, (size_t)(dot - name));
     char *bracket = strrchr(stem, '(');
-    size_t digits = bracket ? strspn(bracket + 1, "0123456789") : 0;
+    size_t digits = bracket ? strspn(bracket + 1, DIGITS) : 0;
     if (digits == 0 || !text_equal(bracket + 1 + digits, ")")) {
         return (struct takeout_name){stem, "", dot};
     }
@@ -64,10 +65,11 @@ static bool try_name(struct seeker s, const char *start, size_t length, const ch
     return s.accept(s.context, name, is_vague);
 }
 
-static bool try_whole(struct arena *a, struct seeker s, const char *name, const char *counter) {
+static bool try_whole(struct arena *a, struct seeker s, const char *name, const char *counter,
+                      bool is_vague) {
     const char *longest = arena_printf(a, "%s.supplemental-metadata", name);
     for (size_t length = strlen(longest); length >= strlen(name); length--) {
-        if (try_name(s, longest, length, counter, false)) return true;
+        if (try_name(s, longest, length, counter, is_vague)) return true;
     }
     return false;
 }
@@ -93,12 +95,26 @@ bool takeout_find_sidecar(struct arena *a, const char *name, takeout_accept_fn *
     struct takeout_name parts = takeout_split(a, name);
     const char *plain = arena_printf(a, "%s%s", parts.stem, parts.ending);
     if (!*name) return false;
-    return try_whole(a, s, name, "") ||
+    return try_whole(a, s, name, "", false) ||
            (*parts.counter && *plain &&
-            (try_whole(a, s, plain, parts.counter) || try_cut(s, plain, parts.counter))) ||
-           try_cut(s, name, "") || try_name(s, parts.stem, strlen(parts.stem), parts.counter, true);
+            (try_whole(a, s, plain, parts.counter, false) || try_cut(s, plain, parts.counter))) ||
+           try_cut(s, name, "") ||
+           (*parts.stem && try_whole(a, s, parts.stem, parts.counter, true));
 }
 
-bool takeout_is_year_folder(const char *name) {
-    return fnmatch("Photos from [12][0-9][0-9][0-9]", name, 0) == 0;
+bool takeout_has_year(const char *name) {
+    for (const char *at = name; *(at += strcspn(at, DIGITS)); at += strspn(at, DIGITS)) {
+        if (strspn(at, DIGITS) == 4 && (*at == '1' || *at == '2')) return true;
+    }
+    return false;
+}
+
+bool takeout_is_year_title(const char *title) {
+    static const char *const prefixes[] = {"Photos from ", "Fotos von ", "Photos de ", "Fotos de ",
+                                           "Fotos del ",   "Foto del ",  "Foto's uit "};
+    for (size_t i = 0; i < COUNT(prefixes); i++) {
+        const char *year = text_after(title, prefixes[i]);
+        if (year && fnmatch("[12][0-9][0-9][0-9]", year, 0) == 0) return true;
+    }
+    return false;
 }

@@ -26,4 +26,7 @@ typedef bool takeout_accept_fn(void *context, const char *sidecar_name, bool is_
 bool takeout_find_sidecar(struct arena *a, const char *name, takeout_accept_fn *accept,
                           void *context);
 
-bool takeout_is_year_folder(const char *name);
+/* Takeout names the folder of each year in the owner's language, and usually gives it no album's
+ * JSON file. The first is for a folder without one, and the second for the title in such a file. */
+bool takeout_has_year(const char *name);
+bool takeout_is_year_title(const char *title);

@@ -104,12 +104,20 @@ static void find_zone_of_instant(const struct version *v, const struct taken_tim
 }
 
 /* Most sidecars repeat the camera's time, and lose something of it. An instant, as in a Takeout,
- * lacks the wall clock, and editors drop the fraction that orders a burst. */
+ * lacks the wall clock, iCloud's also lacks the seconds, and editors drop the fraction that orders
+ * a burst. */
 static void merge_sidecar(const struct taken_time *captured, struct photo_date *date) {
     int64_t minutes = 0;
-    if (date->time.is_utc && shows_instant(captured, &date->time, &minutes)) {
+    struct taken_time minute = *captured;
+    minute.wall_s -= (minute.wall_s % 60 + 60) % 60;
+    minute.millisecond = 0;
+    bool lacks_seconds = date->time.wall_s % 60 == 0;
+    if (date->time.is_utc && (shows_instant(captured, &date->time, &minutes) ||
+                              (lacks_seconds && shows_instant(&minute, &date->time, &minutes)))) {
         *date = (struct photo_date){.time = *captured, .source = DATE_CAPTURE};
         note_own_zone(date, minutes);
+    } else if (date->time.is_utc && date_equal(&minute, &date->time)) {
+        *date = (struct photo_date){.time = *captured, .source = DATE_CAPTURE};
     } else if (date->time.precision == PRECISION_SECOND && date->time.wall_s == captured->wall_s &&
                !date->time.millisecond) {
         date->time.millisecond = captured->millisecond;

@@ -32,7 +32,7 @@ struct parts {
     const char *ending;
 };
 
-static char *fold(struct arena *a, const char *name) {
+char *name_fold(struct arena *a, const char *name) {
     char *text = name_for_photo(a, name);
     utf8proc_uint8_t *folded = NULL;
     if (utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
@@ -60,7 +60,7 @@ static struct parts cut_ending(struct arena *a, char *name) {
 }
 
 static struct parts split(struct arena *a, const char *name) {
-    struct parts parts = cut_ending(a, fold(a, name));
+    struct parts parts = cut_ending(a, name_fold(a, name));
     if (parts.file_class == FILE_SIDECAR) cut_ending(a, parts.base);
     return parts;
 }
@@ -140,7 +140,7 @@ enum name_match name_match(struct arena *a, const char *subject_name, const char
     struct parts companion = split(a, companion_name);
     if (text_equal(subject.base, companion.base)) return MATCH_SAME;
     if (companion.file_class == FILE_PICTURE) return MATCH_NONE;
-    if (text_equal(subject.base, cut_ending(a, fold(a, companion_name)).base))
+    if (text_equal(subject.base, cut_ending(a, name_fold(a, companion_name)).base))
         return MATCH_SAME; /* A.MP.xmp, for A.MP.jpg */
 
     if (text_equal(companion.ending, "mov") &&
@@ -159,6 +159,6 @@ enum name_match name_match(struct arena *a, const char *subject_name, const char
 }
 
 bool name_is_sidecar_of(struct arena *a, const char *sidecar, const char *other) {
-    struct parts parts = cut_ending(a, fold(a, sidecar));
-    return parts.file_class == FILE_SIDECAR && text_equal(parts.base, fold(a, other));
+    struct parts parts = cut_ending(a, name_fold(a, sidecar));
+    return parts.file_class == FILE_SIDECAR && text_equal(parts.base, name_fold(a, other));
 }

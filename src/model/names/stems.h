@@ -9,8 +9,9 @@
 enum file_class { FILE_PICTURE, FILE_RAW, FILE_VIDEO, FILE_SIDECAR, FILE_OTHER };
 enum file_class name_file_class(struct arena *a, const char *name);
 
-/* The name without a known ending, in lower case and Unicode's composed form: "img" for IMG.JPG and
- * for img.jpg.xmp. */
+char *name_fold(struct arena *a, const char *name); /* To lower case and Unicode's composed form. */
+
+/* The folded name without a known ending: "img" for IMG.JPG and for img.jpg.xmp. */
 char *name_base(struct arena *a, const char *name);
 
 /* What the names of a picture and its companions have in common. It is the base without the marks

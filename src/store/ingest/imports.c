@@ -17,6 +17,11 @@ bool imports_has_mark(struct db *db, int64_t photo_key, const char *fact, bool *
                         has, e);
 }
 
+bool imports_unmark(struct db *db, int64_t photo_key, const char *fact, struct err *e) {
+    return RUN(db, e, "DELETE FROM import_marks WHERE photo_key = ? AND fact = ?", INT(photo_key),
+               TEXT(fact));
+}
+
 bool imports_find_album(struct db *db, int64_t owner_key, const char *title, int64_t *key,
                         struct err *e) {
     return query_key(QUERY(db,

@@ -4,12 +4,13 @@
 #include "model/version.h"
 #include "store/db/db.h"
 
-/* Records that a fact, such as "caption", has been imported for the photo. *is_new is false if it
+/* Records that a fact, such as "favourite", has been imported for the photo. *is_new is false if it
  * had been before. */
 MUST_USE bool imports_mark(struct db *db, int64_t photo_key, const char *fact, bool *is_new,
                            struct err *e);
 MUST_USE bool imports_has_mark(struct db *db, int64_t photo_key, const char *fact, bool *has,
                                struct err *e);
+MUST_USE bool imports_unmark(struct db *db, int64_t photo_key, const char *fact, struct err *e);
 
 /* Finds the album that an import has used for that title, even if it has been renamed since, or
  * else the owner's album with that title. imports_keep_album records the use. */

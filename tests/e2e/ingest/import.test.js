@@ -16,6 +16,7 @@ import {
   timelineOf,
   transferFor,
   tree,
+  withUtf8Names,
   zipOf,
 } from '../../support/imports.js';
 import { assertSound, boundByPermissions } from '../../support/maintenance.js';
@@ -38,7 +39,8 @@ const sidecar = (title, description, more) => ({
   photoTakenTime: { timestamp: '1560000000' },
   ...more,
 });
-const JUNE_8 = '2019-06-08T13:20:00+00:00';
+const JUNE_8 = Date.parse('2019-06-08T13:20:00Z');
+const instantOf = (photo) => Date.parse(photo.takenAt);
 
 test('a folder goes in once, unchanged, and each file that is left out is named', async () => {
   const ann = await newMember();
@@ -163,7 +165,12 @@ function takeoutParts() {
 
 const layouts = {
   'zip parts': (parts) =>
-    tree(app, Object.fromEntries(parts.map((part, i) => [`part-${i}.zip`, zipOf(app, part)]))),
+    tree(
+      app,
+      Object.fromEntries(
+        parts.map((part, i) => [`part-${i}.zip`, withUtf8Names(zipOf(app, part))]),
+      ),
+    ),
   'folders side by side': ([first, second]) => {
     const renamed = Object.entries(second).map(([name, file]) => [name.replace('/', ' 2/'), file]);
     return tree(app, { ...first, ...Object.fromEntries(renamed) });
@@ -184,7 +191,7 @@ for (const [layout, lay] of Object.entries(layouts)) {
 
     const photos = byName(await timelineOf(ann));
     for (const name of paired) {
-      assert.deepEqual([photos[name].caption, photos[name].takenAt], [name, JUNE_8]);
+      assert.deepEqual([photos[name].caption, instantOf(photos[name])], [name, JUNE_8]);
     }
     assert.equal(photos['old-edited.jpg'].caption, 'old.jpg');
     assert.equal(photos['new-modifié.jpg'].caption, 'new.jpg');
@@ -194,9 +201,9 @@ for (const [layout, lay] of Object.entries(layouts)) {
       [null, null],
     );
     assert.equal(photos['local.jpg'].takenAt, '2019-06-08T15:20:00');
-    assert.equal(photos['corrected.jpg'].takenAt, JUNE_8);
+    assert.equal(instantOf(photos['corrected.jpg']), JUNE_8);
     assert.equal(photos['corrected.jpg'].caption, 'é'.repeat(2000));
-    assert.equal(photos[`${'n'.repeat(60)}.jpg`].takenAt, JUNE_8);
+    assert.equal(instantOf(photos[`${'n'.repeat(60)}.jpg`]), JUNE_8);
     assert.equal(photos['new.jpg'].companions[0].filename, 'new.MP4');
     const { caption, favourite, albums } = photos['star.jpg'];
     assert.deepEqual([caption, favourite, albums], ['Two\nlines', true, ['Rome: again']]);
@@ -331,12 +338,7 @@ test('what is hostile, damaged or unreadable is named, and the rest goes in', as
   });
   assertReasons(summary.leftOut, { 'inner.zip': /no picture/ });
   const photos = byName((await timelineOf(ann)).filter(({ status }) => status !== 'blocked'));
-  assert.deepEqual(Object.keys(photos).sort(), [
-    'after.jpg',
-    'caf\ufffd.jpg',
-    'good.jpg',
-    'odd.jpg',
-  ]);
+  assert.deepEqual(Object.keys(photos).sort(), ['after.jpg', 'café.jpg', 'good.jpg', 'odd.jpg']);
   assert.equal(photos['odd.jpg'].caption, 'kept');
 
   fs.writeFileSync(`${root}/good.jpg.json`, JSON.stringify(sidecar('good.jpg', 'mended')));

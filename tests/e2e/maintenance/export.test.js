@@ -60,10 +60,12 @@ test('export', async (t) => {
         ...['_._.._up_ _a__.jpg', '__', '_Thumbs.db', 'IMG_1.jpg.json_', `${'é'.repeat(100)}.jpg`],
       ].map((name) => `2024/07/${name}`),
     ];
-    const companions = ['2024/07/IMG_1 (4).MOV', '2024/07/IMG_1 (4).jpg.xmp'];
+    const companions = ['MOV', 'MOV.xmp', 'jpg.sleetgarden.xmp'].map(
+      (ending) => `2024/07/IMG_1 (4).${ending}`,
+    );
     assert.deepEqual(
       Object.keys(listing(out)),
-      [...described.flatMap((name) => [name, `${name}.json`]), ...companions].sort(),
+      [...described.flatMap((name) => [name, `${name}.json`, `${name}.xmp`]), ...companions].sort(),
     );
     const file = path.join(out, '2024/07/IMG_1.jpg');
     assert.equal(sha256(fs.readFileSync(file)), star.sha256);

@@ -1,0 +1,22 @@
+/* Applies what `import` has read about a photo in a Takeout, a copy of iCloud or an export. It may
+ * be repeated, and never undoes what the owner has done in between. */
+#pragma once
+
+#include "model/version.h"
+#include "store/db/db.h"
+
+struct import_details {
+    /* These are a sidecar's values, which each import replaces. */
+    struct sidecar_values values;
+
+    /* Each of these is given once, so that the owner can take it back. */
+    bool is_favourite;
+    const char **albums; /* their titles; ends with NULL */
+    bool keeps_tile;     /* it must not be a companion */
+
+    /* What the owner had edited in the library that was exported. They become edits here too. */
+    struct sidecar_values edits;
+};
+
+MUST_USE bool import_details_apply(struct db *db, struct version *current,
+                                   const struct import_details *details, struct err *e);
