@@ -40,7 +40,7 @@ include vendor/vendor.mk
 
 # Only the scanner links libclamav, and only the renderer links decoders.
 SERVER_PACKAGES := libuv sqlite3 jansson inih libsodium libcrypto libcurl hiredis libutf8proc \
-	libqrencode libarchive expat glib-2.0
+	libqrencode libarchive expat glib-2.0 cjose
 SCAN_PACKAGES := libclamav libseccomp
 RENDER_PACKAGES := libjpeg libpng zlib libwebp libheif libtiff-4 libjxl lcms2 libexif expat \
 	libraw_r libopenjp2 libseccomp libutf8proc

@@ -4,16 +4,31 @@
 #include "api/core/request.h"
 
 /* accounts/account.c */
-step_fn handle_account_show, handle_account_update, handle_member_list,
+step_fn handle_account_show, handle_account_update, handle_account_show_sign_in,
+    handle_password_proof_parse, handle_password_proof_verify, handle_member_list,
     handle_password_change_parse, handle_password_change_hash, handle_password_change_store,
     handle_session_list, handle_session_end, handle_session_end_others;
 
 /* accounts/events.c */
 step_fn handle_event_list, handle_link_events;
 
+/* accounts/invitations.c */
+step_fn handle_invitation_create, handle_invitation_list, handle_invitation_revoke,
+    handle_invitation_check, handle_invitation_parse, handle_invitation_hash,
+    handle_invitation_accept;
+
 /* accounts/issues.c */
 step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
 step_fn handle_notification_list, handle_notification_mark_read;
+
+/* accounts/oidc.c */
+step_fn handle_oidc_parse_start, handle_oidc_parse_link, handle_oidc_parse_finish,
+    handle_oidc_start, handle_oidc_link, handle_oidc_finish, handle_oidc_second_factor,
+    handle_oidc_unlink;
+void handle_oidc_call(struct request *r);
+
+/* accounts/second_factor.c */
+step_fn handle_totp_begin, handle_totp_confirm, handle_totp_remove, handle_totp_reset;
 
 /* accounts/session.c */
 step_fn handle_session_show, handle_session_close, handle_login_find, handle_login_verify,

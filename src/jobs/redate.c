@@ -3,6 +3,7 @@
 #include "jobs/cursor_task.h"
 #include "store/photos/dates.h"
 #include "store/photos/photos.h"
+#include "store/queue/changes.h"
 
 #define PHOTOS_PER_STEP 100
 
@@ -25,6 +26,7 @@ static bool save(struct db *db, UNUSED struct cursor_task *task, struct err *e) 
             !dates_refresh(db, &view.current, &has_changed, e)) {
             return false;
         }
+        if (has_changed && !changes_note_photo(db, key, e)) return false;
     }
     return true;
 }

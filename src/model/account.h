@@ -21,6 +21,13 @@ struct user {
     const char *time_zone; /* an IANA name, or NULL */
 };
 
+/* A person at an OpenID Connect provider. Names and addresses there can change hands; this cannot.
+ */
+struct identity {
+    const char *issuer; /* without a closing slash */
+    const char *subject;
+};
+
 enum scope { SCOPE_UPLOAD, SCOPE_READ, SCOPE_WRITE, SCOPE_METRICS, SCOPE_ADMIN, SCOPE_COUNT };
 extern const char *const scope_names[SCOPE_COUNT];
 

@@ -36,7 +36,7 @@ export const browser = await chromium.launch({
   executablePath: findChromium(),
   env: { ...process.env, LC_ALL: 'C.UTF-8' }, // or it cannot open a file with a non-ASCII name
   args: [
-    '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND',
+    '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     '--no-proxy-server',
     '--disable-gpu',
     '--disable-quic',

@@ -6,5 +6,6 @@ import './people/albums.js';
 import './people/mix-ups.js';
 import './people/links.js';
 import './people/own-account.js';
+import './people/sign-in.js';
 import './people/admin.js';
 import './people/faults.js';

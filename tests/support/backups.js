@@ -58,24 +58,32 @@ export function turnSnapshotBack(vault) {
 }
 
 /** Copies a database's rows into the tables of the first ten migrations. */
-export function turnDatabaseBack(file) {
+export function turnDatabaseBack(file, schema = 10) {
   const sql = (input) => `${execFileSync('sqlite3', ['-bail', file], { input })}`;
   sql(`VACUUM INTO '${file}.new';`);
   for (const suffix of ['', '-wal', '-shm']) fs.rmSync(file + suffix, { force: true });
-  const names = fs.readdirSync('data/migrations').sort().slice(0, 10);
+  const names = fs.readdirSync('data/migrations').sort().slice(0, schema);
   const scripts = names.map((name) => fs.readFileSync(`data/migrations/${name}`));
   const notes = names.map((name, i) => `(${i + 1}, '${name}', '${sha256(scripts[i])}', 1)`);
   sql(`PRAGMA journal_mode = WAL; BEGIN; ${scripts.join('\n')} COMMIT;`);
-  const copies = sql(`
+  const copies = sql(`ATTACH '${file}.new' AS later;
     SELECT printf('INSERT OR REPLACE INTO %s (%s) SELECT %s FROM later.%s;', name, list, list, name)
     FROM (SELECT t.name, group_concat(c.name) AS list
-          FROM sqlite_schema t, pragma_table_info(t.name) c
+          FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c
           WHERE t.type = 'table' AND t.name NOT GLOB '*_counts' AND t.name NOT GLOB 'sqlite_*'
           AND t.name NOT GLOB '*search*' AND t.name != 'rescans'
           AND (t.name, c.name) != ('users', 'used_bytes')
+          AND c.name IN (SELECT name FROM pragma_table_info(t.name, 'later'))
           GROUP BY t.rowid ORDER BY t.rowid);`);
+  const timeOf = (table, name) => `UPDATE ${table} SET (${name}_wall_s, ${name}_offset_minutes) = (
+    SELECT unixepoch(wall), iif(${name}_time GLOB '*T*[Z+-]*',
+                                (unixepoch(wall) - unixepoch(${name}_time)) / 60, NULL)
+    FROM (SELECT *, substr(${name}_time, 1, 19) AS wall FROM later.${table}) now
+    WHERE now.key = ${table}.key);`;
+  const laterFacts = schema < 9 ? "'library_id', 'backup_expected_since_ms'" : '';
   sql(`ATTACH '${file}.new' AS later; BEGIN; ${copies}
-    DELETE FROM meta WHERE name GLOB 'backup_place*';
+    ${timeOf('versions', 'taken')} ${schema < 5 ? '' : timeOf('photos', 'edited')}
+    DELETE FROM meta WHERE name GLOB 'backup_place*' OR name IN (${laterFacts});
     CREATE TABLE schema_migrations (version INTEGER PRIMARY KEY, name, checksum, applied_ms);
     INSERT INTO schema_migrations VALUES ${notes}; COMMIT;`);
   fs.rmSync(`${file}.new`);

@@ -84,3 +84,17 @@ export class Client {
     return photo;
   }
 }
+
+/** A client that keeps its cookies. */
+export class Browser extends Client {
+  cookies = new Map();
+
+  async request(...args) {
+    const answer = await super.request(...args);
+    for (const cookie of answer.headers['set-cookie'] ?? []) {
+      this.cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
+      this.headers = { cookie: [...this.cookies.values()].join('; ') };
+    }
+    return answer;
+  }
+}

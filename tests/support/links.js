@@ -1,25 +1,15 @@
 // The other side of a link: a visitor with no account, who keeps the link's cookies.
-import { Client, expect } from './client.js';
+import { Browser, expect } from './client.js';
 
-export class Visitor extends Client {
+export class Visitor extends Browser {
   constructor(appliance, link) {
     super(appliance);
     this.prefix = new URL(link.url).pathname;
-    this.cookies = new Map();
   }
 
   /** A path that does not name a link is taken to be under this one. */
   start(method, path, headers) {
     return super.start(method, path.startsWith('/s/') ? path : this.prefix + path, headers);
-  }
-
-  async request(...args) {
-    const answer = await super.request(...args);
-    for (const cookie of answer.headers['set-cookie'] ?? []) {
-      this.cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
-      this.headers = { cookie: [...this.cookies.values()].join('; ') };
-    }
-    return answer;
   }
 }
 

@@ -50,6 +50,10 @@ export const ACCOUNT_ROUTES = [
   [READERS, 'GET /account'],
   [OWNERS, 'PATCH /account {"timeZone":"Europe/Berlin"}'],
   [BROWSERS, 'POST /account/password', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/$token'],
+  [BROWSERS, 'GET /account/sign-in', 'POST /account/totp', 'POST /account/totp/confirm'],
+  [BROWSERS, 'DELETE /account/totp', 'POST /account/oidc', 'DELETE /account/oidc'],
+  ['adminSession command', 'DELETE /admin/users/nobody/totp'],
+  [ADMINS, 'GET /admin/invitations', 'POST /admin/invitations', 'DELETE /admin/invitations/none'],
   [BROWSERS, 'GET /sessions', 'DELETE /sessions/$session', 'DELETE /sessions'],
   ['adminSession command', 'GET /admin/tokens', 'POST /admin/tokens'],
   ['adminSession command', 'DELETE /admin/tokens/$otherToken'],
@@ -86,7 +90,10 @@ export const OPEN_ROUTES = [
   [200, 'GET /openapi.json', 'GET /healthz', 'GET /readyz', 'GET /session'],
   [200, 'OPTIONS /dav', 'OPTIONS /dav/$file'],
   [204, 'DELETE /session', 'OPTIONS /tus/', 'OPTIONS /tus/$tus'],
-  [400, 'POST /session'],
+  [200, 'GET /invitation', 'GET /oidc/callback'],
+  [400, 'POST /session', 'POST /invitations/check', 'POST /invitations/accept'],
+  [403, 'POST /oidc/second-factor'],
+  [409, 'POST /oidc/start', 'POST /oidc/finish'],
   [403, 'POST /setup', 'PUT /uploads/$upload/bytes', 'GET /cdn/$photo/s.webp'],
 ];
 

@@ -1,4 +1,4 @@
-// The username and password form, for signing in and for creating the first account.
+// The username and password form, for signing in and for creating an account.
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Failure } from '../ui/rows.js';
@@ -15,9 +15,10 @@ const NEW_ACCOUNT = {
  * @param {object} props
  * @param {string} props.action The button's text.
  * @param {boolean} [props.isNew] The account is being made, so its rules are shown and checked.
- * @param {(credentials: Credentials) => Promise<void>} props.onSubmit
+ * @param {string | null} [props.username] One that cannot be changed.
+ * @param {(credentials: Credentials) => Promise<unknown>} props.onSubmit
  */
-export function CredentialsForm({ action, isNew, onSubmit }) {
+export function CredentialsForm({ action, isNew, username: fixedName, onSubmit }) {
   const { run, busy, error } = useAction();
   const username = useRef(/** @type {HTMLInputElement | null} */ (null));
   useLayoutEffect(() => username.current?.focus(), []);
@@ -38,8 +39,9 @@ export function CredentialsForm({ action, isNew, onSubmit }) {
     <form method="post" onSubmit=${submit}>
       <label for="username">Username</label>
       <input id="username" name="username" ref=${username} required autocomplete="username"
-        autocapitalize="none" spellcheck=${false} ...${isNew && NEW_ACCOUNT.username} />
-      ${isNew && html`<small id="username-hint">Letters, digits and . _ - @</small>`}
+        autocapitalize="none" spellcheck=${false} defaultValue=${fixedName ?? ''} readonly=${Boolean(fixedName)}
+        ...${isNew && NEW_ACCOUNT.username} />
+      ${isNew && html`<small id="username-hint">${fixedName ? 'You sign in with this name.' : 'Letters, digits and . _ - @'}</small>`}
 
       <label for="password">Password</label>
       <input id="password" name="password" type="password" required autocomplete="current-password"

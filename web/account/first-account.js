@@ -16,7 +16,7 @@ export function FirstAccount({ session }) {
   useWindowEvent('hashchange', () => setToken(tokenInLink()));
 
   /** @param {Credentials} credentials */
-  const create = (credentials) => session.createFirstAccount({ token, ...credentials });
+  const create = (credentials) => session.enter('/setup', { token, ...credentials });
 
   return html`
     <${SignInLayout} title="Welcome to Sleetgarden">

@@ -6,15 +6,23 @@ import { Field } from '../ui/dialog.js';
 import { Ask, Card } from '../ui/parts.js';
 
 /** @import { Fields } from '../ui/dialog.js' */
+/** @import { SignInMethods } from './account-page.js' */
 
-/** @param {{ username?: string, onChange: () => void }} props */
-export function Password({ username, onChange }) {
+/**
+ * The field with which a dialog asks for the password again, if the account has one.
+ * @param {{ methods: SignInMethods }} props
+ */
+export const PasswordProof = ({ methods }) =>
+  methods.hasPassword &&
+  html`<${Field} label="Your password" name="password" type="password" required autocomplete="current-password" />`;
+
+/** @param {{ username?: string }} props */
+export function Password({ username }) {
   /** @param {Fields} fields */
   async function change({ currentPassword, newPassword, repeated }) {
     if (newPassword !== repeated) throw new Error('The new passwords differ. Type them again.');
     await call('POST', '/account/password', { currentPassword, newPassword });
     toast('Password changed');
-    onChange();
   }
 
   // The hidden field tells a password manager whose password this is.

@@ -42,9 +42,8 @@ function deviceOf(userAgent) {
   return names.join(' on ') || userAgent || 'Unknown device';
 }
 
-/** @param {{ revision: number }} props The list is loaded anew when it changes. */
-export function Sessions({ revision }) {
-  const listing = useListing('/sessions', revision);
+export function Sessions() {
+  const listing = useListing('/sessions');
   const { run, error } = useAction();
 
   /** @param {string} path */

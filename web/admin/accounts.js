@@ -7,9 +7,11 @@ import { Check, Field } from '../ui/dialog.js';
 import { Ask, Card, tag } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
+import { InvitationLink, InviteButton, OpenInvitations } from './invitations.js';
 import { RemoveAccountDialog } from './remove-account.js';
 
 /** @import { Fields } from '../ui/dialog.js' */
+/** @import { Invitation, Invite } from './invitations.js' */
 /** @import { Account } from './types.js' */
 
 const PASSWORD = {
@@ -26,8 +28,9 @@ const PASSWORD = {
  * @param {Account} props.account
  * @param {(changed: Account) => void} props.onChange
  * @param {() => Promise<void>} props.onReload
+ * @param {Invite} props.invite
  */
-function AccountRow({ account, onChange, onReload }) {
+function AccountRow({ account, onChange, onReload, invite }) {
   const [isRemoving, setRemoving] = useState(false);
   const { username, admin, disabled, quotaBytes, usedBytes } = account;
   const hasQuota = quotaBytes !== null;
@@ -62,6 +65,17 @@ function AccountRow({ account, onChange, onReload }) {
           <${Check} label="Disabled: cannot sign in, keeps the photos" name="disabled"
             defaultChecked=${disabled} />
         <//>
+        <${Ask} label="Reset link" title="Let ${username} choose a new password" action="Make link"
+          onSubmit=${() => invite({ name: username })}>
+          <p>You get a link to send. The old password works until the link is used.</p>
+        <//>
+        ${
+          account.hasSecondFactor &&
+          html`<${Ask} label="Turn off two-step" title="Turn off two-step sign-in for ${username}?" action="Turn off"
+            onSubmit=${() => call('DELETE', `/admin/users/${encodeURIComponent(username)}/totp`)}>
+            <p>Do this only if you are sure that it is ${username} who has lost the phone and the recovery codes.</p>
+          <//>`
+        }
         <${Ask} label="Set password" title="Set a password for ${username}" onSubmit=${change}>
           <p>This signs the account out everywhere.</p>
           <${Field} label="New password" ...${PASSWORD} />
@@ -82,6 +96,10 @@ function AccountRow({ account, onChange, onReload }) {
 
 export function Accounts() {
   const listing = useListing('/admin/users?limit=100');
+  const [made, setMade] = useState(/** @type {Invitation | null} */ (null));
+
+  /** @type {Invite} */
+  const invite = async (terms) => setMade((await call('POST', '/admin/invitations', terms)).data);
 
   /** @param {Fields} fields */
   async function add({ username, password, admin }) {
@@ -94,12 +112,15 @@ export function Accounts() {
   }
 
   /** @param {Account} account */
-  const draw = (account) => html`<${AccountRow} key=${account.id} account=${account}
+  const draw = (
+    account,
+  ) => html`<${AccountRow} key=${account.id} account=${account} invite=${invite}
     onReload=${() => listing.reload()}
     onChange=${(/** @type {Account} */ changed) => listing.replace(account, changed)} />`;
 
   const adding = html`
-    <${Ask} label="Add account" tone="primary" onSubmit=${add}>
+    <${InviteButton} invite=${invite} />
+    <${Ask} label="Add account" onSubmit=${add}>
       <${Field} label="Username" name="username" required maxlength="64" autocapitalize="none"
         hint="Letters, digits and . _ - @" />
       <${Field} label="Password" ...${PASSWORD} />
@@ -110,5 +131,7 @@ export function Accounts() {
     <${Card} title="Accounts" about="Each has a library of its own." actions=${adding}>
       <${Rows} listing=${listing} draw=${draw} empty="There are no accounts." />
     <//>
+    <${OpenInvitations} />
+    ${made && html`<${InvitationLink} invitation=${made} onClose=${() => setMade(null)} />`}
   `;
 }

@@ -85,6 +85,7 @@ export interface Account {
   username: string;
   admin: boolean;
   disabled: boolean;
+  hasSecondFactor: boolean;
   quotaBytes: number | null;
   usedBytes: number;
 }

@@ -91,6 +91,7 @@ export interface Receipt extends Photo {
 export interface SessionData {
   user: { id: string; username: string; admin: boolean } | null;
   setupNeeded: boolean;
+  provider: string | null;
   limits: { maxPost: number; maxUpload: number };
   warnings: { code: string; message: string }[];
 }

@@ -5,7 +5,10 @@ import { lazy } from './lazy.js';
 
 /** @import { Session } from '../state/session.js' */
 
-const AdminPage = lazy(() => import('../admin/page.js').then((it) => it.AdminPage), ['admin']);
+const AdminPage = lazy(
+  () => import('../admin/page.js').then((it) => it.AdminPage),
+  ['admin', 'copy-field'],
+);
 
 /** @param {{ session: Session }} props */
 export function AdminGuard({ session }) {

@@ -6,15 +6,25 @@ import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { AccountChanged } from './account-changed.js';
 import { AdminGuard } from './admin-guard.js';
+import { lazy } from './lazy.js';
 import { Shell } from './shell.js';
 
 /** @import { Session } from '../state/session.js' */
+
+const Invitation = lazy(() => import('../account/invitation.js').then((it) => it.Invitation));
+const ProviderReturn = lazy(() =>
+  import('../account/provider-return.js').then((it) => it.ProviderReturn),
+);
 
 /** @param {{ session: Session }} props */
 export function App({ session }) {
   useChanges(session);
   const { data, error, accountChange } = session;
 
+  if (location.pathname === '/oidc/callback') return html`<${ProviderReturn} />`;
+  if (data && location.pathname === '/invitation') {
+    return html`<${Invitation} provider=${data.provider} />`;
+  }
   if (accountChange) return html`<${AccountChanged} ...${accountChange} />`;
   if (data?.user && location.pathname === '/admin') {
     return html`<${AdminGuard} session=${session} />`;

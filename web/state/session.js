@@ -5,7 +5,7 @@ import { Observable } from './observable.js';
 import { router } from './router.js';
 
 /** @import { SessionData } from '../api/types.js' */
-/** @typedef {{ username: string, password: string }} Credentials */
+/** @typedef {{ username: string, password: string, code?: string }} Credentials */
 
 const CHANGES_SESSION = ['AccountChanged', 'PauseChanged'];
 
@@ -41,14 +41,15 @@ export class Session extends Observable {
     }
   }
 
-  /** @param {Credentials} credentials */
-  async signIn(credentials) {
-    this.#take((await callAsAnyone('POST', '/session', credentials)).data);
-  }
-
-  /** @param {Credentials & { token: string }} account */
-  async createFirstAccount(account) {
-    this.#take((await callAsAnyone('POST', '/setup', account)).data);
+  /**
+   * Posts to one of the routes that sign in. Gives false if it answered without a session.
+   * @param {string} path
+   * @param {object} body
+   */
+  async enter(path, body) {
+    const { data } = await callAsAnyone('POST', path, body);
+    if (data) this.#take(data);
+    return Boolean(data);
   }
 
   async signOut() {

@@ -1,5 +1,6 @@
 /* The routes for the caller's own account: its usage, its time zone, its password and its sessions.
  */
+#include "api/accounts/session.h"
 #include "api/core/auth.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
@@ -7,6 +8,8 @@
 #include "app/accounts/sign_in.h"
 #include "app/accounts/time_zones.h"
 #include "app/ingest/quota.h"
+#include "store/accounts/identities.h"
+#include "store/accounts/second_factors.h"
 #include "store/accounts/users.h"
 #include "store/photos/timeline.h"
 
@@ -40,6 +43,33 @@ bool handle_member_list(struct request *r, struct err *e) {
     struct page page;
     return query_paging(r, &page, e) && users_list_others(r->db, r->caller.user.key, &page, e) &&
            reply_page(r, &page);
+}
+
+bool handle_account_show_sign_in(struct request *r, struct err *e) {
+    const struct user *user = &r->caller.user;
+    struct second_factor factor;
+    bool is_linked = false;
+    /* clang-format off */
+    return second_factors_read(r->db, user->key, &factor, e) &&
+           identities_has(r->db, user->key, r->settings->oidc_issuer, &is_linked, e) &&
+           reply_data(r, 200, json_pack("{sb sb sI sb ss?}",
+               "hasPassword", user->password_hash != NULL,
+               "hasSecondFactor", factor.secret != NULL,
+               "recoveryCodesLeft", (json_int_t)factor.recovery_codes_left,
+               "isLinked", is_linked,
+               "provider", provider_name(r)));
+    /* clang-format on */
+}
+
+bool handle_password_proof_parse(struct request *r, struct err *e) {
+    struct password_proof *proof = REQUEST_STATE(r, struct password_proof);
+    proof->throttle = auth_throttle(r);
+    return body_text(r, "password", &proof->password, e) &&
+           password_proof_begin(proof, &r->caller.user, e);
+}
+
+bool handle_password_proof_verify(struct request *r, struct err *e) {
+    return password_proof_verify(r->state, &r->caller.user, e);
 }
 
 bool handle_password_change_parse(struct request *r, struct err *e) {

@@ -1,4 +1,6 @@
 /* The routes that sign in, sign out and create the first account. */
+#include "api/accounts/session.h"
+
 #include "api/core/auth.h"
 #include "api/core/cookie.h"
 #include "api/core/params.h"
@@ -7,11 +9,18 @@
 #include "api/photos/views.h"
 #include "app/accounts/passwords.h"
 #include "app/accounts/sign_in.h"
+#include "publish/url.h"
 #include "store/accounts/users.h"
 
 #define USER_AGENT_MAX_BYTES 300
 
-static bool reply_session(struct request *r, int status, struct err *e) {
+const char *provider_name(struct request *r) {
+    struct url url;
+    const char *issuer = r->settings->oidc_issuer;
+    return issuer && url_parse(r->arena, issuer, &url) ? url.host : NULL;
+}
+
+bool reply_session(struct request *r, int status, struct err *e) {
     const struct user *user = &r->caller.user;
     bool has_accounts = false;
     if (!users_exist(r->db, &has_accounts, e)) return false;
@@ -19,9 +28,10 @@ static bool reply_session(struct request *r, int status, struct err *e) {
                                         "admin", user->is_admin)
                             : json_null();
     /* clang-format off */
-    return reply_data(r, status, json_pack("{so sb s{sI sI} so}",
+    return reply_data(r, status, json_pack("{so sb ss? s{sI sI} so}",
         "user", who,
         "setupNeeded", !has_accounts,
+        "provider", provider_name(r),
         "limits", "maxPost", (json_int_t)r->settings->max_post_bytes,
                   "maxUpload", (json_int_t)r->settings->max_upload_bytes,
         "warnings", warnings_json(r)));
@@ -32,12 +42,14 @@ static const char *own_session_hash(const struct request *r) {
     return r->caller.credential == BY_SESSION ? r->caller.secret_hash : NULL;
 }
 
-static bool reply_new_session(struct request *r, const struct user *user, int status,
-                              struct err *e) {
+bool reply_new_session(struct request *r, const struct user *user, int status, struct err *e) {
     const char *agent = http_header(r->http, "User-Agent");
     struct session session = {.address = r->client.address};
     if (agent) session.user_agent = text_repair(r->arena, agent, USER_AGENT_MAX_BYTES);
-    if (!session_open(r->db, user, own_session_hash(r), &session, e)) return false;
+    struct session_request request = {auth_throttle(r), .replaced_hash = own_session_hash(r)};
+    if (!body_text(r, "code", &request.code, e) ||
+        !session_open(r->db, user, &request, &session, e))
+        return false;
     auth_adopt_session(r, user, session.hash);
     cookie_set(r, SESSION_COOKIE, session.secret, SESSION_LIFETIME_MS);
     return reply_session(r, status, e);
@@ -55,11 +67,16 @@ bool handle_session_close(struct request *r, struct err *e) {
 }
 
 /* The username is trimmed, because phone keyboards put a space after a word. */
+bool body_username(struct request *r, const char **username, struct err *e) {
+    if (!body_text(r, "username", username, e)) return false;
+    if (*username) *username = text_trim(arena_text(r->arena, *username));
+    return true;
+}
+
 static bool read_credentials(struct request *r, const char **username, const char **password,
                              struct err *e) {
-    if (!body_needs_text(r, "username", username, e)) return false;
-    *username = text_trim(arena_text(r->arena, *username));
-    return body_needs_text(r, "password", password, e);
+    return body_needs_text(r, "username", username, e) && body_username(r, username, e) &&
+           body_needs_text(r, "password", password, e);
 }
 
 bool handle_login_find(struct request *r, struct err *e) {

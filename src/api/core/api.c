@@ -18,6 +18,10 @@ struct api *api_open(struct library *library) {
     api->library = library;
     api->passwords =
         pool_open(library->loop, &(struct pool_config){.name = "password", .threads = 1});
+    if (library->settings->oidc_issuer) {
+        api->provider_calls =
+            pool_open(library->loop, &(struct pool_config){.name = "oidc", .threads = 2});
+    }
     api->logins = limiter_open(LOGIN_BUCKETS);
     api->requests = limiter_open(REQUEST_BUCKETS);
     api->rows = limiter_open(ROW_BUCKETS);
@@ -30,6 +34,10 @@ struct api *api_open(struct library *library) {
 
 void api_set_runner(struct api *api, const struct runner *runner) {
     api->runner = runner;
+}
+
+void api_set_own_url(struct api *api, const char *url) {
+    api->own_url = arena_text(&api->arena, url);
 }
 
 const char *api_setup_secret(const struct api *api) {
@@ -45,6 +53,7 @@ void api_close(struct api *api) {
     waiting_close(api);
     reply_cache_close(api->replies);
     pool_close(api->passwords);
+    if (api->provider_calls) pool_close(api->provider_calls);
     limiter_close(api->logins);
     limiter_close(api->requests);
     limiter_close(api->rows);

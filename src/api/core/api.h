@@ -13,6 +13,9 @@ struct http_handler api_handler(struct api *api);
 /* Gives the job runner whose state the health routes report. It is NULL while none runs. */
 void api_set_runner(struct api *api, const struct runner *runner);
 
+/* Gives the address at which people reach the server, for the links that commands print. */
+void api_set_own_url(struct api *api, const char *url);
+
 /* The secret that creates the first account, once. */
 const char *api_setup_secret(const struct api *api);
 

@@ -69,6 +69,7 @@ void client_identify(struct request *r) {
     client->base_url = r->settings->public_url ? r->settings->public_url
                                                : arena_printf(r->arena, "http%s://%s",
                                                               is_https ? "s" : "", client->host);
+    if (r->http->is_local && r->api->own_url) client->base_url = r->api->own_url;
 
     /* Origin tells which scheme the browser really uses. It would drop a Secure cookie on HTTP. */
     const char *origin = http_header(r->http, "Origin");

@@ -73,6 +73,7 @@ struct api {
     struct library *library;
     const struct runner *runner;
     struct pool *passwords;
+    struct pool *provider_calls; /* NULL without oidc_issuer */
     struct limiter *logins;
     struct limiter *requests;
     struct limiter *rows; /* see app/accounts/row_allowance.h */
@@ -82,6 +83,8 @@ struct api {
     struct arena arena;
     const char *asset_version; /* of the page */
     const char *setup_secret;
+    const char
+        *own_url; /* for links that a command asks for, which comes with no Host of its own */
     atomic_bool is_set_up;
 
     struct reply_cache *replies;

@@ -1,9 +1,8 @@
 /* The routes under /shares, with which an account creates, lists and revokes its links. */
 #include "store/sharing/shares.h"
 
-#include <qrencode.h>
-
 #include "api/core/params.h"
+#include "api/core/qr_code.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
@@ -11,8 +10,6 @@
 #include "app/sharing/albums.h"
 #include "app/sharing/links.h"
 #include "model/date.h"
-
-#define QR_MARGIN 4 /* white squares on each side of a QR code, which scanners need */
 
 struct new_share {
     struct share share;
@@ -117,29 +114,9 @@ bool handle_share_show(struct request *r, struct err *e) {
     return find(r, &share, e) && reply_data(r, 200, share_json(r, &share));
 }
 
-static bool draw_qr_code(struct buffer *svg, const char *text, struct err *e) {
-    QRcode *code = QRcode_encodeString8bit(text, 0, QR_ECLEVEL_M);
-    if (!code) return fail_errno(e, "making the QR code");
-
-    int side = code->width + 2 * QR_MARGIN;
-    buffer_printf(
-        svg,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" "
-        "shape-rendering=\"crispEdges\"><path fill=\"#fff\" d=\"M0 0h%dv%dH0z\"/><path d=\"",
-        side, side, side, side);
-    for (int i = 0; i < code->width * code->width; i++) {
-        if (!(code->data[i] & 1)) continue;
-        buffer_printf(svg, "M%d %dh1v1h-1z", i % code->width + QR_MARGIN,
-                      i / code->width + QR_MARGIN);
-    }
-    buffer_add_text(svg, "\"/></svg>\n");
-    QRcode_free(code);
-    return true;
-}
-
 bool handle_share_qr(struct request *r, struct err *e) {
     struct share share;
-    return find(r, &share, e) && draw_qr_code(&r->reply.body, url_of(r, &share), e) &&
+    return find(r, &share, e) && qr_code_draw(&r->reply.body, url_of(r, &share), e) &&
            reply_text(r, "image/svg+xml", NULL);
 }
 

@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "store/accounts/audit.h"
+#include "store/accounts/secrets.h"
 #include "store/accounts/sessions.h"
 #include "store/accounts/users.h"
 #include "store/photos/photos.h"
@@ -66,8 +67,14 @@ bool account_change(struct db *db, const struct user *before, const struct user 
     bool has_new_password =
         after->password_hash && !text_equal(after->password_hash, before->password_hash);
     bool ends_sessions = has_new_password || after->is_disabled;
-    if (ends_sessions && !sessions_delete_all_of(db, after->key, kept_session_hash, e))
+    if (ends_sessions && (!sessions_delete_all_of(db, after->key, kept_session_hash, e) ||
+                          !secrets_delete_for(db, after->key, e))) {
         return false;
+    }
+
+    /* An invitation would otherwise let a former admin back in. */
+    bool ends_rights = before->is_admin && (after->is_disabled || !after->is_admin);
+    if (ends_rights && !secrets_delete_made_by(db, after->key, e)) return false;
     return users_save(db, after, e) && changes_note_account(db, after->key, e) &&
            audit_changes(db, before, after, has_new_password, e);
 }

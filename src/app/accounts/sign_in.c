@@ -2,6 +2,7 @@
 
 #include "app/accounts/accounts.h"
 #include "app/accounts/passwords.h"
+#include "app/accounts/second_factor.h"
 #include "base/id.h"
 #include "base/text.h"
 #include "store/accounts/users.h"
@@ -9,11 +10,12 @@
 #define SESSIONS_MAX 1000 /* for each account; one more sign-in ends the oldest */
 #define WRONG_CREDENTIALS "The username or the password is wrong."
 
-bool session_open(struct db *db, const struct user *user, const char *replaced_hash,
+bool session_open(struct db *db, const struct user *user, struct session_request *request,
                   struct session *session, struct err *e) {
     if (user->is_disabled)
         return fail(e, ERR_UNAUTHENTICATED, "This account is disabled. Ask an admin.");
-    if (replaced_hash && !sessions_delete(db, replaced_hash, e)) return false;
+    if (!second_factor_check(db, &request->throttle, user, request->code, e)) return false;
+    if (request->replaced_hash && !sessions_delete(db, request->replaced_hash, e)) return false;
     session->secret = secret_new(db_arena(db), "");
     session->hash = secret_hash(db_arena(db), session->secret);
     session->user_key = user->key;
@@ -52,6 +54,21 @@ bool sign_in_finish(struct db *db, struct sign_in *s, struct err *e) {
     if (!now.key || !text_equal(now.password_hash, s->user.password_hash))
         return fail(e, ERR_UNAUTHENTICATED, WRONG_CREDENTIALS);
     s->user = now;
+    return true;
+}
+
+bool password_proof_begin(struct password_proof *proof, const struct user *user, struct err *e) {
+    if (!user->password_hash) return true;
+    if (!proof->password) return fail(e, ERR_INVALID, "This needs \"password\".");
+    return throttle_account(&proof->throttle, user->name, e);
+}
+
+bool password_proof_verify(const struct password_proof *proof, const struct user *user,
+                           struct err *e) {
+    if (!user->password_hash) return true;
+    if (!password_matches(user->password_hash, proof->password))
+        return fail(e, ERR_DENIED, "The password is wrong.");
+    throttle_give_back(&proof->throttle);
     return true;
 }
 

@@ -10,9 +10,16 @@
 
 #define SESSION_LIFETIME_MS (30 * DAY_MS)
 
-/* Every way of signing in ends here. The caller gives the session's address and user agent, and
- * this fills in the rest. `replaced_hash` is the session that the browser had before, or NULL. */
-MUST_USE bool session_open(struct db *db, const struct user *user, const char *replaced_hash,
+/* What a browser brings to a sign-in, besides the proof of who it is. */
+struct session_request {
+    struct throttle throttle;
+    const char *code;          /* of the second factor, or NULL */
+    const char *replaced_hash; /* the session that the browser had before, or NULL */
+};
+
+/* Every way of signing in ends here, and has the account's second factor checked. The caller gives
+ * the session's address and user agent, and this fills in the rest. */
+MUST_USE bool session_open(struct db *db, const struct user *user, struct session_request *request,
                            struct session *session, struct err *e);
 
 /* These find the account behind the hash of a cookie or of a token. They fail with ERR_NOT_FOUND
@@ -31,6 +38,17 @@ struct sign_in {
 MUST_USE bool sign_in_begin(struct db *db, struct sign_in *s, const char *username, struct err *e);
 MUST_USE bool sign_in_verify(const struct sign_in *s, struct err *e);
 MUST_USE bool sign_in_finish(struct db *db, struct sign_in *s, struct err *e);
+
+/* Someone who is signed in gives their password again, before a change to how they sign in. So a
+ * browser that was left open is not enough for that. An account without a password passes. */
+struct password_proof {
+    struct throttle throttle;
+    const char *password; /* may be NULL */
+};
+MUST_USE bool password_proof_begin(struct password_proof *proof, const struct user *user,
+                                   struct err *e);
+MUST_USE bool password_proof_verify(const struct password_proof *proof, const struct user *user,
+                                    struct err *e);
 
 struct password_change {
     struct throttle throttle;

@@ -21,6 +21,15 @@ static const struct allowance for_links[THROTTLE_COUNT] = {
     [THROTTLE_TARGET] = {300, 5 * SECOND_US},
 };
 
+/* Only someone who has the password gets to guess a code. A guess is right once in 333,333 times.
+ */
+static const struct allowance for_codes[THROTTLE_COUNT] = {
+    [THROTTLE_PAIR] = {8, 60 * SECOND_US},
+    [THROTTLE_ADDRESS] = {30, 10 * SECOND_US},
+    [THROTTLE_TARGET] = {16, 1800 * SECOND_US},
+};
+
+static const struct allowance for_provider_calls = {100, 2 * SECOND_US};
 static const struct allowance for_new_guests = {500, 2 * SECOND_US};
 
 static void give_back(const struct throttle *t, int count) {
@@ -31,7 +40,7 @@ void throttle_give_back(const struct throttle *t) {
     give_back(t, THROTTLE_COUNT);
 }
 
-/* `prefix` keeps the buckets of accounts apart from those of links. */
+/* `prefix` keeps the buckets of passwords, codes and links apart. */
 static bool take(struct throttle *t, char prefix, const char *name, struct err *e) {
     const char *target = text_lower(arena_printf(t->arena, "%c%.80s", prefix, name));
     struct address_group address = address_group_of(t->address);
@@ -56,15 +65,29 @@ bool throttle_account(struct throttle *t, const char *username, struct err *e) {
     return take(t, '@', username, e);
 }
 
+bool throttle_code(struct throttle *t, const char *username, struct err *e) {
+    t->allowances = for_codes;
+    return take(t, '!', username, e);
+}
+
 bool throttle_link(struct throttle *t, const char *link_id, struct err *e) {
     t->allowances = for_links;
     return take(t, '#', link_id, e);
 }
 
-bool throttle_new_guest(const struct throttle *t, struct err *e) {
-    const char *bucket = arena_printf(t->arena, "guests %s", address_group_of(t->address).text);
-    *t->retry_after_ms = limiter_take(t->limiter, bucket, for_new_guests, clock_monotonic_ms());
+static bool take_for_address(const struct throttle *t, const char *what, struct allowance allowance,
+                             struct err *e) {
+    const char *bucket = arena_printf(t->arena, "%s %s", what, address_group_of(t->address).text);
+    *t->retry_after_ms = limiter_take(t->limiter, bucket, allowance, clock_monotonic_ms());
     return *t->retry_after_ms == 0 ||
-           fail(e, ERR_THROTTLED,
-                "Too many guests have come from this address. Try again in a moment.");
+           fail(e, ERR_THROTTLED, "Too many %s have come from this address. Try again in a moment.",
+                what);
+}
+
+bool throttle_new_guest(const struct throttle *t, struct err *e) {
+    return take_for_address(t, "guests", for_new_guests, e);
+}
+
+bool throttle_provider_call(const struct throttle *t, struct err *e) {
+    return take_for_address(t, "sign-ins", for_provider_calls, e);
 }

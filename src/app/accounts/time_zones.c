@@ -4,6 +4,7 @@
 #include "model/dates/time_zone.h"
 #include "store/accounts/users.h"
 #include "store/photos/dates.h"
+#include "store/queue/changes.h"
 
 bool account_set_time_zone(struct db *db, struct user *user, const char *zone, struct err *e) {
     if (zone && !time_zone_exists(zone)) {
@@ -14,5 +15,6 @@ bool account_set_time_zone(struct db *db, struct user *user, const char *zone, s
     if (!users_find(db, user->key, user, e)) return false;
     if (zone == user->time_zone || text_equal(zone, user->time_zone)) return true;
     user->time_zone = zone;
-    return users_save(db, user, e) && dates_outdate_account(db, user->key, e);
+    return users_save(db, user, e) && dates_outdate_account(db, user->key, e) &&
+           changes_note_account(db, user->key, e);
 }

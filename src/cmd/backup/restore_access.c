@@ -86,10 +86,10 @@ void access_review_print(struct cli *cli, const struct access_review *review, bo
         puts("Revoke one with `sleetgarden token revoke ID` or on its owner's Links page. "
              "`restore --revoke-access` revokes them all.");
     }
-    printf(
-        "\nEveryone %s signed out. Passwords, admin rights, disabled accounts, album members and "
-        "webhooks %s as they were in the restored snapshot.\n",
-        is_restored ? "is" : "would be", verb);
+    printf("\nEveryone %s signed out, and no invitation works. Passwords, second factors, admin "
+           "rights, disabled accounts, album members and "
+           "webhooks %s as they were in the restored snapshot.\n",
+           is_restored ? "is" : "would be", verb);
 }
 
 void access_review_release(struct access_review *review) {

@@ -13,6 +13,9 @@ const struct command commands[] = {
 
     {"user add", "NAME [--admin] [--password-stdin]", 1, 1, user_add_run,
      "Create an account. On a terminal it asks for the password.", true},
+    {"user invite", "[NAME] [--admin] [--quota SIZE]", 0, 1, user_invite_run,
+     "Print a one-time link that creates an account, or with an existing NAME resets its password.", false},
+    {"user reset-2fa", "NAME", 1, 1, user_reset_2fa_run, "Remove the second factor of someone who has lost it.", false},
     {"user list", "", 0, 0, user_list_run, "List the accounts.", false},
     {"user passwd", "NAME [--password-stdin]", 1, 1, user_passwd_run,
      "Set a password, end the account's sessions, and lift login throttling.", false},

@@ -27,7 +27,8 @@ command_fn doctor_run, generate_run, complete_run, rerender_run;
 command_fn import_run, export_run, backup_run, restore_run;
 
 /* user.c */
-command_fn user_add_run, user_list_run, user_passwd_run, user_admin_run;
+command_fn user_add_run, user_invite_run, user_reset_2fa_run, user_list_run, user_passwd_run,
+    user_admin_run;
 command_fn user_disable_run, user_enable_run, user_quota_run, user_remove_run;
 
 /* token.c */

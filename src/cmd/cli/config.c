@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cmd/cli/machine.h"
+#include "publish/oidc/provider.h"
 #include "publish/publisher.h"
 #include "workers/signature_files.h"
 
@@ -103,6 +104,6 @@ bool config_load(struct cli *cli, struct err *e) {
     if (s->cdn_url && !s->cdn_secret)
         return fail(e, ERR_INVALID, "cdn_url needs cdn_secret; `openssl rand -hex 32` makes one");
     resolve_auto_settings(s);
-    return check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
+    return oidc_check_settings(s, e) && check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
            check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);
 }

@@ -51,7 +51,7 @@ static void check_secrets(struct doctor *d) {
     const struct settings *s = d->settings;
     const char *file = config_file(d->cli);
     struct stat info;
-    if (!(s->cdn_secret || s->alert_url || s->redis_url) || !file) return;
+    if (!(s->cdn_secret || s->oidc_client_secret || s->alert_url || s->redis_url) || !file) return;
     if (stat(file, &info) != 0 || !S_ISREG(info.st_mode) || !(info.st_mode & S_IROTH)) return;
     doctor_warn(d, SAY(d, "Every account can read %s, which may hold secrets.", file),
                 SAY(d, "Give it the server's group, and run `chmod 640 '%s'`.", file));

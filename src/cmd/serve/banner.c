@@ -16,6 +16,13 @@ static const char *url_of(struct arena *a, const char *host, int port) {
                              : arena_printf(a, "http://%s:%d", host, port);
 }
 
+const char *banner_own_url(struct arena *a, const struct settings *settings, int port) {
+    const char *host = settings->listen.host;
+    if (settings->public_url) return settings->public_url;
+    if (is_every_address(host)) host = machine_lan_address(a);
+    return url_of(a, host ? host : "127.0.0.1", port);
+}
+
 static const char *phone_instructions(struct arena *a, const struct settings *settings, int port) {
     const char *host = settings->listen.host;
     if (settings->public_url) return settings->public_url;

@@ -3,6 +3,9 @@
 
 #include "app/maintenance/health.h"
 
+/* The address at which other people are most likely to reach the server. */
+const char *banner_own_url(struct arena *a, const struct settings *settings, int port);
+
 /* `setup_secret` is NULL once there is an account. */
 void banner_print(const struct settings *settings, int port, const char *setup_secret,
                   const struct health *health);

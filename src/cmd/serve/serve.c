@@ -221,6 +221,7 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     watchdog_open(&s.watchdog, &s.server.library);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
+        server_announce_port(&s.server, s.port);
         s.first_read = (struct db_step){.run = look_at_database, .done = on_first_read};
         store_read(s.server.library.store, &s.first_read);
     } else {

@@ -2,6 +2,7 @@
 
 #include "base/priority.h"
 #include "cmd/cli/machine.h"
+#include "cmd/serve/banner.h"
 #include "cmd/serve/marker.h"
 
 #define GRACE_MS (5 * SECOND_MS)
@@ -48,6 +49,12 @@ static struct http_limits limits_of(const struct settings *settings) {
     };
 }
 
+void server_announce_port(struct server *server, int port) {
+    struct arena a = {0};
+    api_set_own_url(server->api, banner_own_url(&a, server->library.settings, port));
+    arena_release(&a);
+}
+
 bool server_open(struct server *server, const struct settings *settings, struct data_folder *folder,
                  struct err *e) {
     *server = (struct server){.folder = folder};
@@ -62,6 +69,7 @@ bool server_open(struct server *server, const struct settings *settings, struct 
     marker_leave(settings);
 
     server->api = api_open(&server->library);
+    server_announce_port(server, settings->listen.port);
     struct http_limits limits = limits_of(settings);
     struct http_handler handler = api_handler(server->api);
     server->http = http_server_open(&server->loop, &limits, &handler);

@@ -29,3 +29,6 @@ void server_run(struct server *server);
 
 /* From any thread, but only while server_run has not returned. */
 void server_stop(struct server *server);
+
+/* Tells the API the port to name in links. With port 0 in `listen`, it is known only once bound. */
+void server_announce_port(struct server *server, int port);

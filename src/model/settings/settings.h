@@ -46,6 +46,10 @@ struct settings {
     int64_t rate_limit;
     int64_t rate_burst;
 
+    const char *oidc_issuer; /* without a closing slash */
+    const char *oidc_client_id;
+    const char *oidc_client_secret;
+
     int64_t max_post_bytes;
     int64_t max_upload_bytes;
     int64_t max_open_uploads;

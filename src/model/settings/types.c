@@ -30,6 +30,11 @@ static bool parse_url(struct arena *a, const char *text, void *field) {
     return (is_none(text) || (rest && rest > text && rest[3])) && parse_text(a, text, field);
 }
 
+static bool parse_base_url(struct arena *a, const char *text, void *field) {
+    size_t length = strlen(text) - text_ends_with(text, "/");
+    return !strpbrk(text, "?#") && parse_url(a, arena_copy(a, text, length), field);
+}
+
 static bool parse_origin(struct arena *a, const char *text, void *field) {
     char *origin = text_lower(arena_text(a, text));
     if (text_ends_with(origin, "/")) origin[strlen(origin) - 1] = '\0';
@@ -164,6 +169,7 @@ static bool parse_retention(struct arena *a, const char *text, void *field) {
 const struct setting_type a_text = {parse_text, "text"};
 const struct setting_type a_secret = {parse_text, "text"};
 const struct setting_type a_url = {parse_url, "a URL"};
+const struct setting_type a_base_url = {parse_base_url, "a URL without a query"};
 const struct setting_type an_origin = {parse_origin,
                                        "an address with no path, like https://photos.example.org"};
 const struct setting_type a_switch = {parse_switch, "true or false"};

@@ -19,6 +19,7 @@
 #define USER_JSON \
     "json_object('id', id, 'username', name, 'admin', " JSON_BOOL("is_admin") "," \
     " 'disabled', " JSON_BOOL("is_disabled") ", 'hasPassword', " JSON_BOOL("password_hash NOT NULL") "," \
+    " 'hasSecondFactor', " JSON_BOOL("key IN (SELECT user_key FROM second_factors)") "," \
     " 'quotaBytes', quota_bytes, 'usedBytes', used_bytes - " UNSENT_BY_GUESTS ", 'createdAt', rfc3339(created_ms))"
 /* clang-format on */
 

@@ -22,6 +22,11 @@ bool prune(struct db *db, int64_t most, int64_t *removed, struct err *e) {
                             STEADY(db), INT(most)),
                       removed, e) &&
            count_rows(QUERY(db,
+                            "DELETE FROM secrets WHERE hash IN (SELECT hash FROM secrets"
+                            " WHERE expires_steady <= ? LIMIT ?) RETURNING 1",
+                            STEADY(db), INT(most)),
+                      removed, e) &&
+           count_rows(QUERY(db,
                             "DELETE FROM idempotency_keys WHERE rowid IN (SELECT rowid"
                             " FROM idempotency_keys WHERE expires_steady <= ? LIMIT ?) RETURNING 1",
                             STEADY(db), INT(most)),

@@ -65,7 +65,7 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
  * later steps add rows. */
 static bool apply_restore(struct db *db, const struct restored_copy *changes, struct err *e) {
     bool ok = lineage_branch(db, e) && meta_set(db, "restored_ms", db_now_ms(db), e) &&
-              RUN(db, e, "DELETE FROM sessions") &&
+              RUN(db, e, "DELETE FROM sessions") && RUN(db, e, "DELETE FROM secrets") &&
               audit_insert(db, "library.restore", changes->snapshot_name, NULL, e);
     for (const struct restored_place *place = changes->places; ok && place->path; place++) {
         ok = backup_places_save(db, place->path, place->mount_point, e);

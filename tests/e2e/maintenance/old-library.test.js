@@ -1,38 +1,15 @@
 // A library from before the gallery: the first four migrations, with photos in every place.
 // Runs on: release.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
+import { turnDatabaseBack } from '../../support/backups.js';
 import { expect } from '../../support/client.js';
 import { idle } from '../../support/dav.js';
-import { sha256, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, idsAt, visit } from '../../support/links.js';
 import { finish, transfer, tusCreate, tusPatch } from '../../support/sources.js';
-
-/** Copies the rows into the old tables, whose own triggers count them. */
-function turnBack(app) {
-  const file = path.join(app.dataDir, 'sleetgarden.db');
-  app.sql(`VACUUM INTO '${file}.new';`);
-  for (const suffix of ['', '-wal', '-shm']) fs.rmSync(file + suffix, { force: true });
-  const migrations = fs.readdirSync('data/migrations').sort().slice(0, 4);
-  const scripts = migrations.map((name) => fs.readFileSync(`data/migrations/${name}`));
-  const notes = migrations.map((name, i) => `(${i + 1}, '${name}', '${sha256(scripts[i])}', 1)`);
-  app.sql(`BEGIN; ${scripts.join('\n')} COMMIT;`);
-
-  const copies = app.sql(`
-    SELECT printf('INSERT OR REPLACE INTO %s (%s) SELECT %s FROM later.%s;', name, list, list, name) AS sql
-    FROM (SELECT t.name, group_concat(c.name) AS list
-          FROM sqlite_schema t, pragma_table_info(t.name) c
-          WHERE t.type = 'table' AND t.name NOT GLOB '*_counts' AND t.name NOT GLOB 'sqlite_*'
-          AND c.name != 'used_bytes' GROUP BY t.rowid ORDER BY t.rowid);`);
-  app.sql(`ATTACH '${file}.new' AS later; BEGIN; ${copies.map(({ sql }) => sql).join('\n')}
-    DELETE FROM meta WHERE name IN ('library_id', 'backup_expected_since_ms');
-    CREATE TABLE schema_migrations (version INTEGER PRIMARY KEY, name, checksum, applied_ms);
-    INSERT INTO schema_migrations VALUES ${notes}; COMMIT;`);
-  fs.rmSync(`${file}.new`);
-}
 
 test('it opens whole, and all that is new works on its photos', async (t) => {
   const { app, ann } = await startWithMember(t);
@@ -48,10 +25,13 @@ test('it opens whole, and all that is new works on its photos', async (t) => {
 
   const paths = ['/photos', '/photos?trash=true', '/photos?q=heron', '/photos?q=new', '/months'];
   paths.push('/months?kind=photo', `${first.statusUrl}/versions`, '/account', '/notifications');
-  const look = () => Promise.all(paths.map(async (path) => expect(200, await ann.get(path))));
+  // The file that failed is tried again after an upgrade, which counts as an update.
+  const withoutUpdates = (json) => JSON.parse(json, (key, it) => (key === 'updatedAt' ? '' : it));
+  const look = () =>
+    Promise.all(paths.map(async (it) => withoutUpdates((await ann.get(it)).bytes).data));
   const before = await look();
   await app.stop();
-  turnBack(app);
+  turnDatabaseBack(path.join(app.dataDir, 'sleetgarden.db'), 4);
   assert.equal(app.count("sqlite_schema WHERE name = 'albums'"), 0);
   await app.start();
   assert.deepEqual(await look(), before);

@@ -47,7 +47,7 @@ describe('search', () => {
       '2023-1-1',
       '2023-01-01T24:00',
       '2023-01-01T10:00+15:00',
-      '2023',
+      '23',
     ];
     for (const [detail, fields] of [
       ...dates.map((takenAt) => [/takenAt/, { takenAt }]),

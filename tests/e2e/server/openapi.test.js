@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { Appliance, PASSWORD } from '../../support/appliance.js';
-import { Client, expect } from '../../support/client.js';
+import { Browser, Client, expect } from '../../support/client.js';
 import { DavClient, idle, tiles, uniqueXmp } from '../../support/dav.js';
 import {
   eicar,
@@ -26,6 +26,7 @@ import {
 } from '../../support/openapi.js';
 import { Receiver } from '../../support/receivers.js';
 import { CommandLine, findRoute } from '../../support/routes.js';
+import { IdentityProvider, totpCode, turnOnTotp } from '../../support/sign-in.js';
 import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
@@ -34,6 +35,7 @@ const CDN_SECRET = 'a secret that only the CDN and the origin know';
 
 describe('the description and a real server', () => {
   const receiver = new Receiver();
+  const provider = new IdentityProvider();
   let app;
   let stranger;
   let boss;
@@ -46,6 +48,7 @@ describe('the description and a real server', () => {
     const watched = `${app.folder}/watched`;
     fs.mkdirSync(`${watched}/nobody`, { recursive: true });
     Object.assign(app.settings, {
+      ...(await provider.up()).settings,
       watch_dir: watched,
       cdn_url: receiver.url,
       cdn_secret: CDN_SECRET,
@@ -64,6 +67,7 @@ describe('the description and a real server', () => {
   });
   after(async () => {
     receiver.down();
+    provider.down();
     await app.close();
   });
 
@@ -287,6 +291,40 @@ describe('the description and a real server', () => {
       await getAll(boss, path, '/admin/users', '/session');
       expect(204, await boss.delete(`${path}/${id}`));
     }
+  });
+
+  test('invitations, second factors and the provider', async () => {
+    const mia = checked(new Browser(app));
+    const invite = async (terms) => expect(201, await boss.post('/admin/invitations', terms));
+    async function accept(status, terms) {
+      const token = (await invite(terms)).url.split('#')[1];
+      expect(200, await mia.post('/invitations/check', { token }));
+      expect(status, await mia.post('/invitations/accept', { token, password: PASSWORD }));
+    }
+    const { id } = await invite({ quota: 1000, admin: true });
+    await getAll(boss, '/admin/invitations');
+    for (const page of ['/invitation', '/oidc/callback']) await revalidate(stranger, page);
+    expect(204, await boss.delete(`/admin/invitations/${id}`));
+    await accept(201, { name: 'mia' });
+    await accept(200, { name: 'mia' });
+
+    provider.register(app.url);
+    async function viaProvider(status, ...start) {
+      const returned = await provider.signIn(expect(200, await mia.post(...start)), 'm');
+      expect(status, await mia.post('/oidc/finish', returned));
+    }
+    await viaProvider(204, '/account/oidc', { password: PASSWORD });
+    await viaProvider(200, '/oidc/start');
+    const { secret, recoveryCodes } = await turnOnTotp(mia);
+    await accept(204, { name: 'mia' });
+    await viaProvider(202, '/oidc/start');
+    expect(200, await mia.post('/oidc/second-factor', { code: totpCode(secret, 1) }));
+    await getAll(mia, '/account/sign-in');
+    expect(204, await mia.delete('/account/oidc'));
+    const proof = { password: PASSWORD, code: recoveryCodes[0] };
+    expect(204, await mia.request('DELETE', '/account/totp', proof));
+    await turnOnTotp(mia);
+    expect(204, await boss.delete('/admin/users/mia/totp'));
   });
 
   test('webhooks and alerts', async () => {

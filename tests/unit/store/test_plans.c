@@ -78,6 +78,7 @@ static const struct exception {
 
     /* `backup` and `restore` run them on a copy of the database, which no server uses. */
     {"apply_restore", "SCAN sessions"},
+    {"apply_restore", "SCAN secrets"},
     {"read_copy_files", "SCAN versions"},
     {"read_copy_files", SORTS},
     {"restored_copy_list_access", "SCAN"},

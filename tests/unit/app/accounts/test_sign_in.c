@@ -28,7 +28,8 @@ static bool check_password(struct sign_in *s, const char *name, const char *pass
 
 static const char *open_session(const struct user *user, const char *replaced_hash) {
     struct session session = {0};
-    SUCCEEDS(session_open(rig.db, user, replaced_hash, &session, &rig.e));
+    struct session_request request = {.replaced_hash = replaced_hash};
+    SUCCEEDS(session_open(rig.db, user, &request, &session, &rig.e));
     return session.hash;
 }
 
@@ -54,8 +55,9 @@ static void test_a_sign_in_fails_if_the_account_changes_during_it(UNUSED void **
     SUCCEEDS(check_password(&s, "bob", "old password"));
 
     rig_number("UPDATE users SET is_disabled = true");
-    FAILS_WITH(ERR_UNAUTHENTICATED, sign_in_finish(rig.db, &s, &rig.e) &&
-                                        session_open(rig.db, &s.user, NULL, &session, &rig.e));
+    FAILS_WITH(ERR_UNAUTHENTICATED,
+               sign_in_finish(rig.db, &s, &rig.e) &&
+                   session_open(rig.db, &s.user, &(struct session_request){0}, &session, &rig.e));
     rig_number("UPDATE users SET is_disabled = false, password_hash = 'another'");
     FAILS_WITH(ERR_UNAUTHENTICATED, sign_in_finish(rig.db, &s, &rig.e));
     rig_number("DELETE FROM users");
