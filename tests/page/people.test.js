@@ -5,6 +5,7 @@ import './people/accounts.js';
 import './people/albums.js';
 import './people/mix-ups.js';
 import './people/links.js';
+import './people/following.js';
 import './people/own-account.js';
 import './people/sign-in.js';
 import './people/admin.js';

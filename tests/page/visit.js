@@ -8,7 +8,7 @@ import { until } from '../support/wait.js';
 import { findViolations } from './accessibility.js';
 
 /** A server that restarts takes with it the event stream, and any catching up under way. */
-const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos|months)\?/;
+const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos\?|months\?)/;
 
 /** What one person does in a tab, on a plain-HTTP origin that is not localhost, as on a LAN. */
 export class Visit {

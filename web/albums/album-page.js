@@ -59,15 +59,10 @@ const DIALOGS = {
 
 /** @param {HeadProps} props */
 function Head(props) {
-  const { album, data } = props;
+  const { data } = props;
   const [asked, setAsked] = useState('');
   const isOwner = data.role === 'owner';
   const Asked = DIALOGS[asked];
-
-  function close() {
-    if (asked === 'link' || asked === 'people') album.reload();
-    setAsked('');
-  }
 
   const items = [
     data.photoCount > 0 && {
@@ -96,7 +91,7 @@ function Head(props) {
       <${LayoutSwitch} />
       <${Menu} label="Album options" items=${items} />
     <//></div>
-    ${Asked && html`<${Asked} ...${props} onClose=${close} />`}
+    ${Asked && html`<${Asked} ...${props} onClose=${() => setAsked('')} />`}
   `;
 }
 

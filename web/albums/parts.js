@@ -22,18 +22,23 @@ export function Cover({ album: { cover }, side }) {
   `;
 }
 
-/**
- * An album's subtitle: how many photos it has, and who else sees it.
- * @param {Album} album
- */
-export function describe({ photoCount, role, owner, members, hasLink }) {
-  const count = countOf(photoCount, 'photo');
-  if (role !== 'owner') return `${count} · Shared by ${owner}${hasLink ? ' · Public link' : ''}`;
+/** @param {Album} album */
+function sharingOf({ role, owner, members, hasLink }) {
+  if (role !== 'owner') return `Shared by ${owner}${hasLink ? ' · Public link' : ''}`;
   const people =
     members.length > 2 ? `${members.length} people` : members.map((it) => it.name).join(' and ');
   const ways = [people && `with ${people}`, hasLink && 'by link'].filter(Boolean);
-  return ways.length > 0 ? `${count} · Shared ${ways.join(', ')}` : count;
+  return ways.length > 0 && `Shared ${ways.join(', ')}`;
 }
+
+/**
+ * An album's subtitle: how many photos it has, who else sees it, and whether guests can add to it.
+ * @param {Album} album
+ */
+export const describe = (album) =>
+  [countOf(album.photoCount, 'photo'), sharingOf(album), album.hasDropBox && 'Drop box open']
+    .filter(Boolean)
+    .join(' · ');
 
 /**
  * Asks for an album's title, and closes once `onSubmit` has taken it.

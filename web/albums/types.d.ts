@@ -21,4 +21,5 @@ export interface Album {
   } | null;
   members: Member[];
   hasLink: boolean;
+  hasDropBox: boolean;
 }

@@ -106,6 +106,7 @@ export interface Notification {
   message: string;
   photoId: string | null;
   issueId: string | null;
+  albumId: string | null;
   read: boolean;
   createdAt: string;
 }

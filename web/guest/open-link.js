@@ -1,5 +1,5 @@
 // What a link's page shows once the visitor has access.
-import { countOf, formatDate } from '../lib/format.js';
+import { countOf, formatDateTime } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { LayoutSwitch } from '../timeline/layout-switch.js';
@@ -58,7 +58,7 @@ export function OpenLink({ visit, info }) {
     <header class="guest-hero ${kind}">
       <p>${allowUpload ? `${owner} invites you` : `Shared by ${owner}`}</p>
       <h1 dir="auto">${title || (isPhoto ? 'A photo' : 'Share your photos')}</h1>
-      ${expiresAt && html`<p>Open until ${formatDate(expiresAt)}</p>`}
+      ${expiresAt && html`<p>Open until ${formatDateTime(expiresAt)}</p>`}
     </header>
     <main class="page guest-page" tabindex="-1">
       ${allowUpload && html`<${Contribution} visit=${visit} info=${info} />`}

@@ -6,7 +6,7 @@ import { useChanges } from './hooks.js';
 /**
  * Fetches `path`, and follows the server's changes for as long as the component lasts.
  * @param {string} path
- * @returns {{ data: any, setData: (data: any) => void, error: string }}
+ * @returns {{ data: any, setData: (data: any) => void, error: string, isGone: boolean }}
  */
 export function useAnswer(path) {
   const resource = useMemo(() => new Resource(path), [path]);
@@ -15,5 +15,6 @@ export function useAnswer(path) {
     resource.reload();
     return resource.follow();
   }, [resource]);
-  return { data: resource.data, setData: (data) => resource.set(data), error: resource.error };
+  const { data, error, isGone } = resource;
+  return { data, setData: (changed) => resource.set(changed), error, isGone };
 }

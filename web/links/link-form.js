@@ -1,10 +1,11 @@
 // The form that creates a link.
 import { call } from '../api/client.js';
-import { DAY_MS, GB } from '../lib/format.js';
+import { DAY_MS } from '../lib/format.js';
 import { html } from '../lib/html.js';
+import { parseSize } from '../lib/size.js';
 import { Check, Field, Form } from '../ui/dialog.js';
 import { useListing } from '../ui/rows.js';
-import { useState } from '../vendor/hooks.js';
+import { useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Fields } from '../ui/dialog.js' */
 /** @import { Link, Target } from './types.js' */
@@ -19,12 +20,19 @@ const LIFETIMES = [
 ];
 
 /** @param {Fields} fields */
-function expiryOf({ lifetime, lastDay }) {
+function expiryOf({ lifetime, lastDay, firstTriedMs }) {
   if (!lifetime) return undefined;
   const end = lastDay
     ? new Date(`${lastDay}T23:59:59`)
-    : new Date(Date.now() + Number(lifetime) * DAY_MS);
+    : new Date(Number(firstTriedMs) + Number(lifetime) * DAY_MS);
   return end.toISOString();
+}
+
+/** @param {string} typed */
+function budgetOf(typed) {
+  const bytes = parseSize(typed);
+  if (bytes === 0) throw new Error('Give your guests some room, such as 10 GB.');
+  return bytes;
 }
 
 /** @type {(fields: Fields, target: Target) => object} */
@@ -43,7 +51,7 @@ function requestOf(fields, { photoId, albumId = fields.albumId || undefined }) {
     allowUpload,
     ...(allowUpload && {
       maxFiles: Number(fields.maxFiles),
-      maxBytes: Math.round(Number(fields.maxGb) * GB),
+      maxBytes: budgetOf(fields.maxGb),
     }),
   };
 }
@@ -67,15 +75,16 @@ function Destination() {
     <${Field} label="Photos go into" name="albumId" tag="select">
       <option value=${NEW_ALBUM}>A new album</option>
       <option value="">Your library only</option>
-      ${albums?.map(({ id, title }) => html`<option value=${id}>${title}</option>`)}
+      ${albums?.map(({ id, title }) => html`<option key=${id} value=${id}>${title}</option>`)}
     <//>
   `;
 }
 
 const Budget = () => html`
   <div class="link-pair">
-    <${Field} label="Most files" name="maxFiles" type="number" required min="1" defaultValue="1000" />
-    <${Field} label="Most GB" name="maxGb" type="number" required min="0.001" step="any" defaultValue="10" />
+    <${Field} label="Most files" name="maxFiles" type="number" required min="1" max="1000000"
+      defaultValue="1000" />
+    <${Field} label="Most GB" name="maxGb" required defaultValue="10" />
   </div>
 `;
 
@@ -91,6 +100,7 @@ export function LinkForm({ target, onMade }) {
     allowUpload: isDropBox,
     allowView: !isDropBox,
   });
+  const firstTriedMs = useRef('');
   const isViewed = !chosen.allowUpload || (chosen.albumId && chosen.allowView);
   const today = new Date().toLocaleDateString('sv'); // 2024-07-01
 
@@ -98,8 +108,15 @@ export function LinkForm({ target, onMade }) {
   const note = ({ target: { name, type, checked, value } }) =>
     name in chosen && setChosen({ ...chosen, [name]: type === 'checkbox' ? checked : value });
 
-  /** @param {Fields} fields */
-  const create = (fields) => createLink(fields, target).then(onMade);
+  /**
+   * A lifetime counts from the first try. A second try after a lost answer is then the same
+   * request, and makes no second link.
+   * @param {Fields} fields
+   */
+  async function create(fields) {
+    firstTriedMs.current ||= String(Date.now());
+    onMade(await createLink({ ...fields, firstTriedMs: firstTriedMs.current }, target));
+  }
 
   return html`
     <div class="link-form" onChange=${note}>

@@ -13,11 +13,7 @@ import { LinkDialog, NewLinkDialog } from './share-dialog.js';
 export function LinksPage() {
   const listing = useListing('/shares?limit=100');
   const [shown, setShown] = useState(/** @type {Link | 'new' | null} */ (null));
-
-  function close() {
-    if (shown === 'new') listing.reload();
-    setShown(null);
-  }
+  const close = () => setShown(null);
 
   /** @param {Link} link */
   const draw = (link) => html`<${LinkRow} key=${link.id} link=${link} onShow=${() => setShown(link)}

@@ -1,4 +1,5 @@
 // The dialogs that create and show links.
+import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
@@ -10,9 +11,19 @@ import { LinkRow } from './link-row.js';
 
 /** @import { Link, Target } from './types.js' */
 
-/** @param {{ link: Link, onClose: () => void }} props */
-export const LinkDialog = ({ link, onClose }) =>
-  html`<${Dialog} title=${titleOf(link)} onClose=${onClose}><${LinkCard} link=${link} /><//>`;
+/**
+ * Stops offering the link if it expires or is revoked meanwhile.
+ * @param {{ link: Link, onClose: () => void }} props
+ */
+export function LinkDialog({ link, onClose }) {
+  const { data, isGone } = useAnswer(`/shares/${link.id}`);
+  const ending = isGone ? 'has been revoked' : data?.expired && 'has expired';
+  return html`
+    <${Dialog} title=${titleOf(link)} onClose=${onClose}>
+      ${ending ? html`<p role="status">This link ${ending}.</p>` : html`<${LinkCard} link=${data ?? link} />`}
+    <//>
+  `;
+}
 
 /**
  * Asks for a link's terms, and then shows it.

@@ -21,15 +21,25 @@ const MOST_COUNTED = 99;
  */
 function useFileNames(notifications) {
   const [names, setNames] = useState(/** @type {Record<string, string>} */ ({}));
+  const [asked] = useState(() => new Set());
   useEffect(() => {
-    const ids = notifications?.slice(-PAGE_SIZE).flatMap(({ photoId }) => photoId ?? []);
+    const ids = notifications
+      ?.flatMap(({ photoId }) => photoId ?? [])
+      .filter((id) => !asked.has(id));
     if (!ids?.length) return;
+    for (const id of ids) asked.add(id);
     findPhotos(ids)
       .then(({ data }) => Object.fromEntries(data.map(({ id, filename }) => [id, filename])))
       .then((found) => setNames((known) => ({ ...known, ...found })))
       .catch(() => {}); // the messages make sense without the names
   }, [notifications]);
   return names;
+}
+
+/** @param {Notification} notification */
+function addressOf({ issueId, albumId }) {
+  if (issueId) return `/admin#issues/${issueId}`;
+  return albumId && `/app/albums/${albumId}`;
 }
 
 /** @param {{ unread: number }} props */
@@ -41,15 +51,19 @@ function NotificationList({ unread }) {
   const markRead = () => run(() => unread > 0 && call('POST', '/notifications/read', { upTo }));
 
   /** @param {Notification} notification */
-  const draw = ({ id, message, photoId, issueId, read, createdAt }) => html`
-    <li key=${id}>
-      <div>
-        ${photoId && names[photoId] && html`<strong><bdi>${names[photoId]}</bdi></strong>`}
-        <p>${issueId ? html`<a href="/admin#issues/${issueId}">${message}</a>` : message}</p>
-        <small>${!read && html`<span class="tag good">New</span> `}${formatMoment(createdAt)}</small>
-      </div>
-    </li>
-  `;
+  function draw(notification) {
+    const { id, message, photoId, read, createdAt } = notification;
+    const address = addressOf(notification);
+    return html`
+      <li key=${id}>
+        <div>
+          ${photoId && names[photoId] && html`<strong><bdi>${names[photoId]}</bdi></strong>`}
+          <p>${address ? html`<a href=${address}>${message}</a>` : message}</p>
+          <small>${!read && html`<span class="tag good">New</span> `}${formatMoment(createdAt)}</small>
+        </div>
+      </li>
+    `;
+  }
 
   return html`
     <div class="head">

@@ -1,7 +1,8 @@
 // A panel that opens from the top bar.
 import { useWindowEvent } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
-import { useRef, useState } from '../vendor/hooks.js';
+import { router } from '../state/router.js';
+import { useEffect, useRef, useState } from '../vendor/hooks.js';
 
 /**
  * A button in the top bar and its panel, whose contents exist only while it is open.
@@ -18,6 +19,7 @@ export function Popup({ name, label, face, children }) {
   useWindowEvent('pointerdown', closeIfOutside);
   useWindowEvent('focusin', closeIfOutside);
   useWindowEvent('hashchange', closeIfOutside);
+  useEffect(() => router.subscribe(() => setOpen(false)), []);
 
   /** @param {KeyboardEvent} event */
   function closeOnEscape({ key }) {

@@ -2,6 +2,7 @@
 
 import { call, messageOf } from '../api/client.js';
 import { isReady } from '../api/photos.js';
+import { isGone } from '../state/resource.js';
 import { useEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Photo, ReadyPhoto } from '../api/types.js' */
@@ -42,7 +43,7 @@ export function useRun(id, collection, onFound) {
   const run = useRef(/** @type {ReadyPhoto[]} */ ([]));
   const found = useRef(onFound);
   const [fetched, setFetched] = useState(/** @type {Photo | null} */ (null));
-  const [failure, setFailure] = useState({ id: '', text: '' });
+  const [failure, setFailure] = useState({ id: '', text: '', isGone: false });
   const position = collection.positionOf(id);
   found.current = onFound;
 
@@ -57,7 +58,10 @@ export function useRun(id, collection, onFound) {
       const place = await collection.locate(data);
       if (isWanted && place >= 0) found.current(place);
     }
-    find().catch((problem) => isWanted && setFailure({ id, text: messageOf(problem) }));
+    find().catch(
+      (problem) =>
+        isWanted && setFailure({ id, text: messageOf(problem), isGone: isGone(problem) }),
+    );
     return () => {
       isWanted = false;
     };
@@ -70,5 +74,6 @@ export function useRun(id, collection, onFound) {
     run: run.current,
     index: run.current.findIndex((it) => it.id === id),
     error: failure.id === id ? failure.text : collection.error,
+    hasGone: Boolean(photo) && position < 0 && failure.id === id && failure.isGone,
   };
 }

@@ -1,5 +1,6 @@
 // Wraps PhotoSwipe, which draws the slides and handles gestures. The controls are in viewer.js.
 
+import { photosChanged } from '../state/changes.js';
 import { tileId } from '../timeline/photo-tile.js';
 import { blurOf } from '../ui/thumbnail.js';
 import PhotoSwipe from '../vendor/photoswipe.js';
@@ -161,6 +162,7 @@ export class Stage {
     playVideos(swipe);
     sharpenSlides(swipe);
     leaveKeysAlone(swipe);
+    swipe.on('loadError', photosChanged); // the photo may have gone, unheard of
     swipe.on('firstUpdate', () => swipe.element?.removeAttribute('role'));
     swipe.on('openingAnimationEnd', () => queueMicrotask(() => isCurrent() && this.#waiting?.()));
     swipe.on('change', () => {

@@ -60,7 +60,7 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
   const queue = useContext(QueueContext);
   const [isPlaying, setPlaying] = useState(false);
   const [isBare, setBare] = useState(false);
-  const { photo, run, index, error } = useRun(id, collection, onReveal);
+  const { photo, run, index, error, hasGone } = useRun(id, collection, onReveal);
   const [previous, next] = index < 0 ? [] : [run[index - 1], run[index + 1]];
   useChanges(detailsView);
 
@@ -83,6 +83,11 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
     if (index >= 0) stage.current?.show(run, index);
   }, [run, index]);
   useLayoutEffect(() => onShow(id), [id]);
+  useEffect(() => {
+    if (!hasGone) return;
+    toast('That photo is no longer here.');
+    onClose();
+  }, [hasGone]);
 
   useEffect(() => {
     if (!isPlaying) return;

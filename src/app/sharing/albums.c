@@ -84,11 +84,44 @@ static bool find_member(struct db *db, const struct album *album, const char *us
            fail(e, ERR_CONFLICT, "That is the album's owner, who stays so until it is deleted.");
 }
 
+/* The notification replaces the member's last one of that kind about this album, so that neither
+ * many links nor many invitations flood them. */
+static bool notify_member(struct db *db, const struct album *album, int64_t member_key,
+                          const char *kind, const char *topic, const char *message, struct err *e) {
+    struct user member;
+    if (!users_find(db, member_key, &member, e)) return false;
+    const struct notification notification = {
+        .event_id = id_new(db_arena(db)),
+        .audience = member.id,
+        .kind = kind,
+        .message = message,
+        .album_id = album->id,
+        .topic = arena_printf(db_arena(db), "%s to %s for %s", topic, album->id, member.id),
+    };
+    bool is_new = false;
+    return notifications_insert(db, &notification, &is_new, e);
+}
+
+static bool welcome_member(struct db *db, const struct album *album, int64_t member_key,
+                           enum album_role role, struct err *e) {
+    struct user owner;
+    if (!users_find(db, album->owner_key, &owner, e)) return false;
+    const char *message =
+        arena_printf(db_arena(db), "%s shared the album \u201c%s\u201d with you.%s", owner.name,
+                     album->title, role == ALBUM_ADD ? " You can add your own photos." : "");
+    return notify_member(db, album, member_key, "album_shared", "invitation", message, e);
+}
+
 bool album_set_member(struct db *db, const struct album *album, const char *username,
                       enum album_role role, struct err *e) {
     struct user member;
-    return album_require(album, ALBUM_OWNER, e) && find_member(db, album, username, &member, e) &&
-           albums_set_member(db, album, member.key, role, e);
+    bool was_member = false;
+    if (!album_require(album, ALBUM_OWNER, e) || !find_member(db, album, username, &member, e) ||
+        !albums_has_member(db, album->key, member.key, &was_member, e) ||
+        !albums_set_member(db, album, member.key, role, e)) {
+        return false;
+    }
+    return was_member || welcome_member(db, album, member.key, role, e);
 }
 
 bool album_remove_member(struct db *db, const struct album *album, const char *actor_name,
@@ -98,22 +131,6 @@ bool album_remove_member(struct db *db, const struct album *album, const char *a
     if (!is_leaving && !album_require(album, ALBUM_OWNER, e)) return false;
     return find_member(db, album, username, &member, e) &&
            albums_remove_member(db, album, member.key, e);
-}
-
-/* A notification replaces the last one with its topic, so many links do not flood a member. */
-static bool notify_member(struct db *db, const struct album *album, int64_t member_key,
-                          const char *message, struct err *e) {
-    struct user member;
-    if (!users_find(db, member_key, &member, e)) return false;
-    const struct notification notification = {
-        .event_id = id_new(db_arena(db)),
-        .audience = member.id,
-        .kind = "album_link_created",
-        .message = message,
-        .topic = arena_printf(db_arena(db), "link to %s for %s", album->id, member.id),
-    };
-    bool is_new = false;
-    return notifications_insert(db, &notification, &is_new, e);
 }
 
 bool album_announce_link(struct db *db, const struct album *album, struct err *e) {
@@ -127,6 +144,7 @@ bool album_announce_link(struct db *db, const struct album *album, struct err *e
     for (int64_t member_key = 0;;) {
         if (!albums_next_member(db, album->key, member_key, &member_key, e)) return false;
         if (!member_key) return true;
-        if (!notify_member(db, album, member_key, message, e)) return false;
+        if (!notify_member(db, album, member_key, "album_link_created", "link", message, e))
+            return false;
     }
 }

@@ -15,11 +15,12 @@ bool notifications_insert(struct db *db, const struct notification *n, bool *is_
            query_exists(
                QUERY(db,
                      "INSERT INTO notifications (event_id, audience, kind, message, photo_id,"
-                     " issue_id, topic, created_ms, created_steady)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                     " issue_id, album_id, topic, created_ms, created_steady)"
+                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                      " ON CONFLICT (event_id) DO NOTHING RETURNING 1",
                      TEXT(n->event_id), TEXT(n->audience), TEXT(n->kind), TEXT(n->message),
-                     TEXT(n->photo_id), TEXT(n->issue_id), TEXT(n->topic), NOW(db), STEADY(db)),
+                     TEXT(n->photo_id), TEXT(n->issue_id), TEXT(n->album_id), TEXT(n->topic),
+                     NOW(db), STEADY(db)),
                is_new, e);
 }
 
@@ -27,7 +28,7 @@ bool notifications_list(struct db *db, struct reader reader, struct page *page, 
     return query_page(
         QUERY(db,
               "SELECT key, json_object('id', event_id, 'eventId', event_id, 'kind', kind,"
-              " 'message', message, 'photoId', photo_id, 'issueId', issue_id,"
+              " 'message', message, 'photoId', photo_id, 'issueId', issue_id, 'albumId', album_id,"
               " 'read', " IS_READ ", 'createdAt', rfc3339(created_ms))" IS_FOR_READER
               " AND key < ?3 ORDER BY key DESC LIMIT ?4",
               READER(reader), INT(page->cursor ? page->cursor : INT64_MAX), INT(page->limit + 1)),

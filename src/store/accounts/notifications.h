@@ -12,8 +12,9 @@ struct notification {
     const char *audience; /* an account's id, or AUDIENCE_ADMINS */
     const char *kind;
     const char *message;
-    const char *photo_id; /* this and issue_id may be NULL */
+    const char *photo_id; /* these three may be NULL */
     const char *issue_id;
+    const char *album_id;
     const char *topic; /* if not NULL, it replaces the earlier notification on that topic */
 };
 

@@ -16,9 +16,10 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 #define COVER \
     "coalesce((SELECT photo_key" SHOWN " AND photo_key = a.cover_key)," \
     " (SELECT photo_key" SHOWN " ORDER BY photo_key))"
-#define HAS_LINK /* ?2 is the steady clock */ \
-    "EXISTS (SELECT 1 FROM shares WHERE album_key = a.key AND allow_view" \
-    " AND coalesce(expires_steady > ?2, true))"
+#define HAS_OPEN_LINK(condition) /* ?2 is the steady clock */ \
+    JSON_BOOL("EXISTS (SELECT 1 FROM shares WHERE album_key = a.key AND " condition \
+              " AND coalesce(expires_steady > ?2, true))")
+#define TAKES_FILES "allow_upload AND used_files < max_files AND used_bytes < max_bytes"
 
 /* clang-format off */
 #define ALBUM_JSON \
@@ -28,7 +29,7 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
     " 'members', json((SELECT json_group_array(json_object('name', name, 'role', role))" \
     "   FROM album_members JOIN users ON users.key = user_key" \
     "   WHERE album_key = a.key AND role != 'owner'))," \
-    " 'hasLink', " JSON_BOOL(HAS_LINK) "," \
+    " 'hasLink', " HAS_OPEN_LINK("allow_view") ", 'hasDropBox', " HAS_OPEN_LINK(TAKES_FILES) "," \
     " 'createdAt', rfc3339(created_ms), 'updatedAt', rfc3339(updated_ms))"
 /* clang-format on */
 
@@ -111,6 +112,13 @@ bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key, int6
                            " AND user_key > ? AND role != 'owner' ORDER BY user_key",
                            INT(key), INT(after_user_key)),
                      user_key, e);
+}
+
+bool albums_has_member(struct db *db, int64_t key, int64_t user_key, bool *has, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM album_members WHERE user_key = ? AND album_key = ?",
+                              INT(user_key), INT(key)),
+                        has, e);
 }
 
 bool albums_set_member(struct db *db, const struct album *album, int64_t user_key,

@@ -41,6 +41,8 @@ MUST_USE bool albums_choose_cover(struct db *db, int64_t key, int64_t *photo_key
 MUST_USE bool albums_next_member(struct db *db, int64_t key, int64_t after_user_key,
                                  int64_t *user_key, struct err *e);
 
+MUST_USE bool albums_has_member(struct db *db, int64_t key, int64_t user_key, bool *has,
+                                struct err *e);
 MUST_USE bool albums_set_member(struct db *db, const struct album *album, int64_t user_key,
                                 enum album_role role, struct err *e);
 

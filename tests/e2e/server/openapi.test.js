@@ -256,7 +256,9 @@ describe('the description and a real server', () => {
       const request = ann.start('GET', path, { accept: 'text/event-stream' }).end();
       const [{ statusCode, headers }] = await once(request, 'response');
       request.destroy();
-      checkAnswer(findRoute(operations, 'GET', path), { status: statusCode, headers });
+      const operation = findRoute(operations, 'GET', path);
+      checkAnswer(operation, { status: statusCode, headers });
+      seen.add(`${operation.operationId} ${statusCode}`);
     }
   });
 

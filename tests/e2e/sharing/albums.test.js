@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
-import { albumOf, idsAt, share } from '../../support/links.js';
+import { albumOf, guestOf, idsAt, share } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
@@ -138,7 +138,8 @@ test('members are told when a link shows an album, and hasLink lasts as long as 
   for (const [name, role] of Object.entries({ bob: 'add', cyd: 'view' })) {
     expect(200, await ann.request('PUT', `/albums/${id}/members/${name}`, { role }));
   }
-  const notices = async (client) => expect(200, await client.get('/notifications'));
+  const notices = async (client) =>
+    expect(200, await client.get('/notifications')).filter(({ kind }) => kind !== 'album_shared');
   const hasLink = async () => expect(200, await bob.get(`/albums/${id}`)).hasLink;
 
   await share(ann, { albumId: id, allowUpload: true, allowView: false });
@@ -158,4 +159,30 @@ test('members are told when a link shows an album, and hasLink lasts as long as 
 
   expect(204, await ann.delete(`/shares/${first.id}`));
   await until('the second link has expired', async () => !(await hasLink()));
+});
+
+test('a new member is told once, and a drop box shows for as long as it takes files', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const bob = await app.addUser('bob');
+  const { id } = await albumOf(ann, 'Beach');
+  const member = `/albums/${id}/members/bob`;
+  const notices = async () =>
+    expect(200, await bob.get('/notifications')).map((it) => [it.kind, it.albumId, it.read]);
+
+  expect(200, await ann.request('PUT', member, { role: 'view' }));
+  assert.deepEqual(await notices(), [['album_shared', id, false]]);
+  expect(204, await bob.post('/notifications/read', {}));
+  expect(200, await ann.request('PUT', member, { role: 'add' }));
+  assert.deepEqual(await notices(), [['album_shared', id, true]]);
+  expect(204, await ann.delete(member));
+  expect(200, await ann.request('PUT', member, { role: 'add' }));
+  assert.deepEqual(await notices(), [['album_shared', id, false]]);
+
+  const hasDropBox = async () => expect(200, await bob.get(`/albums/${id}`)).hasDropBox;
+  await share(ann, { albumId: id });
+  assert.equal(await hasDropBox(), false);
+  const link = await share(ann, { albumId: id, allowUpload: true, allowView: false, maxFiles: 1 });
+  assert.equal(await hasDropBox(), true);
+  await (await guestOf(app, link, 'Gina')).add(uniqueJpeg());
+  assert.equal(await hasDropBox(), false);
 });

@@ -125,8 +125,7 @@ test('a member views, then adds, and leaves with their photos', async (t) => {
   await visit.sees(/^1 added$/);
 
   expect(200, await invite('add'));
-  await page.reload();
-  await visit.thumbnail('bobs.jpg');
+  await page.locator('.album-head.add').waitFor();
   await visit.pick({ 'as-adder.jpg': uniqueJpeg() });
   await visit.thumbnail('as-adder.jpg');
   assert.deepEqual(await namesIn(bob, id), ['as-adder.jpg', 'bobs.jpg']);

@@ -62,6 +62,7 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
   await guest.assertAccessible();
   await unlock('open sesame');
   await guest.page.getByRole('heading', { name: TITLE }).waitFor();
+  await guest.sees('Open until 30 Jun 2099, 23:59');
   await guest.thumbnail('a.jpg');
   assert.deepEqual(await guest.downloadNames(guest.button('Download all')), ['a.jpg', 'b.jpg']);
   const viewer = await guest.openViewer('a.jpg');
@@ -77,7 +78,6 @@ test('an album is shared behind a password, viewed, downloaded and revoked', asy
     .getByRole('button', { name: 'Revoke' })
     .click();
   await page.getByText('Shared by link').waitFor({ state: 'detached' });
-  await guest.setHidden(false);
   await guest.sees('This link does not work');
 });
 
@@ -123,9 +123,13 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await visit.sees('No links yet');
   await visit.button('New drop box').click();
   visit.expectErrors(/status of 400/);
-  await visit.answer('Create link', { Title: TITLE, 'Most files': '1e15', 'Most GB': '1e15' });
-  await page.getByRole('dialog').getByRole('alert').waitFor();
-  await visit.answer('Create link', { 'Most files': '4', 'Most GB': '1' });
+  await visit.answer('Create link', { Title: ' ' });
+  await visit.sees('Fill in the title.');
+  await visit.answer('Create link', { Title: 'é'.repeat(150) });
+  await visit.sees('The title is too long.');
+  await visit.answer('Create link', { Title: TITLE, 'Most GB': 'plenty' });
+  await visit.sees('“plenty” is not a size.');
+  await visit.answer('Create link', { 'Most files': '4', 'Most GB': '500 MB' });
   const printed = page.evaluate(
     () =>
       new Promise((resolve) => {
@@ -167,7 +171,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   assert.equal(await guest.tiles.count(), 1);
 
   await page.keyboard.press('Escape');
-  await visit.sees('4 of 4 files');
+  await visit.sees(/4 of 4 files · .* of 500 MB/);
   await visit.assertAccessible();
   const albums = expect(200, await ann.get('/albums'));
   assert.deepEqual(
@@ -192,7 +196,6 @@ test('a guest adds to a shared album, and sees the photos of others come', async
 
   const photoIds = [(await ann.add(uniqueJpeg(), 'later.jpg')).id];
   expect(200, await ann.post(`/albums/${album.id}/photos`, { photoIds }));
-  await guest.setHidden(false);
   await guest.sees('3 photos');
   await guest.assertFitsScreen();
 });

@@ -84,7 +84,9 @@ static void test_only_the_owner_makes_a_link_and_the_members_are_told(UNUSED voi
 
     link = new_link(&ann, album.id, NULL);
     SUCCEEDS(create(&link));
-    assert_int_equal(rig_number("SELECT count(*) FROM notifications WHERE audience = '%s'", bob.id),
+    assert_int_equal(rig_number("SELECT count(*) FROM notifications WHERE audience = '%s'"
+                                " AND kind = 'album_link_created'",
+                                bob.id),
                      1);
 }
 
