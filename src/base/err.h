@@ -40,6 +40,8 @@ enum err_code {
     ERR_BUSY,
     ERR_PAUSED,
     ERR_QUOTA,
+    ERR_OWNER_QUOTA, /* a guest's upload, which its link has room for but the link's owner has not
+                      */
     ERR_FULL,
     ERR_IO,
     ERR_CODE_COUNT,

@@ -3,3 +3,6 @@
 // Runs on: release.
 import './telling/wording.js';
 import './telling/drafts.js';
+import './telling/waits.js';
+import './telling/files.js';
+import './telling/guests.js';

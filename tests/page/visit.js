@@ -131,7 +131,7 @@ export class Visit {
 
   /** Fills the open dialog's fields by {label: text}, and presses one of its buttons. */
   async answer(action, fields = {}) {
-    const dialog = this.page.getByRole('dialog');
+    const dialog = this.page.getByRole('dialog').last();
     for (const [label, text] of Object.entries(fields)) await dialog.getByLabel(label).fill(text);
     await dialog.getByRole('button', { name: action, exact: true }).click();
   }

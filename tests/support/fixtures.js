@@ -1,6 +1,6 @@
 // Files to upload. Everything but the optional corpus is made when the test runs.
 import { execFileSync } from 'node:child_process';
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -66,4 +66,22 @@ export function writeDatedSignatures({ folder, signatureDir }, builtMs) {
   const archive = pipe('tar', ['-C', folder, '-cz', ...Object.keys(parts)]);
   const container = Buffer.concat([Buffer.from(head.padEnd(512)), archive]);
   fs.writeFileSync(path.join(signatureDir, 'd.cud'), container);
+}
+
+/** A tenth of a second of noise, in bytes that no other call gives. */
+export function uniqueWav() {
+  const samples = randomBytes(800);
+  const head = Buffer.from('RIFF____WAVEfmt ____________________data____');
+  for (const [at, value] of [
+    [4, 36 + samples.length],
+    [16, 16],
+    [20, 0x10001], // PCM, one channel
+    [24, 8000],
+    [28, 8000],
+    [32, 0x80001], // one byte a sample, of eight bits
+    [40, samples.length],
+  ]) {
+    head.writeUInt32LE(value, at);
+  }
+  return Buffer.concat([head, samples]);
 }

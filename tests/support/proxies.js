@@ -99,6 +99,8 @@ export class Line {
   sentBytes = 0;
   /** The line goes down when `sentBytes` passes this, until mend(). */
   breaksAt = Infinity;
+  /** The connection that takes `sentBytes` past this stays open, but carries nothing more. */
+  fallsSilentAt = Infinity;
   /** A request with more bytes is cut off, as by a short timeout on a slow link. */
   longestRequest = Infinity;
   /** Answers that match are lost, and their connection with them. */
@@ -138,6 +140,10 @@ export class Line {
     near.on('data', (bytes) => {
       this.sentBytes += bytes.length;
       requestBytes += bytes.length;
+      if (this.sentBytes > this.fallsSilentAt) {
+        this.fallsSilentAt = Infinity;
+        near.unpipe(far).pause();
+      }
       if (this.isDown) this.#cutAll();
       else if (requestBytes > this.longestRequest) cut();
     });

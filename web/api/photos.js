@@ -11,11 +11,33 @@ export const SHOWN_STATUSES = ['scanning', 'scanned', 'ready', 'failed', 'reject
 /** @type {(photo: Photo) => photo is ReadyPhoto} */
 export const isReady = (photo) => photo.status === 'ready';
 
-/** @param {Pick<Photo, 'status'>} photo */
+/** @param {{ status: string }} photo */
 export const isUnfinished = ({ status }) => status === 'scanning' || status === 'scanned';
 
-/** @param {Photo} photo */
-export const hasFailed = (photo) => !isReady(photo) && !isUnfinished(photo);
+/**
+ * Whether it can be opened, edited and shared: it has thumbnails, or is known to get none.
+ * @param {Photo} photo
+ */
+export const isSettled = ({ status }) => status === 'ready' || status === 'failed';
+
+/**
+ * Whether its owner has something to do about it. A retry helps a file that is past a limit only
+ * after an admin has raised that, so such a file asks for nothing.
+ * @param {Photo} photo
+ */
+export function needsAttention({ status, reason, retryable }) {
+  if (status === 'rejected' || status === 'blocked') return true;
+  return Boolean(retryable) && reason !== 'too_large' && reason !== 'unscannable';
+}
+
+/**
+ * Whether it is a known kind of file of which no thumbnail is made, such as a sound recording.
+ * @param {Photo} photo
+ */
+export const isPictureless = ({ reason, contentType, retryable }) =>
+  reason === 'unsupported_format' &&
+  !retryable &&
+  /^(audio|application|text|image\/svg)/.test(contentType ?? '');
 
 /** @param {Photo} photo */
 export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(photo.status);

@@ -32,6 +32,8 @@ export interface Photo {
   /** Null through a link that allows no downloads. */
   originalUrl: string | null;
   downloadable: boolean;
+  /** It waits in a lane that an admin has paused. */
+  paused?: true;
   thumbs: Record<Variant, string> | null;
   /** Any member is told the owner. Only the owner gets the fields below it. */
   owner?: string;
@@ -40,7 +42,9 @@ export interface Photo {
   favourite?: boolean;
   hold?: boolean;
   version?: number;
-  pending?: Pick<Photo, 'status' | 'reason' | 'message'> | null;
+  retryable?: boolean;
+  partOf?: string | null;
+  pending?: Pick<Photo, 'status' | 'reason' | 'message' | 'paused'> | null;
   companions?: Companion[] | null;
 }
 
@@ -60,6 +64,7 @@ export interface Version {
   version: number;
   current: boolean;
   status: string;
+  reason: string | null;
   filename: string;
   size: number;
   createdAt: string;

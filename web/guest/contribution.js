@@ -27,8 +27,26 @@ const audienceOf = ({ kind, allowView, owner }) =>
  * @param {Info} info
  */
 function quotaNoteOf({ filesLeft, bytesLeft }) {
-  if (filesLeft <= FEW_FILES) return `There is room for ${countOf(filesLeft, 'more file')}.`;
-  return bytesLeft <= FEW_BYTES ? `There is room for ${formatSize(bytesLeft)} more.` : '';
+  const [files, size] = [countOf(filesLeft, 'more file'), formatSize(bytesLeft)];
+  if (bytesLeft > FEW_BYTES) return filesLeft <= FEW_FILES ? `There is room for ${files}.` : '';
+  if (filesLeft > FEW_FILES) return `There is room for ${size} more.`;
+  return `There is room for ${size} more, in up to ${countOf(filesLeft, 'file')}.`;
+}
+
+/** @type {(info: Info, bytes: number) => boolean} */
+const hasRoom = ({ filesLeft, bytesLeft }, bytes) => filesLeft > 0 && bytesLeft >= bytes;
+
+/**
+ * After a refusal the link's budget is stated only if it is the cause, since the owner's library
+ * may be what is full.
+ * @type {(queue: UploadQueue, info: Info) => string}
+ */
+function noteOf(queue, info) {
+  if (queue.busy) return 'Keep this page open until they are sent.';
+  const refused = queue.filesThatLackedRoom;
+  if (refused.length === 0) return quotaNoteOf(info);
+  if (refused.some(({ size }) => hasRoom(info, size))) return '';
+  return `There is room for only ${formatSize(info.bytesLeft)} more.`;
 }
 
 /**
@@ -37,7 +55,13 @@ function quotaNoteOf({ filesLeft, bytesLeft }) {
  */
 function useQueue({ visit, info }) {
   const [queue] = useState(
-    () => new UploadQueue({ prefix: visit.prefix, ownerId: 'guest', limit: info.maxFileBytes }),
+    () =>
+      new UploadQueue({
+        prefix: visit.prefix,
+        ownerId: 'guest',
+        limit: info.maxFileBytes,
+        hasRoomFor: ({ size }) => visit.info !== null && hasRoom(visit.info, size),
+      }),
   );
   const { busy } = queue;
   useChanges(queue);
@@ -55,7 +79,7 @@ export function Contribution({ visit, info }) {
   const [isRenaming, setRenaming] = useState(false);
   const card = useRef(/** @type {Element | null} */ (null));
   const isAsking = !info.guest || isRenaming;
-  const isFull = info.filesLeft <= 0 || info.bytesLeft <= 0;
+  const isFull = !hasRoom(info, 1);
 
   // Switching between the name form and the pickers removes the focused control, so the focus is
   // moved. Not at first, though: that would open a phone's keyboard.
@@ -83,7 +107,7 @@ export function Contribution({ visit, info }) {
       <${FolderPicker} label="Choose a folder" onFiles=${add} />
     </div>
     <small>
-      ${queue.busy ? 'Keep this page open until they are sent.' : quotaNoteOf(info)}${' '}
+      ${noteOf(queue, info)}${' '}
       Adding as <bdi>${info.guest}</bdi>.${' '}
       <button type="button" class="guest-link" onClick=${() => setRenaming(true)}>Change name</button>
     </small>

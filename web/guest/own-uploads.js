@@ -4,7 +4,7 @@ import { photosChanged } from '../state/changes.js';
 import { IconButton } from '../ui/icon-button.js';
 import { Failure, useListing } from '../ui/rows.js';
 import { summaryOf } from '../upload/panel.js';
-import { resultUnlessReady } from '../upload/queue.js';
+import { resultUnlessDone } from '../upload/queue.js';
 import { UploadRow } from '../upload/upload-row.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 
@@ -32,7 +32,7 @@ export function OwnUploads({ prefix }) {
   const { items, next, error } = listing;
   const rows = (items ?? []).map((/** @type {Photo} */ photo) => ({
     photo,
-    result: UNSTORED[photo.status] ?? resultUnlessReady(photo) ?? 'added',
+    result: UNSTORED[photo.status] ?? resultUnlessDone(photo) ?? 'added',
   }));
   const unfinished = rows.filter(({ result }) => result === 'underWay').length;
 

@@ -1,11 +1,13 @@
 // What a link to a single photo shows.
-import { isReady } from '../api/photos.js';
+import { isReady, isSettled } from '../api/photos.js';
+import { whyNoDownload } from '../lib/file-text.js';
 import { formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { formatTaken } from '../lib/photo-date.js';
 import { Collection } from '../state/collection.js';
 import { closePhoto, openPhoto, router } from '../state/router.js';
+import { FileFace } from '../timeline/file-face.js';
 import { MotionMark } from '../timeline/motion-mark.js';
 import { Viewer } from '../timeline/timeline.js';
 import { Icon } from '../ui/icon.js';
@@ -13,29 +15,45 @@ import { Failure, Loading } from '../ui/rows.js';
 import { Thumbnail } from '../ui/thumbnail.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';
 
-/** @import { ReadyPhoto } from '../api/types.js' */
+/** @import { Photo, ReadyPhoto } from '../api/types.js' */
 
 /** @param {{ photo: ReadyPhoto }} props */
-function Figure({ photo }) {
-  const { width, height, caption, takenAt, originalUrl } = photo;
+function Picture({ photo }) {
+  const { width, height } = photo;
   const scale = Math.min(innerWidth / width, innerHeight / height);
+  return html`
+    <${Thumbnail} photo=${photo} box=${{ width: width * scale, height: height * scale }} />
+    <${MotionMark} photo=${photo} />
+  `;
+}
+
+/** @param {{ photo: Photo }} props */
+function Download({ photo }) {
+  if (!photo.downloadable) {
+    // Nobody misses the download of a picture that they can see.
+    const isExpected = photo.originalUrl || !isReady(photo);
+    return isExpected && html`<p class="note">${whyNoDownload(photo)}</p>`;
+  }
+  return html`<a class="button" href=${photo.originalUrl} download=${photo.filename}>
+    <${Icon} name="download" />Download (${formatSize(photo.size)})
+  </a>`;
+}
+
+/** @param {{ photo: Photo }} props */
+function Figure({ photo }) {
+  const { caption, takenAt } = photo;
+  const { width, height } = isReady(photo) ? photo : { width: 240, height: 200 };
   return html`
     <figure class="guest-photo">
       <div class="tile" style=${{ '--ratio': String(width / height), '--width': `${width}px` }}>
-        <${Thumbnail} photo=${photo} box=${{ width: width * scale, height: height * scale }} />
-        <${MotionMark} photo=${photo} />
+        <${isReady(photo) ? Picture : FileFace} photo=${photo} />
         <button type="button" class="tile-open" aria-label=${photo.filename}
           onClick=${() => openPhoto(photo.id)} />
       </div>
       <figcaption>
         ${caption && html`<p class="written" dir="auto">${caption}</p>`}
         ${takenAt && html`<small>${formatTaken(photo)}</small>`}
-        ${
-          originalUrl &&
-          html`<a class="button" href=${originalUrl} download=${photo.filename}>
-            <${Icon} name="download" />Download (${formatSize(photo.size)})
-          </a>`
-        }
+        <${Download} photo=${photo} />
       </figcaption>
     </figure>
   `;
@@ -49,7 +67,7 @@ export function SinglePhoto({ prefix }) {
   useLayoutEffect(() => collection.start(), [collection]);
 
   const photo = collection.at(0);
-  if (photo && isReady(photo)) {
+  if (photo && isSettled(photo)) {
     return html`
       <${Figure} photo=${photo} />
       ${

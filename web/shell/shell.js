@@ -38,7 +38,8 @@ function useLiveLibrary({ user, limits }) {
   useLayoutEffect(() => {
     const stopFeed = feed.start();
     const stopListening = onEvent(({ eventType, payload }) => {
-      if (eventType === CONNECTED || payload.photoIds === null) queue.invalidate();
+      const isAboutAll = eventType === CONNECTED || eventType === 'PauseChanged';
+      if (isAboutAll || payload.photoIds === null) queue.invalidate();
       for (const id of payload.photoIds ?? []) queue.invalidate(id);
       if (payload.photoId) queue.invalidate(payload.photoId);
     });

@@ -1,5 +1,5 @@
 // One cell of a timeline: a tile, its checkbox, and perhaps the label of its day.
-import { hasFailed } from '../api/photos.js';
+import { needsAttention } from '../api/photos.js';
 import { html } from '../lib/html.js';
 import { longPress } from '../lib/long-press.js';
 import { formatPeriod, formatWeekday } from '../lib/photo-date.js';
@@ -83,7 +83,7 @@ export function CellView({ cell, collection, selection, isTabStop, isFeed }) {
       ...${selection && longPress(() => selection.toggle(photo, position))}>
       ${cell.startsDay && html`<${DayLabel} cell=${cell} collection=${collection} selection=${selection} />`}
       ${
-        hasFailed(photo)
+        needsAttention(photo)
           ? html`<${FailedPhoto} photo=${photo} />`
           : html`<${PhotoTile} photo=${photo} box=${box} isWhole=${isFeed} isTabStop=${isTabStop} isChosen=${isChosen}
               onClick=${onClick} />`
@@ -91,11 +91,11 @@ export function CellView({ cell, collection, selection, isTabStop, isFeed }) {
       ${
         selection &&
         html`<button type="button" class="tick" role="checkbox" aria-checked=${Boolean(isChosen)}
-          aria-label="Select ${photo.filename}" tabindex=${hasFailed(photo) ? 0 : -1} onClick=${choose}>
+          aria-label="Select ${photo.filename}" tabindex=${needsAttention(photo) ? 0 : -1} onClick=${choose}>
           <${Icon} name="check" />
         </button>`
       }
-      ${isFeed && !hasFailed(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
+      ${isFeed && !needsAttention(photo) && html`<p class="feed-caption"><bdi>${photo.caption || photo.filename}</bdi></p>`}
     </li>
   `;
 }

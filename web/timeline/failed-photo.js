@@ -1,4 +1,4 @@
-// The tile of a photo that could not be processed, with its owner's actions.
+// The tile of a photo that needs its owner's attention, with what they can do.
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
 import { describeCompanions } from '../lib/companions.js';
 import { failureTitle } from '../lib/failure-text.js';
@@ -36,13 +36,14 @@ export function FailedPhoto({ photo }) {
     <${ProblemTile} title=${failureTitle(photo)} name=${photo.filename}
       message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s} badge=${trashBadge(photo)}
-      onRetry=${isLive && status === 'failed' && change(() => retryPhoto(id))}
+      onOpen=${status === 'failed' && (() => openPhoto(id))}
+      onRetry=${isLive && photo.retryable === true && change(() => retryPhoto(id))}
       onRemove=${isLive && status === 'failed' && change(() => moveToTrash([photo]))}
       onDismiss=${isLive && status === 'rejected' && change(() => purgePhoto(id))}
       onReport=${isLive && status !== 'rejected' && (() => setReporting(true))}>
       ${
         along &&
-        html`<button type="button" class="problem-companions" aria-label="Kept together ${along}"
+        html`<button type="button" class="problem-link" aria-label="Kept together ${along}"
           title="Kept together ${along}" onClick=${showDetails}>${along}</button>`
       }
     <//>

@@ -87,7 +87,8 @@ function breakDay(day, width, mayEndShort) {
     for (let start = end - 1; start >= 0; start--) {
       const row = day.slice(start, end);
       const height = fillingHeight(row, width);
-      const isShort = mayEndShort && end === day.length && height > idealHeight(width);
+      const fits = height > Math.max(idealHeight(width), leastHeight(row));
+      const isShort = mayEndShort && end === day.length && fits;
       const cost =
         best[start].cost + Math.min(rowCost(row, width), isShort ? SHORT_ROW_COST : Infinity);
       if (cost < best[end].cost) best[end] = { cost, start };

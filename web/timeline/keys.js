@@ -1,10 +1,9 @@
 // Keyboard control of a timeline. The tiles are one tab stop, within which the arrow keys move.
 
-import { isReady } from '../api/photos.js';
 import { attempt } from '../state/toasts.js';
 import { useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { isDayChosen } from './cell.js';
-import { tileId } from './photo-tile.js';
+import { hasOpenButton, tileId } from './photo-tile.js';
 
 /** @import { Cell, Layout } from './layout.js' */
 /** @import { Collection } from '../state/collection.js' */
@@ -19,7 +18,7 @@ function neighbourOf(cell, key, context) {
     key === 'ArrowUp' || key === 'ArrowDown'
       ? layout.cellAcross(cell, direction)
       : layout.cellOf(collection.at(cell.position + direction)?.id ?? '');
-  return next && !isReady(next.photo) ? neighbourOf(next, key, context) : next;
+  return next && !hasOpenButton(next.photo) ? neighbourOf(next, key, context) : next;
 }
 
 /**

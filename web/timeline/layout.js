@@ -1,6 +1,6 @@
 // Where each photo of a collection lies. A loaded page is laid out exactly; any other is a guess.
 
-import { hasFailed, isReady } from '../api/photos.js';
+import { isReady, needsAttention } from '../api/photos.js';
 import { periodOf } from '../lib/photo-date.js';
 import { PAGE_SIZE, pageOf } from '../state/collection.js';
 import { heightPerPhoto, justify, LABEL_HEIGHT, stack } from './justify.js';
@@ -20,13 +20,15 @@ const NARROWEST = 0.55;
 const WIDEST = 3;
 /** Room for a title, a name, a few lines and a row of buttons, on the narrowest phone too. */
 const PROBLEM_SHAPE = { ratio: 1.7, minHeight: 196 };
+/** Room for an icon, a type, a name and a date. */
+const FILE_SHAPE = { ratio: 1, minHeight: 112 };
 /** Browsers cut an element off at some millions of pixels, fewer on a dense screen. */
 const TALLEST_GUESS = 5_000_000;
 
 /** @param {Photo} photo */
 function shapeOf(photo) {
-  if (hasFailed(photo)) return PROBLEM_SHAPE;
-  if (!isReady(photo)) return { ratio: 1 };
+  if (needsAttention(photo)) return PROBLEM_SHAPE;
+  if (!isReady(photo)) return FILE_SHAPE;
   return { ratio: Math.min(Math.max(photo.width / photo.height, NARROWEST), WIDEST) };
 }
 

@@ -1,6 +1,6 @@
 // What a member can do with photos.
 
-import { changePhotos, idsOf, isMine, isReady } from '../api/photos.js';
+import { changePhotos, idsOf, isMine, isSettled } from '../api/photos.js';
 import { describeCompanions } from '../lib/companions.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -38,7 +38,7 @@ export const MEMBER_ACTIONS = [
   {
     label: 'Share',
     icon: 'share',
-    applies: ([photo, another]) => !another && isMine(photo) && isReady(photo),
+    applies: ([photo, another]) => !another && isMine(photo) && isSettled(photo),
     dialog: ([{ id }], onClose) => html`<${ShareDialog} photoId=${id} onClose=${onClose} />`,
   },
   {

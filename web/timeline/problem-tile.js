@@ -14,14 +14,17 @@ import { Icon } from '../ui/icon.js';
  * @param {string | null} [props.downloadUrl]
  * @param {unknown} [props.badge] Ends the row of buttons.
  * @param {unknown} [props.children] Follow the name, on its line.
+ * @param {false | (() => void)} [props.onOpen] Makes the name a button.
  * @param {false | (() => unknown)} [props.onRetry]
  * @param {false | (() => unknown)} [props.onRemove]
  * @param {false | (() => unknown)} [props.onDismiss]
  * @param {false | (() => void)} [props.onReport]
  */
 export function ProblemTile({ title, name, message, isMalware, badge, children, ...props }) {
-  const { thumbnailUrl, downloadUrl, onRetry, onRemove, onDismiss, onReport } = props;
+  const { thumbnailUrl, downloadUrl, onOpen, onRetry, onRemove, onDismiss, onReport } = props;
   const { run, busy, error } = useAction();
+
+  const fileName = html`<bdi class="file-name" title=${name}>${name}</bdi>`;
 
   /** @type {(label: string, action: false | undefined | (() => unknown)) => unknown} */
   const button = (label, action) =>
@@ -33,7 +36,10 @@ export function ProblemTile({ title, name, message, isMalware, badge, children, 
     <div class=${isMalware ? 'problem malware' : 'problem'} role="group" aria-label=${name}>
       ${thumbnailUrl && html`<img src=${thumbnailUrl} alt="" />`}
       <strong><${Icon} name=${isMalware ? 'shield' : 'warning'} />${title}</strong>
-      <div class="problem-name"><bdi class="file-name" title=${name}>${name}</bdi>${children}</div>
+      <div class="problem-name">
+        ${onOpen ? html`<button type="button" class="problem-link" onClick=${onOpen}>${fileName}</button>` : fileName}
+        ${children}
+      </div>
       <p aria-live="polite">${error || message}</p>
       <div class="problem-actions">
         ${button('Try again', onRetry)}

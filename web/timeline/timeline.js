@@ -1,6 +1,5 @@
 // Shows any list of photos, by day. Only what is near the window is in the document.
 
-import { isReady } from '../api/photos.js';
 import { useChanges, useWidth } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
@@ -15,6 +14,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from '../vendor
 import { CellView } from './cell.js';
 import { handleTileKey, useTileFocus } from './keys.js';
 import { Layout } from './layout.js';
+import { hasOpenButton } from './photo-tile.js';
 import { Scrubber } from './scrubber.js';
 import { Selection } from './selection.js';
 import { SelectionBar } from './selection-bar.js';
@@ -82,7 +82,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
   const { height } = viewport;
   const [from, to] = [top - height * DRAWN_BEYOND, top + height * (1 + DRAWN_BEYOND)];
   const cells = layout.cellsBetween(from, to);
-  const inView = layout.cellsBetween(top, top + height).filter(({ photo }) => isReady(photo));
+  const inView = layout.cellsBetween(top, top + height).filter(({ photo }) => hasOpenButton(photo));
   const { tabStop, focus } = useTileFocus(cells, inView[0]);
 
   useLayoutEffect(() => {

@@ -19,17 +19,21 @@ import { chunkSize } from './chunk-size.js';
  * @typedef {object} Attempt
  * @property {string} prefix Before every path: a guest's link, or nothing.
  * @property {string} [replaces] The photo of which this is a new version. Only tus can say so.
+ * @property {string} [path] Where the file lies, if it may have companions.
  * @property {string} key The Idempotency-Key, so that a retry after a lost answer adds no copy.
  * @property {ResumeStore} resumeStore
  * @property {AbortSignal} signal
  * @property {(bytes: number) => void} onRequest Told the size of each request's body.
  * @property {(fraction: number) => void} onProgress
- * @property {() => void} onChunk The server has taken one more.
+ * @property {(fraction: number) => void} onChunk The server has taken one more, and has that much.
  */
 
+/** @param {File} file */
+const timeOf = ({ lastModified }) => lastModified > 0 && { modifiedAt: String(lastModified) };
+
 /** @type {(file: File, attempt: Attempt) => Promise<Receipt>} */
-export async function sendWhole(file, { prefix, key, signal, onRequest, onProgress }) {
-  const query = file.lastModified > 0 ? `?modifiedAt=${file.lastModified}` : '';
+export async function sendWhole(file, { prefix, path, key, signal, onRequest, onProgress }) {
+  const query = new URLSearchParams({ ...timeOf(file), ...(path && { path }) });
   const request = new XMLHttpRequest(); // fetch reports no upload progress
   const abort = () => request.abort();
 
@@ -38,7 +42,7 @@ export async function sendWhole(file, { prefix, key, signal, onRequest, onProgre
   await new Promise((resolve) => {
     request.onloadend = resolve;
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.open('PUT', `${prefix}/photos/upload/${encodeURIComponent(file.name)}${query}`);
+    request.open('PUT', `${prefix}/photos/upload/${encodeURIComponent(file.name)}?${query}`);
     const headers = { ...accountHeaders(), 'Idempotency-Key': key };
     for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
     request.send(file);
@@ -108,7 +112,8 @@ export async function sendInChunks(file, attempt) {
     metadata: {
       filename: file.name,
       ...(replaces && { replaces }),
-      ...(file.lastModified > 0 && { modifiedAt: String(file.lastModified) }),
+      ...(attempt.path && { relativePath: attempt.path }),
+      ...timeOf(file),
     },
     chunkSize: chunkSize(),
     retryDelays: null,
@@ -120,8 +125,8 @@ export async function sendInChunks(file, attempt) {
     },
     onUploadUrlAvailable: () => resumeStore.set(upload.url?.split('/').at(-1) ?? ''),
     onProgress: (sent) => onProgress(sent / file.size),
-    onChunkComplete() {
-      onChunk();
+    onChunkComplete(_, accepted) {
+      onChunk(accepted / file.size);
       upload.options.chunkSize = chunkSize();
     },
   });

@@ -5,6 +5,15 @@ const JUNK =
 
 /** @typedef {{ files: File[], unreadable: string[] }} Contents */
 
+/** @type {WeakMap<File, string>} A dropped file does not know its own path, as a picked one does. */
+const droppedPaths = new WeakMap();
+
+/**
+ * The file's path from the folder that was chosen, by which the server finds its companions.
+ * @param {File} file
+ */
+export const pathOf = (file) => droppedPaths.get(file) || file.webkitRelativePath || file.name;
+
 /**
  * A picker gives every file below the folder. The folder's own name was chosen, so it may be any.
  * @param {File[]} files
@@ -29,7 +38,11 @@ async function entriesOf(folder) {
 }
 
 /** @type {(entry: FileSystemFileEntry) => Promise<File>} */
-const fileOf = (entry) => new Promise((resolve, reject) => entry.file(resolve, reject));
+async function fileOf(entry) {
+  const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+  droppedPaths.set(file, entry.fullPath.slice('/'.length));
+  return file;
+}
 
 /** @type {(entry: FileSystemEntry) => Promise<(File | string)[]>} A name is what cannot be read. */
 async function filesIn(entry) {

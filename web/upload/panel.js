@@ -5,8 +5,9 @@ import { html } from '../lib/html.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useState } from '../vendor/hooks.js';
 import { DropZone } from './drop-zone.js';
+import { UnfinishedPanel } from './unfinished-panel.js';
 import { useUnloadGuard } from './unload-guard.js';
-import { isFailure, UploadRow } from './upload-row.js';
+import { DELAYS, isFailure, UploadRow } from './upload-row.js';
 
 /** @import { Entry, Result, UploadQueue } from './queue.js' */
 /** @typedef {{ queue: UploadQueue, onOpen?: (photoId: string) => void }} Props */
@@ -49,13 +50,23 @@ function bytesOf(entries) {
 function headlineOf(entries) {
   const unsent = entries.find(({ upload }) => upload.isUnsent)?.upload;
   const album = unsent?.purpose.album;
-  if (unsent?.delay) return 'Waiting to go on';
+  if (unsent?.delay) return DELAYS[unsent.delay];
   if (unsent) return album ? html`Uploading to <bdi>${album.title}</bdi>` : 'Uploading';
   if (entries.length === 0) return 'Nothing to upload';
+  if (entries.some(({ photo }) => photo?.paused)) return 'Waiting for an admin';
   if (entries.some(({ result }) => result === 'underWay')) return 'Checking';
   if (entries.some(({ result }) => isFailure(result))) return 'Upload finished';
   if (entries.some(({ result }) => result === 'cancelled')) return 'Upload stopped';
   return 'Upload complete';
+}
+
+/** @param {Entry[]} entries */
+function pauseNoteOf(entries) {
+  if (entries.some(({ upload }) => upload.isUnsent && upload.delay === 'paused')) {
+    return 'An admin has paused uploads. Keep this page open, and they will go on by themselves.';
+  }
+  const isStored = entries.some(({ photo }) => photo?.paused);
+  return isStored && 'An admin has paused work on new files. Those that have arrived are safe.';
 }
 
 /**
@@ -78,13 +89,14 @@ function Panel({ queue, entries, onOpen }) {
   const [isOpen, setOpen] = useState(queue.isGuest || innerWidth > 600);
   const [rowCount, setRowCount] = useState(FIRST_ROWS);
   const { sent, total } = bytesOf(entries);
+  const pauseNote = pauseNoteOf(entries);
   const hidden = entries.length - rowCount;
   const retryable = entries.filter(({ upload }) => upload.isRetryable);
   const isResumable = retryable.some(({ result }) => result === 'cancelled');
 
   function finish() {
     document.querySelector('main')?.focus({ preventScroll: true }); // its button will be gone
-    queue.close();
+    queue.clear();
   }
 
   return html`
@@ -106,6 +118,7 @@ function Panel({ queue, entries, onOpen }) {
             onClick=${() => setOpen(!isOpen)} />`
         }
       </div>
+      ${pauseNote && html`<p class="uploads-note" role="status">${pauseNote}</p>`}
       ${
         queue.busy &&
         html`<div class="uploads-total">
@@ -149,11 +162,10 @@ export function Uploads({ queue, onOpen }) {
   useChanges(queue);
   useUnloadGuard(queue.busy);
   const entries = queue.entries();
+  const hasNews = entries.length > 0 || queue.foundNothing;
   return html`
-    ${
-      (entries.length > 0 || queue.foundNothing) &&
-      html`<${Panel} queue=${queue} entries=${entries} onOpen=${onOpen} />`
-    }
+    ${hasNews && html`<${Panel} queue=${queue} entries=${entries} onOpen=${onOpen} />`}
+    ${!hasNews && queue.unfinished.count > 0 && html`<${UnfinishedPanel} queue=${queue} />`}
     <${DropZone} queue=${queue} />
   `;
 }

@@ -1,8 +1,9 @@
 // The queue of files to upload. transfer.js sends each, and watch.js follows it afterwards.
 import { linkConsent } from '../albums/link-consent.js';
-import { isUnfinished } from '../api/photos.js';
+import { isPictureless, isUnfinished } from '../api/photos.js';
 import { photosChanged } from '../state/changes.js';
 import { Observable } from '../state/observable.js';
+import { Unfinished } from './unfinished.js';
 import { Upload } from './upload.js';
 import { UploadWatch } from './watch.js';
 
@@ -25,10 +26,11 @@ const UNREADABLE = {
   retryable: false,
 };
 
-/** @type {(photo: Photo) => Result | null} Null for a photo that is ready. */
-export function resultUnlessReady(photo) {
-  if (photo.status === 'ready') return null;
+/** @type {(photo: Photo) => Result | null} Null for an upload that has ended well. */
+export function resultUnlessDone(photo) {
   if (isUnfinished(photo)) return 'underWay';
+  const needsNoThumbnail = photo.status === 'failed' && (photo.partOf || isPictureless(photo));
+  if (photo.status === 'ready' || needsNoThumbnail) return null;
   return photo.reason === 'malware' ? 'blocked' : 'failed';
 }
 
@@ -53,6 +55,7 @@ export class UploadQueue extends Observable {
   constructor(source) {
     super();
     this.#source = source;
+    this.unfinished = new Unfinished(source.prefix ?? source.ownerId);
     this.#watch = new UploadWatch(source.prefix ?? '', () => {
       if (this.isGuest) photosChanged();
       this.#changedSoon();
@@ -68,6 +71,10 @@ export class UploadQueue extends Observable {
     return this.#uploads.length === 0 && !this.foundNothing;
   }
 
+  get filesThatLackedRoom() {
+    return this.#uploads.filter(({ failure }) => failure?.lacksRoom).map(({ file }) => file);
+  }
+
   get isGuest() {
     return Boolean(this.#source.prefix);
   }
@@ -80,6 +87,7 @@ export class UploadQueue extends Observable {
     const album = replaces ? undefined : this.album;
     if (album && files.length > 0 && !(await linkConsent.mayAddTo(album))) return;
     const purpose = { replaces, album };
+    if (!replaces) this.unfinished.noteAdded(files);
     for (const name of unreadable) this.#append(new File([], name), purpose).fail(UNREADABLE);
     for (const file of files) this.#waiting.add(this.#append(file, purpose));
     this.foundNothing = files.length + unreadable.length === 0;
@@ -108,8 +116,14 @@ export class UploadQueue extends Observable {
     this.#watch.invalidate(photoId);
   }
 
-  /** Stops sending, and forgets every file. The server goes on with those it has stored. */
+  /** Like `clear`, and also forgets the files that an earlier visit left unfinished. */
   close() {
+    this.unfinished.clear();
+    this.clear();
+  }
+
+  /** Stops sending, and forgets this visit's files. The server goes on with those it has stored. */
+  clear() {
     for (const upload of this.#sending) upload.stop();
     this.#uploads = [];
     this.#waiting.clear();
@@ -123,6 +137,17 @@ export class UploadQueue extends Observable {
     return this.#uploads.flatMap((upload) => this.#entryOf(upload) ?? []);
   }
 
+  /**
+   * A replacement is not noted as unfinished: its file, if added again, would become a new photo.
+   * @protected
+   * @override
+   */
+  changed() {
+    const unsent = this.#uploads.filter(({ isUnsent, purpose }) => isUnsent && !purpose.replaces);
+    this.unfinished.save(unsent.map(({ file }) => file.name));
+    super.changed();
+  }
+
   /** @type {(upload: Upload) => Entry | null} */
   #entryOf(upload) {
     const { stage } = upload;
@@ -131,9 +156,14 @@ export class UploadQueue extends Observable {
     let photo = this.#watch.photos.get(upload.photoId);
     if (!photo) return null;
     if (upload.purpose.replaces && photo.pending) {
-      photo = /** @type {Photo} */ ({ ...photo, thumbs: null, ...photo.pending });
+      photo = /** @type {Photo} */ ({
+        ...photo,
+        thumbs: null,
+        contentType: null,
+        ...photo.pending,
+      });
     }
-    return { upload, photo, result: resultUnlessReady(photo) ?? upload.outcome };
+    return { upload, photo, result: resultUnlessDone(photo) ?? upload.outcome };
   }
 
   /** @type {(file: File, purpose: Purpose) => Upload} */

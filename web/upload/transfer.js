@@ -4,12 +4,14 @@
 import { call, messageOf, NO_ANSWER, Problem, randomKey } from '../api/client.js';
 import { abandon, sendInChunks, sendWhole } from './attempts.js';
 import { chunkSize, noteSuccess, shrinkBelow, stayBelow } from './chunk-size.js';
+import { pathOf } from './folders.js';
 import { ResumeStore, readSample } from './resume-store.js';
+import { Watchdog } from './watchdog.js';
 
 /** @import { Receipt } from '../api/types.js' */
 
 /**
- * @typedef {'connection' | 'server'} Delay What a transfer is waiting for.
+ * @typedef {'connection' | 'server' | 'paused'} Delay What a transfer is waiting for.
  *
  * @typedef {object} Options
  * @property {string} ownerId
@@ -26,6 +28,8 @@ export const CANCELLED = new Error('The upload was cancelled.');
 
 const SHORTEST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
+const PAUSED_POLL_MS = 1500;
+const PROBE_TIMEOUT_MS = 5000;
 
 // 409: the server is not done with the request that was cut off. 520 to 524 are Cloudflare's.
 const BUSY = new Set([409, 429, 503]);
@@ -33,8 +37,18 @@ const CUT_OFF = new Set([NO_ANSWER, 408, 502, 504, 520, 521, 522, 523, 524]);
 const GONE = new Set([404, 410]);
 
 const isReachable = () =>
-  fetch('/healthz', { cache: 'no-store' }).then(
+  fetch('/healthz', { cache: 'no-store', signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).then(
     ({ status }) => !CUT_OFF.has(status),
+    () => false,
+  );
+
+/**
+ * Asking is far cheaper than sending the bytes again to see them refused.
+ * @param {string} prefix
+ */
+const areUploadsPaused = (prefix) =>
+  call('GET', prefix ? `${prefix}/info` : '/session').then(
+    ({ data }) => data.uploadsPaused === true,
     () => false,
   );
 
@@ -47,6 +61,10 @@ export class Transfer {
   /** These two start over with every chunk that arrives. */
   #pauseMs = SHORTEST_PAUSE_MS;
   #wasCutOff = false;
+  /** The fraction of the file that the server is known to have. */
+  #stored = 0;
+  #watchdog = new Watchdog();
+  #prefersTus = false;
 
   /**
    * @param {File} file
@@ -92,9 +110,13 @@ export class Transfer {
 
   /** @type {(photoId: string, resumeStore: ResumeStore) => Promise<void>} */
   async #joinAlbum(photoId, resumeStore) {
+    const { albumId, signal } = this.#options;
     const join = () =>
-      call('POST', `/albums/${this.#options.albumId}/photos`, { photoIds: [photoId] });
+      this.#watchdog.watch(signal, () =>
+        call('POST', `/albums/${albumId}/photos`, { photoIds: [photoId], withUpload: true }),
+      );
     this.#requestBytes = 0;
+    this.#stored = 1;
     try {
       while (!(await join().catch((why) => this.#recover(why, resumeStore))));
     } catch (problem) {
@@ -107,30 +129,50 @@ export class Transfer {
     const { prefix = '', replaces, signal, onProgress } = this.#options;
     signal.throwIfAborted();
     this.#requestBytes = 0;
-    const needsTus = replaces || resumeStore.uploadId || this.#file.size > chunkSize();
+    const needsTus =
+      replaces || this.#prefersTus || resumeStore.uploadId || this.#file.size > chunkSize();
     const send = needsTus ? sendInChunks : sendWhole;
-    return send(this.#file, {
-      prefix,
-      replaces,
-      key: `${this.#key}-${needsTus ? 'tus' : 'whole'}`,
-      resumeStore,
-      signal,
-      onProgress,
-      onRequest: (bytes) => {
-        this.#requestBytes = bytes;
-      },
-      onChunk: () => {
-        this.#pauseMs = SHORTEST_PAUSE_MS;
-        this.#wasCutOff = false;
-        noteSuccess();
-      },
-    });
+    return this.#watchdog.watch(signal, (watchedSignal, isMoving) =>
+      send(this.#file, {
+        prefix,
+        replaces,
+        path: prefix || replaces ? undefined : pathOf(this.#file),
+        key: `${this.#key}-${needsTus ? 'tus' : 'whole'}`,
+        resumeStore,
+        signal: watchedSignal,
+        onProgress: (fraction) => {
+          isMoving();
+          onProgress(fraction);
+        },
+        onRequest: (bytes) => {
+          isMoving();
+          this.#requestBytes = bytes;
+        },
+        onChunk: (fraction) => {
+          this.#stored = fraction;
+          this.#pauseMs = SHORTEST_PAUSE_MS;
+          this.#wasCutOff = false;
+          this.#watchdog.reset();
+          noteSuccess();
+        },
+      }),
+    );
+  }
+
+  /**
+   * The bytes of a request that failed have left the browser, but must not count as sent.
+   * @param {Delay} delay
+   */
+  #reportDelay(delay) {
+    this.#options.onProgress(this.#stored);
+    this.#options.onDelay(delay);
   }
 
   /** @param {ResumeStore} resumeStore */
   #startAnew(resumeStore) {
     resumeStore.clear();
     this.#key = randomKey();
+    this.#stored = 0;
   }
 
   /**
@@ -140,14 +182,30 @@ export class Transfer {
    */
   async #recover(problem, resumeStore) {
     if (!(problem instanceof Problem) || this.#options.signal.aborted) throw problem;
-    const { status, isOurs, retryAfterMs } = problem;
+    const { status, code, isOurs, retryAfterMs } = problem;
 
     if (status === 413 && !isOurs && stayBelow(this.#requestBytes)) return;
     if (CUT_OFF.has(status)) return this.#reconnect();
+    if (code === 'paused') return this.#awaitResume();
+    // The server has not noticed that the silent request is dead, and keeps its key. With tus, a
+    // newer request takes over at once.
+    if (code === 'idempotency_key_in_use' && this.#watchdog.hasFired) this.#prefersTus = true;
     if (GONE.has(status) && isOurs && resumeStore.uploadId) this.#startAnew(resumeStore);
-    else if (BUSY.has(status)) this.#options.onDelay('server');
+    else if (BUSY.has(status)) this.#reportDelay('server');
     else throw problem;
     return this.#pause(retryAfterMs);
+  }
+
+  /** The server also pauses by itself, when its disk is away. Only another attempt shows its end. */
+  async #awaitResume() {
+    const { prefix = '' } = this.#options;
+    if (!(await areUploadsPaused(prefix))) {
+      this.#reportDelay('server');
+      return this.#pause();
+    }
+    this.#reportDelay('paused');
+    do await this.#sleep(PAUSED_POLL_MS);
+    while (await areUploadsPaused(prefix));
   }
 
   /**
@@ -156,7 +214,7 @@ export class Transfer {
    */
   async #reconnect() {
     await readSample(this.#file); // a file that has gone away looks the same too
-    this.#options.onDelay('connection');
+    this.#reportDelay('connection');
     let isBack = await isReachable();
     if (isBack && this.#requestBytes > 0) {
       if (this.#wasCutOff && shrinkBelow(this.#requestBytes)) return;
@@ -168,17 +226,23 @@ export class Transfer {
     } while (!isBack);
   }
 
-  /** Waits twice as long each time, but ends early when the device comes back online. */
+  /** Waits twice as long each time. */
   async #pause(atLeastMs = 0) {
+    await this.#sleep(Math.max(this.#pauseMs, atLeastMs));
+    this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
+  }
+
+  /** @param {number} milliseconds It ends early when the device comes back online. */
+  async #sleep(milliseconds) {
     const { signal } = this.#options;
     const over = new AbortController();
+    signal.throwIfAborted();
     await new Promise((resolve) => {
-      setTimeout(resolve, Math.max(this.#pauseMs, atLeastMs));
+      setTimeout(resolve, milliseconds);
       addEventListener('online', resolve, { signal: over.signal });
       signal.addEventListener('abort', resolve, { signal: over.signal });
     });
     over.abort();
     signal.throwIfAborted();
-    this.#pauseMs = Math.min(this.#pauseMs * 2, LONGEST_PAUSE_MS);
   }
 }

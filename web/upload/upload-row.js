@@ -1,8 +1,10 @@
 // One file's row in the upload panel.
+import { isSettled } from '../api/photos.js';
 import { failureTitle } from '../lib/failure-text.js';
+import { fileType } from '../lib/file-text.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
-import { workOn } from '../timeline/tile-progress.js';
+import { WorkMark, workOn } from '../timeline/tile-progress.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { usePreview } from './preview.js';
@@ -11,7 +13,11 @@ import { usePreview } from './preview.js';
 /** @import { Upload } from './upload.js' */
 /** @import { Result, UploadQueue } from './queue.js' */
 
-const DELAYS = { connection: 'Waiting for the connection', server: 'Waiting for the server' };
+export const DELAYS = {
+  connection: 'Waiting for the connection',
+  server: 'Waiting for the server',
+  paused: 'Uploads are paused',
+};
 
 /** @type {Partial<Record<Result, string>>} */
 const ENDINGS = {
@@ -43,7 +49,14 @@ function stateOf(result, photo, upload) {
   }
   if (result === 'underWay') return photo ? workOn(photo) : upload && sendingOf(upload);
   if (result === 'added' && upload?.purpose.replaces) return 'Replaced';
+  if (result === 'added' && photo?.partOf) return 'Added, with its photo';
   return ENDINGS[result];
+}
+
+/** @type {(result: Result, photo?: Photo) => import('../ui/icon.js').IconName} */
+function iconOf(result, photo) {
+  if (isFailure(result)) return result === 'blocked' ? 'shield' : 'warning';
+  return photo?.contentType ? fileType(photo).icon : 'picture';
 }
 
 /**
@@ -59,13 +72,12 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
   const name = upload?.file.name ?? photo?.filename;
   const preview = usePreview(result === 'underWay' ? upload?.file : undefined);
   const src = photo?.thumbs?.s ?? preview;
-  const icon = isFailure(result) ? (result === 'blocked' ? 'shield' : 'warning') : 'picture';
-  const isReady = photo?.status === 'ready';
+  const isDone = photo && isSettled(photo) && !isFailure(result);
 
   return html`
     <div class="upload-row ${result}">
       <span class="upload-picture">
-        ${src ? html`<img src=${src} alt="" loading="lazy" />` : html`<${Icon} name=${icon} />`}
+        ${src ? html`<img src=${src} alt="" loading="lazy" />` : html`<${Icon} name=${iconOf(result, photo)} />`}
       </span>
       <div>
         <bdi class="file-name" title=${name}>${name}</bdi>
@@ -75,7 +87,8 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
           html`<progress class="bar" value=${upload.progress} aria-label=${name} />`
         }
         ${
-          upload?.failure?.retryable &&
+          upload?.failure &&
+          upload.isRetryable &&
           html`<button type="button" class="button small" onClick=${() => queue?.retry([upload])}>
             Try again
           </button>`
@@ -85,13 +98,13 @@ export function UploadRow({ result, photo, upload, queue, onOpen }) {
         upload?.isUnsent &&
         html`<${IconButton} icon="close" label="Cancel ${name}" onClick=${() => queue?.cancel([upload])} />`
       }
-      ${photo && result === 'underWay' && html`<span class="upload-mark"><span class="spinner" /></span>`}
-      ${isReady && html`<span class="upload-mark"><${Icon} name="check" /></span>`}
+      ${photo && result === 'underWay' && html`<span class="upload-mark"><${WorkMark} photo=${photo} /></span>`}
+      ${isDone && html`<span class="upload-mark"><${Icon} name="check" /></span>`}
       ${
-        isReady &&
+        isDone &&
         onOpen &&
         html`<button type="button" class="upload-open" aria-label="Open ${name}"
-          onClick=${() => onOpen(photo.id)} />`
+          onClick=${() => onOpen(photo.partOf ?? photo.id)} />`
       }
     </div>
   `;

@@ -10,13 +10,16 @@ import { CANCELLED, Transfer } from './transfer.js';
  * @property {string} ownerId Keeps one person's unfinished uploads from another's.
  * @property {number} limit The most bytes that the server takes in one file.
  * @property {string} [prefix] A guest's link.
+ * @property {(file: File) => boolean} [hasRoomFor] Whether the link's own budget would take it.
  *
  * @typedef {{ album?: { id: string, title: string }, replaces?: string }} Purpose
- * @typedef {{ title: string, message: string, retryable: boolean }} Failure
+ * @typedef {{ title: string, message: string, retryable: boolean, lacksRoom?: boolean }} Failure
  */
 
-/** Editors and cameras keep notes on a picture in these. Each would end as a failed photo. */
-const SIDECAR = /\.(aae|json|thm|xmp)$/i;
+/** Programs keep notes on a picture in these, which the server does not read from an upload. */
+const NOTES = /\.(json|thm)$/i;
+/** These join their picture, except that a guest's files are not paired. */
+const SIDECAR = /\.(aae|xmp)$/i;
 
 let lastKey = 0;
 
@@ -24,7 +27,7 @@ let lastKey = 0;
 function tooLarge({ size }, { limit, prefix }) {
   const isOver = size > limit;
   const which = isOver ? formatSize(limit) : 'the server or of a proxy in front of it';
-  const raising = `An admin can raise ${isOver ? 'max_upload' : 'that limit'}.`;
+  const raising = 'An admin can raise that limit.';
   const advice = prefix ? 'Send a smaller copy, or tell whoever gave you the link.' : raising;
   const message = `This file is ${formatSize(size)}, which is over the limit of ${which}. ${advice}`;
   return { title: 'File too large', message, retryable: !isOver };
@@ -58,7 +61,8 @@ export class Upload {
     this.file = file;
     this.purpose = purpose;
     this.#source = source;
-    if (SIDECAR.test(file.name)) this.stage = 'skipped';
+    const isOfNoUse = NOTES.test(file.name) || (source.prefix && SIDECAR.test(file.name));
+    if (isOfNoUse) this.stage = 'skipped';
     else if (file.size > source.limit) this.fail(tooLarge(file, source));
   }
 
@@ -66,7 +70,9 @@ export class Upload {
     return this.stage === 'waiting' || this.stage === 'sending';
   }
 
+  /** A link that is full stays so, whereas an account can be given more room. */
   get isRetryable() {
+    if (this.failure?.lacksRoom) return this.#source.hasRoomFor?.(this.file) ?? true;
     return this.stage === 'cancelled' || Boolean(this.failure?.retryable);
   }
 
@@ -137,7 +143,8 @@ export class Upload {
   #explain(problem) {
     const status = problem instanceof Problem ? problem.status : undefined;
     if (status === 413) return tooLarge(this.file, this.#source);
-    const title = status === 507 ? 'No room left' : 'Upload failed';
-    return { title, message: messageOf(problem), retryable: status !== 400 };
+    const lacksRoom = status === 507;
+    const title = lacksRoom ? 'No room left' : 'Upload failed';
+    return { title, message: messageOf(problem), retryable: status !== 400, lacksRoom };
   }
 }

@@ -1,5 +1,5 @@
 // Follows stored uploads until they are ready or have failed. For a member, events say which photos
-// to fetch again. A guest gets no events, so the page polls, with growing pauses.
+// to fetch again. A guest's events name no photo, so the page polls, with growing pauses.
 
 import { IDS_PER_REQUEST, isUnfinished } from '../api/photos.js';
 import { findUploaded } from './attempts.js';

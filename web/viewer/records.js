@@ -1,12 +1,14 @@
 // The parts of the details panel that list a photo's albums, companions, versions and history.
 
 import { call } from '../api/client.js';
-import { detachCompanion, isMine } from '../api/photos.js';
+import { detachCompanion, isMine, isUnfinished } from '../api/photos.js';
 import { useAnswer } from '../lib/answer.js';
+import { failureTitle } from '../lib/failure-text.js';
 import { formatMoment, formatSize, inWords } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { photosEdited } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
+import { workOn } from '../timeline/tile-progress.js';
 import { Confirm } from '../ui/dialog.js';
 import { HistorySteps } from '../ui/history.js';
 import { Icon } from '../ui/icon.js';
@@ -82,6 +84,15 @@ export function Companions({ photo, onDetached }) {
   `;
 }
 
+/** @type {(version: Version, photo: Photo) => unknown} */
+function stateTag(version, { pending }) {
+  const { current, status, reason } = version;
+  if (current) return tag('Current', 'good');
+  if (status === 'superseded') return null;
+  if (isUnfinished(version)) return tag(workOn({ status, paused: pending?.paused }));
+  return reason ? tag(failureTitle(version), 'bad') : tag(inWords(status));
+}
+
 /** @param {{ photo: Photo }} props */
 export function Versions({ photo }) {
   const listing = useListing(`/photos/${photo.id}/versions`);
@@ -91,18 +102,19 @@ export function Versions({ photo }) {
   async function remove() {
     await call('DELETE', `/photos/${photo.id}/versions/${toDelete}`);
     await listing.reload();
+    photosEdited();
   }
 
-  /** @param {Version} version */
-  const draw = ({ version, current, status, filename, size, createdAt, ...file }) => html`
-    <div class="fact" key=${version}>
+  /** @param {Version} file */
+  const draw = (file) => html`
+    <div class="fact" key=${file.version}>
       <p>
-        <span>Version ${version}${current ? tag('Current', 'good') : status !== 'superseded' && tag(inWords(status))}</span>
-        <small><bdi>${filename}</bdi> · ${formatSize(size)}</small>
-        <small>${formatMoment(createdAt)}</small>
+        <span>Version ${file.version}${stateTag(file, photo)}</span>
+        <small><bdi>${file.filename}</bdi> · ${formatSize(file.size)}</small>
+        <small>${formatMoment(file.createdAt)}</small>
       </p>
-      ${!current && html`<${IconButton} icon="trash" label="Delete version ${version}" onClick=${() => setToDelete(version)} />`}
-      ${file.downloadable && downloadLink(file.originalUrl, filename, `Download version ${version}`)}
+      ${!file.current && html`<${IconButton} icon="trash" label="Delete version ${file.version}" onClick=${() => setToDelete(file.version)} />`}
+      ${file.downloadable && downloadLink(file.originalUrl, file.filename, `Download version ${file.version}`)}
     </div>
   `;
 
@@ -121,7 +133,10 @@ export function Versions({ photo }) {
 function Steps({ photo }) {
   const { data, error } = useAnswer(`/photos/${photo.id}/history`);
   if (!data) return error ? html`<${Failure} text=${error} />` : html`<${Loading} />`;
-  return html`<${HistorySteps} steps=${data.history} hasVersions=${data.versions.length > 1} />`;
+  return html`
+    <${HistorySteps} steps=${data.history} hasVersions=${data.versions.length > 1} />
+    ${(photo.paused || photo.pending?.paused) && html`<p class="note">An admin has paused the next step.</p>`}
+  `;
 }
 
 /** @param {{ photo: Photo }} props */

@@ -1,20 +1,33 @@
 // Finds the viewer's run: the photo that the address names, and the loaded ones on both sides.
 
 import { call, messageOf } from '../api/client.js';
-import { isReady } from '../api/photos.js';
+import { isReady, isSettled } from '../api/photos.js';
 import { isGone } from '../state/resource.js';
 import { useEffect, useRef, useState } from '../vendor/hooks.js';
 
 /** @import { Photo, ReadyPhoto } from '../api/types.js' */
 /** @import { Collection } from '../state/collection.js' */
 
+const NOTHING = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg"/>')}`;
+
 /**
- * The loaded pictures next to a position, nearest first.
+ * A file without a thumbnail gets an empty slide, so that a swipe stops at it. The viewer draws the
+ * file's card over that.
+ * @type {(photo: Photo) => ReadyPhoto}
+ */
+function slideFor(photo) {
+  if (isReady(photo)) return photo;
+  const thumbs = { s: NOTHING, m: NOTHING, l: NOTHING };
+  return { ...photo, status: 'ready', kind: null, originalUrl: null, width: 1, height: 1, thumbs };
+}
+
+/**
+ * The loaded slides next to a position, nearest first.
  * @type {(collection: Collection, position: number, step: number) => Generator<ReadyPhoto>}
  */
-function* picturesFrom(collection, position, step) {
+function* slidesFrom(collection, position, step) {
   for (let at = position + step, photo = collection.at(at); photo; photo = collection.at(at)) {
-    if (isReady(photo)) yield photo;
+    if (isSettled(photo)) yield slideFor(photo);
     at += step;
   }
 }
@@ -29,7 +42,7 @@ function runAround(run, photo, collection) {
   const position = collection.positionOf(photo.id);
   if (position < 0) return index < 0 ? [photo] : run;
 
-  const beside = (/** @type {number} */ step) => picturesFrom(collection, position, step);
+  const beside = (/** @type {number} */ step) => slidesFrom(collection, position, step);
   const isRight = [-1, 1].every((step) => beside(step).next().value?.id === run[index + step]?.id);
   return index >= 0 && isRight ? run : [...[...beside(-1)].reverse(), photo, ...beside(1)];
 }
@@ -67,8 +80,9 @@ export function useRun(id, collection, onFound) {
     };
   }, [id, position, position < 0 && collection.months]);
 
-  const photo = [collection.at(position), fetched, ...run.current].find((it) => it?.id === id);
-  if (photo && isReady(photo)) run.current = runAround(run.current, photo, collection);
+  const pictures = run.current.filter(({ thumbs }) => thumbs.l !== NOTHING);
+  const photo = [collection.at(position), fetched, ...pictures].find((it) => it?.id === id);
+  if (photo && isSettled(photo)) run.current = runAround(run.current, slideFor(photo), collection);
   return {
     photo: photo ?? undefined,
     run: run.current,

@@ -1,5 +1,6 @@
 // The full-window viewer. stage.js shows the slides, and this file adds the controls.
-import { isMine, isUnfinished } from '../api/photos.js';
+import { isMine, isReady, isUnfinished } from '../api/photos.js';
+import { whyNoDownload } from '../lib/file-text.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { useShortcuts } from '../lib/keys.js';
@@ -15,6 +16,7 @@ import { Toasts } from '../ui/toasts.js';
 import { QueueContext } from '../upload/queue-context.js';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { Details } from './details.js';
+import { FileView } from './file-view.js';
 import { useRun } from './run.js';
 import { Stage } from './stage.js';
 
@@ -144,12 +146,18 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
         ${photo.takenAt && html`<time datetime=${photo.takenAt}>${formatTaken(photo)}</time>`}
       </div>
       ${isPlaying && html`<${IconButton} icon="pause" label="Stop the slideshow" onClick=${togglePlaying} />`}
-      <${IconButton} icon="zoom" label="Zoom" kind="viewer-zoom" onClick=${zoom} />
+      ${isReady(photo) && html`<${IconButton} icon="zoom" label="Zoom" kind="viewer-zoom" onClick=${zoom} />`}
       ${
         photo.originalUrl &&
         photo.downloadable &&
         html`<a class="icon-button" href=${photo.originalUrl} download=${photo.filename}
           aria-label="Download" title="Download"><${Icon} name="download" /></a>`
+      }
+      ${
+        photo.originalUrl &&
+        !photo.downloadable &&
+        html`<${IconButton} icon="download" label="Download" aria-disabled="true"
+          onClick=${() => toast(whyNoDownload(photo))} />`
       }
       <${IconButton} icon="info" label="Details" aria-expanded=${Boolean(hasDetails)} onClick=${toggleDetails} />
       <${ActionButtons} actions=${actions.filter(({ notInViewer }) => !notInViewer)} photos=${[photo]}
@@ -161,6 +169,7 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
       onClose=${() => dialog.current && onClose()}>
       <div class="viewer-main ${isBare ? 'bare' : ''} ${isPlaying ? 'playing' : ''}">
         <div class="viewer-slides" ref=${slides} />
+        ${photo?.status === 'failed' && html`<${FileView} key=${id} photo=${photo} />`}
         ${index < 0 && html`<${Absence} photo=${photo} error=${error} />`}
         <div class="viewer-bar"><${IconButton} icon="back" label="Close" onClick=${leave} />${tools}</div>
         <${IconButton} icon="previous" label="Previous" kind="viewer-previous" aria-disabled=${!previous} onClick=${back} />

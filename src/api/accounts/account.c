@@ -18,7 +18,7 @@ bool handle_account_show(struct request *r, struct err *e) {
     int64_t photos = 0;
     int64_t used_bytes = 0;
     /* clang-format off */
-    return timeline_count_ready(r->db, user->key, &photos, e) &&
+    return timeline_count(r->db, user->key, &photos, e) &&
            quota_used_bytes(r->db, user, &used_bytes, e) &&
            reply_data(r, 200, json_pack("{ss sb ss? sI so sI sI}",
                "name", user->name,

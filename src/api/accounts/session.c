@@ -11,6 +11,7 @@
 #include "app/accounts/sign_in.h"
 #include "publish/url.h"
 #include "store/accounts/users.h"
+#include "store/queue/lanes.h"
 
 #define USER_AGENT_MAX_BYTES 300
 
@@ -23,15 +24,18 @@ const char *provider_name(struct request *r) {
 bool reply_session(struct request *r, int status, struct err *e) {
     const struct user *user = &r->caller.user;
     bool has_accounts = false;
+    bool is_paused = false;
     if (!users_exist(r->db, &has_accounts, e)) return false;
+    if (user->key && !pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
     json_t *who = user->key ? json_pack("{ss ss sb}", "id", user->id, "username", user->name,
                                         "admin", user->is_admin)
                             : json_null();
     /* clang-format off */
-    return reply_data(r, status, json_pack("{so sb ss? s{sI sI} so}",
+    return reply_data(r, status, json_pack("{so sb ss? sb s{sI sI} so}",
         "user", who,
         "setupNeeded", !has_accounts,
         "provider", provider_name(r),
+        "uploadsPaused", is_paused,
         "limits", "maxPost", (json_int_t)r->settings->max_post_bytes,
                   "maxUpload", (json_int_t)r->settings->max_upload_bytes,
         "warnings", warnings_json(r)));

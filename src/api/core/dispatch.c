@@ -17,6 +17,7 @@
 #include "api/core/reply_cache.h"
 #include "api/core/router.h"
 #include "api/ingest/upload_stream.h"
+#include "app/sharing/guests.h"
 #include "base/clock.h"
 #include "base/failpoint.h"
 
@@ -194,6 +195,27 @@ static bool start_phase(struct dispatch *d, struct err *e) {
     return true;
 }
 
+static bool tell_link_owner(struct db_step *step, struct db *db, struct err *e) {
+    const struct caller *caller = &CONTAINER_OF(step, struct dispatch, step)->request.caller;
+    return guest_upload_refused(db, &caller->user, caller->viewer.link, e);
+}
+
+static void on_link_owner_told(struct db_step *step) {
+    struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
+    reply_send(&d->request, &d->err);
+}
+
+/* A refusal writes nothing, or is undone, so telling the link's owner of it takes another step. */
+static void refuse_guest(struct dispatch *d) {
+    struct request *r = &d->request;
+    d->step = (struct db_step){.run = tell_link_owner,
+                               .done = on_link_owner_told,
+                               .arena = r->arena,
+                               .cause = &r->cause,
+                               .client_key = client_key(r)};
+    store_write(r->library->store, &d->step);
+}
+
 static void answer(struct dispatch *d) {
     struct request *r = &d->request;
     waiting_release(d);
@@ -201,6 +223,8 @@ static void answer(struct dispatch *d) {
     if (d->err.code == ERR_NONE && r->reply.is_stream && streaming_admit(d, &d->err)) {
         d->phase = PHASE_READ;
         reply_open_stream(r, streaming_on_ready);
+    } else if (d->err.code == ERR_OWNER_QUOTA && r->caller.viewer.link) {
+        refuse_guest(d);
     } else {
         reply_send(r, &d->err);
     }

@@ -38,6 +38,7 @@ static const struct {
     [ERR_PAUSED] = {503, "paused"},
     [ERR_HTTP_VERSION] = {505, "http_version_not_supported"},
     [ERR_QUOTA] = {507, "over_quota"},
+    [ERR_OWNER_QUOTA] = {507, "over_quota"},
     [ERR_FULL] = {507, "disk_full"},
 };
 

@@ -10,10 +10,13 @@
 #include "app/photos/annotations.h"
 #include "app/photos/download_source.h"
 #include "app/photos/edits.h"
+#include "app/photos/next_step.h"
+#include "app/photos/no_thumbnail.h"
 #include "app/photos/trash.h"
 #include "base/clock.h"
 #include "store/photos/companions.h"
 #include "store/photos/photos.h"
+#include "store/photos/versions.h"
 #include "store/sharing/album_duplicates.h"
 
 #define TAG_DIGITS 16
@@ -210,6 +213,32 @@ static json_t *senders_json(struct request *r, const struct version *v) {
     return album_duplicates_senders(r->db, &r->caller.viewer, v, &names, &e) ? names : json_null();
 }
 
+/* Adds `paused` while the photo, or for its owner its replacement, waits in a paused lane. */
+static void add_pause(struct request *r, const struct photo_view *view, json_t *json) {
+    struct version pending;
+    bool is_paused = false;
+    struct err e;
+    if (next_step_is_paused(r->db, &view->current, &is_paused, &e) && is_paused)
+        json_object_set_new(json, "paused", json_true());
+    json_t *replacement = json_object_get(json, "pending");
+    if (json_is_object(replacement) &&
+        versions_find_upload(r->db, view->pending.upload_id, ANY_OWNER, &pending, &e) &&
+        next_step_is_paused(r->db, &pending, &is_paused, &e) && is_paused) {
+        json_object_set_new(replacement, "paused", json_true());
+    }
+}
+
+/* Tells anyone why a failed photo has no thumbnails and, if it is so, why they cannot download it.
+ */
+static json_t *failure_json(struct request *r, const struct version *v) {
+    struct download_source source;
+    struct err refusal;
+    bool is_refused = version_may_be_read(v) &&
+                      !download_source_choose(r->db, &r->caller.viewer, v, &source, &refusal);
+    return json_pack("{ss? ss?}", "reason", reason_names[v->reason], "message",
+                     is_refused ? refusal.text : reason_advice(v->reason));
+}
+
 json_t *photo_json(struct request *r, const struct photo_view *view) {
     struct arena *a = r->arena;
     const struct viewer *viewer = &r->caller.viewer;
@@ -235,12 +264,15 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     /* clang-format on */
     struct annotations annotations = annotations_shown_to(viewer, v);
     json_object_update_new(json, annotations_json(&annotations));
+    if (v->status == STATUS_FAILED) json_object_update_new(json, failure_json(r, v));
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));
         json_object_update_new(json, owner_fields_json(r, view));
         json_object_set_new(json, "companions", companions_json(r, photo));
+        json_object_set_new(json, "retryable", json_boolean(version_retry_may_help(v)));
     }
+    add_pause(r, view, json);
     return json;
 }
 

@@ -9,6 +9,7 @@
 #include "app/ingest/quota.h"
 #include "app/sharing/guests.h"
 #include "app/sharing/links.h"
+#include "store/queue/lanes.h"
 
 #define COOKIE_MS (365 * DAY_MS)
 #define GUEST_NAME_MAX_BYTES 80
@@ -25,8 +26,10 @@ bool handle_link_info(struct request *r, struct err *e) {
     struct link_budget left = {0};
     if (link->allows_upload && !link_budget_left(r->db, link, r->caller.viewer.guest.key, &left, e))
         return false;
+    bool is_paused = false;
+    if (link->allows_upload && !pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{sb ss? ss ss sb sb sb so ss? sI sI sI}",
+    return reply_data(r, 200, json_pack("{sb ss? ss ss sb sb sb sb so ss? sI sI sI}",
         "locked", false,
         "title", link->title,
         "kind", kind_of(link),
@@ -34,6 +37,7 @@ bool handle_link_info(struct request *r, struct err *e) {
         "allowView", link->allows_view,
         "allowDownload", link->allows_download,
         "allowUpload", link->allows_upload,
+        "uploadsPaused", is_paused,
         "expiresAt", time_json(link->expires_ms),
         "guest", r->caller.viewer.guest.name,
         "filesLeft", (json_int_t)left.files,

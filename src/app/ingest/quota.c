@@ -62,12 +62,18 @@ static bool measure_for_guest(struct db *db, const struct version *v, const stru
     bool takes_file = is_counted_as_file || (budget.files > 0 && !has_too_many_rows);
 
     left->bytes = takes_file ? budget.bytes : -1;
-    int64_t used_bytes = owner->used_bytes - unsent.bytes + path_bytes;
-    if (owner->quota_bytes != NO_QUOTA)
-        left->bytes = SMALLER(left->bytes, owner->quota_bytes - used_bytes);
     err_set(&left->refusal, ERR_QUOTA,
             "This link has no room for %s. Tell the person who shared it.",
             takes_file ? "a file of that size" : "more files");
+
+    int64_t owner_left_bytes = owner->quota_bytes - (owner->used_bytes - unsent.bytes + path_bytes);
+    if (takes_file && owner->quota_bytes != NO_QUOTA && owner_left_bytes < left->bytes) {
+        left->bytes = owner_left_bytes;
+        err_set(&left->refusal, ERR_OWNER_QUOTA,
+                "The library of %s has no room for this file. They have been told, so try again "
+                "later.",
+                owner->name);
+    }
     return true;
 }
 

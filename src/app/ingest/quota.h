@@ -16,8 +16,8 @@
 /* Paths are free up to this cost, so that a file that just fits the quota can be sent by WebDAV. */
 #define QUOTA_FREE_PATH_BYTES (64 * KIB)
 
-/* For an upload that is not stored yet: ERR_QUOTA unless v->size_bytes fit. The message for a guest
- * gives none of the owner's figures. */
+/* For an upload that is not stored yet: ERR_QUOTA unless v->size_bytes fit. A guest gets
+ * ERR_OWNER_QUOTA if the owner's quota is the tighter limit, with none of the owner's figures. */
 MUST_USE bool quota_check(struct db *db, const struct version *v, struct err *e);
 
 /* Lets a request's body be stopped at the first byte past the quota, instead of at its commit. If

@@ -1,5 +1,6 @@
 #include "app/photos/next_step.h"
 
+#include "app/photos/no_thumbnail.h"
 #include "store/queue/dead_letters.h"
 #include "store/queue/lanes.h"
 
@@ -37,7 +38,7 @@ static bool step_after_failure(struct db *db, const struct version *v, struct ne
     const char *replay =
         letter ? arena_printf(a, "may %srun `sleetgarden dlq replay %s`", first, letter) : NULL;
 
-    if (v->status == STATUS_FAILED) {
+    if (version_retry_may_help(v)) {
         const char *fix = is_lost ? "may upload the same file again" : "may try again";
         const char *fixes = replay ? arena_printf(a, "%s; an admin %s", fix, replay) : fix;
         *next = (struct next_step){"owner", fixes, 0};
@@ -45,6 +46,23 @@ static bool step_after_failure(struct db *db, const struct version *v, struct ne
         *next = (struct next_step){"admin", replay, 0};
     }
     return true;
+}
+
+static bool is_job_paused(struct db *db, const struct inbox_row *job, bool *is, struct err *e) {
+    struct lane_list lanes;
+    if (!lanes_list(db, &lanes, e)) return false;
+    const struct listed_lane *lane = lane_list_find(&lanes, job->lane);
+    *is = lane && lane->is_paused && !job->attempt_key;
+    return true;
+}
+
+bool next_step_is_paused(struct db *db, const struct version *v, bool *is, struct err *e) {
+    struct inbox_row job;
+    *is = false;
+    if (!status_is_processing(v->status)) return true;
+    if (!inbox_find_open(db, v->key, consumers_that_gate_ready(), &job, e))
+        return allow_missing(false, e);
+    return is_job_paused(db, &job, is, e);
 }
 
 bool next_step_find(struct db *db, const struct settings *settings, const struct version *v,
@@ -56,10 +74,9 @@ bool next_step_find(struct db *db, const struct settings *settings, const struct
     *next = (struct next_step){0};
 
     if (job.key) {
-        struct lane_list lanes;
-        if (!lanes_list(db, &lanes, e)) return false;
-        const struct listed_lane *lane = lane_list_find(&lanes, job.lane);
-        *next = step_of_job(db, &job, lane && lane->is_paused);
+        bool is_paused = false;
+        if (!is_job_paused(db, &job, &is_paused, e)) return false;
+        *next = step_of_job(db, &job, is_paused);
     } else if (v->status == STATUS_UPLOADING) {
         const char *action =
             arena_printf(db_arena(db),

@@ -13,3 +13,6 @@ struct next_step {
 
 MUST_USE bool next_step_find(struct db *db, const struct settings *settings,
                              const struct version *v, struct next_step *next, struct err *e);
+
+/* Whether the version waits for a scan or a render in a lane that an admin has paused. */
+MUST_USE bool next_step_is_paused(struct db *db, const struct version *v, bool *is, struct err *e);

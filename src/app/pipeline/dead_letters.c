@@ -1,6 +1,7 @@
 #include "app/pipeline/dead_letters.h"
 
 #include "app/photos/companions.h"
+#include "app/photos/no_thumbnail.h"
 #include "app/pipeline/queue.h"
 #include "app/pipeline/transition.h"
 #include "app/pipeline/unrendered.h"
@@ -56,6 +57,10 @@ bool dead_letter_add(struct db *db, struct inbox_row *row, const struct failure 
     if (consumers[consumer].gates_ready &&
         !companions_pair_unrendered(db, &v, failure->reason, &severity, e)) {
         return false;
+    }
+    if (severity == SEVERITY_DEAD_LETTER && v.status == STATUS_SCANNED &&
+        version_is_pictureless(db_arena(db), &v, failure->reason)) {
+        severity = SEVERITY_NOTICE;
     }
     if (severity != SEVERITY_DEAD_LETTER) {
         enum move move = severity == SEVERITY_NONE ? MOVE_KEEP : MOVE_FAIL;

@@ -6,6 +6,7 @@
 bool stats_read(struct db *db, struct stats *o, struct err *e) {
     *o = (struct stats){0};
     bool ok = versions_count_by_status(db, o->versions, e) &&
+              counters_count_failures(db, &o->versions[STATUS_FAILED], e) &&
               dead_letters_count(db, o->dead_letters, e) &&
               counters_measure_oldest(db, &o->oldest, e) && lanes_list(db, &o->lanes, e) &&
               pauses_has(db, PAUSE_UPLOADS, &o->are_uploads_paused, e);

@@ -7,7 +7,7 @@
 #include "store/queue/lanes.h"
 
 struct stats {
-    int64_t versions[STATUS_COUNT];
+    int64_t versions[STATUS_COUNT]; /* of the failed ones, only those that are faults */
     int64_t dead_letters[FAILURE_CLASS_COUNT];
     struct oldest oldest;
     struct lane_list lanes;

@@ -3,6 +3,7 @@
 #include "app/pipeline/transition.h"
 #include "app/sharing/links.h"
 #include "base/id.h"
+#include "store/accounts/notifications.h"
 #include "store/photos/photos.h"
 #include "store/queue/outbox.h"
 #include "store/sharing/albums.h"
@@ -59,4 +60,23 @@ bool guest_upload_accepted(struct db *db, struct version *v, const struct versio
     if (parent_key && !photos_stack(db, &v->photo, parent_key, ROLE_COPY, e)) return false;
     if (link.album_key && !albums_add_photo(db, link.album_key, v->photo.key, e)) return false;
     return announce(db, &link, v, e);
+}
+
+bool guest_upload_refused(struct db *db, const struct user *owner, const struct share *link,
+                          struct err *e) {
+    struct arena *a = db_arena(db);
+    const char *through =
+        link->title ? arena_printf(a, "\u201c%s\u201d", link->title) : "your link";
+    const struct notification notification = {
+        .event_id = id_new(a),
+        .audience = owner->id,
+        .kind = "guest_refused",
+        .message = arena_printf(a,
+                                "A guest could not send a file through %s, because your library "
+                                "is full. Delete photos for good, or ask an admin for more room.",
+                                through),
+        .topic = arena_printf(a, "refusal at %s", link->id),
+    };
+    bool is_new = false;
+    return notifications_insert(db, &notification, &is_new, e);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/accounts/throttle.h"
+#include "model/account.h"
 #include "model/version.h"
 #include "store/db/db.h"
 
@@ -21,3 +22,8 @@ MUST_USE bool guest_register(struct db *db, const struct throttle *throttle,
  * owner's timeline keeps one tile. */
 MUST_USE bool guest_upload_accepted(struct db *db, struct version *v,
                                     const struct version *duplicate, struct err *e);
+
+/* Tells a link's owner that their own quota has turned a guest's file away. Each link has one such
+ * notification, which the next replaces. */
+MUST_USE bool guest_upload_refused(struct db *db, const struct user *owner,
+                                   const struct share *link, struct err *e);

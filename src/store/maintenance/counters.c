@@ -23,6 +23,19 @@ bool counters_write(struct db *db, const char *name, struct buffer *out, struct 
     return query_close(&q, e);
 }
 
+bool counters_count_failures(struct db *db, int64_t *count, struct err *e) {
+    return query_int(
+        QUERY(db, "SELECT (SELECT count(*) FROM photos p INDEXED BY photos_failed"
+                  "   CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
+                  "   WHERE p.status = 'failed' AND role IS NOT 'companion'"
+                  "   AND (reason IS NOT 'unsupported_format' OR EXISTS (SELECT 1 FROM inbox"
+                  "     WHERE version_key = v.key AND state = 'dead')))"
+                  " + (SELECT count(*) FROM versions v INDEXED BY versions_failed_replacements"
+                  "   CROSS JOIN photos p ON p.key = v.photo_key"
+                  "   WHERE v.status = 'failed' AND number > 1 AND number != current_number)"),
+        count, e);
+}
+
 bool counters_measure_oldest(struct db *db, struct oldest *oldest, struct err *e) {
     *oldest = (struct oldest){0};
     for (enum status status = STATUS_UPLOADING; status <= STATUS_SCANNED; status++) {

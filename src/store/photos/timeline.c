@@ -78,9 +78,10 @@ bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **
         "", months, e);
 }
 
-bool timeline_count_ready(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
-    return query_int(
-        QUERY(db, "SELECT sum(photos) FROM month_counts WHERE owner_key = ? AND status = 'ready'",
-              INT(owner_key)),
-        count, e);
+bool timeline_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {
+    return query_int(QUERY(db,
+                           "SELECT sum(photos) FROM month_counts WHERE owner_key = ? AND status IN"
+                           " ('scanning', 'scanned', 'ready', 'failed', 'rejected', 'blocked')",
+                           INT(owner_key)),
+                     count, e);
 }

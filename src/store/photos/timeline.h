@@ -44,4 +44,5 @@ MUST_USE bool timeline_list(struct db *db, const struct photo_filter *filter, in
 MUST_USE bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **months,
                               struct err *e);
 
-MUST_USE bool timeline_count_ready(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
+/* Counts the tiles of the account's timeline, with or without a thumbnail, as the page does. */
+MUST_USE bool timeline_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e);

@@ -5,7 +5,7 @@
 #define IS_FROM_GUEST "(p.guest_name NOT NULL AND p.current_number = 1)"
 #define IS_LIVE \
     "(p.deleted_ms IS NULL AND p.role IS NOT 'companion'" \
-    " AND p.status IN ('scanning', 'scanned', 'ready'))"
+    " AND p.status IN ('scanning', 'scanned', 'ready', 'failed'))"
 
 /* Triggers note each (album, hash) that may have changed in album_duplicates_stale. Among the
  * photos of such a pair, the first in the order below is shown, and the other guests' uploads are
@@ -22,7 +22,8 @@ bool album_duplicates_refresh(struct db *db, struct err *e) {
                "   SELECT a.photo_key, a.album_key, a.is_duplicate AS was_duplicate,"
                "     " IS_FROM_GUEST " AND " IS_LIVE " AND row_number() OVER ("
                "       PARTITION BY s.album_key, s.sha256"
-               "       ORDER BY " IS_LIVE " DESC, p.status = 'ready' DESC, " IS_FROM_GUEST ", p.key"
+               "       ORDER BY " IS_LIVE " DESC, p.status = 'ready' DESC,"
+               "         p.status = 'failed' DESC, " IS_FROM_GUEST ", p.key"
                "     ) > 1 AS is_duplicate_now"
                "   FROM album_duplicates_stale s"
                "   CROSS JOIN albums ON albums.key = s.album_key AND has_guest_photos"

@@ -13,9 +13,10 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
     "(SELECT " key " UNION ALL" \
     " SELECT key FROM photos WHERE parent_key = " key " AND role = 'copy')"
 #define SHOWN " FROM album_photos WHERE album_key = a.key AND is_shown = 1"
+#define IS_READY " AND (SELECT status FROM photos WHERE key = photo_key) = 'ready'"
 #define COVER \
-    "coalesce((SELECT photo_key" SHOWN " AND photo_key = a.cover_key)," \
-    " (SELECT photo_key" SHOWN " ORDER BY photo_key))"
+    "coalesce((SELECT photo_key" SHOWN IS_READY " AND photo_key = a.cover_key)," \
+    " (SELECT photo_key" SHOWN IS_READY " ORDER BY photo_key))"
 #define HAS_OPEN_LINK(condition) /* ?2 is the steady clock */ \
     JSON_BOOL("EXISTS (SELECT 1 FROM shares WHERE album_key = a.key AND " condition \
               " AND coalesce(expires_steady > ?2, true))")
@@ -148,7 +149,7 @@ static bool mark_updated(struct db *db, int64_t key, struct err *e) {
 bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
     return RUN(db, e,
                "INSERT INTO album_photos (photo_key, album_key, is_shown) SELECT key, ?,"
-               " status = 'ready' AND deleted_ms IS NULL AND role IS NOT 'companion'"
+               " status IN ('ready', 'failed') AND deleted_ms IS NULL AND role IS NOT 'companion'"
                " FROM photos WHERE key = ? ON CONFLICT DO NOTHING",
                INT(key), INT(photo_key)) &&
            mark_updated(db, key, e);
@@ -174,7 +175,7 @@ bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *s
     return query_key(
         QUERY(db,
               "SELECT photo_key FROM album_photos WHERE photo_key IN " PHOTO_AND_COPIES(
-                  "?1") " AND album_key = ?2 AND +is_shown",
+                  "?1") " AND album_key = ?2 AND +is_shown" IS_READY,
               INT(photo_key), INT(key)),
         "There is no such photo in this album.", shown_key, e);
 }

@@ -1,6 +1,6 @@
 /* The tables of albums, their members and their photos. An album *shows* a photo to others than its
- * owner if the photo is ready, outside the trash, and neither a companion nor a hidden duplicate.
- * Triggers keep that in album_photos.is_shown. */
+ * owner if the photo is ready or failed, outside the trash, and neither a companion nor a hidden
+ * duplicate. Triggers keep that in album_photos.is_shown. Only a ready photo can be the cover. */
 #pragma once
 
 #include "store/db/db.h"
@@ -60,6 +60,7 @@ MUST_USE bool albums_shows(struct db *db, int64_t key, int64_t photo_key, bool *
 MUST_USE bool albums_show_to(struct db *db, int64_t user_key, int64_t photo_key, bool *shows,
                              struct err *e);
 
-/* Finds that photo among those that the album shows, or the guest's copy shown in its place. */
+/* Finds that photo among the ready ones that the album shows, or the guest's copy shown in its
+ * place. */
 MUST_USE bool albums_find_shown(struct db *db, int64_t key, int64_t photo_key, int64_t *shown_key,
                                 struct err *e);

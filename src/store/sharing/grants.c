@@ -27,7 +27,9 @@ static const struct rule {
     [GRANT_OWNER] = {.test = is_owner, .covers_trash = true, .tag = 'm'},
     [GRANT_SENDER] = {.test = is_sender, .tag = 'g'},
     [GRANT_PHOTO] = {.test = is_photo, .tag = 'p'},
-    [GRANT_ALBUM] = {.look_up = albums_shows, .tag = 'a', .condition = " AND _sready"},
+    [GRANT_ALBUM] = {.look_up = albums_shows,
+                     .tag = 'a',
+                     .condition = " AND (_sready OR _sfailed)"},
     [GRANT_MEMBER] = {.look_up = albums_show_to},
 };
 

@@ -11,7 +11,7 @@ enum grant {
     GRANT_OWNER,  /* an account's key: all of its photos */
     GRANT_SENDER, /* a guest's key: what they have sent, until the owner replaces it */
     GRANT_PHOTO,  /* a photo's key: that photo */
-    GRANT_ALBUM,  /* an album's key: its ready photos, without duplicates and companions */
+    GRANT_ALBUM,  /* an album's key: its ready and failed photos, but no duplicate or companion */
     GRANT_MEMBER, /* an account's key: GRANT_ALBUM for each album of which it is a member */
     GRANT_COUNT,
 };

@@ -68,13 +68,13 @@ describe('companions', () => {
 
   test('a rename joins them, and takes back the dead letter and the notice', async () => {
     const { api, dav } = await member();
-    await dav.put('upload.part', uniqueXmp());
+    await dav.put('upload.png', uniqueXmp());
     await dav.put('other.part', uniqueJpeg());
-    assert.equal((await tiles(api))['upload.part'].reason, 'unsupported_format');
+    assert.equal((await tiles(api))['upload.png'].reason, 'unsupported_format');
     assert.equal((await app.admin('dlq', 'list')).length, 1);
     assert.equal(expect(200, await api.get('/notifications')).length, 1);
 
-    expect(201, await dav.move('upload.part', 'a.XMP'));
+    expect(201, await dav.move('upload.png', 'a.XMP'));
     expect(201, await dav.move('other.part', 'a.jpg'));
     assert.deepEqual(await families(api), { 'a.jpg': ['a.XMP'] });
     await assertNoComplaint(api);

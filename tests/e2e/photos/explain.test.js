@@ -97,16 +97,14 @@ test('uploads that have ended say how', async () => {
   }
 });
 
-test('a failure names its cause and both cures', async () => {
+test('a failure names its cause and its cure', async () => {
   const photo = await ann.add(truncatedJpeg());
   const [letter] = await app.admin('dlq', 'list');
   const story = await explain(photo.id);
   assert.equal(stepsOf(story), `${SCANNED}, attempt, failed, dead letter`);
   assert.match(
     story.text,
-    new RegExp(
-      `failed \\(truncated\\)\\. Next: the owner may try again; .*dlq replay ${letter.id}`,
-    ),
+    new RegExp(`failed \\(truncated\\)\\. Next: the admin may .*dlq replay ${letter.id}`),
   );
 
   fs.rmSync(originalOf(app, photo));

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
-import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
+import { eicar, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, guestOf, idsAt, share } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
@@ -74,10 +74,10 @@ describe('albums', () => {
     expectProblem(400, /view, add\./, await invite(album, 'bob', 'owner'));
   });
 
-  test('a viewer sees the ready photos, and changes nothing', async () => {
+  test('a viewer sees the accepted photos, and changes nothing', async () => {
     const [shown, other] = [await ann.add(uniqueJpeg()), await ann.add(uniqueJpeg())];
-    const failed = await ann.add(truncatedJpeg());
-    const album = await albumOf(ann, 'To view', [shown, failed]);
+    const rejected = await ann.add(eicar());
+    const album = await albumOf(ann, 'To view', [shown, rejected]);
     expect(200, await ann.request('PATCH', shown.statusUrl, { favourite: true }));
     expect(404, await bob.get(`/photos?album=${album.id}`));
     assert.deepEqual(await statuses(bob, shown), [404, 404, 404]);
@@ -86,7 +86,7 @@ describe('albums', () => {
     assert.deepEqual(await statuses(bob, shown), [200, 200, 200]);
     assert.deepEqual(await statuses(bob, other), [404, 404, 404]);
     assert.deepEqual(await statuses(await app.withToken('bob', 'upload'), shown), [404, 403, 403]);
-    expect(404, await bob.get(failed.originalUrl));
+    expect(404, await bob.get(rejected.statusUrl));
     const [seen, ...rest] = expect(200, await bob.get(`/photos?album=${album.id}`));
     assert.deepEqual([seen.id, seen.owner, rest], [shown.id, 'ann', []]);
     for (const field of ['sha256', 'favourite', 'hold', 'pending']) assert.ok(!(field in seen));

@@ -79,9 +79,10 @@ describe('guests', () => {
     const link = await dropBox(ann, { albumId: (await albumOf(ann, 'Party', [hers])).id });
     const [gus, hal] = [await guestOf(app, link, 'Gus'), await guestOf(app, link, 'Hal')];
     const [sent, broken] = [await gus.add(uniqueJpeg()), await gus.add(truncatedJpeg())];
-    assert.deepEqual(await idsAt(hal, '/photos'), [sent.id, hers.id]);
+    assert.deepEqual(await idsAt(hal, '/photos'), [broken.id, sent.id, hers.id]);
     assert.deepEqual(await idsAt(gus, '/uploads'), [broken.id, sent.id]);
-    expect(404, await hal.get(`/photos/${broken.id}`));
+    const blocked = await gus.add(eicar());
+    expect(404, await hal.get(`/photos/${blocked.id}`));
   });
 
   test("a duplicate of the owner's looks like any upload, and revives nothing", async () => {
@@ -182,7 +183,7 @@ describe('guests', () => {
     for (const client of [owner, gus, hal])
       expect(202, await client.upload(uniqueJpeg(), 'a', key));
     assert.equal((await idsAt(gus, '/uploads')).length, 3);
-    assert.equal((await idsAt(gus, '/photos')).length, 1);
+    assert.equal((await idsAt(gus, '/photos')).length, 2);
     await idle(app);
     const notices = expect(200, await owner.get('/notifications'));
     assert.deepEqual(

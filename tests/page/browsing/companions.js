@@ -71,14 +71,15 @@ test('each kind of companion can be detached in the viewer, and outlives the pic
 });
 
 test('a file without a thumbnail names its sidecar, which can be detached too', async (t) => {
-  const { ann, visit } = await startSignedIn(t, { device: PHONE });
+  const { ann, visit, page } = await startSignedIn(t, { device: PHONE });
   const dav = new DavClient(ann);
   await dav.put('a.dng', rawTaken.dng(TAKEN));
   await dav.put('a.xmp', uniqueXmp());
-  const mark = visit.button('Kept together with a.xmp');
+  const mark = page.getByRole('img', { name: 'Kept together with a.xmp' });
   await mark.waitFor();
   await visit.assertAccessible();
-  await mark.click();
+  await visit.openViewer('a.dng');
+  await visit.button('Details').click();
   await visit.button('Detach a.xmp').click();
   await visit.button('Detach').click();
   await mark.waitFor({ state: 'detached' });
@@ -95,7 +96,9 @@ test('a companion that is trashed alone is listed in the trash, and can be resto
 
   await visit.follow('Trash');
   await visit.thumbnail('a.mov');
-  for (const name of ['a.dng', 'a.jpg.xmp']) await visit.sees('30 days', visit.problem(name));
+  for (const name of ['a.dng', 'a.jpg.xmp']) {
+    await visit.sees('30 days', visit.tiles.filter({ has: visit.problem(name) }));
+  }
   for (const name of COMPANIONS) {
     await page.getByRole('checkbox', { name: `Select ${name}` }).click();
   }

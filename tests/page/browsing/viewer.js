@@ -45,6 +45,8 @@ test('the viewer works by keyboard, and gives the original', async (t) => {
   await shown(page, 'first.jpg');
 
   await page.keyboard.press('ArrowRight');
+  await visit.sees('Incomplete file', viewer);
+  await page.keyboard.press('ArrowRight');
   await visit.sees('second.jpg', viewer);
   await viewer.locator('img.loaded[alt="second.jpg"][src*="/l.webp"]').waitFor();
   await visit.assertAccessible();

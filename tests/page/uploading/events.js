@@ -92,6 +92,7 @@ test('a report carries its photo, is filed once though sent twice, and can be cl
     await route.abort();
   };
   await page.route(/\/issues$/, loseAnswer, { times: 1 });
+  await visit.openViewer('half.jpg');
   await visit.button('Report this photo').click();
   await visit.answer('Send report', { Title: MARKUP, 'What happened?': 'It opens elsewhere.' });
   await visit.sees('could not be reached');
@@ -104,6 +105,7 @@ test('a report carries its photo, is filed once though sent twice, and can be cl
     [photo.id],
   );
 
+  await visit.button('Close').click();
   await visit.button('Report a problem').click();
   await visit.sees(MARKUP);
   await visit.assertAccessible();

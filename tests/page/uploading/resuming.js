@@ -34,10 +34,16 @@ test('uploads through a proxy that takes 1 MB, over a line that fails', async (t
   const { app, ann, visit, page, line } = await startBehind(t, '1m');
   await visit.installClock();
 
-  /** Lets the page's pauses pass at once. */
+  const underWay = new Set();
+  page.on('request', (request) => /\/events\?/.test(request.url()) || underWay.add(request));
+  for (const end of ['requestfinished', 'requestfailed'])
+    page.on(end, (request) => underWay.delete(request));
+  page.on('framenavigated', () => underWay.clear());
+
+  /** Lets the page's pauses pass at once. During a request, the page would take that for silence. */
   const hurryUntil = (what, probe) =>
     until(what, async () => {
-      await page.clock.fastForward('01:00');
+      if (underWay.size === 0) await page.clock.fastForward(10_000);
       return probe();
     });
 

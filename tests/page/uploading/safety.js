@@ -51,13 +51,14 @@ test('an uploaded HTML or SVG file is saved, and never runs', async (t) => {
   };
   const { visit, page } = await carryOn(t);
   await visit.pick(files);
-  await visit.sees('3 failed');
+  await visit.sees('3 added');
   await visit.button('Done').click(); // the panel would cover a link
 
   for (const [name, text] of Object.entries(files)) {
-    const link = visit.problem(name).getByRole('link');
+    const link = (await visit.openViewer(name)).getByRole('link', { name: /^Download \(/ });
     await link.evaluate((a) => a.removeAttribute('download')); // as if its address were pasted
     assert.equal((await visit.download(link)).bytes.toString(), text);
+    await visit.button('Close').click();
   }
   assert.equal(await page.evaluate(() => localStorage.getItem('ran')), null);
 });

@@ -49,7 +49,7 @@ test('uploading from a computer', async (t) => {
 
   await visit.batch(
     t,
-    'a file shows a preview and progress, then scanning without polls, then a thumbnail',
+    'a file shows a preview and progress, then a wait without polls, then a thumbnail',
     async () => {
       await app.admin('pause', 'scan');
       await limitUploads(visit, MB / 8);
@@ -64,7 +64,7 @@ test('uploading from a computer', async (t) => {
       await visit.assertAccessible();
 
       await limitUploads(visit, -1);
-      await visit.sees('Scanning', row);
+      await visit.sees('Paused by an admin', row);
       await until('a minute passes without a request', async () => {
         const before = visit.requests.length;
         await page.clock.fastForward('01:00');
@@ -95,7 +95,7 @@ test('uploading from a computer', async (t) => {
       visit.saveFolder({
         ...Object.fromEntries(litter.map((file) => [file, uniqueJpeg()])),
         // A browser lists a folder a hundred entries at a time.
-        ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.xmp`, '<x/>'])),
+        ...Object.fromEntries(Array.from({ length: 110 }, (_, n) => [`${n}.json`, '{}'])),
         [`a/b/${name}`]: uniqueJpeg(),
       });
 
@@ -167,20 +167,18 @@ test('uploading from a computer', async (t) => {
       const files = Array.from({ length: 2000 }, (_, n) => [`${n}.jpg`, `picture ${n}`]);
       await visit.drop([visit.saveFolder(Object.fromEntries(files))]);
       await visit.sees('2,000 to go');
-      await visit.sees('Waiting for the server');
+      await visit.sees('Uploads are paused');
       assert.ok((await page.locator('.uploads *').count()) < 200);
 
       await app.admin('resume', 'uploads');
-      await until('it goes on', async () => {
-        await page.clock.fastForward('01:00');
-        return !(await page.getByText('Waiting for the server').count());
-      });
+      await page.getByText('Uploads are paused').first().waitFor({ state: 'detached' });
       await until('some are sent', () => visit.requestsBy('PUT').length > putsBefore + 30);
       await visit.button('Cancel').click();
       await visit.button('Done').waitFor();
       const summary = await page
         .getByRole('region', { name: 'Uploads' })
         .getByRole('status')
+        .first()
         .innerText();
       const [stored, cancelled] = summary
         .replaceAll(',', '')
@@ -195,7 +193,7 @@ test('uploading from a computer', async (t) => {
   );
 });
 
-test('on a phone, malware is blocked, and a truncated picture gets another try', async (t) => {
+test('on a phone, malware is blocked, and a truncated picture is kept', async (t) => {
   const { ann, visit, page } = await carryOn(t, { device: PHONE });
   assert.equal(await page.locator('[accept]').count(), 0, 'Android would strip the place');
   const bytes = truncatedJpeg();
@@ -216,16 +214,14 @@ test('on a phone, malware is blocked, and a truncated picture gets another try',
   assert.deepEqual(expect(200, await ann.get('/photos?status=rejected')), []);
 
   const tile = visit.problem('half.jpg');
-  await visit.sees(photo.message, tile);
-  assert.ok(await tile.evaluate((card) => card.scrollHeight <= card.clientHeight), 'it all fits');
-  assert.deepEqual(await visit.download(tile.getByRole('link')), { name: 'half.jpg', bytes });
-
-  const answer = page.waitForResponse(/\/retry$/);
-  await visit.button('Try again').click();
-  assert.equal((await answer).status(), 202);
   await visit.sees('Incomplete file', tile);
+  const viewer = await visit.openViewer('half.jpg');
+  await visit.sees(photo.message, viewer);
+  const link = viewer.getByRole('link', { name: /^Download \(/ });
+  assert.deepEqual(await visit.download(link), { name: 'half.jpg', bytes });
+  assert.equal(await visit.button('Try again').count(), 0);
 
-  await visit.button('Remove').click();
+  await page.keyboard.press('Delete');
   await tile.waitFor({ state: 'detached' });
   assert.ok(expect(200, await ann.get(`/photos/${photo.id}`)).deletedAt, 'it is in the trash');
 });
@@ -299,14 +295,17 @@ test('each limit is named, and "Try again" works once it is lifted; a 401 signs 
   await visit.sees('11 MB, which is over the limit of 10 MB', visit.upload('big.jpg'));
   await visit.sees((await ann.upload('')).json.detail, visit.upload('empty.jpg'));
   assert.equal(visit.requestsBy('PUT').length + visit.requestsBy('POST').length, 1);
-  assert.equal(await visit.button('Try again').count(), 1, 'only the wide picture has one');
+  assert.equal(await visit.button('Try again').count(), 0);
   await visit.button('Done').click();
 
   await visit.sees('Picture too large');
   delete app.settings.max_side;
   Object.assign(app.settings, { max_post: '1M', max_upload: '1M' });
   await app.restart();
+  const viewer = await visit.openViewer('wide.jpg');
   await visit.button('Try again').click();
+  await viewer.locator('img.loaded[src*="/l.webp"]').waitFor();
+  await visit.button('Close').click();
   await visit.thumbnail('wide.jpg');
 
   // The page knows nothing of the lower limit, and meets it in mid-upload.
@@ -323,7 +322,7 @@ test('each limit is named, and "Try again" works once it is lifted; a 401 signs 
   app.settings.min_free = '1000000G';
   await app.restart();
   await visit.pick({ 'heron.jpg': uniqueJpeg() });
-  await visit.sees(/disk/, visit.upload('heron.jpg'));
+  await visit.sees('The server has no room left', visit.upload('heron.jpg'));
   await visit.sees('Try again', visit.upload('heron.jpg'));
 
   await page.route(/\/(events|photos|months)\?/, () => {}); // or one of these might meet the 401 first

@@ -56,6 +56,9 @@ static const struct exception {
     {"refresh_slice", SORTS},
     {"tombstones_list", "SCAN t"},
 
+    /* It reads the failed photos that have a tile, and the failed replacements. */
+    {"counters_count_failures", "_failed"},
+
     /* They sort the rows of one photo, or the ids of one request. */
     {"history_to_json", SORTS},
     {"open_list", SORTS},
