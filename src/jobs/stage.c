@@ -32,6 +32,13 @@ bool stage_record(struct db *db, const struct job *job, struct err *e) {
     return queue_stage(db, &job->version, job->id, PRIORITY_BACKGROUND, e);
 }
 
+bool stage_record_as_done(struct db *db, const struct version *v, enum consumer_id stage,
+                          struct err *e) {
+    struct stage_result result = {0};
+    return stage_revision(db, stage, &result.revision, e) &&
+           stage_results_save(db, v->key, stage, result, e);
+}
+
 bool stage_is_due(struct db *db, const struct version *v, enum consumer_id stage, int64_t revision,
                   bool *due, struct err *e) {
     struct stage_result result;

@@ -20,6 +20,10 @@ MUST_USE bool stage_is_due(struct db *db, const struct version *v, enum consumer
 /* Saves the result of a stage's job. If the revision rose while it ran, it is queued again. */
 MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);
 
+/* Saves a result for a stage whose work another has just done, so that it is not queued. */
+MUST_USE bool stage_record_as_done(struct db *db, const struct version *v, enum consumer_id stage,
+                                   struct err *e);
+
 /* For the end of any job. If the job's version has got as far towards `ready` as it can, this
  * queues the stages that do not gate `ready` and have not been tried on it. */
 MUST_USE bool stages_queue_later(struct db *db, const struct settings *settings,

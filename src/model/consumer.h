@@ -19,6 +19,8 @@
         .revision = 1, .worker = WORKER_SCANNER, .large_file_lane = "scan-large") \
     ROW(RENDER, render, .event = "RenderRequested", .purpose = "thumbnails", .gates_ready = true, \
         .revision = TRANSFORM_REVISION, .worker = WORKER_RENDERER) \
+    ROW(METADATA, metadata, .event = "MetadataRequested", .purpose = "reading its metadata", \
+        .revision = 1, .width = 1, .worker = WORKER_RENDERER) \
     TEST_BUILD_ROWS(ROW) \
     ROW(NOTIFICATIONS, notifications, .job_kind = JOB_NOTIFICATION) \
     ROW(REDIS, redis, .job_kind = JOB_DELIVERY, .width = 1) \

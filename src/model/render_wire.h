@@ -25,7 +25,8 @@ struct render_request {
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes;
-    int64_t has_poster; /* without one, the answer for a video only asks for more memory */
+    int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
+    int64_t has_poster;    /* without one, the answer for a video only asks for more memory */
 };
 
 /* This struct is followed by the thumbnails, smallest first, and then by the redaction. */

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-_Static_assert(XMP_MAX_BYTES <= SOURCE_WINDOW_BYTES, "a packet is read in one piece");
-
 bool decoding_set_size(struct decoding *d, uint32_t width, uint32_t height) {
     if (width == 0 || height == 0) return decoding_corrupt(d, "its width or height is 0");
     d->size = (struct dimensions){width, height};
@@ -41,9 +39,13 @@ void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size) {
 }
 
 void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size) {
-    size_t count = (size_t)SMALLER(size, XMP_MAX_BYTES);
+    metadata_read_xmp_at(&d->metadata, &d->source, offset, size);
+}
+
+void decoding_read_iptc(struct decoding *d, uint64_t offset, uint64_t size) {
+    size_t count = (size_t)SMALLER(size, SOURCE_WINDOW_BYTES);
     const uint8_t *block = source_peek(&d->source, offset, count);
-    if (block) metadata_read_xmp(&d->metadata, block, count);
+    if (block) metadata_read_iptc(&d->metadata, block, count);
 }
 
 void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size) {

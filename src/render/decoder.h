@@ -48,7 +48,8 @@ struct decoder {
 };
 
 extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jpeg2000_decoder,
-    jxl_decoder, png_decoder, psd_decoder, raw_decoder, tiff_decoder, video_decoder, webp_decoder;
+    jxl_decoder, png_decoder, psd_decoder, raw_decoder, tiff_decoder, video_decoder, webp_decoder,
+    xmp_decoder;
 
 /* These fail if the picture is past the limits. Call them as soon as the numbers are known, before
  * anything is allocated for it. */
@@ -67,6 +68,7 @@ static inline uint32_t longest_side(struct dimensions size) {
 /* These add a block of metadata, at `offset` in the file, to d->metadata. */
 void decoding_read_exif(struct decoding *d, uint64_t offset, uint64_t size);
 void decoding_read_xmp(struct decoding *d, uint64_t offset, uint64_t size);
+void decoding_read_iptc(struct decoding *d, uint64_t offset, uint64_t size);
 
 /* Reads EXIF as HEIF and JPEG XL store it: after a 32-bit offset to its TIFF header. */
 void decoding_read_exif_item(struct decoding *d, const uint8_t *item, size_t size);

@@ -121,12 +121,25 @@ static struct file_type type_of_text(const char *text) {
     return (struct file_type){"text/plain", "a text file", NULL};
 }
 
+/* XMP may be UTF-16. Without its zero bytes, that looks like UTF-8 as far as these names go. */
+static bool is_xmp(const char *head, size_t size) {
+    char text[HEAD_BYTES + 1] = {0};
+    for (size_t i = 0, length = 0; i < size; i++) {
+        if (head[i]) text[length++] = head[i];
+    }
+    bool is_markup = text[strspn(text, "\xef\xbb\xbf\xfe\xff \t\r\n")] == '<';
+    return is_markup && !strstr(text, "<svg") && !strcasestr(text, "<html") &&
+           (strstr(text, "<?xpacket") || strstr(text, "adobe:ns:meta/") || strstr(text, ":RDF"));
+}
+
 struct file_type file_type_of(struct source *source) {
     char head[HEAD_BYTES + 1] = {0};
     size_t size = source_copy(source, 0, head, HEAD_BYTES);
     for (size_t i = 0; i < COUNT(signatures); i++) {
         if (matches(&signatures[i], head, size)) return refine_tiff(signatures[i].type, source);
     }
+    if (is_xmp(head, size))
+        return (struct file_type){XMP_CONTENT_TYPE, "an XMP sidecar", &xmp_decoder};
     if (is_text(head, size)) return type_of_text(head);
     return (struct file_type){"", "not a known kind of picture", NULL};
 }

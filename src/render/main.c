@@ -22,6 +22,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .max_side = request.max_side,
                                   .max_frames = request.max_frames,
                                   .memory_bytes = request.memory_bytes,
+                                  .only_metadata = request.only_metadata,
                                   .has_poster = request.has_poster};
 }
 
@@ -60,7 +61,8 @@ static void render(const struct work *work) {
     TEXT_SET(answer.content_id, result.picture.content_id);
     TEXT_SET(answer.detail, result.failure.detail);
     add_description(&answer, &result);
-    bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0;
+    bool has_thumbnails =
+        result.failure.class == FAILURE_NONE && result.needs_bytes == 0 && !limits.only_metadata;
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }

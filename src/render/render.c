@@ -111,7 +111,6 @@ static void report_picture(const struct decoding *d, struct render_result *resul
     picture->upright = orientation_apply(d->metadata.orientation, d->size);
     picture->kind = kind_of(d, picture);
     picture->frames = picture->kind == KIND_VIDEO ? 0 : LARGER(d->frames, 1);
-    result->description = d->metadata.description;
 }
 
 /* The server pairs companions, such as a RAW file and its JPEG, by these fields. So they are
@@ -151,7 +150,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
         decoding_out_of_memory(d);
         return;
     }
-    bool is_probed = decoder->probe(d);
+    bool is_probed = decoder->probe(d) && !d->limits->only_metadata;
     result->needs_bytes = d->needs_bytes;
     while (is_probed) {
         render_probed(decoder, d, result);
@@ -176,6 +175,7 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
         decoding_unsupported(&d, type.description);
     }
     report_pairing_fields(&d, &result->picture);
+    result->description = d.metadata.description;
 
     /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */
     if (d.source.error) {

@@ -13,6 +13,7 @@ struct render_limits {
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes; /* the address space that the render may add to its process */
+    bool only_metadata;   /* stop after the headers, and make no thumbnails */
     bool has_poster;      /* ffmpeg has written a video's first frame to poster_fd */
     int poster_fd;
 };
@@ -29,7 +30,8 @@ struct render_thumbnail {
  *                             needs_at_worst_bytes is set too, needs_bytes is only an estimate,
  *                             and the larger figure is certain to be enough
  *   neither                   the picture and all three thumbnails are there
- * picture.content_type is set in each, if the bytes were recognised. */
+ * picture.content_type is set in each, if the bytes were recognised, and so is any metadata that
+ * was read. With only_metadata, that is all that the third outcome gives. */
 struct render_result {
     struct failure failure;
     int64_t needs_bytes;

@@ -171,6 +171,8 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
         return fail(e, ERR_INVALID, "a misshapen content type");
     TEXT_COPY(report->picture.content_type, answer.content_type);
     if (!check_pairing_fields(&answer, &report->picture, e)) return false;
+    if (!check_description(&answer.description, e)) return false;
+    report->description = answer.description;
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)
@@ -184,8 +186,8 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }
-    report->description = answer.description;
+    if (request->only_metadata)
+        return output_bytes == 0 || fail(e, ERR_INVALID, "thumbnails that were not asked for");
     return check_picture(&answer, request, &report->picture, e) &&
-           check_description(&report->description, e) &&
            check_outputs(&answer, bytes + sizeof answer, report, e);
 }

@@ -226,8 +226,11 @@ static void on_ffmpeg_done(struct launch *launch) {
 
 void renderer_render(struct renderer *renderer, struct render *render) {
     const struct renderer_config *config = &renderer->config;
-    *render = (struct render){
-        .fd = render->fd, .sender = render->sender, .arena = render->arena, .done = render->done};
+    *render = (struct render){.fd = render->fd,
+                              .sender = render->sender,
+                              .only_metadata = render->only_metadata,
+                              .arena = render->arena,
+                              .done = render->done};
     struct job *job = HEAP_NEW(struct job);
     job->renderer = renderer;
     job->render = render;
@@ -236,6 +239,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .max_pixels = config->max_pixels,
         .max_side = config->max_side,
         .max_frames = config->max_frames,
+        .only_metadata = render->only_metadata,
         .memory_bytes = SMALLER(RENDER_FIRST_GRANT_BYTES, config->memory_bytes),
     };
     job->child = (struct child){

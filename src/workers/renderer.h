@@ -37,10 +37,11 @@ struct render {
     /* Set by the caller. */
     int fd;               /* read-only; stays the caller's, and open until `done` */
     struct sender sender; /* whose picture it is */
+    bool only_metadata;   /* gives the picture's type and times and its description, and no more */
     struct arena *arena;  /* receives the thumbnails */
     void (*done)(struct render *);
 
-    /* Set before `done`. After a failure, only picture.content_type may be known. */
+    /* Set before `done`. After a failure, only what only_metadata gives may be known. */
     struct failure failure;
     struct picture picture;
     struct description description;

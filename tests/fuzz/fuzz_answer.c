@@ -1,6 +1,7 @@
 /* Whatever the server accepts from a render's child is in range, and is exactly one outcome. The
  * scanner's answers and the parents' messages are fixed structs: only their texts are parsed. */
 /* Runs on: sanitizers. */
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
@@ -83,13 +84,37 @@ static void check_text_field(const uint8_t *bytes, size_t size) {
     free(text);
 }
 
-static void check(const uint8_t *bytes, size_t size) {
+static void check_answer(const uint8_t *bytes, size_t size) {
     check_text_field(bytes, size);
     check_step(bytes, size, false);
     check_step(bytes, size, true);
 }
 
 /* Each is 3 x 2 pixels, in another of WebP's forms. */
+/* The lists of labels are most of an answer, and mostly zeros. So that mutations hit something
+ * else too, an input has only the start of each. */
+enum { LIST_START_BYTES = 64, LEFT_OUT_BYTES = LABELS_BYTES - LIST_START_BYTES };
+static const size_t left_out_at[] = {
+    offsetof(struct render_answer, description.tags) + LIST_START_BYTES,
+    offsetof(struct render_answer, description.people) + LIST_START_BYTES};
+
+static void check(const uint8_t *bytes, size_t size) {
+    static const uint8_t zeros[LEFT_OUT_BYTES];
+    struct buffer whole = {0};
+    for (size_t i = 0; i < COUNT(left_out_at) && size >= left_out_at[i] - whole.size; i++) {
+        size_t count = left_out_at[i] - whole.size;
+        buffer_add(&whole, bytes, count);
+        buffer_add(&whole, zeros, sizeof zeros);
+        bytes += count;
+        size -= count;
+    }
+    buffer_add(&whole, bytes, size);
+    uint8_t *exact = exact_copy(whole.bytes, whole.size);
+    check_answer(exact, whole.size);
+    free(exact);
+    buffer_release(&whole);
+}
+
 static void add_thumbnails(struct buffer *b, struct render_answer *answer) {
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct buffer form = {0};
@@ -114,6 +139,11 @@ static void seed_answer(struct render_answer answer, bool has_poster) {
     if (answer.width > 0) add_thumbnails(&b, &answer);
     memcpy(b.bytes, &answer, sizeof answer);
     REQUIRE(check_step((uint8_t *)b.bytes, b.size, has_poster));
+    for (size_t i = COUNT(left_out_at); i-- > 0;) {
+        char *gap = b.bytes + left_out_at[i];
+        b.size -= LEFT_OUT_BYTES;
+        memmove(gap, gap + LEFT_OUT_BYTES, b.size - left_out_at[i]);
+    }
     seed_add_buffer(&b);
 }
 
@@ -132,6 +162,7 @@ static void add_seeds(void) {
                                                .description.exposure.iso = 100,
                                                .description.exposure.f_number = 2.8,
                                                .description.place.latitude = 52.5,
+                                               .description.tags = "a/b\nc\n",
                                                .description.caption =
                                                    "H\xc3\xa9ron \xf0\x9f\x90\xa6"};
     static const struct render_answer video = {.content_type = "video/mp4",

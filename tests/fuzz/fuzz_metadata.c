@@ -20,6 +20,7 @@ static void require_repaired(struct arena *a, const char *text, size_t capacity)
 
 static void require_valid_metadata(struct arena *a, const struct metadata *metadata) {
     require_valid_time(metadata->taken);
+    require_valid_time(metadata->lesser_time);
     REQUIRE(!*metadata->content_id || content_id_is_valid(metadata->content_id));
     require_valid_description(&metadata->description);
     require_repaired(a, metadata->description.camera, NAME_BYTES);
@@ -33,9 +34,11 @@ static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
     require_valid_metadata(a, &metadata);
 
     struct taken_time from_exif = metadata.taken;
+    bool is_final = from_exif.known && from_exif.precision == PRECISION_SECOND &&
+                    metadata.taken_tag == TIME_ORIGINAL;
     metadata_read_xmp(&metadata, bytes, size);
     require_valid_metadata(a, &metadata);
-    REQUIRE(!from_exif.known || metadata.taken.wall_s == from_exif.wall_s);
+    REQUIRE(!is_final || metadata.taken.wall_s == from_exif.wall_s);
 }
 
 /* The entries of the first directory, and the values that they admit to, lie within the input. */

@@ -32,6 +32,17 @@ void require_valid_time(struct taken_time taken) {
     REQUIRE(date_is_valid(&taken));
 }
 
+static void require_valid_labels(const char list[LABELS_BYTES]) {
+    REQUIRE(memchr(list, '\0', LABELS_BYTES));
+    for (int count = 1; *list; count++) {
+        struct label label;
+        size_t length = strcspn(list, "\n");
+        REQUIRE(count <= LABELS_MAX && length > 0 && length <= LABEL_MAX_BYTES);
+        REQUIRE(labels_next(&list, &label));
+        require_valid_line(label.text, sizeof label.text);
+    }
+}
+
 void require_valid_description(const struct description *description) {
     struct exposure e = description->exposure;
     const double numbers[] = {e.seconds, e.f_number, e.iso, e.focal_length_mm};
@@ -41,4 +52,8 @@ void require_valid_description(const struct description *description) {
     require_valid_line(description->camera, sizeof description->camera);
     require_valid_line(description->lens, sizeof description->lens);
     require_valid_line(description->caption, sizeof description->caption);
+    require_valid_line(description->title, sizeof description->title);
+    require_valid_labels(description->tags);
+    require_valid_labels(description->people);
+    REQUIRE(description->rating.value >= 0 && description->rating.value <= 5);
 }

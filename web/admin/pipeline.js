@@ -24,6 +24,7 @@ const LANE_WORK = {
   scan: 'Virus scans',
   'scan-large': 'Virus scans of large files',
   render: 'Thumbnails',
+  metadata: 'Reading dates, captions and tags again',
   notifications: 'Messages for the bell',
   redis: 'Events for Redis',
 };

@@ -161,6 +161,12 @@ json_t *version_json(struct arena *a, const struct version *v) {
     return json;
 }
 
+/* A companion needs no thumbnail, so only damage to it is worth a word. */
+static const char *problem_of_companion(struct arena *a, const struct version *v) {
+    if (v->reason == REASON_UNSUPPORTED_FORMAT) return NULL;
+    return reason_is_unrenderable(v->reason) ? v->detail : message_of(a, v->reason, NULL);
+}
+
 /* Null if the database fails. */
 static json_t *companions_json(struct request *r, const struct photo *photo) {
     struct version_list list;
@@ -171,11 +177,12 @@ static json_t *companions_json(struct request *r, const struct photo *photo) {
     for (size_t i = list.count; i-- > 0;) {
         const struct version *v = &list.items[i];
         /* clang-format off */
-        json_array_append_new(items, json_pack("{ss ss sI ss so}",
+        json_array_append_new(items, json_pack("{ss ss sI ss ss* so}",
             "id", v->photo.id,
             "filename", v->filename,
             "size", (json_int_t)v->size_bytes,
             "status", status_names[v->status],
+            "problem", problem_of_companion(r->arena, v),
             "originalUrl", json_sprintf("/photos/%s/original", v->photo.id)));
         /* clang-format on */
     }

@@ -2,6 +2,7 @@
 
 #include "app/ingest/quota.h"
 #include "app/ingest/uploads.h"
+#include "app/photos/sidecars.h"
 #include "app/photos/trash.h"
 #include "app/pipeline/dead_letters.h"
 #include "app/pipeline/queue.h"
@@ -94,6 +95,7 @@ static bool revive(struct db *db, struct commit *c, struct version *duplicate, s
     c->was_repaired = needs_repair(c, duplicate);
     if (c->was_restored && !trash_restore(db, duplicate, e)) return false;
     if (c->was_repaired && !repair(db, duplicate, c->upload.storage_key, e)) return false;
+    if (!sidecar_note_resent(db, duplicate, e)) return false;
     bool should_retry = duplicate->status == STATUS_FAILED && !version_is_from_guest(&c->upload);
     return !should_retry || version_retry(db, duplicate, e);
 }

@@ -1,6 +1,13 @@
 #include "app/photos/sidecars.h"
 
 #include "store/photos/sidecars.h"
+#include "store/photos/versions.h"
+
+bool sidecar_note_resent(struct db *db, struct version *stored, struct err *e) {
+    if (!text_equal(stored->picture.content_type, XMP_CONTENT_TYPE)) return true;
+    stored->active_steady_ms = db_steady_ms(db);
+    return versions_save(db, stored, stored->status, e);
+}
 
 static bool save_if_changed(struct db *db, struct version *current,
                             const struct sidecar_values *stored, struct sidecar_values merged,

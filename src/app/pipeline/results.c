@@ -121,15 +121,39 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
     return companions_pair_photo(db, v, e);
 }
 
-bool result_identified(struct db *db, struct version *v, const struct picture *found,
-                       struct err *e) {
+static bool has_been_rendered(const struct version *v) {
+    return v->picture.upright.width > 0;
+}
+
+/* Saves what is learnt from a file's headers. The type of a file with thumbnails stays as it is. */
+static bool save_headers(struct db *db, struct version *v, const struct picture *found,
+                         const struct description *description, struct err *e) {
     struct picture *picture = &v->picture;
-    bool was_rendered = picture->upright.width > 0;
-    if (!*found->content_type || was_rendered) return true;
-    TEXT_COPY(picture->content_type, found->content_type);
+    if (!has_been_rendered(v)) TEXT_COPY(picture->content_type, found->content_type);
     TEXT_COPY(picture->content_id, found->content_id);
     picture->taken = found->taken;
     picture->lesser_time = found->lesser_time;
-    picture->duration_ms = found->duration_ms;
-    return versions_save(db, v, v->status, e);
+    if (found->duration_ms) picture->duration_ms = found->duration_ms;
+    return versions_save_metadata(db, v, description, e) && versions_save(db, v, v->status, e);
+}
+
+bool result_identified(struct db *db, struct version *v, const struct picture *found,
+                       const struct description *description, struct err *e) {
+    if (!*found->content_type || has_been_rendered(v)) return true;
+    return save_headers(db, v, found, description, e);
+}
+
+/* A file that had thumbnails may fail now, as when max_pixels has been lowered. It then keeps what
+ * it has, since the reading may have stopped before its metadata. */
+bool result_read_again(struct db *db, struct version *v, const struct picture *found,
+                       const struct description *description, const struct failure *failure,
+                       struct err *e) {
+    bool has_failed = failure->class != FAILURE_NONE;
+    if (!*found->content_type || (has_failed && has_been_rendered(v))) return true;
+    if (has_failed && text_equal(found->content_type, XMP_CONTENT_TYPE)) {
+        v->reason = failure->reason; /* says whether the sidecar is damaged */
+        v->detail = failure->detail;
+    }
+    return save_headers(db, v, found, description, e) && changes_note_photo(db, v->photo.key, e) &&
+           companions_pair_photo(db, v, e);
 }

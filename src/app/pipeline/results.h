@@ -1,4 +1,4 @@
-/* What the result of a scan or a render does to its version. */
+/* What the result of a stage does to its version. */
 #pragma once
 
 #include "model/version.h"
@@ -17,9 +17,14 @@ MUST_USE bool result_rendered(struct db *db, struct version *v, const struct pic
                               const struct description *description, int64_t revision,
                               const struct blob thumbnails[VARIANT_COUNT], struct err *e);
 
-/* A render that fails may still have learnt what kind of file it is, and when it was taken. */
+/* A render that fails may still have learnt what kind of file it is, and its metadata. */
 MUST_USE bool result_identified(struct db *db, struct version *v, const struct picture *found,
-                                struct err *e);
+                                const struct description *description, struct err *e);
+
+/* For the metadata stage. `failure` is none, or the permanent one at which the reading stopped. */
+MUST_USE bool result_read_again(struct db *db, struct version *v, const struct picture *found,
+                                const struct description *description,
+                                const struct failure *failure, struct err *e);
 
 /* Ends the version's jobs, and drops all that its stages have made. The caller then saves `v`. */
 MUST_USE bool results_discard(struct db *db, struct version *v, struct err *e);

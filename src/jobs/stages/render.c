@@ -2,7 +2,7 @@
  */
 #include "app/pipeline/results.h"
 #include "base/failpoint.h"
-#include "jobs/job.h"
+#include "jobs/stage.h"
 #include "store/photos/redactions.h"
 
 struct rendering {
@@ -84,12 +84,18 @@ static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
     return redactions_replace(db, &job->version, rendering->render.redaction, e) &&
            result_rendered(db, &job->version, &rendering->render.picture,
-                           &rendering->render.description, job->revision, rendering->thumbnails, e);
+                           &rendering->render.description, job->revision, rendering->thumbnails,
+                           e) &&
+           stage_record_as_done(db, &job->version, CONSUMER_METADATA, e);
 }
 
 static bool record_failure(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return result_identified(db, &job->version, &rendering->render.picture, e);
+    const struct render *render = &rendering->render;
+    if (!result_identified(db, &job->version, &render->picture, &render->description, e))
+        return false;
+    bool was_read = job->failure.class == FAILURE_PERMANENT && job->version.status != STATUS_READY;
+    return !was_read || stage_record_as_done(db, &job->version, CONSUMER_METADATA, e);
 }
 
 const struct consumer render_consumer = {

@@ -36,14 +36,26 @@ static bool skip_sub_blocks(struct source *source, uint64_t *at) {
     return false;
 }
 
+/* An XMP packet follows its extension's name as it is. Its own letters serve as the sizes of the
+ * sub-blocks, so only the packet says where it ends. */
+static bool read_if_xmp(struct decoding *d, uint64_t at) {
+    static const char name[12] = "\x0bXMP DataXMP";
+    const uint8_t *head = source_peek(&d->source, at, sizeof name);
+    if (!head || memcmp(head, name, sizeof name) != 0) return false;
+    decoding_read_xmp(d, at + sizeof name, d->source.size - at - sizeof name);
+    return true;
+}
+
 /* Counts the frames. Like a browser, it stops at anything that is neither a frame nor an
  * extension. */
 static bool probe_blocks(struct decoding *d, uint64_t at) {
     int64_t frames = 0;
+    bool has_xmp = false;
     const uint8_t *block;
     while ((block = source_peek(&d->source, at, 1))) {
         if (*block == BLOCK_EXTENSION) {
             at += 2;
+            if (!has_xmp) has_xmp = read_if_xmp(d, at);
         } else if (*block == BLOCK_FRAME) {
             if (!decoding_check_frames(d, ++frames)) return false;
             const uint8_t *head = source_peek(&d->source, at, FRAME_HEAD_BYTES);

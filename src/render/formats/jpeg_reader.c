@@ -92,8 +92,8 @@ static void on_start_or_end(j_decompress_ptr info) {
     (void)info;
 }
 
-/* Notes where an APP1 or APP2 segment is, and skips it. libjpeg's own jpeg_save_markers would keep
- * every segment in memory, however many there are. */
+/* Notes where an APP1, APP2 or APP13 segment is, and skips it. libjpeg's own jpeg_save_markers
+ * would keep every segment in memory, however many there are. */
 static boolean on_segment(j_decompress_ptr info) {
     struct jpeg_reader *r = reader_of(info);
     struct source *source = &r->decoding->source;
@@ -122,6 +122,7 @@ void jpeg_reader_start(struct jpeg_reader *r, struct decoding *d) {
     r->info.src = &r->input;
     jpeg_set_marker_processor(&r->info, JPEG_APP0 + 1, on_segment);
     jpeg_set_marker_processor(&r->info, JPEG_APP0 + 2, on_segment);
+    jpeg_set_marker_processor(&r->info, JPEG_APP0 + 13, on_segment);
     jpeg_read_header(&r->info, TRUE);
 
     take_back_input(r);

@@ -28,6 +28,8 @@ void jpeg_segments_note(struct jpeg_segments *s, struct source *source, struct j
         if (s->exif.size == 0) s->exif = segment;
     } else if (is_named(source, segment, "http://ns.adobe.com/xap/1.0/", &rest)) {
         if (s->xmp.size == 0) s->xmp = rest;
+    } else if (is_named(source, segment, "Photoshop 3.0", &rest)) {
+        if (s->photoshop.size == 0) s->photoshop = rest;
     } else if (is_named(source, segment, "ICC_PROFILE", &rest)) {
         note_profile_piece(s, source, rest);
     }
@@ -66,6 +68,10 @@ bool jpeg_segments_read(const struct jpeg_segments *s, struct decoding *d) {
     if (s->exif.size > 0) {
         decoding_read_exif(d, s->exif.offset, s->exif.size);
         if (says_adobe_rgb(&d->source, s->exif)) d->colour = colour_adobe_rgb;
+    }
+    if (s->photoshop.size > 0) {
+        const uint8_t *resources = source_peek(&d->source, s->photoshop.offset, s->photoshop.size);
+        if (resources) metadata_read_photoshop(&d->metadata, resources, s->photoshop.size);
     }
     if (s->xmp.size > 0) decoding_read_xmp(d, s->xmp.offset, s->xmp.size);
     return read_profile(s, d);

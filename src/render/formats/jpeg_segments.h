@@ -1,5 +1,6 @@
-/* Reads the APP1 and APP2 segments of a JPEG: EXIF, XMP and the pieces of its ICC profile. Their
- * positions are noted while libjpeg reads the header, and their contents are read afterwards. */
+/* Reads the APP1, APP2 and APP13 segments of a JPEG: EXIF, XMP, IPTC and the pieces of its ICC
+ * profile. Their positions are noted while libjpeg reads the header, and their contents are read
+ * afterwards. */
 #pragma once
 
 #include "render/decoder.h"
@@ -13,6 +14,7 @@ struct jpeg_span {
 struct jpeg_segments {
     struct jpeg_span exif;
     struct jpeg_span xmp;
+    struct jpeg_span photoshop;                     /* its resources, among which is IPTC */
     struct jpeg_span profile_pieces[UINT8_MAX + 1]; /* by their own numbers, which count from 1 */
     size_t profile_piece_count;                     /* as the pieces state it */
 };

@@ -16,7 +16,7 @@
 #define OF_PIXELS JXL_COLOR_PROFILE_TARGET_DATA
 #endif
 
-enum { CODEC_BYTES = 24 * MIB, BOX_MAX_BYTES = XMP_MAX_BYTES };
+enum { CODEC_BYTES = 24 * MIB, BOX_MAX_BYTES = 128 * KIB };
 
 struct jxl_state {
     JxlDecoder *jxl;

@@ -1,10 +1,11 @@
 #include "render/formats/png_chunks.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include "render/metadata/png_text.h"
 
 #define PNG_TEXT_MAX_BYTES ((size_t)512 * KIB) /* of one text chunk, unpacked */
 
@@ -19,7 +20,8 @@ struct chunk {
 
 /* The first chunk of each kind. */
 struct found_chunks {
-    struct chunk animation, code_points, profile, srgb, gamut, gamma, exif, exif_text, xmp_text;
+    struct chunk animation, code_points, profile, srgb, gamut, gamma, exif;
+    struct chunk texts[PNG_TEXT_COUNT];
 };
 
 static bool is_named(struct chunk chunk, const char *name) {
@@ -45,11 +47,10 @@ static struct chunk *slot_for(struct found_chunks *found, struct source *s, stru
     if (is_named(chunk, "eXIf")) return &found->exif;
 
     bool is_text = is_named(chunk, "tEXt") || is_named(chunk, "zTXt") || is_named(chunk, "iTXt");
-    if (!is_text) return NULL;
-    if (has_keyword(s, chunk, "XML:com.adobe.xmp")) return &found->xmp_text;
-    bool is_exif = has_keyword(s, chunk, "Raw profile type exif") ||
-                   has_keyword(s, chunk, "Raw profile type APP1");
-    return is_exif ? &found->exif_text : NULL;
+    for (size_t i = 0; is_text && i < PNG_TEXT_COUNT; i++) {
+        if (has_keyword(s, chunk, png_text_keywords[i])) return &found->texts[i];
+    }
+    return NULL;
 }
 
 static bool find_chunks(struct decoding *d, struct found_chunks *found) {
@@ -112,38 +113,17 @@ static size_t read_content(struct source *s, struct chunk chunk, uint8_t *to, si
     return source_copy(s, chunk.start, to, (size_t)SMALLER(capacity, chunk.end - chunk.start));
 }
 
-/* Decodes, in place, EXIF that is stored as text, as it was before PNG had the eXIf chunk: an empty
- * line, a name, a size, and then lines of hex. */
-static size_t decode_raw_profile(uint8_t *text, size_t size) {
-    size_t at = 0;
-    for (int lines = 0; at < size && lines < 3; at++) lines += text[at] == '\n';
-
-    size_t digits = 0;
-    for (; at < size; at++) {
-        if (!isxdigit(text[at])) continue;
-        int value = isdigit(text[at]) ? text[at] - '0' : tolower(text[at]) - 'a' + 10;
-        text[digits / 2] = (uint8_t)(digits % 2 ? text[digits / 2] | value : value << 4);
-        digits++;
-    }
-    return digits / 2;
-}
-
 static bool read_metadata(struct decoding *d, const struct found_chunks *found) {
     if (found->exif.end) {
         decoding_read_exif(d, found->exif.start, found->exif.end - found->exif.start);
     }
-    if (!found->exif_text.end && !found->xmp_text.end) return true;
-
-    uint8_t *text = malloc(PNG_TEXT_MAX_BYTES);
-    if (!text) return decoding_out_of_memory(d);
-    if (found->exif_text.end && !found->exif.end) {
-        size_t size = read_content(&d->source, found->exif_text, text, PNG_TEXT_MAX_BYTES);
-        size = decode_raw_profile(text, size);
-        metadata_read_exif(&d->metadata, text, size);
-    }
-    if (found->xmp_text.end) {
-        size_t size = read_content(&d->source, found->xmp_text, text, PNG_TEXT_MAX_BYTES);
-        metadata_read_xmp(&d->metadata, text, size);
+    uint8_t *text = NULL;
+    for (enum png_text which = 0; which < PNG_TEXT_COUNT; which++) {
+        if (!found->texts[which].end || (which <= PNG_TEXT_APP1 && found->exif.end)) continue;
+        if (!text) text = malloc(PNG_TEXT_MAX_BYTES);
+        if (!text) return decoding_out_of_memory(d);
+        size_t size = read_content(&d->source, found->texts[which], text, PNG_TEXT_MAX_BYTES);
+        png_text_read(&d->metadata, which, text, size);
     }
     free(text);
     return true;

@@ -9,7 +9,7 @@
 
 enum { HEADER_BYTES = 26, PALETTE_BYTES = 768, CHANNELS_MAX = 4, RESOURCES_MAX = 4096 };
 enum mode { BITMAP, GREY, INDEXED, RGB, CMYK, DUOTONE = 8 };
-enum resource { PROFILE = 1039, VERSION_INFO = 1057, EXIF = 1058, XMP = 1060 };
+enum resource { IPTC = 1028, PROFILE = 1039, VERSION_INFO = 1057, EXIF = 1058, XMP = 1060 };
 
 /* The channels are stored one after the other, so each is read through a window of its own. */
 struct channel {
@@ -62,6 +62,7 @@ static bool read_header(struct decoding *d, struct psd_state *s) {
 static bool read_resource(struct decoding *d, const struct psd_state *s, uint64_t id, uint64_t at,
                           uint64_t size) {
     if (id == EXIF) decoding_read_exif(d, at, size);
+    if (id == IPTC) decoding_read_iptc(d, at, size);
     if (id == XMP) decoding_read_xmp(d, at, size);
     if (id == VERSION_INFO && size > 4 && number_at(d, at + 4, 1) == 0) {
         return decoding_unsupported(d, "a Photoshop document without a flattened picture; save it "

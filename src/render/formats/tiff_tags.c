@@ -143,6 +143,13 @@ static struct block *open_block(const struct tiff_data *t) {
     return block;
 }
 
+static void read_iptc(const struct tiff_data *t, struct metadata *metadata) {
+    struct tiff_entry entry = tiff_find(t, t->first_directory, TIFFTAG_RICHTIFFIPTC);
+    size_t size = (size_t)SMALLER(entry.size, SOURCE_WINDOW_BYTES);
+    const uint8_t *block = size > 0 ? source_peek(t->source, entry.values, size) : NULL;
+    if (block) metadata_read_iptc(metadata, block, size);
+}
+
 void tiff_read_exif(struct source *source, struct metadata *metadata) {
     struct tiff_data t;
     struct block *block = open_file(&t, source) ? open_block(&t) : NULL;
@@ -152,6 +159,7 @@ void tiff_read_exif(struct source *source, struct metadata *metadata) {
     copy_directory(&t, t.first_directory, block, MAIN);
     metadata_read_exif(metadata, block->bytes, block->size);
     free(block);
+    read_iptc(&t, metadata);
 }
 
 /* The block's main directory gets one entry, which points to the copy. */

@@ -3,15 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/bytes.h"
 #include "base/macros.h"
+#include "base/text.h"
 #include "render/formats/tiff_directory.h"
 #include "render/metadata/memory.h"
 #include "render/metadata/metadata.h"
 #include "render/metadata/text.h"
 
 enum { RENDERED_AS_PANORAMA = 6 }; /* Apple's value of CustomRendered */
+enum { TAG_RATING = 0x4746 };      /* written by Windows and by Sony's cameras */
 
 /* Looks in both the EXIF directory and the main one. The standard assigns each tag to one of them,
  * but some writers use the other. */
@@ -49,11 +52,26 @@ static double read_number(ExifData *exif, ExifTag tag) {
     return number_at(exif, find_entry(exif, tag), 0);
 }
 
-static bool read_time(ExifData *exif, ExifTag date, ExifTag offset, struct metadata *metadata) {
-    struct taken_time taken =
-        taken_time_parse(read_text(exif, date).text, read_text(exif, offset).text);
-    if (taken.known) metadata->taken = taken;
-    return taken.known;
+static void read_times(ExifData *exif, struct metadata *metadata) {
+    static const struct {
+        enum time_tag tag;
+        ExifTag date, fraction, offset;
+    } times[] = {
+        {TIME_ORIGINAL, EXIF_TAG_DATE_TIME_ORIGINAL, EXIF_TAG_SUB_SEC_TIME_ORIGINAL,
+         EXIF_TAG_OFFSET_TIME_ORIGINAL},
+        {TIME_DIGITISED, EXIF_TAG_DATE_TIME_DIGITIZED, EXIF_TAG_SUB_SEC_TIME_DIGITIZED,
+         EXIF_TAG_OFFSET_TIME_DIGITIZED},
+        {TIME_MODIFIED, EXIF_TAG_DATE_TIME, EXIF_TAG_SUB_SEC_TIME, EXIF_TAG_OFFSET_TIME},
+    };
+    for (size_t i = 0; i < COUNT(times); i++) {
+        struct taken_time time = taken_time_parse(read_text(exif, times[i].date).text,
+                                                  read_text(exif, times[i].offset).text);
+        if (time.known && time.precision == PRECISION_SECOND && !time.millisecond) {
+            struct line fraction = read_text(exif, times[i].fraction);
+            time.millisecond = date_take_fraction(&(const char *){fraction.text});
+        }
+        metadata_offer_time(metadata, times[i].tag, time);
+    }
 }
 
 /* Reads a latitude or a longitude; NAN if it is missing. */
@@ -67,21 +85,45 @@ static double read_degrees(ExifData *exif, ExifTag tag, ExifTag side_tag, uint8_
     return is_negative ? -degrees : degrees;
 }
 
-/* The first eight bytes of UserComment name its encoding. Only ASCII and UTF-16 are read, since
- * camera makers store binary data under other names, or under none. */
-static struct line read_user_comment(ExifData *exif) {
-    const ExifEntry *entry = find_entry(exif, EXIF_TAG_USER_COMMENT);
-    if (!entry || entry->size < 10) return (struct line){0};
-    const uint8_t *text = entry->data + 8;
-    size_t size = entry->size - 8;
-    if (memcmp(entry->data, "ASCII\0\0", 8) == 0) return line_from_bytes(text, size);
-    if (memcmp(entry->data, "UNICODE", 8) != 0) return (struct line){0};
+/* Whether the bytes are valid UTF-8 without control characters, and then only padding. */
+static bool is_plain_text(const uint8_t *bytes, size_t size) {
+    while (size > 0 && (bytes[size - 1] == '\0' || bytes[size - 1] == ' ')) size--;
+    for (size_t at = 0; at < size;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t length =
+            utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(size - at), &code);
+        if (length <= 0 || code == 0x7f || (code < ' ' && (code < '\t' || code > '\r')))
+            return false;
+        at += (size_t)length;
+    }
+    return size > strlen("JIS"); /* the name of an encoding that is not read */
+}
 
-    /* UTF-16 should be in the block's byte order, but editors change that order without converting
-     * this text. A zero byte in the first character shows the real one. */
+/* UTF-16 should be in the block's byte order, but editors change that order without converting this
+ * text. A zero byte in the first character shows the real one. */
+static struct line read_utf16_comment(ExifData *exif, const uint8_t *text, size_t size) {
     bool is_big_endian = exif_data_get_byte_order(exif) == EXIF_BYTE_ORDER_MOTOROLA;
     if (text[0] == 0 || text[1] == 0) is_big_endian = text[0] == 0;
     return line_from_utf16(text, size, is_big_endian ? ORDER_BIG : ORDER_LITTLE);
+}
+
+/* The first eight bytes of UserComment name its encoding. They may be zeros, or missing, both
+ * before a caption and before a camera maker's binary data. */
+static struct line read_user_comment(ExifData *exif) {
+    enum { NAME_SIZE = 8 };
+    const ExifEntry *entry = find_entry(exif, EXIF_TAG_USER_COMMENT);
+    if (!entry) return (struct line){0};
+    bool is_unnamed = entry->size > NAME_SIZE && memcmp(entry->data, "\0\0\0\0\0\0\0", 8) == 0;
+    bool is_ascii = entry->size >= NAME_SIZE && memcmp(entry->data, "ASCII", 5) == 0;
+    bool is_utf16 = entry->size >= NAME_SIZE && memcmp(entry->data, "UNICODE", 8) == 0;
+    size_t skipped = is_unnamed || is_ascii || is_utf16 ? NAME_SIZE : 0;
+    const uint8_t *text = entry->data + skipped;
+    size_t size = entry->size - skipped;
+    if (!is_utf16) {
+        return is_ascii || is_plain_text(text, size) ? line_from_bytes(text, size)
+                                                     : (struct line){0};
+    }
+    return size < 2 ? (struct line){0} : read_utf16_comment(exif, text, size);
 }
 
 static struct line read_windows_text(ExifData *exif, ExifTag tag) {
@@ -89,12 +131,31 @@ static struct line read_windows_text(ExifData *exif, ExifTag tag) {
     return entry ? line_from_utf16(entry->data, entry->size, ORDER_LITTLE) : (struct line){0};
 }
 
-/* Each usable caption replaces the one before, so the best source comes last. */
+/* Each usable caption replaces the one before, so the best source comes last. Windows copies its
+ * title into ImageDescription, and some cameras their firmware's name. */
 static void read_caption(ExifData *exif, struct metadata *metadata) {
+    struct line title = read_windows_text(exif, EXIF_TAG_XP_TITLE);
+    struct line description = read_text(exif, EXIF_TAG_IMAGE_DESCRIPTION);
+    metadata_set_caption(metadata, title.text);
     metadata_set_caption(metadata, read_user_comment(exif).text);
+    metadata_set_caption(metadata, read_windows_text(exif, EXIF_TAG_XP_SUBJECT).text);
     metadata_set_caption(metadata, read_windows_text(exif, EXIF_TAG_XP_COMMENT).text);
-    metadata_set_caption(metadata, read_text(exif, EXIF_TAG_IMAGE_DESCRIPTION).text);
-    metadata_set_caption(metadata, read_windows_text(exif, EXIF_TAG_XP_TITLE).text);
+    if (!text_equal(description.text, title.text) &&
+        !text_equal(description.text, read_text(exif, EXIF_TAG_SOFTWARE).text)) {
+        metadata_set_caption(metadata, description.text);
+    }
+}
+
+static void read_annotations(ExifData *exif, struct metadata *metadata) {
+    const struct description *known = &metadata->description;
+    if (!*known->caption) read_caption(exif, metadata);
+    if (!*known->title)
+        metadata_set_title(metadata, read_windows_text(exif, EXIF_TAG_XP_TITLE).text);
+    if (!known->rating.is_set && find_entry(exif, (ExifTag)TAG_RATING))
+        metadata_set_rating(metadata, read_number(exif, (ExifTag)TAG_RATING));
+    if (metadata->has_xmp_tags) return;
+    struct line keywords = read_windows_text(exif, EXIF_TAG_XP_KEYWORDS);
+    for (char *rest = keywords.text; rest;) metadata_add_tag(metadata, strsep(&rest, ";"));
 }
 
 /* Apple's maker note is a signature and then a big-endian TIFF directory, whose offsets count from
@@ -115,9 +176,7 @@ static void read_apple_content_id(ExifData *exif, struct metadata *metadata) {
 static void read_tags(ExifData *exif, struct metadata *metadata) {
     double orientation = read_number(exif, EXIF_TAG_ORIENTATION);
     if (orientation > 0) metadata->orientation = orientation_from_exif((unsigned)orientation);
-    if (!read_time(exif, EXIF_TAG_DATE_TIME_ORIGINAL, EXIF_TAG_OFFSET_TIME_ORIGINAL, metadata)) {
-        read_time(exif, EXIF_TAG_DATE_TIME_DIGITIZED, EXIF_TAG_OFFSET_TIME_DIGITIZED, metadata);
-    }
+    read_times(exif, metadata);
     metadata_set_camera(metadata, read_text(exif, EXIF_TAG_MAKE).text,
                         read_text(exif, EXIF_TAG_MODEL).text);
     metadata_set_lens(metadata, read_text(exif, EXIF_TAG_LENS_MODEL).text);
@@ -129,7 +188,7 @@ static void read_tags(ExifData *exif, struct metadata *metadata) {
     metadata_set_place(metadata,
                        read_degrees(exif, EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF, 'S'),
                        read_degrees(exif, EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF, 'W'));
-    if (!*metadata->description.caption) read_caption(exif, metadata);
+    read_annotations(exif, metadata);
     read_apple_content_id(exif, metadata);
     metadata->is_panorama |= read_number(exif, EXIF_TAG_CUSTOM_RENDERED) == RENDERED_AS_PANORAMA;
 }
@@ -147,7 +206,7 @@ static ExifData *load_exif(const uint8_t *block, size_t size) {
     size_t missing = size >= sizeof prefix && !memcmp(block, prefix, sizeof prefix) ? 0 : 6;
     uint8_t *prefixed = malloc(sizeof prefix + size);
 
-    allowance_renew();
+    allowance_renew(ALLOWANCE_BYTES);
     ExifMem *allocator = exif_mem_new(allocate, reallocate, free);
     ExifData *exif = prefixed ? exif_data_new_mem(allocator) : NULL;
     if (exif) {

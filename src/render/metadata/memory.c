@@ -4,16 +4,13 @@
 #include <stdlib.h>
 
 #include "base/macros.h"
-#include "render/metadata/metadata.h"
 
 #define MALLOC_OVERHEAD_BYTES 32
 
 static size_t allowance_bytes;
 
-/* The other half of METADATA_MEMORY_BYTES covers the copy of the block, and the holes that realloc
- * leaves. */
-void allowance_renew(void) {
-    allowance_bytes = METADATA_MEMORY_BYTES / 2;
+void allowance_renew(size_t bytes) {
+    allowance_bytes = bytes;
 }
 
 static bool spend(size_t bytes) {

@@ -5,8 +5,14 @@
 
 #include <stddef.h>
 
+#include "render/metadata/metadata.h"
+
+/* For a block within a picture. The other half of METADATA_MEMORY_BYTES covers the copy of the
+ * block, and the holes that realloc leaves. */
+#define ALLOWANCE_BYTES ((size_t)METADATA_MEMORY_BYTES / 2)
+
 /* Resets the allowance. Call it before each block, since freeing memory does not add to it. */
-void allowance_renew(void);
+void allowance_renew(size_t bytes);
 
 /* Returns zeroed memory, to be released with free, or NULL once the allowance is spent. */
 void *allowance_allocate(size_t size);

@@ -1,8 +1,7 @@
 /* The setters of struct metadata, which clean up values and drop the useless ones, whether they
- * come from EXIF, XMP or a movie. */
+ * come from EXIF, IPTC, XMP or a movie. */
 #include "render/metadata/metadata.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,8 +9,28 @@
 
 #include "base/text.h"
 #include "model/annotations.h"
+#include "model/dates/photo_date.h"
 #include "model/names/labels.h"
+#include "render/metadata/boilerplate.h"
 #include "render/metadata/text.h"
+
+/* Whether `time` is a more exact one within the day, month or year that `period` gives. */
+static bool lies_within(const struct taken_time *time, const struct taken_time *period) {
+    return time->precision < period->precision &&
+           text_after(date_format(time).text, date_format(period).text);
+}
+
+/* Editors often copy only the day into the better tag, so an exact time of that day is kept. */
+void metadata_offer_time(struct metadata *metadata, enum time_tag tag, struct taken_time time) {
+    bool is_lesser = tag >= TIME_FILE_CREATED;
+    struct taken_time *kept = is_lesser ? &metadata->lesser_time : &metadata->taken;
+    enum time_tag *kept_tag = is_lesser ? &metadata->lesser_tag : &metadata->taken_tag;
+    if (!time.known || time.wall_s > date_of_day(DATE_LAST_YEAR, 12, 31).wall_s) return;
+    bool is_better = !kept->known || tag <= *kept_tag;
+    if (is_better) *kept_tag = tag;
+    if (kept->known && lies_within(kept, &time)) return;
+    if (is_better || lies_within(&time, kept)) *kept = time;
+}
 
 /* "OLYMPUS IMAGING CORP." becomes "OLYMPUS". */
 static void shorten_to_brand(char *make) {
@@ -50,26 +69,6 @@ void metadata_set_camera(struct metadata *metadata, const char *make, const char
 void metadata_set_lens(struct metadata *metadata, const char *lens) {
     bool is_placeholder = lens[strspn(lens, " -.0mf/F")] == '\0'; /* "----", "0.0 mm f/0.0" */
     if (!is_placeholder) LINE_COPY(metadata->description.lens, lens);
-}
-
-/* Whether a caption is filler that a camera, phone or editor wrote by itself. */
-static bool is_boilerplate(const char *caption, const char *camera) {
-    /* clang-format off */
-    static const char *const patterns[] = {
-        "*DIGITAL CAMERA", "*Digital Camera", "*Digital Still*Camera", "Digital image", "* DSC",
-        "* Action Cam", "Lavc[0-9]*", "null", "(null)", "undefined",
-        "SAMSUNG*", "<*>", "DCIM[/\\\\0-9]*", "Exif_JPEG*", "[Dd]efault", "[Uu]ntitled",
-        "Screenshot", "User comments", "binary comment", "Created with GIMP", "CREATOR: gd-jpeg*",
-        "LEAD Technologies*", "AppleMark", "Processed with VSCO*", "oplus_*", "filter*: *;*",
-        "dav", "sdr", "hdr", "cof", "mde", "ptr", "rbt", "btr", "nor", "edf", "fbt",
-    };
-    /* clang-format on */
-    for (size_t i = 0; i < COUNT(patterns); i++) {
-        if (fnmatch(patterns[i], caption, 0) == 0) return true;
-    }
-    bool says_nothing = caption[strspn(caption, " .-_*?0\xef\xbf\xbd")] == '\0';
-    return says_nothing || text_equal_any_case(caption, camera) ||
-           (strlen(camera) > strlen(caption) && text_ends_with(camera, caption));
 }
 
 void metadata_set_caption(struct metadata *metadata, const char *caption) {

@@ -1,117 +1,13 @@
-/* Reads an XMP packet, which is RDF in XML, with expat. A property is either an attribute of an
- * rdf:Description or a child element of one; of an element, the first text inside is used. If the
- * packet is malformed, what was read before the error is kept. */
-#include <expat.h>
+#include "render/metadata/xmp.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/text.h"
+#include "render/metadata/boilerplate.h"
 #include "render/metadata/memory.h"
-#include "render/metadata/metadata.h"
-#include "render/metadata/text.h"
-
-#define RDF "http://www.w3.org/1999/02/22-rdf-syntax-ns# "
-#define EXIF "http://ns.adobe.com/exif/1.0/ "
-#define EXIF_EX "http://cipa.jp/exif/1.0/ "
-#define TIFF "http://ns.adobe.com/tiff/1.0/ "
-
-/* clang-format off */
-enum property {
-    /* Best first; xmp:CreateDate dates only the file. */
-    TIME_ORIGINAL, TIME_CREATED, TIME_DIGITISED,
-    MAKE, MODEL, LENS, OLDER_LENS, SECONDS, F_NUMBER, ISO, OLDER_ISO, FOCAL_LENGTH,
-    LATITUDE, LONGITUDE, CAPTION, PROJECTION, PROPERTY_COUNT
-};
-/* clang-format on */
-
-static const char *const property_names[PROPERTY_COUNT] = {
-    [TIME_ORIGINAL] = (EXIF "DateTimeOriginal"),
-    [TIME_CREATED] = "http://ns.adobe.com/photoshop/1.0/ DateCreated",
-    [TIME_DIGITISED] = (EXIF "DateTimeDigitized"),
-    [MAKE] = (TIFF "Make"),
-    [MODEL] = (TIFF "Model"),
-    [LENS] = (EXIF_EX "LensModel"),
-    [OLDER_LENS] = "http://ns.adobe.com/exif/1.0/aux/ Lens",
-    [SECONDS] = (EXIF "ExposureTime"),
-    [F_NUMBER] = (EXIF "FNumber"),
-    [ISO] = (EXIF_EX "PhotographicSensitivity"),
-    [OLDER_ISO] = (EXIF "ISOSpeedRatings"),
-    [FOCAL_LENGTH] = (EXIF "FocalLength"),
-    [LATITUDE] = (EXIF "GPSLatitude"),
-    [LONGITUDE] = (EXIF "GPSLongitude"),
-    [CAPTION] = "http://purl.org/dc/elements/1.1/ description",
-    [PROJECTION] = "http://ns.google.com/photos/1.0/panorama/ ProjectionType",
-};
-
-/* Depths count from rdf:RDF, which is 1. Deeper properties describe something other than the
- * picture, such as a face in it or a picture that was pasted in. */
-enum { DEPTH_OF_DESCRIPTION = 2, DEPTH_OF_PROPERTY = 3 };
-
-struct packet {
-    XML_Parser parser;
-    int depth;    /* 0 outside rdf:RDF */
-    int property; /* the one whose element is open, or -1 */
-    size_t text_size;
-    char text[2 * CAPTION_BYTES]; /* since the last tag */
-    struct line values[PROPERTY_COUNT];
-};
-
-static int property_named(const char *name) {
-    return text_index(name, property_names, PROPERTY_COUNT);
-}
-
-static void keep_first(struct packet *packet, int property, const char *text, size_t size) {
-    if (property < 0 || size == 0 || *packet->values[property].text) return;
-    packet->values[property] = line_from_bytes(text, size);
-}
-
-static void on_start(void *context, const char *name, const char **attributes) {
-    struct packet *packet = context;
-    packet->text_size = 0;
-    if (packet->depth > 0 || text_equal(name, RDF "RDF")) packet->depth++;
-    if (packet->depth == DEPTH_OF_PROPERTY) packet->property = property_named(name);
-    for (; packet->depth == DEPTH_OF_DESCRIPTION && *attributes; attributes += 2) {
-        keep_first(packet, property_named(attributes[0]), attributes[1], strlen(attributes[1]));
-    }
-}
-
-static void on_text(void *context, const char *text, int size) {
-    struct packet *packet = context;
-    size_t count = SMALLER((size_t)size, sizeof packet->text - packet->text_size);
-    memcpy(packet->text + packet->text_size, text, count);
-    packet->text_size += count;
-}
-
-static void on_end(void *context, const char *name UNUSED) {
-    struct packet *packet = context;
-    keep_first(packet, packet->property, packet->text, packet->text_size);
-    packet->text_size = 0;
-    if (packet->depth == DEPTH_OF_PROPERTY) packet->property = -1;
-    if (packet->depth > 0) packet->depth--;
-}
-
-/* Stops at a DOCTYPE. XMP never has one, and it could declare entities that expand without
- * bound. */
-static void on_doctype(void *context, const char *name UNUSED, const char *system_id UNUSED,
-                       const char *public_id UNUSED, int has_subset UNUSED) {
-    const struct packet *packet = context;
-    XML_StopParser(packet->parser, XML_FALSE);
-}
-
-static void parse(struct packet *packet, const char *xml, size_t size) {
-    static const XML_Memory_Handling_Suite allocator = {allowance_allocate, allowance_reallocate,
-                                                        free};
-    allowance_renew();
-    XML_Parser parser = packet->parser = XML_ParserCreate_MM(NULL, &allocator, " ");
-    if (!parser) return;
-    XML_SetUserData(parser, packet);
-    XML_SetElementHandler(parser, on_start, on_end);
-    XML_SetCharacterDataHandler(parser, on_text);
-    XML_SetStartDoctypeDeclHandler(parser, on_doctype);
-    XML_Parse(parser, xml, (int)size, XML_TRUE);
-    XML_ParserFree(parser);
-}
 
 /* "1/250" or "2.8". */
 static double parse_fraction(const struct line *line) {
@@ -121,47 +17,122 @@ static double parse_fraction(const struct line *line) {
     return denominator > 0 ? numerator / denominator : 0;
 }
 
-/* "52,30.5N", "52,30,30N" or "-52.5"; NAN if it is none of them. */
-static double parse_degrees(const struct line *line) {
+/* "52,30.5N", "52,30,30N", "-52.5", or "52.5" with its side in another property; else NAN. */
+static double parse_degrees(const struct line *line, const struct line *separate_side) {
     char *rest = NULL;
-    double degrees = strtod(line->text, &rest);
+    double signed_degrees = strtod(line->text, &rest);
     if (rest == line->text) return NAN;
+    double degrees = fabs(signed_degrees);
     if (*rest == ',') degrees += strtod(rest + 1, &rest) / 60;
     if (*rest == ',') degrees += strtod(rest + 1, &rest) / 3600;
-    if (*rest == 'S' || *rest == 'W') return -fabs(degrees);
-    return *rest == 'N' || *rest == 'E' || !*rest ? degrees : NAN;
+    rest += strspn(rest, " ");
+    const char *side = *rest ? rest : separate_side->text;
+    if (*side && strchr("SsWw", *side)) return -degrees;
+    return !*rest || strchr("NnEe", *rest) ? copysign(degrees, signed_degrees) : NAN;
 }
 
-static void fill_gaps(struct metadata *metadata, const struct line *values) {
-    const struct description *known = &metadata->description;
-    for (int i = TIME_ORIGINAL; i <= TIME_DIGITISED && !metadata->taken.known; i++) {
-        metadata->taken = taken_time_parse(values[i].text, "");
+static void read_times(struct metadata *metadata, const struct line *texts) {
+    static const enum time_tag tags[] = {[XMP_TIME_ORIGINAL] = TIME_XMP_ORIGINAL,
+                                         [XMP_TIME_CREATED] = TIME_XMP_CREATED,
+                                         [XMP_TIME_DIGITISED] = TIME_XMP_DIGITISED,
+                                         [XMP_FILE_CREATED] = TIME_FILE_CREATED,
+                                         [XMP_FILE_MODIFIED] = TIME_XMP_MODIFIED};
+    for (size_t i = 0; i < COUNT(tags); i++) {
+        metadata_offer_time(metadata, tags[i], taken_time_parse(texts[i].text, ""));
     }
-    if (!*known->camera) metadata_set_camera(metadata, values[MAKE].text, values[MODEL].text);
-    if (!*known->lens) metadata_set_lens(metadata, values[LENS].text);
-    if (!*known->lens) metadata_set_lens(metadata, values[OLDER_LENS].text);
+}
+
+/* These are copies of what the camera wrote into EXIF, so they only fill gaps. */
+static void read_camera_values(struct metadata *metadata, const struct line *texts) {
+    const struct description *known = &metadata->description;
+    if (!*known->camera) metadata_set_camera(metadata, texts[XMP_MAKE].text, texts[XMP_MODEL].text);
+    if (!*known->lens) metadata_set_lens(metadata, texts[XMP_LENS].text);
+    if (!*known->lens) metadata_set_lens(metadata, texts[XMP_OLDER_LENS].text);
     if (!place_is_known(known->place)) {
-        metadata_set_place(metadata, parse_degrees(&values[LATITUDE]),
-                           parse_degrees(&values[LONGITUDE]));
+        metadata_set_place(metadata, parse_degrees(&texts[XMP_LATITUDE], &texts[XMP_LATITUDE_SIDE]),
+                           parse_degrees(&texts[XMP_LONGITUDE], &texts[XMP_LONGITUDE_SIDE]));
     }
 
     struct exposure from_exif = known->exposure;
-    struct exposure exposure = {.seconds = parse_fraction(&values[SECONDS]),
-                                .f_number = parse_fraction(&values[F_NUMBER]),
-                                .iso = parse_fraction(&values[*values[ISO].text ? ISO : OLDER_ISO]),
-                                .focal_length_mm = parse_fraction(&values[FOCAL_LENGTH])};
+    struct exposure exposure = {
+        .seconds = parse_fraction(&texts[XMP_SECONDS]),
+        .f_number = parse_fraction(&texts[XMP_F_NUMBER]),
+        .iso = parse_fraction(&texts[*texts[XMP_ISO].text ? XMP_ISO : XMP_OLDER_ISO]),
+        .focal_length_mm = parse_fraction(&texts[XMP_FOCAL_LENGTH])};
     metadata_set_exposure(metadata, exposure);
     metadata_set_exposure(metadata, from_exif);
+    metadata->is_panorama |= *texts[XMP_PROJECTION].text != '\0';
+}
+
+static void read_texts(struct metadata *metadata, const struct line *texts) {
+    const struct description *known = &metadata->description;
+    if (!*known->title) metadata_set_title(metadata, texts[XMP_HEADLINE].text);
+    metadata_set_title(metadata, texts[XMP_TITLE].text);
+    if (!*known->caption) metadata_set_caption(metadata, texts[XMP_USER_COMMENT].text);
+    metadata_set_caption(metadata, texts[XMP_CAPTION].text);
+    metadata->has_xmp_caption |= !is_boilerplate(texts[XMP_CAPTION].text, known->camera);
+
+    char *rest = NULL;
+    double stars = strtod(texts[XMP_RATING].text, &rest);
+    if (rest != texts[XMP_RATING].text) metadata_set_rating(metadata, stars);
+}
+
+/* Whether the keyword is one or more whole levels of a keyword in that list. */
+static bool is_level_of_any(const char *keyword, const char *nested_keywords) {
+    size_t length = strlen(keyword);
+    for (const char *level = nested_keywords; *level; level += strcspn(level, "/\n") + 1) {
+        if (strncasecmp(level, keyword, length) == 0 && strchr("/\n", level[length])) return true;
+    }
+    return false;
+}
+
+/* darktable and digiKam keep their own notes as keywords, such as "darktable/format/nef". */
+static bool is_editors_note(const char *keyword) {
+    return text_after(keyword, "darktable/") || text_after(keyword, "_Digikam_Internal_Tags_");
+}
+
+/* An editor that writes Travel/Portugal also writes Travel and Portugal as plain keywords, for
+ * programs that know no nesting. Those are left out. */
+static void read_tags(struct metadata *metadata, const struct xmp_packet *packet) {
+    if (!*packet->keywords && !*packet->nested_keywords) return;
+    metadata->has_xmp_tags = true;
+    memset(metadata->description.tags, 0, sizeof metadata->description.tags);
+    struct label label;
+    for (const char *list = packet->nested_keywords; labels_next(&list, &label);) {
+        if (!is_editors_note(label.text)) metadata_add_tag(metadata, label.text);
+    }
+    for (const char *list = packet->keywords; labels_next(&list, &label);) {
+        if (!is_level_of_any(label.text, packet->nested_keywords))
+            metadata_add_tag(metadata, label.text);
+    }
+}
+
+static void read_people(struct metadata *metadata, const char *people) {
+    for (struct label name; labels_next(&people, &name);) {
+        bool is_unnamed_face = text_equal_any_case(name.text, "Unknown");
+        if (!is_unnamed_face) metadata_add_person(metadata, name.text);
+    }
+}
+
+struct xmp_error xmp_read(struct metadata *metadata, struct source *source, uint64_t offset,
+                          uint64_t size, size_t memory_bytes) {
+    struct xmp_packet packet = {0};
+    struct xmp_error error = xmp_packet_parse(&packet, source, offset, size, memory_bytes);
+    read_times(metadata, packet.texts);
+    read_camera_values(metadata, packet.texts);
+    read_texts(metadata, packet.texts);
+    read_tags(metadata, &packet);
+    read_people(metadata, packet.people);
+    return error;
+}
+
+void metadata_read_xmp_at(struct metadata *metadata, struct source *source, uint64_t offset,
+                          uint64_t size) {
+    xmp_read(metadata, source, offset, SMALLER(size, XMP_MAX_BYTES), ALLOWANCE_BYTES);
 }
 
 void metadata_read_xmp(struct metadata *metadata, const uint8_t *block, size_t size) {
-    size = SMALLER(size, XMP_MAX_BYTES);
-    const uint8_t *xml = size > 0 ? memchr(block, '<', size) : NULL;
-    if (!xml) return;
-
-    struct packet packet = {.property = -1};
-    parse(&packet, (const char *)xml, size - (size_t)(xml - block));
-    fill_gaps(metadata, packet.values);
-    metadata_set_caption(metadata, packet.values[CAPTION].text);
-    metadata->is_panorama |= *packet.values[PROJECTION].text != '\0';
+    struct source source;
+    source_init_memory(&source, block, size);
+    metadata_read_xmp_at(metadata, &source, 0, size);
 }

@@ -22,7 +22,8 @@ bool companions_list(struct db *db, int64_t picture_key, struct version_list *li
 
     list->items = ARENA_ARRAY(db_arena(db), struct version, list->most);
     struct query q =
-        QUERY(db, "SELECT " VERSION_COLUMNS OF_PICTURE " ORDER BY p.key DESC", INT(picture_key));
+        QUERY(db, "SELECT " VERSION_COLUMNS OF_PICTURE " ORDER BY " LAST_RECEIVED_FIRST,
+              INT(picture_key));
     while (list->count < list->most && query_next(&q)) {
         struct version *v = &list->items[list->count];
         col_version(&q, v);

@@ -4,6 +4,7 @@
 #include "store/photos/dates.h"
 #include "store/photos/photos.h"
 #include "store/photos/version_row.h"
+#include "store/queue/changes.h"
 
 #define XMP_FILES_MAX 8 /* of different names, for one photo */
 
@@ -41,9 +42,10 @@ static bool read_xmp_files(struct db *db, const struct photo *picture,
                            "SELECT " VERSION_COLUMNS " FROM photos p CROSS JOIN versions v"
                            " ON v.photo_key = p.key AND v.number = p.current_number"
                            " WHERE p.parent_key = ? AND p.role = 'companion'"
-                           " AND v.content_type = '" XMP_CONTENT_TYPE "' AND v.status = 'failed'"
-                           " AND v.reason = 'unsupported_format' AND (p.deleted_ms IS NULL OR ?)"
-                           " ORDER BY p.key DESC",
+                           " AND v.content_type = '" XMP_CONTENT_TYPE "'"
+                           " AND coalesce(v.reason, '') NOT IN"
+                           " ('corrupt', 'truncated', 'too_large', 'malware')"
+                           " AND (p.deleted_ms IS NULL OR ?) ORDER BY " LAST_RECEIVED_FIRST,
                            INT(picture->key), INT(picture->deleted_ms != 0));
     *values = (struct sidecar_values){0};
     for (struct version xmp; count < COUNT(names) && query_next(&q);) {
@@ -71,7 +73,7 @@ static bool derive_layer(struct db *db, struct version *v, struct err *e) {
     photo->sidecar_time = layer.time;
     photo->updated_ms = db_now_ms(db);
     /* clang-format off */
-    return dates_work_out(db, v, e) && RUN(db, e,
+    return dates_work_out(db, v, e) && changes_note_photo(db, photo->key, e) && RUN(db, e,
         "UPDATE photos SET updated_ms = ?" SIDECAR_COLUMNS(AS_ASSIGNMENT)
         DATE_COLUMNS(AS_ASSIGNMENT) " WHERE key = ?",
         NOW(db), SIDECAR_COLUMNS(AS_ARGUMENT) DATE_COLUMNS(AS_ARGUMENT) INT(photo->key));

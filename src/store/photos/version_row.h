@@ -180,5 +180,8 @@ MUST_USE bool read_versions(struct query q, struct version_list *list, struct er
 #define SAVE_LAYER_LATITUDE(layer) REAL_IF((layer).has_place, (layer).place.latitude)
 #define SAVE_LAYER_LONGITUDE(layer) REAL_IF((layer).has_place, (layer).place.longitude)
 
+/* The order of the edits of one sidecar, each of which is a companion of its own. */
+#define LAST_RECEIVED_FIRST "v.active_steady DESC, p.key DESC"
+
 /* SQLite uses a partial index only if the query repeats the index's condition word for word. */
 #define IS_UNFINISHED "v.status IN ('uploading', 'transferred', 'scanning', 'scanned')"

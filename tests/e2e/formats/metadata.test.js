@@ -89,6 +89,49 @@ describe('metadata', () => {
     });
   }
 
+  test('titles, keywords and ratings are read from every block that holds them', async () => {
+    const expected = { title: 'Pier', caption: 'Zoë', tags: ['Möwe', 'sea'] };
+    const blocks = {
+      XMP: ['Title=Pier', 'Description=Zoë', 'Subject=Möwe', 'Subject=sea'],
+      IPTC: ['ObjectName=Pier', 'Caption-Abstract=Zoë', 'Keywords=Möwe', 'Keywords=sea'],
+      EXIF: ['XPTitle=Pier', 'XPComment=Zoë', 'XPKeywords=Möwe; sea'],
+    };
+    const formats = { XMP: 'gif psd jp2', IPTC: 'jpg tiff png psd', EXIF: 'jpg tiff' };
+    for (const [group, tags] of Object.entries(blocks)) {
+      for (const format of formats[group].split(' ')) {
+        const plain = convert(`-size 64x64 xc:teal -depth 8 ${format}:-`);
+        const bytes = withTags(plain, '-m', ...tags.map((tag) => `-${group}:${tag}`));
+        assert.deepEqual(pick(await ann.add(bytes), expected), expected, `${group} in ${format}`);
+      }
+    }
+    const rated = withTags(baseJpeg(), '-EXIF:Rating=4');
+    assert.equal((await ann.add(rated)).rating, 4);
+  });
+
+  test("a PNG's raw profiles and plain texts are read", async () => {
+    const tagged = withTags(baseJpeg(), '-XMP:Description=Kites', '-IPTC:Keywords=sea');
+    const converted = withTags(convert('- png:-', tagged), '-PNG:Title=Pier');
+    assert.ok(converted.includes('Raw profile type xmp'));
+    const expected = { title: 'Pier', caption: 'Kites', tags: ['sea'] };
+    assert.deepEqual(pick(await ann.add(converted), expected), expected);
+  });
+
+  test('a user comment that names no encoding is a caption only if it is text', async () => {
+    const marked = withTags(baseJpeg(), '-UserComment=123456789012');
+    const at = marked.indexOf('ASCII');
+    for (const [comment, caption] of [
+      ['\0\0\0\0\0\0\0\0Kites', 'Kites'],
+      ['Kites on the dune', 'Kites on the dune'],
+      ['\0\0\0\0\0\0\0\0AF\x01\x02 mode', null],
+      ['JKJK\0\0\x07data', null],
+      ['JIS\0\0\0\0\0', null],
+    ]) {
+      const bytes = Buffer.from(marked);
+      bytes.write(comment.padEnd(20, '\0'), at, 'latin1');
+      assert.equal((await ann.add(bytes)).caption, caption, comment);
+    }
+  });
+
   test('it shows on versions and in lists, and stays out of events, logs and thumbnails', async () => {
     const photo = await ann.addReady(withTags(baseJpeg(), ...tagsOf('EXIF'), ...tagsOf('XMP')));
     const [version] = expect(200, await ann.get(`/photos/${photo.id}/versions`));

@@ -60,7 +60,9 @@ static const struct exception {
     {"counters_count_failures", "_failed"},
 
     /* They sort the rows of one photo, or the ids of one request. */
+    {"companions_list", SORTS},
     {"history_to_json", SORTS},
+    {"read_xmp_files", SORTS},
     {"open_list", SORTS},
     {"snapshot_photo_to_json", SORTS},
 

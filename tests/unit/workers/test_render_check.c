@@ -153,6 +153,11 @@ static void test_every_field_of_a_description_is_checked(void **state) {
     ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = 0);
     ASSERT_REFUSED(honest_picture, a.thumb_hash_bytes = THUMB_HASH_MAX_BYTES + 1);
     ASSERT_REFUSED(honest_picture, a.description.exposure.iso = 0.5);
+    ASSERT_REFUSED(honest_picture, a.description.rating.value = 3);
+    ASSERT_REFUSED(honest_picture, a.description.rating.is_set = 2);
+    ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.tags, "no line break"));
+    ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.people, "Ann\n\n"));
+    ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.people, "\xff\n"));
     ASSERT_REFUSED(honest_picture,
                    memset(a.description.caption, 'x', sizeof a.description.caption));
 
