@@ -119,6 +119,10 @@ step_fn handle_upload_admit_post, handle_upload_admit_put, handle_upload_read, h
 /* photos/cdn.c */
 step_fn handle_cdn_check_secret, handle_cdn_thumbnail;
 
+/* photos/previews.c */
+step_fn handle_preview_find, handle_preview_open;
+void handle_preview_send(struct request *r);
+
 /* photos/downloads.c */
 step_fn handle_download_original, handle_download_thumbnail;
 

@@ -20,6 +20,8 @@
 #define UPLOAD_STEPS \
     .body = BODY_FILE, .read = handle_upload_read, .work = handle_upload_check, \
     .write = handle_upload_commit, CREATES, UPLOAD
+#define PREVIEW_STEPS \
+    .read = handle_preview_find, .work = handle_preview_open, .call = handle_preview_send
 #define TUS_PART_STEPS \
     .begin = handle_tus_check_version, .body = BODY_FILE, .read = handle_tus_read, \
     .work = handle_tus_check, UPLOAD
@@ -129,6 +131,7 @@ const struct route routes[] = {
     {"POST", "/photos/:id/detach", MAY_EDIT, .write = handle_photo_detach},
     {"GET", "/photos/:id/original", MAY_READ, ORIGINAL,
         .read = handle_download_original, .query = "version download"},
+    {"GET", "/photos/:id/preview", MAY_READ, PREVIEW_STEPS, .query = "v"},
     {"GET", "/photos/:id/versions", MAY_READ, .read = handle_version_list},
     {"GET", "/photos/:id/history", MAY_READ, .read = handle_history_for_owner},
     {"DELETE", "/photos/:id/versions/:number", MAY_EDIT, .write = handle_version_delete},
@@ -170,6 +173,7 @@ const struct route routes[] = {
         .read = handle_photo_show, .query = "wait"},
     {"GET", "/s/:token/photos/:id/original", MAY_VISIT_LINK, LENIENT, LINK, ORIGINAL,
         .read = handle_download_original},
+    {"GET", "/s/:token/photos/:id/preview", MAY_VISIT_LINK, LENIENT, LINK, PREVIEW_STEPS},
     {"POST", "/s/:token/guest", MAY_VISIT_LINK, LINK, .write = handle_guest_create, JSON("name")},
     {"GET", "/s/:token/uploads", MAY_BE_GUEST, QUIET, LINK,
         .read = handle_guest_upload_list, .query = "ids " PAGING},

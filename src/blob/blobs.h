@@ -3,6 +3,7 @@
  *     quarantine/UPLOAD        never served
  *     originals/ab/cd/SHA256   immutable; equal bytes are stored once
  *     thumbs/ab/cd/KEY.webp    can be rebuilt
+ *     cache/ab/KEY.webp        can be rebuilt, and is dropped when it has not been used
  *
  * The calls are safe on any thread, and all but the keys block on the disk. Whatever a call has
  * created is durable when it returns. Errors never name a user's file. */
@@ -35,6 +36,8 @@ MUST_USE bool blobs_check_areas(struct blobs *blobs, struct err *e); /* Else ERR
 char *blob_key_of_upload(struct arena *a, const char *upload_id);
 char *blob_key_of_original(struct arena *a, const char *sha256);
 char *blob_key_of_derived(struct arena *a, const struct version *v, struct recipe recipe);
+char *blob_key_of_cached(struct arena *a, const struct version *v, struct recipe recipe);
+bool blob_is_cached(const char *key);
 bool blob_is_in_quarantine(const char *key);
 bool blob_holds_upload(const char *key); /* It is well formed, and in quarantine/ or originals/. */
 
@@ -84,7 +87,7 @@ MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, 
 MUST_USE bool blobs_pin(int folder_fd, int *pin_fd, struct err *e);
 bool blobs_are_pinned(struct blobs *blobs);
 
-/* The files are walked in shards. Shard N has the originals and thumbnails whose hash starts with
+/* The files are walked in shards. Shard N has the files whose hash starts with
  * the byte N. BLOB_SHARD_REST has quarantine, and any file that lies outside the shards'
  * folders. */
 #define BLOB_SHARDS 256

@@ -1,4 +1,4 @@
-/* Builds and recognises storage keys. blobs.h shows their three forms. */
+/* Builds and recognises storage keys. blobs.h shows their forms. */
 #include <string.h>
 
 #include "base/digest.h"
@@ -23,6 +23,19 @@ char *blob_key_of_derived(struct arena *a, const struct version *v, struct recip
     struct hash key = sha256_of(source, strlen(source));
     return arena_printf(a, "thumbs/%.2s/%.2s/%s.%s", key.hex, key.hex + 2, key.hex,
                         recipe.extension);
+}
+
+/* A cached file belongs to one version, so it can go with that version. */
+char *blob_key_of_cached(struct arena *a, const struct version *v, struct recipe recipe) {
+    const char *source = arena_printf(a, "%s %s %lld %d", v->upload_id, recipe.kind,
+                                      (long long)recipe.revision, recipe.rotation);
+    struct hash key = sha256_of(source, strlen(source));
+    return arena_printf(a, "cache/%.2s/%s.%s", key.hex, key.hex, recipe.extension);
+}
+
+bool blob_is_cached(const char *key) {
+    const char *name = strrchr(key, '/');
+    return text_after(key, "cache/") && strspn(name + 1, "0123456789abcdef") == SHA256_DIGITS;
 }
 
 bool blob_is_in_quarantine(const char *key) {

@@ -98,6 +98,7 @@ bool blobs_walk(struct blobs *blobs, int shard, blob_visitor *visit, void *conte
     if (shard == BLOB_SHARD_REST) add_folder(&walk, "quarantine");
     add_folder(&walk, arena_printf(&walk.arena, "originals%s", suffix));
     add_folder(&walk, arena_printf(&walk.arena, "thumbs%s", suffix));
+    add_folder(&walk, arena_printf(&walk.arena, "cache%s", suffix));
     return walk_all(&walk, e);
 }
 

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "jobs/cursor_task.h"
+#include "jobs/previewer.h"
 #include "jobs/tick.h"
 
 #define BACKOFF_MIN_MS 250
@@ -43,6 +44,7 @@ struct runner {
     struct job *jobs;
     size_t job_count;
     struct cursor_task *cursor_tasks; /* NULL once it is closing */
+    struct previewer *previewer;
 
     struct tick tick;
     int64_t tick_began_ms;
@@ -315,6 +317,7 @@ struct runner *runner_open(const struct services *services) {
     runner->services = services;
     runner->settings = services->library->settings;
     runner->cursor_tasks = cursor_tasks_open(services);
+    runner->previewer = previewer_open(services);
     uv_timer_init(services->library->loop, &runner->timer);
     runner->timer.data = runner;
     struct lane_list lanes;
@@ -322,6 +325,10 @@ struct runner *runner_open(const struct services *services) {
     adopt_lanes(runner, &lanes);
     runner_wake(runner);
     return runner;
+}
+
+struct previewer *runner_previewer(const struct runner *runner) {
+    return runner->previewer;
 }
 
 void runner_expect_upload(const struct runner *runner) {
@@ -352,6 +359,7 @@ void runner_close(struct runner *runner, int64_t grace_ms, void (*on_closed)(voi
                   void *context) {
     cursor_tasks_close(runner->cursor_tasks);
     runner->cursor_tasks = NULL;
+    previewer_close(runner->previewer);
     runner->on_closed = on_closed;
     runner->context = context;
     runner->cancels_at_ms = clock_monotonic_ms() + grace_ms;

@@ -10,6 +10,8 @@ struct runner;
 /* Jobs that the last server left running are run again at once. */
 struct runner *runner_open(const struct services *services);
 
+struct previewer *runner_previewer(const struct runner *runner); /* Until runner_close. */
+
 void runner_wake(struct runner *runner);
 void runner_expect_upload(const struct runner *runner); /* So that an idle scanner starts now. */
 void runner_fill_health(const struct runner *runner, struct health *health);

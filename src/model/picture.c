@@ -17,13 +17,20 @@ static uint32_t scale_side(uint64_t side, uint64_t target, uint64_t longest) {
     return (uint32_t)LARGER(scaled, 1);
 }
 
-struct dimensions variant_dimensions(enum variant variant, struct dimensions upright) {
-    static const uint32_t longest_sides[VARIANT_COUNT] = {150, 600, 1200};
-    uint32_t target = longest_sides[variant];
+static struct dimensions shrink_to(uint32_t target, struct dimensions upright) {
     uint32_t longest = LARGER(upright.width, upright.height);
     if (longest <= target) return upright;
     return (struct dimensions){scale_side(upright.width, target, longest),
                                scale_side(upright.height, target, longest)};
+}
+
+struct dimensions variant_dimensions(enum variant variant, struct dimensions upright) {
+    static const uint32_t longest_sides[VARIANT_COUNT] = {150, 600, 1200};
+    return shrink_to(longest_sides[variant], upright);
+}
+
+struct dimensions preview_dimensions(struct dimensions upright) {
+    return shrink_to(PREVIEW_SIDE, upright);
 }
 
 bool exposure_number_is_valid(double number) {

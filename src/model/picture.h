@@ -23,6 +23,9 @@ struct dimensions {
 /* The longest side becomes 150, 600 or 1200, rounded to nearest; never enlarged, never 0. */
 struct dimensions variant_dimensions(enum variant variant, struct dimensions upright);
 
+#define PREVIEW_SIDE 4096
+struct dimensions preview_dimensions(struct dimensions upright); /* The same, for a preview. */
+
 /* Each number is 0 if it is unknown. */
 struct exposure {
     double seconds;

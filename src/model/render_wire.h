@@ -14,6 +14,7 @@
 
 /* 1200 x 1200 pixels with alpha are 5.5 MiB before compression. */
 #define RENDER_ANSWER_MAX_BYTES (8 * MIB)
+#define RENDER_PREVIEW_MAX_BYTES (48 * MIB)
 
 /* A poster is the frame of a video from which its thumbnails are made. It is passed as a PPM file
  * in the job's extra descriptor. */
@@ -25,6 +26,7 @@ struct render_request {
     int64_t max_side;
     int64_t max_frames;
     int64_t memory_bytes;
+    int64_t is_preview; /* the answer has only a preview, in the place of the largest thumbnail */
     int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
     int64_t has_poster;    /* without one, the answer for a video only asks for more memory */
 };

@@ -21,6 +21,7 @@ static struct render_limits limits_of(const void *request_bytes) {
     return (struct render_limits){.max_pixels = request.max_pixels,
                                   .max_side = request.max_side,
                                   .max_frames = request.max_frames,
+                                  .is_preview = request.is_preview,
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
                                   .has_poster = request.has_poster};
@@ -67,7 +68,8 @@ static void render(const struct work *work) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }
     struct redaction redaction = {0};
-    if (has_thumbnails) redaction = redaction_of_file(work->input, result.picture.content_type);
+    if (has_thumbnails && !limits.is_preview)
+        redaction = redaction_of_file(work->input, result.picture.content_type);
     answer.redaction_bytes = (uint32_t)redaction.size;
 
     work_answer(work, &answer, sizeof answer);

@@ -27,12 +27,19 @@ void render_prepare(void) {
     file_type_prepare_decoders();
 }
 
+/* A preview is always lossy, since encoding so many pixels without loss takes seconds. */
+static uint64_t preview_encoding_bytes(const struct decoding *d) {
+    if (!d->limits->is_preview) return 0;
+    return encode_memory_bytes(decoding_target(d), d->raster.layout == LAYOUT_RGBA, false);
+}
+
 /* Adds up every allocation as if none were freed, so the total holds however malloc arranges the
  * heap. */
 static int64_t memory_needed(const struct decoding *d) {
-    struct dimensions largest = variant_dimensions(VARIANT_L, d->size);
-    uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, largest);
+    uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, decoding_target(d));
     bytes += colour_memory_bytes(&d->colour);
+    if (d->limits->is_preview)
+        return (int64_t)(bytes + preview_encoding_bytes(d) + d->memory_bytes);
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct dimensions size = variant_dimensions(v, d->size);
         bytes += encode_memory_bytes(size, d->raster.layout == LAYOUT_RGBA, d->is_lossless);
@@ -42,8 +49,7 @@ static int64_t memory_needed(const struct decoding *d) {
 }
 
 static bool decode_largest(const struct decoder *decoder, struct decoding *d, struct image *image) {
-    struct canvas *canvas =
-        canvas_open(&d->raster, variant_dimensions(VARIANT_L, d->size), d->metadata.orientation);
+    struct canvas *canvas = canvas_open(&d->raster, decoding_target(d), d->metadata.orientation);
     if (!canvas) return decoding_out_of_memory(d);
     bool ok =
         decoder->decode(d, canvas) && (canvas_finish(canvas, image) || decoding_out_of_memory(d));
@@ -127,7 +133,8 @@ static void render_probed(const struct decoder *decoder, struct decoding *d,
     /* The estimate is raised above the first grant, so that the first attempt always returns here
      * and tells the server the worst case, which it needs if the estimate proves too low. */
     int64_t worst = memory_needed(d);
-    int64_t guess = LARGER(worst - (int64_t)d->unlikely_bytes, RENDER_FIRST_GRANT_BYTES + 1);
+    uint64_t unlikely = d->unlikely_bytes + preview_encoding_bytes(d) / 2; /* only noise needs it */
+    int64_t guess = LARGER(worst - (int64_t)unlikely, RENDER_FIRST_GRANT_BYTES + 1);
     int64_t needed = SMALLER(guess, worst);
     if (needed > d->limits->memory_bytes) {
         result->needs_bytes = needed;
@@ -138,7 +145,9 @@ static void render_probed(const struct decoder *decoder, struct decoding *d,
     struct image image = {0};
     if (decode_largest(decoder, d, &image)) {
         report_picture(d, result);
-        if (!encode_all(&image, d->is_graphic, result)) decoding_out_of_memory(d);
+        bool ok = d->limits->is_preview ? encode_photo(&image, &result->thumbnails[VARIANT_L])
+                                        : encode_all(&image, d->is_graphic, result);
+        if (!ok) decoding_out_of_memory(d);
     }
     image_release(&image);
 }

@@ -12,6 +12,7 @@ struct render_limits {
     int64_t max_pixels;
     int64_t max_side;
     int64_t max_frames;
+    bool is_preview;      /* make only thumbnails[VARIANT_L], and of preview_dimensions() */
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
     bool has_poster;      /* ffmpeg has written a video's first frame to poster_fd */

@@ -155,6 +155,15 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
            fail(e, ERR_INVALID, "a misshapen redaction");
 }
 
+static bool check_preview(const struct render_answer *answer, struct thumbnail webp,
+                          struct render_report *report, struct err *e) {
+    struct dimensions upright = {answer->width, answer->height};
+    if (upright.width == 0 || upright.height == 0)
+        return fail(e, ERR_INVALID, "dimensions out of range");
+    report->thumbnails[VARIANT_L] = webp;
+    return webp_check(webp.bytes, webp.size, preview_dimensions(upright), e);
+}
+
 bool render_check(const uint8_t *bytes, size_t size, const struct render_request *request,
                   struct render_report *report, struct err *e) {
     *report = (struct render_report){0};
@@ -186,6 +195,9 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }
+    if (request->is_preview)
+        return check_preview(&answer, (struct thumbnail){bytes + sizeof answer, output_bytes},
+                             report, e);
     if (request->only_metadata)
         return output_bytes == 0 || fail(e, ERR_INVALID, "thumbnails that were not asked for");
     return check_picture(&answer, request, &report->picture, e) &&

@@ -228,6 +228,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
     const struct renderer_config *config = &renderer->config;
     *render = (struct render){.fd = render->fd,
                               .sender = render->sender,
+                              .is_preview = render->is_preview,
                               .only_metadata = render->only_metadata,
                               .arena = render->arena,
                               .done = render->done};
@@ -239,6 +240,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .max_pixels = config->max_pixels,
         .max_side = config->max_side,
         .max_frames = config->max_frames,
+        .is_preview = render->is_preview,
         .only_metadata = render->only_metadata,
         .memory_bytes = SMALLER(RENDER_FIRST_GRANT_BYTES, config->memory_bytes),
     };
@@ -247,7 +249,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .extra = -1,
         .request = &job->request,
         .request_size = sizeof job->request,
-        .answer_max_bytes = RENDER_ANSWER_MAX_BYTES,
+        .answer_max_bytes = render->is_preview ? RENDER_PREVIEW_MAX_BYTES : RENDER_ANSWER_MAX_BYTES,
         .timeout_ms = config->timeout_ms,
         .arena = render->arena,
         .done = on_child_done,

@@ -37,6 +37,7 @@ struct render {
     /* Set by the caller. */
     int fd;               /* read-only; stays the caller's, and open until `done` */
     struct sender sender; /* whose picture it is */
+    bool is_preview;      /* make only a preview, as thumbnails[VARIANT_L] */
     bool only_metadata;   /* gives the picture's type and times and its description, and no more */
     struct arena *arena;  /* receives the thumbnails */
     void (*done)(struct render *);

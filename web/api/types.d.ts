@@ -35,6 +35,7 @@ export interface Photo {
   /** It waits in a lane that an admin has paused. */
   paused?: true;
   thumbs: Record<Variant, string> | null;
+  previewUrl: string | null;
   /** Any member is told the owner. Only the owner gets the fields below it. */
   owner?: string;
   deletedAt?: string | null;

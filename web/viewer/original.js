@@ -1,33 +1,47 @@
-// A slide starts as the large thumbnail. Once that would look blurred, the original replaces it.
+// A slide starts as the large thumbnail. Once that would look blurred, a sharper picture replaces it:
+// the original if browsers can show it, and else the preview that the server makes.
 
 /** @import { ReadyPhoto } from '../api/types.js' */
 /** @import PhotoSwipe from '../vendor/photoswipe.js' */
 
 const SHOWN_BY_BROWSERS = /^image\/(jpeg|png|webp|gif|avif|bmp)$/;
 const THUMBNAIL_SIDE = 1200;
-/** Without a zoom, the original is fetched only past this enlargement, and after a pause. */
+/** Without a zoom, the sharper picture is fetched only past this enlargement, and after a pause. */
 const NOTICED_ENLARGEMENT = 1.5;
 const PAUSE_MS = 400;
 
 /** @param {ReadyPhoto} photo */
-export const hasSharperOriginal = ({ originalUrl, contentType, width, height }) =>
-  Boolean(originalUrl) &&
-  SHOWN_BY_BROWSERS.test(contentType ?? '') &&
-  Math.max(width, height) > THUMBNAIL_SIDE;
+function sharperUrl({ originalUrl, previewUrl, thumbs, contentType, width, height }) {
+  if (Math.max(width, height) <= THUMBNAIL_SIDE) return null;
+  if (originalUrl && SHOWN_BY_BROWSERS.test(contentType ?? '')) return originalUrl;
+  return previewUrl === thumbs?.l ? null : previewUrl;
+}
+
+/** @param {ReadyPhoto} photo */
+export const hasSharperOriginal = (photo) => Boolean(sharperUrl(photo));
 
 /** @param {PhotoSwipe} swipe */
 export function sharpenSlides(swipe) {
   const tried = new WeakSet();
   let timer = 0;
+  /** Stops the fetch under way, so that the server does not make previews that nobody waits for. */
+  let abandon = () => {};
 
-  /** @type {(image: HTMLImageElement, src: string) => void} */
-  function sharpen(image, src) {
+  /** @type {(image: HTMLImageElement, src: string) => Promise<void>} */
+  async function sharpen(image, src) {
+    const loader = Object.assign(new Image(), { src });
     tried.add(image);
-    // If it cannot be fetched or decoded, the thumbnail stays.
-    Object.assign(new Image(), { src })
-      .decode()
-      .then(() => Object.assign(image, { src }))
-      .catch(() => {});
+    abandon = () => {
+      if (loader.complete) return;
+      loader.removeAttribute('src');
+      tried.delete(image);
+    };
+    try {
+      await loader.decode();
+      image.src = src;
+    } catch {
+      // If it cannot be fetched or decoded, the thumbnail stays.
+    }
   }
 
   function review() {
@@ -35,17 +49,22 @@ export function sharpenSlides(swipe) {
     const image = slide?.content.element;
     clearTimeout(timer);
     if (!slide || !(image instanceof HTMLImageElement) || tried.has(image)) return;
+    abandon();
     const { photo } = slide.data;
-    if (!hasSharperOriginal(photo)) return;
+    const url = sharperUrl(photo);
+    if (!url) return;
 
     const side = Math.max(photo.width, photo.height) * slide.currZoomLevel * devicePixelRatio;
-    if (slide.currZoomLevel > slide.zoomLevels.initial) sharpen(image, photo.originalUrl);
+    if (slide.currZoomLevel > slide.zoomLevels.initial) sharpen(image, url);
     else if (side > THUMBNAIL_SIDE * NOTICED_ENLARGEMENT) {
-      timer = setTimeout(() => sharpen(image, photo.originalUrl), PAUSE_MS);
+      timer = setTimeout(() => sharpen(image, url), PAUSE_MS);
     }
   }
 
   for (const event of /** @type {const} */ (['change', 'zoomPanUpdate', 'resize']))
     swipe.on(event, review);
-  swipe.on('destroy', () => clearTimeout(timer));
+  swipe.on('destroy', () => {
+    clearTimeout(timer);
+    abandon();
+  });
 }

@@ -30,6 +30,10 @@ void request_resume(struct request *r, const struct err *e) {
     dispatch_advance(dispatch_of(r));
 }
 
+bool request_is_aborted(struct request *r) {
+    return dispatch_of(r)->abort.code != ERR_NONE;
+}
+
 static bool run_write(struct request *r, struct err *e) {
     return r->route->write(r, e) && idempotency_record(r, e);
 }

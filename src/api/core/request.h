@@ -190,5 +190,7 @@ static inline bool request_may_wait(const struct request *r) {
 /* Ends a `call` step. The code of `e` is ERR_NONE if it worked. */
 void request_resume(struct request *r, const struct err *e);
 
+bool request_is_aborted(struct request *r); /* On the loop: whether its client has gone. */
+
 /* Allocates a zeroed r->state of that type, and returns it. */
 #define REQUEST_STATE(r, type) ((type *)((r)->state = ARENA_NEW((r)->arena, type)))

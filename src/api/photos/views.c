@@ -7,6 +7,7 @@
 #include "api/core/router.h"
 #include "api/photos/annotations.h"
 #include "api/photos/cdn.h"
+#include "api/photos/previews.h"
 #include "app/photos/annotations.h"
 #include "app/photos/download_source.h"
 #include "app/photos/edits.h"
@@ -271,6 +272,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     /* clang-format on */
     struct annotations annotations = annotations_shown_to(viewer, v);
     json_object_update_new(json, annotations_json(&annotations));
+    json_object_set_new(json, "previewUrl", preview_url_json(r, v));
     if (v->status == STATUS_FAILED) json_object_update_new(json, failure_json(r, v));
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (access_is_owner(viewer, v)) {

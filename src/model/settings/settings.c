@@ -38,6 +38,8 @@ const struct setting setting_table[] = {
      "Reserved and resumable uploads that one account may have unfinished."},
     {"min_free", &a_size_or_zero, AT(min_free_bytes), "512M",
      "Uploads that would leave less free disk space get 507. `backup` leaves as much free on its disk."},
+    {"cache_size", &a_size_or_auto, AT(cache_bytes), "auto",
+     "Disk space for previews; the least recently used go first. `auto` is a tenth of what is free above `min_free`, and at most 10 GiB."},
     {"max_pixels", &a_count, AT(max_pixels), "268435456", "Width times height of a picture."},
     {"max_side", &a_count, AT(max_side), "65535", "Width or height of a picture."},
     {"max_frames", &a_count, AT(max_frames), "5000", "Frames of an animation."},

@@ -54,6 +54,7 @@ struct settings {
     int64_t max_upload_bytes;
     int64_t max_open_uploads;
     int64_t min_free_bytes;
+    int64_t cache_bytes; /* stays SETTING_AUTO, since that follows the free space */
     int64_t max_pixels;
     int64_t max_side;
     int64_t max_frames;

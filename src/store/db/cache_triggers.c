@@ -9,6 +9,7 @@ static const char *const unread_tables[] = {
     "album_duplicates_stale",
     "attempts",
     "blobs",
+    "cached_files",
     "change_notes",
     "cursor_tasks",
     "empty_graves",

@@ -78,6 +78,7 @@ bool losses_has_tables(struct db *db, bool *has, struct err *e) {
 
 bool losses_distrust_tombstones(struct db *db, struct err *e) {
     return RUN(db, e,
-               "UPDATE tombstones SET is_stray = true WHERE storage_key NOT GLOB 'thumbs/*'") &&
+               "UPDATE tombstones SET is_stray = true WHERE storage_key NOT GLOB 'thumbs/*'"
+               " AND storage_key NOT GLOB 'cache/*'") &&
            RUN(db, e, "DELETE FROM empty_graves");
 }

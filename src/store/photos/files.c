@@ -18,7 +18,8 @@ bool files_is_referenced(struct db *db, const char *storage_key, bool *is_refere
             db,
             "SELECT 1 FROM versions WHERE storage_key = ?1 AND storage_key GLOB 'quarantine/*'"
             " UNION ALL SELECT 1 FROM versions WHERE sha256 = substr(?1, -64) AND storage_key = ?1"
-            " UNION ALL SELECT 1 FROM renditions WHERE storage_key = ?1",
+            " UNION ALL SELECT 1 FROM renditions WHERE storage_key = ?1"
+            " UNION ALL SELECT 1 FROM cached_files WHERE storage_key = ?1",
             TEXT(storage_key)),
         is_referenced, e);
 }
@@ -43,7 +44,9 @@ bool files_list_shard(struct db *db, int shard, struct key_list *list, struct er
                            "SELECT storage_key FROM versions WHERE sha256 BETWEEN ?1 AND ?1 || 'g'"
                            " AND storage_key GLOB 'originals/*' UNION ALL"
                            " SELECT storage_key FROM renditions"
-                           " WHERE storage_key BETWEEN 'thumbs/' || ?1 AND 'thumbs/' || ?1 || '0'",
+                           " WHERE storage_key BETWEEN 'thumbs/' || ?1 AND 'thumbs/' || ?1 || '0'"
+                           " UNION ALL SELECT storage_key FROM cached_files"
+                           " WHERE storage_key BETWEEN 'cache/' || ?1 AND 'cache/' || ?1 || '0'",
                            TEXT(digits)),
                      list, e);
 }

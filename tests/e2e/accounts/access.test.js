@@ -257,6 +257,7 @@ describe('access', () => {
     const showing = [
       'GET /photos/$photo',
       'GET /photos/$photo/original',
+      'GET /photos/$photo/preview',
       'GET /thumbs/$photo/s.webp',
       'GET /albums?photo=$photo',
       'POST /zips {"photoIds":["$photo"]}',

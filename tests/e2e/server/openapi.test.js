@@ -92,6 +92,7 @@ describe('the description and a real server', () => {
     for (const target of [
       ...files,
       `/thumbs/${photo.id}/s.webp`,
+      `/photos/${photo.id}/preview`,
       `${photo.originalUrl}?download=true`,
     ]) {
       await revalidate(ann, target);
@@ -224,7 +225,8 @@ describe('the description and a real server', () => {
     const { id } = await guest.add(uniqueJpeg());
     await getAll(guest, '/info', '/months?from=2000', '/photos?skip=0', `/uploads?ids=${id}`);
     const { thumbs, originalUrl } = await guest.settled(photo.id);
-    for (const target of [thumbs.s, originalUrl]) await revalidate(guest, target);
+    for (const target of [thumbs.s, originalUrl, originalUrl.replace('/original', '/preview')])
+      await revalidate(guest, target);
     expect(206, await guest.get(originalUrl, { range: 'bytes=0-9' }));
     await zip(guest, {}, { photoIds: [id] });
     expect(204, await ann.delete(`/shares/${link.id}`));

@@ -103,7 +103,7 @@ test('on a phone a swipe turns the photo, and a pinch zooms into the original', 
   assert.ok((await image.boundingBox()).width > 720);
 });
 
-test('zooming keeps the thumbnail of a format that the browser cannot show', async (t) => {
+test('zooming shows the preview of a format that the browser cannot show', async (t) => {
   const tiff = pipe('convert', ['-size', '1600x1300', 'xc:teal', '-compress', 'zip', 'tiff:-']);
   const { visit, page } = await carryOn(t, { prepare: (ann) => ann.add(tiff, 'scan.tif') });
   await visit.openViewer('scan.tif');
@@ -111,6 +111,7 @@ test('zooming keeps the thumbnail of a format that the browser cannot show', asy
   await page.locator('.pswp--ui-visible').waitFor();
   await page.keyboard.press('z');
   await until('it is enlarged', async () => (await image.boundingBox()).height > 1000);
+  await until('the preview shows', () => image.evaluate((img) => img.naturalWidth === 1600));
   assert.ok(!visit.requests.some((request) => /\/original(\?|$)/.test(request.url())));
 });
 

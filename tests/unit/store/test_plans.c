@@ -45,6 +45,9 @@ static const struct exception {
     {"notifications_prune", "SCAN notifications"},
     {"users_exist", "SCAN users"},
 
+    /* The cache holds some thousands of files, and each was worth a second of work. */
+    {"cached_files_sum", "SCAN cached_files"},
+
     /* They go through pending work or open faults. */
     {"album_duplicates_refresh", "SCAN s"},
     {"album_duplicates_refresh", SORTS},

@@ -77,7 +77,7 @@ static void examine_files(struct batch *batch, void *state) {
 
 enum verdict {
     IS_KNOWN,
-    IS_LATE_OUTPUT, /* written by a job after it had lost its lease */
+    IS_LATE_OUTPUT, /* written by a job after it had lost its lease, or only cached */
     IS_UNKNOWN,
 };
 
@@ -91,7 +91,7 @@ static bool judge(struct db *db, struct batch *batch, const char *key, enum verd
         !tombstones_has(db, key, &has_tombstone, e) || !tombstones_had(db, key, &is_late, e)) {
         return false;
     }
-    *verdict = is_late ? IS_LATE_OUTPUT : IS_UNKNOWN;
+    *verdict = is_late || blob_is_cached(key) ? IS_LATE_OUTPUT : IS_UNKNOWN;
     if (is_referenced || has_tombstone || blob_size(batch->library->blobs, key) < 0)
         *verdict = IS_KNOWN;
     return true;

@@ -1,6 +1,7 @@
 /* The check that moves on whatever is overdue. It commits uploads that were never finalized,
  * expires abandoned ones, purges old trash, and deletes rows that have served their time. */
 #include "app/ingest/commit.h"
+#include "app/maintenance/cache.h"
 #include "app/maintenance/reconcile/batch.h"
 #include "app/photos/pair_recheck.h"
 #include "app/photos/trash.h"
@@ -103,7 +104,7 @@ static bool act_on_findings(struct db *db, struct batch *batch, void *state, str
     bool ok = purge_overdue(db, batch, e) && commit_overdue(db, batch, uploads, e) &&
               expire_abandoned(db, batch, uploads->read_steady_ms, e) &&
               pairs_recheck(db, &batch->has_more_due, &batch->waits_for_jobs, e) &&
-              search_backfill(db, &batch->has_more_due, e) &&
+              search_backfill(db, &batch->has_more_due, e) && cache_trim(db, batch->library, e) &&
               prune(db, PRUNED_MAX, &batch->rows_pruned, e) &&
               notifications_prune(db, PRUNED_MAX, e);
     batch->has_more_due |= batch->rows_pruned >= PRUNED_MAX;
