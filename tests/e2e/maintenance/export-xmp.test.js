@@ -109,7 +109,8 @@ test('export writes XMP, and an import of it loses nothing', async (t) => {
 
   await t.test('the owner’s own sidecar keeps its name and its bytes', () => {
     assert.equal(read('2024/04/own.jpg.xmp'), ownXmp('First'));
-    assert.equal(tagsOf('2024/04/own.jpg.sleetgarden.xmp').Description, 'Mine');
+    const { Title, Description } = tagsOf('2024/04/own.jpg.sleetgarden.xmp');
+    assert.deepEqual([Title, Description], ['First', 'Mine']);
   });
 
   await t.test('every field and companion comes back, and nothing is added', async () => {
@@ -120,6 +121,19 @@ test('export writes XMP, and an import of it loses nothing', async (t) => {
       const summary = await transferFor(cat, 'import', out);
       assert.deepEqual([summary.status, summary.leftOut], [0, []]);
       assert.deepEqual(await essence(cat), expected);
+    }
+  });
+
+  await t.test('the XMP alone brings back what it holds', async () => {
+    const names = ['2011/07/full.jpg', '1987/06/scan.jpg'].flatMap((name) => [name, `${name}.xmp`]);
+    const files = names.map((name) => [name, fs.readFileSync(`${out}/${name}`)]);
+    const bob = await app.addUser('bob');
+    await transferFor(bob, 'import', tree(app, Object.fromEntries(files)));
+    const [own, imported] = [byName(await timelineOf(ann)), byName(await timelineOf(bob))];
+    for (const name of ['full.jpg', 'scan.jpg']) {
+      for (const field of 'title tags people rating place takenAt datePrecision'.split(' ')) {
+        assert.deepEqual(imported[name][field], own[name][field], `${field} of ${name}`);
+      }
     }
   });
 

@@ -1,15 +1,19 @@
 // Pairs whose halves have different names, and pairs that come from the page or the API.
 // Runs on: release.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
+import { turnDatabaseBack } from '../../support/backups.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { addDavMember, families, idle, tiles, uniqueXmp } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { idsAt } from '../../support/links.js';
 import { pictureTaken, rawTaken, uniqueMovie } from '../../support/pairs.js';
 import { checkAndClose, tusUpload } from '../../support/sources.js';
+import { until } from '../../support/wait.js';
 
 const TAKEN = '2024:04:04 10:00:00';
 const dated = () => pictureTaken(TAKEN);
@@ -18,8 +22,8 @@ const laterClip = () => uniqueMovie(2, { utc: '2025-04-04T08:00:01Z' });
 const undatedClip = () => uniqueMovie();
 const raw = () => rawTaken.dng(TAKEN);
 
-async function upload(api, path, bytes) {
-  const answer = await api.post(`/photos?path=${encodeURIComponent(path)}`, bytes);
+async function upload(api, name, bytes) {
+  const answer = await api.post(`/photos?path=${encodeURIComponent(name)}`, bytes);
   assert.ok([200, 202].includes(answer.status), `${answer.bytes}`);
   return JSON.parse(answer.bytes).data;
 }
@@ -128,5 +132,44 @@ describe('pairs under other names, and from uploads', () => {
     assert.deepEqual(await families(api), { 'early.jpg': ['early.mov'], 'late.jpg': ['late.mov'] });
     const shown = await idsAt(api, `/photos?album=${album.id}`);
     assert.deepEqual(shown.sort(), [early.id, late.id].sort());
+  });
+});
+
+test('an older library gets the new pairs, but for what its owner has filed', async (t) => {
+  const app = await startAppliance(t);
+  const { api, dav } = await addDavMember(app);
+  const id = randomUUID().toUpperCase();
+  const files = {
+    'IMG_1.jpg': dated(),
+    'IMG_1_HEVC.MOV': clip(),
+    'IMG_2.jpg': dated(),
+    'IMG_2_HEVC.MOV': clip(),
+    'IMG_O2.AAE': uniqueXmp(),
+    'PXL_1.MP.jpg': uniqueJpeg(),
+    'PXL_1.MP': undatedClip(),
+    'beach.jpg': pictureTaken(TAKEN, { id }),
+    'waves.mov': uniqueMovie(2, { keys: { 'content.identifier': id } }),
+  };
+  for (const [name, bytes] of Object.entries(files)) await dav.put(name, bytes);
+  const [filed] = (await tiles(api))['IMG_1.jpg'].companions;
+  expect(201, await api.post('/albums', { title: 'Steps', photoIds: [filed.id] }));
+
+  await app.stop();
+  const database = path.join(app.dataDir, 'sleetgarden.db');
+  turnDatabaseBack(database);
+  execFileSync('sqlite3', [
+    database,
+    `UPDATE photos SET parent_key = NULL, role = NULL;
+     UPDATE paths SET stem = iif(name GLOB '*.MP', NULL, lower(substr(name, 1, length(name) - 4)));`,
+  ]);
+  await app.start();
+  await until('the pairs are made', () => app.count("photos WHERE role = 'companion'") === 4);
+  await until('all are looked at', () => app.count('pairing_backlog') === 0);
+  assert.deepEqual(await families(api), {
+    'IMG_1.jpg': [],
+    'IMG_1_HEVC.MOV': [],
+    'IMG_2.jpg': ['IMG_2_HEVC.MOV', 'IMG_O2.AAE'],
+    'PXL_1.MP.jpg': ['PXL_1.MP'],
+    'beach.jpg': ['waves.mov'],
   });
 });
