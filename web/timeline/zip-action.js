@@ -32,9 +32,8 @@ export const zipAction = (prefix) => ({
   notInViewer: true,
   applies: (photos) => photos.some(({ downloadable }) => downloadable),
   run(photos) {
-    const files = photos.filter(({ downloadable }) => downloadable);
-    const [{ originalUrl }] = files;
-    if (files.length === 1 && originalUrl) return save(originalUrl);
-    return downloadZip(prefix, { photoIds: idsOf(files) });
+    const [{ originalUrl }] = photos;
+    if (photos.length === 1 && originalUrl) return save(originalUrl);
+    return downloadZip(prefix, { photoIds: idsOf(photos) }); // a note in it names any left out
   },
 });

@@ -86,7 +86,7 @@ export function CaptionEditor({ photo }) {
       placeholder="Add a caption" onInput=${onInput} onKeyDown=${onKeyDown} onBlur=${saveIfTyped} />
     ${
       isUnsaved &&
-      html`<div class="actions">
+      html`<div class="actions caption-draft">
         <small>Not saved yet</small>
         <button type="button" class="button small" onClick=${() => save().then(leaveField)}>Save</button>
         <button type="button" class="button small quiet" onClick=${discard}>Discard</button>

@@ -1,5 +1,6 @@
 #include "app/pipeline/unrendered.h"
 
+#include "app/photos/no_thumbnail.h"
 #include "app/pipeline/queue.h"
 #include "app/pipeline/transition.h"
 #include "store/photos/companions.h"
@@ -24,9 +25,13 @@ bool unrendered_queue(struct db *db, const struct version *v, bool *was_queued, 
 }
 
 /* Withdrawing the job that once failed closes its dead letter. */
-bool unrendered_revive(struct db *db, struct version *v, struct err *e) {
+static bool forget_failure(struct db *db, const struct version *v, struct err *e) {
     return queue_withdraw(db, v, CONSUMER_BIT(CONSUMER_RENDER), e) &&
-           companions_forget_failure(db, v->photo.id, e) &&
+           companions_forget_failure(db, v->photo.id, e);
+}
+
+bool unrendered_revive(struct db *db, struct version *v, struct err *e) {
+    return forget_failure(db, v, e) &&
            transition(db, v, MOVE_RETRY_RENDER, REASON_NONE, "its format can now be read", e);
 }
 
@@ -37,5 +42,7 @@ bool unrendered_keep(struct db *db, struct version *v, const struct failure *fai
     if (!reason_is_unrenderable(failure->reason)) return true;
     v->reason = failure->reason;
     v->detail = arena_text(db_arena(db), failure->detail);
+    if (version_is_pictureless(db_arena(db), v, v->reason) && !forget_failure(db, v, e))
+        return false;
     return versions_save(db, v, v->status, e);
 }

@@ -102,3 +102,15 @@ test('a file without a thumbnail is shared and counted like any photo', async (t
     assert.equal(expect(200, await ann.get(`/albums/${album.id}`)).photoCount, 4);
   });
 });
+
+test('the old dead letter of a file that is now known to have no picture is closed', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  await ann.add(gzipSync(randomUUID()), 'old.jpg');
+  await until('its owner is told', () => app.count('notifications') === 1);
+  await app.stop();
+  app.sql(`UPDATE versions SET filename = 'old.gz';
+           DELETE FROM cursor_tasks WHERE name = 'unrendered';`);
+  await app.start();
+  await until('it is closed', async () => (await app.admin('dlq', 'list')).length === 0);
+  assert.equal(app.count('notifications'), 0);
+});
