@@ -148,9 +148,12 @@ step_fn handle_album_list, handle_album_show, handle_album_create, handle_album_
 /* sharing/link_page.c */
 step_fn handle_link_page;
 
+/* sharing/partners.c */
+step_fn handle_partner_list, handle_partner_add, handle_partner_update, handle_partner_remove;
+
 /* sharing/shares.c */
-step_fn handle_share_parse, handle_share_hash, handle_share_create, handle_share_list,
-    handle_share_show, handle_share_qr, handle_share_revoke;
+step_fn handle_share_parse_change, handle_share_update, handle_share_parse, handle_share_hash,
+    handle_share_create, handle_share_list, handle_share_show, handle_share_qr, handle_share_revoke;
 
 /* sharing/visitors.c */
 step_fn handle_link_info, handle_unlock_parse, handle_unlock_verify, handle_guest_create;

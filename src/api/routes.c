@@ -33,12 +33,11 @@
 /* Input */
 #define JSON(names) .body = BODY_JSON, .fields = (names)
 #define PAGING "limit cursor"
-#define PHOTO_FILTERS "q album kind status favourite trash archived tag person rating from to"
+#define PHOTO_FILTERS "q album owner kind status favourite trash archived tag person rating from to"
 #define ANNOTATION_FIELDS "title caption tags people rating archived place"
 #define DEAD_LETTER_FIELDS "ids class all limit dryRun reason"
-#define SHARE_FIELDS \
-    "albumId photoId title expiresAt password allowView allowDownload allowLocation allowUpload " \
-    "maxFiles maxBytes"
+#define SHARE_TERMS \
+    "title expiresAt password allowView allowDownload allowLocation allowUpload maxFiles maxBytes"
 
 /* clang-format off */
 const struct route routes[] = {
@@ -110,6 +109,11 @@ const struct route routes[] = {
     {"GET", "/sessions", MAY_MANAGE_OWN_TOKENS, .read = handle_session_list},
     {"DELETE", "/sessions", MAY_MANAGE_OWN_TOKENS, .write = handle_session_end_others},
     {"DELETE", "/sessions/:id", MAY_MANAGE_OWN_TOKENS, .write = handle_session_end},
+    {"GET", "/account/partners", MAY_READ, .read = handle_partner_list},
+    {"PUT", "/account/partners/:name", MAY_EDIT, .write = handle_partner_add},
+    {"PATCH", "/account/partners/:name", MAY_EDIT,
+        .write = handle_partner_update, JSON("inTimeline")},
+    {"DELETE", "/account/partners/:name", MAY_EDIT, .write = handle_partner_remove},
     {"GET", "/members", MAY_READ, .read = handle_member_list, .query = PAGING},
 
     /* Photos */
@@ -154,7 +158,10 @@ const struct route routes[] = {
     {"GET", "/shares", MAY_EDIT, .read = handle_share_list, .query = "albumId photoId " PAGING},
     {"POST", "/shares", MAY_EDIT, CREATES,
         PASSWORD_STEPS(handle_share_parse, handle_share_hash, handle_share_create),
-        JSON(SHARE_FIELDS)},
+        JSON("albumId photoId photoIds " SHARE_TERMS)},
+    {"PATCH", "/shares/:id", MAY_EDIT,
+        PASSWORD_STEPS(handle_share_parse_change, handle_share_hash, handle_share_update),
+        JSON(SHARE_TERMS)},
     {"GET", "/shares/:id", MAY_EDIT, .read = handle_share_show},
     {"GET", "/shares/:id/qr.svg", MAY_EDIT, LENIENT, .read = handle_share_qr},
     {"DELETE", "/shares/:id", MAY_EDIT, .write = handle_share_revoke},

@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A link to an album or to a photo. A link to neither is a drop box, which only takes uploads. */
+/* A link to an album, a photo or a selection. A link to none of them is a drop box, which only
+ * takes uploads. */
 struct share {
     int64_t key;
     const char *id;
@@ -14,6 +15,7 @@ struct share {
     const char *album_id;
     int64_t photo_key;
     const char *photo_id;
+    bool is_selection; /* it shares loose photos, and has neither of those */
 
     const char *title;         /* may be NULL; a look-up falls back on the album's title */
     const char *password_hash; /* or NULL */
@@ -43,7 +45,7 @@ struct guest {
 /* An account, or the visitor of a link. */
 struct viewer {
     int64_t user_key;         /* 0 for a visitor */
-    bool sees_albums;         /* may see others' photos in its albums; not with an upload token */
+    bool sees_albums;         /* may see what others share with it; not with an upload token */
     const struct share *link; /* NULL for an account */
     struct guest guest;
 };

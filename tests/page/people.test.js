@@ -7,6 +7,7 @@ import './people/mix-ups.js';
 import './people/links.js';
 import './people/following.js';
 import './people/own-account.js';
+import './people/partners.js';
 import './people/sign-in.js';
 import './people/admin.js';
 import './people/faults.js';

@@ -22,6 +22,7 @@ export const ACCOUNT_ROUTES = [
   ],
   [READERS, 'GET /photos/$photo/history'],
   [OWNERS, 'PATCH /photos/$photo {"caption":"Mine"}', 'POST /photos/$photo/retry'],
+  [OWNERS, 'PATCH /photos/$photo {"favourite":true}'],
   [OWNERS, 'POST /photos/batch {"action":"favourite","photoIds":["$photo"]}'],
   [OWNERS, 'POST /photos/$photo/restore', 'DELETE /photos/$photo/versions/1'],
   [OWNERS, 'POST /photos/$photo/detach', 'DELETE /photos/$photo', 'DELETE /trash'],
@@ -40,6 +41,7 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'GET /shares?albumId=$album', 'GET /shares?photoId=$photo'],
   [OWNERS, 'POST /shares {"photoId":"$photo"}', 'POST /shares {"albumId":"$album"}'],
   [OWNERS, 'GET /shares/$link', 'GET /shares/$link/qr.svg', 'DELETE /shares/$link'],
+  [OWNERS, 'PATCH /shares/$link {"title":"Mine"}', 'POST /shares {"photoIds":["$photo"]}'],
 
   [READERS, 'POST /zips {"photoIds":["$photo"]}', 'POST /zips {"albumId":"$album"}'],
   [READERS, 'POST /zips/$zip/photos {"photoIds":[]}', 'GET /zips/$zip'],
@@ -52,7 +54,9 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'POST /notifications/read', 'PATCH /issues/$issue {"status":"closed"}'],
   [OWNERS, 'POST /issues {"title":"Blurred","description":"Very.","photoId":"$photo"}'],
 
-  [READERS, 'GET /account'],
+  [READERS, 'GET /account', 'GET /account/partners', 'GET /photos?owner=nobody'],
+  [OWNERS, 'PUT /account/partners/nobody', 'DELETE /account/partners/nobody'],
+  [OWNERS, 'PATCH /account/partners/nobody {"inTimeline":true}'],
   [OWNERS, 'PATCH /account {"timeZone":"Europe/Berlin"}'],
   [BROWSERS, 'POST /account/password', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/$token'],
   [BROWSERS, 'GET /account/sign-in', 'POST /account/totp', 'POST /account/totp/confirm'],

@@ -1,7 +1,8 @@
-// The Account page: storage, time zone, ways of signing in, devices and API tokens.
+// The Account page: storage, partners, time zone, ways of signing in, devices and API tokens.
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
 import { PageHead } from '../ui/page-head.js';
+import { Partners } from './partners.js';
 import { Password } from './password.js';
 import { ProviderLink } from './provider-link.js';
 import { SecondFactor } from './second-factor.js';
@@ -27,6 +28,7 @@ export function AccountPage() {
     <div class="narrow account-page">
       <${PageHead} title="Account" about=${account ? `Signed in as ${account.name}` : ''} />
       <${Storage} account=${account} error=${error} />
+      <${Partners} />
       ${account && html`<${TimeZone} zone=${account.timeZone} onChange=${setData} />`}
       ${methods?.hasPassword && html`<${Password} username=${account?.name} />`}
       ${methods && html`<${SecondFactor} methods=${methods} />`}

@@ -43,10 +43,10 @@ export const isPictureless = ({ reason, contentType, retryable }) =>
 export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(photo.status);
 
 /**
- * Only a photo's owner is told whether it is a favourite.
+ * Only a photo's owner is told whether it is under a legal hold.
  * @param {Photo} photo
  */
-export const isMine = (photo) => photo.favourite !== undefined;
+export const isMine = (photo) => photo.hold !== undefined;
 
 /** @param {Photo[]} photos */
 export const idsOf = (photos) => photos.map(({ id }) => id);

@@ -111,6 +111,7 @@ export interface Notification {
   id: string;
   message: string;
   photoId: string | null;
+  kind: string;
   issueId: string | null;
   albumId: string | null;
   read: boolean;

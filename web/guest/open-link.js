@@ -48,6 +48,8 @@ function Photos({ visit: { prefix }, info }) {
   `;
 }
 
+const UNTITLED = { photo: 'A photo', album: 'Shared photos', dropbox: 'Share your photos' };
+
 /** @param {Props} props */
 export function OpenLink({ visit, info }) {
   const { title, kind, owner, allowView, allowUpload, expiresAt, guest } = info;
@@ -57,7 +59,7 @@ export function OpenLink({ visit, info }) {
   return html`
     <header class="guest-hero ${kind}">
       <p>${allowUpload ? `${owner} invites you` : `Shared by ${owner}`}</p>
-      <h1 dir="auto">${title || (isPhoto ? 'A photo' : 'Share your photos')}</h1>
+      <h1 dir="auto">${title || UNTITLED[kind]}</h1>
       ${expiresAt && html`<p>Open until ${formatDateTime(expiresAt)}</p>`}
     </header>
     <main class="page guest-page" tabindex="-1">

@@ -1,5 +1,5 @@
 // Shows a link to its owner, with its QR code and its terms.
-import { formatDateTime } from '../lib/format.js';
+import { countOf, formatDateTime } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { CopyField } from '../ui/copy-field.js';
 import { Icon } from '../ui/icon.js';
@@ -9,7 +9,11 @@ import { render } from '../vendor/preact.js';
 /** @import { Link } from './types.js' */
 
 /** @param {Link} link */
-export const titleOf = ({ title, photoId }) => title || (photoId ? 'A photo' : 'Drop box');
+export function titleOf({ title, photoId, photoCount }) {
+  if (title) return title;
+  if (photoCount !== null) return countOf(photoCount, 'photo');
+  return photoId ? 'A photo' : 'Drop box';
+}
 
 /** @param {{ link: Link }} props */
 export function Terms({ link }) {

@@ -29,18 +29,19 @@ function expiryOf({ lifetime, lastDay, firstTriedMs }) {
 }
 
 /** @param {string} typed */
-function budgetOf(typed) {
+export function budgetOf(typed) {
   const bytes = parseSize(typed);
   if (bytes === 0) throw new Error('Give your guests some room, such as 10 GB.');
   return bytes;
 }
 
 /** @type {(fields: Fields, target: Target) => object} */
-function requestOf(fields, { photoId, albumId = fields.albumId || undefined }) {
+function requestOf(fields, { photoId, photoIds, albumId = fields.albumId || undefined }) {
   const allowUpload = 'maxFiles' in fields;
   const allowView = !allowUpload || 'allowView' in fields;
   return {
     photoId,
+    photoIds,
     albumId,
     title: fields.title?.trim() || undefined,
     expiresAt: expiryOf(fields),
@@ -93,7 +94,7 @@ const Budget = () => html`
  * @param {{ target: Target, onMade: (link: Link) => void }} props
  */
 export function LinkForm({ target, onMade }) {
-  const isDropBox = !target.photoId && !target.albumId;
+  const isDropBox = !target.photoId && !target.photoIds && !target.albumId;
   const [chosen, setChosen] = useState({
     lifetime: '',
     albumId: target.albumId ?? NEW_ALBUM,

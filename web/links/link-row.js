@@ -5,6 +5,7 @@ import { html } from '../lib/html.js';
 import { Icon } from '../ui/icon.js';
 import { Ask } from '../ui/parts.js';
 import { Terms, titleOf } from './link-card.js';
+import { LinkEditor } from './link-editor.js';
 
 /** @import { Link } from './types.js' */
 
@@ -15,7 +16,8 @@ function budgetOf({ usedFiles, maxFiles, usedBytes, maxBytes }) {
 }
 
 /** @param {Link} link */
-function sourceOf({ albumId, photoId }) {
+function sourceOf({ albumId, photoId, photoCount }) {
+  if (photoCount !== null) return 'Selection';
   if (albumId) return html`<a href="/app/albums/${albumId}">Album</a>`;
   return photoId ? html`<a href="/?photo=${photoId}">Photo</a>` : 'Drop box';
 }
@@ -33,7 +35,7 @@ export function LinkRow({ link, onShow, onRevoked }) {
           ${
             link.photoId
               ? html`<img src="/thumbs/${link.photoId}/s.webp" alt="" loading="lazy" />`
-              : html`<${Icon} name=${link.albumId ? 'album' : 'upload'} />`
+              : html`<${Icon} name=${link.allowView || link.albumId ? 'album' : 'upload'} />`
           }
         </span>
         <strong><bdi>${titleOf(link)}</bdi></strong>
@@ -52,6 +54,7 @@ export function LinkRow({ link, onShow, onRevoked }) {
             <${Icon} name="qr" />Show link
           </button>`
         }
+        <${LinkEditor} link=${link} />
         <${Ask} label=${expired ? 'Remove' : 'Revoke'} tone="danger" onSubmit=${revoke}
           title=${expired ? 'Remove this link?' : 'Revoke this link?'}>
           <p>

@@ -1,5 +1,6 @@
 // The dialogs that create and show links.
 import { useAnswer } from '../lib/answer.js';
+import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Dialog } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
@@ -39,11 +40,20 @@ export function NewLinkDialog({ heading, target, onClose }) {
   `;
 }
 
+/** @param {Target & { onClose: () => void }} props */
+export function ShareDialog({ photoIds = [], albumId, onClose }) {
+  if (photoIds.length <= 1) {
+    return html`<${LinksDialog} photoId=${photoIds[0]} albumId=${albumId} onClose=${onClose} />`;
+  }
+  const heading = `Share ${countOf(photoIds.length, 'photo')} by link`;
+  return html`<${NewLinkDialog} heading=${heading} target=${{ photoIds }} onClose=${onClose} />`;
+}
+
 /**
  * The links to a photo or an album, or straight away a new one if it has none.
  * @param {Target & { onClose: () => void }} props
  */
-export function ShareDialog({ photoId, albumId, onClose }) {
+function LinksDialog({ photoId, albumId, onClose }) {
   const listing = useListing(`/shares?${photoId ? `photoId=${photoId}` : `albumId=${albumId}`}`);
   const [shown, setShown] = useState(/** @type {Link | 'new' | null} */ (null));
   const startedEmpty = useRef(/** @type {boolean | null} */ (null));

@@ -7,6 +7,7 @@ export interface Link {
   title: string | null;
   albumId: string | null;
   photoId: string | null;
+  photoCount: number | null;
   expiresAt: string | null;
   expired: boolean;
   hasPassword: boolean;
@@ -21,8 +22,9 @@ export interface Link {
   createdAt: string;
 }
 
-/** What a link opens. With neither, it is a drop box. */
+/** What a link opens. With none of these, it is a drop box. */
 export interface Target {
   photoId?: string;
+  photoIds?: string[];
   albumId?: string;
 }

@@ -37,7 +37,8 @@ function useFileNames(notifications) {
 }
 
 /** @param {Notification} notification */
-function addressOf({ issueId, albumId }) {
+function addressOf({ kind, issueId, albumId }) {
+  if (kind === 'library_shared') return '/app/account';
   if (issueId) return `/admin#issues/${issueId}`;
   return albumId && `/app/albums/${albumId}`;
 }

@@ -2,7 +2,7 @@
 
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
-import { FavouritesPage, PhotosPage } from '../timeline/photos-page.js';
+import { FavouritesPage, PartnerPage, PhotosPage } from '../timeline/photos-page.js';
 import { Notice } from '../ui/notice.js';
 import { PageHead } from '../ui/page-head.js';
 import { useEffect } from '../vendor/hooks.js';
@@ -26,6 +26,7 @@ const PAGES = [
   [/^\/(app\/(photos)?)?$/, PhotosPage],
   [/^\/app\/photos\/(?<id>[\w-]+)$/, PhotoAddress],
   [/^\/app\/favourites$/, FavouritesPage],
+  [/^\/app\/library\/(?<name>[\w.@-]+)$/, PartnerPage],
   [/^\/app\/search$/, lazy(() => import('../timeline/search-page.js').then((it) => it.SearchPage))],
   [/^\/app\/trash$/, lazy(() => import('../timeline/trash-page.js').then((it) => it.TrashPage))],
   [

@@ -1,6 +1,6 @@
 // What a member can do with photos.
 
-import { changePhotos, idsOf, isMine, isSettled } from '../api/photos.js';
+import { changePhotos, IDS_PER_BATCH, idsOf, isMine, isSettled } from '../api/photos.js';
 import { describeCompanions } from '../lib/companions.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -38,8 +38,10 @@ export const MEMBER_ACTIONS = [
   {
     label: 'Share',
     icon: 'share',
-    applies: ([photo, another]) => !another && isMine(photo) && isSettled(photo),
-    dialog: ([{ id }], onClose) => html`<${ShareDialog} photoId=${id} onClose=${onClose} />`,
+    applies: (photos) =>
+      photos.length <= IDS_PER_BATCH && photos.every(isMine) && photos.some(isSettled),
+    dialog: (photos, onClose) =>
+      html`<${ShareDialog} photoIds=${idsOf(photos)} onClose=${onClose} />`,
   },
   {
     label: 'Add to album',
@@ -53,7 +55,7 @@ export const MEMBER_ACTIONS = [
     label: 'Add to favourites',
     icon: 'heart',
     key: 'f',
-    applies: (photos) => photos.every(isMine) && photos.some(({ favourite }) => !favourite),
+    applies: (photos) => photos.some(({ favourite }) => !favourite),
     run: (photos) => changePhotos('favourite', idsOf(photos)),
   },
   {

@@ -43,3 +43,9 @@ export function FavouritesPage() {
     text="Open a photo or select a few, and press the heart to keep them here." />`;
   return html`<${ListPage} title="Favourites" filters=${{ favourite: 'true' }} empty=${empty} />`;
 }
+
+/** @param {{ name: string }} props */
+export function PartnerPage({ name }) {
+  const empty = html`<${Notice} icon="picture" title="No photos yet" text="Those that ${name} adds will appear here." />`;
+  return html`<${ListPage} title="${name}’s library" filters=${{ owner: name }} empty=${empty} />`;
+}

@@ -51,14 +51,25 @@ static bool update_time(struct request *r, struct version *v, struct err *e) {
     return edit_time(r->db, v, time, e);
 }
 
+static bool update_favourite(struct request *r, struct err *e) {
+    const json_t *given = json_object_get(r->body, "favourite");
+    bool is_favourite = false;
+    if (!given || json_is_null(given)) return true;
+    return body_switch(r, "favourite", &is_favourite, e) &&
+           photo_set_favourite(r->db, &r->caller.viewer, r->params[0], is_favourite, e);
+}
+
+/* Anyone who sees a photo may make it their favourite. All else is for its owner. */
 bool handle_photo_update(struct request *r, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
-    if (!find_own_photo(r, &view, e)) return false;
-    bool is_favourite = v->photo.is_favourite;
-    return update_annotations(r, v, e) && update_time(r, v, e) &&
-           body_switch(r, "favourite", &is_favourite, e) &&
-           edit_favourite(r->db, v, is_favourite, e) && reply_photo(r, 200, v->photo.id, e);
+    bool is_only_favourite =
+        json_object_size(r->body) == 1 && json_object_get(r->body, "favourite");
+    if (!is_only_favourite &&
+        !(find_own_photo(r, &view, e) && update_annotations(r, v, e) && update_time(r, v, e))) {
+        return false;
+    }
+    return update_favourite(r, e) && reply_photo(r, 200, r->params[0], e);
 }
 
 bool handle_photo_detach(struct request *r, struct err *e) {

@@ -74,6 +74,16 @@ static bool parse_album(struct request *r, struct photo_filter *filter, struct e
     return true;
 }
 
+/* An account's own name leaves out what its partners share. */
+static bool parse_owner(struct request *r, struct photo_filter *filter, struct err *e) {
+    const char *name = query_text(r, "owner");
+    if (name && filter->album_key)
+        return fail(e, ERR_INVALID, "Give ?owner= or ?album=, not both.");
+    filter->is_of_own_only = text_equal_any_case(name, r->caller.user.name);
+    if (filter->album_key || filter->is_of_own_only || (filter->in_trash && !name)) return true;
+    return access_add_partners(r->db, &r->caller.viewer, name, filter, e);
+}
+
 static bool parse_filter(struct request *r, struct photo_filter *filter, struct err *e) {
     const struct viewer *viewer = &r->caller.viewer;
     *filter = photo_filter_for(viewer);
@@ -84,7 +94,7 @@ static bool parse_filter(struct request *r, struct photo_filter *filter, struct 
            parse_set(r, "status", status_names, STATUS_COUNT, &filter->statuses, e) &&
            parse_set(r, "kind", kind_names, KIND_COUNT, &filter->kinds, e) &&
            query_switch(r, "favourite", &filter->only_favourites, e) &&
-           query_switch(r, "trash", &filter->in_trash, e);
+           query_switch(r, "trash", &filter->in_trash, e) && parse_owner(r, filter, e);
 }
 
 static bool parse_cursor(struct request *r, struct photo_filter *filter, struct err *e) {

@@ -74,7 +74,7 @@ bool handle_photo_batch(struct request *r, struct err *e) {
     json_int_t count = 0;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         json_t *id = json_array_get(ids, i);
-        if (photo_apply_action(r->db, r->caller.user.key, json_string_value(id), action, e)) {
+        if (photo_apply_action(r->db, &r->caller.viewer, json_string_value(id), action, e)) {
             count++;
         } else if (e->code == ERR_HELD) {
             json_array_append(held, id);

@@ -19,6 +19,7 @@
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 #include "store/sharing/album_duplicates.h"
+#include "store/sharing/favourites.h"
 
 #define TAG_DIGITS 16
 
@@ -247,6 +248,14 @@ static json_t *failure_json(struct request *r, const struct version *v) {
                      is_refused ? refusal.text : reason_advice(v->reason));
 }
 
+/* For an account that is not the photo's owner. Null if the database fails. */
+static json_t *favourite_json(struct request *r, const struct photo *photo) {
+    bool is_favourite = false;
+    struct err e;
+    bool ok = favourites_has(r->db, r->caller.viewer.user_key, photo->key, &is_favourite, &e);
+    return ok ? json_boolean(is_favourite) : json_null();
+}
+
 json_t *photo_json(struct request *r, const struct photo_view *view) {
     struct arena *a = r->arena;
     const struct viewer *viewer = &r->caller.viewer;
@@ -275,6 +284,8 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     json_object_set_new(json, "previewUrl", preview_url_json(r, v));
     if (v->status == STATUS_FAILED) json_object_update_new(json, failure_json(r, v));
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
+    if (viewer->user_key && !access_is_owner(viewer, v))
+        json_object_set_new(json, "favourite", favourite_json(r, photo));
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));
         json_object_update_new(json, owner_fields_json(r, view));

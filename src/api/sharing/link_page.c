@@ -8,6 +8,7 @@
 #include "api/photos/views.h"
 #include "app/sharing/access.h"
 #include "store/sharing/albums.h"
+#include "store/sharing/shares.h"
 
 #define PLACEHOLDER "<title>Sleetgarden</title>"
 
@@ -21,6 +22,7 @@ static bool add_picture(struct request *r, const struct share *link, struct err 
     int64_t key = link->photo_key;
     struct photo_view view;
     if (link->album_key && !albums_choose_cover(r->db, link->album_key, &key, e)) return false;
+    if (link->is_selection && !shares_choose_cover(r->db, link->key, &key, e)) return false;
     if (!access_find_key(r->db, &r->caller.viewer, key, &view, e)) return allow_missing(false, e);
     json_t *thumbs = thumbs_json(r, &view.current);
     const char *path = json_string_value(json_object_get(thumbs, "l"));
@@ -43,6 +45,7 @@ static bool add_head(struct request *r, struct err *e) {
         return true;
     }
     const char *title = link->title;
+    if (!title && link->is_selection) title = "Shared photos";
     if (!title) title = link->allows_view ? "A shared photo" : "Send your photos";
     buffer_add_text(page, "<title>");
     buffer_add_markup(page, title);

@@ -14,6 +14,12 @@ bool account_add(struct db *db, struct user *user, struct err *e) {
            audit_add(db, "user.add", user->name, user->is_admin ? "as an admin" : NULL, e);
 }
 
+bool account_find_for_member(struct db *db, const char *name, struct user *user, struct err *e) {
+    if (users_find_named(db, name, user, e)) return true;
+    if (e->code != ERR_NOT_FOUND) return false;
+    return fail(e, ERR_NOT_FOUND, "There is no account of that name.");
+}
+
 bool account_check_not_last_admin(struct db *db, const struct user *user, struct err *e) {
     if (!user->is_admin || user->is_disabled) return true;
     bool has_another = false;

@@ -5,6 +5,11 @@
 
 MUST_USE bool account_add(struct db *db, struct user *user, struct err *e);
 
+/* Looks up a name that a member has given. The store's own message names a command, which is of no
+ * use to them. */
+MUST_USE bool account_find_for_member(struct db *db, const char *name, struct user *user,
+                                      struct err *e);
+
 /* Stores `after`. Disabling the account or giving it a new password ends its sessions, except the
  * one with `kept_session_hash`, which may be NULL. Neither the last admin nor the actor can be
  * disabled or demoted. `actor_key` is 0 for the command line. */

@@ -40,6 +40,10 @@ bool link_budget_left(struct db *db, const struct share *link, int64_t guest_key
     if (!reservations_measure_unsent(db, link->owner_key, link->key, guest_key, &unsent, e))
         return false;
     *left = budget_without(link, &unsent);
+
+    /* The owner may have lowered the budget below what has been used. */
+    left->files = LARGER(left->files, 0);
+    left->bytes = LARGER(left->bytes, 0);
     return true;
 }
 

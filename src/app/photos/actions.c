@@ -3,8 +3,10 @@
 #include "app/photos/edits.h"
 #include "app/photos/trash.h"
 #include "app/pipeline/dead_letters.h"
+#include "app/sharing/access.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
+#include "store/sharing/favourites.h"
 
 static bool can_be_retried(enum status status) {
     return status == STATUS_FAILED || status_is_processing(status);
@@ -27,14 +29,24 @@ bool photo_retry(struct db *db, const struct photo_view *view, struct err *e) {
     return !pending_id || retry_if_failed(db, pending_id, e);
 }
 
-bool photo_apply_action(struct db *db, int64_t owner_key, const char *photo_id,
+bool photo_set_favourite(struct db *db, const struct viewer *viewer, const char *photo_id,
+                         bool is_favourite, struct err *e) {
+    struct photo_view view;
+    struct version *v = &view.current;
+    if (!access_find(db, viewer, photo_id, &view, e)) return false;
+    if (access_is_owner(viewer, v)) return edit_favourite(db, v, is_favourite, e);
+    return favourites_set(db, viewer->user_key, v->photo.key, is_favourite, e);
+}
+
+bool photo_apply_action(struct db *db, const struct viewer *viewer, const char *photo_id,
                         enum photo_action action, struct err *e) {
     struct photo_view view;
     struct version *v = &view.current;
-    if (!photos_find(db, photo_id, owner_key, &view, e)) return false;
+    if (action == ACTION_FAVOURITE || action == ACTION_UNFAVOURITE)
+        return photo_set_favourite(db, viewer, photo_id, action == ACTION_FAVOURITE, e);
+    if (!photos_find(db, photo_id, viewer->user_key, &view, e)) return false;
     if (action == ACTION_PURGE_IF_TRASHED && !v->photo.deleted_ms) return photos_fail_missing(e);
     if (action == ACTION_TRASH) return trash_put(db, v, e);
     if (action == ACTION_RESTORE) return trash_restore(db, v, e);
-    if (action == ACTION_PURGE || action == ACTION_PURGE_IF_TRASHED) return trash_purge(db, v, e);
-    return edit_favourite(db, v, action == ACTION_FAVOURITE, e);
+    return trash_purge(db, v, e);
 }

@@ -18,7 +18,12 @@ enum photo_action {
     ACTION_PURGE_IF_TRASHED, /* a photo that has left the trash counts as not found */
 };
 
-/* Applies one action of a batch. Fails with ERR_NOT_FOUND unless the account owns such a photo, and
- * with ERR_HELD if a legal hold prevents a purge. Neither failure changes anything. */
-MUST_USE bool photo_apply_action(struct db *db, int64_t owner_key, const char *photo_id,
+/* Makes a photo that the viewer may see one of their account's favourites, or no longer one. */
+MUST_USE bool photo_set_favourite(struct db *db, const struct viewer *viewer, const char *photo_id,
+                                  bool is_favourite, struct err *e);
+
+/* Applies one action of a batch. Fails with ERR_NOT_FOUND unless the viewer owns such a photo, or
+ * for a favourite sees it, and with ERR_HELD if a legal hold prevents a purge. Neither failure
+ * changes anything. */
+MUST_USE bool photo_apply_action(struct db *db, const struct viewer *viewer, const char *photo_id,
                                  enum photo_action action, struct err *e);

@@ -20,6 +20,12 @@ MUST_USE bool access_find_key(struct db *db, const struct viewer *viewer, int64_
  * not 0; the caller must have found that album with albums_find, which checks membership. */
 void access_limit_list(const struct viewer *viewer, int64_t album_key, struct photo_filter *filter);
 
+/* Widens an account's list by the libraries that it has chosen to have in its timeline, and a list
+ * of favourites by all that it may see. With `owner_name`, the list is that one library instead. */
+MUST_USE bool access_add_partners(struct db *db, const struct viewer *viewer,
+                                  const char *owner_name, struct photo_filter *filter,
+                                  struct err *e);
+
 /* The functions below are for a photo that the viewer may see. */
 bool access_is_owner(const struct viewer *viewer, const struct version *v);
 bool access_is_sender(const struct viewer *viewer, const struct version *v); /* as a guest */

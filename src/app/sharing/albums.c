@@ -1,5 +1,6 @@
 #include "app/sharing/albums.h"
 
+#include "app/accounts/accounts.h"
 #include "app/photos/companions.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
@@ -75,11 +76,7 @@ bool album_remove(struct db *db, const struct album *album, int64_t actor_key, c
 
 static bool find_member(struct db *db, const struct album *album, const char *username,
                         struct user *member, struct err *e) {
-    if (!users_find_named(db, username, member, e)) {
-        /* The look-up's own message names a command, which is of no use to a member. */
-        if (e->code != ERR_NOT_FOUND) return false;
-        return fail(e, ERR_NOT_FOUND, "There is no account of that name.");
-    }
+    if (!account_find_for_member(db, username, member, e)) return false;
     return member->key != album->owner_key ||
            fail(e, ERR_CONFLICT, "That is the album's owner, who stays so until it is deleted.");
 }

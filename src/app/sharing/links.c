@@ -24,32 +24,44 @@ struct share link_with_defaults(int64_t owner_key) {
                           .max_bytes = DEFAULT_MAX_BYTES};
 }
 
-bool link_check(struct db *db, struct share *link, const char *password, struct err *e) {
-    if (link->expires_ms && link->expires_ms <= db_now_ms(db))
-        return fail(e, ERR_INVALID, "\"expiresAt\" is in the past.");
+bool link_check_expiry(struct db *db, int64_t expires_ms, struct err *e) {
+    return expires_ms > db_now_ms(db) || fail(e, ERR_INVALID, "\"expiresAt\" is in the past.");
+}
+
+bool link_check(struct share *link, const char *password, struct err *e) {
+    int targets = (link->album_id != NULL) + (link->photo_id != NULL) + link->is_selection;
     if (password && strlen(password) > PASSWORD_MAX_BYTES)
         return fail(e, ERR_INVALID, "The password may have at most %d bytes.", PASSWORD_MAX_BYTES);
-    if (link->album_id && link->photo_id)
-        return fail(e, ERR_INVALID, "Give \"albumId\" or \"photoId\", not both.");
-    if (link->photo_id && link->allows_upload)
-        return fail(e, ERR_INVALID, "A link to one photo takes no uploads. Share an album.");
+    if (targets > 1) {
+        return fail(e, ERR_INVALID, "Give \"albumId\", \"photoId\" or \"photoIds\", not both.");
+    }
+    if (targets > 0 && !link->album_id && link->allows_upload) {
+        return fail(e, ERR_INVALID, "A link to %s takes no uploads. Share an album.",
+                    link->photo_id ? "one photo" : "a selection");
+    }
 
-    if (!link->album_id && !link->photo_id) link->allows_view = false;
+    if (targets == 0) link->allows_view = false;
     if (!link->allows_view) link->allows_download = link->allows_location = false;
     return link->allows_view || link->allows_upload ||
            fail(e, ERR_INVALID,
                 "A link must show an \"albumId\" or a \"photoId\", or have \"allowUpload\".");
 }
 
-static bool attach_photo(struct db *db, struct share *link, struct err *e) {
+static bool take_photo(struct db *db, const struct share *link, const char *id, int64_t *key,
+                       struct err *e) {
     struct photo_view view;
-    if (!photos_find(db, link->photo_id, link->owner_key, &view, e) ||
+    if (!photos_find(db, id, link->owner_key, &view, e) ||
         !companion_unstack_for_use(db, &view.current, e)) {
         return false;
     }
-    link->photo_key = view.current.photo.key;
+    *key = view.current.photo.key;
     return !view.current.photo.deleted_ms ||
            fail(e, ERR_CONFLICT, "That photo is in the trash. Restore it first.");
+}
+
+bool link_add_photo(struct db *db, const struct share *link, const char *photo_id, struct err *e) {
+    int64_t key = 0;
+    return take_photo(db, link, photo_id, &key, e) && shares_add_photo(db, link->key, key, e);
 }
 
 static bool attach_album(struct db *db, struct share *link, struct err *e) {
@@ -65,12 +77,24 @@ static bool attach_album(struct db *db, struct share *link, struct err *e) {
 bool link_create(struct db *db, struct share *link, struct err *e) {
     int64_t count = 0;
     if (link->album_id && !attach_album(db, link, e)) return false;
-    if (link->photo_id && !attach_photo(db, link, e)) return false;
+    if (link->photo_id && !take_photo(db, link, link->photo_id, &link->photo_key, e)) return false;
     if (!shares_count(db, link->owner_key, &count, e)) return false;
     if (count >= LINKS_MAX)
         return fail(e, ERR_CONFLICT, "An account may have %d links. Revoke some.", LINKS_MAX);
     return shares_insert(db, link, e) && audit_add(db, "share.create", link->id, NULL, e) &&
            shares_find(db, link->id, link->owner_key, link, e);
+}
+
+/* Members are told when an album's photos become public, as they are of a new link. */
+bool link_update(struct db *db, const struct share *before, const struct share *after,
+                 struct err *e) {
+    struct share link = *after;
+    bool was_showing = before->allows_view && !before->has_expired;
+    bool is_open = !before->has_expired || before->expires_ms != after->expires_ms;
+    if (link.album_id && !was_showing && is_open && !attach_album(db, &link, e)) return false;
+    if (!link.allows_upload && !guests_expire_uploads_of_link(db, link.id, e)) return false;
+    if (link.title != before->title && !shares_save_title(db, &link, e)) return false;
+    return shares_save_terms(db, &link, e) && audit_add(db, "share.change", link.id, NULL, e);
 }
 
 /* No guest can finish an open upload now, so it should stop counting against the owner's quota. */
@@ -98,7 +122,7 @@ bool link_find_visitor(struct db *db, const char *token, const char *unlock_toke
 
     visitor->permissions |= MAY_VISIT_LINK;
     if (!users_find(db, link->owner_key, &visitor->link_owner, e)) return false;
-    if (!guest_secret) return true;
+    if (!guest_secret || !link->allows_upload) return true;
 
     const char *hash = secret_hash(a, guest_secret);
     if (!guests_find(db, link->key, hash, &visitor->viewer.guest, e))

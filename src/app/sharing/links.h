@@ -9,12 +9,21 @@
 
 struct share link_with_defaults(int64_t owner_key);
 
-/* Checks a new link, and switches off what its kind cannot allow. `password` may be NULL. */
-MUST_USE bool link_check(struct db *db, struct share *link, const char *password, struct err *e);
+/* Checks a link's terms, and switches off what its kind cannot allow. `password` may be NULL. */
+MUST_USE bool link_check(struct share *link, const char *password, struct err *e);
+MUST_USE bool link_check_expiry(struct db *db, int64_t expires_ms, struct err *e); /* A new one. */
 
 /* Stores a link that has passed link_check, and fills in the rest of it. Its album or photo must
  * belong to its owner. */
 MUST_USE bool link_create(struct db *db, struct share *link, struct err *e);
+
+/* Adds one of its owner's photos to a new link to a selection. */
+MUST_USE bool link_add_photo(struct db *db, const struct share *link, const char *photo_id,
+                             struct err *e);
+
+/* Stores terms that have passed link_check. The address stays, and so do its guests. */
+MUST_USE bool link_update(struct db *db, const struct share *before, const struct share *after,
+                          struct err *e);
 
 /* Deletes the link and its guests. What they have sent stays, and their open uploads expire. */
 MUST_USE bool link_revoke(struct db *db, const struct share *link, struct err *e);

@@ -87,7 +87,7 @@ void access_review_print(struct cli *cli, const struct access_review *review, bo
              "`restore --revoke-access` revokes them all.");
     }
     printf("\nEveryone %s signed out, and no invitation works. Passwords, second factors, admin "
-           "rights, disabled accounts, album members and "
+           "rights, disabled accounts, album members, partners, the terms of links and "
            "webhooks %s as they were in the restored snapshot.\n",
            is_restored ? "is" : "would be", verb);
 }

@@ -84,6 +84,7 @@ bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
               " OR EXISTS (SELECT 1 FROM versions WHERE photo_key = ?1 AND number > 1)"
               " OR EXISTS (SELECT 1 FROM photos WHERE parent_key = ?1 AND role = 'copy')"
               " OR EXISTS (SELECT 1 FROM shares WHERE photo_key = ?1)"
+              " OR EXISTS (SELECT 1 FROM share_photos WHERE photo_key = ?1)"
               " OR (p.caption NOT NULL AND p.caption IS NOT picture.caption)"
               " OR coalesce(p.edited_title, p.edited_tags, p.edited_people, p.edited_rating,"
               "   p.edited_archived, p.edited_latitude) NOT NULL"

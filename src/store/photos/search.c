@@ -7,11 +7,13 @@
  *     _a3  it is in album 3                      _g5      guest 5 sent it
  *     _b3  a guest's copy of it is in album 3    _p9      it is photo 9, and has a link
  *     _h7  it is in account 7's archive          _r4      it has four stars
+ *     _e2  it is in the selection of link 2      _v8      account 8 has it as a favourite
  *     _c7  it is a guest's copy of a photo of account 7
  *     _l, _n and a hash: one of its tags or people; see search_labels.h
  *
- * A photo in the trash has no _a, _g or _p tag. The rowid is the photo's time in seconds and then
- * its key, so matches come out in time order, and a page costs the same however many follow it. */
+ * A photo in the trash has no _a, _e, _g or _p tag. The rowid is the photo's time in seconds and
+ * then its key, so matches come out in time order, and a page costs the same however many follow
+ * it. */
 #include "store/photos/search.h"
 
 #include <string.h>
@@ -84,49 +86,39 @@ bool search_add_functions(struct db *db) {
 
 /* Triggers note each changed photo in search_stale. This indexes the next 2000 of them again. */
 static bool refresh_slice(struct db *db, struct err *e) {
+    /* clang-format off */
     return RUN(db, e,
-               "DELETE FROM photo_search WHERE rowid IN ("
-               " SELECT search_rowid(indexed_sort_ms, photo_key) FROM " STALE_SLICE ")") &&
-           RUN(db, e,
-               "INSERT OR REPLACE INTO photo_search (rowid, words)"
-               " SELECT search_rowid(sort_ms, p.key),"
-               " printf('_m%d _s%s _k%s %s %s %s %s %s %s %s', p.owner_key, p.status, kind,"
-               "   (SELECT '_p' || p.key FROM shares"
-               "    WHERE photo_key = p.key AND deleted_ms IS NULL),"
-               "   iif(is_favourite, '_f', ''),"
-               "   CASE shelf WHEN 0 THEN '_o' WHEN 1 THEN '_t' END || p.owner_key,"
-               "   iif(deleted_ms IS NULL AND number = 1, '_g' || guest_key, ''),"
-               "   (SELECT group_concat('_a' || album_key, ' ') FROM album_photos"
-               "    WHERE photo_key = p.key AND deleted_ms IS NULL AND NOT is_duplicate),"
-               "   iif(role = 'copy', '_c' || p.owner_key, ''),"
-               "   (SELECT group_concat('_b' || album_key, ' ') FROM photos copy"
-               "    CROSS JOIN album_photos ON photo_key = copy.key" COPIES
-               "    AND copy.deleted_ms IS NULL AND NOT is_duplicate))"
-               " || printf(' %s %s', iif(in_archive, '_h' || p.owner_key, ''),"
-               "   '_r' || " SHOWN(
-                   "rating") ")"
-                             " || search_labels(" SHOWN("tags") ", " SHOWN(
-                                 "people") ")"
-                                           " || search_words(filename, coalesce(caption, "
-                                           "sidecar_caption, file_caption),"
-                                           "   " SHOWN("title") ", " SHOWN("tags") ", " SHOWN(
-                                               "people") ", camera, lens,"
-                                                         "   guest_name, (SELECT "
-                                                         "group_concat(guest_name || ' ' || "
-                                                         "coalesce(caption, ''),"
-                                                         "                ' ')"
-                                                         "                FROM photos copy" COPIES
-                                                         "))"
-                                                         " FROM " STALE_SLICE
-                                                         " s CROSS JOIN photos p ON p.key = "
-                                                         "s.photo_key"
-                                                         " CROSS JOIN versions v ON v.photo_key = "
-                                                         "p.key AND number = current_number"
-                                                         " WHERE role IS NOT 'companion' ORDER BY "
-                                                         "1") &&
-           RUN(db, e,
-               "DELETE FROM search_stale WHERE photo_key IN (SELECT photo_key FROM " STALE_SLICE
-               ")");
+        "DELETE FROM photo_search WHERE rowid IN ("
+        " SELECT search_rowid(indexed_sort_ms, photo_key) FROM " STALE_SLICE ")") &&
+    RUN(db, e,
+        "INSERT OR REPLACE INTO photo_search (rowid, words)"
+        " SELECT search_rowid(sort_ms, p.key),"
+        " printf('_m%d _s%s _k%s %s %s %s %s %s %s %s %s %s %s %s', p.owner_key, p.status, kind,"
+        "   (SELECT '_p' || p.key FROM shares WHERE photo_key = p.key AND deleted_ms IS NULL),"
+        "   (SELECT group_concat('_e' || share_key, ' ') FROM share_photos"
+        "    WHERE photo_key = p.key AND deleted_ms IS NULL),"
+        "   iif(is_favourite, '_f', ''),"
+        "   (SELECT group_concat('_v' || user_key, ' ') FROM favourites WHERE photo_key = p.key),"
+        "   CASE shelf WHEN 0 THEN '_o' WHEN 1 THEN '_t' END || p.owner_key,"
+        "   iif(deleted_ms IS NULL AND number = 1, '_g' || guest_key, ''),"
+        "   (SELECT group_concat('_a' || album_key, ' ') FROM album_photos"
+        "    WHERE photo_key = p.key AND deleted_ms IS NULL AND NOT is_duplicate),"
+        "   iif(role = 'copy', '_c' || p.owner_key, ''),"
+        "   (SELECT group_concat('_b' || album_key, ' ') FROM photos copy"
+        "    CROSS JOIN album_photos ON photo_key = copy.key" COPIES
+        "    AND copy.deleted_ms IS NULL AND NOT is_duplicate),"
+        "   iif(in_archive, '_h' || p.owner_key, ''), '_r' || " SHOWN("rating") ")"
+        " || search_labels(" SHOWN("tags") ", " SHOWN("people") ")"
+        " || search_words(filename, coalesce(caption, sidecar_caption, file_caption),"
+        "   " SHOWN("title") ", " SHOWN("tags") ", " SHOWN("people") ", camera, lens, guest_name,"
+        "   (SELECT group_concat(guest_name || ' ' || coalesce(caption, ''), ' ')"
+        "    FROM photos copy" COPIES "))"
+        " FROM " STALE_SLICE " s CROSS JOIN photos p ON p.key = s.photo_key"
+        " CROSS JOIN versions v ON v.photo_key = p.key AND number = current_number"
+        " WHERE role IS NOT 'companion' ORDER BY 1") &&
+    RUN(db, e,
+        "DELETE FROM search_stale WHERE photo_key IN (SELECT photo_key FROM " STALE_SLICE ")");
+    /* clang-format on */
 }
 
 bool search_backfill(struct db *db, bool *has_more, struct err *e) {

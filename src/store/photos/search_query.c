@@ -21,19 +21,61 @@ static const char *album_query(struct arena *a, const struct photo_filter *f, co
                         (long long)f->viewer_key, album, own);
 }
 
+/* The albums through which the account sees its favourites among other people's photos. */
+static bool add_albums_of_favourites(struct db *db, struct buffer *query, int64_t viewer_key,
+                                     struct err *e) {
+    struct query q = QUERY(db,
+                           "SELECT DISTINCT album_key FROM favourites f"
+                           " CROSS JOIN album_photos USING (photo_key)"
+                           " CROSS JOIN album_members m USING (album_key)"
+                           " WHERE f.user_key = ?1 AND m.user_key = ?1",
+                           INT(viewer_key));
+    while (query_next(&q)) {
+        buffer_printf(query, " OR (%s) NOT _m%lld",
+                      grant_search_query(db_arena(db), GRANT_ALBUM, col_int(&q)),
+                      (long long)viewer_key);
+    }
+    return query_close(&q, e);
+}
+
+static bool add_libraries(struct db *db, struct buffer *query, const struct photo_filter *f,
+                          struct err *e) {
+    if (f->is_of_partners_only) {
+        buffer_add_text(query, "(_nothing");
+    } else {
+        buffer_printf(query, f->in_trash ? "(_t%lld" : "(_o%lld", (long long)f->viewer_key);
+    }
+    for (size_t i = 0; !f->in_trash && i < f->partner_count; i++) {
+        buffer_printf(query, " OR %s",
+                      grant_search_query(db_arena(db), GRANT_PARTNER, f->partner_keys[i]));
+    }
+    bool has_albums =
+        f->only_favourites && !f->is_of_partners_only && !f->is_of_own_only && !f->in_trash;
+    if (has_albums && !add_albums_of_favourites(db, query, f->viewer_key, e)) return false;
+    buffer_add_text(query, ")");
+    return true;
+}
+
 /* The photos that the list is drawn from, all of which the filter's grants cover. */
-static void add_scope(struct arena *a, struct buffer *query, const struct photo_filter *f) {
+static bool add_scope(struct db *db, struct buffer *query, const struct photo_filter *f,
+                      struct err *e) {
+    struct arena *a = db_arena(db);
     const char *own = grant_search_query(a, GRANT_OWNER, f->viewer_key);
     if (f->photo_key) {
         buffer_add_text(query, grant_search_query(a, GRANT_PHOTO, f->photo_key));
+    } else if (f->selection_key) {
+        buffer_add_text(query, grant_search_query(a, GRANT_SELECTION, f->selection_key));
     } else if (f->guest_key) {
         buffer_add_text(query, grant_search_query(a, GRANT_SENDER, f->guest_key));
     } else if (f->album_key) {
         buffer_add_text(query, album_query(a, f, own));
-    } else {
-        buffer_printf(query, f->in_trash ? "_t%lld" : "_o%lld", (long long)f->viewer_key);
+    } else if (!add_libraries(db, query, f, e)) {
+        return false;
     }
-    if (f->only_favourites) buffer_printf(query, " AND _f AND %s", own);
+    if (f->only_favourites)
+        buffer_printf(query, " AND (_f AND %s OR _v%lld NOT %s)", own, (long long)f->viewer_key,
+                      own);
+    return true;
 }
 
 static void add_label(struct buffer *query, enum label_kind kind, const char *name) {
@@ -52,7 +94,7 @@ static void add_least_rating(struct buffer *query, struct optional_int least) {
 
 /* The tag names the owner, so that nobody learns what another member of an album has archived. */
 static void add_archive(struct buffer *query, const struct photo_filter *f) {
-    bool is_timeline = !f->album_key && !f->guest_key && !f->photo_key && !filter_is_a_search(f);
+    bool is_timeline = filter_is_of_libraries(f) && !filter_is_a_search(f);
     if (f->archived == ARCHIVED_ONLY) {
         buffer_printf(query, " AND _h%lld", (long long)f->viewer_key);
     } else if (f->archived == ARCHIVED_NONE || is_timeline) {
@@ -164,12 +206,12 @@ static void add_statuses(struct buffer *query, unsigned statuses) {
 bool search_build_query(struct db *db, const struct photo_filter *filter, const char **expression,
                         struct err *e) {
     struct buffer query = {0};
-    add_scope(db_arena(db), &query, filter);
+    bool ok = add_scope(db, &query, filter, e);
     add_choice(&query, " AND (", 'k', kind_names, KIND_COUNT, filter->kinds);
     add_label(&query, LABEL_TAG, filter->tag);
     add_label(&query, LABEL_PERSON, filter->person);
     add_least_rating(&query, filter->least_rating);
-    bool ok = !filter->search || add_words(db, &query, filter, e);
+    if (ok && filter->search) ok = add_words(db, &query, filter, e);
     add_statuses(&query, filter->statuses);
     add_archive(&query, filter);
     *expression = arena_text(db_arena(db), query.bytes);

@@ -14,9 +14,8 @@
 static bool needs_search(const struct photo_filter *f) {
     bool are_rare =
         __builtin_popcount(f->statuses) > 1 && !(f->statuses & STATUS_BIT(STATUS_READY));
-    bool is_whole_account = !f->album_key && !f->guest_key && !f->photo_key;
-    return !f->ids && (!is_whole_account || f->kinds || are_rare || filter_is_a_search(f) ||
-                       f->archived == ARCHIVED_ONLY);
+    return !f->ids && (!filter_is_of_libraries(f) || f->kinds || are_rare ||
+                       filter_is_a_search(f) || f->archived == ARCHIVED_ONLY);
 }
 
 /* Joins the statuses' names with commas. No name contains another, so SQL's instr can search it. */
@@ -56,7 +55,8 @@ static struct query open_list(struct db *db, const struct photo_filter *f, int64
 
 bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped, int64_t *keys,
                    size_t most, size_t *count, struct err *e) {
-    if (needs_search(filter)) return search_list(db, filter, skipped, keys, most, count, e);
+    if (needs_search(filter) || filter->partner_count > 0)
+        return search_list(db, filter, skipped, keys, most, count, e);
     struct query q = open_list(db, filter, skipped);
     for (*count = 0; *count < most && query_next(&q); ++*count) keys[*count] = col_int(&q);
     return query_close(&q, e);
@@ -68,13 +68,19 @@ bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **
     if (needs_search(filter) || filter->in_trash || !is_whole) {
         return search_count_months(db, filter, months, e);
     }
+    const char *partners = "[0";
+    for (size_t i = 0; i < filter->partner_count; i++)
+        partners =
+            arena_printf(db_arena(db), "%s,%lld", partners, (long long)filter->partner_keys[i]);
     return query_json(
         QUERY(db,
               "SELECT json_group_array(json_object('month', month, 'count', count)) FROM ("
               " SELECT month, sum(photos) AS count FROM month_counts"
-              " WHERE owner_key = ? AND instr(?, status) AND photos > 0"
-              " GROUP BY month ORDER BY month DESC)",
-              INT(filter->viewer_key), TEXT(list_statuses(db_arena(db), filter->statuses))),
+              " WHERE owner_key IN (SELECT ?1 UNION ALL SELECT value FROM json_each(?3 || ']'))"
+              " AND instr(?2, status) AND (owner_key = ?1 OR status IN ('ready', 'failed'))"
+              " AND photos > 0 GROUP BY month ORDER BY month DESC)",
+              INT(filter->is_of_partners_only ? 0 : filter->viewer_key),
+              TEXT(list_statuses(db_arena(db), filter->statuses)), TEXT(partners)),
         "", months, e);
 }
 

@@ -14,13 +14,20 @@ struct place_in_time {
  * albums, favourites and searches have them. */
 enum archive_filter { ARCHIVED_BY_DEFAULT, ARCHIVED_NONE, ARCHIVED_ONLY };
 
-/* Which photos to list. The first four fields say whose, and access_limit_list sets them for a
+/* Which photos to list. The first nine fields say whose, and app/sharing/access.h sets them for a
  * viewer. The others narrow the list further. */
 struct photo_filter {
-    int64_t viewer_key; /* an account, whose own photos are listed if the next three are 0 */
-    int64_t album_key;  /* what this album shows, and the account's own photos in it */
-    int64_t guest_key;  /* what this guest has sent */
-    int64_t photo_key;  /* this photo alone */
+    int64_t viewer_key;    /* an account, whose own photos are listed if the next four are 0 */
+    int64_t album_key;     /* what this album shows, and the account's own photos in it */
+    int64_t guest_key;     /* what this guest has sent */
+    int64_t photo_key;     /* this photo alone */
+    int64_t selection_key; /* the loose photos of this link */
+
+    /* The owners whose libraries are listed along with the account's own, or in its place. */
+    const int64_t *partner_keys;
+    size_t partner_count;
+    bool is_of_partners_only;
+    bool is_of_own_only; /* also leaves out its favourites in other people's albums */
 
     const char *ids;   /* a JSON array of ids of the account's photos, in the trash or not */
     unsigned statuses; /* STATUS_BITs */
@@ -35,6 +42,10 @@ struct photo_filter {
     int64_t from_ms;
     struct place_in_time before;
 };
+
+static inline bool filter_is_of_libraries(const struct photo_filter *f) {
+    return !f->album_key && !f->guest_key && !f->photo_key && !f->selection_key;
+}
 
 /* Puts the keys of up to `most` photos into `keys`, after skipping the first `skipped`. */
 MUST_USE bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped,

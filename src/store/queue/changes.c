@@ -55,12 +55,24 @@ static bool note_albums_of_photo(struct db *db, int64_t photo_key, const char *a
                 INT(photo_key), TEXT(audience));
 }
 
+/* A partner's event names no photo, since the one that has changed may be private. */
+static bool note_partners(struct db *db, int64_t photo_key, struct err *e) {
+    return NOTE(db, e, EVENT_PHOTO_CHANGED,
+                "SELECT u.id, '', 'account', u.key, u.key FROM photos p"
+                " CROSS JOIN partners USING (owner_key) CROSS JOIN users u ON u.key = partner_key"
+                " WHERE p.key = ?5",
+                INT(photo_key));
+}
+
 bool changes_note_shown(struct db *db, int64_t photo_key, struct err *e) {
-    return note_albums_of_photo(db, photo_key, "members", e) &&
+    return note_partners(db, photo_key, e) && note_albums_of_photo(db, photo_key, "members", e) &&
            note_albums_of_photo(db, photo_key, "album", e) &&
            NOTE(db, e, EVENT_LINK_CHANGED,
                 "SELECT id, '', 'link', key, owner_key FROM shares"
                 " WHERE photo_key IN " PHOTO_AND_PICTURE
+                " UNION ALL SELECT id, '', 'link', key, owner_key FROM share_photos selected"
+                " CROSS JOIN shares ON key = share_key WHERE selected.photo_key "
+                "IN " PHOTO_AND_PICTURE
                 " UNION ALL SELECT s.id, '', 'guest', g.key, s.owner_key FROM photos p"
                 " CROSS JOIN guests g ON g.key = guest_key CROSS JOIN shares s ON s.key = share_key"
                 " WHERE p.key = ?5",

@@ -21,7 +21,8 @@ MUST_USE bool changes_note_photo(struct db *db, int64_t photo_key, struct err *e
 MUST_USE bool changes_note_photo_privately(struct db *db, int64_t photo_key, struct err *e);
 
 /* AlbumChanged and LinkChanged for the albums and links that show the photo now, and for the guest
- * who sent it. For a change that has an event of its own for the owner. */
+ * who sent it, and PhotoChanged for its owner's partners. For a change that has an event of its own
+ * for the owner. */
 MUST_USE bool changes_note_shown(struct db *db, int64_t photo_key, struct err *e);
 
 /* A PhotoChanged that lists no photos, since any of the owner's may have changed. */

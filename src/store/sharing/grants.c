@@ -1,6 +1,8 @@
 #include "store/sharing/grants.h"
 
 #include "store/sharing/albums.h"
+#include "store/sharing/partners.h"
+#include "store/sharing/shares.h"
 
 static bool is_owner(int64_t key, const struct version *v) {
     return key == v->photo.owner_key;
@@ -13,6 +15,8 @@ static bool is_sender(int64_t key, const struct version *v) {
 static bool is_photo(int64_t key, const struct version *v) {
     return key == v->photo.key;
 }
+
+#define IS_SHOWN " AND (_sready OR _sfailed)"
 
 static const struct rule {
     /* One photo is checked by `test`, or by `look_up` if that takes the database. */
@@ -27,10 +31,10 @@ static const struct rule {
     [GRANT_OWNER] = {.test = is_owner, .covers_trash = true, .tag = 'm'},
     [GRANT_SENDER] = {.test = is_sender, .tag = 'g'},
     [GRANT_PHOTO] = {.test = is_photo, .tag = 'p'},
-    [GRANT_ALBUM] = {.look_up = albums_shows,
-                     .tag = 'a',
-                     .condition = " AND (_sready OR _sfailed)"},
+    [GRANT_ALBUM] = {.look_up = albums_shows, .tag = 'a', .condition = IS_SHOWN},
     [GRANT_MEMBER] = {.look_up = albums_show_to},
+    [GRANT_SELECTION] = {.look_up = shares_selects, .tag = 'e', .condition = IS_SHOWN},
+    [GRANT_PARTNER] = {.look_up = partners_show_to, .tag = 'o', .condition = IS_SHOWN},
 };
 
 bool grant_covers(struct db *db, enum grant grant, int64_t key, const struct version *v,
@@ -45,6 +49,8 @@ bool grant_covers(struct db *db, enum grant grant, int64_t key, const struct ver
 
 const char *grant_search_query(struct arena *a, enum grant grant, int64_t key) {
     const struct rule *rule = &rules[grant];
-    return arena_printf(a, "_%c%lld%s", rule->tag, (long long)key,
-                        rule->condition ? rule->condition : "");
+    const char *query = arena_printf(a, "_%c%lld%s", rule->tag, (long long)key,
+                                     rule->condition ? rule->condition : "");
+    return grant == GRANT_PARTNER ? arena_printf(a, "(%s) NOT _h%lld", query, (long long)key)
+                                  : query;
 }

@@ -13,6 +13,8 @@ enum grant {
     GRANT_PHOTO,  /* a photo's key: that photo */
     GRANT_ALBUM,  /* an album's key: its ready and failed photos, but no duplicate or companion */
     GRANT_MEMBER, /* an account's key: GRANT_ALBUM for each album of which it is a member */
+    GRANT_SELECTION, /* a link's key: the loose photos that it shares */
+    GRANT_PARTNER,   /* an account's key: the timelines of the accounts whose partner it is */
     GRANT_COUNT,
 };
 
@@ -21,5 +23,6 @@ MUST_USE bool grant_covers(struct db *db, enum grant grant, int64_t key, const s
                            bool *covers, struct err *e);
 
 /* The same condition as a query for the search index, whose tags store/photos/search.c explains.
- * GRANT_MEMBER has none, since albums are listed one at a time. */
+ * GRANT_MEMBER has none, since albums are listed one at a time. For GRANT_PARTNER, `key` is that of
+ * one owner. */
 const char *grant_search_query(struct arena *a, enum grant grant, int64_t key);

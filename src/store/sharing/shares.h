@@ -25,3 +25,16 @@ MUST_USE bool shares_find_next(struct db *db, int64_t owner_key, const char *alb
                                const char *photo_id, int64_t before_key, struct share *share,
                                struct err *e);
 MUST_USE bool shares_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
+
+/* The title is saved apart from the other terms, because a look-up gives the album's title in place
+ * of a missing one. */
+MUST_USE bool shares_save_terms(struct db *db, const struct share *share, struct err *e);
+MUST_USE bool shares_save_title(struct db *db, const struct share *share, struct err *e);
+
+/* For a link to a selection, which shows those of its photos that an album would. The cover's key
+ * is 0 if none is ready. */
+MUST_USE bool shares_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e);
+MUST_USE bool shares_selects(struct db *db, int64_t key, int64_t photo_key, bool *selects,
+                             struct err *e);
+MUST_USE bool shares_count_selected(struct db *db, int64_t key, int64_t *count, struct err *e);
+MUST_USE bool shares_choose_cover(struct db *db, int64_t key, int64_t *photo_key, struct err *e);

@@ -15,6 +15,18 @@ import { idOf, reserve, TUS, tusCreate, tusMetadata } from '../../support/source
 const LET_IN = [200, 201, 202, 204, 207, 400, 404, 409];
 const CDN = { cdn_url: 'https://cdn.invalid', cdn_secret: 'known only to the CDN and the origin' };
 
+/** The requests that work for someone with whom a photo is shared. */
+const SHOWING_A_PHOTO = [
+  'GET /photos/$photo',
+  'GET /photos/$photo/original',
+  'GET /photos/$photo/preview',
+  'GET /thumbs/$photo/s.webp',
+  'GET /albums?photo=$photo',
+  'POST /zips {"photoIds":["$photo"]}',
+  'PATCH /photos/$photo {"favourite":true}',
+  'POST /photos/batch {"action":"favourite","photoIds":["$photo"]}',
+];
+
 /** A table, as [first column, request] for each request. */
 const rowsOf = (table) => table.flatMap(([first, ...rest]) => rest.map((one) => [first, one]));
 const requestsOf = (table) => rowsOf(table).map(([, request]) => request);
@@ -254,14 +266,7 @@ describe('access', () => {
     const { member } = callers;
     const objects = { photo: photo.id, upload: photo.id, tus: photo.id };
     const requests = requestsOf(ACCOUNT_ROUTES);
-    const showing = [
-      'GET /photos/$photo',
-      'GET /photos/$photo/original',
-      'GET /photos/$photo/preview',
-      'GET /thumbs/$photo/s.webp',
-      'GET /albums?photo=$photo',
-      'POST /zips {"photoIds":["$photo"]}',
-    ];
+    const showing = SHOWING_A_PHOTO;
     expect(200, await ann.request('PUT', `/albums/${album.id}/members/bob`, { role: 'add' }));
     await expectReached(() => member, showing, objects);
     const others = requests.filter((request) => !showing.includes(request));
@@ -269,6 +274,26 @@ describe('access', () => {
     await expectHidden({ phone: await app.withToken('bob', 'upload') }, showing, objects);
     expect(204, await ann.delete(photo.statusUrl));
     await expectHidden({ member }, showing, objects);
+  });
+
+  test('a partner reaches a photo by the routes that show it, and a former one by none', async () => {
+    const partner = await app.addUser('pat');
+    const objects = await belongings();
+    const requests = requestsOf(ACCOUNT_ROUTES);
+    expect(204, await ann.request('PUT', '/account/partners/pat'));
+    expect(204, await partner.request('PATCH', '/account/partners/ann', { inTimeline: true }));
+    const showing = [
+      ...SHOWING_A_PHOTO.filter((request) => !request.includes('/albums')),
+      'GET /photos?q=$word',
+      'GET /months?q=$word',
+    ];
+    await expectReached(() => partner, showing, objects);
+    const others = requests.filter((it) => ![...showing, ...SHOWING_A_PHOTO].includes(it));
+    await expectHidden({ partner }, others, objects);
+    await expectHidden({ phone: await app.withToken('pat', 'upload') }, showing, objects);
+
+    expect(204, await ann.delete('/account/partners/pat'));
+    await expectHidden({ formerPartner: partner }, requests, objects);
   });
 
   test("what is a link's is the same as nothing to other links and to members", async () => {

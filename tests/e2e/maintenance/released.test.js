@@ -38,6 +38,8 @@ function shapedLike(old, now) {
 }
 
 async function assertWhole(app, { answers, queued }, ann, paths) {
+  // That release counted only the ready photos of an account, and not all of its tiles.
+  answers['/account'].photoCount = answers['/photos'].length;
   for (const each of paths) {
     const now = expect(200, await ann.get(each));
     if (now.history) now.history = now.history.filter((line) => !/metadata/.test(line.detail));

@@ -331,6 +331,21 @@ describe('the description and a real server', () => {
     expect(204, await boss.delete('/admin/users/mia/totp'));
   });
 
+  test('partners, and a link to a selection that is changed', async () => {
+    expect(204, await ann.request('PUT', '/account/partners/boss'));
+    expect(204, await boss.request('PATCH', '/account/partners/ann', { inTimeline: true }));
+    await getAll(
+      boss,
+      '/account/partners',
+      '/photos?owner=ann',
+      '/months?owner=ann',
+      '/notifications',
+    );
+    expect(204, await ann.delete('/account/partners/boss'));
+    const link = await share(ann, { photoIds: [(await ann.add(uniqueJpeg())).id] });
+    expect(200, await ann.request('PATCH', `/shares/${link.id}`, { title: 'Two', password: null }));
+  });
+
   test('webhooks and alerts', async () => {
     expect(
       201,

@@ -57,6 +57,8 @@ static const struct exception {
     {"relay_new_events", SORTS},
     {"refresh_slice", "SCAN s"},
     {"refresh_slice", SORTS},
+    {"timeline_months", SORTS}, /* a row for each month and status */
+    {"add_albums_of_favourites", SORTS},
     {"tombstones_list", "SCAN t"},
 
     /* It reads the failed photos that have a tile, and the failed replacements. */
@@ -86,7 +88,7 @@ static const struct exception {
 
     /* `backup` and `restore` run them on a copy of the database, which no server uses. */
     {"apply_restore", "SCAN sessions"},
-    {"apply_restore", "SCAN secrets"},
+    {"delete_secrets", "SCAN secrets"},
     {"read_copy_files", "SCAN versions"},
     {"read_copy_files", SORTS},
     {"restored_copy_list_access", "SCAN"},

@@ -2,11 +2,13 @@
  * see. */
 /* Runs on: sanitizers. */
 #include "../rig.h"
+#include "app/photos/edits.h"
 #include "app/photos/trash.h"
 #include "app/sharing/access.h"
 #include "app/sharing/albums.h"
 #include "app/sharing/guests.h"
 #include "app/sharing/links.h"
+#include "app/sharing/partners.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
 #include "store/sharing/guests.h"
@@ -111,6 +113,7 @@ static const char *listed(const struct viewer *viewer, bool is_member, const cha
     bool is_listed[COUNT(photos)] = {0};
     struct photo_filter filter = {.search = search};
     access_limit_list(viewer, 0, &filter);
+    SUCCEEDS(access_add_partners(rig.db, viewer, NULL, &filter, &rig.e));
     mark_listed(filter, is_listed);
     filter.in_trash = true;
     mark_listed(filter, is_listed);
@@ -164,10 +167,41 @@ static void test_a_visitor_sees_what_the_link_shows_and_what_they_sent(UNUSED vo
     assert_sees((struct viewer){.link = &photo_link}, false, "");
 }
 
+static void test_a_partner_sees_the_timeline_and_nothing_else(UNUSED void **state) {
+    add_library();
+    struct user cat = rig_add_user("cat");
+    struct viewer viewer = {cat.key, .sees_albums = true};
+    SUCCEEDS(partner_add(rig.db, &ann, "cat", &rig.e) &&
+             partner_set_in_timeline(rig.db, &cat, "ann", true, &rig.e));
+    assert_sees(viewer, false, "abfm");
+    assert_sees((struct viewer){cat.key, .sees_albums = false}, false, "");
+    assert_sees((struct viewer){bob.key, .sees_albums = true}, true, "bghilm");
+
+    const struct annotations archived = {.archived = {true, true}};
+    SUCCEEDS(edit_annotations(rig.db, PHOTO('a'), &archived, &rig.e));
+    assert_sees(viewer, false, "bfm");
+    SUCCEEDS(partner_remove(rig.db, &ann, "cat", &rig.e));
+    assert_sees(viewer, false, "");
+}
+
+static void test_a_link_to_a_selection_shows_its_finished_photos(UNUSED void **state) {
+    add_library();
+    struct share link = {.owner_key = ann.key, .is_selection = true, .allows_view = true};
+    SUCCEEDS(link_create(rig.db, &link, &rig.e));
+    for (const char *letter = "acf"; *letter; letter++)
+        SUCCEEDS(link_add_photo(rig.db, &link, PHOTO(*letter)->photo.id, &rig.e));
+    FAILS_WITH(ERR_NOT_FOUND, link_add_photo(rig.db, &link, PHOTO('h')->photo.id, &rig.e));
+    assert_sees((struct viewer){.link = &link}, false, "af");
+    SUCCEEDS(trash_put(rig.db, PHOTO('f'), &rig.e));
+    assert_sees((struct viewer){.link = &link}, false, "a");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_an_account_sees_its_own_photos_and_what_its_albums_show),
         RIG_TEST(test_a_visitor_sees_what_the_link_shows_and_what_they_sent),
+        RIG_TEST(test_a_partner_sees_the_timeline_and_nothing_else),
+        RIG_TEST(test_a_link_to_a_selection_shows_its_finished_photos),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,8 @@ static struct throttle throttle_of(const char *address) {
 }
 
 static bool create(struct share *link) {
-    return link_check(rig.db, link, NULL, &rig.e) && link_create(rig.db, link, &rig.e);
+    if (link->expires_ms && !link_check_expiry(rig.db, link->expires_ms, &rig.e)) return false;
+    return link_check(link, NULL, &rig.e) && link_create(rig.db, link, &rig.e);
 }
 
 static struct share new_link(const struct user *owner, const char *album_id, const char *photo_id) {
