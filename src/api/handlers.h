@@ -19,6 +19,7 @@ step_fn handle_invitation_create, handle_invitation_list, handle_invitation_revo
 
 /* accounts/issues.c */
 step_fn handle_issue_create, handle_issue_list, handle_issue_show, handle_issue_update;
+step_fn handle_issue_reply;
 step_fn handle_notification_list, handle_notification_mark_read;
 
 /* accounts/oidc.c */
@@ -47,6 +48,7 @@ step_fn handle_backup_send_database, handle_backup_send_file, handle_backup_list
 
 /* admin/dead_letters.c */
 step_fn handle_dlq_list, handle_dlq_show, handle_dlq_replay, handle_dlq_discard;
+step_fn handle_dlq_follow_replays;
 
 /* admin/exports.c */
 step_fn handle_export_list, handle_export_count, handle_export_send;
@@ -128,6 +130,7 @@ step_fn handle_download_original, handle_download_thumbnail;
 
 /* photos/history.c */
 step_fn handle_version_list, handle_history_for_owner, handle_history_for_admin;
+step_fn handle_photo_find_by_name;
 
 /* photos/photos.c */
 step_fn handle_photo_show, handle_photo_retry, handle_photo_update, handle_photo_detach,

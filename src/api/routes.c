@@ -272,6 +272,8 @@ const struct route routes[] = {
         .write = handle_issue_create, JSON("title description photoId")},
     {"GET", "/issues/:id", MAY_READ, .read = handle_issue_show},
     {"PATCH", "/issues/:id", MAY_EDIT, .write = handle_issue_update, JSON("status")},
+    {"POST", "/admin/issues/:id/replies", MAY_ADMINISTER, CREATES,
+        .write = handle_issue_reply, JSON("text")},
 
     /* API tokens */
     {"GET", "/tokens", MAY_MANAGE_OWN_TOKENS, .read = handle_token_list, .query = PAGING},
@@ -313,9 +315,12 @@ const struct route routes[] = {
         .write = handle_dlq_replay, JSON(DEAD_LETTER_FIELDS)},
     {"POST", "/admin/dlq/discard", MAY_ADMINISTER,
         .write = handle_dlq_discard, JSON(DEAD_LETTER_FIELDS)},
+    {"GET", "/admin/dlq/replays", MAY_ADMINISTER,
+        .begin = handle_health_snapshot, .read = handle_dlq_follow_replays, .query = "ids wait"},
     {"GET", "/admin/dlq/:id", MAY_ADMINISTER, .read = handle_dlq_show},
 
     /* Maintenance and backups */
+    {"GET", "/admin/photos", MAY_ADMINISTER, .read = handle_photo_find_by_name, .query = "filename"},
     {"GET", "/admin/photos/:id/history", MAY_ADMINISTER, .read = handle_history_for_admin},
     {"PUT", "/admin/photos/:id/hold", MAY_ADMINISTER, .write = handle_photo_hold, JSON("reason")},
     {"DELETE", "/admin/photos/:id/hold", MAY_ADMINISTER,

@@ -23,6 +23,8 @@ int text_index(const char *text, const char *const *names, size_t count);
 char *text_lower(char *text); /* ASCII, in place. */
 char *text_trim(char *text);  /* Cuts white space off both ends, in place. */
 
+bool text_is_blank(const char *text); /* Whether it has only white space, Unicode's included. */
+
 /* The edit distance, for "did you mean". Only the first 64 bytes of each text count. */
 size_t text_distance(const char *a, const char *b);
 

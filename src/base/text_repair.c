@@ -1,4 +1,4 @@
-/* text_repair has a file of its own so that the scanner, which uses the rest of text.h, need not
+/* These have a file of their own so that the scanner, which uses the rest of text.h, need not
  * link utf8proc. */
 #include <string.h>
 #include <utf8proc.h>
@@ -27,4 +27,16 @@ char *text_repair(struct arena *a, const char *text, size_t max_bytes) {
         text += LARGER(length, 1);
     }
     return repaired;
+}
+
+bool text_is_blank(const char *text) {
+    for (int32_t code = 0; *text;) {
+        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &code);
+        if (length < 0) return false;
+        bool is_space =
+            (code >= '\t' && code <= '\r') || utf8proc_category(code) == UTF8PROC_CATEGORY_ZS;
+        if (!is_space) return false;
+        text += length;
+    }
+    return true;
 }

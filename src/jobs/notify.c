@@ -33,7 +33,10 @@ static bool compose_upload(struct job *job, json_t *payload, struct notification
                       : "A photo that had passed the scan is now blocked";
     }
     n->kind = is_blocked ? "upload_blocked" : "upload_failed";
+    n->topic = field(job, payload, "uploadId");
     n->message = arena_printf(&job->arena, "%s. %s", news, reason_advice((enum reason)reason));
+    const char *guest = field(job, payload, "guest");
+    if (guest) n->message = arena_printf(&job->arena, "%s %s sent it.", n->message, guest);
     return true;
 }
 

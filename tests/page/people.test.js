@@ -10,4 +10,5 @@ import './people/own-account.js';
 import './people/partners.js';
 import './people/sign-in.js';
 import './people/admin.js';
+import './people/admin-feedback.js';
 import './people/faults.js';

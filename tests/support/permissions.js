@@ -72,6 +72,8 @@ export const ACCOUNT_ROUTES = [
   [ADMINS, 'GET /admin/users/nobody/removal'],
   [ADMINS, 'DELETE /admin/users/nobody', 'GET /admin/status', 'GET /admin/audit'],
   [ADMINS, 'GET /admin/migrations', 'GET /admin/watched', 'GET /admin/dlq', 'GET /admin/dlq/none'],
+  [ADMINS, 'GET /admin/dlq/replays', 'GET /admin/photos?filename=a.jpg'],
+  [ADMINS, 'POST /admin/issues/$issue/replies {"text":"Thanks."}'],
   [ADMINS, 'POST /admin/dlq/replay', 'POST /admin/dlq/discard', 'POST /admin/signals'],
   [ADMINS, 'GET /admin/photos/$photo/history', 'POST /admin/photos/$photo/release {"reason":"x"}'],
   [ADMINS, 'PUT /admin/photos/$photo/hold', 'DELETE /admin/photos/$photo/hold'],

@@ -1,10 +1,11 @@
-// The Account page: storage, partners, time zone, ways of signing in, devices and API tokens.
+// The Account page: storage, partners, time zone, ways of signing in, devices, tokens and reports.
 import { useAnswer } from '../lib/answer.js';
 import { html } from '../lib/html.js';
 import { PageHead } from '../ui/page-head.js';
 import { Partners } from './partners.js';
 import { Password } from './password.js';
 import { ProviderLink } from './provider-link.js';
+import { Reports } from './reports.js';
 import { SecondFactor } from './second-factor.js';
 import { Sessions } from './sessions.js';
 import { Storage } from './storage.js';
@@ -35,6 +36,7 @@ export function AccountPage() {
       ${methods?.provider && html`<${ProviderLink} provider=${methods.provider} methods=${methods} />`}
       <${Sessions} />
       <${Tokens} isAdmin=${account?.isAdmin} />
+      ${account && !account.isAdmin && html`<${Reports} />`}
     </div>
   `;
 }

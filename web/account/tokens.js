@@ -1,5 +1,6 @@
 // The card of the Account page that creates and revokes API tokens.
 import { call } from '../api/client.js';
+import { createWithSecret } from '../api/secrets.js';
 import { formatDate } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { CopyField } from '../ui/copy-field.js';
@@ -46,7 +47,7 @@ function NewToken({ isAdmin, onMade, onClose }) {
 
   /** @param {Fields} fields */
   async function create(fields) {
-    setMade((await call('POST', '/tokens', fields)).data);
+    setMade(await createWithSecret('/tokens', fields, 'token'));
     onMade();
   }
 

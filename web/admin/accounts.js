@@ -1,8 +1,10 @@
 // The admin page's section for adding and editing accounts.
 import { call, tabAccount } from '../api/client.js';
+import { createWithSecret } from '../api/secrets.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { parseSize } from '../lib/size.js';
+import { toast } from '../state/toasts.js';
 import { Check, Field } from '../ui/dialog.js';
 import { Ask, Card, tag } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
@@ -50,12 +52,18 @@ function AccountRow({ account, onChange, onReload, invite }) {
     });
   }
 
+  /** @param {Fields} fields */
+  async function setPassword({ password }) {
+    await change({ password });
+    toast(`${username} has a new password, and is signed out everywhere`);
+  }
+
   return html`
     <li>
       <div>
         <strong>${username}${admin && tag('Admin', 'good')}${disabled && tag('Disabled', 'bad')}</strong>
         <small>${formatSize(usedBytes)} ${hasQuota ? `of ${formatSize(quotaBytes)}` : 'used, no quota'}</small>
-        ${hasQuota && html`<progress aria-label="Quota used" max=${quotaBytes} value=${usedBytes} />`}
+        ${hasQuota && html`<progress class="bar" aria-label="Quota used" max=${quotaBytes || 1} value=${usedBytes} />`}
       </div>
       <div class="actions">
         <${Ask} label="Edit" title="Edit ${username}" action="Save" onSubmit=${save}>
@@ -76,7 +84,7 @@ function AccountRow({ account, onChange, onReload, invite }) {
             <p>Do this only if you are sure that it is ${username} who has lost the phone and the recovery codes.</p>
           <//>`
         }
-        <${Ask} label="Set password" title="Set a password for ${username}" onSubmit=${change}>
+        <${Ask} label="Set password" title="Set a password for ${username}" onSubmit=${setPassword}>
           <p>This signs the account out everywhere.</p>
           <${Field} label="New password" ...${PASSWORD} />
         <//>
@@ -99,7 +107,8 @@ export function Accounts() {
   const [made, setMade] = useState(/** @type {Invitation | null} */ (null));
 
   /** @type {Invite} */
-  const invite = async (terms) => setMade((await call('POST', '/admin/invitations', terms)).data);
+  const invite = async (terms) =>
+    setMade(await createWithSecret('/admin/invitations', terms, 'url'));
 
   /** @param {Fields} fields */
   async function add({ username, password, admin }) {

@@ -3,14 +3,15 @@ import { formatMoment } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Card } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
+import { named } from './parts.js';
 
 /** @import { AuditEntry } from './types.js' */
 
 /** @param {AuditEntry} entry */
-const draw = ({ at, actor, action, subject, reason }) => html`
+const draw = ({ at, actor, action, subject, about, reason }) => html`
   <li>
     <div>
-      <p><b>${action}</b> <bdi>${subject}</bdi></p>
+      <p><b>${action}</b> ${named(about) ?? html`<bdi>${subject}</bdi>`}</p>
       ${reason && html`<p class="written" dir="auto">${reason}</p>`}
     </div>
     <small>${actor} · ${formatMoment(at)}</small>

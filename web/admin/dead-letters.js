@@ -7,72 +7,79 @@ import { Dialog, Field, Form } from '../ui/dialog.js';
 import { Card, tag } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
 import { useState } from '../vendor/hooks.js';
-import { historyLink, total } from './parts.js';
+import { BATCH, named, total } from './parts.js';
+import { ReplayOutcome } from './replays.js';
 
 /** @import { Fields } from '../ui/dialog.js' */
 /** @import { DeadLetter, SectionProps } from './types.js' */
 
-const BATCH = 100;
-const VERBS = [
-  { label: 'Replay', done: 'Replayed', effect: 'The work is tried again. Fix its cause first.' },
-  { label: 'Discard', done: 'Discarded', effect: 'The work is given up. No photo is deleted.' },
-];
+/** @typedef {{ verb: keyof typeof EFFECTS, name: string, ids: string[] }} Decision */
+
+const EFFECTS = {
+  Replay: 'The work is tried again. Fix its cause first.',
+  Discard: 'The work is given up. No photo is deleted.',
+};
 
 /**
- * Acts only on the dead letters that were on the screen when the button was pressed.
  * @param {object} props
  * @param {string[]} props.ids
  * @param {string} [props.amount] Follows the verb on the buttons, as in "Discard all".
- * @param {(outcome: string) => Promise<void>} props.onDone
+ * @param {(decision: Decision) => void} props.onAsk
  */
-function ReplayOrDiscard({ ids, amount, onDone }) {
-  const [asked, setAsked] = useState(
-    /** @type {{ verb: (typeof VERBS)[number], name: string, ids: string[] } | null} */ (null),
-  );
+function ReplayOrDiscard({ ids, amount, onAsk }) {
+  return /** @type {const} */ (['Replay', 'Discard']).map((verb) => {
+    const name = amount ? `${verb} ${amount}` : verb;
+    return html`<button type="button" class="button small ${verb === 'Discard' ? 'danger' : ''}"
+      onClick=${() => onAsk({ verb, name, ids })}>${name}</button>`;
+  });
+}
 
+/**
+ * Acts only on the dead letters that were on the screen when the button was pressed, and still are.
+ * @param {object} props
+ * @param {Decision} props.decision
+ * @param {string[]} props.listed
+ * @param {(ids: string[]) => Promise<void>} props.onDone
+ * @param {() => void} props.onClose
+ */
+function DecisionDialog({ decision: { verb, name, ids }, listed, onDone, onClose }) {
   /** @param {Fields} fields */
   async function submit({ reason }) {
-    if (!asked) return;
-    const path = `/admin/dlq/${asked.verb.label.toLowerCase()}`;
-    const stillListed = asked.ids.filter((id) => ids.includes(id));
-    let count = 0;
+    const stillListed = ids.filter((id) => listed.includes(id));
     for (const batch of inBatches(stillListed, BATCH)) {
-      count += (await call('POST', path, { ids: batch, reason })).data.count;
+      await call('POST', `/admin/dlq/${verb.toLowerCase()}`, { ids: batch, reason });
     }
-    await onDone(`${asked.verb.done} ${count}.`);
-    setAsked(null);
+    await onDone(stillListed);
+    onClose();
   }
 
+  const scope = `This is for the ${countOf(ids.length, 'letter')} that you were shown. `;
   return html`
-    ${VERBS.map((verb) => {
-      const name = amount ? `${verb.label} ${amount}` : verb.label;
-      return html`<button type="button" class="button small ${verb.label === 'Discard' ? 'danger' : ''}"
-        onClick=${() => setAsked({ verb, name, ids })}>${name}</button>`;
-    })}
-    ${
-      asked &&
-      html`<${Dialog} title=${asked.name} onClose=${() => setAsked(null)}>
-        <${Form} action=${asked.name} onSubmit=${submit}>
-          <p>${amount && `This is for the ${countOf(asked.ids.length, 'letter')} that you were shown. `}${asked.verb.effect}</p>
-          <${Field} label="Reason" name="reason" required maxlength="160"
-            hint="It goes into the audit trail." />
-        <//>
-      <//>`
-    }
+    <${Dialog} title=${name} onClose=${onClose}>
+      <${Form} action=${name} onSubmit=${submit}>
+        <p>${name !== verb && scope}${EFFECTS[verb]}</p>
+        <${Field} label="Reason" name="reason" required maxlength="160"
+          hint="It goes into the audit trail." />
+      <//>
+    <//>
   `;
 }
 
 /** @param {SectionProps} props */
 export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
   const chosen = Object.hasOwn(deadLetters, subject) ? subject : '';
-  const count = chosen ? deadLetters[chosen] : total(deadLetters);
-  const listing = useListing(`/admin/dlq?limit=${BATCH}&class=${chosen}`, count);
-  const [outcome, setOutcome] = useState('');
+  const listing = useListing(`/admin/dlq?limit=${BATCH}&class=${chosen}`);
+  const [asked, setAsked] = useState(/** @type {Decision | null} */ (null));
+  const [outcome, setOutcome] = useState(/** @type {unknown} */ (null));
 
-  /** @param {string} text */
-  async function onDone(text) {
+  /** @param {string[]} done */
+  async function onDone(done) {
     await Promise.all([refresh(), listing.reload()]);
-    setOutcome(text);
+    setOutcome(
+      asked?.verb === 'Replay'
+        ? html`<${ReplayOutcome} key=${done[0]} ids=${done} />`
+        : html`<p class="note">${`Discarded ${done.length.toLocaleString()}.`}</p>`,
+    );
   }
 
   /** @type {(name: string, label: string, letters: number) => unknown} */
@@ -82,19 +89,17 @@ export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
     </a>`;
 
   /** @param {DeadLetter} letter */
-  const draw = ({ id, reason, event, failureClass, photoId, ...letter }) => html`
+  const draw = ({ id, about, reason, event, failureClass, ...letter }) => html`
     <li key=${id}>
       <div>
-        <strong>${reason ? inWords(reason) : event.eventType}${tag(inWords(failureClass), 'bad')}</strong>
-        <p>${letter.error}</p>
+        <strong>${named(about) ?? event.eventType}${tag(inWords(failureClass), 'bad')}</strong>
+        <p>${reason ? inWords(reason) : event.eventType}: ${letter.error}</p>
         <small>
-          ${letter.consumer} · attempt ${letter.attempts} · ${formatMoment(letter.lastFailedAt)}
+          ${letter.consumerLabel} · attempt ${letter.attempts} · ${formatMoment(letter.lastFailedAt)}
         </small>
         <small>Runbook: <code>${letter.runbook}</code></small>
       </div>
-      <div class="actions">
-        ${historyLink(photoId)}<${ReplayOrDiscard} ids=${[id]} onDone=${onDone} />
-      </div>
+      <div class="actions"><${ReplayOrDiscard} ids=${[id]} onAsk=${setAsked} /></div>
     </li>
   `;
 
@@ -102,13 +107,18 @@ export function DeadLetters({ status: { deadLetters }, subject, refresh }) {
   const amount = listing.next ? `these ${ids.length.toLocaleString()}` : 'all';
   return html`
     <${Card} title="Dead letters" about="Work that failed for good and waits for a decision."
-      actions=${ids.length > 0 && html`<${ReplayOrDiscard} ids=${ids} amount=${amount} onDone=${onDone} />`}>
+      actions=${ids.length > 0 && html`<${ReplayOrDiscard} ids=${ids} amount=${amount} onAsk=${setAsked} />`}>
       <nav class="filters" aria-label="Classes">
         ${filter('', 'All', total(deadLetters))}
         ${Object.entries(deadLetters).map(([name, letters]) => filter(name, inWords(name), letters))}
       </nav>
-      <p class="note" role="status">${outcome || null}</p>
+      <div class="outcome" role="status">${outcome}</div>
       <${Rows} listing=${listing} draw=${draw} empty="No dead letters." />
     <//>
+    ${
+      asked &&
+      html`<${DecisionDialog} decision=${asked} listed=${ids} onDone=${onDone}
+        onClose=${() => setAsked(null)} />`
+    }
   `;
 }

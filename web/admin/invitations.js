@@ -25,12 +25,8 @@ import { Rows, useListing } from '../ui/rows.js';
 export function InvitationLink({ invitation: { name, resets, url, expiresAt }, onClose }) {
   return html`
     <${Dialog} title=${resets ? `A new password for ${name}` : 'Send this invitation'} onClose=${onClose}>
-      ${
-        url
-          ? html`<p>Send it privately: whoever opens it gets the account. It works once, until ${formatDateTime(expiresAt)}.</p>
-              <${CopyField} label="Link" text=${url} />`
-          : html`<p>The link was made, but got lost on its way here. Revoke it, and make another.</p>`
-      }
+      <p>Send it privately: whoever opens it gets the account. It works once, until ${formatDateTime(expiresAt)}.</p>
+      <${CopyField} label="Link" text=${url} />
       <button type="button" class="button primary" onClick=${onClose}>Done</button>
     <//>
   `;

@@ -7,6 +7,7 @@ import { Banner } from '../ui/banner.js';
 import { Icon } from '../ui/icon.js';
 import { tag } from '../ui/parts.js';
 import { Failure, Loading } from '../ui/rows.js';
+import { Toasts } from '../ui/toasts.js';
 import { useEffect, useState } from '../vendor/hooks.js';
 import { Accounts } from './accounts.js';
 import { Audit } from './audit.js';
@@ -71,6 +72,7 @@ export function AdminPage({ session }) {
             ? html`<${section.View} status=${live.data} subject=${subject} refresh=${() => live.refresh()} />`
             : !live.error && html`<${Loading} />`
         }
+        <${Toasts} />
       </main>
     </div>
   `;

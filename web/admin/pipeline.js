@@ -1,5 +1,6 @@
+// The admin page's section that shows the work in each stage and lane, and pauses it.
 import { call } from '../api/client.js';
-import { formatAge, formatMoment, formatSize, inWords } from '../lib/format.js';
+import { formatAge, formatList, formatMoment, formatSize, inWords } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Banner } from '../ui/banner.js';
@@ -27,6 +28,7 @@ const LANE_WORK = {
   metadata: 'Reading dates, captions and tags again',
   notifications: 'Messages for the bell',
   redis: 'Events for Redis',
+  webhook: 'Events for a webhook',
 };
 
 /** @type {(label: string, value: number | string | null, note?: unknown) => unknown} */
@@ -106,42 +108,54 @@ function LatestRescan({ rescan: { problem, percent, files, infected, failed, end
   `;
 }
 
-/** @param {{ name: string, isPaused: boolean, refresh: () => Promise<void> }} props */
-function PauseButton({ name, isPaused, refresh }) {
+/** @param {{ name: string, label?: string, isPaused: boolean, refresh: () => Promise<void> }} props */
+function PauseButton({ name, label = name, isPaused, refresh }) {
   const { run, busy, error } = useAction();
   const verb = isPaused ? 'Resume' : 'Pause';
   const toggle = () => call('POST', `/admin/${verb.toLowerCase()}`, { name }).then(refresh);
 
   return html`
-    <button type="button" class="button small" aria-label="${verb} ${name}" aria-disabled=${busy}
+    <button type="button" class="button small" aria-label="${verb} ${label}" aria-disabled=${busy}
       onClick=${() => run(toggle)}>${name === 'uploads' ? `${verb} uploads` : verb}</button>
     <${Failure} text=${error} />
   `;
 }
 
+/** @param {Status} status */
+function summaryOf({ uploadsPaused, ready, lanes }) {
+  const labelsOf = (/** @type {Lane[]} */ some) => formatList(some.map(({ label }) => label));
+  const paused = labelsOf(lanes.filter((lane) => lane.paused));
+  const heldUp = labelsOf(lanes.filter((lane) => lane.problem && !lane.paused));
+  const stops = `${paused && ` Paused: ${paused}.`}${heldUp && ` Held up: ${heldUp}.`}`;
+  if (uploadsPaused) return `Uploads are paused.${stops}`;
+  if (!ready) return `Not ready for work.${stops}`;
+  return stops
+    ? `Taking uploads, but some work waits.${stops}`
+    : 'Taking uploads and working on them.';
+}
+
 /** @param {SectionProps} props */
 export function Pipeline({ status, refresh }) {
-  const { warnings, uploadsPaused, ready } = status;
-  const state = ready ? 'Taking uploads and working on them.' : 'Not ready for work.';
+  const { warnings, uploadsPaused } = status;
 
   /** @param {Lane} lane */
-  const laneRow = ({ name, waiting, delayed, running, oldestAt, paused, problem }) => html`
+  const laneRow = ({ name, label, waiting, delayed, running, oldestAt, paused, problem }) => html`
     <li key=${name} class="lane">
       <div>
-        <strong>${name}${paused && tag('Paused', 'warn')}${problem && tag('Held up', 'bad')}</strong>
-        <small>${problem ?? LANE_WORK[name] ?? 'Events for a webhook'}</small>
+        <strong>${label}${paused && tag('Paused', 'warn')}${problem && tag('Held up', 'bad')}</strong>
+        <small>${problem ?? LANE_WORK[name.split(':')[0]]}</small>
       </div>
       <dl class="figures">
         ${figure('Waiting', waiting)}${figure('Running', running)}${figure('Retrying', delayed)}
         ${figure('Oldest', oldestAt && formatAge(oldestAt))}
       </dl>
-      <${PauseButton} name=${name} isPaused=${paused} refresh=${refresh} />
+      <${PauseButton} name=${name} label=${label} isPaused=${paused} refresh=${refresh} />
     </li>
   `;
 
   return html`
     ${warnings.filter(({ fault }) => !fault).map(({ message }) => html`<${Banner} text=${message} />`)}
-    <${Card} title="Pipeline" about=${uploadsPaused ? 'Uploads are paused.' : state}
+    <${Card} title="Pipeline" about=${summaryOf(status)}
       actions=${html`<${PauseButton} name="uploads" isPaused=${uploadsPaused} refresh=${refresh} />`}>
       <${Stages} status=${status} />
     <//>

@@ -1,11 +1,12 @@
 // The dialog that removes an account, and deletes its photos or gives them to another.
 import { call } from '../api/client.js';
-import { useAnswer } from '../lib/answer.js';
 import { countOf, formatList, formatSize } from '../lib/format.js';
+import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { Resource } from '../state/resource.js';
 import { Dialog, Field, Form } from '../ui/dialog.js';
 import { Failure, Loading, useListing } from '../ui/rows.js';
-import { useState } from '../vendor/hooks.js';
+import { useEffect, useState } from '../vendor/hooks.js';
 
 /**
  * @typedef {object} Contents What an account holds, and so what its removal affects.
@@ -48,6 +49,21 @@ function Summary({ contents }) {
   `;
 }
 
+/**
+ * What the account holds. It follows changes, but not those of the removal itself.
+ * @type {(path: string, isRemoving: boolean) => Resource<Contents>}
+ */
+function useContents(path, isRemoving) {
+  const [contents] = useState(() => new Resource(`${path}/removal`));
+  useChanges(contents);
+  useEffect(() => {
+    if (isRemoving) return;
+    contents.reload();
+    return contents.follow();
+  }, [isRemoving]);
+  return contents;
+}
+
 /** @param {string} choice */
 function consequenceOf(choice) {
   if (choice === DELETE)
@@ -65,10 +81,10 @@ function consequenceOf(choice) {
  */
 export function RemoveAccountDialog({ username, onChange, onClose }) {
   const path = `/admin/users/${encodeURIComponent(username)}`;
-  const { data: contents, error } = useAnswer(`${path}/removal`);
   const accounts = useListing('/admin/users?limit=1000');
   const [choice, setChoice] = useState('');
   const [isRemoving, setRemoving] = useState(false);
+  const { data: contents, error } = useContents(path, isRemoving);
 
   async function remove() {
     let query = '';
@@ -77,14 +93,18 @@ export function RemoveAccountDialog({ username, onChange, onClose }) {
     setRemoving(true);
     try {
       await call('DELETE', path + query);
-    } finally {
+      onClose();
+    } catch (problem) {
       setRemoving(false);
+      throw problem;
+    } finally {
       await onChange();
     }
   }
 
   const recipients = accounts.items?.filter((it) => !it.disabled && it.username !== username) ?? [];
-  const form = () => html`
+  /** @param {Contents} contents */
+  const form = (contents) => html`
     <${Form} action="Remove account" tone="grave" onSubmit=${remove}>
       <${Summary} contents=${contents} />
       ${
@@ -106,7 +126,7 @@ export function RemoveAccountDialog({ username, onChange, onClose }) {
 
   return html`
     <${Dialog} title="Remove ${username}?" onClose=${onClose}>
-      ${contents ? form() : !error && html`<${Loading} />`}
+      ${contents ? form(contents) : !error && html`<${Loading} />`}
       <${Failure} text=${error || accounts.error} />
     <//>
   `;

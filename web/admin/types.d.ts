@@ -1,7 +1,29 @@
 // What the routes under /admin send, as far as the page reads it.
 
+/** The name and the owner of what an id stands for. Its id is null once it has been deleted. */
+export interface About {
+  kind: 'photo' | 'album' | 'link' | 'token' | 'issue' | 'webhook';
+  id: string | null;
+  name: string;
+  owner: string | null;
+  sender: string | null;
+}
+
+export interface FoundPhoto {
+  about: About;
+  createdAt: string;
+}
+
+export interface Replay {
+  id: string;
+  state: 'running' | 'parked' | 'succeeded' | 'retrying' | 'failed';
+  error: string | null;
+  about: About | null;
+}
+
 export interface Lane {
   name: string;
+  label: string;
   waiting: number;
   delayed: number;
   running: number;
@@ -41,7 +63,7 @@ export interface Status {
   renderer: Worker;
   disk: { freeBytes: number; minFreeBytes: number };
   backup: { scheduled: boolean; lastGoodAt: string | null };
-  warnings: { code: string; message: string; fault: boolean }[];
+  warnings: import('../api/types.js').Warning[];
 }
 
 /** What every section is given. */
@@ -54,21 +76,21 @@ export interface SectionProps {
 
 export interface DeadLetter {
   id: string;
-  consumer: string;
+  about: About | null;
+  consumerLabel: string;
   event: { eventType: string };
   failureClass: string;
   reason: string | null;
   error: string;
   attempts: number;
   lastFailedAt: string;
-  photoId: string | null;
   runbook: string;
 }
 
 export interface Explanation {
   photoId: string;
   hold: boolean;
-  owner: string;
+  about: About;
   status: string;
   deletedAt: string | null;
   history: import('../api/types.js').Step[];
@@ -92,6 +114,7 @@ export interface Account {
 
 export interface Webhook {
   id: string;
+  name: string;
   url: string;
   events: string[] | null;
   lane: string;
@@ -102,5 +125,6 @@ export interface AuditEntry {
   actor: string;
   action: string;
   subject: string | null;
+  about: About | null;
   reason: string | null;
 }

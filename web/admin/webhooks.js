@@ -1,5 +1,6 @@
 // The admin page's section for webhooks and alerts.
 import { call } from '../api/client.js';
+import { createWithSecret } from '../api/secrets.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { Field } from '../ui/dialog.js';
@@ -28,14 +29,16 @@ function useTestDelivery(path) {
 }
 
 /** @param {{ webhook: Webhook, lane?: Lane, onRemove: () => Promise<void> }} props */
-function WebhookRow({ webhook: { id, url, events }, lane, onRemove }) {
+function WebhookRow({ webhook: { id, name, url, events }, lane, onRemove }) {
   const { button, outcome } = useTestDelivery(`/admin/webhooks/${id}/test`);
   const backlog = lane ? lane.waiting + lane.delayed : 0;
 
   return html`
     <li>
       <div>
-        <strong>${url}${lane?.paused && tag('Paused', 'warn')}${lane?.problem && tag('Down', 'bad')}</strong>
+        <strong>${name}${lane?.paused && tag('Paused', 'warn')}${lane?.problem && tag('Down', 'bad')}</strong>
+        <p>${url}</p>
+        ${lane?.problem && html`<small>Its last attempt: ${lane.problem}</small>`}
         <small>${events?.join(', ') ?? 'All events'} · ${backlog.toLocaleString()} waiting</small>
         ${outcome}
       </div>
@@ -65,7 +68,7 @@ export function Webhooks({ status }) {
   /** @param {Fields} fields */
   async function add({ url, types }) {
     const events = types.match(/[^\s,]+/g);
-    setSecret((await call('POST', '/admin/webhooks', { url, events })).data.secret);
+    setSecret((await createWithSecret('/admin/webhooks', { url, events }, 'secret')).secret);
     await listing.reload();
   }
 

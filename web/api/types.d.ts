@@ -99,7 +99,7 @@ export interface SessionData {
   setupNeeded: boolean;
   provider: string | null;
   limits: { maxPost: number; maxUpload: number };
-  warnings: { code: string; message: string }[];
+  warnings: Warning[];
 }
 
 export interface Answer<Data> {
@@ -118,7 +118,15 @@ export interface Notification {
   createdAt: string;
 }
 
+export interface Warning {
+  code: string;
+  title: string;
+  message: string;
+  fault?: boolean;
+}
+
 export interface Issue {
+  replies: { author: string; text: string; createdAt: string }[];
   id: string;
   title: string;
   description: string;

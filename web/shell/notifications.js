@@ -36,15 +36,15 @@ function useFileNames(notifications) {
   return names;
 }
 
-/** @param {Notification} notification */
-function addressOf({ kind, issueId, albumId }) {
+/** @type {(notification: Notification, isAdmin?: boolean) => string | null} */
+function addressOf({ kind, issueId, albumId }, isAdmin) {
   if (kind === 'library_shared') return '/app/account';
-  if (issueId) return `/admin#issues/${issueId}`;
+  if (issueId) return isAdmin ? `/admin#issues/${issueId}` : '/app/account#reports';
   return albumId && `/app/albums/${albumId}`;
 }
 
-/** @param {{ unread: number }} props */
-function NotificationList({ unread }) {
+/** @param {{ unread: number, isAdmin?: boolean }} props */
+function NotificationList({ unread, isAdmin }) {
   const listing = useListing(`/notifications?limit=${PAGE_SIZE}`, unread);
   const names = useFileNames(listing.items);
   const { run, error } = useAction();
@@ -54,7 +54,7 @@ function NotificationList({ unread }) {
   /** @param {Notification} notification */
   function draw(notification) {
     const { id, message, photoId, read, createdAt } = notification;
-    const address = addressOf(notification);
+    const address = addressOf(notification, isAdmin);
     return html`
       <li key=${id}>
         <div>
@@ -76,8 +76,8 @@ function NotificationList({ unread }) {
   `;
 }
 
-/** @param {{ feed: Feed }} props */
-export function Notifications({ feed }) {
+/** @param {{ feed: Feed, isAdmin?: boolean }} props */
+export function Notifications({ feed, isAdmin }) {
   useChanges(feed);
   const { unread } = feed;
   const count = unread > MOST_COUNTED ? `${MOST_COUNTED}+` : unread;
@@ -85,6 +85,6 @@ export function Notifications({ feed }) {
   const face = html`<${Icon} name="bell" />${unread > 0 && html`<span class="bell-count">${count}</span>`}`;
 
   return html`
-    <${Popup} name="bell" label=${label} face=${face}><${NotificationList} unread=${unread} /><//>
+    <${Popup} name="bell" label=${label} face=${face}><${NotificationList} unread=${unread} isAdmin=${isAdmin} /><//>
   `;
 }

@@ -10,13 +10,13 @@ import { Feed } from '../state/feed.js';
 import { followLink, router } from '../state/router.js';
 import { toasts } from '../state/toasts.js';
 import { SearchBox } from '../timeline/search-box.js';
-import { Banner } from '../ui/banner.js';
 import { Toasts } from '../ui/toasts.js';
 import { FilePicker, FolderPicker } from '../upload/file-picker.js';
 import { Uploads } from '../upload/panel.js';
 import { UploadQueue } from '../upload/queue.js';
 import { QueueContext } from '../upload/queue-context.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';
+import { AdminBanner } from './admin-banner.js';
 import { lazy } from './lazy.js';
 import { Navigation } from './navigation.js';
 import { pageAt } from './pages.js';
@@ -63,8 +63,6 @@ export function Shell({ session, data }) {
   useWindowEvent('click', followLink);
   useShortcuts({ '?': () => setShowsKeys(true) });
 
-  const warnings = router.path === '/' ? data.warnings : [];
-
   /** @param {File[]} files */
   const add = (files) => queue.add(files);
   /** @param {string} id */
@@ -78,7 +76,7 @@ export function Shell({ session, data }) {
     <//>
     <${Navigation} path=${router.path} />
     <main class="page" tabindex="-1">
-      ${warnings.map(({ code, message }) => html`<${Banner} key=${code} text=${message} />`)}
+      ${data.user?.admin && router.path === '/' && html`<${AdminBanner} warnings=${data.warnings} />`}
       <${QueueContext.Provider} value=${queue}>${pageAt(router.path, { session, queue })}<//>
       <${Toasts} />
     </main>

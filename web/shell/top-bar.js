@@ -29,7 +29,7 @@ export function TopBar({ session, feed, queue, onKeys, children }) {
       <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="30" height="30" /><span>Sleetgarden</span></a>
       ${children}
       <${IconButton} icon="flag" label="Report a problem" onClick=${() => setReporting(true)} />
-      <${Notifications} feed=${feed} />
+      <${Notifications} feed=${feed} isAdmin=${session.data?.user?.admin} />
       <${AccountMenu} session=${session} queue=${queue} onKeys=${onKeys} />
     </header>
     ${

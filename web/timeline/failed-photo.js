@@ -25,6 +25,7 @@ export function FailedPhoto({ photo }) {
   const { id, status, reason } = photo;
   const [isReporting, setReporting] = useState(false);
   const isLive = isMine(photo) && !photo.deletedAt;
+  const message = photo.guest ? `Sent by ${photo.guest}. ${photo.message}` : photo.message;
   const along = describeCompanions([photo]);
 
   function showDetails() {
@@ -34,7 +35,7 @@ export function FailedPhoto({ photo }) {
 
   return html`
     <${ProblemTile} title=${failureTitle(photo)} name=${photo.filename}
-      message=${photo.message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
+      message=${message} isMalware=${reason === 'malware'} downloadUrl=${photo.downloadable ? photo.originalUrl : null}
       thumbnailUrl=${photo.thumbs?.s} badge=${trashBadge(photo)}
       onOpen=${status === 'failed' && (() => openPhoto(id))}
       onRetry=${isLive && photo.retryable === true && change(() => retryPhoto(id))}

@@ -11,6 +11,20 @@ import { Failure } from './rows.js';
 const fieldsOf = (form) => /** @type {Fields} */ (Object.fromEntries(new FormData(form)));
 
 /**
+ * A browser lets a required field through if it has only spaces. A password may be any text.
+ * @param {HTMLFormElement} form
+ */
+function checkNoneIsBlank(form) {
+  const required = /** @type {NodeListOf<HTMLInputElement>} */ (
+    form.querySelectorAll('[required]:not([type=password])')
+  );
+  const blank = [...required].find(({ value }) => value && !value.trim());
+  if (!blank) return;
+  blank.focus();
+  throw new Error(`“${blank.labels?.[0].textContent}” needs more than spaces.`);
+}
+
+/**
  * Modal for as long as it is rendered.
  * @param {{ title: string, onClose: () => void, children: unknown }} props
  */
@@ -21,7 +35,7 @@ export function Dialog({ title, onClose, children }) {
   useLayoutEffect(() => {
     const dialog = /** @type {HTMLDialogElement} */ (ref.current);
     dialog.showModal();
-    dialog.querySelector('input')?.focus();
+    /** @type {HTMLElement | null} */ (dialog.querySelector('input, textarea'))?.focus();
     return () => dialog.close(); // which gives the focus back
   }, []);
 
@@ -60,10 +74,14 @@ export function Form({ action, tone = 'primary', onSubmit, children }) {
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
   function submit(event) {
     event.preventDefault();
-    const fields = fieldsOf(event.currentTarget);
+    const form = event.currentTarget;
+    const fields = fieldsOf(form);
     const names = Object.keys({ ...initial.current, ...fields }); // an unticked box has no field
     const changed = new Set(names.filter((name) => fields[name] !== initial.current[name]));
-    run(() => onSubmit(fields, changed));
+    run(() => {
+      checkNoneIsBlank(form);
+      return onSubmit(fields, changed);
+    });
   }
 
   return html`

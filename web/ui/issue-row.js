@@ -1,4 +1,4 @@
-// One reported problem, with a button that closes or reopens it.
+// One reported problem and its replies, with a button that closes or reopens it.
 import { call } from '../api/client.js';
 import { formatMoment } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
@@ -23,6 +23,13 @@ export function IssueRow({ issue, onChange, children }) {
         </strong>
         <p class="written" dir="auto">${issue.description}</p>
         <small>${issue.reporter} · ${formatMoment(issue.createdAt)}</small>
+        ${issue.replies.map(
+          ({ author, text, createdAt }) => html`
+            <div class="reply">
+              <p class="written" dir="auto">${text}</p>
+              <small>${author} · ${formatMoment(createdAt)}</small>
+            </div>`,
+        )}
         <${Failure} text=${error} />
       </div>
       <div class="actions">

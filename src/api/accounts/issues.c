@@ -1,8 +1,6 @@
 /* The routes for issues, which are problem reports. Members see their own, and admins see all. */
 #include "app/accounts/issues.h"
 
-#include <string.h>
-
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
@@ -19,13 +17,6 @@ static int64_t owner_filter(const struct request *r) {
 static bool reply_issue(struct request *r, int status, const char *id, struct err *e) {
     json_t *json = NULL;
     return issues_to_json(r->db, id, owner_filter(r), &json, e) && reply_data(r, status, json);
-}
-
-static bool body_needs_nonblank(struct request *r, const char *name, const char **text,
-                                struct err *e) {
-    return body_needs_text(r, name, text, e) &&
-           ((*text)[strspn(*text, " \t\r\n")] ||
-            fail(e, ERR_INVALID, "\"%s\" must not be blank.", name));
 }
 
 bool handle_issue_create(struct request *r, struct err *e) {
@@ -64,4 +55,11 @@ bool handle_issue_update(struct request *r, struct err *e) {
            choose(r, "status", wanted, statuses, COUNT(statuses), &status, e) &&
            issue_set_status(r->db, id, owner_filter(r), statuses[status], e) &&
            reply_issue(r, 200, id, e);
+}
+
+bool handle_issue_reply(struct request *r, struct err *e) {
+    const char *text = NULL;
+    return body_needs_nonblank(r, "text", &text, e) &&
+           clean_lines(r, "reply", DESCRIPTION_MAX_BYTES, &text, e) &&
+           issue_reply(r->db, r->params[0], text, e) && reply_issue(r, 201, r->params[0], e);
 }

@@ -1,9 +1,13 @@
 /* The admin routes that list, replay and discard dead letters. */
 #include "app/pipeline/dead_letters.h"
 
+#include <string.h>
+
+#include "api/admin/pause.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
+#include "store/maintenance/names.h"
 #include "store/queue/dead_letters.h"
 
 #define BATCH_MAX 100 /* so that one request does not hold up the writer */
@@ -89,8 +93,7 @@ typedef bool letter_action(struct db *, const char *id, const char *reason, stru
 static bool act(struct request *r, letter_action *action, const char *reason, struct err *e) {
     struct selection s = {0};
     bool is_dry_run = false;
-    bool ok = clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
-              body_switch(r, "dryRun", &is_dry_run, e) && select_letters(r, &s, e);
+    bool ok = body_switch(r, "dryRun", &is_dry_run, e) && select_letters(r, &s, e);
     for (size_t i = 0; ok && !is_dry_run && i < s.count; i++)
         ok = action(r->db, s.ids[i], reason, e);
     if (!ok) return false;
@@ -105,10 +108,48 @@ static bool act(struct request *r, letter_action *action, const char *reason, st
 
 bool handle_dlq_replay(struct request *r, struct err *e) {
     const char *reason = NULL;
-    return body_text(r, "reason", &reason, e) && act(r, dead_letter_replay, reason, e);
+    return body_reason(r, &reason, e) && act(r, dead_letter_replay, reason, e);
 }
 
 bool handle_dlq_discard(struct request *r, struct err *e) {
     const char *reason = NULL;
-    return body_needs_text(r, "reason", &reason, e) && act(r, dead_letter_discard, reason, e);
+    return body_needs_reason(r, &reason, e) && act(r, dead_letter_discard, reason, e);
+}
+
+/* A letter that has not been replayed is left out, as is one whose photo has been purged since. */
+static bool add_replay(struct request *r, const struct lane_list *lanes, const char *id,
+                       json_t *items, struct err *e) {
+    static const char *const states[] = {[REPLAY_RUNNING] = "running",
+                                         [REPLAY_SUCCEEDED] = "succeeded",
+                                         [REPLAY_RETRYING] = "retrying",
+                                         [REPLAY_FAILED] = "failed"};
+    struct replay replay;
+    if (!dead_letter_follow_replay(r->db, id, &replay, e)) return allow_missing(false, e);
+
+    const struct listed_lane *lane = lane_list_find(lanes, replay.lane);
+    const char *parked = replay.state == REPLAY_RUNNING && lane ? lane_why_parked(r, lane) : NULL;
+    if (replay.state == REPLAY_RUNNING) replay.error = health_lane_problem(r->health, replay.lane);
+    r->is_waiting = replay.state == REPLAY_RUNNING && !parked && request_may_wait(r);
+    json_t *item =
+        json_pack("{ss ss ss?}", "id", id, "state", parked ? "parked" : states[replay.state],
+                  "error", parked ? parked : replay.error);
+    json_array_append_new(items, item);
+    return names_add(r->db, item, id, e);
+}
+
+bool handle_dlq_follow_replays(struct request *r, struct err *e) {
+    char *rest = arena_text(r->arena, query_text(r, "ids"));
+    struct lane_list lanes;
+    if (!query_wait(r, e) || !lanes_list(r->db, &lanes, e)) return false;
+
+    json_t *items = json_array();
+    bool ok = true;
+    r->is_waiting = false;
+    for (int count = 0; ok && rest && !r->is_waiting; count++) {
+        ok = count < BATCH_MAX ? add_replay(r, &lanes, strsep(&rest, ","), items, e)
+                               : fail(e, ERR_INVALID, "?ids= takes up to %d ids.", BATCH_MAX);
+    }
+    if (ok && !r->is_waiting) return reply_list(r, items, NULL);
+    json_decref(items);
+    return ok;
 }

@@ -66,8 +66,9 @@ static json_t *lanes_json(const struct request *r, const struct stats *stats) {
         if (!depth->oldest_ms && !consumer_is_enabled(consumer_of(lane->name), r->settings))
             continue;
         /* clang-format off */
-        json_array_append_new(lanes, json_pack("{ss sI sI sI so sb ss?}",
+        json_array_append_new(lanes, json_pack("{ss ss sI sI sI so sb ss?}",
             "name", lane->name,
+            "label", lane->label,
             "waiting", (json_int_t)depth->ready,
             "delayed", (json_int_t)depth->delayed,
             "running", (json_int_t)depth->running,
@@ -114,9 +115,9 @@ static json_t *all_warnings_json(struct request *r) {
     struct health_report report = check_rules(r, SHOWS_AS_WARNING);
     for (const struct health_result *it = report.items; it < report.items + report.count; it++) {
         if (!it->holds) continue;
-        json_array_append_new(list, json_pack("{ss ss sb}", "code", it->rule->name, "message",
-                                              health_advice(r->arena, it), "fault",
-                                              it->rule->outlets & SHOWS_AS_FAULT));
+        json_array_append_new(list, json_pack("{ss ss ss sb}", "code", it->rule->name, "title",
+                                              it->title, "message", health_advice(r->arena, it),
+                                              "fault", it->rule->outlets & SHOWS_AS_FAULT));
     }
     return list;
 }

@@ -10,6 +10,7 @@
 #include "app/maintenance/reconcile/reconcile.h"
 #include "jobs/backfill.h"
 #include "store/accounts/audit.h"
+#include "store/maintenance/names.h"
 #include "store/photos/versions.h"
 
 static bool parse_cursor(const char *text, struct reconcile_cursor *cursor, struct err *e) {
@@ -50,15 +51,25 @@ bool handle_reconcile_check(struct request *r, UNUSED struct err *e) {
     return true;
 }
 
+/* A damaged database is not asked for names, since a failure would hide the findings. */
+static bool add_finding(struct request *r, const struct finding *f, json_t *findings,
+                        struct err *e) {
+    json_t *json = json_pack("{ss ss sb ss sn}", "kind", f->kind, "subject", f->subject, "mended",
+                             f->is_repaired, "outcome", f->outcome, "about");
+    json_array_insert_new(findings, 0, json);
+    return store_is_damaged(r->library->store) ||
+           names_add(r->db, json, f->upload_id ? f->upload_id : f->subject, e);
+}
+
 bool handle_reconcile_write(struct request *r, struct err *e) {
     struct batch *batch = r->state;
     if (!reconcile_write(r->db, batch, e)) return false;
 
     json_t *findings = json_array();
     for (const struct finding *f = batch->findings; f; f = f->next) {
-        json_array_insert_new(findings, 0,
-                              json_pack("{ss ss sb ss}", "kind", f->kind, "subject", f->subject,
-                                        "mended", f->is_repaired, "outcome", f->outcome));
+        if (add_finding(r, f, findings, e)) continue;
+        json_decref(findings);
+        return false;
     }
     struct reconcile_cursor next = batch->next;
     bool is_done = reconcile_is_last(batch) && !batch->has_more_due;

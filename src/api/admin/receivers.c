@@ -13,8 +13,9 @@
 
 static json_t *webhook_json(struct request *r, const struct webhook *w) {
     /* clang-format off */
-    return json_pack("{ss ss so ss so}",
+    return json_pack("{ss ss ss so ss so}",
         "id", w->id,
+        "name", w->name,
         "url", text_repair(r->arena, webhook_shown_url(r->arena, w->url), SIZE_MAX),
         "events", w->events ? json_loads(w->events, 0, NULL) : json_null(),
         "lane", arena_printf(r->arena, WEBHOOK_PREFIX "%s", w->id),

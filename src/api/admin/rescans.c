@@ -69,8 +69,7 @@ bool handle_photo_release(struct request *r, struct err *e) {
     const char *reason = NULL;
     struct photo_view view;
     int64_t released = 0;
-    return body_needs_text(r, "reason", &reason, e) &&
-           clean_line(r, "reason", REASON_MAX_BYTES, &reason, e) &&
+    return body_needs_reason(r, &reason, e) &&
            photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
            release_photo(r->db, &view.current, reason, &released, e) &&
            photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&

@@ -6,6 +6,7 @@
 #include "model/units.h"
 
 #define PAGE_DEFAULT 100
+#define REASON_MAX_BYTES 500
 #define WAIT_MAX_S 300
 
 const char *query_text(struct request *r, const char *name) {
@@ -72,6 +73,11 @@ bool body_needs_text(struct request *r, const char *name, const char **text, str
     *text = "";
     return body_text(r, name, text, e) &&
            (**text || fail(e, ERR_INVALID, "The JSON body needs \"%s\".", name));
+}
+
+bool body_needs_nonblank(struct request *r, const char *name, const char **text, struct err *e) {
+    return body_needs_text(r, name, text, e) &&
+           (!text_is_blank(*text) || fail(e, ERR_INVALID, "\"%s\" must not be blank.", name));
 }
 
 bool body_count(struct request *r, const char *name, int64_t *count, struct err *e) {
@@ -148,4 +154,14 @@ bool body_title(struct request *r, const char *name, size_t max_bytes, const cha
     if (!given) return true;
     *text = text_trim(arena_text(r->arena, given));
     return clean_line(r, name, max_bytes, text, e);
+}
+
+bool body_needs_reason(struct request *r, const char **reason, struct err *e) {
+    return body_needs_nonblank(r, "reason", reason, e) &&
+           body_title(r, "reason", REASON_MAX_BYTES, reason, e);
+}
+
+bool body_reason(struct request *r, const char **reason, struct err *e) {
+    const char *given = "";
+    return body_text(r, "reason", &given, e) && (!*given || body_needs_reason(r, reason, e));
 }

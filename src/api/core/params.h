@@ -5,7 +5,6 @@
 #include "api/core/request.h"
 
 #define PAGE_MAX 1000
-#define REASON_MAX_BYTES 500 /* of what an admin gives for the audit trail */
 
 const char *query_text(struct request *r, const char *name); /* NULL if absent or empty. */
 MUST_USE bool query_count(struct request *r, const char *name, int64_t *count, struct err *e);
@@ -18,6 +17,8 @@ MUST_USE bool query_paging(struct request *r, struct page *page, struct err *e);
 MUST_USE bool body_text(struct request *r, const char *name, const char **text, struct err *e);
 MUST_USE bool body_needs_text(struct request *r, const char *name, const char **text,
                               struct err *e);
+MUST_USE bool body_needs_nonblank(struct request *r, const char *name, const char **text,
+                                  struct err *e);
 MUST_USE bool body_count(struct request *r, const char *name, int64_t *count, struct err *e);
 MUST_USE bool body_switch(struct request *r, const char *name, bool *on, struct err *e);
 
@@ -36,6 +37,11 @@ MUST_USE bool clean_lines(struct request *r, const char *name, size_t max_bytes,
 /* Reads a field of the body, trims the space around it, and applies clean_line. */
 MUST_USE bool body_title(struct request *r, const char *name, size_t max_bytes, const char **text,
                          struct err *e);
+
+/* Reads "reason", which an admin gives for the audit trail, as body_title does. One of only spaces
+ * is refused, even where none is needed. */
+MUST_USE bool body_reason(struct request *r, const char **reason, struct err *e);
+MUST_USE bool body_needs_reason(struct request *r, const char **reason, struct err *e);
 
 /* The position of `text` among `names`, or an error that lists them. Case does not matter. */
 MUST_USE bool choose(struct request *r, const char *name, const char *text,

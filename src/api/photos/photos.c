@@ -81,8 +81,7 @@ bool handle_photo_detach(struct request *r, struct err *e) {
 static bool set_hold(struct request *r, bool is_held, struct err *e) {
     struct photo_view view;
     const char *reason = NULL;
-    return body_title(r, "reason", REASON_MAX_BYTES, &reason, e) &&
-           photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
+    return body_reason(r, &reason, e) && photos_find(r->db, r->params[0], ANY_OWNER, &view, e) &&
            edit_hold(r->db, &view.current, is_held, reason, e) &&
            reply_data(r, 200, json_pack("{ss sb}", "photoId", r->params[0], "hold", is_held));
 }

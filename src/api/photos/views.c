@@ -311,7 +311,8 @@ json_t *warnings_json(struct request *r) {
     if (!(r->caller.permissions & MAY_ADMINISTER)) return list;
     struct warnings warnings = health_warnings(r->arena, r->health, r->settings);
     for (const struct warning *w = warnings.items; w < warnings.items + warnings.count; w++) {
-        json_array_append_new(list, json_pack("{ss ss}", "code", w->code, "message", w->message));
+        json_array_append_new(list, json_pack("{ss ss ss}", "code", w->code, "message", w->message,
+                                              "title", w->title));
     }
     return list;
 }

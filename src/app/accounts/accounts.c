@@ -105,5 +105,5 @@ bool account_add_token(struct db *db, const struct user *user, unsigned actor_pe
 }
 
 bool account_revoke_token(struct db *db, const char *id, int64_t user_key, struct err *e) {
-    return tokens_delete(db, id, user_key, e) && audit_add(db, "token.revoke", id, NULL, e);
+    return audit_add(db, "token.revoke", id, NULL, e) && tokens_delete(db, id, user_key, e);
 }

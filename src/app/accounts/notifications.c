@@ -20,12 +20,22 @@ static bool needs_no_thumbnails(struct db *db, const char *photo_id, bool *is, s
     return true;
 }
 
+/* A retry or a release may succeed before the failure's own notification is written. */
+static bool has_recovered(struct db *db, const char *upload_id, bool *has, struct err *e) {
+    struct version v = {0};
+    if (!allow_missing(versions_find_upload(db, upload_id, ANY_OWNER, &v, e), e)) return false;
+    *has |= v.status == STATUS_READY;
+    return true;
+}
+
 bool notification_deliver(struct db *db, const struct notification *n, bool *is_repeat,
                           struct err *e) {
     bool is_obsolete = false;
     bool is_new = true;
     bool is_failure = text_equal(n->kind, "upload_failed");
     if (is_failure && !needs_no_thumbnails(db, n->photo_id, &is_obsolete, e)) return false;
+    bool is_about_upload = is_failure || text_equal(n->kind, "upload_blocked");
+    if (is_about_upload && !has_recovered(db, n->topic, &is_obsolete, e)) return false;
     if (!is_obsolete && !notifications_insert(db, n, &is_new, e)) return false;
     *is_repeat = !is_new;
     return true;

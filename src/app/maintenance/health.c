@@ -69,7 +69,8 @@ struct warnings health_warnings(struct arena *a, const struct health *health,
     struct health_report report = health_check(&sources, SHOWS_AS_WARNING);
     for (const struct health_result *r = report.items; r < report.items + report.count; r++) {
         if (r->holds)
-            warnings.items[warnings.count++] = (struct warning){r->rule->name, health_advice(a, r)};
+            warnings.items[warnings.count++] =
+                (struct warning){r->rule->name, health_advice(a, r), r->title};
     }
     return warnings;
 }

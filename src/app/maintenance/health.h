@@ -77,7 +77,7 @@ struct health_rule {
     const char *doctor_check; /* for a fault: the line of `doctor` that has it, and the fix */
     const char *fix;
 
-    const char *title; /* for an alert */
+    const char *title; /* for an alert, and for the banner on an admin's own page */
     const char *resolved;
     const char *runbook;
     enum alert_pace pace;
@@ -106,6 +106,7 @@ struct warnings {
     struct warning {
         const char *code;
         const char *message;
+        const char *title;
     } items[HEALTH_RESULTS_MAX];
 };
 

@@ -150,14 +150,23 @@ static bool lane_stopped(const struct health_sources *s, const struct lane_healt
            holds_if(r, *lane->problem, text_repair(s->arena, message, MESSAGE_MAX_BYTES));
 }
 
+static const char *label_of(const struct health_sources *s, const char *name) {
+    struct err e;
+    struct lane_list lanes;
+    const struct listed_lane *lane =
+        s->db && lanes_list(s->db, &lanes, &e) ? lane_list_find(&lanes, name) : NULL;
+    return lane ? lane->label : name;
+}
+
 /* Only a delivery can tell, so a receiver that has not been tried since the start is left out. */
 static bool receiver_down(const struct health_sources *s, const struct lane_health *lane,
                           struct health_result *r) {
-    r->resolved = arena_printf(s->arena, "the receiver %s is back", lane->name);
-    return consumer_named(lane->name)->job_kind == JOB_DELIVERY && lane->was_tried &&
-           holds_if(r, *lane->problem,
+    if (consumer_named(lane->name)->job_kind != JOB_DELIVERY || !lane->was_tried) return false;
+    const char *label = label_of(s, lane->name);
+    r->resolved = arena_printf(s->arena, "the receiver %s is back", label);
+    return holds_if(r, *lane->problem,
                     arena_printf(s->arena, "The receiver %s is down, and its events wait: %s",
-                                 lane->name, lane->problem));
+                                 label, lane->problem));
 }
 
 static bool uploads_paused(const struct health_sources *s, struct health_result *r) {
@@ -247,22 +256,23 @@ const struct health_rule health_rules[HEALTH_RULES_MAX + 1] = {
      .title = "the library is not backed up", .resolved = "the library is backed up",
      .runbook = RUNBOOK("no-backup")},
 
-    {"baseline_signatures_only", SHOWS_AS_WARNING, .check = baseline_only},
+    {"baseline_signatures_only", SHOWS_AS_WARNING, baseline_only,
+     .title = "real malware will not be caught"},
     {"scanner_down", SHOWS_AS_WARNING | SHOWS_IN_READYZ | SHOWS_AS_ALERT, scanner_down,
      .summary = "The scanner is down, and photos wait." ASK_STATUS,
      .title = "the scanner is down", .resolved = "the scanner is up", .runbook = RUNBOOK("scanner-down")},
     {"renderer_down", SHOWS_AS_WARNING | SHOWS_IN_READYZ | SHOWS_AS_ALERT, renderer_down,
      .summary = "The renderer is down, and photos wait." ASK_STATUS,
      .title = "the renderer is down", .resolved = "the renderer is up", .runbook = RUNBOOK("scanner-down")},
-    {"unconfined", SHOWS_AS_WARNING, .check = unconfined},
-    {"less_confined", SHOWS_AS_WARNING, .check = less_confined},
+    {"unconfined", SHOWS_AS_WARNING, unconfined, .title = "the workers are not confined"},
+    {"less_confined", SHOWS_AS_WARNING, less_confined, .title = "the scanner is less confined"},
     {"signatures_stale", SHOWS_AS_WARNING | SHOWS_AS_ALERT, signatures_stale,
      .title = "the virus signatures are stale", .resolved = "the virus signatures are fresh", .pace = ALERT_AT_ONCE},
     {"signatures_broken", SHOWS_AS_WARNING | SHOWS_AS_ALERT, signatures_broken,
      .title = "an update of the virus signatures is broken", .resolved = "the virus signatures on disk are loaded",
      .runbook = RUNBOOK("scanner-down")},
     {"lane_stopped", SHOWS_AS_WARNING | SHOWS_IN_READYZ, .check_lane = lane_stopped,
-     .summary = "A lane has stopped, and photos wait." ASK_STATUS},
+     .summary = "A lane has stopped, and photos wait." ASK_STATUS, .title = "a lane has stopped"},
     {"receiver_down", SHOWS_AS_WARNING | SHOWS_AS_ALERT, .check_lane = receiver_down,
      .title = "a receiver of events is down", .runbook = RUNBOOK("receiver-down")},
 

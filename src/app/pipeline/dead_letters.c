@@ -10,6 +10,7 @@
 #include "store/maintenance/counters.h"
 #include "store/photos/history.h"
 #include "store/photos/versions.h"
+#include "store/queue/attempts.h"
 #include "store/queue/dead_letters.h"
 #include "store/queue/outbox.h"
 
@@ -127,12 +128,44 @@ bool dead_letter_replay(struct db *db, const char *id, const char *reason, struc
     return v.status == STATUS_FAILED ? version_retry(db, &v, e) : reopen(db, &row, e);
 }
 
+static bool follow_job(struct db *db, const struct inbox_row *row, bool is_dead,
+                       struct replay *replay, struct err *e) {
+    bool awaits_retry = row->due_steady_ms && !row->attempt_key && row->attempts > 0;
+    *replay = (struct replay){REPLAY_RUNNING, .lane = row->lane};
+    if (!is_dead && !awaits_retry) return true;
+    replay->state = is_dead ? REPLAY_FAILED : REPLAY_RETRYING;
+    return attempts_last_error(db, row->key, &replay->error, e);
+}
+
+/* A replayed scan is followed through the render, since its point is that the photo gets ready. */
+bool dead_letter_follow_replay(struct db *db, const char *id, struct replay *replay,
+                               struct err *e) {
+    struct replayed_job job;
+    struct inbox_row row;
+    if (!dead_letters_find_replayed(db, id, &job, e) || !inbox_find(db, job.inbox_key, &row, e))
+        return false;
+    if (!job.is_done) return follow_job(db, &row, job.is_dead, replay, e);
+
+    *replay = (struct replay){REPLAY_SUCCEEDED, .lane = row.lane};
+    if (!row.version_key || !consumer_named(row.consumer)->gates_ready) return true;
+    struct version v;
+    struct inbox_row next;
+    if (!versions_find(db, row.version_key, &v, e) ||
+        !allow_missing(inbox_find_open(db, v.key, consumers_that_gate_ready(), &next, e), e)) {
+        return false;
+    }
+    if (next.key) return follow_job(db, &next, false, replay, e);
+    if (v.reason != REASON_NONE) *replay = (struct replay){REPLAY_FAILED, v.detail, row.lane};
+    return true;
+}
+
 /* A job on a photo stays dead, so that "Try again" can reopen it. Any other job is marked as done,
  * so that its event can be pruned. */
 bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e) {
     struct inbox_row row;
     if (!find_job(db, id, &row, e) || !dead_letters_close(db, row.key, "discarded", e))
         return false;
-    if (!row.version_key && !inbox_save(db, &row, INBOX_DONE, 0, e)) return false;
-    return audit_add(db, "dlq.discard", id, reason, e);
+    if (!audit_add(db, "dlq.discard", id, reason, e)) return false;
+    if (!row.version_key) return inbox_save(db, &row, INBOX_DONE, 0, e);
+    return history_add(db, row.version_key, "dead letter discarded", id, e);
 }

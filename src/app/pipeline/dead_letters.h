@@ -15,5 +15,21 @@ MUST_USE bool dead_letter_add(struct db *db, struct inbox_row *row, const struct
 MUST_USE bool dead_letter_replay(struct db *db, const char *id, const char *reason, struct err *e);
 MUST_USE bool dead_letter_discard(struct db *db, const char *id, const char *reason, struct err *e);
 
+/* What has become of a replay. */
+struct replay {
+    enum replay_state {
+        REPLAY_RUNNING, /* or queued */
+        REPLAY_SUCCEEDED,
+        REPLAY_RETRYING, /* it has failed again, and has retries left */
+        REPLAY_FAILED,
+    } state;
+    const char *error; /* of the two that have failed */
+    const char *lane;
+};
+
+/* Fails with ERR_NOT_FOUND unless that letter has been replayed. */
+MUST_USE bool dead_letter_follow_replay(struct db *db, const char *id, struct replay *replay,
+                                        struct err *e);
+
 /* "Try again": resumes a failed version where it stopped, with fresh attempts. */
 MUST_USE bool version_retry(struct db *db, struct version *v, struct err *e);

@@ -7,6 +7,7 @@
 #include "app/pipeline/unrendered.h"
 #include "base/text.h"
 #include "store/accounts/audit.h"
+#include "store/accounts/notifications.h"
 #include "store/ingest/paths.h"
 #include "store/photos/companions.h"
 #include "store/photos/derived_files.h"
@@ -93,7 +94,8 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
     }
     if (v->number > 1 && !companion_unstack_for_use(db, v, e)) return false;
     v->photo.current_number = v->number;
-    return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e);
+    return transition(db, v, MOVE_RENDER, REASON_NONE, note, e) && supersede_older(db, v, e) &&
+           notifications_drop_failures(db, v->photo.id, v->upload_id, e);
 }
 
 bool result_rendered(struct db *db, struct version *v, const struct picture *picture,

@@ -99,8 +99,8 @@ bool link_update(struct db *db, const struct share *before, const struct share *
 
 /* No guest can finish an open upload now, so it should stop counting against the owner's quota. */
 bool link_revoke(struct db *db, const struct share *link, struct err *e) {
-    return guests_expire_uploads_of_link(db, link->id, e) && shares_delete(db, link, e) &&
-           audit_add(db, "share.revoke", link->id, NULL, e);
+    return guests_expire_uploads_of_link(db, link->id, e) &&
+           audit_add(db, "share.revoke", link->id, NULL, e) && shares_delete(db, link, e);
 }
 
 /* No visitor knows the salt in the password's hash. So they can neither compute this token, nor

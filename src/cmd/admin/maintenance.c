@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "cmd/admin/names.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"
@@ -45,7 +46,7 @@ bool reconcile_run_batches(struct cli *cli, const char *path, json_t *summary, s
 /* Returns how many faults are left. */
 static size_t report(struct cli *cli, json_t *summary) {
     static const struct column columns[] = {
-        {"FOUND", "kind"}, {"IN", "subject"}, {"MENDED", "mended"}, {"OUTCOME", "outcome"}, {0}};
+        {"FOUND", "kind"}, {"IN", "about"}, {"MENDED", "mended"}, {"OUTCOME", "outcome"}, {0}};
     json_t *findings = json_object_get(summary, "findings");
     size_t found = json_array_size(findings);
     size_t left = 0;
@@ -58,7 +59,7 @@ static size_t report(struct cli *cli, json_t *summary) {
            field_number(summary, "files"));
     if (found == 0) puts(": all is in order.");
     if (found > 0) printf(": %zu found, %zu mended.\n\n", found, found - left);
-    if (found > 0) output_table(cli, findings, columns, "");
+    if (found > 0) names_table(cli, findings, columns, "subject", "");
     return left;
 }
 

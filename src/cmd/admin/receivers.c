@@ -18,14 +18,14 @@ bool webhook_add_run(struct cli *cli, struct err *e) {
     if (!client_call(cli, "POST", "/admin/webhooks", body, &webhook, e)) return false;
     if (output_as_json(cli, webhook)) return true;
     fprintf(stderr, "Added webhook %s. Its signing secret is shown only now:\n",
-            output_field(cli, webhook, "id"));
+            output_field(cli, webhook, "name"));
     puts(output_field(cli, webhook, "secret"));
     return true;
 }
 
 bool webhook_list_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {
-        {"ID", "id"}, {"URL", "url"}, {"ONLY THESE EVENTS", "events"}, {0}};
+        {"ID", "id"}, {"NAME", "name"}, {"URL", "url"}, {"ONLY THESE EVENTS", "events"}, {0}};
     json_t *webhooks = NULL;
     return client_call(cli, "GET", "/admin/webhooks", NULL, &webhooks, e) &&
            output_table(cli, webhooks, columns, "There are no webhooks.");
@@ -43,7 +43,7 @@ bool webhook_test_run(struct cli *cli, struct err *e) {
     if (!id) {
         if (!client_call(cli, "GET", "/admin/webhooks", NULL, &answer, e)) return false;
         if (json_array_size(answer) != 1)
-            return fail_usage(cli, e, "name the webhook by its id from `webhook list`");
+            return fail_usage(cli, e, "name the webhook by its name or id from `webhook list`");
         id = output_field(cli, json_array_get(answer, 0), "id");
     }
     return try_webhook(cli, id, &answer, e) &&

@@ -1,4 +1,5 @@
 /* The commands that only list what the library has on record: `audit`, `migrate` and `watched`. */
+#include "cmd/admin/names.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"
@@ -6,13 +7,13 @@
 
 bool audit_run(struct cli *cli, struct err *e) {
     static const struct column columns[] = {
-        {"WHEN", "at"},    {"WHO", "actor"},  {"WHAT", "action"},
-        {"TO", "subject"}, {"WHY", "reason"}, {0},
+        {"WHEN", "at"},  {"WHO", "actor"},  {"WHAT", "action"},
+        {"TO", "about"}, {"WHY", "reason"}, {0},
     };
     int64_t limit = 100;
     json_t *entries = NULL;
     return cli_limit(cli, &limit, e) && client_list(cli, "/admin/audit", limit, &entries, e) &&
-           output_table(cli, entries, columns, "Nothing is on record.");
+           names_table(cli, entries, columns, "subject", "Nothing is on record.");
 }
 
 /* Opening the library is what migrates it, so this command only has the result to show. */

@@ -78,7 +78,7 @@ static const char *server_state(json_t *status) {
 
 bool status_run(struct cli *cli, struct err *e) {
     static const struct column lane_columns[] = {
-        {"LANE", "name"},
+        {"LANE", "label"},
         {"WAITING", "waiting"},
         {"DELAYED", "delayed"},
         {"RUNNING", "running"},

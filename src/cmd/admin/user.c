@@ -42,7 +42,7 @@ static bool parse_quota(struct cli *cli, const char *size, int64_t *bytes, struc
                           "quota like 1500M or 1.5G");
     }
     return units_parse_size(size, bytes) ||
-           fail_usage(cli, e, "a quota is a size with its unit, like 500M or 1.5G, or none");
+           fail_usage(cli, e, "a quota is a size like 500M or 1.5G, with its unit, or none");
 }
 
 /* The link stands alone on standard output, so that a script can take it. */

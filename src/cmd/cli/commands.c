@@ -7,7 +7,7 @@ const struct command commands[] = {
     {"serve", "", 0, 0, serve_run,
      "Run the server. With no account yet, print a link that creates the first admin.", true},
     {"status", "", 0, 0, status_run, "Show the queues and the health of the workers.", false},
-    {"explain", "PHOTO_ID", 1, 1, explain_run, "Show one photo's history, and who acts next.", false},
+    {"explain", "ID|FILE_NAME", 1, 1, explain_run, "Show one photo's history, and who acts next. ID is a photo's, an upload's or a dead letter's.", false},
     {"watched", "", 0, 0, watched_run, "List the files in watch_dir that are left out, and why.", false},
     {"audit", "[--limit N]", 0, 0, audit_run, "Show who did what, newest first; 100 by default.", false},
 
@@ -34,7 +34,7 @@ const struct command commands[] = {
     {"dlq list", "[--class C]", 0, 0, dlq_list_run, "List the jobs that gave up.", false},
     {"dlq show", "ID", 1, 1, dlq_show_run, "Show a dead letter with its whole event.", false},
     {"dlq replay", "ID...|--all|--class C [--limit N] [--dry-run] [--reason R]", 0, ANY, dlq_replay_run,
-     "Run dead letters again, oldest first, with fresh attempts.", false},
+     "Run dead letters again, oldest first, with fresh attempts, and say how they went.", false},
     {"dlq discard", "ID...|--all|--class C --reason R [--limit N] [--dry-run]", 0, ANY, dlq_discard_run,
      "Close dead letters. A photo that has failed stays failed, and its original is kept.", false},
 
@@ -47,8 +47,8 @@ const struct command commands[] = {
 
     {"webhook add", "URL [--events A,B]", 1, 1, webhook_add_run, "Send events there from now on, and print the signing secret.", false},
     {"webhook list", "", 0, 0, webhook_list_run, "List the webhooks.", false},
-    {"webhook test", "[ID]", 0, 1, webhook_test_run, "Send a signed test event now, and say how it went.", false},
-    {"webhook remove", "ID", 1, 1, webhook_remove_run, "Remove a webhook, with its undelivered events.", false},
+    {"webhook test", "[NAME|ID]", 0, 1, webhook_test_run, "Send a signed test event now, and say how it went.", false},
+    {"webhook remove", "NAME|ID", 1, 1, webhook_remove_run, "Remove a webhook, with its undelivered events.", false},
     {"alert test", "", 0, 0, alert_test_run, "Send a test to alert_url now, and say how it went.", false},
 
     {"import", "PATH... --user NAME [--albums-from-folders] [--all] [--restore-purged] [--verify]", 1, ANY, import_run,

@@ -11,9 +11,18 @@ struct issue {
     const char *title;
     const char *description;
     const char *photo_id; /* or NULL */
+    int64_t reply_count;
 };
 
 MUST_USE bool issues_insert(struct db *db, const struct issue *issue, struct err *e);
+
+/* Fills in all but the description and the photo. */
+MUST_USE bool issues_find(struct db *db, const char *id, int64_t owner_key, struct issue *issue,
+                          struct err *e);
+
+/* The author is taken from db_cause. */
+MUST_USE bool issues_add_reply(struct db *db, const char *id, const char *text, struct err *e);
+
 MUST_USE bool issues_count_open(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
 /* `status` is "open" or "closed". A missing issue is no error, and leaves *has_changed false. */

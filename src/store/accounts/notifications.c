@@ -24,6 +24,14 @@ bool notifications_insert(struct db *db, const struct notification *n, bool *is_
                is_new, e);
 }
 
+bool notifications_drop_failures(struct db *db, const char *photo_id, const char *upload_id,
+                                 struct err *e) {
+    return RUN(db, e,
+               "DELETE FROM notifications WHERE photo_id = ?"
+               " AND (kind = 'upload_failed' OR +topic = ?)",
+               TEXT(photo_id), TEXT(upload_id));
+}
+
 bool notifications_list(struct db *db, struct reader reader, struct page *page, struct err *e) {
     return query_page(
         QUERY(db,

@@ -22,6 +22,11 @@ struct notification {
 MUST_USE bool notifications_insert(struct db *db, const struct notification *n, bool *is_new,
                                    struct err *e);
 
+/* For an upload that has become ready. Deletes its own notification, whose topic is its id, and any
+ * that tells of an earlier failure of the photo. */
+MUST_USE bool notifications_drop_failures(struct db *db, const char *photo_id,
+                                          const char *upload_id, struct err *e);
+
 /* Whose notifications to read. An admin also gets those for AUDIENCE_ADMINS. */
 struct reader {
     const char *user_id;

@@ -32,3 +32,10 @@ bool attempts_end(struct db *db, const struct inbox_row *row, enum outcome outco
 bool attempts_forget(struct db *db, const struct inbox_row *row, struct err *e) {
     return RUN(db, e, "DELETE FROM attempts WHERE key = ?", INT(row->attempt_key));
 }
+
+bool attempts_last_error(struct db *db, int64_t inbox_key, const char **error, struct err *e) {
+    struct query q = QUERY(
+        db, "SELECT error FROM attempts WHERE inbox_key = ? ORDER BY number DESC", INT(inbox_key));
+    *error = query_next(&q) ? col_text(&q) : NULL;
+    return query_close(&q, e);
+}

@@ -17,3 +17,7 @@ MUST_USE bool attempts_end(struct db *db, const struct inbox_row *row, enum outc
 /* Deletes the record of an attempt that never reached its receiver, since a long outage would leave
  * thousands of them. */
 MUST_USE bool attempts_forget(struct db *db, const struct inbox_row *row, struct err *e);
+
+/* Why the job's newest attempt failed. Sets *error to NULL if it has not. */
+MUST_USE bool attempts_last_error(struct db *db, int64_t inbox_key, const char **error,
+                                  struct err *e);

@@ -1,11 +1,14 @@
 #include "store/queue/dead_letters.h"
 
 #include "store/db/query.h"
+#include "store/maintenance/names.h"
 #include "store/queue/changes.h"
 
 #define NO_SUCH_LETTER "There is no dead letter with that id. `sleetgarden dlq list` shows them."
 #define LETTER_JSON \
     "json_object('id', d.id, 'state', d.state, 'consumer', consumer," \
+    " 'consumerLabel', coalesce((SELECT '" WEBHOOK_PREFIX "' || name FROM webhooks" \
+    "   WHERE '" WEBHOOK_PREFIX "' || id = consumer), consumer)," \
     " 'event', json((SELECT envelope FROM envelopes WHERE sequence = event_sequence))," \
     " 'failureClass', failure_class, 'reason', d.reason, 'error', error, 'attempts', d.attempts," \
     " 'firstFailedAt', rfc3339(first_failed_ms), 'lastFailedAt', rfc3339(last_failed_ms)," \
@@ -68,17 +71,46 @@ bool dead_letters_find_of_job(struct db *db, int64_t inbox_key, const char **id,
     return query_close_one(&q, "There is no such dead letter.", e);
 }
 
+bool dead_letters_find_replayed(struct db *db, const char *id, struct replayed_job *job,
+                                struct err *e) {
+    struct query q = QUERY(db,
+                           "SELECT i.key, i.state = 'done', i.state = 'dead'"
+                           " FROM dead_letters d CROSS JOIN inbox i ON i.key = inbox_key"
+                           " WHERE d.id = ? AND d.state IN ('replayed', 'obsolete')",
+                           TEXT(id));
+    if (query_next(&q)) {
+        job->inbox_key = col_int(&q);
+        job->is_done = col_int(&q);
+        job->is_dead = col_int(&q);
+    }
+    return query_close_one(&q, "No dead letter with that id has been replayed.", e);
+}
+
 bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e) {
-    return query_json(QUERY(db, "SELECT " LETTER_JSON " WHERE d.id = ?", TEXT(id)), NO_SUCH_LETTER,
-                      json, e);
+    if (!query_json(QUERY(db, "SELECT " LETTER_JSON " WHERE d.id = ?", TEXT(id)), NO_SUCH_LETTER,
+                    json, e)) {
+        return false;
+    }
+    bool ok = names_add(db, *json, id, e);
+    if (!ok) json_decref(*json);
+    return ok;
 }
 
 bool dead_letters_list(struct db *db, enum failure_class class, struct page *page, struct err *e) {
-    return query_page(QUERY(db,
-                            "SELECT d.key, " LETTER_JSON " WHERE d.state = 'open' AND d.key > ?"
-                            " AND coalesce(failure_class = ?, true) ORDER BY d.key",
-                            INT(page->cursor), TEXT(failure_class_names[class])),
-                      page, e);
+    if (!query_page(QUERY(db,
+                          "SELECT d.key, " LETTER_JSON " WHERE d.state = 'open' AND d.key > ?"
+                          " AND coalesce(failure_class = ?, true) ORDER BY d.key",
+                          INT(page->cursor), TEXT(failure_class_names[class])),
+                    page, e)) {
+        return false;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(page->items); i++) {
+        json_t *letter = json_array_get(page->items, i);
+        ok = names_add(db, letter, json_string_value(json_object_get(letter, "id")), e);
+    }
+    if (!ok) json_decref(page->items);
+    return ok;
 }
 
 bool dead_letters_count(struct db *db, int64_t counts[FAILURE_CLASS_COUNT], struct err *e) {

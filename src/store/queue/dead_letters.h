@@ -19,6 +19,14 @@ MUST_USE bool dead_letters_find_open(struct db *db, const char *id, int64_t *inb
 MUST_USE bool dead_letters_find_of_job(struct db *db, int64_t inbox_key, const char **id,
                                        struct err *e);
 
+/* The job of a letter that has been replayed, as it stands now. */
+struct replayed_job {
+    int64_t inbox_key;
+    bool is_done, is_dead;
+};
+MUST_USE bool dead_letters_find_replayed(struct db *db, const char *id, struct replayed_job *job,
+                                         struct err *e);
+
 MUST_USE bool dead_letters_to_json(struct db *db, const char *id, json_t **json, struct err *e);
 
 /* The open ones, oldest first; FAILURE_NONE stands for every class. */

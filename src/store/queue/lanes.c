@@ -7,16 +7,21 @@ void lane_list_of_consumers(struct lane_list *list) {
     list->count = 0;
     for (enum consumer_id id = 0; id < CONSUMER_WEBHOOK; id++) {
         const char *other_lane = consumers[id].large_file_lane;
-        list->items[list->count++] = (struct listed_lane){consumers[id].name, false};
-        if (other_lane) list->items[list->count++] = (struct listed_lane){other_lane, false};
+        list->items[list->count++] =
+            (struct listed_lane){consumers[id].name, false, consumers[id].name};
+        if (other_lane)
+            list->items[list->count++] = (struct listed_lane){other_lane, false, other_lane};
     }
 }
 
 bool lanes_list(struct db *db, struct lane_list *list, struct err *e) {
     lane_list_of_consumers(list);
-    struct query q = QUERY(db, "SELECT '" WEBHOOK_PREFIX "' || id FROM webhooks ORDER BY key");
+    struct query q = QUERY(db, "SELECT '" WEBHOOK_PREFIX "' || id, '" WEBHOOK_PREFIX "' || name"
+                               " FROM webhooks ORDER BY key");
     while (list->count < LANES_MAX && query_next(&q)) {
-        list->items[list->count++] = (struct listed_lane){col_text(&q), false};
+        struct listed_lane *lane = &list->items[list->count++];
+        *lane = (struct listed_lane){.name = col_text(&q)};
+        lane->label = col_text(&q);
     }
     if (!query_close(&q, e)) return false;
 
@@ -33,7 +38,8 @@ bool lanes_list(struct db *db, struct lane_list *list, struct err *e) {
 
 const struct listed_lane *lane_list_find(const struct lane_list *list, const char *name) {
     for (size_t i = 0; i < list->count; i++) {
-        if (text_equal(list->items[i].name, name)) return &list->items[i];
+        const struct listed_lane *lane = &list->items[i];
+        if (text_equal(lane->name, name) || text_equal(lane->label, name)) return lane;
     }
     return NULL;
 }

@@ -10,7 +10,8 @@ struct lane_list {
     size_t count;
     struct listed_lane {
         const char *name;
-        bool is_paused; /* by its own name or by its consumer's */
+        bool is_paused;    /* by its own name or by its consumer's */
+        const char *label; /* for people: the name, with a webhook's own in place of its id */
     } items[LANES_MAX];
 };
 
@@ -20,8 +21,8 @@ void lane_list_of_consumers(struct lane_list *list);
 /* The same with the webhooks' lanes after them, and with the pauses. */
 MUST_USE bool lanes_list(struct db *db, struct lane_list *list, struct err *e);
 
-const struct listed_lane *lane_list_find(const struct lane_list *list,
-                                         const char *name); /* Or NULL. */
+/* Takes a lane's name or its label, and returns NULL if there is no such lane. */
+const struct listed_lane *lane_list_find(const struct lane_list *list, const char *name);
 
 MUST_USE bool pauses_has(struct db *db, const char *name, bool *has, struct err *e);
 

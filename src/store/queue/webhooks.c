@@ -2,17 +2,19 @@
 
 #include "store/db/query.h"
 
-#define SELECT_WEBHOOK "SELECT id, url, secret, events, created_ms FROM webhooks"
+#define SELECT_WEBHOOK "SELECT id, name, url, secret, events, created_ms FROM webhooks"
 
 bool webhooks_insert(struct db *db, struct webhook *w, struct err *e) {
     w->created_ms = db_now_ms(db);
     return RUN(db, e,
-               "INSERT INTO webhooks (id, url, secret, events, created_ms) VALUES (?, ?, ?, ?, ?)",
-               TEXT(w->id), TEXT(w->url), TEXT(w->secret), TEXT(w->events), NOW(db));
+               "INSERT INTO webhooks (id, name, url, secret, events, created_ms)"
+               " VALUES (?, ?, ?, ?, ?, ?)",
+               TEXT(w->id), TEXT(w->name), TEXT(w->url), TEXT(w->secret), TEXT(w->events), NOW(db));
 }
 
 static void col_webhook(struct query *q, struct webhook *w) {
     w->id = col_text(q);
+    w->name = col_text(q);
     w->url = col_text(q);
     w->secret = col_text(q);
     w->events = col_text(q);
@@ -20,10 +22,10 @@ static void col_webhook(struct query *q, struct webhook *w) {
 }
 
 bool webhooks_find(struct db *db, const char *id, struct webhook *webhook, struct err *e) {
-    struct query q = QUERY(db, SELECT_WEBHOOK " WHERE id = ?", TEXT(id));
+    struct query q = QUERY(db, SELECT_WEBHOOK " WHERE ? IN (id, name)", TEXT(id));
     if (query_next(&q)) col_webhook(&q, webhook);
     return query_close_one(
-        &q, "There is no webhook with that id. `sleetgarden webhook list` shows them.", e);
+        &q, "There is no webhook with that id or name. `sleetgarden webhook list` shows them.", e);
 }
 
 bool webhooks_list(struct db *db, struct webhook_list *list, struct err *e) {

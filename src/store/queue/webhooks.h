@@ -6,6 +6,7 @@
 
 struct webhook {
     const char *id;
+    const char *name; /* its host, with a number if another webhook has the same */
     const char *url;
     const char *secret;
     const char *events; /* a JSON array of types, or NULL for all */
@@ -18,6 +19,8 @@ struct webhook_list {
 };
 
 MUST_USE bool webhooks_insert(struct db *db, struct webhook *webhook, struct err *e);
+
+/* Takes its id or its name. */
 MUST_USE bool webhooks_find(struct db *db, const char *id, struct webhook *webhook, struct err *e);
 MUST_USE bool webhooks_list(struct db *db, struct webhook_list *list, struct err *e);
 

@@ -63,7 +63,7 @@ test('issues and notifications', async (t) => {
     await idle(app);
     const kinds = async (client) => (await list(client, '/notifications')).map(({ kind }) => kind);
     assert.deepEqual(await kinds(ann), ['upload_failed']);
-    assert.deepEqual(await kinds(bob), ['upload_blocked']);
+    assert.deepEqual(await kinds(bob), ['upload_blocked', 'issue_closed']);
     assert.deepEqual(await kinds(root), Array(3).fill('issue_created'));
   });
 
@@ -76,7 +76,7 @@ test('issues and notifications', async (t) => {
       assert.deepEqual(marks, [false, true, true]);
     }
     expect(204, await ann.post('/notifications/read', {}));
-    assert.deepEqual(await Promise.all([ann, bob, root].map(unread)), [0, 1, 1]);
+    assert.deepEqual(await Promise.all([ann, bob, root].map(unread)), [0, 2, 1]);
   });
 
   await t.test('an event that is delivered again makes no second notification', async () => {
@@ -89,6 +89,30 @@ test('issues and notifications', async (t) => {
     const [{ n }] = app.sql(
       "SELECT sum(value) AS n FROM tallies WHERE name = 'events_duplicate_total';",
     );
-    assert.equal(n, before.length);
+    assert.equal(n, before.filter(({ kind }) => kind !== 'issue_closed').length);
   });
+});
+
+test('a reporter hears of a reply and of a closing, unless it is her own', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const root = await app.addUser('root', { admin: true });
+  const close = (client, { id }) => client.request('PATCH', `/issues/${id}`, { status: 'closed' });
+  const [issue, withdrawn] = [await report(ann, 'Too dark'), await report(ann, 'Never mind')];
+  const reply = (text) => root.post(`/admin/issues/${issue.id}/replies`, { text });
+
+  for (const text of [undefined, ' \n', 'x'.repeat(20_001)]) expect(400, await reply(text));
+  const texts = ['Which <b>one</b>?\nThe heron?', 'Fixed.'];
+  for (const text of texts) expect(201, await reply(text));
+  expect(200, await close(root, issue));
+  expect(200, await close(ann, withdrawn));
+
+  const { replies } = expect(200, await ann.get(`/issues/${issue.id}`));
+  assert.deepEqual(
+    replies.map(({ author, text }) => [author, text]),
+    texts.map((text) => ['root', text]),
+  );
+  assert.deepEqual(
+    expect(200, await ann.get('/notifications')).map(({ kind, issueId }) => [kind, issueId]),
+    ['issue_closed', 'issue_replied'].map((kind) => [kind, issue.id]),
+  );
 });

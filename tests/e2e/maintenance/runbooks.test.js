@@ -214,7 +214,9 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'receiver-down', { WEBHOOK_ID: id, LETTER_ID });
 
     await until('the receiver is named', async () =>
-      (await run('Cause', { failing: /^webhook test/ })).includes(`webhook:${id} is down`),
+      (await run('Cause', { failing: /^webhook test/ })).includes(
+        `webhook:${receiver.host} is down`,
+      ),
     );
     receiver.answer = () => 204;
     await run('Fix');

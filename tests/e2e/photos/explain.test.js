@@ -38,13 +38,13 @@ function assertDueIn(ms, { next, history }) {
   assert.ok(waitMs > ms * 0.95 && waitMs < ms * 1.25, `${waitMs}`);
 }
 
-test('a ready photo: each step, the signatures, no file name, and for nobody else', async () => {
+test('a ready photo: each step, the signatures, its name, and for nobody else', async () => {
   const { id } = await ann.add(uniqueJpeg(), 'private name.jpg');
   const story = await explain(id);
   assert.equal(stepsOf(story), `${SCANNED}, attempt, rendered`);
   assert.match(story.text, /scanned +clean, by .*signatures/);
   assert.match(story.text, /^Version 1 is ready\. Nothing more is due\.$/m);
-  assert.doesNotMatch(JSON.stringify(story), /private name/);
+  assert.match(story.text, /^File: private name\.jpg of ann$/m);
 
   const bob = await app.addUser('bob');
   expect(404, await bob.get(`/photos/${id}/history`));

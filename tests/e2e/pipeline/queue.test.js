@@ -66,6 +66,8 @@ describe('failures', () => {
     assert.deepEqual(rest, {
       state: 'open',
       consumer: 'render',
+      consumerLabel: 'render',
+      about: { kind: 'photo', id: photo.id, name: 'a.jpg', owner: 'ann', sender: null },
       event: events.find((event) => event.eventType === 'RenderRequested'),
       failureClass: 'PERMANENT',
       reason: 'truncated',

@@ -243,6 +243,7 @@ describe('the description and a real server', () => {
     expect(201, await ann.post('/issues', report));
     expect(404, await ann.post('/issues', { ...report, photoId: NOTHING }));
     const { id } = expect(201, await ann.post('/issues', { ...report, photoId: photo.id }));
+    expect(201, await boss.post(`/admin/issues/${id}/replies`, { text: 'Fixed.' }));
     expect(200, await boss.request('PATCH', `/issues/${id}`, { status: 'closed' }));
     await getAll(ann, '/issues?status=open', `/issues/${id}`, '/notifications');
     const note = await until(
@@ -425,6 +426,7 @@ describe('the description and a real server', () => {
     const [{ id }] = expect(200, await boss.get('/admin/dlq?class=PERMANENT'));
     expect(200, await boss.post('/admin/dlq/replay', { all: true, limit: 1, dryRun: true }));
     expect(200, await boss.post('/admin/dlq/discard', { ids: [id], reason: 'damaged' }));
+    await getAll(boss, `/admin/dlq/replays?ids=${id}`, `/admin/photos?filename=${photo.filename}`);
     expect(409, await boss.post('/admin/dlq/replay', { ids: [id] }));
     expect(404, await boss.post('/admin/dlq/replay', { ids: [NOTHING] }));
     expect(200, await boss.post('/admin/pause', { name: 'uploads', reason: 'backup' }));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
-import { expect } from '../../support/client.js';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, openTab, startServer, startSignedIn } from '../start.js';
@@ -81,18 +81,25 @@ test('signing out leaves nothing for the next person, and a wrong password says 
   assert.doesNotMatch(await page.content(), /private\.jpg/);
 });
 
-test('only admins are warned that real malware will not be caught', async (t) => {
-  const { app, ann, visit, page } = await startSignedIn(t, { admin: true });
-  const { warnings } = expect(200, await (await app.signIn(ann.name)).get('/session'));
-  assert.ok(warnings.some(({ code }) => code === 'baseline_signatures_only'));
-  assert.deepEqual(
-    await page.getByRole('note').allTextContents(),
-    warnings.map(({ message }) => message.replaceAll('`', '')),
-  );
+test('only admins are warned, in a line that they can dismiss', async (t) => {
+  const { app, visit, page } = await startSignedIn(t, { settings: {}, admin: true, device: PHONE });
+  const banner = page.locator('.banner');
+  await visit.sees('Real malware will not be caught.', banner);
+  assert.ok((await banner.boundingBox()).height < page.viewportSize().height / 10);
+  await visit.assertAccessible();
+  await visit.button('Dismiss warning').click();
+  await banner.waitFor({ state: 'detached' });
+
+  assert.equal((await app.cli(['backup', path.join(app.folder, 'no', 'disk')])).status, 1);
+  await page.reload();
+  await visit.sees('The library is not backed up.', banner);
+  await banner.getByRole('link', { name: 'Details' }).click();
+  await visit.sees('The last backup failed');
+  await visit.sees('sudo apt install');
 
   await app.addUser('cyd', { password: true });
   await visit.signIn('cyd');
-  assert.equal(await page.getByRole('note').count(), 0);
+  assert.equal(await banner.count(), 0);
 });
 
 test('a session or a list that cannot be loaded can be tried again', async (t) => {

@@ -55,7 +55,7 @@ test('administration on a phone', async (t) => {
       await open('dead-letters');
       await Promise.all([1, 2].map(() => ann.add(truncatedJpeg())));
       await follow('Permanent 2');
-      await follow('Photo history');
+      await row('attempt').getByRole('link').first().click();
       await row('Accepted').waitFor();
       await visit.sees('sleetgarden dlq replay');
       await assertTidy();
@@ -93,10 +93,9 @@ test('administration on a phone', async (t) => {
 
   await t.test('the bell leads to an issue, and the issue to its photo’s history', async () => {
     await open('history');
-    visit.expectErrors(/status of 404/);
-    await page.getByLabel('Photo or upload id').fill('unknown');
+    await page.getByLabel('File name or id').fill('unknown');
     await visit.button('Show history').click();
-    await visit.sees('no photo or upload with that id');
+    await visit.sees('No photo has that file name or id');
 
     expect(204, await ann.post('/notifications/read', {}));
     const bob = await app.addUser('bob');
@@ -109,7 +108,7 @@ test('administration on a phone', async (t) => {
     await follow('All issues');
     await visit.sees('What people have reported');
     await follow('Photo history');
-    await visit.sees('A photo of bob’s');
+    await visit.sees('.jpg of bob');
   });
 
   await t.test('a file that the scanner holds back is released, with a reason', async () => {
@@ -117,7 +116,7 @@ test('administration on a phone', async (t) => {
     const [plain] = visit.save({ 'plain.jpg': uniqueJpeg() });
     const photo = await ann.add(pipe('zip', ['-qj', '-P', 'secret', '-', plain]));
     assert.equal(photo.downloadable, false);
-    await page.getByLabel('Photo or upload id').fill(photo.id);
+    await page.getByLabel('File name or id').fill(photo.id);
     await visit.button('Show history').click();
     await visit.button('Release').click();
     await visit.answer('Release', { Reason: 'I made it' });
@@ -134,7 +133,7 @@ test('administration on a phone', async (t) => {
       const cat = row('cat@home');
       await cat.getByRole('button', { name: 'Set password' }).click();
       await visit.answer('Set password', { 'New password': 'second password' });
-      await visit.dialogCloses();
+      await visit.sees('cat@home has a new password');
       await app.signIn('cat@home', 'second password');
 
       await cat.getByRole('button', { name: 'Edit' }).click();

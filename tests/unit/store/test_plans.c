@@ -86,6 +86,10 @@ static const struct exception {
     {"removal_to_json", SORTS},
     {"users_has_other_admin", "SCAN users"},
 
+    /* It runs when an admin looks for a file by its name, which is too rare to deserve an index. */
+    {"names_find_files", "SCAN versions"},
+    {"names_find_files", SORTS},
+
     /* `backup` and `restore` run them on a copy of the database, which no server uses. */
     {"apply_restore", "SCAN sessions"},
     {"delete_secrets", "SCAN secrets"},

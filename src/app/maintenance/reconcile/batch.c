@@ -23,8 +23,15 @@ bool batch_note(struct batch *batch, const char *kind, const char *subject, bool
                 const char *outcome) {
     struct finding *finding = ARENA_NEW(batch->arena, struct finding);
     *finding = (struct finding){kind, text_repair(batch->arena, subject, 300), is_repaired, outcome,
-                                batch->findings};
+                                .next = batch->findings};
     batch->findings = finding;
+    return true;
+}
+
+bool batch_note_version(struct batch *batch, const char *kind, const struct version *v,
+                        bool is_repaired, const char *outcome) {
+    batch_note(batch, kind, v->photo.id, is_repaired, outcome);
+    batch->findings->upload_id = arena_text(batch->arena, v->upload_id);
     return true;
 }
 

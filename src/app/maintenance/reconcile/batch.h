@@ -26,6 +26,7 @@ struct finding {
     bool is_repaired;
     const char *outcome; /* what was done about it, or what a person must do */
     struct finding *next;
+    const char *upload_id; /* if it is about one version of the photo */
 };
 
 #define CHECKS_MAX 8
@@ -71,6 +72,10 @@ void batch_hold(struct batch *batch, enum mass_loss cause);
 /* Adds a finding. It returns true, so that it can end a chain of steps. */
 bool batch_note(struct batch *batch, const char *kind, const char *subject, bool is_repaired,
                 const char *outcome);
+
+/* The same for a finding about one version. */
+bool batch_note_version(struct batch *batch, const char *kind, const struct version *v,
+                        bool is_repaired, const char *outcome);
 
 /* Counts a fault in the metrics. Repaired findings are counted anyway; call this for one that was
  * acted on without being repaired. */

@@ -137,8 +137,8 @@ static bool repair_original(struct db *db, struct batch *batch, struct version *
                             enum blob_state state, struct err *e) {
     const char *kind = arena_printf(batch->arena, "original_%s", blob_state_names[state]);
     if (state == BLOB_UNREADABLE) {
-        return batch_note(batch, kind, v->photo.id, false,
-                          "check the disk and the file's permissions");
+        return batch_note_version(batch, kind, v, false,
+                                  "check the disk and the file's permissions");
     }
     bool is_back =
         state == BLOB_MISSING && blob_size(batch->library->blobs, v->storage_key) == v->size_bytes;
@@ -147,8 +147,7 @@ static bool repair_original(struct db *db, struct batch *batch, struct version *
         batch->kind == RECONCILE_ACCEPT_LOSS) { /* as its commit would do */
         return transition(db, v, MOVE_REJECT, REASON_CHECKSUM_MISMATCH, "the stored file is lost",
                           e) &&
-               batch_note(batch, kind, v->photo.id, false,
-                          "rejected; the client must send it again");
+               batch_note_version(batch, kind, v, false, "rejected; the client must send it again");
     }
     if (v->status == STATUS_UPLOADING) {
         v->received_bytes = 0;
@@ -156,17 +155,18 @@ static bool repair_original(struct db *db, struct batch *batch, struct version *
             !(versions_save(db, v, v->status, e) &&
               history_add(db, v->key, "bytes lost", "back to offset 0", e)))
             return false;
-        return batch_note(batch, "partial_upload_lost", v->photo.id, batch_may_repair(batch),
-                          "the client must send it from the start");
+        return batch_note_version(batch, "partial_upload_lost", v, batch_may_repair(batch),
+                                  "the client must send it from the start");
     }
 
     bool marks = lost_file_can_be_marked(v) && batch_may_repair(batch);
     if (!marks && batch->kind == RECONCILE_ROUTINE)
         return true; /* the same finding would be logged in every round */
     if (marks && !(lost_file_mark(db, v, state, e) && batch_count(db, kind, e))) return false;
-    return batch_note(batch, kind, v->photo.id, false,
-                      arena_printf(batch->arena, "%supload the same file again, or put %s back",
-                                   marks ? "marked payload_missing; " : "", v->storage_key));
+    return batch_note_version(
+        batch, kind, v, false,
+        arena_printf(batch->arena, "%supload the same file again, or put %s back",
+                     marks ? "marked payload_missing; " : "", v->storage_key));
 }
 
 /* A lost file is back. A plain fsck reports nothing, since the file is as it should be, and the
@@ -175,7 +175,7 @@ static bool recover(struct db *db, struct batch *batch, struct version *v, struc
     if (!batch_may_repair(batch)) return true;
     batch->has_more_due |= batch->kind == RECONCILE_ROUTINE;
     return lost_file_recover(db, v, e) &&
-           batch_note(batch, "original_back", v->photo.id, true, "no longer payload_missing");
+           batch_note_version(batch, "original_back", v, true, "no longer payload_missing");
 }
 
 static bool repair_thumbnails(struct db *db, struct batch *batch, struct version *v,
@@ -191,16 +191,16 @@ static bool repair_thumbnails(struct db *db, struct batch *batch, struct version
     }
     if (open.key || (dead.key && batch->kind == RECONCILE_ROUTINE)) return true;
     if (letter) {
-        return batch_note(
-            batch, kind, v->photo.id, false,
+        return batch_note_version(
+            batch, kind, v, false,
             arena_printf(batch->arena, "its render gave up; `dlq replay %s`", letter));
     }
     if (!batch_may_repair(batch)) {
-        return batch_note(batch, kind, v->photo.id, false, "`fsck --repair` rebuilds it");
+        return batch_note_version(batch, kind, v, false, "`fsck --repair` rebuilds it");
     }
     return history_add(db, v->key, "thumbnail lost", blob_state_names[state], e) &&
            queue_restart(db, v, e) &&
-           batch_note(batch, kind, v->photo.id, true, "queued for a rebuild");
+           batch_note_version(batch, kind, v, true, "queued for a rebuild");
 }
 
 /* Whether the version is still as it was read, so that what was found of its files counts. */
@@ -219,8 +219,8 @@ static bool repair(struct db *db, struct batch *batch, const struct examined *s,
 
     if (s->has_obsolete_thumbnails) {
         if (batch_may_repair(batch) && !thumbnails_drop_obsolete(db, &v, e)) return false;
-        batch_note(batch, "renditions_obsolete", v.photo.id, batch_may_repair(batch),
-                   batch_may_repair(batch) ? "removed" : "`fsck --repair` removes them");
+        batch_note_version(batch, "renditions_obsolete", &v, batch_may_repair(batch),
+                           batch_may_repair(batch) ? "removed" : "`fsck --repair` removes them");
     }
     if (s->original != BLOB_INTACT) {
         bool is_being_written = v.status == STATUS_UPLOADING && batch_is_in_use(batch, v.upload_id);
