@@ -109,6 +109,7 @@ deps:
 
 # A second make, since the first has asked pkg-config before the packages were there.
 run: deps
+	@vendor/install.sh video || echo "Starting without ffmpeg, so videos will not be shown."
 	@$(MAKE) all
 ifneq ($(FRESHCLAM),no)
 	@vendor/freshclam.sh

@@ -94,7 +94,7 @@ format: $(NODE_TOOLS)
 	$(TOOL)/biome check --write
 
 # Each is a script in tests/bench; ONLY= picks some. docs/internals/performance.md has the methods.
-BENCHMARKS := camera formats raw burst memory fairness scale serving
+BENCHMARKS := camera formats raw burst memory fairness video scale serving
 bench:
 	@vendor/install.sh build bench
 	@$(MAKE) all tests/bench/node_modules/.package-lock.json

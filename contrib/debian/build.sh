@@ -45,7 +45,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root" | cut -f1)
-Depends: adduser, tzdata, clamav-freshclam | clamav-data, $depends$(plugins)
+Depends: adduser, tzdata, clamav-freshclam | clamav-data, ffmpeg, $depends$(plugins)
 $(cat "$here/control")
 END
 }

@@ -132,6 +132,9 @@ step_fn handle_download_original, handle_download_thumbnail;
 step_fn handle_version_list, handle_history_for_owner, handle_history_for_admin;
 step_fn handle_photo_find_by_name;
 
+/* photos/playback.c */
+step_fn handle_playback_send, handle_playback_check, handle_playback_request;
+
 /* photos/photos.c */
 step_fn handle_photo_show, handle_photo_retry, handle_photo_update, handle_photo_detach,
     handle_photo_hold, handle_photo_unhold;

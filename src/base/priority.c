@@ -1,13 +1,17 @@
 #include "base/priority.h"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <stdint.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/macros.h"
+
 #define PROMPT_SLICE_NS 200000
 #define USUAL_SLICE_NS 0
+#define NICENESS_MAX 19
 
 /* The first version of the kernel's sched_attr, which older C libraries lack. */
 struct scheduling {
@@ -37,4 +41,14 @@ void priority_be_prompt(void) {
 void priority_lower(int niceness) {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
     schedule(SCHED_BATCH, USUAL_SLICE_NS);
+}
+
+/* With autogroups, the kernel shares the cores equally between sessions, and niceness counts only
+ * within one. So the session gets a niceness too, which leaves it about a tenth of a share. */
+void priority_be_last(void) {
+    priority_lower(NICENESS_MAX);
+    int fd = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
+    if (fd < 0) return;
+    UNUSED ssize_t written = write(fd, "10", 2);
+    close(fd);
 }

@@ -9,3 +9,6 @@ void priority_be_prompt(void);
 /* For background work. The thread gets a smaller share of a core, and preempts no other thread when
  * it wakes. */
 void priority_lower(int niceness);
+
+/* For work that takes hours, in a process with a session of its own. */
+void priority_be_last(void);

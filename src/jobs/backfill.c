@@ -81,7 +81,7 @@ static bool find_target(struct db *db, const struct cursor_task *task, int64_t *
     }
     enum consumer_id stage = consumer_of(task->name);
     *revision = 0;
-    if (!consumer_is_enabled(stage, task->services->library->settings)) return true;
+    if (!consumer_is_automatic(stage, task->services->library->settings)) return true;
     return stage_revision(db, stage, revision, e);
 }
 

@@ -20,6 +20,12 @@ bool consumer_is_enabled(enum consumer_id id, const struct settings *settings) {
     return !consumer_code[id]->is_enabled || consumer_code[id]->is_enabled(settings);
 }
 
+bool consumer_is_automatic(enum consumer_id id, const struct settings *settings) {
+    const struct consumer *consumer = consumer_code[id];
+    if (consumer->is_on_demand && consumer->is_on_demand(settings)) return false;
+    return consumer_is_enabled(id, settings);
+}
+
 void job_free(struct job *job) {
     if (job->fd >= 0) close(job->fd);
     arena_release(&job->arena);

@@ -31,6 +31,9 @@ struct consumer {
      * new jobs, and those that it has wait. It is called often and on any thread. */
     bool (*is_enabled)(const struct settings *);
 
+    /* True while a setting says that the stage runs only on versions that someone asks for. */
+    bool (*is_on_demand)(const struct settings *);
+
     /* Whether the stage applies to a version that is ready, or that has failed after a clean scan.
      * Every stage has it, except the scan, which has no backfill. */
     bool (*is_needed)(const struct version *);
@@ -60,6 +63,9 @@ CONSUMER_ROWS(DECLARE_CONSUMER)
 extern const struct consumer *const consumer_code[CONSUMER_COUNT];
 
 bool consumer_is_enabled(enum consumer_id id, const struct settings *settings);
+
+/* Whether new uploads get a job of that stage, and the library a backfill. */
+bool consumer_is_automatic(enum consumer_id id, const struct settings *settings);
 
 struct job {
     /* For the consumer to read. */

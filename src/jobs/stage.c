@@ -62,15 +62,18 @@ static bool queue_if_untried(struct db *db, int64_t version_key, enum consumer_i
         return false;
     }
     if (!due || dead.key) return true;
-    return queue_stage(db, &v, stage, PRIORITY_NORMAL, e);
+    return queue_stage(db, &v, stage,
+                       consumers[stage].is_background ? PRIORITY_BACKGROUND : PRIORITY_NORMAL, e);
 }
 
 bool stages_queue_later(struct db *db, const struct settings *settings,
                         const struct inbox_row *ended, struct err *e) {
-    if (consumer_of(ended->consumer) != CONSUMER_RENDER) return true;
+    enum consumer_id last = consumer_of(ended->consumer);
+    if (last != CONSUMER_RENDER && last != CONSUMER_METADATA) return true;
     for (enum consumer_id id = 0; id < CONSUMER_COUNT; id++) {
-        if (consumers[id].job_kind != JOB_STAGE || consumers[id].gates_ready) continue;
-        if (consumer_is_enabled(id, settings) && !queue_if_untried(db, ended->version_key, id, e))
+        if (consumers[id].job_kind != JOB_STAGE || consumers[id].gates_ready || id == last)
+            continue;
+        if (consumer_is_automatic(id, settings) && !queue_if_untried(db, ended->version_key, id, e))
             return false;
     }
     return true;

@@ -24,7 +24,8 @@ MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);
 MUST_USE bool stage_record_as_done(struct db *db, const struct version *v, enum consumer_id stage,
                                    struct err *e);
 
-/* For the end of any job. If the job's version has got as far towards `ready` as it can, this
+/* For the end of any job. If the job's version has got as far towards `ready` as it can, or its
+ * metadata has been read again, this
  * queues the stages that do not gate `ready` and have not been tried on it. */
 MUST_USE bool stages_queue_later(struct db *db, const struct settings *settings,
                                  const struct inbox_row *ended, struct err *e);

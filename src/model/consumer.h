@@ -21,6 +21,8 @@
         .revision = TRANSFORM_REVISION, .worker = WORKER_RENDERER) \
     ROW(METADATA, metadata, .event = "MetadataRequested", .purpose = "reading its metadata", \
         .revision = 1, .width = 1, .worker = WORKER_RENDERER) \
+    ROW(TRANSCODE, transcode, .event = "TranscodeRequested", .purpose = "its playback copy", \
+        .revision = 1, .width = 1, .worker = WORKER_RENDERER, .is_background = true) \
     TEST_BUILD_ROWS(ROW) \
     ROW(NOTIFICATIONS, notifications, .job_kind = JOB_NOTIFICATION) \
     ROW(REDIS, redis, .job_kind = JOB_DELIVERY, .width = 1) \
@@ -63,6 +65,7 @@ struct consumer_row {
     const char *event;   /* the type that its requests show in dead letters and metrics */
     const char *purpose; /* ends the line "queued for ..." in a photo's history */
     int64_t revision;    /* from 1; raising it runs the stage again on the whole library */
+    bool is_background;  /* a new upload's job waits too, behind those that someone has asked for */
 };
 extern const struct consumer_row consumers[CONSUMER_COUNT];
 

@@ -12,6 +12,8 @@ const char *const kind_names[KIND_COUNT] = {
     [KIND_VIDEO] = "video", [KIND_PANORAMA] = "panorama",
 };
 
+const char *const playback_names[PLAYBACK_COUNT] = {NULL, "original", "copy"};
+
 static uint32_t scale_side(uint64_t side, uint64_t target, uint64_t longest) {
     uint64_t scaled = (side * target + longest / 2) / longest;
     return (uint32_t)LARGER(scaled, 1);

@@ -51,6 +51,16 @@ struct optional_int {
     int32_t value; /* 0 unless it is set */
 };
 
+enum playback { PLAYBACK_UNKNOWN, PLAYBACK_ORIGINAL, PLAYBACK_COPY, PLAYBACK_COUNT };
+extern const char *const playback_names[PLAYBACK_COUNT];
+
+/* The video that a file is or holds. It is zeroed for a still picture. */
+struct clip {
+    int64_t playback; /* an enum playback: what browsers are given */
+    int64_t offset;   /* both are 0 unless it lies inside a motion photo */
+    int64_t size_bytes;
+};
+
 enum { NAME_BYTES = 128, TITLE_BYTES = 1024, CAPTION_BYTES = 2048 }; /* with the NUL */
 
 /* The metadata that a file carries. The renderer fills it in, workers/render_check.c checks it, and
@@ -60,6 +70,7 @@ enum { NAME_BYTES = 128, TITLE_BYTES = 1024, CAPTION_BYTES = 2048 }; /* with the
     VALUE(struct exposure, exposure) \
     VALUE(struct place, place) \
     VALUE(struct optional_int, rating) \
+    VALUE(struct clip, clip) \
     TEXT(camera, NAME_BYTES) \
     TEXT(lens, NAME_BYTES) \
     TEXT(title, TITLE_BYTES) \

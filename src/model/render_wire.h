@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "model/picture.h"
+#include "model/video/steps.h"
 
 #define RENDER_THUMBNAIL_COUNT 3
 
@@ -16,11 +17,6 @@
 #define RENDER_ANSWER_MAX_BYTES (8 * MIB)
 #define RENDER_PREVIEW_MAX_BYTES (48 * MIB)
 
-/* A poster is the frame of a video from which its thumbnails are made. It is passed as a PPM file
- * in the job's extra descriptor. */
-#define RENDER_POSTER_MAX_SIDE 1200
-#define RENDER_POSTER_MAX_BYTES (5 * MIB)
-
 struct render_request {
     int64_t max_pixels;
     int64_t max_side;
@@ -28,7 +24,7 @@ struct render_request {
     int64_t memory_bytes;
     int64_t is_preview; /* the answer has only a preview, in the place of the largest thumbnail */
     int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
-    int64_t has_poster;    /* without one, the answer for a video only asks for more memory */
+    struct video_progress video;
 };
 
 /* This struct is followed by the thumbnails, smallest first, and then by the redaction. */
@@ -37,7 +33,8 @@ struct render_answer {
     uint32_t reason;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes;
-    struct time_text taken; /* both by date_format */
+    struct video_step video_step; /* if it names a program, needs_bytes is for that */
+    struct time_text taken;       /* both by date_format */
     struct time_text lesser_time;
     uint32_t width;
     uint32_t height;

@@ -31,13 +31,27 @@ static const struct signature {
     {PATTERN("\0???skip"), {"video/quicktime", "a QuickTime video", &video_decoder}},
     {PATTERN("\0???pnot"), {"video/quicktime", "a QuickTime video", &video_decoder}},
     {PATTERN("????ftypM4A "), {"audio/mp4", "a sound recording", NULL}},
+    {PATTERN("????ftyp3g"), {"video/3gpp", "a 3GP video", &video_decoder}},
     {PATTERN("????ftyp"), {"video/mp4", "an MP4 video", &video_decoder}},
-    {PATTERN("RIFF????AVI "), {"video/x-msvideo", "an AVI video", NULL}},
-    {PATTERN("\x1a\x45\xdf\xa3"), {"video/x-matroska", "a Matroska or WebM video", NULL}},
-    {PATTERN("\0\0\1\xba"), {"video/mpeg", "an MPEG video", NULL}},
-    {PATTERN("G\x40??\0"), {"video/mp2t", "an MPEG video", NULL}},
-    {PATTERN("????G\x40??\0"), {"video/mp2t", "an AVCHD video (MTS)", NULL}},
-    {PATTERN("\x30\x26\xb2\x75\x8e\x66"), {"video/x-ms-asf", "a Windows Media file", NULL}},
+    {PATTERN("RIFF????AVI "), {"video/x-msvideo", "an AVI video", &video_decoder}},
+    {PATTERN("\x1a\x45\xdf\xa3"), {"video/x-matroska", "a Matroska video", &video_decoder}},
+    {PATTERN("\0\0\1\xba"), {"video/mpeg", "an MPEG video", &video_decoder}},
+    {PATTERN("RIFF????CDXA"), {"video/mpeg", "a Video CD", &video_decoder}},
+    {PATTERN("\x30\x26\xb2\x75\x8e\x66"),
+     {"video/x-ms-asf", "a Windows Media file", &video_decoder}},
+    {PATTERN("FLV\1"), {"video/x-flv", "a Flash video", &video_decoder}},
+    {PATTERN("\x1f\x07\0"), {"video/dv", "a DV video", &video_decoder}},
+    {PATTERN("OggS\0???????????????????????Opus"), {"audio/ogg", "a sound recording", NULL}},
+    {PATTERN("OggS\0????????????????????????vorbis"), {"audio/ogg", "a sound recording", NULL}},
+    {PATTERN("OggS\0"), {"video/ogg", "an Ogg video", &video_decoder}},
+    {PATTERN("fLaC"), {"audio/flac", "a sound recording", NULL}},
+    {PATTERN("#!AMR"), {"audio/amr", "a sound recording", NULL}},
+    {PATTERN("FORM????AIF"), {"audio/aiff", "a sound recording", NULL}},
+    {PATTERN("caff\0\1"), {"audio/x-caf", "a sound recording", NULL}},
+    {PATTERN("\xff\xf1"), {"audio/aac", "a sound recording", NULL}},
+    {PATTERN("\xff\xf9"), {"audio/aac", "a sound recording", NULL}},
+    {PATTERN("\xff\xfb"), {"audio/mpeg", "a sound recording", NULL}},
+    {PATTERN("\xff\xf3"), {"audio/mpeg", "a sound recording", NULL}},
     {PATTERN("RIFF????WAVE"), {"audio/wav", "a sound recording", NULL}},
     {PATTERN("OggS????????????????????????OpusHead"), {"audio/ogg", "a sound recording", NULL}},
     {PATTERN("OggS????????????????????????\1vorbis"), {"audio/ogg", "a sound recording", NULL}},
@@ -102,6 +116,18 @@ static bool matches(const struct signature *signature, const char *head, size_t 
     return true;
 }
 
+/* WebM is Matroska with another name in its header. */
+static bool is_webm(const char *head) {
+    return memcmp(head, "\x1a\x45\xdf\xa3", 4) == 0 && memmem(head, 64, "webm", 4);
+}
+
+/* A transport stream has no header. Each of its packets has a "G", which AVCHD puts after 4 bytes.
+ */
+static bool is_transport_stream(const char *head) {
+    return (head[0] == 'G' && head[188] == 'G' && head[2 * 188L] == 'G') ||
+           (head[4] == 'G' && head[4 + 192] == 'G' && head[4 + 2 * 192] == 'G');
+}
+
 static bool is_text(const char *head, size_t size) {
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)head[i];
@@ -135,12 +161,15 @@ static bool is_xmp(const char *head, size_t size) {
 struct file_type file_type_of(struct source *source) {
     char head[HEAD_BYTES + 1] = {0};
     size_t size = source_copy(source, 0, head, HEAD_BYTES);
+    if (is_webm(head)) return (struct file_type){"video/webm", "a WebM video", &video_decoder};
     for (size_t i = 0; i < COUNT(signatures); i++) {
         if (matches(&signatures[i], head, size)) return refine_tiff(signatures[i].type, source);
     }
     if (is_xmp(head, size))
         return (struct file_type){XMP_CONTENT_TYPE, "an XMP sidecar", &xmp_decoder};
     if (is_text(head, size)) return type_of_text(head);
+    if (is_transport_stream(head))
+        return (struct file_type){"video/mp2t", "an MPEG video", &video_decoder};
     return (struct file_type){"", "not a known kind of picture", NULL};
 }
 

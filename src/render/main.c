@@ -24,7 +24,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .is_preview = request.is_preview,
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
-                                  .has_poster = request.has_poster};
+                                  .video = request.video};
 }
 
 static int64_t memory_bytes(const void *request) {
@@ -44,7 +44,7 @@ static void add_description(struct render_answer *answer, const struct render_re
 
 static void render(const struct work *work) {
     struct render_limits limits = limits_of(work->request);
-    limits.poster_fd = work->extra;
+    limits.video_fd = work->extra;
     struct render_result result;
     render_picture(work->input, &limits, &result);
 
@@ -53,6 +53,7 @@ static void render(const struct work *work) {
         .reason = result.failure.reason,
         .needs_bytes = result.needs_bytes,
         .needs_at_worst_bytes = result.needs_at_worst_bytes,
+        .video_step = result.video_step,
         .taken = date_format(&result.picture.taken),
         .lesser_time = date_format(&result.picture.lesser_time),
         .width = result.picture.upright.width,

@@ -15,6 +15,7 @@
 #include "render/metadata/kind.h"
 #include "render/metadata/text.h"
 #include "render/threads.h"
+#include "render/video/motion_photo.h"
 
 /* For the source's window, EXIF, the codecs' tables, the stacks, and what malloc rounds up. */
 #define FIXED_MEMORY_BYTES (METADATA_MEMORY_BYTES + 6 * MIB)
@@ -161,6 +162,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
     }
     bool is_probed = decoder->probe(d) && !d->limits->only_metadata;
     result->needs_bytes = d->needs_bytes;
+    result->video_step = d->video_step;
     while (is_probed) {
         render_probed(decoder, d, result);
         bool may_fall_back = decoder->fall_back && d->failure->class == FAILURE_PERMANENT;
@@ -177,12 +179,15 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
     source_init(&d.source, fd);
 
     struct file_type type = file_type_of(&d.source);
+    d.content_type = type.content_type;
     TEXT_COPY(result->picture.content_type, type.content_type);
+    d.metadata.description.clip = motion_photo_find(&d.source, type.content_type);
     if (type.decoder) {
         render_with(type.decoder, &d, result);
     } else {
         decoding_unsupported(&d, type.description);
     }
+    TEXT_COPY(result->picture.content_type, d.content_type);
     report_pairing_fields(&d, &result->picture);
     result->description = d.metadata.description;
 

@@ -7,6 +7,7 @@
 
 #include "model/failure.h"
 #include "model/picture.h"
+#include "model/video/steps.h"
 
 struct render_limits {
     int64_t max_pixels;
@@ -15,8 +16,8 @@ struct render_limits {
     bool is_preview;      /* make only thumbnails[VARIANT_L], and of preview_dimensions() */
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
-    bool has_poster;      /* ffmpeg has written a video's first frame to poster_fd */
-    int poster_fd;
+    struct video_progress video;
+    int video_fd; /* holds what ffprobe and ffmpeg have written */
 };
 
 struct render_thumbnail {
@@ -29,7 +30,8 @@ struct render_thumbnail {
  *                             TRANSIENT (out_of_memory; payload_missing if the file won't read)
  *   needs_bytes is not 0      limits.memory_bytes is too small: try again with needs_bytes. If
  *                             needs_at_worst_bytes is set too, needs_bytes is only an estimate,
- *                             and the larger figure is certain to be enough
+ *                             and the larger figure is certain to be enough. For a video, run the
+ *                             program of video_step with that memory first
  *   neither                   the picture and all three thumbnails are there
  * picture.content_type is set in each, if the bytes were recognised, and so is any metadata that
  * was read. With only_metadata, that is all that the third outcome gives. */
@@ -37,6 +39,7 @@ struct render_result {
     struct failure failure;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes;
+    struct video_step video_step;
     struct picture picture;
     struct description description;
     struct render_thumbnail thumbnails[VARIANT_COUNT];

@@ -79,11 +79,13 @@ static void prepare_for_commands(struct confinement *c) {
     c->command_view = c->view;
     for (size_t i = 0; i < COUNT(libraries); i++) allow_running(&c->command_view, libraries[i]);
     allow_running(&c->view, "/");
+    if (c->opens_output) c->view.rewritable = open("/", O_PATH | O_CLOEXEC);
 }
 
 bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
     unsigned commands = c->runs_commands ? FILTER_COMMAND : 0;
+    if (c->opens_output && c->landlock_version > 0) commands |= FILTER_OUTPUT;
     struct filter own_filter;
     if (c->has_seccomp) {
         if (!filter_compile(&c->child_filter, grants | commands, e) ||
@@ -92,7 +94,7 @@ bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     }
     if (!measure_address_space(&c->parent_bytes, e)) return false;
 
-    c->view = (struct landlock_view){.writable = scratch};
+    c->view = (struct landlock_view){.writable = scratch, .rewritable = -1};
     if (scratch >= 0) { /* libclamav uses iconv, which loads its converters from these */
         allow_reading(&c->view, "/usr/lib");
         allow_reading(&c->view, "/usr/lib64");
@@ -160,11 +162,13 @@ static bool redirect_standard_streams(const struct job_fds *job) {
 }
 
 /* The input has a rule of its own, so that it can be opened again as /proc/self/fd/0. */
-bool confine_command(struct confinement *c, struct job_fds *job, const char *program,
-                     int64_t memory_bytes) {
+bool confine_command(struct confinement *c, struct job_fds *job,
+                     const struct command_request *request) {
+    int64_t memory_bytes = request->memory_bytes;
     struct landlock_view view = c->command_view;
+    if (c->opens_output) view.rewritable = job->fds[JOB_FD_EXTRA];
     view.runnable[view.runnable_count++] = job->fds[JOB_FD_INPUT];
-    allow_running(&view, program);
+    allow_running(&view, request->arguments);
     allow_running(&view,
                   "/etc/ld.so.cache"); /* each time, since installing a library replaces it */
 
@@ -172,6 +176,8 @@ bool confine_command(struct confinement *c, struct job_fds *job, const char *pro
     if (!redirect_standard_streams(job) || !limit(RLIMIT_NOFILE, CHILD_DESCRIPTORS_MAX) ||
         !limit_memory(RLIMIT_AS, COMMAND_CODE_BYTES + memory_bytes) ||
         !limit_memory(RLIMIT_DATA, memory_bytes))
+        return false;
+    if (request->file_max_bytes > 0 && !limit(RLIMIT_FSIZE, (rlim_t)request->file_max_bytes))
         return false;
     if (c->has_seccomp) return filter_enforce(&c->child_filter);
     return true;

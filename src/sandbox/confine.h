@@ -15,6 +15,7 @@ struct confinement {
     bool has_seccomp;
     int landlock_version;
     bool runs_commands; /* set before confine_parent */
+    bool opens_output;  /* likewise; it has no effect without Landlock */
     struct filter child_filter;
     struct landlock_view view;
     struct landlock_view command_view;
@@ -37,8 +38,8 @@ MUST_USE bool confine_parent(struct confinement *c, int scratch, struct err *e);
  * use. The address space may grow by memory_bytes. */
 MUST_USE bool confine_child(struct confinement *c, struct job_fds *job, int64_t memory_bytes);
 
-/* Instead of confine_child, for a child that will execute `program`. It can read that file, the
+/* Instead of confine_child, for a child that will execute a command. It can read that program, the
  * system's libraries and the input. The input, the extra descriptor and the answer become its
- * standard input, output and error. It may write to memory_bytes of memory. */
-MUST_USE bool confine_command(struct confinement *c, struct job_fds *job, const char *program,
-                              int64_t memory_bytes);
+ * standard input, output and error. With opens_output, it can also write its output by name. */
+MUST_USE bool confine_command(struct confinement *c, struct job_fds *job,
+                              const struct command_request *request);

@@ -97,6 +97,8 @@ static const struct rule running_commands[] = {
     ANSWER(mlock, 0), /* or a warning of libgcrypt's would come first in ffmpeg's log */
 };
 
+static const struct rule opening_output[] = {ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH, O_WRONLY)};
+
 /* Stops a command from changing its resource limits. A parent needs the call, to set its
  * children's. */
 static const struct rule keeping_limits[] = {ANSWER(prlimit64, EPERM)};
@@ -163,7 +165,9 @@ static int add_granted_rules(scmp_filter_ctx context, unsigned grants) {
     if (result == 0 && (grants & FILTER_FILES)) result = ADD_RULES(context, with_files);
     if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, running_commands);
     if (result == 0 && (grants & FILTER_COMMAND)) result = add_one_execve(context);
-    if (result == 0 && grants == FILTER_COMMAND) result = ADD_RULES(context, keeping_limits);
+    if (result == 0 && (grants & FILTER_OUTPUT)) result = ADD_RULES(context, opening_output);
+    if (result == 0 && (grants & FILTER_COMMAND) && !(grants & FILTER_FORKING))
+        result = ADD_RULES(context, keeping_limits);
     if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))
         result = ADD_RULES(context, without_files);
     if (result == 0 && !(grants & (FILTER_FILES | FILTER_COMMAND)))

@@ -12,6 +12,7 @@ enum filter_grant {
     FILTER_FILES = 1,   /* files and folders by name, as far as Landlock lets it */
     FILTER_FORKING = 2, /* the work of a fork server */
     FILTER_COMMAND = 4, /* filter_execute, and reading as far as Landlock lets it */
+    FILTER_OUTPUT = 8,  /* opening a file to write it; only where Landlock says which */
 };
 
 /* A filter is compiled once, in the parent, so that a child spends nothing on it. */

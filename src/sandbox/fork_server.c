@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/priority.h"
 #include "base/release.h"
 #include "base/text.h"
 #include "sandbox/confine.h"
@@ -41,8 +42,7 @@ static _Noreturn void execute_command(const void *request_bytes, struct job_fds 
     for (uint32_t i = 1; i < request.argument_count; i++)
         command[i] = strchr(command[i - 1], 0) + 1;
 
-    if (confine_command(&confinement, fds, command[0], request.memory_bytes))
-        filter_execute(command);
+    if (confine_command(&confinement, fds, &request)) filter_execute(command);
     _exit(COMMAND_NOT_STARTED);
 }
 
@@ -175,6 +175,11 @@ static _Noreturn void print_usage_and_exit(const char *option) {
     exit(was_asked ? EXIT_SUCCESS : 2);
 }
 
+static bool has_option(char **arguments, const char *option) {
+    while (*arguments && !text_equal(*arguments, option)) arguments++;
+    return *arguments;
+}
+
 void fork_server_main(const struct worker_program *worker, char **argv) {
     program = worker;
     const char *option = argv[0] ? argv[1] : NULL;
@@ -182,6 +187,10 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
     if (!allow_unconfined && !text_equal(option, WORKER_OPTION_CONFINED))
         print_usage_and_exit(option);
     confinement.runs_commands = worker->runs_commands && text_equal(argv[2], WORKER_OPTION_COMMAND);
+    if (confinement.runs_commands) {
+        confinement.opens_output = has_option(argv + 3, WORKER_OPTION_OPEN_OUTPUT);
+        if (has_option(argv + 3, WORKER_OPTION_BACKGROUND)) priority_be_last();
+    }
 
     struct err e;
     if (!confine_begin(&confinement, &e)) give_up(MESSAGE_FAILED, e.text);

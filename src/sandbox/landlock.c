@@ -22,6 +22,7 @@ struct ruleset {
 
 #define READING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 #define RUNNING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE)
+#define REWRITING (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | FILES_TRUNCATE)
 #define WRITING \
     (LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_DIR | \
      LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | FILES_REFER | \
@@ -54,6 +55,8 @@ bool landlock_enforce(int version, const struct landlock_view *view) {
 
     bool ok =
         view->writable < 0 || allow(ruleset, view->writable, (READING | WRITING) & denied.files);
+    if (ok && view->rewritable >= 0)
+        ok = allow(ruleset, view->rewritable, REWRITING & denied.files);
     for (size_t i = 0; ok && i < view->readable_count; i++) {
         ok = allow(ruleset, view->readable[i], READING);
     }

@@ -20,11 +20,14 @@
 #define WORKER_PROTOCOL 6
 
 /* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket as
- * WORKER_SOCKET_FD. If its only argument is --command, each of its children executes another
- * program. */
+ * WORKER_SOCKET_FD. If its first argument is --command, each of its children executes another
+ * program. With --open-output that program may open its output by name, and with --background it
+ * runs at the lowest priority. */
 #define WORKER_OPTION_CONFINED "--confined"
 #define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
 #define WORKER_OPTION_COMMAND "--command"
+#define WORKER_OPTION_OPEN_OUTPUT "--open-output"
+#define WORKER_OPTION_BACKGROUND "--background"
 #define WORKER_SOCKET_FD 3
 
 /* The exit status of a child that could not execute its command. The dynamic loader uses the same
@@ -51,20 +54,21 @@ struct message {
     int32_t status; /* as from wait */
     uint16_t has_seccomp;
     uint16_t has_landlock;
-    char body[1024];
+    char body[2048];
 };
 
 /* The request for a parent that was started with --command. */
 struct command_request {
     int64_t memory_bytes;
+    int64_t file_max_bytes; /* 0 for no limit */
     uint32_t argument_count;
-    char arguments[1012]; /* the program's path and then its arguments, each with its NUL */
+    char arguments[2028]; /* the program's path and then its arguments, each with its NUL */
 };
 _Static_assert(sizeof(struct command_request) <= sizeof((struct message *)0)->body,
                "a request fits a message");
 
-/* The descriptors of a job, in this order. The extra one is a scan's temp folder, or the memory
- * file for a video's poster; other jobs have none. */
+/* The descriptors of a job, in this order. The extra one is a scan's temp folder, or the file
+ * that ffmpeg writes to; other jobs have none. */
 enum { JOB_FD_INPUT, JOB_FD_ANSWER, JOB_FD_EXTRA, JOB_FD_COUNT };
 struct job_fds {
     int fds[JOB_FD_COUNT];

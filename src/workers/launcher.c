@@ -92,6 +92,7 @@ void launch_start(const struct launcher *launcher, struct launch *launch,
     struct launch_run *run = launch->run = HEAP_NEW(struct launch_run);
     run->launch = launch;
     run->request.memory_bytes = launch->memory_bytes;
+    run->request.file_max_bytes = launch->output_file_max_bytes;
     pack_command(&run->request, command);
     run->child = (struct child){
         .input = launch->input,
@@ -106,18 +107,23 @@ void launch_start(const struct launcher *launcher, struct launch *launch,
         .done = on_child_done,
     };
     if (run->child.extra < 0) run->output_errno = errno;
-    run->supervisor = supervisor_open(
-        launcher->loop, &(struct worker_config){
-                            .name = "renderer",
-                            .program = launcher->worker,
-                            .arguments = (const char *[]){WORKER_OPTION_COMMAND, NULL},
-                            .allow_unconfined = launcher->allow_unconfined,
-                            .start_timeout_ms = START_TIMEOUT_MS,
-                            .health = &run->health,
-                            .on_change = start_once,
-                            .on_closed = free,
-                            .context = run,
-                        });
+
+    const char *options[4] = {WORKER_OPTION_COMMAND};
+    size_t count = 1;
+    if (launch->may_seek_output) options[count++] = WORKER_OPTION_OPEN_OUTPUT;
+    if (launch->is_background) options[count++] = WORKER_OPTION_BACKGROUND;
+    run->supervisor =
+        supervisor_open(launcher->loop, &(struct worker_config){
+                                            .name = "renderer",
+                                            .program = launcher->worker,
+                                            .arguments = options,
+                                            .allow_unconfined = launcher->allow_unconfined,
+                                            .start_timeout_ms = START_TIMEOUT_MS,
+                                            .health = &run->health,
+                                            .on_change = start_once,
+                                            .on_closed = free,
+                                            .context = run,
+                                        });
     if (run->output_errno) launch_cancel(launch);
 }
 

@@ -31,6 +31,9 @@ struct launch {
     int input;
     size_t output_max_bytes; /* collects standard output in `output`; with 0 it goes to output_fd */
     int output_fd;
+    int64_t output_file_max_bytes; /* a program that writes more is killed; 0 for no limit */
+    bool may_seek_output; /* where there is Landlock, it may open output_fd as /proc/self/fd/1 */
+    bool is_background;   /* it runs at the lowest priority */
     int64_t memory_bytes;
     int64_t timeout_ms;
     struct arena *arena; /* receives the log and the output */

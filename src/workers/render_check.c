@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/annotations.h"
 #include "model/names/labels.h"
+#include "model/video/containers.h"
 #include "sandbox/message.h"
 #include "workers/webp_check.h"
 
@@ -81,8 +82,7 @@ static bool check_kind(const struct render_answer *answer, const struct render_r
 }
 
 static bool may_have_thumbnails(const char *type, const struct render_request *request) {
-    if (request->has_poster)
-        return text_equal(type, "video/mp4") || text_equal(type, "video/quicktime");
+    if (request->video.poster_runs > 0) return container_of(type);
     return text_after(type, "image/") && !strchr(type, '+');
 }
 
@@ -124,6 +124,14 @@ static bool is_rating(struct optional_int rating) {
     return rating.is_set == 0 && rating.value == 0;
 }
 
+/* A range past the end of the file does no harm: ffmpeg finds nothing there. */
+static bool is_clip(struct clip clip) {
+    if (clip.offset == 0)
+        return clip.size_bytes == 0 && clip.playback >= 0 && clip.playback < PLAYBACK_COUNT;
+    return clip.playback == PLAYBACK_COPY && SMALLER(clip.offset, clip.size_bytes) > 0 &&
+           LARGER(clip.offset, clip.size_bytes) < 1024 * GIB;
+}
+
 /* Every member of struct description needs a check here. */
 static bool check_description(const struct description *description, struct err *e) {
     const struct exposure *exposure = &description->exposure;
@@ -133,6 +141,7 @@ static bool check_description(const struct description *description, struct err 
         !exposure_number_is_valid(exposure->iso) || exposure->iso != round(exposure->iso))
         return fail(e, ERR_INVALID, "an exposure out of range");
     if (!place_is_valid(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
+    if (!is_clip(description->clip)) return fail(e, ERR_INVALID, "a misshapen clip");
     if (!is_rating(description->rating)) return fail(e, ERR_INVALID, "a rating out of range");
     if (!is_label_list(description->tags) || !is_label_list(description->people))
         return fail(e, ERR_INVALID, "a misshapen list of tags or people");
@@ -153,6 +162,19 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
     report->redaction = (struct redaction){bytes, answer->redaction_bytes};
     return report->redaction.size == 0 || redaction_is_valid(report->redaction, INT64_MAX) ||
            fail(e, ERR_INVALID, "a misshapen redaction");
+}
+
+/* ffprobe runs at most once, and before ffmpeg, which runs only a few times. */
+static bool check_video_step(const struct render_answer *answer,
+                             const struct render_request *request, struct err *e) {
+    struct video_step step = answer->video_step;
+    struct video_progress done = request->video;
+    bool is_due = step.program == VIDEO_PROBE
+                      ? done.probe_bytes == 0 && done.poster_runs == 0
+                      : step.program == VIDEO_POSTER && done.poster_runs < RENDER_POSTER_RUNS_MAX;
+    return (is_due && container_of(answer->content_type) && answer->needs_bytes > 0 &&
+            step.at_ms >= 0 && step.at_ms <= PLAYING_MAX_MS) ||
+           fail(e, ERR_INVALID, "a need for a program that it may not have");
 }
 
 static bool check_preview(const struct render_answer *answer, struct thumbnail webp,
@@ -192,6 +214,9 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (answer.needs_bytes != 0) {
         report->needs_bytes = answer.needs_bytes;
         report->needs_at_worst_bytes = answer.needs_at_worst_bytes;
+        report->video_step = answer.video_step;
+        if (answer.video_step.program != VIDEO_NO_PROGRAM)
+            return check_video_step(&answer, request, e);
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }

@@ -14,6 +14,7 @@ struct render_report {
     struct failure failure;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes; /* ignored unless it is above needs_bytes */
+    struct video_step video_step;
     struct picture picture;
     struct description description;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */

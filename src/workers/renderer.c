@@ -4,8 +4,8 @@
  * keeps its place in line, waits for the larger grant, and runs again. If the child's figure was an
  * estimate and proves too small, there is a third run, with the worst case or the whole budget.
  *
- * A video always asks for more. With that grant ffmpeg makes its poster, and a last child turns the
- * poster into thumbnails. */
+ * The child of a video asks for a program too (model/video/steps.h). That runs with the grant, and
+ * then a child runs again and reads its output. */
 #include "workers/renderer.h"
 
 #include <errno.h>
@@ -19,7 +19,9 @@
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
-#define RUNS_MAX 5 /* a RAW file may ask for its headers, its JPEG and its sensor data in turn */
+/* A RAW file may ask for its headers, its JPEG and its sensor data in turn, and a video for a probe
+ * and each of its posters. */
+#define RUNS_MAX (3 + RENDER_POSTER_RUNS_MAX)
 #define START_TIMEOUT_MS MINUTE_MS
 
 _Static_assert(sizeof(struct render_request) <= sizeof((struct message *)0)->body,
@@ -40,7 +42,8 @@ struct job {
     struct renderer *renderer;
     struct render *render;
     struct child child;
-    char ffmpeg[PROGRAM_PATH_CAPACITY]; /* set while the next or current run is ffmpeg's */
+    struct video_step video_step; /* names a program while the next or current run is its */
+    struct ffmpeg_input video;
     struct launch launch;
     struct render_request request;
     bool waiting;
@@ -58,7 +61,7 @@ static void run(struct job *job, int64_t grant_bytes) {
     job->waiting = false;
     job->granted_bytes = grant_bytes;
     if (!job->has_borrowed) renderer->granted_bytes += grant_bytes;
-    if (!*job->ffmpeg) {
+    if (job->video_step.program == VIDEO_NO_PROGRAM) {
         job->runs++;
         supervisor_run(renderer->supervisor, &job->child);
         return;
@@ -70,7 +73,11 @@ static void run(struct job *job, int64_t grant_bytes) {
                                   .arena = job->child.arena,
                                   .done = on_ffmpeg_done};
     renderer->ffmpeg_runs++;
-    ffmpeg_start_poster(&renderer->launcher, &job->launch, job->ffmpeg, job->request.max_pixels);
+    if (job->video_step.program == VIDEO_PROBE) {
+        ffmpeg_start_probe(&renderer->launcher, &job->launch, &job->video);
+    } else {
+        ffmpeg_start_poster(&renderer->launcher, &job->launch, &job->video, job->video_step.at_ms);
+    }
 }
 
 /* Closing the supervisor frees the renderer, so that waits until no ffmpeg is running. */
@@ -135,11 +142,14 @@ static void ask_for_more(struct job *job, int64_t needs_bytes) {
     }
 }
 
-static void ask_for_poster(struct job *job) {
+static void ask_for_program(struct job *job, struct video_step step) {
     struct failure *failure = &job->render->failure;
     job->waiting = false;
-    if (!ffmpeg_find(job->ffmpeg, failure)) return;
-    job->child.extra = answer_file_open(RENDER_POSTER_MAX_BYTES);
+    job->video_step = step;
+    job->video.container = container_of(job->render->picture.content_type);
+    job->video.max_pixels = job->request.max_pixels;
+    if (!ffmpeg_find(&job->video.programs, failure)) return;
+    if (job->child.extra < 0) job->child.extra = answer_file_open(VIDEO_OUTPUTS_MAX_BYTES);
     job->waiting = job->child.extra >= 0;
     if (!job->waiting) {
         failure_set(failure, FAILURE_ENVIRONMENT, REASON_NONE,
@@ -164,9 +174,8 @@ static void take_answer(struct job *job) {
     if (report.needs_bytes == 0) return;
     job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     ask_for_more(job, report.needs_bytes);
-    if (job->waiting && !job->request.has_poster &&
-        text_after(report.picture.content_type, "video/"))
-        ask_for_poster(job);
+    if (job->waiting && report.video_step.program != VIDEO_NO_PROGRAM)
+        ask_for_program(job, report.video_step);
 }
 
 /* A codec that runs out of memory may abort, which looks like any other crash. So after any crash
@@ -214,13 +223,8 @@ static void on_ffmpeg_done(struct launch *launch) {
     job->renderer->ffmpeg_runs--;
     close_if_due(job->renderer);
     render->cpu_us += launch->cpu_us;
-    render->failure = launch->failure;
-    if (render->failure.class == FAILURE_NONE &&
-        ffmpeg_poster_succeeded(launch, &render->failure)) {
-        *job->ffmpeg = '\0';
-        job->request.has_poster = true;
-        job->waiting = true;
-    }
+    job->waiting = ffmpeg_note_step(launch, job->video_step, &job->request.video, &render->failure);
+    job->video_step = (struct video_step){0};
     end_run(job);
 }
 

@@ -22,10 +22,24 @@ function readAll() {
   return pids.flatMap(readStat);
 }
 
+function commandOf(pid) {
+  try {
+    return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1);
+  } catch {
+    return []; // it has just ended
+  }
+}
+
 /** The id of the child that runs that program. */
 export function childNamed(parent, program) {
-  const commandOf = ({ pid }) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')[0];
-  return readAll().find((p) => p.parent === parent && commandOf(p).endsWith(program)).pid;
+  return readAll().find((p) => p.parent === parent && commandOf(p.pid)[0]?.endsWith(program)).pid;
+}
+
+/** The living descendants of a process, each with its `command` as an array. */
+export function descendantsOf(pid, all = readAll()) {
+  return all
+    .filter((p) => p.parent === pid)
+    .flatMap((p) => [{ ...p, command: commandOf(p.pid) }, ...descendantsOf(p.pid, all)]);
 }
 
 /** User and system time of the programs that this process has run to their end. */

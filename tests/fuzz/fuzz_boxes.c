@@ -100,6 +100,13 @@ static void add_seeds(void) {
             "[udta[\251xyz\0\x0b\0\0+52.5-13.4/][\251mak\0\4\0\0Acme]]"
             "[meta[keys~1#\1[mdtacom.apple.quicktime.creationdate]]"
             "[ilst[#\1[data~22023-12-30T23:04:21+0200]]]]]");
+    OUTLINE(
+        "[ftypmp42][mdat][moov[mvhd~1\xe1\0\0\0][trak][udta[loci~1\0\0\0\0\xff\xd2\xc0\0\0\1\0\0]"
+        "[titl~1\0\0\xfe\xff\0A][date2020-11-21T00:30:00Z][CNTHExif\0\0II*\0][XMP_<x/>]"
+        "[NCDT[NCTG#\1\0\2\0\4Acme#\x19\0\2\0\6+02:00]]"
+        "[meta~1[ilst[keyw[data#\1~1a,b]][#\1[data#\x17~1\x40\x80\0\0]]]"
+        "[keys~1#\1[mdtacom.apple.quicktime.rating.user]]]]]"
+        "[meta~1[xml <CreationDate value=\"2021-06-07T08:09:10\"/><Device manufacturer=\"S\"]]");
 }
 
 const struct target target = {add_seeds, check, .rounds = 20000};

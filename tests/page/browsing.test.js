@@ -3,6 +3,7 @@
 // Runs on: release.
 import './browsing/timeline.js';
 import './browsing/viewer.js';
+import './browsing/videos.js';
 import './browsing/organising.js';
 import './browsing/dates.js';
 import './browsing/deleting.js';

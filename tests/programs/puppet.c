@@ -167,8 +167,10 @@ static void obey(const struct work *work) {
         more.needs_bytes = strtoll(order + strlen("needs "), &rest, 10);
         more.needs_at_worst_bytes = strtoll(rest, &rest, 10);
     }
-    if (text_after(order, "video "))
-        more = (struct render_answer){.needs_bytes = 100 * MIB, .content_type = "video/mp4"};
+    if (text_after(order, "video ")) {
+        more = (struct render_answer){
+            .needs_bytes = 100 * MIB, .video_step = {VIDEO_POSTER}, .content_type = "video/mp4"};
+    }
     if (more.needs_bytes > memory_bytes(work->request)) {
         work_answer(work, &more, sizeof more);
         return;

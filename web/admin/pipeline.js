@@ -26,6 +26,7 @@ const LANE_WORK = {
   'scan-large': 'Virus scans of large files',
   render: 'Thumbnails',
   metadata: 'Reading dates, captions and tags again',
+  transcode: 'Preparing videos for browsers',
   notifications: 'Messages for the bell',
   redis: 'Events for Redis',
   webhook: 'Events for a webhook',

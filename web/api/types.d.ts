@@ -34,6 +34,11 @@ export interface Photo {
   downloadable: boolean;
   /** It waits in a lane that an admin has paused. */
   paused?: true;
+  statusUrl: string;
+  playbackUrl: string | null;
+  motionUrl: string | null;
+  /** Null for a picture that does not move. */
+  playbackStatus: 'ready' | 'preparing' | 'on_demand' | 'failed' | 'off' | null;
   thumbs: Record<Variant, string> | null;
   previewUrl: string | null;
   /** Any member is told the owner. Only the owner gets the fields below it. */

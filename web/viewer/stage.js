@@ -4,6 +4,7 @@ import { photosChanged } from '../state/changes.js';
 import { tileId } from '../timeline/photo-tile.js';
 import { blurOf } from '../ui/thumbnail.js';
 import PhotoSwipe from '../vendor/photoswipe.js';
+import { playLivePhotos } from './live.js';
 import { playVideos, sourceOf } from './motion.js';
 import { hasSharperOriginal, sharpenSlides } from './original.js';
 
@@ -41,7 +42,7 @@ const tileOf = (photo) => document.getElementById(tileId(photo.id));
 
 /** @type {(photo: ReadyPhoto) => SlideData} */
 const slideOf = (photo) => ({
-  type: photo.kind === 'video' && photo.originalUrl ? 'video' : 'image',
+  type: photo.kind === 'video' ? 'video' : 'image',
   src: sourceOf(photo),
   width: photo.width,
   height: photo.height,
@@ -160,6 +161,7 @@ export class Stage {
     const isCurrent = () => swipe === this.#swipe;
     tieToTiles(swipe);
     playVideos(swipe);
+    playLivePhotos(swipe);
     sharpenSlides(swipe);
     leaveKeysAlone(swipe);
     swipe.on('loadError', photosChanged); // the photo may have gone, unheard of

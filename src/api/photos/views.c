@@ -7,6 +7,7 @@
 #include "api/core/router.h"
 #include "api/photos/annotations.h"
 #include "api/photos/cdn.h"
+#include "api/photos/playback.h"
 #include "api/photos/previews.h"
 #include "app/photos/annotations.h"
 #include "app/photos/download_source.h"
@@ -283,6 +284,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     json_object_update_new(json, annotations_json(&annotations));
     json_object_set_new(json, "previewUrl", preview_url_json(r, v));
     if (v->status == STATUS_FAILED) json_object_update_new(json, failure_json(r, v));
+    json_object_update_new(json, playback_json(r, v, url));
     if (access_is_sender(viewer, v)) json_object_update_new(json, outcome_json(a, v, NULL));
     if (viewer->user_key && !access_is_owner(viewer, v))
         json_object_set_new(json, "favourite", favourite_json(r, photo));

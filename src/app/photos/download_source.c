@@ -19,9 +19,9 @@ bool download_find_version(struct db *db, const struct viewer *viewer, const cha
 
 /* A file is safe only if the renderer has decoded it, and its type cannot hold a script. */
 static bool is_safe_to_show(const struct version *v) {
-    static const char *const types[] = {"image/jpeg", "image/png",      "image/webp",
-                                        "image/gif",  "image/bmp",      "image/avif",
-                                        "video/mp4",  "video/quicktime"};
+    static const char *const types[] = {"image/jpeg", "image/png",       "image/webp",
+                                        "image/gif",  "image/bmp",       "image/avif",
+                                        "video/mp4",  "video/quicktime", "video/3gpp"};
     return v->picture.upright.width > 0 &&
            text_index(v->picture.content_type, types, COUNT(types)) >= 0;
 }

@@ -48,6 +48,8 @@ const struct setting setting_table[] = {
     {"render_memory", &a_size_or_auto, AT(render_memory_bytes), "auto",
      "For all renders together. While one sender holds it, others may use a quarter more, and at least 128 MiB. `auto` is half of what the scanner leaves of the machine or cgroup."},
     {"render_timeout", &a_duration, AT(render_timeout_ms), "50s", "For one render."},
+    {"transcode", &a_transcode_mode, AT(transcode), "auto",
+     "`auto` makes a playback copy of each video that not every browser plays; `on_demand` only once it is opened; or `never`."},
     {"scan_timeout", &a_duration, AT(scan_timeout_ms), "5m",
      "For each GiB of one scan, and at least that."},
     {"scanner_idle", &a_duration_or_auto, AT(scanner_idle_ms), "auto",

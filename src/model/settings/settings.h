@@ -31,6 +31,8 @@ struct origins {
     const char *items[SETTING_LIST_MAX];
 };
 
+enum transcode { TRANSCODE_AUTO, TRANSCODE_ON_DEMAND, TRANSCODE_NEVER };
+
 /* Text that is not set is NULL. */
 struct settings {
     struct arena arena;
@@ -67,6 +69,7 @@ struct settings {
     struct folders signature_dirs;
     bool require_official_signatures;
     bool allow_unconfined;
+    enum transcode transcode;
 
     const char *watch_dir;
     int64_t watch_settle_ms;

@@ -48,6 +48,15 @@ static bool parse_switch(UNUSED struct arena *a, const char *text, void *field) 
     return units_parse_switch(text, field);
 }
 
+static bool parse_transcode(struct arena *a, const char *text, void *field) {
+    static const char *const names[] = {[TRANSCODE_AUTO] = "auto",
+                                        [TRANSCODE_ON_DEMAND] = "on_demand",
+                                        [TRANSCODE_NEVER] = "never"};
+    int mode = text_index(text_lower(arena_text(a, text)), names, COUNT(names));
+    if (mode >= 0) *(enum transcode *)field = (enum transcode)mode;
+    return mode >= 0;
+}
+
 static bool parse_log_level(UNUSED struct arena *a, const char *text, void *field) {
     if (text_equal_any_case(text, "warning")) text = "warn";
     for (enum log_level level = 0; level < LOG_LEVEL_COUNT; level++) {
@@ -174,6 +183,7 @@ const struct setting_type an_origin = {parse_origin,
                                        "an address with no path, like https://photos.example.org"};
 const struct setting_type a_switch = {parse_switch, "true or false"};
 const struct setting_type a_log_level = {parse_log_level, "debug, info, warn or error"};
+const struct setting_type a_transcode_mode = {parse_transcode, "auto, on_demand or never"};
 const struct setting_type an_endpoint = {parse_endpoint,
                                          "an address and a port, like 0.0.0.0:8420 or [::]:8420"};
 const struct setting_type a_count = {parse_count, "a whole number above 0, in digits alone"};

@@ -1,70 +1,107 @@
-/* The decoder for MP4 and MOV, which never decodes a frame itself. A video is rendered twice. The
- * first render only probes it, and answers with the memory that ffmpeg will need. The server then
- * has ffmpeg write the first frame, the poster, as a PPM file. The second render makes thumbnails
- * of that. */
-#include <stdio.h>
+/* The decoder for every video, which never decodes a frame itself. A video is rendered several
+ * times. Each render but the last asks the server to run a program, whose output the next one finds
+ * in limits->video_fd: first ffprobe, which describes the video, and then ffmpeg, which takes a
+ * frame from it. The last render makes thumbnails of that frame, the poster. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "model/render_wire.h"
+#include "base/text.h"
+#include "model/video/containers.h"
+#include "model/video/probe.h"
 #include "render/formats/movie.h"
+#include "render/video/camcorder.h"
+#include "render/video/failures.h"
+#include "render/video/headers.h"
+#include "render/video/posters.h"
+#include "render/video/tags.h"
 
-/* ffmpeg's memory: a fixed part, and the frames that a codec buffers before it outputs the
- * first. */
-#define FFMPEG_FIXED_BYTES (96 * MIB)
-#define FFMPEG_BYTES_PER_PIXEL 24
+/* The memory of ffprobe and ffmpeg: a fixed part, and the frames that a codec buffers before it
+ * outputs the first. A video whose size is not known yet is taken for 1080p. */
+#define PROGRAM_FIXED_BYTES (96 * MIB)
+#define PROGRAM_BYTES_PER_PIXEL 24
+#define USUAL_PIXELS (1920ULL * 1080)
 
-struct poster {
-    struct source source;
-    struct dimensions size;
-    size_t header_bytes;
+struct video {
+    struct source outputs; /* of the programs */
+    char probe[PROBE_MAX_BYTES + 1];
+    struct poster poster;
 };
 
-/* Reads the poster's PPM header. A hostile video may have taken over ffmpeg, so only the exact form
- * that ffmpeg writes is accepted. */
-static bool read_header(struct poster *poster) {
-    char found[32] = {0};
-    char wanted[sizeof found + 24];
-    source_copy(&poster->source, 0, found, sizeof found - 1);
-    char *rest;
-    unsigned long width = strtoul(found + strlen("P6"), &rest, 10);
-    unsigned long height = strtoul(rest, NULL, 10);
-    if (SMALLER(width, height) == 0 || LARGER(width, height) > RENDER_POSTER_MAX_SIDE) return false;
-    poster->size = (struct dimensions){(uint32_t)width, (uint32_t)height};
-    poster->header_bytes =
-        (size_t)snprintf(wanted, sizeof wanted, "P6\n%lu %lu\n255\n", width, height);
-    return strncmp(found, wanted, poster->header_bytes) == 0;
+/* Ends the probe without a failure. */
+static bool ask_for(struct decoding *d, enum video_program program, int64_t at_ms) {
+    uint64_t pixels = d->size.width > 0 ? decoding_pixels(d) : USUAL_PIXELS;
+    d->needs_bytes = PROGRAM_FIXED_BYTES + (int64_t)pixels * PROGRAM_BYTES_PER_PIXEL;
+    d->video_step = (struct video_step){program, at_ms};
+    return false;
 }
 
-static bool probe(struct decoding *d) {
-    if (!movie_probe(d)) return false;
-    if (!d->limits->has_poster) {
-        d->raster = raster_of(LAYOUT_RGB, variant_dimensions(VARIANT_L, d->size));
-        d->memory_bytes = FFMPEG_FIXED_BYTES + decoding_pixels(d) * FFMPEG_BYTES_PER_PIXEL;
-        return true;
-    }
-    struct poster *poster = d->state;
-    source_init(&poster->source, d->limits->poster_fd);
-    if (!read_header(poster)) return decoding_corrupt(d, "ffmpeg found no frame in the video");
-    d->raster = raster_of(LAYOUT_RGB, poster->size);
+/* Reads the metadata of a container without boxes, as far as video->probe has it, and checks that
+ * the file is complete. */
+static bool read_other_container(struct decoding *d, const struct video *video) {
+    struct header header = header_read(&d->source);
+    struct tags tags = {.created = header.created};
+    tags_read_probe(&tags, video->probe);
+    tags_apply(&tags, &d->metadata);
+    if (text_equal(d->content_type, "video/mp2t")) camcorder_read_avchd(&d->source, &d->metadata);
+    return header.file_bytes <= d->source.size || video_truncated(d);
+}
+
+static bool read_streams(struct decoding *d, const struct video *video, bool has_boxes) {
+    static const unsigned exif_orientations[] = {1, 6, 3, 8}; /* by quarter turns */
+    struct streams streams = probe_streams(video->probe);
+    if (streams.duration_ms > 0) d->duration_ms = streams.duration_ms;
+    if (streams.video == NO_STREAM && streams.audio != NO_STREAM) return video_is_only_sound(d);
+    if (streams.size.width == 0 || streams.size.height == 0)
+        return video_corrupt(d, "it has no pictures that ffmpeg can read");
+
+    if (!has_boxes)
+        d->metadata.orientation = orientation_from_exif(exif_orientations[streams.quarter_turns]);
+    d->colour.primaries = streams.primaries;
+    d->colour.transfer = streams.transfer;
+    d->metadata.description.clip.playback = playback_of(&streams, d->content_type);
+    return decoding_set_size(d, streams.size.width, streams.size.height);
+}
+
+static bool find_poster(struct decoding *d, struct video *video) {
+    int64_t runs = d->limits->video.poster_runs;
+    video->poster = poster_choose(&video->outputs, (uint64_t)d->limits->video.probe_bytes);
+    if (runs == 0 || (video->poster.is_black && runs < RENDER_POSTER_RUNS_MAX))
+        return ask_for(d, VIDEO_POSTER, poster_time_ms(runs, d->duration_ms));
+    if (video->poster.size.width == 0) return video_corrupt(d, "ffmpeg found no frame in it");
+    d->raster = raster_of(LAYOUT_RGB, video->poster.size);
     return true;
 }
 
+static bool probe(struct decoding *d) {
+    struct video *video = d->state;
+    size_t probe_bytes = (size_t)SMALLER(d->limits->video.probe_bytes, PROBE_MAX_BYTES);
+    if (probe_bytes > 0) {
+        source_init(&video->outputs, d->limits->video_fd);
+        source_copy(&video->outputs, 0, video->probe, probe_bytes);
+    }
+
+    bool has_boxes = container_has_boxes(container_of(d->content_type));
+    if (!(has_boxes ? movie_probe(d) : read_other_container(d, video))) return false;
+    camcorder_read_dv(&d->source, &d->metadata);
+    if (probe_bytes == 0) return ask_for(d, VIDEO_PROBE, 0);
+    if (!read_streams(d, video, has_boxes)) return false;
+    return d->limits->only_metadata || find_poster(d, video);
+}
+
 static bool decode(struct decoding *d, struct canvas *canvas) {
-    if (!d->limits->has_poster) return decoding_unsupported(d, "a video that ffmpeg has not seen");
-    struct poster *poster = d->state;
+    struct video *video = d->state;
+    const struct poster *poster = &video->poster;
     size_t row_bytes = (size_t)poster->size.width * 3;
     for (size_t y = 0; y < poster->size.height; y++) {
         const uint8_t *row =
-            source_peek(&poster->source, poster->header_bytes + y * row_bytes, row_bytes);
-        if (!row) return decoding_corrupt(d, "ffmpeg gave only part of a frame");
+            source_peek(&video->outputs, poster->pixels_offset + y * row_bytes, row_bytes);
+        if (!row) return video_corrupt(d, "ffmpeg gave only part of a frame");
         canvas_add_pixels(canvas, row);
     }
     return true;
 }
 
 const struct decoder video_decoder = {
-    .state_bytes = sizeof(struct poster),
+    .state_bytes = sizeof(struct video),
     .probe = probe,
     .decode = decode,
 };

@@ -16,10 +16,11 @@ static const struct {
     const char *content_type;
     bool (*plan)(struct plan *);
 } formats[] = {
-    {"image/jpeg", plan_jpeg}, {"image/png", plan_png},   {"image/webp", plan_webp},
-    {"image/gif", plan_gif},   {"image/bmp", plan_bmp},   {"image/tiff", plan_tiff},
-    {"image/jxl", plan_jxl},   {"image/heic", plan_heif}, {"image/heif", plan_heif},
-    {"image/avif", plan_heif}, {"video/mp4", plan_movie}, {"video/quicktime", plan_movie},
+    {"image/jpeg", plan_jpeg},  {"image/png", plan_png},   {"image/webp", plan_webp},
+    {"image/gif", plan_gif},    {"image/bmp", plan_bmp},   {"image/tiff", plan_tiff},
+    {"image/jxl", plan_jxl},    {"image/heic", plan_heif}, {"image/heif", plan_heif},
+    {"image/avif", plan_heif},  {"video/mp4", plan_movie}, {"video/quicktime", plan_movie},
+    {"video/3gpp", plan_movie},
 };
 
 struct redaction redaction_of_file(int fd, const char *content_type) {

@@ -80,6 +80,9 @@
     X("focal_length_mm",  REAL,      description.exposure.focal_length_mm) \
     X("latitude",         LATITUDE,  description.place) \
     X("longitude",        LONGITUDE, description.place) \
+    X("playback",         ENUM,      description.clip.playback, playback_names) \
+    X("clip_offset",      NONZERO,   description.clip.offset) \
+    X("clip_bytes",       NONZERO,   description.clip.size_bytes) \
     X("camera",           TEXT,      description.camera) \
     X("lens",             TEXT,      description.lens) \
     X("file_title",       TEXT,      description.title) \

@@ -42,7 +42,8 @@ async function assertWhole(app, { answers, queued }, ann, paths) {
   answers['/account'].photoCount = answers['/photos'].length;
   for (const each of paths) {
     const now = expect(200, await ann.get(each));
-    if (now.history) now.history = now.history.filter((line) => !/metadata/.test(line.detail));
+    if (now.history)
+      now.history = now.history.filter((line) => !/metadata|transcode|playback/.test(line.detail));
     assert.deepEqual(shapedLike(answers[each], now), answers[each], each);
   }
   for (const photo of [...answers['/photos'], ...answers['/photos?trash=true']]) {

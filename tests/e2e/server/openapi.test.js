@@ -28,6 +28,7 @@ import { Receiver } from '../../support/receivers.js';
 import { CommandLine, findRoute } from '../../support/routes.js';
 import { IdentityProvider, totpCode, turnOnTotp } from '../../support/sign-in.js';
 import { finalize, reserve, TUS, tusCreate, tusHead, tusPatch } from '../../support/sources.js';
+import { film } from '../../support/videos.js';
 import { until } from '../../support/wait.js';
 
 const NOTHING = '01900000-0000-7000-8000-000000000000';
@@ -103,6 +104,18 @@ describe('the description and a real server', () => {
     expect(206, await ann.get(`${photo.originalUrl}?version=1`, { range: 'bytes=0-9' }));
     expect(416, await ann.get(photo.originalUrl, { range: 'bytes=99999999-' }));
     await getAll(boss, '/healthz', '/readyz', '/metrics', '/admin/migrations');
+  });
+
+  test('playback', async () => {
+    const video = await ann.addReady(film('mp4'), 'film.mp4');
+    for (const viewer of [
+      ann,
+      checked(new Visitor(app, await share(ann, { photoId: video.id }))),
+    ]) {
+      const { playbackUrl } = expect(200, await viewer.post(`/photos/${video.id}/playback`));
+      await revalidate(viewer, playbackUrl);
+      expect(206, await viewer.get(playbackUrl, { range: 'bytes=0-9' }));
+    }
   });
 
   test('photos', async () => {

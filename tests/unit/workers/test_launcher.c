@@ -1,9 +1,9 @@
 /* The launcher on the real ffmpeg: what it hands back, and how a poster's failures are classed. */
 /* Runs on: release, disk. */
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "model/render_wire.h"
 #include "rig.h"
 #include "workers/ffmpeg.h"
 
@@ -15,7 +15,7 @@ static void on_done(UNUSED struct launch *launch) {
 static struct launch launch_on(const char *file, int64_t memory_bytes) {
     assert_true(program_find("ffmpeg", ffmpeg));
     return (struct launch){.input = open(file, O_RDONLY | O_CREAT | O_CLOEXEC, 0600),
-                           .output_max_bytes = RENDER_POSTER_MAX_BYTES,
+                           .output_max_bytes = VIDEO_OUTPUTS_MAX_BYTES,
                            .memory_bytes = memory_bytes,
                            .timeout_ms = MINUTE_MS,
                            .arena = &rig.arena,
@@ -54,9 +54,11 @@ static const char *make_video(const char *size) {
 static enum reason poster_of(const char *video, int64_t memory_bytes, int64_t max_pixels) {
     struct launcher worker = launcher();
     struct launch launch = launch_on(video, memory_bytes);
-    ffmpeg_start_poster(&worker, &launch, ffmpeg, max_pixels);
+    struct ffmpeg_input input = {.container = container_of("video/mp4"), .max_pixels = max_pixels};
+    assert_true(ffmpeg_find(&input.programs, &launch.failure));
+    ffmpeg_start_poster(&worker, &launch, &input, 0);
     await_end(&launch);
-    if (launch.failure.class == FAILURE_NONE && ffmpeg_poster_succeeded(&launch, &launch.failure))
+    if (ffmpeg_succeeded(&launch, &launch.failure))
         assert_memory_equal(launch.output, "P6\n1200 1200\n", 13);
     return launch.failure.reason;
 }
@@ -77,9 +79,40 @@ static void test_a_cancelled_run_is_not_the_fault_of_its_file(UNUSED void **stat
     assert_int_equal(launch.failure.class, FAILURE_ENVIRONMENT);
 }
 
+/* Has ffmpeg write a second of video to `path`, as one that may open its output. */
+static struct launch write_to(const char *path, int64_t max_bytes) {
+    struct launcher worker = launcher();
+    struct launch launch = launch_on(rig_path("input"), GIB);
+    launch.output_max_bytes = 0;
+    launch.output_fd = open(rig_path("output"), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    launch.output_file_max_bytes = max_bytes;
+    launch.may_seek_output = true;
+    launch_start(&worker, &launch,
+                 (const char *[]){ffmpeg, "-nostdin", "-v", "error", "-y", "-f", "lavfi", "-i",
+                                  "color=d=1", "-f", "rawvideo", path, NULL});
+    await_end(&launch);
+    close(launch.output_fd);
+    return launch;
+}
+
+static void test_a_program_opens_only_its_output_and_fills_it_only_so_far(UNUSED void **state) {
+    if (!rig_open_renderer()->has_landlock) SKIP_BECAUSE("this kernel has no Landlock");
+    struct launch launch = write_to("/proc/self/fd/1", GIB);
+    assert_true(launch.failure.class == FAILURE_NONE && launch.exit_status == 0);
+
+    const char *others[] = {"/proc/self/fd/0", rig_path("input"), rig_path("new")};
+    for (size_t i = 0; i < COUNT(others); i++)
+        assert_non_null(strstr(write_to(others[i], GIB).log, "Permission denied"));
+
+    struct stat output;
+    assert_int_equal(write_to("/proc/self/fd/1", MIB).failure.class, FAILURE_TRANSIENT);
+    assert_true(stat(rig_path("output"), &output) == 0 && output.st_size == MIB);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_a_lack_of_memory_is_not_taken_for_damage),
+        RIG_TEST(test_a_program_opens_only_its_output_and_fills_it_only_so_far),
         RIG_TEST(test_a_cancelled_run_is_not_the_fault_of_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
  * rebuilt. */
 #include "app/maintenance/lost_files.h"
 #include "app/maintenance/reconcile/batch.h"
+#include "app/photos/playback.h"
 #include "app/pipeline/queue.h"
 #include "app/pipeline/transition.h"
 #include "store/maintenance/losses.h"
@@ -18,9 +19,11 @@ struct examined {
     struct version version;
     struct blob thumbnails[VARIANT_COUNT]; /* a NULL key: the row is missing */
     bool has_obsolete_thumbnails;
+    struct blob playback_copy; /* a NULL key: there is none */
 
     enum blob_state original;
     enum blob_state worst_thumbnail;
+    enum blob_state playback_state;
 };
 
 struct file_check {
@@ -42,6 +45,9 @@ static bool read_thumbnails(struct db *db, struct examined *s, struct err *e) {
             return false;
         }
     }
+    if (!allow_missing(derived_files_find(db, &s->version, playback_recipe(), &s->playback_copy, e),
+                       e))
+        return false;
     return thumbnails_has_obsolete(db, &s->version, &s->has_obsolete_thumbnails, e);
 }
 
@@ -60,6 +66,7 @@ static bool read_slice(struct db *db, struct batch *batch, struct file_check *ch
         if (rehashes_originals(batch) || is_marked_lost(&s->version))
             bytes += s->version.size_bytes;
         if (!read_thumbnails(db, s, e)) return false;
+        if (rehashes_originals(batch)) bytes += s->playback_copy.size_bytes;
     }
     bool is_last = check->count == list.count && list.count < VERSIONS_MAX;
     if (!is_last) batch->next.version_key = list.items[check->count - 1].key;
@@ -129,6 +136,10 @@ static void examine_files(struct batch *batch, void *state) {
                     ? blob_examine(batch->library->blobs, s->thumbnails[i], trusted_until_ms)
                     : BLOB_MISSING;
             s->worst_thumbnail = LARGER(s->worst_thumbnail, found);
+        }
+        if (s->playback_copy.key) {
+            s->playback_state = blob_examine(batch->library->blobs, s->playback_copy,
+                                             rehashes_originals(batch) ? 0 : INT64_MAX);
         }
     }
 }
@@ -203,6 +214,15 @@ static bool repair_thumbnails(struct db *db, struct batch *batch, struct version
            batch_note_version(batch, kind, v, true, "queued for a rebuild");
 }
 
+static bool repair_playback_copy(struct db *db, struct batch *batch, const struct version *v,
+                                 enum blob_state state, struct err *e) {
+    const char *kind = arena_printf(batch->arena, "playback_copy_%s", blob_state_names[state]);
+    bool repairs = batch_may_repair(batch);
+    if (repairs && !playback_forget_copy(db, batch->library->settings, v, e)) return false;
+    return batch_note(batch, kind, v->photo.id, repairs,
+                      repairs ? "it will be made again" : "`fsck --repair` has it made again");
+}
+
 /* Whether the version is still as it was read, so that what was found of its files counts. */
 static bool is_unchanged(const struct version *was, const struct version *is) {
     return was->status == is->status && was->reason == is->reason &&
@@ -227,6 +247,9 @@ static bool repair(struct db *db, struct batch *batch, const struct examined *s,
         return is_being_written || repair_original(db, batch, &v, s->original, e);
     }
     if (is_marked_lost(&v)) return recover(db, batch, &v, e);
+    if (s->playback_state != BLOB_INTACT &&
+        !repair_playback_copy(db, batch, &v, s->playback_state, e))
+        return false;
     return s->worst_thumbnail == BLOB_INTACT ||
            repair_thumbnails(db, batch, &v, s->worst_thumbnail, e);
 }
@@ -235,7 +258,8 @@ static bool act_on_findings(struct db *db, struct batch *batch, void *state, str
     struct file_check *check = state;
     for (const struct examined *s = check->items; s < check->items + check->count; s++) {
         bool is_valid = s->original == BLOB_INTACT && s->worst_thumbnail == BLOB_INTACT &&
-                        !s->has_obsolete_thumbnails && !is_marked_lost(&s->version);
+                        s->playback_state == BLOB_INTACT && !s->has_obsolete_thumbnails &&
+                        !is_marked_lost(&s->version);
         if (!is_valid && !repair(db, batch, s, e)) return false;
     }
     return true;
