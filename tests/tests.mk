@@ -51,6 +51,7 @@ chaos:
 	@$(MAKE) all FAULTS=1 BUILD=$(BUILD)/faults
 	@TEST_BUILD=$(BUILD)/faults KILLS=$(KILLS) SEED=$(SEED) node tests/e2e/durability/chaos.test.js
 	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/durability/crash.test.js
+	@TEST_BUILD=$(BUILD)/faults EVERY_HIT=1 node tests/e2e/replica/crash.test.js
 
 stress:
 	@vendor/install.sh build test
@@ -94,7 +95,7 @@ format: $(NODE_TOOLS)
 	$(TOOL)/biome check --write
 
 # Each is a script in tests/bench; ONLY= picks some. docs/internals/performance.md has the methods.
-BENCHMARKS := camera formats raw burst memory fairness video scale serving
+BENCHMARKS := camera formats raw burst memory fairness video scale serving replica
 bench:
 	@vendor/install.sh build bench
 	@$(MAKE) all tests/bench/node_modules/.package-lock.json

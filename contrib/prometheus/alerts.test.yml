@@ -39,6 +39,8 @@ tests:
         values: 0x20 1x10
       - series: sleetgarden_fault{name="backup_failed"}
         values: 0x20 1x10
+      - series: sleetgarden_fault{name="replica_failed"}
+        values: 0x20 1x10
     promql_expr_test:
       - expr: ALERTS{alertstate="firing"}
         eval_time: 10m
@@ -61,3 +63,4 @@ tests:
           - {labels: '{alertname="SleetgardenFilesMissing"}', value: 1}
           - {labels: '{alertname="SleetgardenFaultsFound"}', value: 1}
           - {labels: '{alertname="SleetgardenNoBackup"}', value: 1}
+          - {labels: '{alertname="SleetgardenOffSiteCopy"}', value: 1}

@@ -112,3 +112,11 @@ groups:
         annotations:
           summary: The last backup failed, or is overdue.
           runbook: docs/runbooks.md#no-backup
+
+      - alert: SleetgardenOffSiteCopy
+        expr: sleetgarden_fault{name="replica_failed"} == 1 or sleetgarden_replica_lag_seconds > 21600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Copying to the bucket fails, or is six hours behind.
+          runbook: docs/runbooks.md#off-site-copy

@@ -75,6 +75,11 @@ void handle_test_delivery_send(struct request *r);
 /* admin/records.c */
 step_fn handle_admin_audit, handle_admin_migrations;
 
+/* admin/replica.c */
+step_fn handle_replica_show;
+void handle_replica_sync(struct request *r);
+void handle_replica_verify(struct request *r);
+
 /* admin/rescans.c */
 step_fn handle_rescan_begin, handle_rescan_show, handle_photo_release;
 

@@ -354,6 +354,9 @@ const struct route routes[] = {
     {"GET", "/admin/backup/places", MAY_HANDLE_FILES, .read = handle_backup_list_places},
     {"PUT", "/admin/backup/places", MAY_HANDLE_FILES,
         .write = handle_backup_add_place, JSON("path mountPoint")},
+    {"GET", "/admin/replica", MAY_ADMINISTER, .read = handle_replica_show},
+    {"POST", "/admin/replica/sync", MAY_ADMINISTER, .call = handle_replica_sync},
+    {"POST", "/admin/replica/verify", MAY_ADMINISTER, .call = handle_replica_verify},
 
     /* For the `restore` command */
     {"POST", "/admin/restores/:name/photos/:id", MAY_HANDLE_FILES, QUIET,

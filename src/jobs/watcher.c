@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "jobs/db_call.h"
 #include "jobs/timed_task.h"
 #include "jobs/watch_scan.h"
 
@@ -22,55 +23,21 @@ struct watcher {
     int64_t least_wait_ms;
     int open_handles;
 
-    uv_async_t db_call;
-    uv_sem_t db_call_done;
-    struct db_step step;
-    bool is_write;
-    watch_scan_step_fn *run;
-    void *context;
+    struct db_caller db;
 };
 
-static bool run_db_call(struct db_step *step, struct db *db, struct err *e) {
-    struct watcher *w = CONTAINER_OF(step, struct watcher, step);
-    return w->run(db, w->context, e);
-}
-
-static void on_db_call_done(struct db_step *step) {
-    uv_sem_post(&CONTAINER_OF(step, struct watcher, step)->db_call_done);
-}
-
-static void on_db_call(uv_async_t *db_call) {
-    struct watcher *w = db_call->data;
-    (w->is_write ? store_write : store_read)(w->watch_scan.library->store, &w->step);
-}
-
-static bool await_db_call(struct watch_scan *s, bool is_write, watch_scan_step_fn *run,
-                          void *context, struct err *e) {
-    struct watcher *w = CONTAINER_OF(s, struct watcher, watch_scan);
-    w->step = (struct db_step){
-        .run = run_db_call, .done = on_db_call_done, .arena = &s->arena, .cause = &s->cause};
-    w->is_write = is_write;
-    w->run = run;
-    w->context = context;
-    uv_async_send(&w->db_call);
-    uv_sem_wait(&w->db_call_done);
-    *e = w->step.err;
-    return e->code == ERR_NONE;
-}
-
 bool watch_scan_read(struct watch_scan *s, watch_scan_step_fn *run, void *context, struct err *e) {
-    return await_db_call(s, false, run, context, e);
+    return db_call_read(&CONTAINER_OF(s, struct watcher, watch_scan)->db, run, context, e);
 }
 
 bool watch_scan_write(struct watch_scan *s, watch_scan_step_fn *run, void *context, struct err *e) {
-    return await_db_call(s, true, run, context, e);
+    return db_call_write(&CONTAINER_OF(s, struct watcher, watch_scan)->db, run, context, e);
 }
 
 static void on_closed(uv_handle_t *handle) {
     struct watcher *w = handle->data;
     if (--w->open_handles > 0) return;
     if (w->watch_scan.inotify_fd >= 0) close(w->watch_scan.inotify_fd);
-    uv_sem_destroy(&w->db_call_done);
     settle_tracker_release(&w->watch_scan.settle_tracker);
     free(w);
 }
@@ -78,7 +45,7 @@ static void on_closed(uv_handle_t *handle) {
 static void on_task_closed(void *owner) {
     struct watcher *w = owner;
     pool_close(w->thread);
-    uv_close((uv_handle_t *)&w->db_call, on_closed);
+    db_caller_close(&w->db, on_closed);
     if (w->watch_scan.inotify_fd >= 0) uv_close((uv_handle_t *)&w->inotify, on_closed);
 }
 
@@ -125,10 +92,11 @@ struct watcher *watcher_open(struct library *library) {
     w->watch_scan.library = library;
     w->watch_scan.inotify_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     w->thread = pool_open(library->loop, &(struct pool_config){.name = "watch", .threads = 1});
-    w->db_call.data = w->inotify.data = w;
+    w->inotify.data = w;
     w->open_handles = 1 + (w->watch_scan.inotify_fd >= 0);
-    uv_sem_init(&w->db_call_done, 0);
-    uv_async_init(library->loop, &w->db_call, on_db_call);
+    w->db = (struct db_caller){
+        .store = library->store, .arena = &w->watch_scan.arena, .cause = &w->watch_scan.cause};
+    db_caller_open(&w->db, library->loop, w);
     if (w->watch_scan.inotify_fd >= 0)
         uv_poll_init(library->loop, &w->inotify, w->watch_scan.inotify_fd);
     w->timed = (struct timed_task){.library = library,

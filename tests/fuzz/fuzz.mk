@@ -3,7 +3,7 @@
 
 FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_% tests/fuzz/with_%,$(wildcard tests/fuzz/*.c))
-FUZZ_PARTS := $(call objects,$(FUZZ_HELPERS)) $(call archives,cmd http workers $(RENDER_FOLDERS))
+FUZZ_PARTS := $(call objects,$(FUZZ_HELPERS)) $(call archives,cmd app publish http workers $(RENDER_FOLDERS))
 FUZZ_LIBS = $(call libs,$(SERVER_PACKAGES) $(RENDER_PACKAGES)) $(LLHTTP_LIBS)
 
 $(BUILD)/fuzz/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/with_cmocka.c) $(FUZZ_PARTS)

@@ -79,6 +79,7 @@ export const ACCOUNT_ROUTES = [
   [ADMINS, 'GET /admin/photos/$photo/history', 'POST /admin/photos/$photo/release {"reason":"x"}'],
   [ADMINS, 'PUT /admin/photos/$photo/hold', 'DELETE /admin/photos/$photo/hold'],
   [ADMINS, 'POST /admin/reconcile', 'POST /admin/fsck', 'POST /admin/rerender'],
+  [ADMINS, 'GET /admin/replica', 'POST /admin/replica/sync', 'POST /admin/replica/verify'],
   [ADMINS, 'POST /admin/rescan', 'GET /admin/rescan'],
   [ADMINS, 'POST /admin/pause', 'POST /admin/resume', 'GET /admin/drain'],
   [ADMINS, 'GET /admin/webhooks', 'POST /admin/webhooks', 'DELETE /admin/webhooks/none'],

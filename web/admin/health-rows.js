@@ -5,6 +5,8 @@ import { tag } from '../ui/parts.js';
 
 /** @import { Status } from './types.js' */
 
+const HAVE_OWN_ROWS = ['backup_failed', 'replica_failed'];
+
 /** @param {{ status: Status }} props */
 export function BackupRow({ status: { backup, warnings } }) {
   const hasFailed = warnings.some(({ code }) => code === 'backup_failed');
@@ -20,7 +22,7 @@ export function BackupRow({ status: { backup, warnings } }) {
 
 /** @param {{ status: Status }} props */
 export function FaultsRow({ status: { warnings } }) {
-  const isFaulty = warnings.some(({ fault, code }) => fault && code !== 'backup_failed');
+  const isFaulty = warnings.some(({ fault, code }) => fault && !HAVE_OWN_ROWS.includes(code));
   return html`
     <li><div>
       <strong>Library${isFaulty ? tag('Has faults', 'bad') : tag('No known fault', 'good')}</strong>

@@ -8,6 +8,7 @@ import { Card, tag } from '../ui/parts.js';
 import { Failure } from '../ui/rows.js';
 import { BackupRow, FaultsRow } from './health-rows.js';
 import { total } from './parts.js';
+import { ReplicaRow } from './replica-row.js';
 
 /** @import { Lane, Rescan, SectionProps, Status, Worker } from './types.js' */
 
@@ -88,6 +89,7 @@ function Machine({ status }) {
           <small>Uploads stop below ${formatSize(disk.minFreeBytes)}</small>
         </div></li>
         <${BackupRow} status=${status} />
+        <${ReplicaRow} status=${status} />
         <${FaultsRow} status=${status} />
       </ul>
     <//>

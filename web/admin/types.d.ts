@@ -63,6 +63,13 @@ export interface Status {
   renderer: Worker;
   disk: { freeBytes: number; minFreeBytes: number };
   backup: { scheduled: boolean; lastGoodAt: string | null };
+  replica: {
+    enabled: boolean;
+    waiting: number;
+    waitingBytes: number;
+    lagSeconds: number;
+    snapshotAt: string | null;
+  } | null;
   warnings: import('../api/types.js').Warning[];
 }
 

@@ -47,6 +47,7 @@ export interface Photo {
   purgeAt?: string | null;
   favourite?: boolean;
   hold?: boolean;
+  replicatedAt?: string | null;
   version?: number;
   retryable?: boolean;
   partOf?: string | null;

@@ -1,5 +1,6 @@
 /* /healthz, /readyz and /admin/status: whether the server is alive, whether it can work, and how
  * its work stands. */
+#include "api/admin/replica.h"
 #include "api/admin/rescans.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
@@ -127,20 +128,23 @@ bool handle_health_status(struct request *r, struct err *e) {
     struct stats stats = {0};
     json_t *rescan = NULL;
     json_t *backfills = NULL;
+    json_t *replica = NULL;
     int64_t backup_ms = 0;
     if (!r->health->has_runner)
         database_damage_check(r->library, NULL); /* no server has checked it */
     bool is_whole = maintenance_last_good_backup(r->db, &backup_ms, e) &&
                     stats_read(r->db, &stats, e) && rescan_to_json(r, &rescan, e) &&
-                    cursor_tasks_backfills_to_json(r->db, &backfills, e);
+                    cursor_tasks_backfills_to_json(r->db, &backfills, e) &&
+                    replica_to_json(r, &replica, e);
     if (!is_whole && !store_is_damaged(r->library->store)) {
         json_decref(rescan);
+        json_decref(backfills);
         return false;
     }
 
     struct err why_not;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so? so so s{sI sI} s{sb so} so}",
+    return reply_data(r, 200, json_pack("{ss sb sb sb so so so so so so? so so s{sI sI} s{sb so} so? so}",
         "version", SLEETGARDEN_VERSION,
         "serving", r->health->has_runner,
         "ready", check_ready(r, &why_not),
@@ -157,6 +161,7 @@ bool handle_health_status(struct request *r, struct err *e) {
                 "minFreeBytes", (json_int_t)r->settings->min_free_bytes,
         "backup", "scheduled", r->settings->backup_dir != NULL,
                   "lastGoodAt", time_json(backup_ms),
+        "replica", replica,
         "warnings", all_warnings_json(r)));
     /* clang-format on */
 }

@@ -3,12 +3,14 @@
 #include "api/handlers.h"
 #include "app/maintenance/maintenance_runs.h"
 #include "app/pipeline/stats.h"
+#include "app/replica/replica_status.h"
 #include "base/clock.h"
 
 struct scrape {
     struct request *request;
     struct stats stats;
     int64_t backup_ms;
+    struct replica_status replica;
     struct buffer out;
     const char *name;
 };
@@ -132,6 +134,22 @@ static double last_good_backup(const struct scrape *s) {
     return (double)s->backup_ms / SECOND_MS;
 }
 
+static double replica_waiting(const struct scrape *s) {
+    return (double)s->replica.waiting;
+}
+
+static double replica_waiting_bytes(const struct scrape *s) {
+    return (double)s->replica.waiting_bytes;
+}
+
+static double replica_lag(const struct scrape *s) {
+    return (double)s->replica.lag_ms / SECOND_MS;
+}
+
+static double replica_last_snapshot(const struct scrape *s) {
+    return (double)s->replica.state.snapshot_ms / SECOND_MS;
+}
+
 static void faults(struct scrape *s) {
     struct request *r = s->request;
     struct health health = *r->health;
@@ -188,6 +206,10 @@ static const struct family {
     {"official_signatures", "gauge", "1 if ClamAV's official signatures are loaded.", .single = official_signatures},
     {"signature_age_seconds", "gauge", "The age of the newest signature database; 0 if none has a date.", .single = signature_age},
     {"backup_last_success_timestamp_seconds", "gauge", "When the last good backup ended; 0 if there has been none.", .single = last_good_backup},
+    {"replica_waiting_originals", "gauge", "Originals that wait to be sent to the bucket.", .single = replica_waiting},
+    {"replica_waiting_bytes", "gauge", "The size of those originals.", .single = replica_waiting_bytes},
+    {"replica_lag_seconds", "gauge", "How long the oldest of them has waited.", .single = replica_lag},
+    {"replica_last_snapshot_timestamp_seconds", "gauge", "When the bucket's newest snapshot was taken; 0 if there is none.", .single = replica_last_snapshot},
     {"fault", "gauge", "1 while that fault of the library lasts.", .samples = faults},
     {"alerts_total", "counter", .help = "Tries to send an alert."},
     {"http_requests_total", "counter", .help = "Answered requests."},
@@ -223,8 +245,9 @@ static bool write_faults_alone(struct scrape *s, struct err *e) {
 
 bool handle_metrics_scrape(struct request *r, struct err *e) {
     struct scrape s = {.request = r};
-    bool ok =
-        maintenance_last_good_backup(r->db, &s.backup_ms, e) && stats_read(r->db, &s.stats, e);
+    bool ok = maintenance_last_good_backup(r->db, &s.backup_ms, e) &&
+              stats_read(r->db, &s.stats, e) &&
+              replica_status_read(r->db, r->settings, &s.replica, e);
     for (size_t i = 0; ok && i < COUNT(families); i++) ok = write_family(&s, &families[i], e);
     if (!ok && store_is_damaged(r->library->store)) ok = write_faults_alone(&s, e);
     if (ok)

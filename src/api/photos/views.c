@@ -19,6 +19,7 @@
 #include "store/photos/companions.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
+#include "store/replica/replica_originals.h"
 #include "store/sharing/album_duplicates.h"
 #include "store/sharing/favourites.h"
 
@@ -192,6 +193,13 @@ static json_t *companions_json(struct request *r, const struct photo *photo) {
     return items;
 }
 
+static json_t *replicated_json(struct request *r, const struct version *v) {
+    int64_t at_ms = 0;
+    struct err e;
+    bool is_known = r->settings->s3_url && originals_replicated_at(r->db, v->key, &at_ms, &e);
+    return time_json(is_known ? at_ms : 0);
+}
+
 /* The fields that only the owner sees. */
 static json_t *owner_fields_json(struct request *r, const struct photo_view *view) {
     const struct photo *photo = &view->current.photo;
@@ -291,6 +299,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     if (access_is_owner(viewer, v)) {
         json_object_update_new(json, outcome_json(a, v, v->detail));
         json_object_update_new(json, owner_fields_json(r, view));
+        json_object_set_new(json, "replicatedAt", replicated_json(r, v));
         json_object_set_new(json, "companions", companions_json(r, photo));
         json_object_set_new(json, "retryable", json_boolean(version_retry_may_help(v)));
     }

@@ -1,6 +1,7 @@
 /* The table of health rules, and the check behind each. */
 #include "app/maintenance/health.h"
 #include "app/maintenance/maintenance_runs.h"
+#include "app/replica/replica_status.h"
 #include "base/clock.h"
 #include "store/maintenance/counters.h"
 #include "store/maintenance/losses.h"
@@ -255,6 +256,13 @@ const struct health_rule health_rules[HEALTH_RULES_MAX + 1] = {
      .doctor_check = "backups", .fix = "Remove the cause, and run `sleetgarden backup`.",
      .title = "the library is not backed up", .resolved = "the library is backed up",
      .runbook = RUNBOOK("no-backup")},
+    {"replica_failed", FAULT_OUTLETS, replica_check_failed, .needs_database = true,
+     .doctor_check = "backups", .fix = "It is tried again by itself; `sleetgarden replica sync` tries now.",
+     .title = "the off-site copy is failing", .resolved = "the off-site copy works",
+     .runbook = RUNBOOK("off-site-copy")},
+    {"replica_behind", SHOWS_AS_WARNING | SHOWS_AS_ALERT, replica_check_behind, .needs_database = true,
+     .title = "the off-site copy is behind", .resolved = "the off-site copy has caught up",
+     .runbook = RUNBOOK("off-site-copy")},
 
     {"baseline_signatures_only", SHOWS_AS_WARNING, baseline_only,
      .title = "real malware will not be caught"},

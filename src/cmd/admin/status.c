@@ -1,6 +1,7 @@
 /* `status`: the queues and the workers. */
 #include <stdio.h>
 
+#include "cmd/admin/replica.h"
 #include "cmd/cli/client.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/output.h"
@@ -104,6 +105,7 @@ bool status_run(struct cli *cli, struct err *e) {
     printf("%-14s%s free; uploads stop at %s\n", "Disk", output_field(cli, disk, "freeBytes"),
            output_field(cli, disk, "minFreeBytes"));
     print_backup(cli, json_object_get(status, "backup"));
+    replica_print_summary(cli, json_object_get(status, "replica"));
     print_faults(cli, warnings);
     print_counts("Photos", json_object_get(status, "photos"));
     print_counts("Dead letters", json_object_get(status, "deadLetters"));

@@ -1,15 +1,18 @@
 /* `backup`: pin the files, fetch the database, then fetch each file that it names and the backup
  * folder lacks. So a snapshot is the library at one moment, whatever happens to it meanwhile. */
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/fsuid.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/maintenance/maintenance_runs.h"
 #include "base/clock.h"
 #include "base/disk.h"
+#include "base/durable.h"
 #include "cmd/admin/maintenance.h"
 #include "cmd/backup/place.h"
 #include "cmd/backup/prune.h"
@@ -140,6 +143,38 @@ static void report_start(struct backup *b) {
     }
 }
 
+/* Whether the line gives one of the bucket's secrets, even in a comment. A line that names a file
+ * for one does not. */
+static bool has_bucket_secret(const char *line) {
+    static const char *const patterns[] = {"*s3[-_]access[-_]key[!-_]*",
+                                           "*s3[-_]secret[-_]key[!-_]*", "*s3[-_]passphrase[!-_]*"};
+    for (size_t i = 0; i < COUNT(patterns); i++) {
+        if (fnmatch(patterns[i], line, FNM_CASEFOLD) == 0) return true;
+    }
+    return false;
+}
+
+/* Replaces *fd with a file in memory that lacks the bucket's secrets. Whoever took the backup's
+ * disk could otherwise read and delete the off-site copy too. */
+static bool leave_out_secrets(int *fd, struct err *e) {
+    FILE *file = fdopen(*fd, "r");
+    if (!file) die("cannot allocate a stream");
+    *fd = memfd_create("config", MFD_CLOEXEC);
+    bool ok = *fd >= 0;
+    char *line = NULL;
+    for (size_t capacity = 0; ok && getline(&line, &capacity, file) > 0;) {
+        const char *kept =
+            has_bucket_secret(line) ? "# A secret of the bucket was left out here.\n" : line;
+        ok = durable_write(*fd, kept, strlen(kept)) == 0;
+    }
+    ok = (ok && !ferror(file) && lseek(*fd, 0, SEEK_SET) == 0) ||
+         fail_errno(e, "cannot copy the config file");
+    free(line);
+    fclose(file);
+    if (!ok && *fd >= 0) close(*fd);
+    return ok;
+}
+
 static bool copy_config(struct backup *b, struct err *e) {
     const char *file = config_file(b->cli);
     uid_t writer = (uid_t)setfsuid(b->caller);
@@ -151,7 +186,7 @@ static bool copy_config(struct backup *b, struct err *e) {
 
     struct file_digest digest;
     const char *path = snapshot_file(b->arena, &b->snapshot, REPO_CONFIG_FILE);
-    if (!file_copy(fd, path, NULL, &digest, e)) return false;
+    if (!leave_out_secrets(&fd, e) || !file_copy(fd, path, NULL, &digest, e)) return false;
     b->snapshot.config_sha256 = arena_text(b->arena, digest.sha256.hex);
     return file_check(path, digest.sha256.hex, e);
 }

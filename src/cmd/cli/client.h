@@ -2,6 +2,7 @@
  * folder. If no server listens there, the first call starts an embedded one (embedded_server.h). */
 #pragma once
 
+#include "base/stream.h"
 #include "cmd/cli/cli.h"
 
 /* A command that opens the user's own files calls this before any other call. Under root, the
@@ -28,17 +29,6 @@ MUST_USE bool client_step(struct cli *cli, const char *method, const char *path,
 MUST_USE bool client_list(struct cli *cli, const char *path, int64_t most, json_t **items,
                           struct err *e);
 
-/* Sinks and sources stream files in constant memory. A source's `read` lowers *size to the number
- * of bytes that it has read. */
-struct sink {
-    bool (*write)(void *context, const void *bytes, size_t size, struct err *e);
-    void *context;
-};
-struct source {
-    bool (*read)(void *context, void *bytes, size_t *size, struct err *e);
-    void *context;
-    int64_t size_bytes;
-};
 MUST_USE bool client_download(struct cli *cli, const char *path, struct sink sink, struct err *e);
 MUST_USE bool client_upload(struct cli *cli, const char *path, struct source source, json_t **data,
                             struct err *e);

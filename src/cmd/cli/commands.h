@@ -6,6 +6,9 @@
 /* maintenance.c */
 command_fn reconcile_run, fsck_run;
 
+/* replica.c */
+command_fn replica_status_run, replica_sync_run, replica_verify_run;
+
 /* rescan.c */
 command_fn rescan_run, release_run;
 

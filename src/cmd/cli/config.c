@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/replica/bucket.h"
 #include "base/text.h"
 #include "cmd/cli/machine.h"
 #include "publish/oidc/provider.h"
@@ -104,6 +105,7 @@ bool config_load(struct cli *cli, struct err *e) {
     if (s->cdn_url && !s->cdn_secret)
         return fail(e, ERR_INVALID, "cdn_url needs cdn_secret; `openssl rand -hex 32` makes one");
     resolve_auto_settings(s);
-    return oidc_check_settings(s, e) && check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
+    return oidc_check_settings(s, e) && bucket_check_settings(s, e) &&
+           check_url("alert_url", ADAPTER_ALERT, s->alert_url, e) &&
            check_url("redis_url", ADAPTER_REDIS, s->redis_url, e);
 }

@@ -16,6 +16,7 @@
 #include "jobs/alerter.h"
 #include "jobs/monitor.h"
 #include "jobs/reconciler.h"
+#include "jobs/replica/replicator.h"
 #include "jobs/watcher.h"
 #include "store/accounts/users.h"
 #include "store/db/database_size.h"
@@ -105,11 +106,12 @@ static void on_reconciled(void *context) {
     print_banner_when_known(s);
 }
 
-/* The reconciler removes the files that the database does not refer to, so it starts only once the
- * database has been checked for damage. */
+/* The reconciler removes the files that the database does not refer to, and the replicator copies
+ * the database, so they start only once it has been checked for damage. */
 static void on_database_checked(void *context) {
     struct serving *s = context;
     if (!s->reconciler) s->reconciler = reconciler_open(&s->server.library, on_reconciled, s);
+    if (s->server.library.replicator) replicator_start(s->server.library.replicator);
 }
 
 static void on_resumed(void *context) {

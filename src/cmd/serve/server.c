@@ -4,6 +4,7 @@
 #include "cmd/cli/machine.h"
 #include "cmd/serve/banner.h"
 #include "cmd/serve/marker.h"
+#include "jobs/replica/replicator.h"
 
 #define GRACE_MS (5 * SECOND_MS)
 #define SPARE_DESCRIPTORS 64 /* for the database, the workers and their jobs */
@@ -12,6 +13,7 @@ static void on_commit(void *context) {
     struct server *server = context;
     api_wake_waiters(server->api);
     if (server->runner) runner_wake(server->runner);
+    if (server->library.replicator) replicator_wake(server->library.replicator);
 }
 
 static void on_runner_closed(void *context) {
@@ -30,6 +32,7 @@ static void on_stop_signal(uv_async_t *signal) {
     data_folder_unbind(server->folder);
     api_set_runner(server->api, NULL);
     api_stop_waiting(server->api);
+    if (server->library.replicator) replicator_stop(server->library.replicator);
     http_server_close(server->http, GRACE_MS, NULL);
     if (server->runner) runner_close(server->runner, GRACE_MS, on_runner_closed, server);
 }
@@ -67,6 +70,7 @@ bool server_open(struct server *server, const struct settings *settings, struct 
         return fail(e, e->code, "%s: %s", settings->data, e->text);
     }
     marker_leave(settings);
+    if (settings->s3_url) server->library.replicator = replicator_open(&server->library);
 
     server->api = api_open(&server->library);
     server_announce_port(server, settings->listen.port);
@@ -95,6 +99,7 @@ void server_run(struct server *server) {
     priority_be_prompt();
     uv_run(&server->loop, UV_RUN_DEFAULT);
     api_close(server->api);
+    if (server->library.replicator) replicator_close(server->library.replicator);
     library_close(&server->library);
     uv_close((uv_handle_t *)&server->stop_signal, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);

@@ -92,6 +92,13 @@ struct settings {
     const char *backup_dir;
     struct retention backup_keep;
 
+    const char *s3_url;
+    const char *s3_region;
+    const char *s3_access_key;
+    const char *s3_secret_key;
+    const char *s3_passphrase;
+    bool s3_encrypt;
+
     bool is_given[SETTINGS_MAX]; /* for each row of the table, whether it was set from outside */
 };
 

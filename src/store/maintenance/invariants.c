@@ -55,8 +55,9 @@ const struct invariant invariants[] = {
      " AND NOT EXISTS (SELECT 1 FROM scans WHERE version_key = v.key AND verdict = 'clean')",
      .advice = RESTORE},
     {"original_not_listed",
-     "SELECT sha256 FROM (" STORED_ORIGINALS " EXCEPT SELECT * FROM blobs)",
-     .repair = "INSERT OR REPLACE INTO blobs " STORED_ORIGINALS},
+     "SELECT sha256 FROM (" STORED_ORIGINALS " EXCEPT SELECT sha256, size_bytes FROM blobs)",
+     .repair = "INSERT INTO blobs (sha256, size_bytes) " STORED_ORIGINALS
+     " ON CONFLICT DO UPDATE SET size_bytes = excluded.size_bytes"},
     {"listed_original_unused",
      "SELECT sha256 " UNUSED_BLOBS,
      .repair = "DELETE " UNUSED_BLOBS},

@@ -5,9 +5,13 @@
 #include "base/text.h"
 #include "store/db/query.h"
 
+/* Bytes that the bucket already has wait to be sent again. If their `replicatedAt` came at once, it
+ * would tell the sender that someone else has them. */
 bool files_add_original(struct db *db, const char *sha256, int64_t size_bytes, struct err *e) {
-    return RUN(db, e, "INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING", TEXT(sha256),
-               INT(size_bytes));
+    return RUN(db, e,
+               "INSERT INTO blobs (sha256, size_bytes, waiting_ms) VALUES (?1, ?2, ?3)"
+               " ON CONFLICT DO UPDATE SET waiting_ms = coalesce(waiting_ms, ?3)",
+               TEXT(sha256), INT(size_bytes), NOW(db));
 }
 
 /* The key of an original ends in its hash. */

@@ -93,7 +93,9 @@ class Stage {
 
 function plan(stages) {
   let turn = 0;
-  return failpointNames().flatMap((name) => {
+  // The replica's failpoints need an S3 server, and have a crash test of their own.
+  const names = failpointNames().filter((name) => !name.startsWith('replica.'));
+  return names.flatMap((name) => {
     const places = stages.flatMap((stage) => {
       const hits = stage.hits.filter((hit) => hit.name === name);
       return sample(hits, HITS_MAX, 0).map(({ hit }) => ({ stage, name, hit }));

@@ -383,6 +383,9 @@ describe('the description and a real server', () => {
     expect(409, await boss.post(`/admin/photos/${photo.id}/release`, why));
     expect(202, await boss.post(`/admin/photos/${id}/release`, why));
     await getAll(boss, '/admin/rescan');
+    await getAll(boss, '/admin/replica');
+    expect(409, await boss.post('/admin/replica/sync'));
+    expect(409, await boss.post('/admin/replica/verify'));
     expect(202, await boss.post('/admin/rescan'));
     await getAll(boss, '/admin/rescan?wait=60');
     await until(
@@ -495,9 +498,10 @@ describe('the description and a real server', () => {
       assert.ok(statuses.length > 0, operationId);
       return statuses.map((status) => `${operationId} ${status}`);
     });
+    // These need an S3 server, so replica.test.js checks them against the description.
     assert.deepEqual(
       successes.filter((success) => !seen.has(success)),
-      [],
+      ['syncReplica 200', 'verifyReplica 200'],
     );
   });
 });

@@ -16,6 +16,7 @@ static const char *const small_sources[] = {
     /* They have a few rows, however large the library is. */
     "alerts",
     "pauses",
+    "replica_snapshots",
     "schema_migrations",
     "sqlite_schema",
     "sqlite_sequence",
@@ -23,6 +24,7 @@ static const char *const small_sources[] = {
     "webhooks",
     /* They hold only work that is pending, or faults that are open. */
     "album_duplicates_stale",
+    "blobs_set_aside",
     "dead_letters_open",
     "inbox_delayed",
     "inbox_running",
@@ -89,6 +91,10 @@ static const struct exception {
     /* It runs when an admin looks for a file by its name, which is too rare to deserve an index. */
     {"names_find_files", "SCAN versions"},
     {"names_find_files", SORTS},
+
+    /* They run once for a snapshot of the replica, or for a new bucket. */
+    {"originals_mark_all_unreplicated", "SCAN"},
+    {"originals_walk", "SCAN blobs"},
 
     /* `backup` and `restore` run them on a copy of the database, which no server uses. */
     {"apply_restore", "SCAN sessions"},

@@ -1,0 +1,126 @@
+/* The replicator's threads and what they share. Private to jobs/replica/.
+ *
+ * Reading files, encrypting and talking to the store all block, so each thread runs straight-line
+ * code with a client of its own. The senders upload originals (sender.c). The coordinator does the
+ * rest, one thing at a time (coordinator.c). */
+#pragma once
+
+#include <pthread.h>
+
+#include "app/replica/snapshots.h"
+#include "jobs/db_call.h"
+#include "jobs/replica/replicator.h"
+#include "store/replica/replica_originals.h"
+#include "store/replica/replica_state.h"
+
+#define SENDERS 4
+#define REPLICA_THREADS (1 + SENDERS)
+
+struct replica_thread {
+    struct replicator *replicator;
+    struct library *library;
+    void (*run)(struct replica_thread *);
+    struct task task;
+    struct db_caller db;
+    struct cause cause;
+    struct arena arena; /* released after each piece of work */
+    struct bucket bucket;
+    struct hash claim; /* the original whose object only this thread may change, or "" */
+};
+
+/* The senders' share of `replica verify`. */
+struct verification {
+    struct hash cursor; /* the last original that a sender has taken */
+    bool has_more;
+    int in_progress;
+    int64_t checked;
+    int64_t checked_bytes;
+    int64_t missing;
+    int64_t damaged;
+    int64_t repaired;
+    json_t *findings;
+    struct err err; /* what has stopped it */
+};
+
+STAILQ_HEAD(replica_commands, replica_command);
+
+struct replicator {
+    struct library *library;
+    struct pool *pool;
+    struct replica_thread threads[REPLICA_THREADS];
+    uv_async_t command_ended;
+    int open_handles;
+    char correlation_id[40];
+    atomic_bool is_started;
+    atomic_bool is_stopping;
+    atomic_llong sent; /* since the start */
+    atomic_llong sent_bytes;
+
+    /* Guards the claims. A thread holds it from reading a row to claiming its original, so the loop
+     * must never take it. It comes before `lock`. */
+    pthread_mutex_t claims_lock;
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t wake_coordinator;
+    pthread_cond_t wake_senders;
+    struct replica_commands commands; /* the first is under way */
+    struct replica_commands ended_commands;
+
+    bool is_connected; /* the bucket is known to be this library's, and these are its keys */
+    struct replica_keys keys;
+
+    bool may_have_work; /* for a sender */
+    int send_failures;  /* in a row */
+    struct err send_error;
+    int64_t send_again_ms;
+    struct verification *verification; /* or NULL */
+};
+
+/* With `lock` held: waits for a signal, for at most that long. */
+void replicator_wait(struct replicator *r, pthread_cond_t *condition, int64_t most_ms);
+int64_t replicator_backoff_ms(const struct replicator *r, int failures);
+
+/* With `claims_lock` held: claims the original, unless another thread has. */
+bool claim_take(struct replica_thread *t, const char *sha256);
+void claim_release(struct replica_thread *t);
+
+/* Fails while the library is paused or its database is damaged. Its rows may be wrong then. */
+MUST_USE bool replica_check_trusted(struct library *library, struct err *e);
+
+void sender_run(struct replica_thread *t);
+void coordinator_run(struct replica_thread *t);
+
+/* The coordinator's steps. */
+
+/* Makes sure that the bucket is this library's, or takes an empty one, and then lets the senders
+ * work. It writes nothing to any other. */
+MUST_USE bool replica_connect(struct replica_thread *t, struct err *e);
+
+/* Compares the bucket's listing with the database, and has what the bucket lacks sent again. */
+MUST_USE bool replica_audit(struct replica_thread *t, struct err *e);
+
+/* A number that changes when the library does. */
+MUST_USE bool replica_read_change_count(struct replica_thread *t, int64_t *count, struct err *e);
+
+struct snapshot_lists {
+    struct bucket_snapshots listed;
+    struct own_snapshots own;
+    size_t foreign;
+};
+
+/* Also brings the database's list into line with the bucket's, and clears away unfinished ones. */
+MUST_USE bool replica_list_snapshots(struct replica_thread *t, struct snapshot_lists *lists,
+                                     struct err *e);
+MUST_USE bool replica_take_snapshot(struct replica_thread *t, int64_t *change_count, struct err *e);
+MUST_USE bool replica_remove_snapshot(struct replica_thread *t, const char *name, struct err *e);
+
+MUST_USE bool replica_prune_snapshots(struct replica_thread *t, int64_t *removed, struct err *e);
+MUST_USE bool replica_prune_originals(struct replica_thread *t, int64_t *removed, struct err *e);
+
+/* Reads every snapshot back. If any is damaged, it takes a new one. */
+MUST_USE bool replica_verify_snapshots(struct replica_thread *t, struct verification *v,
+                                       struct err *e);
+
+/* Counts a finding. `cause` is ERR_NOT_FOUND or ERR_CHECKSUM. */
+void verification_add(struct verification *v, const char *kind, enum err_code cause,
+                      const char *subject, bool is_repaired);
