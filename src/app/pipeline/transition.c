@@ -58,9 +58,8 @@ bool transition(struct db *db, struct version *v, enum move move, enum reason re
 
     /* Albums are told before the save, in case they stop showing the photo, and again after it, in
      * case they begin to. */
-    if (previous == STATUS_READY && !changes_note_shown(db, v->photo.key, e)) return false;
-    return versions_save(db, v, previous, e) && history_add(db, v->key, rule->verb, note, e) &&
-           note_change(db, v, move, e) &&
+    return changes_note_shown(db, v->photo.key, e) && versions_save(db, v, previous, e) &&
+           history_add(db, v->key, rule->verb, note, e) && note_change(db, v, move, e) &&
            (rule->event == EVENT_NONE || outbox_append_as(db, v->last_event_id, rule->event, v,
                                                           event_payload(db, v, previous), e));
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/failpoint.h"
+#include "base/id.h"
 #include "base/log.h"
 #include "store/db/ballast.h"
 #include "store/db/connection.h"
@@ -60,6 +61,20 @@ static bool commit(struct writer *writer, bool has_changes, struct err *e) {
     return ok;
 }
 
+/* Brings up to date what follows from the batch's steps. That work has a cause of its own, since
+ * the last step's may be another account's, or none. */
+static bool finish_batch(struct db *db, struct err *e) {
+    struct arena arena = {0};
+    const char *id = id_new(&arena);
+    const struct cause cause = {"system", "writer", "(writer)", id, id};
+    db_act_for(db, &arena, &cause);
+    bool ok = sidecars_refresh(db, e) && change_events_append(db, e) && relay_publish(db, e) &&
+              search_refresh(db, e);
+    db_act_for(db, NULL, NULL);
+    arena_release(&arena);
+    return ok;
+}
+
 /* Runs a list of steps in one transaction, with one sync. Returns whether it made any change
  * durable. The steps that it has no time for are cut off the list, and left in *not_run. */
 static bool transact(struct writer *writer, struct task *first, struct task **not_run) {
@@ -82,10 +97,7 @@ static bool transact(struct writer *writer, struct task *first, struct task **no
         }
     }
 
-    if (ok && has_changes) {
-        ok = sidecars_refresh(db, &e) && change_events_append(db, &e) && relay_publish(db, &e) &&
-             search_refresh(db, &e) && SYS("db.commit", 0, &e);
-    }
+    if (ok && has_changes) ok = finish_batch(db, &e) && SYS("db.commit", 0, &e);
     ok = ok && steady_save(db, has_changes, &e) && commit(writer, has_changes, &e);
     if (ok) return has_changes;
 

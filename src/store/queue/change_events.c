@@ -81,24 +81,13 @@ static bool append(struct db *db, const struct note *note, struct err *e) {
            RUN(db, e, "DELETE" OF_SUBJECT, type, subject_id);
 }
 
-static bool append_all_due(struct db *db, struct err *e) {
+bool change_events_append(struct db *db, struct err *e) {
     struct note note;
     while (find_due(db, &note, e)) {
         if (!note.type) return true;
         if (!append(db, &note, e)) break;
     }
     return false;
-}
-
-/* The end of a batch belongs to no step, and so has no arena. */
-bool change_events_append(struct db *db, struct err *e) {
-    struct arena *outer = db_arena(db);
-    struct arena arena = {0};
-    db_act_for(db, &arena, db_cause(db));
-    bool ok = append_all_due(db, e);
-    db_act_for(db, outer, db_cause(db));
-    arena_release(&arena);
-    return ok;
 }
 
 static bool note_expiry(struct db *db, int64_t link_key, int64_t album_key, struct err *e) {
@@ -132,7 +121,7 @@ static bool note_expiries(struct db *db, struct err *e) {
 }
 
 bool change_events_tick(struct db *db, int64_t *wait_ms, struct err *e) {
-    return note_expiries(db, e) && append_all_due(db, e) &&
+    return note_expiries(db, e) && change_events_append(db, e) &&
            query_int(QUERY(db,
                            "SELECT coalesce(max(min(due) - ?, 0), -1) FROM ("
                            " SELECT min(due_steady) AS due FROM change_notes"

@@ -43,12 +43,13 @@ describe('signals', () => {
   }
 
   async function expectRefused(key, reason) {
-    const [jobs, events] = [app.count('inbox'), app.count('outbox')];
+    const countEvents = () => app.count(`outbox WHERE type != 'AuditChanged'`);
+    const [jobs, events] = [app.count('inbox'), countEvents()];
     await signal(key);
     const [entry] = app.sql('SELECT * FROM audit ORDER BY key DESC LIMIT 1;');
     assert.deepEqual([entry.action, entry.actor], ['signal.refused', 'agent']);
     assert.match(entry.reason, reason);
-    assert.deepEqual([app.count('inbox'), app.count('outbox')], [jobs, events]);
+    assert.deepEqual([app.count('inbox'), countEvents()], [jobs, events]);
   }
 
   test('with "commit": "auto" the PUT is enough, and late signals add nothing', async () => {

@@ -93,6 +93,14 @@ test('changes', async (t) => {
       await ann.settled(broken.id);
     });
 
+    await ann.post(`${albumPath}/photos`, { photoIds: [broken.id] });
+    await root.post('/admin/pause', { name: 'render' });
+    await expectHeard({ Photo: ANN, Album: BOTH, DeadLetters: 'root' }, () =>
+      ann.post(`/photos/${broken.id}/retry`),
+    );
+    await root.post('/admin/resume', { name: 'render' });
+    await ann.settled(broken.id);
+
     let issue;
     await expectHeard({ Issue: 'root' }, async () => (issue = await report(bob, 'Blurred')));
     await expectHeard({ Issue: 'bob root', Audit: 'root' }, () =>
