@@ -12,3 +12,6 @@ render(
   html`<${App} session=${session} />`,
   /** @type {Element} */ (document.getElementById('app')),
 );
+
+// A plain-HTTP origin has no service workers, and a private window may refuse one.
+navigator.serviceWorker?.register('/service-worker.js').catch(() => {});

@@ -91,7 +91,8 @@ step_fn handle_restore_read_comparison, handle_restore_send_comparison, handle_r
 step_fn handle_watched_show;
 
 /* core/page.c */
-step_fn handle_page_index, handle_page_asset, handle_page_openapi;
+step_fn handle_page_index, handle_page_asset, handle_page_openapi, handle_page_manifest,
+    handle_page_service_worker;
 
 /* dav/files.c */
 step_fn handle_dav_admit_put, handle_dav_commit_put, handle_dav_get;

@@ -56,6 +56,8 @@ const struct route routes[] = {
     {"GET", "/oidc/callback", ANYONE, PAGE, .begin = handle_page_index},
     {"GET", "/app/*", ANYONE, PAGE, .begin = handle_page_index},
     {"GET", "/assets/*", ANYONE, PAGE, .begin = handle_page_asset},
+    {"GET", "/manifest.webmanifest", ANYONE, PAGE, .begin = handle_page_manifest},
+    {"GET", "/service-worker.js", ANYONE, PAGE, .begin = handle_page_service_worker},
     {"GET", "/healthz", ANYONE, QUIET, LENIENT, .begin = handle_health_alive},
     {"GET", "/readyz", ANYONE, QUIET, FREE, LENIENT,
         .begin = handle_health_snapshot, .read = handle_health_ready},

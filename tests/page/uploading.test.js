@@ -5,4 +5,5 @@ import './uploading/uploads.js';
 import './uploading/resuming.js';
 import './uploading/events.js';
 import './uploading/safety.js';
+import './uploading/installed.js';
 import './uploading/other-sites.js';

@@ -27,6 +27,7 @@ import { TopBar } from './top-bar.js';
 /** @import { Session } from '../state/session.js' */
 
 const KeysDialog = lazy(() => import('./keys-dialog.js').then((it) => it.KeysDialog), ['keys']);
+const SharedFiles = lazy(() => import('../upload/shared-files.js').then((it) => it.SharedFiles));
 
 /** @param {SessionData} data */
 function useLiveLibrary({ user, limits }) {
@@ -82,6 +83,7 @@ export function Shell({ session, data }) {
     </main>
     <${Uploads} queue=${queue} onOpen=${open} />
     <${LinkConsentDialog} />
+    ${location.search === '?shared' && html`<${SharedFiles} onFiles=${add} />`}
     ${showsKeys && html`<${KeysDialog} onClose=${() => setShowsKeys(false)} />`}
   `;
 }

@@ -74,10 +74,24 @@ bool handle_page_asset(struct request *r, struct err *e) {
         r, type, (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, .fd = -1});
 }
 
-bool handle_page_openapi(struct request *r, UNUSED struct err *e) {
-    const struct embedded *file = embedded_find("data/openapi.json");
+static bool reply_unversioned(struct request *r, const char *name, const char *content_type) {
+    const struct embedded *file = embedded_find(name);
     reply_header(r, "Cache-Control", "no-cache");
     return reply_entity(
-        r, "application/json",
+        r, content_type,
         (struct http_entity){file->sha256, (int64_t)file->size, file->bytes, .fd = -1});
+}
+
+bool handle_page_openapi(struct request *r, UNUSED struct err *e) {
+    return reply_unversioned(r, "data/openapi.json", "application/json");
+}
+
+/* A browser finds the updates of an installed page under these two addresses, so they never change.
+ */
+bool handle_page_manifest(struct request *r, UNUSED struct err *e) {
+    return reply_unversioned(r, "web/manifest.webmanifest", "application/manifest+json");
+}
+
+bool handle_page_service_worker(struct request *r, UNUSED struct err *e) {
+    return reply_unversioned(r, "web/service-worker.js", content_type_of(".js"));
 }

@@ -96,7 +96,7 @@ static const char *content_policy(struct request *r) {
         r->arena,
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:%s%s; "
         "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'",
+        "manifest-src 'self'; frame-ancestors 'none'",
         cdn_url ? " " : "", cdn_url ? cdn_url : "");
 }
 

@@ -321,7 +321,13 @@ describe('the description and a real server', () => {
     }
     const { id } = await invite({ quota: 1000, admin: true });
     await getAll(boss, '/admin/invitations');
-    for (const page of ['/invitation', '/oidc/callback']) await revalidate(stranger, page);
+    for (const page of [
+      '/invitation',
+      '/oidc/callback',
+      '/manifest.webmanifest',
+      '/service-worker.js',
+    ])
+      await revalidate(stranger, page);
     expect(204, await boss.delete(`/admin/invitations/${id}`));
     await accept(201, { name: 'mia' });
     await accept(200, { name: 'mia' });

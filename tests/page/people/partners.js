@@ -19,7 +19,7 @@ test('a partner sees a library, takes it into the timeline, and loses it again',
   await bob.page.getByLabel(`Show ${ann.name}’s photos among mine`).check();
   await bob.assertFitsScreen();
   await bob.assertAccessible();
-  await bob.follow('Their library');
+  await bob.page.getByRole('link', { name: 'Their library' }).click();
   await bob.openViewer('heron.jpg');
   await bob.button('Add to favourites').click();
   await bob.button('Remove from favourites').waitFor();
