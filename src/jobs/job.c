@@ -184,7 +184,8 @@ static bool settle_failure(struct db *db, struct job *job, struct inbox_row *row
         return queue_fail(db, row, &job->failure, job->services->library->settings, e);
     }
     if (job->is_cancelled) return queue_interrupt(db, row, e);
-    return queue_postpone(db, row, &job->failure, job->keeps_its_place ? 0 : job->backoff_ms, e);
+    int64_t wait_ms = job->keeps_its_place ? 0 : LARGER(job->backoff_ms, job->postpone_ms);
+    return queue_postpone(db, row, &job->failure, wait_ms, e);
 }
 
 static bool settle_success(struct db *db, struct job *job, struct inbox_row *row, struct err *e) {

@@ -83,6 +83,7 @@ struct job {
     const char *result;     /* a stage's text for store/queue/stage_results.h, or NULL */
     int64_t cpu_us;         /* that its worker has used */
     bool keeps_its_place;   /* in the lane, after a failure that is not the job's fault */
+    int64_t postpone_ms;    /* after such a failure: the least that this job alone waits */
     int64_t retry_after_ms; /* after a failure: how long its whole lane must wait */
 
     /* The keys of the files that it may write. Each is removed later, unless `record` refers to it.

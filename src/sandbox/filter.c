@@ -94,6 +94,7 @@ static const struct rule running_commands[] = {
     ANSWER(statfs, EACCES), ANSWER(statx, ENOSYS), ANSWER(readlink, EACCES),
     ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY),
     ANSWER(get_mempolicy, ENOSYS), ANSWER(set_mempolicy, ENOSYS),
+    ANSWER(getdents64, EACCES), /* without Landlock, libnuma gets to open a folder of /sys */
     ANSWER(mlock, 0), /* or a warning of libgcrypt's would come first in ffmpeg's log */
 };
 

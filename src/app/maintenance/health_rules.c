@@ -147,7 +147,8 @@ static bool lane_stopped(const struct health_sources *s, const struct lane_healt
                          struct health_result *r) {
     const char *message = arena_printf(s->arena, "The %s lane has stopped, and photos wait: %s",
                                        lane->name, lane->problem);
-    return consumer_named(lane->name)->job_kind != JOB_DELIVERY &&
+    const struct consumer_row *consumer = consumer_named(lane->name);
+    return consumer->job_kind != JOB_DELIVERY && !consumer->is_background &&
            holds_if(r, *lane->problem, text_repair(s->arena, message, MESSAGE_MAX_BYTES));
 }
 

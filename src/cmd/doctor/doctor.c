@@ -109,6 +109,7 @@ bool doctor_run(struct cli *cli, UNUSED struct err *e) {
         {"updates", check_updates, false},
         {"memory", check_memory, false},
         {"decoders", check_decoders, false},
+        {"playback", check_playback, false},
         {"proxy", check_proxy, false},
         {"backups", check_backups, false},
         {"backups", check_last_backup, true},

@@ -35,6 +35,9 @@ check_fn check_database, check_files, check_last_backup;
 /* workers.c */
 check_fn check_confinement, check_scanner, check_decoders;
 
+/* playback.c */
+check_fn check_playback;
+
 /* setup.c */
 check_fn check_signatures, check_memory, check_proxy, check_backups, check_watching;
 

@@ -21,6 +21,9 @@
 #define TIMEOUT_MAX_MS (3 * DAY_MS)
 #define TIMEOUT_PER_PLAYING_TIME 60
 
+/* A long video may not fit for weeks, and each try adds a line to its history. */
+#define WAIT_FOR_SPACE_MS (60 * MINUTE_MS)
+
 struct transcoding {
     struct job *job;
     struct ffmpeg_input input;
@@ -170,6 +173,7 @@ static bool open_files(struct job *job, struct err *e) {
     if (!t->input.container) return fail(e, ERR_INVALID, "the file holds no video");
     if (!ffmpeg_find(&t->input.programs, &missing)) return fail(e, ERR_BUSY, "ffmpeg is missing");
     t->output = blob_output_open(library->blobs, job->outputs[0], copy_max_bytes(v), e);
+    if (!t->output && e->code == ERR_FULL) job->postpone_ms = WAIT_FOR_SPACE_MS;
     return t->output && job_open_bytes(job, e);
 }
 

@@ -14,8 +14,9 @@ bool clips_find_companion(struct db *db, int64_t picture_key, struct version *cl
 
 bool clips_hurry_transcode(struct db *db, int64_t version_key, struct err *e) {
     return RUN(db, e,
-               "UPDATE inbox SET is_background = 0 WHERE version_key = ? AND consumer = 'transcode'"
-               " AND state IN ('ready', 'delayed') AND is_background",
+               "UPDATE inbox SET is_background = 0, state = 'ready', due_steady = NULL"
+               " WHERE version_key = ? AND consumer = 'transcode'"
+               " AND (state = 'delayed' OR state = 'ready' AND is_background)",
                INT(version_key));
 }
 

@@ -8,7 +8,8 @@
 MUST_USE bool clips_find_companion(struct db *db, int64_t picture_key, struct version *clip,
                                    struct err *e);
 
-/* Takes the version's waiting transcode job out of the background, so that it goes first. */
+/* Takes the version's waiting transcode job out of the background and ends its delay, so that it
+ * goes first. */
 MUST_USE bool clips_hurry_transcode(struct db *db, int64_t version_key, struct err *e);
 
 /* Deletes the record of the version's playback copy, and that of the stage that made it. */

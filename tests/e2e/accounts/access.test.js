@@ -20,6 +20,8 @@ const SHOWING_A_PHOTO = [
   'GET /photos/$photo',
   'GET /photos/$photo/original',
   'GET /photos/$photo/preview',
+  'GET /photos/$photo/playback',
+  'POST /photos/$photo/playback',
   'GET /thumbs/$photo/s.webp',
   'GET /albums?photo=$photo',
   'POST /zips {"photoIds":["$photo"]}',
@@ -266,16 +268,6 @@ describe('access', () => {
     const { member } = callers;
     const objects = { photo: photo.id, upload: photo.id, tus: photo.id };
     const requests = requestsOf(ACCOUNT_ROUTES);
-    const showing = [
-      'GET /photos/$photo',
-      'GET /photos/$photo/original',
-      'GET /photos/$photo/playback',
-      'POST /photos/$photo/playback',
-      'GET /photos/$photo/preview',
-      'GET /thumbs/$photo/s.webp',
-      'GET /albums?photo=$photo',
-      'POST /zips {"photoIds":["$photo"]}',
-    ];
     const showing = SHOWING_A_PHOTO;
     expect(200, await ann.request('PUT', `/albums/${album.id}/members/bob`, { role: 'add' }));
     await expectReached(() => member, showing, objects);

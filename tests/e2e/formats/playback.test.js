@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { startWithMember } from '../../support/appliance.js';
+import { build, needsRelease, startWithMember } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
 import { DavClient } from '../../support/dav.js';
 import { uniqueJpeg, withTags } from '../../support/fixtures.js';
@@ -274,7 +274,15 @@ test('a copy waits for space above min_free, and so does not fail', async (t) =>
 
   app.settings.min_free = '1M';
   await app.restart();
+  await ask(ann, photo);
   await played(ann, photo);
+});
+
+test('without Landlock ffmpeg opens no file, and still makes a copy', needsRelease, async (t) => {
+  const wrapper = [path.join(build, 'programs/without'), 'landlock'];
+  const { ann } = await startWithMember(t, {}, { wrapper });
+  const copy = await played(ann, await ann.addReady(film('avi')));
+  assert.ok(copy.includes('moof') && redCorner(firstFrame(copy)));
 });
 
 test('videos and motion photos from before playback copies get them by backfill', async (t) => {
