@@ -6,5 +6,6 @@ import './browsing/viewer.js';
 import './browsing/videos.js';
 import './browsing/organising.js';
 import './browsing/dates.js';
+import './browsing/annotations.js';
 import './browsing/deleting.js';
 import './browsing/companions.js';

@@ -20,7 +20,11 @@ export interface Photo {
   datePrecision: 'second' | 'day' | 'month' | 'year';
   createdAt: string;
   thumbHash: string | null;
+  title: string | null;
   caption: string | null;
+  tags: string[];
+  people: string[];
+  rating: number | null;
   camera: string | null;
   lens: string | null;
   exposure: Record<'seconds' | 'fNumber' | 'iso' | 'focalLengthMm', number | null> | null;
@@ -46,6 +50,7 @@ export interface Photo {
   deletedAt?: string | null;
   purgeAt?: string | null;
   favourite?: boolean;
+  archived?: boolean;
   hold?: boolean;
   replicatedAt?: string | null;
   version?: number;
@@ -56,6 +61,7 @@ export interface Photo {
 }
 
 export interface Companion {
+  problem?: string;
   id: string;
   filename: string;
   size: number;

@@ -28,6 +28,10 @@ const PAGES = [
   [/^\/app\/favourites$/, FavouritesPage],
   [/^\/app\/library\/(?<name>[\w.@-]+)$/, PartnerPage],
   [/^\/app\/search$/, lazy(() => import('../timeline/search-page.js').then((it) => it.SearchPage))],
+  [
+    /^\/app\/archive$/,
+    lazy(() => import('../timeline/archive-page.js').then((it) => it.ArchivePage)),
+  ],
   [/^\/app\/trash$/, lazy(() => import('../timeline/trash-page.js').then((it) => it.TrashPage))],
   [
     /^\/app\/albums$/,

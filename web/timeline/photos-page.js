@@ -1,4 +1,5 @@
 // The Photos and Favourites pages.
+import { useAnswer } from '../lib/answer.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { Notice } from '../ui/notice.js';
@@ -9,19 +10,32 @@ import { LayoutSwitch } from './layout-switch.js';
 import { MEMBER_ACTIONS } from './member-actions.js';
 import { Timeline } from './timeline.js';
 
+/** @import { Action } from '../ui/action-buttons.js' */
 /** @import { UploadQueue } from '../upload/queue.js' */
 
 /**
  * A page of the member's own photos.
- * @param {{ title: string, filters?: Record<string, string>, empty: unknown, children?: unknown }} props
+ * @param {object} props
+ * @param {string} props.title
+ * @param {Record<string, string>} [props.filters]
+ * @param {Action[]} [props.actions]
+ * @param {unknown} [props.link] Stands beside the title.
+ * @param {unknown} props.empty
+ * @param {unknown} [props.children]
  */
-export function ListPage({ title, filters, empty, children }) {
+export function ListPage({ title, filters, actions = MEMBER_ACTIONS, link, empty, children }) {
   const [count, setCount] = useState(0);
   return html`
-    <${PageHead} title=${title} about=${count > 0 ? countOf(count, 'photo') : ''}><${LayoutSwitch} /><//>
+    <${PageHead} title=${title} about=${count > 0 ? countOf(count, 'photo') : ''}>${link}<${LayoutSwitch} /><//>
     ${children}
-    <${Timeline} filters=${filters} actions=${MEMBER_ACTIONS} empty=${empty} onCount=${setCount} />
+    <${Timeline} filters=${filters} actions=${actions} empty=${empty} onCount=${setCount} />
   `;
+}
+
+/** Only those who have archived something are shown the way to it. */
+function ArchiveLink() {
+  const hasAny = useAnswer('/photos?archived=true&limit=1').data?.length > 0;
+  return hasAny && html`<a class="button small quiet" href="/app/archive">Archived photos</a>`;
 }
 
 /** @param {{ queue: UploadQueue }} props */
@@ -35,7 +49,7 @@ export function PhotosPage({ queue }) {
       <${FolderPicker} label="Choose a folder" onFiles=${add} />
     <//>
   `;
-  return html`<${ListPage} title="Photos" empty=${empty} />`;
+  return html`<${ListPage} title="Photos" link=${html`<${ArchiveLink} />`} empty=${empty} />`;
 }
 
 export function FavouritesPage() {

@@ -2,10 +2,11 @@
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
+import { Icon } from '../ui/icon.js';
 import { Notice } from '../ui/notice.js';
 import { ListPage } from './photos-page.js';
 
-const FILTERS = ['q', 'from', 'to', 'kind', 'status', 'favourite'];
+const FILTERS = ['q', 'from', 'to', 'kind', 'status', 'favourite', 'tag', 'person', 'rating'];
 
 const KINDS = {
   '': 'Any kind',
@@ -22,9 +23,23 @@ const STATUSES = {
   failed: 'Failed',
   'rejected,blocked': 'Blocked',
 };
+const RATINGS = {
+  '': 'Any rating',
+  1: '1 star or more',
+  2: '2 stars or more',
+  3: '3 stars or more',
+  4: '4 stars or more',
+  5: '5 stars',
+};
 
 /** @param {Record<string, string>} changes */
 const change = (changes) => router.go(router.addressWith(changes), { replace: true });
+
+/**
+ * An object lists the keys that are numbers before all others.
+ * @type {(one: string[], other: string[]) => number}
+ */
+const emptyFirst = ([one], [other]) => Number(!other) - Number(!one);
 
 /** @param {{ name: string, label: string, options: Record<string, string> }} props */
 function Choice({ name, label, options }) {
@@ -33,7 +48,9 @@ function Choice({ name, label, options }) {
   const onChange = ({ currentTarget }) => change({ [name]: currentTarget.value });
   return html`
     <select class=${value ? 'chip set' : 'chip'} aria-label=${label} value=${value} onChange=${onChange}>
-      ${Object.entries(options).map(([key, text]) => html`<option value=${key}>${text}</option>`)}
+      ${Object.entries(options)
+        .sort(emptyFirst)
+        .map(([key, text]) => html`<option value=${key}>${text}</option>`)}
     </select>
   `;
 }
@@ -52,6 +69,19 @@ function Day({ name, label }) {
   `;
 }
 
+/**
+ * A filter that a link has set, such as one of a photo's tags.
+ * @param {{ name: string, label: string }} props
+ */
+function Removable({ name, label }) {
+  const value = router.query.get(name);
+  if (!value) return null;
+  return html`
+    <button type="button" class="chip set" aria-label="Remove the filter ${label}: ${value}"
+      onClick=${() => change({ [name]: '' })}>${label}: <bdi>${value}</bdi><${Icon} name="close" /></button>
+  `;
+}
+
 export function SearchPage() {
   useChanges(router);
   const filters = Object.fromEntries([...router.query].filter(([name]) => FILTERS.includes(name)));
@@ -66,13 +96,16 @@ export function SearchPage() {
 
   const advice = isFiltered ? 'Try fewer filters or other words.' : 'Try other words.';
   const empty = html`<${Notice} icon="search" title="Nothing found"
-    text="${advice} Search looks at names, captions, cameras and album titles." />`;
+    text="${advice} Search looks at names, titles, captions, tags, people, cameras and album titles." />`;
 
   return html`
     <${ListPage} title=${q ? `“${q}”` : 'Search'} filters=${filters} empty=${empty}>
       <form class="chips" aria-label="Filters" onReset=${clear}>
+        <${Removable} name="tag" label="Tag" />
+        <${Removable} name="person" label="Person" />
         <${Choice} name="kind" label="Kind" options=${KINDS} />
         <${Choice} name="status" label="Status" options=${STATUSES} />
+        <${Choice} name="rating" label="Rating" options=${RATINGS} />
         <button type="button" class=${favourite ? 'chip set' : 'chip'} aria-pressed=${Boolean(favourite)}
           onClick=${() => change({ favourite: favourite ? '' : 'true' })}>Favourites</button>
         <${Day} name="from" label="From" />

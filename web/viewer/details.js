@@ -3,9 +3,12 @@ import { isMine } from '../api/photos.js';
 import { formatDuration, formatList, formatMoment, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { formatTaken } from '../lib/photo-date.js';
+import { attempt } from '../state/toasts.js';
+import { setArchived } from '../timeline/archive.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useRef, useState } from '../vendor/hooks.js';
+import { Annotations, AnnotationsDialog } from './annotations.js';
 import { DateDialog, describeDate } from './date.js';
 import { CaptionEditor } from './edits.js';
 import { Albums, Companions, History, Versions } from './records.js';
@@ -67,6 +70,7 @@ const sendersFact = (names) =>
 /** @param {{ photo: Photo, isMember: boolean, onClose: () => void }} props */
 export function Details({ photo, isMember, onClose }) {
   const [isDating, setDating] = useState(false);
+  const [isAnnotating, setAnnotating] = useState(false);
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
   const { id, camera, lens, guest, senders, owner, pending, purgeAt, hold } = photo;
   const isEditable = isMine(photo) && !photo.deletedAt;
@@ -74,6 +78,7 @@ export function Details({ photo, isMember, onClose }) {
   const editDate =
     isEditable &&
     html`<${IconButton} icon="edit" label="Edit date" onClick=${() => setDating(true)} />`;
+  const { title, caption, archived } = photo;
   const revision = `${id} ${photo.version} ${pending?.status}`;
 
   return html`
@@ -82,25 +87,38 @@ export function Details({ photo, isMember, onClose }) {
         <h2>Details</h2>
         <${IconButton} icon="close" label="Hide details" onClick=${onClose} />
       </div>
+      ${title && title !== caption && html`<p class="photo-title" dir="auto">${title}</p>`}
       ${
         isEditable
           ? html`<${CaptionEditor} photo=${photo} />`
-          : photo.caption && html`<p class="written" dir="auto">${photo.caption}</p>`
+          : caption && html`<p class="written" dir="auto">${caption}</p>`
       }
       ${fact('calendar', formatTaken(photo), describeDate(photo), editDate)}
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
       ${photo.place && placeFact(photo.place)}
+      <${Annotations} photo=${photo} isOwn=${isMine(photo)} />
+      ${archived && fact('archive', 'Archived', ['Not in the timeline, but in albums and search'])}
       ${!guest && owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
       ${senders && senders.length > 0 && sendersFact(senders)}
       ${photo.replicatedAt && fact('shield', 'Backed up off-site', [`Since ${formatMoment(photo.replicatedAt)}`])}
       ${hold && fact('lock', 'Under a legal hold', ['It cannot be deleted for good until an admin lifts the hold.'])}
       ${purgeAt && !hold && fact('trash', 'In the trash', [`Until ${formatMoment(purgeAt)}`])}
       ${pending && fact('replace', pending.message ? 'The replacement failed' : 'A replacement is on its way', [pending.message])}
+      ${
+        isEditable &&
+        html`<div class="actions">
+          <button type="button" class="button small" onClick=${() => setAnnotating(true)}>Edit title and tags</button>
+          <button type="button" class="button small" onClick=${() => attempt(() => setArchived([photo], !archived))}>
+            ${archived ? 'Unarchive' : 'Archive'}
+          </button>
+        </div>`
+      }
       ${isMember && html`<${Albums} photo=${photo} />`}
       <${Companions} photo=${photo} onDetached=${() => panel.current?.focus()} />
       ${isMine(photo) && html`<${Versions} key=${revision} photo=${photo} /><${History} key="history ${revision}" photo=${photo} />`}
       ${isDating && html`<${DateDialog} photo=${photo} onClose=${() => setDating(false)} />`}
+      ${isAnnotating && html`<${AnnotationsDialog} photo=${photo} onClose=${() => setAnnotating(false)} />`}
     </section>
   `;
 }

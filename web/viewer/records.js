@@ -61,7 +61,7 @@ export function Companions({ photo, onDetached }) {
   /** @param {Companion} companion */
   const draw = (companion) => html`
     <div class="fact" key=${companion.id}>
-      <p><bdi>${companion.filename}</bdi><small>${formatSize(companion.size)}</small></p>
+      <p><bdi>${companion.filename}</bdi><small>${formatSize(companion.size)}</small>${companion.problem && html`<small>${companion.problem}</small>`}</p>
       ${
         mayDetach &&
         html`<button type="button" class="button small" aria-label="Detach ${companion.filename}"

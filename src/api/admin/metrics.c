@@ -124,7 +124,7 @@ static double signature_age(const struct scrape *s) {
 
 static void workers_up(struct scrape *s) {
     for (const struct consumer_row *c = consumers; c < consumers + CONSUMER_COUNT; c++) {
-        if (!c->worker) continue;
+        if (!c->worker || !c->gates_ready) continue; /* a later stage shares their workers */
         sample(s, "worker", c->name,
                health_of_worker(s->request->health, c->worker)->state == WORKER_READY);
     }

@@ -9,6 +9,7 @@ import { expect } from '../../support/client.js';
 import { DavClient, idle, tiles } from '../../support/dav.js';
 import { uniqueJpeg, withTags } from '../../support/fixtures.js';
 import { assertSound } from '../../support/maintenance.js';
+import { uniqueMovie } from '../../support/pairs.js';
 import { until } from '../../support/wait.js';
 
 const xmp = (attributes, elements = '') =>
@@ -61,6 +62,11 @@ describe('an XMP sidecar', () => {
     const found = await tiles(ann, '&q=dune&tag=kite&rating=4&from=1987&to=1987');
     assert.deepEqual(Object.keys(found).sort(), ['early.jpg', 'late.jpg']);
     assert.equal(app.count(`inbox WHERE consumer = 'metadata'`), 0, 'no file is read twice');
+  });
+
+  test('applies to a video', async () => {
+    await send('clip', ['mp4', uniqueMovie(2)], ['mp4.xmp', xmp(KITES, KEYWORD)]);
+    assertHas((await tiles(ann))['clip.mp4'], FROM_KITES);
   });
 
   test('is read again when it changes, below the edits of the owner', async () => {
