@@ -2,6 +2,7 @@
 // Runs on: release.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
@@ -135,7 +136,7 @@ test('names in place of ids', async (t) => {
   await t.test('a reason of only spaces is refused wherever one is given', async () => {
     const { id } = await ann.add(uniqueJpeg());
     for (const reason of [' ', '\t\u00a0\u3000']) {
-      for (const [method, path, fields] of [
+      for (const [method, address, fields] of [
         ['POST', '/admin/dlq/discard', { all: true }],
         ['POST', '/admin/dlq/replay', { all: true }],
         ['POST', '/admin/pause', { name: 'scan' }],
@@ -143,10 +144,25 @@ test('names in place of ids', async (t) => {
         ['POST', `/admin/photos/${id}/release`],
         ['PUT', `/admin/photos/${id}/hold`],
       ]) {
-        expectProblem(400, /blank/, await root.request(method, path, { ...fields, reason }));
+        expectProblem(400, /blank/, await root.request(method, address, { ...fields, reason }));
       }
     }
     assert.match(await say('dlq', 'discard', '--all', '--reason', '  '), /must not be blank/);
+  });
+
+  await t.test('a guest’s file that a rescan blocks names its sender', async () => {
+    const mark = 'a-line-that-a-later-signature-matches';
+    const hal = await guestOf(app, await share(ann, { allowUpload: true }), 'Hal');
+    const { id } = expect(202, await hal.upload(uniqueJpeg(mark)));
+    await ann.settled(id);
+    const rule = `Img.Test.Later:0:*:${Buffer.from(mark).toString('hex')}\n`;
+    fs.writeFileSync(path.join(app.signatureDir, 'later.ndb'), rule);
+    await app.restart();
+    await app.cli(['rescan']);
+    const notice = await until('she is told', async () =>
+      expect(200, await ann.get('/notifications')).find(({ photoId }) => photoId === id),
+    );
+    assert.match(notice.message, /now blocked.* Hal sent it\.$/);
   });
 
   await t.test('a quota is saved as it was meant, or not at all', async () => {
