@@ -67,7 +67,8 @@ export function turnDatabaseBack(file, schema = 10) {
   const notes = names.map((name, i) => `(${i + 1}, '${name}', '${sha256(scripts[i])}', 1)`);
   sql(`PRAGMA journal_mode = WAL; BEGIN; ${scripts.join('\n')} COMMIT;`);
   const copies = sql(`ATTACH '${file}.new' AS later;
-    SELECT printf('INSERT OR REPLACE INTO %s (%s) SELECT %s FROM later.%s;', name, list, list, name)
+    SELECT printf('INSERT OR REPLACE INTO %s (%s) SELECT %s FROM later.%s %s;', name, list, list, name,
+                  iif(name = 'renditions', 'WHERE variant IN (''s'', ''m'', ''l'')', ''))
     FROM (SELECT t.name, group_concat(c.name) AS list
           FROM main.sqlite_schema t, pragma_table_info(t.name, 'main') c
           WHERE t.type = 'table' AND t.name NOT GLOB '*_counts' AND t.name NOT GLOB 'sqlite_*'
