@@ -30,7 +30,7 @@ function quotaNoteOf({ filesLeft, bytesLeft }) {
   const [files, size] = [countOf(filesLeft, 'more file'), formatSize(bytesLeft)];
   if (bytesLeft > FEW_BYTES) return filesLeft <= FEW_FILES ? `There is room for ${files}.` : '';
   if (filesLeft > FEW_FILES) return `There is room for ${size} more.`;
-  return `There is room for ${size} more, in up to ${countOf(filesLeft, 'file')}.`;
+  return `There is room for ${files}, of ${size} in all.`;
 }
 
 /** @type {(info: Info, bytes: number) => boolean} */

@@ -124,7 +124,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await visit.button('New drop box').click();
   visit.expectErrors(/status of 400/);
   await visit.answer('Create link', { Title: ' ' });
-  await visit.sees('Fill in the title.');
+  await visit.sees('needs more than spaces');
   await visit.answer('Create link', { Title: 'é'.repeat(150) });
   await visit.sees('The title is too long.');
   await visit.answer('Create link', { Title: TITLE, 'Most GB': 'plenty' });

@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { uniqueXmp } from '../../support/dav.js';
-import { eicar, uniqueJpeg, uniqueWav } from '../../support/fixtures.js';
+import { eicar, pipe, uniqueJpeg, uniqueWav } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
 import { uniqueMovie } from '../../support/pairs.js';
 import { until } from '../../support/wait.js';
@@ -56,6 +56,19 @@ test('a sound recording is a calm tile that opens, is edited and is shared', asy
     await guest.sees('Granny sings');
     assert.equal(await guest.page.getByRole('link').count(), 0);
   }
+});
+
+test('a link to a video whose place cannot be removed says why it has no Download', async (t) => {
+  const { app, ann } = await carryOn(t);
+  const recipe = '-v error -f lavfi -i testsrc=s=64x48:d=0.2 -c:v mpeg2video -f mpeg -';
+  const { id } = await ann.addReady(pipe('ffmpeg', recipe.split(' ')), 'clip.mpg');
+  const guest = await openTab(t, app);
+  await guest.goto(new URL((await share(ann, { photoId: id, allowLocation: false })).url).pathname);
+  await guest.sees('this link hides places');
+  assert.equal(await guest.page.getByRole('link').count(), 0);
+  const viewer = await guest.openViewer('clip.mpg');
+  await guest.button('Download').click({ force: true });
+  await guest.sees('this link hides places', viewer);
 });
 
 test('on a phone, a tile beside an error keeps its shape, and a duration stays clear', async (t) => {

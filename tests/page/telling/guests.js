@@ -17,7 +17,7 @@ test('guests', async (t) => {
   const guest = await openTab(t, app, PHONE);
   const send = (files) => guest.pick(files, 'Choose photos');
   const retries = () => guest.button('Try again').count();
-  guest.expectErrors(/status of 507/);
+  guest.expectErrors(/status of 50[37]/);
 
   const open = async (terms) => guest.goto(new URL((await share(ann, terms)).url).pathname);
   async function enter(terms) {
@@ -28,7 +28,7 @@ test('guests', async (t) => {
 
   await t.test("a link's own budget is stated, and no retry is offered past it", async () => {
     await enter({ maxFiles: 2, maxBytes: 100 * KB });
-    await guest.sees('There is room for 100 KB more, in up to 2 files');
+    await guest.sees('There is room for 2 more files, of 100 KB in all');
     await send({ 'large.jpg': jpegOf(200 * KB) });
     await guest.sees('There is room for only 100 KB more');
     assert.equal(await retries(), 0);
@@ -56,6 +56,15 @@ test('guests', async (t) => {
     await app.admin('user', 'quota', 'ann', '1G');
     await guest.button('Send the remaining 2').click();
     await guest.sees(/^2 added$/);
+  });
+
+  await t.test('a guest is told of a pause too, and goes on after it', async () => {
+    await app.admin('pause', 'uploads');
+    await enter();
+    await send({ 'late.jpg': uniqueJpeg() });
+    await guest.sees('An admin has paused uploads');
+    await app.admin('resume', 'uploads');
+    await guest.sees(/^1 added$/);
   });
 
   await t.test('with large text, the download row stays whole', async () => {

@@ -7,6 +7,8 @@ import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, startSignedIn } from '../start.js';
 
+/** A worker's changes are announced a moment later, so those events are left out. */
+const OUTCOMES = "outbox WHERE type NOT GLOB '*Changed' OR type = 'CredentialsChanged'";
 const NAMES = [
   '<img src=x onerror=alert(1)>.jpg',
   "\"><b>bold &amp; 'quoted'.jpg",
@@ -81,7 +83,7 @@ test('a form or a fetch from another origin changes nothing', async (t) => {
   await visit.submit('Sign in', ann.name); // for a cookie with the server's own attributes
   await visit.sees('No photos yet');
   const photo = await ann.add(truncatedJpeg());
-  const events = app.count('outbox');
+  const events = app.count(OUTCOMES);
 
   const form = `<form method="post" enctype="multipart/form-data" action="${visit.origin}/photos">
     <input type="file" name="file"><button>Send</button></form>`;
@@ -103,7 +105,7 @@ test('a form or a fetch from another origin changes nothing', async (t) => {
     await page.waitForURL(`${visit.origin}/photos`);
   }
 
-  assert.equal(app.count('outbox'), events);
+  assert.equal(app.count(OUTCOMES), events);
   await visit.goto();
   await visit.problem(photo.filename).waitFor();
   assert.equal(await visit.tiles.count(), 1);
