@@ -56,6 +56,7 @@ static void check(const uint8_t *bytes, size_t size) {
     struct decoding *d = reading_start(bytes, size);
     struct file_type type = file_type_of(&d->source);
     REQUIRE(*type.description && (!type.decoder || strchr(type.content_type, '/')));
+    d->content_type = type.content_type;
 
     if (type_is_raw(type.content_type)) {
         check_raw(d, bytes, size);

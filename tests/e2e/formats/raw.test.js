@@ -6,6 +6,7 @@ import { needsRelease, startWithMember } from '../../support/appliance.js';
 import { assertQuartersOf, BLUE, GREEN, RED, sizeOf } from '../../support/colours.js';
 import { visit } from '../../support/links.js';
 import { dng, embeddedJpeg, PLACE, rawsAround, TAKEN } from '../../support/raws.js';
+import { until } from '../../support/wait.js';
 
 const SIZE = [1500, 1000];
 const DEVELOPED = [RED, GREEN, GREEN, GREEN];
@@ -83,6 +84,20 @@ test('a damaged file says why, keeps its date, and can be downloaded', async () 
     assert.match(photo.message, cause);
     assert.ok((await ann.get(photo.originalUrl)).bytes.equals(file));
   }
+});
+
+test('the metadata stage reads a RAW again without new thumbnails', async (t) => {
+  const old = await startWithMember(t);
+  const photo = await old.ann.addReady(dng({ size: [300, 200] }));
+  await old.app.stop();
+  old.app.sql(`UPDATE versions SET camera = NULL;
+               DELETE FROM stage_results WHERE stage = 'metadata';
+               DELETE FROM cursor_tasks WHERE name = 'metadata';`);
+  await old.app.start();
+  await until('it is read', async () => (await old.ann.settled(photo.id)).camera);
+  const now = await old.ann.settled(photo.id);
+  assertDescribed(now);
+  assert.deepEqual(now.thumbs, photo.thumbs);
 });
 
 test('a link that hides places gives a thumbnail for the file', async () => {
