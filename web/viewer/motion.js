@@ -8,6 +8,7 @@ import { awaitClip } from '../api/playback.js';
 
 const ANIMATED_IN_BROWSERS = ['image/gif', 'image/png', 'image/webp', 'image/avif'];
 const PLAYED_BY_SOME_BROWSERS = ['video/mp4', 'video/quicktime'];
+const SLIDE_SIDE = 1920;
 const SEEK_BAR_HEIGHT = 64;
 
 const PREPARING = 'This video is being prepared. It will start when it is ready.';
@@ -16,6 +17,16 @@ const PREPARING = 'This video is being prepared. It will start when it is ready.
 export function sourceOf({ kind, contentType, originalUrl, thumbs }) {
   const plays = kind === 'animation' && ANIMATED_IN_BROWSERS.includes(contentType ?? '');
   return (plays && originalUrl) || thumbs.l;
+}
+
+/**
+ * A slide is never enlarged, so a small video's is made large enough to fill the window, and to hold
+ * the controls.
+ * @param {ReadyPhoto} photo
+ */
+export function slideSizeOf({ kind, width, height }) {
+  const scale = kind === 'video' ? Math.max(SLIDE_SIDE / Math.max(width, height), 1) : 1;
+  return { width: Math.round(width * scale), height: Math.round(height * scale) };
 }
 
 /** @param {Photo} photo */

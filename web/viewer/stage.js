@@ -5,7 +5,7 @@ import { tileId } from '../timeline/photo-tile.js';
 import { blurOf } from '../ui/thumbnail.js';
 import PhotoSwipe from '../vendor/photoswipe.js';
 import { playLivePhotos } from './live.js';
-import { playVideos, sourceOf } from './motion.js';
+import { playVideos, slideSizeOf, sourceOf } from './motion.js';
 import { hasSharperOriginal, sharpenSlides } from './original.js';
 
 /** @import { ReadyPhoto } from '../api/types.js' */
@@ -44,8 +44,7 @@ const tileOf = (photo) => document.getElementById(tileId(photo.id));
 const slideOf = (photo) => ({
   type: photo.kind === 'video' ? 'video' : 'image',
   src: sourceOf(photo),
-  width: photo.width,
-  height: photo.height,
+  ...slideSizeOf(photo),
   alt: photo.caption || photo.filename,
   thumbCropped: true,
   photo,
