@@ -40,12 +40,14 @@ export function multiply(app, { count, newest, stepMs }) {
     INSERT INTO photos (key, id, owner_key, status, sort_ms, created_ms, updated_ms)
       SELECT value + 1, printf('00000000-0000-4000-8000-%012d', value), 1, 'ready',
         ${Date.parse(newest)} - (value - 1) * ${stepMs}, 0, 0 FROM generate_series(1, ${count});
+    UPDATE photos SET date_source = 'modified',
+      sort_time = strftime('%Y-%m-%dT%H:%M:%SZ', sort_ms / 1000, 'unixepoch') WHERE key > 1;
     INSERT INTO versions (key, upload_id, photo_key, owner_key, number, status, door, filename,
         correlation_id, size_bytes, sha256, storage_key, content_type, width, height, kind,
-        thumb_hash, revision, created_ms, status_ms)
+        thumb_hash, revision, file_time_ms, created_ms, status_ms)
       SELECT p.key, p.id, p.key, 1, 1, 'ready', door, (p.key - 1) || '.jpg', '', size_bytes, sha256,
         storage_key, content_type, iif(p.key % 5, width, height), iif(p.key % 5, height, width),
-        kind, thumb_hash, revision, 0, 0
+        kind, thumb_hash, revision, p.sort_ms, 0, 0
       FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
     INSERT INTO renditions SELECT p.key, revision, variant, 0, storage_key, sha256, size_bytes
       FROM photos p CROSS JOIN renditions WHERE p.key > 1 AND version_key = 1;

@@ -62,7 +62,7 @@ test('a library of 100,000 photos', async (t) => {
     await visit.thumbnail('newest.jpg');
     await visit.sees('100,001 photos');
     await assertSmall();
-    const lists = visit.requests.filter((request) => /\/photos\?/.test(request.url()));
+    const lists = visit.requests.filter((request) => /\/photos\?status=/.test(request.url()));
     assert.equal(new Set(lists.map((request) => request.url())).size, 1);
   });
 
