@@ -47,7 +47,9 @@ bool invitation_create(struct db *db, struct secret *invitation, const char **to
 }
 
 bool invitation_revoke(struct db *db, const char *id, struct err *e) {
-    return secrets_delete_invitation(db, id, e) && audit_add(db, "user.uninvite", id, NULL, e);
+    const char *name = NULL;
+    return secrets_delete_invitation(db, id, &name, e) &&
+           audit_add(db, "user.uninvite", name ? name : "(any name)", NULL, e);
 }
 
 bool invitation_find(struct db *db, const char *token, struct secret *invitation, struct err *e) {

@@ -81,10 +81,10 @@ bool secrets_count_invitations(struct db *db, int64_t *count, struct err *e) {
                      count, e);
 }
 
-bool secrets_delete_invitation(struct db *db, const char *id, struct err *e) {
+bool secrets_delete_invitation(struct db *db, const char *id, const char **name, struct err *e) {
     struct query q =
-        QUERY(db, "DELETE FROM secrets WHERE" IS_OPEN_INVITATION " AND " ID " = ?2 RETURNING 1",
+        QUERY(db, "DELETE FROM secrets WHERE" IS_OPEN_INVITATION " AND " ID " = ?2 RETURNING name",
               STEADY(db), TEXT(id));
-    while (query_next(&q)) continue;
+    while (query_next(&q)) *name = col_text(&q);
     return query_close_one(&q, "There is no such invitation. It may have been used.", e);
 }

@@ -43,4 +43,7 @@ MUST_USE bool secrets_invitation_to_json(struct db *db, const char *hash, json_t
                                          struct err *e);
 MUST_USE bool secrets_invitations_to_json(struct db *db, json_t **list, struct err *e);
 MUST_USE bool secrets_count_invitations(struct db *db, int64_t *count, struct err *e);
-MUST_USE bool secrets_delete_invitation(struct db *db, const char *id, struct err *e);
+
+/* Sets *name to the username that it was for, or to NULL if it left that open. */
+MUST_USE bool secrets_delete_invitation(struct db *db, const char *id, const char **name,
+                                        struct err *e);

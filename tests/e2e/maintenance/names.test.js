@@ -74,6 +74,10 @@ test('names in place of ids', async (t) => {
       ],
     );
     assert.ok(entries.every(({ about }) => about.owner === 'ann'));
+
+    const invitation = expect(201, await root.post('/admin/invitations', { name: 'cyd' }));
+    expect(204, await root.delete(`/admin/invitations/${invitation.id}`));
+    assert.match(await say('audit', '--limit', '1'), /user\.uninvite +cyd/);
   });
 
   await t.test('a webhook goes by its host, without its secrets', async (t) => {
