@@ -162,7 +162,7 @@ test('a member learns of an album’s public link before adding, in every way', 
   await decline();
   assert.deepEqual([await inAlbum(), await idsAt(ann, '/photos')], [[], [photo.id]]);
 
-  await page.getByLabel('Notifications, 1 unread').click();
+  await page.getByLabel('Notifications, 2 unread').click();
   await visit.sees('olga made a public link to the album “Party”');
   await page.keyboard.press('Escape');
   await visit.pick({ 'agreed.jpg': uniqueJpeg() });
