@@ -9,6 +9,9 @@ step_fn handle_account_show, handle_account_update, handle_account_show_sign_in,
     handle_password_change_parse, handle_password_change_hash, handle_password_change_store,
     handle_session_list, handle_session_end, handle_session_end_others;
 
+/* accounts/devices.c */
+step_fn handle_device_list, handle_device_create, handle_device_approve;
+
 /* accounts/events.c */
 step_fn handle_event_list, handle_link_events;
 
@@ -94,15 +97,31 @@ step_fn handle_watched_show;
 step_fn handle_page_index, handle_page_asset, handle_page_openapi, handle_page_manifest,
     handle_page_service_worker;
 
+/* dav/chunks.c */
+step_fn handle_chunks_open, handle_chunks_cancel, handle_chunks_list, handle_chunk_admit,
+    handle_chunk_add, handle_chunk_delete, handle_chunks_admit_join, handle_chunks_join;
+
 /* dav/files.c */
 step_fn handle_dav_admit_put, handle_dav_commit_put, handle_dav_get;
 
+/* dav/listing.c */
+step_fn handle_dav_list, handle_dav_list_hash;
+
+/* dav/nextcloud.c */
+step_fn handle_nextcloud_status, handle_nextcloud_ping, handle_nextcloud_dav_root,
+    handle_nextcloud_login_start, handle_nextcloud_login_check, handle_nextcloud_login_finish,
+    handle_nextcloud_capabilities, handle_nextcloud_user, handle_nextcloud_app_password,
+    handle_nextcloud_sign_out;
+
 /* dav/properties.c */
-step_fn handle_dav_list, handle_dav_list_hash, handle_dav_patch;
+step_fn handle_dav_patch;
 
 /* dav/tree.c */
 step_fn handle_dav_options, handle_dav_make_folder, handle_dav_delete, handle_dav_move,
-    handle_dav_lock, handle_dav_unlock;
+    handle_dav_copy;
+
+/* dav/locks.c */
+step_fn handle_dav_lock, handle_dav_unlock;
 
 /* ingest/imports.c */
 step_fn handle_import_check_account, handle_import_look_up, handle_import_admit,

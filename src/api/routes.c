@@ -12,6 +12,7 @@
 #define QUIET .is_quiet = true
 #define TUS .allows_method_override = true
 #define UPLOAD .takes_uploads = true
+#define USER .has_user_name = true
 #define DAV .takes_basic_auth = true, LENIENT
 #define PAGE QUIET, LENIENT
 #define THUMBNAIL .serves = SERVES_THUMBNAILS, .is_cached = true, QUIET, FREE, LENIENT
@@ -29,6 +30,27 @@
     .read = handle_reconcile_read, .work = handle_reconcile_check, .write = handle_reconcile_write
 #define PASSWORD_STEPS(find, hash, store) \
     .read = (find), .work = (hash), .write = (store), .hashes_passwords = true
+
+/* The WebDAV tree, which is served at two addresses. */
+/* clang-format off */
+#define DAV_LIST_STEPS .read = handle_dav_list, .work = handle_dav_list_hash, .body = BODY_TEXT
+#define DAV_FILE_STEPS \
+    .body = BODY_FILE, .read = handle_path_upload_read, .work = handle_path_upload_check, UPLOAD
+#define DAV_TREE(root, ...) \
+    {"PROPFIND", root, MAY_SEE_STATUS, QUIET, __VA_ARGS__, DAV_LIST_STEPS}, \
+    {"PROPFIND", root "/*", MAY_SEE_STATUS, QUIET, __VA_ARGS__, DAV_LIST_STEPS}, \
+    {"GET", root, MAY_SEE_STATUS, __VA_ARGS__, .read = handle_dav_get}, \
+    {"GET", root "/*", MAY_SEE_STATUS, __VA_ARGS__, .read = handle_dav_get}, \
+    {"PUT", root "/*", MAY_UPLOAD, __VA_ARGS__, \
+        .admit = handle_dav_admit_put, DAV_FILE_STEPS, .write = handle_dav_commit_put}, \
+    {"PROPPATCH", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_patch, .body = BODY_TEXT}, \
+    {"MKCOL", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_make_folder}, \
+    {"COPY", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_copy}, \
+    {"MOVE", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_move}, \
+    {"DELETE", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_delete}, \
+    {"LOCK", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_lock, .body = BODY_TEXT}, \
+    {"UNLOCK", root "/*", MAY_UPLOAD, __VA_ARGS__, .write = handle_dav_unlock}
+/* clang-format on */
 
 /* Input */
 #define JSON(names) .body = BODY_JSON, .fields = (names)
@@ -254,22 +276,35 @@ const struct route routes[] = {
     /* WebDAV */
     {"OPTIONS", "/dav", ANYONE, DAV, .begin = handle_dav_options},
     {"OPTIONS", "/dav/*", ANYONE, DAV, .begin = handle_dav_options},
-    {"PROPFIND", "/dav", MAY_SEE_STATUS, QUIET, DAV,
-        .read = handle_dav_list, .work = handle_dav_list_hash, .body = BODY_TEXT},
-    {"PROPFIND", "/dav/*", MAY_SEE_STATUS, QUIET, DAV,
-        .read = handle_dav_list, .work = handle_dav_list_hash, .body = BODY_TEXT},
-    {"GET", "/dav", MAY_SEE_STATUS, DAV, .read = handle_dav_get},
-    {"GET", "/dav/*", MAY_SEE_STATUS, DAV, .read = handle_dav_get},
-    {"PUT", "/dav/*", MAY_UPLOAD, UPLOAD, DAV,
-        .admit = handle_dav_admit_put, .read = handle_path_upload_read,
-        .work = handle_path_upload_check, .write = handle_dav_commit_put,
-        .body = BODY_FILE},
-    {"PROPPATCH", "/dav/*", MAY_UPLOAD, DAV, .write = handle_dav_patch, .body = BODY_TEXT},
-    {"MKCOL", "/dav/*", MAY_UPLOAD, DAV, .write = handle_dav_make_folder},
-    {"MOVE", "/dav/*", MAY_UPLOAD, DAV, .write = handle_dav_move},
-    {"DELETE", "/dav/*", MAY_UPLOAD, DAV, .write = handle_dav_delete},
-    {"LOCK", "/dav/*", MAY_UPLOAD, DAV, .write = handle_dav_lock, .body = BODY_TEXT},
-    {"UNLOCK", "/dav/*", MAY_UPLOAD, DAV, .read = handle_dav_unlock},
+    DAV_TREE("/dav", DAV),
+
+    /* Nextcloud's apps */
+    {"GET", "/status.php", ANYONE, QUIET, LENIENT, .begin = handle_nextcloud_status},
+    {"GET", "/index.php/204", ANYONE, QUIET, LENIENT, .begin = handle_nextcloud_ping},
+    {"POST", "/index.php/login/v2", ANYONE, LENIENT, .read = handle_nextcloud_login_start},
+    {"POST", "/index.php/login/v2/poll", ANYONE, QUIET, LENIENT, .body = BODY_TEXT,
+        .read = handle_nextcloud_login_check, .write = handle_nextcloud_login_finish},
+    {"GET", "/ocs/:version/cloud/capabilities", ANYONE, QUIET, DAV,
+        .begin = handle_nextcloud_capabilities},
+    {"GET", "/ocs/:version/cloud/user", MAY_SEE_STATUS, QUIET, DAV, .read = handle_nextcloud_user},
+    {"GET", "/ocs/:version/core/getapppassword", MAY_SEE_STATUS, DAV,
+        .read = handle_nextcloud_app_password},
+    {"DELETE", "/ocs/:version/core/apppassword", MAY_UPLOAD, DAV, .write = handle_nextcloud_sign_out},
+    {"GET", "/remote.php/dav", MAY_SEE_STATUS, DAV, .read = handle_nextcloud_dav_root},
+    {"OPTIONS", "/remote.php/dav/*", ANYONE, DAV, .begin = handle_dav_options},
+    DAV_TREE("/remote.php/dav/files/:user", DAV, USER),
+    {"MKCOL", "/remote.php/dav/uploads/:user/:name", MAY_UPLOAD, DAV, USER,
+        .write = handle_chunks_open},
+    {"PROPFIND", "/remote.php/dav/uploads/:user/:name", MAY_UPLOAD, QUIET, DAV, USER,
+        .read = handle_chunks_list, .body = BODY_TEXT},
+    {"DELETE", "/remote.php/dav/uploads/:user/:name", MAY_UPLOAD, DAV, USER,
+        .write = handle_chunks_cancel},
+    {"MOVE", "/remote.php/dav/uploads/:user/:name/.file", MAY_UPLOAD, DAV, USER,
+        .admit = handle_chunks_admit_join, DAV_FILE_STEPS, .write = handle_chunks_join},
+    {"PUT", "/remote.php/dav/uploads/:user/:name/:chunk", MAY_UPLOAD, UPLOAD, DAV, USER,
+        .admit = handle_chunk_admit, .body = BODY_FILE, .write = handle_chunk_add},
+    {"DELETE", "/remote.php/dav/uploads/:user/:name/:chunk", MAY_UPLOAD, DAV, USER,
+        .write = handle_chunk_delete},
 
     /* Events, notifications and problem reports */
     {"GET", "/events", MAY_READ, .takes_account_in_query = true,
@@ -285,6 +320,11 @@ const struct route routes[] = {
         .write = handle_issue_reply, JSON("text")},
 
     /* API tokens */
+    {"GET", "/devices", MAY_MANAGE_OWN_TOKENS, .read = handle_device_list, .query = PAGING},
+    {"POST", "/devices", MAY_MANAGE_OWN_TOKENS, CREATES, .write = handle_device_create, JSON("name")},
+    {"POST", "/devices/approvals", MAY_MANAGE_OWN_TOKENS,
+        .write = handle_device_approve, JSON("flow name")},
+    {"DELETE", "/devices/:id", MAY_MANAGE_OWN_TOKENS, .write = handle_token_revoke},
     {"GET", "/tokens", MAY_MANAGE_OWN_TOKENS, .read = handle_token_list, .query = PAGING},
     {"POST", "/tokens", MAY_MANAGE_OWN_TOKENS, CREATES,
         .write = handle_token_create, JSON("scope name")},

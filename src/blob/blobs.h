@@ -45,6 +45,11 @@ bool blob_holds_upload(const char *key); /* It is well formed, and in quarantine
 MUST_USE bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 MUST_USE bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e);
 
+/* Hands the file to `take` piece by piece. It fails like blob_open, or as `take` does. */
+typedef bool blob_taker(void *context, const void *bytes, size_t size, struct err *e);
+MUST_USE bool blob_stream(struct blobs *blobs, struct blob blob, blob_taker *take, void *context,
+                          struct err *e);
+
 /* Like blob_open, but also hashes the open file. Fails with ERR_NOT_FOUND if it holds other
  * bytes. */
 MUST_USE bool blob_open_verified(struct blobs *blobs, struct blob blob, int *fd, struct err *e);

@@ -56,17 +56,36 @@ bool blob_read(struct blobs *blobs, struct blob blob, void *bytes, struct err *e
     return ok;
 }
 
-static bool hash_file(int fd, int64_t size_bytes, struct hash *hash, struct err *e) {
-    struct digest *digest = digest_open(DIGEST_SHA256);
+static bool stream_file(int fd, int64_t size_bytes, blob_taker *take, void *context,
+                        struct err *e) {
     char *bytes = heap_new(READ_BYTES);
     bool ok = true;
     for (int64_t left = size_bytes; ok && left > 0; left -= READ_BYTES) {
         size_t size = (size_t)SMALLER(left, READ_BYTES);
-        ok = read_exactly(fd, bytes, size, e);
-        digest_add(digest, bytes, size);
+        ok = read_exactly(fd, bytes, size, e) && take(context, bytes, size, e);
     }
-    *hash = digest_result(digest);
     free(bytes);
+    return ok;
+}
+
+bool blob_stream(struct blobs *blobs, struct blob blob, blob_taker *take, void *context,
+                 struct err *e) {
+    int fd = -1;
+    if (!blob_open(blobs, blob, &fd, e)) return false;
+    bool ok = stream_file(fd, blob.size_bytes, take, context, e);
+    close(fd);
+    return ok;
+}
+
+static bool add_to_digest(void *digest, const void *bytes, size_t size, UNUSED struct err *e) {
+    digest_add(digest, bytes, size);
+    return true;
+}
+
+static bool hash_file(int fd, int64_t size_bytes, struct hash *hash, struct err *e) {
+    struct digest *digest = digest_open(DIGEST_SHA256);
+    bool ok = stream_file(fd, size_bytes, add_to_digest, digest, e);
+    *hash = digest_result(digest);
     digest_close(digest);
     return ok;
 }

@@ -6,21 +6,31 @@
 #include "base/err.h"
 
 #define DAV_PROPERTIES_MAX 64
+#define DAV_ELEMENT_MAX_BYTES (4 * KIB)
 
-struct dav_property {
+struct dav_element {
     const char *space; /* its namespace, such as "DAV:"; "" for none */
     const char *name;
-    const char *value; /* its text */
+    const char *xml;  /* all of it; NULL below a <remove> */
+    const char *text; /* the start of its text */
 };
 
-struct dav_properties {
-    struct dav_property items[DAV_PROPERTIES_MAX];
+/* What the body of a PROPFIND, a PROPPATCH or a LOCK says. An empty body says nothing. */
+struct dav_body {
+    struct dav_element properties[DAV_PROPERTIES_MAX]; /* the children of every <prop> */
     size_t count;
+
+    bool wants_only_names;
+    bool wants_shared_lock;
+    const char *lock_holder; /* the <owner> element, or "" */
 };
 
-/* The children of every <prop> in a PROPFIND or a PROPPATCH. An empty body names none. */
-MUST_USE bool dav_xml_parse(struct arena *a, const char *body, size_t size,
-                            struct dav_properties *properties, struct err *e);
+/* Each element that is kept declares its own namespaces, so it may be put into any document. */
+MUST_USE bool dav_xml_parse(struct arena *a, const char *bytes, size_t size, struct dav_body *body,
+                            struct err *e);
 
 /* Adds any bytes as text that is fit for an element or a quoted attribute. */
 void dav_xml_add_text(struct buffer *xml, struct arena *a, const char *text);
+
+/* Adds an empty element with a name that dav_xml_parse has read. */
+void dav_xml_add_name(struct buffer *xml, const char *space, const char *name);

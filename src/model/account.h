@@ -41,11 +41,12 @@ enum permission {
     MAY_MANAGE_OWN_TOKENS = 1 << 6,
     MAY_MANAGE_ALL_TOKENS = 1 << 7,
     MAY_HANDLE_FILES = 1 << 8, /* any account's; only the command line has it */
+    MAY_READ_SENT = 1 << 9,    /* the files of the WebDAV tree; a device has it without MAY_READ */
 
     /* The permissions of a link's visitor, under /s/. Each one implies those above it. */
-    MAY_OPEN_LINK = 1 << 9,   /* the link exists and has not expired */
-    MAY_VISIT_LINK = 1 << 10, /* it has no password, or the visitor has given it */
-    MAY_BE_GUEST = 1 << 11,   /* it takes uploads, and the visitor has given a name */
+    MAY_OPEN_LINK = 1 << 10,  /* the link exists and has not expired */
+    MAY_VISIT_LINK = 1 << 11, /* it has no password, or the visitor has given it */
+    MAY_BE_GUEST = 1 << 12,   /* it takes uploads, and the visitor has given a name */
 };
 
 /* A token of scope admin acts as one of scope write while its account is not an admin. */

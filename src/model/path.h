@@ -30,6 +30,7 @@ struct path_entry {
     int64_t key; /* 0 if nothing is remembered there */
     struct path path;
     bool is_folder;
+    int64_t file_id; /* stays the same through moves and new contents; set by the store */
     int64_t size_bytes;
     int64_t modified_ms;
     const char *sha256; /* these four may be NULL */

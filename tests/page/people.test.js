@@ -8,6 +8,7 @@ import './people/links.js';
 import './people/following.js';
 import './people/own-account.js';
 import './people/partners.js';
+import './people/phone.js';
 import './people/sign-in.js';
 import './people/admin.js';
 import './people/admin-feedback.js';

@@ -99,10 +99,10 @@ async function shootTrash(visit, ann, photoIds) {
 }
 
 async function shootAccount(visit) {
-  await visit.follow('Account');
-  await visit.button('New token').click();
-  await visit.page.getByLabel('Name').fill('My phone');
-  await shoot(visit, 'token', visit.page.getByRole('dialog'));
+  await visit.goto('/app/phone');
+  await visit.button('Show the QR code').click();
+  await visit.page.getByAltText('QR code for the Nextcloud app').waitFor();
+  await shoot(visit, 'phone');
 }
 
 async function shootUpload(visit) {

@@ -90,6 +90,6 @@ export function pad(app, count) {
       FROM pad CROSS JOIN photos USING (id);
     INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
       SELECT key, 'clean', 'test', 0 FROM pad CROSS JOIN versions ON upload_id = id;
-    INSERT INTO blobs SELECT hash, 30 FROM pad; COMMIT;`);
+    INSERT INTO blobs (sha256, size_bytes) SELECT hash, 30 FROM pad; COMMIT;`);
   return rows;
 }

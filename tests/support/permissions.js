@@ -6,6 +6,8 @@ const READERS = `read ${OWNERS}`;
 const UPLOADERS = `upload ${OWNERS}`;
 const BROWSERS = 'session adminSession memberSession';
 const ADMINS = 'admin adminSession command';
+const TREE = '/remote.php/dav/files/ann';
+const CHUNKS = '/remote.php/dav/uploads/ann/$chunks';
 
 /** The callers that get past the access check, and the requests. */
 export const ACCOUNT_ROUTES = [
@@ -49,7 +51,20 @@ export const ACCOUNT_ROUTES = [
 
   [`upload ${READERS}`, 'PROPFIND /dav', 'GET /dav', 'PROPFIND /dav/$file', 'GET /dav/$file'],
   [UPLOADERS, 'PROPPATCH /dav/$file', 'MOVE /dav/$file', 'MKCOL /dav/$file', 'LOCK /dav/$file'],
-  [UPLOADERS, 'UNLOCK /dav/a.jpg', 'PUT /dav/$file', 'DELETE /dav/$file'],
+  [UPLOADERS, 'UNLOCK /dav/a.jpg', 'COPY /dav/$file', 'PUT /dav/$file', 'DELETE /dav/$file'],
+
+  [`upload ${READERS}`, 'GET /ocs/v2.php/cloud/user', 'GET /ocs/v2.php/core/getapppassword'],
+  [`upload ${READERS}`, 'GET /remote.php/dav', `PROPFIND ${TREE}`, `GET ${TREE}`],
+  [`upload ${READERS}`, `PROPFIND ${TREE}/$file`, `GET ${TREE}/$file`],
+  [
+    UPLOADERS,
+    ...['PROPPATCH', 'MOVE', 'COPY', 'MKCOL', 'LOCK', 'PUT', 'DELETE'].map(
+      (method) => `${method} ${TREE}/$file`,
+    ),
+  ],
+  [UPLOADERS, `UNLOCK ${TREE}/a.jpg`, 'DELETE /ocs/v2.php/core/apppassword'],
+  [UPLOADERS, `MKCOL ${CHUNKS}`, `PROPFIND ${CHUNKS}`, `MOVE ${CHUNKS}/.file`],
+  [UPLOADERS, `PUT ${CHUNKS}/1`, `DELETE ${CHUNKS}/1`, `DELETE ${CHUNKS}`],
 
   [READERS, 'GET /events?after=$event', 'GET /notifications', 'GET /issues', 'GET /issues/$issue'],
   [OWNERS, 'POST /notifications/read', 'PATCH /issues/$issue {"status":"closed"}'],
@@ -60,6 +75,7 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'PATCH /account/partners/nobody {"inTimeline":true}'],
   [OWNERS, 'PATCH /account {"timeZone":"Europe/Berlin"}'],
   [BROWSERS, 'POST /account/password', 'GET /tokens', 'POST /tokens', 'DELETE /tokens/$token'],
+  [BROWSERS, 'GET /devices', 'POST /devices', 'POST /devices/approvals', 'DELETE /devices/$device'],
   [BROWSERS, 'GET /account/sign-in', 'POST /account/totp', 'POST /account/totp/confirm'],
   [BROWSERS, 'DELETE /account/totp', 'POST /account/oidc', 'DELETE /account/oidc'],
   ['adminSession command', 'DELETE /admin/users/nobody/totp'],
@@ -101,7 +117,10 @@ export const ACCOUNT_ROUTES = [
 export const OPEN_ROUTES = [
   [200, 'GET /', 'GET /admin', 'GET /setup', 'GET /app/photos/$photo', 'GET /assets/main.js'],
   [200, 'GET /openapi.json', 'GET /healthz', 'GET /readyz', 'GET /session'],
-  [200, 'OPTIONS /dav', 'OPTIONS /dav/$file'],
+  [200, 'OPTIONS /dav', 'OPTIONS /dav/$file', `OPTIONS ${TREE}`],
+  [200, 'GET /status.php', 'GET /ocs/v2.php/cloud/capabilities', 'POST /index.php/login/v2'],
+  [204, 'GET /index.php/204'],
+  [404, 'POST /index.php/login/v2/poll'],
   [204, 'DELETE /session', 'OPTIONS /tus/', 'OPTIONS /tus/$tus'],
   [
     200,

@@ -30,6 +30,7 @@ export function AccountMenu({ session, queue, onKeys }) {
     <${Popup} name="account" label="Account" face=${username.charAt(0)}>
       <p><small>Signed in as</small><strong>${username}</strong></p>
       <${Failure} text=${error} />
+      <a class="button" href="/app/phone">Back up this phone</a>
       ${admin && html`<a class="button" href="/admin">Administration</a>`}
       ${onKeys && html`<button type="button" class="button with-keyboard" onClick=${() => leaveFor(onKeys)}>Keyboard shortcuts</button>`}
       <button type="button" class="button"

@@ -39,6 +39,7 @@ function useFileNames(notifications) {
 /** @type {(notification: Notification, isAdmin?: boolean) => string | null} */
 function addressOf({ kind, issueId, albumId }, isAdmin) {
   if (kind === 'library_shared') return '/app/account';
+  if (kind === 'device_silent') return '/app/phone';
   if (issueId) return isAdmin ? `/admin#issues/${issueId}` : '/app/account#reports';
   return albumId && `/app/albums/${albumId}`;
 }

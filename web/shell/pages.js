@@ -58,6 +58,17 @@ const PAGES = [
       ['account', 'copy-field'],
     ),
   ],
+  [
+    /^\/app\/phone$/,
+    lazy(
+      () => import('../account/phone-page.js').then((it) => it.PhonePage),
+      ['account', 'copy-field'],
+    ),
+  ],
+  [
+    /^\/app\/connect$/,
+    lazy(() => import('../account/connect-page.js').then((it) => it.ConnectPage), ['account']),
+  ],
 ];
 
 /** @type {(path: string, props: object) => unknown} */

@@ -47,6 +47,7 @@ export function PhotosPage({ queue }) {
       text="Drop photos anywhere on this page, or choose them from your device.">
       <${FilePicker} label="Choose photos" onFiles=${add} />
       <${FolderPicker} label="Choose a folder" onFiles=${add} />
+      <a class="button" href="/app/phone">Back up this phone</a>
     <//>
   `;
   return html`<${ListPage} title="Photos" link=${html`<${ArchiveLink} />`} empty=${empty} />`;

@@ -5,8 +5,6 @@
 #include "app/accounts/accounts.h"
 #include "store/accounts/users.h"
 
-#define TOKEN_NAME_MAX_BYTES 200
-
 static bool is_for_admins(const struct request *r) {
     return r->route->access == MAY_MANAGE_ALL_TOKENS;
 }

@@ -67,7 +67,7 @@ bool admission_is_large(const struct request *r) {
     const struct route *route = r->route;
     if (route->takes_uploads) return false;
     return r->text.size > LARGE_BODY_BYTES || text_equal(route->method, "DELETE") ||
-           text_equal(route->method, "MOVE") ||
+           text_equal(route->method, "MOVE") || text_equal(route->method, "COPY") ||
            (route_is_for_admins(route) && text_equal(route->method, "POST"));
 }
 

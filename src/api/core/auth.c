@@ -45,8 +45,9 @@ static bool identify_by_token(struct request *r, const char *secret, struct err 
     struct token token = {.hash = secret_hash(r->arena, secret + strspn(secret, " "))};
     struct user user;
     if (!token_find_user(r->db, &token, &user, e)) return allow_missing(false, e);
-    set_caller(r, (struct caller){BY_TOKEN, user, permissions_of_token(&user, token.scope),
-                                  .secret_hash = token.hash});
+    unsigned permissions =
+        permissions_of_token(&user, token.scope) | (token.is_device ? MAY_READ_SENT : 0);
+    set_caller(r, (struct caller){BY_TOKEN, user, permissions, .secret_hash = token.hash});
     return true;
 }
 
@@ -152,5 +153,8 @@ static bool check_expected_account(struct request *r, struct err *e) {
 bool auth_check(struct request *r, struct err *e) {
     if (!identify(r, e) || !check_expected_account(r, e)) return false;
     if (r->caller.credential != BY_TOKEN && !client_check_origin(r, e)) return false;
-    return r->route->access == ANYONE || auth_require(r, r->route->access, e);
+    if (r->route->access != ANYONE && !auth_require(r, r->route->access, e)) return false;
+    return !r->user_name || text_equal_any_case(r->user_name, r->caller.user.name) ||
+           fail(e, ERR_NOT_FOUND, "This token belongs to %s. Give the app that username.",
+                r->caller.user.name);
 }

@@ -26,6 +26,7 @@ static const struct {
     [ERR_EXPECTATION] = {417, "expectation_failed"},
     [ERR_CHECKSUM] = {422, "checksum_mismatch"},
     [ERR_KEY_REUSED] = {422, "idempotency_key_reused"},
+    [ERR_LOCKED] = {423, "locked"},
     [ERR_CHUNK_CHECKSUM] = {460, "checksum_mismatch"},
     [ERR_THROTTLED] = {429, "too_many_requests"},
     [ERR_TOO_MANY_UPLOADS] = {429, "too_many_open_uploads"},

@@ -18,7 +18,7 @@ bool reply_empty(struct request *r, int status) {
     return true;
 }
 
-static bool reply_json(struct request *r, int status, json_t *json) {
+bool reply_json(struct request *r, int status, json_t *json) {
     if (!json) die("an answer for %s is not valid JSON", r->route->path);
     json_decref(r->reply.json);
     r->reply.json = json;

@@ -6,6 +6,7 @@
 #include "api/core/request.h"
 
 bool reply_empty(struct request *r, int status);
+bool reply_json(struct request *r, int status, json_t *json); /* For another protocol's shape. */
 bool reply_data(struct request *r, int status, json_t *data);
 bool reply_list(struct request *r, json_t *items, const char *next);
 bool reply_page(struct request *r, const struct page *page);

@@ -48,7 +48,8 @@ struct route {
     bool creates;     /* it honours Idempotency-Key */
     step_fn *refresh; /* on a reader: updates a replayed answer; may be NULL */
 
-    bool has_link_token;         /* the first path parameter is a link's token: see r->link_token */
+    bool has_link_token; /* the first path parameter is a link's token: see r->link_token */
+    bool has_user_name;  /* the first path parameter must be the caller's name: see r->user_name */
     bool takes_basic_auth;       /* an API token may come as the password of Basic authentication */
     bool is_signed;              /* its URL is its credential, so a site of cors.h may call it */
     bool takes_account_in_query; /* ?account= may stand in for ACCOUNT_HEADER (auth.h) */
@@ -142,6 +143,7 @@ struct request {
 
     const struct route *route;
     const char *link_token;               /* NULL unless the route has_link_token */
+    const char *user_name;                /* NULL unless the route has_user_name */
     const char *params[ROUTE_PARAMS_MAX]; /* the other path parameters, decoded and in order */
     struct client client;
     struct caller caller;

@@ -50,11 +50,12 @@ static const char *method_for(const struct route *route, const struct http_excha
     return meant ? meant : x->method;
 }
 
-/* A link's token does not go into r->params, so that a step finds its parameters in the same
- * positions with a link and without. */
+/* A link's token and a user's name do not go into r->params, so that a step finds its parameters in
+ * the same positions with them and without. */
 static void take_params(struct request *r, const struct span *span) {
-    if (r->route->has_link_token) {
-        r->link_token = http_decode(r->arena, span->start, span->length, false);
+    if (r->route->has_link_token || r->route->has_user_name) {
+        *(r->route->has_link_token ? &r->link_token : &r->user_name) =
+            http_decode(r->arena, span->start, span->length, false);
         span++;
     }
     for (size_t i = 0; i < COUNT(r->params) && span[i].start; i++) {

@@ -49,13 +49,26 @@ static bool open_file(struct upload_stream *in, struct err *e) {
     return in->spool != NULL;
 }
 
-static bool write_chunk(struct upload_stream *in, struct err *e) {
-    const struct buffer *chunk = &in->writing;
+static bool write_bytes(void *context, const void *bytes, size_t size, struct err *e) {
+    struct upload_stream *in = context;
     struct digest *digests[] = {in->digest, in->checksum, in->md5_digest, in->sha1_digest};
     for (size_t i = 0; i < COUNT(digests); i++) {
-        if (digests[i]) digest_add(digests[i], chunk->bytes, chunk->size);
+        if (digests[i]) digest_add(digests[i], bytes, size);
     }
-    return !in->spool || spool_write(in->spool, chunk->bytes, chunk->size, e);
+    return !in->spool || spool_write(in->spool, bytes, size, e);
+}
+
+static bool write_chunk(struct upload_stream *in, struct err *e) {
+    return write_bytes(in, in->writing.bytes, in->writing.size, e);
+}
+
+static bool join_stored_chunks(struct upload_stream *in, struct err *e) {
+    for (int64_t i = 0; i < in->plan.chunk_count; i++) {
+        const struct chunk *chunk = &in->plan.chunks[i];
+        struct blob blob = {chunk->storage_key, chunk->size_bytes, NULL};
+        if (!blob_stream(in->request->library->blobs, blob, write_bytes, in, e)) return false;
+    }
+    return true;
 }
 
 /* A file that came in parts is hashed from the disk, which also proves that they are all there. */
@@ -88,7 +101,7 @@ static bool work(struct upload_stream *in, struct err *e) {
     case UPLOAD_STREAM_STREAMING:
         return write_chunk(in, e);
     case UPLOAD_STREAM_FINISHING:
-        return write_chunk(in, e) && finish_file(in, e);
+        return write_chunk(in, e) && join_stored_chunks(in, e) && finish_file(in, e);
     case UPLOAD_STREAM_CLOSING:
         if (in->spool) spool_close(in->spool, in->is_on_record);
         digest_close(in->digest);
@@ -238,6 +251,7 @@ void upload_stream_start(struct request *r, void (*done)(struct request *, const
     struct upload_stream *in = r->upload_stream;
     in->request = r;
     in->done = done;
+    if (in->plan.chunks) in->file_bytes = in->plan.max_bytes;
     list_if_limited(in);
     if (prepare(in, &in->err)) {
         submit_to_disk(in);

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "http/multipart.h"
 #include "model/sender.h"
+#include "store/ingest/chunks.h"
 
 /* What a route's admit step asks for. */
 struct upload_stream_plan {
@@ -20,6 +21,11 @@ struct upload_stream_plan {
     int64_t kept_bytes;
     int64_t whole_bytes;
     bool keeps_what_came; /* the bytes that came are kept if the body is cut off */
+
+    /* For a request without a body: the stored chunks that stand for it. Their sizes add up to
+     * max_bytes. */
+    const struct chunk *chunks;
+    int64_t chunk_count;
 
     const char *checksum; /* of this request's bytes, in hexadecimal; or NULL */
     enum digest_kind checksum_kind;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/ingest/dav_locking.h"
 #include "app/ingest/quota.h"
 #include "model/names/junk.h"
 #include "store/ingest/paths.h"
@@ -57,11 +58,11 @@ bool dav_tree_find_version(struct dav_tree tree, const struct path_entry *file, 
     return fail(e, ERR_NOT_FOUND, "This photo has been deleted.");
 }
 
-static bool create(struct db *db, struct path_entry *entry, bool is_folder, struct err *e) {
+static bool create(struct dav_tree tree, struct path_entry *entry, bool is_folder, struct err *e) {
     entry->is_folder = is_folder;
-    entry->modified_ms = db_now_ms(db);
+    entry->modified_ms = db_now_ms(tree.db);
     entry->left_out = is_folder ? NULL : "The file is empty.";
-    return paths_save(db, entry, e);
+    return dav_locking_check_presence(tree, &entry->path, e) && paths_save(tree.db, entry, e);
 }
 
 static bool make_parents(struct dav_tree tree, const struct path *path, struct err *e) {
@@ -69,23 +70,27 @@ static bool make_parents(struct dav_tree tree, const struct path *path, struct e
     for (const char *folder = path->folder;; folder = parent.path.folder) {
         if (!allow_missing(dav_tree_find(tree, folder, &parent, e), e)) return false;
         if (parent.key) break;
-        if (!create(tree.db, &parent, true, e)) return false;
+        if (!create(tree, &parent, true, e)) return false;
     }
     return parent.is_folder ||
            fail(e, ERR_CONFLICT, "A part of this path is a file, not a folder.");
 }
 
+static bool check_parent(struct dav_tree tree, const struct path *path, struct err *e) {
+    struct path_entry parent;
+    if (!allow_missing(dav_tree_find(tree, path->folder, &parent, e), e)) return false;
+    return parent.is_folder || fail(e, ERR_CONFLICT, "Make the folder above this one first.");
+}
+
 bool dav_tree_make_folder(struct dav_tree tree, const char *path, struct err *e) {
     struct path_entry entry;
-    struct path_entry parent;
     if (!allow_missing(dav_tree_find(tree, path, &entry, e), e)) return false;
     if (entry.key) return fail(e, ERR_METHOD, "There is a file or folder at this path already.");
-    if (!allow_missing(dav_tree_find(tree, entry.path.folder, &parent, e), e)) return false;
-    if (!parent.is_folder) return fail(e, ERR_CONFLICT, "Make the folder above this one first.");
+    if (!check_parent(tree, &entry.path, e)) return false;
 
     int64_t used_before = 0;
     return quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
-           create(tree.db, &entry, true, e) &&
+           create(tree, &entry, true, e) &&
            quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
 }
 
@@ -97,7 +102,7 @@ bool dav_tree_touch(struct dav_tree tree, const char *path, struct path_entry *e
 
     int64_t used_before = 0;
     return quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
-           make_parents(tree, &entry->path, e) && create(tree.db, entry, false, e) &&
+           make_parents(tree, &entry->path, e) && create(tree, entry, false, e) &&
            quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
 }
 
@@ -105,9 +110,12 @@ static bool matches(const char *etags, const struct path_entry *entry) {
     return entry->key && (text_equal(etags, "*") || strstr(etags, dav_entry_etag(entry)));
 }
 
-static bool check_overwrite(const struct path_entry *entry, struct dav_conditions conditions,
-                            struct err *e) {
+static bool check_overwrite(struct dav_tree tree, const struct path_entry *entry,
+                            struct dav_conditions conditions, struct err *e) {
     if (entry->is_folder) return fail(e, ERR_METHOD, "This path is a folder. Name a file in it.");
+    if (!(entry->key ? dav_locking_check_contents : dav_locking_check_presence)(tree, &entry->path,
+                                                                                e))
+        return false;
 
     /* A lost file has no bytes to protect, and a PUT repairs it, whatever the client expects. */
     if (entry->is_lost) return true;
@@ -123,7 +131,7 @@ bool dav_tree_check_put(struct dav_tree tree, const char *path, struct dav_condi
     struct path_entry entry;
     if (!allow_missing(dav_tree_find(tree, path, &entry, e), e)) return false;
     *parsed = entry.path;
-    return check_overwrite(&entry, conditions, e);
+    return check_overwrite(tree, &entry, conditions, e);
 }
 
 bool dav_tree_put(struct dav_tree tree, struct path_ingest *file, struct dav_conditions conditions,
@@ -133,36 +141,93 @@ bool dav_tree_put(struct dav_tree tree, struct path_ingest *file, struct dav_con
     *is_new = !before.key;
 
     int64_t used_before = 0;
-    return check_overwrite(&before, conditions, e) &&
+    return check_overwrite(tree, &before, conditions, e) &&
            quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
            make_parents(tree, &before.path, e) && path_ingest_write(tree.db, file, e) &&
            quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
 }
 
-static bool check_move(struct arena *a, const struct path_entry *from, const struct path_entry *to,
-                       bool may_overwrite, struct err *e) {
-    const char *source = path_as_folder(a, &from->path);
-    const char *target = path_as_folder(a, &to->path);
-    if (text_after(source, target) || text_after(target, source))
-        return fail(e, ERR_DENIED, "Nothing can be moved into itself, or onto its own folder.");
-    if (to->key && !may_overwrite)
-        return fail(e, ERR_PRECONDITION, "There is something at the destination already.");
-    return !path_is_junk(source) || path_is_junk(target) ||
-           fail(e, ERR_CONFLICT,
-                "The bytes of system files are not kept. Send the file again under its new name.");
+static bool remove_path(struct dav_tree tree, const struct path *path, struct err *e) {
+    return dav_locking_check_presence(tree, path, e) && dav_locking_forget(tree, path, e) &&
+           paths_delete(tree.db, path, e);
 }
 
-bool dav_tree_move(struct dav_tree tree, const struct path_entry *from, const char *to,
-                   bool may_overwrite, bool *is_new, struct err *e) {
-    struct path_entry target;
-    if (!allow_missing(dav_tree_find(tree, to, &target, e), e)) return false;
-    *is_new = !target.key;
+/* Checks the destination of a move or a copy, and removes what is there. */
+static bool clear_destination(struct dav_tree tree, const struct path_entry *from,
+                              struct dav_destination *to, struct path *parsed, struct err *e) {
+    struct path_entry there;
+    if (!allow_missing(dav_tree_find(tree, to->path, &there, e), e)) return false;
+    *parsed = there.path;
+    to->is_new = !there.key;
 
+    const char *source = path_as_folder(db_arena(tree.db), &from->path);
+    const char *target = path_as_folder(db_arena(tree.db), parsed);
+    if (text_after(source, target) || text_after(target, source))
+        return fail(e, ERR_DENIED, "Nothing can be put into itself, or onto its own folder.");
+    if (there.key && !to->may_overwrite)
+        return fail(e, ERR_PRECONDITION, "There is something at the destination already.");
+    if (path_is_junk(source) && !path_is_junk(target)) {
+        return fail(
+            e, ERR_CONFLICT,
+            "The bytes of system files are not kept. Send the file again under its new name.");
+    }
+    return remove_path(tree, parsed, e);
+}
+
+bool dav_tree_move(struct dav_tree tree, const struct path_entry *from, struct dav_destination *to,
+                   struct err *e) {
+    struct path target;
     int64_t used_before = 0;
-    return check_move(db_arena(tree.db), from, &target, may_overwrite, e) &&
-           quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
-           paths_delete(tree.db, &target.path, e) && make_parents(tree, &target.path, e) &&
-           path_ingest_move(tree.db, from, &target.path, e) &&
+    return quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
+           dav_locking_check_presence(tree, &from->path, e) &&
+           clear_destination(tree, from, to, &target, e) && make_parents(tree, &target, e) &&
+           dav_locking_forget(tree, &from->path, e) &&
+           path_ingest_move(tree.db, from, &target, e) &&
+           quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
+}
+
+static bool copy_entry(struct db *db, const struct path_entry *entry, struct path to,
+                       struct err *e) {
+    struct path_entry copy = *entry;
+    copy.path = to;
+    copy.is_origin = false;
+    return paths_save(db, &copy, e) && dav_properties_copy(db, entry->key, copy.key, e);
+}
+
+/* The quota is checked after each path, because each may bring many properties. */
+static bool copy_below(struct dav_tree tree, const struct path *from, const struct path *to,
+                       int64_t used_before, struct err *e) {
+    struct arena *a = db_arena(tree.db);
+    struct path_list below = {.most = DAV_COPIED_MAX + 1};
+    if (!paths_list_below(tree.db, from, &below, e)) return false;
+    if (below.count == below.most) {
+        return fail(e, ERR_TOO_LARGE, "A folder that is copied may hold at most %d paths.",
+                    DAV_COPIED_MAX);
+    }
+    size_t source_length = strlen(path_as_folder(a, from));
+    const char *target = path_as_folder(a, to);
+    for (const struct path_entry *entry = below.items; entry < below.items + below.count; entry++) {
+        struct arena before = *a;
+        struct path path = entry->path;
+        const char *text = arena_printf(a, "%s%s", target, path_text(a, &path) + source_length);
+        if (!path_parse(a, text, &path, e) || !copy_entry(tree.db, entry, path, e) ||
+            !quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e)) {
+            return false;
+        }
+        arena_rewind(a, before);
+    }
+    return true;
+}
+
+bool dav_tree_copy(struct dav_tree tree, const struct path_entry *from, bool is_deep,
+                   struct dav_destination *to, struct err *e) {
+    struct path target;
+    int64_t used_before = 0;
+    return quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
+           clear_destination(tree, from, to, &target, e) && check_parent(tree, &target, e) &&
+           copy_entry(tree.db, from, target, e) &&
+           (!from->is_folder || !is_deep ||
+            copy_below(tree, &from->path, &target, used_before, e)) &&
            quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
 }
 
@@ -170,9 +235,33 @@ bool dav_tree_delete(struct dav_tree tree, const char *path, struct err *e) {
     struct path_entry entry;
     if (!dav_tree_find(tree, path, &entry, e)) return false;
     if (entry.key == ROOT_KEY) return fail(e, ERR_DENIED, "The top folder cannot be deleted.");
-    return paths_delete(tree.db, &entry.path, e);
+    return remove_path(tree, &entry.path, e);
 }
 
-bool dav_tree_save_time(struct dav_tree tree, struct path_entry *entry, struct err *e) {
-    return entry->key == ROOT_KEY || paths_save(tree.db, entry, e);
+bool dav_tree_patch(struct dav_tree tree, struct path_entry *entry,
+                    struct dav_property_list changes, struct err *e) {
+    if (entry->key == ROOT_KEY)
+        return changes.count == 0 || fail(e, ERR_DENIED, "The top folder keeps no properties.");
+
+    int64_t used_before = 0;
+    bool ok = quota_used_by_paths(tree.db, tree.owner_key, &used_before, e) &&
+              dav_locking_check_contents(tree, &entry->path, e) && paths_save(tree.db, entry, e);
+    for (size_t i = 0; ok && i < changes.count; i++)
+        ok = dav_properties_save(tree.db, entry, &changes.items[i], e);
+
+    int64_t count = 0;
+    int64_t size_bytes = 0;
+    if (!ok || !dav_properties_measure(tree.db, entry->key, &count, &size_bytes, e)) return false;
+    if (count > DAV_DEAD_PROPERTIES_MAX || size_bytes > DAV_DEAD_PROPERTIES_MAX_BYTES) {
+        return fail(e, ERR_TOO_LARGE, "A path may have at most %d properties, of %s together.",
+                    DAV_DEAD_PROPERTIES_MAX, text_of_size(DAV_DEAD_PROPERTIES_MAX_BYTES).text);
+    }
+    return quota_check_path_growth(tree.db, tree.blobs, tree.owner_key, used_before, e);
+}
+
+bool dav_tree_folder_etag(struct dav_tree tree, const char **etag, struct err *e) {
+    int64_t revision = 0;
+    if (!paths_revision(tree.db, tree.owner_key, &revision, e)) return false;
+    *etag = arena_printf(db_arena(tree.db), "%016llx", (unsigned long long)revision);
+    return true;
 }

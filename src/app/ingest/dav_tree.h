@@ -6,11 +6,19 @@
 #pragma once
 
 #include "app/ingest/path_ingest.h"
+#include "store/ingest/dav_properties.h"
+
+#define DAV_COPIED_MAX 10000                     /* paths, in one request */
+#define DAV_DEAD_PROPERTIES_MAX_BYTES (16 * KIB) /* of one path */
 
 struct dav_tree {
     struct db *db;
     struct blobs *blobs;
     int64_t owner_key;
+
+    /* Text that holds the lock tokens that the client has sent, each between < and >; or NULL.
+     * Every change is checked against the locks (dav_locking.h). */
+    const char *tokens;
 };
 
 /* The values of a PUT's If-Match and If-None-Match headers. Either may be NULL. */
@@ -46,14 +54,27 @@ MUST_USE bool dav_tree_check_put(struct dav_tree tree, const char *path,
 MUST_USE bool dav_tree_put(struct dav_tree tree, struct path_ingest *file,
                            struct dav_conditions conditions, bool *is_new, struct err *e);
 
-/* Both take along everything below a folder. A move makes the folders above its destination, and
- * *is_new tells whether nothing was there. */
-MUST_USE bool dav_tree_move(struct dav_tree tree, const struct path_entry *from, const char *to,
-                            bool may_overwrite, bool *is_new, struct err *e);
+struct dav_destination {
+    const char *path;
+    bool may_overwrite;
+    bool is_new; /* out: nothing was there */
+};
+
+/* Both take along everything below a folder. A move makes the folders above its destination. */
+MUST_USE bool dav_tree_move(struct dav_tree tree, const struct path_entry *from,
+                            struct dav_destination *to, struct err *e);
 MUST_USE bool dav_tree_delete(struct dav_tree tree, const char *path, struct err *e);
 
-/* Stores entry->modified_ms. The root has no time of its own, and stays as it is. */
-MUST_USE bool dav_tree_save_time(struct dav_tree tree, struct path_entry *entry, struct err *e);
+/* A copy is one more path for the same photo. The folder above its destination must exist. */
+MUST_USE bool dav_tree_copy(struct dav_tree tree, const struct path_entry *from, bool is_deep,
+                            struct dav_destination *to, struct err *e);
+
+/* Stores entry->modified_ms, and sets or removes those dead properties in their order. */
+MUST_USE bool dav_tree_patch(struct dav_tree tree, struct path_entry *entry,
+                             struct dav_property_list changes, struct err *e);
+
+/* The ETag of every folder in the tree, without the quotes. */
+MUST_USE bool dav_tree_folder_etag(struct dav_tree tree, const char **etag, struct err *e);
 
 /* The entry as a listing or HEAD shows it. A lost file stays listed, or a two-way sync would delete
  * its own copy. It gets another size, the oldest time and no checksums, so that a sync sends it

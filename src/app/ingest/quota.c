@@ -97,7 +97,8 @@ static bool measure(struct db *db, const struct version *v, struct quota_left *l
     const char *by_paths =
         path_bytes == 0
             ? ""
-            : arena_printf(db_arena(db), ", and %s more by the names of your WebDAV files",
+            : arena_printf(db_arena(db),
+                           ", and %s more by the names of your WebDAV files and unfinished uploads",
                            text_of_size(path_bytes).text);
     err_set(&left->refusal, ERR_QUOTA,
             "This file would take you past your quota of %s, of which %s is used%s. Delete "
@@ -170,12 +171,12 @@ bool quota_check_path_growth(struct db *db, struct blobs *blobs, int64_t owner_k
     if (!users_find(db, owner_key, &owner, e) || !quota_used_bytes(db, &owner, &file_bytes, e))
         return false;
     if (owner.quota_bytes != NO_QUOTA && file_bytes + used > owner.quota_bytes) {
-        return fail(
-            e, ERR_QUOTA,
-            "This would take you past your quota of %s: your files would use %s, and the "
-            "names of your WebDAV files and folders %s. Delete some, or ask an admin for more.",
-            text_of_size(owner.quota_bytes).text, text_of_size(file_bytes).text,
-            text_of_size(used).text);
+        return fail(e, ERR_QUOTA,
+                    "This would take you past your quota of %s: your files would use %s, and the "
+                    "names of your WebDAV files and folders, with unfinished uploads, %s. Delete "
+                    "some, or ask an admin for more.",
+                    text_of_size(owner.quota_bytes).text, text_of_size(file_bytes).text,
+                    text_of_size(used).text);
     }
     return blobs_check_space(blobs, used - used_before, e);
 }

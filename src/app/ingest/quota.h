@@ -6,7 +6,7 @@
  * file takes nothing from them. In return, a guest's upload is checked again with each part.
  *
  * WebDAV paths count against the quota too. Folders, empty files and duplicates store no bytes, but
- * each takes space in the database. */
+ * each takes space in the database. Their cost includes properties, locks and chunks. */
 #pragma once
 
 #include "blob/blobs.h"

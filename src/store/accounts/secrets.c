@@ -2,8 +2,8 @@
 
 #include "store/db/query.h"
 
-static const char *const purpose_names[] = {"invitation", "reset", "totp setup", "identity link",
-                                            "second factor"};
+static const char *const purpose_names[] = {"invitation",    "reset",         "totp setup",
+                                            "identity link", "second factor", "device login"};
 
 /* clang-format off */
 #define ID "substr(hash, 1, 16)"

@@ -10,6 +10,7 @@ enum secret_purpose {
     SECRET_TOTP_SETUP,    /* `value` is a second factor that waits for its first code */
     SECRET_IDENTITY_LINK, /* `user_key` has gone to the provider, to link an identity */
     SECRET_SECOND_FACTOR, /* the provider has vouched for `user_key`, whose code is still due */
+    SECRET_DEVICE_LOGIN,  /* `user_key` has let in the app named `value`, which has yet to ask */
 };
 #define SECRET_BIT(purpose) (1U << (purpose))
 #define SECRETS_OF_ADMINS (SECRET_BIT(SECRET_INVITATION) | SECRET_BIT(SECRET_RESET))

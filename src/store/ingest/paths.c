@@ -18,9 +18,9 @@
     "  AND (SELECT deleted_ms FROM photos WHERE key = v.photo_key) IS NULL) END"
 
 #define SELECT_ENTRY \
-    "SELECT key, owner_key, way, folder, name, is_folder, size_bytes, modified_ms, sha256, md5," \
-    " sha1, stamp, left_out, (SELECT id FROM photos WHERE key = photo_key), is_origin, " IS_LOST \
-    " FROM paths"
+    "SELECT key, owner_key, way, folder, name, is_folder, coalesce(file_id, key), size_bytes," \
+    " modified_ms, sha256, md5, sha1, stamp, left_out, (SELECT id FROM photos WHERE key = " \
+    "photo_key), is_origin, " IS_LOST " FROM paths"
 
 #define PATH(path) \
     INT((path)->owner_key), TEXT(path_source_names[(path)->source]), TEXT((path)->folder), \
@@ -29,6 +29,9 @@
 #define AT_PATH IN_TREE " AND folder = ?3 AND name = ?4"
 #define BELOW_PATH /* '0' follows '/' */ \
     IN_TREE " AND folder >= ?3 || ?4 || '/' AND folder < ?3 || ?4 || '0'"
+
+/* 52 bits, so that a client that reads it as a floating-point number gets it exactly. */
+#define NEW_FILE_ID "random() & 0xfffffffffffff"
 
 static struct arg stem_of(struct db *db, const struct path *path) {
     return TEXT(name_stem(db_arena(db), path->name));
@@ -41,6 +44,7 @@ static void col_entry(struct query *q, struct path_entry *entry) {
     entry->path.folder = col_text(q);
     entry->path.name = col_text(q);
     entry->is_folder = col_int(q);
+    entry->file_id = col_int(q);
     entry->size_bytes = col_int(q);
     entry->modified_ms = col_int(q);
     entry->sha256 = col_text(q);
@@ -90,20 +94,26 @@ bool paths_have_photo(struct db *db, int64_t photo_key, const char *sha256, bool
                         have, e);
 }
 
-/* INSERT OR REPLACE would not run the trigger that refunds the old row. */
 bool paths_save(struct db *db, struct path_entry *entry, struct err *e) {
-    if (!RUN(db, e, "DELETE FROM paths" AT_PATH, PATH(&entry->path))) return false;
-    return query_int(
-        QUERY(db,
-              "INSERT INTO paths (owner_key, way, folder, name, stem, is_folder,"
-              " size_bytes, modified_ms, sha256, md5, sha1, stamp, left_out, photo_key, is_origin)"
-              " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-              " (SELECT key FROM photos WHERE id = ?), ?) RETURNING key",
-              PATH(&entry->path), stem_of(db, &entry->path), INT(entry->is_folder),
-              INT(entry->size_bytes), INT(entry->modified_ms), TEXT(entry->sha256),
-              TEXT(entry->md5), TEXT(entry->sha1), TEXT(entry->fingerprint), TEXT(entry->left_out),
-              TEXT(entry->photo_id), INT(entry->is_origin)),
-        &entry->key, e);
+    struct query q = QUERY(
+        db,
+        "INSERT INTO paths (owner_key, way, folder, name, stem, is_folder, size_bytes, modified_ms,"
+        " sha256, md5, sha1, stamp, left_out, photo_key, is_origin, file_id)"
+        " VALUES (?, ?, ?, ?, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,"
+        " (SELECT key FROM photos WHERE id = ?14), ?15, " NEW_FILE_ID ")"
+        " ON CONFLICT DO UPDATE SET (stem, is_folder, size_bytes, modified_ms, sha256, md5, sha1,"
+        " stamp, left_out, photo_key, is_origin)"
+        " = (?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, excluded.photo_key, ?15)"
+        " RETURNING key, coalesce(file_id, key)",
+        PATH(&entry->path), stem_of(db, &entry->path), INT(entry->is_folder),
+        INT(entry->size_bytes), INT(entry->modified_ms), TEXT(entry->sha256), TEXT(entry->md5),
+        TEXT(entry->sha1), TEXT(entry->fingerprint), TEXT(entry->left_out), TEXT(entry->photo_id),
+        INT(entry->is_origin));
+    while (query_next(&q)) {
+        entry->key = col_int(&q);
+        entry->file_id = col_int(&q);
+    }
+    return query_close(&q, e);
 }
 
 /* The casts make SQLite count bytes and not characters, since a path need not be UTF-8. */
@@ -114,6 +124,11 @@ bool paths_move(struct db *db, const struct path *from, const struct path *to, s
                "UPDATE paths SET folder = ?5 || ?6 || substr(CAST(folder AS BLOB),"
                " length(CAST(?3 || ?4 AS BLOB)) + 1)" BELOW_PATH,
                PATH(from), TEXT(to->folder), TEXT(to->name));
+}
+
+bool paths_list_below(struct db *db, const struct path *path, struct path_list *list,
+                      struct err *e) {
+    return read_list(QUERY(db, SELECT_ENTRY BELOW_PATH, PATH(path)), list, e);
 }
 
 bool paths_delete(struct db *db, const struct path *path, struct err *e) {
@@ -131,4 +146,10 @@ bool paths_cost(struct db *db, int64_t owner_key, int64_t *cost_bytes, struct er
     return query_int(
         QUERY(db, "SELECT cost_bytes FROM path_usage WHERE owner_key = ?", INT(owner_key)),
         cost_bytes, e);
+}
+
+bool paths_revision(struct db *db, int64_t owner_key, int64_t *revision, struct err *e) {
+    return query_int(
+        QUERY(db, "SELECT revision FROM dav_revisions WHERE owner_key = ?", INT(owner_key)),
+        revision, e);
 }

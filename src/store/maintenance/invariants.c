@@ -13,7 +13,11 @@
     "(SELECT coalesce(sum(size_bytes), 0) FROM photos p JOIN versions ON photo_key = p.key" \
     " WHERE p.owner_key = users.key AND storage_key NOT NULL)"
 #define TRUE_PATH_USAGE \
-    "SELECT owner_key, sum(cost_bytes) FROM paths WHERE way = 'WebDAV' GROUP BY 1"
+    "SELECT owner_key, sum(cost_bytes) FROM (" \
+    " SELECT owner_key, cost_bytes FROM paths WHERE way = 'WebDAV'" \
+    " UNION ALL SELECT owner_key, cost_bytes FROM dav_properties" \
+    " UNION ALL SELECT owner_key, cost_bytes FROM dav_locks" \
+    " UNION ALL SELECT owner_key, cost_bytes FROM chunked_uploads) GROUP BY 1"
 #define CURRENT_STATUS \
     "(SELECT status FROM versions WHERE photo_key = photos.key AND number = current_number)"
 #define STORED_ORIGINALS \

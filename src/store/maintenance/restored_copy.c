@@ -61,20 +61,28 @@ static bool revoke(struct db *db, const json_t *grant, struct err *e) {
            audit_insert(db, action, id, "by the restore", e);
 }
 
-/* An invitation that was used after the snapshot would work again. The copy has the schema of the
- * release that made it, which may be from before there were any. */
+/* The copy has the schema of the release that made it, which may be from before a table. */
+static bool has_table(struct db *db, const char *name, bool *has, struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM pragma_table_list(?)", TEXT(name)), has, e);
+}
+
+/* An invitation that was used after the snapshot would work again. */
 static bool delete_secrets(struct db *db, struct err *e) {
-    bool has_table = false;
-    if (!query_exists(QUERY(db, "SELECT 1 FROM pragma_table_list('secrets')"), &has_table, e))
-        return false;
-    return !has_table || RUN(db, e, "DELETE FROM secrets");
+    bool has = false;
+    return has_table(db, "secrets", &has, e) && (!has || RUN(db, e, "DELETE FROM secrets"));
+}
+
+/* No backup holds the files of chunks, so the apps must send them again. */
+static bool delete_chunks(struct db *db, struct err *e) {
+    bool has = false;
+    return has_table(db, "chunks", &has, e) && (!has || RUN(db, e, "DELETE FROM chunks"));
 }
 
 /* The history must branch first. A position in it is the length of the audit trail, to which the
  * later steps add rows. */
 static bool apply_restore(struct db *db, const struct restored_copy *changes, struct err *e) {
     bool ok = lineage_branch(db, e) && meta_set(db, "restored_ms", db_now_ms(db), e) &&
-              RUN(db, e, "DELETE FROM sessions") && delete_secrets(db, e) &&
+              RUN(db, e, "DELETE FROM sessions") && delete_secrets(db, e) && delete_chunks(db, e) &&
               audit_insert(db, "library.restore", changes->snapshot_name, NULL, e);
     for (const struct restored_place *place = changes->places; ok && place->path; place++) {
         ok = backup_places_save(db, place->path, place->mount_point, e);

@@ -22,6 +22,7 @@ bool files_is_referenced(struct db *db, const char *storage_key, bool *is_refere
             db,
             "SELECT 1 FROM versions WHERE storage_key = ?1 AND storage_key GLOB 'quarantine/*'"
             " UNION ALL SELECT 1 FROM versions WHERE sha256 = substr(?1, -64) AND storage_key = ?1"
+            " UNION ALL SELECT 1 FROM chunks WHERE storage_key = ?1"
             " UNION ALL SELECT 1 FROM renditions WHERE storage_key = ?1"
             " UNION ALL SELECT 1 FROM cached_files WHERE storage_key = ?1",
             TEXT(storage_key)),
@@ -56,9 +57,10 @@ bool files_list_shard(struct db *db, int shard, struct key_list *list, struct er
 }
 
 bool files_list_quarantine(struct db *db, struct key_list *list, struct err *e) {
-    return read_keys(
-        QUERY(db, "SELECT storage_key FROM versions WHERE storage_key GLOB 'quarantine/*'"), list,
-        e);
+    return read_keys(QUERY(db,
+                           "SELECT storage_key FROM versions WHERE storage_key GLOB 'quarantine/*'"
+                           " UNION ALL SELECT storage_key FROM chunks"),
+                     list, e);
 }
 
 bool files_list_orphans(struct db *db, struct key_list *list, struct err *e) {

@@ -46,7 +46,9 @@ async function call(client, request, objects = {}) {
     ...TUS,
     depth: '0',
   });
-  if (answer.status === 201 && target.startsWith('/dav')) expect(204, await client.delete(target));
+  const lock = answer.headers['lock-token'];
+  if (lock) expect(204, await client.request('UNLOCK', target, undefined, { 'lock-token': lock }));
+  if (answer.status === 201 && target.includes('/dav/')) expect(204, await client.delete(target));
   return answer;
 }
 
@@ -136,6 +138,7 @@ describe('access', () => {
       zip: expect(201, await ann.post('/zips', { albumId: album.id })).id,
       session: sessions.find(({ current }) => current).id,
       token: await token(),
+      device: expect(201, await callers.session.post('/devices', { name: 'Phone' })).id,
       otherToken: await token(),
       issue: expect(200, await ann.get('/issues'))[0].id,
       event: expect(200, await ann.get('/events'))[0].eventId,

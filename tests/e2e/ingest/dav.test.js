@@ -123,7 +123,7 @@ describe('WebDAV', () => {
     expectProblem(403, /scope read/, await phone.send('GET', 'a.jpg'));
     const reader = new DavClient(await app.withToken(api.name, 'read'));
     assert.deepEqual(await reader.list(''), ['', 'a.jpg']);
-    for (const method of ['PUT', 'DELETE', 'MOVE', 'MKCOL', 'LOCK', 'PROPPATCH']) {
+    for (const method of ['PUT', 'DELETE', 'MOVE', 'COPY', 'MKCOL', 'LOCK', 'PROPPATCH']) {
       expect(403, await reader.send(method, 'a.jpg'));
     }
     const other = (await member()).dav;
@@ -154,16 +154,20 @@ describe('WebDAV', () => {
     const held = { if: `(${lock.headers['lock-token']})` };
     const refreshed = await dav.send('LOCK', 'a.jpg', undefined, held);
     assert.equal(refreshed.headers['lock-token'], lock.headers['lock-token']);
-    expect(201, await dav.send('LOCK', '._a.jpg'));
-    await dav.put('._a.jpg', 'a resource fork');
+    const fork = await dav.send('LOCK', '._a.jpg');
+    expect(201, fork);
+    await dav.put('._a.jpg', 'a resource fork', { if: `(${fork.headers['lock-token']})` });
     await dav.put('a.jpg', uniqueJpeg(), held);
 
     const date = 'Mon, 01 Jul 2024 08:15:00 GMT';
     const patch = `<D:propertyupdate xmlns:D="DAV:" xmlns:Z="urn:schemas-microsoft-com:"><D:set>
       <D:prop><Z:Win32LastModifiedTime>${date}</Z:Win32LastModifiedTime></D:prop>
       </D:set></D:propertyupdate>`;
-    assert.match((await dav.send('PROPPATCH', 'a.jpg', patch)).bytes.toString(), /200 OK/);
-    expect(204, await dav.send('UNLOCK', 'a.jpg'));
+    assert.match((await dav.send('PROPPATCH', 'a.jpg', patch, held)).bytes.toString(), /200 OK/);
+    expect(
+      204,
+      await dav.send('UNLOCK', 'a.jpg', undefined, { 'lock-token': lock.headers['lock-token'] }),
+    );
     const ask = `<propfind xmlns="DAV:"><prop><getlastmodified/><x xmlns="a&amp;b"/></prop></propfind>`;
     const found = (await dav.send('PROPFIND', 'a.jpg', ask)).bytes.toString();
     assert.match(found, new RegExp(`${date}.*200 OK.*<x xmlns="a&#38;b"/>.*404`));
@@ -201,7 +205,13 @@ describe('WebDAV', () => {
       'empty files': (dav, i) => dav.send('PUT', long(i), ''),
       litter: (dav, i) => dav.send('PUT', `${long(i)}/.DS_Store`, 'x'),
       duplicates: (dav, i) => dav.send('PUT', long(i), same),
-      locks: (dav, i) => dav.send('LOCK', long(i)),
+      async locks(dav, i) {
+        const answer = await dav.send('LOCK', long(i));
+        const token = answer.headers['lock-token'];
+        if (token)
+          expect(204, await dav.send('UNLOCK', long(i), undefined, { 'lock-token': token }));
+        return answer;
+      },
       async moves(dav, i) {
         expect(201, await dav.send('MKCOL', `d/${i}`));
         return dav.move(`d/${i}`, long(i));

@@ -8,8 +8,9 @@ import { routeTable, tables } from '../../support/routes.js';
 
 const { schemas } = document.components;
 const shapeOf = ({ method, path }) => `${method} ${path.replace(/:\w+|\{\w+\}|\*/g, '{}')}`;
-// OpenAPI has no way to name WebDAV's methods, so all of /dav is left to dav.test.js.
-const routes = routeTable.filter(({ path }) => !path.startsWith('/dav'));
+// OpenAPI has no way to name WebDAV's methods, so WebDAV and Nextcloud's protocol are left out.
+const WEBDAV = /^\/(dav|remote\.php|ocs)\b/;
+const routes = routeTable.filter(({ path }) => !WEBDAV.test(path) && !path.includes('.php'));
 
 test('the description and the source have the same routes', () => {
   assert.deepEqual(operations.map(shapeOf).sort(), routes.map(shapeOf).sort());
@@ -52,7 +53,7 @@ test('a route has the traits of the others under its prefix', () => {
     const shape = shapeOf(route);
     assert.equal(route.isForAdmins, route.path.startsWith('/admin/'), shape);
     assert.equal(route.hasLinkToken, route.path.startsWith('/s/:token'), shape);
-    assert.equal(route.takesBasicAuth, route.path.startsWith('/dav'), shape);
+    assert.equal(route.takesBasicAuth, WEBDAV.test(route.path), shape);
     assert.equal(route.allowsMethodOverride, route.path.includes('/tus'), shape);
   }
 });

@@ -309,6 +309,10 @@ describe('the description and a real server', () => {
       await getAll(boss, path, '/admin/users', '/session');
       expect(204, await boss.delete(`${path}/${id}`));
     }
+    const device = expect(201, await boss.post('/devices', { name: 'phone' }));
+    await getAll(boss, '/devices');
+    expect(204, await boss.post('/devices/approvals', { flow: '0'.repeat(64), name: 'tablet' }));
+    expect(204, await boss.delete(`/devices/${device.id}`));
   });
 
   test('invitations, second factors and the provider', async () => {

@@ -25,6 +25,7 @@ static const char *const small_sources[] = {
     /* They hold only work that is pending, or faults that are open. */
     "album_duplicates_stale",
     "blobs_set_aside",
+    "chunks",
     "dead_letters_open",
     "inbox_delayed",
     "inbox_running",

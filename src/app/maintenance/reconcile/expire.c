@@ -1,5 +1,6 @@
 /* The check that moves on whatever is overdue. It commits uploads that were never finalized,
  * expires abandoned ones, purges old trash, and deletes rows that have served their time. */
+#include "app/accounts/devices.h"
 #include "app/ingest/commit.h"
 #include "app/maintenance/cache.h"
 #include "app/maintenance/reconcile/batch.h"
@@ -7,6 +8,8 @@
 #include "app/photos/trash.h"
 #include "app/pipeline/transition.h"
 #include "store/accounts/notifications.h"
+#include "store/ingest/chunks.h"
+#include "store/ingest/dav_locks.h"
 #include "store/maintenance/prune.h"
 #include "store/photos/search_backfill.h"
 #include "store/photos/versions.h"
@@ -106,7 +109,10 @@ static bool act_on_findings(struct db *db, struct batch *batch, void *state, str
               pairs_recheck(db, &batch->has_more_due, &batch->waits_for_jobs, e) &&
               search_backfill(db, &batch->has_more_due, e) && cache_trim(db, batch->library, e) &&
               prune(db, PRUNED_MAX, &batch->rows_pruned, e) &&
-              notifications_prune(db, PRUNED_MAX, e);
+              notifications_prune(db, PRUNED_MAX, e) && dav_locks_delete_expired(db, e) &&
+              chunks_delete_idle_uploads(db, batch->library->settings->upload_expiry_ms,
+                                         EXPIRIES_MAX, e) &&
+              devices_report_silent(db, e);
     batch->has_more_due |= batch->rows_pruned >= PRUNED_MAX;
     return ok;
 }

@@ -10,7 +10,7 @@ static bool is_new;
 
 static void start(const char *name, int64_t quota_bytes) {
     owner = user_with_quota(name, quota_bytes);
-    tree = (struct dav_tree){rig.db, rig.blobs, owner.key};
+    tree = (struct dav_tree){rig.db, rig.blobs, owner.key, NULL};
 }
 
 static bool put_if(const char *path, const char *content, struct dav_conditions conditions) {
@@ -30,8 +30,11 @@ static bool put(const char *path, const char *content) {
 
 static bool move(const char *from, const char *to, bool may_overwrite) {
     struct path_entry entry;
-    return dav_tree_find(tree, from, &entry, &rig.e) &&
-           dav_tree_move(tree, &entry, to, may_overwrite, &is_new, &rig.e);
+    struct dav_destination destination = {to, .may_overwrite = may_overwrite};
+    bool ok = dav_tree_find(tree, from, &entry, &rig.e) &&
+              dav_tree_move(tree, &entry, &destination, &rig.e);
+    is_new = destination.is_new;
+    return ok;
 }
 
 static struct path_entry at(const char *path) {
