@@ -4,6 +4,8 @@
 #include "app/maintenance/gc.h"
 #include "app/maintenance/old_database.h"
 #include "base/clock.h"
+#include "blob/remote.h"
+#include "store/replica/evictions.h"
 
 #define DISK_THREADS 5  /* a sender gets four of them at most */
 #define DISK_NICENESS 6 /* lower priority than requests, but higher than the workers */
@@ -32,6 +34,14 @@ static void on_commit(void *context) {
     library->on_commit(library->context);
 }
 
+static bool locate_original(void *finder, const char *sha256, enum whereabouts *where,
+                            struct err *e) {
+    struct original original = {0};
+    if (!allow_missing(original_finder_find(finder, sha256, &original, e), e)) return false;
+    if (original.is_evicted) *where = original.is_replicated ? IN_BUCKET : LOST_FROM_BUCKET;
+    return true;
+}
+
 bool library_open(struct library *library, int folder_fd, struct err *e) {
     const struct settings *settings = library->settings;
     struct store_hooks hooks = {
@@ -42,6 +52,9 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
         blobs_close(library->blobs);
         return false;
     }
+    library->originals = original_finder_open(settings->data);
+    *blobs_remote(library->blobs) =
+        (struct blob_remote){.locate = locate_original, .locate_context = library->originals};
     database_damage_sync(library);
     library->disk = pool_open(library->loop, &(struct pool_config){.name = "disk",
                                                                    .threads = DISK_THREADS,
@@ -60,6 +73,7 @@ void library_close(struct library *library) {
     publisher_close(library->publisher);
     pool_close(library->disk);
     database_damage_sync(library);
+    original_finder_close(library->originals); /* first: only the writer can remove the log */
     store_close(library->store);
     blobs_close(library->blobs);
 }

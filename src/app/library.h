@@ -23,7 +23,8 @@ struct library {
     struct keyed_locks keyed_locks;
     struct publisher *publisher;
     struct metrics *metrics;
-    struct replicator *replicator; /* NULL without s3_url; cmd/serve/server.c opens it */
+    struct original_finder *originals; /* tells `blobs` which are evicted */
+    struct replicator *replicator;     /* NULL without s3_url; cmd/serve/server.c opens it */
     /* The monotonic time of the reconciler's last timed batch, or of the opening. */
     atomic_llong reconciled_ms;
 

@@ -13,7 +13,7 @@
 
 #define READ_BYTES (128 * KIB)
 
-bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
+bool file_open_stored(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
     *fd = -1;
     /* Without O_NONBLOCK, a named pipe in place of the file would block the thread for ever. */
     if (!SYS("blob.open",
@@ -36,6 +36,12 @@ bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
     close(*fd);
     *fd = -1;
     return false;
+}
+
+bool blob_open(struct blobs *blobs, struct blob blob, int *fd, struct err *e) {
+    if (file_open_stored(blobs, blob, fd, e)) return true;
+    return e->code == ERR_NOT_FOUND && blob_size(blobs, blob.key) < 0 &&
+           remote_open(blobs, blob, fd, e);
 }
 
 static bool read_exactly(int fd, char *bytes, size_t size, struct err *e) {
@@ -92,7 +98,7 @@ static bool hash_file(int fd, int64_t size_bytes, struct hash *hash, struct err 
 
 bool blob_hash(struct blobs *blobs, struct blob blob, struct hash *hash, struct err *e) {
     int fd = -1;
-    if (!blob_open(blobs, blob, &fd, e)) return false;
+    if (!file_open_stored(blobs, blob, &fd, e)) return false;
     bool ok = hash_file(fd, blob.size_bytes, hash, e);
     close(fd);
     return ok;
@@ -108,6 +114,8 @@ bool blob_open_verified(struct blobs *blobs, struct blob blob, int *fd, struct e
         return true;
     close(*fd);
     *fd = -1;
+    if (e->code == ERR_NOT_FOUND && blob_discard_fetched(blobs, blob))
+        return blob_fail_unavailable(e, "its cached copy was damaged");
     return false;
 }
 
@@ -127,7 +135,8 @@ int64_t blob_size(struct blobs *blobs, const char *key) {
 const char *const blob_state_names[BLOB_STATE_COUNT] = {"intact", "unreadable", "damaged",
                                                         "missing"};
 
-enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms) {
+static enum blob_state examine_stored(struct blobs *blobs, struct blob blob,
+                                      int64_t trusted_until_ms) {
     struct stat info;
     if (FAULT("blob.stat") || fstatat(blobs->fd, blob.key, &info, AT_SYMLINK_NOFOLLOW) != 0) {
         return errno == ENOENT || errno == ENOTDIR ? BLOB_MISSING : BLOB_UNREADABLE;
@@ -143,9 +152,17 @@ enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trus
     return text_equal(hash.hex, blob.sha256) ? BLOB_INTACT : BLOB_DAMAGED;
 }
 
+/* A file that is not evicted is looked for again, since it may have come back in between. */
+enum blob_state blob_examine(struct blobs *blobs, struct blob blob, int64_t trusted_until_ms) {
+    enum blob_state state = examine_stored(blobs, blob, trusted_until_ms);
+    if (state != BLOB_MISSING) return state;
+    state = remote_examine(blobs, blob);
+    return state == BLOB_MISSING ? examine_stored(blobs, blob, trusted_until_ms) : state;
+}
+
 /* An unreadable file counts as not stored, since the caller has a good copy to replace it with. */
 static bool is_stored(struct blobs *blobs, struct blob blob) {
-    return blob_examine(blobs, blob, 0) == BLOB_INTACT;
+    return examine_stored(blobs, blob, 0) == BLOB_INTACT;
 }
 
 bool blob_promote(struct blobs *blobs, struct blob upload, const char *key, struct err *e) {

@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "blob/blobs.h"
+#include "blob/remote.h"
 
 #define KEY_CAPACITY 96
 #define DRAFT_SUFFIX ".part"
@@ -28,7 +29,11 @@ struct blobs {
     pthread_mutex_t lock;
     LIST_HEAD(, draft) drafts;
     int64_t promised_bytes;
+    struct blob_remote remote;
 };
+
+/* Like blob_open, but only for a file that lies under that very key. */
+MUST_USE bool file_open_stored(struct blobs *blobs, struct blob blob, int *fd, struct err *e);
 
 void draft_begin(struct draft *draft, struct blobs *blobs, const char *key);
 MUST_USE bool draft_create(struct draft *draft, struct err *e);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "app/pipeline/queue.h"
+#include "app/replica/replica_status.h"
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/failpoint.h"
@@ -113,12 +114,26 @@ static void fail_by_error(struct job *job, const struct err *e) {
 static void run_disk_work(struct task *task, UNUSED void *thread_state) {
     struct job *job = CONTAINER_OF(task, struct job, task);
     struct err e;
-    if (!job->disk_work(job, &e)) fail_by_error(job, &e);
+    bool ok = job->disk_work(job, &e);
+    job->waits_for_fetch = !ok && blob_is_being_fetched(&e);
+    job->waits_alone = !ok && blob_is_unavailable(&e);
+    if (!ok && !job->waits_for_fetch) fail_by_error(job, &e);
+}
+
+static void on_fetch_ended(struct fetch_waiter *waiter) {
+    struct job *job = CONTAINER_OF(waiter, struct job, fetch_waiter);
+    job_on_disk(job, job->disk_work, job->after_disk_work);
 }
 
 static void on_disk_work_done(struct task *task) {
     struct job *job = CONTAINER_OF(task, struct job, task);
-    if (job->is_cancelled && job->after_disk_work != job_finish) {
+    if (job->waits_for_fetch && !job->is_cancelled) {
+        job->fetch_waiter.retry = on_fetch_ended;
+        fetch_wait(job->services->library, &job->fetch_waiter);
+        return;
+    }
+    if (job->waits_alone) job->postpone_ms = replica_minute_ms(job->services->library->settings);
+    if (job->is_cancelled && (job->waits_for_fetch || job->after_disk_work != job_finish)) {
         failure_set(&job->failure, FAILURE_ENVIRONMENT, REASON_NONE, "cancelled");
     }
     if (job->failure.class == FAILURE_NONE) {

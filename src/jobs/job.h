@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/library.h"
+#include "jobs/replica/fetching.h"
 #include "store/queue/inbox.h"
 #include "workers/launcher.h"
 #include "workers/renderer.h"
@@ -104,6 +105,9 @@ struct job {
 
     job_disk_fn *disk_work;
     void (*after_disk_work)(struct job *);
+    bool waits_for_fetch;
+    bool waits_alone; /* its original cannot be fetched, which is no reason for its lane to wait */
+    struct fetch_waiter fetch_waiter;
     struct task task;
     struct db_step step;
     bool is_unrecorded; /* its end could not be written; job_finish must be called again */
@@ -112,7 +116,8 @@ struct job {
 /* Runs `work` on the disk pool, and then `next` on the loop. A failure ends the job instead. */
 void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *));
 
-/* For job_on_disk. Opens the version's file as job->fd, after checking its hash. */
+/* For job_on_disk. Opens the version's file as job->fd, after checking its hash. If the
+ * file must first be fetched from the bucket, the whole `work` runs again once it is there. */
 job_disk_fn job_open_bytes;
 
 /* On the disk pool. Stores the bytes durably under a key of job->outputs, and describes that file.

@@ -11,6 +11,7 @@
 
 #include "app/maintenance/cache.h"
 #include "base/durable.h"
+#include "jobs/replica/fetching.h"
 #include "model/fair_share.h"
 #include "store/photos/cached_files.h"
 
@@ -37,6 +38,7 @@ struct fill {
     bool is_stored;
     struct err err;
 
+    struct fetch_waiter fetch_waiter;
     struct task task;
     struct db_step step;
     TAILQ_ENTRY(fill) link;
@@ -45,6 +47,7 @@ struct fill {
 static const struct cause cause = {"worker", "previews", "previews", "previews", "previews"};
 
 static void start_waiting_fills(struct previewer *previewer);
+static void start_fill(struct fill *fill);
 
 static struct library *library_of(const struct fill *fill) {
     return fill->previewer->services->library;
@@ -124,8 +127,18 @@ static void open_original(struct task *task, UNUSED void *thread_state) {
     if (!blob_open_verified(library_of(fill)->blobs, original, &fill->render.fd, &e)) fill->err = e;
 }
 
+static void on_fetch_ended(struct fetch_waiter *waiter) {
+    start_fill(CONTAINER_OF(waiter, struct fill, fetch_waiter));
+}
+
 static void on_opened(struct task *task) {
     struct fill *fill = CONTAINER_OF(task, struct fill, task);
+    if (blob_is_being_fetched(&fill->err)) {
+        fill->err.code = ERR_NONE;
+        fill->fetch_waiter.retry = on_fetch_ended;
+        fetch_wait(library_of(fill), &fill->fetch_waiter);
+        return;
+    }
     if (fill->is_given_up || fill->previewer->is_closing)
         err_set(&fill->err, ERR_BUSY, "The preview was not made. Try again.");
     if (fill->err.code != ERR_NONE) {
@@ -182,12 +195,16 @@ static bool is_abandoned(const struct fill *fill) {
     return true;
 }
 
+static void start_fill(struct fill *fill) {
+    fill->is_given_up = fill->previewer->is_closing || is_abandoned(fill);
+    run_on_disk(fill, (struct task){.run = open_original, .done = on_opened});
+}
+
 static void start_waiting_fills(struct previewer *previewer) {
     for (struct fill *fill; (fill = choose_fill(previewer));) {
-        fill->is_given_up = previewer->is_closing || is_abandoned(fill);
         fill->is_running = true;
         previewer->round = LARGER(previewer->round, fill->round);
-        run_on_disk(fill, (struct task){.run = open_original, .done = on_opened});
+        start_fill(fill);
     }
     if (previewer->is_closing && TAILQ_EMPTY(&previewer->fills)) free(previewer);
 }

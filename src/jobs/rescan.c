@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "blob/remote.h"
 #include "jobs/cursor_task.h"
 #include "store/db/meta.h"
 #include "store/maintenance/rescans.h"
@@ -12,6 +13,7 @@
 #define HAD_OFFICIAL "has_official_signatures" /* in the table meta */
 #define RETRIES_MAX 2
 #define RETRY_MS 200
+#define FETCH_POLL_MS 50
 
 struct rescanning {
     struct cursor_task *task;
@@ -20,6 +22,7 @@ struct rescanning {
     struct version version; /* the next to scan; its key is 0 at the end */
     struct scan scan;
     bool is_with_scanner;
+    bool waits_for_fetch;
 };
 
 static bool prepare(struct cursor_task *task) {
@@ -53,7 +56,7 @@ static void on_scanned(struct scan *scan) {
     metrics_add(task->services->library->metrics, "worker_cpu_seconds_total", "consumer=\"scan\"",
                 (double)scan->cpu_us / 1e6);
     if (scan->failure.class == FAILURE_ENVIRONMENT) {
-        cursor_task_end_step(task, SECOND_MS);
+        cursor_task_end_step(task, r->waits_for_fetch ? FETCH_POLL_MS : SECOND_MS);
     } else if (scan->failure.class == FAILURE_TRANSIENT && task->retries++ < RETRIES_MAX) {
         cursor_task_end_step(task, RETRY_MS);
     } else {
@@ -61,7 +64,8 @@ static void on_scanned(struct scan *scan) {
     }
 }
 
-/* If the whole folder of originals is away, the rescan waits for it to return. */
+/* If the whole folder of originals is away, or the file is in the bucket, the rescan waits for it.
+ */
 static void open_file(void *owner) {
     struct cursor_task *task = owner;
     struct rescanning *r = task->state;
@@ -72,7 +76,9 @@ static void open_file(void *owner) {
     r->scan =
         (struct scan){.size_bytes = blob.size_bytes, .needs_newest = true, .done = on_scanned};
     if (blob_open_verified(blobs, blob, &r->scan.fd, &e)) return;
-    if (!blobs_check_areas(blobs, &away)) {
+    r->waits_for_fetch = blob_is_being_fetched(&e);
+    away = e;
+    if (r->waits_for_fetch || blob_is_unavailable(&e) || !blobs_check_areas(blobs, &away)) {
         failure_set(&r->scan.failure, FAILURE_ENVIRONMENT, REASON_NONE, "%s", away.text);
         return;
     }

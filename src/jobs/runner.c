@@ -163,6 +163,7 @@ static void free_slot(struct lane_state *lane, struct job *job) {
     int64_t wait_ms = LARGER(job->backoff_ms / 2, job->retry_after_ms);
     lane->running--;
     lane->storing -= job->has_released_slot;
+    if (job->waits_alone) return;
     lane->was_tried = true;
     lane->problem = job->failure;
     lane->failures_in_a_row = job->failure.class == FAILURE_NONE ? 0 : lane->failures_in_a_row + 1;

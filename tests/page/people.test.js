@@ -13,3 +13,4 @@ import './people/sign-in.js';
 import './people/admin.js';
 import './people/admin-feedback.js';
 import './people/faults.js';
+import './people/off-site.js';

@@ -101,7 +101,7 @@ export function Details({ photo, isMember, onClose }) {
       ${archived && fact('archive', 'Archived', ['Not in the timeline, but in albums and search'])}
       ${!guest && owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}
       ${senders && senders.length > 0 && sendersFact(senders)}
-      ${photo.replicatedAt && fact('shield', 'Backed up off-site', [`Since ${formatMoment(photo.replicatedAt)}`])}
+      ${photo.replicatedAt && fact('check', 'Original backed up off-site', [`Since ${formatMoment(photo.replicatedAt)}`])}
       ${hold && fact('lock', 'Under a legal hold', ['It cannot be deleted for good until an admin lifts the hold.'])}
       ${purgeAt && !hold && fact('trash', 'In the trash', [`Until ${formatMoment(purgeAt)}`])}
       ${pending && fact('replace', pending.message ? 'The replacement failed' : 'A replacement is on its way', [pending.message])}

@@ -11,13 +11,15 @@ bool replica_to_json(struct request *r, json_t **json, struct err *e) {
     struct replica_status status;
     if (!replica_status_read(r->db, r->settings, &status, e)) return false;
     /* clang-format off */
-    *json = json_pack("{sb sb sI sI sI sI ss? so sI ss?}",
+    *json = json_pack("{sb sb sI sI sI sI sI sI ss? so sI ss?}",
         "enabled", r->settings->s3_url != NULL,
         "encrypted", r->settings->s3_url && r->settings->s3_encrypt,
         "waiting", (json_int_t)status.waiting,
         "waitingBytes", (json_int_t)status.waiting_bytes,
         "lagSeconds", (json_int_t)(status.lag_ms / SECOND_MS),
         "unsendable", (json_int_t)status.unsendable,
+        "evicted", (json_int_t)status.evicted,
+        "evictedBytes", (json_int_t)status.evicted_bytes,
         "snapshot", status.state.snapshot,
         "snapshotAt", time_json(status.state.snapshot_ms),
         "foreignSnapshots", (json_int_t)status.state.foreign_snapshots,

@@ -70,6 +70,7 @@ static void run_work(struct task *task, UNUSED void *thread_state) {
 
 static void on_work_done(struct task *task) {
     struct dispatch *d = CONTAINER_OF(task, struct dispatch, task);
+    if (waiting_for_original(d, &d->err)) return;
     if (d->is_streaming) {
         streaming_after_step(d, &d->err);
     } else {
@@ -84,6 +85,7 @@ static void submit_work(struct dispatch *d, struct pool *pool) {
 
 static void on_db_step_done(struct db_step *step) {
     struct dispatch *d = CONTAINER_OF(step, struct dispatch, step);
+    if (waiting_for_original(d, &step->err)) return;
     if (step->err.code == ERR_NONE && d->request.is_waiting) {
         waiting_for_change(d);
     } else if (d->is_streaming && step->err.code == ERR_NONE && d->request.route->work) {

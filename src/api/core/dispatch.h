@@ -5,6 +5,7 @@
 
 #include "api/core/request.h"
 #include "base/buffer.h"
+#include "jobs/replica/fetching.h"
 
 enum phase {
     PHASE_BEGIN,
@@ -39,6 +40,8 @@ struct dispatch {
     uv_timer_t *wait_timer;
     bool is_in_waiters;
     TAILQ_ENTRY(dispatch) link;
+    size_t headers_before_step;
+    struct fetch_waiter fetch_waiter;
 
     bool is_streaming;
     bool is_piece_sent;
@@ -57,6 +60,9 @@ void waiting_before_step(struct dispatch *d);
 void waiting_forget_step(struct dispatch *d); /* Releases what the step allocated. */
 void waiting_for_change(struct dispatch *d);
 void waiting_interrupt(struct dispatch *d); /* If it waits for a change, its step runs again now. */
+/* If the read step, or a download's work, has failed because an original is being fetched, this has
+ * the read step run again later, and returns true. */
+bool waiting_for_original(struct dispatch *d, const struct err *e);
 void waiting_for_lock(struct dispatch *d);
 void waiting_release(struct dispatch *d);
 

@@ -32,6 +32,7 @@ void waiting_before_step(struct dispatch *d) {
     r->is_last_try = !has_time || r->api->is_stopping || d->abort.code != ERR_NONE;
     r->is_waiting = false;
     d->arena_before_step = *r->arena;
+    d->headers_before_step = r->reply.header_count;
     d->commits_seen = r->api->commits;
     r->uploads_in_flight = r->api->uploads_in_flight;
 }
@@ -100,6 +101,25 @@ void waiting_for_change(struct dispatch *d) {
     /* The server's stop, an abort or a commit may have happened while the step was reading. */
     if (r->api->is_stopping || d->abort.code != ERR_NONE) waiting_interrupt(d);
     start_waking(r->api);
+}
+
+static void on_fetch_ended(struct fetch_waiter *waiter) {
+    dispatch_start_db_step(CONTAINER_OF(waiter, struct dispatch, fetch_waiter));
+}
+
+/* What the step had prepared for its reply lies in the memory that is released here. */
+bool waiting_for_original(struct dispatch *d, const struct err *e) {
+    struct request *r = &d->request;
+    if (!blob_is_being_fetched(e) || d->phase != PHASE_READ || d->abort.code != ERR_NONE)
+        return false;
+    r->reply.header_count = d->headers_before_step;
+    r->reply.entity.check = NULL;
+    http_filter_file(r->http, NULL, NULL);
+    waiting_forget_step(d);
+    d->err.code = ERR_NONE;
+    d->fetch_waiter.retry = on_fetch_ended;
+    fetch_wait(r->library, &d->fetch_waiter);
+    return true;
 }
 
 void api_wake_waiters(struct api *api) {

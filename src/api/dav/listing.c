@@ -122,10 +122,10 @@ static bool save_checksums(struct request *r, struct err *e) {
 }
 
 /* Hashes the next slice of a file, and sends a line break so that the client does not time out. */
-bool handle_dav_list_hash(struct request *r, UNUSED struct err *e) {
+bool handle_dav_list_hash(struct request *r, struct err *e) {
     struct listing *listing = r->state;
     if (!listing->checksums.is_hashing) return true;
-    path_checksums_hash(&listing->checksums, r->library);
+    if (!path_checksums_hash(&listing->checksums, r->library, e)) return false;
     if (!listing->checksums.is_hashing) listing->download.write = save_checksums;
     buffer_add_text(&r->stream, "\n");
     return true;

@@ -5,6 +5,7 @@
 
 #include "api/core/reply.h"
 #include "app/photos/original_reader.h"
+#include "jobs/replica/fetching.h"
 
 struct served_original {
     struct http_file_check check;
@@ -62,10 +63,12 @@ bool original_reply(struct request *r, const struct version *v, const char *cont
     r->reply.entity.check = &served->check;
     if (original_reader_open(&served->reader, r->library, r->arena, v->key, blob_of_version(v),
                              e)) {
+        original_note_use(r->library, v->sha256);
         return reply_entity(r, content_type,
                             (struct http_entity){etag, size_bytes, .fd = served->reader.fd,
                                                  .check = &served->check});
     }
+    if (blob_is_unavailable(e)) r->retry_after_ms = MINUTE_MS;
     if (e->code != ERR_NOT_FOUND) return false;
     return fail(e, ERR_NOT_FOUND, "The stored file is %s. Upload the same file again to repair it.",
                 blob_state_names[served->reader.loss]);

@@ -14,6 +14,7 @@
 #include "app/photos/download_source.h"
 #include "app/photos/original_reader.h"
 #include "base/clock.h"
+#include "blob/remote.h"
 #include "http/fields.h"
 #include "model/file_names.h"
 
@@ -109,7 +110,7 @@ static bool start(struct request *r, struct err *e) {
 /* Notes that a file is left out because of `e`, or returns false if `e` is a real error.
  * `filename` is NULL if the caller may no longer see even the name. */
 static bool leave_out(struct sending *s, const char *filename, const struct err *e) {
-    if (e->code != ERR_NOT_FOUND && e->code != ERR_DENIED) return false;
+    if (e->code != ERR_NOT_FOUND && e->code != ERR_DENIED && e->code != ERR_GONE) return false;
     s->left_out++;
     if (filename && s->note.size < NOTE_MAX_BYTES)
         buffer_printf(&s->note, "%s: %s\n", filename, e->text);
@@ -137,7 +138,7 @@ static bool open_entry(struct request *r, const struct version *v, int64_t *numb
         return leave_out(s, v->filename, e);
     entry->is_thumbnail = source.kind == DOWNLOAD_THUMBNAIL;
     if (!original_reader_open(&entry->file, r->library, &entry->arena, v->key, source.blob, e))
-        return fail_on_file(s);
+        return e->code == ERR_GONE ? leave_out(s, v->filename, e) : fail_on_file(s);
 
     entry->size_bytes = source.size_bytes;
     entry->redaction = source.redaction;
@@ -163,10 +164,16 @@ static bool open_next_file(struct request *r, struct err *e) {
 }
 
 bool handle_zip_find_file(struct request *r, struct err *e) {
-    const struct sending *s = r->state;
+    struct sending *s = r->state;
     if (!s) return start(r, e);
     if (s->entry.file.fd >= 0 || !zip_has_more(&s->cursor)) return true;
-    return open_next_file(r, e);
+    struct zip_cursor before = s->cursor;
+    if (open_next_file(r, e)) return true;
+    if (blob_is_being_fetched(e)) { /* the step will run again, for the same file */
+        s->cursor = before;
+        close_entry(&s->entry);
+    }
+    return false;
 }
 
 /* Bytes that a redaction cuts off are still read, because the whole file's hash is checked. */

@@ -1,5 +1,6 @@
 #include "app/ingest/path_checksums.h"
 
+#include "blob/remote.h"
 #include "store/ingest/imports.h"
 #include "store/ingest/paths.h"
 
@@ -59,17 +60,18 @@ static bool hash_blocks(struct path_checksums *c, struct library *library, struc
     return true;
 }
 
-void path_checksums_hash(struct path_checksums *c, struct library *library) {
-    struct err e;
-    if (!hash_blocks(c, library, &e)) {
+bool path_checksums_hash(struct path_checksums *c, struct library *library, struct err *e) {
+    if (!hash_blocks(c, library, e)) {
+        if (blob_is_being_fetched(e)) return false;
         LOG(LOG_ERROR, "cannot work out a file's checksums", LOG_TEXT("key", c->blob.key),
-            LOG_TEXT("error", e.text));
+            LOG_TEXT("error", e->text));
         c->is_hashing = false;
     } else if (original_reader_is_at_end(&c->file)) {
         c->md5 = digest_result(c->md5_digest);
         c->sha1 = digest_result(c->sha1_digest);
         c->is_hashing = false;
     }
+    return true;
 }
 
 bool path_checksums_save(struct db *db, const struct path_checksums *c, struct err *e) {

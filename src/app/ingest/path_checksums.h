@@ -27,8 +27,9 @@ struct path_checksums {
 MUST_USE bool path_checksums_begin(struct db *db, struct path_checksums *c,
                                    struct path_entry *entry, struct err *e);
 
-/* Reads a few MiB, and clears is_hashing at the end of the file, or if it cannot be read. */
-void path_checksums_hash(struct path_checksums *c, struct library *library);
+/* Reads a few MiB, and clears is_hashing at the end of the file, or if it cannot be read. It
+ * fails only while the file is being fetched (blob/remote.h). */
+MUST_USE bool path_checksums_hash(struct path_checksums *c, struct library *library, struct err *e);
 
 /* Stores the checksums, or marks the file as lost. */
 MUST_USE bool path_checksums_save(struct db *db, const struct path_checksums *c, struct err *e);

@@ -17,8 +17,12 @@ static int64_t limit_bytes(struct library *library, int64_t cached_bytes) {
 }
 
 /* A file above the limit would push out all the others, and then go itself. */
+bool cache_can_hold(struct library *library, int64_t size_bytes) {
+    return size_bytes <= limit_bytes(library, 0);
+}
+
 bool cache_write(struct library *library, struct blob file, const void *bytes, struct err *e) {
-    if (file.size_bytes > limit_bytes(library, 0))
+    if (!cache_can_hold(library, file.size_bytes))
         return fail(e, ERR_FULL, "the file does not fit into the cache");
     return blobs_check_space(library->blobs, file.size_bytes, e) &&
            blob_write(library->blobs, file, bytes, e);

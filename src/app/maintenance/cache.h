@@ -5,6 +5,8 @@
 
 #include "app/library.h"
 
+bool cache_can_hold(struct library *library, int64_t size_bytes); /* Blocks on the disk. */
+
 /* Writes a file for cache_add, unless the cache or the disk has no room for it. Blocks on the disk.
  */
 MUST_USE bool cache_write(struct library *library, struct blob file, const void *bytes,

@@ -2,6 +2,7 @@
 
 #include "app/pipeline/dead_letters.h"
 #include "app/pipeline/queue.h"
+#include "blob/remote.h"
 #include "store/maintenance/losses.h"
 #include "store/photos/history.h"
 #include "store/photos/versions.h"
@@ -38,6 +39,7 @@ bool lost_file_report(struct db *db, struct library *library, const struct versi
     struct version v;
     if (!versions_find(db, seen->key, &v, e)) return e->code == ERR_NOT_FOUND;
     if (!text_equal(v.storage_key, seen->storage_key) || !lost_file_can_be_marked(&v)) return true;
+    if (blob_discard_fetched(library->blobs, blob_of_version(&v))) return true;
     if (state == BLOB_MISSING) {
         if (!mass_loss_check(db, library, e)) return false;
         bool is_back = blob_size(library->blobs, v.storage_key) == v.size_bytes;

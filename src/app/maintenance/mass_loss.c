@@ -1,11 +1,14 @@
 #include "app/maintenance/mass_loss.h"
 
+#include <string.h>
+
 #include "app/library.h"
 #include "app/maintenance/health.h"
 #include "app/maintenance/old_database.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "store/maintenance/losses.h"
+#include "store/replica/replica_originals.h"
 
 #define SAMPLE_SIZE 100
 #define MANY_FILES 5
@@ -22,10 +25,23 @@ bool mass_loss_stops(enum consumer_id consumer) {
     return consumers[consumer].job_kind == JOB_STAGE || consumers[consumer].job_kind == JOB_SIGNAL;
 }
 
-static struct sample look_for(struct blobs *blobs, const struct key_list *list) {
+/* The query fails on a database that `doctor` finds before its upgrade, and nothing is evicted
+ * then.
+ */
+static bool is_evicted(struct db *db, const char *key) {
+    struct original original;
+    struct err e;
+    return originals_find(db, strrchr(key, '/') + 1, &original, &e) && original.is_evicted;
+}
+
+static struct sample look_for(struct db *db, struct blobs *blobs, const struct key_list *list) {
     struct sample sample = {.count = list->count};
     for (size_t i = 0; i < list->count; i++) {
         if (blob_size(blobs, list->keys[i]) >= 0) continue;
+        if (is_evicted(db, list->keys[i])) {
+            sample.count--;
+            continue;
+        }
         sample.missing++;
         sample.missing_with_folder += !blob_folder_exists(blobs, list->keys[i]);
     }
@@ -56,8 +72,8 @@ bool mass_loss_estimate(struct db *db, struct blobs *blobs, struct loss_estimate
         !losses_has_blocked_in_quarantine(db, &has_blocked, e)) {
         return false;
     }
-    struct sample originals = look_for(blobs, &original_keys);
-    struct sample quarantine = look_for(blobs, &quarantine_keys);
+    struct sample originals = look_for(db, blobs, &original_keys);
+    struct sample quarantine = look_for(db, blobs, &quarantine_keys);
     estimate->missing = originals.missing + quarantine.missing;
     if (is_old) {
         estimate->kind = LOSS_OF_DATABASE;

@@ -12,7 +12,10 @@
 #define DAMAGED "the object in the bucket is damaged"
 
 bool bucket_check_settings(const struct settings *s, struct err *e) {
-    if (!s->s3_url) return true;
+    if (!s->s3_url) {
+        return s->local_originals_bytes == SETTING_NEVER ||
+               fail(e, ERR_INVALID, "local_originals needs s3_url, where the others are kept");
+    }
     if (!s3_check_settings(s, e)) return false;
     if (s->s3_encrypt && !s->s3_passphrase) {
         return fail(e, ERR_INVALID,

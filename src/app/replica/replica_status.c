@@ -1,6 +1,6 @@
 #include "app/replica/replica_status.h"
 
-#include "store/replica/replica_originals.h"
+#include "store/replica/evictions.h"
 
 #define BEHIND_MINUTES 360
 #define SNAPSHOT_OVERDUE_MS (2 * DAY_MS)
@@ -23,7 +23,9 @@ static bool read_briefly(struct db *db, const struct settings *settings,
 
 bool replica_status_read(struct db *db, const struct settings *settings,
                          struct replica_status *status, struct err *e) {
-    if (!read_briefly(db, settings, status, e)) return false;
+    if (!read_briefly(db, settings, status, e) ||
+        !evictions_count(db, &status->evicted, &status->evicted_bytes, e))
+        return false;
     if (!settings->s3_url) return true;
     return originals_count_waiting(db, &status->waiting, &status->waiting_bytes, e);
 }
@@ -40,6 +42,9 @@ bool replica_check_failed(const struct health_sources *s, struct health_result *
     struct err e;
     if (!read_briefly(s->db, s->settings, &status, &e)) return false;
     const char *problem = status.state.problem;
+    bool has_evicted = false;
+    if (!s->settings->s3_url && evictions_exist(s->db, &has_evicted, &e) && has_evicted)
+        problem = "s3_url is not set, but some originals are only in its bucket";
     if (!problem && status.unsendable > 0)
         problem = replica_explain_unsendable(s->arena, status.unsendable);
     r->holds = problem != NULL;

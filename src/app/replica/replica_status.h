@@ -15,9 +15,11 @@ struct replica_status {
     int64_t waiting_bytes;
     int64_t lag_ms; /* how long the oldest of those has waited */
     int64_t unsendable;
+    int64_t evicted;
+    int64_t evicted_bytes;
 };
 
-/* It is all zeros without s3_url. */
+/* Without s3_url, only the evicted originals are counted. */
 MUST_USE bool replica_status_read(struct db *db, const struct settings *settings,
                                   struct replica_status *status, struct err *e);
 

@@ -15,6 +15,7 @@
 #define ORIGINALS "originals"
 #define MANIFEST_MAX_BYTES (16 * KIB)
 #define NAME_CHARACTERS "0123456789abcdef-TZ"
+#define LISTINGS_MAX 6
 #define READ_BYTES (256 * KIB)
 
 static const char *key_in(struct arena *a, const char *name, const char *part) {
@@ -42,8 +43,8 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-bool bucket_snapshots_list(struct bucket *b, struct arena *a, struct bucket_snapshots *list,
-                           struct err *e) {
+static bool list_once(struct bucket *b, struct arena *a, struct bucket_snapshots *list,
+                      struct err *e) {
     struct found_names found = {.arena = a};
     bool ok = s3_list(b->s3, BUCKET_SNAPSHOTS, add_name, &found, e);
     list->count = found.pointers.size / sizeof *list->names;
@@ -51,6 +52,26 @@ bool bucket_snapshots_list(struct bucket *b, struct arena *a, struct bucket_snap
     qsort((void *)list->names, list->count, sizeof *list->names, compare_names);
     buffer_release(&found.pointers);
     return ok;
+}
+
+static bool are_equal(const struct bucket_snapshots *a, const struct bucket_snapshots *b) {
+    bool is_equal = a->count == b->count;
+    for (size_t i = 0; is_equal && i < a->count; i++)
+        is_equal = text_equal(a->names[i], b->names[i]);
+    return is_equal;
+}
+
+/* A listing has no checksum, so it is read until two readings agree. One that hid a snapshot would
+ * have an older one restored, or let pruning overlook what that snapshot needs. */
+bool bucket_snapshots_list(struct bucket *b, struct arena *a, struct bucket_snapshots *list,
+                           struct err *e) {
+    if (!list_once(b, a, list, e)) return false;
+    for (int readings = 1; readings < LISTINGS_MAX; readings++) {
+        struct bucket_snapshots earlier = *list;
+        if (!list_once(b, a, list, e)) return false;
+        if (are_equal(&earlier, list)) return true;
+    }
+    return fail(e, ERR_RECEIVER, "the store lists other snapshots each time");
 }
 
 const char *bucket_snapshot_name(struct arena *a, const struct bucket_snapshots *earlier,

@@ -54,6 +54,8 @@ bool replica_status_run(struct cli *cli, struct err *e) {
     if (!is_enabled(replica)) return true;
     printf("%-14s%s\n", "Encrypted", output_field(cli, replica, "encrypted"));
     printf("%-14s%s\n", "Snapshot", output_field(cli, replica, "snapshot"));
+    printf("%-14s%lld (%s), which are only in the bucket\n", "Evicted",
+           field_number(replica, "evicted"), output_field(cli, replica, "evictedBytes"));
     if (field_text(replica, "problem"))
         printf("%-14s%s\n", "Problem", output_field(cli, replica, "problem"));
     warn_of_foreign_snapshots(cli, replica);

@@ -38,6 +38,8 @@ struct restore {
     int data_fd;         /* holds the data folder's lock; else -1 */
     bool is_from_bucket; /* `repo` is then DOWNLOADS in the data folder */
 
+    struct bucket_restore *bucket; /* or NULL */
+
     struct snapshot_names names;
     const char *name;
     struct snapshot snapshot;
@@ -103,6 +105,10 @@ static bool was_missing(const char ***next_missing, const char *sha256) {
     return text_equal(**next_missing, sha256);
 }
 
+static bool stays_in_bucket(const struct restore *r, size_t position) {
+    return r->bucket && bucket_restore_has_left(r->bucket, position);
+}
+
 static void check_files(struct restore *r) {
     struct snapshot *s = &r->snapshot;
     struct err e;
@@ -117,6 +123,7 @@ static void check_files(struct restore *r) {
     for (size_t i = 0; i < r->contents.count; i++) {
         const struct copy_file *file = &r->contents.files[i];
         const char *sha256 = file->blob.sha256;
+        if (stays_in_bucket(r, i)) continue;
         struct arena scratch = {0};
         progress_show("check", (int64_t)i, (int64_t)r->contents.count);
         r->is_left_out[i] = !file_check(repo_file(&scratch, r->repo, sha256), sha256, &e);
@@ -186,7 +193,7 @@ static bool stage_library(struct restore *r, struct err *e) {
                         s->config_sha256, e);
     }
     for (size_t i = 0; ok && i < r->contents.count; i++) {
-        if (r->is_left_out[i]) continue;
+        if (r->is_left_out[i] || stays_in_bucket(r, i)) continue;
         struct blob blob = r->contents.files[i].blob;
         struct arena scratch = {0};
         progress_show("restore", (int64_t)i, (int64_t)r->contents.count);
@@ -294,11 +301,10 @@ static bool restore_snapshot(struct restore *r, struct err *e) {
 
 static bool download_snapshot(struct restore *r, struct err *e) {
     r->repo = arena_printf(r->arena, "%s/" DOWNLOADS, r->data);
-    struct bucket_restore *bucket = check_empty(r, e) ? bucket_restore_open(r->cli, e) : NULL;
-    bool ok =
-        bucket && claim_data_folder(r, e) && bucket_restore_download(bucket, r->repo, &r->names, e);
+    r->bucket = check_empty(r, e) ? bucket_restore_open(r->cli, e) : NULL;
+    bool ok = r->bucket && claim_data_folder(r, e) &&
+              bucket_restore_download(r->bucket, r->repo, &r->names, e);
     if (ok) r->name = r->names.items[0];
-    bucket_restore_close(bucket);
     return ok;
 }
 
@@ -316,6 +322,7 @@ static bool restore_library(struct cli *cli, struct err *e) {
     r.left_out = json_array();
     bool ok = find_snapshot(&r, e) && open_snapshot(&r, e) && restore_snapshot(&r, e);
     release_data_folder(&r);
+    bucket_restore_close(r.bucket);
     json_decref(r.left_out);
     access_review_release(&r.access);
     return ok;

@@ -9,6 +9,7 @@
 #include "app/replica/snapshots.h"
 #include "base/disk.h"
 #include "base/failpoint.h"
+#include "blob/blobs.h"
 #include "cmd/cli/output.h"
 #include "cmd/cli/progress.h"
 #include "store/db/store.h"
@@ -26,6 +27,7 @@ struct bucket_restore {
 
     const char *repo;
     struct copy_contents contents;
+    bool *stays;     /* for each file: it is not to be downloaded */
     bool *is_absent; /* for each file: the bucket has no good copy */
 
     /* What the downloading threads share. */
@@ -112,6 +114,11 @@ static bool download_original(struct bucket_restore *b, struct bucket *bucket, s
                               struct arena *a, struct err *e) {
     struct blob blob = b->contents.files[i].blob;
     const char *path = repo_file(a, b->repo, blob.sha256);
+    if (b->stays[i]) {
+        struct blob object = bucket_original(bucket, a, blob.sha256, blob.size_bytes);
+        b->is_absent[i] = !bucket_check_size(bucket, object, e);
+        return !b->is_absent[i] || is_object_lost(e);
+    }
     if (file_size(path) == blob.size_bytes && file_check(path, blob.sha256, e)) return true;
     if (!file_make_parents(path, strlen(b->repo), e)) return false;
     if (download_file(bucket, bucket_original(bucket, a, blob.sha256, blob.size_bytes), path, e))
@@ -146,8 +153,9 @@ static bool check_space(struct bucket_restore *b, int64_t *total_bytes, struct e
         struct blob blob = b->contents.files[i].blob;
         struct arena scratch = {0};
         *total_bytes += blob.size_bytes;
-        needed_bytes +=
-            blob.size_bytes - LARGER(file_size(repo_file(&scratch, b->repo, blob.sha256)), 0);
+        if (!b->stays[i])
+            needed_bytes +=
+                blob.size_bytes - LARGER(file_size(repo_file(&scratch, b->repo, blob.sha256)), 0);
         arena_release(&scratch);
     }
     int fd = open(b->repo, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -180,6 +188,28 @@ static bool download_originals(struct bucket_restore *b, struct err *e) {
                 b->error.text);
 }
 
+/* Bytes that an upload in quarantine shares are needed on the disk. */
+static bool choose_what_stays(struct bucket_restore *b, const struct snapshot *s, struct err *e) {
+    size_t count = b->contents.count;
+    b->stays = ARENA_ARRAY(b->arena, bool, count);
+    if (b->cli->settings.local_originals_bytes == SETTING_NEVER) return true;
+    struct db *copy = copy_open(snapshot_file(b->arena, s, STORE_FILE), b->arena, e);
+    bool ok = copy != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct blob blob = b->contents.files[i].blob;
+        if (blob_is_in_quarantine(blob.key) || (i + 1 < count && is_repeat(b, i + 1))) continue;
+        struct original original;
+        ok = allow_missing(originals_find(copy, blob.sha256, &original, e), e);
+        b->stays[i] = original.is_evicted;
+    }
+    copy_close(copy);
+    return ok;
+}
+
+bool bucket_restore_has_left(const struct bucket_restore *b, size_t position) {
+    return b->stays[position] && !b->is_absent[position];
+}
+
 static bool list_never_sent(struct bucket_restore *b, struct snapshot *s, struct err *e) {
     struct db *copy = copy_open(snapshot_file(b->arena, s, STORE_FILE), b->arena, e);
     s->missing = ARENA_ARRAY(b->arena, const char *, b->contents.count + 1);
@@ -200,8 +230,9 @@ static bool download_chosen(struct bucket_restore *b, struct err *e) {
     const char *name = b->snapshots.names[b->chosen];
     struct snapshot s;
     if (download_database(b, name, &s, e)) {
-        return snapshot_read(b->arena, &s, &b->contents, e) && download_originals(b, e) &&
-               list_never_sent(b, &s, e) && snapshot_publish(b->arena, b->repo, &s, name, e);
+        return snapshot_read(b->arena, &s, &b->contents, e) && choose_what_stays(b, &s, e) &&
+               download_originals(b, e) && list_never_sent(b, &s, e) &&
+               snapshot_publish(b->arena, b->repo, &s, name, e);
     }
     if (!is_object_lost(e)) return false;
     const char *advice = b->chosen > 0 ? arena_printf(b->arena, ". Try --snapshot %s",

@@ -13,6 +13,10 @@ void bucket_restore_close(struct bucket_restore *b); /* It may be NULL. */
 
 void bucket_restore_print_list(struct bucket_restore *b);
 
+/* After the download: whether the snapshot's file at that position was left in the bucket, because
+ * it was evicted and local_originals is a size. */
+bool bucket_restore_has_left(const struct bucket_restore *b, size_t position);
+
 /* *names gets the chosen snapshot, and after it the newest if that is another, since that one knows
  * which links and tokens were revoked later. An original that is missing or damaged in the bucket
  * is left out. The snapshot lists it as `missing` if the store had never confirmed it. */

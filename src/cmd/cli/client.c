@@ -136,6 +136,7 @@ static CURLcode perform(struct client *client, struct exchange *x) {
 static enum err_code code_of(long status) {
     switch (status) {
     case 404:
+    case 410:
         return ERR_NOT_FOUND;
     case 413:
         return ERR_TOO_LARGE;

@@ -50,6 +50,7 @@ static bool mark_unreplicated(struct db *db, void *sha256, struct err *e) {
 /* An original may have been sent since the listing, so the store is asked once more. */
 static bool check_original(struct replica_thread *t, struct audit *audit, struct original *original,
                            struct err *e) {
+    if (!replica_unmark_if_local(t, original, e)) return false;
     if (!original->is_replicated) return true;
     struct blob object =
         bucket_original(&t->bucket, &t->arena, original->sha256.hex, original->size_bytes);

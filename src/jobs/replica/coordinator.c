@@ -22,6 +22,7 @@ struct coordinator {
     int64_t pruned_originals_ms;
     int64_t change_count; /* at the last snapshot since the start, or -1 */
     bool owes_pruning;
+    int64_t balance_at_ms;
 
     int failures; /* in a row */
     struct err error;
@@ -98,11 +99,20 @@ static bool take_snapshot_if_due(struct coordinator *c, struct err *e) {
     return check_snapshot_due(c, &is_due, e) && (!is_due || take_snapshot(c, e));
 }
 
+static bool balance(struct coordinator *c, bool *has_more, struct err *e) {
+    if (!replica_repair_lost(c->thread, e) || !replica_balance(c->thread, has_more, e))
+        return false;
+    c->balance_at_ms = *has_more ? 0 : clock_monotonic_ms() + c->minute_ms;
+    return true;
+}
+
 static bool do_what_is_due(struct coordinator *c, struct err *e) {
     if (c->failures > 0 && !replica_connect(c->thread, e)) return false;
     if (is_daily_work_due(c, c->audited_ms) && !audit(c, e)) return false;
     if (!take_snapshot_if_due(c, e)) return false;
-    return !c->owes_pruning || prune(c, &(struct pruned){0}, e);
+    if (c->owes_pruning && !prune(c, &(struct pruned){0}, e)) return false;
+    if (!replica_save_uses(c->thread, e)) return false;
+    return clock_monotonic_ms() < c->balance_at_ms || balance(c, &(bool){false}, e);
 }
 
 /* Copies the senders' last error, if they keep failing. */
@@ -141,8 +151,19 @@ static bool wait_until_all_are_sent(struct coordinator *c, struct err *e) {
         struct progress progress;
         if (!db_call_read(&c->thread->db, read_progress, &progress, e)) return false;
         if (!progress.oldest_waiting_ms) return true;
+        replicator_wake(c->replicator);
         if (!wait_a_little(c, e)) return false;
     }
+}
+
+static bool balance_fully(struct coordinator *c, struct err *e) {
+    bool ok = replica_save_uses(c->thread, e);
+    for (bool has_more = true; ok && has_more;) {
+        struct arena before = c->thread->arena;
+        ok = balance(c, &has_more, e) && (!has_more || wait_a_little(c, e));
+        arena_rewind(&c->thread->arena, before);
+    }
+    return ok;
 }
 
 static bool count_unsendable(struct db *db, void *count, struct err *e) {
@@ -165,7 +186,9 @@ static bool sync_all(struct coordinator *c, json_t **report, struct err *e) {
     struct pruned pruned = {0};
     struct progress progress;
     c->pruned_originals_ms = 0;
-    if (!prune(c, &pruned, e) || !db_call_read(&t->db, read_progress, &progress, e)) return false;
+    if (!prune(c, &pruned, e) || !balance_fully(c, e) ||
+        !db_call_read(&t->db, read_progress, &progress, e))
+        return false;
     /* clang-format off */
     *report = json_pack("{ss? sI sI sI sI sI}",
         "snapshot", progress.state.snapshot,
@@ -265,6 +288,7 @@ static void run_command(struct coordinator *c, struct replica_command *command) 
 
 static void run_round(struct coordinator *c) {
     struct err e;
+    replicator_wake(c->replicator); /* the senders may have yielded to new photos */
     if (!check_senders(c->replicator, &e) && e.code == ERR_GONE) c->audited_ms = 0;
     if (clock_monotonic_ms() >= c->try_again_ms) end_round(c, do_what_is_due(c, &e), &e);
     record_problem(c);

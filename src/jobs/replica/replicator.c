@@ -124,11 +124,14 @@ struct replicator *replicator_open(struct library *library) {
     uv_unref((uv_handle_t *)&r->command_ended);
     r->command_ended.data = r;
     r->open_handles = 1 + REPLICA_THREADS;
+    fetching_open(r);
     r->pool = pool_open(
         library->loop,
         &(struct pool_config){.name = "replica", .threads = REPLICA_THREADS, .niceness = NICENESS});
     start_thread(r, &r->threads[0], coordinator_run);
     for (size_t i = 1; i <= SENDERS; i++) start_thread(r, &r->threads[i], sender_run);
+    for (size_t i = 1 + SENDERS; i < REPLICA_THREADS; i++)
+        start_thread(r, &r->threads[i], fetcher_run);
     return r;
 }
 
@@ -144,6 +147,7 @@ void replicator_stop(struct replicator *r) {
     r->is_stopping = true;
     pthread_cond_broadcast(&r->wake_coordinator);
     pthread_cond_broadcast(&r->wake_senders);
+    pthread_cond_broadcast(&r->wake_fetchers);
     pthread_mutex_unlock(&r->lock);
 }
 
@@ -154,6 +158,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 
 void replicator_close(struct replicator *r) {
     pool_close(r->pool);
+    fetching_close(r, on_handle_closed);
     uv_close((uv_handle_t *)&r->command_ended, on_handle_closed);
     for (size_t i = 0; i < REPLICA_THREADS; i++)
         db_caller_close(&r->threads[i].db, on_handle_closed);

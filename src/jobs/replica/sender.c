@@ -6,6 +6,7 @@
 #include "jobs/replica/threads.h"
 
 #define FINDINGS_MAX 1000
+#define YIELD_MS SECOND_MS
 
 /* The work on one original. */
 struct sending {
@@ -15,17 +16,33 @@ struct sending {
     int64_t version_key;               /* 0 if it is not to be sent */
     const char *photo_id;
     struct original_reader file;
+    bool has_found_no_work;
     bool is_unreadable;
     bool is_sent;
 };
 
+/* While new photos are on their way to `ready`, only one original is started each second. A low
+ * priority alone would still leave them less of the disk and the network. */
+static bool must_yield(struct replicator *r, bool are_arriving) {
+    int64_t now_ms = clock_monotonic_ms();
+    if (are_arriving) r->arrival_seen_ms = now_ms;
+    return now_ms - r->arrival_seen_ms < YIELD_MS && now_ms - r->last_taken_ms < YIELD_MS;
+}
+
 static bool take_waiting(struct db *db, void *context, struct err *e) {
     struct sending *s = context;
+    struct replicator *r = s->thread->replicator;
+    bool are_arriving = false;
+    if (!originals_are_arriving(db, &are_arriving, e)) return false;
+    if (must_yield(r, are_arriving)) return true;
+
     struct original_list list = {.most = REPLICA_THREADS + 1};
     if (!originals_list_waiting(db, &list, e)) return false;
     for (size_t i = 0; i < list.count && !*s->original.sha256.hex; i++) {
         if (claim_take(s->thread, list.items[i].sha256.hex)) s->original = list.items[i];
     }
+    s->has_found_no_work = list.count == 0;
+    if (*s->original.sha256.hex) r->last_taken_ms = clock_monotonic_ms();
     return true;
 }
 
@@ -82,6 +99,10 @@ static bool record(struct db *db, void *context, struct err *e) {
     return originals_set_aside(db, s->original.sha256.hex, e);
 }
 
+static bool mark_unreplicated(struct db *db, void *context, struct err *e) {
+    return originals_mark_unreplicated(db, ((struct sending *)context)->original.sha256.hex, e);
+}
+
 static struct blob object_of(struct sending *s) {
     struct replica_thread *t = s->thread;
     return bucket_original(&t->bucket, &t->arena, s->original.sha256.hex, s->original.size_bytes);
@@ -92,6 +113,12 @@ static bool upload(struct sending *s, struct err *e) {
     struct blob object = object_of(s);
     struct blob file = {blob_key_of_original(&t->arena, object.sha256), object.size_bytes,
                         object.sha256};
+    if (s->original.is_evicted && blob_size(t->library->blobs, file.key) < 0) {
+        /* The bucket may have it after all. If not, the cache has the last copy, if any. */
+        if (bucket_check(&t->bucket, object, e)) return true;
+        if (!is_object_lost(e) || !db_call_write(&t->db, mark_unreplicated, s, e)) return false;
+        file.key = blob_key_of_fetched(&t->arena, object.sha256);
+    }
     if (!original_reader_open(&s->file, t->library, &t->arena, s->version_key, file, e)) {
         s->is_unreadable = true;
         return false;
@@ -128,10 +155,6 @@ void verification_add(struct verification *v, const char *kind, enum err_code ca
                                                  "repaired", is_repaired));
 }
 
-static bool mark_unreplicated(struct db *db, void *context, struct err *e) {
-    return originals_mark_unreplicated(db, ((struct sending *)context)->original.sha256.hex, e);
-}
-
 static bool verify_original(struct sending *s, struct err *e) {
     struct replica_thread *t = s->thread;
     enum err_code cause = ERR_NOT_FOUND; /* it was set aside, and has never been sent */
@@ -163,6 +186,8 @@ static void report(const struct sending *s, const struct err *e) {
     struct replicator *r = s->thread->replicator;
     pthread_mutex_lock(&r->lock);
     if (s->verification) leave_verification(s, e);
+    bool is_last = r->verification ? !r->verification->has_more && r->verification->in_progress == 0
+                                   : s->has_found_no_work;
     if (e && !s->verification) {
         r->send_error = *e;
         r->send_again_ms = clock_monotonic_ms() + replicator_backoff_ms(r, ++r->send_failures);
@@ -170,8 +195,7 @@ static void report(const struct sending *s, const struct err *e) {
     } else if (!e && s->is_sent) {
         r->send_failures = 0;
     }
-    if (!STAILQ_EMPTY(&r->commands) && !*s->original.sha256.hex)
-        pthread_cond_signal(&r->wake_coordinator);
+    if (!STAILQ_EMPTY(&r->commands) && is_last) pthread_cond_signal(&r->wake_coordinator);
     pthread_mutex_unlock(&r->lock);
 }
 

@@ -172,7 +172,8 @@ static bool open_files(struct job *job, struct err *e) {
     t->input.max_pixels = library->settings->max_pixels;
     if (!t->input.container) return fail(e, ERR_INVALID, "the file holds no video");
     if (!ffmpeg_find(&t->input.programs, &missing)) return fail(e, ERR_BUSY, "ffmpeg is missing");
-    t->output = blob_output_open(library->blobs, job->outputs[0], copy_max_bytes(v), e);
+    if (!t->output)
+        t->output = blob_output_open(library->blobs, job->outputs[0], copy_max_bytes(v), e);
     if (!t->output && e->code == ERR_FULL) job->postpone_ms = WAIT_FOR_SPACE_MS;
     return t->output && job_open_bytes(job, e);
 }

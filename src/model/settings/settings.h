@@ -98,6 +98,7 @@ struct settings {
     const char *s3_secret_key;
     const char *s3_passphrase;
     bool s3_encrypt;
+    int64_t local_originals_bytes; /* SETTING_NEVER for "all" */
 
     bool is_given[SETTINGS_MAX]; /* for each row of the table, whether it was set from outside */
 };

@@ -94,6 +94,11 @@ static bool parse_size_or_auto(struct arena *a, const char *text, void *field) {
     return parse_auto(text, field) || parse_size(a, text, field);
 }
 
+static bool parse_size_or_all(struct arena *a, const char *text, void *field) {
+    *(int64_t *)field = SETTING_NEVER;
+    return text_equal_any_case(text, "all") || parse_size_or_zero(a, text, field);
+}
+
 static bool parse_duration_or_zero(UNUSED struct arena *a, const char *text, void *field) {
     return units_parse_duration(text, field);
 }
@@ -194,6 +199,7 @@ const struct setting_type a_count_or_auto = {parse_count_or_auto,
 const struct setting_type a_size = {parse_size, "a size above 0, like 25M or 1.5 GB"};
 const struct setting_type a_size_or_zero = {parse_size_or_zero, "a size like 512M or 1.5 GB"};
 const struct setting_type a_size_or_auto = {parse_size_or_auto, "a size like 512M, or auto"};
+const struct setting_type a_size_or_all = {parse_size_or_all, "a size like 500G, or all"};
 const struct setting_type a_duration = {parse_duration,
                                         "a time above 0 with its unit, like 250ms, 30s, 2m or 24h"};
 const struct setting_type a_duration_or_zero = {parse_duration_or_zero,

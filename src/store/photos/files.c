@@ -9,8 +9,8 @@
  * would tell the sender that someone else has them. */
 bool files_add_original(struct db *db, const char *sha256, int64_t size_bytes, struct err *e) {
     return RUN(db, e,
-               "INSERT INTO blobs (sha256, size_bytes, waiting_ms) VALUES (?1, ?2, ?3)"
-               " ON CONFLICT DO UPDATE SET waiting_ms = coalesce(waiting_ms, ?3)",
+               "INSERT INTO blobs (sha256, size_bytes, waiting_ms, used_ms) VALUES (?1, ?2, ?3, ?3)"
+               " ON CONFLICT DO UPDATE SET waiting_ms = coalesce(waiting_ms, ?3), used_ms = ?3",
                TEXT(sha256), INT(size_bytes), NOW(db));
 }
 

@@ -4,7 +4,8 @@
 #include "store/db/query.h"
 #include "store/queue/changes.h"
 
-#define SELECT_ORIGINAL "SELECT sha256, size_bytes, waiting_ms NOT NULL, is_replicated FROM blobs"
+#define SELECT_ORIGINAL \
+    "SELECT sha256, size_bytes, waiting_ms NOT NULL, is_replicated, is_evicted FROM blobs"
 #define IS_SET_ASIDE "waiting_ms IS NULL AND NOT is_replicated"
 #define IS_CLEAN "v.storage_key GLOB 'originals/*' AND v.status != 'blocked'"
 
@@ -13,6 +14,7 @@ static void col_original(struct query *q, struct original *original) {
     original->size_bytes = col_int(q);
     original->is_waiting = col_int(q);
     original->is_replicated = col_int(q);
+    original->is_evicted = col_int(q);
 }
 
 static bool read_originals(struct query q, struct original_list *list, struct err *e) {
@@ -32,6 +34,14 @@ bool originals_find(struct db *db, const char *sha256, struct original *original
 bool originals_list_waiting(struct db *db, struct original_list *list, struct err *e) {
     return read_originals(
         QUERY(db, SELECT_ORIGINAL " WHERE waiting_ms NOT NULL ORDER BY waiting_ms DESC"), list, e);
+}
+
+bool originals_are_arriving(struct db *db, bool *are_arriving, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM inbox INDEXED BY inbox_running"
+                              " CROSS JOIN versions v ON v.key = version_key"
+                              " WHERE state = 'running' AND v.status IN ('scanning', 'scanned')"),
+                        are_arriving, e);
 }
 
 bool originals_list_after(struct db *db, const char *sha256, struct original_list *list,
@@ -77,7 +87,10 @@ static bool note_changes(struct db *db, const char *sha256, struct err *e) {
 
 bool originals_mark_replicated(struct db *db, const char *sha256, struct err *e) {
     return note_changes(db, sha256, e) &&
-           RUN(db, e, "UPDATE blobs SET is_replicated = true, waiting_ms = NULL WHERE sha256 = ?",
+           RUN(db, e,
+               "UPDATE blobs SET is_replicated = true, waiting_ms = NULL,"
+               " covered_from = (SELECT coalesce(max(key), 0) + 1 FROM replica_snapshots)"
+               " WHERE sha256 = ?",
                TEXT(sha256)) &&
            RUN(db, e,
                "INSERT OR IGNORE INTO replicated_versions SELECT key, ? FROM versions"

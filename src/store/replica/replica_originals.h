@@ -11,6 +11,7 @@ struct original {
     int64_t size_bytes;
     bool is_waiting;
     bool is_replicated;
+    bool is_evicted; /* see evictions.h */
 };
 
 struct original_list {
@@ -24,6 +25,9 @@ MUST_USE bool originals_find(struct db *db, const char *sha256, struct original 
 
 /* The newest first, so that a new photo does not wait for a library's first upload. */
 MUST_USE bool originals_list_waiting(struct db *db, struct original_list *list, struct err *e);
+
+/* Whether a new upload is being scanned or rendered right now. */
+MUST_USE bool originals_are_arriving(struct db *db, bool *are_arriving, struct err *e);
 
 /* In the order of their hashes. Start with "". */
 MUST_USE bool originals_list_after(struct db *db, const char *sha256, struct original_list *list,

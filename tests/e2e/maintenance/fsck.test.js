@@ -67,7 +67,7 @@ describe('fsck of a library with a photo in each status, and no server', () => {
     const harms = {
       photo_status_differs: `UPDATE photos SET status = 'failed' WHERE id = '${photo.id}'`,
       original_not_listed: `DELETE FROM blobs WHERE sha256 = '${photo.sha256}'`,
-      listed_original_unused: `INSERT INTO blobs VALUES ('${sha256('none')}', 4)`,
+      listed_original_unused: `INSERT INTO blobs (sha256, size_bytes) VALUES ('${sha256('none')}', 4)`,
       event_not_published: `UPDATE outbox SET published_ms = NULL WHERE type = 'PhotoReady'`,
       dead_letter_for_live_job: `UPDATE inbox SET state = 'done' WHERE state = 'dead'`,
       status_count_differs: `UPDATE status_counts SET versions = 9 WHERE status = 'ready'`,

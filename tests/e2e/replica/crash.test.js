@@ -1,5 +1,5 @@
 // A kill or an error at any step of the replica leaves every photo in the library or in the bucket.
-// Each round adds a photo, purges one and syncs, with one failpoint armed. With EVERY_HIT all hits
+// Each round adds a photo, purges one, syncs and downloads, with one failpoint armed. With EVERY_HIT all hits
 // are tried, and otherwise the last hit of each failpoint.
 // Runs on: sanitizers.
 import assert from 'node:assert/strict';
@@ -14,7 +14,7 @@ import { originalOf } from '../../support/maintenance.js';
 import { KEEP_NEWEST } from '../../support/replicas.js';
 import { needsS3, S3Server } from '../../support/s3.js';
 
-const TRIED_APART = ['replica.header', 'replica.restore', 'replica.place'];
+const TRIED_APART = ['replica.header', 'replica.restore', 'replica.place', 'replica.returned'];
 const server = new S3Server();
 
 class Library {
@@ -81,12 +81,13 @@ describe('a fault at any step of the replica loses nothing', options, () => {
   after(() => server.close());
 
   for (const action of ['kill', 'EIO']) {
-    test(`${action} while it sends, takes a snapshot or prunes`, async (t) => {
-      const library = await new Library(t).open();
+    test(`${action} while it sends, takes a snapshot, prunes, evicts or fetches`, async (t) => {
+      const library = await new Library(t, { local_originals: 0 }).open();
       const { app } = library;
       await library.add();
       await library.add();
-      await library.sync();
+      await library.round();
+      await library.round();
       const rehearsal = await app.watch('', () => library.round());
 
       const names = failpointNames().filter((name) => name.startsWith('replica.'));
@@ -106,7 +107,7 @@ describe('a fault at any step of the replica loses nothing', options, () => {
     });
   }
 
-  test('a kill at the first contact, and during a restore', async (t) => {
+  test('a kill at the first contact, while originals come back, and during a restore', async (t) => {
     const library = new Library(t);
     await library.app.cli(['user', 'add', 'first']);
     const env = { FAILPOINTS: 'replica.header=kill' };
@@ -116,6 +117,15 @@ describe('a fault at any step of the replica loses nothing', options, () => {
     await library.add();
     await library.sync();
     await library.check();
+    const { app } = library;
+    await app.stop();
+    await app.admin('--set', 'local_originals=0', 'replica', 'sync');
+    const whileReturning = { env: { FAILPOINTS: 'replica.returned=kill' } };
+    assert.equal((await app.cli(['replica', 'sync'], whileReturning)).status, 'SIGKILL');
+    await library.sync();
+    await library.check();
+    assert.equal(app.files('originals').length, 2);
+
     for (const failpoints of ['restore=kill@3', 'restore=ENOSPC@2', 'place=kill@2', 'place=EIO@2'])
       await library.checkRestore(`replica.${failpoints}`);
   });

@@ -372,6 +372,18 @@ describe('with a store', { ...needsS3, concurrency: 4 }, () => {
     await assertFails(empty, ['restore', '--from-s3'], /is not empty/);
   });
 
+  test('a listing that is damaged on the way hides no snapshot', async (t) => {
+    const { app, place, proxy } = await startReplicated(t, server);
+    await sync(app);
+    const { snapshot } = await sync(app);
+    await app.stop();
+    proxy.inject(/list-type/, async ({ forward, send }) => {
+      const answer = await forward();
+      send({ ...answer, bytes: `${answer.bytes}`.replace(`${snapshot}/man`, `${snapshot}/oan`) });
+    });
+    assert.equal((await restoreFrom(t, place.settings(proxy))).report.snapshot, snapshot);
+  });
+
   test('a deletion waits for the last snapshot that needs it, and a hold stays', async (t) => {
     const { app, ann, place } = await startReplicated(t, server);
     const boss = await app.addUser('boss', { admin: true });

@@ -100,7 +100,7 @@ describe('zips', () => {
       fs.truncateSync(plant(app, originalKey(sha256), start), size);
       app.sql(`UPDATE versions SET size_bytes = ${size}, sha256 = '${sha256}',
           storage_key = '${originalKey(sha256)}' WHERE sha256 = '${photo.sha256}';
-        INSERT INTO blobs VALUES ('${sha256}', ${size});`);
+        INSERT INTO blobs (sha256, size_bytes) VALUES ('${sha256}', ${size});`);
     });
     return { ...photo, sha256 };
   }

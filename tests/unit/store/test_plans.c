@@ -97,6 +97,12 @@ static const struct exception {
     {"originals_mark_all_unreplicated", "SCAN"},
     {"originals_walk", "SCAN blobs"},
 
+    /* They read an index of the local or the evicted originals, for `status` or once a minute. */
+    {"evictions_count", "INDEX blobs_evicted"},
+    {"evictions_exist", "INDEX blobs_evicted"},
+    {"evictions_list_evicted", "INDEX blobs_evicted"},
+    {"evictions_list_excess", "INDEX blobs_local"},
+
     /* `backup` and `restore` run them on a copy of the database, which no server uses. */
     {"apply_restore", "SCAN sessions"},
     {"delete_secrets", "SCAN secrets"},
