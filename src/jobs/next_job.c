@@ -29,6 +29,6 @@ bool next_job_choose(struct db *db, const char *lane, const struct lane_load *lo
         from = job.sender;
         from.link_key = links < LINKS_COMPARED ? from.link_key + 1 : INT64_MAX;
     }
-    if (next->key || load->free_slots <= 0) return true;
+    if (next->key || !fair_share_takes_background(load)) return true;
     return inbox_next_background(db, lane, &next->key, e);
 }

@@ -83,6 +83,10 @@ int64_t fair_share_wait_ms(const struct lane_load *load, struct sender sender) {
     return of_account > load->width ? NO_SLOT : LARGER(QUICK_JOB_MS - load->youngest_ms, 0);
 }
 
+bool fair_share_takes_background(const struct lane_load *load) {
+    return load->free_slots > (load->width > 1 ? 1 : 0);
+}
+
 void fair_share_start(struct lane_load *load, struct sender sender) {
     /* A regular slot goes to the waiting sender who has used the least time, so that amount can
      * become the new zero. A spare slot may go to a sender who has used more than others. */

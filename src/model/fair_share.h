@@ -57,5 +57,9 @@ int64_t fair_share_wait_ms(const struct lane_load *load, struct sender sender);
 
 bool fair_share_is_full(const struct lane_load *load); /* NO_SLOT for every sender. */
 
+/* Whether background work, which has no sender, may start. It leaves a slot free if the lane has
+ * more than one, so that a new photo waits for no job of a backfill. */
+bool fair_share_takes_background(const struct lane_load *load);
+
 /* Takes a slot for the sender, and charges QUICK_JOB_MS in advance. */
 void fair_share_start(struct lane_load *load, struct sender sender);

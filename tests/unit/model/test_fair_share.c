@@ -157,6 +157,13 @@ static void test_a_full_ledger_forgets_the_smallest_amount(UNUSED void **state) 
     assert_int_equal(ledger_compare(&ledger, (struct sender){1, 0}, (struct sender){2, 0}), 5000);
 }
 
+static void test_background_work_leaves_a_slot_free_unless_there_is_only_one(UNUSED void **state) {
+    assert_true(fair_share_takes_background(&(struct lane_load){.width = 1, .free_slots = 1}));
+    assert_false(fair_share_takes_background(&(struct lane_load){.width = 1, .free_slots = 0}));
+    assert_true(fair_share_takes_background(&(struct lane_load){.width = 4, .free_slots = 2}));
+    assert_false(fair_share_takes_background(&(struct lane_load){.width = 4, .free_slots = 1}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_lone_sender_gets_every_slot_and_no_spare),
@@ -166,6 +173,7 @@ int main(void) {
         cmocka_unit_test(test_an_accounts_links_divide_one_share),
         cmocka_unit_test(test_one_account_never_keeps_a_newcomer_waiting),
         cmocka_unit_test(test_a_full_ledger_forgets_the_smallest_amount),
+        cmocka_unit_test(test_background_work_leaves_a_slot_free_unless_there_is_only_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
