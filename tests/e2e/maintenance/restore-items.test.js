@@ -285,7 +285,7 @@ test('a true pair stays one, although an import gave both halves a caption and a
   await idle(app);
   const before = await lookAt(ann);
   assert.deepEqual(await families(ann), { 'live.jpg': ['live.mov'] });
-  assert.equal(app.count("photos WHERE caption = 'Dunes'"), 2);
+  assert.equal(app.count("photos WHERE sidecar_caption = 'Dunes'"), 2);
   await app.admin('backup', vault);
   await purge(ann, before[0]);
 

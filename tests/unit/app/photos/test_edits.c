@@ -17,7 +17,8 @@ static int64_t count_edits(void) {
 }
 
 static bool apply(const struct user *user, const struct version *v, enum photo_action action) {
-    return photo_apply_action(rig.db, &(struct viewer){user->key}, v->photo.id, action, &rig.e);
+    return photo_apply_action(rig.db, &(struct viewer){.user_key = user->key}, v->photo.id, action,
+                              &rig.e);
 }
 
 static void test_metadata_and_edits_are_stored_side_by_side(UNUSED void **state) {
