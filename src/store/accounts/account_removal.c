@@ -190,9 +190,25 @@ static bool leave_unseen_albums(struct db *db, int64_t photo_key, int64_t recipi
                INT(photo_key), INT(recipient_key));
 }
 
+/* An owner's favourite is a column of the photo, so the recipient's row moves there. */
+static bool adopt_favourite(struct db *db, int64_t photo_key, int64_t recipient_key,
+                            struct err *e) {
+    return RUN(db, e,
+               "UPDATE photos SET is_favourite = true WHERE key = ?1 AND EXISTS"
+               " (SELECT 1 FROM favourites WHERE photo_key = ?1 AND user_key = ?2)",
+               INT(photo_key), INT(recipient_key)) &&
+           RUN(db, e, "DELETE FROM favourites WHERE photo_key = ? AND user_key = ?", INT(photo_key),
+               INT(recipient_key));
+}
+
 bool removal_merge_photo(struct db *db, int64_t photo_key, int64_t duplicate_key,
                          int64_t recipient_key, struct err *e) {
     return leave_unseen_albums(db, photo_key, recipient_key, e) &&
+           adopt_favourite(db, photo_key, recipient_key, e) &&
+           RUN(db, e,
+               "INSERT OR IGNORE INTO favourites"
+               " SELECT ?2, user_key FROM favourites WHERE photo_key = ?1",
+               INT(photo_key), INT(duplicate_key)) &&
            RUN(db, e,
                "UPDATE albums SET cover_key = ?2 WHERE cover_key = ?1"
                " AND key IN (SELECT album_key FROM album_photos WHERE photo_key = ?1)",
@@ -234,6 +250,7 @@ static bool add_to_used_bytes(struct db *db, int64_t photo_key, int64_t owner_ke
 bool removal_give_photo(struct db *db, int64_t photo_key, int64_t user_key, int64_t recipient_key,
                         struct err *e) {
     return leave_unseen_albums(db, photo_key, recipient_key, e) &&
+           adopt_favourite(db, photo_key, recipient_key, e) &&
            add_to_used_bytes(db, photo_key, user_key, -1, e) &&
            add_to_used_bytes(db, photo_key, recipient_key, 1, e) &&
            RUN(db, e,

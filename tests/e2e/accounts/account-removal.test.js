@@ -223,6 +223,26 @@ test('a file that both have is one photo, unless words would be lost or revealed
   assert.deepEqual((await bob.get(plain.own.originalUrl)).bytes, plain.bytes);
 });
 
+test('favourites among the given photos stay, for the recipient and for others', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const [bob, cat] = [await app.addUser('bob'), await app.addUser('cat')];
+  const bytes = uniqueJpeg();
+  const [merged, own] = [await ann.addReady(bytes), await bob.addReady(bytes)];
+  const given = await ann.addReady(uniqueJpeg());
+  const album = await albumOf(ann, 'Family', [merged, given]);
+  for (const [name, member] of Object.entries({ bob, cat })) {
+    expect(200, await ann.request('PUT', `/albums/${album.id}/members/${name}`, { role: 'view' }));
+    for (const photo of [merged, given]) await edit(member, photo, { favourite: true });
+  }
+
+  await app.admin('user', 'remove', 'ann', '--give-to', 'bob');
+  for (const member of [bob, cat]) {
+    const ids = await idsAt(member, '/photos?favourite=true');
+    assert.deepEqual(ids.sort(), [own.id, given.id].sort());
+  }
+  await assertConsistent(app);
+});
+
 test('a large library goes in parts, between which others write and a kill loses nothing', async (t) => {
   const count = 3000;
   const { app, ann } = await startWithMember(t);
