@@ -53,14 +53,19 @@ static bool is_charged_for_rows(const struct request *r) {
            !text_equal(route->method, "DELETE") && !route_is_for_admins(route);
 }
 
+bool admission_charge_rows(struct request *r, const struct user *payer, int64_t pages_before,
+                           struct err *e) {
+    int64_t pages = 0;
+    return database_pages_in_use(r->db, &pages, e) &&
+           row_allowance_charge(r->api->rows, payer, r->caller.credential == BY_LINK,
+                                pages - pages_before, &r->retry_after_ms, e);
+}
+
 bool admission_run_write(struct request *r, step_fn *write, struct err *e) {
     if (!is_charged_for_rows(r)) return write(r, e);
-    int64_t before = 0;
-    int64_t after = 0;
-    return database_pages_in_use(r->db, &before, e) && write(r, e) &&
-           database_pages_in_use(r->db, &after, e) &&
-           row_allowance_charge(r->api->rows, &r->caller.user, r->caller.credential == BY_LINK,
-                                after - before, &r->retry_after_ms, e);
+    int64_t pages = 0;
+    return database_pages_in_use(r->db, &pages, e) && write(r, e) &&
+           admission_charge_rows(r, &r->caller.user, pages, e);
 }
 
 bool admission_is_large(const struct request *r) {

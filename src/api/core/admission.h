@@ -14,6 +14,10 @@ MUST_USE bool admission_check_pause(struct request *r, struct err *e);
  * app/accounts/row_allowance.h. */
 MUST_USE bool admission_run_write(struct request *r, step_fn *write, struct err *e);
 
+/* The same charge, for a step that writes for an account which is not its caller. */
+MUST_USE bool admission_charge_rows(struct request *r, const struct user *payer,
+                                    int64_t pages_before, struct err *e);
+
 /* Whether the request's write may touch thousands of rows; see is_large in store/db/store.h. */
 bool admission_is_large(const struct request *r);
 

@@ -1,5 +1,6 @@
 /* What Nextcloud's apps ask for before they upload: the server's status, a sign-in, the account and
  * the capabilities. The answers have the fields that those apps cannot do without. */
+#include "api/core/admission.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/dav/dav.h"
@@ -7,6 +8,7 @@
 #include "app/ingest/quota.h"
 #include "base/id.h"
 #include "http/fields.h"
+#include "store/db/database_size.h"
 
 /* The apps refuse a server whose version they think too old. This is no claim to its features. */
 #define MAJOR_VERSION 32
@@ -65,11 +67,16 @@ bool handle_nextcloud_login_check(struct request *r, struct err *e) {
     return device_login_check(r->db, login_secret(r), e);
 }
 
+/* The app is not signed in yet, so the new token is charged here to the account that approved it.
+ */
 bool handle_nextcloud_login_finish(struct request *r, struct err *e) {
     struct user user;
     const char *password = NULL;
+    int64_t pages = 0;
     r->cause.actor_name = "(approved app)";
-    return device_login_finish(r->db, login_secret(r), &user, &password, e) &&
+    return database_pages_in_use(r->db, &pages, e) &&
+           device_login_finish(r->db, login_secret(r), &user, &password, e) &&
+           admission_charge_rows(r, &user, pages, e) &&
            reply_json(r, 200,
                       json_pack("{ss ss ss}", "server", r->client.base_url, "loginName", user.name,
                                 "appPassword", password));

@@ -44,8 +44,8 @@ static bool open_file(struct upload_stream *in, struct err *e) {
         in->sha1_digest = digest_open(DIGEST_SHA1);
     }
     if (!plan->key) return true;
-    in->spool = spool_open(r->library->blobs, plan->key, plan->kept_bytes,
-                           LARGER(r->http->body_bytes, 0), e);
+    int64_t coming_bytes = plan->chunks ? plan->max_bytes : LARGER(r->http->body_bytes, 0);
+    in->spool = spool_open(r->library->blobs, plan->key, plan->kept_bytes, coming_bytes, e);
     return in->spool != NULL;
 }
 
@@ -238,6 +238,8 @@ static bool prepare(struct upload_stream *in, struct err *e) {
     if (coding && !text_equal_any_case(coding, "identity")) {
         return fail(e, ERR_MEDIA_TYPE, "Send the file as it is, without Content-Encoding.");
     }
+    /* Stored chunks do not pass through take_file_bytes, yet each join writes all of them again. */
+    if (in->plan.chunks && in->is_limited && !check_bytes_in_flight(in, e)) return false;
     if (is_multipart(r)) {
         struct multipart_callbacks callbacks = {on_part, take_file_bytes, in};
         in->multipart =

@@ -2,6 +2,7 @@
 // Runs on: release.
 import assert from 'node:assert/strict';
 import { randomBytes, randomUUID } from 'node:crypto';
+import http from 'node:http';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startAppliance, startWithMember } from '../../support/appliance.js';
 import { answerOf, expect, expectProblem } from '../../support/client.js';
@@ -65,6 +66,13 @@ describe('an account with a quota of 1 MiB', () => {
       ),
     );
     assert.equal(app.count('issues'), issues);
+    for (let i = 0, status; status !== 429; i++) {
+      assert.ok(i < 500, "an app's login flow makes tokens without end");
+      const { poll, login } = (await app.stranger.post('/index.php/login/v2')).json;
+      const flow = new URL(login).searchParams.get('flow');
+      expect(204, await session.post('/devices/approvals', { flow, name: 'a'.repeat(100) }));
+      ({ status } = await app.stranger.post(`/index.php/login/v2/poll?token=${poll.token}`));
+    }
     expect(204, await ann.delete(`/photos/${id}?permanent=true`));
     const change = { currentPassword: PASSWORD, newPassword: `${PASSWORD}!` };
     expect(204, await session.post('/account/password', change));
@@ -98,6 +106,26 @@ describe('an account with a quota of 1 MiB', () => {
     const answers = requests.map(answerOf);
     expectProblem(507, /fewer at a time/, await Promise.race(answers));
     expect(202, await bob.upload(bytes));
+    for (const request of requests) request.destroy();
+    await Promise.allSettled(answers);
+  });
+
+  test('cannot fill it by joining the same chunks many times at once', async () => {
+    const eve = await smallAccount('eve');
+    const folder = '/remote.php/dav/uploads/eve/a';
+    expect(201, await eve.request('MKCOL', folder));
+    expect(201, await eve.request('PUT', `${folder}/1`, randomBytes(MIB - 10_000)));
+    const headers = {
+      ...eve.headers,
+      destination: '/remote.php/dav/files/eve/a',
+      'transfer-encoding': 'chunked', // without its end, each request stays in flight
+    };
+    const requests = Array.from({ length: 66 }, () =>
+      http.request(`${app.url}${folder}/.file`, { method: 'MOVE', headers, agent: false }),
+    );
+    for (const request of requests) request.flushHeaders();
+    const answers = requests.map(answerOf);
+    expectProblem(507, /fewer at a time/, await Promise.race(answers));
     for (const request of requests) request.destroy();
     await Promise.allSettled(answers);
   });
