@@ -54,9 +54,14 @@ void reply_cache_close(struct reply_cache *cache) {
 
 /* The key covers everything that auth.c and a cached route's read step look at. Line breaks can
  * separate the parts, because no part can contain one. */
-static struct key key_of(struct reply_cache *cache, const struct http_exchange *x) {
-    const char *parts[] = {x->path, x->query, http_header(x, "Authorization"),
-                           http_header(x, "Cookie"), x->is_local ? "local" : NULL};
+static struct key key_of(struct reply_cache *cache, const struct request *r) {
+    const struct http_exchange *x = r->http;
+    const char *parts[] = {x->path,
+                           x->query,
+                           http_header(x, "Authorization"),
+                           http_header(x, "Cookie"),
+                           r->client.listed_origin,
+                           x->is_local ? "local" : NULL};
     struct buffer *key_text = &cache->key_text;
     key_text->size = 0;
     for (size_t i = 0; i < COUNT(parts); i++) {
@@ -93,7 +98,7 @@ static void copy_reply(struct arena *a, struct reply *to, const struct reply *fr
 
 void reply_cache_recall(struct request *r) {
     struct reply_cache *cache = r->api->replies;
-    struct entry *entry = find(cache, key_of(cache, r->http));
+    struct entry *entry = find(cache, key_of(cache, r));
     if (!entry || !store_is_current(r->library->store, entry->validity)) return;
 
     TAILQ_REMOVE(&cache->by_use, entry, use_link);
@@ -115,7 +120,7 @@ void reply_cache_keep(struct request *r, struct validity validity) {
 
     /* In a burst of commits most replies are out of date already, and not worth copying. */
     if (!store_is_current(r->library->store, validity)) return;
-    struct key key = key_of(cache, r->http);
+    struct key key = key_of(cache, r);
     struct entry *entry = find(cache, key);
     if (entry) forget(cache, entry);
 

@@ -11,7 +11,12 @@ static const char *const unread_tables[] = {
     "blobs",
     "cached_files",
     "change_notes",
+    "chunked_uploads",
+    "chunks",
     "cursor_tasks",
+    "dav_locks",
+    "dav_properties",
+    "dav_revisions",
     "empty_graves",
     "event_audiences",
     "history",
@@ -52,7 +57,8 @@ static const struct {
                " (SELECT 1 FROM main.versions WHERE photo_key = old.key AND revision > 0))"},
     {"versions", "old.revision > 0"}, /* it has thumbnails */
     {"renditions", "true"},
-    {"users", "old.used_bytes = new.used_bytes"}, /* that counter is updated by itself */
+    {"users", "old.used_bytes = new.used_bytes"},     /* that counter is updated by itself */
+    {"tokens", "old.uploaded_ms IS new.uploaded_ms"}, /* and so is that time */
 };
 
 static void on_write(sqlite3_context *context, UNUSED int count, UNUSED sqlite3_value **values) {

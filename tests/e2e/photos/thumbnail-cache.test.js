@@ -1,7 +1,7 @@
 // The loop gives a thumbnail again without asking a reader. No promise may be the weaker for it.
 // Runs on: sanitizers.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -13,6 +13,8 @@ import { albumOf, share, Visitor, visit } from '../../support/links.js';
 import { originalKey, thumbnailsOf } from '../../support/maintenance.js';
 import { finish, times, transfer } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
+
+const SITE = 'https://blog.example.org';
 
 describe('the cache of thumbnails', () => {
   let app;
@@ -43,7 +45,7 @@ describe('the cache of thumbnails', () => {
   }
 
   before(async () => {
-    app = await startAppliance(null, { rate_limit: 0, reconcile_every: '1h' });
+    app = await startAppliance(null, { rate_limit: 0, reconcile_every: '1h', cors_origins: SITE });
     ann = await app.addUser('ann', { password: true });
     bob = await app.addUser('bob');
   });
@@ -73,6 +75,15 @@ describe('the cache of thumbnails', () => {
     expect(401, await app.stranger.get(visitor.prefix + small(photo)));
   });
 
+  test('a cookie counts no more there than elsewhere, when a listed site sends it', async () => {
+    const photo = await ann.add(uniqueJpeg());
+    const browser = await app.signIn('ann');
+    for (let i = 0; i < 5; i++) {
+      expect(200, await browser.get(small(photo)));
+      expect(401, await browser.get(small(photo), { origin: SITE }));
+    }
+  });
+
   test('uploads leave it alone, and a replacement or a rerender does not', async () => {
     const photo = await ann.add(uniqueJpeg());
     const first = (await ann.get(small(photo))).bytes;
@@ -80,6 +91,7 @@ describe('the cache of thumbnails', () => {
     await until('nothing else is committed meanwhile', async () => {
       expect(200, await ann.get(small(photo)));
       await Promise.all([ann.add(uniqueJpeg()), bob.add(uniqueJpeg())]);
+      await succeed(bob.request('PUT', `/dav/${randomUUID()}.jpg`, uniqueJpeg()));
       for (const file of files) fs.renameSync(file, `${file}.away`);
       const { status } = await ann.get(small(photo));
       for (const file of files) fs.renameSync(`${file}.away`, file);
