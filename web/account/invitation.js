@@ -47,7 +47,7 @@ export function Invitation({ provider }) {
   const { name, resets } = terms;
   return html`
     <${SignInLayout} title=${resets ? 'Choose a new password' : 'Welcome to Sleetgarden'}>
-      <p>${resets ? 'Your other devices will be signed out.' : 'You are invited. Create your account.'}</p>
+      <p>${resets ? 'Your other browsers will be signed out. Backup apps keep working.' : 'You are invited. Create your account.'}</p>
       <${CredentialsForm} isNew username=${name} action=${resets ? 'Set password' : 'Create account'} onSubmit=${accept} />
       ${provider && !resets && html`<${ProviderButton} label="Use ${provider} instead of a password" intent=${intent} />`}
     <//>

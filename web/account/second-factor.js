@@ -64,7 +64,7 @@ export function SecondFactor({ methods }) {
         ${proof}<${Field} label="Code" hint="From your app, or a recovery code" ...${CODE} />
       <//>`
     : html`<${Ask} key="on" label="Set up" title="Set up two-step sign-in" action="Next" onSubmit=${begin}>
-        <p>You need an authenticator app on your phone. Your other devices will be signed out.</p>
+        <p>You need an authenticator app on your phone. Your other browsers will be signed out.</p>
         ${proof}
       <//>`;
   const about = hasSecondFactor

@@ -34,7 +34,7 @@ static bool sort_grants(struct db *snapshot, struct db *latest, struct access_re
     for (size_t i = 0; ok && i < json_array_size(grants); i++) {
         json_t *grant = json_array_get(grants, i);
         bool was_revoked = false;
-        ok = restored_copy_was_revoked(snapshot, latest, field_text(grant, "id"), &was_revoked, e);
+        ok = restored_copy_was_revoked(snapshot, latest, grant, &was_revoked, e);
         json_array_append(was_revoked || review->revokes_all ? review->revoked : review->live,
                           grant);
     }
@@ -76,18 +76,20 @@ void access_review_print(struct cli *cli, const struct access_review *review, bo
     const char *reason =
         review->revokes_all ? "as you asked" : arena_printf(a, "as in snapshot %s", review->as_of);
     print_grants(cli, review->revoked,
-                 arena_printf(a, "These links and tokens %s revoked, %s:", verb, reason));
-    print_grants(cli, review->live,
-                 arena_printf(a,
-                              "These links and tokens %s valid again, even if they were revoked "
-                              "after snapshot %s:",
-                              verb, review->as_of));
+                 arena_printf(a, "These links, tokens and partners %s revoked, %s:", verb, reason));
+    print_grants(
+        cli, review->live,
+        arena_printf(a,
+                     "These links, tokens and partners %s valid again, even if they were revoked "
+                     "after snapshot %s:",
+                     verb, review->as_of));
     if (json_array_size(review->live) > 0) {
-        puts("Revoke one with `sleetgarden token revoke ID` or on its owner's Links page. "
+        puts("Revoke one with `sleetgarden token revoke ID` or on its owner's Links or Account "
+             "page. "
              "`restore --revoke-access` revokes them all.");
     }
     printf("\nEveryone %s signed out, and no invitation works. Passwords, second factors, admin "
-           "rights, disabled accounts, album members, partners, the terms of links and "
+           "rights, disabled accounts, album members, the terms of links and "
            "webhooks %s as they were in the restored snapshot.\n",
            is_restored ? "is" : "would be", verb);
 }

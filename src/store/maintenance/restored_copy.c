@@ -10,7 +10,18 @@
 #include "store/maintenance/lineage.h"
 #include "store/sharing/guests.h"
 
-bool restored_copy_list_access(struct db *snapshot, json_t **grants, struct err *e) {
+/* A partnership has no id of its own, so it goes by those of its two accounts. */
+#define PARTNERSHIP_ID "o.id || '/' || p.id"
+#define PARTNERSHIPS \
+    " FROM partners CROSS JOIN users o ON o.key = owner_key CROSS JOIN users p ON p.key = " \
+    "partner_key"
+
+/* The copy has the schema of the release that made it, which may be from before a table. */
+static bool has_table(struct db *db, const char *name, bool *has, struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM pragma_table_list(?)", TEXT(name)), has, e);
+}
+
+static bool list_links_and_tokens(struct db *snapshot, json_t **grants, struct err *e) {
     return query_json(
         QUERY(snapshot, "SELECT json_group_array(json_object('kind', kind, 'id', id, 'name', name,"
                         " 'owner', (SELECT u.name FROM users u WHERE u.key = user_key))) FROM ("
@@ -22,8 +33,43 @@ bool restored_copy_list_access(struct db *snapshot, json_t **grants, struct err 
         "", grants, e);
 }
 
-bool restored_copy_was_revoked(struct db *snapshot, struct db *later, const char *id,
+bool restored_copy_list_access(struct db *snapshot, json_t **grants, struct err *e) {
+    bool has_partners = false;
+    json_t *partners = NULL;
+    if (!list_links_and_tokens(snapshot, grants, e) ||
+        !has_table(snapshot, "partners", &has_partners, e))
+        return false;
+    if (!has_partners) return true;
+    if (!query_json(QUERY(snapshot, "SELECT json_group_array(json_object('kind', 'partner',"
+                                    " 'id', " PARTNERSHIP_ID
+                                    ", 'name', p.name, 'owner', o.name))" PARTNERSHIPS),
+                    "", &partners, e)) {
+        return false;
+    }
+    json_array_extend(*grants, partners);
+    json_decref(partners);
+    return true;
+}
+
+static bool was_ended(struct db *later, const char *partnership_id, bool *was, struct err *e) {
+    return query_exists(
+        QUERY(later,
+              "SELECT 1 FROM users o, users p WHERE o.id = substr(?1, 1, instr(?1, '/') - 1)"
+              " AND p.id = substr(?1, instr(?1, '/') + 1) AND NOT EXISTS"
+              " (SELECT 1 FROM partners WHERE owner_key = o.key AND partner_key = p.key)",
+              TEXT(partnership_id)),
+        was, e);
+}
+
+static const char *field_of(const json_t *grant, const char *name) {
+    return json_string_value(json_object_get(grant, name));
+}
+
+bool restored_copy_was_revoked(struct db *snapshot, struct db *later, const json_t *grant,
                                bool *was_revoked, struct err *e) {
+    const char *id = field_of(grant, "id");
+    if (text_equal(field_of(grant, "kind"), "partner")) return was_ended(later, id, was_revoked, e);
+
     const char *user_id = NULL;
     const char *album_id = NULL;
     const char *photo_id = NULL;
@@ -52,18 +98,20 @@ bool restored_copy_was_revoked(struct db *snapshot, struct db *later, const char
 }
 
 static bool revoke(struct db *db, const json_t *grant, struct err *e) {
-    const char *id = json_string_value(json_object_get(grant, "id"));
-    const char *kind = json_string_value(json_object_get(grant, "kind"));
+    const char *id = field_of(grant, "id");
+    const char *kind = field_of(grant, "kind");
+    if (text_equal(kind, "partner")) {
+        return RUN(db, e,
+                   "DELETE FROM partners WHERE owner_key = (SELECT key FROM users WHERE name = ?)"
+                   " AND partner_key = (SELECT key FROM users WHERE name = ?)",
+                   TEXT(field_of(grant, "owner")), TEXT(field_of(grant, "name"))) &&
+               audit_insert(db, "partner.remove", field_of(grant, "name"), "by the restore", e);
+    }
     const char *action = text_equal(kind, "link") ? "share.revoke" : "token.revoke";
     return guests_expire_uploads_of_link(db, id, e) &&
            RUN(db, e, "DELETE FROM shares WHERE id = ?", TEXT(id)) &&
            RUN(db, e, "DELETE FROM tokens WHERE id = ?", TEXT(id)) &&
            audit_insert(db, action, id, "by the restore", e);
-}
-
-/* The copy has the schema of the release that made it, which may be from before a table. */
-static bool has_table(struct db *db, const char *name, bool *has, struct err *e) {
-    return query_exists(QUERY(db, "SELECT 1 FROM pragma_table_list(?)", TEXT(name)), has, e);
 }
 
 /* An invitation that was used after the snapshot would work again. */

@@ -4,12 +4,13 @@
 
 #include "store/db/db.h"
 
-/* An array of {kind, id, owner, name}, which the caller owns. The kind is `link` or `token`. */
+/* An array of {kind, id, owner, name}, which the caller owns. The kind is `link`, `token` or
+ * `partner`. */
 MUST_USE bool restored_copy_list_access(struct db *snapshot, json_t **grants, struct err *e);
 
-/* Whether a later snapshot shows that this link or token was revoked: it is gone there, although
- * its account, and a link's album or photo, are not. */
-MUST_USE bool restored_copy_was_revoked(struct db *snapshot, struct db *later, const char *id,
+/* Whether a later snapshot shows that one of those was revoked: it is gone there, although
+ * its accounts, and a link's album or photo, are not. */
+MUST_USE bool restored_copy_was_revoked(struct db *snapshot, struct db *later, const json_t *grant,
                                         bool *was_revoked, struct err *e);
 
 struct restored_place {
@@ -23,7 +24,7 @@ struct restored_copy {
     const json_t *revoked;               /* some of restored_copy_list_access */
 };
 
-/* Ends every session, revokes those links and tokens, starts a new history, and sets `restored_ms`
+/* Ends every session, revokes those grants, starts a new history, and sets `restored_ms`
  * in the meta table, by which the library's first start knows that it was restored. */
 MUST_USE bool restored_copy_prepare(const char *path, const struct restored_copy *changes,
                                     struct err *e);

@@ -130,3 +130,26 @@ test('a restore leaves out what is known to be revoked, and names the rest', asy
     new RegExp(`valid again, even if they were revoked[^]*${late.id} +ann +Wed`),
   );
 });
+
+test('a restore does not bring back a partnership that is known to have ended', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const vault = vaultOf(app);
+  const photo = await ann.addReady(uniqueJpeg());
+  const partners = [await app.addUser('former'), await app.addUser('current')];
+  for (const { name } of partners)
+    expect(204, await ann.request('PUT', `/account/partners/${name}`));
+  const { snapshot } = await app.admin('backup', vault);
+  expect(204, await ann.delete('/account/partners/former'));
+  await app.admin('backup', vault);
+
+  const restored = new Appliance(t);
+  await restored.admin('restore', vault, '--snapshot', snapshot);
+  await restored.start();
+  const [former, current] = partners.map(({ headers }) => new Client(restored, headers));
+  expect(404, await former.get(`/photos/${photo.id}`));
+  expect(200, await current.get(`/photos/${photo.id}`));
+
+  const closed = new Appliance(t);
+  await closed.admin('restore', vault, '--revoke-access');
+  assert.equal(closed.count('partners'), 0);
+});

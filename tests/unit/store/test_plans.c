@@ -108,6 +108,7 @@ static const struct exception {
     {"delete_secrets", "SCAN secrets"},
     {"read_copy_files", "SCAN versions"},
     {"read_copy_files", SORTS},
+    {"list_links_and_tokens", "SCAN"},
     {"restored_copy_list_access", "SCAN"},
     {"snapshot_list_accounts", "SCAN"},
     {"snapshot_list_albums", "SCAN"},
