@@ -20,7 +20,7 @@ function PartnerRow({ partner: { name, seesYours, sharesTheirs, inTimeline }, on
     <li>
       <div>
         <strong>${name}</strong>
-        <small>${seesYours ? 'Sees your library' : 'Does not see your library'}</small>
+        <small>${seesYours ? 'Sees your library.' : 'Does not see your library.'}${sharesTheirs && ' Shares theirs with you.'}</small>
         ${sharesTheirs && html`<${Check} label="Show ${name}’s photos among mine" checked=${inTimeline} onChange=${choose} />`}
       </div>
       <div class="actions">

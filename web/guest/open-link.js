@@ -48,23 +48,24 @@ function Photos({ visit: { prefix }, info }) {
   `;
 }
 
-const UNTITLED = { photo: 'A photo', album: 'Shared photos', dropbox: 'Share your photos' };
+const UNTITLED = { photo: 'A shared file', album: 'Shared photos', dropbox: 'Share your photos' };
 
 /** @param {Props} props */
 export function OpenLink({ visit, info }) {
   const { title, kind, owner, allowView, allowUpload, expiresAt, guest } = info;
+  const [fileHeading, setFileHeading] = useState('');
   const isPhoto = kind === 'photo';
   const hasPhotos = !isPhoto && (guest || (kind === 'album' && allowView));
 
   return html`
     <header class="guest-hero ${kind}">
       <p>${allowUpload ? `${owner} invites you` : `Shared by ${owner}`}</p>
-      <h1 dir="auto">${title || UNTITLED[kind]}</h1>
+      <h1 dir="auto">${title || fileHeading || UNTITLED[kind]}</h1>
       ${expiresAt && html`<p>Open until ${formatDateTime(expiresAt)}</p>`}
     </header>
     <main class="page guest-page" tabindex="-1">
       ${allowUpload && html`<${Contribution} visit=${visit} info=${info} />`}
-      ${isPhoto && html`<${SinglePhoto} prefix=${visit.prefix} />`}
+      ${isPhoto && html`<${SinglePhoto} prefix=${visit.prefix} onHeading=${setFileHeading} />`}
       ${hasPhotos && html`<${Photos} visit=${visit} info=${info} />`}
     </main>
     <footer class="guest-footer">

@@ -1,6 +1,6 @@
 // What a link to a single photo shows.
 import { isReady, isSettled } from '../api/photos.js';
-import { whyNoDownload } from '../lib/file-text.js';
+import { untitledHeading, whyNoDownload } from '../lib/file-text.js';
 import { formatSize } from '../lib/format.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -59,14 +59,17 @@ function Figure({ photo }) {
   `;
 }
 
-/** @param {{ prefix: string }} props */
-export function SinglePhoto({ prefix }) {
+/** @param {{ prefix: string, onHeading: (heading: string) => void }} props */
+export function SinglePhoto({ prefix, onHeading }) {
   const [collection] = useState(() => new Collection(prefix, {}));
   useChanges(collection);
   useChanges(router);
   useLayoutEffect(() => collection.start(), [collection]);
 
   const photo = collection.at(0);
+  const heading = photo ? untitledHeading(photo) : '';
+  useLayoutEffect(() => onHeading(heading), [heading]);
+
   if (photo && isSettled(photo)) {
     return html`
       <${Figure} photo=${photo} />

@@ -1,4 +1,4 @@
-// Titles for the reasons why a photo can fail.
+// Words for the reasons why a photo can fail.
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -18,3 +18,16 @@ const TITLES = {
  */
 export const failureTitle = ({ status, reason }) =>
   status === 'blocked' ? 'Photo blocked' : (TITLES[reason ?? ''] ?? 'Could not be processed');
+
+/**
+ * What a failure means, and what to do about it. The owner's `message` ends with a detail in
+ * brackets, which may count bytes or name a setting, and which the photo's history also shows. Only
+ * a malware's name and a sentence that says what kind of file it is are kept.
+ * @param {{ reason?: string | null, message?: string | null }} photo
+ */
+export function failureAdvice({ reason, message }) {
+  const [, advice, detail] = /^(.*?) \((.*)\)$/s.exec(message ?? '') ?? [];
+  if (!detail || reason === 'malware') return message ?? '';
+  const kind = /^This is .*?\.(?= |$)/.exec(detail);
+  return kind ? `${kind[0]} ${advice}` : advice;
+}

@@ -30,6 +30,17 @@ export function fileType({ contentType, filename }) {
 }
 
 /**
+ * A heading for a file that has no title, such as "A photo" or "A sound recording".
+ * @param {Photo} photo
+ */
+export function untitledHeading(photo) {
+  const { label } = fileType(photo);
+  const noun =
+    label === 'Picture' ? 'photo' : label.replace(/^.(?=[a-z])/, (it) => it.toLowerCase());
+  return `${/^[aeiou]/.test(noun) ? 'An' : 'A'} ${noun}`;
+}
+
+/**
  * Why this viewer cannot download a photo. Empty if they can.
  * @param {Photo} photo
  */

@@ -12,7 +12,7 @@ import { render } from '../vendor/preact.js';
 export function titleOf({ title, photoId, photoCount }) {
   if (title) return title;
   if (photoCount !== null) return countOf(photoCount, 'photo');
-  return photoId ? 'A photo' : 'Drop box';
+  return photoId ? 'A shared file' : 'Drop box';
 }
 
 /** @param {{ link: Link }} props */

@@ -1,7 +1,7 @@
 // The tile of a photo that needs its owner's attention, with what they can do.
 import { isMine, purgePhoto, retryPhoto } from '../api/photos.js';
 import { describeCompanions } from '../lib/companions.js';
-import { failureTitle } from '../lib/failure-text.js';
+import { failureAdvice, failureTitle } from '../lib/failure-text.js';
 import { html } from '../lib/html.js';
 import { ReportDialog } from '../shell/report-dialog.js';
 import { photosEdited } from '../state/changes.js';
@@ -25,7 +25,8 @@ export function FailedPhoto({ photo }) {
   const { id, status, reason } = photo;
   const [isReporting, setReporting] = useState(false);
   const isLive = isMine(photo) && !photo.deletedAt;
-  const message = photo.guest ? `Sent by ${photo.guest}. ${photo.message}` : photo.message;
+  const advice = failureAdvice(photo);
+  const message = photo.guest ? `Sent by ${photo.guest}. ${advice}` : advice;
   const along = describeCompanions([photo]);
 
   function showDetails() {

@@ -22,7 +22,11 @@ export function FileFace({ photo }) {
       <${Icon} name=${fileType(photo).icon} />
       <strong>${fileTitle(photo)}</strong>
       <bdi class="file-name" title=${photo.filename}>${photo.filename}</bdi>
-      <small>${formatPeriod(photo)}</small>
+      ${
+        photo.guest
+          ? html`<small class="file-name" title=${photo.guest}>Sent by <bdi>${photo.guest}</bdi></small>`
+          : html`<small>${formatPeriod(photo)}</small>`
+      }
     </div>
   `;
 }

@@ -1,6 +1,6 @@
 // One file's row in the upload panel.
 import { isSettled } from '../api/photos.js';
-import { failureTitle } from '../lib/failure-text.js';
+import { failureAdvice, failureTitle } from '../lib/failure-text.js';
 import { fileType } from '../lib/file-text.js';
 import { formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -43,7 +43,7 @@ function stateOf(result, photo, upload) {
   if (isFailure(result)) {
     const { title, message } = upload?.failure ?? {
       title: photo && failureTitle(photo),
-      message: photo?.message,
+      message: photo && failureAdvice(photo),
     };
     return html`<strong>${title}</strong> <span>${message}</span>`;
   }

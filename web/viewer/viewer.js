@@ -1,5 +1,6 @@
 // The full-window viewer. stage.js shows the slides, and this file adds the controls.
 import { isMine, isReady, isUnfinished } from '../api/photos.js';
+import { failureAdvice } from '../lib/failure-text.js';
 import { whyNoDownload } from '../lib/file-text.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -42,7 +43,7 @@ function Absence({ photo, error }) {
   if (!photo && !error) return null;
   const waiting = photo && isUnfinished(photo) && 'It will appear here once it has been processed.';
   return html`<${Notice} icon="picture" title="This photo cannot be shown"
-    text=${waiting || photo?.message || error} />`;
+    text=${waiting || (photo && failureAdvice(photo)) || error} />`;
 }
 
 /**

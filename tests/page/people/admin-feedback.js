@@ -111,6 +111,7 @@ test('feedback for an admin', async (t) => {
       expect(202, await gus.upload(eicar(), 'eicar.com'));
       await visit.goto('/');
       await visit.sees('Sent by Gus', visit.problem('eicar.com'));
+      await visit.sees('Sent by Gus', visit.problem('half.jpg'));
 
       await open('dead-letters');
       await visit.sees('half.jpg of ann', row('sent by Gus'));

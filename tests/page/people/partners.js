@@ -17,6 +17,7 @@ test('a partner sees a library, takes it into the timeline, and loses it again',
   await visit.button('Share library').click();
   await visit.answer('Share library');
   await bob.page.getByLabel(`Show ${ann.name}’s photos among mine`).check();
+  await bob.sees('Does not see your library. Shares theirs with you.');
   await bob.assertFitsScreen();
   await bob.assertAccessible();
   await bob.page.getByRole('link', { name: 'Their library' }).click();

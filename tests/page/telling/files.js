@@ -53,6 +53,7 @@ test('a sound recording is a calm tile that opens, is edited and is shared', asy
     const alone = await share(ann, { photoId: sound.id, allowLocation: false, allowDownload });
     await guest.goto(new URL(alone.url).pathname);
     await guest.sees(why);
+    await guest.page.getByRole('heading', { name: 'A sound recording' }).waitFor();
     await guest.sees('Granny sings');
     assert.equal(await guest.page.getByRole('link').count(), 0);
   }
@@ -66,6 +67,7 @@ test('a link to a video whose place cannot be removed says why it has no Downloa
   await guest.goto(new URL((await share(ann, { photoId: id, allowLocation: false })).url).pathname);
   await guest.sees('this link hides places');
   assert.equal(await guest.page.getByRole('link').count(), 0);
+  await guest.page.getByRole('heading', { name: 'A video' }).waitFor();
   const viewer = await guest.openViewer('clip.mpg');
   await guest.button('Download').click({ force: true });
   await guest.sees('this link hides places', viewer);

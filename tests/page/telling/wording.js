@@ -3,9 +3,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PASSWORD } from '../../support/appliance.js';
-import { uniqueJpeg } from '../../support/fixtures.js';
+import { pipe, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
-import { carryOn } from '../start.js';
+import { plainPng } from '../library.js';
+import { carryOn, startSignedIn } from '../start.js';
 
 const API_WORDS = /"|`|\?\w+=|\bbytes\b|\bJSON\b|\bid\b|[a-z]_[a-z]|[a-z][A-Z]/;
 const NO_SUCH_ID = '00000000-0000-4000-8000-000000000000';
@@ -50,5 +51,23 @@ test('a refusal names its cause without the words of the API', async (t) => {
     const message = await messageFor(page, ...request);
     assert.match(message, cause, request.slice(0, 2).join(' '));
     assert.doesNotMatch(message, API_WORDS);
+  }
+});
+
+test('a failed file is explained without bytes or settings, which its history keeps', async (t) => {
+  const { ann, visit } = await startSignedIn(t, { settings: { max_side: 2000 } });
+  const lab = pipe('convert', ['-size', '8x8', 'xc:teal', 'psd:-']);
+  lab.writeUInt16BE(9, 24); // the colour mode
+  for (const [name, bytes, advice, detail] of [
+    ['half.jpg', truncatedJpeg(), /ends in the middle/, /ends after \d+ bytes/],
+    ['wide.png', plainPng('2001x2'), /past the server's limits/, /max_side/],
+    ['lab.psd', lab, /^This is .*Lab.*No thumbnail/, /Lab/],
+  ]) {
+    const { id } = await ann.add(bytes, name);
+    const viewer = await visit.openViewer(name);
+    assert.doesNotMatch(await viewer.getByText(advice).innerText(), API_WORDS);
+    assert.match(JSON.stringify((await ann.get(`/photos/${id}/history`)).data), detail);
+    await visit.button('Close').click();
+    await visit.dialogCloses();
   }
 });

@@ -201,8 +201,9 @@ test('on a phone, malware is blocked, and a truncated picture is kept', async (t
   await visit.sees('1 added · 1 blocked · 1 failed');
   await visit.button('Show each file').click();
   const [photo] = expect(200, await ann.get('/photos?status=failed'));
+  const advice = /ends in the middle of the picture.*if you have one\.$/;
   await visit.sees('Upload blocked', visit.upload('holiday.jpg'));
-  await visit.sees(photo.message, visit.upload('half.jpg'));
+  await visit.sees(advice, visit.upload('half.jpg'));
   await visit.assertAccessible();
   await visit.button('Done').click();
 
@@ -216,7 +217,7 @@ test('on a phone, malware is blocked, and a truncated picture is kept', async (t
   const tile = visit.problem('half.jpg');
   await visit.sees('Incomplete file', tile);
   const viewer = await visit.openViewer('half.jpg');
-  await visit.sees(photo.message, viewer);
+  await visit.sees(advice, viewer);
   const link = viewer.getByRole('link', { name: /^Download \(/ });
   assert.deepEqual(await visit.download(link), { name: 'half.jpg', bytes });
   assert.equal(await visit.button('Try again').count(), 0);
