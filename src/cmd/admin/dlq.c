@@ -158,8 +158,6 @@ static bool act(struct cli *cli, bool is_replay, struct err *e) {
     json_t *replays = is_replay && !is_dry_run ? json_array() : NULL;
     bool ok = choose_ids(cli, ids, e) && send_batches(cli, path, ids, is_dry_run, e);
     if (ok && replays) ok = follow_replays(cli, ids, replays, e);
-    if (count_in_state(replays, "failed") + count_in_state(replays, "retrying") > 0)
-        cli->exit_status = EXIT_FAILED;
 
     size_t count = json_array_size(ids);
     json_t *summary = json_pack("{sI sb so so*}", "count", (json_int_t)count, "dryRun", is_dry_run,

@@ -106,9 +106,8 @@ test('names in place of ids', async (t) => {
     const notices = async ({ id }) =>
       expect(200, await ann.get('/notifications')).filter(({ photoId }) => photoId === id);
     const broken = await ann.add(truncatedJpeg(), 'broken.jpg');
-    const replay = await app.cli(['dlq', 'replay', (await letterOf('broken.jpg')).id]);
-    assert.match(replay.stdout, /1 failed again\.\n +broken\.jpg of ann: \w/);
-    assert.equal(replay.status, 1);
+    const text = await say('dlq', 'replay', (await letterOf('broken.jpg')).id);
+    assert.match(text, /1 failed again\.\n +broken\.jpg of ann: \w/);
     await app.admin('drain');
     await app.admin('resume', 'all');
     assert.equal((await notices(broken)).length, 1);

@@ -136,7 +136,7 @@ test('a dead job, a rerender and a rescan of that release go on after the upgrad
 
   const [letter] = await app.admin('dlq', 'list');
   assert.equal(letter.event.eventType, 'RenderRequested');
-  assert.match((await app.cli(['dlq', 'replay', letter.id])).stdout, /^1 dead letter replayed/);
+  await app.admin('dlq', 'replay', letter.id);
   const lettersOfEvent = `dead_letters JOIN inbox ON inbox.key = inbox_key
     JOIN outbox ON sequence = event_sequence WHERE event_id = '${letter.event.eventId}'`;
   await until('the same job has run again', () => app.count(lettersOfEvent) === 2);

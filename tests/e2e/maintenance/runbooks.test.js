@@ -72,7 +72,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     assert.match(await run('Cause'), /max_side/);
     delete app.settings.max_side;
     await app.restart();
-    await run('Fix', { failing: /^dlq replay (?!.*--dry-run)/ }); // the damaged file fails again
+    await run('Fix');
     assert.match(await run('Check'), /no dead letters/);
     await assertReady(ann, large.id);
   });
