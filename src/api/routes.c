@@ -411,7 +411,7 @@ const struct route routes[] = {
         .query = "number sha256 filename modifiedAt createdAt parentId sender repair"},
     {"PATCH", "/admin/restores/:name/photos/:id", MAY_HANDLE_FILES, QUIET,
         .write = handle_restore_store_details,
-        JSON(ANNOTATION_FIELDS " snapshotId takenAt favourite imported trashed albumIds")},
+        JSON(ANNOTATION_FIELDS " snapshotId takenAt favourite imported detached trashed albumIds")},
     {"PUT", "/admin/restores/:name/albums/:id", MAY_HANDLE_FILES,
         .write = handle_restore_store_album, JSON("title coverId members photoIds refill dryRun")},
 

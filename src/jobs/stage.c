@@ -52,18 +52,21 @@ bool stage_is_due(struct db *db, const struct version *v, enum consumer_id stage
     return true;
 }
 
-static bool queue_if_untried(struct db *db, int64_t version_key, enum consumer_id stage,
+/* A new upload's job goes ahead of those of a backfill, which can take days. */
+static bool queue_if_untried(struct db *db, const struct inbox_row *ended, enum consumer_id stage,
                              struct err *e) {
     struct version v;
     struct inbox_row dead;
     bool due = false;
-    if (!versions_find(db, version_key, &v, e) || !stage_is_due(db, &v, stage, 1, &due, e) ||
+    if (!versions_find(db, ended->version_key, &v, e) || !stage_is_due(db, &v, stage, 1, &due, e) ||
         !allow_missing(inbox_find_dead(db, v.key, CONSUMER_BIT(stage), &dead, e), e)) {
         return false;
     }
     if (!due || dead.key) return true;
-    return queue_stage(db, &v, stage,
-                       consumers[stage].is_background ? PRIORITY_BACKGROUND : PRIORITY_NORMAL, e);
+    if (!consumers[stage].is_background) return queue_stage(db, &v, stage, PRIORITY_NORMAL, e);
+    if (!queue_stage(db, &v, stage, PRIORITY_BACKGROUND, e)) return false;
+    bool is_backfill = !ended->sender.owner_key;
+    return is_backfill || inbox_advance(db, v.key, stage, e);
 }
 
 bool stages_queue_later(struct db *db, const struct settings *settings,
@@ -73,7 +76,7 @@ bool stages_queue_later(struct db *db, const struct settings *settings,
     for (enum consumer_id id = 0; id < CONSUMER_COUNT; id++) {
         if (consumers[id].job_kind != JOB_STAGE || consumers[id].gates_ready || id == last)
             continue;
-        if (consumer_is_automatic(id, settings) && !queue_if_untried(db, ended->version_key, id, e))
+        if (consumer_is_automatic(id, settings) && !queue_if_untried(db, ended, id, e))
             return false;
     }
     return true;

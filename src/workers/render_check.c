@@ -108,6 +108,13 @@ static bool is_line(const char *text, size_t capacity) {
 }
 #define IS_LINE(array) is_line(array, sizeof(array))
 
+/* A caption may also have line feeds. */
+static bool is_caption(const char text[CAPTION_BYTES]) {
+    char line[CAPTION_BYTES];
+    for (size_t i = 0; i < sizeof line; i++) line[i] = (char)(text[i] == '\n' ? ' ' : text[i]);
+    return IS_LINE(line);
+}
+
 /* Whether a text ends within its array, and is a list of model/names/labels.h. */
 static bool is_label_list(const char list[LABELS_BYTES]) {
     if (!memchr(list, '\0', LABELS_BYTES)) return false;
@@ -146,7 +153,7 @@ static bool check_description(const struct description *description, struct err 
     if (!is_label_list(description->tags) || !is_label_list(description->people))
         return fail(e, ERR_INVALID, "a misshapen list of tags or people");
     return (IS_LINE(description->camera) && IS_LINE(description->title) &&
-            IS_LINE(description->lens) && IS_LINE(description->caption)) ||
+            IS_LINE(description->lens) && is_caption(description->caption)) ||
            fail(e, ERR_INVALID, "text that is not a line of UTF-8");
 }
 

@@ -18,6 +18,12 @@ static void require_repaired(struct arena *a, const char *text, size_t capacity)
     REQUIRE(text_equal(text_repair(a, text, capacity - 1), text));
 }
 
+static void require_repaired_lines(struct arena *a, const char text[CAPTION_BYTES]) {
+    char line[CAPTION_BYTES];
+    for (size_t i = 0; i < sizeof line; i++) line[i] = (char)(text[i] == '\n' ? ' ' : text[i]);
+    require_repaired(a, line, sizeof line);
+}
+
 static void require_valid_metadata(struct arena *a, const struct metadata *metadata) {
     require_valid_time(metadata->taken);
     require_valid_time(metadata->lesser_time);
@@ -25,7 +31,7 @@ static void require_valid_metadata(struct arena *a, const struct metadata *metad
     require_valid_description(&metadata->description);
     require_repaired(a, metadata->description.camera, NAME_BYTES);
     require_repaired(a, metadata->description.lens, NAME_BYTES);
-    require_repaired(a, metadata->description.caption, CAPTION_BYTES);
+    require_repaired_lines(a, metadata->description.caption);
 }
 
 static void check_blocks(struct arena *a, const uint8_t *bytes, size_t size) {
@@ -65,9 +71,9 @@ static void check_tiff(struct arena *a, const uint8_t *bytes, size_t size) {
 }
 
 static void check_texts(struct arena *a, const uint8_t *bytes, size_t size) {
-    require_repaired(a, line_from_bytes(bytes, size).text, CAPTION_BYTES);
-    require_repaired(a, line_from_utf16(bytes, size, size % 2 ? ORDER_BIG : ORDER_LITTLE).text,
-                     CAPTION_BYTES);
+    require_repaired_lines(a, line_from_bytes(bytes, size).text);
+    require_repaired_lines(a,
+                           line_from_utf16(bytes, size, size % 2 ? ORDER_BIG : ORDER_LITTLE).text);
 
     struct metadata metadata = {0};
     const char *text = arena_copy(a, bytes, size);

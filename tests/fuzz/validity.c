@@ -51,7 +51,10 @@ void require_valid_description(const struct description *description) {
     REQUIRE(fabs(description->place.latitude) <= 90 && fabs(description->place.longitude) <= 180);
     require_valid_line(description->camera, sizeof description->camera);
     require_valid_line(description->lens, sizeof description->lens);
-    require_valid_line(description->caption, sizeof description->caption);
+    char caption[CAPTION_BYTES];
+    memcpy(caption, description->caption, sizeof caption);
+    for (char *at; (at = memchr(caption, '\n', sizeof caption));) *at = ' ';
+    require_valid_line(caption, sizeof caption);
     require_valid_line(description->title, sizeof description->title);
     require_valid_labels(description->tags);
     require_valid_labels(description->people);

@@ -138,6 +138,7 @@ bool handle_restore_store_details(struct request *r, struct err *e) {
         !annotations_parse(r, r->body, EXCESS_REFUSE, &details.edited, e) ||
         !body_imported(r, &details.imported, e) || !body_text(r, "takenAt", &time, e) ||
         !body_switch(r, "favourite", &details.is_favourite, e) ||
+        !body_switch(r, "detached", &details.is_detached, e) ||
         !body_switch(r, "trashed", &details.is_trashed, e) ||
         !body_ids(r, "albumIds", &details.album_ids, e)) {
         return false;

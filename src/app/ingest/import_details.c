@@ -10,7 +10,6 @@
 #include "base/buffer.h"
 #include "base/digest.h"
 #include "store/ingest/imports.h"
-#include "store/photos/photos.h"
 
 /* Earlier releases stored an imported caption or date as an edit, and marked the photo. If that
  * edit is gone, the owner has removed it, and it must not come back. A caption that is still the
@@ -112,18 +111,12 @@ static bool take_album(struct db *db, const struct photo *photo, const char *tit
            albums_add_photo(db, album.key, photo->key, e);
 }
 
-/* The file may have been paired already, while the rest of the import was being sent. */
-static bool keep_tile(struct db *db, struct version *v, struct err *e) {
-    if (v->photo.role == ROLE_COMPANION) return companion_detach(db, v, e);
-    return photos_set_pairing(db, &v->photo, PAIRING_DETACHED, e);
-}
-
 bool import_details_apply(struct db *db, struct version *current,
                           const struct import_details *details, struct err *e) {
     const struct photo *photo = &current->photo;
     struct import_details d = *details;
     if (photo->deleted_ms || status_is_final(current->status)) return true;
-    if (d.keeps_tile && !keep_tile(db, current, e)) return false;
+    if (d.keeps_tile && !companion_keep_apart(db, current, e)) return false;
     if (photo->parent_key) return true;
 
     if (!respect_old_marks(db, current, &d, e) || !sidecar_import(db, current, &d.values, e) ||

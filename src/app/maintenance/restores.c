@@ -2,6 +2,7 @@
 
 #include "app/ingest/quota.h"
 #include "app/ingest/uploads.h"
+#include "app/photos/companions.h"
 #include "app/photos/edits.h"
 #include "app/photos/sidecars.h"
 #include "app/photos/trash.h"
@@ -195,13 +196,15 @@ static bool add_to_album(struct db *db, const char *album_id, const struct photo
 static bool fill_in_details(struct db *db, struct version *current, const struct restore_details *d,
                             struct err *e) {
     struct photo *photo = &current->photo;
+    if (d->is_detached && !companion_keep_apart(db, current, e)) return false;
     int64_t picture_key = photo->role == ROLE_COMPANION ? photo->parent_key : 0;
     if (picture_key && !photos_stack(db, photo, 0, ROLE_NONE, e)) return false;
     struct annotations edited = annotations_over(photo->edited, d->edited);
     if (!edit_annotations(db, current, &edited, e)) return false;
     if (!sidecar_restore(db, current, &d->imported, e)) return false;
-    if (d->time.known && !photo->edited_time.known && !edit_time(db, current, d->time, e))
-        return false;
+    /* Earlier releases took any year, such as 198. Such an edit has no effect, and is left out. */
+    bool has_date = date_is_in_range(&d->time);
+    if (has_date && !photo->edited_time.known && !edit_time(db, current, d->time, e)) return false;
     if (d->is_favourite && !edit_favourite(db, current, true, e)) return false;
     if (picture_key && !pair_unchecked(db, photo, picture_key, e)) return false;
     for (const char **album_id = d->album_ids; *album_id; album_id++) {

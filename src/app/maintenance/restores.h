@@ -73,6 +73,7 @@ struct restore_details {
     struct sidecar_values imported;
     struct taken_time time;
     bool is_favourite;
+    bool is_detached;
     bool is_trashed;
     const char **album_ids; /* ends with NULL */
 };

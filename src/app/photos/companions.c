@@ -302,3 +302,8 @@ bool companion_detach(struct db *db, struct version *v, struct err *e) {
            photos_set_pairing(db, &v->photo, PAIRING_DETACHED, e) &&
            companions_pair_photo(db, v, e);
 }
+
+bool companion_keep_apart(struct db *db, struct version *v, struct err *e) {
+    if (v->photo.role == ROLE_COMPANION) return companion_detach(db, v, e);
+    return photos_set_pairing(db, &v->photo, PAIRING_DETACHED, e);
+}

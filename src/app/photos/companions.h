@@ -45,3 +45,7 @@ MUST_USE bool companion_unstack_for_use(struct db *db, struct version *v, struct
 /* Unstacks a companion at its owner's request, and keeps it from being paired again. It may be
  * repeated. Fails with ERR_CONFLICT for a photo that is not a companion. */
 MUST_USE bool companion_detach(struct db *db, struct version *v, struct err *e);
+
+/* Makes a file detached, whether or not it has been paired yet. An import or a restore says so only
+ * after it has sent the file. */
+MUST_USE bool companion_keep_apart(struct db *db, struct version *v, struct err *e);

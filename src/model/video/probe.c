@@ -39,7 +39,10 @@ void probe_value(const char *probe, const char *key, char *value, size_t capacit
     for (; size + 1 < capacity && *from && *from != '"' && *from != '\n'; from++) {
         bool is_escaped = *from == '\\' && from[1] && from[1] != '\n';
         if (is_escaped) from++;
-        value[size++] = (char)(is_escaped && (*from == 'n' || *from == 'r') ? '\n' : *from);
+        value[size] = *from;
+        if (is_escaped && *from == 'n') value[size] = '\n';
+        if (is_escaped && *from == 'r') value[size] = '\r';
+        size++;
     }
     value[size] = '\0';
 }

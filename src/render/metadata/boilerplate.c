@@ -6,6 +6,7 @@
 
 #include "base/macros.h"
 #include "base/text.h"
+#include "render/metadata/text.h"
 
 /* No file number or version is longer. The limit also bounds the time that their patterns take. */
 #define CODE_MAX_BYTES 32
@@ -56,7 +57,9 @@ static bool names_camera(const char *text, const char *camera) {
            (tail[-1] == ' ' && text_equal_any_case(tail, text));
 }
 
-bool is_boilerplate(const char *text, const char *camera) {
+bool is_boilerplate(const char *lines, const char *camera) {
+    char text[CAPTION_BYTES];
+    LINE_COPY(text, lines);
     bool says_nothing = text[strspn(text, " .-_*?0\xef\xbf\xbd")] == '\0';
     return says_nothing || names_camera(text, camera) ||
            matches_any(text, phrases, COUNT(phrases), 0) ||

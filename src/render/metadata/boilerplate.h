@@ -5,4 +5,4 @@
 
 /* `camera` is the make and model of the camera that took the picture, and may be empty. An empty
  * text is boilerplate. */
-bool is_boilerplate(const char *text, const char *camera);
+bool is_boilerplate(const char *lines, const char *camera);

@@ -26,14 +26,20 @@ void line_prepare(void) {
 struct draft {
     size_t size;
     char text[CAPTION_BYTES + 8];
+    bool is_after_return;
 };
 
-/* Appends UTF-8, with one space for each run of spaces and ASCII control characters. Returns false
- * once it meets a NUL or the draft is full. */
+/* Appends UTF-8, with a line feed for each CR, LF or CR LF, and one space for each run of spaces
+ * and other ASCII control characters. Returns false once it meets a NUL or the draft is full. */
 static bool append(struct draft *draft, const char *text, size_t size) {
     for (size_t i = 0; i < size; i++) {
         if (text[i] == '\0' || draft->size == sizeof draft->text - 1) return false;
-        if ((uint8_t)text[i] > ' ') {
+        bool ends_line_again = text[i] == '\n' && draft->is_after_return;
+        draft->is_after_return = text[i] == '\r';
+        if (ends_line_again) continue;
+        if (text[i] == '\r' || text[i] == '\n') {
+            if (draft->size > 0) draft->text[draft->size++] = '\n';
+        } else if ((uint8_t)text[i] > ' ') {
             draft->text[draft->size++] = text[i];
         } else if (draft->size > 0 && draft->text[draft->size - 1] != ' ') {
             draft->text[draft->size++] = ' ';
@@ -50,9 +56,21 @@ static void copy_repaired(char *to, size_t capacity, const char *text) {
     arena_release(&arena);
 }
 
-static struct line finish(const struct draft *draft) {
+/* Each line is repaired by itself, since text_repair takes a line feed for a flaw. */
+static struct line finish(struct draft *draft) {
+    char joined[2 * CAPTION_BYTES];
+    size_t size = 0;
+    for (char *rest = draft->text; rest && size < CAPTION_BYTES;) {
+        copy_repaired(joined + size, CAPTION_BYTES, strsep(&rest, "\n"));
+        size += strlen(joined + size);
+        joined[size++] = '\n';
+    }
+    size = SMALLER(size - 1, CAPTION_BYTES - 1);
+    while (size > 0 && (joined[size] & 0xc0) == 0x80) size--; /* in the middle of a character */
+    joined[size] = '\0';
+
     struct line line = {0};
-    copy_repaired(line.text, sizeof line.text, draft->text);
+    TEXT_COPY(line.text, text_trim(joined));
     return line;
 }
 
@@ -114,5 +132,9 @@ struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order)
 }
 
 void line_copy(char *to, size_t capacity, const char *text) {
-    copy_repaired(to, capacity, line_from_bytes(text, strlen(text)).text);
+    struct line line = line_from_bytes(text, strlen(text));
+    for (char *at = line.text; (at = strchr(at, '\n'));) *at = ' ';
+    struct draft draft = {0};
+    append(&draft, line.text, sizeof line.text);
+    copy_repaired(to, capacity, draft.text);
 }

@@ -1,6 +1,6 @@
-/* Turns the texts in metadata into one trimmed line of valid UTF-8, cut between characters if it is
- * too long. Each function reads up to a NUL or `size` bytes. They share iconv's converters, so only
- * one thread may call them. */
+/* Turns the texts in metadata into trimmed, valid UTF-8, cut between characters if it is too long.
+ * A text keeps its line breaks, as line feeds, until line_copy joins its lines. Each function reads
+ * up to a NUL or `size` bytes. They share iconv's converters, so only one thread may call them. */
 #pragma once
 
 #include <stdbool.h>
@@ -24,5 +24,6 @@ struct line line_from_bytes(const void *bytes, size_t size);
 /* A byte order mark overrides `order`. */
 struct line line_from_utf16(const uint8_t *bytes, size_t size, enum order order);
 
-void line_copy(char *to, size_t capacity, const char *text); /* Converts like line_from_bytes. */
+/* Converts like line_from_bytes, and joins the lines with spaces. */
+void line_copy(char *to, size_t capacity, const char *text);
 #define LINE_COPY(array, text) line_copy(array, sizeof(array), text)

@@ -37,6 +37,10 @@ static bool probe(struct decoding *d) {
         return false;
     }
     struct xmp_error error = xmp_read(&d->metadata, &d->source, 0, d->source.size, memory_bytes);
+
+    /* A sidecar's ModifyDate is only the time of the last edit, and must not date its picture. */
+    if (d->metadata.lesser_tag != TIME_FILE_CREATED)
+        d->metadata.lesser_time = (struct taken_time){0};
     return error.kind == XMP_OK ? decoding_unsupported(d, "an XMP sidecar") : fail_with(d, error);
 }
 

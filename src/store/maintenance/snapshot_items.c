@@ -77,6 +77,7 @@ bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struc
         "SELECT json_object('id', p.id, 'owner', " OWNER_OF("p") ", 'caption', p.caption,"
         " 'takenAt', p.edited_time, 'favourite', " JSON_BOOL("p.is_favourite") ","
         " 'trashed', " JSON_BOOL("p.deleted_ms NOT NULL") ", 'createdAt', p.created_ms,"
+        " 'detached', " JSON_BOOL("p.pairing IS 'detached'") ","
         " 'sender', p.guest_name," ANNOTATIONS("p.edited_") ","
         " 'imported', json((SELECT json_object('caption', i.caption, 'takenAt', i.time,"
             ANNOTATIONS("i.") ") FROM imported_sidecars i WHERE i.photo_key = p.key)),"

@@ -33,9 +33,11 @@ bool sidecars_find_imported(struct db *db, int64_t photo_key, struct sidecar_val
 
 /* Each edit of an XMP file arrives as a new companion of the same name. The latest edit that is not
  * damaged counts. Files of different names, such as those of a RAW file and its JPEG, all count,
- * with the latest on top. A file in the trash counts only if its picture is there too. */
+ * with the latest on top. A file in the trash counts only if its picture is there too.
+ * *created gets their CreateDate. */
 static bool read_xmp_files(struct db *db, const struct photo *picture,
-                           struct sidecar_values *values, struct err *e) {
+                           struct sidecar_values *values, struct taken_time *created,
+                           struct err *e) {
     const char *names[XMP_FILES_MAX];
     size_t count = 0;
     struct query q = QUERY(db,
@@ -54,6 +56,7 @@ static bool read_xmp_files(struct db *db, const struct photo *picture,
         names[count++] = xmp.filename;
         struct sidecar_values older = {annotations_of_file(&xmp.description), xmp.picture.taken};
         *values = sidecar_values_over(*values, older);
+        if (!created->known) *created = xmp.picture.lesser_time;
     }
     return query_close(&q, e);
 }
@@ -62,11 +65,15 @@ static bool derive_layer(struct db *db, struct version *v, struct err *e) {
     struct photo *photo = &v->photo;
     struct sidecar_values imported;
     struct sidecar_values from_xmp;
+    struct taken_time created = {0};
     if (!sidecars_find_imported(db, photo->key, &imported, e) ||
-        !read_xmp_files(db, photo, &from_xmp, e)) {
+        !read_xmp_files(db, photo, &from_xmp, &created, e)) {
         return false;
     }
     struct sidecar_values layer = sidecar_values_over(from_xmp, imported);
+
+    /* CreateDate may be the time of a scan or an export, so it never replaces a capture time. */
+    if (!layer.time.known && !date_is_plausible(v, &v->picture.taken)) layer.time = created;
     struct sidecar_values was = {photo->sidecar, photo->sidecar_time};
     if (!sidecar_values_differ(db_arena(db), &was, &layer)) return true;
     photo->sidecar = layer.annotations;
@@ -90,6 +97,13 @@ bool sidecars_save_imported(struct db *db, struct version *current,
                SAVE_LAYER_LATITUDE(*given), SAVE_LAYER_LONGITUDE(*given),
                SAVE_DATE(values->time)) &&
            derive_layer(db, current, e);
+}
+
+bool sidecars_outdate(struct db *db, int64_t photo_key, struct err *e) {
+    return RUN(db, e,
+               "INSERT OR IGNORE INTO sidecars_stale SELECT parent_key FROM photos"
+               " WHERE parent_key = ? AND role = 'companion'",
+               INT(photo_key));
 }
 
 static bool refresh_photo(struct db *db, int64_t key, struct err *e) {

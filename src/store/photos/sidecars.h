@@ -14,6 +14,9 @@ MUST_USE bool sidecars_find_imported(struct db *db, int64_t photo_key,
 MUST_USE bool sidecars_save_imported(struct db *db, struct version *current,
                                      const struct sidecar_values *values, struct err *e);
 
+/* For a photo whose own file has been read again, since the layer depends on its capture time. */
+MUST_USE bool sidecars_outdate(struct db *db, int64_t photo_key, struct err *e);
+
 /* Derives the layer again for each photo whose companions have changed, as triggers have noted. It
  * is called before each commit. */
 MUST_USE bool sidecars_refresh(struct db *db, struct err *e);

@@ -61,11 +61,15 @@ bool stem_group_read(struct db *db, const struct path *path, struct stem_group *
     return read_group(q, path->owner_key, group, e);
 }
 
+/* A guest's files are left out. Otherwise a picture from a guest could take a video that its owner
+ * has not shared, and show it to that guest and to the link's album. */
 bool stem_group_read_identified(struct db *db, int64_t owner_key, const char *content_id,
                                 struct stem_group *group, struct err *e) {
     return read_group(QUERY(db,
-                            "SELECT filename, created_ms, photo_key FROM versions"
-                            " WHERE owner_key = ? AND content_id = ? ORDER BY key LIMIT ?",
+                            "SELECT filename, v.created_ms, photo_key FROM versions v"
+                            " CROSS JOIN photos p ON p.key = photo_key"
+                            " WHERE v.owner_key = ? AND content_id = ? AND guest_name IS NULL"
+                            " ORDER BY v.key LIMIT ?",
                             INT(owner_key), TEXT(content_id), INT(STEM_GROUP_MAX)),
                       owner_key, group, e);
 }

@@ -1,6 +1,7 @@
 #include "store/photos/versions.h"
 
 #include "store/photos/dates.h"
+#include "store/photos/sidecars.h"
 #include "store/photos/version_row.h"
 
 static bool insert_photo(struct db *db, struct version *v, struct err *e) {
@@ -82,6 +83,7 @@ bool versions_save(struct db *db, struct version *v, enum status was, struct err
 bool versions_save_metadata(struct db *db, struct version *v, const struct description *description,
                             struct err *e) {
     DESCRIPTION_MEMBERS(COPY_VALUE, COPY_TEXT)
+    if (!sidecars_outdate(db, v->photo.key, e)) return false;
 
     /* The first assignment changes nothing. It is there because each of the others starts with a
      * comma. */

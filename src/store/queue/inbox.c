@@ -9,6 +9,9 @@
     " FROM inbox i CROSS JOIN outbox ON sequence = event_sequence"
 #define IS_OPEN "state IN ('ready', 'delayed', 'running')"
 
+/* The values of the column is_background, other than 0. */
+enum { BACKGROUND = 1, BACKGROUND_ADVANCED };
+
 /* Takes the text from names_of() as a parameter. */
 #define IS_FOR_CONSUMERS "instr(?, ' ' || consumer || ' ')"
 
@@ -66,11 +69,22 @@ bool inbox_next_ready(struct db *db, const char *lane, struct sender from, struc
 }
 
 bool inbox_next_background(struct db *db, const char *lane, int64_t *key, struct err *e) {
-    return query_int(QUERY(db,
-                           "SELECT key FROM inbox WHERE state = 'ready' AND lane = ?"
-                           " AND is_background = 1 ORDER BY owner_key, link_key, key",
-                           TEXT(lane)),
-                     key, e);
+    *key = 0;
+    for (int64_t rank = BACKGROUND_ADVANCED; rank >= BACKGROUND && !*key; rank--) {
+        struct query q = QUERY(db,
+                               "SELECT key FROM inbox WHERE state = 'ready' AND lane = ?"
+                               " AND is_background = ? ORDER BY owner_key, link_key, key",
+                               TEXT(lane), INT(rank));
+        if (!query_int(q, key, e)) return false;
+    }
+    return true;
+}
+
+bool inbox_advance(struct db *db, int64_t version_key, enum consumer_id consumer, struct err *e) {
+    return RUN(db, e,
+               "UPDATE inbox SET is_background = ? WHERE version_key = ? AND consumer = ?"
+               " AND is_background AND " IS_OPEN,
+               INT(BACKGROUND_ADVANCED), INT(version_key), TEXT(consumers[consumer].name));
 }
 
 bool inbox_next_expired(struct db *db, int64_t steady_ms, struct inbox_row *row, struct err *e) {

@@ -46,6 +46,10 @@ MUST_USE bool inbox_next_ready(struct db *db, const char *lane, struct sender fr
                                struct ready_job *job, struct err *e);
 MUST_USE bool inbox_next_background(struct db *db, const char *lane, int64_t *key, struct err *e);
 
+/* Puts the version's background job ahead of the other background jobs of its lane. */
+MUST_USE bool inbox_advance(struct db *db, int64_t version_key, enum consumer_id consumer,
+                            struct err *e);
+
 /* A running job whose lease ends at that time or before; row->key is 0 if there is none. */
 MUST_USE bool inbox_next_expired(struct db *db, int64_t steady_ms, struct inbox_row *row,
                                  struct err *e);

@@ -260,6 +260,25 @@ test('what is opened goes first, a lost copy is made again, and a purge removes 
   await until('the copies are gone', () => copiesIn(app).length === 0);
 });
 
+test('a new upload goes behind what is opened, and ahead of a backfill', async (t) => {
+  const { app, ann } = await startWithMember(t, { transcode: 'never' });
+  const mov = film('mov');
+  const [old, opened] = [await ann.addReady(uniqueCopy(mov)), await ann.addReady(uniqueCopy(mov))];
+  await app.admin('pause', 'transcode');
+  app.settings.transcode = 'auto';
+  await app.restart();
+  await until('the backfill is queued', () => app.count("inbox WHERE lane = 'transcode'") === 2);
+  const fresh = await ann.addReady(uniqueCopy(mov));
+  await ask(ann, opened);
+  await app.admin('resume', 'transcode');
+  const ended = () => app.log.filter(({ consumer }) => consumer === 'transcode');
+  await until('all three are made', () => ended().length === 3, 120_000);
+  assert.deepEqual(
+    ended().map((line) => line.photoId),
+    [opened.id, fresh.id, old.id],
+  );
+});
+
 test('a copy waits for space above min_free, and so does not fail', async (t) => {
   const { app, ann } = await startWithMember(t, { transcode: 'on_demand' });
   const photo = await ann.addReady(film('mov'));

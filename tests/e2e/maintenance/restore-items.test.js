@@ -295,6 +295,26 @@ test('a true pair stays one, although an import gave both halves a caption and a
   await assertSound(app);
 });
 
+test('a detached video comes back detached, and a mistyped year stops no restore', async (t) => {
+  const { app, ann, vault, restore } = await start(t);
+  const id = 'A1B2C3D4-0000-4000-8000-000000000001';
+  await ann.addReady(pictureTaken(TAKEN, { id }), 'live.jpg');
+  const video = await ann.addReady(
+    uniqueMovie(2, { keys: { 'content.identifier': id } }),
+    'live.mov',
+  );
+  expect(200, await ann.post(`/photos/${video.id}/detach`));
+  await app.stop();
+  app.sql(`UPDATE photos SET edited_time = '0198-05-01T10:00:00' WHERE id = '${video.id}'`);
+  await app.start();
+  await app.admin('backup', vault);
+  await purge(ann, video);
+
+  await restore('--photo', 'live.mov');
+  await checkPairs(app);
+  assert.deepEqual(await families(ann), { 'live.jpg': [], 'live.mov': [] });
+});
+
 test('a file that today’s signatures flag is not served', async (t) => {
   const { app, ann, vault, restore } = await start(t);
   const bytes = uniqueJpeg();

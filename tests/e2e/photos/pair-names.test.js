@@ -10,7 +10,7 @@ import { turnDatabaseBack } from '../../support/backups.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { addDavMember, families, idle, tiles, uniqueXmp } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
-import { idsAt } from '../../support/links.js';
+import { guestOf, idsAt, share } from '../../support/links.js';
 import { pictureTaken, rawTaken, uniqueMovie } from '../../support/pairs.js';
 import { checkAndClose, tusUpload } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
@@ -71,6 +71,25 @@ describe('pairs under other names, and from uploads', () => {
     await idle(app);
     expect(202, await api.post('/photos?filename=beach.jpg', pictureTaken(TAKEN, { id })));
     assert.deepEqual(await families(api), { 'beach.jpg': ['waves.mov'] });
+  });
+
+  test("a guest's picture does not take the owner's video, in either order", async () => {
+    for (const order of ['video first', 'picture first']) {
+      const { api } = await addDavMember(app);
+      const id = randomUUID().toUpperCase();
+      const link = await share(api, { allowUpload: true });
+      const guest = await guestOf(app, link, 'Gus');
+      const video = uniqueMovie(2, { keys: { 'content.identifier': id } });
+      const steps = [
+        () => api.post('/photos?filename=IMG_1.mov', video),
+        () => guest.post('/photos?filename=IMG_1.jpg', pictureTaken(TAKEN, { id })),
+      ];
+      for (const send of order === 'video first' ? steps : steps.reverse()) {
+        expect(202, await send());
+        await idle(app);
+      }
+      assert.deepEqual(await families(api), { 'IMG_1.jpg': [], 'IMG_1.mov': [] }, order);
+    }
   });
 
   test('uploads pair by their paths, through every route', async () => {

@@ -10,6 +10,7 @@ import { DavClient, idle, tiles } from '../../support/dav.js';
 import { uniqueJpeg, withTags } from '../../support/fixtures.js';
 import { assertSound } from '../../support/maintenance.js';
 import { uniqueMovie } from '../../support/pairs.js';
+import { finish, transfer } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
 const xmp = (attributes, elements = '') =>
@@ -62,6 +63,31 @@ describe('an XMP sidecar', () => {
     const found = await tiles(ann, '&q=dune&tag=kite&rating=4&from=1987&to=1987');
     assert.deepEqual(Object.keys(found).sort(), ['early.jpg', 'late.jpg']);
     assert.equal(app.count(`inbox WHERE consumer = 'metadata'`), 0, 'no file is read twice');
+  });
+
+  test('dates by CreateDate only a picture without a capture time', async () => {
+    const created = () => ['xmp', xmp('xmp:CreateDate="1987-06-05T04:03:02"')];
+    const dated = () => withTags(uniqueJpeg(), '-DateTimeOriginal=2001:02:03 04:05:06');
+    const captured = { takenAt: '2001-02-03T04:05:06', dateSource: 'capture' };
+    const scan = await send('scan', ['jpg', uniqueJpeg()], created());
+    assertHas(scan, { takenAt: '1987-06-05T04:03:02', dateSource: 'sidecar' });
+    assertHas(await send('camera', ['jpg', dated()], created()), captured);
+    const modified = ['xmp', xmp('xmp:ModifyDate="1987-06-05T04:03:02"')];
+    assertHas(await send('edited', ['jpg', uniqueJpeg()], modified), { takenAt: null });
+
+    await finish(ann, await transfer(ann, dated(), { replaces: scan.id, filename: 'scan.jpg' }));
+    await idle(app);
+    assertHas(await ann.settled(scan.id), captured);
+  });
+
+  test('keeps the lines of a caption, as the picture does, but not of a title', async () => {
+    const own = withTags(uniqueJpeg(), '-IPTC:Caption-Abstract=One\r\ntwo\rthree');
+    assertHas(await send('lines', ['jpg', own]), { caption: 'One\ntwo\nthree' });
+    const sidecar = xmp('dc:description="Kites &#xA;&#xA; Dune" dc:title="Two&#xA;lines"');
+    assertHas(await send('lines', ['xmp', sidecar]), {
+      caption: 'Kites\n\nDune',
+      title: 'Two lines',
+    });
   });
 
   test('applies to a video', async () => {

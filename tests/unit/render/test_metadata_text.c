@@ -62,7 +62,7 @@ static void boilerplate_is_no_caption(void **state) {
 
 static void every_encoding_ends_as_a_line_of_utf8(void **state) {
     (void)state;
-    assert_string_equal(line_from_bytes(" Café\r\nnoir\0junk", 17).text, "Café noir");
+    assert_string_equal(line_from_bytes(" Café\r\nnoir\0junk", 17).text, "Café\nnoir");
     assert_string_equal(line_from_bytes("\x93Z\xfcrich\x94", 8).text, "“Zürich”");
     assert_string_equal(line_from_bytes("é\xff", 3).text, "é\xef\xbf\xbd");
     const uint8_t big[] = {0xfe, 0xff, 0, 0xe9, 0xd8, 0x3d, 0xdc, 0x26, 0xd8, 0x3d};
@@ -71,6 +71,8 @@ static void every_encoding_ends_as_a_line_of_utf8(void **state) {
     char cut[6];
     LINE_COPY(cut, "ééé");
     assert_string_equal(cut, "éé");
+    LINE_COPY(cut, "a \r\n\nb");
+    assert_string_equal(cut, "a b");
 }
 
 static void the_whole_text_decides_its_encoding(void **state) {
@@ -96,6 +98,7 @@ static void random_bytes_need_no_repair(void **state) {
         for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(1 + next_random(&seed) % 255);
         struct line line =
             round % 2 ? line_from_bytes(bytes, size) : line_from_utf16(bytes, size, ORDER_BIG);
+        for (char *at = line.text; (at = strchr(at, '\n'));) *at = ' ';
         struct arena arena = {0};
         assert_string_equal(text_repair(&arena, line.text, sizeof line.text - 1), line.text);
         arena_release(&arena);

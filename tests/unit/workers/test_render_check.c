@@ -170,7 +170,8 @@ static void test_every_field_of_a_description_is_checked(void **state) {
         ASSERT_REFUSED(honest_picture, a.description.place.latitude = numbers[i]);
         ASSERT_REFUSED(honest_picture, a.description.place.longitude = numbers[i]);
     }
-    const char *texts[] = {"Caf\xe9", "\xed\xa0\x80", "\x1b[2J", "a\nb"};
+    const char *texts[] = {"Caf\xe9", "\xed\xa0\x80", "\x1b[2J", "a\rb"};
+    ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.camera, "a\nb"));
     for (size_t i = 0; i < COUNT(texts); i++) {
         ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.camera, texts[i]));
         ASSERT_REFUSED(honest_picture, TEXT_COPY(a.description.lens, texts[i]));
