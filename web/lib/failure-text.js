@@ -6,7 +6,7 @@ const TITLES = {
   unscannable: 'Could not be scanned',
   checksum_mismatch: 'Damaged on the way',
   unsupported_format: 'Unsupported format',
-  corrupt: 'Damaged picture',
+  corrupt: 'Damaged file',
   truncated: 'Incomplete file',
   too_large: 'Picture too large',
   payload_missing: 'Original missing',
