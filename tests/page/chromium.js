@@ -63,9 +63,10 @@ export async function takeTab(device) {
   return { kind, page, viewport: page.viewportSize() };
 }
 
-/** Leaves the tab's site, and forgets its session. */
+/** Leaves the tab's site, and forgets its session and its preferences. */
 export async function blank(tab) {
   tab.member = null;
+  await tab.page.evaluate(() => localStorage.clear()).catch(() => {}); // a blank page has none
   await tab.page.goto('about:blank');
   await tab.page.context().clearCookies();
 }

@@ -55,13 +55,18 @@ export async function assertSound(app) {
   assert.deepEqual((await fsck(app)).findings, []);
 }
 
-/** Every file, and every row but those of the clock and of the search index, which tends itself. */
+/**
+ * Every file, and every row but those that change by themselves: the clock, the search index, and
+ * the events that refresh open pages, which follow their cause by a second.
+ */
 export function snapshot(app) {
   const selects = app.sql(`
-    SELECT printf('SELECT json_array(%Q, %s) AS row FROM %s', t.name,
-      group_concat(printf('quote("%w")', c.name)), t.name) AS sql
+    SELECT printf('SELECT json_array(%Q, %s) AS row FROM %s %s', t.name,
+      group_concat(printf('quote("%w")', c.name)), t.name,
+      iif(t.name = 'outbox', 'WHERE type NOT GLOB ''*Changed''', '')) AS sql
     FROM sqlite_schema t, pragma_table_info(t.name) c
-    WHERE t.type = 'table' AND t.name != 'meta' AND t.name NOT GLOB '*search*' GROUP BY t.name;`);
+    WHERE t.type = 'table' AND t.name NOT IN ('meta', 'change_notes', 'sqlite_sequence')
+      AND t.name NOT GLOB '*search*' GROUP BY t.name;`);
   const files = ['quarantine', 'originals', 'thumbs', 'lost+found'].flatMap((area) =>
     app.files(area),
   );

@@ -54,7 +54,7 @@ async function call(client, request, objects = {}) {
 
 /** All that an answer says, but for ids, which may be the request's own. */
 function outline({ status, headers, bytes }) {
-  const text = bytes.toString().replace(/[0-9a-f]{8}-[0-9a-f-]{27}/g, 'ID');
+  const text = bytes.toString().replace(/[0-9a-f]{8}-[0-9a-f-]{27}|urn:sleetgarden:\w+/g, 'ID');
   return { status, headers: Object.keys(headers), text };
 }
 

@@ -27,7 +27,7 @@ async function refused(app, status, line, cause, options) {
 }
 
 async function commandNames(app) {
-  return (await say(app, '--help')).match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
+  return (await say(app, '--help')).match(/(?<=^ {2})[a-z]+( [a-z][a-z0-9-]*)?/gm);
 }
 
 test('--help and --version work everywhere', async (t) => {

@@ -168,7 +168,7 @@ describe('installing', { skip }, () => {
       const control = await run(['dpkg-deb', '--field', deb]);
       assert.match(
         control,
-        /^Depends: adduser, clamav-freshclam .*libclamav.*libheif.*libsqlite3/m,
+        /^Depends: adduser, tzdata, clamav-freshclam .*libclamav.*libheif.*libsqlite3/m,
       );
       assert.match(control, /^Depends: .*ffmpeg/m);
       const listing = await run(['dpkg-deb', '--contents', deb]);

@@ -63,7 +63,12 @@ async function audit(app, owners) {
   await app.care('reconcile');
   for (const owner of owners) await owner.audit();
   const unclaimed = owners.reduce((events, { model }) => model.auditEvents(events), app.events());
-  assert.deepEqual(unclaimed, []);
+  // These only tell open pages to refresh, and are about no single upload.
+  const isRefresh = ({ eventType }) => eventType.endsWith('Changed');
+  assert.deepEqual(
+    unclaimed.filter((event) => !isRefresh(event)),
+    [],
+  );
   assert.deepEqual(await app.care('fsck'), []);
 }
 

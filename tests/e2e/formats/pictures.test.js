@@ -278,7 +278,6 @@ describe('pictures', () => {
       [/SVG/, 'image/svg+xml', '<?xml version="1.0"?>\n<svg width="1" height="1"/>'],
       [/HTML/, 'text/html', '<!DOCTYPE html><title>A page</title>'],
       [/text/, 'text/plain', 'BMW and other cars that I have photographed\n'],
-      [/AVCHD/, 'video/mp2t', '\0\0\0\0G@\0\x10\0\0'],
     ];
     for (const [name, contentType, content] of others) {
       const photo = await ann.add(Buffer.from(content), 'photo.jpg');

@@ -59,7 +59,9 @@ test('downloads.md makes a zip and fetches it', async (t) => {
   const bytes = uniqueJpeg();
   const photoIds = [(await ann.add(bytes)).id];
   const album = (await ann.post('/albums', { title: 'Herons', photoIds })).data;
-  const [select, fetch] = commandsOf('reference/downloads');
+  const [select, fetch] = commandsOf('reference/downloads').filter((line) =>
+    line.includes('/zips'),
+  );
   const variables = { TOKEN: ann.token, URL: app.url };
   const zip = JSON.parse(await run(app, home, select, { '"ID"': `"${album.id}"` }, variables)).data;
   await run(app, home, fetch, { ZIP_ID: zip.id }, variables);

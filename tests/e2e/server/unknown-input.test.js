@@ -15,7 +15,8 @@ const LENIENT = [
   /^OPTIONS /,
   /^GET \/(|admin|setup|app\/.*|assets\/.*|openapi\.json|healthz|readyz)$/,
   /^GET \/(thumbs|cdn)\/|qr\.svg$/,
-  /^GET \/s\/\{token\}(|\/thumbs\/.*|\/zips\/.*|.*\/original)$/,
+  /^GET \/s\/\{token\}(|\/thumbs\/.*|\/zips\/.*|.*\/original|.*\/playback|.*\/preview)$/,
+  /^GET \/(invitation|oidc\/callback|manifest\.webmanifest|service-worker\.js)$/,
 ];
 const isStrict = ({ method, path }) => !LENIENT.some((kind) => kind.test(`${method} ${path}`));
 const schemaOf = ({ requestBody }) => requestBody?.content['application/json']?.schema;

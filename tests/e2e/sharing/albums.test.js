@@ -89,7 +89,8 @@ describe('albums', () => {
     expect(404, await bob.get(rejected.statusUrl));
     const [seen, ...rest] = expect(200, await bob.get(`/photos?album=${album.id}`));
     assert.deepEqual([seen.id, seen.owner, rest], [shown.id, 'ann', []]);
-    for (const field of ['sha256', 'favourite', 'hold', 'pending']) assert.ok(!(field in seen));
+    for (const field of ['sha256', 'hold', 'pending']) assert.ok(!(field in seen));
+    assert.equal(seen.favourite, false);
     assert.deepEqual(await idsAt(bob, `/photos?album=${album.id}&favourite=true`), []);
     assert.equal(expect(200, await bob.get(`/months?album=${album.id}`))[0].count, 1);
 

@@ -92,7 +92,10 @@ test('a companion that is trashed alone is listed in the trash, and can be resto
   const { companions } = await addStack(ann);
   await visit.sees('RAW +2');
   for (const { id } of companions) expect(204, await ann.delete(`/photos/${id}`));
-  await page.getByText(/^(RAW|LIVE|XMP)/).waitFor({ state: 'detached' });
+  await page
+    .getByText(/^(RAW|LIVE|XMP)/)
+    .first()
+    .waitFor({ state: 'detached' });
 
   await visit.follow('Trash');
   await visit.thumbnail('a.mov');

@@ -58,7 +58,7 @@ static void test_a_guests_upload_is_checked_again_with_each_part(UNUSED void **s
     struct share link = add_link(&ann, 10, MIB);
     struct version v = reserve(sent_by(add_guest(&link, "Gus"), announced(&ann, 1000)));
     rig_add_upload(&ann, "heron.jpg");
-    FAILS_WITH(ERR_QUOTA, receive(&v, 100));
+    FAILS_WITH(ERR_OWNER_QUOTA, receive(&v, 100));
 }
 
 static void test_a_link_takes_only_its_number_of_files(UNUSED void **state) {
