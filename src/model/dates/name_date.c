@@ -28,7 +28,7 @@ static int take(const char **text, char mark, size_t digits) {
 }
 
 static char mark_at(const char *text, const char *marks) {
-    return strchr(marks, *text) ? *text : '\0';
+    return (char)(strchr(marks, *text) ? *text : '\0');
 }
 
 static struct taken_time day_since(int first_year, int year, int month, int day) {
