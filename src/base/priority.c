@@ -46,6 +46,7 @@ void priority_lower(int niceness) {
 /* With autogroups, the kernel shares the cores equally between sessions, and niceness counts only
  * within one. So the session gets a niceness too, which leaves it about a tenth of a share. */
 void priority_be_last(void) {
+    schedule(SCHED_IDLE, USUAL_SLICE_NS);
     priority_lower(NICENESS_MAX);
     int fd = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
     if (fd < 0) return;
