@@ -55,11 +55,11 @@ export const ACCOUNT_ROUTES = [
 
   [`upload ${READERS}`, 'GET /ocs/v2.php/cloud/user', 'GET /ocs/v2.php/core/getapppassword'],
   [`upload ${READERS}`, 'GET /remote.php/dav', `PROPFIND ${TREE}`, `GET ${TREE}`],
-  [`upload ${READERS}`, `PROPFIND ${TREE}/$file`, `GET ${TREE}/$file`],
+  [`upload ${READERS}`, `PROPFIND ${TREE}/$otherFile`, `GET ${TREE}/$otherFile`],
   [
     UPLOADERS,
     ...['PROPPATCH', 'MOVE', 'COPY', 'MKCOL', 'LOCK', 'PUT', 'DELETE'].map(
-      (method) => `${method} ${TREE}/$file`,
+      (method) => `${method} ${TREE}/$otherFile`,
     ),
   ],
   [UPLOADERS, `UNLOCK ${TREE}/a.jpg`, 'DELETE /ocs/v2.php/core/apppassword'],

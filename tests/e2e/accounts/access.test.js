@@ -119,8 +119,10 @@ describe('access', () => {
     const photo = await ann.add(uniqueJpeg(), `${word}.jpg`);
     const album = await albumOf(ann, 'Private', [photo]);
     await share(ann, { albumId: album.id });
-    const file = randomUUID();
-    expect(201, await ann.request('PUT', `/dav/${file}`, (await ann.get(photo.originalUrl)).bytes));
+    const [file, otherFile] = [randomUUID(), randomUUID()];
+    const { bytes } = await ann.get(photo.originalUrl);
+    for (const name of [file, otherFile])
+      expect(201, await ann.request('PUT', `/dav/${name}`, bytes));
     const token = async () => expect(201, await callers.session.post('/tokens')).id;
     const sessions = expect(200, await (await app.signIn('ann')).get('/sessions'));
     const [{ storageKey }] = expect(200, await ann.get(`${photo.statusUrl}/history`)).versions;
@@ -128,6 +130,7 @@ describe('access', () => {
     return {
       word,
       file,
+      otherFile,
       photo: photo.id,
       sha256: photo.sha256,
       storedFile: `${storageKey}?size=${photo.size}`,
