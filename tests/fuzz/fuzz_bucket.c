@@ -1,5 +1,6 @@
 /* What comes from a bucket: XML, headers and encrypted objects. An input is tried as each of them,
  * and is also encrypted, to come back whole however it is cut up, and not at all once changed. */
+/* Runs on: sanitizers. */
 #include <string.h>
 
 #include "app/replica/cipher.h"

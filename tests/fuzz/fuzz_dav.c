@@ -1,4 +1,5 @@
 /* WebDAV's XML bodies and its If header. */
+/* Runs on: sanitizers. */
 #include <string.h>
 
 #include "base/text.h"

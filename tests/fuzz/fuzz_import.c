@@ -1,4 +1,5 @@
 /* What `import` parses: JSON sidecars, iCloud's lists, and the names of a Takeout. */
+/* Runs on: sanitizers. */
 #include <jansson.h>
 #include <string.h>
 

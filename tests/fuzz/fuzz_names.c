@@ -1,4 +1,5 @@
 /* The rules by which two names suggest a pair. An input is two names with a slash between them. */
+/* Runs on: sanitizers. */
 #include <string.h>
 
 #include "base/text.h"

@@ -65,8 +65,8 @@ export function snapshot(app) {
       group_concat(printf('quote("%w")', c.name)), t.name,
       iif(t.name = 'outbox', 'WHERE type NOT GLOB ''*Changed''', '')) AS sql
     FROM sqlite_schema t, pragma_table_info(t.name) c
-    WHERE t.type = 'table' AND t.name NOT IN ('meta', 'change_notes', 'sqlite_sequence')
-      AND t.name NOT GLOB '*search*' GROUP BY t.name;`);
+    WHERE t.type = 'table' AND t.name NOT GLOB '*search*'
+      AND t.name NOT IN ('meta', 'change_notes', 'event_audiences', 'sqlite_sequence') GROUP BY t.name;`);
   const files = ['quarantine', 'originals', 'thumbs', 'lost+found'].flatMap((area) =>
     app.files(area),
   );
