@@ -1,0 +1,1 @@
+-- The names of a photo's place, and what the map reads.

@@ -1,0 +1,1 @@
+-- Documents, and the text that is read from them and from pictures.

@@ -1,0 +1,1 @@
+-- A photo's rotation, and an album's description and order.

@@ -1,0 +1,1 @@
+-- The perceptual hashes by which look-alikes are found.

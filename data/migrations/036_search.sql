@@ -1,0 +1,1 @@
+-- What search, its suggestions and the list of tags read.
