@@ -27,7 +27,7 @@ const PAGES = [
   [/^\/app\/photos\/(?<id>[\w-]+)$/, PhotoAddress],
   [/^\/app\/favourites$/, FavouritesPage],
   [/^\/app\/library\/(?<name>[\w.@-]+)$/, PartnerPage],
-  [/^\/app\/search$/, lazy(() => import('../timeline/search-page.js').then((it) => it.SearchPage))],
+  [/^\/app\/search$/, lazy(() => import('../search/search-page.js').then((it) => it.SearchPage))],
   [
     /^\/app\/archive$/,
     lazy(() => import('../timeline/archive-page.js').then((it) => it.ArchivePage)),

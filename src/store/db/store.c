@@ -11,7 +11,7 @@
 #include "store/db/query.h"
 #include "store/db/steady_clock.h"
 #include "store/db/writer.h"
-#include "store/photos/search.h"
+#include "store/search/search.h"
 
 #define READERS 2
 #define RESULTS_MAX 8 /* each may be a page of a megabyte */

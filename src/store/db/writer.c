@@ -8,10 +8,10 @@
 #include "store/db/connection.h"
 #include "store/db/query.h"
 #include "store/db/steady_clock.h"
-#include "store/photos/search.h"
 #include "store/photos/sidecars.h"
 #include "store/queue/change_events.h"
 #include "store/queue/relay.h"
+#include "store/search/search.h"
 
 /* Sizes of the write-ahead log, in pages of 4 KiB. */
 #define CHECKPOINT_FRAMES 1000

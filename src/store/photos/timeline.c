@@ -3,7 +3,7 @@
 #include "store/photos/timeline.h"
 
 #include "store/db/query.h"
-#include "store/photos/search.h"
+#include "store/search/search.h"
 
 #define IN_RANGE \
     " AND sort_ms >= ?3 AND (sort_ms, key) < (?4, ?5) ORDER BY sort_ms DESC, key DESC" \

@@ -39,6 +39,7 @@ struct photo_filter {
     const char *person;
     struct optional_int least_rating;
     const char *search; /* as it was typed */
+    bool is_oldest_first;
     int64_t from_ms;
     struct place_in_time before;
 };

@@ -15,11 +15,11 @@
 #include "store/db/migrate.h"
 #include "store/db/steady_clock.h"
 #include "store/db/store.h"
-#include "store/photos/search.h"
 #include "store/photos/sidecars.h"
 #include "store/photos/versions.h"
 #include "store/queue/change_events.h"
 #include "store/queue/relay.h"
+#include "store/search/search.h"
 
 struct rig rig;
 

@@ -11,8 +11,8 @@
 #include "store/ingest/chunks.h"
 #include "store/ingest/dav_locks.h"
 #include "store/maintenance/prune.h"
-#include "store/photos/search_backfill.h"
 #include "store/photos/versions.h"
+#include "store/search/search_backfill.h"
 
 #define COMMITS_MAX 32
 #define COMMIT_BYTES_MAX (512 * MIB)

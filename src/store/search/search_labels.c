@@ -1,4 +1,4 @@
-#include "store/photos/search_labels.h"
+#include "store/search/search_labels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * second, so the photos of each second, such as the frames of a burst, are sorted here. */
 #include <stdlib.h>
 
-#include "store/photos/search.h"
+#include "store/search/search.h"
 
 /* More photos than this in one second are no burst, but files that were all given one time. They
  * stay in the order of their keys, so that a page need not read all their rows. */

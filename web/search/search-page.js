@@ -2,9 +2,9 @@
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { router } from '../state/router.js';
+import { ListPage } from '../timeline/photos-page.js';
 import { Icon } from '../ui/icon.js';
 import { Notice } from '../ui/notice.js';
-import { ListPage } from './photos-page.js';
 
 const FILTERS = ['q', 'from', 'to', 'kind', 'status', 'favourite', 'tag', 'person', 'rating'];
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "model/words.h"
-#include "store/photos/search.h"
-#include "store/photos/search_labels.h"
+#include "store/search/search.h"
+#include "store/search/search_labels.h"
 #include "store/sharing/grants.h"
 
 #define WORDS_MAX 16

@@ -14,7 +14,7 @@
  * A photo in the trash has no _a, _e, _g or _p tag. The rowid is the photo's time in seconds and
  * then its key, so matches come out in time order, and a page costs the same however many follow
  * it. */
-#include "store/photos/search.h"
+#include "store/search/search.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@
 #include "model/words.h"
 #include "store/db/connection.h"
 #include "store/db/meta.h"
-#include "store/photos/search_backfill.h"
-#include "store/photos/search_labels.h"
+#include "store/search/search_backfill.h"
+#include "store/search/search_labels.h"
 #include "store/sharing/album_duplicates.h"
 
 #define HALF_SPAN_S (1LL << 34) /* 544 years either side of 1970; other times are clamped */
