@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "model/look_alikes/likeness.h"
 #include "model/picture.h"
 #include "model/video/steps.h"
 
@@ -24,6 +25,7 @@ struct render_request {
     int64_t memory_bytes;
     int64_t is_preview; /* the answer has only a preview, in the place of the largest thumbnail */
     int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
+    int64_t only_likeness; /* the answer has a likeness, and no thumbnails */
     struct video_progress video;
 };
 
@@ -50,4 +52,5 @@ struct render_answer {
     int64_t frames;
     int64_t duration_ms;
     struct description description;
+    struct likeness likeness;
 };

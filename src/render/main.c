@@ -24,6 +24,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .is_preview = request.is_preview,
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
+                                  .only_likeness = request.only_likeness,
                                   .video = request.video};
 }
 
@@ -40,6 +41,7 @@ static void add_description(struct render_answer *answer, const struct render_re
     memcpy(answer->thumb_hash, picture->thumb_hash.bytes, picture->thumb_hash.size);
 
     answer->description = result->description;
+    answer->likeness = result->likeness;
 }
 
 static void render(const struct work *work) {
@@ -63,8 +65,8 @@ static void render(const struct work *work) {
     TEXT_SET(answer.content_id, result.picture.content_id);
     TEXT_SET(answer.detail, result.failure.detail);
     add_description(&answer, &result);
-    bool has_thumbnails =
-        result.failure.class == FAILURE_NONE && result.needs_bytes == 0 && !limits.only_metadata;
+    bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0 &&
+                          !limits.only_metadata && !limits.only_likeness;
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }

@@ -11,6 +11,7 @@
 #include "model/render_wire.h"
 #include "render/file_type.h"
 #include "render/image/encode.h"
+#include "render/image/likeness.h"
 #include "render/image/thumbhash.h"
 #include "render/metadata/kind.h"
 #include "render/metadata/text.h"
@@ -97,6 +98,8 @@ static void encode_smaller(void *context) {
         last = &images[v];
     }
     if (ok) result->picture.thumb_hash = thumb_hash_of(last);
+    const struct image *medium = images[VARIANT_M].plane_count ? &images[VARIANT_M] : e->largest;
+    ok = ok && likeness_of(medium, &result->likeness);
     for (size_t i = 0; i < COUNT(images); i++) image_release(&images[i]);
     e->has_smaller = ok;
 }
@@ -111,6 +114,13 @@ static bool encode_all(const struct image *largest, bool is_graphic, struct rend
             ok = encode_copy(result->thumbnails[v + 1], &result->thumbnails[v]);
     }
     return ok;
+}
+
+static bool make_outputs(const struct decoding *d, const struct image *image,
+                         struct render_result *result) {
+    if (d->limits->only_likeness) return likeness_of(image, &result->likeness);
+    if (d->limits->is_preview) return encode_photo(image, &result->thumbnails[VARIANT_L]);
+    return encode_all(image, d->is_graphic, result);
 }
 
 static void report_picture(const struct decoding *d, struct render_result *result) {
@@ -146,9 +156,7 @@ static void render_probed(const struct decoder *decoder, struct decoding *d,
     struct image image = {0};
     if (decode_largest(decoder, d, &image)) {
         report_picture(d, result);
-        bool ok = d->limits->is_preview ? encode_photo(&image, &result->thumbnails[VARIANT_L])
-                                        : encode_all(&image, d->is_graphic, result);
-        if (!ok) decoding_out_of_memory(d);
+        if (!make_outputs(d, &image, result)) decoding_out_of_memory(d);
     }
     image_release(&image);
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "model/failure.h"
+#include "model/look_alikes/likeness.h"
 #include "model/picture.h"
 #include "model/video/steps.h"
 
@@ -16,6 +17,7 @@ struct render_limits {
     bool is_preview;      /* make only thumbnails[VARIANT_L], and of preview_dimensions() */
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
+    bool only_likeness;   /* decode the picture for its likeness, and make no thumbnails */
     struct video_progress video;
     int video_fd; /* holds what ffprobe and ffmpeg have written */
 };
@@ -42,6 +44,7 @@ struct render_result {
     struct video_step video_step;
     struct picture picture;
     struct description description;
+    struct likeness likeness;
     struct render_thumbnail thumbnails[VARIANT_COUNT];
 };
 

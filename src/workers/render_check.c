@@ -211,6 +211,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (!check_pairing_fields(&answer, &report->picture, e)) return false;
     if (!check_description(&answer.description, e)) return false;
     report->description = answer.description;
+    report->likeness = answer.likeness;
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)
@@ -230,7 +231,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (request->is_preview)
         return check_preview(&answer, (struct thumbnail){bytes + sizeof answer, output_bytes},
                              report, e);
-    if (request->only_metadata)
+    if (request->only_metadata || request->only_likeness)
         return output_bytes == 0 || fail(e, ERR_INVALID, "thumbnails that were not asked for");
     return check_picture(&answer, request, &report->picture, e) &&
            check_outputs(&answer, bytes + sizeof answer, report, e);

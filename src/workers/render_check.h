@@ -17,6 +17,7 @@ struct render_report {
     struct video_step video_step;
     struct picture picture;
     struct description description;
+    struct likeness likeness;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */
     struct redaction redaction;                 /* and so does this */
 };

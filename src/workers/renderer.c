@@ -169,6 +169,7 @@ static void take_answer(struct job *job) {
     render->failure = report.failure;
     render->picture = report.picture;
     render->description = report.description;
+    render->likeness = report.likeness;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
     render->redaction = report.redaction;
     if (report.needs_bytes == 0) return;
@@ -234,6 +235,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
                               .sender = render->sender,
                               .is_preview = render->is_preview,
                               .only_metadata = render->only_metadata,
+                              .only_likeness = render->only_likeness,
                               .arena = render->arena,
                               .done = render->done};
     struct job *job = HEAP_NEW(struct job);
@@ -246,6 +248,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .max_frames = config->max_frames,
         .is_preview = render->is_preview,
         .only_metadata = render->only_metadata,
+        .only_likeness = render->only_likeness,
         .memory_bytes = SMALLER(RENDER_FIRST_GRANT_BYTES, config->memory_bytes),
     };
     job->child = (struct child){

@@ -9,6 +9,7 @@
 
 #include "base/arena.h"
 #include "model/failure.h"
+#include "model/look_alikes/likeness.h"
 #include "model/picture.h"
 #include "model/redaction.h"
 #include "model/sender.h"
@@ -39,6 +40,7 @@ struct render {
     struct sender sender; /* whose picture it is */
     bool is_preview;      /* make only a preview, as thumbnails[VARIANT_L] */
     bool only_metadata;   /* gives the picture's type and times and its description, and no more */
+    bool only_likeness;   /* gives the likeness, and no thumbnails */
     struct arena *arena;  /* receives the thumbnails */
     void (*done)(struct render *);
 
@@ -46,6 +48,7 @@ struct render {
     struct failure failure;
     struct picture picture;
     struct description description;
+    struct likeness likeness;
     struct thumbnail thumbnails[VARIANT_COUNT];
     struct redaction redaction;
     int64_t cpu_us;
