@@ -11,6 +11,7 @@
 #include "sandbox/fork_server.h"
 #include "sandbox/scan_wire.h"
 #include "scan/engine.h"
+#include "scan/huge_pages.h"
 #include "scan/verdict.h"
 
 /* libclamav maps the file and each layer in it whole, though it touches little at a time. */
@@ -46,6 +47,7 @@ static bool prepare(char **arguments, struct preparation *preparation, struct er
     struct scan_greeting greeting = {0};
     engine = engine_load(&config, &greeting, e);
     memcpy(preparation->greeting, &greeting, sizeof greeting);
+    if (engine) huge_pages_collapse();
     return engine != NULL;
 }
 

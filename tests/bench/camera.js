@@ -1,28 +1,15 @@
 // Camera photos, one at a time, beside sharp: CPU, latency, size and quality.
 import os from 'node:os';
 import sharp from 'sharp';
-import { cameraPhotos, measureUpload, SIDES, withAppliance } from './photos.js';
+import { cameraPhotos, measureUpload, withAppliance } from './photos.js';
 import { heading, mean, median, row } from './report.js';
+import { measureSharp, shrink, withDefaults } from './sharp.js';
 import { ssim } from './ssim.js';
 
 const ROUNDS = 3;
 const SSIM_SLACK = 3; // thousandths
-const INSIDE = { fit: 'inside', withoutEnlargement: true };
 
-const shrink = (image, size) => image.resize(SIDES[size], SIDES[size], INSIDE);
 const pixelsOf = (image) => image.raw().toBuffer({ resolveWithObject: true });
-
-/** `thumbnailer` takes the photo's bytes, and gives a function that makes one size of it. */
-async function measureSharp(thumbnailer, { bytes }) {
-  const [cpuBefore, began] = [process.cpuUsage(), performance.now()];
-  const make = await thumbnailer(bytes);
-  const thumbs = {};
-  for (const size of Object.keys(SIDES)) thumbs[size] = await make(size).toBuffer();
-  const { user, system } = process.cpuUsage(cpuBefore);
-  return { cpuMs: (user + system) / 1000, wallMs: performance.now() - began, thumbs };
-}
-
-const withDefaults = (bytes) => (size) => shrink(sharp(bytes).autoOrient(), size).webp();
 
 async function tuned(bytes) {
   const { data, info } = await pixelsOf(shrink(sharp(bytes).autoOrient(), 'l'));
@@ -70,13 +57,12 @@ function reportTimes(rounds) {
   row('CPU to render; sharp tuned', renderMs, ms('tuned', 'cpuMs'), 'ms', { most: 2 / 3 });
   row('CPU to render', renderMs, sharpMs, 'ms', { most: 1 / 3 });
   row('CPU to scan', ms('ours', 'scanMs'), sharpMs, 'ms');
-  row('CPU for the whole pipeline', ms('ours', 'cpuMs'), sharpMs, 'ms', { most: 0.5 });
+  row('CPU for the whole pipeline', ms('ours', 'cpuMs'), sharpMs, 'ms', { most: 1 / 2.3 });
   row('last byte to ready', ms('ours', 'wallMs'), ms('defaults', 'wallMs'), 'ms', { most: 0.5 });
 }
 
 const photos = cameraPhotos();
 const cpus = os.cpus();
-sharp.cache(false);
 console.log(
   `\n${cpus.length} x ${cpus[0].model};`,
   `sharp ${sharp.versions.sharp} with libvips ${sharp.versions.vips}`,

@@ -1,44 +1,29 @@
-// What a large signature database costs: its load, its memory, a fork of it, and a reload.
-// Usage: node tests/bench/signatures.js [MILLIONS]; TEST_BUILD names the build folder.
-import { execFileSync } from 'node:child_process';
-import { createCipheriv } from 'node:crypto';
+// The pipeline with a full set of signatures, beside clamd and sharp, and what that set costs.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Appliance } from '../support/appliance.js';
 import { uniqueJpeg } from '../support/fixtures.js';
 import { until } from '../support/wait.js';
+import { startClamd } from './clamd.js';
+import { cameraPhotos, measureUpload } from './photos.js';
 import { familyCpuMs, residentMib } from './processes.js';
+import { heading, mean, median, row } from './report.js';
+import { measureSharp, withDefaults } from './sharp.js';
+import { generateSignatures } from './signature-set.js';
 
-const SIGNATURES = Number(process.argv[2] ?? 8) * 1e6;
-const PHOTOS = 100;
+const ROUNDS = 3;
+const TINY_PHOTOS = 100;
 const PATIENCE_MS = 20 * 60_000;
 
-/** The same bytes in every run. */
-const noise = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16));
-const hex = (bytes) => noise.update(Buffer.alloc(bytes)).toString('hex');
-const size = (i) => 10_000 + ((i * 7919) % 2_000_000);
-
-/** Mostly hashes of files and of programs' sections, with some patterns. */
-const KINDS = [
-  ['files.hsb', 0.49, (i) => `${hex(16)}:${size(i)}:Bench.File.Agent-${i}-0:73`],
-  ['sections.mdb', 0.49, (i) => `${size(i)}:${hex(16)}:Bench.Section.Agent-${i}-0`],
-  ['patterns.ndb', 0.015, (i) => `Bench.Pattern-${i}:${i % 4 ? 1 : 0}:*:${hex(24)}??${hex(16)}`],
-  ['logic.ldb', 0.005, (i) => `Bench.Logic-${i};Target:1;0&1&2;${hex(20)};${hex(20)};${hex(20)}`],
+/** Runs a command after prctl(PR_SET_THP_DISABLE), which its descendants inherit. */
+const WITHOUT_HUGE_PAGES = [
+  'python3',
+  '-c',
+  'import ctypes, os, sys; ctypes.CDLL(None).prctl(41, 1, 0, 0, 0); os.execv(sys.argv[1], sys.argv[1:])',
 ];
 
-function generate(folder) {
-  let bytes = 0;
-  for (const [name, share, line] of KINDS) {
-    const file = fs.openSync(path.join(folder, name), 'w');
-    for (let start = 0; start < SIGNATURES * share; start += 1000) {
-      const lines = Array.from({ length: 1000 }, (_, i) => `${line(start + i)}\n`);
-      bytes += fs.writeSync(file, lines.join(''));
-    }
-    fs.closeSync(file);
-  }
-  return bytes;
-}
+const running = [];
 
 function scannersOf(app) {
   const children = fs.readFileSync(`/proc/${app.pid}/task/${app.pid}/children`, 'utf8');
@@ -65,26 +50,43 @@ const untilLoaded = (app, loads) =>
     PATIENCE_MS,
   );
 
-async function measure(app) {
-  const began = Date.now();
-  await app.start();
-  await untilLoaded(app, 1);
-  const loadSeconds = (Date.now() - began) / 1000;
-  const ann = await app.addUser('ann');
-  await app.admin('pause', 'render');
+async function start(settings, wrapper) {
+  const quiet = { scanner_idle: '24h', log_level: 'debug', rate_limit: 0 };
+  const app = new Appliance(null, { ...quiet, ...settings });
+  running.push(app);
+  await untilLoaded(await app.start({ wrapper }), 1);
   const [pid] = scannersOf(app);
-  const loadCpuMs = familyCpuMs(pid);
-  for (let i = 0; i < PHOTOS; i++) await ann.upload(uniqueJpeg());
-  const scanned = () => app.count("versions WHERE status = 'scanned'") === PHOTOS;
-  await until('all are scanned', scanned, PATIENCE_MS);
-  return {
-    signatures: (await app.admin('status')).scanner.signatures,
-    'load, CPU s': loadCpuMs / 1000,
-    'load, wall s': loadSeconds,
-    'resident MiB': Math.round(residentMib(pid).now),
-    'peak MiB': Math.round(residentMib(pid).peak),
-    'fork and scan of a 4 KB photo, CPU ms': (familyCpuMs(pid) - loadCpuMs) / PHOTOS,
-  };
+  return Object.assign(app, { loadMs: familyCpuMs(pid), scannerMib: residentMib(pid).now });
+}
+
+/** The scanner's CPU for a photo of 4 KB, on each appliance. They take turns. */
+async function measureTinyScans(apps) {
+  const members = await Promise.all(apps.map((app) => app.addUser('tiny')));
+  const readCpuMs = () => apps.map((app) => familyCpuMs(scannersOf(app)[0]));
+  const before = readCpuMs();
+  for (let i = 0; i < TINY_PHOTOS; i++)
+    for (const member of members) await member.add(uniqueJpeg());
+  return readCpuMs().map((ms, i) => (ms - before[i]) / TINY_PHOTOS);
+}
+
+async function comparePipelines(app, clamd) {
+  const photos = cameraPhotos();
+  const rounds = [];
+  for (let i = 0; i < ROUNDS; i++) {
+    const member = await app.addUser(`member${i}`);
+    const round = [];
+    for (const photo of photos) {
+      const { cpuMs, scanMs } = await measureUpload(app, member, photo);
+      const clamdMs = await clamd.measureScan(photo.bytes);
+      const sharpMs = (await measureSharp(withDefaults, photo)).cpuMs;
+      round.push({ cpuMs, scanMs, clamdMs, peerMs: clamdMs + sharpMs });
+    }
+    rounds.push(round);
+  }
+  const ms = (figure) => median(rounds.map((round) => mean(round.map((one) => one[figure]))));
+  heading(`Full signatures, mean of ${photos.length}`, 'Sleetgarden', 'clamd, sharp');
+  row('CPU to scan', ms('scanMs'), ms('clamdMs'), 'ms');
+  row('CPU for the whole pipeline', ms('cpuMs'), ms('peerMs'), 'ms', { most: 1 / 1.8 });
 }
 
 async function peakDuringReload(app) {
@@ -97,21 +99,33 @@ async function peakDuringReload(app) {
       );
     } catch {} // one has just ended
   }, 50);
-  fs.writeFileSync(path.join(app.signatureDir, 'update.hdb'), `${hex(16)}:1:Bench.Update\n`);
+  fs.writeFileSync(
+    path.join(app.settings.signature_dirs, 'update.hdb'),
+    `${'0'.repeat(32)}:1:Bench.Update\n`,
+  );
   await untilLoaded(app, 2).finally(() => clearInterval(sampler));
   return Math.round(peak);
 }
 
-const app = new Appliance(null, { scanner_idle: '24h', log_level: 'debug', rate_limit: 0 });
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sleetgarden-signatures-'));
 try {
-  const clamav = execFileSync('pkg-config', ['--modversion', 'libclamav']).toString().trim();
-  console.log(`${os.cpus()[0].model}, libclamav ${clamav}, load average ${os.loadavg()[0]}`);
-  console.log(await measure(app));
-  await app.stop();
-  fs.rmSync(app.dataDir, { recursive: true });
-  console.log({ 'generated MiB': Math.round(generate(app.signatureDir) / 2 ** 20) });
-  console.log(await measure(app));
-  console.log({ 'peak MiB during a reload, with scanner_idle': await peakDuringReload(app) });
+  generateSignatures(folder);
+  const baseline = await start();
+  const full = await start({ signature_dirs: folder });
+  const smallPages = await start({ signature_dirs: folder }, WITHOUT_HUGE_PAGES);
+  const [leastMs, fullMs, smallMs] = await measureTinyScans([baseline, full, smallPages]);
+  heading('What full signatures cost', 'huge pages', 'small pages');
+  row('CPU to load them', full.loadMs / 1000, smallPages.loadMs / 1000, 's');
+  row("the scanner's memory", full.scannerMib, smallPages.scannerMib, 'MiB');
+  row('more CPU for a tiny photo', fullMs - leastMs, smallMs - leastMs, 'ms', { most: 0.25 });
+  await smallPages.stop();
+
+  const clamd = await startClamd(folder);
+  running.push(clamd);
+  await comparePipelines(full, clamd);
+  heading('With scanner_idle', 'in a reload', 'before');
+  row("the scanners' peak memory", await peakDuringReload(full), full.scannerMib, 'MiB');
 } finally {
-  await app.close();
+  for (const program of running) await program.close();
+  fs.rmSync(folder, { recursive: true });
 }
