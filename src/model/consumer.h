@@ -20,7 +20,7 @@
     ROW(RENDER, render, .event = "RenderRequested", .purpose = "thumbnails", .gates_ready = true, \
         .revision = TRANSFORM_REVISION, .worker = WORKER_RENDERER) \
     ROW(METADATA, metadata, .event = "MetadataRequested", .purpose = "reading its metadata", \
-        .revision = 1, .width = 1, .worker = WORKER_RENDERER) \
+        .revision = 2, .width = 1, .worker = WORKER_RENDERER) \
     ROW(TRANSCODE, transcode, .event = "TranscodeRequested", .purpose = "its playback copy", \
         .revision = 1, .width = 1, .worker = WORKER_RENDERER, .is_background = true) \
     TEST_BUILD_ROWS(ROW) \

@@ -9,8 +9,10 @@ const char *const variant_names[VARIANT_COUNT] = {"s", "m", "l"};
 
 const char *const kind_names[KIND_COUNT] = {
     [KIND_PHOTO] = "photo", [KIND_GRAPHIC] = "graphic",   [KIND_ANIMATION] = "animation",
-    [KIND_VIDEO] = "video", [KIND_PANORAMA] = "panorama",
+    [KIND_VIDEO] = "video", [KIND_PANORAMA] = "panorama", [KIND_DOCUMENT] = "document",
 };
+
+const char *const text_hint_names[HINT_COUNT] = {NULL, "none", "text", "sideways"};
 
 const char *const playback_names[PLAYBACK_COUNT] = {NULL, "original", "copy"};
 

@@ -71,6 +71,7 @@ enum { NAME_BYTES = 128, TITLE_BYTES = 1024, CAPTION_BYTES = 2048 }; /* with the
     VALUE(struct place, place) \
     VALUE(struct optional_int, rating) \
     VALUE(struct clip, clip) \
+    VALUE(int64_t, is_screenshot) \
     TEXT(camera, NAME_BYTES) \
     TEXT(lens, NAME_BYTES) \
     TEXT(title, TITLE_BYTES) \
@@ -101,9 +102,14 @@ enum kind {
     KIND_ANIMATION,
     KIND_VIDEO,
     KIND_PANORAMA,
+    KIND_DOCUMENT,
     KIND_COUNT
 };
 extern const char *const kind_names[KIND_COUNT]; /* NULL for KIND_UNKNOWN */
+
+/* What a quick look at the largest thumbnail has found: see render/text/text_lines.h. */
+enum text_hint { HINT_UNKNOWN, HINT_NO_TEXT, HINT_TEXT, HINT_SIDEWAYS_TEXT, HINT_COUNT };
+extern const char *const text_hint_names[HINT_COUNT]; /* NULL for HINT_UNKNOWN */
 
 #define PLAYING_MAX_MS (365 * DAY_MS) /* a longer duration counts as unknown */
 
@@ -123,6 +129,7 @@ struct picture {
     struct taken_time taken;
     struct taken_time lesser_time; /* from a tag that may hold an editor's time instead */
     enum kind kind;
+    enum text_hint text_hint;
     int64_t frames;      /* 1 for a still picture; 0 for a video */
     int64_t duration_ms; /* 0 if it is unknown, or a still picture */
     struct thumb_hash thumb_hash;
@@ -130,6 +137,7 @@ struct picture {
 };
 
 #define XMP_CONTENT_TYPE "application/rdf+xml" /* of an XMP sidecar */
+#define PDF_CONTENT_TYPE "application/pdf"
 
 bool content_id_is_valid(const char *text);
 bool type_is_raw(const char *content_type); /* A camera's RAW file. */

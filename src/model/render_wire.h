@@ -7,7 +7,8 @@
 
 #include "model/look_alikes/likeness.h"
 #include "model/picture.h"
-#include "model/video/steps.h"
+#include "model/programs/steps.h"
+#include "model/text/ocr.h"
 
 #define RENDER_THUMBNAIL_COUNT 3
 
@@ -26,7 +27,8 @@ struct render_request {
     int64_t is_preview; /* the answer has only a preview, in the place of the largest thumbnail */
     int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
     int64_t only_likeness; /* the answer has a likeness, and no thumbnails */
-    struct video_progress video;
+    struct ocr_request ocr;
+    struct program_progress progress;
 };
 
 /* This struct is followed by the thumbnails, smallest first, and then by the redaction. */
@@ -35,8 +37,8 @@ struct render_answer {
     uint32_t reason;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes;
-    struct video_step video_step; /* if it names a program, needs_bytes is for that */
-    struct time_text taken;       /* both by date_format */
+    struct program_step program_step; /* if it names a program, needs_bytes is for that */
+    struct time_text taken;           /* both by date_format */
     struct time_text lesser_time;
     uint32_t width;
     uint32_t height;
@@ -47,6 +49,7 @@ struct render_answer {
     char detail[200];
 
     uint32_t kind;
+    uint32_t text_hint;
     uint32_t thumb_hash_bytes;
     uint8_t thumb_hash[32];
     int64_t frames;

@@ -28,7 +28,7 @@ struct decoding {
     uint64_t memory_bytes; /* the most that `decode` will allocate */
     uint64_t unlikely_bytes; /* the part of memory_bytes that few such pictures need */
     int64_t needs_bytes; /* the grant that `probe` itself needs, if it has failed for lack of it */
-    struct video_step video_step; /* the program to run with that grant, if any */
+    struct program_step program_step; /* the program to run with that grant, if any */
 
     /* Set by render.c after `decode`: the picture is lossless and mostly flat colour. */
     bool is_graphic;

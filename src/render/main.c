@@ -25,7 +25,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
                                   .only_likeness = request.only_likeness,
-                                  .video = request.video};
+                                  .progress = request.progress};
 }
 
 static int64_t memory_bytes(const void *request) {
@@ -46,7 +46,7 @@ static void add_description(struct render_answer *answer, const struct render_re
 
 static void render(const struct work *work) {
     struct render_limits limits = limits_of(work->request);
-    limits.video_fd = work->extra;
+    limits.outputs_fd = work->extra;
     struct render_result result;
     render_picture(work->input, &limits, &result);
 
@@ -55,7 +55,7 @@ static void render(const struct work *work) {
         .reason = result.failure.reason,
         .needs_bytes = result.needs_bytes,
         .needs_at_worst_bytes = result.needs_at_worst_bytes,
-        .video_step = result.video_step,
+        .program_step = result.program_step,
         .taken = date_format(&result.picture.taken),
         .lesser_time = date_format(&result.picture.lesser_time),
         .width = result.picture.upright.width,

@@ -170,7 +170,7 @@ static void render_with(const struct decoder *decoder, struct decoding *d,
     }
     bool is_probed = decoder->probe(d) && !d->limits->only_metadata;
     result->needs_bytes = d->needs_bytes;
-    result->video_step = d->video_step;
+    result->program_step = d->program_step;
     while (is_probed) {
         render_probed(decoder, d, result);
         bool may_fall_back = decoder->fall_back && d->failure->class == FAILURE_PERMANENT;

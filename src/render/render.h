@@ -8,7 +8,7 @@
 #include "model/failure.h"
 #include "model/look_alikes/likeness.h"
 #include "model/picture.h"
-#include "model/video/steps.h"
+#include "model/programs/steps.h"
 
 struct render_limits {
     int64_t max_pixels;
@@ -18,8 +18,8 @@ struct render_limits {
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
     bool only_likeness;   /* decode the picture for its likeness, and make no thumbnails */
-    struct video_progress video;
-    int video_fd; /* holds what ffprobe and ffmpeg have written */
+    struct program_progress progress;
+    int outputs_fd; /* holds what those programs have written */
 };
 
 struct render_thumbnail {
@@ -33,7 +33,7 @@ struct render_thumbnail {
  *   needs_bytes is not 0      limits.memory_bytes is too small: try again with needs_bytes. If
  *                             needs_at_worst_bytes is set too, needs_bytes is only an estimate,
  *                             and the larger figure is certain to be enough. For a video, run the
- *                             program of video_step with that memory first
+ *                             program of program_step with that memory first
  *   neither                   the picture and all three thumbnails are there
  * picture.content_type is set in each, if the bytes were recognised, and so is any metadata that
  * was read. With only_metadata, that is all that the third outcome gives. */
@@ -41,7 +41,7 @@ struct render_result {
     struct failure failure;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes;
-    struct video_step video_step;
+    struct program_step program_step;
     struct picture picture;
     struct description description;
     struct likeness likeness;

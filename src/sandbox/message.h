@@ -17,7 +17,7 @@
 #include <stdint.h>
 
 /* Raise it with any change to a message, a request or an answer. */
-#define WORKER_PROTOCOL 7
+#define WORKER_PROTOCOL 8
 
 /* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket as
  * WORKER_SOCKET_FD. If its first argument is --command, each of its children executes another

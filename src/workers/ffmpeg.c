@@ -196,10 +196,10 @@ bool ffmpeg_succeeded(const struct launch *launch, struct failure *failure) {
 
 /* The program shares the output's offset with us, so the offset tells how much it has written. If a
  * later poster fails, the black one that there is already has to do. */
-bool ffmpeg_note_step(const struct launch *launch, struct video_step step,
-                      struct video_progress *progress, struct failure *failure) {
+bool ffmpeg_note_step(const struct launch *launch, struct program_step step,
+                      struct program_progress *progress, struct failure *failure) {
     bool ok = ffmpeg_succeeded(launch, failure);
-    if (step.program == VIDEO_PROBE) {
+    if (step.program == PROGRAM_PROBE) {
         progress->probe_bytes = lseek(launch->output_fd, 0, SEEK_CUR);
         return ok;
     }

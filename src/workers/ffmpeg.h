@@ -1,9 +1,9 @@
 /* The commands of ffprobe and ffmpeg, and the reasons that their failures give a photo. */
 #pragma once
 
+#include "model/programs/steps.h"
 #include "model/video/containers.h"
 #include "model/video/probe.h"
-#include "model/video/steps.h"
 #include "workers/launcher.h"
 
 struct ffmpeg {
@@ -49,5 +49,5 @@ MUST_USE bool ffmpeg_succeeded(const struct launch *launch, struct failure *fail
 
 /* The same for a step of a render, which it adds to `progress`. Returns whether the render goes on.
  */
-MUST_USE bool ffmpeg_note_step(const struct launch *launch, struct video_step step,
-                               struct video_progress *progress, struct failure *failure);
+MUST_USE bool ffmpeg_note_step(const struct launch *launch, struct program_step step,
+                               struct program_progress *progress, struct failure *failure);

@@ -82,7 +82,7 @@ static bool check_kind(const struct render_answer *answer, const struct render_r
 }
 
 static bool may_have_thumbnails(const char *type, const struct render_request *request) {
-    if (request->video.poster_runs > 0) return container_of(type);
+    if (request->progress.poster_runs > 0) return container_of(type);
     return text_after(type, "image/") && !strchr(type, '+');
 }
 
@@ -149,6 +149,8 @@ static bool check_description(const struct description *description, struct err 
         return fail(e, ERR_INVALID, "an exposure out of range");
     if (!place_is_valid(description->place)) return fail(e, ERR_INVALID, "a place off the earth");
     if (!is_clip(description->clip)) return fail(e, ERR_INVALID, "a misshapen clip");
+    if (description->is_screenshot != 0 && description->is_screenshot != 1)
+        return fail(e, ERR_INVALID, "a flag out of range");
     if (!is_rating(description->rating)) return fail(e, ERR_INVALID, "a rating out of range");
     if (!is_label_list(description->tags) || !is_label_list(description->people))
         return fail(e, ERR_INVALID, "a misshapen list of tags or people");
@@ -172,13 +174,13 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
 }
 
 /* ffprobe runs at most once, and before ffmpeg, which runs only a few times. */
-static bool check_video_step(const struct render_answer *answer,
-                             const struct render_request *request, struct err *e) {
-    struct video_step step = answer->video_step;
-    struct video_progress done = request->video;
-    bool is_due = step.program == VIDEO_PROBE
+static bool check_program_step(const struct render_answer *answer,
+                               const struct render_request *request, struct err *e) {
+    struct program_step step = answer->program_step;
+    struct program_progress done = request->progress;
+    bool is_due = step.program == PROGRAM_PROBE
                       ? done.probe_bytes == 0 && done.poster_runs == 0
-                      : step.program == VIDEO_POSTER && done.poster_runs < RENDER_POSTER_RUNS_MAX;
+                      : step.program == PROGRAM_POSTER && done.poster_runs < RENDER_POSTER_RUNS_MAX;
     return (is_due && container_of(answer->content_type) && answer->needs_bytes > 0 &&
             step.at_ms >= 0 && step.at_ms <= PLAYING_MAX_MS) ||
            fail(e, ERR_INVALID, "a need for a program that it may not have");
@@ -222,9 +224,9 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (answer.needs_bytes != 0) {
         report->needs_bytes = answer.needs_bytes;
         report->needs_at_worst_bytes = answer.needs_at_worst_bytes;
-        report->video_step = answer.video_step;
-        if (answer.video_step.program != VIDEO_NO_PROGRAM)
-            return check_video_step(&answer, request, e);
+        report->program_step = answer.program_step;
+        if (answer.program_step.program != PROGRAM_NONE)
+            return check_program_step(&answer, request, e);
         return (answer.needs_bytes > request->memory_bytes && output_bytes == 0) ||
                fail(e, ERR_INVALID, "a need for memory that it had");
     }

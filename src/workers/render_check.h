@@ -14,7 +14,7 @@ struct render_report {
     struct failure failure;
     int64_t needs_bytes;
     int64_t needs_at_worst_bytes; /* ignored unless it is above needs_bytes */
-    struct video_step video_step;
+    struct program_step program_step;
     struct picture picture;
     struct description description;
     struct likeness likeness;

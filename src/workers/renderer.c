@@ -4,8 +4,8 @@
  * keeps its place in line, waits for the larger grant, and runs again. If the child's figure was an
  * estimate and proves too small, there is a third run, with the worst case or the whole budget.
  *
- * The child of a video asks for a program too (model/video/steps.h). That runs with the grant, and
- * then a child runs again and reads its output. */
+ * The child of a video asks for a program too (model/programs/steps.h). That runs with the grant,
+ * and then a child runs again and reads its output. */
 #include "workers/renderer.h"
 
 #include <errno.h>
@@ -42,7 +42,7 @@ struct job {
     struct renderer *renderer;
     struct render *render;
     struct child child;
-    struct video_step video_step; /* names a program while the next or current run is its */
+    struct program_step program_step; /* names a program while the next or current run is its */
     struct ffmpeg_input video;
     struct launch launch;
     struct render_request request;
@@ -61,7 +61,7 @@ static void run(struct job *job, int64_t grant_bytes) {
     job->waiting = false;
     job->granted_bytes = grant_bytes;
     if (!job->has_borrowed) renderer->granted_bytes += grant_bytes;
-    if (job->video_step.program == VIDEO_NO_PROGRAM) {
+    if (job->program_step.program == PROGRAM_NONE) {
         job->runs++;
         supervisor_run(renderer->supervisor, &job->child);
         return;
@@ -73,10 +73,11 @@ static void run(struct job *job, int64_t grant_bytes) {
                                   .arena = job->child.arena,
                                   .done = on_ffmpeg_done};
     renderer->ffmpeg_runs++;
-    if (job->video_step.program == VIDEO_PROBE) {
+    if (job->program_step.program == PROGRAM_PROBE) {
         ffmpeg_start_probe(&renderer->launcher, &job->launch, &job->video);
     } else {
-        ffmpeg_start_poster(&renderer->launcher, &job->launch, &job->video, job->video_step.at_ms);
+        ffmpeg_start_poster(&renderer->launcher, &job->launch, &job->video,
+                            job->program_step.at_ms);
     }
 }
 
@@ -142,14 +143,14 @@ static void ask_for_more(struct job *job, int64_t needs_bytes) {
     }
 }
 
-static void ask_for_program(struct job *job, struct video_step step) {
+static void ask_for_program(struct job *job, struct program_step step) {
     struct failure *failure = &job->render->failure;
     job->waiting = false;
-    job->video_step = step;
+    job->program_step = step;
     job->video.container = container_of(job->render->picture.content_type);
     job->video.max_pixels = job->request.max_pixels;
     if (!ffmpeg_find(&job->video.programs, failure)) return;
-    if (job->child.extra < 0) job->child.extra = answer_file_open(VIDEO_OUTPUTS_MAX_BYTES);
+    if (job->child.extra < 0) job->child.extra = answer_file_open(PROGRAM_OUTPUTS_MAX_BYTES);
     job->waiting = job->child.extra >= 0;
     if (!job->waiting) {
         failure_set(failure, FAILURE_ENVIRONMENT, REASON_NONE,
@@ -175,8 +176,8 @@ static void take_answer(struct job *job) {
     if (report.needs_bytes == 0) return;
     job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     ask_for_more(job, report.needs_bytes);
-    if (job->waiting && report.video_step.program != VIDEO_NO_PROGRAM)
-        ask_for_program(job, report.video_step);
+    if (job->waiting && report.program_step.program != PROGRAM_NONE)
+        ask_for_program(job, report.program_step);
 }
 
 /* A codec that runs out of memory may abort, which looks like any other crash. So after any crash
@@ -224,8 +225,9 @@ static void on_ffmpeg_done(struct launch *launch) {
     job->renderer->ffmpeg_runs--;
     close_if_due(job->renderer);
     render->cpu_us += launch->cpu_us;
-    job->waiting = ffmpeg_note_step(launch, job->video_step, &job->request.video, &render->failure);
-    job->video_step = (struct video_step){0};
+    job->waiting =
+        ffmpeg_note_step(launch, job->program_step, &job->request.progress, &render->failure);
+    job->program_step = (struct program_step){0};
     end_run(job);
 }
 

@@ -16,7 +16,7 @@ static void require_valid_picture(const struct picture *p, const struct render_r
     REQUIRE(p->upright.height > 0 && p->upright.height <= request->max_side);
     REQUIRE((int64_t)p->upright.width * p->upright.height <= request->max_pixels);
     REQUIRE(p->kind > KIND_UNKNOWN && p->kind < KIND_COUNT);
-    REQUIRE((p->kind == KIND_VIDEO) == (request->video.poster_runs > 0));
+    REQUIRE((p->kind == KIND_VIDEO) == (request->progress.poster_runs > 0));
     REQUIRE(p->frames >= 0 && p->frames <= request->max_frames);
     REQUIRE(p->duration_ms >= 0 && p->duration_ms <= PLAYING_MAX_MS);
     REQUIRE(p->thumb_hash.size >= THUMB_HASH_MIN_BYTES &&
@@ -48,7 +48,7 @@ static bool check_step(const uint8_t *bytes, size_t size, bool has_poster) {
                                      .max_side = 2000,
                                      .max_frames = 10,
                                      .memory_bytes = MIB,
-                                     .video.poster_runs = has_poster};
+                                     .progress.poster_runs = has_poster};
     struct render_report report;
     struct err e;
     if (!render_check(bytes, size, &request, &report, &e)) return false;
@@ -61,9 +61,9 @@ static bool check_step(const uint8_t *bytes, size_t size, bool has_poster) {
         REQUIRE(failure->reason >= REASON_UNSUPPORTED_FORMAT && failure->reason < REASON_COUNT);
         REQUIRE(report.needs_bytes == 0 && !report.thumbnails[0].bytes);
         require_valid_line(failure->detail, sizeof failure->detail);
-    } else if (report.video_step.program != VIDEO_NO_PROGRAM) {
+    } else if (report.program_step.program != PROGRAM_NONE) {
         REQUIRE(report.needs_bytes > 0 && !report.thumbnails[0].bytes);
-        REQUIRE(report.video_step.program == VIDEO_POSTER || !has_poster);
+        REQUIRE(report.program_step.program == PROGRAM_POSTER || !has_poster);
     } else if (report.needs_bytes != 0) {
         REQUIRE(report.needs_bytes > request.memory_bytes && !report.thumbnails[0].bytes);
     } else {
@@ -178,7 +178,7 @@ static void add_seeds(void) {
     seed_answer(failure, false);
     seed_answer(need, false);
     seed_answer((struct render_answer){.needs_bytes = 1,
-                                       .video_step = {VIDEO_PROBE},
+                                       .program_step = {PROGRAM_PROBE},
                                        .content_type = "video/dv"},
                 false);
     seed_answer(photo, false);

@@ -6,8 +6,8 @@
 
 #include "base/arena.h"
 #include "fuzz.h"
+#include "model/programs/steps.h"
 #include "model/video/probe.h"
-#include "model/video/steps.h"
 #include "outline.h"
 #include "reading.h"
 #include "render/video/camcorder.h"

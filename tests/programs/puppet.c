@@ -168,8 +168,9 @@ static void obey(const struct work *work) {
         more.needs_at_worst_bytes = strtoll(rest, &rest, 10);
     }
     if (text_after(order, "video ")) {
-        more = (struct render_answer){
-            .needs_bytes = 100 * MIB, .video_step = {VIDEO_POSTER}, .content_type = "video/mp4"};
+        more = (struct render_answer){.needs_bytes = 100 * MIB,
+                                      .program_step = {PROGRAM_POSTER},
+                                      .content_type = "video/mp4"};
     }
     if (more.needs_bytes > memory_bytes(work->request)) {
         work_answer(work, &more, sizeof more);

@@ -12,7 +12,7 @@ export interface Photo {
   width: number | null;
   height: number | null;
   contentType: string | null;
-  kind: 'photo' | 'graphic' | 'animation' | 'video' | 'panorama' | null;
+  kind: 'photo' | 'graphic' | 'animation' | 'video' | 'panorama' | 'document' | null;
   durationMs: number | null;
   takenAt: string | null;
   sortAt: string;

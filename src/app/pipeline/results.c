@@ -6,6 +6,7 @@
 #include "app/pipeline/transition.h"
 #include "app/pipeline/unrendered.h"
 #include "base/text.h"
+#include "model/text/screenshot.h"
 #include "store/accounts/audit.h"
 #include "store/accounts/notifications.h"
 #include "store/ingest/paths.h"
@@ -14,6 +15,7 @@
 #include "store/photos/files.h"
 #include "store/photos/history.h"
 #include "store/photos/scans.h"
+#include "store/photos/texts.h"
 #include "store/photos/versions.h"
 #include "store/queue/changes.h"
 #include "store/queue/stage_results.h"
@@ -21,7 +23,7 @@
 bool results_discard(struct db *db, struct version *v, struct err *e) {
     v->revision = 0;
     return queue_withdraw(db, v, ALL_CONSUMERS, e) && derived_files_drop_all(db, v, e) &&
-           stage_results_drop_all(db, v->key, e);
+           stage_results_drop_all(db, v->key, e) && texts_save(db, v->key, "", e);
 }
 
 /* A version that has been replaced keeps its original, and nothing that was made from it. */
@@ -98,6 +100,14 @@ static bool become_ready(struct db *db, struct version *v, const char *note, str
            notifications_drop_failures(db, v->photo.id, v->upload_id, e);
 }
 
+/* The renderer knows whether a file calls itself a screenshot, but not the file's name. */
+static bool save_metadata(struct db *db, struct version *v, const struct description *found,
+                          struct err *e) {
+    struct description description = *found;
+    description.is_screenshot = picture_is_screenshot(&v->picture, found, v->filename);
+    return versions_save_metadata(db, v, &description, e);
+}
+
 bool result_rendered(struct db *db, struct version *v, const struct picture *picture,
                      const struct description *description, int64_t revision,
                      const struct blob thumbnails[VARIANT_COUNT], struct err *e) {
@@ -111,7 +121,7 @@ bool result_rendered(struct db *db, struct version *v, const struct picture *pic
         struct recipe recipe = thumbnail_recipe(variant, revision);
         if (!derived_files_replace(db, v, recipe, thumbnails[variant], e)) return false;
     }
-    if (!versions_save_metadata(db, v, description, e)) return false;
+    if (!save_metadata(db, v, description, e)) return false;
     if (v->status == STATUS_READY) {
         if (!versions_save(db, v, v->status, e) ||
             !history_add(db, v->key, "rerendered", note, e) ||
@@ -133,10 +143,11 @@ static bool save_headers(struct db *db, struct version *v, const struct picture 
     struct picture *picture = &v->picture;
     if (!has_been_rendered(v)) TEXT_COPY(picture->content_type, found->content_type);
     TEXT_COPY(picture->content_id, found->content_id);
+    if (text_equal(picture->content_type, PDF_CONTENT_TYPE)) picture->kind = KIND_DOCUMENT;
     picture->taken = found->taken;
     picture->lesser_time = found->lesser_time;
     if (found->duration_ms) picture->duration_ms = found->duration_ms;
-    return versions_save_metadata(db, v, description, e) && versions_save(db, v, v->status, e);
+    return save_metadata(db, v, description, e) && versions_save(db, v, v->status, e);
 }
 
 bool result_identified(struct db *db, struct version *v, const struct picture *found,

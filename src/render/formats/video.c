@@ -1,6 +1,6 @@
 /* The decoder for every video, which never decodes a frame itself. A video is rendered several
  * times. Each render but the last asks the server to run a program, whose output the next one finds
- * in limits->video_fd: first ffprobe, which describes the video, and then ffmpeg, which takes a
+ * in limits->outputs_fd: first ffprobe, which describes the video, and then ffmpeg, which takes a
  * frame from it. The last render makes thumbnails of that frame, the poster. */
 #include <stdlib.h>
 
@@ -27,10 +27,10 @@ struct video {
 };
 
 /* Ends the probe without a failure. */
-static bool ask_for(struct decoding *d, enum video_program program, int64_t at_ms) {
+static bool ask_for(struct decoding *d, enum program program, int64_t at_ms) {
     uint64_t pixels = d->size.width > 0 ? decoding_pixels(d) : USUAL_PIXELS;
     d->needs_bytes = PROGRAM_FIXED_BYTES + (int64_t)pixels * PROGRAM_BYTES_PER_PIXEL;
-    d->video_step = (struct video_step){program, at_ms};
+    d->program_step = (struct program_step){program, at_ms};
     return false;
 }
 
@@ -62,10 +62,10 @@ static bool read_streams(struct decoding *d, const struct video *video, bool has
 }
 
 static bool find_poster(struct decoding *d, struct video *video) {
-    int64_t runs = d->limits->video.poster_runs;
-    video->poster = poster_choose(&video->outputs, (uint64_t)d->limits->video.probe_bytes);
+    int64_t runs = d->limits->progress.poster_runs;
+    video->poster = poster_choose(&video->outputs, (uint64_t)d->limits->progress.probe_bytes);
     if (runs == 0 || (video->poster.is_black && runs < RENDER_POSTER_RUNS_MAX))
-        return ask_for(d, VIDEO_POSTER, poster_time_ms(runs, d->duration_ms));
+        return ask_for(d, PROGRAM_POSTER, poster_time_ms(runs, d->duration_ms));
     if (video->poster.size.width == 0) return video_corrupt(d, "ffmpeg found no frame in it");
     d->raster = raster_of(LAYOUT_RGB, video->poster.size);
     return true;
@@ -73,16 +73,16 @@ static bool find_poster(struct decoding *d, struct video *video) {
 
 static bool probe(struct decoding *d) {
     struct video *video = d->state;
-    size_t probe_bytes = (size_t)SMALLER(d->limits->video.probe_bytes, PROBE_MAX_BYTES);
+    size_t probe_bytes = (size_t)SMALLER(d->limits->progress.probe_bytes, PROBE_MAX_BYTES);
     if (probe_bytes > 0) {
-        source_init(&video->outputs, d->limits->video_fd);
+        source_init(&video->outputs, d->limits->outputs_fd);
         source_copy(&video->outputs, 0, video->probe, probe_bytes);
     }
 
     bool has_boxes = container_has_boxes(container_of(d->content_type));
     if (!(has_boxes ? movie_probe(d) : read_other_container(d, video))) return false;
     camcorder_read_dv(&d->source, &d->metadata);
-    if (probe_bytes == 0) return ask_for(d, VIDEO_PROBE, 0);
+    if (probe_bytes == 0) return ask_for(d, PROGRAM_PROBE, 0);
     if (!read_streams(d, video, has_boxes)) return false;
     return d->limits->only_metadata || find_poster(d, video);
 }

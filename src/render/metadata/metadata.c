@@ -74,6 +74,7 @@ void metadata_set_lens(struct metadata *metadata, const char *lens) {
 void metadata_set_caption(struct metadata *metadata, const char *caption) {
     struct description *description = &metadata->description;
     struct line line = line_from_bytes(caption, strlen(caption));
+    description->is_screenshot |= text_equal(line.text, "Screenshot"); /* Apple's comment */
     if (!is_boilerplate(line.text, description->camera)) TEXT_COPY(description->caption, line.text);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/video/steps.h"
+#include "model/programs/steps.h"
 
 /* A frame is black if less than one in a hundred of its samples is brighter than this. */
 #define BLACK_LEVEL 32

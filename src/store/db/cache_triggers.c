@@ -39,6 +39,7 @@ static const char *const unread_tables[] = {
     "stale_dates",
     "status_counts",
     "tallies",
+    "texts",
     "tombstones",
     "unpaired_paths",
     "upload_paths",

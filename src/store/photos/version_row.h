@@ -72,6 +72,8 @@
 /* The columns of `versions` that hold the file's metadata: versions_save_metadata. */
 #define METADATA_COLUMNS(X) \
     X("kind",             ENUM,      picture.kind, kind_names) \
+    X("is_screenshot",    INT,       description.is_screenshot) \
+    X("text_hint",        ENUM,      picture.text_hint, text_hint_names) \
     X("frames",           NONZERO,   picture.frames) \
     X("thumb_hash",       BYTES,     picture.thumb_hash) \
     X("exposure_seconds", REAL,      description.exposure.seconds) \

@@ -15,7 +15,7 @@ static void on_done(UNUSED struct launch *launch) {
 static struct launch launch_on(const char *file, int64_t memory_bytes) {
     assert_true(program_find("ffmpeg", ffmpeg));
     return (struct launch){.input = open(file, O_RDONLY | O_CREAT | O_CLOEXEC, 0600),
-                           .output_max_bytes = VIDEO_OUTPUTS_MAX_BYTES,
+                           .output_max_bytes = PROGRAM_OUTPUTS_MAX_BYTES,
                            .memory_bytes = memory_bytes,
                            .timeout_ms = MINUTE_MS,
                            .arena = &rig.arena,
