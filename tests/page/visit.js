@@ -10,6 +10,21 @@ import { findViolations } from './accessibility.js';
 /** A server that restarts takes with it the event stream, and any catching up under way. */
 const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos\?|months\?)/;
 
+const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+
+/**
+ * A page refreshes itself after every change, so a refresh may be under way when the person
+ * deletes what it shows, or signs out. This gives the refusals that such a request may then get.
+ */
+function refusalsAfter(request) {
+  const { pathname } = new URL(request.url());
+  const isDelete = request.method() === 'DELETE';
+  if (isDelete && pathname === '/session') return [/status of 401/];
+  const isPurge = pathname === '/photos/batch' && request.postDataJSON().action === 'purge';
+  const removed = isDelete ? pathname : isPurge ? request.postData() : '';
+  return (removed.match(ID) ?? []).map((id) => new RegExp(`status of 404 .*${id}`));
+}
+
 /** What one person does in a tab, on a plain-HTTP origin that is not localhost, as on a LAN. */
 export class Visit {
   requests = [];
@@ -19,7 +34,10 @@ export class Visit {
 
   constructor({ app, port, page, devtools }) {
     Object.assign(this, { app, page, devtools, origin: `http://photos.test:${port}` });
-    page.on('request', (request) => this.requests.push(request));
+    page.on('request', (request) => {
+      this.requests.push(request);
+      this.#expectedErrors.push(...refusalsAfter(request));
+    });
     page.on('pageerror', (error) => this.#errors.push(error.stack));
     page.on('console', (line) => {
       if (line.type() === 'error') this.#errors.push(`${line.text()} at ${line.location().url}`);
