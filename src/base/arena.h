@@ -10,8 +10,8 @@
 #include "base/macros.h"
 
 struct arena {
-    struct arena_item *newest;
-    size_t size_bytes; /* of all its items */
+    struct arena_block *newest;
+    size_t size_bytes; /* of its items, and of what it takes to hold them */
 };
 
 void *arena_new(struct arena *a, size_t size); /* Zeroed. */

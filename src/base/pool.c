@@ -41,6 +41,7 @@ struct pool {
      * again. */
     int finished_fd;
     uv_poll_t finished_signal; /* keeps the loop alive only while tasks are unfinished */
+    uv_prepare_t turn_end;     /* active while a batch is being gathered */
     size_t unfinished;
     size_t unfinished_of[CLIENT_SLOTS];
 
@@ -87,14 +88,19 @@ static struct queue take_first(struct pool *pool, struct client *client) {
     return (struct queue){task, task};
 }
 
+static bool is_batched(const struct pool *pool, const struct task *task) {
+    return pool->config.run_batch && !task->runs_alone;
+}
+
 /* Takes one task, or a whole batch, starting with the tasks of that client. */
 static struct queue take_tasks(struct pool *pool, struct client *client) {
-    size_t most = pool->config.run_batch ? pool->config.batch_max : 1;
+    size_t most = is_batched(pool, client->waiting.first) ? pool->config.batch_max : 1;
     pool->served_ns = LARGER(pool->served_ns, client->used_ns);
     struct queue taken = take_first(pool, client);
     for (size_t count = 1; count < most; count++) {
         if (!client->waiting.first) client = least_served(pool);
         if (!client || client->used_ns > pool->served_ns + BATCH_LEAD_NS) break;
+        if (!is_batched(pool, client->waiting.first)) break;
         queue_append(&taken, take_first(pool, client));
     }
     return taken;
@@ -161,6 +167,7 @@ static void *serve(void *argument) {
         }
         struct queue taken = take_tasks(pool, client);
         client->threads++;
+        if (config->run_batch && pool->waiting_count > 0) pthread_cond_signal(&pool->changed);
         pthread_mutex_unlock(&pool->lock);
 
         uint64_t began_ns = uv_hrtime();
@@ -201,6 +208,12 @@ static void on_finished(uv_poll_t *signal, UNUSED int status, UNUSED int events)
     }
 }
 
+static void on_turn_end(uv_prepare_t *turn_end) {
+    struct pool *pool = turn_end->data;
+    uv_prepare_stop(turn_end);
+    pthread_cond_signal(&pool->changed);
+}
+
 struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config) {
     struct pool *pool = heap_new(sizeof *pool + config->threads * sizeof pool->threads[0]);
     pool->config = *config;
@@ -209,7 +222,8 @@ struct pool *pool_open(uv_loop_t *loop, const struct pool_config *config) {
     pool->finished_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (pool->finished_fd < 0 || uv_poll_init(loop, &pool->finished_signal, pool->finished_fd) != 0)
         die("cannot wake the loop");
-    pool->finished_signal.data = pool;
+    uv_prepare_init(loop, &pool->turn_end);
+    pool->finished_signal.data = pool->turn_end.data = pool;
     uv_poll_start(&pool->finished_signal, UV_READABLE, on_finished);
     uv_unref((uv_handle_t *)&pool->finished_signal);
 
@@ -239,8 +253,13 @@ void pool_submit_for(struct pool *pool, struct task *task, size_t client_key) {
     if (!submitter->waiting.first) submitter->used_ns = LARGER(submitter->used_ns, pool->served_ns);
     queue_append(&submitter->waiting, (struct queue){task, task});
     pool->waiting_count++;
+    bool awaits_batch = is_batched(pool, task);
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_signal(&pool->changed);
+    if (awaits_batch) {
+        uv_prepare_start(&pool->turn_end, on_turn_end);
+    } else {
+        pthread_cond_signal(&pool->changed);
+    }
 }
 
 size_t pool_unfinished(const struct pool *pool) {
@@ -259,6 +278,11 @@ static void on_closed(uv_handle_t *signal) {
     free(pool);
 }
 
+static void on_turn_end_closed(uv_handle_t *turn_end) {
+    struct pool *pool = turn_end->data;
+    uv_close((uv_handle_t *)&pool->finished_signal, on_closed);
+}
+
 void pool_close(struct pool *pool) {
     if (pool->unfinished > 0) die("the %s pool was closed with work left", pool->config.name);
     pthread_mutex_lock(&pool->lock);
@@ -266,5 +290,5 @@ void pool_close(struct pool *pool) {
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->changed);
     for (size_t i = 0; i < pool->config.threads; i++) pthread_join(pool->threads[i].id, NULL);
-    uv_close((uv_handle_t *)&pool->finished_signal, on_closed);
+    uv_close((uv_handle_t *)&pool->turn_end, on_turn_end_closed);
 }

@@ -11,6 +11,7 @@
 struct task {
     void (*run)(struct task *, void *thread_state); /* on a thread of the pool */
     void (*done)(struct task *);                    /* afterwards, on the loop */
+    bool runs_alone;                                /* it is never in a batch with others */
     struct task *next;
     size_t client_key; /* set by the pool */
     /* Run_batch may add to this. The batch's time is charged to its tasks in proportion to their
@@ -30,7 +31,8 @@ struct pool_config {
 
     /* If set, a thread takes up to batch_max waiting tasks at once and passes them here, linked
      * through `next`, in place of calling each one's `run`. It returns NULL; or, to stop early, it
-     * cuts off the tasks that it has not run and returns them, and they wait again. */
+     * cuts off the tasks that it has not run and returns them, and they wait again. The threads are
+     * woken when the loop is about to wait, so that what one turn of it submits makes one batch. */
     struct task *(*run_batch)(struct task *first, void *thread_state);
     size_t batch_max;
 };
@@ -48,5 +50,5 @@ void pool_submit_for(struct pool *pool, struct task *task, size_t client_key);
 size_t pool_unfinished(const struct pool *pool); /* Submitted, and `done` not yet called. */
 size_t pool_unfinished_for(const struct pool *pool, size_t client_key);
 
-/* Only once nothing is unfinished. The loop must run once more to free the pool. */
+/* Only once nothing is unfinished. The loop must run on to free the pool. */
 void pool_close(struct pool *pool);

@@ -99,18 +99,26 @@ static void on_db_step_done(struct db_step *step) {
     }
 }
 
-void dispatch_start_db_step(struct dispatch *d) {
+static void prepare_db_step(struct dispatch *d,
+                            bool (*run)(struct db_step *, struct db *, struct err *),
+                            void (*done)(struct db_step *)) {
     struct request *r = &d->request;
-    waiting_before_step(d);
-    d->step = (struct db_step){.run = run_db_step,
-                               .done = on_db_step_done,
+    d->step = (struct db_step){.run = run,
+                               .done = done,
                                .arena = r->arena,
                                .cause = &r->cause,
                                .client_key = client_key(r)};
+}
+
+void dispatch_start_db_step(struct dispatch *d) {
+    struct request *r = &d->request;
+    waiting_before_step(d);
+    prepare_db_step(d, run_db_step, on_db_step_done);
     if (d->phase == PHASE_WRITE) {
         d->step.is_large = admission_is_large(r);
         store_write(r->library->store, &d->step);
     } else {
+        d->step.is_brief = r->route->is_cached;
         store_read(r->library->store, &d->step);
     }
 }
@@ -213,13 +221,8 @@ static void on_link_owner_told(struct db_step *step) {
 
 /* A refusal writes nothing, or is undone, so telling the link's owner of it takes another step. */
 static void refuse_guest(struct dispatch *d) {
-    struct request *r = &d->request;
-    d->step = (struct db_step){.run = tell_link_owner,
-                               .done = on_link_owner_told,
-                               .arena = r->arena,
-                               .cause = &r->cause,
-                               .client_key = client_key(r)};
-    store_write(r->library->store, &d->step);
+    prepare_db_step(d, tell_link_owner, on_link_owner_told);
+    store_write(d->request.library->store, &d->step);
 }
 
 static void answer(struct dispatch *d) {

@@ -14,7 +14,8 @@
 #include "store/search/search.h"
 
 #define READERS 2
-#define RESULTS_MAX 8 /* each may be a page of a megabyte */
+#define RESULTS_MAX 8 /* each may be a page of a megabyte, or a batch of thumbnails */
+#define READ_BATCH_MAX 16
 #define BATCH_MAX 128
 
 struct store {
@@ -29,23 +30,36 @@ struct store {
     bool is_gc_step_queued;
 };
 
-static void run_read(struct task *task, void *connection) {
-    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
-    struct writer *writer = &step->store->writer;
+static struct db_step *step_of(struct task *task) {
+    return CONTAINER_OF(task, struct db_step, task);
+}
+
+static bool read_in_transaction(struct db_step *step, struct db *db, int64_t epoch) {
+    bool ok = step_run(step, db);
+    step->validity = (struct validity){epoch, db->expires_ms};
+    return ok;
+}
+
+/* Every step was submitted before the transaction begins, so none sees an older state than it would
+ * alone. A failure ends the batch, since it may have ended the transaction. */
+static struct task *run_reads(struct task *task, void *connection) {
+    struct writer *writer = &step_of(task)->store->writer;
     struct db *db = connection;
-    struct err e;
+    struct err *e = &step_of(task)->err;
     pthread_rwlock_rdlock(&writer->read_gate);
-    step->validity.epoch = writer->epoch;
-    if (SYS("db.read", 0, &step->err) && RUN(db, &step->err, "BEGIN")) {
-        step_run(step, db);
-        step->validity.expires_ms = db->expires_ms;
-        if (!RUN(db, &e, "COMMIT")) db_roll_back(db);
+    int64_t epoch = writer->epoch;
+    if (SYS("db.read", 0, e) && RUN(db, e, "BEGIN")) {
+        while (read_in_transaction(step_of(task), db, epoch) && task->next) task = task->next;
+        if (!RUN(db, &(struct err){0}, "COMMIT")) db_roll_back(db);
     }
     pthread_rwlock_unlock(&writer->read_gate);
+    struct task *not_run = task->next;
+    task->next = NULL;
+    return not_run;
 }
 
 static void on_read(struct task *task) {
-    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    struct db_step *step = step_of(task);
     step->done(step);
 }
 
@@ -57,7 +71,8 @@ static void submit(struct store *store, struct pool *pool, struct db_step *step,
 }
 
 void store_read(struct store *store, struct db_step *step) {
-    submit(store, store->reading, step, (struct task){.run = run_read, .done = on_read});
+    submit(store, store->reading, step,
+           (struct task){.done = on_read, .runs_alone = !step->is_brief});
 }
 
 bool store_is_current(const struct store *store, struct validity validity) {
@@ -66,7 +81,7 @@ bool store_is_current(const struct store *store, struct validity validity) {
 }
 
 static void on_written(struct task *task) {
-    struct db_step *step = CONTAINER_OF(task, struct db_step, task);
+    struct db_step *step = step_of(task);
     struct store *store = step->store;
     step->done(step);
 
@@ -165,6 +180,8 @@ struct store *store_open(uv_loop_t *loop, const char *folder, int folder_fd,
                                          .is_prompt = true,
                                          .finished_max = RESULTS_MAX,
                                          .thread_states = store->readers,
+                                         .run_batch = run_reads,
+                                         .batch_max = READ_BATCH_MAX,
                                      });
     return store;
 }

@@ -27,6 +27,7 @@ struct db_step {
     const struct cause *cause;
     size_t client_key;        /* clients share the threads by time; see base/pool.h */
     bool is_large;            /* a write that may run thousands of statements: it begins a batch */
+    bool is_brief;            /* a read of a few rows: it may share a transaction with others */
     struct err err;           /* for `done`: ERR_NONE if it worked */
     struct validity validity; /* for `done`, after a read */
 

@@ -91,6 +91,12 @@ static struct task *run_batch(struct task *first, void *thread_state) {
     return NULL;
 }
 
+static void test_a_task_that_runs_alone_is_in_no_batch(UNUSED void **state) {
+    work_off((struct pool_config){.threads = 1, .run_batch = run_batch, .batch_max = 7}, CHORES,
+             (struct task){.done = on_done, .runs_alone = true});
+    for (int i = 0; i < CHORES; i++) assert_int_equal(chores[i].batch_size, 1);
+}
+
 static void test_batches_are_bounded_and_in_order(UNUSED void **state) {
     work_off((struct pool_config){.threads = 1, .run_batch = run_batch, .batch_max = 7}, CHORES,
              (struct task){.done = on_done});
@@ -206,6 +212,7 @@ int main(void) {
         cmocka_unit_test(test_one_thread_keeps_the_order),
         cmocka_unit_test(test_threads_run_at_once_each_with_its_state),
         cmocka_unit_test(test_batches_are_bounded_and_in_order),
+        cmocka_unit_test(test_a_task_that_runs_alone_is_in_no_batch),
         cmocka_unit_test(test_what_a_batch_leaves_keeps_its_place),
         cmocka_unit_test(test_no_client_takes_every_thread),
         cmocka_unit_test(test_a_task_can_be_submitted_again_when_done),
