@@ -73,7 +73,7 @@ $(BUILD)/sleetgarden-render: $(call archives,$(RENDER_FOLDERS))
 	$(link) $(call libs,$(RENDER_PACKAGES))
 
 $(BUILD)/lib/http.a: $(LLHTTP_OBJECTS)
-$(BUILD)/lib/model.a: $(BUILD)/embedded/towns.o
+$(BUILD)/lib/model.a: $(BUILD)/embedded/gazetteer.o
 $(BUILD)/lib/%.a: $$(call objects,$$(call sources,$$*))
 	@mkdir -p $(@D)
 	@rm -f $@ && $(AR) qcs $@ $^

@@ -17,7 +17,8 @@ GENERATE := $(BUILD)/sleetgarden --config /dev/null generate
 # A package with no licence file names its licence in package.json.
 BROWSER_SOURCES := $(foreach library,$(notdir $(BROWSER_LIBRARIES)),$(LIBRARY_SOURCE_$(library)))
 BROWSER_PACKAGES := $(sort $(foreach source,$(BROWSER_SOURCES),$(firstword $(subst /, ,$(source)))))
-BROWSER_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_PACKAGES)), \
+NPM_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_PACKAGES) \
+	$(GAZETTEER_PACKAGES)), \
 	$(or $(wildcard $(package)/LICEN[CS]E*),$(package)/package.json))
 
 .PHONY: install uninstall deb tarball dist
@@ -40,7 +41,7 @@ mkdir -p "$1/bin" "$1/lib/systemd/system" "$1/share/man/man1" "$1/share/sleetgar
 ln -sf ../libexec/sleetgarden/sleetgarden "$1/bin/sleetgarden"; \
 $(GENERATE) man >"$1/share/man/man1/sleetgarden.1"; \
 $(GENERATE) config >"$1/share/sleetgarden/sleetgarden.conf"; \
-tail -vn+1 $(BROWSER_LICENCES) $(if $(LLHTTP_OBJECTS),$(LLHTTP_LICENCE)) \
+tail -vn+1 $(NPM_LICENCES) $(if $(LLHTTP_OBJECTS),$(LLHTTP_LICENCE)) \
 	>"$1/share/doc/sleetgarden/third-party-licences"; \
 for unit in $(UNITS); do \
 	sed 's|/usr/bin/sleetgarden|$2/bin/sleetgarden|' contrib/systemd/$$unit \
@@ -81,15 +82,15 @@ tarball: all
 	@$(call pack,$(BINARY_RELEASE))
 
 # The files that git knows, and those that the build would otherwise fetch or take from Node's
-# packages. It compiles nothing.
+# packages. It compiles no C.
 DIST := $(BUILD)/stage/dist/$(RELEASE)
-dist: vendor/node_modules/.package-lock.json
+dist: vendor/node_modules/.package-lock.json $(GAZETTEER)
 	@git ls-files --error-unmatch Makefile >/dev/null
 	@rm -rf $(DIST) && mkdir -p $(DIST)/vendor/bundle
-	@git ls-files -z | xargs -0 cp --parents -t $(DIST) $(BROWSER_LICENCES) \
+	@git ls-files -z | xargs -0 cp --parents -t $(DIST) $(NPM_LICENCES) \
 		$(addprefix vendor/node_modules/,$(BROWSER_SOURCES))
+	@install -m 644 $(GAZETTEER) $(DIST)/vendor/bundle
 ifdef LLHTTP_OBJECTS
-	@install -m 644 $(TOWNS) $(DIST)/vendor/bundle
 	@install -D -m 644 -t $(DIST)/vendor/bundle/llhttp $(LLHTTP_SOURCES)/*.c \
 		$(LLHTTP_HEADERS)/llhttp.h $(LLHTTP_LICENCE)
 endif

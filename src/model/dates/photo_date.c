@@ -4,6 +4,7 @@
 
 #include "model/dates/name_date.h"
 #include "model/dates/time_zone.h"
+#include "model/places/gazetteer.h"
 #include "model/version.h"
 
 #define AHEAD_MAX_MS (366 * DAY_MS)
@@ -63,7 +64,7 @@ static void note_own_zone(struct photo_date *date, int64_t zone_minutes) {
 }
 
 static bool zone_of_place(const struct version *v, int64_t instant_ms, int64_t *zone_minutes) {
-    const char *zone = time_zone_at(version_place(v));
+    const char *zone = gazetteer_time_zone(version_place(v));
     return zone && time_zone_offset(zone, instant_ms, zone_minutes);
 }
 

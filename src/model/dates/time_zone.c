@@ -2,14 +2,12 @@
 #include "model/dates/time_zone.h"
 
 #include <glib.h>
-#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
-#include "model/dates/towns.h"
+#include "base/macros.h"
 
 #define NAME_MAX_BYTES 64
-#define TOWN_MAX_DEGREES 5.0 /* about 550 km */
 
 /* GLib also takes a path, an offset, or a POSIX rule such as "ABC3". */
 static bool is_name(const char *name) {
@@ -45,36 +43,4 @@ bool time_zone_offset(const char *name, int64_t instant_ms, int64_t *minutes) {
     int interval = g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, instant_ms / SECOND_MS);
     *minutes = g_time_zone_get_offset(zone, interval) / 60;
     return true;
-}
-
-static size_t first_town_north_of(double latitude) {
-    size_t low = 0;
-    size_t high = town_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (towns[middle].latitude < latitude) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-/* Over such distances the earth may be taken as flat. */
-const char *time_zone_at(struct place place) {
-    if (!place_is_known(place)) return NULL;
-    double narrowing = cos(place.latitude * M_PI / 180);
-    double nearest = TOWN_MAX_DEGREES * TOWN_MAX_DEGREES;
-    const char *zone = NULL;
-    for (size_t i = first_town_north_of(place.latitude - TOWN_MAX_DEGREES); i < town_count; i++) {
-        double north = towns[i].latitude - place.latitude;
-        if (north > 0 && north * north >= nearest) break;
-        double east = fabs(towns[i].longitude - place.longitude);
-        east = SMALLER(east, 360 - east) * narrowing;
-        if (north * north + east * east >= nearest) continue;
-        nearest = north * north + east * east;
-        zone = town_zone_names[towns[i].zone];
-    }
-    return zone;
 }

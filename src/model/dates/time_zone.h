@@ -5,12 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "model/picture.h"
-
 bool time_zone_exists(const char *name);
 
 /* Minutes east of UTC at that instant. False if the system has no such zone. */
 bool time_zone_offset(const char *name, int64_t instant_ms, int64_t *minutes);
-
-/* The zone of the nearest town. NULL for an unknown place, or one far out at sea. */
-const char *time_zone_at(struct place place);

@@ -64,7 +64,8 @@ async function buildEverything() {
   await run(['git', 'clone', '--quiet', '--depth=1', `file://${process.cwd()}`, clone]);
   fs.symlinkSync(path.resolve('vendor/node_modules'), path.join(clone, 'vendor/node_modules'));
   const asFetched = '--old-file=vendor/node_modules/.package-lock.json';
-  const tarball = (await run(['make', asFetched, 'dist'], { cwd: clone })).trim();
+  const asCompiled = '--old-file=vendor/node_modules/gazetteer.bin';
+  const tarball = (await run(['make', asFetched, asCompiled, 'dist'], { cwd: clone })).trim();
   await run(['tar', '-xf', path.join(clone, tarball)], { cwd: folder });
   fs.rmSync(clone, { recursive: true });
 

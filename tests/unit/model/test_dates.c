@@ -4,6 +4,7 @@
 #include "../testing.h"
 #include "model/dates/name_date.h"
 #include "model/dates/time_zone.h"
+#include "model/places/gazetteer.h"
 #include "model/version.h"
 
 #define UPLOADED "2027-03-01T12:00:00Z"
@@ -71,12 +72,12 @@ static void test_zones_by_name(UNUSED void **state) {
 }
 
 static void test_zones_by_place(UNUSED void **state) {
-    assert_string_equal(time_zone_at((struct place){34.1, -118.3}), "America/Los_Angeles");
-    assert_string_equal(time_zone_at((struct place){27.9, 85.6}), "Asia/Kathmandu");
-    assert_string_equal(time_zone_at((struct place){-16.8, -179.9}), "Pacific/Fiji");
-    assert_null(time_zone_at((struct place){-40, -120}));
-    assert_null(time_zone_at((struct place){90, 0}));
-    assert_null(time_zone_at((struct place){0}));
+    assert_string_equal(gazetteer_time_zone((struct place){34.1, -118.3}), "America/Los_Angeles");
+    assert_string_equal(gazetteer_time_zone((struct place){27.9, 85.6}), "Asia/Kathmandu");
+    assert_string_equal(gazetteer_time_zone((struct place){-16.8, -179.9}), "Pacific/Fiji");
+    assert_null(gazetteer_time_zone((struct place){-40, -120}));
+    assert_null(gazetteer_time_zone((struct place){90, 0}));
+    assert_null(gazetteer_time_zone((struct place){0}));
 }
 
 struct choice {
