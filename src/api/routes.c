@@ -15,7 +15,9 @@
 #define USER .has_user_name = true
 #define DAV .takes_basic_auth = true, LENIENT
 #define PAGE QUIET, LENIENT
-#define THUMBNAIL .serves = SERVES_THUMBNAILS, .is_cached = true, QUIET, FREE, LENIENT
+#define THUMBNAIL \
+    .serves = SERVES_THUMBNAILS, .is_cached = true, .call = handle_preview_send, QUIET, FREE, \
+    LENIENT
 
 /* Steps that several routes share */
 #define UPLOAD_STEPS \
@@ -56,7 +58,7 @@
 #define JSON(names) .body = BODY_JSON, .fields = (names)
 #define PAGING "limit cursor"
 #define PHOTO_FILTERS "q album owner kind status favourite trash archived tag person rating from to"
-#define ANNOTATION_FIELDS "title caption tags people rating archived place"
+#define ANNOTATION_FIELDS "title caption tags people rating archived place rotation"
 #define DEAD_LETTER_FIELDS "ids class all limit dryRun reason"
 #define SHARE_TERMS \
     "title expiresAt password allowView allowDownload allowLocation allowUpload maxFiles maxBytes"
@@ -148,8 +150,8 @@ const struct route routes[] = {
     {"GET", "/photos", MAY_SEE_STATUS, QUIET,
         .read = handle_photo_list, .query = PHOTO_FILTERS " ids skip " PAGING},
     {"GET", "/months", MAY_READ, QUIET, .read = handle_month_list, .query = PHOTO_FILTERS},
-    {"POST", "/photos/batch", MAY_EDIT,
-        .write = handle_photo_batch, JSON("action photoIds onlyTrashed")},
+    {"POST", "/photos/batch", MAY_EDIT, CREATES,
+        .write = handle_photo_batch, JSON("action photoIds onlyTrashed set each")},
     {"GET", "/photos/:id", MAY_SEE_STATUS, .read = handle_photo_show, .query = "wait"},
     {"PATCH", "/photos/:id", MAY_EDIT,
         .write = handle_photo_update, JSON(ANNOTATION_FIELDS " takenAt favourite")},
@@ -170,9 +172,11 @@ const struct route routes[] = {
 
     /* Albums */
     {"GET", "/albums", MAY_READ, .read = handle_album_list, .query = "photo " PAGING},
-    {"POST", "/albums", MAY_EDIT, CREATES, .write = handle_album_create, JSON("title photoIds")},
+    {"POST", "/albums", MAY_EDIT, CREATES,
+        .write = handle_album_create, JSON("title description order photoIds")},
     {"GET", "/albums/:id", MAY_READ, .read = handle_album_show},
-    {"PATCH", "/albums/:id", MAY_EDIT, .write = handle_album_update, JSON("title coverPhotoId")},
+    {"PATCH", "/albums/:id", MAY_EDIT,
+        .write = handle_album_update, JSON("title description order coverPhotoId")},
     {"DELETE", "/albums/:id", MAY_EDIT, .write = handle_album_delete},
     {"POST", "/albums/:id/photos", MAY_EDIT,
         .write = handle_album_add_photos, JSON("photoIds withUpload")},
@@ -413,7 +417,8 @@ const struct route routes[] = {
         .write = handle_restore_store_details,
         JSON(ANNOTATION_FIELDS " snapshotId takenAt favourite imported detached trashed albumIds")},
     {"PUT", "/admin/restores/:name/albums/:id", MAY_HANDLE_FILES,
-        .write = handle_restore_store_album, JSON("title coverId members photoIds refill dryRun")},
+        .write = handle_restore_store_album,
+        JSON("title description order coverId members photoIds refill dryRun")},
 
     /* For the `import` and `export` commands */
     {"GET", "/admin/imports/:name", MAY_HANDLE_FILES, .read = handle_import_check_account},
@@ -427,7 +432,7 @@ const struct route routes[] = {
         .begin = handle_import_begin_wait, .read = handle_import_show, .query = "wait"},
     {"PATCH", "/admin/imports/:name/photos/:id", MAY_HANDLE_FILES, QUIET,
         .write = handle_import_metadata,
-        JSON(ANNOTATION_FIELDS " takenAt isInstant favourite albums edits keepsTile")},
+        JSON(ANNOTATION_FIELDS " takenAt isInstant favourite albums albumDetails edits keepsTile")},
     {"GET", "/admin/imports/:name/hashes/:sha256", MAY_HANDLE_FILES, QUIET,
         .read = handle_import_find_hash, .work = handle_import_rehash},
     {"GET", "/admin/exports/:name", MAY_HANDLE_FILES, .read = handle_export_count},

@@ -1,6 +1,6 @@
 /* Each preview that is wanted is one fill of the cache:
  *
- *     wait for a slot -> open the original (disk) -> render -> store (disk) -> record (writer)
+ *     wait for a slot -> open the source (disk) -> render -> store (disk) -> record (writer)
  *
  * A preview that cannot be stored or recorded is still given to its requests. */
 #include "jobs/previewer.h"
@@ -12,6 +12,7 @@
 #include "app/maintenance/cache.h"
 #include "base/durable.h"
 #include "jobs/replica/fetching.h"
+#include "model/edits/rotation.h"
 #include "model/fair_share.h"
 #include "store/photos/cached_files.h"
 
@@ -25,8 +26,9 @@ struct previewer {
 struct fill {
     struct previewer *previewer;
     struct arena arena;
-    SLIST_HEAD(, preview_request) requests; /* never empty; the last one owns `version` */
+    SLIST_HEAD(, preview_request) requests; /* never empty; the last one owns the next two */
     const struct version *version;
+    struct blob source;
     struct sender sender;
     int64_t round;
     bool is_running;
@@ -119,12 +121,12 @@ static void on_rendered(struct render *render) {
     finish(fill);
 }
 
-static void open_original(struct task *task, UNUSED void *thread_state) {
+static void open_source(struct task *task, UNUSED void *thread_state) {
     struct fill *fill = CONTAINER_OF(task, struct fill, task);
-    struct blob original = blob_of_version(fill->version);
     struct err e;
     if (fill->is_given_up) return;
-    if (!blob_open_verified(library_of(fill)->blobs, original, &fill->render.fd, &e)) fill->err = e;
+    if (!blob_open_verified(library_of(fill)->blobs, fill->source, &fill->render.fd, &e))
+        fill->err = e;
 }
 
 static void on_fetch_ended(struct fetch_waiter *waiter) {
@@ -148,6 +150,7 @@ static void on_opened(struct task *task) {
     fill->render = (struct render){.fd = fill->render.fd,
                                    .sender = fill->sender,
                                    .is_preview = true,
+                                   .rotation = version_rotation(fill->version),
                                    .arena = &fill->arena,
                                    .done = on_rendered};
     renderer_render(fill->previewer->services->renderer, &fill->render);
@@ -197,7 +200,7 @@ static bool is_abandoned(const struct fill *fill) {
 
 static void start_fill(struct fill *fill) {
     fill->is_given_up = fill->previewer->is_closing || is_abandoned(fill);
-    run_on_disk(fill, (struct task){.run = open_original, .done = on_opened});
+    run_on_disk(fill, (struct task){.run = open_source, .done = on_opened});
 }
 
 static void start_waiting_fills(struct previewer *previewer) {
@@ -217,6 +220,7 @@ static struct fill *find_or_add_fill(struct previewer *previewer, const struct p
     fill = HEAP_NEW(struct fill);
     *fill = (struct fill){.previewer = previewer,
                           .version = &preview->version,
+                          .source = preview->source,
                           .round = INT64_MAX,
                           .render.fd = -1,
                           .fd = -1};

@@ -22,6 +22,7 @@ struct annotations annotations_over(struct annotations upper, struct annotations
         .archived = upper.archived.is_set ? upper.archived : lower.archived,
         .has_place = upper.has_place || lower.has_place,
         .place = upper.has_place ? upper.place : lower.place,
+        .rotation = upper.rotation ? upper.rotation : lower.rotation,
     };
 }
 
@@ -56,6 +57,7 @@ const char *annotations_difference(struct arena *a, const struct annotations *on
         {"the people", is_same_text(one->people, other->people)},
         {"the rating", is_same_number(one->rating, other->rating)},
         {"the place", is_same_place(one, other)},
+        {"the rotation", one->rotation == other->rotation},
         {"whether it is archived", is_same_number(one->archived, other->archived)},
     };
     const char *names = NULL;

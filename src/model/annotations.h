@@ -20,6 +20,7 @@ struct annotations {
     struct optional_int archived;
     bool has_place; /* with an unknown `place`, the layer says that the photo has none */
     struct place place;
+    int rotation; /* see model/edits/rotation.h; only the owner's layer has one */
 };
 
 /* What a sidecar says about its photo, be it an XMP file or the JSON or CSV that `import` reads. */

@@ -72,6 +72,7 @@ enum { NAME_BYTES = 128, TITLE_BYTES = 1024, CAPTION_BYTES = 2048 }; /* with the
     VALUE(struct optional_int, rating) \
     VALUE(struct clip, clip) \
     VALUE(int64_t, is_screenshot) \
+    VALUE(int64_t, orientation) /* EXIF's 1 to 8; 0 if it is unknown */ \
     TEXT(camera, NAME_BYTES) \
     TEXT(lens, NAME_BYTES) \
     TEXT(title, TITLE_BYTES) \

@@ -10,6 +10,7 @@ struct recipe {
     int rotation;          /* in degrees clockwise, on top of the file's own orientation */
 };
 
+/* The stored thumbnails are upright. app/photos/preview.h has those of a turned photo. */
 static inline struct recipe thumbnail_recipe(enum variant variant, int64_t revision) {
     return (struct recipe){variant_names[variant], "webp", revision, 0};
 }

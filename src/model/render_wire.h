@@ -25,6 +25,7 @@ struct render_request {
     int64_t max_frames;
     int64_t memory_bytes;
     int64_t is_preview; /* the answer has only a preview, in the place of the largest thumbnail */
+    int64_t rotation;   /* of a preview, in degrees clockwise */
     int64_t only_metadata; /* the answer has no thumbnails, and says nothing of the pixels */
     int64_t only_likeness; /* the answer has a likeness, and no thumbnails */
     struct ocr_request ocr;

@@ -22,6 +22,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .max_side = request.max_side,
                                   .max_frames = request.max_frames,
                                   .is_preview = request.is_preview,
+                                  .rotation = (int)request.rotation,
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
                                   .only_likeness = request.only_likeness,

@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "model/edits/rotation.h"
 #include "model/render_wire.h"
 #include "render/file_type.h"
 #include "render/image/encode.h"
@@ -50,8 +51,14 @@ static int64_t memory_needed(const struct decoding *d) {
     return (int64_t)(bytes + d->memory_bytes);
 }
 
+/* The file's own orientation, and then the rotation that was asked for. */
+static struct orientation shown_orientation(const struct decoding *d) {
+    int own = (int)orientation_to_exif(d->metadata.orientation);
+    return orientation_from_exif((unsigned)rotation_of_orientation(d->limits->rotation, own));
+}
+
 static bool decode_largest(const struct decoder *decoder, struct decoding *d, struct image *image) {
-    struct canvas *canvas = canvas_open(&d->raster, decoding_target(d), d->metadata.orientation);
+    struct canvas *canvas = canvas_open(&d->raster, decoding_target(d), shown_orientation(d));
     if (!canvas) return decoding_out_of_memory(d);
     bool ok =
         decoder->decode(d, canvas) && (canvas_finish(canvas, image) || decoding_out_of_memory(d));
@@ -125,7 +132,7 @@ static bool make_outputs(const struct decoding *d, const struct image *image,
 
 static void report_picture(const struct decoding *d, struct render_result *result) {
     struct picture *picture = &result->picture;
-    picture->upright = orientation_apply(d->metadata.orientation, d->size);
+    picture->upright = orientation_apply(shown_orientation(d), d->size);
     picture->kind = kind_of(d, picture);
     picture->frames = picture->kind == KIND_VIDEO ? 0 : LARGER(d->frames, 1);
 }
@@ -198,6 +205,8 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
     TEXT_COPY(result->picture.content_type, d.content_type);
     report_pairing_fields(&d, &result->picture);
     result->description = d.metadata.description;
+    if (!result->description.orientation) /* a decoder sets it if it turns the pixels otherwise */
+        result->description.orientation = orientation_to_exif(d.metadata.orientation);
 
     /* A failed read looks like the end of the file to a decoder, but is no fault of the picture. */
     if (d.source.error) {

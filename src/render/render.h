@@ -15,6 +15,7 @@ struct render_limits {
     int64_t max_side;
     int64_t max_frames;
     bool is_preview;      /* make only thumbnails[VARIANT_L], and of preview_dimensions() */
+    int rotation;         /* of a preview: 0, 90, 180 or 270 degrees clockwise */
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
     bool only_likeness;   /* decode the picture for its likeness, and make no thumbnails */

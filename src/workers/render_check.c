@@ -151,6 +151,8 @@ static bool check_description(const struct description *description, struct err 
     if (!is_clip(description->clip)) return fail(e, ERR_INVALID, "a misshapen clip");
     if (description->is_screenshot != 0 && description->is_screenshot != 1)
         return fail(e, ERR_INVALID, "a flag out of range");
+    if (description->orientation < 0 || description->orientation > 8)
+        return fail(e, ERR_INVALID, "an orientation out of range");
     if (!is_rating(description->rating)) return fail(e, ERR_INVALID, "a rating out of range");
     if (!is_label_list(description->tags) || !is_label_list(description->people))
         return fail(e, ERR_INVALID, "a misshapen list of tags or people");

@@ -39,6 +39,7 @@ struct render {
     int fd;               /* read-only; stays the caller's, and open until `done` */
     struct sender sender; /* whose picture it is */
     bool is_preview;      /* make only a preview, as thumbnails[VARIANT_L] */
+    int rotation;         /* of a preview, in degrees clockwise */
     bool only_metadata;   /* gives the picture's type and times and its description, and no more */
     bool only_likeness;   /* gives the likeness, and no thumbnails */
     struct arena *arena;  /* receives the thumbnails */

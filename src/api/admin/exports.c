@@ -9,6 +9,7 @@
 #include "api/photos/views.h"
 #include "app/photos/companions.h"
 #include "base/clock.h"
+#include "model/edits/rotation.h"
 #include "store/accounts/users.h"
 #include "store/photos/companions.h"
 #include "store/photos/photos.h"
@@ -39,12 +40,24 @@ static json_t *edited_fields_json(const struct photo *photo) {
                   {"rating", edited->rating.is_set},
                   {"archived", edited->archived.is_set},
                   {"place", edited->has_place},
+                  {"rotation", edited->rotation != 0},
                   {"takenAt", photo->edited_time.known}};
     json_t *names = json_array();
     for (size_t i = 0; i < COUNT(fields); i++) {
         if (fields[i].is_edited) json_array_append_new(names, json_string(fields[i].name));
     }
     return names;
+}
+
+/* `orientation` is EXIF's number for the file as it is shown, which its XMP gets. */
+static void add_rotation(const struct version *v, json_t *json) {
+    int rotation = version_rotation(v);
+    int own = (int)v->description.orientation;
+    if (rotation == 0) return;
+    json_object_set_new(json, "rotation", json_integer(rotation));
+    if (own)
+        json_object_set_new(json, "orientation",
+                            json_integer(rotation_of_orientation(rotation, own)));
 }
 
 /* Takes over `albums`. */
@@ -57,6 +70,7 @@ static json_t *sidecar_json(const struct version *v, json_t *albums) {
     json_object_set_new(json, "archived", json_boolean(annotations.archived.value));
     if (annotations.caption) json_object_set_new(json, "caption", json_string(annotations.caption));
     json_object_update_new(json, date_json(&v->photo.date));
+    add_rotation(v, json);
     json_object_set_new(json, "edited", edited_fields_json(&v->photo));
     /* clang-format off */
     json_object_update_new(json, json_pack("{so sb so s[]}",
@@ -94,6 +108,15 @@ static bool add_other_versions(struct request *r, const struct version *current,
     return true;
 }
 
+static bool add_album_details(struct request *r, const struct photo *photo, json_t *json,
+                              struct err *e) {
+    json_t *details = NULL;
+    if (!exports_album_details_of(r->db, photo->key, &details, e)) return false;
+    if (json_object_size(details) > 0) json_object_set(json, "albumDetails", details);
+    json_decref(details);
+    return true;
+}
+
 static bool add_photo(struct request *r, const struct version *v, json_t *items, struct err *e) {
     struct version_list list;
     json_t *albums = NULL;
@@ -109,7 +132,8 @@ static bool add_photo(struct request *r, const struct version *v, json_t *items,
     json_object_set_new(json, "otherVersions", other_versions);
     json_array_append_new(items, json);
 
-    if (!add_other_versions(r, v, other_versions, e)) return false;
+    if (!add_album_details(r, &v->photo, json, e) || !add_other_versions(r, v, other_versions, e))
+        return false;
     for (const struct version *companion = list.items; companion < list.items + list.count;
          companion++) {
         if (companion->storage_key)

@@ -8,6 +8,7 @@
 #include "api/ingest/new_upload.h"
 #include "api/ingest/upload_stream.h"
 #include "api/photos/annotations.h"
+#include "api/sharing/album_details.h"
 #include "app/ingest/uploads.h"
 #include "app/photos/edits.h"
 #include "base/id.h"
@@ -174,6 +175,7 @@ bool handle_restore_store_album(struct request *r, struct err *e) {
     struct user owner;
     if (!find_owner(r, &owner, e) ||
         !body_title(r, "title", ALBUM_TITLE_MAX_BYTES, &album.title, e) ||
+        !album_details_parse(r, r->body, &album.details, e) ||
         !body_text(r, "coverId", &album.cover_id, e) || !body_members(r, &album, e) ||
         !body_ids(r, "photoIds", &album.photo_ids, e) ||
         !body_switch(r, "refill", &album.refills, e) ||

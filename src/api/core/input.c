@@ -90,9 +90,9 @@ static bool refuse_parameter(struct request *r, const char *name, struct err *e)
                 nearest);
 }
 
-static bool refuse_field(struct request *r, const char *name, struct err *e) {
+static bool refuse_field(struct request *r, const char *fields, const char *name, struct err *e) {
     const char *shown = text_repair(r->arena, name, SHOWN_NAME_MAX_BYTES);
-    const char *nearest = nearest_name(r->arena, r->route->fields, name);
+    const char *nearest = nearest_name(r->arena, fields, name);
     if (is_listed(r->arena, r->route->query, name))
         return fail(e, ERR_INVALID, "?%s= belongs in the address, not in the JSON body.", shown);
     if (!nearest)
@@ -112,12 +112,16 @@ bool input_check_query(struct request *r, struct err *e) {
     return true;
 }
 
-bool input_parse_json(struct request *r, struct err *e) {
-    if (!parse_body(r, r->text.bytes, r->text.size, e)) return false;
+bool input_check_fields(struct request *r, json_t *object, const char *fields, struct err *e) {
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach (r->body, name, value) {
-        if (!is_listed(r->arena, r->route->fields, name)) return refuse_field(r, name, e);
+    json_object_foreach (object, name, value) {
+        if (!is_listed(r->arena, fields, name)) return refuse_field(r, fields, name, e);
     }
     return true;
+}
+
+bool input_parse_json(struct request *r, struct err *e) {
+    return parse_body(r, r->text.bytes, r->text.size, e) &&
+           input_check_fields(r, r->body, r->route->fields, e);
 }

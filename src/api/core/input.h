@@ -13,3 +13,7 @@ MUST_USE bool input_check_body_size(const struct request *r, int64_t size_bytes,
 
 /* Parses r->text into r->body, and checks its fields. An empty body counts as an empty object. */
 MUST_USE bool input_parse_json(struct request *r, struct err *e);
+
+/* Refuses any field of the object that `fields` lacks. That has spaces between its names. */
+MUST_USE bool input_check_fields(struct request *r, json_t *object, const char *fields,
+                                 struct err *e);

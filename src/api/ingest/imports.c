@@ -8,6 +8,7 @@
 #include "api/ingest/new_upload.h"
 #include "api/ingest/upload_stream.h"
 #include "api/photos/annotations.h"
+#include "api/sharing/album_details.h"
 #include "app/ingest/import_details.h"
 #include "app/ingest/imports.h"
 #include "app/ingest/path_ingest.h"
@@ -132,15 +133,23 @@ static bool parse_values(struct request *r, const json_t *object, struct sidecar
     return annotations_parse(r, object, EXCESS_CUT, &values->annotations, e);
 }
 
-static const char **body_albums(struct request *r) {
+/* Details that cannot be read are left out, since nobody is there to correct them. */
+static struct import_album *body_albums(struct request *r) {
     json_t *list = json_object_get(r->body, "albums");
-    const char **titles = ARENA_ARRAY(r->arena, const char *, json_array_size(list) + 1);
+    json_t *details = json_object_get(r->body, "albumDetails");
+    struct import_album *albums =
+        ARENA_ARRAY(r->arena, struct import_album, json_array_size(list) + 1);
     for (size_t i = 0, count = 0; i < json_array_size(list); i++) {
         const char *text = json_string_value(json_array_get(list, i));
         char *title = text_trim(text_repair(r->arena, text ? text : "", ALBUM_TITLE_MAX_BYTES));
-        if (*title) titles[count++] = title;
+        if (!*title) continue;
+        struct import_album *album = &albums[count++];
+        struct err ignored;
+        album->title = title;
+        if (!album_details_parse(r, json_object_get(details, text), &album->details, &ignored))
+            album->details = (struct album_details){0};
     }
-    return titles;
+    return albums;
 }
 
 bool handle_import_metadata(struct request *r, struct err *e) {

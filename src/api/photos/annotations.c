@@ -111,6 +111,21 @@ static bool parse_place(const struct parser *p, struct annotations *annotations,
                 "180, without quotes.");
 }
 
+static bool parse_rotation(const struct parser *p, int *rotation, struct err *e) {
+    const json_t *value = json_object_get(p->object, "rotation");
+    if (!value) return true;
+    double degrees = json_is_number(value) || json_is_null(value) ? json_number_value(value) : -1;
+    if (degrees != 0 && degrees != 90 && degrees != 180 && degrees != 270)
+        return fail(e, ERR_INVALID, "\"rotation\" must be 0, 90, 180 or 270, without quotes.");
+    *rotation = (int)degrees;
+    return true;
+}
+
+bool labels_parse(struct request *r, const json_t *object, const char *name,
+                  const char *name_of_one, const char **labels, struct err *e) {
+    return parse_labels(&(struct parser){r, object, EXCESS_REFUSE}, name, name_of_one, labels, e);
+}
+
 bool annotations_parse(struct request *r, const json_t *object, enum excess excess,
                        struct annotations *annotations, struct err *e) {
     const struct parser p = {r, object, excess};
@@ -118,6 +133,7 @@ bool annotations_parse(struct request *r, const json_t *object, enum excess exce
            parse_labels(&p, "tags", "name of a tag", &annotations->tags, e) &&
            parse_labels(&p, "people", "name of a person", &annotations->people, e) &&
            parse_rating(&p, &annotations->rating, e) &&
+           parse_rotation(&p, &annotations->rotation, e) &&
            parse_archived(&p, &annotations->archived, e) && parse_place(&p, annotations, e);
 }
 
@@ -125,7 +141,7 @@ static json_t *text_json(const char *text) {
     return text && *text ? json_string(text) : json_null();
 }
 
-static json_t *labels_json(const char *list) {
+json_t *labels_json(const char *list) {
     json_t *array = json_array();
     for (struct label label; labels_next(&list, &label);) {
         json_array_append_new(array, json_string(label.text));

@@ -8,6 +8,7 @@
 #include "api/photos/downloads.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
+#include "model/edits/rotation.h"
 #include "store/photos/photos.h"
 
 #define SECRET_HEADER "X-CDN-Secret"
@@ -16,8 +17,8 @@
 /* The signature covers the thumbnail's storage key, so the name changes when the picture does. */
 static const char *file_name(struct arena *a, const char *secret, const struct version *v,
                              enum variant variant) {
-    const char *claim = arena_printf(
-        a, "%s %s", v->photo.id, blob_key_of_derived(a, v, thumbnail_recipe(variant, v->revision)));
+    const char *claim = arena_printf(a, "%s %s", v->photo.id,
+                                     blob_key_of_derived(a, v, shown_thumbnail_recipe(v, variant)));
     return arena_printf(a, "%.*s-%s.webp", SIGNATURE_DIGITS, secret_sign(a, secret, claim),
                         variant_names[variant]);
 }
@@ -65,7 +66,7 @@ bool handle_cdn_thumbnail(struct request *r, struct err *e) {
     if (thumbnail.blob.key && is_published(v) &&
         secret_equal(r->params[1], file_name(r->arena, r->settings->cdn_secret, v, variant))) {
         reply_header(r, "Cross-Origin-Resource-Policy", "cross-origin");
-        return reply_thumbnail(r, thumbnail.blob, "public, max-age=31536000, immutable", e);
+        return reply_thumbnail(r, &thumbnail, variant, "public, max-age=31536000, immutable", e);
     }
     return fail(e, ERR_NOT_FOUND, "There is no such thumbnail.");
 }

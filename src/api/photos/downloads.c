@@ -4,9 +4,11 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/original_reply.h"
+#include "api/photos/previews.h"
 #include "api/photos/views.h"
 #include "app/photos/download_source.h"
 #include "http/fields.h"
+#include "model/edits/rotation.h"
 
 static bool explain_missing_thumbnail(struct err *e) {
     if (e->code == ERR_NOT_FOUND)
@@ -54,8 +56,17 @@ bool handle_download_original(struct request *r, struct err *e) {
            reply_original(r, &v, e);
 }
 
-bool reply_thumbnail(struct request *r, struct blob blob, const char *cache_control,
-                     struct err *e) {
+/* A browser may keep the answer for good only if the URL will change when the picture does. */
+const char *cache_control_for(struct request *r, const char *current_tag) {
+    bool is_current_url = text_equal(query_text(r, "v"), current_tag);
+    return is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache";
+}
+
+bool reply_thumbnail(struct request *r, const struct stored_thumbnail *thumbnail,
+                     enum variant variant, const char *cache_control, struct err *e) {
+    if (version_rotation(&thumbnail->version))
+        return reply_turned_thumbnail(r, thumbnail, variant, cache_control, e);
+    struct blob blob = thumbnail->blob;
     void *bytes = arena_new(r->arena, (size_t)blob.size_bytes);
     if (!blob_read(r->library->blobs, blob, bytes, e)) return explain_missing_thumbnail(e);
     reply_header(r, "Cache-Control", cache_control);
@@ -73,11 +84,6 @@ bool handle_download_thumbnail(struct request *r, struct err *e) {
     struct stored_thumbnail thumbnail;
     if (!download_find_thumbnail(r->db, &r->caller.viewer, r->params[0], variant, &thumbnail, e))
         return false;
-
-    /* A browser may keep the answer for good only if the URL will change when the picture does. */
-    bool is_current_url =
-        text_equal(query_text(r, "v"), thumbnail_tag(r->arena, &thumbnail.version, variant));
-    return reply_thumbnail(
-        r, thumbnail.blob,
-        is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache", e);
+    const char *tag = thumbnail_tag(r->arena, &thumbnail.version, variant);
+    return reply_thumbnail(r, &thumbnail, variant, cache_control_for(r, tag), e);
 }

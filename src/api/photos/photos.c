@@ -3,13 +3,12 @@
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
-#include "api/photos/annotations.h"
+#include "api/photos/edits.h"
 #include "api/photos/views.h"
 #include "app/photos/actions.h"
 #include "app/photos/companions.h"
 #include "app/photos/edits.h"
 #include "app/sharing/access.h"
-#include "model/date.h"
 #include "store/queue/inbox.h"
 
 bool handle_photo_show(struct request *r, struct err *e) {
@@ -31,45 +30,21 @@ bool handle_photo_retry(struct request *r, struct err *e) {
            reply_photo(r, 202, r->params[0], e);
 }
 
-/* Each update_ function leaves a field alone if the body omits it. A null removes the edit. */
-static bool update_annotations(struct request *r, struct version *v, struct err *e) {
-    struct annotations edited = v->photo.edited;
-    return annotations_parse(r, r->body, EXCESS_REFUSE, &edited, e) &&
-           edit_annotations(r->db, v, &edited, e);
-}
-
-static bool update_time(struct request *r, struct version *v, struct err *e) {
-    const char *text = NULL;
-    struct taken_time time = {0};
-    if (!json_object_get(r->body, "takenAt")) return true;
-    if (!body_text(r, "takenAt", &text, e)) return false;
-    if (text && !date_parse(text, &time)) {
-        return fail(e, ERR_INVALID,
-                    "\"takenAt\" must be a time like 2024-07-01T10:15:00, perhaps with an offset, "
-                    "or a day, month or year like 2024-07-01, 2024-07 or 2024.");
-    }
-    return edit_time(r->db, v, time, e);
-}
-
-static bool update_favourite(struct request *r, struct err *e) {
-    const json_t *given = json_object_get(r->body, "favourite");
-    bool is_favourite = false;
-    if (!given || json_is_null(given)) return true;
-    return body_switch(r, "favourite", &is_favourite, e) &&
-           photo_set_favourite(r->db, &r->caller.viewer, r->params[0], is_favourite, e);
-}
-
 /* Anyone who sees a photo may make it their favourite. All else is for its owner. */
 bool handle_photo_update(struct request *r, struct err *e) {
+    const char *id = r->params[0];
     struct photo_view view;
-    struct version *v = &view.current;
-    bool is_only_favourite =
-        json_object_size(r->body) == 1 && json_object_get(r->body, "favourite");
-    if (!is_only_favourite &&
-        !(find_own_photo(r, &view, e) && update_annotations(r, v, e) && update_time(r, v, e))) {
+    struct photo_edit edit;
+    if (json_object_size(r->body) != 1 || !json_object_get(r->body, "favourite")) {
+        return find_own_photo(r, &view, e) && photo_edit_parse(r, r->body, &edit, e) &&
+               edit_apply(r->db, &view.current, &edit, e) && reply_photo(r, 200, id, e);
+    }
+    if (!photo_edit_parse(r, r->body, &edit, e)) return false;
+    if (edit.replaces[EDIT_FAVOURITE] &&
+        !photo_set_favourite(r->db, &r->caller.viewer, id, edit.values.is_favourite, e)) {
         return false;
     }
-    return update_favourite(r, e) && reply_photo(r, 200, r->params[0], e);
+    return reply_photo(r, 200, id, e);
 }
 
 bool handle_photo_detach(struct request *r, struct err *e) {

@@ -1,14 +1,15 @@
-/* Serves a photo's preview from the cache, or waits while it is made. */
+/* Serves a photo's preview or turned thumbnail from the cache, or waits while it is made. */
 #include "api/photos/previews.h"
 
 #include <fcntl.h>
 #include <string.h>
 
-#include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/core/router.h"
 #include "api/handlers.h"
+#include "api/photos/downloads.h"
 #include "api/photos/views.h"
+#include "base/digest.h"
 #include "jobs/previewer.h"
 
 #define TAG_DIGITS 16
@@ -17,6 +18,7 @@ struct serving {
     struct request *request;
     struct preview preview;
     struct preview_request waiting;
+    const char *cache_control;
     int cached_fd; /* -1 unless the cache has it */
 };
 
@@ -40,7 +42,26 @@ json_t *preview_url_json(struct request *r, const struct version *v) {
 bool handle_preview_find(struct request *r, struct err *e) {
     struct serving *s = REQUEST_STATE(r, struct serving);
     *s = (struct serving){.request = r, .cached_fd = -1};
-    return preview_find(r->db, &r->caller.viewer, r->params[0], &s->preview, e);
+    if (!preview_find(r->db, &r->caller.viewer, r->params[0], &s->preview, e)) return false;
+    s->cache_control = cache_control_for(r, preview_tag(r->arena, &s->preview.version));
+    return true;
+}
+
+/* A thumbnail is small enough to be read on the reader, and so can be kept by the reply cache. */
+bool reply_turned_thumbnail(struct request *r, const struct stored_thumbnail *upright,
+                            enum variant variant, const char *cache_control, struct err *e) {
+    struct serving *s = REQUEST_STATE(r, struct serving);
+    *s = (struct serving){.request = r, .cache_control = cache_control, .cached_fd = -1};
+    if (!preview_find_turned(r->db, upright, variant, &s->preview, e)) return false;
+
+    struct blob file = s->preview.cached;
+    if (!file.key) return true;
+    void *bytes = arena_new(r->arena, (size_t)file.size_bytes);
+    if (!blob_read(r->library->blobs, file, bytes, e)) return allow_missing(false, e);
+    if (!text_equal(sha256_of(bytes, (size_t)file.size_bytes).hex, file.sha256)) return true;
+    reply_header(r, "Cache-Control", cache_control);
+    return reply_entity(r, "image/webp",
+                        (struct http_entity){file.sha256, file.size_bytes, bytes, .fd = -1});
 }
 
 /* A cached file that is missing or damaged is made again. */
@@ -51,14 +72,10 @@ bool handle_preview_open(struct request *r, struct err *e) {
                          e);
 }
 
-/* Takes over `fd`. A browser may keep the answer for good only if the URL will change when the
- * picture does. */
+/* Takes over `fd`. */
 static void send_preview(struct serving *s, struct blob file, int fd) {
     struct request *r = s->request;
-    bool is_current_url =
-        text_equal(query_text(r, "v"), preview_tag(r->arena, &s->preview.version));
-    reply_header(r, "Cache-Control",
-                 is_current_url ? "private, max-age=31536000, immutable" : "private, no-cache");
+    reply_header(r, "Cache-Control", s->cache_control);
     reply_entity(
         r, "image/webp",
         (struct http_entity){arena_text(r->arena, file.sha256), file.size_bytes, .fd = fd});

@@ -4,6 +4,7 @@
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
+#include "api/photos/edits.h"
 #include "api/photos/views.h"
 #include "app/photos/actions.h"
 #include "store/photos/photos.h"
@@ -51,7 +52,8 @@ static bool parse_action(struct request *r, enum photo_action *action, struct er
                                         [ACTION_RESTORE] = "restore",
                                         [ACTION_PURGE] = "purge",
                                         [ACTION_FAVOURITE] = "favourite",
-                                        [ACTION_UNFAVOURITE] = "unfavourite"};
+                                        [ACTION_UNFAVOURITE] = "unfavourite",
+                                        [ACTION_EDIT] = "edit"};
     const char *name = NULL;
     int position = 0;
     bool only_trashed = false;
@@ -62,6 +64,10 @@ static bool parse_action(struct request *r, enum photo_action *action, struct er
     }
     if (only_trashed && position != ACTION_PURGE)
         return fail(e, ERR_INVALID, "\"onlyTrashed\" goes only with the action purge.");
+    if (position != ACTION_EDIT &&
+        (json_object_get(r->body, "set") || json_object_get(r->body, "each"))) {
+        return fail(e, ERR_INVALID, "\"set\" and \"each\" go only with the action edit.");
+    }
     *action = only_trashed ? ACTION_PURGE_IF_TRASHED : (enum photo_action)position;
     return true;
 }
@@ -69,7 +75,9 @@ static bool parse_action(struct request *r, enum photo_action *action, struct er
 bool handle_photo_batch(struct request *r, struct err *e) {
     enum photo_action action = ACTION_TRASH;
     json_t *ids = NULL;
-    if (!parse_action(r, &action, e) || !body_needs_ids(r, "photoIds", &ids, e)) return false;
+    if (!parse_action(r, &action, e)) return false;
+    if (action == ACTION_EDIT) return reply_batch_edit(r, e);
+    if (!body_needs_ids(r, "photoIds", &ids, e)) return false;
     json_t *held = json_array();
     json_int_t count = 0;
     for (size_t i = 0; i < json_array_size(ids); i++) {

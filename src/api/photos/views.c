@@ -16,6 +16,7 @@
 #include "app/photos/no_thumbnail.h"
 #include "app/photos/trash.h"
 #include "base/clock.h"
+#include "model/edits/rotation.h"
 #include "store/photos/companions.h"
 #include "store/photos/photos.h"
 #include "store/photos/versions.h"
@@ -47,7 +48,7 @@ static const char *message_of(struct arena *a, enum reason reason, const char *d
 }
 
 const char *thumbnail_tag(struct arena *a, const struct version *v, enum variant variant) {
-    const char *key = blob_key_of_derived(a, v, thumbnail_recipe(variant, v->revision));
+    const char *key = blob_key_of_derived(a, v, shown_thumbnail_recipe(v, variant));
     return arena_copy(a, strrchr(key, '/') + 1, TAG_DIGITS);
 }
 
@@ -265,6 +266,18 @@ static json_t *favourite_json(struct request *r, const struct photo *photo) {
     return ok ? json_boolean(is_favourite) : json_null();
 }
 
+/* Replaces the fields of the file that the owner's rotation changes. */
+static void add_rotation(const struct version *v, json_t *json) {
+    int rotation = version_rotation(v);
+    json_object_set_new(json, "rotation", json_integer(rotation));
+    if (rotation == 0) return;
+    struct dimensions size = rotation_of_dimensions(rotation, v->picture.upright);
+    struct thumb_hash hash = rotation_of_thumb_hash(rotation, v->picture.thumb_hash);
+    json_object_update_new(json,
+                           json_pack("{so so so}", "width", count_json(size.width), "height",
+                                     count_json(size.height), "thumbHash", thumb_hash_json(&hash)));
+}
+
 json_t *photo_json(struct request *r, const struct photo_view *view) {
     struct arena *a = r->arena;
     const struct viewer *viewer = &r->caller.viewer;
@@ -279,6 +292,7 @@ json_t *photo_json(struct request *r, const struct photo_view *view) {
     json_object_update_new(json,
                            file_json(v, original_url, download_is_available(r->db, viewer, v)));
     json_object_update_new(json, date_json(&date));
+    add_rotation(v, json);
     /* clang-format off */
     json_object_update_new(json, json_pack("{so ss so ss? so ss*}",
         "createdAt", time_json(photo->created_ms),

@@ -5,6 +5,7 @@
 #include "api/core/reply.h"
 #include "api/handlers.h"
 #include "api/photos/views.h"
+#include "api/sharing/album_details.h"
 #include "app/ingest/upload_pairing.h"
 #include "app/sharing/access.h"
 #include "store/photos/photos.h"
@@ -73,7 +74,9 @@ static bool change_each(struct request *r, const struct album *album, change_fn 
 
 bool handle_album_create(struct request *r, struct err *e) {
     struct album album = {.owner_key = r->caller.user.key, .title = ""};
-    if (!parse_title(r, &album, e) || !album_create(r->db, &album, e)) return false;
+    if (!parse_title(r, &album, e) || !album_details_parse(r, r->body, &album.details, e) ||
+        !album_create(r->db, &album, e))
+        return false;
     reply_header(r, "Location", arena_printf(r->arena, "/albums/%s", album.id));
     if (json_object_get(r->body, "photoIds") && !change_each(r, &album, album_add, e)) return false;
     return reply_album(r, 201, &album, e);
@@ -84,7 +87,8 @@ bool handle_album_update(struct request *r, struct err *e) {
     const char *cover_id = NULL;
     if (!find_as(r, ALBUM_OWNER, &album, e)) return false;
     if (json_is_null(json_object_get(r->body, "coverPhotoId"))) album.cover_key = 0;
-    return parse_title(r, &album, e) && body_text(r, "coverPhotoId", &cover_id, e) &&
+    return parse_title(r, &album, e) && album_details_parse(r, r->body, &album.details, e) &&
+           body_text(r, "coverPhotoId", &cover_id, e) &&
            album_update(r->db, &album, &r->caller.viewer, cover_id, e) &&
            reply_album(r, 200, &album, e);
 }

@@ -36,6 +36,17 @@ static bool add_picture(struct request *r, const struct share *link, struct err 
     return true;
 }
 
+/* A drop box does not show its album, and so not its description either. */
+static bool add_description(struct request *r, const struct share *link, struct err *e) {
+    struct album_details album = {0};
+    if (link->allows_view && !albums_find_details(r->db, link->album_key, &album, e)) return false;
+    const char *invitation = arena_printf(
+        r->arena, link->allows_upload ? "%s invites you to add your photos." : "Shared by %s.",
+        r->caller.user.name);
+    add_meta(&r->reply.body, "og:description", album.description ? album.description : invitation);
+    return true;
+}
+
 /* Until its password is given, a link reveals nothing, not even its title. */
 static bool add_head(struct request *r, struct err *e) {
     const struct share *link = r->caller.viewer.link;
@@ -53,12 +64,7 @@ static bool add_head(struct request *r, struct err *e) {
     add_meta(page, "og:type", "website");
     add_meta(page, "og:site_name", "Sleetgarden");
     add_meta(page, "og:title", title);
-    add_meta(
-        page, "og:description",
-        arena_printf(r->arena,
-                     link->allows_upload ? "%s invites you to add your photos." : "Shared by %s.",
-                     r->caller.user.name));
-    return add_picture(r, link, e);
+    return add_description(r, link, e) && add_picture(r, link, e);
 }
 
 bool handle_link_page(struct request *r, struct err *e) {

@@ -10,6 +10,7 @@
 #include "app/sharing/guests.h"
 #include "app/sharing/links.h"
 #include "store/queue/lanes.h"
+#include "store/sharing/albums.h"
 
 #define COOKIE_MS (365 * DAY_MS)
 #define GUEST_NAME_MAX_BYTES 80
@@ -28,10 +29,14 @@ bool handle_link_info(struct request *r, struct err *e) {
         return false;
     bool is_paused = false;
     if (link->allows_upload && !pauses_has(r->db, PAUSE_UPLOADS, &is_paused, e)) return false;
+    struct album_details album = {0};
+    if (link->allows_view && !albums_find_details(r->db, link->album_key, &album, e)) return false;
     /* clang-format off */
-    return reply_data(r, 200, json_pack("{sb ss? ss ss sb sb sb sb so ss? sI sI sI}",
+    return reply_data(r, 200, json_pack("{sb ss? ss? ss ss ss sb sb sb sb so ss? sI sI sI}",
         "locked", false,
         "title", link->title,
+        "description", album.description,
+        "order", album_order_names[album.order],
         "kind", kind_of(link),
         "owner", r->caller.user.name,
         "allowView", link->allows_view,

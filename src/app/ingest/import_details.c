@@ -42,6 +42,7 @@ static const char *mark_of_edits(struct arena *a, const struct sidecar_values *e
                   or_unset(n->caption), or_unset(n->tags), or_unset(n->people), n->rating.is_set,
                   n->rating.value, n->archived.is_set, n->archived.value, n->has_place,
                   n->place.latitude, n->place.longitude, date_format(&edits->time).text);
+    if (n->rotation) buffer_printf(&text, " %d", n->rotation);
     const char *mark = arena_printf(a, "edits %s", sha256_of(text.bytes, text.size).hex);
     buffer_release(&text);
     return mark;
@@ -88,12 +89,15 @@ static const char *keep_title(struct arena *a, utf8proc_uint8_t *title) {
 
 /* A Mac writes an accent as a character of its own, and other systems join it to its letter. New
  * albums get the joined form, but earlier imports kept whichever form came. */
-static bool take_album(struct db *db, const struct photo *photo, const char *title, struct err *e) {
+static bool take_album(struct db *db, const struct photo *photo, const struct import_album *given,
+                       struct err *e) {
     struct arena *a = db_arena(db);
+    const char *title = given->title;
     const char *joined = keep_title(a, utf8proc_NFC((const utf8proc_uint8_t *)title));
     const char *forms[] = {joined, title,
                            keep_title(a, utf8proc_NFD((const utf8proc_uint8_t *)title))};
-    struct album album = {.owner_key = photo->owner_key, .title = joined};
+    struct album album = {
+        .owner_key = photo->owner_key, .title = joined, .details = given->details};
     for (size_t i = 0; i < COUNT(forms); i++) {
         bool was_given = false;
         if (!imports_has_mark(db, photo->key, arena_printf(a, "album %s", forms[i]), &was_given, e))
@@ -124,8 +128,8 @@ bool import_details_apply(struct db *db, struct version *current,
         return false;
     }
     if (d.is_favourite && !take_favourite(db, current, e)) return false;
-    for (const char **title = d.albums; *title; title++) {
-        if (!take_album(db, photo, *title, e)) return false;
+    for (const struct import_album *album = d.albums; album->title; album++) {
+        if (!take_album(db, photo, album, e)) return false;
     }
     return companions_pair_photo(db, current, e);
 }

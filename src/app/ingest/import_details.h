@@ -3,7 +3,12 @@
 #pragma once
 
 #include "model/version.h"
-#include "store/db/db.h"
+#include "store/sharing/albums.h"
+
+struct import_album {
+    const char *title;
+    struct album_details details; /* used only if the import makes the album */
+};
 
 struct import_details {
     /* These are a sidecar's values, which each import replaces. */
@@ -11,8 +16,8 @@ struct import_details {
 
     /* Each of these is given once, so that the owner can take it back. */
     bool is_favourite;
-    const char **albums; /* their titles; ends with NULL */
-    bool keeps_tile;     /* it must not be a companion */
+    const struct import_album *albums; /* ends with a NULL title */
+    bool keeps_tile;                   /* it must not be a companion */
 
     /* What the owner had edited in the library that was exported. They become edits here too. */
     struct sidecar_values edits;

@@ -236,7 +236,8 @@ bool restore_apply_details(struct db *db, struct version *current,
 
 static bool create_album(struct db *db, const struct user *owner,
                          const struct restore_album *wanted, struct err *e) {
-    struct album album = {.owner_key = owner->key, .title = wanted->title};
+    struct album album = {
+        .owner_key = owner->key, .title = wanted->title, .details = wanted->details};
     struct version cover = {0};
     if (!album_create(db, &album, e) || !restores_set_album_id(db, &album, wanted->id, e))
         return false;

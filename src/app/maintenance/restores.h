@@ -92,6 +92,7 @@ struct restore_member {
 struct restore_album {
     const char *id;
     const char *title;
+    struct album_details details;
     const char *cover_id;                 /* or NULL */
     const struct restore_member *members; /* ends with a NULL name */
     const char **photo_ids;               /* ends with NULL */

@@ -15,6 +15,7 @@ enum photo_action {
     ACTION_PURGE,
     ACTION_FAVOURITE,
     ACTION_UNFAVOURITE,
+    ACTION_EDIT,             /* for edit_apply, and not for photo_apply_action */
     ACTION_PURGE_IF_TRASHED, /* a photo that has left the trash counts as not found */
 };
 

@@ -1,6 +1,7 @@
 #include "app/photos/edits.h"
 
 #include "app/photos/companions.h"
+#include "app/pipeline/queue.h"
 #include "store/accounts/audit.h"
 #include "store/photos/history.h"
 #include "store/photos/photos.h"
@@ -18,11 +19,23 @@ static bool save_edit(struct db *db, struct version *current, const char *detail
            changes_note_shown(db, current->photo.key, e);
 }
 
+/* The export's XMP states a rotation together with the file's own orientation, which earlier
+ * releases did not store. Reading it only now spares the library a backfill. */
+static bool learn_orientation(struct db *db, const struct version *v, struct err *e) {
+    struct inbox_row open;
+    if (v->description.orientation || v->status != STATUS_READY) return true;
+    if (!allow_missing(inbox_find_open(db, v->key, CONSUMER_BIT(CONSUMER_METADATA), &open, e), e))
+        return false;
+    return open.key || queue_stage(db, v, CONSUMER_METADATA, PRIORITY_NORMAL, e);
+}
+
 bool edit_annotations(struct db *db, struct version *current, const struct annotations *edited,
                       struct err *e) {
     const char *changed = annotations_difference(db_arena(db), &current->photo.edited, edited);
     current->photo.edited = *edited;
-    return !changed || save_edit(db, current, changed, e);
+    if (!changed) return true;
+    if (edited->rotation && !learn_orientation(db, current, e)) return false;
+    return save_edit(db, current, changed, e);
 }
 
 bool edit_caption(struct db *db, struct version *current, const char *caption, struct err *e) {
@@ -31,14 +44,17 @@ bool edit_caption(struct db *db, struct version *current, const char *caption, s
     return edit_annotations(db, current, &edited, e);
 }
 
+bool edit_check_time(const struct taken_time *time, struct err *e) {
+    return !time->known || date_is_in_range(time) ||
+           fail(e, ERR_INVALID, "The year must be written in full, and lie between %d and %d.",
+                DATE_FIRST_YEAR, DATE_LAST_YEAR);
+}
+
 bool edit_time(struct db *db, struct version *current, struct taken_time time, struct err *e) {
     struct taken_time *kept = &current->photo.edited_time;
-    if (time.known && !date_is_in_range(&time)) {
-        return fail(e, ERR_INVALID, "The year must be written in full, and lie between %d and %d.",
-                    DATE_FIRST_YEAR, DATE_LAST_YEAR);
-    }
     time.is_utc = false; /* whoever sets a date means it to be shown as it is written */
     if (date_equal(kept, &time)) return true;
+    if (!edit_check_time(&time, e)) return false;
     *kept = time;
     return save_edit(db, current, "the date", e);
 }
@@ -60,6 +76,15 @@ bool edit_favourite(struct db *db, struct version *current, bool is_favourite, s
     if (current->photo.role != ROLE_COPY) return true;
     return photos_find_key(db, current->photo.parent_key, &parent, e) &&
            set_favourite(db, &parent.current, is_favourite, e);
+}
+
+bool edit_apply(struct db *db, struct version *current, const struct photo_edit *edit,
+                struct err *e) {
+    struct owner_edits after;
+    return photo_edit_work_out(db_arena(db), edit, current, &after, e) &&
+           edit_annotations(db, current, &after.annotations, e) &&
+           edit_time(db, current, after.time, e) &&
+           edit_favourite(db, current, after.is_favourite, e);
 }
 
 bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,

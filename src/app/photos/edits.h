@@ -2,12 +2,20 @@
  * changes nothing does not. `current` is the photo's current version, and is updated in place. */
 #pragma once
 
-#include "model/version.h"
+#include "model/edits/photo_edit.h"
 #include "store/db/db.h"
+
+/* Applies all of the edit. Fails with ERR_CONFLICT, and changes nothing, if a part of it does not
+ * suit this photo. */
+MUST_USE bool edit_apply(struct db *db, struct version *current, const struct photo_edit *edit,
+                         struct err *e);
 
 /* Replaces the owner's whole layer of annotations. */
 MUST_USE bool edit_annotations(struct db *db, struct version *current,
                                const struct annotations *edited, struct err *e);
+
+/* Fails with ERR_INVALID unless an owner may set that time. */
+MUST_USE bool edit_check_time(const struct taken_time *time, struct err *e);
 
 /* A NULL caption, or a time that is not known, removes the edit: the value below shows again. */
 MUST_USE bool edit_caption(struct db *db, struct version *current, const char *caption,

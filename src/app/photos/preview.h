@@ -1,5 +1,8 @@
 /* A preview is a still of up to PREVIEW_SIDE pixels that every browser shows. It is made when it is
- * first asked for (jobs/previewer.h), and kept in the cache (app/maintenance/cache.h). */
+ * first asked for (jobs/previewer.h), and kept in the cache (app/maintenance/cache.h).
+ *
+ * The thumbnails of a photo that its owner has turned are made and kept in the same way, each from
+ * the stored upright one. So a rotation shows at once, needs no original, and queues no job. */
 #pragma once
 
 #include "app/sharing/access.h"
@@ -13,6 +16,7 @@ enum preview_source preview_source_for(const struct viewer *viewer, const struct
 
 struct preview {
     struct version version;
+    struct blob source; /* what it is made from */
     const char *key;    /* in the cache */
     struct blob cached; /* its key is NULL if the preview has to be made */
 };
@@ -23,3 +27,7 @@ const char *preview_key(struct arena *a, const struct version *v);
  * none, and with ERR_DENIED for a link that gives only thumbnails. */
 MUST_USE bool preview_find(struct db *db, const struct viewer *viewer, const char *photo_id,
                            struct preview *preview, struct err *e);
+
+/* Looks up the turned form of a stored thumbnail. The caller has checked that it may be seen. */
+MUST_USE bool preview_find_turned(struct db *db, const struct stored_thumbnail *upright,
+                                  enum variant variant, struct preview *preview, struct err *e);

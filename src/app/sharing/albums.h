@@ -6,6 +6,7 @@
 #include "model/version.h"
 #include "store/sharing/albums.h"
 
+#define ALBUM_DESCRIPTION_MAX_BYTES 4000
 #define ALBUM_TITLE_MAX_BYTES 200
 
 /* The caller sets the owner and the title, and this fills in the rest. */

@@ -101,8 +101,10 @@ static bool send_album(struct item_restore *r, const json_t *album, const json_t
     for (size_t first = 0; first == 0 || first < json_array_size(items); first += ALBUM_BATCH) {
         json_t *answer = NULL;
         /* clang-format off */
-        json_t *body = json_pack("{sO sO sO so sb sb}",
+        json_t *body = json_pack("{sO sO sO sO sO so sb sb}",
             "title", json_object_get(album, "title"),
+            "description", json_object_get(album, "description"),
+            "order", json_object_get(album, "order"),
             "coverId", json_object_get(album, "coverId"),
             "members", json_object_get(album, "members"),
             "photoIds", batch_of_ids(r, items, first),

@@ -165,9 +165,9 @@ static bool send_details(struct photo_restorer *r, const struct transfer *t, str
     if (r->is_dry_run || !t->is_in_library) return true;
     json_t *body = json_pack("{ss sb}", "snapshotId", field_text(t->photo, "id"), "trashed",
                              belongs_in_trash(r, t));
-    static const char *const fields[] = {"title",     "caption",  "tags",     "people",
-                                         "rating",    "archived", "place",    "takenAt",
-                                         "favourite", "imported", "detached", "albumIds"};
+    static const char *const fields[] = {"title",    "caption",  "tags",    "people",    "rating",
+                                         "archived", "place",    "takenAt", "favourite", "imported",
+                                         "detached", "albumIds", "rotation"};
     for (size_t i = 0; i < COUNT(fields); i++) {
         json_object_set(body, fields[i], json_object_get(t->photo, fields[i]));
     }

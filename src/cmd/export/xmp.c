@@ -49,11 +49,25 @@ static void add_sentence(struct buffer *out, const char *property, const char *t
     buffer_printf(out, "</rdf:li></rdf:Alt></%s>\n", property);
 }
 
+static bool was_edited(json_t *photo, const char *field) {
+    json_t *names = json_object_get(photo, "edited");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        if (text_equal(json_string_value(json_array_get(names, i)), field)) return true;
+    }
+    return false;
+}
+
 /* How a nested keyword such as Travel/Portugal is written. */
 enum nesting { AS_IT_IS, LAST_PART, WITH_BARS };
 
-static void add_bag(struct buffer *out, const char *property, json_t *texts, enum nesting nesting) {
-    if (json_array_size(texts) == 0) return;
+/* A list that the owner has emptied is written too, as an empty text is. */
+static void add_bag(struct buffer *out, const char *property, json_t *photo, const char *field,
+                    enum nesting nesting) {
+    json_t *texts = json_object_get(photo, field);
+    if (json_array_size(texts) == 0) {
+        if (was_edited(photo, field)) add_simple(out, property, "<rdf:Bag/>");
+        return;
+    }
     buffer_printf(out, "   <%s><rdf:Bag>\n", property);
     for (size_t i = 0; i < json_array_size(texts); i++) {
         const char *text = json_string_value(json_array_get(texts, i));
@@ -86,19 +100,30 @@ static void add_coordinate(struct buffer *out, const char *property, double degr
                   units / per_minute % 60, units % per_minute, sides[degrees < 0], property);
 }
 
+/* The namespace is declared in place, since only the XMP of a turned photo needs it. */
+static void add_orientation(struct buffer *out, json_int_t orientation) {
+    if (orientation == 0) return;
+    buffer_printf(out,
+                  "   <tiff:Orientation xmlns:tiff=\"http://ns.adobe.com/tiff/1.0/\">%lld"
+                  "</tiff:Orientation>\n",
+                  orientation);
+}
+
 void xmp_write(struct buffer *out, json_t *photo) {
     json_t *rating = json_object_get(photo, "rating");
     double latitude = 0;
     double longitude = 0;
     buffer_add_text(out, head);
-    add_sentence(out, "dc:title", field_text(photo, "title"));
+    const char *title = field_text(photo, "title");
+    add_sentence(out, "dc:title", !title && was_edited(photo, "title") ? "" : title);
     add_sentence(out, "dc:description", field_text(photo, "caption"));
-    add_bag(out, "dc:subject", json_object_get(photo, "tags"), LAST_PART);
-    add_bag(out, "lr:hierarchicalSubject", json_object_get(photo, "tags"), WITH_BARS);
-    add_bag(out, "Iptc4xmpExt:PersonInImage", json_object_get(photo, "people"), AS_IT_IS);
+    add_bag(out, "dc:subject", photo, "tags", LAST_PART);
+    add_bag(out, "lr:hierarchicalSubject", photo, "tags", WITH_BARS);
+    add_bag(out, "Iptc4xmpExt:PersonInImage", photo, "people", AS_IT_IS);
     if (json_is_integer(rating))
         buffer_printf(out, "   <xmp:Rating>%lld</xmp:Rating>\n", json_integer_value(rating));
     add_date(out, photo);
+    add_orientation(out, field_number(photo, "orientation"));
     if (json_unpack(photo, "{s{sF sF}}", "place", "latitude", &latitude, "longitude", &longitude) ==
         0) {
         add_coordinate(out, "exif:GPSLatitude", latitude, "NS");

@@ -132,6 +132,7 @@ static bool send_details(struct import *im, struct item *item, struct err *e) {
     json_object_update_new(body, json_pack("{sb so so sb}", "favourite", s->is_favourite, "albums",
                                            albums, "edits", object_from(s->edits), "keepsTile",
                                            s->keeps_tile));
+    if (s->album_details) json_object_set_new(body, "albumDetails", object_from(s->album_details));
     json_t *answer = NULL;
     const char *route = arena_printf(&im->cli->arena, "%s/photos/%s", im->routes, item->photo_id);
     return client_call(im->cli, "PATCH", route, body, &answer, e);

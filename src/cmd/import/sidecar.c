@@ -14,6 +14,7 @@
 #define LATEST_S (PATH_TIME_MAX_MS / SECOND_MS)
 #define TEXT_MAX_BYTES (16 * KIB) /* more than the library keeps of any */
 #define ALBUMS_MAX 10000
+#define ALBUM_DETAILS_MAX_BYTES (128 * KIB) /* half of what the server takes in a request */
 
 struct parser {
     struct arena *arena;
@@ -69,6 +70,11 @@ static bool is_switch(json_t *value) {
 static bool is_rating(json_t *value) {
     return json_is_integer(value) && json_integer_value(value) >= 0 &&
            json_integer_value(value) <= 5;
+}
+
+static bool is_rotation(json_t *value) {
+    json_int_t degrees = json_integer_value(value);
+    return json_is_integer(value) && degrees >= 0 && degrees < 360 && degrees % 90 == 0;
 }
 
 static bool place_of(json_t *value, struct place *place) {
@@ -200,6 +206,26 @@ static void read_our_dates(struct parser *p, json_t *json) {
     }
 }
 
+/* Releases the object. As text it needs no releasing, and a fraction of the memory. */
+static const char *object_as_text(struct arena *a, json_t *object) {
+    char *dumped = json_object_size(object) > 0 ? json_dumps(object, JSON_COMPACT) : NULL;
+    const char *text = arena_text(a, dumped);
+    free(dumped);
+    json_decref(object);
+    return text;
+}
+
+static void read_our_album_details(struct parser *p, json_t *json) {
+    json_t *details = json_object_get(json, "albumDetails");
+    if (!details) return;
+    const char *text = object_as_text(p->arena, json_incref(details));
+    if (text && strlen(text) <= ALBUM_DETAILS_MAX_BYTES && !strstr(text, "\\u0000")) {
+        p->sidecar->album_details = text;
+    } else {
+        note_flaw(p, "albumDetails");
+    }
+}
+
 static void read_our_albums(struct parser *p, json_t *json) {
     json_t *albums = json_object_get(json, "albums");
     if (albums && !json_is_array(albums)) note_flaw(p, "albums");
@@ -250,19 +276,12 @@ static void read_ours(struct parser *p, json_t *json) {
             take(p, json, name, fields[i].is_valid, p->values, name);
         }
     }
+    take(p, json, "rotation", is_rotation, p->edits, "rotation");
     read_our_removals(p, json);
     read_our_dates(p, json);
     read_our_albums(p, json);
+    read_our_album_details(p, json);
     read_our_files(p, json);
-}
-
-/* Releases the object. As text it needs no releasing, and a fraction of the memory. */
-static const char *object_as_text(struct arena *a, json_t *object) {
-    char *dumped = json_object_size(object) > 0 ? json_dumps(object, JSON_COMPACT) : NULL;
-    const char *text = arena_text(a, dumped);
-    free(dumped);
-    json_decref(object);
-    return text;
 }
 
 struct sidecar *sidecar_parse(struct arena *a, const char *bytes, size_t size) {

@@ -43,8 +43,9 @@ struct sidecar {
     const char *values;
 
     /* Only from `export`. */
-    const char *edits; /* like `values`, for what the owner had set; it may hold takenAt */
-    bool keeps_tile;   /* it must not become a companion */
+    const char *edits;         /* like `values`, for what the owner had set; it may hold takenAt */
+    const char *album_details; /* a JSON object with the description and order, by album title */
+    bool keeps_tile;           /* it must not become a companion */
     struct listed_file *files;
 };
 

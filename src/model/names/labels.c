@@ -30,3 +30,18 @@ bool labels_add(char list[LABELS_BYTES], const char *label) {
     snprintf(list + used, LABELS_BYTES - used, "%s\n", label);
     return true;
 }
+
+static bool has_label(const char *list, const char *label) {
+    for (struct label other; labels_next(&list, &other);) {
+        if (text_equal_any_case(other.text, label)) return true;
+    }
+    return false;
+}
+
+void labels_copy_without(char list[LABELS_BYTES], const char *from, const char *unwanted) {
+    size_t used = 0;
+    for (struct label label; used < LABELS_BYTES && labels_next(&from, &label);) {
+        if (!has_label(unwanted, label.text))
+            used += (size_t)snprintf(list + used, LABELS_BYTES - used, "%s\n", label.text);
+    }
+}

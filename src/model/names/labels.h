@@ -18,3 +18,7 @@ bool labels_next(const char **list, struct label *label);
 /* Appends one line of text to the list, unless it is empty or the list has it already in any case.
  * Returns false if the label is too long, or the list is full. */
 bool labels_add(char list[LABELS_BYTES], const char *label);
+
+/* Fills an empty list with the labels of `from` that `unwanted` does not have in any case. Both may
+ * be NULL. */
+void labels_copy_without(char list[LABELS_BYTES], const char *from, const char *unwanted);

@@ -74,6 +74,7 @@ static bool read_header(struct decoding *d, struct bmp *b, const uint8_t *head) 
     uint32_t height = little_endian(head + 18 + side_bytes, side_bytes);
     bool is_top_first = height > INT32_MAX;
     d->metadata.orientation.mirror_y = !is_top_first;
+    d->metadata.description.orientation = orientation_to_exif(UPRIGHT);
     b->bits = little_endian(head + 20 + 2 * side_bytes, 2);
     if (b->header_size > HEADER_OS2_SHORT) b->compression = little_endian(head + 30, 4);
     return decoding_set_size(d, little_endian(head + 18, side_bytes),

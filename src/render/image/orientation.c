@@ -15,6 +15,11 @@ struct orientation orientation_from_exif(unsigned value) {
     return value < COUNT(orientations) ? orientations[value] : UPRIGHT;
 }
 
+unsigned orientation_to_exif(struct orientation orientation) {
+    static const unsigned values[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 6}, {8, 7}}};
+    return values[orientation.transpose][orientation.mirror_x][orientation.mirror_y];
+}
+
 struct orientation orientation_then(struct orientation first, struct orientation second) {
     return (struct orientation){
         .mirror_x = first.mirror_x != (first.transpose ? second.mirror_y : second.mirror_x),

@@ -14,6 +14,7 @@ struct orientation {
 #define UPRIGHT ((struct orientation){0})
 
 struct orientation orientation_from_exif(unsigned value); /* Upright unless it is 2 to 8. */
+unsigned orientation_to_exif(struct orientation orientation);
 
 /* The one orientation that has the effect of `first` followed by `second`. */
 struct orientation orientation_then(struct orientation first, struct orientation second);

@@ -183,6 +183,7 @@ static bool probe(struct decoding *d) {
 
     bool has_own_orientation = !is_upright(d->metadata.orientation);
     s->orientation = has_own_orientation ? d->metadata.orientation : s->sensor.orientation;
+    d->metadata.description.orientation = orientation_to_exif(s->orientation);
     s->upright = measure_picture(s);
     return set_picture(d, s->upright, s->orientation) && choose_picture(d, s);
 }

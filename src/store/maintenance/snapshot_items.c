@@ -43,6 +43,7 @@ bool snapshot_list_albums(struct db *db, const struct snapshot_filter *filter, j
                           struct err *e) {
     return query_json(QUERY(db,
         "SELECT json_group_array(json_object('id', a.id, 'title', a.title,"
+        " 'description', a.description, 'order', a.sort_order,"
         " 'owner', " OWNER_OF("a") ", 'coverId', (SELECT id FROM photos WHERE key = a.cover_key),"
         " 'photos', (SELECT count(*) FROM " STORED_PHOTOS
         "   WHERE p.key IN (" TILES_IN_ALBUM("a.key", "NULL") ")),"
@@ -78,7 +79,7 @@ bool snapshot_photo_to_json(struct db *db, const char *id, json_t **photo, struc
         " 'takenAt', p.edited_time, 'favourite', " JSON_BOOL("p.is_favourite") ","
         " 'trashed', " JSON_BOOL("p.deleted_ms NOT NULL") ", 'createdAt', p.created_ms,"
         " 'detached', " JSON_BOOL("p.pairing IS 'detached'") ","
-        " 'sender', p.guest_name," ANNOTATIONS("p.edited_") ","
+        " 'rotation', p.edited_rotation, 'sender', p.guest_name," ANNOTATIONS("p.edited_") ","
         " 'imported', json((SELECT json_object('caption', i.caption, 'takenAt', i.time,"
             ANNOTATIONS("i.") ") FROM imported_sidecars i WHERE i.photo_key = p.key)),"
         " 'albumIds', json((SELECT json_group_array(id) FROM albums WHERE key IN ("

@@ -87,7 +87,7 @@ bool companions_is_in_use(struct db *db, int64_t photo_key, int64_t picture_key,
               " OR EXISTS (SELECT 1 FROM share_photos WHERE photo_key = ?1)"
               " OR (p.caption NOT NULL AND p.caption IS NOT picture.caption)"
               " OR coalesce(p.edited_title, p.edited_tags, p.edited_people, p.edited_rating,"
-              "   p.edited_archived, p.edited_latitude) NOT NULL"
+              "   p.edited_archived, p.edited_latitude, p.edited_rotation) NOT NULL"
               " OR (p.is_favourite AND picture.is_favourite IS NOT true)"
               " OR ((p.caption NOT NULL OR p.is_favourite OR p.edited_time NOT NULL)"
               "   AND " WAS_EDITED_BY_OWNER ")"

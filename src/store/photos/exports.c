@@ -14,14 +14,23 @@ bool exports_list_after(struct db *db, int64_t owner_key, int64_t photo_key,
     return read_versions(q, list, e);
 }
 
+#define ALBUMS_OF_PHOTO \
+    " FROM albums WHERE key IN (SELECT album_key FROM album_photos WHERE photo_key IN (SELECT ?1" \
+    " UNION ALL SELECT key FROM photos WHERE parent_key = ?1 AND role = 'copy'))"
+
 bool exports_albums_of(struct db *db, int64_t photo_key, json_t **titles, struct err *e) {
-    return query_json(QUERY(db,
-                            "SELECT json_group_array(title) FROM albums WHERE key IN ("
-                            " SELECT album_key FROM album_photos WHERE photo_key IN (SELECT ?1"
-                            " UNION ALL SELECT key FROM photos WHERE parent_key = ?1"
-                            " AND role = 'copy'))",
-                            INT(photo_key)),
+    return query_json(QUERY(db, "SELECT json_group_array(title)" ALBUMS_OF_PHOTO, INT(photo_key)),
                       "", titles, e);
+}
+
+bool exports_album_details_of(struct db *db, int64_t photo_key, json_t **details, struct err *e) {
+    return query_json(
+        QUERY(db,
+              "SELECT json_group_object(title, json_object('description', description,"
+              " 'order', sort_order))" ALBUMS_OF_PHOTO
+              " AND (description NOT NULL OR sort_order != 'newest')",
+              INT(photo_key)),
+        "", details, e);
 }
 
 bool exports_count_in_trash(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {

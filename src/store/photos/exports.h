@@ -14,3 +14,7 @@ MUST_USE bool exports_albums_of(struct db *db, int64_t photo_key, json_t **title
 /* Counts the stored files of the owner's photos in the trash, with companions and all versions. */
 MUST_USE bool exports_count_in_trash(struct db *db, int64_t owner_key, int64_t *count,
                                      struct err *e);
+
+/* An object with the description and order of each of those albums that has any, by its title. */
+MUST_USE bool exports_album_details_of(struct db *db, int64_t photo_key, json_t **details,
+                                       struct err *e);

@@ -20,6 +20,8 @@
     X("p.deleted_ms", INT,  photo.deleted_ms) \
     X("p.guest_key",  INT,  photo.guest.key) \
     X("(SELECT id FROM users WHERE key = p.owner_key)", TEXT, photo.owner_id) \
+    X("p.edited_rotation", INT, photo.edited.rotation) \
+    X("v.kind",       ENUM, picture.kind, kind_names) \
     X("v.key",        INT,  key) \
     X("v.number",     INT,  number) \
     X("v.status",     ENUM, status, status_names) \
@@ -85,6 +87,7 @@
     X("playback",         ENUM,      description.clip.playback, playback_names) \
     X("clip_offset",      NONZERO,   description.clip.offset) \
     X("clip_bytes",       NONZERO,   description.clip.size_bytes) \
+    X("orientation",      NONZERO,   description.orientation) \
     X("camera",           TEXT,      description.camera) \
     X("lens",             TEXT,      description.lens) \
     X("file_title",       TEXT,      description.title) \
@@ -117,6 +120,7 @@
     X("edited_archived",       OPTIONAL,   photo.edited.archived) \
     X("edited_latitude",       LAYER_LATITUDE,  photo.edited) \
     X("edited_longitude",      LAYER_LONGITUDE, photo.edited) \
+    X("edited_rotation",       NONZERO,    photo.edited.rotation) \
     X("edited_time",           DATE,       photo.edited_time) \
     X("is_favourite",          INT,        photo.is_favourite) \
     X("is_held",               INT,        photo.is_held)

@@ -5,10 +5,12 @@
 #include "store/queue/changes.h"
 
 const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
+const char *const album_order_names[ALBUM_ORDER_COUNT] = {"newest", "oldest"};
 
 #define NO_SUCH_ALBUM "There is no album with that id."
 #define OF_MEMBER " FROM album_members m JOIN albums a ON a.key = m.album_key WHERE m.user_key = ?1"
-#define SELECT_ALBUM "SELECT a.key, id, owner_key, title, cover_key, m.role" OF_MEMBER
+#define SELECT_ALBUM \
+    "SELECT a.key, id, owner_key, title, description, sort_order, cover_key, m.role" OF_MEMBER
 #define PHOTO_AND_COPIES(key) \
     "(SELECT " key " UNION ALL" \
     " SELECT key FROM photos WHERE parent_key = " key " AND role = 'copy')"
@@ -25,6 +27,7 @@ const char *const album_role_names[ALBUM_ROLE_COUNT] = {"view", "add", "owner"};
 /* clang-format off */
 #define ALBUM_JSON \
     "json_object('id', id, 'title', title, 'role', m.role," \
+    " 'description', description, 'order', sort_order," \
     " 'owner', (SELECT name FROM users WHERE key = owner_key)," \
     " 'photoCount', (SELECT count(*)" SHOWN "), 'cover', " COVER "," \
     " 'members', json((SELECT json_group_array(json_object('name', name, 'role', role))" \
@@ -40,9 +43,11 @@ bool albums_insert(struct db *db, struct album *album, struct err *e) {
     return query_int(
                QUERY(
                    db,
-                   "INSERT INTO albums (id, owner_key, title, title_words, created_ms, updated_ms)"
-                   " VALUES (?1, ?2, ?3, search_words(?3), ?4, ?4) RETURNING key",
-                   TEXT(album->id), INT(album->owner_key), TEXT(album->title), NOW(db)),
+                   "INSERT INTO albums (id, owner_key, title, title_words, created_ms, updated_ms,"
+                   " description, sort_order)"
+                   " VALUES (?1, ?2, ?3, search_words(?3), ?4, ?4, ?5, ?6) RETURNING key",
+                   TEXT(album->id), INT(album->owner_key), TEXT(album->title), NOW(db),
+                   TEXT(album->details.description), TEXT(album_order_names[album->details.order])),
                &album->key, e) &&
            albums_set_member(db, album, album->owner_key, ALBUM_OWNER, e);
 }
@@ -50,8 +55,11 @@ bool albums_insert(struct db *db, struct album *album, struct err *e) {
 bool albums_save(struct db *db, const struct album *album, struct err *e) {
     return RUN(db, e,
                "UPDATE albums SET title = ?1, title_words = search_words(?1),"
-               " cover_key = nullif(?, 0), updated_ms = ? WHERE key = ?",
-               TEXT(album->title), INT(album->cover_key), NOW(db), INT(album->key)) &&
+               " description = ?, sort_order = ?, cover_key = nullif(?, 0), updated_ms = ?"
+               " WHERE key = ?",
+               TEXT(album->title), TEXT(album->details.description),
+               TEXT(album_order_names[album->details.order]), INT(album->cover_key), NOW(db),
+               INT(album->key)) &&
            changes_note_album(db, album->key, e);
 }
 
@@ -60,12 +68,18 @@ bool albums_delete(struct db *db, const struct album *album, struct err *e) {
            RUN(db, e, "DELETE FROM albums WHERE key = ?", INT(album->key));
 }
 
+static struct album_details col_details(struct query *q) {
+    const char *description = col_text(q);
+    return (struct album_details){description, COL_NAME(q, album_order_names)};
+}
+
 static bool read_album(struct query q, struct album *album, struct err *e) {
     if (query_next(&q)) {
         album->key = col_int(&q);
         album->id = col_text(&q);
         album->owner_key = col_int(&q);
         album->title = col_text(&q);
+        album->details = col_details(&q);
         album->cover_key = col_int(&q);
         album->role = COL_NAME(&q, album_role_names);
     }
@@ -75,6 +89,13 @@ static bool read_album(struct query q, struct album *album, struct err *e) {
 bool albums_find(struct db *db, const char *id, int64_t user_key, struct album *album,
                  struct err *e) {
     return read_album(QUERY(db, SELECT_ALBUM " AND id = ?", INT(user_key), TEXT(id)), album, e);
+}
+
+bool albums_find_details(struct db *db, int64_t key, struct album_details *details, struct err *e) {
+    struct query q =
+        QUERY(db, "SELECT description, sort_order FROM albums WHERE key = ?", INT(key));
+    *details = query_next(&q) ? col_details(&q) : (struct album_details){0};
+    return query_close(&q, e);
 }
 
 bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e) {

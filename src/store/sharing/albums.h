@@ -8,16 +8,26 @@
 enum album_role { ALBUM_VIEW, ALBUM_ADD, ALBUM_OWNER, ALBUM_ROLE_COUNT };
 extern const char *const album_role_names[ALBUM_ROLE_COUNT];
 
+enum album_order { ALBUM_NEWEST_FIRST, ALBUM_OLDEST_FIRST, ALBUM_ORDER_COUNT };
+extern const char *const album_order_names[ALBUM_ORDER_COUNT];
+
+/* How an album presents itself, to its members and to the visitors of its links. */
+struct album_details {
+    const char *description; /* or NULL */
+    enum album_order order;
+};
+
 struct album {
     int64_t key;
     const char *id;
     int64_t owner_key;
     const char *title;
+    struct album_details details;
     int64_t cover_key;    /* the photo that was chosen, or 0 */
     enum album_role role; /* of the account that it was found for */
 };
 
-/* The caller sets the owner and the title, and this fills in the rest. */
+/* The caller sets the owner, the title and the details, and this fills in the rest. */
 MUST_USE bool albums_insert(struct db *db, struct album *album, struct err *e);
 MUST_USE bool albums_save(struct db *db, const struct album *album, struct err *e);
 MUST_USE bool albums_delete(struct db *db, const struct album *album, struct err *e);
@@ -25,6 +35,10 @@ MUST_USE bool albums_delete(struct db *db, const struct album *album, struct err
 /* An album that is not shared with that account fails in the same way as no album. */
 MUST_USE bool albums_find(struct db *db, const char *id, int64_t user_key, struct album *album,
                           struct err *e);
+
+/* A key of 0, as a link without an album has, gives no description and the newest first. */
+MUST_USE bool albums_find_details(struct db *db, int64_t key, struct album_details *details,
+                                  struct err *e);
 MUST_USE bool albums_count(struct db *db, int64_t owner_key, int64_t *count, struct err *e);
 
 /* These give the API's JSON, except that `cover` is a photo's key. The list is newest first. Unless

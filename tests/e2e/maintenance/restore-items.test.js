@@ -42,13 +42,18 @@ async function lookAt(client) {
   const photos = [];
   for (const { id } of [...(await get('/photos')), ...(await get('/photos?trash=true'))]) {
     const photo = await get(`/photos/${id}`);
-    const fields = `id filename sha256 status caption takenAt sortAt createdAt favourite version title tags people rating archived place`;
+    const fields = `id filename sha256 status caption takenAt sortAt createdAt favourite version title tags people rating archived place rotation width`;
     photos.push({
       ...Object.fromEntries(fields.split(' ').map((name) => [name, photo[name]])),
       isTrashed: Boolean(photo.deletedAt),
       companions: photo.companions.map((each) => [each.id, each.filename]),
       versions: (await get(`/photos/${id}/versions`)).map((v) => [v.filename, v.sha256, v.status]),
-      albums: (await get(`/albums?photo=${id}`)).map((album) => [album.id, album.title]),
+      albums: (await get(`/albums?photo=${id}`)).map((it) => [
+        it.id,
+        it.title,
+        it.description,
+        it.order,
+      ]),
     });
   }
   return photos;
@@ -71,9 +76,14 @@ for (const schema of ['this schema', 'schema 10']) {
     if (schema === 'this schema') {
       const place = { latitude: -12.5, longitude: 0 };
       await edit(ann, edited, { title: 'T', tags: ['a\\n"b"'], people: [], rating: 0, place });
+      await edit(ann, edited, { rotation: 270 });
     }
     const trashed = await ann.add(uniqueJpeg(), 'blurred.jpg');
-    await albumOf(ann, 'Birds', [paired, edited, trashed]);
+    const birds = await albumOf(ann, 'Birds', [paired, edited, trashed]);
+    if (schema === 'this schema') {
+      const details = { description: 'By the lake', order: 'oldest' };
+      expect(200, await ann.request('PATCH', `/albums/${birds.id}`, details));
+    }
     expect(204, await ann.delete(`/photos/${trashed.id}`));
     await app.admin('user', 'quota', 'ann', '1G');
     await idle(app);

@@ -53,6 +53,7 @@ describe('photos', () => {
       dateSource: 'uploaded',
       datePrecision: 'second',
       previewUrl: thumbs.l,
+      rotation: 0,
       playbackUrl: null,
       playbackStatus: null,
       motionUrl: null,

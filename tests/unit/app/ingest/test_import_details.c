@@ -17,7 +17,7 @@ static struct version add_imported(const char *caption) {
 
 /* Imports the caption with a person, and gives the caption that the photo then shows. */
 static const char *import(struct version *v, const char *caption) {
-    const char *albums[] = {NULL};
+    const struct import_album albums[] = {{0}};
     struct import_details details = {{.annotations = {.caption = caption, .people = "Mira\n"}},
                                      .albums = albums};
     SUCCEEDS(import_details_apply(rig.db, v, &details, &rig.e));
