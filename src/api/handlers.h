@@ -164,6 +164,9 @@ step_fn handle_playback_send, handle_playback_check, handle_playback_request;
 step_fn handle_photo_show, handle_photo_retry, handle_photo_update, handle_photo_detach,
     handle_photo_hold, handle_photo_unhold;
 
+/* photos/search.c */
+step_fn handle_tag_list, handle_person_list, handle_town_list, handle_suggestion_list;
+
 /* photos/timeline.c */
 step_fn handle_photo_list, handle_guest_upload_list, handle_month_list;
 

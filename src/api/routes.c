@@ -57,7 +57,9 @@
 /* Input */
 #define JSON(names) .body = BODY_JSON, .fields = (names)
 #define PAGING "limit cursor"
-#define PHOTO_FILTERS "q album owner kind status favourite trash archived tag person rating from to"
+#define PHOTO_FILTERS \
+    "q album owner kind screenshot document status favourite trash archived tag person rating " \
+    "town bbox from to undated onThisDay sha256 changedSince"
 #define ANNOTATION_FIELDS "title caption tags people rating archived place rotation"
 #define DEAD_LETTER_FIELDS "ids class all limit dryRun reason"
 #define SHARE_TERMS \
@@ -148,8 +150,13 @@ const struct route routes[] = {
     {"PUT", "/photos/upload/*", MAY_UPLOAD,
         .admit = handle_upload_admit_put, UPLOAD_STEPS, .query = "modifiedAt path"},
     {"GET", "/photos", MAY_SEE_STATUS, QUIET,
-        .read = handle_photo_list, .query = PHOTO_FILTERS " ids skip " PAGING},
-    {"GET", "/months", MAY_READ, QUIET, .read = handle_month_list, .query = PHOTO_FILTERS},
+        .read = handle_photo_list, .query = PHOTO_FILTERS " order ids skip " PAGING},
+    {"GET", "/months", MAY_READ, QUIET, .read = handle_month_list, .query = PHOTO_FILTERS " order"},
+    {"GET", "/tags", MAY_READ, QUIET, .read = handle_tag_list, .query = PHOTO_FILTERS " " PAGING},
+    {"GET", "/people", MAY_READ, QUIET,
+        .read = handle_person_list, .query = PHOTO_FILTERS " " PAGING},
+    {"GET", "/towns", MAY_READ, QUIET, .read = handle_town_list, .query = PHOTO_FILTERS " " PAGING},
+    {"GET", "/suggestions", MAY_READ, QUIET, .read = handle_suggestion_list, .query = PHOTO_FILTERS},
     {"POST", "/photos/batch", MAY_EDIT, CREATES,
         .write = handle_photo_batch, JSON("action photoIds onlyTrashed set each")},
     {"GET", "/photos/:id", MAY_SEE_STATUS, .read = handle_photo_show, .query = "wait"},
@@ -204,9 +211,9 @@ const struct route routes[] = {
         PASSWORD_STEPS(handle_unlock_parse, handle_unlock_verify, NULL), JSON("password")},
     {"GET", "/s/:token/events", MAY_VISIT_LINK, QUIET, LINK, .read = handle_link_events},
     {"GET", "/s/:token/months", MAY_VISIT_LINK, QUIET, LINK,
-        .read = handle_month_list, .query = "from to"},
+        .read = handle_month_list, .query = "from to order"},
     {"GET", "/s/:token/photos", MAY_VISIT_LINK, QUIET, LINK,
-        .read = handle_photo_list, .query = "from to skip " PAGING},
+        .read = handle_photo_list, .query = "from to order skip " PAGING},
     {"GET", "/s/:token/photos/:id", MAY_VISIT_LINK, LINK,
         .read = handle_photo_show, .query = "wait"},
     {"GET", "/s/:token/photos/:id/original", MAY_VISIT_LINK, LENIENT, LINK, ORIGINAL,

@@ -1,10 +1,13 @@
 #include "model/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utf8proc.h>
 
 #include "base/macros.h"
+#include "base/text.h"
 
+#define SPACES " \t\r\n"
 #define FOLDING \
     (UTF8PROC_NULLTERM | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | \
      UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK)
@@ -66,4 +69,48 @@ void words_add(struct buffer *words, const char *text) {
     }
     if (previous != GAP) buffer_add_text(words, ",");
     free(folded);
+}
+
+/* The size of the apostrophe with which the text starts, or 0. */
+static size_t apostrophe_at(const char *text) {
+    static const char *const apostrophes[] = {"'", "`", "\u00b4", "\u02bc", "\u2018", "\u2019"};
+    for (size_t i = 0; i < COUNT(apostrophes); i++) {
+        if (*text == *apostrophes[i] && text_after(text, apostrophes[i]))
+            return strlen(apostrophes[i]);
+    }
+    return 0;
+}
+
+void words_add_for_index(struct buffer *words, const char *text) {
+    struct buffer joined = {0};
+    for (const char *at = text; *at; at += strspn(at, SPACES)) {
+        const char *end = at + strcspn(at, SPACES);
+        const char *copied = at;
+        for (const char *c = at; c < end; c++) {
+            size_t size = apostrophe_at(c);
+            if (size == 0) continue;
+            buffer_add(&joined, copied, (size_t)(c - copied));
+            copied = c + size;
+        }
+        if (copied > at) buffer_printf(&joined, "%.*s ", (int)(end - copied), copied);
+        at = end;
+    }
+    words_add(words, text);
+    if (joined.size > 0) words_add(words, joined.bytes);
+    buffer_release(&joined);
+}
+
+void words_add_for_search(struct buffer *words, const char *text) {
+    struct buffer kept = {0};
+    for (const char *at = text; *at; at++) {
+        size_t size = at > text && at[-1] != ' ' ? apostrophe_at(at) : 0;
+        bool has_s = size > 0 && (at[size] == 's' || at[size] == 'S');
+        if (has_s && strchr(SPACES ",.;:!?", at[size + 1])) {
+            at += size;
+        } else {
+            buffer_add(&kept, at, 1);
+        }
+    }
+    if (kept.size > 0) words_add(words, kept.bytes);
+    buffer_release(&kept);
 }

@@ -15,6 +15,7 @@ export const ACCOUNT_ROUTES = [
   [`upload ${READERS}`, 'GET /photos/$photo', 'GET /photos?ids=$photo', 'GET /uploads/$upload'],
   [READERS, 'GET /photos', 'GET /photos?album=$album', 'GET /photos?q=$word'],
   [READERS, 'GET /months?album=$album', 'GET /months?q=$word'],
+  [READERS, 'GET /tags', 'GET /people', 'GET /towns', 'GET /suggestions?q=$word'],
   [READERS, 'GET /photos/$photo/original', 'GET /photos/$photo/original?version=1'],
   [
     READERS,

@@ -4,108 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/core/auth.h"
 #include "api/core/params.h"
 #include "api/core/reply.h"
 #include "api/handlers.h"
+#include "api/photos/list_filter.h"
 #include "api/photos/views.h"
 #include "app/photos/filters.h"
 #include "app/sharing/access.h"
 #include "base/id.h"
 #include "http/fields.h"
-#include "model/date.h"
 #include "store/photos/photos.h"
-#include "store/sharing/albums.h"
-
-#define SEARCH_MAX_BYTES 500
-
-/* Reads a parameter that lists some of `names`, separated by commas, as a bit for each. */
-static bool parse_set(struct request *r, const char *name, const char *const *names, size_t count,
-                      unsigned *set, struct err *e) {
-    char *rest = arena_text(r->arena, query_text(r, name));
-    if (rest) *set = 0;
-    for (char *item; (item = strsep(&rest, ","));) {
-        int position = 0;
-        if (!choose(r, name, text_trim(item), names, count, &position, e)) return false;
-        *set |= 1U << position;
-    }
-    return true;
-}
-
-static bool parse_period(struct request *r, const char *name, int64_t *start_ms, int64_t *end_ms,
-                         struct err *e) {
-    const char *text = query_text(r, name);
-    return !text || date_parse_period(text, start_ms, end_ms) ||
-           fail(e, ERR_INVALID, "?%s= must be a date like 2024, 2024-07 or 2024-07-01.", name);
-}
-
-static bool parse_range(struct request *r, struct photo_filter *filter, struct err *e) {
-    int64_t unused_ms = 0;
-    return parse_period(r, "from", &filter->from_ms, &unused_ms, e) &&
-           parse_period(r, "to", &unused_ms, &filter->before.sort_ms, e);
-}
-
-static bool parse_search(struct request *r, struct photo_filter *filter, struct err *e) {
-    char *text = arena_text(r->arena, query_text(r, "q"));
-    if (text && *(text = text_trim(text))) filter->search = text;
-    return clean_line(r, "search", SEARCH_MAX_BYTES, &filter->search, e);
-}
-
-static bool parse_annotations(struct request *r, struct photo_filter *filter, struct err *e) {
-    bool is_archived = false;
-    int64_t rating = -1;
-    if (!query_switch(r, "archived", &is_archived, e)) return false;
-    if (!query_count(r, "rating", &rating, e) || rating > RATING_MAX)
-        return fail(e, ERR_INVALID, "?rating= must be a whole number from 0 to %d.", RATING_MAX);
-    if (query_text(r, "archived")) filter->archived = is_archived ? ARCHIVED_ONLY : ARCHIVED_NONE;
-    if (rating >= 0) filter->least_rating = (struct optional_int){true, (int32_t)rating};
-    filter->tag = query_text(r, "tag");
-    filter->person = query_text(r, "person");
-    return true;
-}
-
-static bool parse_album(struct request *r, struct photo_filter *filter, struct err *e) {
-    const struct viewer *viewer = &r->caller.viewer;
-    const char *id = query_text(r, "album");
-    struct album album;
-    if (!id) return true;
-    if (!albums_find(r->db, id, viewer->user_key, &album, e)) return false;
-    access_limit_list(viewer, album.key, filter);
-    return true;
-}
-
-/* An account's own name leaves out what its partners share. */
-static bool parse_owner(struct request *r, struct photo_filter *filter, struct err *e) {
-    const char *name = query_text(r, "owner");
-    if (name && filter->album_key)
-        return fail(e, ERR_INVALID, "Give ?owner= or ?album=, not both.");
-    filter->is_of_own_only = text_equal_any_case(name, r->caller.user.name);
-    if (filter->album_key || filter->is_of_own_only || (filter->in_trash && !name)) return true;
-    return access_add_partners(r->db, &r->caller.viewer, name, filter, e);
-}
-
-static bool parse_filter(struct request *r, struct photo_filter *filter, struct err *e) {
-    const struct viewer *viewer = &r->caller.viewer;
-    *filter = photo_filter_for(viewer);
-    if (!parse_range(r, filter, e)) return false;
-    if (viewer->link) return true; /* a link's visitor can filter only by date */
-    return auth_require(r, MAY_READ, e) && parse_album(r, filter, e) &&
-           parse_search(r, filter, e) && parse_annotations(r, filter, e) &&
-           parse_set(r, "status", status_names, STATUS_COUNT, &filter->statuses, e) &&
-           parse_set(r, "kind", kind_names, KIND_COUNT, &filter->kinds, e) &&
-           query_switch(r, "favourite", &filter->only_favourites, e) &&
-           query_switch(r, "trash", &filter->in_trash, e) && parse_owner(r, filter, e);
-}
 
 static bool parse_cursor(struct request *r, struct photo_filter *filter, struct err *e) {
     const char *cursor = query_text(r, "cursor");
     if (!cursor) return true;
     char *rest = NULL;
-    struct place_in_time last = {.sort_ms = strtoll(cursor, &rest, 10)};
-    if (rest == cursor || !text_to_count(text_after(rest, "_"), &last.key)) {
+    struct place_in_time *last = ARENA_NEW(r->arena, struct place_in_time);
+    last->sort_ms = strtoll(cursor, &rest, 10);
+    if (rest == cursor || !text_to_count(text_after(rest, "_"), &last->key)) {
         return fail(e, ERR_INVALID, "?cursor= must be the `next` of an earlier answer.");
     }
-    if (last.sort_ms < filter->before.sort_ms) filter->before = last;
+    filter->cursor = last;
     return true;
 }
 
@@ -150,7 +69,7 @@ static bool reply_photos(struct request *r, struct photo_filter *filter, int64_t
 /* Answers ?ids=, a list of ids with commas. Malformed ids are left out, like unknown ones. */
 static bool reply_chosen(struct request *r, char *list, int64_t limit, struct err *e) {
     struct photo_filter filter = photo_filter_default();
-    if (!parse_range(r, &filter, e)) return false;
+    if (!photo_filter_parse_range(r, &filter, e)) return false;
     struct buffer ids = {0};
     int64_t count = 0;
     buffer_add_text(&ids, "[null");
@@ -163,7 +82,7 @@ static bool reply_chosen(struct request *r, char *list, int64_t limit, struct er
     filter.viewer_key = r->caller.user.key;
     filter.guest_key = r->caller.viewer.guest.key;
     filter.statuses = ALL_STATUSES;
-    return parse_set(r, "status", status_names, STATUS_COUNT, &filter.statuses, e) &&
+    return photo_filter_parse_statuses(r, &filter, e) &&
            reply_photos(r, &filter, query_text(r, "limit") ? limit : SMALLER(count, PAGE_MAX), e);
 }
 
@@ -173,14 +92,14 @@ bool handle_photo_list(struct request *r, struct err *e) {
     int64_t limit = 0;
     if (!query_limit(r, &limit, e)) return false;
     if (ids) return reply_chosen(r, ids, limit, e);
-    return parse_filter(r, &filter, e) && reply_photos(r, &filter, limit, e);
+    return photo_filter_parse(r, &filter, e) && reply_photos(r, &filter, limit, e);
 }
 
 bool handle_guest_upload_list(struct request *r, struct err *e) {
     char *ids = http_query_value(r->arena, r->http->query, "ids");
     struct photo_filter filter = photo_filter_default();
     int64_t limit = 0;
-    if (!query_limit(r, &limit, e) || !parse_range(r, &filter, e)) return false;
+    if (!query_limit(r, &limit, e) || !photo_filter_parse_range(r, &filter, e)) return false;
     filter.guest_key = r->caller.viewer.guest.key;
     return ids ? reply_chosen(r, ids, limit, e) : reply_photos(r, &filter, limit, e);
 }
@@ -188,6 +107,6 @@ bool handle_guest_upload_list(struct request *r, struct err *e) {
 bool handle_month_list(struct request *r, struct err *e) {
     struct photo_filter filter;
     json_t *months = NULL;
-    return parse_filter(r, &filter, e) && timeline_months(r->db, &filter, &months, e) &&
+    return photo_filter_parse(r, &filter, e) && timeline_months(r->db, &filter, &months, e) &&
            reply_list(r, months, NULL);
 }

@@ -11,7 +11,7 @@
 struct photo_filter photo_filter_default(void) {
     return (struct photo_filter){.statuses = ALL_STATUSES & ~NEVER_A_PHOTO,
                                  .from_ms = INT64_MIN,
-                                 .before.sort_ms = INT64_MAX};
+                                 .before_ms = INT64_MAX};
 }
 
 struct photo_filter photo_filter_for(const struct viewer *viewer) {

@@ -66,7 +66,7 @@ static bool select_all(struct db *db, const struct viewer *viewer, const char *a
         .statuses = STATUS_BIT(STATUS_SCANNING) | STATUS_BIT(STATUS_SCANNED) |
                     STATUS_BIT(STATUS_READY) | STATUS_BIT(STATUS_FAILED),
         .from_ms = INT64_MIN,
-        .before = {INT64_MAX, INT64_MAX},
+        .before_ms = INT64_MAX,
     };
     access_limit_list(viewer, album.key, &filter);
     zip->title = album.title;

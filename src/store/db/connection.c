@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "store/search/search.h"
+#include "store/search/index.h"
 
 #define BUSY_WAIT_MS 2000 /* only an outside tool, such as the sqlite3 shell, can be in the way */
 

@@ -11,7 +11,7 @@
 #include "store/db/query.h"
 #include "store/db/steady_clock.h"
 #include "store/db/writer.h"
-#include "store/search/search.h"
+#include "store/search/index.h"
 
 #define READERS 2
 #define RESULTS_MAX 8 /* each may be a page of a megabyte, or a batch of thumbnails */
@@ -120,6 +120,14 @@ void store_set_damaged(struct store *store, bool is_damaged) {
     store->is_damaged = is_damaged;
 }
 
+/* A migration only marks rows of the search index as stale, so they are rebuilt here. */
+static bool refresh_search(struct db *writer, struct err *e) {
+    bool ok = db_run_script(writer, "BEGIN", e) && search_refresh(writer, e) &&
+              db_run_script(writer, "COMMIT", e);
+    db_roll_back(writer);
+    return ok;
+}
+
 static bool open_connections(struct store *store, const char *path, struct arena *arena,
                              struct err *e) {
     struct db *writer = store->writer.db = db_open(path, true, e);
@@ -128,8 +136,7 @@ static bool open_connections(struct store *store, const char *path, struct arena
     db_act_for(writer, arena, NULL);
     db_read_clocks(writer);
     if (!migrate(writer, e) || !steady_start(writer, e)) return false;
-    /* A migration only marks rows of the search index as stale, so they are rebuilt here. */
-    if (!search_refresh(writer, e) && !store->is_damaged) return false;
+    if (!refresh_search(writer, e) && !store->is_damaged) return false;
     store->writer.has_cache_triggers = cache_triggers_add(writer, &store->writer.outdates_cache, e);
     if (!store->writer.has_cache_triggers && !store->is_damaged) return false;
 

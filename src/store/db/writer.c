@@ -11,7 +11,7 @@
 #include "store/photos/sidecars.h"
 #include "store/queue/change_events.h"
 #include "store/queue/relay.h"
-#include "store/search/search.h"
+#include "store/search/index.h"
 
 /* Sizes of the write-ahead log, in pages of 4 KiB. */
 #define CHECKPOINT_FRAMES 1000

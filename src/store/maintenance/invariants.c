@@ -2,6 +2,7 @@
 
 #include "store/db/connection.h"
 #include "store/db/query.h"
+#include "store/search/key_set.h"
 
 #define DIFFERENCE(a, b) \
     "SELECT * FROM (" a " EXCEPT " b ") UNION SELECT * FROM (" b " EXCEPT " a ")"
@@ -83,7 +84,11 @@ const struct invariant invariants[] = {
      .repair = "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
     {"search_index_differs",
      "SELECT 'the search index' WHERE EXISTS (SELECT 1 FROM photos WHERE role IS NOT 'companion'"
-     " AND NOT EXISTS (SELECT 1 FROM photo_search WHERE rowid = search_rowid(sort_ms, key))"
+     " AND NOT (key IN (SELECT photo_key FROM search_documents)"
+     "   AND EXISTS (SELECT 1 FROM search_postings"
+     "     WHERE block = key / " BLOCK_PHOTOS_TEXT " AND term = '_m' || owner_key)"
+     "   AND EXISTS (SELECT 1 FROM search_columns WHERE name = 'time'"
+     "     AND block = key / " BLOCK_PHOTOS_TEXT " AND sort_ms BETWEEN least AND greatest))"
      " AND key NOT IN (SELECT photo_key FROM search_stale)"
      " AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'search_backfill_key' AND value BETWEEN 1 AND key))",
      .repair = "REPLACE INTO meta VALUES ('search_backfill_key', 1)"},

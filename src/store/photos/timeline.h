@@ -1,6 +1,7 @@
-/* Lists photos by their time, newest first, and counts them by month. */
+/* Lists photos by their time, and counts them by month. */
 #pragma once
 
+#include "model/search/date_words.h"
 #include "model/version.h"
 #include "store/db/db.h"
 
@@ -10,9 +11,16 @@ struct place_in_time {
     int64_t key;
 };
 
-/* Whether a list has the account's archived photos. By default the timeline leaves them out, and
- * albums, favourites and searches have them. */
-enum archive_filter { ARCHIVED_BY_DEFAULT, ARCHIVED_NONE, ARCHIVED_ONLY };
+/* Whether a list has the photos of some sort. */
+enum choice { CHOICE_ANY, CHOICE_NONE, CHOICE_ONLY };
+
+/* In degrees. It crosses the date line if `west` is greater than `east`. */
+struct area {
+    double west;
+    double south;
+    double east;
+    double north;
+};
 
 /* Which photos to list. The first nine fields say whose, and app/sharing/access.h sets them for a
  * viewer. The others narrow the list further. */
@@ -34,25 +42,42 @@ struct photo_filter {
     unsigned kinds;    /* a bit for each enum kind; 0 for all */
     bool in_trash;
     bool only_favourites;
-    enum archive_filter archived;
+    enum choice archived; /* CHOICE_ANY leaves them out of the timeline; see filter_is_a_search */
+    bool finds_archived;  /* even if no other member makes it a search */
+    enum choice screenshots;
+    enum choice documents;
+    enum choice undated;
     const char *tag;
     const char *person;
     struct optional_int least_rating;
     const char *search; /* as it was typed */
-    bool is_oldest_first;
+    int64_t town_id;
+    const struct area *area;
+    struct date_pattern on_this_day; /* a month and a day, or zeroed */
+    const char *sha256;
+    int64_t changed_since_ms; /* or 0 */
     int64_t from_ms;
-    struct place_in_time before;
+    int64_t before_ms;
+
+    bool is_oldest_first;
+    const struct place_in_time *cursor; /* the list starts after it; may be NULL */
 };
 
 static inline bool filter_is_of_libraries(const struct photo_filter *f) {
     return !f->album_key && !f->guest_key && !f->photo_key && !f->selection_key;
 }
 
+/* Whether the filter looks for particular photos, and so finds archived ones too. */
+static inline bool filter_is_a_search(const struct photo_filter *f) {
+    return f->finds_archived || f->search || f->only_favourites || f->tag || f->person ||
+           f->least_rating.is_set || f->town_id || f->sha256 || f->changed_since_ms;
+}
+
 /* Puts the keys of up to `most` photos into `keys`, after skipping the first `skipped`. */
 MUST_USE bool timeline_list(struct db *db, const struct photo_filter *filter, int64_t skipped,
                             int64_t *keys, size_t most, size_t *count, struct err *e);
 
-/* Gives an array of {month, count}, newest first, which the caller owns. */
+/* Gives an array of {month, count} in the filter's order, which the caller owns. */
 MUST_USE bool timeline_months(struct db *db, const struct photo_filter *filter, json_t **months,
                               struct err *e);
 

@@ -35,12 +35,20 @@ static int64_t due_steady_ms(struct db *db) {
     return db_steady_ms(db) + (is_background ? CHANGE_DELAY_MS : 0);
 }
 
+/* A picture shows its companions, and the senders of its copies, so it changes along with them. */
+static bool mark_updated(struct db *db, int64_t photo_key, struct err *e) {
+    return RUN(db, e,
+               "UPDATE photos SET updated_ms = ?1 WHERE updated_ms != ?1"
+               " AND key IN (?2, (SELECT parent_key FROM photos WHERE key = ?2))",
+               NOW(db), INT(photo_key));
+}
+
 bool changes_note_photo(struct db *db, int64_t photo_key, struct err *e) {
     return changes_note_photo_privately(db, photo_key, e) && changes_note_shown(db, photo_key, e);
 }
 
 bool changes_note_photo_privately(struct db *db, int64_t photo_key, struct err *e) {
-    return NOTE(db, e, EVENT_PHOTO_CHANGED,
+    return mark_updated(db, photo_key, e) && NOTE(db, e, EVENT_PHOTO_CHANGED,
                 "SELECT u.id, p.id, 'account', u.key, u.key FROM photos p"
                 " CROSS JOIN users u ON u.key = owner_key WHERE p.key IN " PHOTO_AND_PICTURE,
                 INT(photo_key));
@@ -65,7 +73,7 @@ static bool note_partners(struct db *db, int64_t photo_key, struct err *e) {
 }
 
 bool changes_note_shown(struct db *db, int64_t photo_key, struct err *e) {
-    return note_partners(db, photo_key, e) && note_albums_of_photo(db, photo_key, "members", e) &&
+    return mark_updated(db, photo_key, e) && note_partners(db, photo_key, e) && note_albums_of_photo(db, photo_key, "members", e) &&
            note_albums_of_photo(db, photo_key, "album", e) &&
            NOTE(db, e, EVENT_LINK_CHANGED,
                 "SELECT id, '', 'link', key, owner_key FROM shares"

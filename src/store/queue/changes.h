@@ -14,6 +14,8 @@
 
 #define CHANGE_DELAY_MS SECOND_MS
 
+/* The next three also set the photo's `updatedAt`, by which ?changedSince= finds it. */
+
 /* PhotoChanged for the owner, and changes_note_shown for everyone else who sees the photo. */
 MUST_USE bool changes_note_photo(struct db *db, int64_t photo_key, struct err *e);
 

@@ -167,8 +167,13 @@ static bool mark_updated(struct db *db, int64_t key, struct err *e) {
            changes_note_album(db, key, e);
 }
 
+/* The photo counts as updated, so that a script which follows the album by ?changedSince= gets it. */
 bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
     return RUN(db, e,
+               "UPDATE photos SET updated_ms = ?1 WHERE key = ?2 AND NOT EXISTS"
+               " (SELECT 1 FROM album_photos WHERE photo_key = ?2 AND album_key = ?3)",
+               NOW(db), INT(photo_key), INT(key)) &&
+           RUN(db, e,
                "INSERT INTO album_photos (photo_key, album_key, is_shown) SELECT key, ?,"
                " status IN ('ready', 'failed') AND deleted_ms IS NULL AND role IS NOT 'companion'"
                " FROM photos WHERE key = ? ON CONFLICT DO NOTHING",

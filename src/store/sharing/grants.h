@@ -22,7 +22,7 @@ enum grant {
 MUST_USE bool grant_covers(struct db *db, enum grant grant, int64_t key, const struct version *v,
                            bool *covers, struct err *e);
 
-/* The same condition as a query for the search index, whose tags store/search/search.c explains.
+/* The same as a condition for the search index, whose terms store/search/terms.h explains.
  * GRANT_MEMBER has none, since albums are listed one at a time. For GRANT_PARTNER, `key` is that of
  * one owner. */
-const char *grant_search_query(struct arena *a, enum grant grant, int64_t key);
+struct condition *grant_condition(struct arena *a, enum grant grant, int64_t key);

@@ -183,6 +183,7 @@ describe('the description and a real server', () => {
     const edit = { caption: 'A heron', takenAt: '2024-07-01T10:15:00+02:00', favourite: true };
     expect(200, await ann.request('PATCH', statusUrl, edit));
     const filters = 'q=heron&kind=photo,graphic&status=ready&favourite=true&from=2024&to=2024-07';
+    await getAll(ann, '/tags', '/people?limit=5', '/towns', '/suggestions?q=photo');
     for (const target of [`/photos?${filters}&skip=0`, `/months?${filters}&trash=false`]) {
       assert.equal(expect(200, await ann.get(target)).length, 1);
     }

@@ -19,7 +19,7 @@
 #include "store/photos/versions.h"
 #include "store/queue/change_events.h"
 #include "store/queue/relay.h"
-#include "store/search/search.h"
+#include "store/search/index.h"
 
 struct rig rig;
 

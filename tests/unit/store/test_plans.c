@@ -32,6 +32,7 @@ static const char *const small_sources[] = {
     "outbox_unpublished",
     "photos_with_unchecked_pair",
     "search_stale",
+    "search_stale_texts",
     "sidecars_stale",
     "versions_missing",
 };
@@ -58,8 +59,6 @@ static const struct exception {
     {"dead_letters_count", SORTS},
     {"files_list_orphans", "SCAN t"},
     {"relay_new_events", SORTS},
-    {"refresh_slice", "SCAN s"},
-    {"refresh_slice", SORTS},
     {"timeline_months", SORTS}, /* a row for each month and status */
     {"add_albums_of_favourites", SORTS},
     {"tombstones_list", "SCAN t"},

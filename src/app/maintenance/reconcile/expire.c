@@ -12,7 +12,7 @@
 #include "store/ingest/dav_locks.h"
 #include "store/maintenance/prune.h"
 #include "store/photos/versions.h"
-#include "store/search/search_backfill.h"
+#include "store/search/index.h"
 
 #define COMMITS_MAX 32
 #define COMMIT_BYTES_MAX (512 * MIB)

@@ -96,14 +96,14 @@ static void test_an_archived_photo_leaves_only_the_timeline(UNUSED void **state)
     import(&v, (struct annotations){.archived = { true, true }});
     assert_int_equal(LISTED(ann, 0) + LISTED(ann, .kinds = 1U << KIND_PHOTO), 0);
     assert_int_equal(rig_number("SELECT sum(photos) FROM month_counts"), 0);
-    assert_int_equal(LISTED(ann, .archived = ARCHIVED_ONLY), 1);
+    assert_int_equal(LISTED(ann, .archived = CHOICE_ONLY), 1);
     assert_int_equal(LISTED(ann, .search = "heron") + LISTED(ann, .tag = "Travel"), 2);
-    assert_int_equal(LISTED(ann, .search = "heron", .archived = ARCHIVED_NONE), 0);
+    assert_int_equal(LISTED(ann, .search = "heron", .archived = CHOICE_NONE), 0);
 
     edit(&v, (struct annotations){.archived = {true, false}});
     assert_int_equal(LISTED(ann, 0) + LISTED(ann, .kinds = 1U << KIND_PHOTO), 2);
     assert_int_equal(rig_number("SELECT sum(photos) FROM month_counts"), 1);
-    assert_int_equal(LISTED(ann, .archived = ARCHIVED_ONLY), 0);
+    assert_int_equal(LISTED(ann, .archived = CHOICE_ONLY), 0);
 }
 
 static void test_a_link_shows_no_labels_and_a_place_only_if_it_allows_that(UNUSED void **state) {

@@ -103,7 +103,7 @@ static void mark_listed(struct photo_filter filter, bool *is_listed) {
     size_t count = 0;
     filter.statuses = STATUS_BIT(STATUS_COUNT) - 1;
     filter.from_ms = INT64_MIN;
-    filter.before.sort_ms = INT64_MAX;
+    filter.before_ms = INT64_MAX;
     SUCCEEDS(timeline_list(rig.db, &filter, 0, keys, COUNT(keys), &count, &rig.e));
     for (size_t i = 0; i < count; i++) is_listed[keys[i] - photos[0].photo.key] = true;
 }

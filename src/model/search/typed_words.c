@@ -1,0 +1,56 @@
+#include "model/search/typed_words.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "model/words.h"
+
+const struct named_filter named_filters[] = {
+    {"Photos", NULL, "kind", "photo"},
+    {"Videos", "movies", "kind", "video"},
+    {"Animations", NULL, "kind", "animation"},
+    {"Panoramas", NULL, "kind", "panorama"},
+    {"Graphics", NULL, "kind", "graphic"},
+    {"Documents", "pdfs", "kind", "document"},
+    {"Screenshots", NULL, "screenshot", "true"},
+    {"Favourites", "favorites", "favourite", "true"},
+    {0},
+};
+
+bool typed_words_split(struct arena *a, const char *text, struct typed_words *words,
+                       struct err *e) {
+    struct buffer folded = {0};
+    words_add_for_search(&folded, text);
+    char *rest = arena_text(a, folded.bytes);
+    buffer_release(&folded);
+    for (words->count = 0; rest && *rest; words->count++) {
+        if (words->count == SEARCH_WORDS_MAX)
+            return fail(e, ERR_INVALID, "A search may have at most %d words.", SEARCH_WORDS_MAX);
+        words->items[words->count] = strsep(&rest, ",");
+    }
+    return true;
+}
+
+bool typed_words_match(const struct typed_words *words, const char *text) {
+    struct buffer folded = {0};
+    words_add_for_index(&folded, text);
+    bool matches = folded.size > 0;
+    for (size_t i = 0; matches && i < words->count; i++)
+        matches = strstr(folded.bytes, words->items[i]) != NULL;
+    buffer_release(&folded);
+    return matches;
+}
+
+static bool is_singular_or_plural(const char *word, const char *plural) {
+    size_t length = strlen(word);
+    return plural && length + 1 >= strlen(plural) && strncasecmp(word, plural, length) == 0;
+}
+
+const struct named_filter *named_filter_of_word(const char *word) {
+    for (const struct named_filter *named = named_filters; named->title; named++) {
+        if (is_singular_or_plural(word + 1, named->title) ||
+            is_singular_or_plural(word + 1, named->other_spelling))
+            return named;
+    }
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* The index of the text that was read from pictures and documents. A text can have thousands of
+ * words and changes seldom, so it is kept apart from a photo's terms, in an FTS5 table. Private to
+ * store/search/. */
+#pragma once
+
+#include "store/db/db.h"
+#include "store/search/key_set.h"
+
+/* Indexes the texts that triggers have noted in search_stale_texts. */
+MUST_USE bool texts_refresh(struct db *db, struct err *e);
+
+/* Notes the photos in that range of keys whose text is missing from the index. */
+MUST_USE bool texts_note_missing(struct db *db, int64_t first_key, int64_t end_key, struct err *e);
+
+/* Adds the photos whose text has the word, which is folded by model/words.h. */
+MUST_USE bool texts_find(struct db *db, const char *word, bool is_prefix,
+                         struct library_set *photos, struct err *e);
