@@ -5,8 +5,7 @@ import { router } from '../state/router.js';
 import { ListPage } from '../timeline/photos-page.js';
 import { Icon } from '../ui/icon.js';
 import { Notice } from '../ui/notice.js';
-
-const FILTERS = ['q', 'from', 'to', 'kind', 'status', 'favourite', 'tag', 'person', 'rating'];
+import { changeSearch, FILTERS, searchFilters } from './address.js';
 
 const KINDS = {
   '': 'Any kind',
@@ -15,6 +14,7 @@ const KINDS = {
   animation: 'Animations',
   panorama: 'Panoramas',
   graphic: 'Graphics',
+  document: 'Documents',
 };
 const STATUSES = {
   '': 'Any status',
@@ -23,6 +23,8 @@ const STATUSES = {
   failed: 'Failed',
   'rejected,blocked': 'Blocked',
 };
+const SCREENSHOTS = { '': 'With screenshots', true: 'Only screenshots', false: 'No screenshots' };
+const DOCUMENTS = { '': 'With documents', true: 'Only documents', false: 'No documents' };
 const RATINGS = {
   '': 'Any rating',
   1: '1 star or more',
@@ -32,8 +34,19 @@ const RATINGS = {
   5: '5 stars',
 };
 
-/** @param {Record<string, string>} changes */
-const change = (changes) => router.go(router.addressWith(changes), { replace: true });
+/** @type {(text?: string) => boolean} Whether it is a year or a month, and not a day. */
+const isPeriod = (text = '') => /^\d{4}(-\d\d)?$/.test(text);
+
+/** @type {(date: string, parts: Intl.DateTimeFormatOptions) => string} */
+const dateName = (date, parts) =>
+  new Date(date).toLocaleDateString(undefined, { ...parts, timeZone: 'UTC' });
+
+/** @param {string} period */
+const periodName = (period) =>
+  period.includes('-') ? dateName(period, { month: 'long', year: 'numeric' }) : period;
+
+/** @param {string} day Such as 02-29, so the year is a leap year. */
+const dayOfYearName = (day) => dateName(`2000-${day}`, { day: 'numeric', month: 'long' });
 
 /**
  * An object lists the keys that are numbers before all others.
@@ -45,7 +58,7 @@ const emptyFirst = ([one], [other]) => Number(!other) - Number(!one);
 function Choice({ name, label, options }) {
   const value = router.query.get(name) ?? '';
   /** @param {{ currentTarget: HTMLSelectElement }} event */
-  const onChange = ({ currentTarget }) => change({ [name]: currentTarget.value });
+  const onChange = ({ currentTarget }) => changeSearch({ [name]: currentTarget.value });
   return html`
     <select class=${value ? 'chip set' : 'chip'} aria-label=${label} value=${value} onChange=${onChange}>
       ${Object.entries(options)
@@ -58,56 +71,85 @@ function Choice({ name, label, options }) {
 /** @param {{ name: string, label: string }} props */
 function Day({ name, label }) {
   const value = router.query.get(name) ?? '';
+  const day = isPeriod(value) ? '' : value;
   /** @param {{ currentTarget: HTMLInputElement }} event A year is 0002 while 2024 is being typed. */
   const onChange = ({ currentTarget: input }) =>
-    input.validity.valid && change({ [name]: input.value });
+    input.validity.valid && changeSearch({ [name]: input.value });
   return html`
-    <label class=${value ? 'chip set' : 'chip'}>
+    <label class=${day ? 'chip set' : 'chip'}>
       ${label}
-      <input type="date" min="1000-01-01" max="9999-12-31" defaultValue=${value} onChange=${onChange} />
+      <input type="date" min="1000-01-01" max="9999-12-31" defaultValue=${day} onChange=${onChange} />
     </label>
   `;
 }
 
 /**
- * A filter that a link has set, such as one of a photo's tags.
- * @param {{ name: string, label: string }} props
+ * The filters that a suggestion or a link has set, and that have no control of their own.
+ * @param {Record<string, string>} filters
+ * @returns {[label: string, value: string, names: string[]][]}
  */
-function Removable({ name, label }) {
-  const value = router.query.get(name);
-  if (!value) return null;
+function chosenFilters({ tag, person, town, bbox, from, to, onThisDay, undated, archived }) {
+  const isOnePeriod = isPeriod(from) && from === to;
+  const period = (/** @type {string} */ text) => isPeriod(text) && periodName(text);
+  /** @type {[string, string | false | undefined, string[]][]} */
+  const all = [
+    ['Person', person, ['person']],
+    ['Place', town && (router.query.get('label') ?? 'one town'), ['town', 'label']],
+    ['Place', bbox && 'an area of the map', ['bbox']],
+    ['Tag', tag, ['tag']],
+    ['Date', isOnePeriod && period(from), ['from', 'to']],
+    ['From', !isOnePeriod && period(from), ['from']],
+    ['To', !isOnePeriod && period(to), ['to']],
+    ['Every year', onThisDay && dayOfYearName(onThisDay), ['onThisDay']],
+    ['Date', undated && (undated === 'true' ? 'unknown' : 'known'), ['undated']],
+    ['Archived', archived && (archived === 'true' ? 'only' : 'none'), ['archived']],
+  ];
+  return all.flatMap(([label, value, names]) => (value ? [[label, value, names]] : []));
+}
+
+/** @param {{ label: string, value: string, names: string[] }} props */
+function Removable({ label, value, names }) {
+  /** @param {{ currentTarget: HTMLElement }} event The focus must not be lost with the button. */
+  function remove({ currentTarget: button }) {
+    /** @type {HTMLElement} */ (button.nextElementSibling).focus({ preventScroll: true });
+    changeSearch(Object.fromEntries(names.map((name) => [name, ''])));
+  }
   return html`
     <button type="button" class="chip set" aria-label="Remove the filter ${label}: ${value}"
-      onClick=${() => change({ [name]: '' })}>${label}: <bdi>${value}</bdi><${Icon} name="close" /></button>
+      onClick=${remove}>${label}: <bdi>${value}</bdi><${Icon} name="close" /></button>
   `;
 }
 
 export function SearchPage() {
   useChanges(router);
-  const filters = Object.fromEntries([...router.query].filter(([name]) => FILTERS.includes(name)));
+  const filters = searchFilters();
   const { q, favourite } = filters;
   const isFiltered = Object.keys(filters).some((name) => name !== 'q');
 
   /** @param {{ currentTarget: HTMLFormElement }} event */
   function clear({ currentTarget: form }) {
-    change(Object.fromEntries(FILTERS.map((name) => [name, name === 'q' ? q : ''])));
+    changeSearch({ ...Object.fromEntries(FILTERS.map((name) => [name, ''])), label: '', q });
     for (const input of form.querySelectorAll('input')) input.defaultValue = '';
   }
 
   const advice = isFiltered ? 'Try fewer filters or other words.' : 'Try other words.';
   const empty = html`<${Notice} icon="search" title="Nothing found"
-    text="${advice} Search looks at names, titles, captions, tags, people, cameras and album titles." />`;
+    text="${advice} Search looks at places, dates, people, tags, captions, names and the words in pictures." />`;
 
   return html`
-    <${ListPage} title=${q ? `“${q}”` : 'Search'} filters=${filters} empty=${empty}>
+    <${ListPage} title=${q ? `“${q}”` : 'Search'} filters=${filters} empty=${empty} isEager>
       <form class="chips" aria-label="Filters" onReset=${clear}>
-        <${Removable} name="tag" label="Tag" />
-        <${Removable} name="person" label="Person" />
+        ${chosenFilters(filters).map(
+          ([label, value, names]) =>
+            html`<${Removable} key=${names[0]} label=${label} value=${value} names=${names} />`,
+        )}
         <${Choice} name="kind" label="Kind" options=${KINDS} />
+        <${Choice} name="screenshot" label="Screenshots" options=${SCREENSHOTS} />
+        <${Choice} name="document" label="Documents" options=${DOCUMENTS} />
         <${Choice} name="status" label="Status" options=${STATUSES} />
         <${Choice} name="rating" label="Rating" options=${RATINGS} />
         <button type="button" class=${favourite ? 'chip set' : 'chip'} aria-pressed=${Boolean(favourite)}
-          onClick=${() => change({ favourite: favourite ? '' : 'true' })}>Favourites</button>
+          onClick=${() => changeSearch({ favourite: favourite ? '' : 'true' })}>Favourites</button>
         <${Day} name="from" label="From" />
         <${Day} name="to" label="To" />
         ${isFiltered && html`<button type="reset" class="button small quiet">Clear filters</button>`}
