@@ -1,70 +1,37 @@
 // The same requests to a library of a million photos and to one of ten thousand, in turns.
-// Usage: node tests/bench/scale.js [PHOTOS]
+// Usage: node tests/bench/scale.js [PHOTOS [FOLDER]]
+// With FOLDER, the libraries are kept there, and a later run uses them again.
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { Appliance } from '../support/appliance.js';
 import { answerOf, expect } from '../support/client.js';
 import { uniqueJpeg } from '../support/fixtures.js';
+import { multiply, NEWEST_MS, spreadThumbnails, YEARS_MS } from './large-library.js';
 import { heading, median, row } from './report.js';
 
 const SIZES = [Number(process.argv[2] ?? 1e6), 10_000];
-const SAMPLES = 15;
-const YEARS_MS = 5 * 365 * 86_400_000;
-const NEWEST_MS = Date.parse('2024-12-31');
+const SAMPLES = 9;
+const KEPT_IN = process.argv[3];
 
-/** The reconciler reads the rows of a shard together, so they must be spread as real ones are. */
-function spreadThumbnails(app) {
-  for (const file of app.files('thumbs')) {
-    for (let shard = 0; shard < 256; shard++) {
-      const digits = shard.toString(16).padStart(2, '0');
-      const folder = path.join(app.dataDir, 'thumbs', digits, '00');
-      fs.mkdirSync(folder, { recursive: true });
-      fs.linkSync(file, path.join(folder, `${digits}00${path.basename(file).slice(4)}`));
-    }
-  }
-}
-
-/** Rows that share the files of the one real photo. Each library has the same shares of each sort. */
-function multiply(app, count) {
-  const pick = (...texts) =>
-    `json_extract('${JSON.stringify(texts)}', '$[' || (p.key % ${texts.length}) || ']')`;
-  app.sql(`PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000; BEGIN;
-    INSERT INTO photos (key, id, owner_key, status, sort_ms, is_favourite, created_ms, updated_ms)
-      SELECT value, printf('00000000-0000-7000-8000-%012d', value), 1, 'ready',
-        ${NEWEST_MS - YEARS_MS} + value * ${Math.floor(YEARS_MS / count)}, value % 50 = 0, 1, 1e13
-      FROM generate_series(2, ${count});
-    INSERT INTO versions (key, upload_id, photo_key, owner_key, number, status, door, filename,
-        camera, file_caption, correlation_id, size_bytes, sha256, storage_key, content_type, width,
-        height, kind, thumb_hash, revision, created_ms, status_ms)
-      SELECT p.key, p.id, p.key, 1, 1, 'ready', door,
-        printf('%s_%04d.jpg', ${pick('IMG', 'IMG', 'DSC', 'PXL_20240701', '微信图片')}, p.key % 9973),
-        ${pick('Apple iPhone 15', 'Canon EOS R6', 'Google Pixel 8')},
-        iif(p.key % 11, NULL, ${pick('Lisbon trams', 'a heron', 'Lake Como', 'la fête', '北京', 'snow', 'lilies')}),
-        '', size_bytes, lower(hex(sha3(p.key))), storage_key,
-        content_type, width, height, iif(p.key % 23, 'photo', 'video'), thumb_hash, revision, 1, 1
-      FROM photos p, versions v WHERE p.key > 1 AND v.key = 1;
-    INSERT INTO scans (version_key, verdict, signatures, scanned_ms)
-      SELECT key, 'clean', '', 1 FROM versions WHERE key > 1;
-    INSERT INTO renditions SELECT v.key, r.revision, variant, 0,
-        printf('thumbs/%02x/00/%02x00%s', v.key % 256, v.key % 256, substr(r.storage_key, 18)),
-        r.sha256, r.size_bytes
-      FROM versions v CROSS JOIN renditions r WHERE v.key > 1 AND version_key = 1 ORDER BY 1, 3;
-    INSERT INTO album_photos SELECT key, 1, 1, false FROM photos WHERE key % 100 = 0;
-    COMMIT;`);
-}
-
-async function openLibrary(count) {
-  const app = await new Appliance(null, { rate_limit: 0 }).start();
+async function fill(app, count) {
+  await app.start();
   const ann = await app.addUser('ann', { admin: true });
   await ann.add(uniqueJpeg());
-  const album = expect(201, await ann.post('/albums', { title: 'Holidays' }));
+  expect(201, await ann.post('/albums', { title: 'Holidays' }));
   await app.stop();
   spreadThumbnails(app);
   multiply(app, count);
-  await app.admin('token', 'create', 'ann'); // the first commit indexes them
+}
+
+async function openLibrary(count) {
+  const app = new Appliance(null, { rate_limit: 0, ocr: 'never' });
+  if (KEPT_IN) app.dataDir = path.join(KEPT_IN, String(count));
+  if (!fs.existsSync(app.dataDir)) await fill(app, count);
+  const ann = await app.withToken('ann', 'admin'); // opening the database indexes the new rows
   await app.start();
   await ann.add(uniqueJpeg());
+  const [album] = expect(200, await ann.get('/albums'));
   return { app, ann, album, agent: new http.Agent({ keepAlive: true }) };
 }
 
@@ -92,6 +59,35 @@ const SEARCHES = [
   'img dsc',
   'canon apple',
   'nothing',
+  'gothenburg',
+  'münchen',
+  'germany',
+  'new york',
+  'miras',
+  'december 2019',
+  '2019',
+  'invoice',
+  'th',
+  'total amount due',
+  'videos',
+  'mira sweden june 2019 iphone',
+  'apple iphone 15 img jpg sweden',
+];
+const FILTERS = [
+  'tag=Family',
+  'person=Mira&rating=3',
+  'screenshot=false&document=false',
+  'bbox=11,57,13,58',
+  'onThisDay=07-01',
+  'undated=true',
+  'order=asc',
+  'changedSince=2020-01-01',
+];
+const MAPS = [
+  'zoom=0',
+  'bbox=-10,35,30,65&zoom=4',
+  'bbox=11,57,13,58&zoom=9',
+  'bbox=11.96,57.69,11.98,57.71&zoom=15',
 ];
 const AS_THE_PAGE = 'status=scanning,scanned,ready,failed,rejected,blocked';
 const TASKS = [
@@ -107,11 +103,15 @@ const TASKS = [
   ['/metrics', TWICE, get('/metrics')],
   ['status', TWICE, ({ app }) => app.admin('status')],
   ['upload to ready, with two job claims', TWICE, ({ ann }) => ann.add(uniqueJpeg())],
-  ...SEARCHES.map((text) => [`search "${text}"`, SEARCH, get(`/photos?q=${text}&${AS_THE_PAGE}`)]),
-  ...['heron', 'img', 'jpg'].map((text) => [
-    `months of the search "${text}"`,
+  ...[...SEARCHES.map((text) => `q=${text}`), ...FILTERS].flatMap((filter) => [
+    [filter, SEARCH, get(`/photos?${filter}&${AS_THE_PAGE}`)],
+    ['  its months', SEARCH, get(`/months?${filter}&${AS_THE_PAGE}`)],
+  ]),
+  ...MAPS.map((view) => [`map ${view}`, SEARCH, get(`/places?${view}`)]),
+  ...['/tags', '/people', '/towns', '/suggestions?q=m', '/suggestions?q=mira+got'].map((route) => [
+    route,
     SEARCH,
-    get(`/months?q=${text}&${AS_THE_PAGE}`),
+    get(route),
   ]),
   [
     'stop and start, to the first page',

@@ -5,6 +5,7 @@ import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/videos.js';
 import './browsing/organising.js';
+import './browsing/search.js';
 import './browsing/dates.js';
 import './browsing/annotations.js';
 import './browsing/deleting.js';

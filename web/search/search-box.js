@@ -90,7 +90,7 @@ export function SearchBox() {
         aria-activedescendant=${items[active] && optionId(active)}
         onInput=${onInput} onKeyDown=${onKeyDown} onBlur=${() => suggestFor('')} />
       ${isOpen && html`<${SuggestionList} items=${items} active=${active} onChoose=${finish} />`}
-      <span class="visually-hidden" aria-live="polite">
+      <span class="unseen" aria-live="polite">
         ${isOpen && `${countOf(items.length, 'suggestion')}. Use the arrow keys to choose.`}
       </span>
     </form>

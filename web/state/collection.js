@@ -33,6 +33,21 @@ const spanAt = (spans, position) =>
   spans.find(({ start, count }) => position < start + count) ?? spans[spans.length - 1];
 
 /**
+ * The months of a list that holds only these photos.
+ * @param {Photo[]} photos
+ */
+function spansOf(photos) {
+  /** @type {Span[]} */
+  const spans = [];
+  for (const [start, { sortAt }] of photos.entries()) {
+    const month = sortAt.slice(0, 'YYYY-MM'.length);
+    if (spans.at(-1)?.month !== month) spans.push({ month, start, count: 0 });
+    spans[spans.length - 1].count += 1;
+  }
+  return spans;
+}
+
+/**
  * Whether the server has refused the request, so that a retry would get the same answer.
  * @param {unknown} problem
  */
@@ -43,6 +58,10 @@ export class Collection extends Observable {
   /** @type {Span[] | null} Null until they are known. */
   months = null;
   total = 0;
+  /** False while `months` and `total` cover only the first page. */
+  isCounted = false;
+  /** Set before the start, it shows the first page without waiting for the months. */
+  isEager = false;
   /** @type {Map<number, Page>} Replaced, never changed. */
   pages = new Map();
   /** Why the latest request failed. */
@@ -234,8 +253,26 @@ export class Collection extends Observable {
     return (spans.find((span) => span.month <= month)?.start ?? start) - start;
   }
 
+  async #loadEagerly() {
+    const counting = this.#fetchMonths();
+    counting.catch(() => {}); // it is awaited below, unless the page fails first
+    const first = await this.#fetchPage([{ month: '', start: 0, count: PAGE_SIZE }], 0);
+    const [, { photos }] = first;
+    this.pages = new Map([first]);
+    this.months = spansOf(photos);
+    this.total = photos.length;
+    this.changed();
+
+    this.months = await counting;
+    this.total = totalOf(this.months);
+    this.pages = new Map([first]); // a new layout follows from new pages
+    this.isCounted = true;
+    this.#backOff(BETWEEN_REFRESHES_MS);
+  }
+
   async #reload() {
     this.#isStale = false;
+    if (this.isEager && !this.months) return this.#loadEagerly();
     const spans = await this.#fetchMonths();
     const total = totalOf(spans);
     const numbers = this.#wantedPages(total, this.#shiftIn(spans));
@@ -243,6 +280,7 @@ export class Collection extends Observable {
     this.pages = new Map(await Promise.all(pages));
     this.months = spans;
     this.total = total;
+    this.isCounted = true;
     this.#backOff(BETWEEN_REFRESHES_MS);
   }
 

@@ -20,15 +20,16 @@ import { Timeline } from './timeline.js';
  * @param {Record<string, string>} [props.filters]
  * @param {Action[]} [props.actions]
  * @param {unknown} [props.link] Stands beside the title.
+ * @param {boolean} [props.isEager]
  * @param {unknown} props.empty
  * @param {unknown} [props.children]
  */
-export function ListPage({ title, filters, actions = MEMBER_ACTIONS, link, empty, children }) {
+export function ListPage({ title, filters, actions = MEMBER_ACTIONS, link, isEager, empty, children }) {
   const [count, setCount] = useState(0);
   return html`
     <${PageHead} title=${title} about=${count > 0 ? countOf(count, 'photo') : ''}>${link}<${LayoutSwitch} /><//>
     ${children}
-    <${Timeline} filters=${filters} actions=${actions} empty=${empty} onCount=${setCount} />
+    <${Timeline} filters=${filters} actions=${actions} isEager=${isEager} empty=${empty} onCount=${setCount} />
   `;
 }
 

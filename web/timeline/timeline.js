@@ -28,6 +28,7 @@ import { Viewport } from './viewport.js';
  * @property {string} [prefix] Of every route: a link's "/s/TOKEN".
  * @property {Record<string, string>} [filters] Those of `GET /photos`.
  * @property {Action[]} [actions] Without any, nothing can be selected.
+ * @property {boolean} [isEager] Shows the first photos before the months are counted.
  * @property {unknown} empty What to show if there are no photos.
  * @property {(count: number, collection: Collection) => void} [onCount]
  */
@@ -43,8 +44,8 @@ const LOADED_BEYOND = 50; // photos
 /** @type {Map<string, Anchor | null>} Where each list was left, for Back. */
 const places = new Map();
 
-/** @type {(prefix: string, filters: Record<string, string>, name: string) => [Collection, Selection, Viewport]} */
-function useList(prefix, filters, name) {
+/** @type {(prefix: string, filters: Record<string, string>, name: string, isEager: boolean) => [Collection, Selection, Viewport]} */
+function useList(prefix, filters, name, isEager) {
   const [collection] = useState(() => new Collection(prefix, filters));
   const [selection] = useState(() => new Selection(collection));
   const [viewport] = useState(() => new Viewport());
@@ -54,6 +55,7 @@ function useList(prefix, filters, name) {
   useLayoutEffect(() => {
     const place = router.isReturning && places.get(name);
     if (place) viewport.jumpTo(place);
+    collection.isEager = isEager && !place && !router.query.has('photo');
     history.scrollRestoration = 'manual';
     const stops = [collection.start(), selection.start(), viewport.start()];
     return () => {
@@ -65,10 +67,10 @@ function useList(prefix, filters, name) {
 }
 
 /** @param {Props & { name: string }} props */
-function List({ name, prefix = '', filters = {}, actions = [], empty, onCount }) {
-  const [collection, chosen, viewport] = useList(prefix, filters, name);
+function List({ name, prefix = '', filters = {}, actions = [], isEager = false, empty, onCount }) {
+  const [collection, chosen, viewport] = useList(prefix, filters, name, isEager);
   const selection = actions.length > 0 ? chosen : null;
-  const { months, total, pages, error } = collection;
+  const { months, total, isCounted, pages, error } = collection;
   const grid = useRef(/** @type {HTMLElement | null} */ (null));
   const width = useWidth(grid);
   const isFeed = feedView.isOn;
@@ -92,10 +94,10 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
     collection.want(layout.positionAt(from) - LOADED_BEYOND, layout.positionAt(to) + LOADED_BEYOND);
   });
   useEffect(() => {
-    if (months) onCount?.(total, collection);
+    if (isCounted) onCount?.(total, collection);
   }, [months]);
   useShortcuts({
-    'Ctrl+a': total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),
+    'Ctrl+a': isCounted && total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),
   });
 
   /** @param {number} position Brings that photo into the window, unless it is there. */
@@ -128,7 +130,7 @@ function List({ name, prefix = '', filters = {}, actions = [], empty, onCount })
     [cells[0], cells.length, tabStop, choices],
   );
   const viewedId = router.query.get('photo');
-  const hasScrubber = months && months.length > 1 && layout.height > height * 1.5;
+  const hasScrubber = isCounted && months && months.length > 1 && layout.height > height * 1.5;
 
   return html`
     ${chosen.size > 0 && html`<${SelectionBar} selection=${chosen} actions=${actions} />`}

@@ -133,7 +133,7 @@ describe('search', () => {
     assert.deepEqual(await find('bridge'), []);
     assert.deepEqual(await idsAt(ann, '/photos?q=bridge&trash=true'), [photo.id]);
     expect(204, await ann.delete(`/photos/${photo.id}?permanent=true`));
-    assert.equal(app.count("photo_search('bridge')"), 0);
+    assert.equal(app.count("search_postings WHERE term = 'bridge'"), 0);
   });
 
   test('pages, months and filters agree, with a search and without', async () => {
@@ -182,12 +182,14 @@ describe('search', () => {
     expectProblem(400, /\?from= must be a date/, await cat.get('/months?from=July'));
   });
 
-  test('fsck notices a lost index, and mends it', async () => {
-    await app.stop();
-    app.sql('DELETE FROM photo_search;');
-    await app.start();
-    assert.match((await app.cli(['fsck'])).stdout, /search_index_differs/);
-    await app.cli(['fsck', '--repair']);
-    assert.equal((await find('北京')).length, 1);
+  test('fsck notices a lost part of the index, and mends it', async () => {
+    for (const table of ['search_postings', 'search_documents', 'search_columns']) {
+      await app.stop();
+      app.sql(`DELETE FROM ${table};`);
+      await app.start();
+      assert.match((await app.cli(['fsck'])).stdout, /search_index_differs/, table);
+      await app.cli(['fsck', '--repair']);
+      assert.equal((await find('北京')).length, 1, table);
+    }
   });
 });

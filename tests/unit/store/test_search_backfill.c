@@ -14,7 +14,7 @@ static bool add_photos(struct db *db, struct err *e) {
 }
 
 static bool start_backfill(struct db *db, struct err *e) {
-    return RUN(db, e, "DELETE FROM photo_search") && meta_set(db, "search_backfill_key", 1, e);
+    return RUN(db, e, "DELETE FROM search_documents") && meta_set(db, "search_backfill_key", 1, e);
 }
 
 static bool change_anything(struct db *db, struct err *e) {
@@ -27,7 +27,7 @@ static void test_it_goes_in_slices_to_the_end(UNUSED void **state) {
     rig_write(start_backfill);
     int64_t indexed = 0;
     for (int commits = 0; indexed < PHOTOS; commits++) {
-        int64_t now = rig_number("SELECT count(*) FROM photo_search_content");
+        int64_t now = rig_number("SELECT count(*) FROM search_documents");
         assert_in_range(now - indexed, 1, PHOTOS / 4);
         assert_in_range(commits, 0, 10);
         indexed = now;
