@@ -95,10 +95,10 @@ format: $(NODE_TOOLS)
 	$(TOOL)/biome check --write
 
 # Each is a script in tests/bench; ONLY= picks some. docs/internals/performance.md has the methods.
-BENCHMARKS := camera signatures formats raw burst memory fairness video scale serving replica
+BENCHMARKS := camera signatures formats raw burst memory fairness video look-alikes scale serving replica
 bench:
 	@vendor/install.sh build bench
-	@$(MAKE) all tests/bench/node_modules/.package-lock.json
+	@$(MAKE) all $(BUILD)/programs/find-copies tests/bench/node_modules/.package-lock.json
 	@for part in $(or $(ONLY),$(BENCHMARKS)); do \
 		TEST_BUILD=$(BUILD) node tests/bench/$$part.js || exit; \
 	done

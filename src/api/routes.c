@@ -177,6 +177,11 @@ const struct route routes[] = {
     {"DELETE", "/photos/:id/versions/:number", MAY_EDIT, .write = handle_version_delete},
     {"DELETE", "/trash", MAY_EDIT, .write = handle_trash_delete},
 
+    /* Look-alikes */
+    {"GET", "/similar", MAY_READ, QUIET, .read = handle_look_alike_list, .query = PAGING},
+    {"POST", "/similar/merge", MAY_EDIT, .write = handle_look_alike_merge, JSON("keep trash")},
+    {"POST", "/similar/keep", MAY_EDIT, .write = handle_look_alike_keep, JSON("photoIds kept")},
+
     /* Albums */
     {"GET", "/albums", MAY_READ, .read = handle_album_list, .query = "photo " PAGING},
     {"POST", "/albums", MAY_EDIT, CREATES,

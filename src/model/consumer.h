@@ -21,6 +21,8 @@
         .revision = TRANSFORM_REVISION, .worker = WORKER_RENDERER) \
     ROW(METADATA, metadata, .event = "MetadataRequested", .purpose = "reading its metadata", \
         .revision = 2, .width = 1, .worker = WORKER_RENDERER) \
+    ROW(LIKENESS, likeness, .event = "LikenessRequested", .purpose = "finding its look-alikes", \
+        .revision = 1, .width = 1, .worker = WORKER_RENDERER) \
     ROW(TRANSCODE, transcode, .event = "TranscodeRequested", .purpose = "its playback copy", \
         .revision = 1, .width = 1, .worker = WORKER_RENDERER, .is_background = true) \
     TEST_BUILD_ROWS(ROW) \

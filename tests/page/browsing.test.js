@@ -8,5 +8,6 @@ import './browsing/organising.js';
 import './browsing/search.js';
 import './browsing/dates.js';
 import './browsing/annotations.js';
+import './browsing/exploring.js';
 import './browsing/deleting.js';
 import './browsing/companions.js';

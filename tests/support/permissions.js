@@ -6,6 +6,7 @@ const READERS = `read ${OWNERS}`;
 const UPLOADERS = `upload ${OWNERS}`;
 const BROWSERS = 'session adminSession memberSession';
 const ADMINS = 'admin adminSession command';
+const SEEN = '{"id":"$photo","version":1}';
 const TREE = '/remote.php/dav/files/ann';
 const CHUNKS = '/remote.php/dav/uploads/ann/$chunks';
 
@@ -30,6 +31,10 @@ export const ACCOUNT_ROUTES = [
   [OWNERS, 'POST /photos/batch {"action":"favourite","photoIds":["$photo"]}'],
   [OWNERS, 'POST /photos/$photo/restore', 'DELETE /photos/$photo/versions/1'],
   [OWNERS, 'POST /photos/$photo/detach', 'DELETE /photos/$photo', 'DELETE /trash'],
+
+  [READERS, 'GET /similar'],
+  [OWNERS, 'POST /similar/keep {"photoIds":["$photo"]}'],
+  [OWNERS, `POST /similar/merge {"keep":${SEEN},"trash":[${SEEN}]}`],
 
   [UPLOADERS, 'POST /uploads {"filename":"a.jpg","size":9,"replaces":"$photo"}'],
   [UPLOADERS, 'POST /uploads/$upload/finalize', 'DELETE /uploads/$upload'],

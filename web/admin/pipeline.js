@@ -26,6 +26,7 @@ const LANE_WORK = {
   scan: 'Virus scans',
   'scan-large': 'Virus scans of large files',
   render: 'Thumbnails',
+  likeness: 'Looking for look-alikes',
   metadata: 'Reading dates, captions and tags again',
   transcode: 'Preparing videos for browsers',
   notifications: 'Messages for the bell',

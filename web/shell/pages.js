@@ -45,6 +45,17 @@ const PAGES = [
     ),
   ],
   [
+    /^\/app\/explore$/,
+    lazy(() => import('../explore/explore-page.js').then((it) => it.ExplorePage), ['explore']),
+  ],
+  [
+    /^\/app\/look-alikes$/,
+    lazy(
+      () => import('../look-alikes/look-alikes-page.js').then((it) => it.LookAlikesPage),
+      ['look-alikes'],
+    ),
+  ],
+  [
     /^\/app\/links$/,
     lazy(
       () => import('../links/links-page.js').then((it) => it.LinksPage),

@@ -1,4 +1,5 @@
 // The Photos and Favourites pages.
+import { OnThisDay } from '../explore/on-this-day.js';
 import { useAnswer } from '../lib/answer.js';
 import { countOf } from '../lib/format.js';
 import { html } from '../lib/html.js';
@@ -51,7 +52,9 @@ export function PhotosPage({ queue }) {
       <a class="button" href="/app/phone">Back up this phone</a>
     <//>
   `;
-  return html`<${ListPage} title="Photos" link=${html`<${ArchiveLink} />`} empty=${empty} />`;
+  return html`<${ListPage} title="Photos" link=${html`<${ArchiveLink} />`} empty=${empty}>
+    <${OnThisDay} />
+  <//>`;
 }
 
 export function FavouritesPage() {

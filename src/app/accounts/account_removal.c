@@ -1,6 +1,7 @@
 #include "app/accounts/account_removal.h"
 
 #include "app/accounts/accounts.h"
+#include "app/look_alikes/groups.h"
 #include "app/pipeline/transition.h"
 #include "base/id.h"
 #include "base/text.h"
@@ -105,7 +106,7 @@ static bool give_photo(struct db *db, int64_t key, const struct user *user,
     struct photo_view view;
     const char *note = arena_printf(db_arena(db), "from %s to %s", user->name, recipient->name);
     return removal_give_photo(db, key, user->key, recipient->key, e) &&
-           photos_find_key(db, key, &view, e) &&
+           photos_find_key(db, key, &view, e) && look_alikes_find(db, &view.current.photo, e) &&
            history_add(db, view.current.key, "handed over", note, e);
 }
 

@@ -1,5 +1,6 @@
 /* The render stage. It has an original decoded, and stores its three thumbnails and its metadata.
  */
+#include "app/look_alikes/groups.h"
 #include "app/pipeline/results.h"
 #include "base/failpoint.h"
 #include "jobs/stage.h"
@@ -86,6 +87,8 @@ static bool record(struct db *db, struct job *job, struct err *e) {
            result_rendered(db, &job->version, &rendering->render.picture,
                            &rendering->render.description, job->revision, rendering->thumbnails,
                            e) &&
+           look_alikes_record(db, &job->version, &rendering->render.likeness, e) &&
+           stage_record_as_done(db, &job->version, CONSUMER_LIKENESS, e) &&
            stage_record_as_done(db, &job->version, CONSUMER_METADATA, e);
 }
 

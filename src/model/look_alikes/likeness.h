@@ -18,3 +18,12 @@ struct likeness {
     uint8_t blue[LIKENESS_COLOUR_CELLS];
     uint8_t red[LIKENESS_COLOUR_CELLS];
 };
+
+/* The position of a cell in a square of that side, after so many quarter turns. */
+static inline int turned_cell(int x, int y, int side, int turns) {
+    int last = side - 1;
+    if (turns == 0) return y * side + x;
+    if (turns == 1) return x * side + last - y;
+    if (turns == 2) return (last - y) * side + last - x;
+    return (last - x) * side + y;
+}

@@ -23,6 +23,8 @@ static const char *const unread_tables[] = {
     "idempotency_keys",
     "imported_sidecars",
     "inbox",
+    "likenesses",
+    "look_alike_groups",
     "meta",
     "month_counts",
     "outbox",

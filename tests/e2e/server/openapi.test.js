@@ -142,6 +142,16 @@ describe('the description and a real server', () => {
     await getAll(ann, `${failed.statusUrl}/history`, `/photos?ids=${photo.id}`);
   });
 
+  test('look-alikes', async () => {
+    const copies = [await ann.addReady(uniqueJpeg()), await ann.addReady(uniqueJpeg())];
+    const [keep, copy] = copies.map(({ id, version }) => ({ id, version }));
+    await getAll(ann, '/similar?limit=1');
+    for (const status of [200, 409]) {
+      expect(status, await ann.post('/similar/merge', { keep, trash: [copy] }));
+    }
+    expect(200, await ann.post('/similar/keep', { photoIds: [keep.id] }));
+  });
+
   test('reservations and signals', async () => {
     const bytes = uniqueJpeg();
     const upload = await reserve(ann, bytes, { replaces: photo.id, contentType: 'image/jpeg' });

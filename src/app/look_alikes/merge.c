@@ -1,0 +1,112 @@
+#include "app/look_alikes/merge.h"
+
+#include <string.h>
+
+#include "app/photos/edits.h"
+#include "app/photos/trash.h"
+#include "store/look_alikes/likenesses.h"
+#include "store/look_alikes/uses.h"
+#include "store/photos/photos.h"
+#include "store/sharing/albums.h"
+
+static bool fail_changed(struct err *e) {
+    return fail(e, ERR_CONFLICT,
+                "These photos have changed since you saw them, or are not look-alikes. None was "
+                "moved to the trash.");
+}
+
+static bool find_as_seen(struct db *db, const struct merge *merge, struct seen_photo seen,
+                         struct photo_view *view, int64_t *group_key, struct err *e) {
+    if (!photos_find(db, seen.id, merge->owner_key, view, e) ||
+        !likenesses_find_shown_group(db, view->current.photo.key, group_key, e)) {
+        return false;
+    }
+    bool is_being_replaced = view->pending.upload_id && !status_is_final(view->pending.status) &&
+                             view->pending.status != STATUS_FAILED;
+    return (*group_key && view->current.number == seen.number && !is_being_replaced) ||
+           fail_changed(e);
+}
+
+static bool has_text(const char *text) {
+    return text && *text;
+}
+
+/* Two different captions are both kept, each on its own line. */
+static bool carry_caption(struct arena *a, const char *kept, const char *lost,
+                          struct photo_edit *edit, struct err *e) {
+    if (!has_text(lost) || (has_text(kept) && strstr(kept, lost))) return true;
+    bool is_part = !has_text(kept) || strstr(lost, kept);
+    const char *caption = is_part ? lost : arena_printf(a, "%s\n%s", kept, lost);
+    edit->replaces[EDIT_CAPTION] = true;
+    edit->values.annotations.caption = caption;
+    return strlen(caption) <= CAPTION_MAX_BYTES ||
+           fail(e, ERR_CONFLICT, "The captions are too long to join. Shorten one of them first.");
+}
+
+/* A value that the keeper has stays, and so does a place that its owner has removed. */
+static bool carry_edits(struct db *db, struct version *keeper, const struct version *copy,
+                        struct err *e) {
+    struct annotations kept = version_annotations(keeper);
+    struct annotations lost = version_annotations(copy);
+    struct photo_edit edit = {
+        .values = {.annotations = lost, .time = copy->photo.date.time, .is_favourite = true},
+        .replaces =
+            {
+                [EDIT_TITLE] = !has_text(kept.title) && has_text(lost.title),
+                [EDIT_RATING] = !kept.rating.value && lost.rating.value,
+                [EDIT_PLACE] = !kept.has_place && place_is_known(lost.place),
+                [EDIT_TIME] = copy->photo.date.source < keeper->photo.date.source &&
+                              photo_date_is_taken(&copy->photo.date),
+                [EDIT_FAVOURITE] = copy->photo.is_favourite,
+            },
+        .tags.added = has_text(lost.tags) ? lost.tags : NULL,
+        .people.added = has_text(lost.people) ? lost.people : NULL,
+    };
+    return carry_caption(db_arena(db), kept.caption, lost.caption, &edit, e) &&
+           edit_apply(db, keeper, &edit, e);
+}
+
+/* The keeper takes the copy's place even in an album to which its owner may no longer add. Only an
+ * album's owner chooses its cover. */
+static bool carry_albums(struct db *db, struct merge *merge, const struct photo *keeper,
+                         const struct photo *copy, struct err *e) {
+    for (struct album_use album = {0};;) {
+        if (!uses_next_album(db, copy->key, keeper->key, &album, e)) return false;
+        if (!album.key) return true;
+        bool takes_cover = album.is_cover && album.owner_key == merge->owner_key;
+        if (album.has_keeper && !takes_cover) continue;
+        if (!albums_add_photo(db, album.key, keeper->key, e)) return false;
+        if (takes_cover && !uses_set_cover(db, album.key, keeper->key, e)) return false;
+
+        struct album_change *change = ARENA_NEW(db_arena(db), struct album_change);
+        *change = (struct album_change){album.id, !album.has_keeper, takes_cover ? copy->id : NULL,
+                                        merge->albums};
+        merge->albums = change;
+    }
+}
+
+bool look_alikes_merge(struct db *db, struct merge *merge, struct err *e) {
+    struct photo_view keeper_view;
+    struct version *keeper = &keeper_view.current;
+    int64_t group_key = 0;
+    if (!find_as_seen(db, merge, merge->keeper, &keeper_view, &group_key, e)) return false;
+    merge->before = owner_edits_of(&keeper->photo);
+
+    for (size_t i = 0; i < merge->copy_count; i++) {
+        struct photo_view copy_view;
+        struct version *copy = &copy_view.current;
+        int64_t copy_group_key = 0;
+        if (!find_as_seen(db, merge, merge->copies[i], &copy_view, &copy_group_key, e)) return false;
+        if (copy->key == keeper->key)
+            return fail(e, ERR_INVALID, "The photo to keep cannot also go to the trash.");
+        if (copy_group_key != group_key) return fail_changed(e);
+        if (!carry_edits(db, keeper, copy, e) ||
+            !carry_albums(db, merge, &keeper->photo, &copy->photo, e) ||
+            !uses_copy_favourites(db, copy->photo.key, keeper->photo.key, e) ||
+            !trash_put(db, copy, e)) {
+            return false;
+        }
+    }
+    merge->after = owner_edits_of(&keeper->photo);
+    return true;
+}

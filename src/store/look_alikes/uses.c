@@ -1,0 +1,47 @@
+#include "store/look_alikes/uses.h"
+
+#include "store/db/query.h"
+
+#define WITH_GUESTS_UPLOADS \
+    "(SELECT ?1 UNION ALL SELECT key FROM photos WHERE parent_key = ?1 AND role = 'copy')"
+
+bool uses_has_link(struct db *db, int64_t photo_key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM shares WHERE photo_key IN " WITH_GUESTS_UPLOADS
+              " UNION ALL SELECT 1 FROM share_photos WHERE photo_key IN " WITH_GUESTS_UPLOADS,
+              INT(photo_key)),
+        has, e);
+}
+
+bool uses_next_album(struct db *db, int64_t copy_key, int64_t keeper_key, struct album_use *album,
+                     struct err *e) {
+    struct query q =
+        QUERY(db,
+              "SELECT key, id, owner_key, cover_key IN " WITH_GUESTS_UPLOADS ","
+              " EXISTS (SELECT 1 FROM album_photos WHERE photo_key = ?2 AND album_key = a.key)"
+              " FROM albums a WHERE key = (SELECT min(album_key) FROM album_photos"
+              "   WHERE photo_key IN " WITH_GUESTS_UPLOADS " AND album_key > ?3)",
+              INT(copy_key), INT(keeper_key), INT(album->key));
+    *album = (struct album_use){0};
+    if (query_next(&q)) {
+        album->key = col_int(&q);
+        album->id = col_text(&q);
+        album->owner_key = col_int(&q);
+        album->is_cover = col_int(&q);
+        album->has_keeper = col_int(&q);
+    }
+    return query_close(&q, e);
+}
+
+bool uses_set_cover(struct db *db, int64_t album_key, int64_t photo_key, struct err *e) {
+    return RUN(db, e, "UPDATE albums SET cover_key = ? WHERE key = ?", INT(photo_key),
+               INT(album_key));
+}
+
+bool uses_copy_favourites(struct db *db, int64_t copy_key, int64_t keeper_key, struct err *e) {
+    return RUN(db, e,
+               "INSERT OR IGNORE INTO favourites"
+               " SELECT ?2, user_key FROM favourites WHERE photo_key IN " WITH_GUESTS_UPLOADS,
+               INT(copy_key), INT(keeper_key));
+}

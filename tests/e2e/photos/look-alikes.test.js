@@ -1,0 +1,201 @@
+// Copies of a picture are grouped, others are not, and merging a group loses nothing.
+// Runs on: release, sanitizers.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { after, before, test } from 'node:test';
+import { startAppliance } from '../../support/appliance.js';
+import { expect, expectProblem } from '../../support/client.js';
+import { convert, withTags } from '../../support/fixtures.js';
+import { albumOf, idsAt, share } from '../../support/links.js';
+import { scene, smallCopy } from '../../support/scenes.js';
+import { until } from '../../support/wait.js';
+
+let app;
+let accounts = 0;
+before(async () => {
+  app = await startAppliance(null);
+});
+after(() => app.close());
+
+const ORIGINAL = scene(1);
+const [MEDIUM, SMALL] = [smallCopy(ORIGINAL, 400), smallCopy(ORIGINAL, 300)];
+
+/** A new account, and its photos by name. */
+async function libraryOf(files) {
+  const owner = await app.addUser(`ann${++accounts}`);
+  const photos = { owner };
+  for (const [name, bytes] of Object.entries(files)) photos[name] = await owner.addReady(bytes, name);
+  return photos;
+}
+
+async function groupsOf(owner, query = '') {
+  const groups = expect(200, await owner.get(`/similar${query}`));
+  return groups.map(({ photos }) => photos.map(({ filename }) => filename));
+}
+
+const seen = ({ id, version }) => ({ id, version });
+const merge = (owner, keep, ...trash) =>
+  owner.post('/similar/merge', { keep: seen(keep), trash: trash.map(seen) });
+const edit = async (owner, { id }, fields) =>
+  expect(200, await owner.request('PATCH', `/photos/${id}`, fields));
+const takenAt = (bytes, second) => withTags(bytes, `-DateTimeOriginal=2020:05:01 10:00:${second}`);
+
+test('resized, recompressed, converted and turned copies form one group, the best first', async () => {
+  const { owner, original } = await libraryOf({
+    small: SMALL,
+    other: scene(2),
+    original: takenAt(ORIGINAL, 10),
+    png: convert('- -resize 500 png:-', ORIGINAL),
+    recompressed: convert('- -quality 40 jpg:-', ORIGINAL),
+    sideways: convert('- -rotate 90 -resize 300 jpg:-', ORIGINAL),
+    'other, small': smallCopy(scene(2)),
+  });
+  const first = ['original', 'recompressed', 'png', 'sideways', 'small'];
+  assert.deepEqual(await groupsOf(owner), [['other', 'other, small'], first]);
+
+  const { next } = (await owner.get('/similar?limit=1')).json;
+  const last = await owner.get(`/similar?limit=1&cursor=${next}`);
+  assert.deepEqual([last.data[0].photoIds[0], last.json.next], [original.id, null]);
+
+  const stranger = (await libraryOf({ medium: MEDIUM })).owner;
+  assert.deepEqual(await groupsOf(stranger), []);
+});
+
+test('bursts, plain pictures, pages with one layout and edited pictures are no copies', async () => {
+  const page = (marks) =>
+    convert(
+      `-size 40x30 xc:white -fill navy -draw rectangle,0,0,39,3 -fill black ${marks} -scale 640 png:-`,
+    );
+  const { owner } = await libraryOf({
+    frame: ORIGINAL,
+    'still frame': scene(1, '-attenuate 0.03 +noise Gaussian'),
+    'moved frame': smallCopy(scene(1, '-distort SRT 0,0,1,0,8,0')),
+    'frame with a bird': smallCopy(scene(1, '-fill black -draw circle,300,200,310,200'), 340),
+    'grey frame': smallCopy(scene(1, '-colorspace Gray'), 360),
+    cropped: smallCopy(scene(1, '-crop 640x440+0+0'), 380),
+    'at ten': takenAt(scene(3), 10),
+    'at eleven': takenAt(smallCopy(scene(3)), 11),
+    dark: convert('-size 640x480 xc:gray3 jpg:-'),
+    'dark too': convert('-size 320x240 xc:gray3 jpg:-'),
+    white: convert('-size 640x480 xc:white png:-'),
+    'white too': convert('-size 320x240 xc:white jpg:-'),
+    page: page('-draw line,4,9,20,9'),
+    'page with a dot': convert('- -draw point,400,300 png:-', page('-draw line,4,9,20,9')),
+    'page with a word': smallCopy(page('-draw line,4,9,22,9')),
+  });
+  assert.deepEqual(await groupsOf(owner), []);
+});
+
+test('a copy of one frame does not bring the rest of its burst into the group', async () => {
+  const { owner } = await libraryOf({
+    small: SMALL,
+    frame: ORIGINAL,
+    'next frame': scene(1, '-attenuate 0.03 +noise Gaussian'),
+  });
+  assert.deepEqual(await groupsOf(owner), [['frame', 'small']]);
+});
+
+test('a merge carries everything over, and its answer undoes that', async () => {
+  const { owner, best, medium, small } = await libraryOf({
+    best: ORIGINAL,
+    medium: MEDIUM,
+    small: SMALL,
+  });
+  const before = await edit(owner, best, { caption: 'Pier', tags: ['sea'], rating: 2 });
+  const place = { latitude: 57.7, longitude: 11.9 };
+  await edit(owner, medium, { caption: 'At dusk', tags: ['Sea', 'boats'], rating: 5, place });
+  await edit(owner, small, { title: 'Ferry', people: ['Mira'], favourite: true, takenAt: '1987-06' });
+  const both = await albumOf(owner, 'Both', [best, small]);
+  const trip = await albumOf(owner, 'Trip', [medium]);
+  expect(200, await owner.request('PATCH', `/albums/${trip.id}`, { coverPhotoId: medium.id }));
+  await share(owner, { photoId: small.id });
+  assert.deepEqual(expect(200, await owner.get('/similar'))[0].linkedIds, [small.id]);
+
+  const { count, undo } = expect(200, await merge(owner, best, medium, small));
+  const kept = await owner.settled(best.id);
+  assert.deepEqual(
+    [count, kept.caption, kept.title, kept.tags, kept.people, kept.rating, kept.favourite],
+    [2, 'Pier\nAt dusk', 'Ferry', ['sea', 'boats'], ['Mira'], 2, true],
+  );
+  assert.deepEqual([kept.place.latitude, kept.datePrecision], [57.7, 'month']);
+  for (const { id } of [both, trip]) {
+    assert.deepEqual(await idsAt(owner, `/photos?album=${id}`), [best.id]);
+  }
+  assert.equal((await idsAt(owner, '/photos?trash=true')).length, 2);
+  assert.deepEqual(await groupsOf(owner), []);
+
+  assert.deepEqual(undo.albums, [{ albumId: trip.id, added: true, coverPhotoId: medium.id }]);
+  assert.deepEqual({ ...(await edit(owner, best, undo.edits)), updatedAt: before.updatedAt }, before);
+  expect(200, await owner.post(`/photos/${small.id}/restore`));
+  assert.deepEqual(await groupsOf(owner), [['best', 'small']]);
+});
+
+test('a merge does nothing unless every photo is still as its owner saw it', async () => {
+  const { owner, best, medium, small, other } = await libraryOf({
+    best: ORIGINAL,
+    medium: MEDIUM,
+    small: SMALL,
+    other: scene(2),
+  });
+  await edit(owner, medium, { favourite: true });
+  const foreign = (await libraryOf({ small: SMALL })).small;
+  expect(404, await merge(owner, best, medium, foreign));
+  expect(409, await merge(owner, best, medium, other));
+  expect(409, await merge(owner, best, medium, { ...small, version: 2 }));
+  expectProblem(400, /cannot also/, await merge(owner, best, medium, best));
+  expectProblem(400, /1 to 99/, await merge(owner, best));
+  expectProblem(400, /"version"/, await owner.post('/similar/merge', { keep: best.id, trash: [] }));
+
+  await edit(owner, best, { caption: 'a'.repeat(3000) });
+  await edit(owner, small, { caption: 'b'.repeat(3000) });
+  expectProblem(409, /captions/, await merge(owner, best, medium, small));
+  assert.equal((await owner.settled(best.id)).favourite, false);
+
+  expect(204, await owner.delete(`/photos/${best.id}`));
+  expect(409, await merge(owner, best, medium));
+  assert.deepEqual(await groupsOf(owner), [['medium', 'small']]);
+
+  const bytes = scene(4);
+  const reservation = { filename: 'new', size: bytes.length, replaces: small.id };
+  const { uploadId, uploadUrl } = expect(201, await owner.post('/uploads', reservation));
+  await owner.request('PUT', uploadUrl, bytes);
+  await owner.post(`/uploads/${uploadId}/finalize`);
+  assert.equal((await owner.settled(small.id)).version, 2);
+  assert.deepEqual(await groupsOf(owner), []);
+});
+
+test('kept photos stay kept, also when their account is given to another', async () => {
+  const { owner, best, medium } = await libraryOf({ best: ORIGINAL, medium: MEDIUM });
+  const photoIds = [best.id, medium.id];
+  expect(200, await owner.post('/similar/keep', { photoIds }));
+  assert.deepEqual(await groupsOf(owner), []);
+  expect(200, await owner.post('/similar/keep', { photoIds, kept: false }));
+  assert.deepEqual(await groupsOf(owner), [['best', 'medium']]);
+  expect(200, await owner.post('/similar/keep', { photoIds }));
+
+  const heir = (await libraryOf({ small: SMALL })).owner;
+  await app.admin('user', 'remove', owner.name, '--give-to', heir.name, '--yes');
+  assert.deepEqual(await groupsOf(heir), [['best', 'small']]);
+  assert.deepEqual(expect(200, await heir.get('/similar'))[0].keptIds, [best.id]);
+
+  expect(200, await heir.post('/photos/batch', { action: 'purge', photoIds }));
+  assert.deepEqual(await groupsOf(heir), []);
+  const unused = 'look_alike_groups g WHERE NOT EXISTS (SELECT 1 FROM likenesses WHERE group_key = g.key)';
+  assert.equal(app.count(unused), 0);
+});
+
+test('an older library is grouped from its thumbnails, and a lost one is no failure', async () => {
+  const { owner, lost } = await libraryOf({ best: ORIGINAL, small: SMALL, lost: scene(5) });
+  const [{ storage_key: key }] = app.sql(`SELECT r.storage_key FROM renditions r
+    JOIN versions v ON v.key = version_key WHERE v.sha256 = '${lost.sha256}' AND variant = 'm';`);
+  await app.stop();
+  app.sql(`DELETE FROM likenesses WHERE owner_key = (SELECT max(key) FROM users);
+    DELETE FROM stage_results WHERE stage = 'likeness'
+      AND version_key IN (SELECT key FROM versions WHERE owner_key = (SELECT max(key) FROM users));
+    DELETE FROM cursor_tasks WHERE name = 'likeness';`);
+  fs.rmSync(app.files('thumbs').find((file) => file.endsWith(key)));
+  await app.start();
+  await until('all are done', () => app.count(`inbox WHERE consumer = 'likeness' AND state = 'done'`) === 3);
+  assert.deepEqual(await groupsOf(owner), [['best', 'small']]);
+  assert.equal(app.count('dead_letters'), 0);
+});
