@@ -87,9 +87,9 @@ static bool add_places(struct finder *f, struct err *e) {
         add_area(f, facet->town.region, facet->town.country);
     }
 
-    const char *typed = "";
+    const char *typed = f->words.items[0];
     struct town_ids ids;
-    for (size_t i = 0; i < f->words.count; i++)
+    for (size_t i = 1; i < f->words.count; i++)
         typed = arena_printf(f->arena, "%s%s", typed, f->words.items[i]);
     if (strlen(typed + 1) < FOREIGN_NAME_MIN_BYTES) return true;
     if (!towns_find_name(f->db, typed, true, &ids, e)) return false;
