@@ -28,8 +28,8 @@ bool texts_note_missing(struct db *db, int64_t first_key, int64_t end_key, struc
                INT(first_key), INT(end_key));
 }
 
-bool texts_find(struct db *db, const char *word, bool is_prefix, struct library_set *photos,
-                struct err *e) {
+bool texts_match(struct db *db, const char *word, bool is_prefix, struct library_set *photos,
+                 struct err *e) {
     const char *phrase = arena_printf(db_arena(db), "\"%s\"%s", word, is_prefix ? "*" : "");
     struct query q = QUERY(db, "SELECT rowid FROM search_texts(?)", TEXT(phrase));
     while (query_next(&q)) library_set_add(db_arena(db), photos, col_int(&q));

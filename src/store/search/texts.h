@@ -13,5 +13,5 @@ MUST_USE bool texts_refresh(struct db *db, struct err *e);
 MUST_USE bool texts_note_missing(struct db *db, int64_t first_key, int64_t end_key, struct err *e);
 
 /* Adds the photos whose text has the word, which is folded by model/words.h. */
-MUST_USE bool texts_find(struct db *db, const char *word, bool is_prefix,
-                         struct library_set *photos, struct err *e);
+MUST_USE bool texts_match(struct db *db, const char *word, bool is_prefix,
+                          struct library_set *photos, struct err *e);

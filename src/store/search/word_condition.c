@@ -68,7 +68,7 @@ static bool read_as_text(struct reader *r, size_t at, struct err *e) {
     struct condition *in_text = condition_new(r->arena, CONDITION_PHOTOS);
     add_reading(r, at, 1, has_word(r->arena, word));
     add_reading(r, at, 1, in_text);
-    return texts_find(r->db, word, is_prefix(word), &in_text->photos, e);
+    return texts_match(r->db, word, is_prefix(word), &in_text->photos, e);
 }
 
 static bool read_as_album(struct reader *r, size_t at, struct err *e) {
@@ -101,7 +101,8 @@ static void read_as_date(struct reader *r, size_t at) {
     for (size_t count = 1; count <= DATE_WORDS_MAX && at + count <= r->words.count; count++) {
         struct date_pattern dates[DATE_READINGS_MAX];
         size_t found = date_words_read(&r->words.items[at], count, dates);
-        for (size_t i = 0; i < found; i++) add_reading(r, at, count, is_on_date(r->arena, &dates[i]));
+        for (size_t i = 0; i < found; i++)
+            add_reading(r, at, count, is_on_date(r->arena, &dates[i]));
     }
 }
 
