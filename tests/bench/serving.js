@@ -11,6 +11,7 @@ import { Worker } from 'node:worker_threads';
 import { Appliance, launch } from '../support/appliance.js';
 import { corpus, pipe } from '../support/fixtures.js';
 import { freePort, runNginx } from '../support/proxies.js';
+import { until } from '../support/wait.js';
 import { familyCpuMs, residentMib } from './processes.js';
 import { heading, median, row } from './report.js';
 
@@ -18,6 +19,8 @@ const PHOTOS = 100;
 const ROUNDS = 5;
 const UPLOAD_MB = 200;
 const BURST_PHOTOS = 500;
+const BACKFILL_PHOTOS = 150;
+const FIRST_VISIT = { isFresh: true, least: 0.7 };
 const SAMPLES = 1000;
 const SAMPLE_GAP_MS = 4;
 
@@ -31,17 +34,19 @@ async function run(...command) {
 }
 
 /** Returns the addresses of the small thumbnails, and copies those into `root` for nginx. */
-async function fillLibrary(member, root) {
-  const picture = plasma('300x200');
-  const urls = [];
-  for (let i = 0; i < PHOTOS; i++) {
-    const { thumbs } = await member.add(Buffer.concat([picture, randomBytes(16)]));
-    const file = path.join(root, thumbs.s.split('?')[0]);
+async function copyThumbnails(member, root) {
+  const urls = (await member.get(`/photos?limit=${PHOTOS}`)).data.map(({ thumbs }) => thumbs.s);
+  for (const url of urls) {
+    const file = path.join(root, url.split('?')[0]);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, (await member.get(thumbs.s)).bytes);
-    urls.push(thumbs.s);
+    fs.writeFileSync(file, (await member.get(url)).bytes);
   }
   return urls;
+}
+
+async function addCopies(member, pictures, count) {
+  for (let i = 0; i < count; i++)
+    await member.add(Buffer.concat([pictures[i % pictures.length], randomBytes(16)]));
 }
 
 /** With `isFresh`, no address is ever asked for twice. */
@@ -80,23 +85,43 @@ async function startNginx(root) {
   return { url: `http://127.0.0.1:${port}`, pid: Number(fs.readFileSync(pidFile)), stop };
 }
 
-async function compareWithNginx(app, member, urls, nginx) {
-  const repeated = writeWrkScript(path.join(app.folder, 'repeated.lua'), urls, false);
-  const fresh = writeWrkScript(path.join(app.folder, 'fresh.lua'), urls, true);
-  const rounds = [];
+/** Prints the medians of the two servers, which take turns. */
+async function compareLoad({ app, member, nginx }, what, urls, { isFresh, least }) {
+  const script = writeWrkScript(path.join(app.folder, 'load.lua'), urls, isFresh);
+  const sides = [[], []];
   for (let i = 0; i < ROUNDS; i++) {
-    rounds.push({
-      ours: await load(app, repeated, member.headers),
-      peer: await load(nginx, repeated, member.headers),
-      uncached: await load(app, fresh, member.headers),
-    });
+    sides[0].push(await load(app, script, member.headers));
+    sides[1].push(await load(nginx, script, member.headers));
   }
-  const of = (side, figure) => median(rounds.map((round) => round[side][figure]));
+  const both = (figure) => sides.map((side) => median(side.map((one) => one[figure])));
+  row(`${what}, a second`, ...both('rate'), 'k', { least });
+  row('CPU for each', ...both('cpuUs'), 'µs');
+}
+
+/** The small photos are the oldest, so the backfill is done with them before wrk asks for them. */
+async function compareDuringBackfill(servers, before, root) {
+  const { app, member } = servers;
+  await addCopies(await app.addUser('bob'), cameraPhotos(), BACKFILL_PHOTOS);
+  await app.admin('rerender');
+  const urls = await until('the small photos have new thumbnails', async () => {
+    const now = await copyThumbnails(member, root);
+    return now.every((url) => !before.includes(url)) && now;
+  });
+  await compareLoad(servers, 'the same during a backfill', urls, FIRST_VISIT);
+  const waiting = () => app.count("inbox WHERE lane = 'render' AND state != 'done'");
+  assert.ok(waiting(), 'the backfill ended before the measurement did');
+  await until('the backfill ends', () => !waiting(), 120_000);
+  return urls;
+}
+
+/** Returns the addresses that the thumbnails have afterwards. */
+async function compareWithNginx(servers, root) {
+  const urls = await copyThumbnails(servers.member, root);
   heading('Small thumbnails, 64 connections', 'Sleetgarden', 'nginx');
-  row('a second', of('ours', 'rate'), of('peer', 'rate'), 'k', { least: 0.8 });
-  row('CPU for each', of('ours', 'cpuUs'), of('peer', 'cpuUs'), 'µs');
-  row('a second, none of them cached', of('uncached', 'rate'), of('peer', 'rate'), 'k');
-  row('CPU for each', of('uncached', 'cpuUs'), of('peer', 'cpuUs'), 'µs');
+  await compareLoad(servers, 'one, repeated', urls.slice(0, 1), { least: 1 });
+  await compareLoad(servers, `${PHOTOS}, repeated`, urls, { least: 1 });
+  await compareLoad(servers, 'a first visit', urls, FIRST_VISIT);
+  return compareDuringBackfill(servers, urls, root);
 }
 
 async function compareWithCp(app, member) {
@@ -190,9 +215,9 @@ let nginx;
 try {
   const member = await app.addUser('ann');
   const root = path.join(app.folder, 'root');
-  const urls = await fillLibrary(member, root);
+  await addCopies(member, [plasma('300x200')], PHOTOS);
   nginx = await startNginx(root);
-  await compareWithNginx(app, member, urls, nginx);
+  const urls = await compareWithNginx({ app, member, nginx }, root);
   await compareWithIdle(app, member, urls, nginx);
   await app.admin('pause', 'render');
   await compareWithCp(app, member);
