@@ -102,7 +102,7 @@ function chosenFilters({ tag, person, town, bbox, from, to, onThisDay, undated, 
     ['To', !isOnePeriod && period(to), ['to']],
     ['Every year', onThisDay && dayOfYearName(onThisDay), ['onThisDay']],
     ['Date', undated && (undated === 'true' ? 'unknown' : 'known'), ['undated']],
-    ['Archived', archived && (archived === 'true' ? 'only' : 'none'), ['archived']],
+    ['Archived', archived && ({ true: 'only', any: 'too' }[archived] ?? 'none'), ['archived']],
   ];
   return all.flatMap(([label, value, names]) => (value ? [[label, value, names]] : []));
 }
@@ -118,6 +118,16 @@ function Removable({ label, value, names }) {
     <button type="button" class="chip set" aria-label="Remove the filter ${label}: ${value}"
       onClick=${remove}>${label}: <bdi>${value}</bdi><${Icon} name="close" /></button>
   `;
+}
+
+/**
+ * A search finds archived photos, also one that has only a date or a kind. The map and "On this day"
+ * leave them out, and so do the lists that they open.
+ * @param {Record<string, string>} filters
+ */
+function withArchive(filters) {
+  const isSearch = Object.keys(filters).length > 0 && !filters.bbox && !filters.onThisDay;
+  return isSearch ? { archived: 'any', ...filters } : filters;
 }
 
 export function SearchPage() {
@@ -137,7 +147,7 @@ export function SearchPage() {
     text="${advice} Search looks at places, dates, people, tags, captions, names and the words in pictures." />`;
 
   return html`
-    <${ListPage} title=${q ? `“${q}”` : 'Search'} filters=${filters} empty=${empty} isEager>
+    <${ListPage} title=${q ? `“${q}”` : 'Search'} filters=${withArchive(filters)} empty=${empty} isEager>
       <form class="chips" aria-label="Filters" onReset=${clear}>
         ${chosenFilters(filters).map(
           ([label, value, names]) =>

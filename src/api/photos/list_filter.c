@@ -68,9 +68,15 @@ static bool parse_search(struct request *r, struct photo_filter *filter, struct 
     return clean_line(r, "search", SEARCH_MAX_BYTES, &filter->search, e);
 }
 
+static bool parse_archived(struct request *r, struct photo_filter *filter, struct err *e) {
+    filter->finds_archived = text_equal(query_text(r, "archived"), "any");
+    return filter->finds_archived || parse_choice(r, "archived", &filter->archived, e) ||
+           fail(e, ERR_INVALID, "?archived= must be true, false or any.");
+}
+
 static bool parse_annotations(struct request *r, struct photo_filter *filter, struct err *e) {
     int64_t rating = -1;
-    if (!parse_choice(r, "archived", &filter->archived, e)) return false;
+    if (!parse_archived(r, filter, e)) return false;
     if (!query_count(r, "rating", &rating, e) || rating > RATING_MAX)
         return fail(e, ERR_INVALID, "?rating= must be a whole number from 0 to %d.", RATING_MAX);
     if (rating >= 0) filter->least_rating = (struct optional_int){true, (int32_t)rating};
@@ -155,6 +161,15 @@ static bool parse_album(struct request *r, struct photo_filter *filter, struct e
     if (!id) return true;
     if (!albums_find(r->db, id, viewer->user_key, &album, e)) return false;
     access_limit_list(viewer, album.key, filter);
+    filter->is_oldest_first = album.details.order == ALBUM_OLDEST_FIRST;
+    return true;
+}
+
+static bool take_order_of_link(struct request *r, struct photo_filter *filter, struct err *e) {
+    struct album_details album = {0};
+    if (filter->album_key && !albums_find_details(r->db, filter->album_key, &album, e))
+        return false;
+    filter->is_oldest_first = album.order == ALBUM_OLDEST_FIRST;
     return true;
 }
 
@@ -175,11 +190,11 @@ bool photo_filter_parse(struct request *r, struct photo_filter *filter, struct e
 
     /* A link's visitor can filter only by date. Any other filter would test a field that the link
      * may hide, such as the place. */
-    if (viewer->link) return parse_order(r, filter, e);
+    if (viewer->link) return take_order_of_link(r, filter, e) && parse_order(r, filter, e);
     return auth_require(r, MAY_READ, e) && parse_album(r, filter, e) && parse_order(r, filter, e) &&
            parse_search(r, filter, e) && parse_annotations(r, filter, e) &&
-           photo_filter_parse_statuses(r, filter, e) &&
-           parse_kinds(r, filter, e) && parse_area(r, filter, e) && parse_town(r, filter, e) &&
+           photo_filter_parse_statuses(r, filter, e) && parse_kinds(r, filter, e) &&
+           parse_area(r, filter, e) && parse_town(r, filter, e) &&
            parse_choice(r, "undated", &filter->undated, e) && parse_day_of_year(r, filter, e) &&
            parse_hash(r, filter, e) && parse_changed_since(r, filter, e) &&
            query_switch(r, "favourite", &filter->only_favourites, e) &&

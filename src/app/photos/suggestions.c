@@ -138,6 +138,16 @@ static void add_kinds(struct finder *f) {
     }
 }
 
+static void add_exclusions(struct finder *f) {
+    for (const struct named_filter *named = named_filters; named->title; named++) {
+        if (!named->exclusion) continue;
+        const char *name =
+            arena_printf(f->arena, "No %s", text_lower(arena_text(f->arena, named->title)));
+        if (!typed_words_match(&f->words, arena_printf(f->arena, "%s without", name))) continue;
+        add(f, (struct suggestion){"kind", name, .filters = {{named->exclusion, "false"}}});
+    }
+}
+
 /* Completes the words of `search` from that position on. */
 static bool complete(struct finder *f, const char *search, size_t position, struct err *e) {
     if (!typed_words_split(f->arena, search + position, &f->words, e)) return false;
@@ -148,6 +158,7 @@ static bool complete(struct finder *f, const char *search, size_t position, stru
     add_labels(f, "tag", &f->tags);
     add_dates(f);
     add_kinds(f);
+    add_exclusions(f);
     return true;
 }
 
@@ -157,6 +168,7 @@ bool suggestions_find(struct db *db, const struct photo_filter *filter, struct s
     const char *search = filter->search;
     struct photo_filter others = *filter;
     others.search = NULL;
+    others.finds_archived = true;
     found->count = 0;
     if (!search) return true;
 

@@ -48,12 +48,19 @@ static int month_of(const char *word, bool may_be_short) {
 /* Returns the part that it has set, which is 0 if the word is not such a part. */
 static int read_part(char part, const char *word, struct date_pattern *date) {
     switch (part) {
-    case 'Y': return date->year = number_of(word, 4, 4, "");
-    case 'D': date->is_decade = true; return date->year = number_of(word, 4, 4, " s");
-    case 'N': return date->month = month_of(word, false);
-    case 'S': return date->month = month_of(word, true);
-    case 'M': return date->month = number_of(word, 1, 2, "");
-    default: return date->day = day_of(word);
+    case 'Y':
+        return date->year = number_of(word, 4, 4, "");
+    case 'D':
+        date->is_decade = true;
+        return date->year = number_of(word, 4, 4, " s");
+    case 'N':
+        return date->month = month_of(word, false);
+    case 'S':
+        return date->month = month_of(word, true);
+    case 'M':
+        return date->month = number_of(word, 1, 2, "");
+    default:
+        return date->day = day_of(word);
     }
 }
 

@@ -3,17 +3,18 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "model/words.h"
 
 const struct named_filter named_filters[] = {
-    {"Photos", NULL, "kind", "photo"},
-    {"Videos", "movies", "kind", "video"},
-    {"Animations", NULL, "kind", "animation"},
-    {"Panoramas", NULL, "kind", "panorama"},
-    {"Graphics", NULL, "kind", "graphic"},
-    {"Documents", "pdfs", "kind", "document"},
-    {"Screenshots", NULL, "screenshot", "true"},
-    {"Favourites", "favorites", "favourite", "true"},
+    {"Photos", NULL, "kind", "photo", NULL},
+    {"Videos", "movies", "kind", "video", NULL},
+    {"Animations", NULL, "kind", "animation", NULL},
+    {"Panoramas", NULL, "kind", "panorama", NULL},
+    {"Graphics", NULL, "kind", "graphic", NULL},
+    {"Documents", "pdfs", "kind", "document", "document"},
+    {"Screenshots", NULL, "screenshot", "true", "screenshot"},
+    {"Favourites", "favorites", "favourite", "true", NULL},
     {0},
 };
 
@@ -53,4 +54,12 @@ const struct named_filter *named_filter_of_word(const char *word) {
             return named;
     }
     return NULL;
+}
+
+const struct named_filter *named_filter_excluded_at(const struct typed_words *words, size_t at) {
+    if (at + EXCLUSION_WORDS > words->count) return NULL;
+    const char *first = words->items[at] + 1;
+    if (!text_equal(first, "no") && !text_equal(first, "without")) return NULL;
+    const struct named_filter *named = named_filter_of_word(words->items[at + 1]);
+    return named && named->exclusion ? named : NULL;
 }

@@ -25,7 +25,12 @@ struct named_filter {
     const char *other_spelling;
     const char *name;
     const char *value;
+    const char *exclusion; /* the filter that leaves such photos out if it is false; or NULL */
 };
 extern const struct named_filter named_filters[]; /* The last has no title. */
 
 const struct named_filter *named_filter_of_word(const char *word); /* or NULL */
+
+/* The filter whose photos the words from there on leave out, as "no screenshots" does; or NULL. */
+#define EXCLUSION_WORDS 2
+const struct named_filter *named_filter_excluded_at(const struct typed_words *words, size_t at);

@@ -2,7 +2,7 @@
 
 #include "store/db/connection.h"
 #include "store/db/query.h"
-#include "store/search/key_set.h"
+#include "store/search/check.h"
 
 #define DIFFERENCE(a, b) \
     "SELECT * FROM (" a " EXCEPT " b ") UNION SELECT * FROM (" b " EXCEPT " a ")"
@@ -83,14 +83,7 @@ const struct invariant invariants[] = {
      DIFFERENCE(TRUE_MONTH_COUNTS, "SELECT * FROM month_counts WHERE photos != 0") ")",
      .repair = "DELETE FROM month_counts; INSERT INTO month_counts " TRUE_MONTH_COUNTS},
     {"search_index_differs",
-     "SELECT 'the search index' WHERE EXISTS (SELECT 1 FROM photos WHERE role IS NOT 'companion'"
-     " AND NOT (key IN (SELECT photo_key FROM search_documents)"
-     "   AND EXISTS (SELECT 1 FROM search_postings"
-     "     WHERE block = key / " BLOCK_PHOTOS_TEXT " AND term = '_m' || owner_key)"
-     "   AND EXISTS (SELECT 1 FROM search_columns WHERE name = 'time'"
-     "     AND block = key / " BLOCK_PHOTOS_TEXT " AND sort_ms BETWEEN least AND greatest))"
-     " AND key NOT IN (SELECT photo_key FROM search_stale)"
-     " AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'search_backfill_key' AND value BETWEEN 1 AND key))",
+     "SELECT 'the search index'", .is_broken = search_index_differs,
      .repair = "REPLACE INTO meta VALUES ('search_backfill_key', 1)"},
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
@@ -109,8 +102,12 @@ const struct invariant invariants[] = {
 
 bool invariant_check(struct db *db, const struct invariant *invariant, const char **breaches,
                      size_t most, size_t *count, struct err *e) {
+    bool is_broken = true;
+    *count = 0;
+    if (invariant->is_broken && !invariant->is_broken(db, &is_broken, e)) return false;
+    if (!is_broken) return true;
     struct query q = query_open(db, invariant->breaches, NULL, 1);
-    for (*count = 0; *count < most && query_next(&q); ++*count) breaches[*count] = col_text(&q);
+    for (; *count < most && query_next(&q); ++*count) breaches[*count] = col_text(&q);
     return query_close(&q, e);
 }
 

@@ -9,6 +9,9 @@ struct invariant {
     const char *breaches; /* SQL that gives a line of text for each row that breaks the condition */
     const char *repair;   /* SQL, or NULL if only a person can repair it */
     const char *advice;   /* for that person */
+
+    /* For a condition that SQL cannot test. `breaches` then runs only if this finds it broken. */
+    bool (*is_broken)(struct db *db, bool *is_broken, struct err *e);
 };
 extern const struct invariant invariants[]; /* Ends with a NULL name. */
 

@@ -37,20 +37,23 @@ static struct query open_list(struct db *db, const struct photo_filter *f, int64
     if (f->ids) {
         return QUERY(db,
                      "SELECT key FROM photos WHERE id IN (SELECT value FROM json_each(?7))"
-                     " AND +owner_key = ?1 AND ?8 IN (0, guest_key) AND instr(?2, status)" IN_RANGE NEWEST_FIRST,
+                     " AND +owner_key = ?1 AND ?8 IN (0, guest_key) AND instr(?2, status)" IN_RANGE
+                         NEWEST_FIRST,
                      RANGE, TEXT(f->ids), INT(f->guest_key));
     }
     if (__builtin_popcount(f->statuses) == 1) {
         return QUERY(
             db,
             "SELECT key FROM photos INDEXED BY photos_by_status"
-            " WHERE owner_key = ?1 AND status = ?2 AND shelf = ?7 AND in_archive = 0" IN_RANGE NEWEST_FIRST,
+            " WHERE owner_key = ?1 AND status = ?2 AND shelf = ?7 AND in_archive = 0" IN_RANGE
+                NEWEST_FIRST,
             RANGE, INT(f->in_trash));
     }
     return QUERY(
         db,
         "SELECT key FROM photos INDEXED BY photos_by_time"
-        " WHERE owner_key = ?1 AND instr(?2, status) AND shelf = ?7 AND in_archive = 0" IN_RANGE NEWEST_FIRST,
+        " WHERE owner_key = ?1 AND instr(?2, status) AND shelf = ?7 AND in_archive = 0" IN_RANGE
+            NEWEST_FIRST,
         RANGE, INT(f->in_trash));
 #undef RANGE
 }

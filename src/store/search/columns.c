@@ -58,6 +58,15 @@ bool columns_write(struct db *db, enum column column, int64_t block, const struc
                BLOB(cells, count * (int64_t)sizeof(int64_t)));
 }
 
+bool columns_delete(struct db *db, int64_t block, struct err *e) {
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
+        if (!RUN(db, e, "DELETE FROM search_columns WHERE name = ? AND block = ?",
+                 TEXT(column_names[column]), INT(block)))
+            return false;
+    }
+    return true;
+}
+
 bool columns_list_blocks(struct db *db, struct block_span **spans, size_t *count, struct err *e) {
     int64_t last_key = 0;
     if (!query_int(QUERY(db, "SELECT max(key) FROM photos"), &last_key, e)) return false;

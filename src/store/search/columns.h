@@ -40,6 +40,7 @@ MUST_USE bool columns_read(struct db *db, enum column column, int64_t block, str
                            struct err *e);
 MUST_USE bool columns_write(struct db *db, enum column column, int64_t block,
                             const struct cells *cells, struct err *e);
+MUST_USE bool columns_delete(struct db *db, int64_t block, struct err *e);
 
 /* The earliest and the latest time of a block's photos. */
 struct block_span {
@@ -48,6 +49,6 @@ struct block_span {
     int64_t newest_ms;
 };
 
-/* Lists every block in the step's arena, in no particular order. */
+/* Lists every block in the step's arena, in the order of their numbers. */
 MUST_USE bool columns_list_blocks(struct db *db, struct block_span **spans, size_t *count,
                                   struct err *e);

@@ -22,7 +22,7 @@ struct condition {
     struct part {
         struct condition *condition;
         struct part *next;
-    } *parts, *last_part;
+    } * parts, *last_part;
 
     const char *term;
     bool is_prefix;

@@ -74,7 +74,8 @@ static struct condition *has_any_name(struct arena *a, const char *mark, const c
                                       size_t count, unsigned chosen) {
     struct condition *any = condition_new(a, CONDITION_ANY);
     for (size_t i = 0; i < count; i++) {
-        if (chosen >> i & 1) condition_add(a, any, has_term(a, arena_printf(a, "%s%s", mark, names[i])));
+        if (chosen >> i & 1)
+            condition_add(a, any, has_term(a, arena_printf(a, "%s%s", mark, names[i])));
     }
     return any;
 }

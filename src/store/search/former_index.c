@@ -7,8 +7,8 @@
 /* A rowid is a photo's second, counted from 2^34 seconds before 1970, and 28 bits of its key. */
 #define KEY_MASK "((1 << 28) - 1)"
 #define STALE_ROWID \
-    "min(max(indexed_sort_ms / 1000 + (1 << 34), 0), (1 << 35) - 1) << 28 | (photo_key & " KEY_MASK \
-    ")"
+    "min(max(indexed_sort_ms / 1000 + (1 << 34), 0), (1 << 35) - 1) << 28 | (photo_key " \
+    "& " KEY_MASK ")"
 
 bool former_index_is_in_use(struct db *db, bool *is_in_use, struct err *e) {
     return query_exists(QUERY(db, "SELECT 1 FROM photo_search"), is_in_use, e);

@@ -11,6 +11,9 @@ bool search_add_functions(struct db *db);
 MUST_USE bool search_refresh(struct db *db, struct err *e);
 
 /* A backfill indexes the whole library again, a little with each commit, so that the writer is
- * never held up. A migration or a repair starts it by setting search_backfill_key to 1 in the table
- * meta. This sets *has_more while one is under way, and makes sure that the commit advances it. */
+ * never held up. This row of the table meta holds the next photo's key, or 0. A migration or a
+ * repair starts a backfill by setting it to 1. */
+#define SEARCH_BACKFILL_KEY "search_backfill_key"
+
+/* Sets *has_more while a backfill is under way, and makes sure that the commit advances it. */
 MUST_USE bool search_backfill(struct db *db, bool *has_more, struct err *e);

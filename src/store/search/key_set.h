@@ -9,7 +9,6 @@
 
 /* With this many, a stored set and its term fit into one cell of a database page. */
 #define BLOCK_PHOTOS 7168
-#define BLOCK_PHOTOS_TEXT "7168" /* the same, for SQL */
 
 struct key_set {
     uint64_t bits[BLOCK_PHOTOS / 64];

@@ -11,7 +11,8 @@
 static const int64_t *cells_of(struct matches *m, enum column column,
                                const struct key_set *photos) {
     struct cells *cells = &m->columns[column];
-    if (!m->is_read[column]) m->ok = m->ok && columns_read(m->db, column, m->span.block, cells, m->e);
+    if (!m->is_read[column])
+        m->ok = m->ok && columns_read(m->db, column, m->span.block, cells, m->e);
     m->is_read[column] = true;
     if (m->ok && m->reads_former_index)
         m->ok = former_index_fill(m->db, column, m->span.block, photos, cells, m->e);
@@ -92,12 +93,20 @@ void matches_narrow(struct matches *m, const struct condition *c, struct key_set
         key_set_remove(photos, &failing);
         break;
     }
-    case CONDITION_NONE: remove_any(m, c->parts, photos); break;
+    case CONDITION_NONE:
+        remove_any(m, c->parts, photos);
+        break;
     case CONDITION_TERM:
     case CONDITION_PHOTOS:
-    case CONDITION_TOWNS: narrow_by_set(m, c, photos); break;
-    case CONDITION_RANGE: narrow_by_range(m, c, photos); break;
-    case CONDITION_AREA: narrow_by_area(m, c->area, photos); break;
+    case CONDITION_TOWNS:
+        narrow_by_set(m, c, photos);
+        break;
+    case CONDITION_RANGE:
+        narrow_by_range(m, c, photos);
+        break;
+    case CONDITION_AREA:
+        narrow_by_area(m, c->area, photos);
+        break;
     }
 }
 

@@ -26,7 +26,8 @@ void postings_note(struct posting_changes *changes, uint16_t offset, const char 
         struct change removal = {before, (uint32_t)strcspn(before, "\n"), offset, false};
         struct change addition = {after, (uint32_t)strcspn(after, "\n"), offset, true};
         int order = !*before ? 1 : !*after ? -1 : compare_terms(&removal, &addition);
-        if (order != 0) buffer_add(&changes->list, order < 0 ? &removal : &addition, sizeof removal);
+        if (order != 0)
+            buffer_add(&changes->list, order < 0 ? &removal : &addition, sizeof removal);
         if (order <= 0) before += removal.length + (before[removal.length] != '\0');
         if (order >= 0) after += addition.length + 1;
     }

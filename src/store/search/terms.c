@@ -31,15 +31,15 @@ static void add_term(struct buffer *terms, const char *mark, const char *text) {
 }
 
 /* A number also makes a pair with the word before it, so that "img0421" finds IMG_0421.jpg. */
-void terms_add_words(struct buffer *terms, const char *text) {
+void terms_add_words(struct buffer *terms, const char *mark, const char *text) {
     struct buffer words = {0};
     if (text) words_add_for_index(&words, text);
     const char *previous = NULL;
     for (char *rest = words.bytes, *word; (word = strsep(&rest, ",")) && *word++;) {
         if (!isdigit((unsigned char)*word)) previous = NULL;
         for (const char *token; (token = strsep(&word, " ")); previous = token) {
-            add_term(terms, "", token);
-            if (previous) buffer_printf(terms, PAIR_MARK "%s %s\n", previous, token);
+            add_term(terms, mark, token);
+            if (previous) buffer_printf(terms, "%s" PAIR_MARK "%s %s\n", mark, previous, token);
         }
     }
     buffer_release(&words);
@@ -47,7 +47,7 @@ void terms_add_words(struct buffer *terms, const char *text) {
 
 void terms_add_labels(struct arena *a, struct buffer *terms, const struct label_marks *marks,
                       const char *list) {
-    terms_add_words(terms, list);
+    terms_add_words(terms, "", list);
     for (struct label label; labels_next(&list, &label);) {
         add_term(terms, marks->written, label.text);
         add_term(terms, "", term_of_label(a, marks, label.text));

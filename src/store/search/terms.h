@@ -15,8 +15,10 @@
  *     _l or _n, and a hash         one of its tags or people, whatever the case
  *     #Travel/Porto, @Mira         the same as they are written, for listing them
  *     +dsc 0421                    two tokens of one word, in that order
+ *     ~m7 ida, ~a3 ida             a word of a guest's copy, for account 7 or within album 3
  *
- * A photo in the trash has no _a, _e, _g or _p term. Private to store/search/. */
+ * A photo in the trash has no _a, _e, _g or _p term. A photo may keep the terms of an album, a link
+ * or a guest that is gone, since those keys are never used again. Private to store/search/. */
 #pragma once
 
 #include "base/arena.h"
@@ -37,7 +39,7 @@ extern const struct label_marks tag_marks, person_marks;
 const char *term_of_label(struct arena *a, const struct label_marks *marks, const char *name);
 
 /* Each of these appends terms with a line break after each. Their texts may be NULL. */
-void terms_add_words(struct buffer *terms, const char *text);
+void terms_add_words(struct buffer *terms, const char *mark, const char *text);
 void terms_add_labels(struct arena *a, struct buffer *terms, const struct label_marks *marks,
                       const char *list);
 void terms_add_date(struct buffer *terms, const struct taken_time *time, enum date_source source);

@@ -20,12 +20,24 @@ bool texts_refresh(struct db *db, struct err *e) {
            RUN(db, e, "DELETE FROM search_stale_texts");
 }
 
-bool texts_note_missing(struct db *db, int64_t first_key, int64_t end_key, struct err *e) {
-    return RUN(db, e,
-               "INSERT OR IGNORE INTO search_stale_texts SELECT p.key FROM photos p" WITH_TEXT
-               " WHERE p.key >= ? AND p.key < ?"
-               " AND NOT EXISTS (SELECT 1 FROM search_texts WHERE rowid = p.key)",
-               INT(first_key), INT(end_key));
+/* The photos from ?1 and before ?2 whose text is not the one in the index. */
+#define DIFFERING \
+    "SELECT p.key FROM photos p" WITH_TEXT " WHERE p.key >= ?1 AND p.key < ?2" \
+    " AND search_words(text) IS NOT (SELECT words FROM search_texts WHERE rowid = p.key)" \
+    " UNION ALL SELECT rowid FROM search_texts WHERE rowid >= ?1 AND rowid < ?2" \
+    " AND NOT EXISTS (SELECT 1 FROM photos p" WITH_TEXT " WHERE p.key = search_texts.rowid)"
+
+bool texts_differ(struct db *db, int64_t first_key, int64_t end_key, bool *differ, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM (" DIFFERING ")"
+                              " WHERE key NOT IN (SELECT photo_key FROM search_stale_texts)",
+                              INT(first_key), INT(end_key)),
+                        differ, e);
+}
+
+bool texts_note_differing(struct db *db, int64_t first_key, int64_t end_key, struct err *e) {
+    return RUN(db, e, "INSERT OR IGNORE INTO search_stale_texts " DIFFERING, INT(first_key),
+               INT(end_key));
 }
 
 bool texts_match(struct db *db, const char *word, bool is_prefix, struct library_set *photos,

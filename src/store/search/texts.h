@@ -9,8 +9,12 @@
 /* Indexes the texts that triggers have noted in search_stale_texts. */
 MUST_USE bool texts_refresh(struct db *db, struct err *e);
 
-/* Notes the photos in that range of keys whose text is missing from the index. */
-MUST_USE bool texts_note_missing(struct db *db, int64_t first_key, int64_t end_key, struct err *e);
+/* Both look for the photos in that range of keys whose text is not the one in the index. The second
+ * notes them as stale. */
+MUST_USE bool texts_differ(struct db *db, int64_t first_key, int64_t end_key, bool *differ,
+                           struct err *e);
+MUST_USE bool texts_note_differing(struct db *db, int64_t first_key, int64_t end_key,
+                                   struct err *e);
 
 /* Adds the photos whose text has the word, which is folded by model/words.h. */
 MUST_USE bool texts_match(struct db *db, const char *word, bool is_prefix,

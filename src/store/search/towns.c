@@ -30,11 +30,14 @@ static void add_tokens(struct buffer *tokens, const struct named_place *town) {
     buffer_release(&names);
 }
 
+bool towns_has(struct db *db, uint32_t id, bool *has, struct err *e) {
+    return query_exists(QUERY(db, "SELECT 1 FROM search_towns WHERE rowid = ?", INT(id)), has, e);
+}
+
 bool towns_add(struct db *db, uint32_t id, struct err *e) {
     struct named_place town;
     bool exists = false;
-    if (!query_exists(QUERY(db, "SELECT 1 FROM search_towns WHERE rowid = ?", INT(id)), &exists, e))
-        return false;
+    if (!towns_has(db, id, &exists, e)) return false;
     if (exists || !gazetteer_find_id(id, &town)) return true;
 
     struct buffer tokens = {0};

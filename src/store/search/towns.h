@@ -7,6 +7,7 @@
 
 /* Indexes the names of the town, of its region and of its country, unless they are there. */
 MUST_USE bool towns_add(struct db *db, uint32_t id, struct err *e);
+MUST_USE bool towns_has(struct db *db, uint32_t id, bool *has, struct err *e);
 
 /* In ascending order, in the step's arena. */
 struct town_ids {

@@ -19,6 +19,7 @@ struct reader {
     struct db *db;
     struct arena *arena;
     int64_t viewer_key;
+    int64_t album_key; /* of the list, or 0 */
     struct typed_words words;
     struct condition *readings[SEARCH_WORDS_MAX]; /* for each word, a CONDITION_ANY */
 };
@@ -52,13 +53,14 @@ static bool is_prefix(const char *word) {
 }
 
 /* A word of several tokens needs each pair of them that follow one another. */
-static struct condition *has_word(struct arena *a, const char *word) {
+static struct condition *has_word(struct arena *a, const char *mark, const char *word) {
     struct condition *all = condition_new(a, CONDITION_ALL);
     char *rest = arena_text(a, word + 1);
     const char *token = strsep(&rest, " ");
-    if (!rest) condition_add(a, all, has_term(a, token));
+    if (!rest) condition_add(a, all, has_term(a, arena_printf(a, "%s%s", mark, token)));
     for (const char *next; (next = strsep(&rest, " ")); token = next)
-        condition_add(a, all, has_term(a, arena_printf(a, PAIR_MARK "%s %s", token, next)));
+        condition_add(a, all,
+                      has_term(a, arena_printf(a, "%s" PAIR_MARK "%s %s", mark, token, next)));
     all->last_part->condition->is_prefix = is_prefix(word);
     return all;
 }
@@ -66,9 +68,19 @@ static struct condition *has_word(struct arena *a, const char *word) {
 static bool read_as_text(struct reader *r, size_t at, struct err *e) {
     const char *word = r->words.items[at];
     struct condition *in_text = condition_new(r->arena, CONDITION_PHOTOS);
-    add_reading(r, at, 1, has_word(r->arena, word));
+    add_reading(r, at, 1, has_word(r->arena, "", word));
     add_reading(r, at, 1, in_text);
     return texts_match(r->db, word, is_prefix(word), &in_text->photos, e);
+}
+
+/* The name of a guest who sent a copy of the photo counts only where that name is shown. */
+static void read_as_sender(struct reader *r, size_t at) {
+    struct arena *a = r->arena;
+    const char *word = r->words.items[at];
+    add_reading(r, at, 1, has_word(a, arena_printf(a, "~m%lld ", (long long)r->viewer_key), word));
+    if (r->album_key)
+        add_reading(r, at, 1,
+                    has_word(a, arena_printf(a, "~a%lld ", (long long)r->album_key), word));
 }
 
 static bool read_as_album(struct reader *r, size_t at, struct err *e) {
@@ -76,25 +88,32 @@ static bool read_as_album(struct reader *r, size_t at, struct err *e) {
                            "SELECT key FROM album_members CROSS JOIN albums ON key = album_key"
                            " WHERE user_key = ? AND instr(title_words, ?) LIMIT ?",
                            INT(r->viewer_key), TEXT(r->words.items[at]), INT(ALBUMS_PER_WORD_MAX));
+    struct condition *own = grant_condition(r->arena, GRANT_OWNER, r->viewer_key);
     while (query_next(&q)) {
         int64_t key = col_int(&q);
         add_reading(r, at, 1, has_mark(r->arena, "_a", key));
-        add_reading(r, at, 1, has_mark(r->arena, "_b", key));
+        add_reading(r, at, 1, ALL_OF(r->arena, has_mark(r->arena, "_b", key), own));
     }
     return query_close(&q, e);
 }
 
+static struct condition *is_of_kind(const struct reader *r, const struct named_filter *named) {
+    struct arena *a = r->arena;
+    if (text_equal(named->name, "favourite")) return is_favourite_of(a, r->viewer_key);
+    if (text_equal(named->name, "screenshot")) return has_term(a, "_screenshot");
+    return has_term(a, arena_printf(a, "_k%s", named->value));
+}
+
 static void read_as_kind(struct reader *r, size_t at) {
     const struct named_filter *named = named_filter_of_word(r->words.items[at]);
-    if (!named) return;
-    struct arena *a = r->arena;
-    if (text_equal(named->name, "favourite")) {
-        add_reading(r, at, 1, is_favourite_of(a, r->viewer_key));
-    } else if (text_equal(named->name, "kind")) {
-        add_reading(r, at, 1, has_term(a, arena_printf(a, "_k%s", named->value)));
-    } else {
-        add_reading(r, at, 1, has_term(a, arena_printf(a, "_%s", named->name)));
-    }
+    if (named) add_reading(r, at, 1, is_of_kind(r, named));
+}
+
+/* "No screenshots" has only this reading, or it would find the screenshots that say "no". */
+static bool read_as_exclusion(struct reader *r, size_t at) {
+    const struct named_filter *named = named_filter_excluded_at(&r->words, at);
+    if (named) add_reading(r, at, EXCLUSION_WORDS, NONE_OF(r->arena, is_of_kind(r, named)));
+    return named != NULL;
 }
 
 static void read_as_date(struct reader *r, size_t at) {
@@ -131,7 +150,10 @@ static bool read_as_place(struct reader *r, size_t at, struct err *e) {
 
 bool words_add_condition(struct db *db, struct condition *all, const struct photo_filter *filter,
                          struct err *e) {
-    struct reader r = {.db = db, .arena = db_arena(db), .viewer_key = filter->viewer_key};
+    struct reader r = {.db = db,
+                       .arena = db_arena(db),
+                       .viewer_key = filter->viewer_key,
+                       .album_key = filter->album_key};
     if (!typed_words_split(r.arena, filter->search, &r.words, e)) return false;
 
     /* A search of punctuation alone finds nothing. */
@@ -140,8 +162,13 @@ bool words_add_condition(struct db *db, struct condition *all, const struct phot
         condition_add(r.arena, all, r.readings[i]);
     }
     for (size_t i = 0; i < r.words.count; i++) {
+        if (read_as_exclusion(&r, i)) {
+            i += EXCLUSION_WORDS - 1;
+            continue;
+        }
         if (!read_as_text(&r, i, e) || !read_as_album(&r, i, e) || !read_as_place(&r, i, e))
             return false;
+        read_as_sender(&r, i);
         read_as_kind(&r, i);
         read_as_date(&r, i);
     }

@@ -72,6 +72,7 @@ describe('fsck of a library with a photo in each status, and no server', () => {
       dead_letter_for_live_job: `UPDATE inbox SET state = 'done' WHERE state = 'dead'`,
       status_count_differs: `UPDATE status_counts SET versions = 9 WHERE status = 'ready'`,
       month_count_differs: `INSERT INTO month_counts VALUES (1, '1999-01', 'ready', 1)`,
+      search_index_differs: `DELETE FROM search_postings WHERE term = 'jpg'`,
       used_bytes_differ: 'UPDATE users SET used_bytes = 1',
       path_usage_differs: 'INSERT INTO path_usage VALUES (1, 9)',
       renditions_obsolete: `INSERT INTO renditions VALUES (${versionOf(photo.id)}, 99, 's', 0, 'thumbs/aa/aa/a', '', 1)`,
@@ -84,7 +85,7 @@ describe('fsck of a library with a photo in each status, and no server', () => {
     const repair = await fsck(app, '--repair');
     assert.deepEqual(kindsOf(repair), Object.keys(harms).sort());
     assert.ok(repair.findings.every((found) => found.mended));
-    assert.equal(app.count(`audit WHERE action = 'fsck.repair'`), 9);
+    assert.equal(app.count(`audit WHERE action = 'fsck.repair'`), 10);
     await assertSound(app);
   });
 

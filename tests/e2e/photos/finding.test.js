@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { sha256, uniqueJpeg } from '../../support/fixtures.js';
-import { albumOf, visit } from '../../support/links.js';
+import { albumOf, guestOf, share, visit } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
@@ -38,7 +38,10 @@ describe('finding photos', () => {
     const months = found.map(({ sortAt }) => sortAt.slice(0, 7));
     assert.deepEqual(
       await read(`/months?${query}`, client),
-      [...new Set(months)].map((month) => ({ month, count: months.filter((it) => it === month).length })),
+      [...new Set(months)].map((month) => ({
+        month,
+        count: months.filter((it) => it === month).length,
+      })),
       query,
     );
     return found.map(({ filename }) => filename[0]).join('');
@@ -46,12 +49,13 @@ describe('finding photos', () => {
 
   async function assertLists(expected, client) {
     const found = {};
-    for (const query of Object.keys(expected)) found[query] = await listed(encodeURI(query), client);
+    for (const query of Object.keys(expected))
+      found[query] = await listed(encodeURI(query), client);
     assert.deepEqual(found, expected);
   }
 
   before(async () => {
-    ({ app, ann } = await startWithMember(null, { ocr: 'never' }));
+    ({ app, ann } = await startWithMember());
     bob = await app.addUser('bob');
     for (const [letter, fields] of Object.entries(PHOTOS)) {
       bytes[letter] = uniqueJpeg();
@@ -79,6 +83,9 @@ describe('finding photos', () => {
       "q=Mira's cake": 'cd',
       'q=photos 1999': 'de',
       'q=videos': '',
+      'q=no screenshots 1999': 'de',
+      'q=cake without PDFs': 'cdf',
+      'q=no videos': '',
     }));
 
   test('a place is found by its town, region or country, and in other languages', async () => {
@@ -101,6 +108,8 @@ describe('finding photos', () => {
       'order=asc': 'edcbah',
       'order=asc&from=1999-12&to=2019-03': 'dcb',
       'undated=true': 'h',
+      'to=1999': 'de',
+      'to=1999&archived=any': 'def',
       'undated=false&rating=4': 'b',
       'onThisDay=05-12': 'ae',
       'onThisDay=01-01&archived=true': '',
@@ -115,6 +124,10 @@ describe('finding photos', () => {
       [`album=${album.id}&tag=cake&order=asc`]: 'fd',
     });
 
+    expect(200, await ann.request('PATCH', `/albums/${album.id}`, { order: 'oldest' }));
+    await assertLists({ [`album=${album.id}`]: 'fda', [`album=${album.id}&order=desc`]: 'adf' });
+    await assertLists({ '': 'fda', 'order=desc': 'adf' }, await visit(ann, { albumId: album.id }));
+
     let paged = '';
     for (let cursor = ''; cursor !== null; ) {
       const { json } = await ann.get(`/photos?order=asc&limit=4&cursor=${cursor}`);
@@ -126,9 +139,12 @@ describe('finding photos', () => {
 
   test('a bad filter is named', async () => {
     for (const query of [
-      ...['1,2,3', '1,2,3,4,5', '0,10,1,5', '0,0,181,1', 'nan,0,1,1', ',,,'].map((it) => `bbox=${it}`),
+      ...['1,2,3', '1,2,3,4,5', '0,10,1,5', '0,0,181,1', 'nan,0,1,1', ',,,'].map(
+        (it) => `bbox=${it}`,
+      ),
       ...['02-30', '2019-05-12', '5', '05-12T10:00'].map((it) => `onThisDay=${it}`),
       ...['order=up', 'sha256=abc', 'changedSince=yesterday', 'town=Munich', 'undated=perhaps'],
+      'archived=some',
     ]) {
       expectProblem(400, new RegExp(query.split('=')[0]), await ann.get(`/photos?${query}`));
     }
@@ -157,17 +173,29 @@ describe('finding photos', () => {
     assert.deepEqual(await suggested('may lu'), [
       ['person', 'May Lund', 1, { q: '', person: 'May Lund' }],
     ]);
-    assert.deepEqual(await suggested('snow cak'), [['tag', 'Cake', null, { q: 'snow', tag: 'Cake' }]]);
+    assert.deepEqual(await suggested('snow cak'), [
+      ['tag', 'Cake', null, { q: 'snow', tag: 'Cake' }],
+    ]);
     assert.deepEqual(await suggested('münch'), [['place', 'Munich', 2, { q: '', town: `${id}` }]]);
     assert.deepEqual((await suggested('germa'))[0], ['place', 'Germany', 2, { q: 'Germany' }]);
     assert.deepEqual(await suggested('dec 19'), [
       ['date', 'December 1999', 1, { q: '', from: '1999-12', to: '1999-12' }],
     ]);
-    assert.deepEqual(await suggested('199'), [['date', '1999', 2, { q: '', from: '1999', to: '1999' }]]);
+    assert.deepEqual(await suggested('199'), [
+      ['date', '1999', 2, { q: '', from: '1999', to: '1999' }],
+    ]);
     assert.deepEqual(await suggested('screens'), [
       ['kind', 'Screenshots', null, { q: '', screenshot: 'true' }],
+      ['kind', 'No screenshots', null, { q: '', screenshot: 'false' }],
     ]);
-    assert.deepEqual([await suggested('paris'), await suggested('?'), await suggested('')], [[], [], []]);
+    assert.deepEqual(await suggested('cake without doc'), [
+      ['kind', 'No documents', null, { q: 'cake', document: 'false' }],
+    ]);
+    assert.deepEqual((await suggested('198'))[0].slice(0, 3), ['date', '1987', 1]);
+    assert.deepEqual(
+      [await suggested('paris'), await suggested('?'), await suggested('')],
+      [[], [], []],
+    );
   });
 
   test('another account finds and is offered only what was shared with it', async () => {
@@ -187,12 +215,31 @@ describe('finding photos', () => {
     assert.equal((await read('/tags?owner=ann', bob))[0].count, 2);
   });
 
+  test('a guest who sent a copy is found only by those who are shown their name', async () => {
+    const album = await albumOf(ann, 'Party', [photos.e]);
+    const send = async (name, terms) =>
+      (await guestOf(app, await share(ann, { allowUpload: true, ...terms }), name)).add(bytes.e);
+    await send('Gustav', { albumId: album.id });
+    await send('Evelyn');
+    expect(200, await ann.request('PUT', `/albums/${album.id}/members/bob`, { role: 'view' }));
+    await assertLists({ 'q=gustav': 'e', 'q=evelyn': 'e' });
+    await assertLists(
+      {
+        [`album=${album.id}&q=gustav`]: 'e',
+        [`album=${album.id}&q=evelyn`]: '',
+        'owner=ann&q=evelyn': '',
+      },
+      bob,
+    );
+  });
+
   test("a link's visitor can ask for a date and an order, and nothing else", async () => {
     const album = await albumOf(ann, 'Shown', [photos.a, photos.b, photos.d]);
     const visitor = await visit(ann, { albumId: album.id });
     await assertLists({ 'order=asc': 'dba', 'from=2019': 'ab' }, visitor);
     for (const query of ['q=munich', 'bbox=11,48,12,49', 'town=1', 'tag=cake', 'person=Mira']) {
-      for (const route of ['photos', 'months']) expect(400, await visitor.get(`/${route}?${query}`));
+      for (const route of ['photos', 'months'])
+        expect(400, await visitor.get(`/${route}?${query}`));
     }
     for (const route of ['tags', 'people', 'towns', 'suggestions']) {
       expect(404, await visitor.get(`/${route}`));

@@ -1,6 +1,7 @@
 /* A backfill of the search index reaches every photo, and no commit takes many of them. */
 /* Runs on: sanitizers, disk. */
 #include "rig.h"
+#include "store/db/connection.h"
 #include "store/db/meta.h"
 #include "store/db/query.h"
 
@@ -14,7 +15,8 @@ static bool add_photos(struct db *db, struct err *e) {
 }
 
 static bool start_backfill(struct db *db, struct err *e) {
-    return RUN(db, e, "DELETE FROM search_documents") && meta_set(db, "search_backfill_key", 1, e);
+    return db_run_script(db, "DELETE FROM search_documents; DELETE FROM search_postings", e) &&
+           meta_set(db, "search_backfill_key", 1, e);
 }
 
 static bool change_anything(struct db *db, struct err *e) {

@@ -1,5 +1,5 @@
-/* The search index gives what plain SQL gives, over several blocks, after any changes, and during
- * the backfill that follows an upgrade. */
+/* The search index gives what plain SQL gives, over several blocks, after any changes, during the
+ * backfill that follows an upgrade, and after a repair. */
 /* Runs on: sanitizers. */
 #include <string.h>
 
@@ -7,6 +7,7 @@
 #include "app/photos/filters.h"
 #include "store/db/connection.h"
 #include "store/db/query.h"
+#include "store/search/check.h"
 #include "store/search/key_set.h"
 
 enum { PHOTOS = 900, PAGE = 70 };
@@ -37,10 +38,14 @@ static const struct example {
     {{.search = "heron img12"}, "caption = 'heron' AND filename GLOB 'IMG_12*'", true},
     {{.kinds = 1 << KIND_VIDEO}, "kind = 'video'", true},
     {{.area = &pacific},
-     "edited_latitude BETWEEN 10 AND 50 AND edited_longitude NOT BETWEEN -119.5 AND 149.5", true},
+     "edited_latitude BETWEEN 10 AND 50 AND edited_longitude NOT BETWEEN -119.5 AND 149.5",
+     true},
     {{.changed_since_ms = 500, .from_ms = 50 * DAY_MS, .before_ms = 400 * DAY_MS},
-     "updated_ms >= 500 AND sort_ms BETWEEN 50 * 86400000 AND 400 * 86400000 - 1", true},
-    {{.search = "total"}, "v.key IN (SELECT version_key FROM texts WHERE text LIKE 'total%')", false},
+     "updated_ms >= 500 AND sort_ms BETWEEN 50 * 86400000 AND 400 * 86400000 - 1",
+     true},
+    {{.search = "total"},
+     "v.key IN (SELECT version_key FROM texts WHERE text LIKE 'total%')",
+     false},
     {{.tag = "birds", .search = "herb"}, "edited_tags NOT NULL AND caption = 'herb'", false},
 };
 
@@ -94,7 +99,7 @@ static void assert_months(const struct photo_filter *filter, const struct place_
 }
 
 static void assert_example(const struct example *example, bool is_oldest_first) {
-    struct place_in_time expected[PHOTOS];
+    struct place_in_time expected[PHOTOS] = {0};
     size_t count = list_by_sql(example, is_oldest_first, expected);
     assert_true(count > 0);
     struct photo_filter filter = example->filter;
@@ -113,7 +118,18 @@ static void assert_example(const struct example *example, bool is_oldest_first) 
     }
 }
 
+static bool index_differs(void) {
+    bool differs = false;
+    assert_true(search_index_differs(rig.db, &differs, &rig.e));
+    return differs;
+}
+
+static void finish_backfill(void) {
+    while (rig_number("SELECT value FROM meta WHERE name = 'search_backfill_key'")) run("");
+}
+
 static void assert_examples(bool is_backfilling) {
+    assert_false(index_differs());
     for (size_t i = 0; i < COUNT(examples); i++) {
         if (is_backfilling && !examples[i].is_in_former_index) continue;
         assert_example(&examples[i], false);
@@ -156,7 +172,8 @@ static void test_it_answers_during_the_backfill(UNUSED void **state) {
     fill_library();
     run("INSERT INTO photo_search (rowid, words)"
         " SELECT (sort_ms / 1000 + (1 << 34)) << 28 | p.key,"
-        "   printf('_m%d _o%d _sready _k%s %s img %d', p.owner_key, p.owner_key, kind, caption, p.key)"
+        "   printf('_m%d _o%d _sready _k%s %s img %d', p.owner_key, p.owner_key, kind, caption, "
+        "p.key)"
         " FROM photos p JOIN versions ON photo_key = p.key;"
         "DELETE FROM search_postings; DELETE FROM search_documents; DELETE FROM search_columns;"
         "REPLACE INTO meta VALUES ('search_backfill_key', 1)");
@@ -165,9 +182,32 @@ static void test_it_answers_during_the_backfill(UNUSED void **state) {
         assert_examples(true);
         run(changes[i]);
     }
-    run("");
-    assert_int_equal(rig_number("SELECT value FROM meta WHERE name = 'search_backfill_key'"), 0);
+    finish_backfill();
     assert_int_equal(rig_number("SELECT count(*) FROM photo_search"), 0);
+    assert_examples(false);
+}
+
+static void test_damage_is_found_and_repaired(UNUSED void **state) {
+    static const char *const harms[] = {
+        "DELETE FROM search_postings WHERE block = 2 AND term = 'herb'",
+        "REPLACE INTO search_postings VALUES (1, '_a1', x'0500')",
+        "DELETE FROM search_documents WHERE photo_key = 17",
+        "UPDATE search_columns SET greatest = least WHERE name = 'time' AND block = 3",
+        "DELETE FROM search_columns WHERE name = 'place' AND block = 4",
+        "UPDATE photos SET caption = 'herb' WHERE key = 1; DELETE FROM search_stale",
+        "DELETE FROM photos WHERE key = 2; DELETE FROM search_stale",
+        "DELETE FROM search_texts WHERE rowid = 6",
+        "INSERT INTO search_texts (rowid, words) VALUES (5, 'total')",
+        "DELETE FROM search_towns",
+    };
+    fill_library();
+    for (size_t i = 0; i < COUNT(harms); i++) {
+        run(harms[i]);
+        if (!index_differs()) fail_msg("not found: %s", harms[i]);
+        run("REPLACE INTO meta VALUES ('search_backfill_key', 1)");
+        finish_backfill();
+        if (index_differs()) fail_msg("not repaired: %s", harms[i]);
+    }
     assert_examples(false);
 }
 
@@ -175,6 +215,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_it_follows_every_change),
         RIG_TEST(test_it_answers_during_the_backfill),
+        RIG_TEST(test_damage_is_found_and_repaired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
