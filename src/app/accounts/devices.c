@@ -24,7 +24,7 @@ bool device_remove_itself(struct db *db, const char *token_hash, struct err *e) 
     if (!allow_missing(tokens_find(db, &token, e), e)) return false;
     if (!token.is_device)
         return fail(e, ERR_CONFLICT, "Only a token that was made for a device can revoke itself.");
-    return tokens_find_id(db, &token, e) && account_revoke_token(db, token.id, token.user_key, e);
+    return account_revoke_token(db, token.id, token.user_key, e);
 }
 
 /* Hashed again with a label, so that no flow that someone names can replace another kind of secret.

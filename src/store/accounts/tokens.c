@@ -19,9 +19,10 @@ bool tokens_insert(struct db *db, const struct token *token, struct err *e) {
 }
 
 bool tokens_find(struct db *db, struct token *token, struct err *e) {
-    struct query q = QUERY(db, "SELECT user_key, scope, is_device FROM tokens WHERE hash = ?",
+    struct query q = QUERY(db, "SELECT id, user_key, scope, is_device FROM tokens WHERE hash = ?",
                            TEXT(token->hash));
     if (query_next(&q)) {
+        token->id = col_text(&q);
         token->user_key = col_int(&q);
         token->scope = COL_NAME(&q, scope_names);
         token->is_device = col_int(&q);
@@ -50,12 +51,6 @@ bool tokens_list(struct db *db, int64_t user_key, struct page *page, struct err 
                             " WHERE t.key > ? AND ? IN (0, user_key) ORDER BY t.key",
                             INT(page->cursor), INT(user_key)),
                       page, e);
-}
-
-bool tokens_find_id(struct db *db, struct token *token, struct err *e) {
-    struct query q = QUERY(db, "SELECT id FROM tokens WHERE hash = ?", TEXT(token->hash));
-    if (query_next(&q)) token->id = col_text(&q);
-    return query_close_one(&q, "There is no such token.", e);
 }
 
 /* clang-format off */

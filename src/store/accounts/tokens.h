@@ -18,14 +18,12 @@ struct token {
 
 MUST_USE bool tokens_insert(struct db *db, const struct token *token, struct err *e);
 
-/* Finds the token by token->hash, and fills in its user_key, scope and is_device. */
+/* Finds the token by token->hash, and fills in its id, user_key, scope and is_device. */
 MUST_USE bool tokens_find(struct db *db, struct token *token, struct err *e);
 
 MUST_USE bool tokens_delete(struct db *db, const char *id, int64_t user_key, struct err *e);
 MUST_USE bool tokens_to_json(struct db *db, const char *id, json_t **json, struct err *e);
 MUST_USE bool tokens_list(struct db *db, int64_t user_key, struct page *page, struct err *e);
-
-MUST_USE bool tokens_find_id(struct db *db, struct token *token, struct err *e); /* By its hash. */
 
 /* The tokens that were made for a device, or have sent a file by WebDAV. */
 MUST_USE bool tokens_list_devices(struct db *db, int64_t user_key, struct page *page,
