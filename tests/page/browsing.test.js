@@ -8,6 +8,7 @@ import './browsing/organising.js';
 import './browsing/search.js';
 import './browsing/dates.js';
 import './browsing/annotations.js';
+import './browsing/editing.js';
 import './browsing/exploring.js';
 import './browsing/deleting.js';
 import './browsing/companions.js';

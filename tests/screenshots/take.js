@@ -57,6 +57,10 @@ async function shootBrowsing(visit) {
   for (const number of [0, 1, 2]) await visit.button(nameOf(number)).press('x');
   await visit.sees('3 selected');
   await shoot(visit, 'selection');
+  await visit.button('Edit').click();
+  await visit.button('Rotate right').waitFor();
+  await shoot(visit, 'edit', visit.page.getByRole('dialog'));
+  await visit.button('Close').click();
   await visit.button('Clear selection').click();
 
   await visit.openViewer(nameOf(1));

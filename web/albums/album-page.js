@@ -1,5 +1,6 @@
 // The page of one album.
 import { call } from '../api/client.js';
+import { orderOf } from '../api/photos.js';
 import { useChanges } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
 import { ShareDialog } from '../links/share-dialog.js';
@@ -19,7 +20,7 @@ import { FilePicker } from '../upload/file-picker.js';
 import { useLayoutEffect, useState } from '../vendor/hooks.js';
 import { actionsIn } from './album-actions.js';
 import { FollowedAlbum } from './followed-album.js';
-import { describe, TitleDialog } from './parts.js';
+import { DescriptionDialog, describe, TitleDialog } from './parts.js';
 import { memberPath, PeopleDialog } from './people-dialog.js';
 
 /** @import { Session } from '../state/session.js' */
@@ -45,6 +46,9 @@ const DIALOGS = {
   rename: ({ album, data, onClose }) => html`
     <${TitleDialog} heading="Rename album" action="Rename" title=${data.title} onClose=${onClose}
       onSubmit=${(/** @type {string} */ title) => album.change('PATCH', '', { title })} />`,
+  describe: ({ album, data, onClose }) => html`
+    <${DescriptionDialog} description=${data.description} onClose=${onClose}
+      onSubmit=${(/** @type {string} */ description) => album.change('PATCH', '', { description })} />`,
   delete: ({ album, onClose }) => html`
     <${Confirm} title="Delete this album?" action="Delete album" onClose=${onClose}
       onConfirm=${() => deleteAndLeave(album.path, 'Album deleted')}>
@@ -59,10 +63,11 @@ const DIALOGS = {
 
 /** @param {HeadProps} props */
 function Head(props) {
-  const { data } = props;
+  const { album, data } = props;
   const [asked, setAsked] = useState('');
   const isOwner = data.role === 'owner';
   const Asked = DIALOGS[asked];
+  const otherOrder = data.order === 'oldest' ? 'newest' : 'oldest';
 
   const items = [
     data.photoCount > 0 && {
@@ -71,6 +76,16 @@ function Head(props) {
       onClick: () => attempt(() => downloadZip('', { albumId: data.id })),
     },
     isOwner && { label: 'Rename', icon: 'edit', onClick: () => setAsked('rename') },
+    isOwner && {
+      label: data.description ? 'Edit description' : 'Add a description',
+      icon: 'file',
+      onClick: () => setAsked('describe'),
+    },
+    isOwner && {
+      label: `Show ${otherOrder} first`,
+      icon: 'calendar',
+      onClick: () => attempt(() => album.change('PATCH', '', { order: otherOrder })),
+    },
     isOwner
       ? { label: 'Delete album', icon: 'trash', danger: true, onClick: () => setAsked('delete') }
       : { label: 'Leave album', icon: 'close', danger: true, onClick: () => setAsked('leave') },
@@ -91,6 +106,7 @@ function Head(props) {
       <${LayoutSwitch} />
       <${Menu} label="Album options" items=${items} />
     <//></div>
+    ${data.description && html`<p class="album-description written" dir="auto">${data.description}</p>`}
     ${Asked && html`<${Asked} ...${props} onClose=${() => setAsked('')} />`}
   `;
 }
@@ -141,6 +157,6 @@ export function AlbumPage({ id, queue, session }) {
   return html`
     <${Head} album=${album} data=${data} username=${session.data?.user?.username} />
     ${data.hasLink && data.role !== 'owner' && html`<${Banner} text=${LINK_NOTICE} />`}
-    <${Timeline} filters=${{ album: id }} actions=${actionsIn(album)} empty=${empty} />
+    <${Timeline} filters=${{ album: id, ...orderOf(data) }} actions=${actionsIn(album)} empty=${empty} />
   `;
 }

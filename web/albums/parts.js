@@ -63,3 +63,27 @@ export function TitleDialog({ heading, action, title, onSubmit, onClose }) {
     <//>
   `;
 }
+
+/**
+ * Asks for an album's description, and closes once `onSubmit` has taken it.
+ * @param {object} props
+ * @param {string | null} props.description What it is so far.
+ * @param {(description: string) => Promise<unknown>} props.onSubmit
+ * @param {() => void} props.onClose
+ */
+export function DescriptionDialog({ description, onSubmit, onClose }) {
+  /** @type {(fields: Fields, changed: Set<string>) => Promise<void>} */
+  async function submit(fields, changed) {
+    if (changed.has('description')) await onSubmit(fields.description);
+    onClose();
+  }
+  return html`
+    <${Dialog} title="Describe this album" onClose=${onClose}>
+      <${Form} action="Save" onSubmit=${submit}>
+        <${Field} label="Description" name="description" tag="textarea" rows="5" dir="auto"
+          defaultValue=${description ?? ''}
+          hint="Everyone who can see the album can read this, also through a link." />
+      <//>
+    <//>
+  `;
+}

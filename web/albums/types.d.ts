@@ -9,6 +9,8 @@ export interface Member {
 export interface Album {
   id: string;
   title: string;
+  description: string | null;
+  order: 'newest' | 'oldest';
   owner: string;
   role: 'owner' | Member['role'];
   photoCount: number;

@@ -48,6 +48,13 @@ export const isShown = (photo) => !photo.deletedAt && SHOWN_STATUSES.includes(ph
  */
 export const isMine = (photo) => photo.hold !== undefined;
 
+/**
+ * The filter for an album's order. A list that names it is replaced when the order changes, and so
+ * never mixes pages of both.
+ * @param {{ order: 'newest' | 'oldest' }} album
+ */
+export const orderOf = ({ order }) => ({ order: order === 'oldest' ? 'asc' : 'desc' });
+
 /** @param {Photo[]} photos */
 export const idsOf = (photos) => photos.map(({ id }) => id);
 

@@ -11,6 +11,7 @@ export interface Photo {
   size: number;
   width: number | null;
   height: number | null;
+  rotation: 0 | 90 | 180 | 270;
   contentType: string | null;
   kind: 'photo' | 'graphic' | 'animation' | 'video' | 'panorama' | 'document' | null;
   durationMs: number | null;

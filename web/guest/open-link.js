@@ -1,4 +1,5 @@
 // What a link's page shows once the visitor has access.
+import { orderOf } from '../api/photos.js';
 import { countOf, formatDateTime } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
@@ -43,7 +44,8 @@ function Photos({ visit: { prefix }, info }) {
       </div>`
     }
     <${Failure} text=${error} />
-    <${Timeline} prefix=${prefix} actions=${mayZip ? [zipAction(prefix)] : []} onCount=${setCount}
+    <${Timeline} prefix=${prefix} filters=${orderOf(info)} onCount=${setCount}
+      actions=${mayZip ? [zipAction(prefix)] : []}
       empty=${isAlbum ? html`<p class="rows-note">${nothing}</p>` : html`<span />`} />
   `;
 }
@@ -52,7 +54,7 @@ const UNTITLED = { photo: 'A shared file', album: 'Shared photos', dropbox: 'Sha
 
 /** @param {Props} props */
 export function OpenLink({ visit, info }) {
-  const { title, kind, owner, allowView, allowUpload, expiresAt, guest } = info;
+  const { title, description, kind, owner, allowView, allowUpload, expiresAt, guest } = info;
   const [fileHeading, setFileHeading] = useState('');
   const isPhoto = kind === 'photo';
   const hasPhotos = !isPhoto && (guest || (kind === 'album' && allowView));
@@ -61,6 +63,7 @@ export function OpenLink({ visit, info }) {
     <header class="guest-hero ${kind}">
       <p>${allowUpload ? `${owner} invites you` : `Shared by ${owner}`}</p>
       <h1 dir="auto">${title || fileHeading || UNTITLED[kind]}</h1>
+      ${description && html`<p class="guest-description written" dir="auto">${description}</p>`}
       ${expiresAt && html`<p>Open until ${formatDateTime(expiresAt)}</p>`}
     </header>
     <main class="page guest-page" tabindex="-1">

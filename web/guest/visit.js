@@ -7,6 +7,8 @@ import { Observable } from '../state/observable.js';
 /**
  * @typedef {object} Info What a link opens, and what it allows.
  * @property {string | null} title
+ * @property {string | null} description Its album's, as is the order.
+ * @property {'newest' | 'oldest'} order
  * @property {'photo' | 'album' | 'dropbox'} kind
  * @property {string} owner
  * @property {boolean} allowView

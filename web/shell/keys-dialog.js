@@ -5,7 +5,7 @@ import { Dialog } from '../ui/dialog.js';
 const KEYS = {
   Everywhere: [
     ['/', 'Search'],
-    ['Ctrl Z', 'Undo a move to the trash'],
+    ['Ctrl Z', 'Undo an edit, or a move to the trash'],
     ['?', 'Show these shortcuts'],
   ],
   'On a photo': [
@@ -14,6 +14,7 @@ const KEYS = {
     ['X', 'Select'],
     ['D', 'Select its day'],
     ['Ctrl A', 'Select all'],
+    ['E', 'Edit the selection'],
   ],
   'With a selection, or in the viewer': [
     ['F', 'Favourite'],
@@ -25,6 +26,7 @@ const KEYS = {
   'In the viewer': [
     ['← →', 'Previous and next'],
     ['Z', 'Zoom'],
+    ['[ ]', 'Rotate left and right'],
     ['I', 'Details'],
     ['S', 'Slideshow'],
   ],

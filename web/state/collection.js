@@ -13,7 +13,7 @@ import { isGone } from './resource.js';
 /** @import { Month, Photo } from '../api/types.js' */
 
 /**
- * @typedef {Month & { start: number }} Span A month, and the position of its newest photo.
+ * @typedef {Month & { start: number }} Span A month, and the position of its first photo.
  * @typedef {{ photos: Photo[], before?: Photo, after?: Photo }} Page With its two neighbours.
  */
 
@@ -68,6 +68,7 @@ export class Collection extends Observable {
   error = '';
 
   #filters;
+  #isOldestFirst;
   #wanted = { first: 0, last: 0 };
   #isStale = true;
   #isBusy = false;
@@ -76,12 +77,18 @@ export class Collection extends Observable {
 
   /**
    * @param {string} prefix Of every route: "" or a link's "/s/TOKEN".
-   * @param {Record<string, string>} filters
+   * @param {Record<string, string>} filters Those of an album must name its `order`.
    */
   constructor(prefix, filters) {
     super();
     this.prefix = prefix;
     this.#filters = prefix ? filters : { status: SHOWN_STATUSES.join(), ...filters };
+    this.#isOldestFirst = filters.order === 'asc';
+  }
+
+  /** @type {(one: string, other: string) => boolean} For two days, or two months. */
+  #comesBefore(one, other) {
+    return this.#isOldestFirst ? one < other : one > other;
   }
 
   /** @returns {() => void} Stops it. */
@@ -146,7 +153,7 @@ export class Collection extends Observable {
       for (let high = low + span.count; high - low > PAGE_SIZE; ) {
         const middle = (low + high) >> 1;
         const [probe] = await this.#fetch(spans, middle, 1);
-        if (probe && dayOf(probe.sortAt) > dayOf(sortAt)) low = middle;
+        if (probe && this.#comesBefore(dayOf(probe.sortAt), dayOf(sortAt))) low = middle;
         else high = middle;
       }
     }
@@ -217,8 +224,8 @@ export class Collection extends Observable {
   /** @type {(spans: Span[], position: number, limit: number) => Promise<Photo[]>} */
   async #fetch(spans, position, limit) {
     const span = spanAt(spans, position);
-    // The newest month keeps the filter's own end, which may lie inside it.
-    const end = span.start > 0 && { to: span.month };
+    // The first month keeps the filter's own end, which may lie inside it.
+    const end = span.start > 0 && { [this.#isOldestFirst ? 'from' : 'to']: span.month };
     return (await this.#get('photos', { ...end, skip: position - span.start, limit })).data;
   }
 
@@ -250,7 +257,7 @@ export class Collection extends Observable {
   #shiftIn(spans) {
     if (this.#wanted.first === 0 || this.total === 0) return 0;
     const { month, start } = this.monthAt((this.#wanted.first + this.#wanted.last) / 2);
-    return (spans.find((span) => span.month <= month)?.start ?? start) - start;
+    return (spans.find((span) => !this.#comesBefore(span.month, month))?.start ?? start) - start;
   }
 
   async #loadEagerly() {

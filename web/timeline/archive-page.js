@@ -1,7 +1,8 @@
 // The Archive page.
+
+import { setArchived } from '../edits/apply.js';
 import { html } from '../lib/html.js';
 import { Notice } from '../ui/notice.js';
-import { setArchived } from './archive.js';
 import { MEMBER_ACTIONS } from './member-actions.js';
 import { ListPage } from './photos-page.js';
 
@@ -20,6 +21,6 @@ const ACTIONS = [
 
 export function ArchivePage() {
   const empty = html`<${Notice} icon="archive" title="The archive is empty"
-    text="Archived photos leave the timeline, but stay in albums and search. Archive one from its details." />`;
+    text="Archived photos leave the timeline, but stay in albums and search. Select some, and press Edit to archive them." />`;
   return html`<${ListPage} title="Archive" filters=${{ archived: 'true' }} actions=${ACTIONS} empty=${empty} />`;
 }

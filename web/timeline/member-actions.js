@@ -12,9 +12,16 @@ import { zipAction } from './zip-action.js';
 /** @import { Photo } from '../api/types.js' */
 /** @import { Action } from '../ui/action-buttons.js' */
 
+/** On a narrower screen the selection's bar is full without that button. */
+const ROOM_FOR_EDIT_PIXELS = 520;
+
 const AddToAlbumDialog = lazy(
   () => import('../albums/add-dialog.js').then((it) => it.AddToAlbumDialog),
   ['albums'],
+);
+const EditDialog = lazy(
+  () => import('../edits/edit-dialog.js').then((it) => it.EditDialog),
+  ['edits'],
 );
 const ShareDialog = lazy(
   () => import('../links/share-dialog.js').then((it) => it.ShareDialog),
@@ -50,6 +57,18 @@ export const MEMBER_ACTIONS = [
     applies: (photos) => photos.every(isMine),
     dialog: (photos, onClose, onDone) =>
       html`<${AddToAlbumDialog} photoIds=${idsOf(photos)} onClose=${onClose} onDone=${onDone} />`,
+  },
+  {
+    label: 'Edit',
+    icon: 'edit',
+    key: 'e',
+    notInViewer: true,
+    get inMenu() {
+      return innerWidth < ROOM_FOR_EDIT_PIXELS;
+    },
+    applies: (photos) => photos.every(isMine),
+    dialog: (photos, onClose, onDone) =>
+      html`<${EditDialog} photos=${photos} onClose=${onClose} onDone=${onDone} />`,
   },
   {
     label: 'Add to favourites',

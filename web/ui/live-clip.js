@@ -5,6 +5,22 @@ import { awaitClip, clipUrlOf } from '../api/playback.js';
 /** @import { Photo } from '../api/types.js' */
 
 /**
+ * The server turns only the still, so the clip is turned here to lie on it.
+ * @type {(video: HTMLVideoElement, rotation: number, layer: HTMLElement) => void}
+ */
+function turn(video, rotation, { clientWidth, clientHeight }) {
+  const [width, height] =
+    rotation % 180 ? [clientHeight, clientWidth] : [clientWidth, clientHeight];
+  Object.assign(video.style, {
+    position: 'absolute',
+    inset: '50% auto auto 50%',
+    width: `${width}px`,
+    height: `${height}px`,
+    transform: `translate(-50%, -50%) rotate(${rotation}deg)`,
+  });
+}
+
+/**
  * Resolves when the clip has ended or the signal has stopped it, and rejects if it cannot be played.
  * The still shows until the first frame does.
  * @param {Photo} photo
@@ -18,6 +34,7 @@ export async function playLiveClip(photo, { layer, signal, muted }) {
 
   const video = document.createElement('video');
   Object.assign(video, { className: 'live-clip', playsInline: true, muted, src });
+  if (photo.rotation) turn(video, photo.rotation, layer);
   video.addEventListener('playing', () => video.classList.add('playing'));
   layer.append(video);
   try {

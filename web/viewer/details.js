@@ -1,10 +1,10 @@
 // The viewer's panel of details about a photo.
 import { isMine } from '../api/photos.js';
+import { setArchived } from '../edits/apply.js';
 import { formatDuration, formatList, formatMoment, formatSize } from '../lib/format.js';
 import { html } from '../lib/html.js';
 import { formatTaken } from '../lib/photo-date.js';
 import { attempt } from '../state/toasts.js';
-import { setArchived } from '../timeline/archive.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
 import { useRef, useState } from '../vendor/hooks.js';

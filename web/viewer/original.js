@@ -1,5 +1,5 @@
 // A slide starts as the large thumbnail. Once that would look blurred, a sharper picture replaces it:
-// the original if browsers can show it, and else the preview that the server makes.
+// the original if browsers can show it as it is, and else the preview that the server makes.
 
 /** @import { ReadyPhoto } from '../api/types.js' */
 /** @import PhotoSwipe from '../vendor/photoswipe.js' */
@@ -11,9 +11,9 @@ const NOTICED_ENLARGEMENT = 1.5;
 const PAUSE_MS = 400;
 
 /** @param {ReadyPhoto} photo */
-function sharperUrl({ originalUrl, previewUrl, thumbs, contentType, width, height }) {
+function sharperUrl({ originalUrl, previewUrl, thumbs, contentType, width, height, rotation }) {
   if (Math.max(width, height) <= THUMBNAIL_SIDE) return null;
-  if (originalUrl && SHOWN_BY_BROWSERS.test(contentType ?? '')) return originalUrl;
+  if (originalUrl && !rotation && SHOWN_BY_BROWSERS.test(contentType ?? '')) return originalUrl;
   return previewUrl === thumbs?.l ? null : previewUrl;
 }
 

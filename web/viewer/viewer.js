@@ -1,5 +1,6 @@
 // The full-window viewer. stage.js shows the slides, and this file adds the controls.
 import { isMine, isReady, isUnfinished } from '../api/photos.js';
+import { canRotate, rotatePhotos } from '../edits/apply.js';
 import { failureAdvice } from '../lib/failure-text.js';
 import { whyNoDownload } from '../lib/file-text.js';
 import { useChanges } from '../lib/hooks.js';
@@ -8,7 +9,7 @@ import { useShortcuts } from '../lib/keys.js';
 import { formatTaken } from '../lib/photo-date.js';
 import { detailsView } from '../state/preference.js';
 import { openPhoto } from '../state/router.js';
-import { toast } from '../state/toasts.js';
+import { attempt, toast } from '../state/toasts.js';
 import { ActionButtons } from '../ui/action-buttons.js';
 import { Icon } from '../ui/icon.js';
 import { IconButton } from '../ui/icon-button.js';
@@ -107,6 +108,11 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
   const togglePlaying = () => setPlaying(!isPlaying);
   const toggleDetails = () => detailsView.toggle();
   const [back, forward] = [previous, next].map((it) => () => it && openPhoto(it.id));
+  const isEditable = photo && isMine(photo) && !photo.deletedAt;
+  const [rotateRight, rotateLeft] = [90, 270].map(
+    (degrees) =>
+      isEditable && canRotate(photo) && (() => attempt(() => rotatePhotos([photo], degrees))),
+  );
   const hasDetails = photo && detailsView.isOn && !isPlaying;
   useShortcuts(
     {
@@ -116,6 +122,8 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
       z: zoom,
       s: togglePlaying,
       i: toggleDetails,
+      ']': rotateRight && ((event) => event.repeat || rotateRight()),
+      '[': rotateLeft && ((event) => event.repeat || rotateLeft()),
     },
     dialog,
   );
@@ -130,10 +138,9 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
 
   const more = [
     run.length > 1 && { label: 'Slideshow', icon: 'play', onClick: togglePlaying },
-    photo &&
-      queue &&
-      isMine(photo) &&
-      !photo.deletedAt && {
+    rotateLeft && { label: 'Rotate left', icon: 'rotateLeft', onClick: rotateLeft },
+    isEditable &&
+      queue && {
         label: 'Replace with another file',
         icon: 'replace',
         onClick: () => chooseReplacement(photo, queue),
@@ -148,6 +155,7 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
       </div>
       ${isPlaying && html`<${IconButton} icon="pause" label="Stop the slideshow" onClick=${togglePlaying} />`}
       ${isReady(photo) && html`<${IconButton} icon="zoom" label="Zoom" kind="viewer-zoom" onClick=${zoom} />`}
+      ${rotateRight && !isPlaying && html`<${IconButton} icon="rotateRight" label="Rotate right" onClick=${rotateRight} />`}
       ${
         photo.originalUrl &&
         photo.downloadable &&

@@ -81,10 +81,12 @@ bool edit_favourite(struct db *db, struct version *current, bool is_favourite, s
 bool edit_apply(struct db *db, struct version *current, const struct photo_edit *edit,
                 struct err *e) {
     struct owner_edits after;
-    return photo_edit_work_out(db_arena(db), edit, current, &after, e) &&
-           edit_annotations(db, current, &after.annotations, e) &&
-           edit_time(db, current, after.time, e) &&
-           edit_favourite(db, current, after.is_favourite, e);
+    if (!photo_edit_work_out(db_arena(db), edit, current, &after, e) ||
+        !edit_annotations(db, current, &after.annotations, e)) {
+        return false;
+    }
+    if (photo_edit_touches(edit, EDIT_TIME) && !edit_time(db, current, after.time, e)) return false;
+    return edit_favourite(db, current, after.is_favourite, e);
 }
 
 bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,

@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
-import { albumOf, guestOf, idsAt, share } from '../../support/links.js';
+import { albumOf, guestOf, idsAt, share, visit } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
@@ -186,4 +186,47 @@ test('a new member is told once, and a drop box shows for as long as it takes fi
   assert.equal(await hasDropBox(), true);
   await (await guestOf(app, link, 'Gina')).add(uniqueJpeg());
   assert.equal(await hasDropBox(), false);
+});
+
+test("an album's description and order reach its members and visitors, but no drop box", async (t) => {
+  const { app, ann } = await startWithMember(t);
+  const bob = await app.addUser('bob');
+  const photos = [];
+  for (const takenAt of ['1987', '1999-12', '2024-04-04']) {
+    const { id } = await ann.addReady(uniqueJpeg());
+    photos.push(expect(200, await ann.request('PATCH', `/photos/${id}`, { takenAt })));
+  }
+  const oldestFirst = photos.map(({ id }) => id);
+  const { id } = await albumOf(ann, 'Scans', photos);
+  const change = (client, fields) => client.request('PATCH', `/albums/${id}`, fields);
+  expect(200, await ann.request('PUT', `/albums/${id}/members/bob`, { role: 'add' }));
+  const visitor = await visit(ann, { albumId: id });
+  const dropBox = await visit(ann, { albumId: id, allowUpload: true, allowView: false });
+  const details = async (client, path) => {
+    const { description, order } = expect(200, await client.get(path));
+    return [description, order];
+  };
+
+  expect(403, await change(bob, { order: 'oldest' }));
+  expectProblem(400, /newest/, await change(ann, { order: 'asc' }));
+  expectProblem(400, /4000 bytes/, await change(ann, { description: 'x'.repeat(4001) }));
+  expect(200, await change(ann, { description: ' From the\nattic ', order: 'oldest' }));
+  assert.deepEqual(await details(dropBox, '/info'), [null, 'newest']);
+  assert.doesNotMatch(`${(await dropBox.get(dropBox.prefix)).bytes}`, /attic/);
+  for (const [client, path, query] of [
+    [ann, `/albums/${id}`, `album=${id}&`],
+    [bob, `/albums/${id}`, `album=${id}&`],
+    [visitor, '/info', ''],
+  ]) {
+    assert.deepEqual(await details(client, path), ['From the\nattic', 'oldest']);
+    const { data, next } = (await client.get(`/photos?${query}limit=2`)).json;
+    const rest = await idsAt(client, `/photos?${query}cursor=${next}`);
+    assert.deepEqual([...data.map((it) => it.id), ...rest], oldestFirst);
+    assert.equal(expect(200, await client.get(`/months?${query}to=2030`))[0].month, '1987-01');
+    assert.deepEqual(await idsAt(client, `/photos?${query}order=desc`), oldestFirst.toReversed());
+  }
+
+  expect(200, await change(ann, { description: null, order: null }));
+  assert.deepEqual(await details(visitor, '/info'), [null, 'newest']);
+  assert.deepEqual(await idsAt(visitor, '/photos'), oldestFirst.toReversed());
 });
