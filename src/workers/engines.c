@@ -82,6 +82,13 @@ static bool find_load_problem(const struct engines *s, struct worker_health *pro
     return true;
 }
 
+/* The files on disk count before they are loaded, and while the scanner is idle, so that their
+ * memory is free when it is needed. Files that do not fit are never loaded, and take none. */
+static int64_t signature_bytes(const struct engines *s) {
+    return LARGER(files_fit(s) ? s->watch.files.memory_bytes : 0,
+                  s->serving ? s->serving->memory_bytes : 0);
+}
+
 /* Updates the scanner's health. With no engine and no problem the state stays as it was, so a
  * scanner that is idle or reloading still counts as ready: it takes files, and they wait for it. */
 static void update_health(struct engines *s) {
@@ -106,13 +113,16 @@ static void update_health(struct engines *s) {
                        : is_asleep                 ? SCANNER_IDLE
                                                    : SCANNER_LOADING;
 
+    health->signature_bytes = signature_bytes(s);
+
     bool has_new_problem = !text_equal(was.worker.problem, health->worker.problem) ||
                            !text_equal(was.update_problem, health->update_problem);
     if (has_new_problem && is_blocked && (s->serving || !files_fit(s)))
         LOG(LOG_WARN, "signatures not loaded", LOG_TEXT("problem", problem.problem));
-    if (s->config->on_change && (has_new_problem || was.worker.state != health->worker.state ||
-                                 was.activity != health->activity))
-        s->config->on_change(s->config->context);
+    bool has_changed = has_new_problem || was.worker.state != health->worker.state ||
+                       was.activity != health->activity ||
+                       was.signature_bytes != health->signature_bytes;
+    if (has_changed && s->config->on_change) s->config->on_change(s->config->context);
 }
 
 static void close_if_unused(struct engine *engine) {
@@ -175,7 +185,9 @@ static const char **arguments_for(struct arena *arena, const struct engines *s) 
 
 static struct engine *start_engine(struct engines *s) {
     struct engine *engine = HEAP_NEW(struct engine);
-    *engine = (struct engine){.engines = s, .fingerprint = s->watch.files.fingerprint};
+    *engine = (struct engine){.engines = s,
+                              .fingerprint = s->watch.files.fingerprint,
+                              .memory_bytes = s->watch.files.memory_bytes};
     LIST_INSERT_HEAD(&s->all, engine, link);
 
     struct arena arena = {0};

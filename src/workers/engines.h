@@ -17,6 +17,7 @@ struct engine {
     struct engines *engines;
     struct worker_health health;
     uint64_t fingerprint;
+    int64_t memory_bytes;
     size_t users;
     bool is_retired;
     bool is_closing;

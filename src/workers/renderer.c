@@ -117,6 +117,9 @@ static void admit(struct renderer *renderer) {
     struct job *job;
     TAILQ_FOREACH (job, &renderer->jobs, link) {
         if (!job->waiting) continue;
+        /* If the budget has shrunk below what it waits for, it gets all that there is. */
+        job->request.memory_bytes =
+            SMALLER(job->request.memory_bytes, renderer->config.memory_bytes);
         int64_t free_bytes = renderer->config.memory_bytes - renderer->granted_bytes;
         bool fits = !is_blocked && job->request.memory_bytes <= free_bytes;
         job->has_borrowed = !fits && may_borrow(job);
@@ -190,7 +193,7 @@ static void retry_if_guess_failed(struct job *job) {
     if (!may_lack_memory || job->needs_at_worst_bytes <= job->granted_bytes) return;
     *failure = (struct failure){0};
     int64_t budget_bytes = job->renderer->config.memory_bytes;
-    bool had_all = job->granted_bytes == budget_bytes;
+    bool had_all = job->granted_bytes >= budget_bytes;
     ask_for_more(job, had_all ? job->needs_at_worst_bytes
                               : SMALLER(job->needs_at_worst_bytes, budget_bytes));
 }
@@ -308,6 +311,11 @@ struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *co
     };
     renderer->supervisor = supervisor_open(loop, &worker);
     return renderer;
+}
+
+void renderer_set_memory(struct renderer *renderer, int64_t memory_bytes) {
+    renderer->config.memory_bytes = memory_bytes;
+    admit(renderer);
 }
 
 const struct worker_health *renderer_health(const struct renderer *renderer) {

@@ -59,6 +59,9 @@ struct renderer;
 struct renderer *renderer_open(uv_loop_t *loop, const struct renderer_config *config);
 const struct worker_health *renderer_health(const struct renderer *renderer);
 
+/* Replaces the config's memory_bytes. Renders that are running keep what they were granted. */
+void renderer_set_memory(struct renderer *renderer, int64_t memory_bytes);
+
 /* Any number may run at once, and they get their memory in the order of arrival. So that one
  * sender's large pictures hold up nobody else, a sender with nothing running may instead borrow
  * from a reserve, which is a quarter of memory_bytes on top of it, and at least 128 MiB. Unless the

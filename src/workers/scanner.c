@@ -257,6 +257,7 @@ static void on_scratch_emptied(struct task *task) {
 struct scanner *scanner_open(uv_loop_t *loop, const struct scanner_config *config) {
     struct scanner *scanner = HEAP_NEW(struct scanner);
     scanner->config = *config;
+    scanner->health.signature_bytes = -1;
     scanner->loop = loop;
     scanner->emptying = (struct task){.run = empty_scratch, .done = on_scratch_emptied};
     pool_submit(config->disk, &scanner->emptying);

@@ -36,6 +36,7 @@ struct scanner_health {
     bool has_official_signatures;
     int64_t signatures_built_ms; /* wall time of the newest loaded database; 0 if none has a date */
     char signatures[160]; /* what is loaded: "baseline 1 (2 signatures)", with the daily version */
+    int64_t signature_bytes; /* about the memory for what is loaded, or is to be; -1 until known */
 };
 
 struct scan {

@@ -10,10 +10,8 @@
 #include "cmd/cli/machine.h"
 #include "publish/oidc/provider.h"
 #include "publish/publisher.h"
-#include "workers/signature_files.h"
 
 #define SMALL_MACHINE_BYTES (4 * GIB)
-#define LEAST_RENDER_BYTES (64 * MIB)
 #define WORKERS_MAX 256
 
 static bool apply_flags(struct cli *cli, struct err *e) {
@@ -60,17 +58,13 @@ static bool resolve_data_folder(struct settings *s, struct err *e) {
     return true;
 }
 
+/* render_memory stays SETTING_AUTO, because it follows the signatures; see render_memory_of(). */
 static void resolve_auto_settings(struct settings *s) {
     if (s->workers == SETTING_AUTO) s->workers = uv_available_parallelism();
     s->workers = SMALLER(s->workers, WORKERS_MAX);
     if (s->scanner_idle_ms == SETTING_AUTO)
         s->scanner_idle_ms =
             machine_memory_bytes() < SMALL_MACHINE_BYTES ? 15 * MINUTE_MS : SETTING_NEVER;
-    if (s->render_memory_bytes == SETTING_AUTO) {
-        int64_t scanner_bytes = signature_files_in(s->signature_dirs.paths).memory_bytes;
-        int64_t half_bytes = (machine_memory_bytes() - scanner_bytes) / 2;
-        s->render_memory_bytes = LARGER(half_bytes, LEAST_RENDER_BYTES);
-    }
 }
 
 static bool check_url(const char *key, enum adapter adapter, const char *url, struct err *e) {

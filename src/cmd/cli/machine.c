@@ -11,25 +11,25 @@
 
 #define DESCRIPTORS_MAX 65536
 
-/* The first line with that prefix, without it; "" if there is none. */
-static char *read_line(struct arena *a, const char *path, const char *prefix) {
+/* What follows the label in the first line that has it; "" if there is none. */
+static char *read_line(struct arena *a, const char *path, const char *label) {
     char line[PATH_MAX];
     const char *found = NULL;
     FILE *file = fopen(path, "re");
-    while (file && !found && fgets(line, sizeof line, file)) found = text_after(line, prefix);
+    while (file && !found && fgets(line, sizeof line, file)) found = strstr(line, label);
     if (file) fclose(file);
-    return text_trim(arena_text(a, found ? found : ""));
+    return text_trim(arena_text(a, found ? found + strlen(label) : ""));
 }
 
-/* libuv 1.44 knows only the first version of cgroups. Any parent of ours may set the limit. */
-static int64_t cgroup2_limit_bytes(void) {
+/* Any parent of our cgroup may set the limit, and libuv looks at none of them. `label` marks the
+ * hierarchy's line in /proc/self/cgroup. */
+static int64_t cgroup_limit_bytes(const char *label, const char *mount, const char *file) {
     struct arena a = {0};
     int64_t least = INT64_MAX;
-    char *group = arena_printf(&a, "%s/", read_line(&a, "/proc/self/cgroup", "0::"));
+    char *group = arena_printf(&a, "%s/", read_line(&a, "/proc/self/cgroup", label));
     for (char *slash; (slash = strrchr(group, '/'));) {
         *slash = '\0';
-        const char *limit =
-            read_line(&a, arena_printf(&a, "/sys/fs/cgroup%s/memory.max", group), "");
+        const char *limit = read_line(&a, arena_printf(&a, "%s%s/%s", mount, group, file), "");
         int64_t bytes = 0;
         if (text_to_count(limit, &bytes)) least = SMALLER(least, bytes);
     }
@@ -38,11 +38,11 @@ static int64_t cgroup2_limit_bytes(void) {
 }
 
 int64_t machine_memory_bytes(void) {
-    uint64_t bytes = uv_get_total_memory();
-    uint64_t cgroup1_bytes = uv_get_constrained_memory();
-    int64_t cgroup2_bytes = cgroup2_limit_bytes();
-    if (cgroup1_bytes > 0) bytes = SMALLER(bytes, cgroup1_bytes);
-    return SMALLER((int64_t)bytes, cgroup2_bytes);
+    int64_t bytes = (int64_t)uv_get_total_memory();
+    int64_t cgroup1_bytes =
+        cgroup_limit_bytes(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");
+    int64_t cgroup2_bytes = cgroup_limit_bytes("0::", "/sys/fs/cgroup", "memory.max");
+    return SMALLER(bytes, SMALLER(cgroup1_bytes, cgroup2_bytes));
 }
 
 int64_t machine_swap_bytes(void) {

@@ -33,6 +33,8 @@ struct serving {
     struct server server;
     struct cli *cli;
     struct services services;
+    int64_t machine_bytes;
+    int64_t render_bytes;
     int port;
     struct err err; /* why it stopped by itself */
 
@@ -85,6 +87,16 @@ static void on_timeout(uv_timer_t *timer) {
     print_banner_when_known(CONTAINER_OF(timer, struct serving, timeout));
 }
 
+static void update_render_memory(struct serving *s) {
+    int64_t signature_bytes = scanner_health(s->services.scanner)->signature_bytes;
+    if (signature_bytes < 0) return;
+    int64_t bytes = render_memory_of(&s->cli->settings, s->machine_bytes, signature_bytes);
+    if (bytes == s->render_bytes) return;
+    s->render_bytes = bytes;
+    renderer_set_memory(s->services.renderer, bytes);
+    LOG(LOG_INFO, "render_memory follows the signatures", LOG_INT("bytes", bytes));
+}
+
 static void on_worker_change(void *context) {
     struct serving *s = context;
     if (s->server.is_stopping) return;
@@ -96,6 +108,7 @@ static void on_worker_change(void *context) {
         server_stop(&s->server);
         return;
     }
+    update_render_memory(s);
     runner_wake(s->server.runner);
     print_banner_when_known(s);
 }
@@ -140,6 +153,8 @@ static bool start_jobs(struct serving *s, struct err *e) {
 
     struct scanner_config scanner = scanner_config_of(arena, settings);
     struct renderer_config renderer = renderer_config_of(arena, settings);
+    s->machine_bytes = scanner.memory_bytes;
+    s->render_bytes = renderer.memory_bytes;
     scanner.scratch_dir = scratch;
     scanner.disk = s->server.library.disk;
     scanner.on_change = renderer.on_change = on_worker_change;
@@ -217,7 +232,11 @@ static bool take_locks(struct data_folder *folder, const char *path, struct err 
 static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
     const struct settings *settings = &cli->settings;
     struct serving s = {.cli = cli, .port = settings->listen.port};
-    if (!server_open(&s.server, settings, folder, e)) return false;
+    struct start_extender extender;
+    start_extender_open(&extender);
+    bool is_open = server_open(&s.server, settings, folder, e);
+    start_extender_close(&extender);
+    if (!is_open) return false;
 
     watch_for_stop(&s);
     watchdog_open(&s.watchdog, &s.server.library);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 
 #define PINGS_PER_TIMEOUT 4
+#define EXTEND_BY_AN_HOUR "EXTEND_TIMEOUT_USEC=3600000000" /* from now; they do not add up */
 
 void systemd_notify(const char *state) {
     const char *name = getenv("NOTIFY_SOCKET");
@@ -24,6 +25,41 @@ void systemd_notify(const char *state) {
         LOG(LOG_WARN, "cannot notify the service manager", LOG_TEXT("error", strerror(errno)));
     }
     if (fd >= 0) close(fd);
+}
+
+/* Returns false if no stop is asked for within a second. */
+static bool await_stop(struct start_extender *extender) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec++;
+    return sem_clockwait(&extender->stop, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
+static void *extend_while_working(void *context) {
+    struct start_extender *extender = context;
+    struct timespec before = {0};
+    struct timespec used;
+    while (!await_stop(extender) && clock_gettime(extender->cpu_clock, &used) == 0) {
+        if (used.tv_sec != before.tv_sec || used.tv_nsec != before.tv_nsec)
+            systemd_notify(EXTEND_BY_AN_HOUR);
+        before = used;
+    }
+    return NULL;
+}
+
+void start_extender_open(struct start_extender *extender) {
+    extender->is_running =
+        getenv("NOTIFY_SOCKET") &&
+        pthread_getcpuclockid(pthread_self(), &extender->cpu_clock) == 0 &&
+        sem_init(&extender->stop, 0, 0) == 0 &&
+        pthread_create(&extender->thread, NULL, extend_while_working, extender) == 0;
+}
+
+void start_extender_close(struct start_extender *extender) {
+    if (!extender->is_running) return;
+    sem_post(&extender->stop);
+    pthread_join(extender->thread, NULL);
+    sem_destroy(&extender->stop);
 }
 
 static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNUSED struct err *e) {

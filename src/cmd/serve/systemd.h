@@ -2,9 +2,24 @@
  * the environment, it all does nothing. */
 #pragma once
 
+#include <pthread.h>
+#include <semaphore.h>
+
 #include "app/library.h"
 
 void systemd_notify(const char *state); /* Never blocks. */
+
+/* Puts off systemd's start timeout for as long as the thread that opened it keeps working, as it
+ * does during a long migration. If that thread hangs on the disk, the timeout still comes. */
+struct start_extender {
+    bool is_running;
+    clockid_t cpu_clock; /* of the thread that opened it */
+    pthread_t thread;
+    sem_t stop;
+};
+
+void start_extender_open(struct start_extender *extender);
+void start_extender_close(struct start_extender *extender);
 
 /* Pings systemd's watchdog. Each ping first goes from the loop through the writer and back, so the
  * pings stop if either hangs. */

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "cmd/cli/machine.h"
+#include "workers/signature_files.h"
+
+#define LEAST_RENDER_BYTES (64 * MIB)
 
 struct scanner_config scanner_config_of(struct arena *a, const struct settings *settings) {
     return (struct scanner_config){
@@ -18,14 +21,21 @@ struct scanner_config scanner_config_of(struct arena *a, const struct settings *
     };
 }
 
+int64_t render_memory_of(const struct settings *settings, int64_t machine_bytes,
+                         int64_t signature_bytes) {
+    if (settings->render_memory_bytes != SETTING_AUTO) return settings->render_memory_bytes;
+    return LARGER((machine_bytes - signature_bytes) / 2, LEAST_RENDER_BYTES);
+}
+
 struct renderer_config renderer_config_of(struct arena *a, const struct settings *settings) {
+    int64_t signature_bytes = signature_files_in(settings->signature_dirs.paths).memory_bytes;
     return (struct renderer_config){
         .program = machine_program_beside(a, "sleetgarden-render"),
         .allow_unconfined = settings->allow_unconfined,
         .max_pixels = settings->max_pixels,
         .max_side = settings->max_side,
         .max_frames = settings->max_frames,
-        .memory_bytes = settings->render_memory_bytes,
+        .memory_bytes = render_memory_of(settings, machine_memory_bytes(), signature_bytes),
         .timeout_ms = settings->render_timeout_ms,
     };
 }

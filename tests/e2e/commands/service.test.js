@@ -30,6 +30,8 @@ async function listenAt(t, name) {
 }
 
 const signsOfLife = (heard) => heard().filter((line) => line === 'WATCHDOG=1').length;
+const statesOf = (heard) =>
+  heard().filter((line) => !/^(WATCHDOG|EXTEND_TIMEOUT_USEC)=/.test(line));
 
 test(
   'systemd accepts every unit, and scores each service 2.0 or better',
@@ -105,8 +107,7 @@ for (const kind of ['path', 'abstract name']) {
     await until('it keeps giving signs of life', () => signsOfLife(heard) >= 3);
     await app.stop();
     await until('it has said so', () => heard().includes('STOPPING=1'));
-    const states = heard().filter((line) => line !== 'WATCHDOG=1');
-    assert.deepEqual(states, ['READY=1', 'STOPPING=1']);
+    assert.deepEqual(statesOf(heard), ['READY=1', 'STOPPING=1']);
   });
 }
 
@@ -116,8 +117,22 @@ test('a server that cannot listen is never ready', async (t) => {
   const heard = await listenAt(t, `${app.folder}/notify`);
   const run = await app.cli(['serve'], { env: { NOTIFY_SOCKET: `${app.folder}/notify` } });
   assert.equal(run.status, 1);
-  await until('it has stopped', () => heard().length > 0);
-  assert.deepEqual(heard(), ['STOPPING=1']);
+  await until('it has stopped', () => statesOf(heard).length > 0);
+  assert.deepEqual(statesOf(heard), ['STOPPING=1']);
+});
+
+test('a long migration extends the start timeout again and again', needsFailpoints, async (t) => {
+  const app = new Appliance(t);
+  const [name, gate] = [`${app.folder}/notify`, `${app.folder}/gate`];
+  const heard = await listenAt(t, name);
+  fs.writeFileSync(gate, '');
+  const slow = { FAILPOINTS: 'db.migrate=hold', FAILPOINT_GATE: gate };
+  const started = app.start({ env: { NOTIFY_SOCKET: name, ...slow } });
+  await until('it has asked twice', () => heard().length >= 2);
+  assert.deepEqual(new Set(heard()), new Set(['EXTEND_TIMEOUT_USEC=3600000000']));
+  fs.rmSync(gate);
+  await started;
+  await until('it is ready', () => heard().includes('READY=1'));
 });
 
 test('the signs of life end while the writer hangs', needsFailpoints, async (t) => {

@@ -86,6 +86,19 @@ describe('signatures', { concurrency: true }, () => {
     assert.equal(app.count("attempts WHERE outcome != 'succeeded'"), 0);
   });
 
+  test('render_memory = auto falls as signatures arrive, and rises as they go', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    const budgets = () => app.log.filter(({ message }) => message.startsWith('render_memory'));
+    const rule = markerRule('some');
+    write(app, 'some.ndb', rule);
+    await ann.add(uniqueJpeg());
+    remove(app, 'some.ndb');
+    await ann.add(uniqueJpeg());
+    await until('it has changed twice', () => budgets().length >= 2);
+    // Loaded signatures count twice their size, and renders get half of what is left.
+    assert.equal(budgets().at(-1).bytes - budgets().at(-2).bytes, rule.length);
+  });
+
   test('a broken update leaves the old engine, pages, and holds a rescan', async (t) => {
     const { app, ann, paged } = await startWithPager(t, { scanner_idle: 'never' });
     write(app, 'old.ndb', markerRule('old'));

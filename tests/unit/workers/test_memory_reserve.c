@@ -58,9 +58,34 @@ static void test_others_pass_a_sender_who_holds_all_the_memory(UNUSED void **sta
     assert_done(large);
 }
 
+static void test_waiting_pictures_follow_a_change_of_the_budget(UNUSED void **state) {
+    const struct sender sender = {1, 0};
+    rig.renderer_config.program = rig_program("programs/puppet");
+    rig.renderer_config.memory_bytes = 64 * MIB;
+    rig.renderer_config.timeout_ms = 10 * MINUTE_MS;
+    rig_open_renderer();
+
+    struct picture_of *stuck = begin(sender, "hang");
+    struct picture_of *waiting = begin(sender, "nothing");
+    renderer_set_memory(rig.renderer, 128 * MIB);
+    assert_done(waiting);
+
+    /* These wait for 64 MiB, which the budget will never have again. */
+    struct picture_of *also_stuck = begin(sender, "hang");
+    struct picture_of *small = begin(sender, "nothing");
+    struct picture_of *large = begin(sender, "needs 100000000 nothing");
+    renderer_set_memory(rig.renderer, 48 * MIB);
+    renderer_cancel(rig.renderer, &stuck->render);
+    renderer_cancel(rig.renderer, &also_stuck->render);
+    assert_done(small);
+    AWAIT(large->has_ended);
+    assert_failure(&large->render.failure, FAILURE_PERMANENT, REASON_TOO_LARGE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_others_pass_a_sender_who_holds_all_the_memory),
+        RIG_TEST(test_waiting_pictures_follow_a_change_of_the_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
