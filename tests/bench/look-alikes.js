@@ -6,7 +6,14 @@ import os from 'node:os';
 import path from 'node:path';
 import { build } from '../support/appliance.js';
 import { expect } from '../support/client.js';
-import { burst, COPIES, chatScreenshot, messengerCopy, plainPicture, printedPage } from './copies.js';
+import {
+  burst,
+  COPIES,
+  chatScreenshot,
+  messengerCopy,
+  plainPicture,
+  printedPage,
+} from './copies.js';
 import { cameraPhotos, withAppliance } from './photos.js';
 import { heading, mean, row } from './report.js';
 
@@ -64,7 +71,10 @@ async function measureRecall(member, photos) {
     line(way, `${photos.filter(isFound).length} of ${photos.length}`);
   }
   const isFirst = ({ name }) => groups.some(([best]) => best === name);
-  line('originals that are proposed as the best', `${photos.filter(isFirst).length} of ${photos.length}`);
+  line(
+    'originals that are proposed as the best',
+    `${photos.filter(isFirst).length} of ${photos.length}`,
+  );
   line('false groups', `${groups.filter(isFalse).length} of ${groups.length}`);
 }
 
@@ -86,7 +96,9 @@ function lookalikeSeries(photos) {
 
 /** The harder case has no evidence but the pixels, since the second picture has another size. */
 async function measureFalseGroups(members, photos) {
-  console.log(`\n${'False groups'.padEnd(40)}${'as made'.padStart(14)}${'one resized'.padStart(14)}`);
+  console.log(
+    `\n${'False groups'.padEnd(40)}${'as made'.padStart(14)}${'one resized'.padStart(14)}`,
+  );
   for (const [title, make] of Object.entries(lookalikeSeries(photos))) {
     const series = await make();
     const figures = [];

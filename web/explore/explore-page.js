@@ -92,7 +92,8 @@ export function ExplorePage() {
     <${PageHead} title="Explore" />
     <div class="actions explore-shortcuts">
       ${SHORTCUTS.map(
-        ({ href, icon, title }) => html`<a class="button" href=${href}><${Icon} name=${icon} />${title}</a>`,
+        ({ href, icon, title }) =>
+          html`<a class="button" href=${href}><${Icon} name=${icon} />${title}</a>`,
       )}
     </div>
     ${

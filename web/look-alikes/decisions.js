@@ -7,21 +7,23 @@ import { photosChanged } from '../state/changes.js';
 import { toast } from '../state/toasts.js';
 
 /** @import { ReadyPhoto } from '../api/types.js' */
-/** @import { Decision, Group, Undo } from './types.js' */
+/** @import { Caution, Decision, Group, Undo } from './types.js' */
 /** @typedef {() => Promise<unknown>} Step */
 
-/**
- * What would be lost with this photo, because it cannot be carried over to another.
- * @type {(photo: ReadyPhoto, group: Group) => string[]}
- */
-export const reasonsToKeep = (photo, { linkedIds, keptIds }) =>
-  [
-    linkedIds.includes(photo.id) && 'Shared by a link',
-    keptIds.includes(photo.id) && 'You kept this before',
-    photo.companions?.length && `Comes ${describeCompanions([photo])}`,
-    photo.playbackStatus && !photo.companions?.length && 'Has a moving part',
-    (photo.version ?? 1) > 1 && 'Has earlier versions',
-  ].filter((reason) => typeof reason === 'string');
+/** @type {Record<Caution, (photo: ReadyPhoto) => string>} */
+const CAUTION_TEXTS = {
+  link: () => 'Shared by a link, which would lose it',
+  companions: (photo) => `Comes ${describeCompanions([photo]) || 'with other files'}`,
+  motion: () => 'Has a moving part',
+  versions: () => 'Has other versions',
+  pages: () => 'May have more pages or layers',
+};
+
+/** @type {(photo: ReadyPhoto, group: Group) => string[]} */
+export const reasonsToKeep = (photo, { cautions, keptIds }) => [
+  ...(keptIds.includes(photo.id) ? ['You kept this before'] : []),
+  ...cautions[photo.id].map((caution) => CAUTION_TEXTS[caution](photo)),
+];
 
 /**
  * The best photo is kept, and so is any that has a reason, until the owner chooses otherwise.
@@ -53,9 +55,9 @@ async function undoMerge(keeperId, trashedIds, { edits, albums }) {
 }
 
 /** @type {(decision: Decision) => Promise<Step>} Gives the step that undoes it. */
-async function merge({ kept: [keeper], trashed }) {
-  const body = { keep: asSeen(keeper), trash: trashed.map(asSeen) };
-  const { data } = await call('POST', '/similar/merge', body);
+async function merge({ group, kept: [keeper], trashed }) {
+  const trash = trashed.map((photo) => ({ ...asSeen(photo), despite: group.cautions[photo.id] }));
+  const { data } = await call('POST', '/similar/merge', { keep: asSeen(keeper), trash });
   return () => undoMerge(keeper.id, idsOf(trashed), data.undo);
 }
 

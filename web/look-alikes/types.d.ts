@@ -1,10 +1,14 @@
 // What the routes under /similar send.
 import type { ReadyPhoto } from '../api/types.js';
 
+/** What a photo has that another cannot take over. */
+export type Caution = 'link' | 'companions' | 'motion' | 'versions' | 'pages';
+
 export interface Group {
   /** The best first. */
   photos: ReadyPhoto[];
-  linkedIds: string[];
+  /** By the id of each photo. */
+  cautions: Record<string, Caution[]>;
   keptIds: string[];
 }
 

@@ -25,7 +25,15 @@ import { Timeline } from './timeline.js';
  * @param {unknown} props.empty
  * @param {unknown} [props.children]
  */
-export function ListPage({ title, filters, actions = MEMBER_ACTIONS, link, isEager, empty, children }) {
+export function ListPage({
+  title,
+  filters,
+  actions = MEMBER_ACTIONS,
+  link,
+  isEager,
+  empty,
+  children,
+}) {
   const [count, setCount] = useState(0);
   return html`
     <${PageHead} title=${title} about=${count > 0 ? countOf(count, 'photo') : ''}>${link}<${LayoutSwitch} /><//>

@@ -6,15 +6,19 @@
 #include "api/photos/views.h"
 #include "app/look_alikes/groups.h"
 #include "app/look_alikes/merge.h"
-#include "store/look_alikes/uses.h"
 
 static bool add_member(struct request *r, const struct listed_look_alike *member, json_t *group,
                        struct err *e) {
     const struct photo *photo = &member->view.current.photo;
-    bool has_link = false;
-    if (!uses_has_link(r->db, photo->key, &has_link, e)) return false;
+    bool applies[CAUTION_COUNT];
+    if (!cautions_find(r->db, &member->view.current, applies, e)) return false;
+    json_t *cautions = json_array();
+    for (enum caution caution = 0; caution < CAUTION_COUNT; caution++) {
+        if (applies[caution]) json_array_append_new(cautions, json_string(caution_names[caution]));
+    }
+    json_object_set_new(json_object_get(group, "cautions"), photo->id, cautions);
+
     json_t *id = json_string(photo->id);
-    if (has_link) json_array_append(json_object_get(group, "linkedIds"), id);
     if (member->is_kept) json_array_append(json_object_get(group, "keptIds"), id);
     json_array_append_new(json_object_get(group, "photoIds"), id);
     json_array_append_new(json_object_get(group, "photos"), photo_json(r, &member->view));
@@ -25,7 +29,7 @@ static bool add_group(struct request *r, int64_t group_key, json_t *groups, size
                       struct err *e) {
     struct listed_look_alike *members = NULL;
     size_t count = 0;
-    json_t *group = json_pack("{s[] s[] s[] s[]}", "photoIds", "linkedIds", "keptIds", "photos");
+    json_t *group = json_pack("{s[] s[] s{} s[]}", "photoIds", "keptIds", "cautions", "photos");
     json_array_append_new(groups, group);
     bool ok = look_alikes_list(r->db, group_key, &members, &count, e);
     for (size_t i = 0; ok && i < count; i++) ok = add_member(r, &members[i], group, e);
@@ -56,13 +60,31 @@ bool handle_look_alike_list(struct request *r, struct err *e) {
     return false;
 }
 
+static bool parse_despite(const json_t *despite, bool accepts[CAUTION_COUNT], struct err *e) {
+    bool is_valid = !despite || json_is_array(despite);
+    for (size_t i = 0; is_valid && i < json_array_size(despite); i++) {
+        const char *name = json_string_value(json_array_get(despite, i));
+        int caution = name ? text_index(name, caution_names, CAUTION_COUNT) : -1;
+        is_valid = caution >= 0;
+        if (is_valid) accepts[caution] = true;
+    }
+    return is_valid ||
+           fail(e, ERR_INVALID,
+                "\"despite\" must be an array of cautions, as GET /similar names them.");
+}
+
 static bool parse_seen(const json_t *value, const char *name, struct seen_photo *seen,
                        struct err *e) {
-    seen->id = json_string_value(json_object_get(value, "id"));
-    seen->number = json_integer_value(json_object_get(value, "version"));
-    return (seen->id && seen->number > 0 && json_object_size(value) == 2) ||
-           fail(e, ERR_INVALID, "%s must be an object with just a photo's \"id\" and \"version\".",
-                name);
+    const json_t *despite = json_object_get(value, "despite");
+    *seen = (struct seen_photo){.id = json_string_value(json_object_get(value, "id")),
+                                .number = json_integer_value(json_object_get(value, "version"))};
+    if (!seen->id || seen->number <= 0 || json_object_size(value) != (despite ? 3U : 2U)) {
+        return fail(e, ERR_INVALID,
+                    "%s must be an object with a photo's \"id\" and \"version\", and at most "
+                    "\"despite\" besides.",
+                    name);
+    }
+    return parse_despite(despite, seen->accepts, e);
 }
 
 static bool parse_merge(struct request *r, struct merge *merge, struct err *e) {
@@ -93,7 +115,8 @@ static json_t *undo_json(const struct merge *merge) {
     struct photo_edit of_every_field = {0};
     for (size_t i = 0; i < EDIT_FIELD_COUNT; i++) of_every_field.replaces[i] = true;
     return json_pack("{so so}", "edits",
-                     edits_undo_json(&of_every_field, &merge->before, &merge->after), "albums", albums);
+                     edits_undo_json(&of_every_field, &merge->before, &merge->after), "albums",
+                     albums);
 }
 
 bool handle_look_alike_merge(struct request *r, struct err *e) {

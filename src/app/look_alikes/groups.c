@@ -117,7 +117,7 @@ bool look_alikes_find(struct db *db, const struct photo *photo, struct err *e) {
 bool look_alikes_record(struct db *db, const struct version *v, const struct likeness *likeness,
                         struct err *e) {
     if (!version_can_have_copies(v) || likeness_is_plain(likeness))
-        return likenesses_delete(db, v->photo.key, e);
+        return likenesses_delete(db, v, e);
     uint32_t buckets[BUCKETS_NEARBY];
     buckets_near(likeness, buckets);
     return likenesses_save(db, v, likeness, buckets[0], e) && look_alikes_find(db, &v->photo, e);
@@ -135,7 +135,8 @@ bool look_alikes_list(struct db *db, int64_t group_key, struct listed_look_alike
     size_t member_count = 0;
     if (!likenesses_list_shown(db, group_key, members, &member_count, e)) return false;
 
-    struct listed_look_alike *all = ARENA_ARRAY(db_arena(db), struct listed_look_alike, member_count);
+    struct listed_look_alike *all =
+        ARENA_ARRAY(db_arena(db), struct listed_look_alike, member_count);
     for (size_t i = 0; i < member_count; i++) {
         all[i].is_kept = members[i].is_kept;
         if (!photos_find_key(db, members[i].photo_key, &all[i].view, e)) return false;

@@ -27,6 +27,19 @@ static bool find_as_seen(struct db *db, const struct merge *merge, struct seen_p
            fail_changed(e);
 }
 
+static bool check_cautions(struct db *db, const struct version *copy, const struct seen_photo *seen,
+                           struct err *e) {
+    bool applies[CAUTION_COUNT];
+    if (!cautions_find(db, copy, applies, e)) return false;
+    for (enum caution caution = 0; caution < CAUTION_COUNT; caution++) {
+        if (!applies[caution] || seen->accepts[caution]) continue;
+        return fail(e, ERR_CONFLICT,
+                    "%s, which the photo that stays cannot take over. None was moved to the trash.",
+                    caution_sentences[caution]);
+    }
+    return true;
+}
+
 static bool has_text(const char *text) {
     return text && *text;
 }
@@ -43,18 +56,41 @@ static bool carry_caption(struct arena *a, const char *kept, const char *lost,
            fail(e, ERR_CONFLICT, "The captions are too long to join. Shorten one of them first.");
 }
 
-/* A value that the keeper has stays, and so does a place that its owner has removed. */
+/* If the owner has turned only the copy, the keeper is turned to lie as the copy is shown. */
+static bool carry_rotation(struct db *db, const struct photo *keeper, const struct photo *copy,
+                           struct photo_edit *edit, struct err *e) {
+    struct look_alike of_keeper;
+    struct look_alike of_copy;
+    if (keeper->edited.rotation || !copy->edited.rotation) return true;
+    if (!likenesses_find(db, keeper->key, &of_keeper, e) ||
+        !likenesses_find(db, copy->key, &of_copy, e)) {
+        return false;
+    }
+    edit->rotate_by = (copies_rotation(&of_keeper, &of_copy) + copy->edited.rotation) % 360;
+    return true;
+}
+
+/* The keeper takes a value that it lacks, or that the owner has set on the copy alone. A removed
+ * place is such a value: the keeper must not bring it back into the copy's albums. The keeper
+ * leaves the archive if the copy was in the timeline, or the picture would vanish from there. */
 static bool carry_edits(struct db *db, struct version *keeper, const struct version *copy,
                         struct err *e) {
     struct annotations kept = version_annotations(keeper);
     struct annotations lost = version_annotations(copy);
+    const struct annotations *on_keeper = &keeper->photo.edited;
+    const struct annotations *on_copy = &copy->photo.edited;
     struct photo_edit edit = {
         .values = {.annotations = lost, .time = copy->photo.date.time, .is_favourite = true},
         .replaces =
             {
-                [EDIT_TITLE] = !has_text(kept.title) && has_text(lost.title),
-                [EDIT_RATING] = !kept.rating.value && lost.rating.value,
-                [EDIT_PLACE] = !kept.has_place && place_is_known(lost.place),
+                [EDIT_TITLE] = has_text(lost.title) &&
+                               (!has_text(kept.title) || (on_copy->title && !on_keeper->title)),
+                [EDIT_RATING] =
+                    lost.rating.value &&
+                    (!kept.rating.value || (on_copy->rating.is_set && !on_keeper->rating.is_set)),
+                [EDIT_PLACE] = lost.has_place &&
+                               (!kept.has_place || (on_copy->has_place && !on_keeper->has_place)),
+                [EDIT_ARCHIVED] = kept.archived.value && !lost.archived.value,
                 [EDIT_TIME] = copy->photo.date.source < keeper->photo.date.source &&
                               photo_date_is_taken(&copy->photo.date),
                 [EDIT_FAVOURITE] = copy->photo.is_favourite,
@@ -62,7 +98,9 @@ static bool carry_edits(struct db *db, struct version *keeper, const struct vers
         .tags.added = has_text(lost.tags) ? lost.tags : NULL,
         .people.added = has_text(lost.people) ? lost.people : NULL,
     };
+    edit.values.annotations.archived = (struct optional_int){.is_set = true};
     return carry_caption(db_arena(db), kept.caption, lost.caption, &edit, e) &&
+           carry_rotation(db, &keeper->photo, &copy->photo, &edit, e) &&
            edit_apply(db, keeper, &edit, e);
 }
 
@@ -96,11 +134,12 @@ bool look_alikes_merge(struct db *db, struct merge *merge, struct err *e) {
         struct photo_view copy_view;
         struct version *copy = &copy_view.current;
         int64_t copy_group_key = 0;
-        if (!find_as_seen(db, merge, merge->copies[i], &copy_view, &copy_group_key, e)) return false;
+        if (!find_as_seen(db, merge, merge->copies[i], &copy_view, &copy_group_key, e))
+            return false;
         if (copy->key == keeper->key)
             return fail(e, ERR_INVALID, "The photo to keep cannot also go to the trash.");
         if (copy_group_key != group_key) return fail_changed(e);
-        if (!carry_edits(db, keeper, copy, e) ||
+        if (!check_cautions(db, copy, &merge->copies[i], e) || !carry_edits(db, keeper, copy, e) ||
             !carry_albums(db, merge, &keeper->photo, &copy->photo, e) ||
             !uses_copy_favourites(db, copy->photo.key, keeper->photo.key, e) ||
             !trash_put(db, copy, e)) {

@@ -2,13 +2,15 @@
  * them. The copies themselves stay as they are, so restoring one brings all of it back. */
 #pragma once
 
+#include "app/look_alikes/cautions.h"
 #include "model/edits/photo_edit.h"
 #include "store/db/db.h"
 
 /* A photo as its owner saw it. If its file has been replaced since, the merge is refused. */
 struct seen_photo {
     const char *id;
-    int64_t number; /* of its version */
+    int64_t number;              /* of its version */
+    bool accepts[CAUTION_COUNT]; /* it is to go to the trash despite these */
 };
 
 /* What a merge has changed in one album. */
@@ -32,5 +34,6 @@ struct merge {
     struct album_change *albums;
 };
 
-/* Fails with ERR_CONFLICT unless all the photos are still shown in one group. */
+/* Fails with ERR_CONFLICT unless all the photos are still shown in one group, and each caution
+ * of a copy is accepted. */
 MUST_USE bool look_alikes_merge(struct db *db, struct merge *merge, struct err *e);

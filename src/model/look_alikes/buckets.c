@@ -49,7 +49,8 @@ void buckets_near(const struct likeness *likeness, uint32_t buckets[BUCKETS_NEAR
     for (int bit = 0; bit < BITS; bit++) {
         uint64_t signs = signs_of_plane(bit);
         int64_t side = 0;
-        for (int at = 0; at < FOLDED_CELLS; at++) side += signs >> at & 1 ? folded[at] : -folded[at];
+        for (int at = 0; at < FOLDED_CELLS; at++)
+            side += signs >> at & 1 ? folded[at] : -folded[at];
         if (side > 0) buckets[0] |= 1U << bit;
         margins[bit] = (struct margin){llabs(side), bit};
     }

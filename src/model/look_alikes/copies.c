@@ -7,7 +7,9 @@
 #define PLAIN_DETAIL 1.2
 #define PLAIN_CONTRAST 4.0
 #define CELL_DIFFERENCE_MAX 24
-#define MEAN_DIFFERENCE_MAX 4.0 /* a lost colour profile stays below it, and another exposure not */
+#define MEAN_DIFFERENCE_MAX \
+    4.0 /* a lost colour profile stays below it, and another exposure not \
+         */
 #define COLOUR_DIFFERENCE_MAX 12
 #define SPOT_MAX 7.0
 #define GRAPHIC_SPOT_MAX 5.0 /* lower, since one word may be all that differs */
@@ -38,7 +40,8 @@ static struct detail detail_of(const int cells[LIKENESS_CELLS]) {
     for (int at = 0; at < LIKENESS_CELLS; at++) {
         int x = at % LIKENESS_SIDE;
         int y = at / LIKENESS_SIDE;
-        int around = cells[x > 0 ? at - 1 : at + 1] + cells[x < LIKENESS_SIDE - 1 ? at + 1 : at - 1] +
+        int around = cells[x > 0 ? at - 1 : at + 1] +
+                     cells[x < LIKENESS_SIDE - 1 ? at + 1 : at - 1] +
                      cells[y > 0 ? at - LIKENESS_SIDE : at + LIKENESS_SIDE] +
                      cells[y < LIKENESS_SIDE - 1 ? at + LIKENESS_SIDE : at - LIKENESS_SIDE];
         double excess = fabs(cells[at] - around / 4.0);
@@ -147,14 +150,27 @@ static enum resemblance judge_files(const struct look_alike *one, const struct l
     return one->taken.known ? RESEMBLANCE_NONE : RESEMBLANCE_PEERS;
 }
 
-/* A copy that has lost its metadata may lie on its side, so each turn is tried. */
+/* A copy that has lost its metadata may lie on its side, so each turn is tried. Gives -1 if they
+ * differ at every turn. */
+static int find_turns(const struct look_alike *one, const struct look_alike *other,
+                      double *distance) {
+    for (int turns = 0; turns < 4; turns++) {
+        if (look_the_same(one, other, turns, distance)) return turns;
+    }
+    return -1;
+}
+
 enum resemblance copies_compare(const struct look_alike *one, const struct look_alike *other,
                                 double *distance) {
-    if (were_taken_apart(&one->taken, &other->taken)) return RESEMBLANCE_NONE;
-    for (int turns = 0; turns < 4; turns++) {
-        if (look_the_same(one, other, turns, distance)) return judge_files(one, other);
-    }
-    return RESEMBLANCE_NONE;
+    if (were_taken_apart(&one->taken, &other->taken) || find_turns(one, other, distance) < 0)
+        return RESEMBLANCE_NONE;
+    return judge_files(one, other);
+}
+
+int copies_rotation(const struct look_alike *one, const struct look_alike *other) {
+    double distance = 0;
+    int turns = find_turns(one, other, &distance);
+    return turns < 0 ? 0 : turns * 90;
 }
 
 static uint32_t longest_side_among(const struct look_alike *photos, size_t count) {
@@ -168,7 +184,8 @@ bool copies_may_join(const struct look_alike *ones, size_t one_count,
     uint32_t longest =
         LARGER(longest_side_among(ones, one_count), longest_side_among(others, other_count));
     for (const struct look_alike *one = ones; one < ones + one_count; one++) {
-        enum resemblance least = longest_side(one) < longest ? RESEMBLANCE_PEERS : RESEMBLANCE_COPIES;
+        enum resemblance least =
+            longest_side(one) < longest ? RESEMBLANCE_PEERS : RESEMBLANCE_COPIES;
         for (size_t i = 0; i < other_count; i++) {
             double distance = 0;
             if (copies_compare(one, &others[i], &distance) < least) return false;
@@ -185,10 +202,16 @@ static int larger_first(int64_t one, int64_t other) {
     return (one < other) - (one > other);
 }
 
-/* The most pixels win, then a camera's metadata, then the larger file, and then the first upload. */
+/* A phone's HEIC is smaller than the JPEG that is exported from it. */
+static bool is_heif(const struct version *v) {
+    return text_after(v->picture.content_type, "image/hei");
+}
+
+/* The most pixels win, then a capture time, a HEIC, the larger file, and the first upload. */
 int copies_best_first(const struct version *a, const struct version *b) {
     int order = larger_first(pixels_of(a), pixels_of(b));
     if (!order) order = larger_first(a->picture.taken.known, b->picture.taken.known);
+    if (!order) order = larger_first(is_heif(a), is_heif(b));
     if (!order) order = larger_first(a->size_bytes, b->size_bytes);
     return order ? order : larger_first(b->photo.key, a->photo.key);
 }

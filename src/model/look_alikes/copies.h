@@ -29,8 +29,8 @@ bool likeness_is_plain(const struct likeness *likeness);
 
 enum resemblance {
     RESEMBLANCE_NONE,
-    /* They look the same, but so do two frames of a burst, and they are as alike in size and format.
-     * They count as copies only of a larger picture that they both resemble. */
+    /* They look the same, but so do two frames of a burst, and they are as alike in size and
+     * format. They count as copies only of a larger picture that they both resemble. */
     RESEMBLANCE_PEERS,
     RESEMBLANCE_COPIES,
 };
@@ -38,6 +38,9 @@ enum resemblance {
 /* `distance` is set unless the result is RESEMBLANCE_NONE. The closer copy has the smaller one. */
 enum resemblance copies_compare(const struct look_alike *one, const struct look_alike *other,
                                 double *distance);
+
+/* The clockwise rotation, in degrees, that makes `one` lie as its copy `other` does. */
+int copies_rotation(const struct look_alike *one, const struct look_alike *other);
 
 /* Whether two groups may become one: every photo of each must resemble every photo of the other. */
 bool copies_may_join(const struct look_alike *ones, size_t one_count,

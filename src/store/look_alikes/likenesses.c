@@ -5,7 +5,8 @@
 #define SELECT_LOOK_ALIKES \
     "SELECT l.photo_key, group_key, cells, width, height, v.size_bytes, content_type, kind," \
     " taken_time, (SELECT sha256 FROM renditions" \
-    "   WHERE version_key = v.key AND revision = v.revision AND variant = 'l')" \
+    "   WHERE version_key = v.key AND revision = v.revision AND variant = 'l'" \
+    "   AND rotation = 0)" \
     " FROM likenesses l CROSS JOIN versions v USING (photo_key, number)"
 
 static void read_look_alike(struct query *q, struct look_alike *photo) {
@@ -41,8 +42,9 @@ bool likenesses_save(struct db *db, const struct version *v, const struct likene
                BLOB(likeness, sizeof *likeness));
 }
 
-bool likenesses_delete(struct db *db, int64_t photo_key, struct err *e) {
-    return RUN(db, e, "DELETE FROM likenesses WHERE photo_key = ?", INT(photo_key));
+bool likenesses_delete(struct db *db, const struct version *v, struct err *e) {
+    return RUN(db, e, "DELETE FROM likenesses WHERE photo_key = ? AND number <= ?",
+               INT(v->photo.key), INT(v->number));
 }
 
 bool likenesses_find(struct db *db, int64_t photo_key, struct look_alike *photo, struct err *e) {
@@ -53,10 +55,11 @@ bool likenesses_find(struct db *db, int64_t photo_key, struct look_alike *photo,
 
 bool likenesses_list_bucket(struct db *db, int64_t owner_key, uint32_t bucket,
                             struct look_alike_list *list, struct err *e) {
-    return read_list(
-        QUERY(db, SELECT_LOOK_ALIKES " WHERE l.owner_key = ? AND bucket = ? ORDER BY l.photo_key DESC",
-              INT(owner_key), INT(bucket)),
-        list, e);
+    return read_list(QUERY(db,
+                           SELECT_LOOK_ALIKES
+                           " WHERE l.owner_key = ? AND bucket = ? ORDER BY l.photo_key DESC",
+                           INT(owner_key), INT(bucket)),
+                     list, e);
 }
 
 bool likenesses_list_group(struct db *db, int64_t group_key, struct look_alike_list *list,
@@ -65,8 +68,8 @@ bool likenesses_list_group(struct db *db, int64_t group_key, struct look_alike_l
 }
 
 bool likenesses_count_group(struct db *db, int64_t group_key, int64_t *count, struct err *e) {
-    return query_int(QUERY(db, "SELECT count(*) FROM likenesses WHERE group_key = ?", INT(group_key)),
-                     count, e);
+    return query_int(
+        QUERY(db, "SELECT count(*) FROM likenesses WHERE group_key = ?", INT(group_key)), count, e);
 }
 
 bool likenesses_insert_group(struct db *db, int64_t owner_key, int64_t *group_key, struct err *e) {

@@ -10,7 +10,9 @@
 /* A new version leaves the photo's group, and is no longer marked as kept. */
 MUST_USE bool likenesses_save(struct db *db, const struct version *v,
                               const struct likeness *likeness, uint32_t bucket, struct err *e);
-MUST_USE bool likenesses_delete(struct db *db, int64_t photo_key, struct err *e);
+
+/* Deletes the likeness of this version or an earlier one. That of a later version stays. */
+MUST_USE bool likenesses_delete(struct db *db, const struct version *v, struct err *e);
 
 /* The caller provides `items`, with room for `most`. The two functions that list add to it. */
 struct look_alike_list {

@@ -14,6 +14,22 @@ bool uses_has_link(struct db *db, int64_t photo_key, bool *has, struct err *e) {
         has, e);
 }
 
+bool uses_has_companion(struct db *db, int64_t photo_key, bool *has, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM photos WHERE parent_key = ? AND role = 'companion'",
+                              INT(photo_key)),
+                        has, e);
+}
+
+bool uses_has_other_version(struct db *db, const struct version *current, bool *has,
+                            struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM versions WHERE photo_key = ? AND number != ? AND storage_key NOT NULL",
+              INT(current->photo.key), INT(current->number)),
+        has, e);
+}
+
 bool uses_next_album(struct db *db, int64_t copy_key, int64_t keeper_key, struct album_use *album,
                      struct err *e) {
     struct query q =

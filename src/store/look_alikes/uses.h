@@ -2,9 +2,13 @@
  * include those of the guests' uploads that are stacked under it, which go to the trash with it. */
 #pragma once
 
+#include "model/version.h"
 #include "store/db/db.h"
 
 MUST_USE bool uses_has_link(struct db *db, int64_t photo_key, bool *has, struct err *e);
+MUST_USE bool uses_has_companion(struct db *db, int64_t photo_key, bool *has, struct err *e);
+MUST_USE bool uses_has_other_version(struct db *db, const struct version *current, bool *has,
+                                     struct err *e);
 
 struct album_use {
     int64_t key; /* 0 after the last */

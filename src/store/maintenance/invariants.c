@@ -26,6 +26,9 @@
 #define UNUSED_BLOBS \
     "FROM blobs WHERE sha256 NOT IN (SELECT sha256 FROM (" STORED_ORIGINALS "))" \
     " AND sha256 NOT IN (SELECT substr(storage_key, -64) FROM tombstones)"
+#define WRONG_LOOK_ALIKE_GROUP \
+    "is_open IS NOT coalesce((SELECT count(*) > 1 AND NOT min(is_kept) FROM shown_look_alikes" \
+    " WHERE group_key = look_alike_groups.key), 0)"
 #define RESTORE "restore a backup"
 
 /* clang-format off */
@@ -85,6 +88,9 @@ const struct invariant invariants[] = {
     {"search_index_differs",
      "SELECT 'the search index'", .is_broken = search_index_differs,
      .repair = "REPLACE INTO meta VALUES ('search_backfill_key', 1)"},
+    {"look_alike_group_differs",
+     "SELECT 'group ' || key FROM look_alike_groups WHERE " WRONG_LOOK_ALIKE_GROUP,
+     .repair = "UPDATE look_alike_groups SET is_open = -1 WHERE " WRONG_LOOK_ALIKE_GROUP}, /* a trigger reviews it */
     {"used_bytes_differ",
      "SELECT 'account ' || name FROM users WHERE used_bytes != " TRUE_USED_BYTES,
      .repair = "UPDATE users SET used_bytes = " TRUE_USED_BYTES},

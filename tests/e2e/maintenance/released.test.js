@@ -43,7 +43,9 @@ async function assertWhole(app, { answers, queued }, ann, paths) {
   for (const each of paths) {
     const now = expect(200, await ann.get(each));
     if (now.history)
-      now.history = now.history.filter((line) => !/metadata|transcode|playback|look-alikes/.test(line.detail));
+      now.history = now.history.filter(
+        (line) => !/metadata|transcode|playback|look-alikes/.test(line.detail),
+      );
     assert.deepEqual(shapedLike(answers[each], now), answers[each], each);
   }
   for (const photo of [...answers['/photos'], ...answers['/photos?trash=true']]) {

@@ -7,6 +7,7 @@ import { startAppliance } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { convert, withTags } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
+import { briefly, fsck } from '../../support/maintenance.js';
 import { scene, smallCopy } from '../../support/scenes.js';
 import { until } from '../../support/wait.js';
 
@@ -24,7 +25,8 @@ const [MEDIUM, SMALL] = [smallCopy(ORIGINAL, 400), smallCopy(ORIGINAL, 300)];
 async function libraryOf(files) {
   const owner = await app.addUser(`ann${++accounts}`);
   const photos = { owner };
-  for (const [name, bytes] of Object.entries(files)) photos[name] = await owner.addReady(bytes, name);
+  for (const [name, bytes] of Object.entries(files))
+    photos[name] = await owner.addReady(bytes, name);
   return photos;
 }
 
@@ -33,7 +35,7 @@ async function groupsOf(owner, query = '') {
   return groups.map(({ photos }) => photos.map(({ filename }) => filename));
 }
 
-const seen = ({ id, version }) => ({ id, version });
+const seen = ({ id, version, despite }) => ({ id, version, despite });
 const merge = (owner, keep, ...trash) =>
   owner.post('/similar/merge', { keep: seen(keep), trash: trash.map(seen) });
 const edit = async (owner, { id }, fields) =>
@@ -62,15 +64,14 @@ test('resized, recompressed, converted and turned copies form one group, the bes
 });
 
 test('bursts, plain pictures, pages with one layout and edited pictures are no copies', async () => {
-  const page = (marks) =>
-    convert(
-      `-size 40x30 xc:white -fill navy -draw rectangle,0,0,39,3 -fill black ${marks} -scale 640 png:-`,
-    );
+  const blot = (area) => `-region ${area} -fill black -colorize 100 +region`;
+  const page = (length) =>
+    convert(`-size 640x480 xc:white ${blot('640x64+0+0')} ${blot(`${length}x16+64+144`)} png:-`);
   const { owner } = await libraryOf({
     frame: ORIGINAL,
     'still frame': scene(1, '-attenuate 0.03 +noise Gaussian'),
     'moved frame': smallCopy(scene(1, '-distort SRT 0,0,1,0,8,0')),
-    'frame with a bird': smallCopy(scene(1, '-fill black -draw circle,300,200,310,200'), 340),
+    'frame with a bird': smallCopy(scene(1, blot('20x16+290+190')), 340),
     'grey frame': smallCopy(scene(1, '-colorspace Gray'), 360),
     cropped: smallCopy(scene(1, '-crop 640x440+0+0'), 380),
     'at ten': takenAt(scene(3), 10),
@@ -79,9 +80,9 @@ test('bursts, plain pictures, pages with one layout and edited pictures are no c
     'dark too': convert('-size 320x240 xc:gray3 jpg:-'),
     white: convert('-size 640x480 xc:white png:-'),
     'white too': convert('-size 320x240 xc:white jpg:-'),
-    page: page('-draw line,4,9,20,9'),
-    'page with a dot': convert('- -draw point,400,300 png:-', page('-draw line,4,9,20,9')),
-    'page with a word': smallCopy(page('-draw line,4,9,22,9')),
+    page: page(270),
+    'page with a dot': convert(`- ${blot('1x1+400+300')} png:-`, page(270)),
+    'page with a word': smallCopy(page(300)),
   });
   assert.deepEqual(await groupsOf(owner), []);
 });
@@ -104,12 +105,15 @@ test('a merge carries everything over, and its answer undoes that', async () => 
   const before = await edit(owner, best, { caption: 'Pier', tags: ['sea'], rating: 2 });
   const place = { latitude: 57.7, longitude: 11.9 };
   await edit(owner, medium, { caption: 'At dusk', tags: ['Sea', 'boats'], rating: 5, place });
-  await edit(owner, small, { title: 'Ferry', people: ['Mira'], favourite: true, takenAt: '1987-06' });
+  await edit(owner, small, {
+    title: 'Ferry',
+    people: ['Mira'],
+    favourite: true,
+    takenAt: '1987-06',
+  });
   const both = await albumOf(owner, 'Both', [best, small]);
   const trip = await albumOf(owner, 'Trip', [medium]);
   expect(200, await owner.request('PATCH', `/albums/${trip.id}`, { coverPhotoId: medium.id }));
-  await share(owner, { photoId: small.id });
-  assert.deepEqual(expect(200, await owner.get('/similar'))[0].linkedIds, [small.id]);
 
   const { count, undo } = expect(200, await merge(owner, best, medium, small));
   const kept = await owner.settled(best.id);
@@ -125,9 +129,61 @@ test('a merge carries everything over, and its answer undoes that', async () => 
   assert.deepEqual(await groupsOf(owner), []);
 
   assert.deepEqual(undo.albums, [{ albumId: trip.id, added: true, coverPhotoId: medium.id }]);
-  assert.deepEqual({ ...(await edit(owner, best, undo.edits)), updatedAt: before.updatedAt }, before);
+  assert.deepEqual(
+    { ...(await edit(owner, best, undo.edits)), updatedAt: before.updatedAt },
+    before,
+  );
   expect(200, await owner.post(`/photos/${small.id}/restore`));
   assert.deepEqual(await groupsOf(owner), [['best', 'small']]);
+});
+
+test("the owner's rotation, removed place and timeline outlast a merge", async () => {
+  const { owner, best, sideways } = await libraryOf({
+    best: withTags(ORIGINAL, '-GPSLatitude*=57.7', '-GPSLongitude*=11.9', '-XMP:Title=IMG'),
+    sideways: convert('- -rotate 90 -resize 300 jpg:-', ORIGINAL),
+  });
+  const before = await edit(owner, best, { archived: true });
+  assert.equal(before.place.latitude, 57.7);
+  await edit(owner, sideways, {
+    rotation: 90,
+    place: { latitude: 0, longitude: 0 },
+    title: 'Ferry',
+  });
+  const { undo } = expect(200, await merge(owner, best, sideways));
+  const { rotation, place, title, archived } = await owner.settled(best.id);
+  assert.deepEqual([rotation, place, title, archived], [180, null, 'Ferry', false]);
+  assert.deepEqual(
+    { ...(await edit(owner, best, undo.edits)), updatedAt: before.updatedAt },
+    before,
+  );
+});
+
+test('a copy with a link, a companion or pages goes only if the request names that', async () => {
+  const { owner, best, linked, scan } = await libraryOf({
+    best: ORIGINAL,
+    linked: SMALL,
+    scan: convert('- -resize 500 tiff:-', ORIGINAL),
+  });
+  await share(owner, { photoId: linked.id });
+  const send = async (name, bytes) =>
+    owner.settled(expect(202, await owner.post(`/photos?filename=${name}&path=${name}`, bytes)).id);
+  const paired = await send('a.jpg', MEDIUM);
+  const sidecar = await send('a.jpg.aae', Buffer.from('<?xml version="1.0"?><plist/>'));
+  assert.deepEqual(expect(200, await owner.get('/similar'))[0].cautions, {
+    [best.id]: [],
+    [scan.id]: ['pages'],
+    [paired.id]: ['companions'],
+    [linked.id]: ['link'],
+  });
+  expectProblem(409, /link/, await merge(owner, best, { ...linked, despite: ['pages'] }));
+  expectProblem(409, /pages/, await merge(owner, best, scan));
+  expectProblem(409, /came with it/, await merge(owner, best, paired));
+  expectProblem(400, /"despite"/, await merge(owner, best, { ...paired, despite: ['all'] }));
+  assert.deepEqual(await idsAt(owner, '/photos?trash=true'), []);
+
+  expect(200, await merge(owner, best, { ...paired, despite: ['companions'] }));
+  const { companions } = expect(200, await owner.post(`/photos/${paired.id}/restore`));
+  assert.equal(companions[0].id, sidecar.id);
 });
 
 test('a merge does nothing unless every photo is still as its owner saw it', async () => {
@@ -180,7 +236,8 @@ test('kept photos stay kept, also when their account is given to another', async
 
   expect(200, await heir.post('/photos/batch', { action: 'purge', photoIds }));
   assert.deepEqual(await groupsOf(heir), []);
-  const unused = 'look_alike_groups g WHERE NOT EXISTS (SELECT 1 FROM likenesses WHERE group_key = g.key)';
+  const unused =
+    'look_alike_groups g WHERE NOT EXISTS (SELECT 1 FROM likenesses WHERE group_key = g.key)';
   assert.equal(app.count(unused), 0);
 });
 
@@ -195,7 +252,22 @@ test('an older library is grouped from its thumbnails, and a lost one is no fail
     DELETE FROM cursor_tasks WHERE name = 'likeness';`);
   fs.rmSync(app.files('thumbs').find((file) => file.endsWith(key)));
   await app.start();
-  await until('all are done', () => app.count(`inbox WHERE consumer = 'likeness' AND state = 'done'`) === 3);
+  await until(
+    'all are done',
+    () => app.count(`inbox WHERE consumer = 'likeness' AND state = 'done'`) === 3,
+  );
   assert.deepEqual(await groupsOf(owner), [['best', 'small']]);
   assert.equal(app.count('dead_letters'), 0);
+});
+
+test('fsck finds a group that is wrongly closed, and opens it again', async () => {
+  await app.stop();
+  app.sql(
+    'UPDATE look_alike_groups SET is_open = 0 WHERE key = (SELECT max(key) FROM look_alike_groups);',
+  );
+  const found = briefly(await fsck(app, '--repair')).filter((line) =>
+    line.startsWith('look_alike'),
+  );
+  assert.match(found.join(), /^look_alike_group_differs group \d+ mended$/);
+  assert.equal(app.sql('SELECT is_open FROM look_alike_groups ORDER BY key;').at(-1).is_open, 1);
 });
