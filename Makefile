@@ -110,6 +110,7 @@ deps:
 # A second make, since the first has asked pkg-config before the packages were there.
 run: deps
 	@vendor/install.sh video || echo "Starting without ffmpeg, so videos will not be shown."
+	@vendor/install.sh text || echo "Starting without Tesseract or Poppler, so text will not be read."
 	@$(MAKE) all
 ifneq ($(FRESHCLAM),no)
 	@vendor/freshclam.sh

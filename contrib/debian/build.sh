@@ -45,7 +45,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root" | cut -f1)
-Depends: adduser, tzdata, clamav-freshclam | clamav-data, ffmpeg, $depends$(plugins)
+Depends: adduser, tzdata, clamav-freshclam | clamav-data, ffmpeg, poppler-utils, tesseract-ocr, $depends$(plugins)
 $(cat "$here/control")
 END
 }

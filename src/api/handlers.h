@@ -160,6 +160,9 @@ step_fn handle_photo_find_by_name;
 /* photos/playback.c */
 step_fn handle_playback_send, handle_playback_check, handle_playback_request;
 
+/* photos/text.c */
+step_fn handle_text_show;
+
 /* photos/look_alikes.c */
 step_fn handle_look_alike_list, handle_look_alike_merge, handle_look_alike_keep;
 

@@ -8,5 +8,5 @@
 #define UNRENDERED_TASK "unrendered"
 
 /* Raises the stage's revision and starts its backfill, as `rerender` does. */
-MUST_USE bool backfill_rerun(struct db *db, enum consumer_id stage, int64_t *revision,
-                             struct err *e);
+MUST_USE bool backfill_rerun(struct db *db, const struct settings *settings, enum consumer_id stage,
+                             int64_t *revision, struct err *e);

@@ -39,6 +39,13 @@ struct consumer {
      * Every stage has it, except the scan, which has no backfill. */
     bool (*is_needed)(const struct version *);
 
+    /* True while the settings or a missing program leave out a version that is_needed takes. */
+    bool (*is_spared)(const struct settings *, const struct version *);
+
+    /* What the stage can do with these settings and the installed programs, as words with a space
+     * after each. When a word is new, the stage runs again on the whole library. */
+    const char *(*abilities)(struct arena *, const struct settings *);
+
     /* In the transaction that claims the job. It reads what the work needs, lists the files that it
      * may write in job->outputs, and may set job->failure. */
     bool (*load)(struct db *, struct job *, struct err *);

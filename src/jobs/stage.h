@@ -12,10 +12,18 @@ MUST_USE bool stage_revision(struct db *db, enum consumer_id stage, int64_t *rev
 MUST_USE bool stage_raise_revision(struct db *db, enum consumer_id stage, int64_t *revision,
                                    struct err *e);
 
+/* Whether the stage's abilities (jobs/job.h) differ from those that were last saved. */
+MUST_USE bool stage_abilities_changed(struct db *db, const struct settings *settings,
+                                      enum consumer_id stage, bool *changed, struct err *e);
+
+/* Saves them, and raises the stage's revision if it has gained one. */
+MUST_USE bool stage_save_abilities(struct db *db, const struct settings *settings,
+                                   enum consumer_id stage, struct err *e);
+
 /* Whether the version needs a new job to reach `revision`. A job that is queued or running already
  * will take the new revision, or be queued again by stage_record. */
-MUST_USE bool stage_is_due(struct db *db, const struct version *v, enum consumer_id stage,
-                           int64_t revision, bool *due, struct err *e);
+MUST_USE bool stage_is_due(struct db *db, const struct settings *settings, const struct version *v,
+                           enum consumer_id stage, int64_t revision, bool *due, struct err *e);
 
 /* Saves the result of a stage's job. If the revision rose while it ran, it is queued again. */
 MUST_USE bool stage_record(struct db *db, const struct job *job, struct err *e);

@@ -25,6 +25,8 @@
         .revision = 1, .width = 1, .worker = WORKER_RENDERER) \
     ROW(TRANSCODE, transcode, .event = "TranscodeRequested", .purpose = "its playback copy", \
         .revision = 1, .width = 1, .worker = WORKER_RENDERER, .is_background = true) \
+    ROW(TEXT, text, .event = "TextRequested", .purpose = "reading its text", \
+        .revision = 1, .width = 1, .worker = WORKER_RENDERER, .is_background = true) \
     TEST_BUILD_ROWS(ROW) \
     ROW(NOTIFICATIONS, notifications, .job_kind = JOB_NOTIFICATION) \
     ROW(REDIS, redis, .job_kind = JOB_DELIVERY, .width = 1) \

@@ -36,12 +36,13 @@ const char *reason_advice(enum reason reason) {
         [REASON_MALWARE] = "The virus scanner found malware in this file. Check the device that "
                            "it came from.",
         [REASON_UNSCANNABLE] = "The virus scanner could not read all of this file, so it stays in "
-                               "quarantine. Upload the pictures themselves, not an archive.",
+                               "quarantine. Upload the pictures themselves, not an archive, and "
+                               "documents without a password.",
         [REASON_CHECKSUM_MISMATCH] = "The bytes that arrived do not match their checksum. Upload "
                                      "the file again.",
         [REASON_UNSUPPORTED_FORMAT] = "No thumbnail can be made from this kind of file. The "
                                       "original is kept and can be downloaded.",
-        [REASON_CORRUPT] = "This picture is damaged. The original is kept; upload a good copy if "
+        [REASON_CORRUPT] = "This file is damaged. The original is kept; upload a good copy if "
                            "you have one.",
         [REASON_TRUNCATED] = "This file ends in the middle of the picture. The original is kept; "
                              "upload a whole copy if you have one.",

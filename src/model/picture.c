@@ -12,7 +12,7 @@ const char *const kind_names[KIND_COUNT] = {
     [KIND_VIDEO] = "video", [KIND_PANORAMA] = "panorama", [KIND_DOCUMENT] = "document",
 };
 
-const char *const text_hint_names[HINT_COUNT] = {NULL, "none", "text", "sideways"};
+const char *const text_hint_names[HINT_COUNT] = {NULL, "none", "text", "sideways", "much"};
 
 const char *const playback_names[PLAYBACK_COUNT] = {NULL, "original", "copy"};
 

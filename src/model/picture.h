@@ -109,7 +109,14 @@ enum kind {
 extern const char *const kind_names[KIND_COUNT]; /* NULL for KIND_UNKNOWN */
 
 /* What a quick look at the largest thumbnail has found: see render/text/text_lines.h. */
-enum text_hint { HINT_UNKNOWN, HINT_NO_TEXT, HINT_TEXT, HINT_SIDEWAYS_TEXT, HINT_COUNT };
+enum text_hint {
+    HINT_UNKNOWN,
+    HINT_NO_TEXT,
+    HINT_TEXT,
+    HINT_SIDEWAYS_TEXT,
+    HINT_MUCH_TEXT,
+    HINT_COUNT
+};
 extern const char *const text_hint_names[HINT_COUNT]; /* NULL for HINT_UNKNOWN */
 
 #define PLAYING_MAX_MS (365 * DAY_MS) /* a longer duration counts as unknown */

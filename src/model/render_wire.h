@@ -51,6 +51,8 @@ struct render_answer {
 
     uint32_t kind;
     uint32_t text_hint;
+    struct dimensions
+        sheet_size; /* an answer with a sheet has only its samples after this struct */
     uint32_t thumb_hash_bytes;
     uint8_t thumb_hash[32];
     int64_t frames;

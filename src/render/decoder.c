@@ -30,6 +30,7 @@ uint64_t decoding_pixels(const struct decoding *d) {
 
 struct dimensions decoding_target(const struct decoding *d) {
     if (d->limits->is_preview) return preview_dimensions(d->size);
+    if (ocr_wants_sheet(d->limits->ocr)) return ocr_dimensions(d->limits->ocr, d->size);
     return variant_dimensions(VARIANT_L, d->size);
 }
 

@@ -50,8 +50,8 @@ struct decoder {
 };
 
 extern const struct decoder bmp_decoder, gif_decoder, heif_decoder, jpeg_decoder, jpeg2000_decoder,
-    jxl_decoder, png_decoder, psd_decoder, raw_decoder, tiff_decoder, video_decoder, webp_decoder,
-    xmp_decoder;
+    jxl_decoder, pdf_decoder, png_decoder, psd_decoder, raw_decoder, tiff_decoder, video_decoder,
+    webp_decoder, xmp_decoder;
 
 /* These fail if the picture is past the limits. Call them as soon as the numbers are known, before
  * anything is allocated for it. */

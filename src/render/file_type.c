@@ -80,7 +80,7 @@ static const struct signature {
     {PATTERN("MM\0*"), {"image/tiff", "a TIFF picture", &tiff_decoder}},
     {PATTERN("\xff\x0a"), {"image/jxl", "a JPEG XL picture", &jxl_decoder}},
     {PATTERN("\0\0\0\x0cJXL "), {"image/jxl", "a JPEG XL picture", &jxl_decoder}},
-    {PATTERN("%PDF-"), {"application/pdf", "a PDF document", NULL}},
+    {PATTERN("%PDF-"), {"application/pdf", "a PDF document", &pdf_decoder}},
     {PATTERN("8BPS"), {"image/vnd.adobe.photoshop", "a Photoshop document", &psd_decoder}},
     {PATTERN("gimp xcf "), {"image/x-xcf", "a GIMP document", NULL}},
     {PATTERN("%!PS"), {"application/postscript", "a PostScript document", NULL}},

@@ -26,6 +26,7 @@ static struct render_limits limits_of(const void *request_bytes) {
                                   .memory_bytes = request.memory_bytes,
                                   .only_metadata = request.only_metadata,
                                   .only_likeness = request.only_likeness,
+                                  .ocr = request.ocr,
                                   .progress = request.progress};
 }
 
@@ -36,6 +37,7 @@ static int64_t memory_bytes(const void *request) {
 static void add_description(struct render_answer *answer, const struct render_result *result) {
     const struct picture *picture = &result->picture;
     answer->kind = picture->kind;
+    answer->text_hint = picture->text_hint;
     answer->frames = picture->frames;
     answer->duration_ms = picture->duration_ms;
     answer->thumb_hash_bytes = picture->thumb_hash.size;
@@ -67,10 +69,12 @@ static void render(const struct work *work) {
     TEXT_SET(answer.detail, result.failure.detail);
     add_description(&answer, &result);
     bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0 &&
-                          !limits.only_metadata && !limits.only_likeness;
+                          !limits.only_metadata && !limits.only_likeness &&
+                          !ocr_replaces_thumbnails(limits.ocr);
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }
+    answer.sheet_size = result.sheet.size;
     struct redaction redaction = {0};
     if (has_thumbnails && !limits.is_preview)
         redaction = redaction_of_file(work->input, result.picture.content_type);
@@ -81,6 +85,8 @@ static void render(const struct work *work) {
         work_answer(work, result.thumbnails[i].bytes, answer.thumbnail_bytes[i]);
     }
     work_answer(work, redaction.bytes, redaction.size);
+    work_answer(work, result.sheet.samples,
+                (size_t)answer.sheet_size.width * answer.sheet_size.height);
 }
 
 int main(int argc, char **argv) {

@@ -16,6 +16,7 @@
 #include "render/image/thumbhash.h"
 #include "render/metadata/kind.h"
 #include "render/metadata/text.h"
+#include "render/text/examine.h"
 #include "render/threads.h"
 #include "render/video/motion_photo.h"
 
@@ -41,7 +42,8 @@ static uint64_t preview_encoding_bytes(const struct decoding *d) {
 static int64_t memory_needed(const struct decoding *d) {
     uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, decoding_target(d));
     bytes += colour_memory_bytes(&d->colour);
-    if (d->limits->is_preview)
+    bytes += text_examine_memory_bytes(d->limits->ocr, decoding_target(d));
+    if (d->limits->is_preview || ocr_replaces_thumbnails(d->limits->ocr))
         return (int64_t)(bytes + preview_encoding_bytes(d) + d->memory_bytes);
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct dimensions size = variant_dimensions(v, d->size);
@@ -75,6 +77,7 @@ static bool decode_largest(const struct decoder *decoder, struct decoding *d, st
 struct encoding {
     const struct image *largest;
     bool (*encode)(const struct image *, struct render_thumbnail *);
+    struct ocr_request ocr;
     struct render_result *result;
     bool has_largest;
     bool has_smaller;
@@ -107,13 +110,19 @@ static void encode_smaller(void *context) {
     if (ok) result->picture.thumb_hash = thumb_hash_of(last);
     const struct image *medium = images[VARIANT_M].plane_count ? &images[VARIANT_M] : e->largest;
     ok = ok && likeness_of(medium, &result->likeness);
+    if (ok && e->ocr.purpose == OCR_HINT_TOO)
+        ok = text_examine(e->largest, e->ocr, &result->picture.text_hint, &result->sheet);
     for (size_t i = 0; i < COUNT(images); i++) image_release(&images[i]);
     e->has_smaller = ok;
 }
 
-static bool encode_all(const struct image *largest, bool is_graphic, struct render_result *result) {
-    struct encoding e = {
-        .largest = largest, .encode = is_graphic ? encode_graphic : encode_photo, .result = result};
+static bool encode_all(const struct decoding *d, const struct image *largest,
+                       struct render_result *result) {
+    struct encoding e = {.largest = largest,
+                         .encode = d->is_graphic ? encode_graphic : encode_photo,
+                         .result = result};
+    if (result->picture.kind != KIND_VIDEO && result->picture.kind != KIND_DOCUMENT)
+        e.ocr = d->limits->ocr;
     threads_run_both(encode_largest, encode_smaller, &e);
     bool ok = e.has_largest && e.has_smaller;
     for (enum variant v = VARIANT_L; ok && v-- > 0;) {
@@ -127,7 +136,9 @@ static bool make_outputs(const struct decoding *d, const struct image *image,
                          struct render_result *result) {
     if (d->limits->only_likeness) return likeness_of(image, &result->likeness);
     if (d->limits->is_preview) return encode_photo(image, &result->thumbnails[VARIANT_L]);
-    return encode_all(image, d->is_graphic, result);
+    if (ocr_replaces_thumbnails(d->limits->ocr))
+        return text_examine(image, d->limits->ocr, &result->picture.text_hint, &result->sheet);
+    return encode_all(d, image, result);
 }
 
 static void report_picture(const struct decoding *d, struct render_result *result) {
@@ -219,4 +230,6 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
 
 void render_result_release(struct render_result *result) {
     for (size_t v = 0; v < VARIANT_COUNT; v++) encode_release(&result->thumbnails[v]);
+    free((void *)result->sheet.samples);
+    result->sheet = (struct sheet){0};
 }

@@ -9,6 +9,7 @@
 #include "model/look_alikes/likeness.h"
 #include "model/picture.h"
 #include "model/programs/steps.h"
+#include "model/text/ocr.h"
 
 struct render_limits {
     int64_t max_pixels;
@@ -19,6 +20,7 @@ struct render_limits {
     int64_t memory_bytes; /* the address space that the render may add to its process */
     bool only_metadata;   /* stop after the headers, and make no thumbnails */
     bool only_likeness;   /* decode the picture for its likeness, and make no thumbnails */
+    struct ocr_request ocr;
     struct program_progress progress;
     int outputs_fd; /* holds what those programs have written */
 };
@@ -33,8 +35,8 @@ struct render_thumbnail {
  *                             TRANSIENT (out_of_memory; payload_missing if the file won't read)
  *   needs_bytes is not 0      limits.memory_bytes is too small: try again with needs_bytes. If
  *                             needs_at_worst_bytes is set too, needs_bytes is only an estimate,
- *                             and the larger figure is certain to be enough. For a video, run the
- *                             program of program_step with that memory first
+ *                             and the larger figure is certain to be enough. For a video or a PDF,
+ *                             run the program of program_step with that memory first
  *   neither                   the picture and all three thumbnails are there
  * picture.content_type is set in each, if the bytes were recognised, and so is any metadata that
  * was read. With only_metadata, that is all that the third outcome gives. */
@@ -47,6 +49,7 @@ struct render_result {
     struct description description;
     struct likeness likeness;
     struct render_thumbnail thumbnails[VARIANT_COUNT];
+    struct sheet sheet;
 };
 
 /* Loads what the libraries would otherwise load from disk on first use. Call it once, before the
@@ -57,4 +60,4 @@ void render_prepare(void);
  * calls are malloc's, qsort's sysinfo, and those of threads. Overwrites `result`. */
 void render_picture(int fd, const struct render_limits *limits, struct render_result *result);
 
-void render_result_release(struct render_result *result); /* Frees the thumbnails. */
+void render_result_release(struct render_result *result); /* Frees the thumbnails and the sheet. */

@@ -76,6 +76,17 @@ static void allow_running(struct landlock_view *view, const char *path) {
 static void prepare_for_commands(struct confinement *c) {
     static const char *const libraries[] = {"/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib",
                                             "/lib64"};
+    static const char *const data[] = {"/etc/fonts",
+                                       "/usr/share/fontconfig",
+                                       "/var/cache/fontconfig",
+                                       "/usr/share/fonts",
+                                       "/usr/local/share/fonts",
+                                       "/usr/share/poppler",
+                                       "/usr/share/tessdata",
+                                       "/usr/share/tesseract-ocr",
+                                       "/usr/share/tesseract",
+                                       "/usr/local/share/tessdata"};
+    for (size_t i = 0; c->reads_data && i < COUNT(data); i++) allow_reading(&c->view, data[i]);
     c->command_view = c->view;
     for (size_t i = 0; i < COUNT(libraries); i++) allow_running(&c->command_view, libraries[i]);
     allow_running(&c->view, "/");
@@ -86,6 +97,7 @@ bool confine_parent(struct confinement *c, int scratch, struct err *e) {
     unsigned grants = scratch >= 0 ? FILTER_FILES : 0;
     unsigned commands = c->runs_commands ? FILTER_COMMAND : 0;
     if (c->opens_output && c->landlock_version > 0) commands |= FILTER_OUTPUT;
+    if (c->reads_data) commands |= FILTER_DATA;
     struct filter own_filter;
     if (c->has_seccomp) {
         if (!filter_compile(&c->child_filter, grants | commands, e) ||

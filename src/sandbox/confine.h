@@ -16,6 +16,7 @@ struct confinement {
     int landlock_version;
     bool runs_commands; /* set before confine_parent */
     bool opens_output;  /* likewise; it has no effect without Landlock */
+    bool reads_data;    /* likewise: see WORKER_OPTION_READ_DATA */
     struct filter child_filter;
     struct landlock_view view;
     struct landlock_view command_view;

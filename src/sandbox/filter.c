@@ -90,12 +90,26 @@ static const struct rule running_commands[] = {
     ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_SETFD), ALLOW_IF(fcntl, 1, F_GETFL),
     ALLOW_IF(prctl, 0, PR_CAPBSET_READ), ALLOW_IF(prctl, 0, PR_SET_NAME),
     ALLOW_IF(prctl, 0, PR_GET_NAME),
-    ANSWER(access, ENOENT), ANSWER(faccessat, ENOENT), ANSWER(faccessat2, ENOENT),
     ANSWER(statfs, EACCES), ANSWER(statx, ENOSYS), ANSWER(readlink, EACCES),
     ANSWER(readlinkat, EACCES), ANSWER(getcwd, EACCES), ANSWER(ioctl, ENOTTY),
     ANSWER(get_mempolicy, ENOSYS), ANSWER(set_mempolicy, ENOSYS),
-    ANSWER(getdents64, EACCES), /* without Landlock, libnuma gets to open a folder of /sys */
     ANSWER(mlock, 0), /* or a warning of libgcrypt's would come first in ffmpeg's log */
+};
+
+static const struct rule without_data[] = {
+    ANSWER(access, ENOENT), ANSWER(faccessat, ENOENT), ANSWER(faccessat2, ENOENT),
+    ANSWER(getdents64, EACCES), /* without Landlock, libnuma gets to open a folder of /sys */
+};
+
+/* Fontconfig lists the folders of fonts, and tries to write its cache if that is out of date. It
+ * does without one once `access` says that no folder can be written. */
+#define ONLY_TO_READ(name, argument) \
+    ALLOW_BITS(name, argument, W_OK, 0), {SCMP_SYS(name), SCMP_ACT_ERRNO(EACCES), argument, W_OK, W_OK}
+static const struct rule with_data[] = {
+    ALLOW(getdents64), ALLOW(fstatfs), ANSWER(fadvise64, 0),
+    ONLY_TO_READ(access, 1), ONLY_TO_READ(faccessat, 2), ONLY_TO_READ(faccessat2, 2),
+    ANSWER(mkdir, EACCES), ANSWER(mkdirat, EACCES), ANSWER(chmod, EACCES), ANSWER(fchmodat, EACCES),
+    ANSWER(unlink, EACCES), ANSWER(unlinkat, EACCES), ANSWER(utimensat, EACCES),
 };
 
 static const struct rule opening_output[] = {ALLOW_BITS(openat, 2, O_ACCMODE | O_PATH, O_WRONLY)};
@@ -152,9 +166,8 @@ static int add_one_execve(scmp_filter_ctx context) {
                             SCMP_A3(SCMP_CMP_NE, execute_key));
 }
 
-void filter_execute(const char *const *command) {
-    const char *no_environment[] = {NULL};
-    syscall(SYS_execve, command[0], command, no_environment, execute_key);
+void filter_execute(const char *const *command, const char *const *environment) {
+    syscall(SYS_execve, command[0], command, environment, execute_key);
 }
 
 static int add_granted_rules(scmp_filter_ctx context, unsigned grants) {
@@ -165,6 +178,9 @@ static int add_granted_rules(scmp_filter_ctx context, unsigned grants) {
     if (result == 0) result = ADD_RULES(context, computing);
     if (result == 0 && (grants & FILTER_FILES)) result = ADD_RULES(context, with_files);
     if (result == 0 && (grants & FILTER_COMMAND)) result = ADD_RULES(context, running_commands);
+    if (result == 0 && (grants & FILTER_DATA)) result = ADD_RULES(context, with_data);
+    if (result == 0 && (grants & FILTER_COMMAND) && !(grants & FILTER_DATA))
+        result = ADD_RULES(context, without_data);
     if (result == 0 && (grants & FILTER_COMMAND)) result = add_one_execve(context);
     if (result == 0 && (grants & FILTER_OUTPUT)) result = ADD_RULES(context, opening_output);
     if (result == 0 && (grants & FILTER_COMMAND) && !(grants & FILTER_FORKING))

@@ -13,6 +13,7 @@ enum filter_grant {
     FILTER_FORKING = 2, /* the work of a fork server */
     FILTER_COMMAND = 4, /* filter_execute, and reading as far as Landlock lets it */
     FILTER_OUTPUT = 8,  /* opening a file to write it; only where Landlock says which */
+    FILTER_DATA = 16,   /* for a command: listing folders, as far as Landlock lets it */
 };
 
 /* A filter is compiled once, in the parent, so that a child spends nothing on it. */
@@ -28,7 +29,7 @@ MUST_USE bool filter_compile(struct filter *filter, unsigned grants, struct err 
  * errno on failure. */
 MUST_USE bool filter_enforce(struct filter *filter);
 
-/* Executes `command`, which ends with NULL, with an empty environment. Returns only on failure. The
- * new program cannot execute another, which could clear the signal that kills it when its parent
- * dies. */
-void filter_execute(const char *const *command);
+/* Executes `command`, which ends with NULL, as `environment` does. Returns only on
+ * failure. The new program cannot execute another, which could clear the signal that kills it when
+ * its parent dies. */
+void filter_execute(const char *const *command, const char *const *environment);

@@ -42,7 +42,9 @@ static _Noreturn void execute_command(const void *request_bytes, struct job_fds 
     for (uint32_t i = 1; i < request.argument_count; i++)
         command[i] = strchr(command[i - 1], 0) + 1;
 
-    if (confine_command(&confinement, fds, &request)) filter_execute(command);
+    /* Tesseract's threads would multiply its CPU time, and only this variable turns them off. */
+    const char *environment[] = {confinement.reads_data ? "OMP_THREAD_LIMIT=1" : NULL, NULL};
+    if (confine_command(&confinement, fds, &request)) filter_execute(command, environment);
     _exit(COMMAND_NOT_STARTED);
 }
 
@@ -189,6 +191,7 @@ void fork_server_main(const struct worker_program *worker, char **argv) {
     confinement.runs_commands = worker->runs_commands && text_equal(argv[2], WORKER_OPTION_COMMAND);
     if (confinement.runs_commands) {
         confinement.opens_output = has_option(argv + 3, WORKER_OPTION_OPEN_OUTPUT);
+        confinement.reads_data = has_option(argv + 3, WORKER_OPTION_READ_DATA);
         if (has_option(argv + 3, WORKER_OPTION_BACKGROUND)) priority_be_last();
     }
 

@@ -60,8 +60,9 @@ bool landlock_enforce(int version, const struct landlock_view *view) {
     for (size_t i = 0; ok && i < view->readable_count; i++) {
         ok = allow(ruleset, view->readable[i], READING);
     }
+    /* A memory file has no path, so it can have no rule, and needs none. */
     for (size_t i = 0; ok && i < view->runnable_count; i++) {
-        ok = allow(ruleset, view->runnable[i], RUNNING);
+        ok = allow(ruleset, view->runnable[i], RUNNING) || errno == EBADFD;
     }
     ok = ok && syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
 

@@ -12,7 +12,7 @@
 struct landlock_view {
     int writable;   /* a folder for plain files and folders, or -1 */
     int rewritable; /* a file, or a folder of them, to read and write but not to make; or -1 */
-    int readable[4];
+    int readable[16];
     size_t readable_count;
     int runnable[8]; /* files, or folders of them, to read and execute but not to list */
     size_t runnable_count;

@@ -17,17 +17,19 @@
 #include <stdint.h>
 
 /* Raise it with any change to a message, a request or an answer. */
-#define WORKER_PROTOCOL 8
+#define WORKER_PROTOCOL 9
 
 /* A worker is started as PROGRAM --confined|--allow-unconfined [ARGUMENT...], with the socket as
  * WORKER_SOCKET_FD. If its first argument is --command, each of its children executes another
  * program. With --open-output that program may open its output by name, and with --background it
- * runs at the lowest priority. */
+ * runs at the lowest priority. With --read-data it may read the system's fonts, and the data files
+ * of Poppler and Tesseract. */
 #define WORKER_OPTION_CONFINED "--confined"
 #define WORKER_OPTION_ALLOW_UNCONFINED "--allow-unconfined"
 #define WORKER_OPTION_COMMAND "--command"
 #define WORKER_OPTION_OPEN_OUTPUT "--open-output"
 #define WORKER_OPTION_BACKGROUND "--background"
+#define WORKER_OPTION_READ_DATA "--read-data"
 #define WORKER_SOCKET_FD 3
 
 /* The exit status of a child that could not execute its command. The dynamic loader uses the same

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/err.h"
+#include "base/text.h"
 #include "workers/supervisor.h"
 
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
@@ -108,10 +109,11 @@ void launch_start(const struct launcher *launcher, struct launch *launch,
     };
     if (run->child.extra < 0) run->output_errno = errno;
 
-    const char *options[4] = {WORKER_OPTION_COMMAND};
+    const char *options[5] = {WORKER_OPTION_COMMAND};
     size_t count = 1;
     if (launch->may_seek_output) options[count++] = WORKER_OPTION_OPEN_OUTPUT;
     if (launch->is_background) options[count++] = WORKER_OPTION_BACKGROUND;
+    if (launch->reads_data) options[count++] = WORKER_OPTION_READ_DATA;
     run->supervisor =
         supervisor_open(launcher->loop, &(struct worker_config){
                                             .name = "renderer",
@@ -125,6 +127,12 @@ void launch_start(const struct launcher *launcher, struct launch *launch,
                                             .context = run,
                                         });
     if (run->output_errno) launch_cancel(launch);
+}
+
+void launch_copy_last_message(const struct launch *launch, char *message, size_t capacity) {
+    char *log = text_trim(arena_text(launch->arena, launch->log));
+    const char *line_feed = strrchr(log, '\n');
+    message_text_set(message, capacity, line_feed ? line_feed + 1 : log);
 }
 
 void launch_cancel(struct launch *launch) {

@@ -34,6 +34,7 @@ struct launch {
     int64_t output_file_max_bytes; /* a program that writes more is killed; 0 for no limit */
     bool may_seek_output; /* where there is Landlock, it may open output_fd as /proc/self/fd/1 */
     bool is_background;   /* it runs at the lowest priority */
+    bool reads_data;      /* it may read fonts, and the data files of Poppler and Tesseract */
     int64_t memory_bytes;
     int64_t timeout_ms;
     struct arena *arena; /* receives the log and the output */
@@ -54,6 +55,9 @@ struct launch {
  * on the loop. `done` is never called from inside them. */
 void launch_start(const struct launcher *launcher, struct launch *launch,
                   const char *const *command);
+
+/* Copies the start of the last line of a program's log, as printable ASCII. */
+void launch_copy_last_message(const struct launch *launch, char *message, size_t capacity);
 
 /* If it is running, it ends as FAILURE_ENVIRONMENT. */
 void launch_cancel(struct launch *launch);

@@ -71,8 +71,9 @@ static bool frames_suit_kind(const struct render_answer *answer, int64_t max_fra
 static bool check_kind(const struct render_answer *answer, const struct render_request *request,
                        struct picture *picture, struct err *e) {
     bool is_video = text_after(picture->content_type, "video/") != NULL;
+    bool is_document = text_equal(picture->content_type, PDF_CONTENT_TYPE);
     if (answer->kind == KIND_UNKNOWN || answer->kind >= KIND_COUNT ||
-        is_video != (answer->kind == KIND_VIDEO))
+        is_video != (answer->kind == KIND_VIDEO) || is_document != (answer->kind == KIND_DOCUMENT))
         return fail(e, ERR_INVALID, "a kind that its type cannot have");
     if (!frames_suit_kind(answer, request->max_frames))
         return fail(e, ERR_INVALID, "frames or a duration that its kind cannot have");
@@ -83,6 +84,7 @@ static bool check_kind(const struct render_answer *answer, const struct render_r
 
 static bool may_have_thumbnails(const char *type, const struct render_request *request) {
     if (request->progress.poster_runs > 0) return container_of(type);
+    if (request->progress.page_runs > 0) return text_equal(type, PDF_CONTENT_TYPE);
     return text_after(type, "image/") && !strchr(type, '+');
 }
 
@@ -175,16 +177,22 @@ static bool check_outputs(const struct render_answer *answer, const uint8_t *byt
            fail(e, ERR_INVALID, "a misshapen redaction");
 }
 
-/* ffprobe runs at most once, and before ffmpeg, which runs only a few times. */
+/* ffprobe runs at most once, and before ffmpeg, which runs only a few times. pdftoppm runs once. */
 static bool check_program_step(const struct render_answer *answer,
                                const struct render_request *request, struct err *e) {
     struct program_step step = answer->program_step;
     struct program_progress done = request->progress;
+    if (step.program == PROGRAM_PAGE) {
+        bool is_first = done.probe_bytes == 0 && done.poster_runs == 0 && done.page_runs == 0;
+        return (is_first && text_equal(answer->content_type, PDF_CONTENT_TYPE) &&
+                answer->needs_bytes > 0) ||
+               fail(e, ERR_INVALID, "a need for a program that it may not have");
+    }
     bool is_due = step.program == PROGRAM_PROBE
                       ? done.probe_bytes == 0 && done.poster_runs == 0
                       : step.program == PROGRAM_POSTER && done.poster_runs < RENDER_POSTER_RUNS_MAX;
-    return (is_due && container_of(answer->content_type) && answer->needs_bytes > 0 &&
-            step.at_ms >= 0 && step.at_ms <= PLAYING_MAX_MS) ||
+    return (is_due && done.page_runs == 0 && container_of(answer->content_type) &&
+            answer->needs_bytes > 0 && step.at_ms >= 0 && step.at_ms <= PLAYING_MAX_MS) ||
            fail(e, ERR_INVALID, "a need for a program that it may not have");
 }
 
@@ -197,6 +205,15 @@ static bool check_preview(const struct render_answer *answer, struct thumbnail w
     return webp_check(webp.bytes, webp.size, preview_dimensions(upright), e);
 }
 
+static bool check_sheet_size(struct dimensions size, const struct render_request *request,
+                             struct err *e) {
+    if (size.width == 0 && size.height == 0) return true;
+    return (ocr_wants_sheet(request->ocr) && SMALLER(size.width, size.height) > 0 &&
+            LARGER(size.width, size.height) <= SHEET_MAX_SIDE &&
+            size.width * size.height <= SHEET_MAX_PIXELS) ||
+           fail(e, ERR_INVALID, "a sheet of a wrong size");
+}
+
 bool render_check(const uint8_t *bytes, size_t size, const struct render_request *request,
                   struct render_report *report, struct err *e) {
     *report = (struct render_report){0};
@@ -206,7 +223,10 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
 
     uint64_t output_bytes = answer.redaction_bytes;
     for (int i = 0; i < VARIANT_COUNT; i++) output_bytes += answer.thumbnail_bytes[i];
-    if (size - sizeof answer != output_bytes) return fail(e, ERR_INVALID, "a wrong length");
+    if (!check_sheet_size(answer.sheet_size, request, e)) return false;
+    uint64_t sheet_bytes = (uint64_t)answer.sheet_size.width * answer.sheet_size.height;
+    if (size - sizeof answer != output_bytes + sheet_bytes)
+        return fail(e, ERR_INVALID, "a wrong length");
     if (!TEXT_IS_VALID(answer.detail) || !TEXT_IS_VALID(answer.content_type))
         return fail(e, ERR_INVALID, "text that is not printable");
     if (answer.content_type[0] && !is_content_type(answer.content_type))
@@ -216,6 +236,9 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (!check_description(&answer.description, e)) return false;
     report->description = answer.description;
     report->likeness = answer.likeness;
+    if (answer.text_hint >= HINT_COUNT) return fail(e, ERR_INVALID, "a hint out of range");
+    report->picture.text_hint = (enum text_hint)answer.text_hint;
+    report->sheet = (struct sheet){answer.sheet_size, bytes + sizeof answer + output_bytes};
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)
@@ -235,7 +258,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (request->is_preview)
         return check_preview(&answer, (struct thumbnail){bytes + sizeof answer, output_bytes},
                              report, e);
-    if (request->only_metadata || request->only_likeness)
+    if (request->only_metadata || request->only_likeness || ocr_replaces_thumbnails(request->ocr))
         return output_bytes == 0 || fail(e, ERR_INVALID, "thumbnails that were not asked for");
     return check_picture(&answer, request, &report->picture, e) &&
            check_outputs(&answer, bytes + sizeof answer, report, e);

@@ -20,6 +20,7 @@ struct render_report {
     struct likeness likeness;
     struct thumbnail thumbnails[VARIANT_COUNT]; /* these point into the answer */
     struct redaction redaction;                 /* and so does this */
+    struct sheet sheet;                         /* and this */
 };
 
 MUST_USE bool render_check(const uint8_t *answer, size_t size, const struct render_request *request,

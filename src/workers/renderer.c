@@ -4,8 +4,8 @@
  * keeps its place in line, waits for the larger grant, and runs again. If the child's figure was an
  * estimate and proves too small, there is a third run, with the worst case or the whole budget.
  *
- * The child of a video asks for a program too (model/programs/steps.h). That runs with the grant,
- * and then a child runs again and reads its output. */
+ * The child of a video or a PDF asks for a program too (model/programs/steps.h). That runs with the
+ * grant, and then a child runs again and reads its output. */
 #include "workers/renderer.h"
 
 #include <errno.h>
@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "workers/ffmpeg.h"
 #include "workers/launcher.h"
+#include "workers/poppler.h"
 #include "workers/render_check.h"
 #include "workers/supervisor.h"
 
@@ -32,7 +33,7 @@ struct renderer {
     struct worker_health health;
     struct launcher launcher;
     struct supervisor *supervisor;
-    int ffmpeg_runs;
+    int program_runs;
     bool closing;
     int64_t granted_bytes;
     TAILQ_HEAD(, job) jobs; /* oldest first */
@@ -44,6 +45,7 @@ struct job {
     struct child child;
     struct program_step program_step; /* names a program while the next or current run is its */
     struct ffmpeg_input video;
+    struct poppler poppler;
     struct launch launch;
     struct render_request request;
     bool waiting;
@@ -54,7 +56,7 @@ struct job {
     TAILQ_ENTRY(job) link;
 };
 
-static void on_ffmpeg_done(struct launch *launch);
+static void on_program_done(struct launch *launch);
 
 static void run(struct job *job, int64_t grant_bytes) {
     struct renderer *renderer = job->renderer;
@@ -71,9 +73,11 @@ static void run(struct job *job, int64_t grant_bytes) {
                                   .memory_bytes = job->request.memory_bytes,
                                   .timeout_ms = job->child.timeout_ms,
                                   .arena = job->child.arena,
-                                  .done = on_ffmpeg_done};
-    renderer->ffmpeg_runs++;
-    if (job->program_step.program == PROGRAM_PROBE) {
+                                  .done = on_program_done};
+    renderer->program_runs++;
+    if (job->program_step.program == PROGRAM_PAGE) {
+        poppler_start_page(&renderer->launcher, &job->launch, &job->poppler, job->request.ocr.page);
+    } else if (job->program_step.program == PROGRAM_PROBE) {
         ffmpeg_start_probe(&renderer->launcher, &job->launch, &job->video);
     } else {
         ffmpeg_start_poster(&renderer->launcher, &job->launch, &job->video,
@@ -81,9 +85,9 @@ static void run(struct job *job, int64_t grant_bytes) {
     }
 }
 
-/* Closing the supervisor frees the renderer, so that waits until no ffmpeg is running. */
+/* Closing the supervisor frees the renderer, so that waits until no program is running. */
 static void close_if_due(struct renderer *renderer) {
-    if (renderer->closing && renderer->ffmpeg_runs == 0) supervisor_close(renderer->supervisor);
+    if (renderer->closing && renderer->program_runs == 0) supervisor_close(renderer->supervisor);
 }
 
 /* Only a sender's first waiting picture may borrow, and only while none of theirs runs. An account,
@@ -146,18 +150,26 @@ static void ask_for_more(struct job *job, int64_t needs_bytes) {
     }
 }
 
+static bool find_program(struct job *job, struct failure *failure) {
+    if (job->program_step.program == PROGRAM_PAGE) {
+        job->needs_at_worst_bytes = POPPLER_MEMORY_MAX_BYTES;
+        return poppler_find(&job->poppler, failure);
+    }
+    job->video.container = container_of(job->render->picture.content_type);
+    job->video.max_pixels = job->request.max_pixels;
+    return ffmpeg_find(&job->video.programs, failure);
+}
+
 static void ask_for_program(struct job *job, struct program_step step) {
     struct failure *failure = &job->render->failure;
     job->waiting = false;
     job->program_step = step;
-    job->video.container = container_of(job->render->picture.content_type);
-    job->video.max_pixels = job->request.max_pixels;
-    if (!ffmpeg_find(&job->video.programs, failure)) return;
+    if (!find_program(job, failure)) return;
     if (job->child.extra < 0) job->child.extra = answer_file_open(PROGRAM_OUTPUTS_MAX_BYTES);
     job->waiting = job->child.extra >= 0;
     if (!job->waiting) {
         failure_set(failure, FAILURE_ENVIRONMENT, REASON_NONE,
-                    "cannot make a file for the poster: %s", uv_strerror(-errno));
+                    "cannot make a file for the picture: %s", uv_strerror(-errno));
     }
 }
 
@@ -176,6 +188,7 @@ static void take_answer(struct job *job) {
     render->likeness = report.likeness;
     memcpy(render->thumbnails, report.thumbnails, sizeof render->thumbnails);
     render->redaction = report.redaction;
+    render->sheet = report.sheet;
     if (report.needs_bytes == 0) return;
     job->needs_at_worst_bytes = report.needs_at_worst_bytes;
     ask_for_more(job, report.needs_bytes);
@@ -222,14 +235,16 @@ static void on_child_done(struct child *child) {
     end_run(job);
 }
 
-static void on_ffmpeg_done(struct launch *launch) {
+static void on_program_done(struct launch *launch) {
     struct job *job = CONTAINER_OF(launch, struct job, launch);
     struct render *render = job->render;
-    job->renderer->ffmpeg_runs--;
+    job->renderer->program_runs--;
     close_if_due(job->renderer);
     render->cpu_us += launch->cpu_us;
-    job->waiting =
-        ffmpeg_note_step(launch, job->program_step, &job->request.progress, &render->failure);
+    struct program_progress *progress = &job->request.progress;
+    job->waiting = job->program_step.program == PROGRAM_PAGE
+                       ? poppler_note_page(launch, progress, &render->failure)
+                       : ffmpeg_note_step(launch, job->program_step, progress, &render->failure);
     job->program_step = (struct program_step){0};
     end_run(job);
 }
@@ -242,6 +257,7 @@ void renderer_render(struct renderer *renderer, struct render *render) {
                               .rotation = render->rotation,
                               .only_metadata = render->only_metadata,
                               .only_likeness = render->only_likeness,
+                              .ocr = render->ocr,
                               .arena = render->arena,
                               .done = render->done};
     struct job *job = HEAP_NEW(struct job);
@@ -256,14 +272,16 @@ void renderer_render(struct renderer *renderer, struct render *render) {
         .rotation = render->rotation,
         .only_metadata = render->only_metadata,
         .only_likeness = render->only_likeness,
+        .ocr = render->ocr,
         .memory_bytes = SMALLER(RENDER_FIRST_GRANT_BYTES, config->memory_bytes),
     };
+    bool has_large_answer = render->is_preview || ocr_wants_sheet(render->ocr);
     job->child = (struct child){
         .input = render->fd,
         .extra = -1,
         .request = &job->request,
         .request_size = sizeof job->request,
-        .answer_max_bytes = render->is_preview ? RENDER_PREVIEW_MAX_BYTES : RENDER_ANSWER_MAX_BYTES,
+        .answer_max_bytes = has_large_answer ? RENDER_PREVIEW_MAX_BYTES : RENDER_ANSWER_MAX_BYTES,
         .timeout_ms = config->timeout_ms,
         .arena = render->arena,
         .done = on_child_done,

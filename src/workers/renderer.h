@@ -13,6 +13,7 @@
 #include "model/picture.h"
 #include "model/redaction.h"
 #include "model/sender.h"
+#include "model/text/ocr.h"
 #include "workers/health.h"
 
 /* Strings must outlive the renderer. */
@@ -42,7 +43,8 @@ struct render {
     int rotation;         /* of a preview, in degrees clockwise */
     bool only_metadata;   /* gives the picture's type and times and its description, and no more */
     bool only_likeness;   /* gives the likeness, and no thumbnails */
-    struct arena *arena;  /* receives the thumbnails */
+    struct ocr_request ocr;
+    struct arena *arena; /* receives the thumbnails */
     void (*done)(struct render *);
 
     /* Set before `done`. After a failure, only what only_metadata gives may be known. */
@@ -52,6 +54,7 @@ struct render {
     struct likeness likeness;
     struct thumbnail thumbnails[VARIANT_COUNT];
     struct redaction redaction;
+    struct sheet sheet;
     int64_t cpu_us;
 };
 

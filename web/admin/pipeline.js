@@ -29,6 +29,7 @@ const LANE_WORK = {
   likeness: 'Looking for look-alikes',
   metadata: 'Reading dates, captions and tags again',
   transcode: 'Preparing videos for browsers',
+  text: 'Reading the text in pictures and documents',
   notifications: 'Messages for the bell',
   redis: 'Events for Redis',
   webhook: 'Events for a webhook',

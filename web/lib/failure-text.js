@@ -12,12 +12,19 @@ const TITLES = {
   payload_missing: 'Original missing',
 };
 
+/** @param {{ message?: string | null }} photo */
+export const isLocked = ({ message }) =>
+  Boolean(message?.includes('(This is a PDF that is locked'));
+
 /**
  * A few words on why a photo is failed, rejected or blocked.
- * @param {{ status: string, reason?: string | null }} photo
+ * @param {{ status: string, reason?: string | null, message?: string | null }} photo
  */
-export const failureTitle = ({ status, reason }) =>
-  status === 'blocked' ? 'Photo blocked' : (TITLES[reason ?? ''] ?? 'Could not be processed');
+export function failureTitle(photo) {
+  if (photo.status === 'blocked') return 'Photo blocked';
+  if (isLocked(photo)) return 'Locked with a password';
+  return TITLES[photo.reason ?? ''] ?? 'Could not be processed';
+}
 
 /**
  * What a failure means, and what to do about it. The owner's `message` ends with a detail in

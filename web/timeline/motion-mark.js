@@ -50,8 +50,8 @@ function LiveLayer({ photo }) {
 }
 
 /**
- * Tells what moves from a still, since a tile shows one frame of it. The owner of a Live Photo has
- * its badge already, as that of its companion.
+ * Tells what moves, or has pages, from a still, since a tile shows one frame of it. The owner of a
+ * Live Photo has its badge already, as that of its companion.
  * @param {{ photo: Photo }} props
  */
 export function MotionMark({ photo }) {
@@ -61,6 +61,7 @@ export function MotionMark({ photo }) {
     return html`<${LiveLayer} photo=${photo} />
       ${!isMarked && html`<span class="tile-badge tile-motion tile-live">LIVE</span>`}`;
   }
+  if (kind === 'document') return html`<span class="tile-badge tile-motion">PDF</span>`;
   if (kind !== 'video' && kind !== 'animation') return null;
   const label = kind === 'animation' ? 'Animation' : 'Video';
   return html`<span class="tile-badge tile-motion">

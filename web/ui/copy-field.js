@@ -1,4 +1,4 @@
-// A line of text with a Copy button.
+// Text with a Copy button.
 import { html } from '../lib/html.js';
 import { useEffect, useId, useRef, useState } from '../vendor/hooks.js';
 import { Icon } from './icon.js';
@@ -21,9 +21,9 @@ async function copyTextOf(element) {
 
 /**
  * Text that is meant to be pasted elsewhere.
- * @param {{ label: string, text: string }} props
+ * @param {{ label: string, text: string, isProse?: boolean }} props
  */
-export function CopyField({ label, text }) {
+export function CopyField({ label, text, isProse }) {
   const code = useRef(/** @type {Element | null} */ (null));
   const [outcome, setOutcome] = useState(/** @type {'' | 'copied' | 'refused'} */ (''));
   const id = useId();
@@ -47,7 +47,11 @@ export function CopyField({ label, text }) {
         <${Icon} name=${outcome === 'copied' ? 'check' : 'copy'} />
         ${outcome === 'copied' ? 'Copied' : 'Copy'}
       </button>
-      <code ref=${code}>${text}</code>
+      ${
+        isProse
+          ? html`<p class="prose" ref=${code} dir="auto" tabindex="0">${text}</p>`
+          : html`<code ref=${code}>${text}</code>`
+      }
       ${
         outcome === 'refused' &&
         html`<small role="alert">This browser lets no page copy. The text is selected for you.</small>`

@@ -11,6 +11,7 @@ import { useRef, useState } from '../vendor/hooks.js';
 import { Annotations, AnnotationsDialog } from './annotations.js';
 import { DateDialog, describeDate } from './date.js';
 import { CaptionEditor } from './edits.js';
+import { FoundText } from './found-text.js';
 import { Albums, Companions, History, Versions } from './records.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -36,9 +37,9 @@ function describeExposure({ exposure }) {
 }
 
 /** @param {Photo} photo */
-const describeFile = ({ width, height, durationMs, size }) =>
+const describeFile = ({ kind, width, height, durationMs, size }) =>
   listed([
-    width && `${width} × ${height}`,
+    kind === 'document' ? 'PDF document' : width && `${width} × ${height}`,
     durationMs && formatDuration(durationMs),
     formatSize(size),
   ]);
@@ -114,6 +115,7 @@ export function Details({ photo, isMember, onClose }) {
           </button>
         </div>`
       }
+      <${FoundText} photo=${photo} />
       ${isMember && html`<${Albums} photo=${photo} />`}
       <${Companions} photo=${photo} onDetached=${() => panel.current?.focus()} />
       ${isMine(photo) && html`<${Versions} key=${revision} photo=${photo} /><${History} key="history ${revision}" photo=${photo} />`}

@@ -1,6 +1,6 @@
 // What the viewer shows in place of a picture, for a file that has no thumbnail.
 import { isMine, isPictureless, retryPhoto } from '../api/photos.js';
-import { failureAdvice } from '../lib/failure-text.js';
+import { failureAdvice, isLocked } from '../lib/failure-text.js';
 import { fileType, whyNoDownload } from '../lib/file-text.js';
 import { formatSize } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
@@ -20,7 +20,7 @@ import { useState } from '../vendor/hooks.js';
  * @param {Photo} photo
  */
 function explain(photo) {
-  const hasAdvice = isMine(photo) && !isPictureless(photo);
+  const hasAdvice = isMine(photo) && (!isPictureless(photo) || isLocked(photo));
   if (hasAdvice) return failureAdvice(photo);
   return whyNoDownload(photo) || 'It has no picture to show.';
 }

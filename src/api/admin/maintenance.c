@@ -85,7 +85,7 @@ bool handle_reconcile_write(struct request *r, struct err *e) {
 bool handle_rerender(struct request *r, struct err *e) {
     int64_t revision = 0;
     int64_t counts[STATUS_COUNT] = {0};
-    if (!backfill_rerun(r->db, CONSUMER_RENDER, &revision, e)) return false;
+    if (!backfill_rerun(r->db, r->settings, CONSUMER_RENDER, &revision, e)) return false;
     const char *subject = arena_printf(r->arena, "revision %lld", (long long)revision);
     return audit_add(r->db, "library.rerender", subject, NULL, e) &&
            versions_count_by_status(r->db, counts, e) &&

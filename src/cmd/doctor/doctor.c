@@ -110,6 +110,8 @@ bool doctor_run(struct cli *cli, UNUSED struct err *e) {
         {"memory", check_memory, false},
         {"decoders", check_decoders, false},
         {"playback", check_playback, false},
+        {"documents", check_documents, false},
+        {"ocr", check_ocr, false},
         {"proxy", check_proxy, false},
         {"backups", check_backups, false},
         {"backups", check_last_backup, true},

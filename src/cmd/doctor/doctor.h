@@ -38,6 +38,9 @@ check_fn check_confinement, check_scanner, check_decoders;
 /* playback.c */
 check_fn check_playback;
 
+/* text.c */
+check_fn check_documents, check_ocr;
+
 /* setup.c */
 check_fn check_signatures, check_memory, check_proxy, check_backups, check_watching;
 

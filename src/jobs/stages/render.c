@@ -1,6 +1,7 @@
 /* The render stage. It has an original decoded, and stores its three thumbnails and its metadata.
  */
 #include "app/look_alikes/groups.h"
+#include "app/photos/text.h"
 #include "app/pipeline/results.h"
 #include "base/failpoint.h"
 #include "jobs/stage.h"
@@ -68,6 +69,8 @@ static void hand_over(struct job *job) {
     struct rendering *rendering = job->state;
     rendering->render = (struct render){
         .fd = job->fd, .sender = job->row.sender, .arena = &job->arena, .done = on_rendered};
+    if (text_ocr_is_available(job->services->library->settings))
+        rendering->render.ocr.purpose = OCR_HINT_TOO;
     rendering->is_with_renderer = true;
     renderer_render(job->services->renderer, &rendering->render);
 }

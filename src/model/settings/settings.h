@@ -32,6 +32,14 @@ struct origins {
 };
 
 enum transcode { TRANSCODE_AUTO, TRANSCODE_ON_DEMAND, TRANSCODE_NEVER };
+enum ocr_mode { OCR_AUTO, OCR_ALWAYS, OCR_NEVER };
+
+#define OCR_LANGUAGES_MAX 8
+
+struct languages {
+    size_t count; /* 0 for those that are installed */
+    const char *items[OCR_LANGUAGES_MAX];
+};
 
 /* Text that is not set is NULL. */
 struct settings {
@@ -70,6 +78,8 @@ struct settings {
     bool require_official_signatures;
     bool allow_unconfined;
     enum transcode transcode;
+    enum ocr_mode ocr;
+    struct languages ocr_languages;
 
     const char *watch_dir;
     int64_t watch_settle_ms;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/text/ocr.h"
 #include "model/units.h"
 
 #define COUNT_MAX 1000000000000LL
@@ -55,6 +56,27 @@ static bool parse_transcode(struct arena *a, const char *text, void *field) {
     int mode = text_index(text_lower(arena_text(a, text)), names, COUNT(names));
     if (mode >= 0) *(enum transcode *)field = (enum transcode)mode;
     return mode >= 0;
+}
+
+static bool parse_ocr_mode(struct arena *a, const char *text, void *field) {
+    static const char *const names[] = {
+        [OCR_AUTO] = "auto", [OCR_ALWAYS] = "always", [OCR_NEVER] = "never"};
+    int mode = text_index(text_lower(arena_text(a, text)), names, COUNT(names));
+    if (mode >= 0) *(enum ocr_mode *)field = (enum ocr_mode)mode;
+    return mode >= 0;
+}
+
+/* Tesseract's own way to write a list, eng+deu, is taken too. */
+static bool parse_languages(struct arena *a, const char *text, void *field) {
+    struct languages *languages = field;
+    languages->count = 0;
+    if (!*text || text_equal_any_case(text, "auto")) return true;
+    for (char *rest = arena_text(a, text); rest;) {
+        const char *name = text_trim(strsep(&rest, ",+"));
+        if (!language_name_is_valid(name) || languages->count == OCR_LANGUAGES_MAX) return false;
+        languages->items[languages->count++] = name;
+    }
+    return true;
 }
 
 static bool parse_log_level(UNUSED struct arena *a, const char *text, void *field) {
@@ -189,6 +211,9 @@ const struct setting_type an_origin = {parse_origin,
 const struct setting_type a_switch = {parse_switch, "true or false"};
 const struct setting_type a_log_level = {parse_log_level, "debug, info, warn or error"};
 const struct setting_type a_transcode_mode = {parse_transcode, "auto, on_demand or never"};
+const struct setting_type an_ocr_mode = {parse_ocr_mode, "auto, always or never"};
+const struct setting_type some_languages = {
+    parse_languages, "up to 8 of Tesseract's languages like eng,deu, or auto"};
 const struct setting_type an_endpoint = {parse_endpoint,
                                          "an address and a port, like 0.0.0.0:8420 or [::]:8420"};
 const struct setting_type a_count = {parse_count, "a whole number above 0, in digits alone"};

@@ -9,9 +9,9 @@ struct setting_type {
 };
 
 extern const struct setting_type a_text, a_secret, a_url, a_base_url, an_origin, a_switch,
-    a_log_level, a_transcode_mode, an_endpoint;
+    a_log_level, a_transcode_mode, an_ocr_mode, an_endpoint;
 extern const struct setting_type a_count, a_count_or_zero, a_count_or_auto;
 extern const struct setting_type a_size, a_size_or_zero, a_size_or_all, a_size_or_auto;
 extern const struct setting_type a_duration, a_duration_or_zero, a_duration_or_auto;
 extern const struct setting_type some_delays, some_networks, some_origins, some_folders,
-    a_retention;
+    some_languages, a_retention;

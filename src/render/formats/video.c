@@ -8,6 +8,7 @@
 #include "model/video/containers.h"
 #include "model/video/probe.h"
 #include "render/formats/movie.h"
+#include "render/image/ppm.h"
 #include "render/video/camcorder.h"
 #include "render/video/failures.h"
 #include "render/video/headers.h"
@@ -89,15 +90,9 @@ static bool probe(struct decoding *d) {
 
 static bool decode(struct decoding *d, struct canvas *canvas) {
     struct video *video = d->state;
-    const struct poster *poster = &video->poster;
-    size_t row_bytes = (size_t)poster->size.width * 3;
-    for (size_t y = 0; y < poster->size.height; y++) {
-        const uint8_t *row =
-            source_peek(&video->outputs, poster->pixels_offset + y * row_bytes, row_bytes);
-        if (!row) return video_corrupt(d, "ffmpeg gave only part of a frame");
-        canvas_add_pixels(canvas, row);
-    }
-    return true;
+    struct ppm frame = {video->poster.size, video->poster.pixels_offset};
+    return ppm_deliver(&video->outputs, frame, canvas) ||
+           video_corrupt(d, "ffmpeg gave only part of a frame");
 }
 
 const struct decoder video_decoder = {

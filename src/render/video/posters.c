@@ -1,27 +1,16 @@
 #include "render/video/posters.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "model/programs/steps.h"
+#include "render/image/ppm.h"
 
 /* A frame is black if less than one in a hundred of its samples is brighter than this. */
 #define BLACK_LEVEL 32
 
-/* A hostile video may have taken over ffmpeg, so only the exact header that it writes is accepted.
- */
 static bool read_header(struct source *frames, uint64_t offset, struct poster *poster) {
-    char found[32] = {0};
-    char wanted[sizeof found + 24];
-    source_copy(frames, offset, found, sizeof found - 1);
-    char *rest;
-    unsigned long width = strtoul(found + strlen("P6"), &rest, 10);
-    unsigned long height = strtoul(rest, NULL, 10);
-    if (SMALLER(width, height) == 0 || LARGER(width, height) > RENDER_POSTER_MAX_SIDE) return false;
-    size_t size = (size_t)snprintf(wanted, sizeof wanted, "P6\n%lu %lu\n255\n", width, height);
-    *poster = (struct poster){{(uint32_t)width, (uint32_t)height}, .pixels_offset = offset + size};
-    return strncmp(found, wanted, size) == 0;
+    struct ppm ppm;
+    if (!ppm_read_header(frames, offset, RENDER_POSTER_MAX_SIDE, &ppm)) return false;
+    *poster = (struct poster){.size = ppm.size, .pixels_offset = ppm.pixels_offset};
+    return true;
 }
 
 /* Adds up the frame's samples, and finds whether it is black. Fails if it is incomplete. */

@@ -19,6 +19,10 @@ bool meta_get_text(struct db *db, const char *name, const char **value, struct e
     return query_close_one(&q, "the library has no such value", e);
 }
 
+bool meta_set_text(struct db *db, const char *name, const char *value, struct err *e) {
+    return RUN(db, e, "INSERT OR REPLACE INTO meta VALUES (?, ?)", TEXT(name), TEXT(value));
+}
+
 bool meta_set_text_once(struct db *db, const char *name, const char *value, struct err *e) {
     return RUN(db, e, "INSERT INTO meta VALUES (?, ?) ON CONFLICT DO NOTHING", TEXT(name),
                TEXT(value));

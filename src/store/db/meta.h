@@ -8,4 +8,5 @@ MUST_USE bool meta_get(struct db *db, const char *name, int64_t *value, struct e
 MUST_USE bool meta_set(struct db *db, const char *name, int64_t value, struct err *e);
 
 MUST_USE bool meta_get_text(struct db *db, const char *name, const char **value, struct err *e);
+MUST_USE bool meta_set_text(struct db *db, const char *name, const char *value, struct err *e);
 MUST_USE bool meta_set_text_once(struct db *db, const char *name, const char *value, struct err *e);

@@ -50,6 +50,8 @@ test('a sound installation has no fault, with or without its server', async (t) 
   assert.match(alone, /^ok scanner: It starts, with baseline/m);
   assert.match(alone, /^ok decoders: .*JPEG, HEIC, AVIF, video/m);
   assert.match(alone, /^ok playback: ffmpeg can make/m);
+  assert.match(alone, /^ok documents: Poppler is installed/m);
+  assert.match(alone, /^ok ocr: Tesseract reads .* in eng/m);
   assert.match(alone, /^warning signatures: .*missing.*apt install clamav-freshclam/m);
 
   await app.start();
@@ -58,6 +60,8 @@ test('a sound installation has no fault, with or without its server', async (t) 
   assert.match(served, /^ok library: .*its server is running/m);
   assert.match(served, /^warning decoders: The video sample.*apt install ffmpeg/m);
   assert.match(served, /^warning playback: There is no ffmpeg.*apt install ffmpeg/m);
+  assert.match(served, /^warning documents: There is no Poppler.*apt install poppler-utils/m);
+  assert.match(served, /^warning ocr: There is no Tesseract.*apt install tesseract-ocr/m);
   const checks = 'permissions,disk,file system,confinement,scanner,memory,proxy,backups,watch_dir';
   for (const check of checks.split(',')) assert.ok(served.includes(` ${check}: `), check);
   assert.match(

@@ -171,7 +171,7 @@ describe('installing', { skip }, () => {
         control,
         /^Depends: adduser, tzdata, clamav-freshclam .*libclamav.*libheif.*libsqlite3/m,
       );
-      assert.match(control, /^Depends: .*ffmpeg/m);
+      assert.match(control, /^Depends: .*ffmpeg, poppler-utils, tesseract-ocr/m);
       const listing = await run(['dpkg-deb', '--contents', deb]);
       const files = `${CONFIG} man1/sleetgarden.1.gz completions/sleetgarden sleetgarden.fish
         _sleetgarden sleetgarden.service sleetgarden-backup.timer sleetgarden-fsck.timer`;

@@ -274,7 +274,7 @@ describe('pictures', () => {
 
   test('any other file is kept, and the failure says what it is', async () => {
     const others = [
-      [/PDF/, 'application/pdf', '%PDF-1.4\n%%EOF\n'],
+      [/PostScript/, 'application/postscript', '%!PS-Adobe-3.0\n%%EOF\n'],
       [/SVG/, 'image/svg+xml', '<?xml version="1.0"?>\n<svg width="1" height="1"/>'],
       [/HTML/, 'text/html', '<!DOCTYPE html><title>A page</title>'],
       [/text/, 'text/plain', 'BMW and other cars that I have photographed\n'],

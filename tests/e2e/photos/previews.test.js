@@ -57,7 +57,7 @@ describe('previews', () => {
   test('a small picture has its thumbnail as its preview, and a video has none', async () => {
     const small = await ann.addReady(uniqueJpeg());
     assert.equal(small.previewUrl, small.thumbs.l);
-    for (const file of [uniqueMovie(), Buffer.from('%PDF-1.4')]) {
+    for (const file of [uniqueMovie(), Buffer.from('%!PS-Adobe-3.0')]) {
       const photo = await ann.add(file, 'file');
       assert.equal(photo.previewUrl, null);
       assert.equal((await ann.get(`/photos/${photo.id}/preview`)).status, 404);

@@ -140,6 +140,7 @@ describe('the description and a real server', () => {
     expect(200, await ann.post(`/photos/${sidecar.id}/detach`));
     await ann.settled(failed.id);
     await getAll(ann, `${failed.statusUrl}/history`, `/photos?ids=${photo.id}`);
+    await getAll(ann, `${photo.statusUrl}/text`);
   });
 
   test('look-alikes', async () => {
@@ -251,6 +252,7 @@ describe('the description and a real server', () => {
     const { thumbs, originalUrl } = await guest.settled(photo.id);
     for (const target of [thumbs.s, originalUrl, originalUrl.replace('/original', '/preview')])
       await revalidate(guest, target);
+    await getAll(guest, originalUrl.replace('/original', '/text'));
     expect(206, await guest.get(originalUrl, { range: 'bytes=0-9' }));
     await zip(guest, {}, { photoIds: [id] });
     expect(204, await ann.delete(`/shares/${link.id}`));

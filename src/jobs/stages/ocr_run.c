@@ -1,0 +1,86 @@
+#include "jobs/stages/ocr_run.h"
+
+#include <unistd.h>
+
+static void finish(struct ocr_run *run) {
+    arena_release(&run->arena);
+    run->done(run->job);
+}
+
+static void read_sheet(struct ocr_run *run);
+
+static void on_read(struct launch *launch) {
+    struct ocr_run *run = CONTAINER_OF(launch, struct ocr_run, launch);
+    struct job *job = run->job;
+    close(launch->input);
+    job->cpu_us += launch->cpu_us;
+    if (!tesseract_succeeded(launch, &job->failure)) {
+        finish(run);
+        return;
+    }
+    struct reading reading = reading_of_tsv(&run->arena, launch->output);
+    if (!run->has_turned || reading.sure_letters > run->reading.sure_letters) {
+        run->reading = reading;
+        run->reading.text = arena_text(&job->arena, reading.text);
+        run->is_turned ^= run->has_turned;
+    }
+    if (run->may_turn && !run->has_turned && reading.letters > 0 && !reading_is_good(reading)) {
+        run->has_turned = true;
+        read_sheet(run);
+    } else {
+        finish(run);
+    }
+}
+
+/* The sheet goes to a memory file, which does not block. */
+static void read_sheet(struct ocr_run *run) {
+    struct job *job = run->job;
+    struct err e;
+    run->launch = (struct launch){.arena = &run->arena, .done = on_read};
+    if (!tesseract_open_input(run->render.sheet, run->is_turned != run->has_turned,
+                              &run->launch.input, &e)) {
+        failure_set(&job->failure, FAILURE_ENVIRONMENT, REASON_NONE, "%s", e.text);
+        finish(run);
+        return;
+    }
+    tesseract_start(&job->services->launcher, &run->launch, &run->tesseract,
+                    (enum ocr_purpose)run->render.ocr.purpose);
+    if (job->is_cancelled) launch_cancel(&run->launch);
+}
+
+static void on_rendered(struct render *render) {
+    struct ocr_run *run = CONTAINER_OF(render, struct ocr_run, render);
+    run->is_with_renderer = false;
+    run->job->failure = render->failure;
+    run->job->cpu_us += render->cpu_us;
+    run->hint = render->picture.text_hint;
+    if (render->failure.class == FAILURE_NONE && render->sheet.size.width > 0) {
+        read_sheet(run);
+    } else {
+        finish(run);
+    }
+}
+
+void ocr_run_start(struct ocr_run *run, struct ocr_request request, bool may_turn) {
+    struct job *job = run->job;
+    run->may_turn = may_turn;
+    run->has_turned = false;
+    run->reading = (struct reading){.text = ""};
+    if (job->is_cancelled) {
+        failure_set(&job->failure, FAILURE_ENVIRONMENT, REASON_NONE, "the server is stopping");
+        finish(run);
+        return;
+    }
+    run->render = (struct render){.fd = job->fd,
+                                  .sender = job->row.sender,
+                                  .ocr = request,
+                                  .arena = &run->arena,
+                                  .done = on_rendered};
+    run->is_with_renderer = true;
+    renderer_render(job->services->renderer, &run->render);
+}
+
+void ocr_run_cancel(struct ocr_run *run) {
+    if (run->is_with_renderer) renderer_cancel(run->job->services->renderer, &run->render);
+    launch_cancel(&run->launch);
+}
