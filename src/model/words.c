@@ -44,9 +44,22 @@ static const char *plain_spelling(int32_t c) {
     return NULL;
 }
 
-void words_add(struct buffer *words, const char *text) {
+/* The caller frees the result, which is NULL for invalid UTF-8. Most text is ASCII, for which the
+ * tables of Unicode would give the same far more slowly. */
+static uint8_t *fold(const char *text) {
     uint8_t *folded = NULL;
-    if (utf8proc_map((const uint8_t *)text, 0, &folded, FOLDING) < 0) return;
+    for (const char *at = text; *at; at++) {
+        if ((uint8_t)*at < 0x80) continue;
+        return utf8proc_map((const uint8_t *)text, 0, &folded, FOLDING) < 0 ? NULL : folded;
+    }
+    struct buffer copy = {0};
+    buffer_add_text(&copy, text);
+    return (uint8_t *)text_lower(copy.bytes);
+}
+
+void words_add(struct buffer *words, const char *text) {
+    uint8_t *folded = fold(text);
+    if (!folded) return;
 
     enum char_class previous = GAP;
     for (const uint8_t *at = folded; *at;) {

@@ -53,11 +53,14 @@ function photoRows(count) {
       FROM (SELECT value AS key FROM generate_series(2, ${count})) p);`;
 }
 
-/** Four photos in five have a place. Half of the events are around Gothenburg, the rest on trips. */
+/**
+ * Four photos in five have a place. Half of the events are around Gothenburg. The rest are on trips,
+ * a third of them in the city itself.
+ */
 function degrees(axis, home) {
   const nearby = (number, span) =>
     `(${scatter(`(${number}) * ${axis + 2}`, 1000)} / 1000.0 - 0.5) * ${span}`;
-  const trip = `${pickBy(EVENT, TRIPS, `[${axis}]`)} + ${nearby(EVENT, 3)} + ${nearby('p.key', 0.05)}`;
+  const trip = `${pickBy(EVENT, TRIPS, `[${axis}]`)} + iif(${EVENT} % 3, ${nearby(EVENT, 3)}, 0) + ${nearby('p.key', 0.05)}`;
   return `iif(p.key % 5, min(180, iif(${EVENT} % 2, ${trip}, ${home} + ${nearby('p.key', 0.2)})), NULL)`;
 }
 

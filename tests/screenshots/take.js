@@ -116,6 +116,17 @@ async function shootUpload(visit) {
   await shoot(visit, 'upload');
 }
 
+async function shootSearch(visit, ann, photoIds) {
+  const place = { latitude: 45.464, longitude: 9.19 };
+  const set = { people: ['Mira'], tags: ['Mist'], place };
+  expect(200, await ann.post('/photos/batch', { action: 'edit', photoIds, set }));
+  await visit.goto('/app/search?q=mi&screenshot=false');
+  await visit.thumbnail(nameOf(0));
+  await visit.page.getByRole('searchbox').press('ArrowDown');
+  await visit.page.getByRole('option', { name: 'Milan' }).waitFor();
+  await shoot(visit, 'search');
+}
+
 const app = await startAppliance(null, { public_url: 'https://photos.example.org' });
 try {
   fs.mkdirSync(FOLDER, { recursive: true });
@@ -129,6 +140,7 @@ try {
   await shootTrash(visit, ann, ids.slice(9, 13));
   await shootAccount(visit);
   await shootUpload(visit);
+  await shootSearch(visit, ann, ids.slice(0, 7));
 } finally {
   await browser.close();
   await app.close();

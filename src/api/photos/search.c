@@ -30,7 +30,7 @@ static bool reply_facets(struct request *r, enum facet_type type, struct err *e)
     struct page page = {0};
     struct facets facets;
     if (!query_paging(r, &page, e) || !photo_filter_parse(r, &filter, e) ||
-        !facets_count(r->db, &filter, type, &facets, e)) {
+        !facets_count(r->db, &filter, type, WITH_COVERS, &facets, e)) {
         return false;
     }
     size_t first = SMALLER((size_t)page.cursor, facets.count);

@@ -173,9 +173,9 @@ bool suggestions_find(struct db *db, const struct photo_filter *filter, struct s
     if (!search) return true;
 
     bool ok = typed_words_split(f.arena, search, &f.words, e) &&
-              facets_count(db, &others, FACET_TAG, &f.tags, e) &&
-              facets_count(db, &others, FACET_PERSON, &f.people, e) &&
-              facets_count(db, &others, FACET_TOWN, &f.towns, e) &&
+              facets_count(db, &others, FACET_TAG, WITHOUT_COVERS, &f.tags, e) &&
+              facets_count(db, &others, FACET_PERSON, WITHOUT_COVERS, &f.people, e) &&
+              facets_count(db, &others, FACET_TOWN, WITHOUT_COVERS, &f.towns, e) &&
               timeline_months(db, &others, &f.months, e);
     if (!ok) return false;
     for (size_t at = 0; ok && search[at] && found->count == 0; at += strspn(search + at, " ")) {

@@ -10,9 +10,9 @@
 struct counter {
     struct matches *matches;
     const char *mark;
-    struct condition *may_be_cover;
-    struct buffer facets; /* of struct facet, each named by its term without the mark */
-    json_t *positions;    /* in `facets`, by name */
+    struct condition *may_be_cover; /* NULL if no covers are wanted */
+    struct buffer facets;           /* of struct facet, each named by its term without the mark */
+    json_t *positions;              /* in `facets`, by name */
     struct offsets members;
 };
 
@@ -39,8 +39,11 @@ static void offer_cover(struct facet *facet, struct place_in_time photo) {
 static void count_block(struct counter *c) {
     struct matches *m = c->matches;
     struct key_set covers = m->photos;
-    matches_narrow(m, c->may_be_cover, &covers);
-    const int64_t *times = matches_cells(m, COLUMN_TIME);
+    const int64_t *times = NULL;
+    if (c->may_be_cover) {
+        matches_narrow(m, c->may_be_cover, &covers);
+        times = matches_cells(m, COLUMN_TIME);
+    }
     if (!m->ok) return;
 
     struct query q = postings_open(m->db, m->span.block, c->mark, true);
@@ -49,7 +52,7 @@ static void count_block(struct counter *c) {
         if (c->members.count == 0) continue;
         struct facet *facet = facet_named(c, posting.term + strlen(c->mark));
         facet->count += (int64_t)c->members.count;
-        if (facet->cover.key && facet->cover.sort_ms >= m->span.newest_ms) continue;
+        if (!times || (facet->cover.key && facet->cover.sort_ms >= m->span.newest_ms)) continue;
         for (size_t i = 0; i < c->members.count; i++) {
             size_t offset = c->members.items[i];
             if (key_set_has(&covers, offset))
@@ -99,8 +102,14 @@ static void name_towns(struct facets *facets) {
     facets->count = count;
 }
 
+static struct condition *may_be_cover(struct arena *a, const struct photo_filter *filter) {
+    struct condition *is_ready = has_term(a, "_sready");
+    if (filter->archived == CHOICE_ONLY) return is_ready;
+    return ALL_OF(a, is_ready, NONE_OF(a, has_mark(a, "_h", filter->viewer_key)));
+}
+
 bool facets_count(struct db *db, const struct photo_filter *filter, enum facet_type type,
-                  struct facets *facets, struct err *e) {
+                  enum facet_covers covers, struct facets *facets, struct err *e) {
     struct arena *a = db_arena(db);
     const char *marks[] = {tag_marks.written, person_marks.written, TOWN_MARK};
     struct photo_filter search = *filter;
@@ -110,9 +119,7 @@ bool facets_count(struct db *db, const struct photo_filter *filter, enum facet_t
     struct counter *c = ARENA_NEW(a, struct counter);
     c->matches = matches_open(db, &search, e);
     c->mark = marks[type];
-    c->may_be_cover = ALL_OF(a, has_term(a, "_sready"));
-    if (filter->archived != CHOICE_ONLY)
-        condition_add(a, c->may_be_cover, NONE_OF(a, has_mark(a, "_h", filter->viewer_key)));
+    if (covers == WITH_COVERS) c->may_be_cover = may_be_cover(a, filter);
     c->positions = json_object();
     while (matches_next(c->matches)) count_block(c);
 

@@ -19,6 +19,8 @@ struct facets {
     size_t count;
 };
 
+enum facet_covers { WITHOUT_COVERS, WITH_COVERS };
+
 /* An archived photo counts unless the filter says otherwise, as it does in a search. */
 MUST_USE bool facets_count(struct db *db, const struct photo_filter *filter, enum facet_type type,
-                           struct facets *facets, struct err *e);
+                           enum facet_covers covers, struct facets *facets, struct err *e);

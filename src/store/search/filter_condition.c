@@ -157,12 +157,16 @@ bool filter_to_condition(struct db *db, const struct photo_filter *filter,
     struct arena *a = db_arena(db);
     struct condition *all = *condition = condition_new(a, CONDITION_ALL);
     if (filter->sha256 && !add_hash(db, all, filter, e)) return false;
+
+    /* Statuses other than `ready` are rare, so they rule out most blocks at once. */
+    bool has_ready = filter->statuses & STATUS_BIT(STATUS_READY);
+    if (!has_ready) condition_add(a, all, has_status(a, filter->statuses));
     if (!add_scope(db, all, filter, e)) return false;
     add_kinds(a, all, filter);
     add_annotations(a, all, filter);
     add_dates(a, all, filter);
     if (filter->search && !words_add_condition(db, all, filter, e)) return false;
-    condition_add(a, all, has_status(a, filter->statuses));
+    if (has_ready) condition_add(a, all, has_status(a, filter->statuses));
     add_ranges(a, all, filter);
     return true;
 }

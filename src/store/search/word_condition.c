@@ -21,7 +21,7 @@ struct reader {
     int64_t viewer_key;
     int64_t album_key; /* of the list, or 0 */
     struct typed_words words;
-    struct condition *readings[SEARCH_WORDS_MAX]; /* for each word, a CONDITION_ANY */
+    struct condition *readings[SEARCH_WORDS_MAX]; /* what each word asks of a photo */
 };
 
 static void add_reading(struct reader *r, size_t first, size_t count, struct condition *reading) {
@@ -116,13 +116,33 @@ static bool read_as_exclusion(struct reader *r, size_t at) {
     return named != NULL;
 }
 
-static void read_as_date(struct reader *r, size_t at) {
-    for (size_t count = 1; count <= DATE_WORDS_MAX && at + count <= r->words.count; count++) {
+/* Words that name a day are read either as that day or as no date at all. Otherwise "20 may" would
+ * find all of May from a phone whose file names start with the year. */
+static void read_as_day(struct reader *r, size_t at, size_t count, struct condition *days) {
+    struct condition *as_words = condition_new(r->arena, CONDITION_ALL);
+    for (size_t i = at; i < at + count; i++) {
+        condition_add(r->arena, as_words, r->readings[i]);
+        r->readings[i] = i == at ? days : condition_new(r->arena, CONDITION_ALL);
+    }
+    condition_add(r->arena, days, as_words);
+}
+
+/* Returns how many words it has dealt with. */
+static size_t read_as_date(struct reader *r, size_t at) {
+    for (size_t count = SMALLER(DATE_WORDS_MAX, r->words.count - at); count > 0; count--) {
         struct date_pattern dates[DATE_READINGS_MAX];
         size_t found = date_words_read(&r->words.items[at], count, dates);
+        if (found == 0) continue;
+        struct condition *any = condition_new(r->arena, CONDITION_ANY);
         for (size_t i = 0; i < found; i++)
-            add_reading(r, at, count, is_on_date(r->arena, &dates[i]));
+            condition_add(r->arena, any, is_on_date(r->arena, &dates[i]));
+        if (dates[0].day) {
+            read_as_day(r, at, count, any);
+            return count;
+        }
+        add_reading(r, at, count, any);
     }
+    return 1;
 }
 
 static void add_towns(struct reader *r, size_t first, size_t count, struct town_ids towns) {
@@ -156,11 +176,9 @@ bool words_add_condition(struct db *db, struct condition *all, const struct phot
                        .album_key = filter->album_key};
     if (!typed_words_split(r.arena, filter->search, &r.words, e)) return false;
 
-    /* A search of punctuation alone finds nothing. */
-    for (size_t i = 0; i < LARGER(r.words.count, 1); i++) {
-        r.readings[i] = condition_new(r.arena, CONDITION_ANY);
-        condition_add(r.arena, all, r.readings[i]);
-    }
+    /* A search of punctuation alone gets one word without a reading, and so finds nothing. */
+    size_t count = LARGER(r.words.count, 1);
+    for (size_t i = 0; i < count; i++) r.readings[i] = condition_new(r.arena, CONDITION_ANY);
     for (size_t i = 0; i < r.words.count; i++) {
         if (read_as_exclusion(&r, i)) {
             i += EXCLUSION_WORDS - 1;
@@ -170,7 +188,8 @@ bool words_add_condition(struct db *db, struct condition *all, const struct phot
             return false;
         read_as_sender(&r, i);
         read_as_kind(&r, i);
-        read_as_date(&r, i);
     }
+    for (size_t i = 0; i < r.words.count;) i += read_as_date(&r, i);
+    for (size_t i = 0; i < count; i++) condition_add(r.arena, all, r.readings[i]);
     return true;
 }

@@ -20,6 +20,7 @@ const SHOWING_A_PHOTO = [
   'GET /photos/$photo',
   'GET /photos/$photo/original',
   'GET /photos/$photo/preview',
+  'GET /photos/$photo/text',
   'GET /photos/$photo/playback',
   'POST /photos/$photo/playback',
   'GET /thumbs/$photo/s.webp',
@@ -117,6 +118,7 @@ describe('access', () => {
   async function belongings() {
     const word = `heron${randomUUID().replace(/[\d-]/g, '')}`;
     const photo = await ann.add(uniqueJpeg(), `${word}.jpg`);
+    expect(200, await ann.request('PATCH', photo.statusUrl, { tags: [word] }));
     const album = await albumOf(ann, 'Private', [photo]);
     await share(ann, { albumId: album.id });
     const [file, otherFile] = [randomUUID(), randomUUID()];
@@ -294,6 +296,7 @@ describe('access', () => {
       ...SHOWING_A_PHOTO.filter((request) => !request.includes('/albums')),
       'GET /photos?q=$word',
       'GET /months?q=$word',
+      'GET /suggestions?q=$word',
     ];
     await expectReached(() => partner, showing, objects);
     const others = requests.filter((it) => ![...showing, ...SHOWING_A_PHOTO].includes(it));

@@ -66,10 +66,10 @@ describe('partners', () => {
   test('the trash, the archive and what was refused stay private, by any filter', async () => {
     const { ann, bob, hers } = await couple();
     const [trashed, archived] = [
-      await ann.addReady(uniqueJpeg()),
-      await ann.addReady(uniqueJpeg()),
+      await ann.addReady(uniqueJpeg(), 'secret.jpg'),
+      await ann.addReady(uniqueJpeg(), 'secret.jpg'),
     ];
-    const refused = await ann.add(eicar());
+    const refused = await ann.add(eicar(), 'secret.jpg');
     for (const photo of [trashed, archived]) await edit(bob, photo, { favourite: true });
     await edit(ann, hers, { favourite: true });
     expect(204, await ann.delete(trashed.statusUrl));
@@ -80,7 +80,7 @@ describe('partners', () => {
     for (const query of [
       'trash=true',
       'archived=true',
-      'q=photo',
+      'q=secret',
       'status=rejected',
       'favourite=true',
     ])
