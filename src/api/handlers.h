@@ -173,6 +173,9 @@ step_fn handle_photo_show, handle_photo_retry, handle_photo_update, handle_photo
 /* photos/search.c */
 step_fn handle_tag_list, handle_person_list, handle_town_list, handle_suggestion_list;
 
+/* photos/places.c */
+step_fn handle_place_list, handle_gazetteer_search, handle_map_show;
+
 /* photos/timeline.c */
 step_fn handle_photo_list, handle_guest_upload_list, handle_month_list;
 

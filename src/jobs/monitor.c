@@ -5,6 +5,7 @@
 #include "app/maintenance/database_damage.h"
 #include "base/clock.h"
 #include "jobs/timed_task.h"
+#include "model/places/gazetteer.h"
 
 #define LOOK_EVERY_MS SECOND_MS
 
@@ -27,6 +28,8 @@ struct monitor {
 
     struct timed_task database;
     int64_t checked_ms; /* 0 before the first check */
+
+    struct timed_task memory;
 };
 
 static void end_look(void *owner) {
@@ -113,6 +116,14 @@ static void check_database_if_due(void *owner) {
     }
 }
 
+/* A search for a town reads megabytes of the gazetteer, which would stay in the server's resident
+ * memory. They remain in the kernel's cache, so the next search has them back at little cost. */
+static void release_memory(void *owner) {
+    struct monitor *m = owner;
+    gazetteer_release_memory();
+    timed_task_end(&m->memory, LOOK_EVERY_MS);
+}
+
 static void on_task_closed(void *owner) {
     struct monitor *m = owner;
     if (--m->open_tasks == 0) free(m);
@@ -134,10 +145,12 @@ struct monitor *monitor_open(struct library *library, const struct monitor_hooks
     m->hooks = *hooks;
     open_task(m, &m->folders, begin_look);
     open_task(m, &m->database, check_database_if_due);
+    open_task(m, &m->memory, release_memory);
     return m;
 }
 
 void monitor_close(struct monitor *m) {
     timed_task_close(&m->folders);
     timed_task_close(&m->database);
+    timed_task_close(&m->memory);
 }

@@ -1,5 +1,6 @@
 /* Watches over the data folder while the server runs: it pauses and resumes the library as its
- * folders go and return, and checks the database's pages at the start and once a day. */
+ * folders go and return, and checks the database's pages at the start and once a day. It also
+ * keeps the gazetteer out of an idle server's memory. */
 #pragma once
 
 #include "app/library.h"

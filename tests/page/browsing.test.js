@@ -10,5 +10,6 @@ import './browsing/dates.js';
 import './browsing/annotations.js';
 import './browsing/editing.js';
 import './browsing/exploring.js';
+import './browsing/places.js';
 import './browsing/deleting.js';
 import './browsing/companions.js';

@@ -12,6 +12,12 @@ import { landscape } from './landscapes.js';
 const FOLDER = 'docs/guide/images';
 const DESKTOP = { viewport: { width: 1120, height: 700 } };
 const PHOTOS_BY_DAY = { '2025-08-17': 4, '2025-08-16': 5, '2025-05-03': 4, '2024-12-28': 4 };
+const PLACES_BY_DAY = {
+  '2025-08-17': { latitude: 47.492, longitude: 11.095 },
+  '2025-08-16': { latitude: 47.263, longitude: 11.395 },
+  '2025-05-03': { latitude: 44.135, longitude: 9.684 },
+  '2024-12-28': { latitude: 46.624, longitude: 8.036 },
+};
 const CAMERA_TAGS = ['-Model=Compact camera', '-FNumber=8', '-ExposureTime=1/250', '-ISO=100'];
 
 const nameOf = (number) => `IMG_${2040 + number}.jpg`;
@@ -23,6 +29,10 @@ async function fillLibrary(ann) {
       const time = `${day}T${18 - n}:20:00`;
       const bytes = withTags(landscape(ids.length), `-DateTimeOriginal=${time}`, ...CAMERA_TAGS);
       ids.push((await addAt(ann, time, nameOf(ids.length), bytes)).id);
+      expect(
+        200,
+        await ann.request('PATCH', `/photos/${ids.at(-1)}`, { place: PLACES_BY_DAY[day] }),
+      );
     }
   }
   const caption = 'Evening on the ridge';
@@ -66,7 +76,13 @@ async function shootBrowsing(visit) {
   await visit.openViewer(nameOf(1));
   await visit.button('Details').click();
   await visit.page.getByRole('heading', { name: 'Albums' }).waitFor();
+  await visit.page.locator('.has-coasts .map-town').first().waitFor();
   await shoot(visit, 'viewer');
+
+  await visit.goto('/app/map');
+  await visit.sees('17 photos in this area');
+  await visit.page.locator('.has-coasts .map-town').first().waitFor();
+  await shoot(visit, 'map');
 }
 
 async function shootAlbum(visit, album) {

@@ -17,6 +17,7 @@ export const ACCOUNT_ROUTES = [
   [READERS, 'GET /photos', 'GET /photos?album=$album', 'GET /photos?q=$word'],
   [READERS, 'GET /months?album=$album', 'GET /months?q=$word'],
   [READERS, 'GET /tags', 'GET /people', 'GET /towns', 'GET /suggestions?q=$word'],
+  [READERS, 'GET /places', 'GET /gazetteer?q=Oslo', 'GET /map'],
   [READERS, 'GET /photos/$photo/original', 'GET /photos/$photo/original?version=1'],
   [
     READERS,

@@ -29,7 +29,7 @@ export interface Photo {
   camera: string | null;
   lens: string | null;
   exposure: Record<'seconds' | 'fNumber' | 'iso' | 'focalLengthMm', number | null> | null;
-  place: { latitude: number; longitude: number } | null;
+  place: Place | null;
   /** The guest whose upload made this photo. Null if its owner added it. */
   guest: string | null;
   /** Every guest who sent this file. Null if the server could not read them. */
@@ -72,6 +72,18 @@ export interface Companion {
 export interface Month {
   month: string;
   count: number;
+}
+
+export interface Position {
+  latitude: number;
+  longitude: number;
+}
+
+export interface Place extends Position {
+  /** The town. Far from any there is only a region or a country, and at sea not even that. */
+  name: string | null;
+  region: string | null;
+  country: string | null;
 }
 
 export interface Version {

@@ -49,6 +49,13 @@ const PAGES = [
     lazy(() => import('../explore/explore-page.js').then((it) => it.ExplorePage), ['explore']),
   ],
   [
+    /^\/app\/map$/,
+    lazy(
+      () => import('../places/map-page.js').then((it) => it.MapPage),
+      ['../vendor/leaflet', 'places'],
+    ),
+  ],
+  [
     /^\/app\/look-alikes$/,
     lazy(
       () => import('../look-alikes/look-alikes-page.js').then((it) => it.LookAlikesPage),

@@ -3,6 +3,7 @@ import { needsAttention } from '../api/photos.js';
 import { html } from '../lib/html.js';
 import { longPress } from '../lib/long-press.js';
 import { formatPeriod, formatWeekday } from '../lib/photo-date.js';
+import { namePlaces } from '../places/names.js';
 import { openPhoto } from '../state/router.js';
 import { attempt } from '../state/toasts.js';
 import { Icon } from '../ui/icon.js';
@@ -15,6 +16,8 @@ import { PhotoTile } from './photo-tile.js';
 /** @import { Selection } from './selection.js' */
 
 const WIDTH_FOR_WEEKDAY = 210;
+const WIDTH_FOR_DATE = 140; // with the checkbox
+const WIDTH_PER_LETTER = 8;
 
 /**
  * Whether all of a photo's day is selected, as far as it is loaded.
@@ -32,15 +35,33 @@ export function isDayChosen(position, collection, selection) {
   return true;
 }
 
+/**
+ * Names the places of the day that starts at a position, as far as it is loaded.
+ * @type {(position: number, collection: Collection) => string}
+ */
+function placesOfDay(position, collection) {
+  const first = collection.at(position);
+  const places = [];
+  for (let at = position; shareDay(first, collection.at(at)); at++) {
+    places.push(collection.at(at)?.place);
+  }
+  return namePlaces(places);
+}
+
 /** @param {{ cell: Cell, collection: Collection, selection: Selection | null }} props */
-function DayLabel({ cell: { photo, position, box }, collection, selection }) {
+function DayLabel({ cell: { photo, position, box, labelWidth }, collection, selection }) {
   const day = formatPeriod(photo);
   const isChosen = selection !== null && isDayChosen(position, collection, selection);
   const tiles = shareDay(photo, collection.at(position + 1)) ? 2 : 1;
-  const fitsWeekday = box.width * tiles >= WIDTH_FOR_WEEKDAY;
+  const places = placesOfDay(position, collection);
+  const rest = labelWidth - places.length * WIDTH_PER_LETTER;
+  const fitsWeekday = (places ? rest : box.width * tiles) >= WIDTH_FOR_WEEKDAY;
+  const weekday = fitsWeekday && formatWeekday(photo);
+  const note = [weekday, places].filter(Boolean).join(' · ');
   return html`
-    <div class="day">
-      <h2>${day}${fitsWeekday && html`<small> ${formatWeekday(photo)}</small>`}</h2>
+    <div class=${places && rest < WIDTH_FOR_DATE ? 'day two-lines' : 'day'}
+      style=${places ? { maxWidth: Math.max(labelWidth, WIDTH_FOR_DATE) } : null}>
+      <h2>${day}${note && html`<small title=${places || null}> ${note}</small>`}</h2>
       ${
         selection &&
         html`<button type="button" class="tick" role="checkbox" aria-checked=${isChosen} tabindex="-1"

@@ -10,7 +10,7 @@ import { heightPerPhoto, justify, LABEL_HEIGHT, stack } from './justify.js';
 /** @import { Box } from './justify.js' */
 
 /**
- * @typedef {{ photo: Photo, position: number, box: Box, startsDay: boolean }} Cell
+ * @typedef {{ photo: Photo, position: number, box: Box, startsDay: boolean, labelWidth: number }} Cell
  * @typedef {{ top: number, height: number, start: number, count: number, cells?: Cell[] }} Band
  *   A page's part of the height.
  */
@@ -43,11 +43,16 @@ function arrange({ photos, before, after }, { top, start, count }, width, isFeed
   }));
   const goesOn = shareDay(photos.at(-1), after);
   const { boxes, height } = isFeed ? stack(shapes, width) : justify(shapes, width, goesOn);
+  const firsts = boxes.filter((_, index) => shapes[index].startsDay);
+  /** @param {Box} box A day's label may reach as far as the next day in its row. */
+  const labelWidth = (box) =>
+    (firsts.find((it) => it.top === box.top && it.left > box.left)?.left ?? width) - box.left;
   const cells = boxes.map((box, index) => ({
     photo: photos[index],
     position: start + index,
     box: { ...box, top: top + box.top },
     startsDay: shapes[index].startsDay,
+    labelWidth: shapes[index].startsDay ? labelWidth(box) : 0,
   }));
   return { top, height, start, count, cells };
 }

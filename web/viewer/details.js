@@ -12,6 +12,7 @@ import { Annotations, AnnotationsDialog } from './annotations.js';
 import { DateDialog, describeDate } from './date.js';
 import { CaptionEditor } from './edits.js';
 import { FoundText } from './found-text.js';
+import { PlaceFact } from './place.js';
 import { Albums, Companions, History, Versions } from './records.js';
 
 /** @import { Photo } from '../api/types.js' */
@@ -53,15 +54,6 @@ const fact = (icon, title, notes = [], button = null) => html`
   </div>
 `;
 
-/** @param {NonNullable<Photo['place']>} place */
-function placeFact({ latitude, longitude }) {
-  const north = `${rounded(Math.abs(latitude), 4)}° ${latitude < 0 ? 'S' : 'N'}`;
-  const east = `${rounded(Math.abs(longitude), 4)}° ${longitude < 0 ? 'W' : 'E'}`;
-  const map = `https://www.openstreetmap.org/?mlat=${latitude}&mlon=${longitude}&zoom=15`;
-  const link = html`<a href=${map} target="_blank" rel="noreferrer">Show on OpenStreetMap</a>`;
-  return fact('place', `${north}, ${east}`, [link]);
-}
-
 /** @param {string[]} names */
 const sendersFact = (names) =>
   fact('user', formatList(names), [
@@ -97,7 +89,7 @@ export function Details({ photo, isMember, onClose }) {
       ${fact('calendar', formatTaken(photo), describeDate(photo), editDate)}
       ${fact('picture', photo.filename, [describeFile(photo)])}
       ${(camera || lens || exposure) && fact('camera', camera ?? 'Camera', [lens, exposure])}
-      ${photo.place && placeFact(photo.place)}
+      <${PlaceFact} photo=${photo} isEditable=${isEditable} isMember=${isMember} />
       <${Annotations} photo=${photo} isOwn=${isMine(photo)} />
       ${archived && fact('archive', 'Archived', ['Not in the timeline, but in albums and search'])}
       ${!guest && owner && !isMine(photo) && fact('user', owner, ['Owns this photo'])}

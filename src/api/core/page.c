@@ -15,6 +15,7 @@ static const char *content_type_of(const char *name) {
         {".html", "text/html; charset=utf-8"},
         {".js", "text/javascript; charset=utf-8"},
         {".css", "text/css; charset=utf-8"},
+        {".json", "application/json"},
         {".svg", "image/svg+xml"},
         {".png", "image/png"},
     };

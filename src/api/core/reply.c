@@ -92,12 +92,14 @@ static bool has_header(const struct reply *reply, const char *name) {
 
 static const char *content_policy(struct request *r) {
     const char *cdn_url = r->settings->cdn_url;
+    const char *tiles = r->settings->map_tiles.origin;
     return arena_printf(
         r->arena,
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:%s%s; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; "
+        "img-src 'self' blob: data:%s%s%s%s; "
         "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
         "manifest-src 'self'; frame-ancestors 'none'",
-        cdn_url ? " " : "", cdn_url ? cdn_url : "");
+        cdn_url ? " " : "", cdn_url ? cdn_url : "", tiles ? " " : "", tiles ? tiles : "");
 }
 
 static void add_headers(struct request *r) {

@@ -149,9 +149,22 @@ json_t *labels_json(const char *list) {
     return array;
 }
 
+json_t *named_place_json(struct place place, const struct named_place *named) {
+    /* clang-format off */
+    return json_pack("{sf sf ss? ss? ss?}",
+        "latitude", place.latitude,
+        "longitude", place.longitude,
+        "name", named->name,
+        "region", named->region,
+        "country", named->country);
+    /* clang-format on */
+}
+
 static json_t *place_json(struct place place) {
     if (!place_is_known(place)) return json_null();
-    return json_pack("{sf sf}", "latitude", place.latitude, "longitude", place.longitude);
+    struct named_place named;
+    gazetteer_at(place, &named);
+    return named_place_json(place, &named);
 }
 
 json_t *annotations_json(const struct annotations *annotations) {

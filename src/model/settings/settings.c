@@ -113,6 +113,10 @@ const struct setting setting_table[] = {
      "A CDN that caches thumbnails for a year, deleted ones too. It needs `cdn_secret`."},
     {"cdn_secret", &a_secret, AT(cdn_secret), "none",
      "What the CDN sends in `X-CDN-Secret`. It also signs the URLs, so make it long and random."},
+    {"map_tiles", &a_tile_source, AT(map_tiles), "none",
+     "A tile server for the map, like `https://tile.example.org/{z}/{x}/{y}.png`. Without one, the page contacts no other host."},
+    {"map_credit", &a_text, AT(map_credit), "Map data from OpenStreetMap contributors",
+     "The credit that the map shows for `map_tiles`."},
     {"log_level", &a_log_level, AT(log_level), "info", "`debug`, `info`, `warn` or `error`."},
 
     {0},

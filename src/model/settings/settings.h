@@ -41,6 +41,11 @@ struct languages {
     const char *items[OCR_LANGUAGES_MAX];
 };
 
+struct tile_source {
+    const char *url;    /* a template, or NULL for the built-in map */
+    const char *origin; /* as a Content-Security-Policy names it; NULL for the page's own */
+};
+
 /* Text that is not set is NULL. */
 struct settings {
     struct arena arena;
@@ -99,6 +104,8 @@ struct settings {
     const char *redis_url;
     const char *cdn_url;
     const char *cdn_secret;
+    struct tile_source map_tiles;
+    const char *map_credit;
     const char *backup_dir;
     struct retention backup_keep;
 

@@ -45,6 +45,38 @@ static bool parse_origin(struct arena *a, const char *text, void *field) {
     return (is_none(text) || (host && !strpbrk(host, "/?#@"))) && parse_url(a, origin, field);
 }
 
+/* The path needs a tile's three numbers, and may hold no placeholder that the page cannot fill. */
+static bool is_tile_path(const char *path) {
+    static const char *const known[] = {"{z}", "{x}", "{y}", "{-y}", "{r}", "{s}"};
+    for (const char *at = path; *at; at++) {
+        bool is_known = *at != '{';
+        for (size_t i = 0; i < COUNT(known); i++) is_known |= text_after(at, known[i]) != NULL;
+        if (!is_known || !isgraph((unsigned char)*at) || *at == '\\') return false;
+    }
+    return *path == '/' && strstr(path, "{z}") && strstr(path, "{x}") &&
+           (strstr(path, "{y}") || strstr(path, "{-y}"));
+}
+
+/* The host goes into a header, so it may hold nothing but a name and a port. */
+static bool parse_tile_source(struct arena *a, const char *text, void *field) {
+    struct tile_source *tiles = field;
+    *tiles = (struct tile_source){0};
+    if (is_none(text)) return true;
+    tiles->url = arena_text(a, text);
+
+    const char *start = text_after(text, "https://");
+    if (!start) start = text_after(text, "http://");
+    if (!start) return is_tile_path(text) && text[1] != '/';
+    const char *parent = text_after(start, "{s}.");
+    const char *host = parent ? parent : start;
+    size_t length = 0;
+    while (isalnum((unsigned char)host[length]) || (host[length] && strchr(".-:", host[length])))
+        length++;
+    tiles->origin = arena_printf(a, "%.*s%s%.*s", (int)(start - text), text, parent ? "*." : "",
+                                 (int)length, host);
+    return isalnum((unsigned char)*host) && is_tile_path(host + length);
+}
+
 static bool parse_switch(UNUSED struct arena *a, const char *text, void *field) {
     return units_parse_switch(text, field);
 }
@@ -208,6 +240,8 @@ const struct setting_type a_url = {parse_url, "a URL"};
 const struct setting_type a_base_url = {parse_base_url, "a URL without a query"};
 const struct setting_type an_origin = {parse_origin,
                                        "an address with no path, like https://photos.example.org"};
+const struct setting_type a_tile_source = {
+    parse_tile_source, "an address like https://tile.example.org/{z}/{x}/{y}.png, or none"};
 const struct setting_type a_switch = {parse_switch, "true or false"};
 const struct setting_type a_log_level = {parse_log_level, "debug, info, warn or error"};
 const struct setting_type a_transcode_mode = {parse_transcode, "auto, on_demand or never"};

@@ -16,7 +16,7 @@ const DESCRIPTION = {
   camera: 'NIKON D70',
   lens: 'Nikkor 35mm f/1.8',
   exposure: { seconds: 0.004, fNumber: 2.8, iso: 400, focalLengthMm: 35 },
-  place: { latitude: -33.8568, longitude: -70.25 },
+  place: { latitude: -33.8568, longitude: -70.25, name: null, region: null, country: 'Chile' },
   caption: CAPTION,
 };
 const COMMON_TAGS = [

@@ -10,6 +10,14 @@ import { expect } from '../../support/client.js';
 import { baseJpeg, withTags } from '../../support/fixtures.js';
 import { avchd, box, film, HEVC, redCorner, scene, withMatrix } from '../../support/videos.js';
 
+const NAMED_PLACE = {
+  latitude: -12.5,
+  longitude: -45.25,
+  name: null,
+  region: 'Bahia',
+  country: 'Brazil',
+};
+
 const KITES = '-metadata title=Breakwater -metadata comment=Kites~on~the~dune';
 const AT_0231_UTC = '-metadata creation_time=2024-02-01T02:31:00Z';
 const WITH_KEYS = '-movflags use_metadata_tags -metadata';
@@ -87,7 +95,7 @@ describe('videos', () => {
     ];
     const tagged = await addReady(withTags(mov, ...tags));
     assert.equal(tagged.takenAt, '2021-04-10T11:43:59-03:30');
-    assert.deepEqual(tagged.place, { latitude: 52.5, longitude: -0.75 });
+    assert.deepEqual([tagged.place.latitude, tagged.place.longitude], [52.5, -0.75]);
   });
 
   test('a fragmented film in 10-bit HEVC, wider than any thumbnail, gets a poster', async () => {
@@ -199,11 +207,10 @@ describe('videos', () => {
   test('AVCHD has its date, camera and place in the video stream', async () => {
     const photo = await addReady(avchd());
     assert.deepEqual([photo.takenAt, photo.camera], ['2019-04-24T22:24:00-03:30', 'Canon']);
-    assert.deepEqual(photo.place, { latitude: -12.5, longitude: -45.25 });
+    assert.deepEqual(photo.place, NAMED_PLACE);
   });
 
   test('a place, a title and a caption are read in each of their forms', async () => {
-    const place = { latitude: -12.5, longitude: -45.25 };
     const located = `${KITES} -metadata location=-12.5-045.25/`;
     const movies = [
       ...['mp4', 'mov', 'mkv'].map((extension) => film(extension, located)),
@@ -219,7 +226,7 @@ describe('videos', () => {
       const photo = await addReady(movie);
       assert.deepEqual(
         [photo.place, photo.title, photo.caption],
-        [place, 'Breakwater', 'Kites on the dune'],
+        [NAMED_PLACE, 'Breakwater', 'Kites on the dune'],
       );
     }
     const keys = [

@@ -25,7 +25,7 @@ const EDITS = {
   tags: ['Travel/Portugal', 'a "b" \\n'],
   people: ['Mira'],
   rating: 0,
-  place: { latitude: 0, longitude: -45.25 },
+  place: { latitude: 0, longitude: -45.25, name: null, region: null, country: null },
   archived: true,
 };
 

@@ -28,7 +28,7 @@ const FROM_KITES = {
   caption: 'Kites on the düne',
   takenAt: '1987-06-05T04:03:02',
   dateSource: 'sidecar',
-  place: { latitude: -12.5, longitude: -45.25 },
+  place: { latitude: -12.5, longitude: -45.25, name: null, region: 'Bahia', country: 'Brazil' },
   rating: 4,
   tags: ['kite'],
 };

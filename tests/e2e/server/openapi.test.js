@@ -195,6 +195,7 @@ describe('the description and a real server', () => {
     expect(200, await ann.request('PATCH', statusUrl, edit));
     const filters = 'q=heron&kind=photo,graphic&status=ready&favourite=true&from=2024&to=2024-07';
     await getAll(ann, '/tags', '/people?limit=5', '/towns', '/suggestions?q=photo');
+    await getAll(ann, '/places?zoom=3', '/gazetteer?q=Oslo', '/map');
     for (const target of [`/photos?${filters}&skip=0`, `/months?${filters}&trash=false`]) {
       assert.equal(expect(200, await ann.get(target)).length, 1);
     }
