@@ -70,6 +70,8 @@ const SEARCHES = [
   'th',
   'total amount due',
   'videos',
+  'no screenshots',
+  '20 may',
   'mira sweden june 2019 iphone',
   'apple iphone 15 img jpg sweden',
 ];
