@@ -60,8 +60,7 @@ static bool parse_labels(const struct parser *p, const char *name, const char *n
     if (!is_array_of_strings(value))
         return fail(e, ERR_INVALID, "\"%s\" must be an array of strings.", name);
 
-    char *list = arena_new(p->r->arena, LABELS_BYTES);
-    *labels = list;
+    char list[LABELS_BYTES] = "";
     if (p->excess == EXCESS_REFUSE && json_array_size(value) > LABELS_MAX)
         return fail(e, ERR_INVALID, "A photo may have at most %d %s.", LABELS_MAX, name);
     for (size_t i = 0; i < SMALLER(json_array_size(value), (size_t)LABELS_MAX); i++) {
@@ -72,6 +71,7 @@ static bool parse_labels(const struct parser *p, const char *name, const char *n
                         name, LABELS_BYTES - 1);
         }
     }
+    *labels = arena_text(p->r->arena, list);
     return true;
 }
 

@@ -10,6 +10,8 @@
  * the owner was at any time. */
 #define OF_SAME_SENDER \
     " FROM photos INDEXED BY photos_by_instant WHERE owner_key = ?1 AND guest_key IS ?2"
+#define BORROWERS_BETWEEN \
+    OF_SAME_SENDER " AND zone_source = 'neighbour' AND instant_ms BETWEEN ?3 AND ?4"
 #define SENDER(photo) INT((photo)->owner_key), INT_IF((photo)->guest.key, (photo)->guest.key)
 
 struct neighbour {
@@ -82,6 +84,24 @@ static bool lend_zone(struct db *db, const struct photo *photo, struct err *e) {
                INT(date->instant_ms + after.gap_ms / 2), INT(date->zone_minutes));
 }
 
+/* The photo no longer says that its owner was in the zone of `was` at that time, as after an edit
+ * is undone. The borrowers to which it was the nearest forget that zone, and look for one again. */
+static bool take_back_zone(struct db *db, struct photo lender, const struct photo_date *was,
+                           struct err *e) {
+    struct neighbour before;
+    struct neighbour after;
+    lender.date = *was;
+    if (!find_neighbours(db, &lender, &before, &after, e)) return false;
+    int64_t from_ms = was->instant_ms - before.gap_ms / 2;
+    int64_t to_ms = was->instant_ms + after.gap_ms / 2;
+    return RUN(db, e, "INSERT OR IGNORE INTO stale_dates SELECT key" BORROWERS_BETWEEN,
+               SENDER(&lender), INT(from_ms), INT(to_ms)) &&
+           RUN(db, e,
+               "UPDATE photos SET zone_source = 'account'"
+               " WHERE key IN (SELECT key" BORROWERS_BETWEEN ")",
+               SENDER(&lender), INT(from_ms), INT(to_ms));
+}
+
 static bool has_same_zone(const struct photo_date *one, const struct photo_date *other) {
     return one->zone_source == other->zone_source && one->instant_ms == other->instant_ms &&
            one->zone_minutes == other->zone_minutes;
@@ -93,8 +113,9 @@ bool dates_work_out(struct db *db, struct version *v, struct err *e) {
     photo->date = photo_date_choose(v);
     if (photo_date_is_borrower(&photo->date) && !borrow_zone(db, photo, &was, e)) return false;
     photo->sort_ms = date_wall_ms(&photo->date.time);
-    bool is_new_lender = photo->date.zone_source == ZONE_OWN && !has_same_zone(&was, &photo->date);
-    return !is_new_lender || lend_zone(db, photo, e);
+    if (has_same_zone(&was, &photo->date)) return true;
+    if (was.zone_source == ZONE_OWN && !take_back_zone(db, *photo, &was, e)) return false;
+    return photo->date.zone_source != ZONE_OWN || lend_zone(db, photo, e);
 }
 
 bool dates_outdate_account(struct db *db, int64_t owner_key, struct err *e) {

@@ -186,6 +186,24 @@ describe('a batch of edits', () => {
     assert.deepEqual(rows(), before);
   });
 
+  test('undoing a place also takes back the time zone that it gave, and lent', async () => {
+    const add = async (time) => {
+      const address = `/photos?modifiedAt=${Date.parse(time)}`;
+      return ann.settled(expect(202, await ann.post(address, uniqueJpeg())).id);
+    };
+    const day = await Promise.all([18, 19, 20].map((hour) => add(`2011-03-01T${hour}:00:00Z`)));
+    const allEndWith = (zone) => async () =>
+      (await shown(day, 'sortAt')).every((time) => time.endsWith(zone));
+    const answer = await edit(day.slice(0, 2), { place: { latitude: 35.68, longitude: 139.69 } });
+    await until('all three are on Tokyo time', allEndWith('+09:00'));
+    await undo(answer);
+    await until('all three are back in UTC', allEndWith('Z'));
+    assert.deepEqual(
+      await shown(day, 'sortAt'),
+      day.map(({ sortAt }) => sortAt),
+    );
+  });
+
   test('an undo that is too large for one request comes as several', async () => {
     const many = await Promise.all(
       [...Array(8)].map(() => ann.add(Buffer.from(crypto.randomUUID()))),
