@@ -3,6 +3,7 @@ import { IDS_PER_BATCH } from '../api/photos.js';
 import { countOf } from '../lib/format.js';
 import { useAction } from '../lib/hooks.js';
 import { html } from '../lib/html.js';
+import { PlaceDialog } from '../places/lazy.js';
 import { Dialog } from '../ui/dialog.js';
 import { Icon } from '../ui/icon.js';
 import { Failure } from '../ui/rows.js';
@@ -32,6 +33,7 @@ import { PeopleForm, RatingForm, TagsForm } from './label-forms.js';
 /** @type {Choice[]} */
 const CHOICES = [
   { label: 'Date', icon: 'calendar', field: 'takenAt', form: DateForm, moves: true },
+  { label: 'Place', icon: 'place', field: 'place' },
   { label: 'Tags', icon: 'tag', field: 'tags', form: TagsForm },
   { label: 'People', icon: 'people', field: 'people', form: PeopleForm },
   { label: 'Rating', icon: 'star', field: 'rating', form: RatingForm },
@@ -115,6 +117,11 @@ export function EditDialog({ photos, onClose, onDone }) {
   /** @param {object} set */
   const save = (set) => apply({ set, done: (count) => `${label} of ${count} changed` }, asked);
 
+  if (!form) {
+    return html`<${PlaceDialog} title=${title} place=${photos.find(({ place }) => place)?.place ?? null}
+      onChoose=${(/** @type {object | null} */ place) => save({ place })}
+      onClose=${() => isOpen.current && close()} />`;
+  }
   return html`
     <${Dialog} key=${field} title=${title} onClose=${close}>
       <${form} photos=${photos} save=${save} />

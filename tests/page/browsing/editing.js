@@ -77,6 +77,26 @@ test('a selection is edited on a phone, and each edit can be undone', async (t) 
     assert.deepEqual(await shown('rating'), [2, null, null]);
   });
 
+  await t.test('a place', async () => {
+    await edit('Place');
+    await page.getByLabel('Search for a town').fill('Kyoto');
+    await page
+      .getByRole('button', { name: /^Kyoto/ })
+      .first()
+      .click();
+    await visit.answer('Save');
+    await visit.sees('Place of 3 photos changed');
+    assert.deepEqual(
+      (await shown('place')).map(({ name }) => name),
+      Array(3).fill('Kyoto'),
+    );
+    await undo(visit);
+    assert.deepEqual(await shown('place'), [null, null, null]);
+    await until('the dates are back in UTC', async () =>
+      (await shown('sortAt')).every((time) => time.endsWith('Z')),
+    );
+  });
+
   await t.test('a rotation says what it has left out', async () => {
     await edit('Rotate left');
     await visit.sees('2 photos rotated. 1 left unchanged: A video');
