@@ -5,7 +5,7 @@
 # make chaos   the long crash test; KILLS= and SEED= steer it
 # make stress  abuses a server on loopback; with SOAK=minutes, checks that nothing grows
 # make fuzz    fuzzes the parsers; SECONDS= and ONLY= steer it
-# make install, make uninstall, make deb, make tarball, make dist: see docs/admin/install.md
+# make install, make uninstall, make deb, make image, make tarball, make dist: see docs/admin/install.md
 # make lint, make format, make bench, make deps, make clean
 
 .DEFAULT_GOAL := all

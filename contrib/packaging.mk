@@ -7,7 +7,7 @@ RELEASE := sleetgarden-$(VERSION)
 PROGRAMS := sleetgarden sleetgarden-scan sleetgarden-render
 UNITS := $(notdir $(wildcard contrib/systemd/*))
 STRIP ?= strip
-EXAMPLES := $(filter-out completions debian systemd, \
+EXAMPLES := $(filter-out completions container debian systemd, \
 	$(notdir $(patsubst %/,%,$(filter %/,$(wildcard contrib/*/)))))
 BASH_COMPLETION := share/bash-completion/completions/sleetgarden
 FISH_COMPLETION := share/fish/vendor_completions.d/sleetgarden.fish
@@ -21,7 +21,7 @@ NPM_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_PACK
 	$(GAZETTEER_PACKAGES)), \
 	$(or $(wildcard $(package)/LICEN[CS]E*),$(package)/package.json))
 
-.PHONY: install uninstall deb tarball dist
+.PHONY: install uninstall deb image tarball dist
 
 # $(call lay_out,FOLDER,PREFIX) installs into the folder what will run from the prefix. It writes
 # nothing else, so `sudo make install` leaves no file of root's in a finished build.
@@ -75,6 +75,17 @@ deb: all
 	@vendor/install.sh --check deb
 	@$(call stage,usr,/usr)
 	@contrib/debian/build.sh $(VERSION) $(BUILD)/stage/$@ $(BUILD)
+
+PACKAGE = $(BUILD)/sleetgarden_$(VERSION)_$(shell dpkg-architecture -qDEB_HOST_ARCH).deb
+
+# The base is this machine's Debian release, whose libraries the package depends on. Only Docker's
+# format keeps a health check.
+BASE ?= docker.io/library/debian:$(shell . /etc/os-release && echo $$VERSION_CODENAME)-slim
+image: deb
+	@rm -rf $(BUILD)/stage/$@ && cp -r contrib/container $(BUILD)/stage/$@
+	@cp $(PACKAGE) $(BUILD)/stage/$@/sleetgarden.deb
+	podman build --format=docker --build-arg=BASE=$(BASE) --tag=sleetgarden $(IMAGE_FLAGS) \
+		$(BUILD)/stage/$@
 
 BINARY_RELEASE := $(RELEASE)-linux-$(shell uname -m)
 tarball: all

@@ -32,6 +32,7 @@ $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects,$$(call unit_helper
 # Programs that tests run in place of a worker, or around one, add themselves to TEST_PROGRAMS.
 include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
+include $(wildcard tests/systems/*.mk)
 
 .PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-shell lint-layout format bench
 # A C test is built only for the builds that its "Runs on" comment names.

@@ -80,8 +80,9 @@ static bool baseline_only(const struct health_sources *s, struct health_result *
     return holds_if(
         r, holds,
         "Real malware will not be caught: ClamAV's official signatures are not installed, and "
-        "the built-in baseline knows only the EICAR test file. To get them, run `sudo apt "
-        "install clamav-freshclam`; they are loaded as soon as it has downloaded them.");
+        "the built-in baseline knows only the EICAR test file. They are loaded as soon as "
+        "freshclam has downloaded them. If it is not installed, run `sudo apt install "
+        "clamav-freshclam`.");
 }
 
 static bool worker_down(const struct health_sources *s, struct health_result *r, const char *name,

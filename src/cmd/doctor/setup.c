@@ -53,7 +53,8 @@ static void check_age(struct doctor *d) {
 }
 
 void check_signatures(struct doctor *d) {
-    const char *fix = "Run `sudo apt install clamav-freshclam`, and let it download.";
+    const char *fix = "Let freshclam download them. If it is not installed, run "
+                      "`sudo apt install clamav-freshclam`.";
     for (const char *const *folder = d->settings->signature_dirs.paths; *folder; folder++) {
         if (access(*folder, R_OK | X_OK) == 0 || errno == ENOENT) continue;
         doctor_fault(d, SAY(d, "%s cannot be read: %s.", *folder, strerror(errno)),

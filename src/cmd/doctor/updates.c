@@ -13,7 +13,8 @@
 #define SERVICE "clamav-freshclam.service"
 #define ENABLED_UNITS "/etc/systemd/system/*.wants/"
 
-/* The ways in which Debian's package can run freshclam, each with the file that switches it on. */
+/* The ways in which Debian's package or our image can run freshclam, each with the file that
+ * switches it on. */
 static const struct schedule {
     const char *pattern;
     const char *description;
@@ -22,6 +23,7 @@ static const struct schedule {
     {ENABLED_UNITS SERVICE, "as " SERVICE},
     {ENABLED_UNITS "clamav-freshclam-once.timer", "from clamav-freshclam-once.timer"},
     {"/var/lib/clamav/interface", "whenever a network interface comes up"},
+    {"/usr/libexec/sleetgarden/start-container", "beside the server in its container"},
 };
 
 static bool exists(const char *pattern) {
