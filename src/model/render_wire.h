@@ -51,6 +51,7 @@ struct render_answer {
 
     uint32_t kind;
     uint32_t text_hint;
+    uint32_t sheet_seems_turned;
     struct dimensions
         sheet_size; /* an answer with a sheet has only its samples after this struct */
     uint32_t thumb_hash_bytes;

@@ -70,11 +70,12 @@ static void render(const struct work *work) {
     add_description(&answer, &result);
     bool has_thumbnails = result.failure.class == FAILURE_NONE && result.needs_bytes == 0 &&
                           !limits.only_metadata && !limits.only_likeness &&
-                          !ocr_replaces_thumbnails(limits.ocr);
+                          !ocr_wants_sheet(limits.ocr);
     for (int i = 0; has_thumbnails && i < VARIANT_COUNT; i++) {
         answer.thumbnail_bytes[i] = (uint32_t)result.thumbnails[i].size;
     }
     answer.sheet_size = result.sheet.size;
+    answer.sheet_seems_turned = result.sheet.seems_turned;
     struct redaction redaction = {0};
     if (has_thumbnails && !limits.is_preview)
         redaction = redaction_of_file(work->input, result.picture.content_type);

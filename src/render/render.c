@@ -43,7 +43,7 @@ static int64_t memory_needed(const struct decoding *d) {
     uint64_t bytes = FIXED_MEMORY_BYTES + canvas_memory_bytes(&d->raster, decoding_target(d));
     bytes += colour_memory_bytes(&d->colour);
     bytes += text_examine_memory_bytes(d->limits->ocr, decoding_target(d));
-    if (d->limits->is_preview || ocr_replaces_thumbnails(d->limits->ocr))
+    if (d->limits->is_preview || ocr_wants_sheet(d->limits->ocr))
         return (int64_t)(bytes + preview_encoding_bytes(d) + d->memory_bytes);
     for (enum variant v = 0; v < VARIANT_COUNT; v++) {
         struct dimensions size = variant_dimensions(v, d->size);
@@ -136,7 +136,7 @@ static bool make_outputs(const struct decoding *d, const struct image *image,
                          struct render_result *result) {
     if (d->limits->only_likeness) return likeness_of(image, &result->likeness);
     if (d->limits->is_preview) return encode_photo(image, &result->thumbnails[VARIANT_L]);
-    if (ocr_replaces_thumbnails(d->limits->ocr))
+    if (ocr_wants_sheet(d->limits->ocr))
         return text_examine(image, d->limits->ocr, &result->picture.text_hint, &result->sheet);
     return encode_all(d, image, result);
 }

@@ -238,7 +238,8 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     report->likeness = answer.likeness;
     if (answer.text_hint >= HINT_COUNT) return fail(e, ERR_INVALID, "a hint out of range");
     report->picture.text_hint = (enum text_hint)answer.text_hint;
-    report->sheet = (struct sheet){answer.sheet_size, bytes + sizeof answer + output_bytes};
+    report->sheet = (struct sheet){answer.sheet_size, bytes + sizeof answer + output_bytes,
+                                   answer.sheet_seems_turned != 0};
 
     if (answer.failure_class != FAILURE_NONE || answer.reason != REASON_NONE) {
         if (!is_failure_of_a_render(answer.failure_class, answer.reason) || output_bytes > 0)
@@ -258,7 +259,7 @@ bool render_check(const uint8_t *bytes, size_t size, const struct render_request
     if (request->is_preview)
         return check_preview(&answer, (struct thumbnail){bytes + sizeof answer, output_bytes},
                              report, e);
-    if (request->only_metadata || request->only_likeness || ocr_replaces_thumbnails(request->ocr))
+    if (request->only_metadata || request->only_likeness || ocr_wants_sheet(request->ocr))
         return output_bytes == 0 || fail(e, ERR_INVALID, "thumbnails that were not asked for");
     return check_picture(&answer, request, &report->picture, e) &&
            check_outputs(&answer, bytes + sizeof answer, report, e);

@@ -112,8 +112,11 @@ static bool take_answer(struct job *job) {
         scan->infected = answer.text[0] != '\0';
         return scan->infected;
     case SCAN_UNSCANNABLE:
-        failure_set(&scan->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE,
-                    "the file could not be scanned in full: %s", answer.text);
+        failure_set(&scan->failure, FAILURE_SECURITY_SUSPICIOUS, REASON_UNSCANNABLE, "%s: %s",
+                    strstr(answer.text, "Encrypted.PDF")
+                        ? "This is a PDF that is locked with a password. It could not be scanned"
+                        : "the file could not be scanned in full",
+                    answer.text);
         return true;
     case SCAN_OUT_OF_MEMORY:
         failure_set(&scan->failure, FAILURE_TRANSIENT, REASON_OUT_OF_MEMORY,

@@ -29,6 +29,14 @@ static bool find_language_files(glob_t *files) {
     return false;
 }
 
+static bool is_in_latin_letters(const char *name) {
+    static const char languages[] =
+        "afr bos bre cat ces cym dan deu eng epo est eus fao fin fra gla gle glg hrv hun ind isl "
+        "ita "
+        "lat lav lit ltz mlt msa nld nor pol por ron slk slv spa sqi swa swe tur vie";
+    return strlen(name) == strlen("eng") && strstr(languages, name);
+}
+
 static bool add_language(struct tesseract *t, const char *name) {
     char path[2 * PROGRAM_PATH_CAPACITY];
     snprintf(path, sizeof path, "%s/%s.traineddata", t->data_folder, name);
@@ -36,6 +44,7 @@ static bool add_language(struct tesseract *t, const char *name) {
     size_t used = strlen(t->languages);
     snprintf(t->languages + used, sizeof t->languages - used, "%s%s", used ? "+" : "", name);
     t->language_count++;
+    t->has_other_script |= !is_in_latin_letters(name);
     return true;
 }
 

@@ -11,6 +11,7 @@ struct tesseract {
     char data_folder[PROGRAM_PATH_CAPACITY];
     char languages[OCR_LANGUAGES_MAX * 33 + 1]; /* that it will use, as in "eng+deu" */
     size_t language_count;
+    bool has_other_script;        /* one of them may not be written in Latin letters */
     const char *missing_language; /* one that was wanted and is not installed, or NULL */
     bool has_unused_languages;    /* none were named, and more are installed than it can use */
 };

@@ -4,6 +4,7 @@
 import './browsing/timeline.js';
 import './browsing/viewer.js';
 import './browsing/videos.js';
+import './browsing/documents.js';
 import './browsing/organising.js';
 import './browsing/search.js';
 import './browsing/dates.js';

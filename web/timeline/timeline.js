@@ -35,7 +35,7 @@ import { Viewport } from './viewport.js';
 
 export const Viewer = lazy(
   () => import('../viewer/viewer.js').then((it) => it.Viewer),
-  ['../vendor/photoswipe', 'viewer'],
+  ['../vendor/photoswipe', 'viewer', 'copy-field'],
 );
 
 const DRAWN_BEYOND = 0.75; // windows, above and below

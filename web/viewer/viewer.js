@@ -19,6 +19,7 @@ import { QueueContext } from '../upload/queue-context.js';
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from '../vendor/hooks.js';
 import { Details } from './details.js';
 import { FileView } from './file-view.js';
+import { Footnote } from './footnote.js';
 import { useRun } from './run.js';
 import { Stage } from './stage.js';
 
@@ -183,7 +184,7 @@ export function Viewer({ id, collection, actions, onReveal, onShow, onClose }) {
         <div class="viewer-bar"><${IconButton} icon="back" label="Close" onClick=${leave} />${tools}</div>
         <${IconButton} icon="previous" label="Previous" kind="viewer-previous" aria-disabled=${!previous} onClick=${back} />
         <${IconButton} icon="next" label="Next" kind="viewer-next" aria-disabled=${!next} onClick=${forward} />
-        ${photo?.caption && !hasDetails && html`<p class="viewer-words"><bdi>${photo.caption}</bdi></p>`}
+        ${photo && !hasDetails && html`<${Footnote} photo=${photo} />`}
       </div>
       ${hasDetails && html`<${Details} key=${id} photo=${photo} isMember=${!collection.prefix} onClose=${toggleDetails} />`}
       <${Toasts} />

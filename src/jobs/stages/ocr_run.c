@@ -1,5 +1,6 @@
 #include "jobs/stages/ocr_run.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static void finish(struct ocr_run *run) {
@@ -24,10 +25,13 @@ static void on_read(struct launch *launch) {
         run->reading.text = arena_text(&job->arena, reading.text);
         run->is_turned ^= run->has_turned;
     }
-    if (run->may_turn && !run->has_turned && reading.letters > 0 && !reading_is_good(reading)) {
+    bool may_be_turned = run->knows_direction ? 10 * reading.sure_letters < reading.letters
+                                              : reading.letters > 0 && !reading_is_good(reading);
+    if (may_be_turned && !run->has_turned) {
         run->has_turned = true;
         read_sheet(run);
     } else {
+        run->knows_direction |= reading_is_good(run->reading);
         finish(run);
     }
 }
@@ -43,7 +47,9 @@ static void read_sheet(struct ocr_run *run) {
         finish(run);
         return;
     }
-    tesseract_start(&job->services->launcher, &run->launch, &run->tesseract,
+    struct tesseract tesseract = run->tesseract;
+    if (run->uses_first_language) tesseract.languages[strcspn(tesseract.languages, "+")] = '\0';
+    tesseract_start(&job->services->launcher, &run->launch, &tesseract,
                     (enum ocr_purpose)run->render.ocr.purpose);
     if (job->is_cancelled) launch_cancel(&run->launch);
 }
@@ -54,16 +60,17 @@ static void on_rendered(struct render *render) {
     run->job->failure = render->failure;
     run->job->cpu_us += render->cpu_us;
     run->hint = render->picture.text_hint;
-    if (render->failure.class == FAILURE_NONE && render->sheet.size.width > 0) {
+    if (!run->knows_direction) run->is_turned = render->sheet.seems_turned;
+    bool is_spared = run->needs_prominent_text && run->hint == HINT_NO_TEXT;
+    if (render->failure.class == FAILURE_NONE && render->sheet.size.width > 0 && !is_spared) {
         read_sheet(run);
     } else {
         finish(run);
     }
 }
 
-void ocr_run_start(struct ocr_run *run, struct ocr_request request, bool may_turn) {
+void ocr_run_start(struct ocr_run *run, struct ocr_request request) {
     struct job *job = run->job;
-    run->may_turn = may_turn;
     run->has_turned = false;
     run->reading = (struct reading){.text = ""};
     if (job->is_cancelled) {

@@ -12,22 +12,25 @@ struct ocr_run {
     /* Set by the caller. It reads job->fd. */
     struct job *job;
     struct tesseract tesseract;
-    bool is_turned; /* which way up to try first; afterwards, which was the better */
+    bool uses_first_language;  /* and not the others, each of which takes as long to load */
+    bool needs_prominent_text; /* Tesseract is not run if the hint is HINT_NO_TEXT */
     void (*done)(struct job *);
 
     /* Set before `done`, unless job->failure is. */
     enum text_hint hint;
     struct reading reading; /* in the job's arena */
 
+    /* Carried from one sheet of a picture to the next. Clear knows_direction for a new page. */
+    bool knows_direction;
+    bool is_turned;
+
     /* Private. */
     struct arena arena;
     struct render render;
     struct launch launch;
     bool is_with_renderer;
-    bool may_turn;
     bool has_turned;
 };
 
-/* With OCR_HINT it ends after the render. */
-void ocr_run_start(struct ocr_run *run, struct ocr_request request, bool may_turn);
+void ocr_run_start(struct ocr_run *run, struct ocr_request request);
 void ocr_run_cancel(struct ocr_run *run);

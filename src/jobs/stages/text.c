@@ -1,10 +1,10 @@
 /* The text stage. It reads the words in a picture or a PDF.
  *
- *     picture:  the hint, from its thumbnail -> its largest lines -> the whole picture
+ *     picture:  the largest lines of its thumbnail -> those of the original -> the whole picture
  *     PDF:      its text layer -> each page that has none
  *
- * A render gives the hint too, so a new photo without text gets no job at all. The largest lines
- * are quick to read. They show which way up the picture is, and whether it has any words. */
+ * A render looks for lines too, so a new photo without text gets no job at all. A picture goes only
+ * as far as it must: a sign is done after the first step, which is the quickest by far. */
 #include "app/photos/text.h"
 
 #include <string.h>
@@ -70,11 +70,10 @@ static const char *abilities(struct arena *a, const struct settings *settings) {
                         tesseract.languages);
 }
 
-static void start_run(struct job *job, struct ocr_request request, bool may_turn,
-                      void (*done)(struct job *)) {
+static void start_run(struct job *job, struct ocr_request request, void (*done)(struct job *)) {
     struct text_job *t = job->state;
     t->run.done = done;
-    ocr_run_start(&t->run, request, may_turn);
+    ocr_run_start(&t->run, request);
 }
 
 static bool has_failed(const struct job *job) {
@@ -87,46 +86,61 @@ static void on_picture_read(struct job *job) {
     job_finish(job);
 }
 
-/* Tesseract takes seconds for a whole photo, and overlooks signs and headings on it. */
+static void read_whole_picture(struct job *job) {
+    start_run(job, (struct ocr_request){.purpose = OCR_PAGE}, on_picture_read);
+}
+
+/* Tesseract takes seconds for a whole photo, and overlooks the signs on it. What no camera has
+ * taken is likely to be a scan or a screenshot. */
+static bool is_read_whole(const struct job *job) {
+    const struct text_job *t = job->state;
+    if (text_is_read_without_hint(settings_of(job), &job->version)) return true;
+    bool is_page = t->hint == HINT_MUCH_TEXT || t->run.hint == HINT_MUCH_TEXT;
+    return *t->text && (is_page || !job->version.description.camera);
+}
+
 static void on_lines_read(struct job *job) {
     struct text_job *t = job->state;
-    t->text = t->run.reading.text;
-    bool is_page = t->hint == HINT_MUCH_TEXT || t->run.hint == HINT_MUCH_TEXT;
-    bool has_no_camera = !job->version.description.camera;
-    bool reads_all = text_is_read_without_hint(settings_of(job), &job->version) ||
-                     (*t->text && (is_page || has_no_camera));
-    if (has_failed(job) || !reads_all) {
+    t->text = reading_merge(&job->arena, t->run.reading.text, t->text ? t->text : "");
+    if (!has_failed(job) && is_read_whole(job)) {
+        read_whole_picture(job);
+    } else {
         job_finish(job);
-        return;
     }
-    if (!*t->text) t->run.is_turned = false;
-    start_run(job, (struct ocr_request){.purpose = OCR_PAGE}, !*t->text, on_picture_read);
 }
 
 static void read_lines(struct job *job) {
-    start_run(job, (struct ocr_request){.purpose = OCR_LINES}, true, on_lines_read);
+    start_run(job, (struct ocr_request){.purpose = OCR_LINES}, on_lines_read);
 }
 
-static void on_hint(struct job *job) {
+static void on_thumbnail_read(struct job *job) {
     struct text_job *t = job->state;
-    t->hint = t->run.hint;
+    struct reading reading = t->run.reading;
+    bool is_spared = t->run.needs_prominent_text && t->run.hint == HINT_NO_TEXT;
+    if (t->hint == HINT_UNKNOWN) t->hint = t->run.hint;
+    t->text = reading.text;
+    t->run.uses_first_language = t->run.needs_prominent_text = false;
     close(job->fd);
     job->fd = -1;
-    if (has_failed(job) || t->hint == HINT_NO_TEXT) {
-        t->text = "";
+    bool is_certain = *reading.text && !reading.has_doubt;
+    if (has_failed(job) || is_spared || (is_certain && !is_read_whole(job))) {
         job_finish(job);
     } else {
-        job_on_disk(job, job_open_bytes, read_lines);
+        bool needs_lines = !is_read_whole(job) || !reading_is_good(reading);
+        job_on_disk(job, job_open_bytes, needs_lines ? read_lines : read_whole_picture);
     }
 }
 
 static void read_picture(struct job *job) {
     struct text_job *t = job->state;
-    if (t->thumbnail.key) {
-        start_run(job, (struct ocr_request){.purpose = OCR_HINT}, false, on_hint);
-    } else {
+    if (!t->thumbnail.key) {
         read_lines(job);
+        return;
     }
+    t->run.uses_first_language = !t->run.tesseract.has_other_script;
+    t->run.needs_prominent_text =
+        t->hint == HINT_UNKNOWN && !text_is_read_without_hint(settings_of(job), &job->version);
+    start_run(job, (struct ocr_request){.purpose = OCR_LINES}, on_thumbnail_read);
 }
 
 static void read_pages(struct job *job);
@@ -153,8 +167,8 @@ static void read_pages(struct job *job) {
         if (is_whole_page && t->has_ocr && t->pages_read_by_ocr < DOCUMENT_OCR_PAGES_MAX &&
             reading_is_sparse(t->page_layer)) {
             t->pages_read_by_ocr++;
-            t->run.is_turned = false;
-            start_run(job, request, true, on_page_read);
+            t->run.knows_direction = false;
+            start_run(job, request, on_page_read);
             return;
         }
         buffer_printf(&t->pages, "%s\n\n", t->page_layer);
@@ -189,15 +203,14 @@ static void read_document(struct job *job) {
     poppler_start_text(&job->services->launcher, &t->launch, &t->poppler);
 }
 
-/* The hint is taken from the thumbnail, so that a backfill neither decodes most originals nor
- * fetches them from the bucket. */
+/* The thumbnail comes first, so that a backfill neither decodes most originals nor fetches them
+ * from the bucket. */
 static bool load(struct db *db, struct job *job, struct err *e) {
     struct text_job *t = job->state;
     const struct version *v = &job->version;
     t->run.job = job;
     t->hint = v->picture.text_hint;
-    if (is_document(v) || t->hint != HINT_UNKNOWN || text_is_read_without_hint(settings_of(job), v))
-        return true;
+    if (is_document(v)) return true;
     struct recipe recipe = thumbnail_recipe(VARIANT_L, v->revision);
     return allow_missing(derived_files_find(db, v, recipe, &t->thumbnail, e), e);
 }

@@ -13,7 +13,6 @@
 enum ocr_purpose {
     OCR_UNWANTED,
     OCR_HINT_TOO, /* an ordinary render, which also gives the picture's text_hint */
-    OCR_HINT,     /* only that hint */
     OCR_LINES,    /* the hint, and a sheet of the largest lines, each cut out and levelled alone */
     OCR_PAGE,     /* the hint, and a sheet of the whole picture */
 };
@@ -27,14 +26,11 @@ struct ocr_request {
 struct sheet {
     struct dimensions size; /* 0 x 0 if no lines were found for OCR_LINES */
     const uint8_t *samples;
+    bool seems_turned;
 };
 
 static inline bool ocr_wants_sheet(struct ocr_request request) {
     return request.purpose == OCR_LINES || request.purpose == OCR_PAGE;
-}
-
-static inline bool ocr_replaces_thumbnails(struct ocr_request request) {
-    return request.purpose == OCR_HINT || ocr_wants_sheet(request);
 }
 
 /* Whether it has the form of the names of Tesseract's languages, such as eng and chi_sim. */

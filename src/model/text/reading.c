@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 /* Tesseract's confidence in a word, from 0 to 100. */
-enum { CONFIDENCE_SURE = 75, CONFIDENCE_KEPT = 30 };
+enum { CONFIDENCE_CERTAIN = 88, CONFIDENCE_SURE = 75, CONFIDENCE_KEPT = 30 };
 
 enum {
     SURE_WORD_LETTERS = 3,
@@ -40,6 +40,7 @@ static int count_letters(const char *text) {
 struct line {
     struct line *next;
     bool starts_paragraph;
+    bool has_doubt;
     struct buffer words;
     int letters;
     int sure_letters;
@@ -54,6 +55,7 @@ static bool is_one_letter_repeated(const char *word) {
 static void add_word(struct line *line, const char *word, long confidence) {
     int letters = count_letters(word);
     line->letters += letters;
+    line->has_doubt |= letters > 0 && confidence < CONFIDENCE_CERTAIN;
     if (letters < LONG_WORD_LETTERS && confidence < (letters ? CONFIDENCE_KEPT : CONFIDENCE_SURE))
         return;
     buffer_printf(&line->words, "%s ", word);
@@ -105,6 +107,7 @@ struct reading reading_of_tsv(struct arena *a, const char *tsv) {
     struct line *lines = read_lines(a, arena_text(a, tsv));
     for (const struct line *line = lines; line; line = line->next) {
         reading.letters += line->letters;
+        reading.has_doubt |= line->has_doubt && line->sure_letters > 0;
         reading.sure_letters += line->sure_letters;
     }
     struct buffer text = {0};

@@ -16,6 +16,7 @@ struct reading {
     const char *text; /* without the noise */
     int letters;      /* all that it has seen */
     int sure_letters; /* in whole words of which it is sure */
+    bool has_doubt;   /* it is less than certain of a word in a line that is no noise */
 };
 
 /* Tesseract finds "words" in leaves and gravel too. They are short and it is unsure of them, so a

@@ -11,7 +11,8 @@ bool text_examine(const struct image *image, struct ocr_request request, enum te
     if (ok) *hint = text_lines_hint(&lines, &pyramid);
     if (ok && ocr_wants_sheet(request))
         ok = sheet_make(&pyramid, &lines, (enum ocr_purpose)request.purpose, &grey);
-    *sheet = (struct sheet){{(uint32_t)grey.width, (uint32_t)grey.height}, grey.samples};
+    *sheet = (struct sheet){
+        {(uint32_t)grey.width, (uint32_t)grey.height}, grey.samples, ok && lines.seem_turned};
     pyramid_release(&pyramid);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool allocate(struct grey *grey, int width, int height) {
-    *grey = (struct grey){width, height, malloc((size_t)width * (size_t)height)};
+    *grey = (struct grey){width, height, calloc((size_t)width, (size_t)height)};
     return grey->samples;
 }
 

@@ -46,15 +46,19 @@ static struct text_line line_through(const struct row *row, float scale) {
                               .letters = LARGER(row->count, (int)((end - start) / row->height))};
 }
 
+/* A pattern that fades or recedes changes the weight of its marks, but hardly their outline. */
+static bool are_unlike(const struct mark *a, const struct mark *b) {
+    float change = fabsf(a->xx - b->xx) + 2 * fabsf(a->xy - b->xy) + fabsf(a->yy - b->yy);
+    return 8 * abs(a->area - b->area) > LARGER(a->area, b->area) && 6 * change > a->xx + a->yy;
+}
+
 /* Windows, keys and fence posts are solid, or else each is like the next. */
 static bool has_letter_shapes(const struct row *row) {
     int stroked = 0;
     int unlike = 0;
     for (int i = 0; i < row->count; i++) {
         stroked += mark_has_strokes(row->marks[i]);
-        int area = row->marks[i]->area;
-        int before = row->marks[LARGER(i - 1, 0)]->area;
-        unlike += 8 * abs(area - before) > LARGER(area, before);
+        unlike += i > 0 && are_unlike(row->marks[i], row->marks[i - 1]);
     }
     return 2 * stroked > row->count && 4 * unlike >= row->count;
 }
@@ -182,14 +186,14 @@ static void find_direction(struct text_lines *lines) {
         most = letters;
         lines->along = point_move((struct point){0}, sum, copysignf(1 / letters, sum.x));
     }
+    if (is_steep(lines->along) && lines->along.y < 0)
+        lines->along = (struct point){-lines->along.x, -lines->along.y};
     float top_heaviness = 0;
     for (struct text_line *line = lines->items; line < lines->items + lines->count; line++) {
         if (point_offset((struct point){0}, line->along, lines->along) < 0) turn_round(line);
         top_heaviness += line->top_heaviness * (float)line->letters;
     }
-    if (!is_steep(lines->along) || top_heaviness >= 0) return;
-    lines->along = (struct point){-lines->along.x, -lines->along.y};
-    for (int i = 0; i < lines->count; i++) turn_round(&lines->items[i]);
+    lines->seem_turned = is_steep(lines->along) && top_heaviness < 0;
 }
 
 bool text_lines_find(const struct pyramid *pyramid, struct text_lines *lines) {

@@ -27,8 +27,9 @@ struct text_lines {
     int letters; /* of all */
 
     /* The direction of most lines. No line is turned by more than a right angle from it. It points
-     * to the right, unless the lines are steep: then it is a guess which end is their start. */
+     * to the right, or down if the lines are steep. */
     struct point along;
+    bool seem_turned; /* a guess that steep lines are read the other way */
 };
 
 /* Returns false without memory. */
