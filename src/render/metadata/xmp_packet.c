@@ -180,10 +180,17 @@ static void on_doctype(void *context, const char *name UNUSED, const char *syste
     XML_StopParser(r->parser, XML_FALSE);
 }
 
+static unsigned long current_line(XML_Parser parser) {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    return (unsigned long)XML_GetCurrentLineNumber64(parser); /* the other is deprecated there */
+#else
+    return XML_GetCurrentLineNumber(parser);
+#endif
+}
+
 static struct xmp_error error_of(const struct reader *r) {
     enum XML_Error code = XML_GetErrorCode(r->parser);
-    struct xmp_error error = {XMP_MALFORMED, XML_ErrorString(code),
-                              XML_GetCurrentLineNumber(r->parser)};
+    struct xmp_error error = {XMP_MALFORMED, XML_ErrorString(code), current_line(r->parser)};
     if (r->has_ended) {
         error.kind = XMP_OK;
     } else if (r->has_doctype) {
