@@ -85,6 +85,8 @@ MUST_USE bool blob_write(struct blobs *blobs, struct blob blob, const void *byte
 /* A file that is not there counts as removed. */
 MUST_USE bool blob_remove(struct blobs *blobs, const char *key, struct err *e);
 MUST_USE bool blob_move_to_lost_and_found(struct blobs *blobs, const char *key, struct err *e);
+/* Until this has returned, a power cut can undo the removal or the move. */
+MUST_USE bool blob_sync_removal(struct blobs *blobs, const char *key, struct err *e);
 
 /* A backup pins the files: while any process keeps *pin_fd open, the garbage collector removes
  * none. A pin is a file lock, so it ends with the process that holds it, and it outlasts a restart

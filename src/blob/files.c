@@ -1,12 +1,15 @@
 /* Whole files: reading, checking, promoting, writing and removing them. */
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/digest.h"
 #include "base/disk.h"
+#include "base/durable.h"
 #include "base/failpoint.h"
 #include "base/text.h"
 #include "blob/folder.h"
@@ -196,4 +199,12 @@ bool blob_write(struct blobs *blobs, struct blob blob, const void *bytes, struct
 
 bool blob_remove(struct blobs *blobs, const char *key, struct err *e) {
     return SYS("blob.unlink", unlinkat(blobs->fd, key, 0), e) || errno == ENOENT;
+}
+
+/* A file that was never written may have no folder. */
+bool blob_sync_removal(struct blobs *blobs, const char *key, struct err *e) {
+    char path[PATH_MAX];
+    TEXT_COPY(path, key);
+    return SYS("blob.sync_removal", durable_sync_folder(blobs->fd, dirname(path)), e) ||
+           errno == ENOENT;
 }

@@ -13,7 +13,13 @@ const SAMPLES = { kill: 2, ENOSPC: 1, EIO: 1 }; // of each failpoint
 const HITS_MAX = 32; // of one failpoint in one scenario: a pass lists over 500 folders
 
 /** If one of these fails, a file stays until the reconciler comes. */
-const CLEARING = ['blob.discard', 'blob.take_back', 'blob.unlink', 'blob.set_aside'];
+const CLEARING = [
+  'blob.discard',
+  'blob.take_back',
+  'blob.unlink',
+  'blob.sync_removal',
+  'blob.set_aside',
+];
 
 /** At most `count` items, evenly spaced. Each `turn` shifts the choice by the golden ratio. */
 function sample(items, count, turn) {
