@@ -9,7 +9,7 @@ import { uniqueMovie } from '../../support/pairs.js';
 import { embeddedJpeg } from '../../support/raws.js';
 import { until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
-import { addAt, MARKUP, multiply } from '../library.js';
+import { addAt, addDays, MARKUP, multiply } from '../library.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
 
 async function chooseFrom(visit, menu, name) {
@@ -22,6 +22,9 @@ async function selectAll(visit, count) {
   await visit.page.keyboard.press('Control+a');
   await visit.sees(`${count} selected`);
 }
+
+const startsWith = (visit, name) =>
+  visit.tiles.first().getByRole('button', { name, exact: true }).waitFor();
 
 async function undo(visit) {
   await visit.button('Undo').click();
@@ -173,7 +176,27 @@ test('the viewer rotates a photo, and a zoom keeps it so', async (t) => {
   await visit.dialogCloses();
 });
 
-test('more photos than one request takes', async (t) => {
+test("an album's description and order show to its owner, and at once to a visitor", async (t) => {
+  const { app, ann, visit, page } = await carryOn(t);
+  const album = await albumOf(ann, 'Autumn', await addDays(ann, 1, 1));
+  const visitor = await openTab(t, app, PHONE);
+  await visitor.goto(new URL((await share(ann, { albumId: album.id })).url).pathname);
+  await startsWith(visitor, '1.jpg');
+  await visit.follow('Albums');
+  await page.getByRole('link', { name: 'Autumn' }).click();
+  await chooseFrom(visit, 'Album options', 'Add a description');
+  await visit.answer('Save', { Description: `Two days\n${MARKUP}` });
+  await chooseFrom(visit, 'Album options', 'Show oldest first');
+  for (const each of [visit, visitor]) {
+    await each.sees(`Two days ${MARKUP}`);
+    await startsWith(each, '2.jpg');
+    await each.assertFitsScreen();
+  }
+});
+
+const skip = !process.env.FULL && 'it is slow, so it runs only with FULL=1';
+
+test('more photos than one request takes', { skip }, async (t) => {
   // Twenty a day, from the end of 2019 back to 7 November.
   const library = { count: 1099, newest: '2019-12-31T23:00:00Z', stepMs: 72 * 60_000 };
   const { app, ann, visit, page } = await startSignedIn(t, {
@@ -218,26 +241,16 @@ test('more photos than one request takes', async (t) => {
     await visit.button('Clear selection').click();
   });
 
-  await t.test('are shown oldest first in an album, to its owner and its visitors', async () => {
-    const all = expect(200, await ann.get('/photos?limit=1000&skip=100'));
-    const album = await albumOf(ann, 'Autumn', all);
-    const visitor = await openTab(t, app, PHONE);
-    await visitor.goto(new URL((await share(ann, { albumId: album.id })).url).pathname);
-    await visitor.button('100.jpg').waitFor();
-    await visit.follow('Albums');
-    await page.getByRole('link', { name: 'Autumn' }).click();
-    await chooseFrom(visit, 'Album options', 'Add a description');
-    await visit.answer('Save', { Description: `Two months\n${MARKUP}` });
-    await chooseFrom(visit, 'Album options', 'Show oldest first');
-
-    for (const each of [visit, visitor]) {
-      await each.sees(`Two months ${MARKUP}`);
-      await each.tiles.first().getByRole('button', { name: '1099.jpg', exact: true }).waitFor();
-      await each.assertFitsScreen();
-      await each.page.getByRole('slider', { name: 'Month' }).press('End');
-      await each.button('620.jpg').waitFor(); // the first of December
-      await each.button('619.jpg').waitFor();
-    }
+  await t.test('are paged oldest first in an album', async () => {
+    const album = await albumOf(
+      ann,
+      'Autumn',
+      expect(200, await ann.get('/photos?limit=1000&skip=100')),
+    );
+    expect(200, await ann.request('PATCH', `/albums/${album.id}`, { order: 'oldest' }));
+    await visit.goto(`/app/albums/${album.id}`);
+    await startsWith(visit, '1099.jpg');
+    await page.getByRole('slider', { name: 'Month' }).press('End'); // 620.jpg begins December
     const viewer = await visit.openViewer('620.jpg');
     await page.keyboard.press('ArrowRight');
     await visit.sees('619.jpg', viewer);
