@@ -108,6 +108,7 @@ static const struct rule without_data[] = {
 static const struct rule with_data[] = {
     ALLOW(getdents64), ALLOW(fstatfs), ANSWER(fadvise64, 0),
     ONLY_TO_READ(access, 1), ONLY_TO_READ(faccessat, 2), ONLY_TO_READ(faccessat2, 2),
+    {SCMP_SYS(openat), SCMP_ACT_ERRNO(EACCES), 2, O_ACCMODE, O_RDWR}, /* to lock that cache */
     ANSWER(mkdir, EACCES), ANSWER(mkdirat, EACCES), ANSWER(chmod, EACCES), ANSWER(fchmodat, EACCES),
     ANSWER(unlink, EACCES), ANSWER(unlinkat, EACCES), ANSWER(utimensat, EACCES),
 };

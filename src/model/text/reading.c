@@ -17,6 +17,7 @@ enum {
     PAGE_SURE_LETTERS =
         60, /* a sheet with as many is a page of text, whose short lines count too */
     SPARSE_LETTERS_MAX = 40,
+    SPARSE_BYTES_MAX = 4096, /* bounds the time that reading_merge takes */
 };
 
 enum { COLUMN_LEVEL = 0, COLUMN_CONFIDENCE = 10, COLUMN_TEXT = 11, COLUMN_COUNT };
@@ -171,5 +172,5 @@ const char *reading_tidy(struct arena *a, const char *text) {
 }
 
 bool reading_is_sparse(const char *text) {
-    return count_letters(text) <= SPARSE_LETTERS_MAX;
+    return strlen(text) <= SPARSE_BYTES_MAX && count_letters(text) <= SPARSE_LETTERS_MAX;
 }

@@ -1,10 +1,11 @@
 // Documents, and the words that are read from them and from pictures.
 // Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { startWithMember } from '../../support/appliance.js';
+import { needsRelease, startWithMember } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
 import { idle } from '../../support/dav.js';
 import { lockedPdf, pdf, printed, textNow, textOf } from '../../support/documents.js';
@@ -131,6 +132,17 @@ test('what was uploaded earlier is read once the programs are installed', async 
   await idle(app);
   assert.deepEqual(await app.admin('dlq', 'list'), []);
   await assertSound(app);
+});
+
+const hideFontCache = 'mount -t tmpfs none /var/cache/fontconfig; exec "$@"';
+const withoutFontCache = ['unshare', '-rm', 'sh', '-ec', hideFontCache, 'sh'];
+const canMount = spawnSync('unshare', [...withoutFontCache.slice(1), 'true']).status === 0;
+const needsMounts = { skip: needsRelease.skip || (!canMount && 'nothing can be mounted here') };
+
+test('a PDF is drawn although the cache of fonts is out of date', needsMounts, async (t) => {
+  const { ann } = await startWithMember(t, ENGLISH, { wrapper: withoutFontCache });
+  const { thumbs } = await ann.addReady(pdf([{ words: CLAUSE }]), 'a.pdf');
+  assert.ok(Number(convert('- -format %[fx:minima] info:', (await ann.get(thumbs.l)).bytes)) < 0.5);
 });
 
 test('`never` reads only text layers, and `always` also what `auto` has spared', async (t) => {

@@ -44,7 +44,7 @@ async function assertWhole(app, { answers, queued }, ann, paths) {
     const now = expect(200, await ann.get(each));
     if (now.history)
       now.history = now.history.filter(
-        (line) => !/metadata|transcode|playback|look-alikes|\btext\b/.test(line.detail),
+        (line) => !/metadata|transcode|playback|look-alikes|likeness|\btext\b/.test(line.detail),
       );
     for (const version of now.versions ?? []) {
       if (/^(metadata|transcode|likeness|text) job$/.test(version.next?.actor)) version.next = null;

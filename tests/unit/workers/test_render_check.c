@@ -145,6 +145,8 @@ static void test_every_field_of_a_description_is_checked(void **state) {
     assert_true(is_accepted(honest_picture()));
     ASSERT_REFUSED(honest_picture, a.kind = KIND_UNKNOWN);
     ASSERT_REFUSED(honest_picture, a.kind = KIND_COUNT);
+    ASSERT_REFUSED(honest_picture, a.kind = KIND_DOCUMENT);
+    ASSERT_REFUSED(honest_picture, a.text_hint = HINT_COUNT);
     ASSERT_REFUSED(honest_picture, (a.kind = KIND_VIDEO, a.frames = 0));
     ASSERT_REFUSED(honest_picture, a.kind = KIND_ANIMATION);
     ASSERT_REFUSED(honest_picture, (a.kind = KIND_ANIMATION, a.frames = INT64_MAX));
@@ -179,6 +181,28 @@ static void test_every_field_of_a_description_is_checked(void **state) {
     }
 }
 
+static bool is_sheet_accepted(enum ocr_purpose purpose, struct dimensions size,
+                              size_t sample_count) {
+    struct render_answer answer = {.content_type = "image/png", .sheet_size = size};
+    struct render_request asked = request;
+    struct render_report report;
+    struct err e;
+    asked.ocr.purpose = purpose;
+    uint8_t *bytes = arena_new(&rig.arena, sizeof answer + sample_count);
+    memcpy(bytes, &answer, sizeof answer);
+    return render_check(bytes, sizeof answer + sample_count, &asked, &report, &e);
+}
+
+static void test_a_sheet_must_be_wanted_and_whole(void **state) {
+    (void)state;
+    assert_true(is_sheet_accepted(OCR_PAGE, sample_size, 1200));
+    assert_true(is_sheet_accepted(OCR_LINES, (struct dimensions){0, 0}, 0));
+    assert_false(is_sheet_accepted(OCR_HINT_TOO, sample_size, 1200));
+    assert_false(is_sheet_accepted(OCR_PAGE, sample_size, 1199));
+    assert_false(is_sheet_accepted(OCR_PAGE, (struct dimensions){40, 0}, 0));
+    assert_false(is_sheet_accepted(OCR_PAGE, (struct dimensions){65536, 65536}, 0));
+}
+
 static void test_every_field_of_a_failure_is_checked(void **state) {
     (void)state;
     assert_true(is_accepted(honest_failure()));
@@ -206,6 +230,7 @@ int main(void) {
         RIG_TEST(test_every_field_of_a_picture_is_checked),
         RIG_TEST(test_every_field_of_a_description_is_checked),
         RIG_TEST(test_every_field_of_a_failure_is_checked),
+        RIG_TEST(test_a_sheet_must_be_wanted_and_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
