@@ -89,7 +89,9 @@ const MAPS = [
   'zoom=0',
   'bbox=-10,35,30,65&zoom=4',
   'bbox=11,57,13,58&zoom=9',
+  'bbox=11.8,57.55,12.15,57.85&zoom=13',
   'bbox=11.96,57.69,11.98,57.71&zoom=15',
+  'zoom=18',
 ];
 const AS_THE_PAGE = 'status=scanning,scanned,ready,failed,rejected,blocked';
 const TASKS = [

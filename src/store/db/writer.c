@@ -132,17 +132,27 @@ static void gc(struct writer *writer) {
     arena_release(&arena);
 }
 
+/* A reader outside the gate, such as a backup or the check after a start, can take minutes. SQLite
+ * would wait for it while every request is held back, so the log is truncated only if all of it
+ * could be copied. Otherwise a later commit tries again. */
+static int copy_log(sqlite3 *handle, bool must_truncate) {
+    int frames = 0;
+    int copied = 0;
+    int result =
+        sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_PASSIVE, &frames, &copied);
+    if (result != SQLITE_OK || !must_truncate || copied < frames) return result;
+    return sqlite3_wal_checkpoint_v2(handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+}
+
 /* SQLite can restart the write-ahead log only when no read is open, which may never happen on a
  * busy server. So once the log is large, new reads are held back while it is truncated. */
 static void checkpoint(struct writer *writer, bool is_short_of_space) {
     bool must_truncate = writer->log_frames >= (is_short_of_space ? 1 : TRUNCATE_FRAMES);
     if (!must_truncate && writer->log_frames < CHECKPOINT_FRAMES) return;
 
-    sqlite3 *handle = writer->db->handle;
-    int mode = must_truncate ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_PASSIVE;
     if (must_truncate) pthread_rwlock_wrlock(&writer->read_gate);
-    int result = FAULT("db.checkpoint") ? SQLITE_IOERR
-                                        : sqlite3_wal_checkpoint_v2(handle, NULL, mode, NULL, NULL);
+    int result =
+        FAULT("db.checkpoint") ? SQLITE_IOERR : copy_log(writer->db->handle, must_truncate);
     if (must_truncate) pthread_rwlock_unlock(&writer->read_gate);
 
     writer->log_frames = 0;

@@ -78,6 +78,7 @@ void rig_write_batch(write_fn *const *steps, size_t count, enum err_code *codes)
     struct call calls[8] = {0};
     uv_barrier_init(&meeting, 2);
     submit(&holder, hold_the_writer);
+    uv_run(&rig.loop, UV_RUN_NOWAIT); /* the writer is woken at the end of a turn of the loop */
     uv_barrier_wait(&meeting);
     for (size_t i = 0; i < count; i++) submit(&calls[i], steps[i]);
     uv_barrier_wait(&meeting);

@@ -112,6 +112,41 @@ static void test_the_log_stays_bounded_under_overlapping_readers(UNUSED void **s
     assert_in_range(largest_log_bytes, 8 * MIB, 18 * MIB);
 }
 
+static int waits_for_a_lock;
+
+static int on_busy(UNUSED void *context, UNUSED int tries) {
+    waits_for_a_lock++;
+    return 0;
+}
+
+static bool count_waits(struct db *db, UNUSED struct err *e) {
+    return sqlite3_busy_handler(db->handle, on_busy, NULL) == SQLITE_OK;
+}
+
+static void write_megabytes(int megabytes) {
+    struct db_step write = {.run = write_half_a_megabyte, .done = on_written};
+    largest_log_bytes = 0;
+    writes_left = 2 * megabytes;
+    store_write(rig.store, &write);
+    uv_run(&rig.loop, UV_RUN_DEFAULT);
+}
+
+static void test_a_reader_outside_the_store_holds_up_nothing(UNUSED void **state) {
+    sqlite3 *outside = NULL;
+    rig_write(count_waits);
+    const char *path = arena_printf(&rig.arena, "%s/" STORE_FILE, rig.folder);
+    assert_int_equal(sqlite3_open_v2(path, &outside, SQLITE_OPEN_READONLY, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(outside, "BEGIN; SELECT * FROM meta", NULL, NULL, NULL),
+                     SQLITE_OK);
+    write_megabytes(19);
+    assert_in_range(largest_log_bytes, 18 * MIB, 30 * MIB);
+    assert_int_equal(waits_for_a_lock, 0);
+
+    sqlite3_close(outside);
+    write_megabytes(1);
+    assert_in_range(largest_log_bytes, 0, 2 * MIB);
+}
+
 #define SLOW_STEPS 10
 
 static struct db_step quick_step;
@@ -190,6 +225,7 @@ int main(void) {
         RIG_TEST(test_a_large_step_runs_under_no_savepoint),
         RIG_TEST(test_a_failing_first_step_rolls_back_only_itself),
         RIG_TEST(test_the_log_stays_bounded_under_overlapping_readers),
+        RIG_TEST(test_a_reader_outside_the_store_holds_up_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
