@@ -97,7 +97,8 @@ function List({ name, prefix = '', filters = {}, actions = [], isEager = false, 
     if (isCounted) onCount?.(total, collection);
   }, [months]);
   useShortcuts({
-    'Ctrl+a': isCounted && total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),
+    'Ctrl+a':
+      isCounted && total > 0 && selection !== null && (() => attempt(() => chosen.addAll())),
   });
 
   /** @param {number} position Brings that photo into the window, unless it is there. */
