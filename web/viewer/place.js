@@ -30,11 +30,14 @@ function Names({ place }) {
 
 /** @param {{ photo: Photo, place: Place, isMember: boolean }} props */
 function Surroundings({ photo, place, isMember }) {
-  const map = html`<${SmallMap} place=${place} isMember=${isMember} />`;
   const address = `/app/map?at=${place.latitude},${place.longitude},${MAP_PAGE_ZOOM}`;
-  return isMine(photo) && !photo.deletedAt && !photo.archived
-    ? html`<a class="small-map" style=${MAP_SIZE} href=${address} aria-label="Show on the map">${map}</a>`
-    : html`<div class="small-map" style=${MAP_SIZE}>${map}</div>`;
+  const isOnMap = isMine(photo) && !photo.deletedAt && !photo.archived;
+  return html`
+    <div class="small-map" style=${MAP_SIZE}>
+      <${SmallMap} place=${place} isMember=${isMember} />
+      ${isOnMap && html`<a href=${address} aria-label="Show on the map" title="Show on the map" />`}
+    </div>
+  `;
 }
 
 /** @param {{ photo: Photo, isEditable: boolean, isMember: boolean }} props */

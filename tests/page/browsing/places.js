@@ -60,6 +60,11 @@ test('headings name places, and the map, which loads when opened, leads to the p
   await page.getByRole('link', { name: 'Show these photos' }).click();
   await visit.button('castle.jpg').waitFor();
   assert.equal(await page.locator('.grid > li').count(), 3);
+
+  await visit.openViewer('castle.jpg');
+  await visit.button('Details').click();
+  await page.getByRole('link', { name: 'Show on the map' }).click();
+  await visit.sees('1 photo in this area');
   assert.deepEqual(hostsOf(visit), [visit.origin]);
 });
 
