@@ -1,1 +1,0 @@
--- The names of a photo's place, and what the map reads.
