@@ -6,35 +6,69 @@ import path from 'node:path';
 const CALLS =
   'read,write,writev,sendmsg,sendto,pwrite64,fsync,fdatasync,linkat,/^renameat,unlinkat';
 
-/** With -D the server stays the caller's own child. */
-export const tracer = (file) => ['strace', '-Dfyxqq', '-s900', `-e${CALLS}`, `-o${file}`];
+/**
+ * With -D the server stays the caller's own child. With -xx every string and path is in hex, so no
+ * byte of one can be taken for strace's punctuation.
+ */
+export function tracer(file, { calls = CALLS, stringBytes = 900 } = {}) {
+  const flags = ['-Dfyqq', '-xx', '-ttt', '--seccomp-bpf'];
+  return ['strace', ...flags, `-s${stringBytes}`, `-e${calls}`, `-o${file}`];
+}
 
-/** The calls that succeeded: {name, file, texts, result, began, ended}, the last two as lines. */
-export function parseTrace(trace) {
+/** The lines of several programs' traces, in the order of their times. */
+function mergeLines(traces) {
+  const lines = traces.flatMap((trace) => trace.split('\n').filter(Boolean));
+  const parsed = lines.map((line) => {
+    const [prefix, thread, time] = line.match(/^(\d+) +([\d.]+) /);
+    return { thread: Number(thread), time: Number(time), rest: line.slice(prefix.length) };
+  });
+  return traces.length > 1 ? parsed.sort((a, b) => a.time - b.time) : parsed;
+}
+
+/**
+ * The calls that succeeded: {thread, name, args, file, texts, result, began, ended}. `args` are as
+ * strace prints them, `file` is the path of the first if that is a descriptor, and `texts` are the
+ * strings among them. `began` and `ended` count lines.
+ */
+export function parseTrace(...traces) {
   const calls = [];
   const unfinished = new Map();
-  for (const [ended, line] of trace.split('\n').entries()) {
-    const [, thread, rest = ''] = line.match(/^(\d+) +(.*)/) ?? [];
+  for (const [ended, { thread, rest }] of mergeLines(traces).entries()) {
     const [, head] = rest.match(/^(.*) <unfinished \.\.\.>$/) ?? [];
     if (head) unfinished.set(thread, { head, began: ended });
     const [, tail] = rest.match(/^<\.\.\. \w+ resumed>(.*)/) ?? [];
     const start = tail ? unfinished.get(thread) : { head: rest, began: ended };
-    const [, name, file, args, result] =
-      (start.head + (tail ?? '')).match(/^(\w+)\(\d+<([^>]*)>(.*)\) += (\d+)$/) ?? [];
+    const [, name, list, result] =
+      (start.head + (tail ?? '')).match(/^(\w+)\((.*)\) += (\d+)(?:<.*)?$/) ?? [];
     if (!name) continue;
-    const texts = [...args.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, text]) => unescaped(text));
-    calls.push({ name, file, texts, result: Number(result), began: start.began, ended });
+    const args = list.split(', ');
+    const file = pathOfDescriptor(args[0]) ?? '';
+    const texts = [...list.matchAll(/"([^"]*)"/g)].map(([, text]) => fromHex(text));
+    calls.push({
+      thread,
+      name,
+      args,
+      file,
+      texts,
+      result: Number(result),
+      began: start.began,
+      ended,
+    });
   }
   return calls.sort((a, b) => a.began - b.began);
 }
 
-function unescaped(text) {
-  return text.replace(/\\x(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+const fromHex = (text) => Buffer.from(text.replaceAll('\\x', ''), 'hex').toString('latin1');
+
+/** Gives undefined for an argument that is no descriptor. */
+export function pathOfDescriptor(arg) {
+  const [, hex] = arg.match(/^\w+<([^>]*)>/) ?? [];
+  return hex && fromHex(hex);
 }
 
 const isSync = ({ name }) => name === 'fsync' || name === 'fdatasync';
 const isOnLog = ({ file }) => file.endsWith('/sleetgarden.db-wal');
-const isOnSocket = ({ file }) => file.startsWith('socket:');
+export const isOnSocket = ({ file }) => file.startsWith('socket:');
 const isRenameTo = (key) => (call) => call.name.startsWith('renameat') && call.texts[1] === key;
 
 /** A frame's header is 24 bytes, and its second word is zero unless it ends a transaction. */
