@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { build } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import {
@@ -49,6 +50,10 @@ async function groupsOf(member, files) {
     const { status, data } = await member.upload(bytes, name);
     if (status === 202) await member.settled(data.id);
   }
+  return listGroups(member);
+}
+
+async function listGroups(member) {
   const groups = expect(200, await member.get('/similar?limit=1000'));
   return groups.map(({ photos }) => photos.map(({ filename }) => filename));
 }
@@ -76,6 +81,20 @@ async function measureRecall(member, photos) {
     `${photos.filter(isFirst).length} of ${photos.length}`,
   );
   line('false groups', `${groups.filter(isFalse).length} of ${groups.length}`);
+}
+
+/** Has the same library grouped again from its thumbnails, as after an upgrade. */
+async function measureBackfill(app, member, photos) {
+  await app.stop();
+  app.sql(`DELETE FROM likenesses; DELETE FROM stage_results WHERE stage = 'likeness';
+    DELETE FROM cursor_tasks WHERE name = 'likeness';`);
+  await app.start();
+  while (app.count(`stage_results WHERE stage = 'likeness'`) < app.count('photos'))
+    await delay(500);
+  const groups = await listGroups(member);
+  const copiesOf = ({ name }) => (groups.find((group) => group.includes(name))?.length ?? 1) - 1;
+  const found = photos.reduce((sum, photo) => sum + copiesOf(photo), 0);
+  line('all copies, after a backfill', `${found} of ${photos.length * Object.keys(COPIES).length}`);
 }
 
 /** Each gives series of pictures, none of which is a copy of another. */
@@ -116,7 +135,9 @@ async function measureFalseGroups(members, photos) {
 
 const photos = cameraPhotos();
 measureGrowth();
-await withAppliance(1 + 2 * Object.keys(lookalikeSeries([])).length, async (_, members) => {
-  await measureRecall(members.pop(), photos);
+await withAppliance(1 + 2 * Object.keys(lookalikeSeries([])).length, async (app, members) => {
+  const collector = members.pop();
+  await measureRecall(collector, photos);
+  await measureBackfill(app, collector, photos);
   await measureFalseGroups(members, photos);
 });

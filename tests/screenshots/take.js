@@ -7,6 +7,7 @@ import { Visit } from '../page/visit.js';
 import { startAppliance } from '../support/appliance.js';
 import { expect } from '../support/client.js';
 import { pipe, withTags } from '../support/fixtures.js';
+import { smallCopy } from '../support/scenes.js';
 import { landscape } from './landscapes.js';
 
 const FOLDER = 'docs/guide/images';
@@ -118,6 +119,27 @@ async function shootTrash(visit, ann, photoIds) {
   await shoot(visit, 'trash');
 }
 
+async function shootExploring(visit, ann, ids) {
+  const edits = [
+    { place: { latitude: 47.49, longitude: 11.1 }, tags: ['Mountains'], people: ['Mira'] },
+    { place: { latitude: 46.62, longitude: 8.04 }, tags: ['Mountains', 'Evening'] },
+    { place: { latitude: 45.92, longitude: 6.87 }, people: ['Ben'] },
+  ];
+  for (const [n, set] of edits.entries()) {
+    const photoIds = ids.slice(3 * n, 3 * n + 3);
+    expect(200, await ann.post('/photos/batch', { action: 'edit', photoIds, set }));
+  }
+  await visit.goto('/app/explore');
+  await visit.sees('Mira');
+  await shoot(visit, 'explore');
+
+  await ann.addReady(smallCopy(landscape(1), 800), 'IMG-20250817-WA0003.jpg');
+  await ann.addReady(smallCopy(landscape(1), 400), 'ridge-small.jpg');
+  await visit.goto('/app/look-alikes');
+  await visit.sees('ridge-small.jpg');
+  await shoot(visit, 'look-alikes');
+}
+
 async function shootAccount(visit) {
   await visit.goto('/app/phone');
   await visit.button('Show the QR code').click();
@@ -157,6 +179,7 @@ try {
   await shootAccount(visit);
   await shootUpload(visit);
   await shootSearch(visit, ann, ids.slice(0, 7));
+  await shootExploring(visit, ann, ids);
 } finally {
   await browser.close();
   await app.close();

@@ -7,7 +7,7 @@
 
 #include "model/look_alikes/likeness.h"
 
-enum { BUCKET_UNSURE_BITS = 5, BUCKETS_NEARBY = 1 << BUCKET_UNSURE_BITS };
+enum { BUCKET_UNSURE_BITS = 7, BUCKETS_NEARBY = 1 << BUCKET_UNSURE_BITS };
 
 /* Gives the likeness's own bucket, and then the others in which a copy may be, likeliest first.
  * They are the same for a picture that lies on its side or is upside down. */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "model/look_alikes/cells.h"
+
 /* All in levels of 255. */
 #define PLAIN_DETAIL 1.2
 #define PLAIN_CONTRAST 4.0
@@ -22,6 +24,7 @@
 
 #define SHAPE_SHARE 0.01
 #define PEER_SIZE_SHARE 0.1
+#define SHIFT_MAX 0.008 /* in cells: a pixel of 4000 */
 
 bool version_can_have_copies(const struct version *v) {
     enum kind kind = v->picture.kind;
@@ -38,13 +41,7 @@ struct detail {
 static struct detail detail_of(const int cells[LIKENESS_CELLS]) {
     struct detail detail = {0};
     for (int at = 0; at < LIKENESS_CELLS; at++) {
-        int x = at % LIKENESS_SIDE;
-        int y = at / LIKENESS_SIDE;
-        int around = cells[x > 0 ? at - 1 : at + 1] +
-                     cells[x < LIKENESS_SIDE - 1 ? at + 1 : at - 1] +
-                     cells[y > 0 ? at - LIKENESS_SIDE : at + LIKENESS_SIDE] +
-                     cells[y < LIKENESS_SIDE - 1 ? at + LIKENESS_SIDE : at - LIKENESS_SIDE];
-        double excess = fabs(cells[at] - around / 4.0);
+        double excess = abs(cell_excess(cells, LIKENESS_SIDE, at)) / 4.0;
         detail.mean += excess * excess;
         detail.most = LARGER(detail.most, excess);
     }
@@ -133,9 +130,32 @@ static bool were_taken_apart(const struct taken_time *one, const struct taken_ti
     return one->millisecond && other->millisecond && one->millisecond != other->millisecond;
 }
 
+/* Fits the difference of two pictures to their slope along one axis, by least squares. That finds a
+ * shift which is far smaller than a cell. `step` is the distance to the next cell on the axis. */
+static double shift_between(const struct likeness *one, const struct likeness *other, int step) {
+    double along = 0;
+    double squares = 1;
+    for (int y = 1; y < LIKENESS_SIDE - 1; y++) {
+        for (int x = 1; x < LIKENESS_SIDE - 1; x++) {
+            int at = y * LIKENESS_SIDE + x;
+            double slope = (one->brightness[at + step] - one->brightness[at - step]) / 2.0;
+            along += slope * (one->brightness[at] - other->brightness[at]);
+            squares += slope * slope;
+        }
+    }
+    return fabs(along / squares);
+}
+
+static bool has_moved(const struct likeness *one, const struct likeness *other) {
+    return hypot(shift_between(one, other, 1), shift_between(one, other, LIKENESS_SIDE)) >
+           SHIFT_MAX;
+}
+
 /* For two that look the same. Copying changes a picture's size, its format, the size of its file or
- * its metadata. If none of these differs but the pixels do, one device has made two pictures. */
-static enum resemblance judge_files(const struct look_alike *one, const struct look_alike *other) {
+ * its metadata. If none of these differs but the pixels do, one device has made two pictures.
+ * Recompressing never moves a picture, but a camera does. */
+static enum resemblance judge_files(const struct look_alike *one, const struct look_alike *other,
+                                    int turns) {
     bool have_one_format = one->size.width == other->size.width &&
                            one->size.height == other->size.height &&
                            text_equal(one->content_type, other->content_type);
@@ -145,8 +165,10 @@ static enum resemblance judge_files(const struct look_alike *one, const struct l
 
     double excess_bytes = (double)llabs(one->size_bytes - other->size_bytes);
     if (excess_bytes > PEER_SIZE_SHARE * (double)LARGER(one->size_bytes, other->size_bytes) ||
-        one->taken.known != other->taken.known)
-        return RESEMBLANCE_COPIES;
+        one->taken.known != other->taken.known) {
+        bool is_shifted = turns == 0 && has_moved(&one->likeness, &other->likeness);
+        return is_shifted ? RESEMBLANCE_PEERS : RESEMBLANCE_COPIES;
+    }
     return one->taken.known ? RESEMBLANCE_NONE : RESEMBLANCE_PEERS;
 }
 
@@ -162,9 +184,9 @@ static int find_turns(const struct look_alike *one, const struct look_alike *oth
 
 enum resemblance copies_compare(const struct look_alike *one, const struct look_alike *other,
                                 double *distance) {
-    if (were_taken_apart(&one->taken, &other->taken) || find_turns(one, other, distance) < 0)
-        return RESEMBLANCE_NONE;
-    return judge_files(one, other);
+    if (were_taken_apart(&one->taken, &other->taken)) return RESEMBLANCE_NONE;
+    int turns = find_turns(one, other, distance);
+    return turns < 0 ? RESEMBLANCE_NONE : judge_files(one, other, turns);
 }
 
 int copies_rotation(const struct look_alike *one, const struct look_alike *other) {

@@ -252,15 +252,16 @@ test('an older library is grouped from its thumbnails, and a lost one is no fail
     DELETE FROM cursor_tasks WHERE name = 'likeness';`);
   fs.rmSync(app.files('thumbs').find((file) => file.endsWith(key)));
   await app.start();
-  await until(
-    'all are done',
-    () => app.count(`inbox WHERE consumer = 'likeness' AND state = 'done'`) === 3,
-  );
+  const isDone = () =>
+    app.count(`stage_results r JOIN versions v ON v.key = version_key
+      WHERE stage = 'likeness' AND owner_key = (SELECT max(key) FROM users)`) === 3;
+  await until('all are done', isDone);
   assert.deepEqual(await groupsOf(owner), [['best', 'small']]);
   assert.equal(app.count('dead_letters'), 0);
 });
 
 test('fsck finds a group that is wrongly closed, and opens it again', async () => {
+  await libraryOf({ best: ORIGINAL, small: SMALL });
   await app.stop();
   app.sql(
     'UPDATE look_alike_groups SET is_open = 0 WHERE key = (SELECT max(key) FROM look_alike_groups);',

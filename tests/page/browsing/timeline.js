@@ -228,7 +228,7 @@ test('the time taken reads as the camera wrote it, in every time zone', async (t
       assert.match(await viewer.locator('time').innerText(), /^31 December 2023\D+23:04$/);
       await visit.button('Close').click();
     }
-    const days = await visit.page.getByRole('heading', { level: 2 }).allInnerTexts();
+    const days = await visit.tiles.getByRole('heading', { level: 2 }).allInnerTexts();
     assert.deepEqual(days, ['31 Dec 2023 Sunday']);
   }
 });
