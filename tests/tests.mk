@@ -96,7 +96,7 @@ format: $(NODE_TOOLS)
 	$(TOOL)/biome check --write
 
 # Each is a script in tests/bench; ONLY= picks some. docs/internals/performance.md has the methods.
-BENCHMARKS := camera signatures formats raw burst memory fairness video text look-alikes scale serving replica
+BENCHMARKS := camera signatures formats raw burst memory fairness video text look-alikes page scale serving replica
 bench:
 	@vendor/install.sh build bench
 	@$(MAKE) all $(BUILD)/programs/find-copies tests/bench/node_modules/.package-lock.json

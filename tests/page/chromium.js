@@ -1,10 +1,8 @@
 // The program's one Chromium, and its windows. A new one costs more than most tests do, so they are
 // handed on.
-import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import v8 from 'node:v8';
 import { chromium } from 'playwright-core';
+import { findChromium } from './find-chromium.js';
 
 export const PHONE = {
   viewport: { width: 360, height: 740 },
@@ -23,14 +21,6 @@ const THRIFT = [
   // Each of a page's ninety files would otherwise cross one more process.
   '--enable-features=NetworkServiceInProcess2',
 ];
-
-/** The headless shell is the same engine without the window's own interface, at half the cost. */
-function findChromium() {
-  const candidates = ['chromium-headless-shell', 'chromium'].flatMap((name) =>
-    process.env.PATH.split(':').map((folder) => path.join(folder, name)),
-  );
-  return candidates.find((file) => fs.existsSync(file)) ?? assert.fail('no chromium on PATH');
-}
 
 export const browser = await chromium.launch({
   executablePath: findChromium(),

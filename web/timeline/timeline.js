@@ -12,6 +12,7 @@ import { Notice } from '../ui/notice.js';
 import { Loading } from '../ui/rows.js';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from '../vendor/hooks.js';
 import { CellView } from './cell.js';
+import { useDrawnCells, useTiles } from './drawing.js';
 import { handleTileKey, useTileFocus } from './keys.js';
 import { Layout } from './layout.js';
 import { hasOpenButton } from './photo-tile.js';
@@ -83,7 +84,7 @@ function List({ name, prefix = '', filters = {}, actions = [], isEager = false, 
   const top = viewport.topIn(layout);
   const { height } = viewport;
   const [from, to] = [top - height * DRAWN_BEYOND, top + height * (1 + DRAWN_BEYOND)];
-  const cells = layout.cellsBetween(from, to);
+  const cells = useDrawnCells(layout.cellsBetween(from, to), top, height);
   const inView = layout.cellsBetween(top, top + height).filter(({ photo }) => hasOpenButton(photo));
   const { tabStop, focus } = useTileFocus(cells, inView[0]);
 
@@ -121,14 +122,19 @@ function List({ name, prefix = '', filters = {}, actions = [], isEager = false, 
     focus(next.photo.id);
   }
 
-  // Most steps of a scroll bring no new row, and then no tile is rendered again.
-  const tiles = useMemo(
-    () =>
-      cells.map(
-        (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
-          selection=${selection} isTabStop=${cell === tabStop} isFeed=${isFeed} />`,
-      ),
-    [cells[0], cells.length, tabStop, choices],
+  // The label of a day also depends on the day's other photos, so it follows every new layout.
+  const tiles = useTiles(
+    cells,
+    (cell) => [
+      cell.startsDay ? cell : cell.photo,
+      cell.position,
+      ...Object.values(cell.box),
+      cell === tabStop,
+      isFeed,
+      choices,
+    ],
+    (cell) => html`<${CellView} key=${cell.photo.id} cell=${cell} collection=${collection}
+      selection=${selection} isTabStop=${cell === tabStop} isFeed=${isFeed} />`,
   );
   const viewedId = router.query.get('photo');
   const hasScrubber = isCounted && months && months.length > 1 && layout.height > height * 1.5;
