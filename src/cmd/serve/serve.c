@@ -1,7 +1,6 @@
 /* `serve`. It locks the data folder, opens the server and its port, and starts the workers and the
  * background tasks. It prints the banner once they have reported, and stops on a signal. */
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -12,6 +11,7 @@
 #include "cmd/serve/marker.h"
 #include "cmd/serve/server.h"
 #include "cmd/serve/systemd.h"
+#include "cmd/serve/trimming.h"
 #include "cmd/serve/worker_configs.h"
 #include "jobs/alerter.h"
 #include "jobs/monitor.h"
@@ -51,6 +51,7 @@ struct serving {
     uv_signal_t signals[2];
     struct watchdog watchdog;
     uv_timer_t timeout;
+    uv_timer_t trimming;
     bool has_printed_banner;
     bool has_named_signatures;
 };
@@ -193,6 +194,7 @@ static void on_stop(struct server *server) {
     if (s->watcher) watcher_close(s->watcher);
     if (s->alerter) alerter_close(s->alerter);
     uv_close((uv_handle_t *)&s->timeout, NULL);
+    uv_close((uv_handle_t *)&s->trimming, NULL);
     for (size_t i = 0; i < COUNT(s->signals); i++) {
         int number = s->signals[i].signum;
         uv_close((uv_handle_t *)&s->signals[i], NULL);
@@ -240,6 +242,7 @@ static bool serve(struct cli *cli, struct data_folder *folder, struct err *e) {
 
     watch_for_stop(&s);
     watchdog_open(&s.watchdog, &s.server.library);
+    trimming_start(&s.server.loop, &s.trimming);
     if (http_server_listen(s.server.http, settings->listen.host, &s.port, &s.err) &&
         start_jobs(&s, &s.err)) {
         server_announce_port(&s.server, s.port);
@@ -257,7 +260,7 @@ bool serve_run(struct cli *cli, struct err *e) {
     static char output_buffer[BUFSIZ]; /* the banner goes out in one piece */
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     log_set_level(cli->settings.log_level);
-    mallopt(M_ARENA_MAX, 2); /* each thread would otherwise keep freed memory of its own */
+    trimming_prepare();
 
     if (!marker_check(&cli->settings, e)) return false;
     struct data_folder folder;

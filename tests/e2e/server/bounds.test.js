@@ -4,9 +4,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { multiply, spreadThumbnails } from '../../bench/large-library.js';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
+import { until } from '../../support/wait.js';
 
 const numbers = (last) =>
   `WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < ${last})`;
@@ -48,6 +50,21 @@ test('versions, history and pages of long texts are bounded', async (t) => {
     cursor = page.json.next;
   }
   assert.equal(seen, 300);
+});
+
+test('the memory that large answers took is given back', async (t) => {
+  const { app, ann } = await startWithMember(t);
+  await ann.add(uniqueJpeg());
+  await app.stop();
+  spreadThumbnails(app);
+  multiply(app, 1000);
+  await app.start();
+
+  const pages = await Promise.all([1, 2, 3, 4].map(() => ann.get('/photos?limit=1000')));
+  for (const page of pages) assert.equal(expect(200, page).length, 1000);
+  const heapKib = () =>
+    fs.readFileSync(`/proc/${app.pid}/status`, 'utf8').match(/RssAnon:(.*)kB/)[1];
+  await until('the heap is under 14 MiB', () => Number(heapKib()) < 14 * 1024);
 });
 
 test('a file that changes on disk is neither scanned nor decoded as what it was', async (t) => {
