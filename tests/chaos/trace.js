@@ -92,7 +92,10 @@ function folderSyncs(calls, key, naming) {
   return [...folderSyncs(calls, folder, naming), syncOf(calls, `/${folder}`, naming)];
 }
 
-/** The first transaction after `since` must follow `syncs`, and be synced before any other. */
+/**
+ * The first transaction after `since` must follow `syncs`, and its thread must sync it at once. A
+ * checkpoint may sync the log again just afterwards, and that does not count.
+ */
 function commitSync(calls, since, syncs) {
   const start = first(calls, 'the commit', since, isOnLog);
   assert.ok(
@@ -101,8 +104,8 @@ function commitSync(calls, since, syncs) {
   );
   const header = first(calls, 'the last frame', since, isCommitFrame);
   const page = first(calls, 'the last page', header, isOnLog);
-  const next = first(calls, 'the sync of the log', page, isOnLog);
-  assert.ok(isSync(next), 'the sync of the log is missing');
+  const next = first(calls, 'the sync of the log', page, (c) => c.thread === page.thread);
+  assert.ok(isSync(next) && isOnLog(next), 'the sync of the log is missing');
   return next;
 }
 
