@@ -24,7 +24,7 @@ say = $(if $(V),,@echo "  $@";)
 
 CFLAGS ?= -O2 -g
 HARDENING := -fPIE -fstack-protector-strong -fstack-clash-protection \
-	$(if $(filter x86_64,$(shell uname -m)),-fcf-protection)
+	$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-fcf-protection)
 ifdef SANITIZE
 CODE_FLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all -DWITH_SANITIZERS -DWITH_FAILPOINTS $(HARDENING)

@@ -12,7 +12,8 @@ EXAMPLES := $(filter-out completions container debian systemd, \
 BASH_COMPLETION := share/bash-completion/completions/sleetgarden
 FISH_COMPLETION := share/fish/vendor_completions.d/sleetgarden.fish
 zsh_completion = share/zsh/$(if $(filter /usr,$1),vendor-completions,site-functions)/_sleetgarden
-GENERATE := $(BUILD)/sleetgarden --config /dev/null generate
+# For a cross build, EMULATOR runs the program that was built, as qemu-aarch64 does.
+GENERATE := $(EMULATOR) $(BUILD)/sleetgarden --config /dev/null generate
 
 # A package with no licence file names its licence in package.json.
 BROWSER_SOURCES := $(foreach library,$(notdir $(BROWSER_LIBRARIES)),$(LIBRARY_SOURCE_$(library)))

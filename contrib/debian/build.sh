@@ -6,7 +6,7 @@ version=$1
 root=$(realpath "$2")
 out=$3
 here=$(realpath "$(dirname "$0")")
-architecture=$(dpkg --print-architecture)
+architecture=$(dpkg-architecture -qDEB_HOST_ARCH)
 maintainer=${MAINTAINER:-The Sleetgarden authors <maintainers@sleetgarden.invalid>}
 
 arrange_files() {

@@ -1,7 +1,8 @@
 # The main job on other systems. docs/internals/testing.md says what each goal checks.
 
-.PHONY: test-systemd test-container test-small
+.PHONY: test-systemd test-container test-small test-arm64
 GUEST = TEST_BUILD=$(BUILD) tests/systems/guests
+SOURCE_TARBALL := $(BUILD)/$(RELEASE).tar.gz
 
 test-systemd:
 	@vendor/install.sh build deb guests nspawn
@@ -15,4 +16,9 @@ test-small:
 	@vendor/install.sh build bench guests
 	@$(MAKE) all
 	@TEST_BUILD=$(BUILD) unshare --net sh -c 'ip link set lo up && node tests/systems/guests/small.js'
+
+test-arm64:
+	@vendor/install.sh build guests qemu
+	@$(MAKE) dist
+	@$(GUEST)/arm64.sh $(SOURCE_TARBALL)
 
