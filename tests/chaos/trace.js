@@ -85,6 +85,14 @@ function syncOf(calls, file, after) {
   return first(calls, `the sync of ${file}`, after, (c) => isSync(c) && c.file.endsWith(file));
 }
 
+/** A sync, and any that repeat it before the next transaction, as a checkpoint's does. */
+export function withRepeats(calls, sync) {
+  const later = calls.filter((call) => call.began >= sync.began);
+  const end =
+    later.find((call) => isOnLog(call) && !isSync(call))?.began ?? Number.POSITIVE_INFINITY;
+  return later.filter((call) => isSync(call) && call.file === sync.file && call.began < end);
+}
+
 /** Every folder above the key, since any of them may be new. */
 function folderSyncs(calls, key, naming) {
   const folder = path.dirname(key);

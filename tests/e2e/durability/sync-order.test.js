@@ -6,7 +6,13 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { doors } from '../../chaos/sources.js';
-import { checkPromotion, checkRequest, parseTrace, tracer } from '../../chaos/trace.js';
+import {
+  checkPromotion,
+  checkRequest,
+  parseTrace,
+  tracer,
+  withRepeats,
+} from '../../chaos/trace.js';
 import { Appliance, needsRelease } from '../../support/appliance.js';
 import { Client } from '../../support/client.js';
 import { idle } from '../../support/dav.js';
@@ -73,9 +79,10 @@ describe('what is acknowledged has been synced', needsRelease, () => {
       list.flatMap((check) => check(trace).map((sync) => ({ check, sync }))),
     );
     for (const { check, sync } of pairs) {
-      const late = { ...sync, ended: Number.POSITIVE_INFINITY };
-      assert.throws(() => check(trace.filter((call) => call !== sync)), /sync/);
-      assert.throws(() => check(trace.map((call) => (call === sync ? late : call))), /sync/);
+      const syncs = withRepeats(trace, sync);
+      const late = (call) => ({ ...call, ended: Number.POSITIVE_INFINITY });
+      assert.throws(() => check(trace.filter((call) => !syncs.includes(call))), /sync/);
+      assert.throws(() => check(trace.map((c) => (syncs.includes(c) ? late(c) : c))), /sync/);
     }
     t.diagnostic(`${pairs.length} syncs`);
   });
