@@ -80,13 +80,24 @@ static bool turn(int degrees, const struct version *v, int *rotation, struct err
            fail(e, ERR_CONFLICT, "A video or an animation cannot be rotated.");
 }
 
+/* Until a file has been read, what it shows is not its own. An adjustment of that would hide the
+ * file's date or labels for good. */
+static bool check_is_read(const struct photo_edit *edit, const struct version *v, struct err *e) {
+    bool adjusts = edit->shift_s != 0 || changes_labels(edit->tags) || changes_labels(edit->people);
+    bool is_unread = v->status == STATUS_SCANNING || v->status == STATUS_SCANNED;
+    return !adjusts || !is_unread ||
+           fail(e, ERR_CONFLICT,
+                "The photo is still being processed. Edit it again once it is ready.");
+}
+
 bool photo_edit_work_out(struct arena *a, const struct photo_edit *edit,
                          const struct version *current, struct owner_edits *after, struct err *e) {
     struct annotations shown = version_annotations(current);
     struct annotations *edited = &after->annotations;
     *after = owner_edits_of(&current->photo);
     replace_fields(edit, after);
-    return change_labels(a, edit->tags, "tags", shown.tags, &edited->tags, e) &&
+    return check_is_read(edit, current, e) &&
+           change_labels(a, edit->tags, "tags", shown.tags, &edited->tags, e) &&
            change_labels(a, edit->people, "people", shown.people, &edited->people, e) &&
            shift_time(edit->shift_s, current->photo.date.time, &after->time, e) &&
            turn(edit->rotate_by, current, &edited->rotation, e);

@@ -150,6 +150,17 @@ describe('a batch of edits', () => {
     assert.deepEqual(rows(), before);
   });
 
+  test('nothing is adjusted before the file has been read', async () => {
+    await app.admin('pause', 'render');
+    const file = withTags(pictureTaken('2015:06:01 10:00:00'), '-Subject=beach');
+    const photo = expect(202, await ann.upload(file));
+    for (const set of [{ shiftSeconds: 3600 }, { addTags: ['trip'] }, { addPeople: ['Mira'] }])
+      assert.match((await edit([photo], set)).skipped[0].message, /still being processed/);
+    await app.admin('resume', 'render');
+    const { takenAt, tags } = await ann.settled(photo.id);
+    assert.deepEqual([takenAt, tags], ['2015-06-01T10:00:00', ['beach']]);
+  });
+
   test('bad input changes nothing, and neither does another account', async () => {
     const before = rows();
     const photoIds = photos.map(({ id }) => id);
