@@ -10,6 +10,7 @@
 #include "app/photos/filters.h"
 #include "app/sharing/access.h"
 #include "base/digest.h"
+#include "http/fields.h"
 #include "model/date.h"
 #include "store/sharing/albums.h"
 
@@ -117,8 +118,9 @@ static bool parse_changed_since(struct request *r, struct photo_filter *filter, 
     return true;
 }
 
+/* An empty hash is refused, or a script with an unset variable would find its file stored. */
 static bool parse_hash(struct request *r, struct photo_filter *filter, struct err *e) {
-    char *text = arena_text(r->arena, query_text(r, "sha256"));
+    char *text = arena_text(r->arena, http_query_value(r->arena, r->http->query, "sha256"));
     if (!text) return true;
     filter->sha256 = text_lower(text);
     return text_is_hex(text, SHA256_DIGITS) ||

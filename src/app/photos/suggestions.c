@@ -10,7 +10,7 @@
 
 #define PER_TYPE_MAX 3
 #define COMPLETED_WORDS_MAX 4
-#define FOREIGN_NAME_MIN_BYTES 3
+#define FOREIGN_NAME_MIN_BYTES 4
 
 struct finder {
     struct db *db;

@@ -145,7 +145,14 @@ describe('finding photos', () => {
         (it) => `bbox=${it}`,
       ),
       ...['02-30', '2019-05-12', '5', '05-12T10:00'].map((it) => `onThisDay=${it}`),
-      ...['order=up', 'sha256=abc', 'changedSince=yesterday', 'town=Munich', 'undated=perhaps'],
+      ...[
+        'order=up',
+        'sha256=abc',
+        'sha256=',
+        'changedSince=yesterday',
+        'town=Munich',
+        'undated=perhaps',
+      ],
       'archived=some',
     ]) {
       expectProblem(400, new RegExp(query.split('=')[0]), await ann.get(`/photos?${query}`));
