@@ -82,7 +82,7 @@ function Head(props) {
       onClick: () => setAsked('describe'),
     },
     isOwner && {
-      label: `Show ${otherOrder} first`,
+      label: otherOrder === 'oldest' ? 'Show oldest first' : 'Show newest first',
       icon: 'calendar',
       onClick: () => attempt(() => album.change('PATCH', '', { order: otherOrder })),
     },
