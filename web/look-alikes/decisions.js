@@ -17,6 +17,8 @@ const CAUTION_TEXTS = {
   motion: () => 'Has a moving part',
   versions: () => 'Has other versions',
   pages: () => 'May have more pages or layers',
+  text: () => 'Has words that another lacks',
+  shared: () => 'In a shared album, which would show the other photo with its place and caption',
 };
 
 /** @type {(photo: ReadyPhoto, group: Group) => string[]} */

@@ -2,7 +2,7 @@
 import type { ReadyPhoto } from '../api/types.js';
 
 /** What a photo has that another cannot take over. */
-export type Caution = 'link' | 'companions' | 'motion' | 'versions' | 'pages';
+export type Caution = 'link' | 'companions' | 'motion' | 'versions' | 'pages' | 'text' | 'shared';
 
 export interface Group {
   /** The best first. */

@@ -1,4 +1,4 @@
-/* A caution is something that a photo has and that a merge cannot carry over to another. Such a
+/* A caution is something that a photo has and that a merge would lose or give away. Such a
  * photo goes to the trash only if its owner has been shown each caution, and accepts it. */
 #pragma once
 
@@ -10,7 +10,9 @@ enum caution {
     CAUTION_COMPANIONS,
     CAUTION_MOTION, /* its file holds a video */
     CAUTION_VERSIONS,
-    CAUTION_PAGES, /* its format can hold pages or layers, which a likeness does not show */
+    CAUTION_PAGES,  /* its format can hold pages or layers, which a likeness does not show */
+    CAUTION_TEXT,   /* its words differ from another's, which a likeness is too coarse to show */
+    CAUTION_SHARED, /* others would get to see the photo that takes its place in an album */
     CAUTION_COUNT
 };
 extern const char *const caution_names[CAUTION_COUNT];

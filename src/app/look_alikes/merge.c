@@ -33,8 +33,7 @@ static bool check_cautions(struct db *db, const struct version *copy, const stru
     if (!cautions_find(db, copy, applies, e)) return false;
     for (enum caution caution = 0; caution < CAUTION_COUNT; caution++) {
         if (!applies[caution] || seen->accepts[caution]) continue;
-        return fail(e, ERR_CONFLICT,
-                    "%s, which the photo that stays cannot take over. None was moved to the trash.",
+        return fail(e, ERR_CONFLICT, "%s. None was moved to the trash.",
                     caution_sentences[caution]);
     }
     return true;
@@ -70,6 +69,14 @@ static bool carry_rotation(struct db *db, const struct photo *keeper, const stru
     return true;
 }
 
+/* A year or a month that holds the keeper's own date says less than that date does. */
+static bool is_better_date(const struct photo_date *of_copy, const struct photo_date *of_keeper) {
+    bool is_vaguer =
+        photo_date_is_taken(of_keeper) &&
+        text_after(date_format(&of_keeper->time).text, date_format(&of_copy->time).text);
+    return of_copy->source < of_keeper->source && photo_date_is_taken(of_copy) && !is_vaguer;
+}
+
 /* The keeper takes a value that it lacks, or that the owner has set on the copy alone. A removed
  * place is such a value: the keeper must not bring it back into the copy's albums. The keeper
  * leaves the archive if the copy was in the timeline, or the picture would vanish from there. */
@@ -91,8 +98,7 @@ static bool carry_edits(struct db *db, struct version *keeper, const struct vers
                 [EDIT_PLACE] = lost.has_place &&
                                (!kept.has_place || (on_copy->has_place && !on_keeper->has_place)),
                 [EDIT_ARCHIVED] = kept.archived.value && !lost.archived.value,
-                [EDIT_TIME] = copy->photo.date.source < keeper->photo.date.source &&
-                              photo_date_is_taken(&copy->photo.date),
+                [EDIT_TIME] = is_better_date(&copy->photo.date, &keeper->photo.date),
                 [EDIT_FAVOURITE] = copy->photo.is_favourite,
             },
         .tags.added = has_text(lost.tags) ? lost.tags : NULL,

@@ -5,6 +5,10 @@
 #define WITH_GUESTS_UPLOADS \
     "(SELECT ?1 UNION ALL SELECT key FROM photos WHERE parent_key = ?1 AND role = 'copy')"
 
+#define OTHERS_IN_GROUP \
+    "(SELECT photo_key FROM shown_look_alikes WHERE photo_key != ?1" \
+    " AND group_key = (SELECT group_key FROM likenesses WHERE photo_key = ?1))"
+
 bool uses_has_link(struct db *db, int64_t photo_key, bool *has, struct err *e) {
     return query_exists(
         QUERY(db,
@@ -27,6 +31,31 @@ bool uses_has_other_version(struct db *db, const struct version *current, bool *
         QUERY(db,
               "SELECT 1 FROM versions WHERE photo_key = ? AND number != ? AND storage_key NOT NULL",
               INT(current->photo.key), INT(current->number)),
+        has, e);
+}
+
+bool uses_has_own_text(struct db *db, const struct version *current, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM texts own CROSS JOIN photos p CROSS JOIN versions v"
+              " ON v.photo_key = p.key AND v.number = p.current_number"
+              " WHERE own.version_key = ?2 AND p.key IN " OTHERS_IN_GROUP
+              " AND own.text IS NOT (SELECT text FROM texts WHERE version_key = v.key)",
+              INT(current->photo.key), INT(current->key)),
+        has, e);
+}
+
+bool uses_has_own_audience(struct db *db, int64_t photo_key, bool *has, struct err *e) {
+    return query_exists(
+        QUERY(db,
+              "SELECT 1 FROM album_photos a CROSS JOIN photos p"
+              " WHERE a.photo_key IN " WITH_GUESTS_UPLOADS " AND p.key IN " OTHERS_IN_GROUP
+              " AND NOT EXISTS (SELECT 1 FROM album_photos"
+              "   WHERE album_key = a.album_key AND photo_key = p.key)"
+              " AND EXISTS (SELECT 1 FROM shares WHERE album_key = a.album_key UNION ALL"
+              "   SELECT 1 FROM album_members WHERE album_key = a.album_key AND user_key != "
+              "p.owner_key)",
+              INT(photo_key)),
         has, e);
 }
 

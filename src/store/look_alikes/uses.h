@@ -10,6 +10,13 @@ MUST_USE bool uses_has_companion(struct db *db, int64_t photo_key, bool *has, st
 MUST_USE bool uses_has_other_version(struct db *db, const struct version *current, bool *has,
                                      struct err *e);
 
+/* Whether a text was read from it which is not that of every other photo of its group. */
+MUST_USE bool uses_has_own_text(struct db *db, const struct version *current, bool *has,
+                                struct err *e);
+
+/* Whether it is in an album with members or links, which lacks another photo of its group. */
+MUST_USE bool uses_has_own_audience(struct db *db, int64_t photo_key, bool *has, struct err *e);
+
 struct album_use {
     int64_t key; /* 0 after the last */
     const char *id;

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
+import { printed, textOf } from '../../support/documents.js';
 import { convert, withTags } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
 import { briefly, fsck } from '../../support/maintenance.js';
@@ -184,6 +185,35 @@ test('a copy with a link, a companion or pages goes only if the request names th
   expect(200, await merge(owner, best, { ...paired, despite: ['companions'] }));
   const { companions } = expect(200, await owner.post(`/photos/${paired.id}/restore`));
   assert.equal(companions[0].id, sidecar.id);
+});
+
+test('a merge neither shows a private photo to others nor drops other words unasked', async () => {
+  const { owner, best, medium, small } = await libraryOf({
+    best: takenAt(ORIGINAL, 10),
+    medium: MEDIUM,
+    small: SMALL,
+  });
+  const cautions = async () => Object.values(expect(200, await owner.get('/similar'))[0].cautions);
+  await share(owner, { albumId: (await albumOf(owner, 'All', [best, medium, small])).id });
+  const withMember = await albumOf(owner, 'For Bob', [medium]);
+  const withLink = await albumOf(owner, 'For all', [small]);
+  assert.deepEqual(await cautions(), [[], [], []]);
+  await app.addUser('bob');
+  expect(200, await owner.request('PUT', `/albums/${withMember.id}/members/bob`, { role: 'view' }));
+  await share(owner, { albumId: withLink.id });
+  assert.deepEqual(await cautions(), [[], ['shared'], ['shared']]);
+  expectProblem(409, /shared album/, await merge(owner, best, medium));
+
+  await edit(owner, medium, { takenAt: '2020' });
+  expect(200, await merge(owner, best, { ...medium, despite: ['shared'] }));
+  assert.equal((await owner.settled(best.id)).takenAt, best.takenAt);
+
+  const onPage = ['-background', 'white', '-extent', '1600x1200', '-resize'];
+  const bill = (total, size) =>
+    printed(`Harbour ferry tickets\nPlease pay ${total} at the gate`, [...onPage, size], 'jpg');
+  const bills = await libraryOf({ one: bill('12.80', '100%'), other: bill('12.30', '90%') });
+  for (const photo of [bills.one, bills.other]) await textOf(bills.owner, photo);
+  expectProblem(409, /has words/, await merge(bills.owner, bills.one, bills.other));
 });
 
 test('a merge does nothing unless every photo is still as its owner saw it', async () => {
