@@ -1,6 +1,6 @@
 # The main job on other systems. docs/internals/testing.md says what each goal checks.
 
-.PHONY: test-systemd test-container test-small test-arm64
+.PHONY: test-systemd test-container test-small test-debian13 test-arm64
 GUEST = TEST_BUILD=$(BUILD) tests/systems/guests
 SOURCE_TARBALL := $(BUILD)/$(RELEASE).tar.gz
 
@@ -16,6 +16,11 @@ test-small:
 	@vendor/install.sh build bench guests
 	@$(MAKE) all
 	@TEST_BUILD=$(BUILD) unshare --net sh -c 'ip link set lo up && node tests/systems/guests/small.js'
+
+test-debian13:
+	@vendor/install.sh build guests nspawn
+	@$(MAKE) dist
+	@$(GUEST)/debian13.sh $(SOURCE_TARBALL)
 
 test-arm64:
 	@vendor/install.sh build guests qemu
