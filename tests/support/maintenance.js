@@ -32,7 +32,7 @@ export function plant(app, key, bytes = key) {
 export function rot(file) {
   const [bytes, { atime, mtimeMs }] = [fs.readFileSync(file), fs.statSync(file)];
   bytes[bytes.length >> 1] ^= 1;
-  fs.writeFileSync(file, bytes);
+  fs.writeFileSync(file, bytes, { flag: 'r+' }); // in place, or the reconciler might see it cut short
   fs.utimesSync(file, atime, Math.floor(mtimeMs) / 1000);
 }
 
