@@ -1,6 +1,6 @@
 # The main job on other systems. docs/internals/testing.md says what each goal checks.
 
-.PHONY: test-systemd test-container test-small test-debian13 test-arm64
+.PHONY: test-systemd test-container test-small test-debian13 test-arm64 test-fresh
 GUEST = TEST_BUILD=$(BUILD) tests/systems/guests
 SOURCE_TARBALL := $(BUILD)/$(RELEASE).tar.gz
 
@@ -27,3 +27,6 @@ test-arm64:
 	@$(MAKE) dist
 	@$(GUEST)/arm64.sh $(SOURCE_TARBALL)
 
+test-fresh:
+	@vendor/install.sh build guests nspawn
+	@$(GUEST)/fresh.sh
