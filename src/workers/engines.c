@@ -121,7 +121,7 @@ static void update_health(struct engines *s) {
         LOG(LOG_WARN, "signatures not loaded", LOG_TEXT("problem", problem.problem));
     bool has_changed = has_new_problem || was.worker.state != health->worker.state ||
                        was.activity != health->activity ||
-                       was.signature_bytes != health->signature_bytes;
+                       (was.signature_bytes >= 0 && was.signature_bytes != health->signature_bytes);
     if (has_changed && s->config->on_change) s->config->on_change(s->config->context);
 }
 
