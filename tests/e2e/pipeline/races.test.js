@@ -13,7 +13,7 @@ import { until } from '../../support/wait.js';
 const LEASE_MS = 1500;
 
 /** These hold the writer or the loop, so that a request can only queue behind them. */
-const HOLDS_ALL = /^(db\.|job\.|upload\.reply|blob\.unlink)/;
+const HOLDS_ALL = /^(db\.|job\.|upload\.reply|blob\.unlink|blob\.sync_removal)/;
 
 /** Timing decides how often these are hit, and they change nothing. */
 const UNCOUNTED = ['db.read', 'db.begin', 'db.checkpoint'];
