@@ -29,7 +29,8 @@ static void check(const uint8_t *bytes, size_t size) {
         for (size_t i = 0; i < words.count; i++) {
             /* No word can pass for a mark of the index, or end the quotes of an FTS5 query. */
             const char *word = words.items[i];
-            REQUIRE(word[0] == ' ' && word[1] && !strpbrk(word, "\"_#@+*,\n") && !strstr(word, "  "));
+            REQUIRE(word[0] == ' ' && word[1] && !strpbrk(word, "\"_#@+*,\n") &&
+                    !strstr(word, "  "));
             check_dates(&words, i);
         }
     }
@@ -39,7 +40,8 @@ static void check(const uint8_t *bytes, size_t size) {
 static void add_seeds(void) {
     SEED("5th December 1999");
     SEED("1999-12-05 12.5.2019 feb 29 1980s");
-    SEED("Mira's cake, O\xe2\x80\x99" "Brien`s l'\xc3\xa9t\xc3\xa9 it\xca\xbcs");
+    SEED("Mira's cake, O\xe2\x80\x99"
+         "Brien`s l'\xc3\xa9t\xc3\xa9 it\xca\xbcs");
     SEED("IMG_0421.jpg \xe4\xba\xac\xe9\x83\xbd \"_o1\"* #tag");
 }
 

@@ -9,9 +9,8 @@
      STATUS_BIT(STATUS_FAILED))
 
 struct photo_filter photo_filter_default(void) {
-    return (struct photo_filter){.statuses = ALL_STATUSES & ~NEVER_A_PHOTO,
-                                 .from_ms = INT64_MIN,
-                                 .before_ms = INT64_MAX};
+    return (struct photo_filter){
+        .statuses = ALL_STATUSES & ~NEVER_A_PHOTO, .from_ms = INT64_MIN, .before_ms = INT64_MAX};
 }
 
 struct photo_filter photo_filter_for(const struct viewer *viewer) {

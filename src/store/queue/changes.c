@@ -48,7 +48,8 @@ bool changes_note_photo(struct db *db, int64_t photo_key, struct err *e) {
 }
 
 bool changes_note_photo_privately(struct db *db, int64_t photo_key, struct err *e) {
-    return mark_updated(db, photo_key, e) && NOTE(db, e, EVENT_PHOTO_CHANGED,
+    return mark_updated(db, photo_key, e) &&
+           NOTE(db, e, EVENT_PHOTO_CHANGED,
                 "SELECT u.id, p.id, 'account', u.key, u.key FROM photos p"
                 " CROSS JOIN users u ON u.key = owner_key WHERE p.key IN " PHOTO_AND_PICTURE,
                 INT(photo_key));
@@ -73,7 +74,8 @@ static bool note_partners(struct db *db, int64_t photo_key, struct err *e) {
 }
 
 bool changes_note_shown(struct db *db, int64_t photo_key, struct err *e) {
-    return mark_updated(db, photo_key, e) && note_partners(db, photo_key, e) && note_albums_of_photo(db, photo_key, "members", e) &&
+    return mark_updated(db, photo_key, e) && note_partners(db, photo_key, e) &&
+           note_albums_of_photo(db, photo_key, "members", e) &&
            note_albums_of_photo(db, photo_key, "album", e) &&
            NOTE(db, e, EVENT_LINK_CHANGED,
                 "SELECT id, '', 'link', key, owner_key FROM shares"

@@ -167,7 +167,7 @@ static bool mark_updated(struct db *db, int64_t key, struct err *e) {
            changes_note_album(db, key, e);
 }
 
-/* The photo counts as updated, so that a script which follows the album by ?changedSince= gets it. */
+/* The photo counts as updated, for a script that follows the album by ?changedSince=. */
 bool albums_add_photo(struct db *db, int64_t key, int64_t photo_key, struct err *e) {
     return RUN(db, e,
                "UPDATE photos SET updated_ms = ?1 WHERE key = ?2 AND NOT EXISTS"
