@@ -18,14 +18,21 @@ function boxesOf(visit) {
   );
 }
 
-/** The tiles in the window, as {name, y}. */
+/** The tiles in the window, as {name, y}. They are drawn in steps, so it waits for the last step. */
 const tilesInView = (page) =>
-  page.locator('.tile-open').evaluateAll((all) => {
+  page.evaluate(async () => {
     const covered = document.querySelector('.top-bar').offsetHeight;
-    return all
-      .map((tile) => ({ name: tile.ariaLabel, box: tile.getBoundingClientRect() }))
-      .filter(({ box }) => box.bottom > covered && box.top < innerHeight)
-      .map(({ name, box }) => ({ name, y: Math.round(box.top) }));
+    const read = () =>
+      [...document.querySelectorAll('.tile-open')]
+        .map((tile) => ({ name: tile.ariaLabel, box: tile.getBoundingClientRect() }))
+        .filter(({ box }) => box.bottom > covered && box.top < innerHeight)
+        .map(({ name, box }) => ({ name, y: Math.round(box.top) }));
+    for (;;) {
+      const before = JSON.stringify(read());
+      await new Promise(requestAnimationFrame);
+      for (let task = 0; task < 3; task++) await new Promise((resolve) => setTimeout(resolve));
+      if (JSON.stringify(read()) === before) return read();
+    }
   });
 
 /** Runs in the page. Only text that is typed can be seen to overflow. */
