@@ -18,7 +18,7 @@ const CAUTION_TEXTS = {
   versions: () => 'Has other versions',
   pages: () => 'May have more pages or layers',
   text: () => 'Has words that another lacks',
-  shared: () => 'In a shared album, which would show the other photo with its place and caption',
+  shared: () => 'In a shared album. If it goes, others will see the photo that you keep',
 };
 
 /** @type {(photo: ReadyPhoto, group: Group) => string[]} */
