@@ -150,6 +150,31 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
     pool_submit_for(job->services->library->disk, &job->task, sender_client_key(job->row.sender));
 }
 
+static void on_rendered(struct render *render) {
+    struct job *job = CONTAINER_OF(render, struct job, render);
+    void (*next)(struct job *) = job->after_render;
+    job->after_render = NULL;
+    job->failure = render->failure;
+    job->cpu_us += render->cpu_us;
+    next(job);
+}
+
+void job_render(struct job *job, struct render request, void (*next)(struct job *)) {
+    request.fd = job->fd;
+    request.sender = job->row.sender;
+    if (!request.arena) request.arena = &job->arena;
+    request.done = on_rendered;
+    job->render = request;
+    job->after_render = next;
+    renderer_render(job->services->renderer, &job->render);
+}
+
+void job_cancel(struct job *job) {
+    job->is_cancelled = true;
+    if (job->after_render) renderer_cancel(job->services->renderer, &job->render);
+    if (consumer_code[job->id]->cancel) consumer_code[job->id]->cancel(job);
+}
+
 void job_release_slot(struct job *job) {
     job->has_released_slot = true;
     job->on_release_slot(job, job->context);

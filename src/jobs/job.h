@@ -54,7 +54,8 @@ struct consumer {
      */
     void (*start)(struct job *);
 
-    /* On the loop, when the server stops: ends the work early if a worker has it. */
+    /* On the loop, when the server stops: ends the work early if a worker has it. A job_render is
+     * ended without it. */
     void (*cancel)(struct job *);
 
     /* In the transaction that ends the attempt: `record` after a success, `record_failure` after a
@@ -84,6 +85,7 @@ struct job {
     struct version version; /* zeroed for a job that only reports an event */
     int64_t revision;       /* of the stage, when the job was claimed */
     int fd;                 /* the version's file, after job_open_bytes */
+    struct render render;   /* the answer to the last job_render */
 
     /* For the consumer to set. */
     void *state;            /* starts zeroed */
@@ -112,6 +114,7 @@ struct job {
 
     job_disk_fn *disk_work;
     void (*after_disk_work)(struct job *);
+    void (*after_render)(struct job *); /* NULL unless the renderer has the job */
     bool waits_for_fetch;
     bool waits_alone; /* its original cannot be fetched, which is no reason for its lane to wait */
     struct fetch_waiter fetch_waiter;
@@ -126,6 +129,10 @@ void job_on_disk(struct job *job, job_disk_fn *work, void (*next)(struct job *))
 /* For job_on_disk. Opens the version's file as job->fd, after checking its hash. If the
  * file must first be fetched from the bucket, the whole `work` runs again once it is there. */
 job_disk_fn job_open_bytes;
+
+/* Has the renderer read job->fd, and then runs `next`, also after a failure, which is then in
+ * job->failure. The answer goes into the job's arena, unless the request names another. */
+void job_render(struct job *job, struct render request, void (*next)(struct job *));
 
 /* On the disk pool. Stores the bytes durably under a key of job->outputs, and describes that file.
  */
@@ -142,4 +149,5 @@ void job_finish(struct job *job);
 MUST_USE bool job_claim(struct db *db, const struct services *services, int64_t inbox_key,
                         struct job **job, struct err *e);
 void job_start(struct job *job);
+void job_cancel(struct job *job);
 void job_free(struct job *job);

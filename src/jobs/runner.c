@@ -94,10 +94,7 @@ static void on_timer(uv_timer_t *timer) {
     struct runner *runner = timer->data;
     bool cancels = runner->on_closed && clock_monotonic_ms() >= runner->cancels_at_ms;
     for (struct job *job = runner->jobs; job; job = job->next) {
-        if (cancels && !job->is_cancelled) {
-            job->is_cancelled = true;
-            if (consumer_code[job->id]->cancel) consumer_code[job->id]->cancel(job);
-        }
+        if (cancels && !job->is_cancelled) job_cancel(job);
         if (job->is_unrecorded) job_finish(job);
     }
     runner_wake(runner);

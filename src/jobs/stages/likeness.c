@@ -6,68 +6,37 @@
 #include "store/photos/derived_files.h"
 #include "store/queue/changes.h"
 
-struct hashing {
-    struct job *job;
-    struct blob thumbnail;
-    struct render render;
-    bool is_with_renderer;
-};
-
 static bool load(struct db *db, struct job *job, struct err *e) {
-    struct hashing *hashing = job->state;
+    struct blob *thumbnail = job->state;
     const struct version *v = &job->version;
     struct recipe recipe = thumbnail_recipe(VARIANT_M, v->revision);
-    hashing->job = job;
-    return allow_missing(derived_files_find(db, v, recipe, &hashing->thumbnail, e), e);
+    return allow_missing(derived_files_find(db, v, recipe, thumbnail, e), e);
 }
 
 /* A lost thumbnail is no failure of this job: the render that replaces it makes the likeness. */
 static bool open_thumbnail(struct job *job, struct err *e) {
-    const struct hashing *hashing = job->state;
+    const struct blob *thumbnail = job->state;
     struct blobs *blobs = job->services->library->blobs;
-    return !hashing->thumbnail.key ||
-           allow_missing(blob_open_verified(blobs, hashing->thumbnail, &job->fd, e), e);
-}
-
-static void on_rendered(struct render *render) {
-    struct hashing *hashing = CONTAINER_OF(render, struct hashing, render);
-    struct job *job = hashing->job;
-    hashing->is_with_renderer = false;
-    job->failure = render->failure;
-    job->cpu_us = render->cpu_us;
-    job_finish(job);
+    return !thumbnail->key || allow_missing(blob_open_verified(blobs, *thumbnail, &job->fd, e), e);
 }
 
 static void hand_over(struct job *job) {
-    struct hashing *hashing = job->state;
     if (job->fd < 0) {
         job_finish(job);
-        return;
+    } else {
+        job_render(job, (struct render){.only_likeness = true}, job_finish);
     }
-    hashing->render = (struct render){.fd = job->fd,
-                                      .sender = job->row.sender,
-                                      .only_likeness = true,
-                                      .arena = &job->arena,
-                                      .done = on_rendered};
-    hashing->is_with_renderer = true;
-    renderer_render(job->services->renderer, &hashing->render);
 }
 
 static void start(struct job *job) {
     job_on_disk(job, open_thumbnail, hand_over);
 }
 
-static void cancel(struct job *job) {
-    struct hashing *hashing = job->state;
-    if (hashing->is_with_renderer) renderer_cancel(job->services->renderer, &hashing->render);
-}
-
 static bool record(struct db *db, struct job *job, struct err *e) {
-    const struct hashing *hashing = job->state;
     const struct version *v = &job->version;
     int64_t group_key = 0;
-    if (!hashing->render.done) return true;
-    if (!look_alikes_record(db, v, &hashing->render.likeness, e) ||
+    if (job->fd < 0) return true;
+    if (!look_alikes_record(db, v, &job->render.likeness, e) ||
         !likenesses_find_shown_group(db, v->photo.key, &group_key, e)) {
         return false;
     }
@@ -75,10 +44,9 @@ static bool record(struct db *db, struct job *job, struct err *e) {
 }
 
 const struct consumer likeness_consumer = {
-    .state_size = sizeof(struct hashing),
+    .state_size = sizeof(struct blob),
     .is_needed = version_can_have_copies,
     .load = load,
     .start = start,
-    .cancel = cancel,
     .record = record,
 };

@@ -41,7 +41,7 @@ static void read_sheet(struct ocr_run *run) {
     struct job *job = run->job;
     struct err e;
     run->launch = (struct launch){.arena = &run->arena, .done = on_read};
-    if (!tesseract_open_input(run->render.sheet, run->is_turned != run->has_turned,
+    if (!tesseract_open_input(job->render.sheet, run->is_turned != run->has_turned,
                               &run->launch.input, &e)) {
         failure_set(&job->failure, FAILURE_ENVIRONMENT, REASON_NONE, "%s", e.text);
         finish(run);
@@ -50,15 +50,13 @@ static void read_sheet(struct ocr_run *run) {
     struct tesseract tesseract = run->tesseract;
     if (run->uses_first_language) tesseract.languages[strcspn(tesseract.languages, "+")] = '\0';
     tesseract_start(&job->services->launcher, &run->launch, &tesseract,
-                    (enum ocr_purpose)run->render.ocr.purpose);
+                    (enum ocr_purpose)job->render.ocr.purpose);
     if (job->is_cancelled) launch_cancel(&run->launch);
 }
 
-static void on_rendered(struct render *render) {
-    struct ocr_run *run = CONTAINER_OF(render, struct ocr_run, render);
-    run->is_with_renderer = false;
-    run->job->failure = render->failure;
-    run->job->cpu_us += render->cpu_us;
+static void on_rendered(struct job *job) {
+    struct ocr_run *run = job->state;
+    const struct render *render = &job->render;
     run->hint = render->picture.text_hint;
     if (!run->knows_direction) run->is_turned = render->sheet.seems_turned;
     bool is_spared = run->needs_prominent_text && run->hint == HINT_NO_TEXT;
@@ -78,16 +76,9 @@ void ocr_run_start(struct ocr_run *run, struct ocr_request request) {
         finish(run);
         return;
     }
-    run->render = (struct render){.fd = job->fd,
-                                  .sender = job->row.sender,
-                                  .ocr = request,
-                                  .arena = &run->arena,
-                                  .done = on_rendered};
-    run->is_with_renderer = true;
-    renderer_render(job->services->renderer, &run->render);
+    job_render(job, (struct render){.ocr = request, .arena = &run->arena}, on_rendered);
 }
 
 void ocr_run_cancel(struct ocr_run *run) {
-    if (run->is_with_renderer) renderer_cancel(run->job->services->renderer, &run->render);
     launch_cancel(&run->launch);
 }

@@ -8,6 +8,7 @@
 #include "model/text/reading.h"
 #include "workers/tesseract.h"
 
+/* It must be the first member of job->state. */
 struct ocr_run {
     /* Set by the caller. It reads job->fd. */
     struct job *job;
@@ -26,9 +27,7 @@ struct ocr_run {
 
     /* Private. */
     struct arena arena;
-    struct render render;
     struct launch launch;
-    bool is_with_renderer;
     bool has_turned;
 };
 

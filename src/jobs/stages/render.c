@@ -8,9 +8,6 @@
 #include "store/photos/redactions.h"
 
 struct rendering {
-    struct job *job;
-    struct render render;
-    bool is_with_renderer;
     struct blob thumbnails[VARIANT_COUNT];
 };
 
@@ -19,8 +16,6 @@ static bool is_needed(const struct version *v) {
 }
 
 static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
-    struct rendering *rendering = job->state;
-    rendering->job = job;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
         job->outputs[variant] = blob_key_of_derived(&job->arena, &job->version,
                                                     thumbnail_recipe(variant, job->revision));
@@ -35,7 +30,7 @@ static bool load(UNUSED struct db *db, struct job *job, UNUSED struct err *e) {
 static bool store_thumbnails(struct job *job, struct err *e) {
     struct rendering *rendering = job->state;
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++) {
-        const struct thumbnail *thumbnail = &rendering->render.thumbnails[variant];
+        const struct thumbnail *thumbnail = &job->render.thumbnails[variant];
         if (!job_write_output(job, job->outputs[variant], thumbnail->bytes, thumbnail->size,
                               &rendering->thumbnails[variant], e)) {
             return false;
@@ -44,12 +39,8 @@ static bool store_thumbnails(struct job *job, struct err *e) {
     return SYS("render.stored", 0, e);
 }
 
-static void on_rendered(struct render *render) {
-    struct rendering *rendering = CONTAINER_OF(render, struct rendering, render);
-    struct job *job = rendering->job;
-    rendering->is_with_renderer = false;
-    job->failure = render->failure;
-    job->cpu_us = render->cpu_us;
+static void on_rendered(struct job *job) {
+    const struct render *render = &job->render;
     const char *declared = job->version.declared_type;
     if (job->failure.class == FAILURE_NONE &&
         !type_allows(declared, render->picture.content_type)) {
@@ -66,38 +57,27 @@ static void on_rendered(struct render *render) {
 }
 
 static void hand_over(struct job *job) {
-    struct rendering *rendering = job->state;
-    rendering->render = (struct render){
-        .fd = job->fd, .sender = job->row.sender, .arena = &job->arena, .done = on_rendered};
-    if (text_ocr_is_available(job->services->library->settings))
-        rendering->render.ocr.purpose = OCR_HINT_TOO;
-    rendering->is_with_renderer = true;
-    renderer_render(job->services->renderer, &rendering->render);
+    struct render request = {0};
+    if (text_ocr_is_available(job->services->library->settings)) request.ocr.purpose = OCR_HINT_TOO;
+    job_render(job, request, on_rendered);
 }
 
 static void start(struct job *job) {
     job_on_disk(job, job_open_bytes, hand_over);
 }
 
-static void cancel(struct job *job) {
-    struct rendering *rendering = job->state;
-    if (rendering->is_with_renderer) renderer_cancel(job->services->renderer, &rendering->render);
-}
-
 static bool record(struct db *db, struct job *job, struct err *e) {
     const struct rendering *rendering = job->state;
-    return redactions_replace(db, &job->version, rendering->render.redaction, e) &&
-           result_rendered(db, &job->version, &rendering->render.picture,
-                           &rendering->render.description, job->revision, rendering->thumbnails,
-                           e) &&
-           look_alikes_record(db, &job->version, &rendering->render.likeness, e) &&
+    return redactions_replace(db, &job->version, job->render.redaction, e) &&
+           result_rendered(db, &job->version, &job->render.picture, &job->render.description,
+                           job->revision, rendering->thumbnails, e) &&
+           look_alikes_record(db, &job->version, &job->render.likeness, e) &&
            stage_record_as_done(db, &job->version, CONSUMER_LIKENESS, e) &&
            stage_record_as_done(db, &job->version, CONSUMER_METADATA, e);
 }
 
 static bool record_failure(struct db *db, struct job *job, struct err *e) {
-    const struct rendering *rendering = job->state;
-    const struct render *render = &rendering->render;
+    const struct render *render = &job->render;
     if (!result_identified(db, &job->version, &render->picture, &render->description, e))
         return false;
     bool was_read = job->failure.class == FAILURE_PERMANENT && job->version.status != STATUS_READY;
@@ -109,7 +89,6 @@ const struct consumer render_consumer = {
     .is_needed = is_needed,
     .load = load,
     .start = start,
-    .cancel = cancel,
     .record = record,
     .record_failure = record_failure,
 };

@@ -38,6 +38,7 @@ struct text_job {
     int pages_read_by_ocr;
     struct buffer pages;
 };
+_Static_assert(offsetof(struct text_job, run) == 0, "ocr_run.c takes job->state for the run");
 
 static const struct settings *settings_of(const struct job *job) {
     return job->services->library->settings;
