@@ -218,6 +218,11 @@ pid_t rig_parent(void) {
     return pid;
 }
 
+void rig_signal(pid_t pid, int number) {
+    assert_true(pid > 0); /* kill() would take 0 for the tests' whole process group */
+    assert_int_equal(kill(pid, number), 0);
+}
+
 static bool has_several_threads(long pid) {
     char path[40];
     struct stat folder;

@@ -64,3 +64,4 @@ const struct render *rig_render(const char *name);
 pid_t rig_parent(void);
 pid_t rig_child(void);
 bool rig_is_running(pid_t pid);
+void rig_signal(pid_t pid, int number);

@@ -164,7 +164,7 @@ static void assert_dies_with_its_parent(const char *order, const char *shown) {
     pid_t ffmpeg = rig_child();
     pid_t parent = rig_parent();
     assert_true(ffmpeg > 0 && parent > 0);
-    kill(parent, SIGKILL);
+    rig_signal(parent, SIGKILL);
     assert_failure(&rig_await_render(begun)->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     AWAIT(!rig_is_running(ffmpeg));
 }

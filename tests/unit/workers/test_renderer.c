@@ -133,7 +133,7 @@ static void test_waiting_pictures_end_with_a_parent_that_dies(void **state) {
     struct rig_render *renders[3];
     for (size_t i = 0; i < COUNT(renders); i++) renders[i] = rig_begin_render(rig_text("hang"));
     AWAIT(rig_child());
-    uv_kill(rig_parent(), SIGKILL);
+    rig_signal(rig_parent(), SIGKILL);
     for (size_t i = 0; i < COUNT(renders); i++) {
         assert_failure(&rig_await_render(renders[i])->failure, FAILURE_ENVIRONMENT, REASON_NONE);
     }

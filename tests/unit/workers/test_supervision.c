@@ -38,7 +38,7 @@ static void test_a_killed_parent_takes_its_children_and_is_restarted(void **stat
     const struct worker_health *health = start_puppet(MINUTE_MS);
     pid_t child;
     struct rig_scan *begun = begin_hanging(&child);
-    kill(rig_parent(), SIGKILL);
+    rig_signal(rig_parent(), SIGKILL);
     assert_excused(begun);
     AWAIT(!rig_is_running(child));
     AWAIT(rig.changes == 3);
@@ -50,7 +50,7 @@ static void test_a_parent_that_hangs_is_replaced(void **state) {
     (void)state;
     start_puppet(SECOND_MS);
     pid_t parent = rig_parent();
-    kill(parent, SIGSTOP);
+    rig_signal(parent, SIGSTOP);
     assert_excused(rig_begin_scan(rig_text("nothing")));
     assert_false(rig_is_running(parent));
     AWAIT(rig.changes == 3);
@@ -75,7 +75,7 @@ static void test_a_child_that_dies_costs_only_its_own_file(void **state) {
 #endif
     assert_crashed(rig_scan(rig_text("exit 3")));
     assert_int_equal(begun->place, 0);
-    kill(child, SIGKILL);
+    rig_signal(child, SIGKILL);
     assert_crashed(rig_await_scan(begun));
     assert_still_works();
     assert_int_equal(rig.changes, 1);
@@ -167,10 +167,10 @@ static void test_more_jobs_than_the_socket_holds_all_end(void **state) {
     rig.renderer_config.memory_bytes = 1024 * GIB;
     rig_open_renderer();
     const char *order = rig_text("nothing");
-    kill(rig_parent(), SIGSTOP);
+    rig_signal(rig_parent(), SIGSTOP);
     for (size_t i = 0; i < COUNT(renders); i++) renders[i] = rig_begin_render(order);
     rig_step(uv_hrtime(), "the socket fills");
-    kill(rig_parent(), SIGCONT);
+    rig_signal(rig_parent(), SIGCONT);
     for (size_t i = 0; i < COUNT(renders); i++) {
         assert_string_equal(rig_await_render(renders[i])->failure.detail, "done");
     }
