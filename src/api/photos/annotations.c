@@ -71,7 +71,7 @@ static bool parse_labels(const struct parser *p, const char *name, const char *n
                         name, LABELS_BYTES - 1);
         }
     }
-    *labels = arena_text(p->r->arena, list);
+    *labels = labels_without(p->r->arena, list, NULL);
     return true;
 }
 

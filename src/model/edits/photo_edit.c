@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "model/edits/rotation.h"
 
 #define DAY_S (DAY_MS / SECOND_MS)
@@ -46,12 +47,13 @@ static bool change_labels(struct arena *a, struct label_change change, const cha
                           const char *shown, const char **edited, struct err *e) {
     if (!changes_labels(change)) return true;
     char list[LABELS_BYTES] = "";
-    labels_copy_without(list, shown, change.removed);
+    TEXT_COPY(list, labels_without(a, shown, change.removed));
     for (struct label label; labels_next(&change.added, &label);) {
         if (!labels_add(list, label.text))
             return fail(e, ERR_CONFLICT, "The photo has too many %s to take more.", name);
     }
-    if (strcmp(list, shown ? shown : "") != 0) *edited = arena_text(a, list);
+    const char *changed = labels_without(a, list, NULL);
+    if (strcmp(changed, shown ? shown : "") != 0) *edited = changed;
     return true;
 }
 

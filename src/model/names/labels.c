@@ -1,8 +1,11 @@
 #include "model/names/labels.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
+#include "base/buffer.h"
 #include "base/macros.h"
 #include "base/text.h"
 
@@ -31,17 +34,26 @@ bool labels_add(char list[LABELS_BYTES], const char *label) {
     return true;
 }
 
-static bool has_label(const char *list, const char *label) {
-    for (struct label other; labels_next(&list, &other);) {
-        if (text_equal_any_case(other.text, label)) return true;
-    }
-    return false;
+/* `seen` has folded labels, with a line break before and after each. Labels are folded as search
+ * folds them. Returns false if this one was there already. */
+static bool note_as_seen(struct buffer *seen, const char *label) {
+    size_t old_size = seen->size;
+    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)label);
+    buffer_printf(seen, "%s\n", folded ? folded : label);
+    free(folded);
+    return !memmem(seen->bytes, old_size, seen->bytes + old_size - 1, seen->size - old_size + 1);
 }
 
-void labels_copy_without(char list[LABELS_BYTES], const char *from, const char *unwanted) {
+const char *labels_without(struct arena *a, const char *from, const char *unwanted) {
+    struct buffer seen = {0};
+    buffer_add_text(&seen, "\n");
+    for (struct label label; labels_next(&unwanted, &label);) note_as_seen(&seen, label.text);
+    char list[LABELS_BYTES] = "";
     size_t used = 0;
-    for (struct label label; used < LABELS_BYTES && labels_next(&from, &label);) {
-        if (!has_label(unwanted, label.text))
-            used += (size_t)snprintf(list + used, LABELS_BYTES - used, "%s\n", label.text);
+    for (struct label label; used < sizeof list && labels_next(&from, &label);) {
+        if (note_as_seen(&seen, label.text))
+            used += (size_t)snprintf(list + used, sizeof list - used, "%s\n", label.text);
     }
+    buffer_release(&seen);
+    return arena_text(a, list);
 }

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/arena.h"
+
 #define LABEL_MAX_BYTES 500
 #define LABELS_MAX 500    /* in one list */
 #define LABELS_BYTES 8192 /* of one list, with its NUL */
@@ -15,10 +17,10 @@ struct label {
 /* Takes the first label off *list, which may be NULL. Returns false if there is none. */
 bool labels_next(const char **list, struct label *label);
 
-/* Appends one line of text to the list, unless it is empty or the list has it already in any case.
- * Returns false if the label is too long, or the list is full. */
+/* Appends one line of text to the list, unless it is empty or the list has it already in any ASCII
+ * case. Returns false if the label is too long, or the list is full. */
 bool labels_add(char list[LABELS_BYTES], const char *label);
 
-/* Fills an empty list with the labels of `from` that `unwanted` does not have in any case. Both may
- * be NULL. */
-void labels_copy_without(char list[LABELS_BYTES], const char *from, const char *unwanted);
+/* The labels of `from` that `unwanted` does not have, each once. Labels that differ only in case or
+ * in their Unicode form count as one. Both lists may be NULL. */
+const char *labels_without(struct arena *a, const char *from, const char *unwanted);

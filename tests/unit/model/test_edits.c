@@ -79,6 +79,20 @@ static size_t bits_of(const char *list) {
     return bits;
 }
 
+static void test_labels_match_in_any_case_and_form(UNUSED void **state) {
+    struct arena a = {0};
+    const char *spellings[] = {"\u00c5sa\n", "\u00e5sa\n", "A\u030asa\n", "\u00c5SA\n"};
+    for (size_t i = 0; i < COUNT(spellings); i++) {
+        for (size_t j = 0; j < COUNT(spellings); j++) {
+            const char *list = arena_printf(&a, "Asa\n%s", spellings[i]);
+            const char *both = arena_printf(&a, "%s%s", list, spellings[j]);
+            assert_string_equal(labels_without(&a, both, NULL), list);
+            assert_string_equal(labels_without(&a, list, spellings[j]), "Asa\n");
+        }
+    }
+    arena_release(&a);
+}
+
 static void test_labels_are_added_and_removed_as_in_a_set(UNUSED void **state) {
     for (uint64_t round = 0, seed = 2; round < 2000; round++) {
         struct arena a = {0};
@@ -177,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_shift_gives_a_valid_date_and_can_be_reversed),
         cmocka_unit_test(test_a_month_or_a_year_is_not_shifted),
+        cmocka_unit_test(test_labels_match_in_any_case_and_form),
         cmocka_unit_test(test_labels_are_added_and_removed_as_in_a_set),
         cmocka_unit_test(test_an_edit_replaces_only_the_fields_that_it_names),
         cmocka_unit_test(test_only_stills_are_turned),
