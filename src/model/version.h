@@ -150,10 +150,13 @@ static inline bool version_came_by_path(const struct version *v) {
     return text_index(v->source, path_source_names, SOURCE_COUNT) >= 0;
 }
 
+static inline struct annotations version_unedited_annotations(const struct version *v) {
+    return annotations_over(v->photo.sidecar, annotations_of_file(&v->description));
+}
+
 /* What the photo shows: its owner's edits over its sidecars' values over the file's own. */
 static inline struct annotations version_annotations(const struct version *v) {
-    struct annotations of_file = annotations_of_file(&v->description);
-    return annotations_over(v->photo.edited, annotations_over(v->photo.sidecar, of_file));
+    return annotations_over(v->photo.edited, version_unedited_annotations(v));
 }
 
 static inline struct place version_place(const struct version *v) {

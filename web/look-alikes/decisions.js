@@ -18,7 +18,8 @@ const CAUTION_TEXTS = {
   versions: () => 'Has other versions',
   pages: () => 'May have more pages or layers',
   text: () => 'Has words that another lacks',
-  shared: () => 'In a shared album. If it goes, others will see the photo that you keep',
+  shared: () => 'Shared with others. If it goes, they will see the photo that you keep',
+  private: () => 'Has details that others will see on the photo that you keep, if it goes',
 };
 
 /** @type {(photo: ReadyPhoto, group: Group) => string[]} */

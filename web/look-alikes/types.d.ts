@@ -2,7 +2,8 @@
 import type { ReadyPhoto } from '../api/types.js';
 
 /** What a photo has that another cannot take over. */
-export type Caution = 'link' | 'companions' | 'motion' | 'versions' | 'pages' | 'text' | 'shared';
+export type Caution =
+  'link' | 'companions' | 'motion' | 'versions' | 'pages' | 'text' | 'shared' | 'private';
 
 export interface Group {
   /** The best first. */

@@ -10,9 +10,10 @@ enum caution {
     CAUTION_COMPANIONS,
     CAUTION_MOTION, /* its file holds a video */
     CAUTION_VERSIONS,
-    CAUTION_PAGES,  /* its format can hold pages or layers, which a likeness does not show */
-    CAUTION_TEXT,   /* its words differ from another's, which a likeness is too coarse to show */
-    CAUTION_SHARED, /* others would get to see the photo that takes its place in an album */
+    CAUTION_PAGES,   /* its format can hold pages or layers, which a likeness does not show */
+    CAUTION_TEXT,    /* its words differ from another's, which a likeness is too coarse to show */
+    CAUTION_SHARED,  /* others would get to see the photo that takes its place */
+    CAUTION_PRIVATE, /* its details would move to a photo that others see */
     CAUTION_COUNT
 };
 extern const char *const caution_names[CAUTION_COUNT];

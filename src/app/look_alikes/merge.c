@@ -69,43 +69,72 @@ static bool carry_rotation(struct db *db, const struct photo *keeper, const stru
     return true;
 }
 
-/* A year or a month that holds the keeper's own date says less than that date does. */
-static bool is_better_date(const struct photo_date *of_copy, const struct photo_date *of_keeper) {
+/* What the owner has chosen on the keeper, and on the copies that are merged so far. The keeper's
+ * own edits cannot tell, since a value from a copy's file becomes an edit there too. */
+struct choices {
+    struct annotations edited;
+    enum date_source date_source; /* where the keeper's date came from */
+};
+
+/* Only an edit replaces a capture time: the sidecar of a chat's copy has the day that it arrived.
+ * A year or a month that holds the keeper's own date says less than that date does. */
+static bool is_better_date(const struct photo_date *of_copy, const struct photo_date *of_keeper,
+                           enum date_source source) {
     bool is_vaguer =
         photo_date_is_taken(of_keeper) &&
         text_after(date_format(&of_keeper->time).text, date_format(&of_copy->time).text);
-    return of_copy->source < of_keeper->source && photo_date_is_taken(of_copy) && !is_vaguer;
+    bool is_stronger = of_copy->source == DATE_EDIT ? source != DATE_EDIT : source > DATE_CAPTURE;
+    return is_stronger && photo_date_is_taken(of_copy) && !is_vaguer;
 }
 
-/* The keeper takes a value that it lacks, or that the owner has set on the copy alone. A removed
- * place is such a value: the keeper must not bring it back into the copy's albums. The keeper
- * leaves the archive if the copy was in the timeline, or the picture would vanish from there. */
-static bool carry_edits(struct db *db, struct version *keeper, const struct version *copy,
-                        struct err *e) {
+/* The keeper takes what the owner has set on the copy alone, and fills its gaps from the copy's
+ * file, unless the owner has made the gap. A removed place counts as set: the keeper must not bring
+ * it back into the copy's albums. */
+static void choose_fields(const struct version *keeper, const struct version *copy,
+                          const struct annotations *chosen, bool replaces[EDIT_FIELD_COUNT]) {
     struct annotations kept = version_annotations(keeper);
     struct annotations lost = version_annotations(copy);
-    const struct annotations *on_keeper = &keeper->photo.edited;
     const struct annotations *on_copy = &copy->photo.edited;
+    bool lacks_title = !has_text(kept.title) && !chosen->title;
+    bool lacks_rating = !kept.rating.value && !chosen->rating.is_set;
+    replaces[EDIT_TITLE] =
+        has_text(lost.title) && (on_copy->title ? !has_text(chosen->title) : lacks_title);
+    replaces[EDIT_RATING] =
+        lost.rating.value && (on_copy->rating.is_set ? !chosen->rating.value : lacks_rating);
+    replaces[EDIT_PLACE] =
+        lost.has_place && (on_copy->has_place ? !chosen->has_place : !kept.has_place);
+    /* The picture would otherwise vanish from the timeline. */
+    replaces[EDIT_ARCHIVED] = kept.archived.value && !lost.archived.value;
+    replaces[EDIT_FAVOURITE] = copy->photo.is_favourite;
+}
+
+static struct label_change labels_gained(struct arena *a, const char *of_copy,
+                                         const char *unedited) {
+    const char *gained = labels_without(a, of_copy, unedited);
+    return (struct label_change){.added = *gained ? gained : NULL};
+}
+
+/* A caption or a label that the keeper came with is not taken from a copy. It is still there, or
+ * the owner has removed it. */
+static bool carry_edits(struct db *db, struct version *keeper, const struct version *copy,
+                        struct choices *choices, struct err *e) {
+    struct arena *a = db_arena(db);
+    struct annotations lost = version_annotations(copy);
+    struct annotations unedited = version_unedited_annotations(keeper);
     struct photo_edit edit = {
         .values = {.annotations = lost, .time = copy->photo.date.time, .is_favourite = true},
-        .replaces =
-            {
-                [EDIT_TITLE] = has_text(lost.title) &&
-                               (!has_text(kept.title) || (on_copy->title && !on_keeper->title)),
-                [EDIT_RATING] =
-                    lost.rating.value &&
-                    (!kept.rating.value || (on_copy->rating.is_set && !on_keeper->rating.is_set)),
-                [EDIT_PLACE] = lost.has_place &&
-                               (!kept.has_place || (on_copy->has_place && !on_keeper->has_place)),
-                [EDIT_ARCHIVED] = kept.archived.value && !lost.archived.value,
-                [EDIT_TIME] = is_better_date(&copy->photo.date, &keeper->photo.date),
-                [EDIT_FAVOURITE] = copy->photo.is_favourite,
-            },
-        .tags.added = has_text(lost.tags) ? lost.tags : NULL,
-        .people.added = has_text(lost.people) ? lost.people : NULL,
+        .tags = labels_gained(a, lost.tags, unedited.tags),
+        .people = labels_gained(a, lost.people, unedited.people),
     };
     edit.values.annotations.archived = (struct optional_int){.is_set = true};
-    return carry_caption(db_arena(db), kept.caption, lost.caption, &edit, e) &&
+    choose_fields(keeper, copy, &choices->edited, edit.replaces);
+    choices->edited = annotations_over(choices->edited, copy->photo.edited);
+    if (is_better_date(&copy->photo.date, &keeper->photo.date, choices->date_source)) {
+        edit.replaces[EDIT_TIME] = true;
+        choices->date_source = copy->photo.date.source;
+    }
+    const char *caption = text_equal(lost.caption, unedited.caption) ? NULL : lost.caption;
+    return carry_caption(a, version_annotations(keeper).caption, caption, &edit, e) &&
            carry_rotation(db, &keeper->photo, &copy->photo, &edit, e) &&
            edit_apply(db, keeper, &edit, e);
 }
@@ -135,6 +164,7 @@ bool look_alikes_merge(struct db *db, struct merge *merge, struct err *e) {
     int64_t group_key = 0;
     if (!find_as_seen(db, merge, merge->keeper, &keeper_view, &group_key, e)) return false;
     merge->before = owner_edits_of(&keeper->photo);
+    struct choices choices = {keeper->photo.edited, keeper->photo.date.source};
 
     for (size_t i = 0; i < merge->copy_count; i++) {
         struct photo_view copy_view;
@@ -145,7 +175,8 @@ bool look_alikes_merge(struct db *db, struct merge *merge, struct err *e) {
         if (copy->key == keeper->key)
             return fail(e, ERR_INVALID, "The photo to keep cannot also go to the trash.");
         if (copy_group_key != group_key) return fail_changed(e);
-        if (!check_cautions(db, copy, &merge->copies[i], e) || !carry_edits(db, keeper, copy, e) ||
+        if (!check_cautions(db, copy, &merge->copies[i], e) ||
+            !carry_edits(db, keeper, copy, &choices, e) ||
             !carry_albums(db, merge, &keeper->photo, &copy->photo, e) ||
             !uses_copy_favourites(db, copy->photo.key, keeper->photo.key, e) ||
             !trash_put(db, copy, e)) {

@@ -9,6 +9,16 @@
     "(SELECT photo_key FROM shown_look_alikes WHERE photo_key != ?1" \
     " AND group_key = (SELECT group_key FROM likenesses WHERE photo_key = ?1))"
 
+#define ALBUM_IS_SHARED \
+    "EXISTS (SELECT 1 FROM shares WHERE album_key = a.album_key UNION ALL" \
+    " SELECT 1 FROM album_members WHERE album_key = a.album_key AND user_key != p.owner_key)"
+
+/* Partners see the timeline, and not the archive. */
+#define SEEN_BY_PARTNER(shown, hidden) \
+    "SELECT 1 FROM photos own CROSS JOIN photos other WHERE own.key = ?1" \
+    " AND other.key IN " OTHERS_IN_GROUP " AND NOT " shown ".in_archive AND " hidden ".in_archive" \
+    " AND EXISTS (SELECT 1 FROM partners WHERE owner_key = own.owner_key)"
+
 bool uses_has_link(struct db *db, int64_t photo_key, bool *has, struct err *e) {
     return query_exists(
         QUERY(db,
@@ -46,17 +56,29 @@ bool uses_has_own_text(struct db *db, const struct version *current, bool *has, 
 }
 
 bool uses_has_own_audience(struct db *db, int64_t photo_key, bool *has, struct err *e) {
+    return query_exists(QUERY(db,
+                              "SELECT 1 FROM album_photos a CROSS JOIN photos p"
+                              " WHERE a.photo_key IN " WITH_GUESTS_UPLOADS
+                              " AND p.key IN " OTHERS_IN_GROUP
+                              " AND NOT EXISTS (SELECT 1 FROM album_photos"
+                              "   WHERE album_key = a.album_key AND photo_key = p.key)"
+                              " AND " ALBUM_IS_SHARED " UNION ALL " SEEN_BY_PARTNER("own", "other"),
+                              INT(photo_key)),
+                        has, e);
+}
+
+bool uses_lacks_audience(struct db *db, int64_t photo_key, bool *lacks, struct err *e) {
     return query_exists(
         QUERY(db,
-              "SELECT 1 FROM album_photos a CROSS JOIN photos p"
-              " WHERE a.photo_key IN " WITH_GUESTS_UPLOADS " AND p.key IN " OTHERS_IN_GROUP
+              "SELECT 1 FROM photos p CROSS JOIN album_photos a ON a.photo_key = p.key"
+              " WHERE p.key IN " OTHERS_IN_GROUP " AND " ALBUM_IS_SHARED
               " AND NOT EXISTS (SELECT 1 FROM album_photos"
-              "   WHERE album_key = a.album_key AND photo_key = p.key)"
-              " AND EXISTS (SELECT 1 FROM shares WHERE album_key = a.album_key UNION ALL"
-              "   SELECT 1 FROM album_members WHERE album_key = a.album_key AND user_key != "
-              "p.owner_key)",
+              "   WHERE album_key = a.album_key AND photo_key = ?1)"
+              " UNION ALL SELECT 1 FROM shares WHERE photo_key IN " OTHERS_IN_GROUP
+              " UNION ALL SELECT 1 FROM share_photos WHERE photo_key IN " OTHERS_IN_GROUP
+              " UNION ALL " SEEN_BY_PARTNER("other", "own"),
               INT(photo_key)),
-        has, e);
+        lacks, e);
 }
 
 bool uses_next_album(struct db *db, int64_t copy_key, int64_t keeper_key, struct album_use *album,

@@ -14,8 +14,11 @@ MUST_USE bool uses_has_other_version(struct db *db, const struct version *curren
 MUST_USE bool uses_has_own_text(struct db *db, const struct version *current, bool *has,
                                 struct err *e);
 
-/* Whether it is in an album with members or links, which lacks another photo of its group. */
+/* Whether an album's members or links, or a partner, see it but not another photo of its group. */
 MUST_USE bool uses_has_own_audience(struct db *db, int64_t photo_key, bool *has, struct err *e);
+
+/* Whether a link, an album's members or a partner see another photo of its group, but not it. */
+MUST_USE bool uses_lacks_audience(struct db *db, int64_t photo_key, bool *lacks, struct err *e);
 
 struct album_use {
     int64_t key; /* 0 after the last */

@@ -159,6 +159,73 @@ test("the owner's rotation, removed place and timeline outlast a merge", async (
   );
 });
 
+test("no file's value beats the owner's choice, on whichever photo that was made", async () => {
+  const fromFile = ['-XMP:Title=DSC', '-XMP:Description=Mine', '-XMP:Subject=old', '-XMP:Rating=1'];
+  const gps = ['-GPSLatitude*=57.7', '-GPSLongitude*=11.9'];
+  const tagged = withTags(MEDIUM, ...fromFile, ...gps, '-DateTimeOriginal=2000:01:01 00:00:05');
+  const shown = async (owner, { id }) => {
+    const { title, caption, tags, rating, place, takenAt } = await owner.settled(id);
+    return [title || null, caption || null, tags, rating || null, place, takenAt?.slice(0, 4)];
+  };
+
+  const three = await libraryOf({ best: ORIGINAL, tagged, small: SMALL });
+  const nowhere = { latitude: 0, longitude: 0 };
+  const choices = { title: 'Ferry', rating: 5, place: nowhere, takenAt: '1987-06-05' };
+  await edit(three.owner, three.small, choices);
+  expect(200, await merge(three.owner, three.best, three.tagged, three.small));
+  assert.deepEqual(await shown(three.owner, three.best), [
+    'Ferry',
+    'Mine',
+    ['old'],
+    5,
+    null,
+    '1987',
+  ]);
+
+  const two = await libraryOf({ best: withTags(ORIGINAL, ...fromFile), tagged });
+  await edit(two.owner, two.best, { title: '', caption: '', tags: [], rating: 0, place: nowhere });
+  expect(200, await merge(two.owner, two.best, two.tagged));
+  assert.deepEqual(await shown(two.owner, two.best), [null, null, [], null, null, '2000']);
+});
+
+test("the day that a chat's copy arrived does not replace a capture time", async () => {
+  const { owner, best } = await libraryOf({ best: takenAt(ORIGINAL, 10) });
+  const folder = fs.mkdtempSync(`${app.folder}/Takeout`);
+  const record = { title: 'chat.jpg', photoTakenTime: { timestamp: '1703442600' } };
+  fs.writeFileSync(`${folder}/chat.jpg`, MEDIUM);
+  fs.writeFileSync(`${folder}/chat.jpg.json`, JSON.stringify(record));
+  await app.admin('import', folder, '--user', owner.name);
+  const copy = await until(
+    'they are grouped',
+    async () => (await owner.get('/similar')).data[0]?.photos[1],
+  );
+  assert.equal(copy.dateSource, 'sidecar');
+  expect(200, await merge(owner, best, copy));
+  assert.equal((await owner.settled(best.id)).takenAt, best.takenAt);
+});
+
+test('a merge shows neither the archive nor private details to anyone unasked', async () => {
+  const partner = await app.addUser('pat');
+  const audiences = {
+    'a link': (owner, photo) => share(owner, { photoId: photo.id }),
+    'a selection': (owner, photo) => share(owner, { photoIds: [photo.id] }),
+    'an album': async (owner, photo) =>
+      share(owner, { albumId: (await albumOf(owner, 'Trip', [photo])).id }),
+    'a partner': (owner) => owner.request('PUT', `/account/partners/${partner.name}`),
+  };
+  for (const [audience, show] of Object.entries(audiences)) {
+    const { owner, best, small } = await libraryOf({ best: ORIGINAL, small: SMALL });
+    const cautions = async () => expect(200, await owner.get('/similar'))[0].cautions;
+    await edit(owner, small, { caption: 'Secret', archived: true });
+    assert.deepEqual(await cautions(), { [best.id]: [], [small.id]: [] }, audience);
+    await show(owner, best);
+    expectProblem(409, /has details/, await merge(owner, best, small));
+    expectProblem(409, /link|shared/, await merge(owner, small, best));
+    await edit(owner, small, { caption: null });
+    assert.deepEqual((await cautions())[small.id], [], audience);
+  }
+});
+
 test('a copy with a link, a companion or pages goes only if the request names that', async () => {
   const { owner, best, linked, scan } = await libraryOf({
     best: ORIGINAL,
