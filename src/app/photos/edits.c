@@ -78,6 +78,33 @@ bool edit_favourite(struct db *db, struct version *current, bool is_favourite, s
            set_favourite(db, &parent.current, is_favourite, e);
 }
 
+/* An album's visitors see a guest's copy where the owner sees their own photo. So the copy is
+ * turned and dated with it, and hides the file's place once the owner has removed or moved that.
+ * The owner's words and pins stay private. */
+static bool edit_guest_copy(struct db *db, struct version *copy, const struct photo *parent,
+                            const struct photo_edit *edit, struct err *e) {
+    struct annotations edited = copy->photo.edited;
+    if (photo_edit_touches(edit, EDIT_ROTATION)) edited.rotation = parent->edited.rotation;
+    if (photo_edit_touches(edit, EDIT_PLACE)) {
+        edited.has_place = parent->edited.has_place;
+        edited.place = (struct place){0};
+    }
+    return edit_annotations(db, copy, &edited, e) &&
+           (!photo_edit_touches(edit, EDIT_TIME) || edit_time(db, copy, parent->edited_time, e));
+}
+
+static bool edit_guest_copies(struct db *db, const struct photo *parent,
+                              const struct photo_edit *edit, struct err *e) {
+    for (int64_t key = 0;;) {
+        struct photo_view stacked;
+        if (!photos_next_stacked(db, parent->key, key, &key, e)) return false;
+        if (!key) return true;
+        if (!photos_find_key(db, key, &stacked, e)) return false;
+        bool is_copy = stacked.current.photo.role == ROLE_COPY;
+        if (is_copy && !edit_guest_copy(db, &stacked.current, parent, edit, e)) return false;
+    }
+}
+
 bool edit_apply(struct db *db, struct version *current, const struct photo_edit *edit,
                 struct err *e) {
     struct owner_edits after;
@@ -86,7 +113,8 @@ bool edit_apply(struct db *db, struct version *current, const struct photo_edit 
         return false;
     }
     if (photo_edit_touches(edit, EDIT_TIME) && !edit_time(db, current, after.time, e)) return false;
-    return edit_favourite(db, current, after.is_favourite, e);
+    return edit_favourite(db, current, after.is_favourite, e) &&
+           edit_guest_copies(db, &current->photo, edit, e);
 }
 
 bool edit_hold(struct db *db, struct version *current, bool is_held, const char *reason,

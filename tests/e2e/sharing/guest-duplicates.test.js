@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
-import { uniqueJpeg } from '../../support/fixtures.js';
+import { uniqueJpeg, withTags } from '../../support/fixtures.js';
 import { albumOf, guestOf, idsAt, share } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 
@@ -60,6 +60,28 @@ describe("guests' equal uploads", () => {
     await gus.add(bytes);
     assert.deepEqual(await tilesAt(owner, inAlbum), [[original.id, ['Gus']]]);
     assert.deepEqual(await tilesAt(gus, '/photos'), [[original.id, ['Gus']]]);
+  });
+
+  test("visitors see the owner's rotation, date and removed place on a guest's copy", async () => {
+    const owner = await newMember();
+    const bytes = withTags(uniqueJpeg(), '-GPSLatitude*=57.7', '-GPSLongitude*=11.9');
+    const original = await owner.add(bytes);
+    const terms = { allowUpload: true, allowView: true, allowLocation: true };
+    const link = await share(owner, { albumId: (await albumOf(owner, 'Party')).id, ...terms });
+    const gus = await guestOf(app, link, 'Gus');
+    await gus.add(bytes);
+    async function seenAfter(fields) {
+      expect(200, await owner.request('PATCH', original.statusUrl, fields));
+      const [{ rotation, place, datePrecision, caption }] = expect(200, await gus.get('/photos'));
+      return [rotation, place?.latitude, datePrecision === 'year', caption];
+    }
+    const nowhere = { latitude: 0, longitude: 0 };
+    const edits = { rotation: 90, place: nowhere, takenAt: '1999', caption: 'Secret' };
+    assert.deepEqual(await seenAfter(edits), [90, undefined, true, null]);
+    const undone = { rotation: 0, place: null, takenAt: null };
+    assert.deepEqual(await seenAfter(undone), [0, 57.7, false, null]);
+    const pinned = { place: { latitude: 48.1, longitude: 11.5 } };
+    assert.deepEqual(await seenAfter(pinned), [0, undefined, false, null]);
   });
 
   test("the owner's photo outside the album stays unknown to the guests", async () => {
