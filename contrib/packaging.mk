@@ -28,7 +28,7 @@ NPM_LICENCES = $(foreach package,$(addprefix vendor/node_modules/,$(BROWSER_PACK
 # nothing else, so `sudo make install` leaves no file of root's in a finished build.
 define lay_out
 install -D -m 755 -t "$1/libexec/sleetgarden" $(addprefix $(BUILD)/,$(PROGRAMS))
-install -D -m 644 -t "$1/share/doc/sleetgarden" README.md LICENSE
+install -D -m 644 -t "$1/share/doc/sleetgarden" README.md CHANGELOG.md LICENSE
 set -e; for file in $$(find docs -type f); do \
 	install -D -m 644 $$file "$1/share/doc/sleetgarden/$$file"; done
 install -D -m 755 contrib/enable-freshclam.sh "$1/share/sleetgarden/enable-freshclam"
