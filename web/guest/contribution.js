@@ -117,7 +117,7 @@ export function Contribution({ visit, info }) {
     <div class="guest-column">
       <section class="guest-card" ref=${card} aria-labelledby="contribution-title">
         <h2 id="contribution-title">${isFull ? 'This link is full' : 'Add your photos'}</h2>
-        <p>${isFull ? `It takes no more files. ${info.owner} can make a new one.` : audienceOf(info)}</p>
+        <p>${isFull ? `It takes no more files. ${info.owner} can make room for more.` : audienceOf(info)}</p>
         ${!isFull && (isAsking ? asking : taking)}
       </section>
       ${info.guest && html`<${Uploads} queue=${queue} />`}

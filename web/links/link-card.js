@@ -67,7 +67,7 @@ export function LinkCard({ link }) {
     ${
       isLoopback(url) &&
       html`<p class="note">This address works only on this computer. For others, open Sleetgarden
-        by its address on the network, or have an admin set public_url.</p>`
+        by its address on the network, or ask an admin to give it a public address.</p>`
     }
     <div class="actions link-ways">
       ${

@@ -52,7 +52,7 @@ function requestOf(fields, { photoId, photoIds, albumId = fields.albumId || unde
     allowUpload,
     ...(allowUpload && {
       maxFiles: Number(fields.maxFiles),
-      maxBytes: budgetOf(fields.maxGb),
+      maxBytes: budgetOf(fields.maxSize),
     }),
   };
 }
@@ -85,7 +85,7 @@ const Budget = () => html`
   <div class="link-pair">
     <${Field} label="Most files" name="maxFiles" type="number" required min="1" max="1000000"
       defaultValue="1000" />
-    <${Field} label="Most GB" name="maxGb" required defaultValue="10" />
+    <${Field} label="Most space" name="maxSize" required defaultValue="10 GB" />
   </div>
 `;
 

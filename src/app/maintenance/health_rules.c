@@ -77,12 +77,18 @@ static bool baseline_only(const struct health_sources *s, struct health_result *
     bool holds = s->health->has_runner
                      ? scanner->worker.state == WORKER_READY && !scanner->has_official_signatures
                      : !official_signatures_are_installed(s->settings);
+    const char *advice =
+        s->settings->signature_dirs.paths[0]
+            ? "They are loaded as soon as freshclam has downloaded them. If it is not installed, "
+              "run `sudo apt install clamav-freshclam`."
+            : "They cannot be loaded while signature_dirs is none.";
     return holds_if(
         r, holds,
-        "Real malware will not be caught: ClamAV's official signatures are not installed, and "
-        "the built-in baseline knows only the EICAR test file. They are loaded as soon as "
-        "freshclam has downloaded them. If it is not installed, run `sudo apt install "
-        "clamav-freshclam`.");
+        arena_printf(
+            s->arena,
+            "Real malware will not be caught: ClamAV's official signatures are not installed, and "
+            "the built-in baseline knows only the EICAR test file. %s",
+            advice));
 }
 
 static bool worker_down(const struct health_sources *s, struct health_result *r, const char *name,

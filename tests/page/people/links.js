@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, openTab } from '../start.js';
 
@@ -101,7 +101,7 @@ test('a photo is shared without downloads, on a light page, until it expires', a
   assert.ok(bytes > 10_000 && bytes < FIRST_VIEW_BYTES, `${bytes} bytes`);
   await guest.assertAccessible();
   await guest.openViewer('heron.jpg');
-  assert.equal(await guest.page.getByRole('link', { name: 'Download' }).count(), 0);
+  await becomes(() => guest.page.getByRole('link', { name: 'Download' }).count(), 0);
 
   const brief = await until('a link is made before it would expire', async () => {
     const expiresAt = new Date(Date.now() + 300).toISOString();
@@ -127,9 +127,9 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await visit.sees('needs more than spaces');
   await visit.answer('Create link', { Title: 'é'.repeat(150) });
   await visit.sees('The title is too long.');
-  await visit.answer('Create link', { Title: TITLE, 'Most GB': 'plenty' });
+  await visit.answer('Create link', { Title: TITLE, 'Most space': 'plenty' });
   await visit.sees('“plenty” is not a size.');
-  await visit.answer('Create link', { 'Most files': '4', 'Most GB': '500 MB' });
+  await visit.answer('Create link', { 'Most files': '4', 'Most space': '500 MB' });
   const printed = page.evaluate(
     () =>
       new Promise((resolve) => {
@@ -168,7 +168,7 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await guest.sees(/^1 added · 1 failed$/);
   await guest.sees('This link is full');
   await guest.picture(guest.tiles);
-  assert.equal(await guest.tiles.count(), 1);
+  await becomes(() => guest.tiles.count(), 1);
 
   await page.keyboard.press('Escape');
   await visit.sees(/4 of 4 files · .* of 500 MB/);
