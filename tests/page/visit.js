@@ -8,7 +8,7 @@ import { until } from '../support/wait.js';
 import { findViolations } from './accessibility.js';
 
 /** A server that restarts takes with it the event stream, and any catching up under way. */
-const STREAM_LOST = /net::ERR_.* at \S+\/(events|photos\?|months\?)/;
+const STREAM_LOST = /net::ERR_.* at \S+\/(events|session|photos\?|months\?)/;
 
 const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 

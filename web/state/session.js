@@ -1,13 +1,13 @@
 // Signing in and out.
 import { call, callAsAnyone, messageOf, refusals, tabAccount } from '../api/client.js';
-import { onEvent } from './changes.js';
+import { CONNECTED, onEvent } from './changes.js';
 import { Observable } from './observable.js';
 import { router } from './router.js';
 
 /** @import { SessionData } from '../api/types.js' */
 /** @typedef {{ username: string, password: string, code?: string }} Credentials */
 
-const CHANGES_SESSION = ['AccountChanged', 'PauseChanged'];
+const CHANGES_SESSION = [CONNECTED, 'AccountChanged', 'PauseChanged'];
 
 /** Who is signed in, and what the server says about itself. */
 export class Session extends Observable {
@@ -20,6 +20,8 @@ export class Session extends Observable {
   /** @type {{ from: string, to: string } | null} Another account has signed in on this browser. */
   accountChange = null;
 
+  #lastRefresh = 0;
+
   constructor() {
     super();
     refusals.addEventListener('unauthorized', () => this.#handleRefusal());
@@ -28,7 +30,9 @@ export class Session extends Observable {
 
   /** If this fails, the event stream fails too, and finds out why. */
   async #refresh() {
+    const refresh = ++this.#lastRefresh;
     const answer = await call('GET', '/session').catch(() => null);
+    if (refresh !== this.#lastRefresh) return;
     if (answer?.data.user && answer.data.user.id === this.data?.user?.id) this.#take(answer.data);
   }
 

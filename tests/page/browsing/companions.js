@@ -6,6 +6,7 @@ import { DavClient, families, tiles, uniqueXmp } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, guestOf, share } from '../../support/links.js';
 import { pictureTaken, rawTaken, uniqueMovie } from '../../support/pairs.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { startSignedIn } from '../start.js';
 
@@ -64,7 +65,7 @@ test('each kind of companion can be detached in the viewer, and outlives the pic
   await viewer.getByRole('button', { name: 'Close' }).click();
   await visit.thumbnail('a.mov');
   for (const name of ['a.dng', 'a.jpg.xmp']) await visit.problem(name).waitFor();
-  assert.equal(await page.getByRole('img', { name: /^Kept together/ }).count(), 0);
+  await becomes(() => page.getByRole('img', { name: /^Kept together/ }).count(), 0);
 
   expect(204, await ann.delete(`/photos/${(await tiles(ann))['a.jpg'].id}?permanent=true`));
   assert.deepEqual(Object.keys(await families(ann)).sort(), COMPANIONS);
@@ -109,7 +110,7 @@ test('a companion that is trashed alone is listed in the trash, and can be resto
   await visit.sees('The trash is empty');
   await visit.follow('Photos');
   await visit.sees('RAW +2');
-  assert.equal(await visit.tiles.count(), 1);
+  await becomes(() => visit.tiles.count(), 1);
 });
 
 test('equal files from guests are one tile, which credits everyone', async (t) => {

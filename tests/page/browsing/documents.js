@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lockedPdf, pdf } from '../../support/documents.js';
+import { becomes } from '../../support/wait.js';
 import { startSignedIn } from '../start.js';
 
 test('a document offers its download and its text, and a locked one says so', async (t) => {
@@ -16,7 +17,7 @@ test('a document offers its download and its text, and a locked one says so', as
   await visit.sees('Locked with a password');
   await visit.button('lease.pdf').press('Enter');
   const download = page.getByRole('link', { name: 'Download the whole PDF' });
-  assert.equal(await download.getAttribute('download'), 'lease.pdf');
+  await becomes(() => download.getAttribute('download'), 'lease.pdf');
   await download.click({ trial: true });
 
   await visit.button('Details').click();

@@ -5,7 +5,7 @@ import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
 import { scene, smallCopy } from '../../support/scenes.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { carryOn } from '../start.js';
@@ -33,7 +33,7 @@ test('Explore lists places, people and tags, and leads to their photos', async (
     await visit.assertFitsScreen();
     await link.click();
     await visit.button('square.jpg').waitFor();
-    assert.equal(await page.locator('.grid > li').count(), count);
+    await becomes(() => page.locator('.grid > li').count(), count);
   }
   await visit.follow('Explore');
   await page.getByRole('region', { name: 'Tags' }).waitFor();
@@ -56,7 +56,7 @@ test('"On this day" shows earlier years, and never moves a timeline that is in v
   await addWith(ann, 'today.jpg', { takenAt: `${year}-${day}T00:00:01` });
   await visit.button('today.jpg').waitFor();
   const strip = page.getByRole('region', { name: 'On this day' });
-  assert.equal(await strip.count(), 0);
+  await becomes(() => strip.count(), 0);
 
   await visit.follow('Albums');
   const held = [];
@@ -86,7 +86,7 @@ test('look-alikes go to the trash only as shown and chosen, and Undo takes it al
   const card = (name) => page.getByRole('region', { name: `Look-alikes of ${name}` });
   const press = (name, label) => card(name).getByRole('button', { name: label }).click();
   await visit.sees('Shared by a link', card('park.jpg'));
-  assert.equal(await card('park.jpg').getByRole('button', { name: 'trash' }).count(), 0);
+  await becomes(() => card('park.jpg').getByRole('button', { name: 'trash' }).count(), 0);
   await visit.assertAccessible();
 
   await press('pier.jpg', 'Compare pier.jpg');

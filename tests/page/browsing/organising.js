@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 import { expect } from '../../support/client.js';
 import { truncatedJpeg } from '../../support/fixtures.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { addAt, addDays, plainPng } from '../library.js';
 import { carryOn, startSignedIn } from '../start.js';
@@ -146,18 +146,18 @@ test('search finds by words, narrows by filters, and is one step for Back', asyn
   await page.getByLabel('To', { exact: true }).fill('2020-03-04');
   await page.reload();
   await lists(page, [wide]);
-  assert.equal(await box.inputValue(), 'lake');
+  await becomes(() => box.inputValue(), 'lake');
   await page.getByLabel('Kind').selectOption('Videos');
   await visit.sees('Nothing found');
   await visit.assertAccessible();
   await visit.assertFitsScreen();
   await visit.button('Clear filters').click();
   await lists(page, [lake, broken, wide]);
-  assert.equal(await page.getByLabel('To', { exact: true }).inputValue(), '');
+  await becomes(() => page.getByLabel('To', { exact: true }).inputValue(), '');
 
   await page.goBack();
   await visit.sees('4 photos');
-  assert.equal(await box.inputValue(), '');
+  await becomes(() => box.inputValue(), '');
 });
 
 test('a failed action says why and keeps the selection; a page that cannot load says so', async (t) => {

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { baseJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
@@ -49,17 +49,17 @@ test('headings name places, and the map, which loads when opened, leads to the p
   await visit.assertAccessible();
   await page.getByRole('button', { name: '1 photo at 35' }).press('Enter');
   await visit.button('temple.jpg').waitFor();
-  assert.equal(await page.locator('.grid > li').count(), 1);
+  await becomes(() => page.locator('.grid > li').count(), 1);
 
   await visit.goto('/app/map?at=48,12.3,7');
   await visit.sees('3 photos in this area');
   await page.getByRole('button', { name: '2 photos at 48' }).click();
   await visit.button('tower.jpg').waitFor();
-  assert.equal(await page.locator('.grid > li').count(), 2);
+  await becomes(() => page.locator('.grid > li').count(), 2);
   await page.goBack();
   await page.getByRole('link', { name: 'Show these photos' }).click();
   await visit.button('castle.jpg').waitFor();
-  assert.equal(await page.locator('.grid > li').count(), 3);
+  await becomes(() => page.locator('.grid > li').count(), 3);
 
   await visit.openViewer('castle.jpg');
   await visit.button('Details').click();

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { addAt, MARKUP } from '../library.js';
 import { carryOn } from '../start.js';
@@ -41,7 +42,7 @@ test('suggestions are chosen by keyboard or by touch, and become chips', async (
   await box.press('Enter');
   await chip('Person: Mira').waitFor();
   await hasCount(page, '2 photos');
-  assert.equal(await box.inputValue(), '');
+  await becomes(() => box.inputValue(), '');
 
   await box.fill('münch');
   await option('Munich').waitFor();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../../support/fixtures.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { DENSE_PHONE } from '../chromium.js';
 import { addAt, addDays, multiply, plainPng } from '../library.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
@@ -78,7 +78,7 @@ test('a library of 100,000 photos', async (t) => {
     await shows(page, `${firstBefore('2006-05-01')}.jpg`);
     await scrubber.press('PageUp');
     await shows(page, `${firstBefore('2007-05-01')}.jpg`);
-    assert.equal(await scrubber.getAttribute('aria-valuetext'), 'Apr 2007');
+    await becomes(() => scrubber.getAttribute('aria-valuetext'), 'Apr 2007');
     assert.equal((await tilesInView(page))[0].name, `${firstBefore('2007-05-01')}.jpg`);
 
     const year = await scrubber.getByText('2012', { exact: true }).boundingBox();

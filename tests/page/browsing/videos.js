@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { share } from '../../support/links.js';
 import { film, prepared, scene } from '../../support/videos.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { openTab, startSignedIn } from '../start.js';
 
 /** No browser knows this codec, but each plays the sound. */
@@ -29,7 +29,7 @@ test('the viewer says that a video is being prepared, and then plays it', async 
   await visit.assertAccessible();
   await app.admin('resume', 'transcode');
   await playing(page.locator('.viewer video'));
-  assert.equal(await note.count(), 0);
+  await becomes(() => note.count(), 0);
 
   const { id } = await ann.addReady(film('mp4'), 'new.mp4');
   const link = await share(ann, { photoId: id, allowDownload: false });

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { DavClient, uniqueXmp } from '../../support/dav.js';
 import { pipe, truncatedJpeg, uniqueJpeg, withTags } from '../../support/fixtures.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { DENSE_PHONE, MOVING } from '../chromium.js';
 import { addAt, addDays, MARKUP, plainPng } from '../library.js';
 import { carryOn, startSignedIn } from '../start.js';
@@ -260,7 +260,7 @@ test('a video and an animation are marked in the grid, and play in the viewer', 
     },
   });
   await visit.sees('Animation');
-  assert.equal(await page.locator('.tile-motion').count(), 2);
+  await becomes(() => page.locator('.tile-motion').count(), 2);
 
   await visit.button('clip.mp4').press('Enter');
   const viewer = page.getByRole('dialog');

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, openTab, startServer, startSignedIn } from '../start.js';
 
@@ -35,7 +36,7 @@ test('the first run leads from the printed link to a gallery', async (t) => {
   await visit.thumbnail('egret.jpg');
   await page.reload();
   await visit.thumbnail('heron.jpg');
-  assert.equal(await visit.tiles.count(), 3);
+  await becomes(() => visit.tiles.count(), 3);
   await visit.assertAccessible();
 
   const elsewhere = visit.requests.filter((it) => new URL(it.url()).origin !== visit.origin);
@@ -99,7 +100,7 @@ test('only admins are warned, in a line that they can dismiss', async (t) => {
 
   await app.addUser('cyd', { password: true });
   await visit.signIn('cyd');
-  assert.equal(await banner.count(), 0);
+  await becomes(() => banner.count(), 0);
 });
 
 test('a session or a list that cannot be loaded can be tried again', async (t) => {

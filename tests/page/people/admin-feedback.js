@@ -5,6 +5,7 @@ import { expect } from '../../support/client.js';
 import { eicar, truncatedJpeg } from '../../support/fixtures.js';
 import { guestOf, share } from '../../support/links.js';
 import { Receiver, report } from '../../support/receivers.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { openTab, startSignedIn } from '../start.js';
@@ -146,8 +147,8 @@ test('feedback for an admin', async (t) => {
     expect(200, await bob.request('PATCH', `/issues/${issues.at(-1).id}`, { status: 'closed' }));
     await report(bob, 'Newer');
     await page.locator('li', { hasText: 'Newer' }).waitFor();
-    assert.equal(await page.locator('li', { hasText: 'Old ' }).count(), 26);
-    assert.equal(await page.getByLabel('Your reply').inputValue(), 'Half a thought');
+    await becomes(() => page.locator('li', { hasText: 'Old ' }).count(), 26);
+    await becomes(() => page.getByLabel('Your reply').inputValue(), 'Half a thought');
     await page.keyboard.press('Escape');
 
     await open('dead-letters');

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { pipe, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { Receiver } from '../../support/receivers.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { startSignedIn } from '../start.js';
@@ -40,7 +41,7 @@ test('administration on a phone', async (t) => {
       await assertTidy();
       await app.admin('resume', 'scan');
       await visit.sees('Ended', rescan);
-      assert.deepEqual(await rescan.locator('dd').allInnerTexts(), ['1', '0', '0']);
+      await becomes(() => rescan.locator('dd').allInnerTexts(), ['1', '0', '0']);
 
       await visit.button('Pause uploads').click();
       await visit.sees('Uploads are paused');
@@ -63,7 +64,7 @@ test('administration on a phone', async (t) => {
 
       await visit.button('Discard').first().click();
       await visit.answer('Discard');
-      assert.equal(await page.locator('dialog input:invalid').count(), 1);
+      await becomes(() => page.locator('dialog input:invalid').count(), 1);
       await visit.answer('Discard', { Reason: MARKUP });
       await visit.sees('Discarded 1.');
       assert.equal(app.count("dead_letters WHERE state = 'open'"), 1);
@@ -86,7 +87,7 @@ test('administration on a phone', async (t) => {
     }
     await follow('Audit');
     await row('step 25.').waitFor();
-    assert.equal(await row('step 0.').count(), 0);
+    await becomes(() => row('step 0.').count(), 0);
     await visit.button('Show more').click();
     await visit.sees(ann.name, row('step 0.'));
   });
@@ -141,7 +142,7 @@ test('administration on a phone', async (t) => {
       await cat.getByLabel('Disabled').check();
       await visit.answer('Save', { Quota: '1.5' });
       await visit.sees('of 1.5 GB', cat);
-      assert.deepEqual(await cat.locator('.tag').allInnerTexts(), ['Admin', 'Disabled']);
+      await becomes(() => cat.locator('.tag').allInnerTexts(), ['Admin', 'Disabled']);
       await assertTidy();
     },
   );
@@ -166,7 +167,7 @@ test('administration on a phone', async (t) => {
 
       await page.reload();
       await webhook.getByRole('button', { name: 'Remove' }).click();
-      assert.equal(await page.getByText(/^whsec_/).count(), 0);
+      await becomes(() => page.getByText(/^whsec_/).count(), 0);
       await visit.answer('Remove');
       await visit.sees('No webhooks');
     },

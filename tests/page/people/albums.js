@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, startSignedIn } from '../start.js';
 
@@ -120,7 +120,7 @@ test('a member views, then adds, and leaves with their photos', async (t) => {
   await page.getByRole('link', { name: 'All albums' }).click();
   await page.getByRole('region', { name: 'Shared with you' }).getByRole('link').click();
   await visit.thumbnail('bobs.jpg');
-  assert.equal(await visit.button('Share link').count(), 0);
+  await becomes(() => visit.button('Share link').count(), 0);
   await visit.pick({ 'as-viewer.jpg': uniqueJpeg() });
   await visit.sees(/^1 added$/);
 

@@ -5,6 +5,7 @@ import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, guestOf, share } from '../../support/links.js';
 import { times } from '../../support/sources.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
 
@@ -48,7 +49,7 @@ test('an owner, a member and a visitor see one album change', async (t) => {
   for (const other of [member, visitor]) {
     await other.sees('That photo is no longer here.');
     await other.dialogCloses();
-    assert.equal(await other.button('1.jpg').count(), 0);
+    await becomes(() => other.button('1.jpg').count(), 0);
   }
 
   await ann.delete(`/photos/${two.id}`);
@@ -114,7 +115,7 @@ test('a list follows, and keeps its pages and its open dialog', async (t) => {
   assert.ok(await page.getByRole('dialog', { name: 'Revoke this link?' }).isVisible());
   await page.keyboard.press('Escape');
   await gone(row);
-  assert.equal(await page.locator('.link-row').count(), 101);
+  await becomes(() => page.locator('.link-row').count(), 101);
 });
 
 test('a flood of changes makes few requests, and the last one shows', async (t) => {
@@ -142,4 +143,18 @@ test('a promoted member gets Administration, and loses it again', async (t) => {
   await page.getByRole('navigation', { name: 'Administration' }).waitFor();
   await patch(root, `/admin/users/${ann.name}`, { admin: false });
   await visit.sees('This page is for admins');
+});
+
+test('what changed before the event stream opened is shown too', async (t) => {
+  const held = [];
+  const intercept = ({ page }) => page.route(/\/events\?/, (route) => held.push(route));
+  const { app, ann, visit, page } = await startSignedIn(t, { intercept, at: '/app/albums' });
+  await visit.sees('No albums yet');
+  await app.admin('user', 'admin', ann.name, 'on');
+  await albumOf(ann, 'Meanwhile');
+  await (await until('the page asks for events', () => held[0])).continue();
+
+  await visit.sees('Meanwhile');
+  await page.getByLabel('Account', { exact: true }).click();
+  await visit.sees('Administration');
 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { startSignedIn } from '../start.js';
@@ -14,6 +14,9 @@ async function switchBrowserTo({ app, page, origin }, username) {
   const [name, value] = (await app.signIn(username)).headers.cookie.split('=');
   await page.context().addCookies([{ name, value, url: origin, sameSite: 'Lax' }]);
 }
+
+/** The page asks for its session as it loads, and again when its event stream has opened. */
+const hasCaughtUp = () => performance.getEntriesByName(`${location.origin}/session`).length > 1;
 
 test('a tab stops when someone else signs in, and says so', async (t) => {
   const options = { settings: {}, device: PHONE };
@@ -32,6 +35,7 @@ test('a tab stops when someone else signs in, and says so', async (t) => {
     await t.test(`by ${way}`, async () => {
       await visit.signIn(ann.name);
       await visit.sees('No photos yet');
+      await page.waitForFunction(hasCaughtUp);
       await page.route(/\/months\?/, () => {}); // or a refresh might meet the refusal first
       await switchBrowserTo(visit, 'bob');
       await act();
@@ -75,14 +79,14 @@ test('an admin page that is out of date', async (t) => {
     await app.admin('user', 'disable', 'cat');
     await visit.answer('Save', { Quota: '2' });
     await visit.sees('of 2 GB', row('cat'));
-    assert.deepEqual(await row('cat').locator('.tag').allInnerTexts(), ['Disabled']);
+    await becomes(() => row('cat').locator('.tag').allInnerTexts(), ['Disabled']);
 
     await press('Edit', row('cat'));
     await app.admin('user', 'quota', 'cat', '5G');
     await page.getByLabel('Disabled').uncheck();
     await visit.answer('Save');
     await visit.sees('of 5 GB', row('cat'));
-    assert.equal(await row('cat').locator('.tag').count(), 0);
+    await becomes(() => row('cat').locator('.tag').count(), 0);
   });
 
   await t.test('says what goes with an account, and gives it away or deletes it', async () => {
@@ -98,7 +102,7 @@ test('an admin page that is out of date', async (t) => {
       await visit.sees(fact);
     }
     await visit.answer('Remove account');
-    assert.equal(await page.locator('dialog select:invalid').count(), 1);
+    await becomes(() => page.locator('dialog select:invalid').count(), 1);
     await page.getByLabel('The photos and albums').selectOption('Give them to eve');
     await visit.assertAccessible();
     await visit.assertFitsScreen();
@@ -111,7 +115,7 @@ test('an admin page that is out of date', async (t) => {
     await visit.answer('Remove account');
     await visit.dialogCloses();
     assert.deepEqual([app.count('users'), app.count('photos')], [2, 0]);
-    assert.equal(await row(ann.name).getByRole('button', { name: 'Remove' }).count(), 0);
+    await becomes(() => row(ann.name).getByRole('button', { name: 'Remove' }).count(), 0);
   });
 
   await t.test('discards only the dead letters that it showed', async () => {

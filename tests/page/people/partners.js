@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { addDays } from '../library.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
@@ -24,7 +25,7 @@ test('a partner sees a library, takes it into the timeline, and loses it again',
   await bob.openViewer('heron.jpg');
   await bob.button('Add to favourites').click();
   await bob.button('Remove from favourites').waitFor();
-  assert.equal(await bob.button('Move to trash').count(), 0);
+  await becomes(() => bob.button('Move to trash').count(), 0);
   await bob.goto('/');
   await ann.addReady(uniqueJpeg(), 'egret.jpg');
   await bob.thumbnail('egret.jpg');
@@ -54,7 +55,7 @@ test('a selection is shared by a link, whose terms change under the same address
   await visit.answer('Save', { Title: 'Herons' });
   await visit.sees('No downloads');
   await visitor.sees('Herons');
-  assert.equal(await visitor.button('Download all').count(), 0);
+  await becomes(() => visitor.button('Download all').count(), 0);
   assert.deepEqual(visit.requestsBy('PATCH').at(-1).postDataJSON(), {
     title: 'Herons',
     allowDownload: false,

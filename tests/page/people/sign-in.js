@@ -1,9 +1,9 @@
 // Invitations, two-step sign-in, and signing in through a provider.
-import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PASSWORD } from '../../support/appliance.js';
 import { pipe } from '../../support/fixtures.js';
 import { IdentityProvider, totpCode } from '../../support/sign-in.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { openTab, startServer, startSignedIn } from '../start.js';
 
@@ -97,5 +97,5 @@ test('a provider signs in those who have linked it or were invited, and no one e
   await visit.follow('Account');
   await visit.sees('Signed in as mia');
   await visit.button('Unlink').waitFor();
-  assert.equal(await visit.button('Change password').count(), 0);
+  await becomes(() => visit.button('Change password').count(), 0);
 });

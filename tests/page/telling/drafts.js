@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
+import { becomes } from '../../support/wait.js';
 import { addDays } from '../library.js';
 import { startSignedIn } from '../start.js';
 
@@ -23,7 +24,7 @@ test('drafts', async (t) => {
     await caption.fill('Low tide');
     await page.reload();
     await visit.sees('Not saved yet');
-    assert.equal(await caption.inputValue(), 'Low tide');
+    await becomes(() => caption.inputValue(), 'Low tide');
     await page.unrouteAll();
     await visit.button('Save').click();
     await visit.sees('Caption saved');
@@ -36,11 +37,11 @@ test('drafts', async (t) => {
     await visit.button('Next').click();
     await visit.sees('kept as a draft');
     await visit.sees('2.jpg', page.getByRole('region', { name: 'Details' }));
-    assert.equal(await caption.inputValue(), '');
+    await becomes(() => caption.inputValue(), '');
     await page.unrouteAll();
     await visit.button('Previous').click();
     await visit.sees('Not saved yet');
-    assert.equal(await caption.inputValue(), 'High tide');
+    await becomes(() => caption.inputValue(), 'High tide');
     await visit.assertAccessible();
     await visit.button('Discard').click();
     assert.deepEqual([await caption.inputValue(), await stored()], ['Low tide', 'Low tide']);
@@ -59,7 +60,7 @@ test('drafts', async (t) => {
     await page.getByLabel('What happened?').fill('It leans.');
     await page.keyboard.press('Escape');
     await visit.button('Report a problem').click();
-    assert.equal(await page.getByLabel('What happened?').inputValue(), 'It leans.');
+    await becomes(() => page.getByLabel('What happened?').inputValue(), 'It leans.');
 
     const other = await app.addUser('drafter', { password: true });
     assert.equal(await titleOfReport(other.name), '');

@@ -7,7 +7,7 @@ import { uniqueXmp } from '../../support/dav.js';
 import { eicar, pipe, uniqueJpeg, uniqueWav } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
 import { uniqueMovie } from '../../support/pairs.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { addAt, plainPng } from '../library.js';
 import { carryOn, openTab } from '../start.js';
@@ -25,7 +25,7 @@ test('a sound recording is a calm tile that opens, is edited and is shared', asy
   const viewer = await visit.openViewer('heron.jpg');
   await visit.button('Next').click();
   await visit.sees('It has no picture to show', viewer);
-  assert.equal(await visit.button('Try again').count(), 0);
+  await becomes(() => visit.button('Try again').count(), 0);
   const link = viewer.getByRole('link', { name: /^Download \(/ });
   assert.deepEqual(await visit.download(link), { name: 'memo.wav', bytes });
   await visit.assertAccessible();
@@ -44,7 +44,7 @@ test('a sound recording is a calm tile that opens, is edited and is shared', asy
   await guest.goto(new URL((await share(ann, { albumId, allowLocation: false })).url).pathname);
   await guest.sees('2 photos');
   await guest.sees('this link hides places', await guest.openViewer('memo.wav'));
-  assert.equal(await guest.page.getByRole('link', { name: /^Download/ }).count(), 0);
+  await becomes(() => guest.page.getByRole('link', { name: /^Download/ }).count(), 0);
 
   for (const [allowDownload, why] of [
     [true, 'this link hides places'],
@@ -55,7 +55,7 @@ test('a sound recording is a calm tile that opens, is edited and is shared', asy
     await guest.sees(why);
     await guest.page.getByRole('heading', { name: 'A sound recording' }).waitFor();
     await guest.sees('Granny sings');
-    assert.equal(await guest.page.getByRole('link').count(), 0);
+    await becomes(() => guest.page.getByRole('link').count(), 0);
   }
 });
 
@@ -66,7 +66,7 @@ test('a link to a video whose place cannot be removed says why it has no Downloa
   const guest = await openTab(t, app);
   await guest.goto(new URL((await share(ann, { photoId: id, allowLocation: false })).url).pathname);
   await guest.sees('this link hides places');
-  assert.equal(await guest.page.getByRole('link').count(), 0);
+  await becomes(() => guest.page.getByRole('link').count(), 0);
   await guest.page.getByRole('heading', { name: 'A video' }).waitFor();
   const viewer = await guest.openViewer('clip.mpg');
   await guest.button('Download').click({ force: true });

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
+import { becomes } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { openTab, startServer } from '../start.js';
 
@@ -37,7 +38,7 @@ test('guests', async (t) => {
     await guest.sees('This link is full');
     await guest.sees(/^2 added · 2 failed$/);
     assert.equal(await retries(), 0);
-    assert.equal(await guest.page.getByText('Send the remaining').count(), 0);
+    await becomes(() => guest.page.getByText('Send the remaining').count(), 0);
   });
 
   await t.test("the owner's full library is named, and she is told once", async () => {
@@ -47,7 +48,7 @@ test('guests', async (t) => {
     await send({ '1.jpg': jpegOf(60 * KB), '2.jpg': jpegOf(9000 * KB) });
     await guest.sees(/^2 failed$/);
     await guest.sees('The library of ann has no room', guest.upload('2.jpg'));
-    assert.equal(await guest.page.getByText('There is room').count(), 0);
+    await becomes(() => guest.page.getByText('There is room').count(), 0);
     const notices = expect(200, await ann.get('/notifications'));
     const refusals = notices.filter(({ kind }) => kind === 'guest_refused');
     assert.equal(refusals.length, 1);

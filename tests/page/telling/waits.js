@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { Line } from '../../support/proxies.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { startSignedIn } from '../start.js';
 
 const MB = 1 << 20;
@@ -33,7 +33,7 @@ test('uploads that wait', async (t) => {
       await visit.pick({ [`${lane}.jpg`]: uniqueJpeg() });
       await visit.sees('Paused by an admin', visit.tiles);
       await visit.sees('Paused by an admin', visit.upload(`${lane}.jpg`));
-      assert.equal(await page.locator('.spinner').count(), 0);
+      await becomes(() => page.locator('.spinner').count(), 0);
       const [{ id }] = expect(200, await ann.get('/photos?status=scanning,scanned'));
       const { versions } = expect(200, await ann.get(`/photos/${id}/history`));
       assert.match(versions[0].next.action, /paused/);
@@ -55,7 +55,7 @@ test('uploads that wait', async (t) => {
     await page.reload();
     await page.unrouteAll();
     await visit.sees('Choose them again, and the upload resumes', panel);
-    assert.deepEqual(await panel.locator('bdi').allInnerTexts(), names);
+    await becomes(() => panel.locator('bdi').allInnerTexts(), names);
     await visit.assertAccessible();
 
     await visit.choose(paths.slice(1), visit.button('Choose again'));

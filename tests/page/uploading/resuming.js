@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { sha256, uniqueJpeg } from '../../support/fixtures.js';
 import { Line, startNginx } from '../../support/proxies.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 import { startSignedIn } from '../start.js';
 
 const KB = 1 << 10;
@@ -196,5 +196,5 @@ test('a proxy that refuses even the smallest chunk is named as the cause', async
   await visit.pick({ 'heron.jpg': noisyJpeg(200 * KB) });
   await visit.sees(/proxy/, visit.upload('heron.jpg'));
   assert.doesNotMatch(await visit.upload('heron.jpg').innerText(), /nginx|html/);
-  assert.equal(await visit.button('Try again').count(), 1);
+  await becomes(() => visit.button('Try again').count(), 1);
 });
