@@ -5,12 +5,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { BUILDS, discover } from './runner/discover.js';
+import { makeEmptyDatabase } from './runner/empty-database.js';
 import { mergeBuilds, parseResults, summarize } from './runner/results.js';
 import { memoryFolder } from './support/memory.js';
 
 const [release, part = ''] = process.argv.slice(2);
 const folders = { release, sanitizers: path.join(release, 'sanitize') };
 const FILE_TIMEOUT_MS = 12 * 60_000;
+const emptyDatabase = process.env.FULL ? '' : makeEmptyDatabase(release);
 
 function commandOf({ file, build }) {
   if (file.endsWith('.c')) return [file.replace(/^tests/, folders[build]).slice(0, -2)];
@@ -24,6 +26,7 @@ function environmentOf({ build, needsDisk }) {
     OMP_NUM_THREADS: '1', // ImageMagick's threads spin, and no core is free for them
     ...process.env,
     TEST_BUILD: folders[build],
+    EMPTY_DATABASE: emptyDatabase,
     CMOCKA_MESSAGE_OUTPUT: 'TAP',
   };
 }

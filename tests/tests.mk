@@ -34,16 +34,19 @@ include $(wildcard tests/programs/*.mk)
 include tests/fuzz/fuzz.mk
 include $(wildcard tests/systems/*.mk)
 
-.PHONY: test test-programs chaos stress lint lint-all lint-scripts lint-shell lint-layout format bench
+.PHONY: test test-builds test-programs chaos stress lint lint-all lint-scripts lint-shell lint-layout format bench
 # A C test is built only for the builds that its "Runs on" comment names.
 RUNS_ON := Runs on:.*$(if $(FULL),,$(if $(SANITIZE),sanitizers,release))
 test-programs: all $(TEST_PROGRAMS) \
 	$(call c_tests,$(shell grep -l '$(RUNS_ON)' $(UNIT_SOURCES) tests/fuzz/fuzz_*.c))
 
-test:
-	@vendor/install.sh build test
+test-builds:
 	@$(MAKE) $(NODE_TOOLS) test-programs
 	@$(MAKE) test-programs SANITIZE=1 BUILD=$(BUILD)/sanitize
+
+test:
+	@vendor/install.sh build test
+	@$(MAKE) test-builds
 	@node tests/run.js $(BUILD) $(ONLY)
 
 KILLS ?= 1000

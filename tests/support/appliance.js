@@ -176,9 +176,19 @@ export class Appliance {
   }
 }
 
-/** A running appliance with no account yet. */
+/** Gives the appliance the runner's migrated database, as a library of its own. */
+function copyEmptyDatabase(app, file) {
+  fs.mkdirSync(app.dataDir, { mode: 0o700 });
+  fs.copyFileSync(file, path.join(app.dataDir, 'sleetgarden.db'));
+  app.sql(`PRAGMA synchronous = OFF; DELETE FROM meta WHERE name GLOB 'steady_*';
+    UPDATE meta SET value = lower(hex(randomblob(16))) WHERE name = 'library_id';`);
+}
+
+/** A running appliance with no account yet. For a true first start, use `new Appliance`. */
 export function startAppliance(t, settings = {}, options = {}) {
-  return new Appliance(t, settings).start(options);
+  const app = new Appliance(t, settings);
+  if (process.env.EMPTY_DATABASE) copyEmptyDatabase(app, process.env.EMPTY_DATABASE);
+  return app.start(options);
 }
 
 /** A running appliance, and a client of its member `ann`. */

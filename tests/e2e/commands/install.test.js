@@ -74,7 +74,7 @@ async function buildEverything() {
   const offline = works('unshare', '-rn', 'true') ? ['unshare', '-rn'] : [];
   const goals = ['install', 'tarball', ...(hasDpkg ? ['deb'] : [])];
   const make = [...offline, 'make', 'CFLAGS=-O0', `DESTDIR=${folder}/a root`, 'PREFIX=/opt/sg'];
-  const env = { PATH: pathWithoutNode() };
+  const env = { PATH: pathWithoutNode(), DPKG_DEB_COMPRESSOR_LEVEL: '0' };
   await run([...make, ...goals], { cwd, env });
   await run(['sh', '-c', 'mv build/sleetgarden[-_][0-9]* ..'], { cwd });
   await run(['cp', '-a', `${folder}/a root`, `${folder}/kept`]);

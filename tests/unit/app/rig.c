@@ -25,6 +25,20 @@ struct rig rig;
 
 static const struct cause cause = {"user", "test", "test", "correlation", "causation"};
 
+/* The migrations take longer than most tests, so they run for a program's first test alone. The
+ * others start from a copy of the outcome. */
+static bool migrate_once(void) {
+    static sqlite3 *migrated;
+    sqlite3 *handle = rig.db->handle;
+    bool is_first = !migrated;
+    if (is_first && (!migrate(rig.db, &rig.e) || sqlite3_open(":memory:", &migrated) != SQLITE_OK))
+        return false;
+    sqlite3_backup *copy = is_first ? sqlite3_backup_init(migrated, "main", handle, "main")
+                                    : sqlite3_backup_init(handle, "main", migrated, "main");
+    sqlite3_backup_step(copy, -1);
+    return sqlite3_backup_finish(copy) == SQLITE_OK && migrate(rig.db, &rig.e);
+}
+
 int rig_setup(UNUSED void **state) {
     rig = (struct rig){.folder = "/tmp/sleetgarden-app-XXXXXX"};
     if (!mkdtemp(rig.folder)) return -1;
@@ -35,8 +49,8 @@ int rig_setup(UNUSED void **state) {
     if (!rig.db) return -1;
     db_act_for(rig.db, &rig.arena, &cause);
     db_read_clocks(rig.db);
-    bool ok = db_run_script(rig.db, "PRAGMA synchronous = OFF", &rig.e) &&
-              migrate(rig.db, &rig.e) && steady_start(rig.db, &rig.e);
+    bool ok = db_run_script(rig.db, "PRAGMA synchronous = OFF", &rig.e) && migrate_once() &&
+              steady_start(rig.db, &rig.e);
     db_read_clocks(rig.db);
     return ok ? 0 : -1;
 }
