@@ -96,6 +96,7 @@ async function scroll({ page, devtools }) {
 /** A task's CPU time, times the slowdown. Unlike its wall time, it ignores other programs' load. */
 async function taskTimesWhileScrolling(browser, tab) {
   const categories = ['disabled-by-default-devtools.timeline', 'devtools.timeline'];
+  await tab.page.getByRole('main').count(); // Playwright's own script is loaded outside the trace
   await browser.startTracing(tab.page, { categories });
   await scroll(tab);
   const { traceEvents } = JSON.parse(await browser.stopTracing());

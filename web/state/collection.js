@@ -294,6 +294,7 @@ export class Collection extends Observable {
   /** @param {number} number */
   async #add(number) {
     const page = await this.#fetchPage(this.months ?? [], number);
+    await new Promise((resolve) => setTimeout(resolve)); // parsing and drawing get a task each
     const isNear = (/** @type {number} */ other) =>
       this.#wantedPages(this.total).some((wanted) => Math.abs(wanted - other) <= PAGES_KEPT_AROUND);
     this.pages = new Map([...[...this.pages].filter(([other]) => isNear(other)), page]);

@@ -13,6 +13,8 @@ import { heightPerPhoto, justify, LABEL_HEIGHT, stack } from './justify.js';
  * @typedef {{ photo: Photo, position: number, box: Box, startsDay: boolean, labelWidth: number }} Cell
  * @typedef {{ top: number, height: number, start: number, count: number, cells?: Cell[] }} Band
  *   A page's part of the height.
+ * @typedef {{ width: number, isFeed: boolean, height: number, cells: Cell[] }} Arrangement
+ *   A page's cells, measured from its own top.
  */
 
 // Past these a picture is cropped, or a panorama would flatten its row and a strip would vanish.
@@ -35,8 +37,8 @@ function shapeOf(photo) {
 /** @type {(a: Photo | undefined, b: Photo | undefined) => boolean} */
 export const shareDay = (a, b) => Boolean(a && b && periodOf(a) === periodOf(b));
 
-/** @type {(page: Page, band: Band, width: number, isFeed: boolean) => Band} */
-function arrange({ photos, before, after }, { top, start, count }, width, isFeed) {
+/** @type {(page: Page, start: number, width: number, isFeed: boolean) => Arrangement} */
+function arrange({ photos, before, after }, start, width, isFeed) {
   const shapes = photos.map((photo, index) => ({
     ...shapeOf(photo),
     startsDay: !shareDay(photo, photos[index - 1] ?? before),
@@ -50,11 +52,27 @@ function arrange({ photos, before, after }, { top, start, count }, width, isFeed
   const cells = boxes.map((box, index) => ({
     photo: photos[index],
     position: start + index,
-    box: { ...box, top: top + box.top },
+    box,
     startsDay: shapes[index].startsDay,
     labelWidth: shapes[index].startsDay ? labelWidth(box) : 0,
   }));
-  return { top, height, start, count, cells };
+  return { width, isFeed, height, cells };
+}
+
+/** @type {WeakMap<Page, Arrangement>} So that a page that arrives does not lay out all the others. */
+const arrangements = new WeakMap();
+
+/** @type {(page: Page, band: Band, width: number, isFeed: boolean) => Band} */
+function place(page, { top, start, count }, width, isFeed) {
+  const known = arrangements.get(page);
+  const isCurrent = known?.width === width && known.isFeed === isFeed;
+  const arrangement = isCurrent ? known : arrange(page, start, width, isFeed);
+  arrangements.set(page, arrangement);
+  const cells = arrangement.cells.map((cell) => ({
+    ...cell,
+    box: { ...cell.box, top: top + cell.box.top },
+  }));
+  return { top, height: arrangement.height, start, count, cells };
 }
 
 export class Layout {
@@ -75,7 +93,7 @@ export class Layout {
       const count = Math.min(PAGE_SIZE, total - start);
       const guessed = { top: this.height, height: Math.ceil(count * guess), start, count };
       const page = pages.get(pageOf(start));
-      const band = page ? arrange(page, guessed, width, isFeed) : guessed;
+      const band = page ? place(page, guessed, width, isFeed) : guessed;
       this.#bands.push(band);
       this.height += band.height;
     }

@@ -4,6 +4,7 @@ import { useShortcuts } from '../lib/keys.js';
 import { attempt } from '../state/toasts.js';
 import { ActionButtons } from '../ui/action-buttons.js';
 import { IconButton } from '../ui/icon-button.js';
+import { useLayoutEffect } from '../vendor/hooks.js';
 
 /** @import { Selection } from './selection.js' */
 /** @import { Action } from '../ui/action-buttons.js' */
@@ -20,6 +21,10 @@ export function SelectionBar({ selection, actions }) {
     onClick: () => attempt(() => selection.addAll()),
   };
   useShortcuts({ Escape: clear });
+  useLayoutEffect(() => {
+    document.body.classList.add('is-selecting');
+    return () => document.body.classList.remove('is-selecting');
+  }, []);
 
   return html`
     <section class="selection-bar" aria-label="Selection">
