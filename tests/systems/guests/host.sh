@@ -95,7 +95,7 @@ boot_once() {
     status=0
     (
         for cgroup in $(guest_cgroups); do mkdir "$cgroup" && echo 0 >"$cgroup/cgroup.procs"; done
-        SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 exec timeout 30m systemd-nspawn --quiet --boot \
+        SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 exec timeout 60m systemd-nspawn --quiet --boot \
             --directory="$guest" --private-network --register=no --keep-unit --console=read-only \
             --system-call-filter='landlock_create_ruleset landlock_add_rule landlock_restrict_self' \
             --system-call-filter=seccomp --resolv-conf=off --timezone=off --link-journal=no \

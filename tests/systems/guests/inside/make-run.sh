@@ -1,8 +1,8 @@
 #!/bin/sh
-# The README's first command, typed by a user who may use sudo.
+# The README's `make run` and `make test`, typed by a user who may use sudo.
 # shellcheck source=tests/systems/guests/inside/job.sh
 . ./job.sh
-trap '[ $? = 0 ] || tail -n 40 run.log' EXIT
+trap '[ $? = 0 ] || tail -n 40 ./*.log' EXIT
 check_no_route_out /proc
 
 useradd ann
@@ -21,5 +21,9 @@ check "freshclam is enabled" "$(systemctl is-enabled clamav-freshclam.service)" 
 add_account
 main_job
 check "the library is in her home" "$(stat -c %U /home/ann/.local/share/sleetgarden)" ann
+
+mount -o remount,size=50% /dev/shm # as on a machine of its own
+runuser --login ann --command 'cd sleetgarden && make test' >test.log 2>&1
+echo "ok: make test: $(tail -n 1 test.log)"
 check "no file in her home is root's" "$(find /home/ann ! -user ann)" ''
 echo 'All checks passed'
