@@ -208,7 +208,10 @@ export class FaultyProxy {
     this.listener = http.createServer((request, response) => {
       this.#handle(request, response).catch(() => response.destroy());
     });
-    t.after(() => { this.listener.close(); this.listener.closeAllConnections(); });
+    t.after(() => {
+      this.listener.close();
+      this.listener.closeAllConnections();
+    });
   }
 
   async start() {

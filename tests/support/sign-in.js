@@ -42,7 +42,8 @@ export class IdentityProvider {
   }
 
   down() {
-    this.server.close(); this.server.closeAllConnections();
+    this.server.close();
+    this.server.closeAllConnections();
   }
 
   /** Registers the server at `origin`, and signs with a key that has never been used. */

@@ -1,6 +1,7 @@
 // Edits in bulk and their undoing, and rotation wherever a picture is shown or leaves the library.
 // Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -23,7 +24,7 @@ const CORNERS = {
   270: [BLUE, BLUE, RED, BLUE],
 };
 const card = embeddedJpeg(1300, 200);
-const unique = (bytes) => Buffer.concat([bytes, Buffer.from(crypto.randomUUID())]);
+const unique = (bytes) => Buffer.concat([bytes, Buffer.from(randomUUID())]);
 
 let app;
 let ann;
@@ -216,9 +217,7 @@ describe('a batch of edits', () => {
   });
 
   test('an undo that is too large for one request comes as several', async () => {
-    const many = await Promise.all(
-      [...Array(8)].map(() => ann.add(Buffer.from(crypto.randomUUID()))),
-    );
+    const many = await Promise.all([...Array(8)].map(() => ann.add(Buffer.from(randomUUID()))));
     const quotes = (count) => '"'.repeat(count);
     const labels = Array.from({ length: 16 }, (_, n) => quotes(480 + n));
     await edit(many, { tags: labels, people: labels, caption: quotes(4000) });

@@ -1,6 +1,7 @@
 // Previews are made on demand, for those who may have them, and kept in a bounded cache.
 // Runs on: release, sanitizers.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -16,7 +17,7 @@ import { finish, transfer } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
 const card = embeddedJpeg(1500, 1000);
-const uniqueCard = (jpeg = card) => Buffer.concat([jpeg, Buffer.from(crypto.randomUUID())]);
+const uniqueCard = (jpeg = card) => Buffer.concat([jpeg, Buffer.from(randomUUID())]);
 
 async function previewOf(client, { previewUrl }) {
   const answer = await client.get(previewUrl);

@@ -1,6 +1,7 @@
 // The OpenAPI description says what a real server does.
 // Runs on: release.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { after, before, describe, test } from 'node:test';
@@ -447,7 +448,7 @@ describe('the description and a real server', () => {
     const place = { path: '/mnt/usb/photos', mountPoint: '/mnt/usb' };
     expect(204, await command.request('PUT', '/admin/backup/places', place));
     await getAll(command, '/admin/backup/places');
-    const [lostId, lost] = [crypto.randomUUID(), uniqueJpeg()];
+    const [lostId, lost] = [randomUUID(), uniqueJpeg()];
     const restore = `/admin/restores/ann/photos/${lostId}`;
     expect(200, await command.post(restore, { versions: [{ number: 1, sha256: sha256(lost) }] }));
     const file = `${restore}/file?number=1&sha256=${sha256(lost)}&filename=lost.jpg`;

@@ -223,10 +223,10 @@ test("an album's description and order reach its members and visitors, but no dr
     const rest = await idsAt(client, `/photos?${query}cursor=${next}`);
     assert.deepEqual([...data.map((it) => it.id), ...rest], oldestFirst);
     assert.equal(expect(200, await client.get(`/months?${query}to=2030`))[0].month, '1987-01');
-    assert.deepEqual(await idsAt(client, `/photos?${query}order=desc`), oldestFirst.toReversed());
+    assert.deepEqual(await idsAt(client, `/photos?${query}order=desc`), [...oldestFirst].reverse());
   }
 
   expect(200, await change(ann, { description: null, order: null }));
   assert.deepEqual(await details(visitor, '/info'), [null, 'newest']);
-  assert.deepEqual(await idsAt(visitor, '/photos'), oldestFirst.toReversed());
+  assert.deepEqual(await idsAt(visitor, '/photos'), [...oldestFirst].reverse());
 });

@@ -115,7 +115,10 @@ test('members get the tiles of map_tiles; a link shows a place only if allowed, 
     response.end(baseJpeg());
   });
   await new Promise((listening) => tiles.listen(0, '127.0.0.1', listening));
-  t.after(() => { tiles.close(); tiles.closeAllConnections(); });
+  t.after(() => {
+    tiles.close();
+    tiles.closeAllConnections();
+  });
   const settings = {
     map_tiles: `http://tiles.test:${tiles.address().port}/{z}/{x}/{y}.jpg`,
     map_credit: MARKUP,

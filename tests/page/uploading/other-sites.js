@@ -17,7 +17,10 @@ test('a listed site uploads with a token in three ways, and can do nothing with 
   await once(site, 'listening');
   const context = await browser.newContext();
   t.after(() => context.close());
-  t.after(() => { site.close(); site.closeAllConnections(); });
+  t.after(() => {
+    site.close();
+    site.closeAllConnections();
+  });
 
   // All three are one "site" to the browser, so it sends the session's cookie along.
   const [listed, unlisted] = ['blog', 'shop'].map(

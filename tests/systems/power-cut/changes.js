@@ -127,9 +127,11 @@ class Reader {
     }
   }
 
+  /** Only root's strace can read the paths of a confined worker, which writes to no disk. */
   read(call) {
     if (/^(open|mkdir|rmdir|unlink|link|rename)/.test(call.name))
-      return this.#readCallOnPaths(call);
+      return call.texts.length > 0 && this.#readCallOnPaths(call);
+    if (!call.file) return;
     const node = !call.args[0].endsWith('(deleted)') && this.#find(call.file);
     if (node) this.#readCallOnDescriptor(call, node);
   }
