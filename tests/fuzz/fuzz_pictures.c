@@ -29,7 +29,8 @@ static void check_pixels(struct decoding *d, const struct decoder *decoder) {
 static void check_decoder(struct decoding *d, const struct decoder *decoder) {
     d->state = calloc(1, LARGER(decoder->state_bytes, 1));
     bool ok = decoder->probe(d);
-    require_valid_step(d, ok);
+    bool asks_for_more = !ok && d->needs_bytes > 0; /* memory, or a run of ffprobe or pdftoppm */
+    require_valid_step(d, ok || asks_for_more);
     if (ok) {
         require_size_within_limits(d);
         REQUIRE(d->memory_bytes < 64 * MIB && d->colour.profile_size <= COLOUR_PROFILE_MAX_BYTES);
@@ -186,6 +187,8 @@ static void add_seeds(void) {
          "Exif\0\0MM\0*\0\0\0\x08\0\0\xff\xe2\0\x12ICC_PROFILE\0\1\1ab"
          "\xff\xc0\0\x0b\x08\0\2\0\3\1\1\x11\0\xff\xda\0\x08\1\1\0\0\x3f\0\0\xff\xd9");
     SEED("\xef\xbb\xbf <?xml?><svg><html>");
+    SEED("%PDF-1.4\n");
+    SEED("\x1a\x45\xdf\xa3\x80");
     seed_pngs();
     seed_psd(1, 1, 8, "\0\1\0\2\0\5\0\2\0\2\xfdx\3wxyz\xfdy\xfdz", 21);
     seed_psd(1, 0, 1, "\0\0xy", 4);
