@@ -80,6 +80,7 @@ static void check(const uint8_t *bytes, size_t size) {
 }
 
 static void add_seeds(void) {
+    SEED("a\",imgName,b,c,d"); /* a quoted name that looks like a header */
     SEED("{\"title\":\"a.jpg\",\"description\":\"Kites\",\"archived\":true,"
          "\"photoTakenTime\":{\"timestamp\":\"1311076800\"},\"people\":[{\"name\":\"Ann\"}],"
          "\"geoData\":{\"latitude\":-12.5,\"longitude\":45}}");

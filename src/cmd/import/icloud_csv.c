@@ -27,6 +27,7 @@ struct parser {
     struct icloud_row **end;
     int positions[COLUMN_COUNT]; /* -1 for a column that the header lacks */
     int header_count;
+    long long header_row;
 
     /* Of the row being read. */
     struct arena scratch;
@@ -62,6 +63,7 @@ static void try_header(struct parser *p) {
     for (enum column column = FAVOURITE; column < COLUMN_COUNT; column++)
         p->positions[column] = position_of(p, titles[column]);
     p->header_count = p->count;
+    p->header_row = p->row_number;
 }
 
 static const char *field(const struct parser *p, enum column column) {
@@ -162,16 +164,20 @@ static void parse_with(struct parser *p, unsigned char delimiter, const char *by
 }
 
 /* A spreadsheet may have saved the file with another delimiter. The right one is that which gives
- * the header the most columns. */
+ * the earliest header, and then the one with the most columns. */
 static unsigned char delimiter_of(const char *bytes, size_t size) {
     unsigned char best = ',';
     int best_count = 0;
+    long long best_row = HEADER_WITHIN_ROWS;
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
         struct arena a = {0};
         struct icloud_list list = {0};
         struct parser p = {&a, &list, .end = &list.rows};
         parse_with(&p, (unsigned char)*delimiter, bytes, SMALLER(size, HEADER_WITHIN_BYTES));
-        if (list.kind && p.header_count > best_count) {
+        bool is_better =
+            p.header_row < best_row || (p.header_row == best_row && p.header_count > best_count);
+        if (list.kind && is_better) {
+            best_row = p.header_row;
             best = (unsigned char)*delimiter;
             best_count = p.header_count;
         }
