@@ -43,7 +43,7 @@ static struct http_limits limits_of(const struct settings *settings) {
     return (struct http_limits){
         .head_bytes = 64 * KIB,
         .connections = (size_t)SMALLER(settings->max_connections, LARGER(room, 4)),
-        .memory_bytes = 24 * MIB,
+        .memory_bytes = 18 * MIB,
         .idle_ms = 2 * settings->client_timeout_ms,
         .head_ms = settings->client_timeout_ms,
         .progress_ms = settings->client_timeout_ms,
