@@ -3,7 +3,7 @@ import { changesAt, FATES } from './disks.js';
 import { describeCut, recover } from './recovery.js';
 
 const SEEDED_FATES = ['some lost', 'some torn'];
-const TRIES_FOR_A_KIND = 8;
+const TRIES_FOR_A_KIND = 40;
 
 /** Just after each answer, when most is promised. */
 export const linesAfterAnswers = ({ steps }) => steps.map((step) => step.acknowledged + 1);
