@@ -2,6 +2,7 @@
  * granted memory is enough. Then decode it once, shrinking it to the largest thumbnail on the way,
  * and make each smaller thumbnail from the one before. */
 #include "render/render.h"
+#include "model/names/labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -216,6 +217,8 @@ void render_picture(int fd, const struct render_limits *limits, struct render_re
     TEXT_COPY(result->picture.content_type, d.content_type);
     report_pairing_fields(&d, &result->picture);
     result->description = d.metadata.description;
+    labels_drop_repeats(result->description.tags);
+    labels_drop_repeats(result->description.people);
     if (!result->description.orientation) /* a decoder sets it if it turns the pixels otherwise */
         result->description.orientation = orientation_to_exif(d.metadata.orientation);
 

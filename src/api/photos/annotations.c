@@ -71,7 +71,8 @@ static bool parse_labels(const struct parser *p, const char *name, const char *n
                         name, LABELS_BYTES - 1);
         }
     }
-    *labels = labels_without(p->r->arena, list, NULL);
+    labels_drop_repeats(list);
+    *labels = arena_text(p->r->arena, list);
     return true;
 }
 

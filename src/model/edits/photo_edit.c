@@ -52,8 +52,8 @@ static bool change_labels(struct arena *a, struct label_change change, const cha
         if (!labels_add(list, label.text))
             return fail(e, ERR_CONFLICT, "The photo has too many %s to take more.", name);
     }
-    const char *changed = labels_without(a, list, NULL);
-    if (strcmp(changed, shown ? shown : "") != 0) *edited = changed;
+    labels_drop_repeats(list);
+    if (strcmp(list, shown ? shown : "") != 0) *edited = arena_text(a, list);
     return true;
 }
 

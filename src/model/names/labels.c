@@ -34,12 +34,18 @@ bool labels_add(char list[LABELS_BYTES], const char *label) {
     return true;
 }
 
-/* `seen` has folded labels, with a line break before and after each. Labels are folded as search
- * folds them. Returns false if this one was there already. */
+char *label_fold(const char *label) {
+    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)label);
+    size_t size = strlen(label) + 1;
+    return folded ? folded : memcpy(heap_new(size), label, size);
+}
+
+/* `seen` has folded labels, with a line break before and after each. Returns false if this one was
+ * there already. */
 static bool note_as_seen(struct buffer *seen, const char *label) {
     size_t old_size = seen->size;
-    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)label);
-    buffer_printf(seen, "%s\n", folded ? folded : label);
+    char *folded = label_fold(label);
+    buffer_printf(seen, "%s\n", folded);
     free(folded);
     return !memmem(seen->bytes, old_size, seen->bytes + old_size - 1, seen->size - old_size + 1);
 }
@@ -56,4 +62,10 @@ const char *labels_without(struct arena *a, const char *from, const char *unwant
     }
     buffer_release(&seen);
     return arena_text(a, list);
+}
+
+void labels_drop_repeats(char list[LABELS_BYTES]) {
+    struct arena a = {0};
+    text_copy(list, LABELS_BYTES, labels_without(&a, list, NULL));
+    arena_release(&a);
 }

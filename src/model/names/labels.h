@@ -18,9 +18,14 @@ struct label {
 bool labels_next(const char **list, struct label *label);
 
 /* Appends one line of text to the list, unless it is empty or the list has it already in any ASCII
- * case. Returns false if the label is too long, or the list is full. */
+ * case. Returns false if the label is too long, or the list is full. Folding the whole list for
+ * each label would be slow, so call labels_drop_repeats once the list is complete. */
 bool labels_add(char list[LABELS_BYTES], const char *label);
+void labels_drop_repeats(char list[LABELS_BYTES]);
 
-/* The labels of `from` that `unwanted` does not have, each once. Labels that differ only in case or
- * in their Unicode form count as one. Both lists may be NULL. */
+/* Labels that differ only in case or in their Unicode form are the same label, and fold to the same
+ * text. The caller frees it. */
+char *label_fold(const char *label);
+
+/* The labels of `from` that `unwanted` does not have, each once. Both lists may be NULL. */
 const char *labels_without(struct arena *a, const char *from, const char *unwanted);

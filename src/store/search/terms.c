@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <utf8proc.h>
 
 #include "base/digest.h"
 #include "model/names/labels.h"
@@ -16,10 +15,9 @@ const struct label_marks tag_marks = {"_l", "#", .has_levels = true};
 const struct label_marks person_marks = {"_n", "@", .has_levels = false};
 
 const char *term_of_label(struct arena *a, const struct label_marks *marks, const char *name) {
-    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
-    const char *text = folded ? folded : name;
-    const char *term =
-        arena_printf(a, "%s%.*s", marks->hashed, HASH_DIGITS, sha256_of(text, strlen(text)).hex);
+    char *folded = label_fold(name);
+    const char *term = arena_printf(a, "%s%.*s", marks->hashed, HASH_DIGITS,
+                                    sha256_of(folded, strlen(folded)).hex);
     free(folded);
     return term;
 }

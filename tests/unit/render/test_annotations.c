@@ -51,6 +51,27 @@ static void the_named_faces_are_people(UNUSED void **state) {
     assert_string_equal(m.description.people, "Zoë\nMira\nAli\n");
 }
 
+static void a_name_in_several_cases_and_forms_counts_once(UNUSED void **state) {
+    /* clang-format off */
+    const char xmp[] = "http://ns.adobe.com/xap/1.0/\0" PACKET("",
+        LIST("d:subject", ITEM("Ägypten") ITEM("ägypten") ITEM("A\u0308gypten") ITEM("Agypten"))
+        LIST("w:RegionInfo", "<r:li wr:PersonDisplayName='Ида'/><r:li wr:PersonDisplayName='ИДА'/>"));
+    /* clang-format on */
+    struct buffer plain = sample_jpeg((struct jpeg_recipe){0});
+    struct buffer file = {0};
+    add_big_endian(&file, 0xffd8ffe1, 4);
+    add_big_endian(&file, 2 + sizeof xmp - 1, 2);
+    buffer_add(&file, xmp, sizeof xmp - 1);
+    buffer_add(&file, plain.bytes + 2, plain.size - 2);
+
+    struct render_result result = sample_render(&file, default_limits);
+    assert_string_equal(result.description.tags, "Ägypten\nAgypten\n");
+    assert_string_equal(result.description.people, "Ида\n");
+    render_result_release(&result);
+    buffer_release(&file);
+    buffer_release(&plain);
+}
+
 static void the_default_language_and_the_separate_sides_count(UNUSED void **state) {
     struct metadata m = {0};
     READ_XMP(&m, PACKET("x:Rating='-1' e:GPSLatitude='12.5' e:GPSLatitudeRef='S'"
@@ -132,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_nested_keyword_is_one_tag),
         cmocka_unit_test(the_named_faces_are_people),
+        cmocka_unit_test(a_name_in_several_cases_and_forms_counts_once),
         cmocka_unit_test(the_default_language_and_the_separate_sides_count),
         cmocka_unit_test(iptc_is_read_among_photoshops_resources),
         cmocka_unit_test(xmp_wins_over_iptc_in_either_order),
