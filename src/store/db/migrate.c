@@ -81,19 +81,18 @@ static bool count_broken_references(struct db *db, int64_t *count, struct err *e
 }
 
 /* References that were broken before are for `fsck` to report, and do not stop an upgrade. */
-static bool run_and_check(struct db *db, const char *script, struct err *e) {
-    int64_t before = 0;
-    int64_t after = 0;
-    return count_broken_references(db, &before, e) && db_run_script(db, script, e) &&
-           count_broken_references(db, &after, e) &&
-           (after <= before ||
+static bool run_and_check(struct db *db, const char *script, int64_t *broken, struct err *e) {
+    int64_t before = *broken;
+    return db_run_script(db, script, e) && count_broken_references(db, broken, e) &&
+           (*broken <= before ||
             fail(e, ERR_CONFLICT, "it would leave rows that refer to rows that are gone"));
 }
 
 /* Foreign keys are off during a migration. A table is changed by copying it and dropping the old
  * one, and with them on, that drop would delete every row that refers to the table. SQLite ignores
  * the pragma inside a transaction. */
-bool migration_apply(struct db *db, int64_t version, const struct embedded *file, struct err *e) {
+bool migration_apply(struct db *db, int64_t version, const struct embedded *file, int64_t *broken,
+                     struct err *e) {
     const char *name = file->name + strlen(FOLDER);
     bool ok = db_run_script(db,
                             "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE;"
@@ -101,7 +100,7 @@ bool migration_apply(struct db *db, int64_t version, const struct embedded *file
                             " version INTEGER PRIMARY KEY, name TEXT NOT NULL,"
                             " checksum TEXT NOT NULL, applied_ms INTEGER NOT NULL) STRICT",
                             e) &&
-              run_and_check(db, file->bytes, e) &&
+              run_and_check(db, file->bytes, broken, e) &&
               RUN(db, e, "INSERT INTO schema_migrations VALUES (?, ?, ?, ?)", INT(version),
                   TEXT(name), TEXT(file->sha256), NOW(db)) &&
               SYS("db.migrate", 0, e) && db_run_script(db, "COMMIT", e);
@@ -120,8 +119,10 @@ bool migrations_find_pending(struct db *db, int64_t *version, struct err *e) {
 }
 
 bool migrations_apply_from(struct db *db, int64_t version, struct err *e) {
+    int64_t broken = 0;
+    if (migration(version) && !count_broken_references(db, &broken, e)) return false;
     for (const struct embedded *file; (file = migration(version)); version++) {
-        if (!migration_apply(db, version, file, e)) return false;
+        if (!migration_apply(db, version, file, &broken, e)) return false;
     }
     return true;
 }

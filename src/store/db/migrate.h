@@ -10,9 +10,9 @@
 MUST_USE bool migrate(struct db *db, struct err *e);
 
 /* Applies one migration. Call it outside any transaction. A failure leaves the database as it
- * was. */
+ * was. *broken is the number of broken references, before and after; it may not grow. */
 MUST_USE bool migration_apply(struct db *db, int64_t version, const struct embedded *file,
-                              struct err *e);
+                              int64_t *broken, struct err *e);
 
 /* Finds the first migration that the database lacks. *version is 0 if it lacks none. */
 MUST_USE bool migrations_find_pending(struct db *db, int64_t *version, struct err *e);

@@ -33,7 +33,7 @@ static const char rows[] =
     "INSERT INTO inbox (consumer, event_sequence, lane, owner_key, version_key, state, opened_ms)"
     " VALUES ('scan', 1, 'scan', 1, 1, 'ready', 1);";
 
-static void make_first_library(void) {
+static void make_first_library(const char *more_rows) {
     const struct embedded *first = embedded_find("data/migrations/001_library.sql");
     const char *record = arena_printf(
         &rig.arena,
@@ -45,7 +45,7 @@ static void make_first_library(void) {
     assert_int_equal(unlinkat(rig.folder_fd, STORE_FILE, 0), 0);
     assert_int_equal(sqlite3_open(arena_printf(&rig.arena, "%s/" STORE_FILE, rig.folder), &handle),
                      SQLITE_OK);
-    const char *scripts[] = {first->bytes, record, rows};
+    const char *scripts[] = {first->bytes, record, rows, more_rows};
     for (size_t i = 0; i < COUNT(scripts); i++) {
         assert_int_equal(sqlite3_exec(handle, scripts[i], NULL, NULL, NULL), SQLITE_OK);
     }
@@ -71,13 +71,21 @@ static bool prune_and_read(struct db *db, struct err *e) {
            allow_missing(sessions_find(db, "hash", &session_owner_key, e), e);
 }
 
-static void test_rows_of_the_first_migration_stay_whole(UNUSED void **state) {
+static void upgrade_first_library(const char *more_rows) {
     store_close(rig.store);
     uv_run(&rig.loop, UV_RUN_DEFAULT);
-    make_first_library();
+    make_first_library(more_rows);
     assert_true(rig_open_store());
     assert_int_equal(unlinkat(rig.folder_fd, "before-002.db", 0), 0); /* the way back */
+}
 
+static void test_a_reference_that_was_already_broken_stops_no_upgrade(UNUSED void **state) {
+    upgrade_first_library("INSERT INTO sessions VALUES ('of nobody', 99, 1, 1 << 60)");
+    assert_int_equal(rig_number("SELECT count(*) FROM pragma_foreign_key_check"), 1);
+}
+
+static void test_rows_of_the_first_migration_stay_whole(UNUSED void **state) {
+    upgrade_first_library("");
     rig_write(check_invariants);
     rig_write(prune_and_read);
     assert_string_equal(upload.filename, "heron.jpg");
@@ -100,7 +108,7 @@ static bool apply_script(const char *script, struct err *e) {
     struct db *db = db_open(arena_printf(&rig.arena, "%s/" STORE_FILE, rig.folder), true, e);
     assert_non_null(db);
     db->arena = &rig.arena;
-    bool ok = migration_apply(db, 999, &file, e);
+    bool ok = migration_apply(db, 999, &file, &(int64_t){0}, e);
     db_close(db);
     return ok;
 }
@@ -137,6 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(test_every_migration_is_applied),
         RIG_TEST(test_rows_of_the_first_migration_stay_whole),
+        RIG_TEST(test_a_reference_that_was_already_broken_stops_no_upgrade),
         RIG_TEST(test_a_rebuilt_table_keeps_the_rows_that_refer_to_it),
         RIG_TEST(test_a_migration_that_breaks_a_reference_is_undone),
     };
