@@ -95,6 +95,9 @@ static bool edit_guest_copy(struct db *db, struct version *copy, const struct ph
 
 static bool edit_guest_copies(struct db *db, const struct photo *parent,
                               const struct photo_edit *edit, struct err *e) {
+    bool is_followed = photo_edit_touches(edit, EDIT_ROTATION) ||
+                       photo_edit_touches(edit, EDIT_PLACE) || photo_edit_touches(edit, EDIT_TIME);
+    if (!is_followed) return true;
     for (int64_t key = 0;;) {
         struct photo_view stacked;
         if (!photos_next_stacked(db, parent->key, key, &key, e)) return false;
