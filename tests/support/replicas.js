@@ -24,6 +24,8 @@ export async function addPhoto(client, bytes = uniqueJpeg(), name = undefined) {
   return { ...(await client.addReady(bytes, name)), bytes };
 }
 
+export const sync = (app) => app.admin('replica', 'sync');
+
 export const replicatedAt = async (client, { id }) =>
   expect(200, await client.get(`/photos/${id}`)).replicatedAt;
 

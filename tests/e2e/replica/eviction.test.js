@@ -18,13 +18,13 @@ import {
   paddedJpeg,
   restoreFrom,
   startReplicated,
+  sync,
 } from '../../support/replicas.js';
 import { faults, needsS3, S3Server } from '../../support/s3.js';
 import { until } from '../../support/wait.js';
 
 const KIB = 1024;
 const server = new S3Server();
-const sync = (app) => app.admin('replica', 'sync');
 const isLocal = (app, photo) => fs.existsSync(originalOf(app, photo));
 const cacheFolder = (app) => path.join(app.dataDir, 'cache');
 const cached = (app) => (fs.existsSync(cacheFolder(app)) ? app.files('cache') : []);

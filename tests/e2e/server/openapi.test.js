@@ -523,7 +523,7 @@ describe('the description and a real server', () => {
       assert.ok(statuses.length > 0, operationId);
       return statuses.map((status) => `${operationId} ${status}`);
     });
-    // These need an S3 server, so replica.test.js checks them against the description.
+    // These need an S3 server, so the tests of the replica check them against the description.
     assert.deepEqual(
       successes.filter((success) => !seen.has(success)),
       ['syncReplica 200', 'verifyReplica 200'],
