@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from './client.js';
+import { shutDown } from './shut-down.js';
 import { until } from './wait.js';
 
 const schemaFolder = new URL('../../data/schemas/', import.meta.url);
@@ -54,8 +55,7 @@ export class Receiver {
   }
 
   down() {
-    this.#server.close();
-    this.#server.closeAllConnections();
+    shutDown(this.#server);
   }
 
   /** The bodies that got a 2xx. */

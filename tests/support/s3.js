@@ -9,6 +9,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { launch } from './appliance.js';
+import { shutDown } from './shut-down.js';
 import { until } from './wait.js';
 
 export const hasS3 = !spawnSync('weed', ['version']).error;
@@ -208,10 +209,7 @@ export class FaultyProxy {
     this.listener = http.createServer((request, response) => {
       this.#handle(request, response).catch(() => response.destroy());
     });
-    t.after(() => {
-      this.listener.close();
-      this.listener.closeAllConnections();
-    });
+    t.after(() => shutDown(this.listener));
   }
 
   async start() {

@@ -7,6 +7,7 @@ import Provider from 'oidc-provider';
 import { PASSWORD } from './appliance.js';
 import { Browser, expect } from './client.js';
 import { pipe } from './fixtures.js';
+import { shutDown } from './shut-down.js';
 
 /** The code that an authenticator shows, so many steps of 30 seconds from now. */
 export function totpCode(secret, steps = 0) {
@@ -42,8 +43,7 @@ export class IdentityProvider {
   }
 
   down() {
-    this.server.close();
-    this.server.closeAllConnections();
+    shutDown(this.server);
   }
 
   /** Registers the server at `origin`, and signs with a key that has never been used. */

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { baseJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, share } from '../../support/links.js';
+import { shutDown } from '../../support/shut-down.js';
 import { becomes, until } from '../../support/wait.js';
 import { PHONE } from '../chromium.js';
 import { MARKUP } from '../library.js';
@@ -115,10 +116,7 @@ test('members get the tiles of map_tiles; a link shows a place only if allowed, 
     response.end(baseJpeg());
   });
   await new Promise((listening) => tiles.listen(0, '127.0.0.1', listening));
-  t.after(() => {
-    tiles.close();
-    tiles.closeAllConnections();
-  });
+  t.after(() => shutDown(tiles));
   const settings = {
     map_tiles: `http://tiles.test:${tiles.address().port}/{z}/{x}/{y}.jpg`,
     map_credit: MARKUP,

@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { PASSWORD, startAppliance } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
+import { shutDown } from '../../support/shut-down.js';
 import { reserve } from '../../support/sources.js';
 import { browser } from '../chromium.js';
 
@@ -17,10 +18,7 @@ test('a listed site uploads with a token in three ways, and can do nothing with 
   await once(site, 'listening');
   const context = await browser.newContext();
   t.after(() => context.close());
-  t.after(() => {
-    site.close();
-    site.closeAllConnections();
-  });
+  t.after(() => shutDown(site));
 
   // All three are one "site" to the browser, so it sends the session's cookie along.
   const [listed, unlisted] = ['blog', 'shop'].map(
