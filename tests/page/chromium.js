@@ -61,8 +61,14 @@ export async function blank(tab) {
   await tab.page.context().clearCookies();
 }
 
+/**
+ * Ends every interception of a page. Playwright lets the requests that are still held go on, so a
+ * handler that answers one afterwards gets an error, which would otherwise fail the whole program.
+ */
+export const stopIntercepting = (page) => page.unrouteAll({ behavior: 'ignoreErrors' });
+
 export async function handOn(tab) {
-  await tab.page.unrouteAll();
+  await stopIntercepting(tab.page);
   await tab.page.setViewportSize(tab.viewport);
   spareTabs.push(tab);
 }

@@ -8,7 +8,7 @@ import { albumOf, share } from '../../support/links.js';
 import { uniqueMovie } from '../../support/pairs.js';
 import { embeddedJpeg } from '../../support/raws.js';
 import { until } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { addAt, addDays, MARKUP, multiply } from '../library.js';
 import { carryOn, openTab, startSignedIn } from '../start.js';
 
@@ -237,7 +237,7 @@ test('more photos than one request takes', { skip }, async (t) => {
     assert.equal(turned(), 1100);
     await undo(visit);
     assert.equal(app.count('photos WHERE edited_rotation'), 0);
-    await page.unrouteAll();
+    await stopIntercepting(page);
     await visit.button('Clear selection').click();
   });
 

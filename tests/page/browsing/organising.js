@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect } from '../../support/client.js';
 import { truncatedJpeg } from '../../support/fixtures.js';
 import { becomes, until } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { addAt, addDays, plainPng } from '../library.js';
 import { carryOn, startSignedIn } from '../start.js';
 
@@ -171,7 +171,7 @@ test('a failed action says why and keeps the selection; a page that cannot load 
 
   await visit.follow('Trash');
   await visit.sees('This could not be loaded');
-  await page.unrouteAll();
+  await stopIntercepting(page);
   await visit.button('Reload').click();
   await visit.sees('The trash is empty');
 });

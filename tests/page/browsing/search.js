@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { becomes } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { addAt, MARKUP } from '../library.js';
 import { carryOn } from '../start.js';
 
@@ -78,5 +78,5 @@ test('the first results show while the months are still being counted', async (t
   await visit.thumbnail('1.jpg');
   release();
   await hasCount(page, '2 photos');
-  await page.unrouteAll({ behavior: 'wait' });
+  await stopIntercepting(page);
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
 import { becomes } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { carryOn, openTab, startServer, startSignedIn } from '../start.js';
 
 test('the first run leads from the printed link to a gallery', async (t) => {
@@ -109,8 +109,9 @@ test('a session or a list that cannot be loaded can be tried again', async (t) =
   await visit.sees('No photos yet');
 
   // A list also tries again by itself, which must not take the button away first.
+  const wasClicked = () => page.evaluate(() => window.wasClicked).catch(() => false); // in a reload
   const failUntilClicked = async (route) =>
-    (await page.evaluate(() => window.wasClicked)) ? route.continue() : route.abort();
+    (await wasClicked()) ? route.continue() : route.abort();
   for (const address of [/\/session$/, /\/months\?/]) {
     await page.route(address, failUntilClicked);
     await page.reload();
@@ -121,6 +122,6 @@ test('a session or a list that cannot be loaded can be tried again', async (t) =
     );
     await visit.button('Try again').click();
     await visit.sees('No photos yet');
-    await page.unroute(address);
+    await stopIntercepting(page);
   }
 });

@@ -5,7 +5,7 @@ import { expect } from '../../support/client.js';
 import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { albumOf, idsAt, share } from '../../support/links.js';
 import { becomes, until } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { startSignedIn } from '../start.js';
 
@@ -40,7 +40,7 @@ test('a tab stops when someone else signs in, and says so', async (t) => {
       await switchBrowserTo(visit, 'bob');
       await act();
       await visit.sees(`open as ${ann.name}, but this browser is now signed in as bob`);
-      await page.unrouteAll();
+      await stopIntercepting(page);
       assert.equal(app.count('photos'), 0);
     });
   }

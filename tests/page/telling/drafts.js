@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { becomes } from '../../support/wait.js';
+import { stopIntercepting } from '../chromium.js';
 import { addDays } from '../library.js';
 import { startSignedIn } from '../start.js';
 
@@ -25,7 +26,7 @@ test('drafts', async (t) => {
     await page.reload();
     await visit.sees('Not saved yet');
     await becomes(() => caption.inputValue(), 'Low tide');
-    await page.unrouteAll();
+    await stopIntercepting(page);
     await visit.button('Save').click();
     await visit.sees('Caption saved');
     assert.equal(await stored(), 'Low tide');
@@ -38,7 +39,7 @@ test('drafts', async (t) => {
     await visit.sees('kept as a draft');
     await visit.sees('2.jpg', page.getByRole('region', { name: 'Details' }));
     await becomes(() => caption.inputValue(), '');
-    await page.unrouteAll();
+    await stopIntercepting(page);
     await visit.button('Previous').click();
     await visit.sees('Not saved yet');
     await becomes(() => caption.inputValue(), 'High tide');

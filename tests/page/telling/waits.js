@@ -6,6 +6,7 @@ import { expect } from '../../support/client.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { Line } from '../../support/proxies.js';
 import { becomes, until } from '../../support/wait.js';
+import { stopIntercepting } from '../chromium.js';
 import { startSignedIn } from '../start.js';
 
 const MB = 1 << 20;
@@ -53,7 +54,7 @@ test('uploads that wait', async (t) => {
     await visit.sees('4 to go');
     page.once('dialog', (question) => question.accept());
     await page.reload();
-    await page.unrouteAll();
+    await stopIntercepting(page);
     await visit.sees('Choose them again, and the upload resumes', panel);
     await becomes(() => panel.locator('bdi').allInnerTexts(), names);
     await visit.assertAccessible();

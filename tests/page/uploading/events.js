@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { expect } from '../../support/client.js';
 import { eicar, truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
 import { until } from '../../support/wait.js';
-import { PHONE } from '../chromium.js';
+import { PHONE, stopIntercepting } from '../chromium.js';
 import { MARKUP } from '../library.js';
 import { carryOn, startSignedIn } from '../start.js';
 
@@ -58,7 +58,7 @@ test('a refused stream is opened again and misses nothing, until the session end
   await until('the stream is refused', () => refusals > 0);
   await visit.sees('No photos yet');
   await ann.add(uniqueJpeg(), 'meanwhile.jpg');
-  await page.unroute(STREAM);
+  await stopIntercepting(page);
   await visit.thumbnail('meanwhile.jpg');
 
   await visit.endSession();

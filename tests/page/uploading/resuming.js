@@ -7,6 +7,7 @@ import { expect } from '../../support/client.js';
 import { sha256, uniqueJpeg } from '../../support/fixtures.js';
 import { Line, startNginx } from '../../support/proxies.js';
 import { becomes, until } from '../../support/wait.js';
+import { stopIntercepting } from '../chromium.js';
 import { startSignedIn } from '../start.js';
 
 const KB = 1 << 10;
@@ -122,7 +123,7 @@ test('uploads through a proxy that takes 1 MB, over a line that fails', async (t
     await visit.pick({ 'heron.jpg': bytes });
     await visit.sees('Waiting for the server');
     await assertArrived(bytes);
-    await page.unrouteAll();
+    await stopIntercepting(page);
     assert.deepEqual(Object.values(refusals).flat(), []);
     assert.equal(creationsOf(visit).length, creations + 2);
   });
