@@ -22,7 +22,7 @@ function today() {
 
 /**
  * The timeline stays invisible until it is known whether the strip goes above it. The strip never
- * appears later on, since that would move the photos under the pointer.
+ * appears or goes later on, since that would move the photos under the pointer.
  */
 export function OnThisDay() {
   const [{ day, year }] = useState(today);
@@ -45,11 +45,15 @@ export function OnThisDay() {
   }, [isShown]);
 
   if (isShown === null) return html`<div class="on-this-day undecided" />`;
-  if (!isShown || months.data?.length === 0) return null;
+  if (!isShown) return null;
   return html`
     <section class="on-this-day" aria-label="On this day">
       <h2>On this day</h2>
-      <${YearCards} day=${day} thisYear=${year} months=${months.data ?? []} />
+      ${
+        months.data?.length === 0
+          ? html`<p class="rows-note">No photos of this day are left.</p>`
+          : html`<${YearCards} day=${day} thisYear=${year} months=${months.data ?? []} />`
+      }
     </section>
   `;
 }

@@ -45,13 +45,15 @@ test('Explore lists places, people and tags, and leads to their photos', async (
 
 test('"On this day" shows earlier years, and never moves a timeline that is in view', async (t) => {
   const { ann, visit, page } = await carryOn(t);
+  await visit.installClock();
+  await page.clock.setSystemTime(new Date().setUTCHours(12)); // far from midnight
   await visit.sees('No photos yet');
   await page.locator('.on-this-day').waitFor({ state: 'detached' });
   const [year, day] = await page.evaluate(() => {
     const today = new Date().toLocaleDateString('sv');
     return [Number(today.slice(0, 4)), today.slice(5)];
   });
-  await addWith(ann, 'then.jpg', { takenAt: `${year - 4}-${day}T12:00:00` });
+  const then = await addWith(ann, 'then.jpg', { takenAt: `${year - 4}-${day}T12:00:00` });
   await addWith(ann, 'vague.jpg', { takenAt: `${year - 8}-${day.slice(0, 2)}` });
   await addWith(ann, 'today.jpg', { takenAt: `${year}-${day}T00:00:01` });
   await visit.button('today.jpg').waitFor();
@@ -72,6 +74,14 @@ test('"On this day" shows earlier years, and never moves a timeline that is in v
   await strip.getByRole('link').click();
   await visit.button('today.jpg').waitFor({ state: 'detached' });
   await visit.button('then.jpg').waitFor();
+
+  await page.goBack();
+  await visit.thumbnail('today.jpg');
+  await visit.picture(strip.getByRole('link'));
+  const before = await page.locator('.timeline').boundingBox();
+  expect(204, await ann.delete(`/photos/${then.id}`));
+  await visit.sees('No photos of this day are left.', strip);
+  assert.equal((await page.locator('.timeline').boundingBox()).y, before.y);
 });
 
 test('look-alikes go to the trash only as shown and chosen, and Undo takes it all back', async (t) => {
@@ -100,6 +110,7 @@ test('look-alikes go to the trash only as shown and chosen, and Undo takes it al
   await visit.sees('1 photo moved to the trash');
   assert.deepEqual(await idsAt(ann, '/photos?trash=true'), [copy.id]);
   assert.equal((await ann.settled(best.id)).caption, 'At dusk');
+  await page.getByLabel('Keep late.jpg').waitFor();
 
   await visit.button('Undo').click();
   await until('the album is as it was', async () => {
