@@ -5,6 +5,7 @@ import { attempt } from '../state/toasts.js';
 import { Check } from '../ui/dialog.js';
 import { Ask, Card } from '../ui/parts.js';
 import { Rows, useListing } from '../ui/rows.js';
+import { useState } from '../vendor/hooks.js';
 
 /** @typedef {{ name: string, seesYours?: boolean, sharesTheirs?: boolean, inTimeline?: boolean }} Partner */
 
@@ -13,15 +14,21 @@ function PartnerRow({ partner: { name, seesYours, sharesTheirs, inTimeline }, on
   const path = `/account/partners/${encodeURIComponent(name)}`;
   /** @type {(method: string, body?: object) => Promise<unknown>} */
   const send = (method, body) => call(method, path, body).finally(onChange);
+  // A refresh during the save would otherwise put the old tick back.
+  const [unsaved, setUnsaved] = useState(/** @type {boolean | null} */ (null));
   /** @param {{ target: HTMLInputElement }} event */
-  const choose = ({ target }) => attempt(() => send('PATCH', { inTimeline: target.checked }));
+  async function choose({ target: { checked } }) {
+    setUnsaved(checked);
+    await attempt(() => send('PATCH', { inTimeline: checked }));
+    setUnsaved(null);
+  }
 
   return html`
     <li>
       <div>
         <strong>${name}</strong>
         <small>${seesYours ? 'Sees your library.' : 'Does not see your library.'}${sharesTheirs && ' Shares theirs with you.'}</small>
-        ${sharesTheirs && html`<${Check} label="Show ${name}’s photos among mine" checked=${inTimeline} onChange=${choose} />`}
+        ${sharesTheirs && html`<${Check} label="Show ${name}’s photos among mine" checked=${unsaved ?? inTimeline} onChange=${choose} />`}
       </div>
       <div class="actions">
         ${sharesTheirs && html`<a class="button small" href="/app/library/${name}">Their library</a>`}

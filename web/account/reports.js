@@ -15,7 +15,7 @@ export function Reports() {
 
   /** @param {Issue} issue */
   const draw = (issue) => html`<${IssueRow} key=${issue.id} issue=${issue}
-    onChange=${(/** @type {Issue} */ changed) => listing.replace(issue, changed)} />`;
+    onChange=${(/** @type {Issue} */ changed) => listing.replace(changed)} />`;
   return html`
     <div id="reports" ref=${showIfLinked}>
       <${Card} title="Your reports" about="With the admins’ replies.">

@@ -125,7 +125,7 @@ export function Accounts() {
     account,
   ) => html`<${AccountRow} key=${account.id} account=${account} invite=${invite}
     onReload=${() => listing.reload()}
-    onChange=${(/** @type {Account} */ changed) => listing.replace(account, changed)} />`;
+    onChange=${(/** @type {Account} */ changed) => listing.replace(changed)} />`;
 
   const adding = html`
     <${InviteButton} invite=${invite} />

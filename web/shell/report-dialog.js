@@ -18,7 +18,7 @@ function OwnIssues({ revision }) {
   const listing = useListing('/issues?limit=10', revision);
   /** @param {Issue} issue */
   const draw = (issue) => html`<${IssueRow} key=${issue.id} issue=${issue}
-    onChange=${(/** @type {Issue} */ changed) => listing.replace(issue, changed)} />`;
+    onChange=${(/** @type {Issue} */ changed) => listing.replace(changed)} />`;
 
   return html`
     <h3>Your reports</h3>

@@ -30,10 +30,11 @@ export class Listing extends Resource {
     return this.take(this.fetch(this.data));
   }
 
-  /** @type {(old: Item, changed: Item) => void} */
-  replace(old, changed) {
+  /** @param {Item & { id: string }} changed It takes the place of the item with its id. */
+  replace(changed) {
     if (!this.data) return;
-    this.set({ ...this.data, items: this.data.items.map((it) => (it === old ? changed : it)) });
+    const items = /** @type {(typeof changed)[]} */ (this.data.items);
+    this.set({ ...this.data, items: items.map((it) => (it.id === changed.id ? changed : it)) });
   }
 
   /**
