@@ -20,6 +20,9 @@ function refusalsAfter(request) {
   const { pathname } = new URL(request.url());
   const isDelete = request.method() === 'DELETE';
   if (isDelete && pathname === '/session') return [/status of 401/];
+  if (isDelete && pathname.startsWith('/admin/users/')) {
+    return [new RegExp(`status of 404 .*${pathname}/removal`)];
+  }
   const isPurge = pathname === '/photos/batch' && request.postDataJSON().action === 'purge';
   const removed = isDelete ? pathname : isPurge ? request.postData() : '';
   return (removed.match(ID) ?? []).map((id) => new RegExp(`status of 404 .*${id}`));
@@ -128,6 +131,7 @@ export class Visit {
   /** Takes a session from the API, which is quicker than the form, and opens a page. */
   async signIn(username, address = '/') {
     const [name, value] = (await this.app.signIn(username)).headers.cookie.split('=');
+    await this.page.goto('about:blank'); // or a page that is open would refresh with the new cookie
     await this.page.context().addCookies([{ name, value, url: this.origin, sameSite: 'Lax' }]);
     await this.goto(address);
     await this.page.getByRole('main').waitFor();
@@ -204,6 +208,11 @@ export class Visit {
     const source = () => image.evaluate((img) => (img.complete ? img.currentSrc : ''));
     await until(`a tile shows ${address}`, async () => address.test(await source()));
     return image;
+  }
+
+  /** The timeline is transparent until then, which Playwright takes for visible. */
+  timelineShows() {
+    return this.page.locator('.on-this-day.undecided').waitFor({ state: 'detached' });
   }
 
   thumbnail(name, address) {

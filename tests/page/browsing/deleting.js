@@ -18,6 +18,7 @@ test('a photo that is restored leaves the selection in the trash', async (t) => 
   await visit.button('2.jpg').waitFor({ state: 'detached' });
   await tick(page, '1.jpg').click();
   await visit.button('Move to trash').click();
+  await visit.sees('1 photo moved to the trash');
   await visit.follow('Trash');
   await visit.thumbnail('1.jpg');
   await page.keyboard.press('Control+a');

@@ -29,7 +29,6 @@ test('a document offers its download and its text, and a locked one says so', as
     await found.locator('p').evaluate((p) => getComputedStyle(p).whiteSpace),
     'pre-wrap',
   );
-  await found.getByRole('button', { name: 'Copy' }).click();
-  await found.getByText('Copied').waitFor();
+  await visit.copy(found.getByRole('button', { name: 'Copy' }));
   await visit.assertAccessible();
 });

@@ -104,6 +104,8 @@ test('a selection is edited on a phone, and each edit can be undone', async (t) 
     await edit('Rotate left');
     await visit.sees('2 photos rotated. 1 left unchanged: A video');
     assert.deepEqual(await shown('rotation'), [270, 270, 0]);
+    const [thumbs] = await shown('thumbs');
+    await visit.tiles.locator(`img[srcset*="${thumbs.s}"]`).waitFor();
   });
 
   await t.test('dates are shifted, corrected by one photo, and set to a month', async () => {
@@ -118,6 +120,7 @@ test('a selection is edited on a phone, and each edit can be undone', async (t) 
     await visit.answer('Save');
     await visit.sees('Date of 3 photos changed');
     assert.deepEqual(await starts(13), ['2020-04-30T23', '2020-05-01T23', '2020-05-02T23']);
+    await page.getByRole('heading', { name: '30 Apr 2020' }).waitFor();
     await undo(visit);
     assert.deepEqual(await shown('dateSource'), Array(3).fill('modified'));
     await page.getByRole('heading', { name: '3 May 2020' }).waitFor();

@@ -29,6 +29,8 @@ test('the keyboard alone moves, selects, trashes and undoes', async (t) => {
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
+  // On the fixtures' own days of the year, "On this day" would be a further stop for Tab.
+  await page.route('**/months?onThisDay=*', (route) => route.fulfill({ json: { data: [] } }));
   await page.reload(); // so that Tab starts from the top
   await visit.thumbnail('1.jpg');
   await press('Tab', 'Enter', 'Tab', 'Tab');

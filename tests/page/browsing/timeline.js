@@ -173,6 +173,7 @@ test('the first view is small, paints blurs, and does not shift as its pictures 
   });
   await until('the thumbnails are asked for', () => held.length === 4);
 
+  await visit.timelineShows();
   const shot = await visit.tiles.first().screenshot();
   const [red, green, blue] = pipe('convert', ['-', '-scale', '1x1', '-depth', '8', 'rgb:-'], shot);
   assert.ok(blue > 180 && red < 80 && green < 80, `the picture's blue, not ${[red, green, blue]}`);
@@ -297,6 +298,7 @@ test('black and white line art shows in both themes and in the viewer', async (t
   const { visit, page } = await carryOn(t, { prepare: (ann) => ann.add(art, 'art.png') });
 
   async function assertVisible(image) {
+    await visit.timelineShows();
     const shot = await image.screenshot({ animations: 'disabled' });
     const greys = pipe('convert', ['-', '-scale', '1x20!', '-depth', '8', 'gray:-'], shot);
     const [black, backdrop, white] = [greys[6], greys[10], greys[13]];

@@ -45,9 +45,11 @@ test('an owner, a member and a visitor see one album change', async (t) => {
   for (const other of [member, visitor]) await other.openViewer('1.jpg');
   await patch(ann, `/photos/${one.id}`, { caption: 'A heron' });
   for (const other of [member, visitor]) await other.sees('A heron');
-  await ann.post(`/albums/${id}/photos/remove`, { photoIds: [one.id] });
+  await Promise.all([
+    ...[member, visitor].map((other) => other.sees('That photo is no longer here.')),
+    ann.post(`/albums/${id}/photos/remove`, { photoIds: [one.id] }),
+  ]);
   for (const other of [member, visitor]) {
-    await other.sees('That photo is no longer here.');
     await other.dialogCloses();
     await becomes(() => other.button('1.jpg').count(), 0);
   }
@@ -72,12 +74,14 @@ test('a link that expires closes its page, and its album stops saying that it is
   await visit.sees('Party');
   const visitor = await openTab(t, app, PHONE);
   visitor.expectErrors(/status of 410/);
-  const expiresAt = new Date(Date.now() + 4000);
-  const link = await share(ann, { albumId: id, allowUpload: true, expiresAt });
-  await Promise.all([
-    visit.sees('Shared by link · Drop box open'),
-    visitor.goto(new URL(link.url).pathname),
-  ]);
+  const link = await share(ann, { albumId: id, allowUpload: true });
+  await visit.sees('Shared by link · Drop box open');
+  await visitor.goto(new URL(link.url).pathname);
+  await visitor.sees('Add your photos');
+  await until('an expiry is set before it has passed', async () => {
+    const expiresAt = new Date(Date.now() + 2000);
+    return (await ann.request('PATCH', `/shares/${link.id}`, { expiresAt })).status === 200;
+  });
   await visitor.sees('This link has expired');
   await page.getByText('0 photos', { exact: true }).waitFor();
 });

@@ -160,8 +160,10 @@ test('guests fill a drop box, see only their own, and meet its budget', async (t
   await guest.button('Show each file').click();
   await guest.sees('Upload blocked', guest.upload('bad.jpg'));
 
+  const address = guest.page.url();
+  await guest.page.goto('about:blank'); // or a refresh without the cookie would be refused
   await guest.page.context().clearCookies();
-  await guest.page.reload();
+  await guest.page.goto(address);
   await introduce(guest, 'Another');
   guest.expectErrors(/status of 507/);
   await guest.pick({ 'one.jpg': uniqueJpeg(), 'two.jpg': uniqueJpeg() }, 'Choose photos');

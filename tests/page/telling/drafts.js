@@ -70,6 +70,7 @@ test('drafts', async (t) => {
     await page.getByLabel('Account', { exact: true }).click();
     await visit.button('Sign out').click();
     await visit.button('Sign in').waitFor();
-    assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /Sideways/);
+    const hasDraft = () => page.evaluate(() => JSON.stringify(localStorage).includes('Sideways'));
+    await becomes(hasDraft, false);
   });
 });

@@ -11,6 +11,20 @@ import { startSignedIn } from '../start.js';
 
 const MB = 1 << 20;
 
+/** Runs in the page, because the heading that says so is brief. */
+function watchForEndOfSending() {
+  const [since, watch] = [Date.now(), {}];
+  const heading = document.querySelector('.uploads h2');
+  function note() {
+    if (!/^Waiting for|^Checking|complete$/.test(heading.textContent)) return;
+    watch.noticed ??= { afterMs: Date.now() - since };
+  }
+  const changes = { subtree: true, childList: true, characterData: true };
+  new MutationObserver(note).observe(heading, changes);
+  note();
+  return watch;
+}
+
 test('uploads that wait', async (t) => {
   const through = (app) => Line.open(t, app);
   const { app, ann, visit, page, proxy: line } = await startSignedIn(t, { settings: {}, through });
@@ -78,13 +92,13 @@ test('uploads that wait', async (t) => {
       line.fallsSilentAt = size * 0.3;
       await visit.pick({ 'large.jpg': uniqueJpeg(randomBytes(size)) });
       await until('it is silent', () => line.fallsSilentAt === Infinity);
-      const silentSince = await page.evaluate(() => Date.now());
-      const waiting = page.getByRole('heading', { name: /^Waiting for|^Checking|complete$/ });
-      await until('the page notices', async () => {
+      await visit.upload('large.jpg').waitFor();
+      const watch = await page.evaluateHandle(watchForEndOfSending);
+      const { afterMs } = await until('the page notices', async () => {
         await page.clock.fastForward(1000);
-        return waiting.isVisible();
+        return watch.evaluate((it) => it.noticed);
       });
-      assert.ok((await page.evaluate(() => Date.now())) - silentSince < 30_000);
+      assert.ok(afterMs < 30_000, `${afterMs} ms`);
       await visit.sees(/^1 added$/);
     });
   }

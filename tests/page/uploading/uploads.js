@@ -141,6 +141,7 @@ test('uploading from a computer', async (t) => {
       await visit.sees(/^1 added · 2 already there · 1 restored from the trash$/);
       await visit.sees('Already there', visit.upload('a.jpg'));
       await visit.thumbnail('trashed.jpg');
+      await visit.thumbnail(/^[bc]\.jpg$/);
       assert.equal(await page.getByRole('button', { name: /^(old|[a-d])\.jpg$/ }).count(), 2);
     },
   );
@@ -291,7 +292,8 @@ test('each limit is named, and "Try again" works once it is lifted; a 401 signs 
     settings: { max_side: 100, max_post: '10M', max_upload: '10M' },
     prepare: (client) => client.add(uniqueJpeg(), 'wide.jpg'),
   });
-  visit.expectErrors(/status of (400|413|507)|ERR_CONNECTION_REFUSED at \S+\/thumbs\//); // it restarts
+  visit.expectErrors(/status of (400|413|507)/);
+  visit.expectErrors(/net::ERR_.* at \S+\/thumbs\//); // it restarts
   await visit.pick({ 'big.jpg': paddedJpeg(11 * MB), 'empty.jpg': '' });
   await visit.sees('11 MB, which is over the limit of 10 MB', visit.upload('big.jpg'));
   await visit.sees((await ann.upload('')).json.detail, visit.upload('empty.jpg'));
