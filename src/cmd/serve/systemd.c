@@ -12,7 +12,7 @@
 #define PINGS_PER_TIMEOUT 4
 #define EXTEND_BY_AN_HOUR "EXTEND_TIMEOUT_USEC=3600000000" /* from now; they do not add up */
 
-void systemd_notify(const char *state) {
+static void send_state(const char *state, int flags) {
     const char *name = getenv("NOTIFY_SOCKET");
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (!name || !*name || strlen(name) >= sizeof address.sun_path) return;
@@ -20,11 +20,16 @@ void systemd_notify(const char *state) {
     if (*name == '@') address.sun_path[0] = '\0'; /* the abstract namespace */
     socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + strlen(name));
 
-    int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (fd < 0 || sendto(fd, state, strlen(state), 0, (struct sockaddr *)&address, size) < 0) {
+    int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (fd < 0 || sendto(fd, state, strlen(state), flags, (struct sockaddr *)&address, size) < 0) {
         LOG(LOG_WARN, "cannot notify the service manager", LOG_TEXT("error", strerror(errno)));
     }
     if (fd >= 0) close(fd);
+}
+
+/* A state is sent only once, so it waits for space in the manager's queue. */
+void systemd_notify(const char *state) {
+    send_state(state, 0);
 }
 
 /* Returns false if no stop is asked for within a second. */
@@ -69,7 +74,7 @@ static bool write_nothing(UNUSED struct db_step *step, UNUSED struct db *db, UNU
 /* Even a failed step shows that the writer is alive, and a restart would not fix a full disk. */
 static void on_answered(struct db_step *step) {
     CONTAINER_OF(step, struct watchdog, step)->is_asking = false;
-    systemd_notify("WATCHDOG=1");
+    send_state("WATCHDOG=1", MSG_DONTWAIT); /* another follows if this one is lost */
 }
 
 static void on_timer(uv_timer_t *timer) {

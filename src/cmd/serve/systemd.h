@@ -7,7 +7,7 @@
 
 #include "app/library.h"
 
-void systemd_notify(const char *state); /* Never blocks. */
+void systemd_notify(const char *state);
 
 /* Puts off systemd's start timeout for as long as the thread that opened it keeps working, as it
  * does during a long migration. If that thread hangs on the disk, the timeout still comes. */

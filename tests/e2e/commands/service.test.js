@@ -24,9 +24,10 @@ const asUnit = (calls) => [path.join(build, 'programs/as-unit'), calls.join(',')
 /** Returns what has been said at that socket so far. */
 async function listenAt(t, name) {
   const listener = launch([path.join(build, 'programs/notified'), name]);
-  t.after(() => listener.child.kill());
+  t.after(() => listener.child.kill('SIGKILL'));
   await until('the socket is bound', () => listener.stdout.startsWith('bound\n'));
-  return () => listener.stdout.split('\n').slice(1, -1);
+  const heard = () => listener.stdout.split('\n').slice(1, -1);
+  return Object.assign(heard, { listener: listener.child });
 }
 
 const signsOfLife = (heard) => heard().filter((line) => line === 'WATCHDOG=1').length;
@@ -111,6 +112,21 @@ for (const kind of ['path', 'abstract name']) {
   });
 }
 
+test('a state is not lost while the service manager is too busy to read', async (t) => {
+  const app = new Appliance(t);
+  const heard = await listenAt(t, `${app.folder}/notify`);
+  await app.start({ env: { NOTIFY_SOCKET: `${app.folder}/notify`, WATCHDOG_USEC: '4000' } });
+  await until('it is ready', () => heard().includes('READY=1'));
+  heard.listener.kill('SIGSTOP');
+  await until('the queue is full', () => app.server.stderr.includes('cannot notify'));
+
+  const stopped = app.stop();
+  await until('it is stopping', () => /\bstopping\b/.test(app.server.stderr));
+  heard.listener.kill('SIGCONT');
+  await stopped;
+  await until('it has said so', () => heard().includes('STOPPING=1'));
+});
+
 test('a server that cannot listen is never ready', async (t) => {
   const first = await new Appliance(t).start();
   const app = new Appliance(t, { listen: `127.0.0.1:${first.port}` });
@@ -145,7 +161,7 @@ test('the signs of life end while the writer hangs', needsFailpoints, async (t) 
   await app.start({ env: { NOTIFY_SOCKET: name, WATCHDOG_USEC: '4000', ...hang } });
   await until('it is ready', () => heard().includes('READY=1'));
 
-  assert.match(app.server.stderr, /failpoint fired/);
+  await until('the writer hangs', () => app.server.stderr.includes('failpoint fired'));
   assert.equal(signsOfLife(heard), 0);
   fs.rmSync(gate);
   await until('they come again', () => signsOfLife(heard) > 0);
