@@ -5,10 +5,9 @@ import path from 'node:path';
 
 /** Has the build's program migrate an empty database, and gives its path. */
 export function makeEmptyDatabase(build) {
-  const folder = path.resolve(build, 'empty-library');
+  const folder = fs.mkdtempSync(path.resolve(build, 'empty-library-')); // two runs may overlap
+  process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
   const file = path.join(folder, 'sleetgarden.db');
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(folder, { mode: 0o700 });
   fs.writeFileSync(file, '', { mode: 0o600 });
   const program = path.resolve(build, 'sleetgarden');
   execFileSync(program, ['--data', folder, '--config', '/dev/null', 'migrate']);
