@@ -11,7 +11,7 @@ import { until } from '../../support/wait.js';
 
 const at = (latitude, longitude) => ({ latitude, longitude });
 
-/** By a letter that is also the file's name, newest first. `h` has no date but its upload's. */
+/** By a letter that is also the file's name, newest first. `h` has no date but its file's. */
 const PHOTOS = {
   h: {},
   a: { takenAt: '2019-05-12T10:00', place: at(48.137, 11.575), tags: ['Travel/Bavaria'] },
@@ -59,7 +59,9 @@ describe('finding photos', () => {
     bob = await app.addUser('bob');
     for (const [letter, fields] of Object.entries(PHOTOS)) {
       bytes[letter] = uniqueJpeg();
-      photos[letter] = await ann.add(bytes[letter], `${letter}.jpg`);
+      const modified = letter === 'h' ? `&modifiedAt=${Date.UTC(2021, 6, 15)}` : '';
+      const answer = await ann.post(`/photos?filename=${letter}.jpg${modified}`, bytes[letter]);
+      photos[letter] = await ann.settled(expect(202, answer).id);
       if (letter !== 'h') await edit(photos[letter], fields);
     }
   });
