@@ -74,7 +74,7 @@ export const uniqueXmp = () => Buffer.from(`<x:xmpmeta><!-- ${randomUUID()} --><
 
 export function idle(app) {
   const open = `inbox WHERE state IN ('ready', 'delayed', 'running')`;
-  return until('no job is left', () => app.count(open) === 0);
+  return until('no job is left', () => app.count(open) === 0, 120_000); // ffmpeg runs last
 }
 
 /** The client's tiles once all is done, as {filename: photo}. */

@@ -1,5 +1,6 @@
 // The other side of a link: a visitor with no account, who keeps the link's cookies.
 import { Browser, expect } from './client.js';
+import { until } from './wait.js';
 
 export class Visitor extends Browser {
   constructor(appliance, link) {
@@ -11,6 +12,17 @@ export class Visitor extends Browser {
   start(method, path, headers) {
     return super.start(method, path.startsWith('/s/') ? path : this.prefix + path, headers);
   }
+}
+
+/** A link that expires soon. A request that comes too late is repeated with more time. */
+export function shareBriefly(owner, fields) {
+  let leftMs = 1000;
+  return until('the link is made before its end', async () => {
+    leftMs *= 2;
+    const expiresAt = new Date(Date.now() + leftMs);
+    const answer = await owner.post('/shares', { ...fields, expiresAt });
+    return !/in the past/.test(answer.json.detail ?? '') && expect(201, answer);
+  });
 }
 
 export async function share(owner, fields) {

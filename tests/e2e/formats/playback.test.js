@@ -26,7 +26,7 @@ import {
   WITH_SOUND,
   withMatrix,
 } from '../../support/videos.js';
-import { until } from '../../support/wait.js';
+import { becomes, until } from '../../support/wait.js';
 
 const PLACE = '-12.5-045.25/';
 const LOCATED = `-movflags use_metadata_tags -metadata location=${PLACE}`;
@@ -165,10 +165,13 @@ describe('playback', () => {
     const key = `-metadata com.apple.quicktime.content.identifier=${id}`;
     await dav.put('IMG_1.JPG', pictureTaken('2024:04:04 10:00:00', { id }));
     await dav.put('IMG_1.MOV', film('mov', `${HEVC} ${LOCATED} ${key}`));
-    const photo = await until('they pair', async () =>
-      expect(200, await ann.get('/photos')).find(
-        (it) => it.filename === 'IMG_1.JPG' && it.motionUrl,
-      ),
+    const photo = await until(
+      'they pair',
+      async () =>
+        expect(200, await ann.get('/photos')).find(
+          (it) => it.filename === 'IMG_1.JPG' && it.motionUrl,
+        ),
+      120_000,
     );
     assert.equal(photo.playbackUrl, null);
 
@@ -248,8 +251,8 @@ test('what is opened goes first, a lost copy is made again, and a purge removes 
   await ask(ann, photos[1]);
   await app.admin('resume', 'transcode');
   for (const photo of photos) await played(ann, photo);
-  const ended = app.log.filter((line) => line.consumer === 'transcode').map((line) => line.photoId);
-  assert.deepEqual(ended, [photos[1].id, photos[0].id]);
+  const ended = () => app.log.filter((it) => it.consumer === 'transcode').map((it) => it.photoId);
+  await becomes(ended, [photos[1].id, photos[0].id]);
 
   for (const file of copiesIn(app)) fs.rmSync(file);
   assert.equal((await ask(ann, photos[0])).playbackStatus, 'preparing');

@@ -2,13 +2,13 @@
 // Runs on: release.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { after, before, describe, test } from 'node:test';
 import { PASSWORD, startWithMember } from '../../support/appliance.js';
 import { answerOf, expect, expectProblem } from '../../support/client.js';
 import { idle } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import * as doors from '../../support/sources.js';
-import { until } from '../../support/wait.js';
 
 const keyed = (key = randomUUID()) => ({ 'idempotency-key': key });
 const isReplay = (answer) => answer.headers['idempotent-replayed'] === 'true';
@@ -146,9 +146,9 @@ describe('Idempotency-Key', () => {
   test('a key is 409 while its request runs, and free the moment that dies', async () => {
     const bytes = uniqueJpeg();
     const begin = async (key) => {
-      const isDraft = (file) => file.includes('.', file.lastIndexOf('/'));
-      const request = doors.sendPart(ann, 'POST', '/photos?filename=a.jpg', bytes, 100, key);
-      await until('it is under way', () => app.files('quarantine').some(isDraft));
+      const headers = { ...key, expect: '100-continue' };
+      const request = doors.sendPart(ann, 'POST', '/photos?filename=a.jpg', bytes, 100, headers);
+      await once(request, 'continue');
       return request;
     };
     let key = keyed();

@@ -264,7 +264,7 @@ describe('uploads to an appliance of their own', { concurrency: true }, () => {
   });
 
   test('a client that trickles is told so, and leaves nothing behind', async (t) => {
-    const { app, ann } = await startWithMember(t, { client_timeout: '1s' });
+    const { app, ann } = await startWithMember(t, { client_timeout: '4s' });
     const request = ann.start('POST', '/photos', { 'content-length': MIB });
     const drip = setInterval(() => request.write('x'), 50).unref();
     expect(408, await answerOf(request.on('response', () => clearInterval(drip))));

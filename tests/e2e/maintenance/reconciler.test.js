@@ -298,16 +298,32 @@ describe('on a fast timer', () => {
         { ...TUS_BYTES, 'upload-offset': 0 },
       ],
     ];
-    const slow = [];
-    for (const door of doors) {
+    /** On a busy machine, an upload can expire before its first byte. */
+    async function begin(door) {
       const bytes = uniqueJpeg();
       const [method, url, headers] = await door(bytes);
-      const request = ann.start(method, url, { ...headers, 'content-length': bytes.length });
+      const more = { 'content-length': bytes.length, expect: '100-continue' };
+      const request = ann.start(method, url, { ...headers, ...more });
+      const answer = answerOf(request);
+      const admitted = new Promise((resolve) => request.on('continue', resolve).flushHeaders());
+      const refusal = await Promise.race([admitted, answer]);
+      if (refusal) {
+        assert.match(refusal.json.detail, /expired/);
+        request.destroy();
+        return false;
+      }
       request.write(bytes.subarray(0, 500));
-      slow.push({ bytes, request, answer: answerOf(request) });
+      return { bytes, request, answer };
     }
-    const idle = await tusCreate(ann, 9);
-    expect(204, await tusPatch(ann, idle, 0, 'some'));
+    const slow = [];
+    for (const door of doors) slow.push(await until('it begins in time', () => begin(door)));
+    const idle = await until('a part arrives in time', async () => {
+      const url = await tusCreate(ann, 9);
+      const answer = await tusPatch(ann, url, 0, 'some');
+      if (answer.status === 410) return false;
+      expect(204, answer);
+      return url;
+    });
     await reaches(ann, path.basename(idle), 'expired');
     expect(410, await tusHead(ann, idle));
     assert.deepEqual(await reconcile(app), []);

@@ -116,6 +116,7 @@ describe('the runbook', { concurrency: 3 }, () => {
     const run = follow(app, 'many-files-missing');
     assert.match(await run('Cause', { failing: /^fsck/ }), new RegExp(`original_missing +${id}`));
     await run('Fix');
+    await until('it is ready', async () => (await app.stranger.get('/readyz')).status === 200);
     assert.match(await run('Check'), /^Server +running$/m);
   });
 

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { startAppliance } from '../../support/appliance.js';
 import { expect } from '../../support/client.js';
 import { truncatedJpeg, uniqueJpeg } from '../../support/fixtures.js';
-import { albumOf, guestOf, share, Visitor } from '../../support/links.js';
+import { albumOf, guestOf, share, shareBriefly, Visitor } from '../../support/links.js';
 import { checkEvent, Receiver, report, schemaNames } from '../../support/receivers.js';
 import { times } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
@@ -120,10 +120,9 @@ test('changes', async (t) => {
   });
 
   await t.test("a link's expiry is an event, with nobody's doing", async () => {
-    const expiresAt = new Date(Date.now() + 2500).toISOString();
     const { last } = (await bob.get('/events?after=latest')).json;
     const heard = await eventsOf(async () => {
-      await share(ann, { albumId: album.id, expiresAt });
+      await shareBriefly(ann, { albumId: album.id });
       const count = async () => expect(200, await bob.get(`/events?after=${last}`)).length;
       await until('he hears of its start and its end', async () => (await count()) === 2);
     });

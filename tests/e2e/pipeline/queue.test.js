@@ -174,7 +174,7 @@ describe('the queue of an appliance of its own', { concurrency: 3 }, () => {
   });
 
   test('a hung job keeps its lease until its own timeout', needsFailpoints, async (t) => {
-    const timeouts = { lease: '3s', scan_timeout: '5s', render_timeout: '5s' };
+    const timeouts = { lease: '9s', scan_timeout: '12s', render_timeout: '12s' };
     const { app, ann } = await startWithMember(t, { ...timeouts, retry_delays: '1h', workers: 2 });
     for (const worker of ['render', 'scan']) await ann.upload(uniqueJpeg(`FAULT:${worker}:hang`));
     assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
@@ -183,7 +183,7 @@ describe('the queue of an appliance of its own', { concurrency: 3 }, () => {
       app.sql("SELECT failure_class, error FROM attempts WHERE outcome = 'failed' ORDER BY error;"),
       ['renderer', 'scanner'].map((name) => ({
         failure_class: 'TRANSIENT',
-        error: `the ${name} took more than 5 s`,
+        error: `the ${name} took more than 12 s`,
       })),
     );
   });
@@ -206,7 +206,7 @@ describe('the queue of an appliance of its own', { concurrency: 3 }, () => {
   );
 
   test('an attempt that lost its lease changes nothing', needsFailpoints, async (t) => {
-    const app = new Appliance(t, { lease: '2s', retry_delays: '10ms,10ms', workers: 2 });
+    const app = new Appliance(t, { lease: '9s', retry_delays: '10ms,10ms', workers: 2 });
     const gate = `${app.folder}/gate`;
     fs.writeFileSync(gate, '');
     await app.start({ env: { FAILPOINTS: 'render.stored=hold', FAILPOINT_GATE: gate } });
@@ -214,7 +214,7 @@ describe('the queue of an appliance of its own', { concurrency: 3 }, () => {
     const { id } = expect(202, await ann.upload(uniqueJpeg()));
     await until('the render is held', () => app.server.stderr.includes('failpoint fired'));
     process.kill(app.pid, 'SIGSTOP');
-    const lapsesAt = performance.now() + 2500;
+    const lapsesAt = performance.now() + 9500;
     await until('the lease has lapsed', () => performance.now() > lapsesAt);
     process.kill(app.pid, 'SIGCONT');
 

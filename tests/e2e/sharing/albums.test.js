@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { startWithMember } from '../../support/appliance.js';
 import { expect, expectProblem } from '../../support/client.js';
 import { eicar, uniqueJpeg } from '../../support/fixtures.js';
-import { albumOf, guestOf, idsAt, share, visit } from '../../support/links.js';
+import { albumOf, guestOf, idsAt, share, shareBriefly, visit } from '../../support/links.js';
 import { checkAndClose } from '../../support/sources.js';
 import { until } from '../../support/wait.js';
 
@@ -150,7 +150,7 @@ test('members are told when a link shows an album, and hasLink lasts as long as 
   assert.equal(await hasLink(), true);
   assert.equal(expect(200, await bob.get('/albums'))[0].hasLink, true);
   expect(204, await bob.post('/notifications/read', {}));
-  await share(ann, { albumId: id, title: 'Other', expiresAt: new Date(Date.now() + 2000) });
+  await shareBriefly(ann, { albumId: id, title: 'Other' });
   for (const member of [bob, cyd]) {
     const [{ kind, message, read }, ...older] = await notices(member);
     assert.deepEqual([kind, read, older], ['album_link_created', false, []]);

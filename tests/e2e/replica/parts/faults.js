@@ -23,7 +23,7 @@ const MIB = 1 << 20;
 
 export function testFaults(server) {
   test('errors, stalls, lost answers and flipped bits only delay an upload', async (t) => {
-    const { app, ann, place, proxy } = await startReplicated(t, server, { client_timeout: '2s' });
+    const { app, ann, place, proxy } = await startReplicated(t, server, { client_timeout: '6s' });
     const { error, slowDown, stall, lostAnswer, flipRequest, errorAfterOk, hangUp } = faults;
     const photos = [];
     for (const [size, pattern, ...list] of [

@@ -21,6 +21,8 @@ import {
 import { ACCESS_KEY, faults, PASSPHRASE, SECRET_KEY } from '../../../support/s3.js';
 import { until } from '../../../support/wait.js';
 
+const MIB = 1 << 20;
+
 export function testSending(server) {
   test('originals and snapshots go by themselves, and quarantine stays', async (t) => {
     const { app, ann, place } = await startReplicated(t, server, { reconcile_every: '20ms' });
