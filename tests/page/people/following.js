@@ -162,3 +162,41 @@ test('what changed before the event stream opened is shown too', async (t) => {
   await page.getByLabel('Account', { exact: true }).click();
   await visit.sees('Administration');
 });
+
+/** Holds the saving of a partner or an account. Resolves to a function that waits for it, and gives its route. */
+async function holdSave(page) {
+  const held = [];
+  await page.route(/\/(account\/partners|admin\/users)\/[^/]+$/, (route) => held.push(route));
+  return () => until('the page saves', () => held[0]);
+}
+
+test('a refresh during a save keeps the new tick', async (t) => {
+  const { app, ann, visit, page } = await startSignedIn(t, { settings: {}, at: '/app/account' });
+  const bob = await app.addUser('bob');
+  await bob.request('PUT', `/account/partners/${ann.name}`);
+  const tick = page.getByLabel('Show bob’s photos among mine');
+  const heldSave = await holdSave(page);
+  await tick.check();
+  const save = await heldSave();
+
+  await ann.request('PUT', '/account/partners/bob');
+  await visit.sees('Sees your library.');
+  assert.ok(await tick.isChecked());
+  await save.continue();
+});
+
+test('a refresh during a save does not lose the saved row', async (t) => {
+  const options = { settings: {}, admin: true, at: '/admin#accounts' };
+  const { app, visit, page } = await startSignedIn(t, options);
+  await visit.button('Edit').click();
+  const heldSave = await holdSave(page);
+  await page.getByLabel('Quota', { exact: true }).fill('7 GB');
+  await visit.button('Save').click();
+  const save = await heldSave();
+
+  await app.addUser('newcomer');
+  await visit.sees('newcomer');
+  await page.route(/\/admin\/users\?/, () => {}); // so that only the save's answer can show it
+  await save.continue();
+  await visit.sees('of 7 GB');
+});
