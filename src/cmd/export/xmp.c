@@ -100,6 +100,20 @@ static void add_coordinate(struct buffer *out, const char *property, double degr
                   units / per_minute % 60, units % per_minute, sides[degrees < 0], property);
 }
 
+/* A place that the owner has removed is written as empty values, as an empty text is. */
+static void add_place(struct buffer *out, json_t *photo) {
+    double latitude = 0;
+    double longitude = 0;
+    json_t *place = json_object_get(photo, "place");
+    if (json_unpack(place, "{sF sF}", "latitude", &latitude, "longitude", &longitude) == 0) {
+        add_coordinate(out, "exif:GPSLatitude", latitude, "NS");
+        add_coordinate(out, "exif:GPSLongitude", longitude, "EW");
+    } else if (was_edited(photo, "place")) {
+        add_simple(out, "exif:GPSLatitude", "");
+        add_simple(out, "exif:GPSLongitude", "");
+    }
+}
+
 /* The namespace is declared in place, since only the XMP of a turned photo needs it. */
 static void add_orientation(struct buffer *out, json_int_t orientation) {
     if (orientation == 0) return;
@@ -111,8 +125,6 @@ static void add_orientation(struct buffer *out, json_int_t orientation) {
 
 void xmp_write(struct buffer *out, json_t *photo) {
     json_t *rating = json_object_get(photo, "rating");
-    double latitude = 0;
-    double longitude = 0;
     buffer_add_text(out, head);
     const char *title = field_text(photo, "title");
     add_sentence(out, "dc:title", !title && was_edited(photo, "title") ? "" : title);
@@ -124,10 +136,6 @@ void xmp_write(struct buffer *out, json_t *photo) {
         buffer_printf(out, "   <xmp:Rating>%lld</xmp:Rating>\n", json_integer_value(rating));
     add_date(out, photo);
     add_orientation(out, field_number(photo, "orientation"));
-    if (json_unpack(photo, "{s{sF sF}}", "place", "latitude", &latitude, "longitude", &longitude) ==
-        0) {
-        add_coordinate(out, "exif:GPSLatitude", latitude, "NS");
-        add_coordinate(out, "exif:GPSLongitude", longitude, "EW");
-    }
+    add_place(out, photo);
     buffer_add_text(out, tail);
 }

@@ -13,6 +13,7 @@ import { byName, listing, timelineOf, transferFor, tree } from '../../support/im
 import { pictureTaken, rawTaken, uniqueMovie } from '../../support/pairs.js';
 
 const TAKEN = '2024:04:04 10:00:00';
+const NOWHERE = { latitude: 0, longitude: 0 };
 const CAPTION = 'Kites & <dunes>,\n"微信"';
 
 const ownXmp = (title) => `<x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -177,5 +178,16 @@ test('export writes XMP, and an import of it loses nothing', async (t) => {
       [companions.map(({ filename }) => filename), caption],
       [['scan.jpg.xmp'], 'New'],
     );
+  });
+
+  await t.test('what the owner has removed is written as an empty value', async () => {
+    await edit('full.jpg', { title: '', caption: '', tags: [], people: [], place: NOWHERE });
+    await exported();
+    const tags = tagsOf('2011/07/full.jpg.xmp');
+    for (const name of 'Title Description Subject PersonInImage GPSLatitude GPSLongitude'.split(
+      ' ',
+    ))
+      assert.equal(tags[name], '', name);
+    assert.equal(tags.Warning, undefined);
   });
 });
