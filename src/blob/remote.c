@@ -1,5 +1,7 @@
 #include "blob/remote.h"
 
+#include <unistd.h>
+
 #include "base/log.h"
 #include "base/text.h"
 #include "blob/folder.h"
@@ -43,6 +45,19 @@ static bool locate(struct blobs *blobs, struct blob *original, enum whereabouts 
     return remote->locate(remote->locate_context, original->sha256, where, e);
 }
 
+static bool fetch(struct blobs *blobs, struct blob original, int *fd, struct err *e) {
+    const struct blob_remote *remote = &blobs->remote;
+    return remote->fetch ? remote->fetch(remote->fetch_context, original, fd, e)
+                         : blob_fail_unavailable(e, "s3_url is not set");
+}
+
+bool blob_try_fetching(struct blobs *blobs, struct blob original, struct err *e) {
+    int fd = -1;
+    if (!fetch(blobs, original, &fd, e)) return false;
+    close(fd);
+    return true;
+}
+
 bool remote_open(struct blobs *blobs, struct blob original, int *fd, struct err *e) {
     const struct blob_remote *remote = &blobs->remote;
     enum whereabouts where = ON_DISK;
@@ -60,8 +75,7 @@ bool remote_open(struct blobs *blobs, struct blob original, int *fd, struct err 
                     "The original was kept only off-site, and the bucket does not have it. Tell an "
                     "admin, or upload the same file again.");
     }
-    return remote->fetch ? remote->fetch(remote->fetch_context, original, fd, e)
-                         : blob_fail_unavailable(e, "s3_url is not set");
+    return fetch(blobs, original, fd, e);
 }
 
 enum blob_state remote_examine(struct blobs *blobs, struct blob original) {

@@ -38,6 +38,10 @@ bool blob_fail_unavailable(struct err *e, const char *cause);
 bool blob_is_being_fetched(const struct err *e);
 bool blob_is_unavailable(const struct err *e); /* It cannot be fetched just now. */
 
+/* Finds out whether the bucket answers, by fetching an evicted original even if it is cached. It
+ * fails as blob_open does, and needs only the original's hash and size. */
+MUST_USE bool blob_try_fetching(struct blobs *blobs, struct blob original, struct err *e);
+
 /* For a reader that has found the file missing or damaged. If the original is evicted, the fault
  * was in its cached copy: this removes that copy, and returns true. */
 bool blob_discard_fetched(struct blobs *blobs, struct blob original);

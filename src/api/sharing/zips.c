@@ -34,9 +34,11 @@ static bool find(struct request *r, struct zip *zip, struct err *e) {
 
 bool handle_zip_choose(struct request *r, struct err *e) {
     const char *album_id = NULL;
+    struct zip_selection *selection = REQUEST_STATE(r, struct zip_selection);
     return body_text(r, "albumId", &album_id, e) &&
            zip_select(r->db, &r->caller.viewer, json_object_get(r->body, "photoIds"), album_id,
-                      REQUEST_STATE(r, struct zip_selection), e);
+                      selection, e) &&
+           zip_check_bucket(r->db, r->library->blobs, &selection->zip, e);
 }
 
 static bool reply_zip(struct request *r, int status, const struct zip *zip) {
@@ -94,7 +96,7 @@ static void release(struct download *download) {
 
 static bool start(struct request *r, struct err *e) {
     struct zip zip;
-    if (!find(r, &zip, e)) return false;
+    if (!find(r, &zip, e) || !zip_check_bucket(r->db, r->library->blobs, &zip, e)) return false;
     struct sending *s = REQUEST_STATE(r, struct sending);
     s->download.release = release;
     s->cursor.zip = zip;

@@ -4,7 +4,9 @@
 
 #include "app/sharing/access.h"
 #include "base/id.h"
+#include "blob/remote.h"
 #include "store/photos/companions.h"
+#include "store/replica/evictions.h"
 #include "store/sharing/albums.h"
 
 #define IDS_PER_CALL 5000
@@ -99,6 +101,18 @@ bool zip_select(struct db *db, const struct viewer *viewer, const json_t *ids, c
             return false;
     }
     return true;
+}
+
+/* The file to try is chosen without regard to the cache, so that it is still the same one when the
+ * step runs again after the fetch. */
+bool zip_check_bucket(struct db *db, struct blobs *blobs, const struct zip *zip, struct err *e) {
+    bool has_evictions = false;
+    if (!evictions_exist(db, &has_evictions, e)) return false;
+    if (!has_evictions) return true;
+    struct blob smallest = {0};
+    int64_t uncached = 0;
+    return zips_find_evicted(db, zip, &smallest, &uncached, e) &&
+           (uncached == 0 || blob_try_fetching(blobs, smallest, e));
 }
 
 bool zip_create(struct db *db, struct zip *zip, const struct zip_selection *selection,

@@ -2,6 +2,7 @@
  * grants nothing: each photo is checked again when its turn comes to be sent. */
 #pragma once
 
+#include "blob/blobs.h"
 #include "model/version.h"
 #include "store/sharing/zips.h"
 
@@ -14,6 +15,11 @@ struct zip_selection {
  * neither selects all that it shows. Photos that the viewer may not see are skipped. */
 MUST_USE bool zip_select(struct db *db, const struct viewer *viewer, const json_t *ids,
                          const char *album_id, struct zip_selection *selection, struct err *e);
+
+/* Fails if the zip needs originals from the bucket, and that does not answer. A zip that has begun
+ * can only break off, without a reason. Like blob_open, this may have to wait for a fetch. */
+MUST_USE bool zip_check_bucket(struct db *db, struct blobs *blobs, const struct zip *zip,
+                               struct err *e);
 
 /* These store the selection as a new zip of zip->holder, or add it to a zip that was found. */
 MUST_USE bool zip_create(struct db *db, struct zip *zip, const struct zip_selection *selection,

@@ -42,3 +42,23 @@ bool zips_find(struct db *db, struct zip *zip, struct err *e) {
     return query_close_one(
         &q, "There is no such zip. A selection is kept for an hour; select the photos again.", e);
 }
+
+bool zips_find_evicted(struct db *db, const struct zip *zip, struct blob *smallest,
+                       int64_t *uncached, struct err *e) {
+    struct query q =
+        QUERY(db,
+              "SELECT v.sha256, min(v.size_bytes), sum(NOT EXISTS (SELECT 1 FROM cached_files c"
+              " WHERE c.version_key = v.key AND c.sha256 = v.sha256))"
+              " FROM json_each(?) chosen"
+              " CROSS JOIN photos p ON p.key = chosen.value OR p.parent_key = chosen.value"
+              " CROSS JOIN versions v ON v.photo_key = p.key AND v.number = p.current_number"
+              " CROSS JOIN blobs b ON b.sha256 = v.sha256"
+              " WHERE b.is_evicted AND b.is_replicated AND v.status <> 'blocked'",
+              TEXT(keys_json(db_arena(db), zip)));
+    if (query_next(&q)) {
+        smallest->sha256 = col_text(&q);
+        smallest->size_bytes = col_int(&q);
+        *uncached = col_int(&q);
+    }
+    return query_close(&q, e);
+}

@@ -1,6 +1,7 @@
 /* The table of zips. A row is a selection of photos that waits to be downloaded. */
 #pragma once
 
+#include "model/version.h"
 #include "store/db/db.h"
 
 #define ZIP_LIFETIME_MS HOUR_MS
@@ -21,3 +22,8 @@ MUST_USE bool zips_save(struct db *db, const struct zip *zip, struct err *e);
 
 /* Finds a zip by zip->id and zip->holder, and fills in the rest. */
 MUST_USE bool zips_find(struct db *db, struct zip *zip, struct err *e);
+
+/* Of the evicted originals of the zip's photos and their companions, finds the smallest and counts
+ * those that are not cached. Only the hash and the size of *smallest are set. */
+MUST_USE bool zips_find_evicted(struct db *db, const struct zip *zip, struct blob *smallest,
+                                int64_t *uncached, struct err *e);

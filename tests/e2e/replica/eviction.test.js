@@ -185,6 +185,26 @@ describe('with a store', { ...needsS3, concurrency: 3 }, () => {
     assert.deepEqual(await app.admin('dlq', 'list'), []);
   });
 
+  test('with the store down, a zip that needs it says why before it begins', async (t) => {
+    const { app, ann, proxy, photos } = await startEvicted(t, 3);
+    const choose = (...chosen) => ann.post('/zips', { photoIds: chosen.map(({ id }) => id) });
+    const { url } = expect(201, await choose(...photos));
+    await assertHas(ann, [photos[0]]);
+    proxy.always(/./, faults.slowDown);
+    await app.restart(); // so that it holds no fetch that has just ended
+
+    const atHand = expect(201, await choose(photos[0], await addPhoto(ann)));
+    expect(200, await ann.get(atHand.url));
+    const why = /kept off-site, and cannot be fetched just now: .*503/;
+    const photoIds = photos.map(({ id }) => id);
+    expectProblem(503, why, await choose(...photos));
+    expectProblem(503, why, await ann.post(`${atHand.url}/photos`, { photoIds }));
+    expectProblem(503, why, await ann.get(url));
+
+    proxy.heal();
+    await until('it can be had', async () => (await ann.get(url)).status === 200);
+  });
+
   test('a wrong or missing s3_url, or a damaged cache, loses nothing', async (t) => {
     const { app, ann, photos } = await startEvicted(t, 2, KEEP_NEWEST);
     const good = { ...app.settings };
