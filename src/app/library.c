@@ -48,11 +48,12 @@ bool library_open(struct library *library, int folder_fd, struct err *e) {
         .on_open = on_open, .gc = gc, .on_commit = on_commit, .context = library};
     library->blobs = blobs_open(folder_fd, settings->min_free_bytes);
     library->store = store_open(library->loop, settings->data, folder_fd, &hooks, e);
-    if (!library->store) {
+    library->originals = library->store ? original_finder_open(settings->data, e) : NULL;
+    if (!library->originals) {
+        if (library->store) store_close(library->store);
         blobs_close(library->blobs);
         return false;
     }
-    library->originals = original_finder_open(settings->data);
     *blobs_remote(library->blobs) =
         (struct blob_remote){.locate = locate_original, .locate_context = library->originals};
     database_damage_sync(library);

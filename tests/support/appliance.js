@@ -165,6 +165,16 @@ export class Appliance {
     return this.sql(`SELECT count(*) AS n FROM ${rows};`)[0].n;
   }
 
+  /** How many descriptors the server holds of a file. */
+  countOpen(file) {
+    const folder = `/proc/${this.pid}/fd`;
+    const { dev, ino } = fs.statSync(file);
+    return fs
+      .readdirSync(folder)
+      .map((fd) => fs.statSync(`${folder}/${fd}`, { throwIfNoEntry: false }))
+      .filter((open) => open?.dev === dev && open.ino === ino).length;
+  }
+
   /** The paths of the files under a folder of the library. */
   files(folder) {
     const walk = (dir) =>

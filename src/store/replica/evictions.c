@@ -70,14 +70,18 @@ bool evictions_exist(struct db *db, bool *exist, struct err *e) {
 }
 
 struct original_finder {
-    const char *folder;
     pthread_mutex_t lock;
     struct db *db;
 };
 
-struct original_finder *original_finder_open(const char *folder) {
+struct original_finder *original_finder_open(const char *folder, struct err *e) {
+    struct arena arena = {0};
+    struct db *db = db_open(arena_printf(&arena, "%s/" STORE_FILE, folder), false, e);
+    arena_release(&arena);
+    if (!db) return NULL;
+
     struct original_finder *finder = HEAP_NEW(struct original_finder);
-    finder->folder = folder;
+    finder->db = db;
     pthread_mutex_init(&finder->lock, NULL);
     return finder;
 }
@@ -92,10 +96,8 @@ bool original_finder_find(struct original_finder *finder, const char *sha256,
                           struct original *original, struct err *e) {
     struct arena arena = {0};
     pthread_mutex_lock(&finder->lock);
-    if (!finder->db)
-        finder->db = db_open(arena_printf(&arena, "%s/" STORE_FILE, finder->folder), false, e);
-    if (finder->db) db_act_for(finder->db, &arena, NULL);
-    bool ok = finder->db && originals_find(finder->db, sha256, original, e);
+    db_act_for(finder->db, &arena, NULL);
+    bool ok = originals_find(finder->db, sha256, original, e);
     pthread_mutex_unlock(&finder->lock);
     arena_release(&arena);
     return ok;

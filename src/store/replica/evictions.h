@@ -20,9 +20,9 @@ MUST_USE bool evictions_count(struct db *db, int64_t *count, int64_t *size_bytes
 MUST_USE bool evictions_exist(struct db *db, bool *exist, struct err *e);
 
 /* Looks originals up from any thread, outside the store's steps. It has a connection of its own,
- * which is opened at the first look-up, and sees what is committed. */
+ * and sees what is committed. */
 struct original_finder;
-struct original_finder *original_finder_open(const char *folder);
+struct original_finder *original_finder_open(const char *folder, struct err *e);
 void original_finder_close(struct original_finder *finder);
 MUST_USE bool original_finder_find(struct original_finder *finder, const char *sha256,
                                    struct original *original, struct err *e);

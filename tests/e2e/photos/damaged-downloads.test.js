@@ -10,6 +10,7 @@ import { DavClient, tiles } from '../../support/dav.js';
 import { uniqueJpeg } from '../../support/fixtures.js';
 import { visit } from '../../support/links.js';
 import { originalOf } from '../../support/maintenance.js';
+import { until } from '../../support/wait.js';
 
 const CUT_OFF = { code: 'ECONNRESET' };
 
@@ -90,4 +91,17 @@ describe('a damaged original', () => {
     await assert.rejects(download(), CUT_OFF);
     assert.match((await download()).bytes.toString('latin1'), /Left out\.txt.*rotten\.jpg: /s);
   });
+});
+
+test('the first missing original is looked up without a new descriptor', async (t) => {
+  const { app, ann } = await startWithMember();
+  t.after(() => app.close());
+  const countLogs = () => app.countOpen(`${app.dataDir}/sleetgarden.db-wal`);
+  const photo = await ann.add(uniqueJpeg(), 'gone.jpg');
+  const held = countLogs();
+  assert.ok(held > 0);
+
+  fs.rmSync(originalOf(app, photo));
+  expect(404, await ann.get(photo.originalUrl));
+  await until('no more connections are open than before', () => countLogs() <= held);
 });

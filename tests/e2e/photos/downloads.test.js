@@ -113,10 +113,8 @@ describe('downloads', () => {
     await original({ 'if-none-match': '*' });
     await ann.request('HEAD', photo.originalUrl);
 
-    const { ino } = fs.statSync(app.files('originals').find((f) => f.endsWith(photo.sha256)));
-    const folder = `/proc/${app.pid}/fd`;
-    const isIt = (fd) => fs.statSync(`${folder}/${fd}`, { throwIfNoEntry: false })?.ino === ino;
-    await until('it is closed', () => !fs.readdirSync(folder).some(isIt));
+    const file = app.files('originals').find((f) => f.endsWith(photo.sha256));
+    await until('it is closed', () => app.countOpen(file) === 0);
   });
 
   test('a missing original is 404, with the cure', async () => {

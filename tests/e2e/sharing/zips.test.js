@@ -291,12 +291,7 @@ describe('zips', () => {
     await assert.rejects(buffer(revoked), { code: 'ECONNRESET' });
 
     (await begin(ann, await select(ann, idsOf([photos[0]])))).destroy();
-    const opened = () =>
-      fs.readdirSync(`/proc/${app.pid}/fd`).map((fd) => `/proc/${app.pid}/fd/${fd}`);
-    const { ino } = fs.statSync(storedFile(photos[0]));
-    await until('the file is closed', () =>
-      opened().every((fd) => fs.statSync(fd, { throwIfNoEntry: false })?.ino !== ino),
-    );
+    await until('the file is closed', () => app.countOpen(storedFile(photos[0])) === 0);
   });
 
   test('go past 4 GiB, in little memory', needsRelease, async () => {
