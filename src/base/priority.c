@@ -1,13 +1,10 @@
 #include "base/priority.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <stdint.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#include "base/macros.h"
 
 #define PROMPT_SLICE_NS 200000
 #define USUAL_SLICE_NS 0
@@ -43,13 +40,7 @@ void priority_lower(int niceness) {
     schedule(SCHED_BATCH, USUAL_SLICE_NS);
 }
 
-/* With autogroups, the kernel shares the cores equally between sessions, and niceness counts only
- * within one. So the session gets a niceness too, which leaves it about a tenth of a share. */
 void priority_be_last(void) {
     schedule(SCHED_IDLE, USUAL_SLICE_NS);
     priority_lower(NICENESS_MAX);
-    int fd = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
-    if (fd < 0) return;
-    UNUSED ssize_t written = write(fd, "10", 2);
-    close(fd);
 }

@@ -10,5 +10,5 @@ void priority_be_prompt(void);
  * it wakes. */
 void priority_lower(int niceness);
 
-/* For work that takes hours, in a process with a session of its own. It runs under SCHED_IDLE. */
+/* For work that takes hours. It runs under SCHED_IDLE. */
 void priority_be_last(void);

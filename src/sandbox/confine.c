@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -40,6 +41,18 @@ static bool forbid_core_dumps(void) {
     return setrlimit(RLIMIT_CORE, &(struct rlimit){most, most}) == 0;
 }
 
+/* Ctrl-C is for the server alone, and a worker must not control the server's terminal. setsid would
+ * do both, but the kernel's autogroups share the cores equally between sessions, whatever their
+ * niceness. A transcode in a session of its own would then hold up every new photo. */
+static bool leave_terminal(void) {
+    if (setpgid(0, 0) != 0) return false;
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal < 0) return true;
+    bool has_left = ioctl(terminal, TIOCNOTTY) == 0;
+    close(terminal);
+    return has_left;
+}
+
 bool confine_begin(struct confinement *c, struct err *e) {
     close_from(WORKER_SOCKET_FD + 1);
     priority_lower(NICENESS);
@@ -48,7 +61,7 @@ bool confine_begin(struct confinement *c, struct err *e) {
 
     /* PR_SET_DUMPABLE stops every core dump, and hides this process's memory from its siblings. An
      * execve resets it, so the limit on core dumps is needed as well. */
-    return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && forbid_core_dumps() &&
+    return (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && leave_terminal() && forbid_core_dumps() &&
             prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
            fail_errno(e, "cannot drop privileges");
 }

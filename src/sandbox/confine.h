@@ -23,9 +23,9 @@ struct confinement {
     int64_t parent_bytes; /* the address space that the parent uses */
 };
 
-/* A parent calls this first. It closes inherited descriptors, forbids core dumps, lowers the
- * priority, and has the process killed when the server dies. It also finds out whether the kernel
- * has seccomp and Landlock. */
+/* A parent calls this first. It closes inherited descriptors, leaves the terminal, forbids core
+ * dumps, lowers the priority, and has the process killed when the server dies. It also finds out
+ * whether the kernel has seccomp and Landlock. */
 MUST_USE bool confine_begin(struct confinement *c, struct err *e);
 
 /* Confines the parent. If `scratch` is an open folder, the worker may use the files in it and read

@@ -213,7 +213,6 @@ static int spawn(struct parent *p, int socket) {
         .file = p->argv[0],
         .args = p->argv,
         .env = no_environment,
-        .flags = UV_PROCESS_DETACHED, /* Ctrl-C is for the server alone */
         .stdio = descriptors,
         .stdio_count = COUNT(descriptors),
         .exit_cb = on_process_exit,

@@ -39,6 +39,13 @@ export function launch([command, ...args], { input = '', ...options } = {}) {
   return run;
 }
 
+/**
+ * Starts a program in a session of its own, as a service has, so that nice workers do not yield to
+ * every other test. Ctrl-C cannot reach it there, so it is killed when this process ends.
+ */
+export const launchApart = (command, options) =>
+  launch(['/usr/bin/setpriv', '--pdeathsig', 'KILL', ...command], { detached: true, ...options });
+
 export class Appliance {
   /** `t` is the test that cleans up afterwards; without one, call close(). */
   constructor(t, settings = {}) {
@@ -61,7 +68,7 @@ export class Appliance {
 
   /** Starts `serve`, on the same port as before. `wrapper` is a command to run it under. */
   async start({ env = {}, wrapper = [] } = {}) {
-    const server = launch([...wrapper, ...this.command('serve')], {
+    const server = launchApart([...wrapper, ...this.command('serve')], {
       env: { PATH: process.env.PATH, ASAN_OPTIONS: 'detect_stack_use_after_return=1', ...env },
     });
     this.server = server;
@@ -116,7 +123,7 @@ export class Appliance {
 
   /** Runs a command to its end: {status, stdout, stderr}. */
   async cli(args, { env = {}, ...options } = {}) {
-    const run = await launch(this.command(...args), { env, ...options }).ended;
+    const run = await launchApart(this.command(...args), { env, ...options }).ended;
     assert.doesNotMatch(run.stderr, SANITIZER_REPORT);
     return run;
   }

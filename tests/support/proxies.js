@@ -7,7 +7,7 @@ import https from 'node:https';
 import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
-import { launch } from './appliance.js';
+import { launchApart } from './appliance.js';
 import { Client } from './client.js';
 import { until } from './wait.js';
 
@@ -36,7 +36,7 @@ export async function runNginx(configure) {
   fs.writeFileSync(path.join(folder, 'nginx.conf'), config);
 
   const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const nginx = launch(['nginx', '-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env });
+  const nginx = launchApart(['nginx', '-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], { env });
   await until('nginx listens', () => {
     assert.equal(nginx.status, undefined, nginx.stderr);
     return fs.existsSync(path.join(folder, 'nginx.pid'));

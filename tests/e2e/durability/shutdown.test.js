@@ -1,6 +1,8 @@
 // Stopping with work under way, and starting on what a crash left.
 // Runs on: sanitizers.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
@@ -21,7 +23,41 @@ async function beginUpload(app, client, bytes = uniqueJpeg()) {
   return { answer, finish: () => request.end(bytes.subarray(-1)) };
 }
 
+const childrenOf = (pid) =>
+  fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+
+function standingOf(pid) {
+  const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const [, , group, session, terminal] = stat.split(') ').at(-1).split(' ');
+  return { group, session, terminal };
+}
+
 describe('stopping and starting', { concurrency: true }, () => {
+  test('Ctrl-C stops the server, whose workers have left its terminal', async (t) => {
+    const { app, ann } = await startWithMember(t);
+    await app.stop();
+    const line = `exec ${app.command('serve').join(' ')}`;
+    const terminal = spawn('script', ['-qec', line, '/dev/null']);
+    t.after(() => terminal.kill());
+    const closed = once(terminal, 'close');
+    let screen = '';
+    terminal.stdout.on('data', (text) => {
+      screen += text;
+    });
+    await until('the server listens', () => screen.includes('listening on'));
+    assert.equal((await ann.add(uniqueJpeg())).status, 'ready');
+
+    const [server] = childrenOf(terminal.pid);
+    const { session, terminal: device } = standingOf(server);
+    assert.notEqual(device, '0');
+    const workers = childrenOf(server);
+    assert.equal(workers.length, 2);
+    for (const pid of workers)
+      assert.deepEqual(standingOf(pid), { group: pid, session, terminal: '0' });
+    terminal.stdin.write('\x03');
+    assert.deepEqual(await closed, [0, null]);
+  });
+
   test('SIGTERM answers who waits, and lets an upload finish', async (t) => {
     const { app, ann } = await startWithMember(t, NO_SCANNER);
     const { statusUrl } = expect(202, await ann.upload(uniqueJpeg()));

@@ -196,6 +196,7 @@ static void test_a_parent_stands_apart_from_the_server(void **state) {
     rig_open_renderer();
     pid_t parent = rig_parent();
     assert_int_equal(getpgid(parent), parent);
+    assert_int_equal(getsid(parent), getsid(0)); /* or its niceness would not count */
     assert_int_equal(getpriority(PRIO_PROCESS, (id_t)parent),
                      SMALLER(getpriority(PRIO_PROCESS, 0) + 10, 19));
     rig_shell("cd /proc/%d; grep -q '^Seccomp:.2' status; grep -q '^NoNewPrivs:.1' status;"
