@@ -10,8 +10,10 @@
 void trimming_prepare(void) {
     mallopt(M_ARENA_MAX, 2); /* each thread would otherwise keep freed memory of its own */
 
-    /* Unless they are set, both of these rise with the largest block that has been freed. */
-    mallopt(M_MMAP_THRESHOLD, MIB);
+    /* Unless they are set, both of these rise with the largest block that has been freed. A mapped
+     * block takes memory only where it is written, so the threshold lies below the size of the
+     * arrays for a page of rows, which are often nearly empty. */
+    mallopt(M_MMAP_THRESHOLD, 160 * KIB);
     mallopt(M_TRIM_THRESHOLD, 2 * MIB);
 }
 
