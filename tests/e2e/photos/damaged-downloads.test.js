@@ -94,8 +94,7 @@ describe('a damaged original', () => {
 });
 
 test('the first missing original is looked up without a new descriptor', async (t) => {
-  const { app, ann } = await startWithMember();
-  t.after(() => app.close());
+  const { app, ann } = await startWithMember(t);
   const countLogs = () => app.countOpen(`${app.dataDir}/sleetgarden.db-wal`);
   const photo = await ann.add(uniqueJpeg(), 'gone.jpg');
   const held = countLogs();
